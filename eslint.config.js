@@ -9,7 +9,7 @@ import { boundaries } from './build/lint/boundaries.mjs'
 const SOURCE = ['shared/**/*.ts', 'electron/**/*.ts', 'renderer/**/*.{ts,vue}', 'build/**/*.ts']
 
 export default defineConfig(
-  { ignores: ['out/', 'test-results/'] },
+  { ignores: ['out/', 'dist/', 'test-results/'] },
   js.configs.recommended,
   typescript.configs.recommended,
   { files: SOURCE, extends: [typescript.configs.recommendedTypeChecked] },
@@ -33,7 +33,8 @@ export default defineConfig(
     // An optional prop is typed as possibly undefined, which says more than a default would.
     rules: { 'vue/no-v-html': 'error', 'vue/require-default-prop': 'off' },
   },
-  { files: ['**/*.{js,mjs}'], languageOptions: { globals: globals.node } },
+  { files: ['**/*.{js,mjs,cjs}'], languageOptions: { globals: globals.node } },
+  { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   prettier,
   { rules: { curly: ['error', 'multi-line'] } },
 )

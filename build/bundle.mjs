@@ -1,4 +1,5 @@
-import { rmSync } from 'node:fs'
+import { cpSync, rmSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import vue from '@vitejs/plugin-vue'
 import { build } from 'vite'
@@ -7,8 +8,22 @@ const PROGRAMS = {
   main: 'electron/main/main.ts',
   cli: 'electron/cli/main.ts',
   trainer: 'electron/trainer/main.ts',
+  'slurm-trainer': 'electron/trainer/slurm/main.ts',
   reader: 'electron/datasets/main.ts',
+  batches: 'electron/datasets/batch-worker.ts',
+  importer: 'electron/exchange/main.ts',
   setup: 'build/native/main.ts',
+}
+
+/**
+ * TF.js's Node back end is ES5, which cannot extend the classes of the ES modules that Vite would choose.
+ * @type {import('vite').Plugin}
+ */
+const tfjsForNode = {
+  name: 'tfjs-for-node',
+  enforce: 'pre',
+  resolveId: (id, importer) =>
+    importer && /^@tensorflow\/tfjs[\w-]*$/.test(id) ? createRequire(importer).resolve(id) : null,
 }
 
 /**
@@ -19,12 +34,14 @@ const forNode = (root, input) => ({
   root,
   configFile: false,
   logLevel: 'warn',
+  plugins: [tfjsForNode],
   ssr: { noExternal: true, external: ['electron', 'better-sqlite3'] },
   build: {
     ssr: true,
     target: 'node20',
     outDir: join(root, 'out', 'electron'),
     emptyOutDir: false,
+    license: 'preload' in input ? false : { fileName: 'LICENSES.md' },
     rolldownOptions: {
       input,
       output: { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' },
@@ -32,10 +49,24 @@ const forNode = (root, input) => ({
   },
 })
 
+/** What the bundle needs beside it, so that it runs without these packages and their install scripts. */
+const COPIED = {
+  'node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.mjs': 'onnxruntime/ort-wasm-simd-threaded.mjs',
+  'node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.wasm': 'onnxruntime/ort-wasm-simd-threaded.wasm',
+  'node_modules/@tensorflow/tfjs-node-gpu/binding': 'binding',
+  'build/native/callers-thread.cc': 'binding/callers-thread.cc',
+  'build/native/large-blocks.cc': 'binding/large-blocks.cc',
+  'build/native/napi8-refs.h': 'napi8-refs.h',
+  'build/icon.png': 'icon.png',
+}
+
 /** @param {string} root */
 export async function bundle(root) {
   rmSync(join(root, 'out'), { recursive: true, force: true })
   await build(forNode(root, PROGRAMS))
+  for (const [from, to] of Object.entries(COPIED)) {
+    cpSync(join(root, from), join(root, 'out', 'electron', to), { recursive: true })
+  }
   // A sandboxed preload cannot load a shared chunk, so it is built alone.
   await build(forNode(root, { preload: 'electron/preload/preload.ts' }))
   await build({
@@ -46,6 +77,7 @@ export async function bundle(root) {
     build: {
       outDir: join(root, 'out', 'renderer'),
       emptyOutDir: true,
+      license: { fileName: 'LICENSES.md' },
       assetsDir: '',
       assetsInlineLimit: 0,
       chunkSizeWarningLimit: 1000,

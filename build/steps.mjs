@@ -50,30 +50,40 @@ function stateOfSources() {
   return hashOf(JSON.stringify(states))
 }
 
+export function checkNode() {
+  const [major, minor] = process.versions.node.split('.').map(Number)
+  if (major < 20 || (major === 20 && minor < 19)) {
+    throw new Error(`Foldwise needs Node 20.19 or later, and this is ${process.version}.`)
+  }
+}
+
+/** @returns {Promise<boolean>} whether there was anything to do */
+export const installPackages = () =>
+  unlessDone(
+    join(root, 'node_modules', '.installed'),
+    hashOf(readFileSync(join(root, 'package-lock.json'))),
+    installDependencies,
+  )
+
+/** @returns {Promise<boolean>} whether there was anything to do */
+export const buildApp = () =>
+  unlessDone(join(root, 'out', '.built'), stateOfSources(), async () => {
+    say('App: building')
+    await (await import('./bundle.mjs')).bundle(root)
+  })
+
 /** Ends the process with a message if it cannot. @param {string[]} args as for `npm run setup` */
 export async function setUp(args = []) {
   /** @param {string} text */
   const mention = (text) => args.includes('--quiet') || say(text)
   try {
-    const [major, minor] = process.versions.node.split('.').map(Number)
-    if (major < 20 || (major === 20 && minor < 19)) {
-      throw new Error(`Foldwise needs Node 20.19 or later, and this is ${process.version}.`)
-    }
-
-    const lock = hashOf(readFileSync(join(root, 'package-lock.json')))
-    if (!(await unlessDone(join(root, 'node_modules', '.installed'), lock, installDependencies))) {
-      mention('Dependencies: up to date')
-    }
-
-    const built = await unlessDone(join(root, 'out', '.built'), stateOfSources(), async () => {
-      say('App: building')
-      await (await import('./bundle.mjs')).bundle(root)
-    })
-    if (!built) mention('App: up to date')
+    checkNode()
+    if (!(await installPackages())) mention('Dependencies: up to date')
+    if (!(await buildApp())) mention('App: up to date')
 
     /** @type {typeof import('./native/main')} */
     const { setUpNative } = load('./out/electron/setup.cjs')
-    await setUpNative(root, args)
+    await setUpNative(args)
   } catch (error) {
     say(`The set-up failed. ${error instanceof Error ? error.message : String(error)}`)
     process.exit(1)

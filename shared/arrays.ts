@@ -1,4 +1,8 @@
-export const range = (count: number): number[] => Array.from({ length: count }, (_, index) => index)
+export function range(count: number): number[] {
+  const all: number[] = []
+  for (let index = 0; index + 1 <= count; index++) all.push(index)
+  return all
+}
 
 export function sum(values: Iterable<number>): number {
   let total = 0
@@ -21,10 +25,10 @@ export const median = (values: readonly number[]): number => {
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2
 }
 
-/** The first position of the largest value. */
-export function argMax(values: ArrayLike<number>): number {
+/** The first position of the largest of `count` values, counted from `start`. */
+export function argMax(values: ArrayLike<number>, start = 0, count = values.length): number {
   let best = 0
-  for (let i = 1; i < values.length; i++) if (values[i] > values[best]) best = i
+  for (let i = 1; i < count; i++) if (values[start + i] > values[start + best]) best = i
   return best
 }
 
@@ -45,3 +49,6 @@ export function mapValues<Key extends string, From, To>(
 
 export const keysOf = <Key extends string>(record: Readonly<Record<Key, unknown>>): Key[] =>
   Object.keys(record) as Key[]
+
+export const pick = <Whole, Key extends keyof Whole>(whole: Whole, keys: readonly Key[]): Pick<Whole, Key> =>
+  Object.fromEntries(keys.map((key) => [key, whole[key]])) as Pick<Whole, Key>

@@ -10,11 +10,20 @@ export const SERIES = [
   'step/skipped',
   'train/loss',
   'train/accuracy',
+  'step/patchDice',
+  'train/patchDice',
+  'step/sourceDomainLoss',
+  'step/targetDomainLoss',
+  'train/sourceDomainLoss',
+  'train/targetDomainLoss',
   ...METRIC_NAMES.map((metric) => `validation/${metric}` as const),
   'machine/stepsPerSecond',
   'machine/mebibytes',
 ] as const
 export type SeriesName = (typeof SERIES)[number]
+
+/** What a task charts of its training batches. For adapt, `loss` is that of the classes. */
+export type TrainingFigure = 'loss' | 'accuracy' | 'patchDice' | 'sourceDomainLoss' | 'targetDomainLoss'
 
 export interface Point {
   step: number
@@ -23,15 +32,44 @@ export interface Point {
   value: number
 }
 
+export type Trend = Record<'steps' | 'seconds' | 'values', number[]>
+
 /** One fold's series, reduced for a chart. */
-export interface Curve {
+export interface Curve extends Trend {
   fold: number
   stepsPerEpoch: number
-  steps: number[]
-  seconds: number[]
-  values: number[]
   /** Steps at which the value was NaN or infinite. */
   nonFinite: number[]
+  /** A moving mean of all its points, not of the few above, if that was asked for. */
+  smoothed?: Trend
+}
+
+export const AXES = ['epoch', 'step', 'seconds'] as const
+export type Axis = (typeof AXES)[number]
+
+/** The part of a curve that a chart is zoomed to. */
+export interface Span {
+  axis: Axis
+  from: number
+  to: number
+}
+
+/** The curves that are laid over each other when runs are compared. */
+export const COMPARED_CURVES = {
+  'train/loss': 'Training loss',
+  'validation/loss': 'Validation loss',
+  'train/accuracy': 'Training accuracy',
+  'validation/accuracy': 'Validation accuracy',
+  'train/patchDice': 'Soft Dice on training patches',
+  'validation/dice': 'Validation Dice, on whole volumes',
+} satisfies Partial<Record<SeriesName, string>>
+
+/** Puts a curve on an axis by counting it in that unit instead of in epochs. */
+export function alongAxis(curve: Curve, axis: Axis): Curve {
+  if (axis === 'epoch') return curve
+  if (axis === 'step') return { ...curve, stepsPerEpoch: 1 }
+  const timed = <Own extends Trend>(trend: Own): Own => ({ ...trend, steps: trend.seconds })
+  return { ...timed(curve), smoothed: curve.smoothed && timed(curve.smoothed), nonFinite: [], stepsPerEpoch: 1 }
 }
 
 export interface Band {

@@ -1,4 +1,7 @@
+import type { ConversationFacts } from './conversations'
+import type { LengthRule } from './experiment/reading'
 import type { DataSource } from './experiment/schema'
+import type { Triple, VolumeFacts } from './volumes'
 
 export const EXAMPLE_PATH = 'builtin:example'
 
@@ -13,13 +16,38 @@ export interface Tally {
   count: number
 }
 
+export interface SampleShape {
+  channels: number
+  /** The values in a channel; for an image, its height times its width. For a dataset of volumes, the median's. */
+  length: number
+  image?: [height: number, width: number]
+  /** Of a volume. */
+  patch?: Triple
+}
+
+export const axesOf = ({ channels, length, image, patch }: SampleShape): number[] => [
+  channels,
+  ...(patch ?? image ?? [length]),
+]
+
+export const shapeOf = ({ channels, length, image, patch }: SampleShape): SampleShape => ({
+  channels,
+  length,
+  ...(image && { image }),
+  ...(patch && { patch }),
+})
+
+/** The class of samples that have no label. */
+export const UNLABELLED = 'unlabelled'
+
 /** What the values, labels and groups alone determine. */
-export interface DatasetContents {
+export interface DatasetContents extends SampleShape {
   fingerprint: string
   samples: number
-  channels: number
-  length: number
+  /** For volumes, the masks' values with their counts of voxels. */
   classes: Tally[]
+  volumes?: VolumeFacts
+  conversations?: ConversationFacts
   /** Empty when subjects are unknown. */
   groups: Tally[]
 }
@@ -32,6 +60,12 @@ export interface DatasetInfo extends DatasetContents {
   cuts: number[] | null
   /** Hashes of the signal columns' names, as a set and in the order that they are read. */
   columns: Record<'set' | 'order', string> | null
+  /** Where the files give them. */
+  channelNames?: string[]
+  /** In Hz. */
+  rate?: number
+  /** How samples of unequal length were given one, if they had to be. */
+  lengthRule?: LengthRule
   /** The _TEST file beside a _TRAIN file. */
   testSibling: string | null
   /** How the file was understood. */
@@ -51,10 +85,30 @@ export interface SampleIndex {
   hashes: Float64Array
 }
 
-export interface SamplePlot {
+/** Up to a few dozen values each way, row by row from the top. */
+export type Picture = number[][]
+
+/** A sample, small enough to draw. */
+export interface Sketch {
+  /** The first few channels; long ones are reduced to the extremes of each stretch. Empty for an image. */
+  channels: number[][]
+  /** An image's first channel. */
+  picture?: Picture
+}
+
+export interface SamplePlot extends Sketch {
   sample: number
   label: string
   group: string | null
-  /** The first few channels; long ones are reduced to the extremes of each stretch. */
-  channels: number[][]
+}
+
+/** One sample before and after the preprocessing, with one draw of the augmentations. */
+export interface Preview {
+  before: SamplePlot
+  /** Absent for an image. The first channel's amplitudes from 0 to `highest`, in Hz or else in cycles a point. */
+  frequencies?: Record<'before' | 'after', number[]> & { highest: number; isInHertz: boolean }
+  after: Sketch
+  /** What a 2D model gets. */
+  spectrum?: Picture
+  input: SampleShape
 }

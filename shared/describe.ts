@@ -1,8 +1,17 @@
 // Sentences about a run that the window and the terminal both show.
+import type { Filter } from './experiment/catalogue'
 import type { Settings } from './experiment/schema'
 import { plural } from './format'
-import { METRICS } from './metrics'
-import { foldTitle, type Fold, type Runtime, type WarmStartReport } from './run'
+import { metricWords } from './metrics'
+import {
+  foldTitle,
+  type Fold,
+  type Run,
+  type Runtime,
+  type ScoredRun,
+  type ScoredSettings,
+  type WarmStartReport,
+} from './run'
 
 const METHOD_WORDS: Record<Settings['split']['by'], string> = {
   group: 'by group',
@@ -11,14 +20,16 @@ const METHOD_WORDS: Record<Settings['split']['by'], string> = {
   random: 'drawn at random',
   cuts: 'at given cuts',
   file: 'from a file',
+  none: '',
 }
 
-function describeFolds({ split, data }: Settings): string {
+export function describeFolds({ split, data }: ScoredSettings): string {
   const method = METHOD_WORDS[split.by]
   const repeats = split.repeats > 1 ? `, repeated ${split.repeats} times` : ''
   if (data.test) {
     return `Scored on the fixed test set${split.folds > 1 ? ` by the models of ${split.folds} folds ${method}` : ''}${repeats}`
   }
+  if (split.by === 'none') return 'Trained on everything and not scored'
   return split.folds === 1
     ? `Scored on one hold-out ${method}${repeats}`
     : `Scored on ${split.folds} held-out folds ${method}${repeats}`
@@ -28,16 +39,46 @@ function describeFolds({ split, data }: Settings): string {
 export function describeScore(settings: Settings): string {
   const { select, metric } = settings.train
   const weights = {
-    validation: `the weights that had the best ${METRICS[metric].title.replace(/^./, (first) => first.toLowerCase())} on an inner split`,
+    validation: `the weights that had the best ${metricWords(metric)} on an inner split`,
     'train-loss': 'the weights of the epoch with the lowest training loss',
     last: 'the last weights',
   }[select]
-  return `${describeFolds(settings)}, with ${weights}.`
+  const seen =
+    settings.task === 'adapt' && !settings.adapt?.target
+      ? ' Training saw the scored samples, without their labels.'
+      : ''
+  const whole =
+    settings.task === 'segment' && settings.split.by !== 'none' ? ' Scores are means over whole volumes.' : ''
+  return `${describeFolds(settings)}, with ${weights}.${seen}${whole}`
 }
 
-export function describeRuntime({ backend, version, device, mode, parallel, threads }: Runtime): string {
+export function describeFilter({ method, bands, isStop }: Filter): string {
+  const kind = {
+    iir: 'a causal Butterworth filter of order 3',
+    fir: 'a causal FIR filter of 101 taps',
+    fft: 'an FFT filter',
+  }[method]
+  const pairs = bands.flatMap((edge, index) => (index % 2 ? `${bands[index - 1]} to ${edge}` : []))
+  return `${kind} that ${isStop ? 'stops' : 'passes'} ${pairs.join(' and ')} Hz`
+}
+
+export function describeScoreOf(run: ScoredRun): string {
+  if (run.kind === 'predictions') {
+    return `${describeFolds(run.settings)}, from another program's predictions. Foldwise cannot check that it kept the held-out data out of training.`
+  }
+  if (!run.refit) return describeScore(run.settings)
+  return `A refit of run ${run.refit.of} on all its data, ${run.test ? 'scored on the fixed test set' : 'so nothing is held out to score it on'}.`
+}
+
+export function describeRerun({ id, isIdentical }: NonNullable<Run['rerunOf']>): string {
+  if (isIdentical === null) return `A rerun of ${id}.`
+  return `A rerun of ${id}, with ${isIdentical ? 'the very same weights in every fold' : 'weights that differ from its'}.`
+}
+
+export function describeRuntime({ backend, version, device, mode, parallel, threads, on, towers }: Runtime): string {
   const library = backend === 'tensorflow' ? `TensorFlow ${version}` : "TF.js's JavaScript back end"
-  const sharing = `${plural(parallel, 'fold')} at once, ${plural(threads, 'thread')} each`
+  const folds = `${plural(parallel, 'fold')} at once`
+  const sharing = `${on ? `on Slurm, up to ${folds}` : folds}, ${plural(threads, 'thread')}${towers ? ` and ${towers} towers` : ''} each`
   return `${library} on the ${device.toUpperCase()}, ${mode === 'graph' ? 'traced' : 'eager'}; ${sharing}`
 }
 

@@ -40,7 +40,8 @@ export interface LayerValues {
 export interface LayerProbe {
   step: number
   loss: number
-  predicted: number
+  /** Null for an autoencoder. */
+  predicted: number | null
   output: LayerValues
   gradient: LayerValues
 }

@@ -1,21 +1,44 @@
-import type { Spread } from './metrics'
+import type { DatasetContents, SampleShape } from './dataset'
+import { metricsIn, shortTitle, type MetricName, type Spread, type Summary } from './metrics'
 import type { TimeLeft } from './time-left'
 
-export const formatCount = (count: number): string => count.toLocaleString('en-US')
+const COUNTS = new Intl.NumberFormat('en-US')
+
+export const formatCount = (count: number): string => COUNTS.format(count)
 
 export const plural = (count: number, one: string, many = `${one}s`): string =>
   `${formatCount(count)} ${count === 1 ? one : many}`
 
-export const describeShape = ({ channels, length }: { channels: number; length: number }): string =>
-  `${plural(channels, 'channel')} of ${plural(length, 'point')}`
+export function describeShape({
+  channels,
+  length,
+  image,
+  patch,
+  volumes,
+  conversations,
+}: SampleShape & Pick<DatasetContents, 'volumes' | 'conversations'>): string {
+  if (conversations) return `about ${plural(length, 'token')}`
+  const extent = volumes ? `about ${volumes.size.join(' x ')} voxels` : (patch ?? image)?.join(' x ')
+  return `${plural(channels, 'channel')} of ${extent ?? plural(length, 'point')}`
+}
 
 /** The nudge makes equal scores that were computed in different ways round the same way. */
 export const formatScore = (value: number | null | undefined): string =>
   typeof value === 'number' ? (value + 1e-12).toFixed(3) : '–'
 
-export function formatSpread(spread: Spread | undefined): string {
-  const centre = formatScore(spread?.mean)
-  return typeof spread?.sd === 'number' ? `${centre} ± ${formatScore(spread.sd)}` : centre
+/** Distances in microscopy are thousandths of a millimetre, and so keep three digits of their own. */
+export const formatMetric = (metric: MetricName | undefined, value: number | null | undefined): string =>
+  metric === 'hausdorff95' && value && value < 0.1 ? value.toPrecision(3) : formatScore(value)
+
+export function formatSpread(spread: Spread | undefined, metric?: MetricName): string {
+  const centre = formatMetric(metric, spread?.mean)
+  return typeof spread?.sd === 'number' ? `${centre} ± ${formatMetric(metric, spread.sd)}` : centre
+}
+
+/** For a list of runs, under a heading that says Accuracy. */
+export function formatHeadline(summary: Summary): string {
+  const [metric] = metricsIn(summary)
+  return `${metric === 'accuracy' ? '' : `${shortTitle(metric)} `}${formatSpread(summary[metric])}`
 }
 
 export const formatInterval = (interval: readonly number[] | null): string =>

@@ -1,4 +1,6 @@
-import type { DatasetContents, Warning } from './dataset'
+import type { CodeRecord } from './code'
+import type { SeriesName } from './curves'
+import type { DatasetContents, DatasetInfo, Warning } from './dataset'
 import type { Mode } from './experiment/catalogue'
 import type { Settings } from './experiment/schema'
 import type { ClassFigures, Confusion, Metrics, Summary } from './metrics'
@@ -11,7 +13,11 @@ export type Status = (typeof ACTIVE_STATUSES)[number] | 'stopped' | 'finished' |
 
 export const isActive = (status: Status): boolean => (ACTIVE_STATUSES as readonly Status[]).includes(status)
 
-export type EndReason = 'step limit' | 'time limit' | 'early stopping'
+export const END_REASONS = ['step limit', 'time limit', 'early stopping', 'falling behind', 'its own hook'] as const
+export type EndReason = (typeof END_REASONS)[number]
+
+/** Trained here, or imported: as another program's predictions for our folds, or as its logged curves. */
+export type RunKind = 'trained' | 'predictions' | 'logs'
 
 /** What a trainer really ran on. */
 export interface Engine {
@@ -25,20 +31,35 @@ export interface Engine {
 }
 
 export interface Runtime extends Engine, Allowance {
+  on?: 'slurm'
+  towers?: number
   versions: Record<string, string>
 }
 
-export type DataRecord = Omit<DatasetContents, 'classes' | 'groups'> & { name: string; groups: number }
+export type DataRecord = Omit<DatasetContents, 'classes' | 'groups'> & { name: string; groups: number } & Partial<
+    Pick<DatasetInfo, 'columns' | 'channelNames' | 'rate' | 'lengthRule'>
+  > & {
+    /** For recordings that were filtered before they were cut: the fingerprint of the same windows without that. */
+    unfiltered?: string
+  }
+
+/** The same for two datasets of the very same samples, however they were filtered. */
+export const samplesKeyOf = ({ unfiltered, fingerprint }: Pick<DataRecord, 'unfiltered' | 'fingerprint'>): string =>
+  unfiltered ?? fingerprint
 
 /** What the list of runs shows. */
 export interface RunSummary {
   id: string
+  kind: RunKind
   name: string
   status: Status
   model: string
   dataset: string
   tags: string[]
   notes: string
+  isStarred: boolean
+  /** The id of the sweep that it is a trial of. */
+  sweep: string | null
   /** Times are in milliseconds since 1970. */
   createdAt: number
   startedAt: number | null
@@ -75,6 +96,8 @@ export interface Fold {
   metrics: Metrics | null
   /** With a fixed test set: on the fold's own held-out part. */
   crossValidationMetrics: Metrics | null
+  /** For a trial of a sweep: of the scored weights, on the whole inner split. */
+  validationMetrics: Metrics | null
   endedBy: EndReason | null
   /** The step whose weights were scored. */
   selectedStep: number | null
@@ -86,6 +109,8 @@ export interface Pooled {
   metrics: Metrics
   perClass: (ClassFigures & { name: string })[]
   confusion: Confusion
+  /** For volumes: each class's means over the volumes in which it is defined. */
+  byClass?: { name: string; cases: number; metrics: Metrics }[]
 }
 
 export interface WarmStartReport {
@@ -95,19 +120,74 @@ export interface WarmStartReport {
   frozen: string[]
 }
 
-export interface Run extends RunSummary {
-  warmStart: WarmStartReport | null
-  settings: Settings
+/** The settings that say what was scored, whichever program made the predictions. */
+export type ScoredSettings = Pick<Settings, 'name' | 'task' | 'data' | 'split' | 'segment' | 'text'>
+
+interface Scored extends RunSummary {
   data: DataRecord
   test: DataRecord | null
   classes: string[]
-  parameters: number
-  runtime: Runtime
   warnings: Warning[]
   folds: Fold[]
   /** The finished folds' predictions, scored as one set. */
   pooled: Pooled | null
 }
+
+/** For a run that trains one model on all the data of another, and so has no held-out score of its own. */
+export interface Refit {
+  of: string
+  /** Tells whether that run has changed since. */
+  stamp: string
+  /** That run's cross-validated score, and what it measured. */
+  summary: Summary
+  measured: string
+}
+
+export interface Run extends Scored {
+  kind: 'trained'
+  warmStart: WarmStartReport | null
+  settings: Settings
+  parameters: number
+  runtime: Runtime
+  /** The run that this one repeats, and, once both are finished, whether every fold's weights are the same. */
+  rerunOf: { id: string; isIdentical: boolean | null } | null
+  refit: Refit | null
+  /** A separate set that it adapts to. */
+  target: DataRecord | null
+  code: CodeRecord | null
+}
+
+export interface PredictionsRun extends Scored {
+  kind: 'predictions'
+  settings: ScoredSettings
+  /** The file that it was imported from, and the run whose folds it has. */
+  source: string
+  like: string
+  hasProbabilities: boolean
+}
+
+export interface LoggedSeries {
+  name: string
+  points: number
+  /** A new stretch begins wherever the log goes back to an earlier step. */
+  stretches: number
+  lastStep: number
+  lastValue: number | null
+  /** The curve of ours that its name suggests, for comparisons. */
+  standsFor: SeriesName | null
+}
+
+export interface LogsRun extends RunSummary {
+  kind: 'logs'
+  source: string
+  /** What the log's steps count. */
+  unit: 'epoch' | 'step'
+  series: LoggedSeries[]
+  warnings: Warning[]
+}
+
+export type ScoredRun = Run | PredictionsRun
+export type AnyRun = ScoredRun | LogsRun
 
 export interface LogEntry {
   at: number
@@ -140,3 +220,7 @@ export function progressOf(
 ): number {
   return status === 'finished' ? 1 : Math.min(1, Math.max(steps / totalSteps, seconds / (60 * minutes)))
 }
+
+/** One that holds nothing out, such as a refit, unless there is a fixed test set. */
+export const isUnscored = (run: AnyRun): boolean =>
+  run.kind === 'trained' && (run.refit !== null || run.settings.split.by === 'none') && !run.test

@@ -5,7 +5,7 @@ import { range, sum } from './arrays'
 export interface Allowance {
   parallel: number
   threads: number
-  /** Ids of the GPUs; empty on the CPU. */
+  /** For each fold that can run at once, the ids of its GPUs, with commas between them. Empty on the CPU. */
   cards: string[]
 }
 
@@ -30,6 +30,11 @@ export interface Machine {
   /** How many trainers of this run fit in memory. */
   fitInMemory: number
 }
+
+export const inTeamsOf = (size: number, cards: readonly string[]): string[] =>
+  range(Math.floor(cards.length / size)).map((team) => cards.slice(team * size, (team + 1) * size).join())
+
+const overlap = (a: string, b: string | null): boolean => a.split(',').some((card) => b?.split(',').includes(card))
 
 /** The sharing of the machine that should finish `folds` soonest, within what the user asked for. */
 export function allowanceFor(
@@ -62,12 +67,13 @@ export function nextToStart<Fold extends Claim>(
   let cpuIsSpokenFor = false
   for (const fold of waiting) {
     const { parallel, threads, cards } = fold.allowance
+    if (cpuIsSpokenFor && cards.length === 0) continue
     if (running.filter((other) => other.fold.run === fold.run).length >= parallel) continue
     if (cards.length > 0) {
-      const load = (card: string): number => running.filter((other) => other.card === card).length
+      const load = (card: string): number => running.filter((other) => overlap(card, other.card)).length
       const card = cards.reduce((a, b) => (load(b) < load(a) ? b : a))
       if (load(card) < Math.ceil(parallel / cards.length)) return { fold, card }
-    } else if (!cpuIsSpokenFor) {
+    } else {
       if (threadsInUse + threads <= cores || onCpu.every(({ run }) => run === fold.run)) return { fold, card: null }
       cpuIsSpokenFor = true
     }

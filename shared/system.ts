@@ -1,8 +1,20 @@
+import { formatBytes } from './format'
+
 export interface Card {
   index: number
   id: string
   name: string
   memoryBytes: number | null
+  usedBytes: number | null
+  /** The share of the last moment in which it was computing. */
+  load: number | null
+}
+
+export function describeCard({ name, memoryBytes, usedBytes, load }: Card): string {
+  const used = usedBytes === null ? '' : `${formatBytes(usedBytes)} used of `
+  return [name, memoryBytes && used + formatBytes(memoryBytes), load !== null && `${Math.round(100 * load)}% busy`]
+    .filter(Boolean)
+    .join(', ')
 }
 
 /** One source of native TensorFlow that the set-up tried. */
@@ -22,10 +34,15 @@ export interface SystemReport {
     source: string | null
     folder: string | null
     attempts: Attempt[]
+    /** A working CPU build: the installed app's own, or one that the set-up fetched. */
+    isUsual: boolean
     /** Why there is no native library, and how to mend that. */
     notice: string | null
   }
-  gpu: { cards: Card[]; inUse: boolean; explanation: string }
+  /** `usable` has the numbers of the cards that a run may take. */
+  gpu: { cards: Card[]; inUse: boolean; usable: number[]; explanation: string }
+  /** Null unless a cluster answers. */
+  slurm: { partitions: string[] } | null
   workspace: {
     path: string
     journal: string
@@ -45,6 +62,10 @@ export interface FolderListing {
   omitted: number
 }
 
+/** `cpu` is the build that an installed app came with, or else one from the set-up's sources. */
+export type RuntimeChoice = { to: 'cpu' | 'gpu' } | { to: 'folder'; folder: string }
+
 export const javascriptNotice = (cause: string): string =>
-  `${cause} Training runs on TF.js's JavaScript back end, which is very much slower. To mend this, install a C++ compiler and ` +
-  'micromamba, or set FOLDWISE_TENSORFLOW to a folder with libtensorflow, then run "npm run setup". "doctor" shows what was tried.'
+  `${cause} Training runs on TF.js's JavaScript back end, which is very much slower. To mend this, switch to another ` +
+  'build in the System view or with "runtime". Outside the installed app that needs a C++ compiler, and "npm run setup" ' +
+  'does it too. "doctor" shows what was tried.'

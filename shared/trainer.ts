@@ -1,15 +1,43 @@
 // What the lab and a trainer process say to each other.
+import type { CodeFile, CodePart } from './code'
 import type { Point, SeriesName } from './curves'
+import type { SampleShape } from './dataset'
 import type { WeightSample } from './diagnostics'
 import type { Settings } from './experiment/schema'
-import type { Scores } from './metrics'
+import type { ExportJob, PredictJob, SuggestJob } from './export'
+import type { MetricName, Scores } from './metrics'
+import type { ModelDescription } from './model'
 import type { Timing } from './pace'
-import type { EndReason, Engine, LogEntry } from './run'
+import type { DataRecord, EndReason, Engine, LogEntry } from './run'
+import type { TrialJob } from './self-test'
 
 /** Paths of .npy files: signals [samples, channels, time], and a class number for each. */
 export interface JobData {
+  /** The converted dataset. */
+  folder: string
   signals: string
   labels: string
+}
+
+/** All that preprocessing needs to know of the data. */
+export type DataFacts = SampleShape & Pick<DataRecord, 'rate' | 'unfiltered' | 'volumes' | 'conversations'>
+
+export interface Adaptation {
+  /** The path of the target's signals. Null for the fold's own held-out part. */
+  target: string | null
+  /** With groups as domains: for the source and the target, the path of the groups, and each group's domain. */
+  domains: { count: number; sides: { groups: string | null; codes: number[] }[] } | null
+}
+
+/** To size a model that only a trainer may build. Without `model`, it only says what the code defines. */
+export interface DescribeJob {
+  code: CodeFile
+  model?: { settings: Settings; problem: SampleShape & { classes: number; domains?: number } }
+}
+
+export interface Described {
+  defines: CodePart[]
+  model?: ModelDescription
 }
 
 export interface SavedCheckpoint {
@@ -20,17 +48,27 @@ export interface SavedCheckpoint {
   bytes: number
 }
 
+/** For a trial of a sweep: the metric it is ranked by, and the inner scores that it must have reached by these steps. */
+export interface Bar {
+  metric: MetricName
+  marks: { step: number; score: number }[]
+}
+
 /** Everything that one fold needs. The trainer writes only inside `folder`. */
 export interface FoldJob {
   folder: string
   repeat: number
   fold: number
   settings: Settings
-  classes: number
+  classes: string[]
+  facts: DataFacts
   data: JobData
   test: JobData | null
+  adaptation: Adaptation | null
+  code: CodeFile | null
   /** To go on from: the first that is whole. With none, training starts afresh. */
   checkpoints: SavedCheckpoint[]
+  bar: Bar | null
   /** The native binding, or why there is none. */
   native: { binding: string } | { missing: string }
 }
@@ -41,15 +79,22 @@ export const FOLD_FILES = {
   checkpoints: 'checkpoints',
   heldOut: 'held-out.npy',
   test: 'test.npy',
+  predicted: 'predicted.npy',
   weights: 'weights.safetensors',
   preprocess: 'preprocess.json',
+  vocabulary: 'vocabulary.json',
   output: 'trainer.log',
+  spool: 'slurm',
 } as const
+
+/** A file of this name beside a checkpoint tells a trainer on Slurm that it is pinned. */
+export const pinMarkOf = (checkpoint: string): string => `${checkpoint}.pinned`
 
 export type ScoredPart = 'heldOut' | 'test'
 
 export interface FoldResult {
-  scores: Partial<Record<ScoredPart, Scores>>
+  /** Only a trial of a sweep has `inner`. */
+  scores: Partial<Record<ScoredPart | 'inner', Scores>>
   endedBy: EndReason
   selectedStep: number
   weightsSha256: string
@@ -81,6 +126,9 @@ export type TrainerEvent =
   | { kind: 'stopped' }
   | { kind: 'failed'; reason: string; isDiskFull?: boolean }
 
+export type Ending = Extract<TrainerEvent, { kind: 'finished' | 'stopped' | 'failed' }>
+export type Report = Exclude<TrainerEvent, Ending>
+
 /** Numbered from 1, so that one which arrives twice can be dropped. */
 export type TrainerMessage = TrainerEvent & { number: number }
 
@@ -88,10 +136,17 @@ export type TrainerCommand =
   | { kind: 'train'; job: FoldJob }
   | { kind: 'stop' }
   | { kind: 'check'; binding: string }
+  | { kind: 'self-test'; job: TrialJob }
+  | { kind: 'describe'; job: DescribeJob }
+  | { kind: 'export'; job: ExportJob }
+  | { kind: 'predict'; job: PredictJob }
+  | { kind: 'suggest'; job: SuggestJob }
   | { kind: 'probe'; job: FoldJob; layer: string; sample: number }
 
 /** The answer to `check`. */
 export interface NativeCheck {
   version: string
   usesGpu: boolean
+  /** Whether the binding gets to make the large blocks of TensorFlow's pools. */
+  mapsLargeBlocks: boolean
 }

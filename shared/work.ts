@@ -1,6 +1,6 @@
 import { USUAL } from './experiment/defaults'
 import { stepsIn } from './experiment/interval'
-import type { Experiment } from './experiment/schema'
+import type { Settings } from './experiment/schema'
 
 /** Samples in each part of a fold. `heldOut` is the fold's own part; `test` is the fixed test set. */
 export interface FoldSizes {
@@ -8,7 +8,12 @@ export interface FoldSizes {
   validation: number
   heldOut: number
   test: number
+  /** For volumes: the patches of an epoch, and the tiles of the other parts. */
+  patches?: Omit<FoldSizes, 'patches'>
 }
+
+/** What an epoch puts through the model. */
+export const epochSize = ({ train, patches }: FoldSizes): number => patches?.train ?? train
 
 /** Samples put through the model, counting each pass. */
 export interface Work {
@@ -25,14 +30,15 @@ export const stepsPerEpoch = (trainSamples: number, batch: number): number => Ma
 export const batchStart = (trainSamples: number, batch: number, index: number): number =>
   Math.ceil((index * trainSamples) / stepsPerEpoch(trainSamples, batch))
 
-export const stepLimit = (trainSamples: number, { epochs, steps, batch }: Experiment['train']): number =>
+export const stepLimit = (trainSamples: number, { epochs, steps, batch }: Settings['train']): number =>
   Math.min(steps ?? Infinity, (epochs ?? Infinity) * stepsPerEpoch(trainSamples, batch))
 
-export const validatedSamples = (size: number, { validationBatches = Infinity, batch }: Experiment['train']): number =>
+export const validatedSamples = (size: number, { validationBatches = Infinity, batch }: Settings['train']): number =>
   Math.min(size, validationBatches * batch)
 
 /** What a fold still has to do after `step` steps. */
-export function workLeft(sizes: FoldSizes, train: Experiment['train'], step: number): Work {
+export function workLeft(fold: FoldSizes, train: Settings['train'], step: number): Work {
+  const sizes = fold.patches ?? fold
   const perEpoch = stepsPerEpoch(sizes.train, train.batch)
   const limit = stepLimit(sizes.train, train)
   const trainedBy = (steps: number): number =>
@@ -41,6 +47,9 @@ export function workLeft(sizes: FoldSizes, train: Experiment['train'], step: num
   const validations = step >= limit ? 0 : Math.ceil(limit / between) - Math.floor(step / between)
   return {
     trained: Math.max(0, trainedBy(limit) - trainedBy(step)),
-    evaluated: validations * validatedSamples(sizes.validation, train) + sizes.heldOut + sizes.test,
+    evaluated:
+      (validations * sizes.validation * validatedSamples(fold.validation, train)) / Math.max(1, fold.validation) +
+      sizes.heldOut +
+      sizes.test,
   }
 }

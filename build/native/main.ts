@@ -2,25 +2,32 @@
 import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { childLauncher } from '#electron/process/child-launcher'
-import { installTensorflow } from '#electron/runtime/install'
+import { installTensorflow, type InstallOptions } from '#electron/runtime/install'
 import { readNativeRecord, whyNotNative } from '#electron/runtime/native'
 import { cacheFolder } from '#electron/runtime/places'
 import { runsShippedSqlite } from '#electron/store/sqlite'
 import { messageOf } from '#shared/errors'
 import { javascriptNotice } from '#shared/system'
+import { bundleTensorflow } from './bundle-tensorflow'
 import { installSqlite } from './sqlite'
 
 const say = (text: string): void => void process.stderr.write(text)
 
-export async function setUpNative(root: string, args: string[]): Promise<void> {
+function installOptions(named = process.env.FOLDWISE_TENSORFLOW): InstallOptions {
+  const [{ env }, built] = [process, import.meta.dirname]
+  const namedFolder = named ? resolve(env.INIT_CWD ?? '.', named) : undefined
+  return { built, cache: cacheFolder(), env, say, namedFolder, launcher: childLauncher(built) }
+}
+
+export const bundleNative = (target: string): Promise<void> => bundleTensorflow(target, installOptions())
+
+export async function setUpNative(args: string[]): Promise<void> {
   const options = { tensorflow: { type: 'string' }, fresh: { type: 'boolean' }, quiet: { type: 'boolean' } } as const
   const { tensorflow, fresh, quiet } = parseArgs({ args, options }).values
-  const { env } = process
-  const cache = cacheFolder()
 
   // An Electron given by hand may be as old as an old Node.
-  if (!runsShippedSqlite() || env.ELECTRON_OVERRIDE_DIST_PATH) {
-    await installSqlite(cache, join(root, 'build', 'native', 'napi8-refs.h'), say).catch((error: unknown) => {
+  if (!runsShippedSqlite() || process.env.ELECTRON_OVERRIDE_DIST_PATH) {
+    await installSqlite(join(import.meta.dirname, 'napi8-refs.h'), say).catch((error: unknown) => {
       throw new Error(
         `SQLite could not be compiled: ${messageOf(error)}. Node 22.14 or later needs no compiler for it.`,
       )
@@ -28,17 +35,8 @@ export async function setUpNative(root: string, args: string[]): Promise<void> {
   }
 
   // The CLI does not try failed sources again at every command; the commands that need TensorFlow say what is wrong.
-  if (quiet && readNativeRecord(cache)) return
-  const named = tensorflow ?? env.FOLDWISE_TENSORFLOW
-  const namedFolder = named ? resolve(env.INIT_CWD ?? '.', named) : undefined
-  const record = await installTensorflow({
-    cache,
-    env,
-    say,
-    fresh,
-    namedFolder,
-    launcher: childLauncher(import.meta.dirname),
-  })
+  if (quiet && readNativeRecord(cacheFolder())) return
+  const record = await installTensorflow({ ...installOptions(tensorflow), fresh })
   const { installed } = record
   say(
     installed

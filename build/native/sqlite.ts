@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path'
 import { remove } from '#electron/files/disk'
 import { nodeApiFlags, packageFolder } from '#electron/runtime/compile-binding'
 import { findCompiler, runProgram } from '#electron/runtime/programs'
-import { compiledSqlitePath } from '#electron/store/sqlite'
+import { cachedSqlitePath, compiledSqlitePath } from '#electron/store/sqlite'
 
 const ADDON_FLAGS = [
   '-std=c++20',
@@ -53,18 +53,18 @@ async function compile(source: string, target: string, header: string): Promise<
   }
 }
 
-/** Keeps a copy in the cache, which outlives node_modules. */
-export async function installSqlite(cache: string, header: string, say: (text: string) => void): Promise<void> {
-  const installed = compiledSqlitePath()
+export async function installSqlite(header: string, say: (text: string) => void): Promise<void> {
+  const [installed, cached] = [compiledSqlitePath(), cachedSqlitePath()]
   if (existsSync(installed)) return
-  const source = packageFolder('better-sqlite3')
-  const { version } = JSON.parse(readFileSync(join(source, 'package.json'), 'utf8')) as { version: string }
-  const cached = join(cache, 'sqlite', `${version}-${process.platform}-${process.arch}.node`)
   if (!existsSync(cached)) {
     say('SQLite: compiling it for this runtime, which takes about a minute\n')
-    await compile(source, cached, header)
+    await compile(packageFolder('better-sqlite3'), cached, header)
   }
-  mkdirSync(dirname(installed), { recursive: true })
-  copyFileSync(cached, `${installed}.${process.pid}`)
-  renameSync(`${installed}.${process.pid}`, installed)
+  try {
+    mkdirSync(dirname(installed), { recursive: true })
+    copyFileSync(cached, `${installed}.${process.pid}`)
+    renameSync(`${installed}.${process.pid}`, installed)
+  } catch {
+    // The package's folder is not this user's to write to, so the copy in the cache will be used.
+  }
 }

@@ -1,83 +1,91 @@
-// Seeing a run through, for `train` and `resume`.
+// Seeing work through, with a progress bar: a run, a sweep or the queue.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Presets, SingleBar } from 'cli-progress'
 import type { Command } from 'commander'
 import type { Api } from '#shared/api'
-import { describeRuntime } from '#shared/describe'
 import { messageOf } from '#shared/errors'
-import { isActive, type Run } from '#shared/run'
+import type { Lab } from '../lab/lab'
 import { detach, isDetached, reportBack } from './detach'
 import { answer, EXIT, interruption, tell, withLab } from './session'
-import { progressText, runText, warmStartText, warningLines } from './text'
 
 const POLL_MS = 200
 const LINE_EVERY_MS = 5000
 const DETACHED_LINE_EVERY_MS = 600_000
+/** A large sweep is slow to read, and reading must leave this process time to record it. */
+const POLL_TIME_SHARE = 0.05
+
+const PAUSED = 'the queue is paused; "queue --continue" goes on'
 
 export const DETACH_HELP = 'go on in the background, even after the shell has closed'
 
-function introduce({ id, name, runtime, warmStart, warnings }: Run): void {
-  const lines = [
-    `Run ${id}: ${name}`,
-    `${describeRuntime(runtime)}.`,
-    warmStart && warmStartText(warmStart),
-    warningLines(warnings, runtime.notice),
-  ]
-  tell(lines.filter(Boolean).join('\n'))
+/** How to follow one kind of work. */
+export interface Followed<State extends object> {
+  introduce(started: State): string
+  /** What to say after `--detach`. */
+  inBackground(started: State): string
+  read(api: Api, started: State): Promise<State>
+  stop(api: Api, started: State): Promise<unknown>
+  progress(state: State): { share: number; text: string; isOver: boolean }
+  /** Gives the answer, and returns the exit status. */
+  conclude(command: Command, started: State, ended: State): number
 }
 
-/** Shows a bar until the run ends; where standard error is not a terminal, a line now and then. */
-async function follow(api: Api, started: Run): Promise<Run> {
+/** Shows a bar until the work ends; where standard error is not a terminal, a line now and then. */
+export async function follow<State extends object>(
+  api: Api,
+  work: Followed<State>,
+  started: State,
+  hasLeft = () => false,
+): Promise<State> {
   const notTTYSchedule = isDetached ? DETACHED_LINE_EVERY_MS : LINE_EVERY_MS
   const bar = new SingleBar(
     { format: '{bar} {text}', barsize: 24, stream: process.stderr, noTTYOutput: true, notTTYSchedule, linewrap: true },
     Presets.shades_classic,
   )
-  let run = started
-  bar.start(1, run.progress, { text: progressText(run) })
+  let [state, progress, wait] = [started, work.progress(started), POLL_MS]
+  if (progress.isOver) return state
+  bar.start(1, progress.share, progress)
   try {
-    while (isActive(run.status)) {
-      await sleep(POLL_MS)
-      run = await api.readRun({ id: run.id })
-      bar.update(run.progress, { text: run.status === 'stopping' ? 'saving and stopping' : progressText(run) })
+    for (let isLast = false; !progress.isOver && !isLast;) {
+      await sleep(wait)
+      isLast = hasLeft()
+      const before = performance.now()
+      state = await work.read(api, started)
+      const { isPaused } = await api.readQueue({})
+      wait = Math.max(POLL_MS, (performance.now() - before) / POLL_TIME_SHARE)
+      progress = work.progress(state)
+      bar.update(progress.share, isPaused && !progress.isOver ? { text: PAUSED } : progress)
     }
   } finally {
     bar.stop()
   }
-  return run
+  return state
 }
 
-export async function seeThrough(command: Command, start: (api: Api) => Promise<Run>): Promise<void> {
+export async function seeThrough<State extends object>(
+  command: Command,
+  work: Followed<State>,
+  start: (api: Api, lab: Lab) => Promise<State>,
+): Promise<void> {
   if (command.opts().detach && !isDetached) {
-    const { value: run, pid } = await detach<Run>()
-    introduce(run)
-    return answer(
-      command,
-      { ...run, pid },
-      () => `Run ${run.id} goes on in the background. Follow it with "show ${run.id}"; end it with "stop ${run.id}".`,
-    )
+    const { value, pid } = await detach<State>()
+    tell(work.introduce(value))
+    return answer(command, { ...value, pid }, () => work.inBackground(value))
   }
-  await withLab(async (api) => {
-    // While the dataset is being read there is no run to stop yet, so Ctrl-C simply ends the process.
-    const started = await start(api)
-    interruption().addEventListener(
-      'abort',
-      () => void api.stopRun({ id: started.id }).catch((error) => tell(messageOf(error))),
-    )
+  await withLab(async (api, lab) => {
+    // While the dataset is being read there is nothing to stop yet, so Ctrl-C simply ends the process.
+    const started = await start(api, lab)
+    const signal = interruption()
+    // Ctrl-C means that the work is not wanted. A shutdown does not, so then it keeps its place in the queue.
+    let hasLeft = false
+    const stop = (): Promise<unknown> =>
+      signal.reason === 'SIGINT' ? work.stop(api, started) : lab.suspend().then(() => (hasLeft = true))
+    signal.addEventListener('abort', () => void stop().catch((error) => tell(messageOf(error))))
     reportBack({ ok: true, value: started })
-    introduce(started)
-
-    const run = await follow(api, started)
-    const news = warningLines(
-      run.warnings.slice(started.warnings.length),
-      run.runtime.notice === started.runtime.notice ? null : run.runtime.notice,
-    )
-    for (const text of [news, run.error]) if (text) tell(text)
-    if (run.status === 'stopped') tell(`"resume ${run.id}" goes on from here.`)
-    answer(command, run, () => runText({ ...run, error: null }))
-    // With --fold, the other folds may be unfinished and yet all that was asked is done.
-    const asked = started.folds.filter(({ status }) => isActive(status))
-    const isDone = asked.length > 0 && asked.every(({ index }) => run.folds[index].status === 'finished')
-    process.exitCode = isDone ? EXIT.done : run.status === 'stopped' ? EXIT.stopped : EXIT.failed
+    tell(work.introduce(started))
+    const last = await follow(api, work, started, () => hasLeft)
+    // Jobs on Slurm go on.
+    if (!work.progress(last).isOver) answer(command, last, () => work.inBackground(last))
+    process.exitCode = work.progress(last).isOver ? work.conclude(command, started, last) : EXIT.stopped
   })
 }

@@ -4,9 +4,16 @@ import { toFailure, type Failure } from '#shared/errors'
 import { codeOf, isDiskFull } from '../files/disk'
 import { VERSION } from '../runtime/version'
 import { addCheckpointCommands } from './commands/checkpoints'
+import { addCodeCommands } from './commands/code'
 import { addCompare } from './commands/compare'
+import { addExchange } from './commands/exchange'
+import { addHistory } from './commands/history'
 import { addInspect } from './commands/inspect'
+import { addQueue } from './commands/queue'
+import { addResults } from './commands/results'
 import { addRunCommands } from './commands/runs'
+import { addShipping } from './commands/ship'
+import { addSweeps } from './commands/sweep'
 import { addSystemCommands } from './commands/system'
 import { addTraining } from './commands/train'
 import { addTrashCommands } from './commands/trash'
@@ -22,8 +29,15 @@ const program = new Command('foldwise')
 for (const add of [
   addInspect,
   addTraining,
+  addSweeps,
+  addQueue,
+  addHistory,
   addRunCommands,
+  addResults,
   addCompare,
+  addExchange,
+  addShipping,
+  addCodeCommands,
   addCheckpointCommands,
   addTrashCommands,
   addSystemCommands,
@@ -38,7 +52,8 @@ for (const stream of [process.stdout, process.stderr]) {
   })
 }
 
-program.parseAsync().catch((error: unknown) => {
+// Commander would read the arguments another way on seeing Electron, which runs the installed command as plain Node.
+program.parseAsync(process.argv, { from: 'node' }).catch((error: unknown) => {
   const isUsage = error instanceof CommanderError
   if (isUsage && error.exitCode === 0) return
   const failure: Failure = isUsage ? { kind: 'input', message: error.message } : toFailure(error)

@@ -7,10 +7,11 @@ import { childLauncher } from '../process/child-launcher'
 
 export const EXIT = { done: 0, failed: 1, badInput: 2, stopped: 130 } as const
 
-export async function withLab(work: (api: Api, lab: Lab) => Promise<void>): Promise<void> {
+export async function withLab<Value>(work: (api: Api, lab: Lab) => Promise<Value>): Promise<Value> {
   const lab = openLab(hostWith(childLauncher(import.meta.dirname)))
   try {
-    await work(clientFor(lab.call), lab)
+    await lab.askSlurm()
+    return await work(clientFor(lab.call), lab)
   } finally {
     await lab.close()
   }
@@ -18,6 +19,9 @@ export async function withLab(work: (api: Api, lab: Lab) => Promise<void>): Prom
 
 /** For options. What is not a number stays text, for the API to take or refuse. */
 export const numberOrText = (text: string): number | string => (isDecimal(text) ? Number(text) : text)
+
+/** For options that may be repeated. */
+export const collect = (item: string, earlier: readonly string[] = []): string[] => [...earlier, item]
 
 /** Names and labels come from users' files, and a terminal would obey control characters in them. */
 export const printable = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, '\uFFFD')
@@ -33,7 +37,7 @@ export function answer<Value>(command: Command, value: Value, asText: (value: Va
   process.stdout.write(`${json ? JSON.stringify(value, null, 2) : printable(asText(value))}\n`)
 }
 
-/** The first signal aborts, so that the command can end in order. A second Ctrl-C ends the process. */
+/** The first signal aborts, with its name as the reason, so that the command can end in order. A second Ctrl-C ends the process. */
 export function interruption(): AbortSignal {
   const controller = new AbortController()
   let firstAt: number | undefined
@@ -41,8 +45,25 @@ export function interruption(): AbortSignal {
     process.on(signal, () => {
       // npm passes on the Ctrl-C that the terminal has already delivered, so one press arrives twice.
       if (Date.now() - (firstAt ??= Date.now()) > 500 && signal === 'SIGINT') process.exit(EXIT.stopped)
-      controller.abort()
+      controller.abort(signal)
     })
   }
   return controller.signal
+}
+
+/** Ctrl-C ends the call's worker and clears up after it. Gives undefined if it did. */
+export async function unlessInterrupted<Value>(
+  lab: Lab,
+  signal: AbortSignal,
+  call: () => Promise<Value>,
+): Promise<Value | undefined> {
+  signal.addEventListener('abort', () => void lab.close())
+  try {
+    signal.throwIfAborted()
+    return await call()
+  } catch (error) {
+    if (!signal.aborted) throw error
+    process.exitCode = EXIT.stopped
+    return undefined
+  }
 }

@@ -1,20 +1,38 @@
 // Results as a terminal shows them.
 import { marksOf, type Checkpoint } from '#shared/checkpoints'
 import type { DatasetInfo, Tally, Warning } from '#shared/dataset'
-import { describeRuntime, describeScore, describeVersions, describeWarmStart } from '#shared/describe'
+import {
+  describeRerun,
+  describeRuntime,
+  describeScore,
+  describeScoreOf,
+  describeVersions,
+  describeWarmStart,
+} from '#shared/describe'
 import {
   describeShape,
   formatBytes,
   formatCount,
+  formatHeadline,
+  formatMetric,
   formatScore,
   formatSpread,
   formatTimeLeft,
   listSome,
   plural,
 } from '#shared/format'
-import { METRIC_NAMES, METRICS } from '#shared/metrics'
-import { foldTitle, type Plan, type Pooled, type Run, type RunSummary, type WarmStartReport } from '#shared/run'
-import type { SystemReport } from '#shared/system'
+import { formatValue, type ListedRun } from '#shared/history'
+import { hasClasses, METRICS, metricsFor, metricsIn, shortTitle, type MetricName, type Summary } from '#shared/metrics'
+import {
+  foldTitle,
+  type AnyRun,
+  type LogsRun,
+  type Plan,
+  type Pooled,
+  type RunSummary,
+  type WarmStartReport,
+} from '#shared/run'
+import { describeCard, type SystemReport } from '#shared/system'
 
 const MOST_CLASSES_IN_MATRIX = 20
 
@@ -43,8 +61,12 @@ export const warningLines = (warnings: readonly Warning[], notice?: string | nul
 export function datasetText(dataset: DatasetInfo): string {
   const facts = columns([
     ['Dataset', `${dataset.name} (${dataset.format})`],
-    ['Samples', `${formatCount(dataset.samples)}, each ${describeShape(dataset)}`],
-    ['Classes', tallies(dataset.classes)],
+    [
+      dataset.volumes ? 'Volumes' : dataset.conversations ? 'Conversations' : 'Samples',
+      `${formatCount(dataset.samples)}, each ${describeShape(dataset)}`,
+    ],
+    ...(dataset.channelNames ? [['Channels', listSome(dataset.channelNames, 12)]] : []),
+    ...(dataset.conversations ? [] : [[dataset.volumes ? 'Voxels by label' : 'Classes', tallies(dataset.classes)]]),
     ['Groups', dataset.groups.length > 0 ? tallies(dataset.groups) : 'none; subjects unknown'],
     ['Fingerprint', dataset.fingerprint],
   ])
@@ -68,36 +90,48 @@ export function checkpointsText(checkpoints: readonly Checkpoint[]): string {
   return columns([['--fold', 'Name', 'Kept as', 'Size', 'File'], ...rows])
 }
 
-export function planText({ settings, folds, parameters, runtime, warmStart, warnings }: Plan): string {
+export function foldsText({ settings, folds }: Plan, withSteps = true): string {
   const rows = folds.map((fold) => [
     foldTitle(fold, settings.split.repeats),
-    ...[fold.sizes.train, fold.sizes.validation, fold.sizes.heldOut, fold.totalSteps].map(formatCount),
+    ...[fold.sizes.train, fold.sizes.validation, fold.sizes.heldOut, ...(withSteps ? [fold.totalSteps] : [])].map(
+      formatCount,
+    ),
     listSome(fold.heldOutGroups, 5, fold.heldOutGroupCount),
   ])
+  return columns([['', 'Train', 'Validation', 'Held out', ...(withSteps ? ['Steps'] : []), 'Held-out groups'], ...rows])
+}
+
+export function planText(plan: Plan): string {
+  const { settings, parameters, runtime, warmStart, warnings } = plan
   return paragraphs(
     `${settings.name}: ${plural(parameters, 'parameter')}\n${describeScore(settings)}\n${describeRuntime(runtime)}.`,
-    columns([['', 'Train', 'Validation', 'Held out', 'Steps', 'Held-out groups'], ...rows]),
+    foldsText(plan),
     warmStart && warmStartText(warmStart),
     warningLines(warnings, runtime.notice),
   )
 }
 
-export function progressText({ progress, finishedFolds, foldCount, timeLeft }: RunSummary): string {
-  const left = timeLeft ? `, ${formatTimeLeft(timeLeft)} left` : ''
-  return `${Math.floor(100 * progress)}%, ${finishedFolds} of ${plural(foldCount, 'fold')} done${left}`
-}
+export const shareText = ({ progress, timeLeft }: Pick<RunSummary, 'progress' | 'timeLeft'>, done: string): string =>
+  `${Math.floor(100 * progress)}%, ${done} done${timeLeft ? `, ${formatTimeLeft(timeLeft)} left` : ''}`
 
-export function runsText(runs: readonly RunSummary[]): string {
+export const progressText = (run: RunSummary): string =>
+  shareText(run, `${run.finishedFolds} of ${plural(run.foldCount, 'fold')}`)
+
+export const dateText = (time: number): string => new Date(time).toLocaleString('sv').slice(0, 16)
+
+export function runsText(runs: readonly ListedRun[]): string {
   if (runs.length === 0) return 'There are no runs yet. Try: train --set data.path=builtin:example'
+  const chosen = Object.keys(runs[0].values)
   const rows = runs.map((run) => [
-    ...[run.id, run.name, run.status, formatSpread(run.summary.accuracy)],
-    run.status === 'finished' ? plural(run.foldCount, 'fold') : progressText(run),
-    new Date(run.createdAt).toLocaleString('sv').slice(0, 16),
+    ...[run.id, `${run.isStarred ? '★ ' : ''}${run.name}`, run.status, formatHeadline(run.summary)],
+    run.kind === 'logs' ? 'curves only' : run.status === 'finished' ? plural(run.foldCount, 'fold') : progressText(run),
+    dateText(run.createdAt),
+    ...chosen.map((key) => formatValue(run, key)),
   ])
-  return columns([['Id', 'Name', 'Status', 'Accuracy', 'Progress', 'Created'], ...rows])
+  return columns([['Id', 'Name', 'Status', 'Accuracy', 'Progress', 'Created', ...chosen], ...rows])
 }
 
-function classTable({ perClass, confusion }: Pooled): string {
+export function classTable({ perClass, confusion }: Pooled): string {
   const shown = perClass.length <= MOST_CLASSES_IN_MATRIX ? perClass : []
   return columns([
     ['Class', 'Samples', 'Precision', 'Recall', 'F1', ...shown.map(({ name }) => `as ${name}`)],
@@ -108,38 +142,69 @@ function classTable({ perClass, confusion }: Pooled): string {
   ])
 }
 
-export function runText(run: Run): string {
+export const scoresText = (title: string, summary: Summary, { metrics }: Pooled): string =>
+  columns([
+    [title, 'Mean ± sd', 'Pooled'],
+    ...metricsIn(metrics).map((name) => [
+      METRICS[name].title,
+      formatSpread(summary[name], name),
+      formatMetric(name, metrics[name]),
+    ]),
+  ])
+
+function logsText({ id, name, source, series, warnings }: LogsRun): string {
+  const rows = series.map((own) => [
+    own.name,
+    formatCount(own.points),
+    formatCount(own.lastStep),
+    String(Number(own.lastValue?.toPrecision(5))),
+  ])
+  return paragraphs(
+    `${name} (${id}): curves from ${source}`,
+    columns([['Curve', 'Points', 'Last step', 'Last value'], ...rows]),
+    warningLines(warnings),
+  )
+}
+
+function volumeClassTable(classes: NonNullable<Pooled['byClass']>): string {
+  const names = metricsIn(classes[0].metrics)
+  const rows = classes.map(({ name, cases, metrics }) => [
+    name,
+    formatCount(cases),
+    ...names.map((own) => formatMetric(own, metrics[own])),
+  ])
+  return columns([['Class', 'Volumes', ...names.map(shortTitle)], ...rows])
+}
+
+export function runText(run: AnyRun): string {
+  if (run.kind === 'logs') return logsText(run)
   const { settings, pooled } = run
+  const trained = run.kind === 'trained' ? run : undefined
+  const shown: MetricName[] = hasClasses(settings) ? ['accuracy', 'f1', 'loss'] : metricsFor(settings).slice(0, -1)
   const folds = columns([
-    ['', 'Status', 'Steps', 'Accuracy', 'Macro F1', 'Loss'],
+    ['', 'Status', 'Steps', ...shown.map(shortTitle)],
     ...run.folds.map((fold) => [
       ...[
         foldTitle(fold, settings.split.repeats),
         fold.status,
-        `${formatCount(fold.steps)}/${formatCount(fold.totalSteps)}`,
+        trained ? `${formatCount(fold.steps)}/${formatCount(fold.totalSteps)}` : '–',
       ],
-      ...[fold.metrics?.accuracy, fold.metrics?.f1, fold.metrics?.loss].map(formatScore),
+      ...shown.map((name) => formatMetric(name, fold.metrics?.[name])),
     ]),
   ])
-  const scores = pooled && [
-    [`${run.finishedFolds} of ${plural(run.foldCount, 'fold')}`, 'Mean ± sd', 'Pooled'],
-    ...METRIC_NAMES.map((name) => [
-      METRICS[name].title,
-      formatSpread(run.summary[name]),
-      formatScore(pooled.metrics[name]),
-    ]),
-  ]
   return paragraphs(
-    `${run.name} (${run.id}): ${run.status}\n${describeScore(settings)}\n${describeRuntime(run.runtime)}.`,
+    `${run.name} (${run.id}): ${run.status}\n${describeScoreOf(run)}${trained ? `\n${describeRuntime(trained.runtime)}.` : ''}`,
     folds,
-    pooled && classTable(pooled),
-    scores && columns(scores),
-    warningLines(run.warnings, run.runtime.notice),
+    pooled && pooled.perClass.length > 0 && classTable(pooled),
+    pooled?.byClass?.length ? volumeClassTable(pooled.byClass) : null,
+    pooled && scoresText(`${run.finishedFolds} of ${plural(run.foldCount, 'fold')}`, run.summary, pooled),
+    trained?.rerunOf ? describeRerun(trained.rerunOf) : null,
+    warningLines(run.warnings, trained?.runtime.notice),
     run.error,
   )
 }
 
-export function systemText({ versions, platform, cpu, tensorflow, gpu, workspace }: SystemReport): string {
+export function systemText({ versions, platform, cpu, tensorflow, gpu, slurm, workspace }: SystemReport): string {
   const used = workspace.runBytes + workspace.datasetBytes + workspace.databaseBytes
   const rows = [
     ['Versions', `${describeVersions(versions)}, on ${platform}`],
@@ -152,10 +217,8 @@ export function systemText({ versions, platform, cpu, tensorflow, gpu, workspace
     ],
     ...tensorflow.attempts.map(({ source, ok, detail }) => ['', `${ok ? 'Used' : 'Not used'}: ${source}: ${detail}`]),
     ['GPU', `${gpu.inUse ? 'In use' : 'Not in use'}. ${gpu.explanation}`],
-    ...gpu.cards.map(({ index, name, memoryBytes }) => [
-      '',
-      `${index}: ${name}${memoryBytes ? `, ${formatBytes(memoryBytes)}` : ''}`,
-    ]),
+    ...gpu.cards.map((card) => ['', `${card.index}: ${describeCard(card)}`]),
+    ...(slurm ? [['Slurm', `partitions ${slurm.partitions.join(', ')}`]] : []),
     ['Workspace', `${workspace.path}: ${formatBytes(used)} used, ${formatBytes(workspace.freeBytes)} free`],
   ]
   return paragraphs(columns(rows), warningLines([], tensorflow.notice))

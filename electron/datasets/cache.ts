@@ -1,13 +1,20 @@
 // A converted dataset: a folder of plain .npy files that can be read a sample at a time.
 import { closeSync, existsSync } from 'node:fs'
 import { join } from 'node:path'
-import type { SampleIndex } from '#shared/dataset'
+import { product } from '#shared/arrays'
+import type { SampleIndex, SampleShape } from '#shared/dataset'
 import { openNpy, readElements, readNpy, writeNpy, type NpyFile } from '../files/npy'
 
 export const signalsPath = (folder: string): string => join(folder, 'signals.npy')
 export const labelsPath = (folder: string): string => join(folder, 'labels.npy')
-const groupsPath = (folder: string): string => join(folder, 'groups.npy')
-const hashesPath = (folder: string): string => join(folder, 'hashes.npy')
+export const groupsPath = (folder: string): string => join(folder, 'groups.npy')
+export const hashesPath = (folder: string): string => join(folder, 'hashes.npy')
+
+export const isConverted = (folder: string): boolean =>
+  ['signals.npy', 'cases.json', 'words.json'].some((name) => existsSync(join(folder, name)))
+
+/** As much of a hash as a number holds. */
+export const shortHash = (digest: Buffer): number => Number(digest.readBigUInt64LE() >> 11n)
 
 export type Labelling = Pick<SampleIndex, 'labels' | 'groups'>
 
@@ -36,15 +43,24 @@ export class Signals {
   readonly samples: number
   readonly channels: number
   readonly length: number
+  readonly image: SampleShape['image']
   private readonly file: NpyFile
 
   constructor(path: string) {
     this.file = openNpy(path)
-    ;[this.samples, this.channels, this.length] = this.file.shape
+    const [samples, channels, ...rest] = this.file.shape
+    ;[this.samples, this.channels, this.length] = [samples, channels, product(rest)]
+    this.image = rest.length === 2 ? [rest[0], rest[1]] : undefined
   }
 
   read(sample: number, target: Float32Array = new Float32Array(this.channels * this.length)): Float32Array {
     readElements(this.file, target, sample * target.length)
+    return target
+  }
+
+  readMany(first: number, count: number): Float32Array {
+    const target = new Float32Array(count * this.channels * this.length)
+    readElements(this.file, target, first * this.channels * this.length)
     return target
   }
 

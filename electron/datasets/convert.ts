@@ -1,38 +1,54 @@
 // Reads a dataset once, checks it, and writes it as a cache.
 import { createHash } from 'node:crypto'
-import { closeSync, fsyncSync, openSync, writeFileSync, writeSync } from 'node:fs'
-import type { DatasetInfo } from '#shared/dataset'
+import { closeSync, fsyncSync, mkdtempSync, openSync, writeFileSync, writeSync } from 'node:fs'
+import { join } from 'node:path'
+import {
+  axesOf,
+  shapeOf,
+  UNLABELLED,
+  type DatasetContents,
+  type DatasetInfo,
+  type SampleShape,
+  type Warning,
+} from '#shared/dataset'
 import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
 import { describeShape, formatBytes, formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
-import { bytesOf } from '../files/disk'
+import { bytesOf, remove } from '../files/disk'
 import { npyHeader, OWN_HEADER_BYTES } from '../files/npy'
-import { signalsPath, writeIndex } from './cache'
-import { canonicalName, NameColumn } from './names'
+import { shortHash, signalsPath, writeIndex } from './cache'
+import { mended, withCommonLength } from './mending'
+import { canonicalName, isMissingName, NameColumn } from './names'
 import { findProblems } from './problems'
-import { locateDataset } from './readers'
-import type { Findings, RawSample } from './readers/reader'
+import { locateDataset, type Located } from './readers'
+import {
+  checkSampleSize,
+  noFindings,
+  type FilteredSource,
+  type Findings,
+  type RawSample,
+  type Source,
+} from './readers/reader'
 
 export interface ConvertRequest {
-  source: DataSource
+  source: FilteredSource
   /** An empty folder for the cache. */
   folder: string
 }
 
-const shapeOf = ({ channels, values }: RawSample): string =>
-  describeShape({ channels, length: values.length / channels })
+export const shapeOfRaw = ({ channels, values, image }: RawSample): SampleShape =>
+  shapeOf({ channels, length: values.length / channels, image })
 
 function checkShape(sample: RawSample, first: RawSample, count: number): void {
-  const { place, channels, values } = sample
-  if (channels !== first.channels || values.length !== first.values.length) {
+  const { place, channels, values, image } = sample
+  if (channels !== first.channels || values.length !== first.values.length || image?.[0] !== first.image?.[0]) {
+    const [own, other] = [sample, first].map((one) => describeShape(shapeOfRaw(one)))
     throw new InputError(
-      `${place}: this sample has ${shapeOf(sample)}, but the first has ${shapeOf(first)}. All samples must have one shape; pad or resample them.`,
+      `${place}: this sample has ${own}, but the first has ${other}. All samples must have one shape.`,
     )
   }
-  if (values.length > LIMITS.valuesPerSample) {
-    throw new InputError(`${place}: a sample may have up to ${formatCount(LIMITS.valuesPerSample)} values.`)
-  }
+  checkSampleSize(values.length, place)
   if (count > LIMITS.samples || count * values.byteLength > LIMITS.datasetBytes) {
     throw new InputError(
       `${place}: a dataset may have up to ${formatCount(LIMITS.samples)} samples and ${formatBytes(LIMITS.datasetBytes)} of values.`,
@@ -47,11 +63,8 @@ function checkValues({ place, channels, values }: RawSample): boolean {
   for (let index = 0; index < values.length; index++) {
     const value = values[index]
     if (!Number.isFinite(value)) {
-      const cause = Number.isNaN(value)
-        ? 'a value is missing (NaN)'
-        : 'a value is infinite, or too large for 32-bit floats'
       throw new InputError(
-        `${place}, channel ${Math.floor(index / length)}, point ${index % length}: ${cause}. Mend or remove the sample.`,
+        `${place}, channel ${Math.floor(index / length)}, point ${index % length}: a value is infinite, or too large for 32-bit floats. Mend or remove the sample.`,
       )
     }
     if (value === 0) values[index] = 0
@@ -65,47 +78,98 @@ function checkName(raw: string, what: 'label' | 'group', place: string): string 
     throw new InputError(`${place}: a ${what} may be up to ${LIMITS.labelLength} characters.`)
   }
   const name = canonicalName(raw)
-  if (/^(|\?|nan|#n\/a)$/i.test(name)) throw new InputError(`${place}: the ${what} is missing.`)
+  if (isMissingName(name)) throw new InputError(`${place}: the ${what} is missing.`)
   return name
 }
 
-export function convertDataset({ source: asked, folder }: ConvertRequest): DatasetInfo {
-  const { path, name, reader, testSibling } = locateDataset(asked.path)
-  const source = { ...asked, path }
-  const findings: Findings = { notes: [], warnings: [], cuts: null, columns: null }
-  const [labels, groups, fingerprint] = [new NameColumn(), new NameColumn(), createHash('sha256')]
-  const hashes: number[] = []
-  const flat: number[] = []
-  let first: RawSample | undefined
-  let shape: number[]
-
+/** Checks the samples and writes their values. `see` gets each with the hash of its values, and whether it is flat. */
+export function writeSignals(
+  path: string,
+  samples: Iterable<RawSample>,
+  folder: string,
+  see: (sample: RawSample, digest: Buffer, isFlat: boolean) => void,
+): SampleShape & { samples: number } {
   const descriptor = openSync(signalsPath(folder), 'w')
+  let [first, count]: [RawSample | undefined, number] = [undefined, 0]
   try {
     writeFileSync(descriptor, Buffer.alloc(OWN_HEADER_BYTES))
-    for (const sample of reader.read(source, findings)) {
-      checkShape(sample, (first ??= sample), hashes.length + 1)
-      if (checkValues(sample)) flat.push(hashes.length)
-      const label = checkName(sample.label, 'label', sample.place)
-      const group = sample.group === null ? null : checkName(sample.group, 'group', sample.place)
-      labels.push(label, sample.label)
-      if (group !== null) groups.push(group, sample.group ?? group)
-      if (labels.distinct > LIMITS.classes) {
-        throw new InputError(
-          `${sample.place}: there are more than ${formatCount(LIMITS.classes)} different labels. Are these really the classes?`,
-        )
-      }
-      const digest = createHash('sha256').update(sample.values).digest()
-      fingerprint.update(digest).update(JSON.stringify([label, group]))
-      hashes.push(Number(digest.readBigUInt64LE() >> 11n))
+    for (const sample of samples) {
+      checkShape(sample, (first ??= sample), ++count)
+      const isFlat = checkValues(sample)
+      see(sample, createHash('sha256').update(sample.values).digest(), isFlat)
       writeFileSync(descriptor, bytesOf(sample.values))
     }
     if (!first) throw new InputError(`${path}: there are no samples.`)
-    shape = [hashes.length, first.channels, first.values.length / first.channels]
-    writeSync(descriptor, npyHeader('<f4', shape), 0, OWN_HEADER_BYTES, 0)
+    const shape = { samples: count, ...shapeOfRaw(first) }
+    writeSync(descriptor, npyHeader('<f4', [count, ...axesOf(shape)]), 0, OWN_HEADER_BYTES, 0)
     fsyncSync(descriptor)
+    return shape
   } finally {
     closeSync(descriptor)
   }
+}
+
+/** Gives `convert` the source with its path settled, and a scratch folder inside `folder`. */
+export function withReader<Value>(
+  asked: Omit<Source, 'scratch'>,
+  folder: string,
+  convert: (source: Source, samples: Iterable<RawSample>, findings: Findings, located: Located) => Value,
+): Value {
+  const located = locateDataset({ ...asked, unlabelled: asked.unlabelled || asked.forModel !== undefined })
+  const scratch = mkdtempSync(join(folder, 'scratch-'))
+  try {
+    return withCommonLength({ ...asked, path: located.path, scratch }, (source) => {
+      const findings: Findings = { ...noFindings(), rate: source.rate }
+      return convert(source, mended(located.reader.read(source, findings), source, findings), findings, located)
+    })
+  } finally {
+    remove(scratch)
+  }
+}
+
+export const convertDataset = ({ source: { filter, ...asked }, folder }: ConvertRequest): DatasetInfo =>
+  withReader({ ...asked, filter }, folder, ({ path }, samples, findings, { name, reader, testSibling }) => ({
+    ...{ name, format: reader.format, testSibling, source: { ...asked, path } },
+    ...writeDataset({ ...asked, path }, samples, findings, folder),
+  }))
+
+/** Call after reading: only the readers that choose channels name their own format. */
+function idleOptions(source: DataSource, { format }: Findings): Warning[] {
+  const idle = (['pick', 'stride', 'offset'] as const).filter(
+    (key) => source[key] !== undefined && (key === 'pick' ? format : source.window) === undefined,
+  )
+  return idle.map((key) => ({
+    code: `idle-${key}`,
+    message: `data.${key} has no effect ${key === 'pick' ? 'on this format, so every channel is read' : 'without data.window'}.`,
+  }))
+}
+
+function writeDataset(
+  source: DataSource,
+  raw: Iterable<RawSample>,
+  findings: Findings,
+  folder: string,
+): DatasetContents & Findings {
+  const { path, unlabelled } = source
+  const [labels, groups, fingerprint] = [new NameColumn(), new NameColumn(), createHash('sha256')]
+  const hashes: number[] = []
+  const flat: number[] = []
+
+  const shape = writeSignals(path, raw, folder, (sample, digest, isFlat) => {
+    if (isFlat) flat.push(hashes.length)
+    const isUnlabelled = unlabelled && isMissingName(canonicalName(sample.label ?? ''))
+    const label = isUnlabelled ? UNLABELLED : checkName(sample.label ?? '', 'label', sample.place)
+    const group = sample.group === null ? null : checkName(sample.group, 'group', sample.place)
+    labels.push(label, sample.label ?? label)
+    if (group !== null) groups.push(group, sample.group ?? group)
+    if (labels.distinct > LIMITS.classes) {
+      throw new InputError(
+        `${sample.place}: there are more than ${formatCount(LIMITS.classes)} different labels. Are these really the classes?`,
+      )
+    }
+    fingerprint.update(digest).update(JSON.stringify([label, group]))
+    hashes.push(shortHash(digest))
+  })
 
   const [byClass, byGroup] = [labels.finish(), groups.finish()]
   const index = {
@@ -114,18 +178,16 @@ export function convertDataset({ source: asked, folder }: ConvertRequest): Datas
     hashes: Float64Array.from(hashes),
   }
   writeIndex(folder, index)
-  const [samples, channels, length] = shape
   const contents = {
-    fingerprint: fingerprint.update(JSON.stringify(shape)).digest('hex'),
-    samples,
-    channels,
-    length,
+    fingerprint: fingerprint.update(JSON.stringify([shape.samples, ...axesOf(shape)])).digest('hex'),
+    ...shape,
     classes: byClass.tallies,
     groups: byGroup.tallies,
   }
   const warnings = [
     ...findings.warnings,
+    ...idleOptions(source, findings),
     ...findProblems(contents, index, flat, [...labels.merged.values(), ...groups.merged.values()]),
   ]
-  return { ...contents, ...findings, warnings, name, source, format: reader.format, testSibling }
+  return { ...contents, ...findings, warnings }
 }

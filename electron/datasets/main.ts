@@ -1,7 +1,27 @@
-// The reader process: converts one dataset, away from the process that has to stay responsive.
+// The reader process: converts one dataset, or writes masks like its volumes, away from the process that has to stay responsive.
+import type { DatasetInfo } from '#shared/dataset'
 import { outcomeOf } from '#shared/errors'
 import { connectToLab } from '../process/port'
+import { convertConversations } from './conversations/convert'
+import { conversationsReader } from './conversations/read'
 import { convertDataset, type ConvertRequest } from './convert'
+import { locateDataset } from './readers'
+import { convertVolumes } from './volumes/convert'
+import { volumesReader } from './volumes/listing'
+import { writeMasks, type MasksRequest } from './volumes/write'
 
-const lab = connectToLab<ConvertRequest, unknown>()
-lab.onMessage((request) => void outcomeOf(() => convertDataset(request)).then((outcome) => lab.send(outcome)))
+async function convert({ source, folder }: ConvertRequest): Promise<DatasetInfo> {
+  const { reader, path, name, testSibling } = locateDataset(source)
+  const own =
+    reader === volumesReader ? convertVolumes : reader === conversationsReader ? convertConversations : undefined
+  if (!own) return convertDataset({ source, folder })
+  return { name, testSibling, source: { ...source, path }, ...(await own({ ...source, path }, folder)) }
+}
+
+const lab = connectToLab<ConvertRequest | MasksRequest, unknown>()
+lab.onMessage(
+  (request) =>
+    void outcomeOf<unknown>(() => ('masks' in request ? writeMasks(request) : convert(request))).then((outcome) =>
+      lab.send(outcome),
+    ),
+)

@@ -12,6 +12,8 @@ export function canonicalName(raw: string): string {
   return Math.abs(Number(text)) < 1e21 ? String(Number(text)) : text
 }
 
+export const isMissingName = (name: string): boolean => /^(|\?|nan|#n\/a)$/i.test(name)
+
 /** Numbers by value, then text in natural order (S2 before S10). */
 export function compareNames(a: string, b: string): number {
   const byKind = Number(isDecimal(b)) - Number(isDecimal(a))

@@ -1,19 +1,39 @@
-import type { Normalisation } from '#shared/experiment/catalogue'
+// Preprocessing as a list of steps. They are plain data, so that they can be stored with the weights and exported.
+import { product } from '#shared/arrays'
+import { shapeOf, type SampleShape } from '#shared/dataset'
+import { InputError } from '#shared/errors'
+import type { Filter, WaveletName } from '#shared/experiment/catalogue'
+import { croppedLength, USUAL } from '#shared/experiment/defaults'
+import type { Experiment, Settings } from '#shared/experiment/schema'
+import { plural } from '#shared/format'
+import type { DataFacts } from '#shared/trainer'
+import { threeOf } from '#shared/volumes'
 import type { Signals } from './cache'
+import { checkFilter } from './dsp/filters'
+import { momentsOf } from './dsp/moments'
+import { stftShape, type Stft } from './dsp/stft'
 
-/** Plain data, so that a fitted list of steps can be stored with the weights. */
-export type PreprocessStep = { kind: 'z-score' } | { kind: 'standardize'; mean: number[]; sd: number[] }
+export type Standardize = { kind: 'standardize'; mean: number[]; sd: number[] }
 
-function momentsOf(values: Float32Array): { mean: number; variance: number } {
-  let total = 0
-  for (let i = 0; i < values.length; i++) total += values[i]
-  const mean = total / values.length
-  let squares = 0
-  for (let i = 0; i < values.length; i++) squares += (values[i] - mean) ** 2
-  return { mean, variance: squares / values.length }
-}
+export type PreprocessStep =
+  | Standardize
+  | { kind: 'z-score' }
+  | { kind: 'maxmin' }
+  | { kind: '5_95' }
+  | ({ kind: 'filter'; rate: number } & Filter)
+  | { kind: 'wavelet'; name: WaveletName; keep: number[] }
+  /** Augmentation comes just before this, or at the end. */
+  | { kind: 'crop'; length: number }
+  | { kind: 'decimate'; every: number }
+  | ({ kind: 'stft' } & Stft)
+  | { kind: 'cwt'; scales: number }
 
-function fitStandardize(signals: Signals, training: readonly number[]): PreprocessStep {
+export type StepOf<Kind extends PreprocessStep['kind']> = Extract<PreprocessStep, { kind: Kind }>
+
+export const [PERCENTILES, LARGEST_NORMALISED, FLAT_SPAN] = [[0.05, 0.95], 100, 1e-6]
+
+/** Reads the training samples and no others. */
+export function fitStandardize(signals: Signals, training: readonly number[]): Standardize {
   const { channels, length } = signals
   const mean = new Array<number>(channels).fill(0)
   const squares = new Array<number>(channels).fill(0)
@@ -31,34 +51,80 @@ function fitStandardize(signals: Signals, training: readonly number[]): Preproce
   return { kind: 'standardize', mean, sd: squares.map((total) => Math.sqrt(total / training.length)) }
 }
 
-/** Reads the training samples and no others. */
-export function fitPreprocessing(
-  normalize: Normalisation,
-  signals: Signals,
-  training: readonly number[],
-): PreprocessStep[] {
-  if (normalize === 'none') return []
-  return [normalize === 'z-score' ? { kind: normalize } : fitStandardize(signals, training)]
+export const filterOf = ({ filter, bands = [], bandStop = false }: Experiment['preprocess']): Filter | undefined =>
+  filter && { method: filter, bands, isStop: bandStop }
+
+function refuseForImages({
+  preprocess: { normalize, ...others },
+  augment,
+}: Pick<Settings, 'preprocess' | 'augment'>): void {
+  const [key] = [
+    ...Object.keys(others).map((name) => `preprocess.${name}`),
+    ...(augment?.methods?.length ? ['augment.methods'] : []),
+  ]
+  if (key) throw new InputError(`${key} is for signals, and this dataset has images.`)
 }
 
-/** A flat channel is only centred. */
-function rescale(values: Float32Array, mean: number, sd: number): void {
-  const factor = sd > 0 ? 1 / sd : 1
-  for (let i = 0; i < values.length; i++) values[i] = (values[i] - mean) * factor
-}
-
-/** Changes one sample in place. */
-export function preprocess(steps: readonly PreprocessStep[], sample: Float32Array, channels: number): void {
-  const length = sample.length / channels
-  for (const step of steps) {
-    for (let channel = 0; channel < channels; channel++) {
-      const values = sample.subarray(channel * length, (channel + 1) * length)
-      if (step.kind === 'standardize') {
-        rescale(values, step.mean[channel], step.sd[channel])
-      } else {
-        const { mean, variance } = momentsOf(values)
-        rescale(values, mean, Math.sqrt(variance))
-      }
-    }
+/** Those after the normalisation, which are never fitted. Refuses settings that do not suit the data. */
+export function fixedSteps(settings: Pick<Settings, 'preprocess' | 'augment'>, data: DataFacts): PreprocessStep[] {
+  if (data.image) refuseForImages(settings)
+  const { wavelet, waveletBands = USUAL.waveletBands, crop, decimate = 1, spectrum, ...rest } = settings.preprocess
+  const { stftSize: size = 0, stftHop: hop = 0, stftScale, cwtScales = USUAL.cwtScales } = rest
+  const [{ rate }, filter, length] = [data, filterOf(settings.preprocess), croppedLength(crop, data.length)]
+  const steps: PreprocessStep[] = []
+  if (filter && data.unfiltered === undefined) {
+    if (rate === undefined) throw new InputError('A filter needs the sampling rate. Set data.rate, in Hz.')
+    checkFilter(filter, rate, data.length)
+    steps.push({ kind: 'filter', rate, ...filter })
   }
+  if (wavelet && !waveletBands.includes(1)) throw new InputError('preprocess.waveletBands keeps no band.')
+  if (wavelet) steps.push({ kind: 'wavelet', name: wavelet, keep: waveletBands })
+  if (length > data.length) {
+    throw new InputError(`preprocess.crop is ${crop}, but a sample has only ${plural(data.length, 'point')}.`)
+  }
+  if (crop !== undefined) steps.push({ kind: 'crop', length })
+  if (decimate > 1) steps.push({ kind: 'decimate', every: decimate })
+  if (spectrum === 'stft' && (size % 2 > 0 || hop > size)) {
+    throw new InputError(`preprocess.stftSize (${size}) must be even, and no less than preprocess.stftHop (${hop}).`)
+  }
+  if (spectrum === 'stft') steps.push({ kind: 'stft', size, hop, isLog: stftScale !== 'linear' })
+  if (spectrum === 'cwt') steps.push({ kind: 'cwt', scales: cwtScales })
+  return steps
 }
+
+/** `fit` is only called for a normalisation that has to be fitted. */
+export function stepsFor(
+  settings: Pick<Settings, 'preprocess' | 'augment'>,
+  data: DataFacts,
+  fit: () => Standardize,
+): PreprocessStep[] {
+  // A volume is normalised whole, before there is a patch.
+  if (data.volumes) return []
+  const { normalize } = settings.preprocess
+  const first = normalize === 'none' ? [] : [normalize === 'standardize' ? fit() : { kind: normalize }]
+  return [...first, ...fixedSteps(settings, data)]
+}
+
+export function shapeAfter(shape: SampleShape, step: PreprocessStep): SampleShape {
+  const { channels, length } = shape
+  if (step.kind === 'crop') return { channels, length: step.length }
+  if (step.kind === 'decimate') return { channels, length: Math.ceil(length / step.every) }
+  if (step.kind !== 'stft' && step.kind !== 'cwt') return shapeOf(shape)
+  const image =
+    step.kind === 'stft' ? stftShape(step, length) : ([step.scales - 1, step.scales - 1] as [number, number])
+  return { channels, length: image[0] * image[1], image }
+}
+
+/** What the model gets. */
+export function inputShape(
+  settings: Pick<Settings, 'preprocess' | 'augment' | 'segment'>,
+  data: DataFacts,
+): SampleShape {
+  if (!settings.segment?.patch) return fixedSteps(settings, data).reduce(shapeAfter, shapeOf(data))
+  const patch = threeOf(settings.segment.patch)
+  return { channels: data.channels, length: product(patch), patch }
+}
+
+/** What an export takes. */
+export const rawShape = (settings: Settings, data: DataFacts): SampleShape =>
+  data.volumes ? inputShape(settings, data) : shapeOf(data)

@@ -22,13 +22,15 @@ function* duplicates({ hashes, labels }: SampleIndex): Generator<Warning> {
   }
 }
 
-function* nearTwins(tallies: readonly Tally[], what: string): Generator<Warning> {
+function* nearTwins(tallies: readonly Tally[], what: 'labels' | 'groups'): Generator<Warning> {
   const spellings = new Map<string, string>()
   const pairs = tallies.flatMap(({ name }) => {
-    const folded = name
+    const plain = name
       .normalize('NFKC')
       .toLowerCase()
       .replace(/\s+|\.$/g, '')
+    // S1, s01 and S-01 are likely one person, but 1-12 and 11-2 are not.
+    const folded = what === 'groups' ? plain.replace(/(?<=\p{L})[-_]+|(?<![\d.])0+(?=\d)/gu, '') : plain
     const twin = spellings.get(folded)
     spellings.set(folded, name)
     return twin === undefined ? [] : [`${quote(twin)} and ${quote(name)}`]
@@ -36,13 +38,13 @@ function* nearTwins(tallies: readonly Tally[], what: string): Generator<Warning>
   if (pairs.length > 0) {
     yield {
       code: 'similar-names',
-      message: `These ${what} differ only in case, spacing or a full stop, and count as different: ${listSome(pairs, 3)}.`,
+      message: `These ${what} differ only in case, spacing${what === 'groups' ? ', dashes, leading zeros' : ''} or a full stop, and count as different: ${listSome(pairs, 3)}.`,
     }
   }
 }
 
 export function* findProblems(
-  { classes, groups, channels, length }: DatasetContents,
+  { classes, groups, channels, length, image }: DatasetContents,
   index: SampleIndex,
   flat: readonly number[],
   merged: readonly [string, string][],
@@ -82,8 +84,17 @@ export function* findProblems(
       message: `The classes are unbalanced: ${sizes}. Read balanced accuracy or F1, and consider class weights.`,
     }
   }
+  if (image && image[1] <= 4 && channels > 4) {
+    const message = `These images have ${formatCount(channels)} channels and are ${image[1]} wide. They are read as [samples, channels, height, width]; are the channels last?`
+    yield { code: 'axes-swapped', message }
+  }
   if (channels > 2 * length && channels > 32) {
     const message = `There are ${formatCount(channels)} channels of only ${plural(length, 'point')}. Signals are read as [samples, channels, time]; are the last two axes swapped?`
     yield { code: 'axes-swapped', message }
   }
 }
+
+export const problemsOfCopiesAndGroups = (index: SampleIndex, groups: readonly Tally[]): Warning[] => [
+  ...duplicates(index),
+  ...nearTwins(groups, 'groups'),
+]

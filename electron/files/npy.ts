@@ -1,6 +1,6 @@
 // NumPy's .npy format. The header is a Python literal; it is matched as text, never evaluated.
 import { closeSync } from 'node:fs'
-import { product } from '#shared/arrays'
+import { keysOf, product } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { formatCount, quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
@@ -69,11 +69,11 @@ function describe(path: string, descriptor: number, size: number): NpyFile {
   return { path, descriptor, description, type, shape, isFortran: order === 'True', offset }
 }
 
-/** The caller closes `descriptor`. */
-export function openNpy(path: string): NpyFile {
+/** The caller closes `descriptor`. `shownAs` stands for the path in messages. */
+export function openNpy(path: string, shownAs = path): NpyFile {
   const { descriptor, size } = openFile(path)
   try {
-    return describe(path, descriptor, size)
+    return describe(shownAs, descriptor, size)
   } catch (error) {
     closeSync(descriptor)
     throw error
@@ -100,8 +100,15 @@ export function readElements(
   }
 }
 
-const OWN_TYPES = { '<f4': Float32Array, '<f8': Float64Array, '<i4': Int32Array, '|u1': Uint8Array }
-type OwnType = keyof typeof OWN_TYPES
+export const OWN_TYPES = {
+  '<f4': Float32Array,
+  '<f8': Float64Array,
+  '<i4': Int32Array,
+  '|u1': Uint8Array,
+  '<i2': Int16Array,
+  '<u2': Uint16Array,
+}
+export type OwnType = keyof typeof OWN_TYPES
 type OwnArray<Type extends OwnType> = InstanceType<(typeof OWN_TYPES)[Type]>
 
 export function npyHeader(type: OwnType, shape: readonly number[]): Buffer {
@@ -111,13 +118,15 @@ export function npyHeader(type: OwnType, shape: readonly number[]): Buffer {
   return header
 }
 
+export const ownTypeOf = (values: ArrayBufferView): OwnType =>
+  keysOf(OWN_TYPES).filter((type) => values instanceof OWN_TYPES[type])[0]
+
 export function writeNpy(
   path: string,
   values: Float32Array | Float64Array | Int32Array | Uint8Array,
   shape = [values.length],
 ): void {
-  const [type] = Object.entries(OWN_TYPES).filter(([, kind]) => values instanceof kind)[0]
-  writeWhole(path, [npyHeader(type as OwnType, shape), values])
+  writeWhole(path, [npyHeader(ownTypeOf(values), shape), values])
 }
 
 /** Reads back, flat, a file that `writeNpy` wrote. */

@@ -55,16 +55,36 @@ function sampleLines(path: string): Line[] {
   return sample
 }
 
+/** Split at spaces, "a.edf,Patient 1" leaves the real separator inside a word. */
+const holdsSeparator = (cell: string): boolean => /[\t;|,]/.test(cell) && !/^[-+\d:.,TeE]*\d$/.test(cell)
+
+/** Nobody writes the whole numbers −0 or 05, so these commas are decimal marks. */
+function isOneColumn(sample: readonly Line[]): boolean {
+  const texts = sample.map(({ text }) => text.trim())
+  const values = texts.slice(texts.findIndex(looksNumeric))
+  return (
+    !texts.some((text) => text.includes(',') && !looksNumeric(text)) &&
+    values.every((text) => !text.includes('.')) &&
+    values.some((text) => /^-0,|,0\d/.test(text)) &&
+    !values.some((text) => /^0\d|[\s;|]/.test(text))
+  )
+}
+
 /** The separator that cuts out the most numbers. */
 function detectSeparator(sample: readonly Line[]): string {
+  if (isOneColumn(sample)) return ';'
   const cellsBy = (separator: string): string[][] => sample.map(({ text }) => tidy(splitLine(text, separator) ?? []))
+  const spaced = cellsBy(SPACES)
+  const isSpaced =
+    spaced.filter((row) => row.some(holdsSeparator)).length <=
+    spaced.filter((row) => row.filter(looksNumeric).length > 1 && !row.some(holdsSeparator)).length
   const scores = SEPARATORS.map((separator) => {
-    const cells = cellsBy(separator)
-      .filter((row) => row.length > 1)
-      .flat()
+    const rows = separator === SPACES && !isSpaced ? [] : cellsBy(separator).filter((row) => row.length > 1)
+    const cells = rows.flat()
     const numbers = cells.filter(looksNumeric).length
     // Each cell that is not a number counts against, which is what tells "1,5;2,5" from a list with commas.
-    return cells.length === 0 ? 0 : (1 + numbers) * (numbers / cells.length) ** 2 + 1e-9
+    // In a table of words alone, the one that splits the most lines wins.
+    return cells.length === 0 ? 0 : (1 + numbers) * (numbers / cells.length) ** 2 + 1e-9 * rows.length
   })
   const strong = [0, 1].find(
     (index) =>

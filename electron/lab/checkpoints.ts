@@ -1,14 +1,14 @@
 // Which checkpoints a fold keeps, and goes on from.
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync, readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Parsed } from '#shared/api'
 import { checkpointName, pickCheckpoint, type Checkpoint } from '#shared/checkpoints'
 import { foldTitle } from '#shared/run'
-import { FOLD_FILES, type Outset, type SavedCheckpoint } from '#shared/trainer'
+import { FOLD_FILES, pinMarkOf, type Outset, type SavedCheckpoint } from '#shared/trainer'
 import { remove } from '../files/disk'
 import { deleteCheckpoint, flagCheckpoint, readCheckpoints, saveCheckpoint } from '../store/checkpoints'
-import { readFold, saveBestStep, type StoredFold } from '../store/folds'
-import { readRecord } from '../store/runs'
+import { readFold, readSubmission, saveBestStep, type StoredFold } from '../store/folds'
+import { readRecord } from '../store/records'
 import type { Workspace } from '../store/workspace'
 
 const folderOf = (workspace: Workspace, run: string, fold: number): string =>
@@ -45,6 +45,8 @@ export function setPin(workspace: Workspace, { id, fold, checkpoint, isPinned }:
   return workspace.db.write(() => {
     const found = findCheckpoint(workspace, id, readFold(workspace.db, id, fold), checkpoint)
     flagCheckpoint(workspace.db, id, found, 'pinned', isPinned)
+    if (!isPinned) remove(pinMarkOf(found.path))
+    else if (readSubmission(workspace.db, id, fold)) writeFileSync(pinMarkOf(found.path), '')
     return { ...found, isPinned }
   })
 }

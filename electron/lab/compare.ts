@@ -1,24 +1,30 @@
+import { statSync } from 'node:fs'
+import { join } from 'node:path'
 import type { Parsed, Result } from '#shared/api'
 import { mean } from '#shared/arrays'
 import type { Comparison, Pair, Standing } from '#shared/compare/comparison'
 import { correctedTTest, fromReplicates, holm, type Inference } from '#shared/compare/inference'
 import { namerFor, overallVerdict, pairVerdict } from '#shared/compare/verdict'
+import { AXES } from '#shared/curves'
 import { InputError } from '#shared/errors'
 import { SETTINGS, valueAt, valueToText } from '#shared/experiment/settings'
-import { finiteOrNull, METRICS, type MetricName } from '#shared/metrics'
-import type { Run } from '#shared/run'
+import { finiteOrNull, METRICS, metricsFor, metricWords, type MetricName } from '#shared/metrics'
+import { isUnscored, type AnyRun } from '#shared/run'
+import { FOLD_FILES } from '#shared/trainer'
 import { withPlotter } from '../datasets/plots'
 import type { Workspace } from '../store/workspace'
-import { gatherEvidence, matchSets, type Evidence, type HeldOutSet } from './evidence'
-import { openPredictions } from './predictions'
-import { describeRun } from './results'
+import { gatherEvidence, matchSets, type Evidence } from './evidence'
+import { openClassified } from './predictions'
+import { describeAnyRun } from './results'
 
 type Tested = Pick<Pair, 'method' | 'unit' | 'count' | 'scores'> & Inference
 
 const MOST_GROUPS_LISTED = 500
 
 /** Returns why not, if the scores allow no test. */
-function test(a: Evidence, b: Evidence, matched: readonly [HeldOutSet, HeldOutSet][], margin: number): Tested | string {
+function test(a: Evidence, b: Evidence, margin: number): Tested | string {
+  const matched = matchSets(a, b)
+  if (typeof matched === 'string') return matched
   const scores = matched.flatMap(([{ score: x }, { score: y }]): [number, number][] =>
     x === undefined || y === undefined ? [] : [[x, y]],
   )
@@ -46,9 +52,20 @@ function test(a: Evidence, b: Evidence, matched: readonly [HeldOutSet, HeldOutSe
   }
 }
 
-function standingOf({ run, sets, testToTrain, resampled, byGroup }: Evidence, metric: MetricName): Standing {
-  const { id, name, status, foldCount, finishedFolds, parameters } = run
-  const times = run.folds.filter((fold) => fold.status === 'finished').map(({ seconds }) => seconds)
+function costsOf(workspace: Workspace, run: AnyRun): Pick<Standing, 'parameters' | 'secondsPerFold' | 'bytes'> {
+  if (run.kind !== 'trained') return { parameters: null, secondsPerFold: null, bytes: null }
+  const finished = run.folds.filter((fold) => fold.status === 'finished')
+  const weights = finished.slice(0, 1).map(({ index }) => join(workspace.foldFolder(run.id, index), FOLD_FILES.weights))
+  return {
+    parameters: run.parameters,
+    secondsPerFold: finiteOrNull(mean(finished.map(({ seconds }) => seconds))),
+    bytes: weights.map((file) => statSync(file, { throwIfNoEntry: false })?.size).at(0) ?? null,
+  }
+}
+
+type Figures = Pick<Standing, 'interval' | 'byClass' | 'byGroup'>
+
+function figuresOf({ run, sets, testToTrain, resampled, byGroup }: Evidence, metric: MetricName): Figures {
   const scores = sets.flatMap(({ score }) => score ?? [])
   const replicates = resampled && resampled.count > 1 ? resampled.replicates.filter(Number.isFinite) : []
   const inference =
@@ -57,30 +74,52 @@ function standingOf({ run, sets, testToTrain, resampled, byGroup }: Evidence, me
       : replicates.length > 0
         ? fromReplicates(0, replicates, 0)
         : undefined
-  const most = metric === 'loss' ? Infinity : 1
-  const clamp = (value: number): number => Math.min(most, Math.max(metric === 'kappa' ? -1 : 0, value))
+  const most = METRICS[metric].better === 'lower' || metric === 'psnr' ? Infinity : 1
+  const clamp = (value: number): number =>
+    Math.min(most, Math.max(metric === 'kappa' ? -1 : metric === 'psnr' ? -Infinity : 0, value))
   return {
-    ...{ id, name, status, foldCount, finishedFolds, parameters },
-    secondsPerFold: finiteOrNull(mean(times)),
-    ...(run.summary[metric] ?? { mean: null, sd: null }),
     interval: inference ? [clamp(inference.interval[0]), clamp(inference.interval[1])] : null,
-    byClass: run.pooled?.perClass.map(({ name: label, f1 }) => [label, f1]) ?? [],
+    byClass:
+      run.pooled?.byClass?.flatMap(({ name, metrics: { dice } }): [string, number][] =>
+        typeof dice === 'number' ? [[name, dice]] : [],
+      ) ??
+      run.pooled?.perClass.map(({ name, f1 }) => [name, f1]) ??
+      [],
     byGroup: byGroup.slice(0, MOST_GROUPS_LISTED),
   }
 }
 
-function differingSettings(runs: readonly Run[]): Comparison['settings'] {
+/** An imported run's own settings are unknown, so it makes no difference by lacking one. */
+function differingSettings(runs: readonly AnyRun[]): Comparison['settings'] {
   const rows = SETTINGS.filter(({ key }) => key !== 'name').map(({ key }) => ({
     key,
-    values: runs.map(({ settings }) => valueToText(valueAt(settings, key))),
+    values: runs.map((run) =>
+      run.kind !== 'logs' && (run.kind === 'trained' || key.split('.')[0] in run.settings)
+        ? valueToText(valueAt(run.settings, key))
+        : undefined,
+    ),
   }))
-  const contents = { key: 'data fingerprint', values: runs.map(({ data }) => data.fingerprint.slice(0, 12)) }
-  return [...rows, contents].filter(({ values }) => new Set(values).size > 1)
+  const prints = runs.map((run) => (run.kind === 'logs' ? undefined : run.data.fingerprint.slice(0, 12)))
+  return [...rows, { key: 'data fingerprint', values: prints }]
+    .filter(({ values }) => new Set(values.filter((value) => value !== undefined)).size > 1)
+    .map(({ key, values }) => ({ key, values: values.map((value) => value ?? 'unknown') }))
 }
 
-export function compareRuns(workspace: Workspace, { ids, metric, margin }: Parsed<'compareRuns'>): Comparison {
+export function compareRuns(workspace: Workspace, { ids, metric: asked, margin }: Parsed<'compareRuns'>): Comparison {
   if (new Set(ids).size < ids.length) throw new InputError('A run is named twice.')
-  const all = ids.map((id) => gatherEvidence(workspace, describeRun(workspace.db, id), metric))
+  const described = ids.map((id) => describeAnyRun(workspace.db, id))
+  const tasks = described.flatMap((run) => (run.kind === 'logs' ? [] : run.settings))
+  const metrics = [...new Set((tasks.length > 0 ? tasks : [{ task: 'classify' } as const]).flatMap(metricsFor))]
+  const metric = asked ?? metrics[0]
+  if (!metrics.includes(metric)) {
+    throw new InputError(`These runs have no ${metricWords(metric)}. Compare them by ${metrics.join(', ')}.`)
+  }
+  const all = described.map((run) => {
+    return {
+      run,
+      evidence: run.kind === 'logs' || isUnscored(run) ? undefined : gatherEvidence(workspace, run, metric),
+    }
+  })
   const isHigherBetter = METRICS[metric].better === 'higher'
   const nameOf = namerFor(all.map(({ run }) => run))
 
@@ -88,8 +127,10 @@ export function compareRuns(workspace: Workspace, { ids, metric, margin }: Parse
   const unpaired: Comparison['unpaired'] = []
   all.forEach((a, index) => {
     for (const b of all.slice(index + 1)) {
-      const matched = matchSets(a, b)
-      const outcome = typeof matched === 'string' ? matched : test(a, b, matched, margin)
+      const outcome =
+        a.evidence && b.evidence
+          ? test(a.evidence, b.evidence, margin)
+          : `${(a.evidence ? b : a).run.kind === 'logs' ? 'an imported log' : 'a refit on all the data'} has curves, but no held-out predictions.`
       if (typeof outcome === 'string') unpaired.push({ a: a.run.id, b: b.run.id, reason: outcome })
       else tested.push({ a: a.run.id, b: b.run.id, ...outcome })
     }
@@ -106,19 +147,36 @@ export function compareRuns(workspace: Workspace, { ids, metric, margin }: Parse
     return { ...pair, verdict: pairVerdict(pair, { metric, margin }, nameOf) }
   })
 
-  const merit = ({ run }: Evidence): number => {
+  const merit = ({ run }: { run: AnyRun }): number => {
     const score = run.summary[metric]?.mean
     return typeof score === 'number' ? score * (isHigherBetter ? 1 : -1) : -Number.MAX_VALUE
   }
   const ranked = all.toSorted((a, b) => merit(b) - merit(a))
-  const runs = ranked.map((evidence) => standingOf(evidence, metric))
+  const runs = ranked.map(({ run, evidence }): Standing => {
+    const { id, kind, name, status, foldCount, finishedFolds } = run
+    return {
+      ...{ id, kind, name, status, foldCount, finishedFolds },
+      ...(run.summary[metric] ?? { mean: null, sd: null }),
+      ...costsOf(workspace, run),
+      ...(evidence ? figuresOf(evidence, metric) : { interval: null, byClass: [], byGroup: [] }),
+      axes: run.kind === 'logs' ? [run.unit, ...(run.seconds > 0 ? (['seconds'] as const) : [])] : [...AXES],
+    }
+  })
   const comparison = {
     metric,
+    metrics,
     margin,
     runs,
     pairs,
     unpaired,
     settings: differingSettings(ranked.map(({ run }) => run)),
+    sweeps: [
+      ...new Set(
+        all.flatMap(({ run }, index) =>
+          run.sweep && all.slice(0, index).some((other) => other.run.sweep === run.sweep) ? run.sweep : [],
+        ),
+      ),
+    ],
   }
   return { ...comparison, verdict: overallVerdict(comparison, nameOf) }
 }
@@ -129,16 +187,16 @@ export function disagreements(
   { a, b, limit }: Parsed<'readDisagreements'>,
 ): Result<'readDisagreements'> {
   const [ours, theirs] = [a, b].map((id) => {
-    const { rows, ...rest } = openPredictions(workspace, id, false)
+    const { rows, ...rest } = openClassified(workspace, id)
     const said = new Map<number, { label: string; confidence: number }>()
     for (const { sample, predicted, probabilities } of rows) {
       if (!said.has(sample)) {
-        said.set(sample, { label: rest.names.classes[predicted], confidence: probabilities[predicted] })
+        said.set(sample, { label: rest.names.classes[predicted], confidence: probabilities?.[predicted] ?? 1 })
       }
     }
     return { ...rest, said }
   })
-  if (ours.fingerprint !== theirs.fingerprint) {
+  if (ours.samplesKey !== theirs.samplesKey) {
     throw new InputError('These runs are scored on different data, so their samples cannot be matched.')
   }
   const both = [...ours.said].flatMap(([sample, one]) => {

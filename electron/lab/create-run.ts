@@ -1,45 +1,55 @@
 // Writes a prepared run into the workspace.
 import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { setImmediate as letOthersIn } from 'node:timers/promises'
+import { pick } from '#shared/arrays'
+import { shapeOf } from '#shared/dataset'
 import { describeRuntime } from '#shared/describe'
-import type { DataRecord } from '#shared/run'
+import { isOnSlurm } from '#shared/experiment/machine'
+import type { DataRecord, PlannedFold, Runtime } from '#shared/run'
 import { newRunId } from '#shared/run-id'
 import { FOLD_FILES } from '#shared/trainer'
 import { writeLabelling } from '../datasets/cache'
-import { remove } from '../files/disk'
+import { remove, writeWhole } from '../files/disk'
 import { writeNpy } from '../files/npy'
 import { insertFolds } from '../store/folds'
 import { addLogEntry } from '../store/log'
-import { insertRun, type RunRecord } from '../store/runs'
+import { joinQueue } from '../store/queue'
+import { insertRun, type RunRecord } from '../store/records'
+import { isTaken } from '../store/runs'
 import type { Workspace } from '../store/workspace'
-import type { OpenDataset, Prepared } from './planner'
+import type { OpenDataset } from './open-data'
+import type { Prepared } from './planner'
 import { copyStartingWeights } from './warm-start'
 
-function newId(workspace: Workspace): string {
+const isFree = (workspace: Workspace, id: string): boolean =>
+  !existsSync(workspace.runFolder(id)) && !isTaken(workspace.db, id)
+
+export function newId(workspace: Workspace): string {
   const id = newRunId()
-  return existsSync(workspace.runFolder(id)) ? newId(workspace) : id
+  return isFree(workspace, id) ? id : newId(workspace)
 }
 
-const recordOf = ({ name, fingerprint, samples, channels, length, groups }: OpenDataset): DataRecord => ({
-  name,
-  fingerprint,
-  samples,
-  channels,
-  length,
-  groups: groups.length,
+const recordOf = (dataset: OpenDataset): DataRecord => ({
+  ...pick(dataset, ['name', 'fingerprint', 'samples']),
+  ...shapeOf(dataset),
+  groups: dataset.groups.length,
+  ...pick(dataset, ['columns', 'channelNames', 'rate', 'lengthRule', 'unfiltered', 'volumes', 'conversations']),
 })
 
 function writeFiles(workspace: Workspace, id: string, { splits, classes, warmStart, ...prepared }: Prepared): void {
   for (const part of ['data', 'test'] as const) {
     const dataset = prepared[part]
     if (!dataset) continue
-    const codes = dataset.classes.map(({ name }) => classes.indexOf(name))
+    // A volume has no one label.
+    const codes = dataset.volumes ? [0] : dataset.classes.map(({ name }) => classes.indexOf(name))
     mkdirSync(workspace.labellingFolder(id, part), { recursive: true })
     writeLabelling(workspace.labellingFolder(id, part), {
       ...dataset.index,
       labels: dataset.index.labels.map((label) => codes[label]),
     })
   }
+  if (prepared.code) writeWhole(workspace.codePath(id), [prepared.code.text])
   splits.forEach(({ roles }, index) => {
     mkdirSync(workspace.foldFolder(id, index), { recursive: true })
     writeNpy(join(workspace.foldFolder(id, index), FOLD_FILES.roles), roles)
@@ -47,10 +57,33 @@ function writeFiles(workspace: Workspace, id: string, { splits, classes, warmSta
   })
 }
 
-/** The files come first, so a run that is in the database is whole. */
-export function createRun(workspace: Workspace, prepared: Prepared): string {
-  const { db, owners } = workspace
-  const { plan, data, test, classes } = prepared
+/** A run that is about to be made. */
+export interface NewRun {
+  /** Kept if no run here has it. */
+  id?: string
+  writeFiles(id: string): void
+  insertRows(id: string): void
+}
+
+export function insertQueued(
+  { db, owners }: Workspace,
+  id: string,
+  name: string,
+  record: RunRecord,
+  runtime: Runtime,
+  folds: readonly PlannedFold[],
+): void {
+  insertRun(db, id, owners.self, name, folds.length, { kind: 'trained', record, runtime })
+  insertFolds(db, id, folds)
+  if (!isOnSlurm(record.settings)) joinQueue(db, id)
+  addLogEntry(db, id, null, 'info', `Queued: ${describeRuntime(runtime)}.`)
+  for (const text of [...record.warnings.map(({ message }) => message), ...(runtime.notice ? [runtime.notice] : [])]) {
+    addLogEntry(db, id, null, 'warning', text)
+  }
+}
+
+export function runFrom(workspace: Workspace, prepared: Prepared): NewRun {
+  const { plan, data, test, target, code, classes } = prepared
   const { settings, parameters, warnings, runtime, folds } = plan
   const namesOf = (dataset: OpenDataset | null): string[] => dataset?.groups.map(({ name }) => name) ?? []
   const record: RunRecord = {
@@ -58,26 +91,45 @@ export function createRun(workspace: Workspace, prepared: Prepared): string {
     data: recordOf(data),
     test: test && recordOf(test),
     classes,
+    words: prepared.words,
     parameters,
     warnings,
     warmStart: plan.warmStart,
     origins: prepared.warmStart?.sources.map(({ origins }) => origins) ?? [],
     groupNames: { data: namesOf(data), test: namesOf(test) },
+    ...(target && { target: { ...recordOf(target), groupNames: namesOf(target) } }),
+    ...(code && { code: { name: code.name, sha256: code.sha256, defines: code.defines, model: code.model } }),
   }
-  const id = newId(workspace)
+  return {
+    writeFiles: (id) => writeFiles(workspace, id, prepared),
+    insertRows: (id) => insertQueued(workspace, id, settings.name, record, runtime, folds),
+  }
+}
+
+/**
+ * All or none. The files come first, so a run that is in the database is whole. `alsoDo` is part of the transaction, and
+ * `afterwards` follows it at once, before anything can take the new runs for orphans.
+ */
+export async function createRuns(
+  workspace: Workspace,
+  runs: readonly NewRun[],
+  { alsoDo, afterwards }: Partial<Record<'alsoDo' | 'afterwards', (ids: string[]) => void>> = {},
+): Promise<string[]> {
+  const ids: string[] = []
   try {
-    writeFiles(workspace, id, prepared)
-    db.write(() => {
-      insertRun(db, id, owners.self, folds.length, record, runtime)
-      insertFolds(db, id, folds)
-      addLogEntry(db, id, null, 'info', `Queued: ${describeRuntime(runtime)}.`)
-      for (const text of [...warnings.map(({ message }) => message), ...(runtime.notice ? [runtime.notice] : [])]) {
-        addLogEntry(db, id, null, 'warning', text)
-      }
+    for (const run of runs) {
+      if (ids.length > 0) await letOthersIn()
+      ids.push(run.id !== undefined && isFree(workspace, run.id) ? run.id : newId(workspace))
+      run.writeFiles(ids[ids.length - 1])
+    }
+    workspace.db.write(() => {
+      runs.forEach((run, index) => run.insertRows(ids[index]))
+      alsoDo?.(ids)
     })
   } catch (error) {
-    remove(workspace.runFolder(id))
+    for (const id of ids) remove(workspace.runFolder(id))
     throw error
   }
-  return id
+  afterwards?.(ids)
+  return ids
 }

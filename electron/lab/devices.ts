@@ -1,19 +1,21 @@
 // What there is to train on: the native library, and the GPUs that it can really use.
 import { InputError, messageOf } from '#shared/errors'
+import { isOnSlurm } from '#shared/experiment/machine'
+import type { Experiment } from '#shared/experiment/schema'
 import { listSome } from '#shared/format'
 import type { Card } from '#shared/system'
 import { findCards, visibleCards } from '../runtime/gpus'
 import { checkInstalled, readNativeRecord, type Installed, type NativeRecord } from '../runtime/native'
+import { checkCluster, partitionLister } from './cluster/checks'
 import type { Host } from './host'
 
 export interface Gpus {
-  cards: Card[]
   usable: Card[]
   explanation: string
 }
 
 const TRY_AGAIN =
-  'With micromamba on PATH, "npm run setup -- --fresh" fetches a CUDA build that brings its own libraries.'
+  'With micromamba on PATH, switching to a GPU build ("runtime gpu") fetches one that brings its own libraries.'
 
 async function whyNoGpu(
   host: Host,
@@ -22,7 +24,7 @@ async function whyNoGpu(
   visible: Card[],
 ): Promise<string | undefined> {
   if (cards.length === 0) {
-    return 'No NVIDIA card was found (nvidia-smi is missing or lists none). If this machine has one, install its driver and run "npm run setup".'
+    return 'No NVIDIA card was found (nvidia-smi is missing or lists none). If this machine has one, install its driver, then switch to a GPU build ("runtime gpu").'
   }
   if (visible.length === 0) return 'CUDA_VISIBLE_DEVICES hides every card. Unset it to use them.'
   if (!installed) return 'A GPU needs native TensorFlow, which is not set up.'
@@ -38,9 +40,12 @@ async function whyNoGpu(
 }
 
 export class Devices {
+  readonly partitions: () => Promise<string[]>
   private found: { binding: string | undefined; gpus: Promise<Gpus> } | undefined
 
-  constructor(private readonly host: Host) {}
+  constructor(private readonly host: Host) {
+    this.partitions = partitionLister(host.env)
+  }
 
   /** Read afresh, so that a set-up run beside the open app counts for the next launch. */
   get native(): NativeRecord | null {
@@ -55,8 +60,12 @@ export class Devices {
     return this.found.gpus
   }
 
-  /** The ids of the cards that a run may use. A card that was asked for by number must be there. */
-  async cardsFor(asked: readonly number[] | undefined): Promise<string[]> {
+  /** The ids of this machine's cards that a run may use. What it asks for by name or number must be there. */
+  async cardsFor(settings: Pick<Experiment, 'runtime' | 'slurm'>, asked = settings.runtime.gpus): Promise<string[]> {
+    if (isOnSlurm(settings)) {
+      await checkCluster(settings, this.native, this.partitions)
+      return []
+    }
     if (asked?.length === 0) return []
     const { usable, explanation } = await this.gpus()
     const absent = asked?.find((number) => !usable.some(({ index }) => index === number))
@@ -78,7 +87,6 @@ export class Devices {
     const visible = visibleCards(cards, this.host.env)
     const obstacle = await whyNoGpu(this.host, installed, cards, visible)
     return {
-      cards,
       usable: obstacle ? [] : visible,
       explanation: obstacle ?? 'Each fold gets a card of its own, in turn.',
     }

@@ -2,44 +2,58 @@ import type { Parsed, Result } from '#shared/api'
 import type { LayerProbe } from '#shared/diagnostics'
 import { InputError } from '#shared/errors'
 import { formatCount } from '#shared/format'
+import type { ModelDescription } from '#shared/model'
 import type { TrainerCommand } from '#shared/trainer'
 import { readLabelling } from '../datasets/cache'
 import { withPlotter } from '../datasets/plots'
+import { inputShape } from '../datasets/preprocess'
 import { ask } from '../process/launcher'
 import { trainerEnvironment, type NativeRecord } from '../runtime/native'
 import { readFold } from '../store/folds'
-import { readRecord, type RunRecord } from '../store/runs'
+import { readRecord, type RunRecord } from '../store/records'
 import type { Workspace } from '../store/workspace'
-import { describeModel, type ModelDescription } from '../trainer/describe'
+import { describeModel } from '../trainer/describe'
+import { domainsOfRun } from './adaptation'
 import { checkpointsFrom } from './checkpoints'
 import type { Host } from './host'
 import { jobFor } from './jobs'
 
 const PROBE_TIMEOUT_MS = 300_000
 
-export const modelOf = ({ settings, data, classes }: RunRecord): ModelDescription =>
-  describeModel(settings, { ...data, classes: classes.length })
+export function modelOf(record: RunRecord): ModelDescription {
+  const { settings, data, classes, code } = record
+  return (
+    code?.model ??
+    describeModel(settings, {
+      ...inputShape(settings, data),
+      classes: record.words ?? classes.length,
+      domains: domainsOfRun(record)?.count,
+    })
+  )
+}
 
 export async function probeLayer(
   host: Host,
   workspace: Workspace,
   native: NativeRecord | null,
   request: Parsed<'probeLayer'>,
+  closing: AbortSignal,
 ): Promise<Result<'probeLayer'>> {
   const { id, layer, sample } = request
   const [{ data, classes, groupNames }, fold] = [readRecord(workspace.db, id), readFold(workspace.db, id, request.fold)]
+  if (data.conversations) throw new InputError('The layers of a model of conversations cannot be probed.')
   if (sample >= data.samples) {
     throw new InputError(
       `There is no sample ${sample}. The dataset's ${formatCount(data.samples)} samples are numbered from 0.`,
     )
   }
   const labelling = readLabelling(workspace.labellingFolder(id, 'data'))
-  const plot = withPlotter(
-    workspace.datasetFolder(data.fingerprint),
-    labelling,
-    { classes, groups: groupNames.data },
-    (draw) => draw(sample),
-  )
+  // A volume has no plot of one sample.
+  const plot = data.volumes
+    ? null
+    : withPlotter(workspace.datasetFolder(data.fingerprint), labelling, { classes, groups: groupNames.data }, (draw) =>
+        draw(sample),
+      )
 
   const scoredFirst = (step: number): number => Number(step !== fold.result?.selectedStep)
   const checkpoints = checkpointsFrom(workspace, id, fold.index).sort(
@@ -56,7 +70,7 @@ export async function probeLayer(
     host.launcher,
     { kind: 'trainer', title: 'Foldwise probe', env },
     question,
-    AbortSignal.timeout(PROBE_TIMEOUT_MS),
+    AbortSignal.any([closing, AbortSignal.timeout(PROBE_TIMEOUT_MS)]),
   )
   return { ...probe, plot }
 }

@@ -1,9 +1,25 @@
-import type { FoldJob, JobData, SavedCheckpoint } from '#shared/trainer'
-import { labelsPath, signalsPath } from '../datasets/cache'
-import { whyNotNative, type NativeRecord } from '../runtime/native'
-import type { StoredFold } from '../store/folds'
-import { readRecord } from '../store/runs'
+import { shapeOf } from '#shared/dataset'
+import type { Adaptation, FoldJob, JobData, SavedCheckpoint } from '#shared/trainer'
+import { groupsPath, labelsPath, signalsPath } from '../datasets/cache'
+import { nativeFor, type NativeRecord } from '../runtime/native'
+import { readBar, type StoredFold } from '../store/folds'
+import { readRecord, type RunRecord } from '../store/records'
 import type { Workspace } from '../store/workspace'
+import { domainsOfRun } from './adaptation'
+import { codeOfRun } from './own-code'
+
+function adaptationOf(workspace: Workspace, record: RunRecord): Adaptation {
+  const target = record.target ?? record.test
+  const domains = domainsOfRun(record)
+  const sides = [record.data, target ?? record.data].map(({ fingerprint, groups }, side) => ({
+    groups: groups > 0 ? groupsPath(workspace.datasetFolder(fingerprint)) : null,
+    codes: domains?.codes[side] ?? [],
+  }))
+  return {
+    target: target && signalsPath(workspace.datasetFolder(target.fingerprint)),
+    domains: domains ? { count: domains.count, sides } : null,
+  }
+}
 
 export function jobFor(
   workspace: Workspace,
@@ -12,8 +28,10 @@ export function jobFor(
   checkpoints: SavedCheckpoint[],
   native: NativeRecord | null,
 ): FoldJob {
-  const { settings, classes, data, test } = readRecord(workspace.db, run)
+  const record = readRecord(workspace.db, run)
+  const { settings, classes, data, test } = record
   const pathsOf = (part: 'data' | 'test', fingerprint: string): JobData => ({
+    folder: workspace.datasetFolder(fingerprint),
     signals: signalsPath(workspace.datasetFolder(fingerprint)),
     labels: labelsPath(workspace.labellingFolder(run, part)),
   })
@@ -22,10 +40,20 @@ export function jobFor(
     repeat: fold.repeat,
     fold: fold.fold,
     settings,
-    classes: classes.length,
+    classes,
+    facts: {
+      ...shapeOf(data),
+      rate: data.rate,
+      unfiltered: data.unfiltered,
+      volumes: data.volumes,
+      conversations: data.conversations,
+    },
+    adaptation: settings.task === 'adapt' ? adaptationOf(workspace, record) : null,
+    code: codeOfRun(workspace, run, record),
     data: pathsOf('data', data.fingerprint),
     test: test && pathsOf('test', test.fingerprint),
     checkpoints,
-    native: native?.installed ? { binding: native.installed.binding } : { missing: whyNotNative(native) },
+    bar: readBar(workspace.db, run, fold.index),
+    native: nativeFor(native),
   }
 }

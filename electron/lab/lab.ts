@@ -1,30 +1,53 @@
 // The API itself. It knows no host: the window and the CLI each give it a way to start processes.
 import { availableParallelism } from 'node:os'
-import { dispatcherFor, type Handlers, type Transport } from '#shared/api'
+import { dispatcherFor, type CallName, type Handlers, type Transport } from '#shared/api'
+import { RECONSTRUCTION_FILES } from '#shared/autoencoding'
+import { TEXT_MOMENTS } from '#shared/conversations'
 import type { Outcome } from '#shared/errors'
 import type { RunSummary } from '#shared/run'
+import { SEGMENT_FILES } from '#shared/volumes'
 import { diskFullMessage, remove } from '../files/disk'
 import type { Launcher } from '../process/launcher'
+import { findCards } from '../runtime/gpus'
 import { cacheFolder, workspaceFolder } from '../runtime/places'
 import { listDatasets } from '../store/datasets'
-import { readFolds } from '../store/folds'
 import { readHistograms, readNorms } from '../store/histograms'
+import { listRuns } from '../store/history'
 import { readLog } from '../store/log'
+import { readRecord, readScoredRecord } from '../store/records'
 import * as runs from '../store/runs'
+import { deleteEmptySweeps, findSweep, readSweep, restoreTrials, sweepIds, trialsOf } from '../store/sweeps'
 import { Workspace } from '../store/workspace'
+import { analyseRun } from './analysis'
+import { scatterCodes, worstSamples, writeCodes } from './autoencoding'
 import { listCheckpoints, setPin } from './checkpoints'
+import { Cluster } from './cluster/cluster'
 import { compareRuns, disagreements } from './compare'
-import { createRun } from './create-run'
+import { controlsFor } from './control'
+import { conversationsCsv, someConversations } from './conversations'
+import { curvesCsv, readCurves } from './curves'
 import { Devices } from './devices'
 import { modelOf, probeLayer } from './diagnostics'
+import { writeEvents } from './events'
 import { listFolder } from './folders'
 import type { Host } from './host'
+import { identifyPath } from './identify'
+import { importRuns } from './importing'
 import { Library } from './library'
+import { readMoments } from './moments'
+import { readCode, trustCode } from './own-code'
+import { packRun } from './packing'
 import { prepare } from './planner'
 import { confusedSamples, predictionsCsv, splitsCsv } from './predictions'
-import { curvesOf, describeRun } from './results'
-import { prepareResume } from './resume'
+import { previewSample } from './preview'
+import { writeReport } from './report'
+import { describeAnyRun } from './results'
+import { casesCsv, readSlice, worstFirst, writeMasks } from './segmenting'
+import { selfTest } from './self-test'
+import { exportRun, planExport, predictWith, suggestWith, taskOfModel, type Shipping } from './shipping'
 import { Supervisor } from './supervisor'
+import { describeSweep, prepareSweep, summariseSweep } from './sweeps'
+import { switchingFor } from './switching'
 import { describeSystem } from './system'
 import { Watch } from './watch'
 
@@ -33,17 +56,34 @@ export interface Lab {
   call: Transport
   /** Returns a function that ends the subscription. */
   onChange(listener: () => void): () => void
-  /** The active runs that this process owns. */
+  /** The active runs that this process trains itself. */
   ownRuns(): RunSummary[]
-  /** Saves and stops this process's runs, and waits for their trainers. */
+  /** Waits a moment for Slurm's word on the runs that were taken over. */
+  askSlurm(): Promise<void>
+  /** Saves and stops this process's runs, which keep their places in the queue, and waits for their trainers. Those on Slurm go on. */
+  suspend(): Promise<void>
+  /** Suspends first. */
   close(): Promise<void>
 }
+
+/** Closing waits for these, so that they leave no half-written files. */
+const WRITE_FILES: CallName[] = [
+  'startSweep',
+  'importRuns',
+  'packRun',
+  'writeEvents',
+  'writeMasks',
+  'exportRun',
+  'predict',
+  'switchRuntime',
+]
 
 export const hostWith = (launcher: Launcher, env = process.env): Host => ({
   launcher,
   env,
   workspace: workspaceFolder(env),
   cache: cacheFolder(env),
+  built: import.meta.dirname,
   cores: availableParallelism(),
 })
 
@@ -55,9 +95,14 @@ export function openLab(host: Host): Lab {
     new Devices(host),
     new Supervisor(workspace, host),
   ]
-  const means = { workspace, library, devices, cores: host.cores }
-  const watch = new Watch(workspace, supervisor)
+  const means = { host, workspace, library, devices, cores: host.cores }
+  const cluster = new Cluster(workspace, host)
+  const watch = new Watch(workspace, supervisor, cluster)
+  const closing = new AbortController()
+  const writing = new Set<Promise<unknown>>()
   let closed: Promise<void> | undefined
+
+  const shipping = (): Shipping => ({ host, workspace, native: devices.native, closing: closing.signal })
 
   /** Refuses an id that names no run, or one in the trash. */
   const known = (id: string): string => runs.readSummary(db, id).id
@@ -67,62 +112,78 @@ export function openLab(host: Host): Lab {
     return null
   }
 
-  function getReady(): void {
-    if (closed) throw new Error('Foldwise is closing, so nothing was started.')
-    workspace.reserve.refill()
-  }
-
   const handlers: Handlers = {
-    listRuns: (query) => runs.listRuns(db, query),
-    planRun: async (experiment) => (await prepare(experiment, means)).plan,
-    async startRun(experiment) {
-      const prepared = await prepare(experiment, means)
-      getReady()
-      const id = createRun(workspace, prepared)
-      supervisor.enqueue(id, devices.native)
-      return describeRun(db, id)
-    },
-    async resumeRun(request) {
-      watch.interruptOrphans()
-      const claim = await prepareResume(means, request)
-      getReady()
-      supervisor.enqueue(request.id, devices.native, claim())
-      return describeRun(db, request.id)
-    },
-    readRun: ({ id }) => describeRun(db, id),
-    stopRun({ id }) {
-      mustWrite(() => runs.requestStop(db, known(id)))
-      supervisor.stop(id)
+    ...controlsFor(means, supervisor, cluster, watch, closing.signal),
+    ...switchingFor(host, db, closing.signal),
+    listRuns: (query) => listRuns(db, query),
+    planRun: async (experiment) => (await prepare(experiment, means, true)).plan,
+    previewSample: (request) => previewSample(means, request),
+    readCode: (request) => readCode(workspace, request),
+    trustCode({ sha256 }) {
+      trustCode(workspace, sha256)
       return null
     },
+    readReconstructions: (request) => readMoments(workspace, request, RECONSTRUCTION_FILES.moments),
+    readSliceMoments: (request) => readMoments(workspace, request, SEGMENT_FILES.moments),
+    readCases: ({ id }) => worstFirst(workspace, id),
+    readSlice: (request) => readSlice(workspace, request),
+    writeMasks: (request) => writeMasks(host, workspace, request, closing.signal),
+    readWorst: ({ id }) => worstSamples(workspace, known(id)),
+    readCodes: (request) => scatterCodes(workspace, request),
+    writeCodes: (request) => writeCodes(workspace, request),
+    readRun: ({ id }) => describeAnyRun(db, id),
     deleteRun: ({ id }) => mustWrite(() => runs.moveToTrash(db, id)),
     restoreRun: ({ id }) => mustWrite(() => runs.restoreFromTrash(db, id)),
     emptyTrash() {
       const ids = workspace.mustWrite(() => runs.deleteTrashed(db))
       for (const id of ids) remove(workspace.runFolder(id))
-      library.removeUnused()
+      deleteEmptySweeps(db)
+      library.tidy()
       return { deleted: ids.length }
     },
     listCheckpoints: ({ id }) => listCheckpoints(workspace, known(id)),
     pinCheckpoint: (request) => setPin(workspace, request),
-    readLayers: ({ id }) => modelOf(runs.readRecord(db, known(id))).layers,
+    readLayers: ({ id }) => modelOf(readRecord(db, known(id))).layers,
     readNorms: ({ id, fold }) => readNorms(db, known(id), fold),
     readHistograms: ({ id, fold, weight }) => readHistograms(db, known(id), fold, weight),
-    probeLayer: (request) => probeLayer(host, workspace, devices.native, request),
+    probeLayer: (request) => probeLayer(host, workspace, devices.native, request, closing.signal),
     annotateRun: (change) => mustWrite(() => runs.annotateRun(db, change)),
-    readCurves: ({ id, series, width }) =>
-      db.read(() => {
-        const [{ settings }, folds] = [runs.readRecord(db, id), readFolds(db, id)]
-        return Object.fromEntries(
-          series.map((name) => [name, curvesOf(db, id, folds, settings.train.batch, name, width)]),
-        )
-      }),
+    readCurves: (request) => readCurves(db, request),
+    readCurvesCsv: (request) => curvesCsv(db, request),
     readLog: ({ id }) => readLog(db, known(id)),
     readConfused: (cell) => confusedSamples(workspace, cell),
-    readPredictions: (request) => predictionsCsv(workspace, request),
+    analyseRun: (request) => analyseRun(workspace, request),
+    readPredictions(request) {
+      const { task } = readScoredRecord(db, known(request.id)).settings
+      return (task === 'segment' ? casesCsv : task === 'suggest' ? conversationsCsv : predictionsCsv)(
+        workspace,
+        request,
+      )
+    },
     readSplits: ({ id }) => splitsCsv(workspace, id),
     compareRuns: (request) => compareRuns(workspace, request),
     readDisagreements: (request) => disagreements(workspace, request),
+    writeReport: (request) => writeReport(workspace, request),
+    planSweep: async (request) => (await prepareSweep(request, means, true)).plan,
+    listSweeps: () => db.read(() => sweepIds(db).map((id) => summariseSweep(db, id))),
+    isSweep: ({ id }) => findSweep(db, id) !== undefined,
+    readSweep: ({ id }) => describeSweep(db, id),
+    deleteSweep: ({ id }) =>
+      mustWrite(() => trialsOf(db, readSweep(db, id).id).forEach((trial) => runs.moveToTrash(db, trial.id))),
+    restoreSweep: ({ id }) => mustWrite(() => restoreTrials(db, readSweep(db, id).id)),
+    importRuns: (request) => importRuns(host, workspace, request, closing.signal),
+    packRun: (request) => packRun(workspace, request),
+    writeEvents: (request) => writeEvents(db, request),
+    exportRun: (request) => exportRun(shipping(), request),
+    checkExport(request) {
+      planExport(shipping(), request)
+      return null
+    },
+    suggest: (request) => suggestWith(shipping(), request),
+    readTextMoments: (request) => readMoments(workspace, request, TEXT_MOMENTS),
+    readConversations: (request) => someConversations(workspace, request),
+    readModelTask: (request) => taskOfModel(shipping(), request),
+    predict: (request) => predictWith(shipping(), request),
     inspectDataset: (source) => library.open(source),
     listDatasets: () => listDatasets(db),
     forgetDataset({ id }) {
@@ -130,7 +191,11 @@ export function openLab(host: Host): Lab {
       return null
     },
     readSamples: ({ id, page, limit }) => library.plots(id, page, limit),
+    listVolumes: ({ id }) => library.volumes(id),
     readSystem: () => describeSystem(host, workspace, devices),
+    readCards: () => findCards(host.env),
+    selfTest: ({ model }) => selfTest(host, devices, model, closing.signal),
+    identifyPath: ({ path }) => identifyPath(path),
     listFolder: ({ path }) => listFolder(path),
   }
 
@@ -143,15 +208,22 @@ export function openLab(host: Host): Lab {
       : outcome
 
   async function close(): Promise<void> {
-    await Promise.all([supervisor.stopAll(), library.close()])
+    closing.abort()
+    await Promise.all([supervisor.stopAll(), cluster.close(), library.close(), ...writing])
     watch.close()
     workspace.close()
   }
 
   return {
-    call: (name, input) => dispatch(name, input).then(explainFullDisk),
+    call(name, input) {
+      const call = dispatch(name, input).then(explainFullDisk)
+      if (WRITE_FILES.some((other) => other === name)) writing.add(call)
+      return call.finally(() => writing.delete(call))
+    },
     ownRuns: () => supervisor.ids.map((id) => runs.readSummary(db, id)),
     onChange: (listener) => watch.onChange(listener),
+    askSlurm: () => cluster.askAtOnce(),
+    suspend: () => supervisor.stopAll(),
     close: () => (closed ??= close()),
   }
 }

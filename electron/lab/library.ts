@@ -1,14 +1,17 @@
 // The datasets of a workspace: converted once, and again only when their files change.
-import { existsSync, mkdtempSync, readdirSync, renameSync } from 'node:fs'
-import { join } from 'node:path'
+import { mkdtempSync, readdirSync, renameSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import type { Result } from '#shared/api'
 import { range } from '#shared/arrays'
 import type { DatasetEntry, DatasetInfo, SamplePlot } from '#shared/dataset'
-import { READ_OPTION_NAMES, type DataSource } from '#shared/experiment/schema'
-import { readLabelling, signalsPath } from '../datasets/cache'
+import { READ_OPTION_NAMES } from '#shared/experiment/schema'
+import { isConverted, readLabelling } from '../datasets/cache'
 import type { ConvertRequest } from '../datasets/convert'
 import { withPlotter } from '../datasets/plots'
 import { locateDataset } from '../datasets/readers'
-import { remove, statOf } from '../files/disk'
+import type { FilteredSource } from '../datasets/readers/reader'
+import { readCases } from '../datasets/volumes/cases'
+import { expandHome, remove, sha256Of, statOf } from '../files/disk'
 import { ask } from '../process/launcher'
 import { VERSION } from '../runtime/version'
 import * as datasets from '../store/datasets'
@@ -17,7 +20,9 @@ import type { Host } from './host'
 
 function stampOf(files: readonly string[]): string {
   const states = files.map((file) => ({ file, stats: statOf(file) }))
-  return JSON.stringify([VERSION, ...states.map(({ file, stats }) => [file, stats.size, stats.mtimeMs, stats.ctimeMs])])
+  return sha256Of([
+    JSON.stringify([VERSION, ...states.map(({ file, stats }) => [file, stats.size, stats.mtimeMs, stats.ctimeMs])]),
+  ])
 }
 
 export class Library {
@@ -29,15 +34,16 @@ export class Library {
     private readonly host: Host,
   ) {}
 
-  async open(asked: DataSource): Promise<DatasetEntry> {
-    const { path, files, testSibling } = locateDataset(asked.path)
+  async open({ filter, ...given }: FilteredSource): Promise<DatasetEntry> {
+    const asked = { ...given, annotations: given.annotations && resolve(expandHome(given.annotations)) }
+    const { path, files, testSibling } = locateDataset(asked)
     const options = READ_OPTION_NAMES.filter((name) => asked[name] !== undefined).map(
       (name) => [name, asked[name]] as const,
     )
-    const source: DataSource = { path, ...Object.fromEntries(options) }
+    const source: FilteredSource = { path, ...Object.fromEntries(options), ...(filter && { filter }) }
     const [key, stamp] = [JSON.stringify(source), stampOf(files)]
     const known = datasets.findDataset(this.workspace.db, key, stamp)
-    if (known && existsSync(signalsPath(this.workspace.datasetFolder(known.fingerprint)))) {
+    if (known && isConverted(this.workspace.datasetFolder(known.fingerprint))) {
       return { ...known, testSibling }
     }
 
@@ -48,7 +54,8 @@ export class Library {
   }
 
   plots(id: number, page: number, limit: number): SamplePlot[] {
-    const { fingerprint, classes, groups } = datasets.readDataset(this.workspace.db, id)
+    const { fingerprint, classes, groups, volumes, conversations } = datasets.readDataset(this.workspace.db, id)
+    if (volumes ?? conversations) return []
     const folder = this.workspace.datasetFolder(fingerprint)
     const labelling = readLabelling(folder)
     const members = classes.map((): number[] => [])
@@ -63,14 +70,26 @@ export class Library {
     return withPlotter(folder, labelling, names, (plot) => [...new Set(samples)].map(plot))
   }
 
+  volumes(id: number): Result<'listVolumes'> {
+    const { fingerprint, volumes } = datasets.readDataset(this.workspace.db, id)
+    const cases = volumes ? readCases(this.workspace.datasetFolder(fingerprint)) : []
+    return cases.map(({ name, size, spacing }) => ({ name, size, spacing }))
+  }
+
   forget(id: number): void {
     datasets.readDataset(this.workspace.db, id)
     datasets.deleteDataset(this.workspace.db, id)
+    this.tidy()
+  }
+
+  /** Also drops the filtered recordings of runs that are gone. */
+  tidy(): void {
+    datasets.deleteUnusedFiltered(this.workspace.db)
     this.removeUnused()
   }
 
   /** Under the write lock, so that it cannot cross with another process putting a conversion in place. */
-  removeUnused(): void {
+  private removeUnused(): void {
     const { db, datasetsFolder } = this.workspace
     db.write(() => {
       const used = datasets.fingerprintsInUse(db)
@@ -83,7 +102,7 @@ export class Library {
     await Promise.allSettled(this.converting.values())
   }
 
-  private async convert(source: DataSource, key: string, stamp: string): Promise<DatasetEntry> {
+  private async convert(source: FilteredSource, key: string, stamp: string): Promise<DatasetEntry> {
     const { db, owners } = this.workspace
     const request: ConvertRequest = { source, folder: mkdtempSync(join(owners.scratch, 'dataset-')) }
     try {
@@ -91,7 +110,7 @@ export class Library {
       const info = await ask<DatasetInfo>(this.host.launcher, launch, request, this.closing.signal)
       const entry = db.write(() => {
         const folder = this.workspace.datasetFolder(info.fingerprint)
-        if (!existsSync(signalsPath(folder))) {
+        if (!isConverted(folder)) {
           remove(folder)
           renameSync(request.folder, folder)
         }

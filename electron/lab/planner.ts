@@ -1,43 +1,55 @@
 // From an experiment to its folds, with everything that the user should know before launch.
 import { resolve } from 'node:path'
 import { tally } from '#shared/arrays'
-import type { DatasetEntry, SampleIndex, Warning } from '#shared/dataset'
+import { UNLABELLED, type Warning } from '#shared/dataset'
 import { InputError } from '#shared/errors'
 import { needsValidation } from '#shared/experiment/applies'
 import { settle } from '#shared/experiment/defaults'
+import { hasSlurmGpus } from '#shared/experiment/machine'
 import type { Experiment, Settings } from '#shared/experiment/schema'
-import { describeShape, plural } from '#shared/format'
+import { plural } from '#shared/format'
 import { LIMITS } from '#shared/limits'
+import { hasClasses } from '#shared/metrics'
 import type { Plan, PlannedFold } from '#shared/run'
 import { makeFolds } from '#shared/splits/make'
 import { resolveSplit } from '#shared/splits/resolve'
 import { Role, samplesIn, type FoldSplit } from '#shared/splits/roles'
 import { splitWarnings } from '#shared/splits/warnings'
-import { stepLimit } from '#shared/work'
-import { readIndex } from '../datasets/cache'
+import { epochSize, stepLimit, type FoldSizes } from '#shared/work'
 import { compareNames } from '../datasets/names'
+import { inputShape } from '../datasets/preprocess'
 import { readSplitFile } from '../datasets/split-file'
+import type { RunRecord } from '../store/records'
 import type { Workspace } from '../store/workspace'
 import { describeModel } from '../trainer/describe'
+import { adaptationWarnings, domainsOf } from './adaptation'
+import { planConversations } from './conversations'
 import type { Devices } from './devices'
+import type { Host } from './host'
 import type { Library } from './library'
+import { openDatasets, type OpenDataset } from './open-data'
+import { describeCode, readCodeFile } from './own-code'
+import { hasNoneToValidate, patchCounter, planVolumes } from './plan-volumes'
 import { planRuntime } from './resources'
-import { settingWarnings } from './setting-warnings'
+import { modelWarnings, settingWarnings } from './setting-warnings'
 import { planWarmStart, type WarmStart } from './warm-start'
-
-export type OpenDataset = DatasetEntry & { index: SampleIndex }
 
 export interface Prepared {
   plan: Plan
   splits: FoldSplit[]
   data: OpenDataset
   test: OpenDataset | null
+  target: OpenDataset | null
+  code: (RunRecord['code'] & { text: string }) | null
   /** Of the data and the test set together. */
   classes: string[]
+  /** The size of the first fold's vocabulary. */
+  words?: number
   warmStart: WarmStart | null
 }
 
 export interface Means {
+  host: Host
   workspace: Workspace
   library: Library
   devices: Devices
@@ -53,21 +65,24 @@ export function checkStepLimit(steps: number): number {
 }
 
 export const largestPartOf = (folds: readonly PlannedFold[]): number =>
-  Math.max(...folds.flatMap(({ sizes }) => [sizes.train, sizes.validation, sizes.heldOut, sizes.test]))
+  Math.max(
+    ...folds.flatMap(({ sizes }) => [
+      epochSize(sizes),
+      ...[sizes.patches ?? sizes].flatMap((own) => [own.validation, own.heldOut, own.test]),
+    ]),
+  )
 
-function classesOf(data: OpenDataset, test: OpenDataset | null): string[] {
-  if (data.classes.length < 2) {
+function classesOf({ task }: Experiment, data: OpenDataset, test: OpenDataset | null): string[] {
+  for (const { source, classes } of hasClasses({ task }) ? [data, ...(test ? [test] : [])] : []) {
+    const lacking = source.unlabelled && classes.find(({ name }) => name === UNLABELLED)
+    if (lacking) {
+      throw new InputError(
+        `${source.path}: ${plural(lacking.count, 'sample has', 'samples have')} no label, and the task ${task} needs them all.`,
+      )
+    }
+  }
+  if (data.classes.length < 2 && hasClasses({ task })) {
     throw new InputError(`${data.source.path}: every sample has the same label, so there is nothing to learn.`)
-  }
-  if (test && (test.channels !== data.channels || test.length !== data.length)) {
-    throw new InputError(
-      `${test.source.path}: its samples have ${describeShape(test)}, but those of ${data.source.path} have ${describeShape(data)}.`,
-    )
-  }
-  if (test?.columns && test.columns.set === data.columns?.set && test.columns.order !== data.columns.order) {
-    throw new InputError(
-      `${test.source.path} has the signal columns of ${data.source.path}, but in another order. Put them in the same order.`,
-    )
   }
   const names = [...new Set([...data.classes, ...(test?.classes ?? [])].map(({ name }) => name))]
   if (names.length > LIMITS.classes) {
@@ -81,6 +96,7 @@ function describeFold(
   settings: Settings,
   data: OpenDataset,
   test: OpenDataset | null,
+  patches: Pick<FoldSizes, 'patches'>,
 ): PlannedFold {
   const counts = tally(roles, Object.keys(Role).length)
   const sizes = {
@@ -88,15 +104,34 @@ function describeFold(
     validation: counts[Role.validation],
     heldOut: counts[Role.test],
     test: test?.samples ?? 0,
+    ...patches,
   }
   const { groups } = data.index
   const heldOut = groups
     ? [...new Set(samplesIn(roles, 'test').map((sample) => groups[sample]))].sort((a, b) => a - b)
     : []
-  const totalSteps = checkStepLimit(stepLimit(sizes.train, settings.train))
+  const totalSteps = checkStepLimit(stepLimit(epochSize(sizes), settings.train))
   const heldOutGroups = heldOut.slice(0, MOST_GROUPS_NAMED).map((group) => data.groups[group].name)
   return { repeat, fold, sizes, totalSteps, heldOutGroups, heldOutGroupCount: heldOut.length }
 }
+
+const ABOUT_CLASSES = ['rare-class', 'validation-lacks-class', 'imbalanced']
+const ABOUT_CHANGES = [
+  'missing-values',
+  'unequal-lengths',
+  'labels-left-out',
+  'unused-annotations',
+  'unread-files',
+  'orientations-differ',
+  'voxel-size-unknown',
+  'conversations-left-out',
+]
+
+/** What reading did to a second dataset is never passed over either. */
+const changesTo = (dataset: OpenDataset | null, title: string): Warning[] =>
+  dataset?.warnings.flatMap(({ code, message }) =>
+    ABOUT_CHANGES.includes(code) ? { code, message: `${title}: ${message}` } : [],
+  ) ?? []
 
 interface Folding {
   splits: FoldSplit[]
@@ -113,24 +148,27 @@ function unlessJustMade(inputs: unknown, make: () => Folding): Folding {
   return lastMade.folding
 }
 
-export async function prepare(
-  experiment: Experiment,
-  { workspace, library, devices, cores }: Means,
-): Promise<Prepared> {
-  const open = async (path: string): Promise<OpenDataset> => {
-    const entry = await library.open({ ...experiment.data, path })
-    return { ...entry, index: readIndex(workspace.datasetFolder(entry.fingerprint)) }
-  }
-  const data = await open(experiment.data.path)
-  const test = experiment.data.test === undefined ? null : await open(experiment.data.test)
-  const cards = await devices.cardsFor(experiment.runtime.gpus)
-  const classes = classesOf(data, test)
+/** With `isOnlyPlan`, the result is not fit to launch. */
+export async function prepare(experiment: Experiment, means: Means, isOnlyPlan = false): Promise<Prepared> {
+  const { host, workspace, devices, cores } = means
+  const codeFile = experiment.code === undefined ? null : readCodeFile(workspace, experiment.code)
+  const defines = codeFile ? (await describeCode(host, codeFile)).defines : []
+  const { data, test, target, settled } = await openDatasets(means, experiment, isOnlyPlan)
+  const cards = await devices.cardsFor(experiment)
 
   const file = experiment.split.file && resolve(experiment.split.file)
   const fromFile = file ? readSplitFile(file, data.samples) : undefined
   const split = resolveSplit({ ...experiment.split, ...(file && { file }) }, data, fromFile)
-  const paths = { path: data.source.path, ...(test && { test: test.source.path }) }
-  const settings = settle({ ...experiment, data: { ...experiment.data, ...paths } }, data, split)
+  const train = hasNoneToValidate(experiment, data)
+    ? { ...experiment.train, select: 'last' as const }
+    : experiment.train
+  const settings = settle({ ...experiment, ...settled, train, ...(codeFile && { code: codeFile.path }) }, data, split, {
+    hasOwnModel: defines.includes('model'),
+    hasGpu: cards.length > 0 || hasSlurmGpus(experiment),
+  })
+  const { classes, warnings: ofTask } = data.volumes
+    ? planVolumes(workspace, experiment, settings, data, test)
+    : { classes: classesOf(experiment, data, test), warnings: [] }
   const request = { split, hasFixedTest: test !== null, needsValidation: needsValidation(settings) }
   const { splits, warnings: ofSplits } = unlessJustMade(
     fromFile ? undefined : [data.fingerprint, test?.fingerprint, request],
@@ -139,9 +177,15 @@ export async function prepare(
       return { splits: made, warnings: splitWarnings(made, data, test) }
     },
   )
-  const folds = splits.map((fold) => describeFold(fold, settings, data, test))
+  const patchesOf = patchCounter(workspace, settings, data, test)
+  const folds = splits.map((fold) => describeFold(fold, settings, data, test, patchesOf(fold.roles)))
 
-  const model = describeModel(settings, { ...data, classes: classes.length })
+  const groupsOf = (dataset: OpenDataset | null): string[] | undefined => dataset?.groups.map(({ name }) => name)
+  const domains = domainsOf(settings, groupsOf(data) ?? [], groupsOf(target ?? test))
+  const text = data.conversations && planConversations(workspace, settings, splits[0].roles, data, test)
+  const problem = { ...inputShape(settings, data), classes: text?.words ?? classes.length, domains: domains?.count }
+  const model =
+    (codeFile && (await describeCode(host, codeFile, { settings, problem })).model) ?? describeModel(settings, problem)
   const runtime = planRuntime(
     { settings, cost: model, folds: folds.length, largestPart: largestPartOf(folds) },
     cores,
@@ -154,11 +198,18 @@ export async function prepare(
       ? null
       : planWarmStart(workspace, { ...settings.warmStart, from }, { settings, model, splits, data, test, classes })
   const warnings = [
+    ...ofTask,
+    ...(text?.warnings ?? []),
     ...ofSplits,
     ...(warmStart?.warnings ?? []),
     ...data.warnings,
+    ...changesTo(test, 'The test set'),
+    ...changesTo(target, 'The target set'),
+    ...adaptationWarnings(settings, data, test, target),
     ...settingWarnings(experiment, settings, data, folds),
-  ]
+    ...modelWarnings(settings, problem, defines),
+  ].filter(({ code }) => hasClasses(settings) || !ABOUT_CLASSES.includes(code))
+  const code = codeFile && { name: codeFile.name, sha256: codeFile.sha256, text: codeFile.text, defines, model }
   const plan = {
     settings,
     folds,
@@ -167,5 +218,5 @@ export async function prepare(
     warmStart: warmStart?.report ?? null,
     warnings,
   }
-  return { plan, splits, data, test, classes, warmStart }
+  return { plan, splits, data, test, target, code, classes, words: text?.words, warmStart }
 }

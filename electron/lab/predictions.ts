@@ -1,9 +1,11 @@
 // What a run's files say about single samples.
 import { join } from 'node:path'
 import type { Parsed, Result } from '#shared/api'
-import { argMax } from '#shared/arrays'
+import { mergeClasses } from '#shared/analysis'
+import { argMax, range, sum } from '#shared/arrays'
 import { csvLine, shortestFloat32 } from '#shared/csv'
 import { InputError } from '#shared/errors'
+import { samplesKeyOf } from '#shared/run'
 import { samplesIn } from '#shared/splits/roles'
 import { FOLD_FILES } from '#shared/trainer'
 import { readLabelling, type Labelling } from '../datasets/cache'
@@ -11,28 +13,43 @@ import { withPlotter } from '../datasets/plots'
 import { formatSplitFile } from '../datasets/split-file'
 import { readNpy } from '../files/npy'
 import { readFolds, type StoredFold } from '../store/folds'
-import { readRecord, readSummary } from '../store/runs'
+import { readScoredRecord } from '../store/records'
+import { readSummary } from '../store/runs'
 import type { Workspace } from '../store/workspace'
 
 interface Prediction {
   sample: number
   fold: StoredFold
   predicted: number
-  probabilities: Float32Array
+  /** Imported predictions may have none. */
+  probabilities: Float32Array | undefined
+  /** For an autoencoder, which has neither of the above: its error, then its code. */
+  encoded?: Float32Array
 }
 
 interface Predictions {
   fingerprint: string
+  samplesKey: string
+  isAutoencoder: boolean
   labelling: Labelling
   names: { classes: string[]; groups: string[] }
   rows: Iterable<Prediction>
+  count: number
+  hasProbabilities: boolean
 }
 
 export const rolesOf = (workspace: Workspace, id: string, { index }: { index: number }): Uint8Array =>
   readNpy(join(workspace.foldFolder(id, index), FOLD_FILES.roles), '|u1')
 
 export function openPredictions(workspace: Workspace, id: string, crossValidation: boolean): Predictions {
-  const { classes, groupNames, data, test } = readRecord(workspace.db, readSummary(workspace.db, id).id)
+  const record = readScoredRecord(workspace.db, readSummary(workspace.db, id).id)
+  const { classes, groupNames, data, test } = record
+  if (record.data.volumes ?? record.data.conversations) {
+    throw new InputError(`Run ${id} is of the task ${record.settings.task}, so it has no class for each sample.`)
+  }
+  const isImported = 'hasProbabilities' in record
+  const isAutoencoder = record.settings.task === 'autoencode'
+  const hasProbabilities = isImported ? record.hasProbabilities : !isAutoencoder
   const fixed = crossValidation ? null : test
   const [dataset, part] = fixed ? (['test', 'test'] as const) : (['data', 'heldOut'] as const)
   const labelling = readLabelling(workspace.labellingFolder(id, dataset))
@@ -41,50 +58,80 @@ export function openPredictions(workspace: Workspace, id: string, crossValidatio
 
   function* rows(): Generator<Prediction> {
     for (const fold of folds) {
-      const all = readNpy(join(workspace.foldFolder(id, fold.index), FOLD_FILES[part]), '<f4')
+      const folder = workspace.foldFolder(id, fold.index)
+      const all = hasProbabilities || isAutoencoder ? readNpy(join(folder, FOLD_FILES[part]), '<f4') : undefined
+      // Another program may predict a class other than its likeliest.
+      const said = isImported ? readNpy(join(folder, FOLD_FILES.predicted), '<i4') : undefined
       const samples = fixed ? [...labelling.labels.keys()] : samplesIn(rolesOf(workspace, id, fold), 'test')
+      const width = (all?.length ?? 0) / samples.length
       for (const [row, sample] of samples.entries()) {
-        const probabilities = all.subarray(row * classes.length, (row + 1) * classes.length)
-        yield { sample, fold, predicted: argMax(probabilities), probabilities }
+        const own = all?.subarray(row * width, (row + 1) * width)
+        if (isAutoencoder) yield { sample, fold, predicted: 0, probabilities: undefined, encoded: own }
+        else yield { sample, fold, predicted: said?.[row] ?? argMax(own ?? []), probabilities: own }
       }
     }
   }
   return {
     fingerprint: (fixed ?? data).fingerprint,
+    samplesKey: samplesKeyOf(fixed ?? data),
+    isAutoencoder,
     labelling,
     names: { classes, groups: groupNames[dataset] },
     rows: rows(),
+    count: sum(folds.map(({ sizes }) => sizes[part])),
+    hasProbabilities,
   }
 }
 
+/** Refuses an autoencoder. */
+export function openClassified(workspace: Workspace, id: string): Predictions {
+  const predictions = openPredictions(workspace, id, false)
+  if (predictions.isAutoencoder) throw new InputError(`Run ${id} is an autoencoder, so it predicts no classes.`)
+  return predictions
+}
+
 export function predictionsCsv(workspace: Workspace, { id, crossValidation }: Parsed<'readPredictions'>): string {
-  const { labelling, names, rows } = openPredictions(workspace, id, crossValidation)
+  const { labelling, names, rows, hasProbabilities } = openPredictions(workspace, id, crossValidation)
   const { labels, groups } = labelling
-  const lines = [
-    csvLine(['sample', 'repeat', 'fold', 'group', 'truth', 'predicted', ...names.classes.map((name) => `p_${name}`)]),
-  ]
-  for (const { sample, fold, predicted, probabilities } of rows) {
+  const lines: string[] = []
+  for (const { sample, fold, predicted, probabilities, encoded } of rows) {
+    if (lines.length === 0) {
+      const own = encoded
+        ? ['mse', ...range(encoded.length - 1).map((index) => `code_${index}`)]
+        : ['predicted', ...(hasProbabilities ? names.classes : []).map((name) => `p_${name}`)]
+      lines.push(csvLine(['sample', 'repeat', 'fold', 'group', 'truth', ...own]))
+    }
     const described = [
       groups ? names.groups[groups[sample]] : '',
       names.classes[labels[sample]],
-      names.classes[predicted],
+      ...(encoded ? [] : [names.classes[predicted]]),
     ]
-    lines.push(csvLine([sample, fold.repeat, fold.fold, ...described, ...Array.from(probabilities, shortestFloat32)]))
+    lines.push(
+      csvLine([
+        sample,
+        fold.repeat,
+        fold.fold,
+        ...described,
+        ...Array.from(encoded ?? probabilities ?? [], shortestFloat32),
+      ]),
+    )
   }
   return lines.join('')
 }
 
 export function confusedSamples(
   workspace: Workspace,
-  { id, truth, predicted, limit }: Parsed<'readConfused'>,
+  { id, truth, predicted, limit, merge }: Parsed<'readConfused'>,
 ): Result<'readConfused'> {
-  const { fingerprint, labelling, names, rows } = openPredictions(workspace, id, false)
-  const found: { sample: number; fold: number; confidence: number }[] = []
+  const { fingerprint, labelling, names, rows } = openClassified(workspace, id)
+  const { codes } = mergeClasses(names.classes, merge)
+  const found: { sample: number; fold: number; confidence: number | null }[] = []
   for (const row of rows) {
-    if (row.predicted !== predicted || labelling.labels[row.sample] !== truth) continue
-    found.push({ sample: row.sample, fold: row.fold.index, confidence: row.probabilities[predicted] })
+    if (codes[row.predicted] !== predicted || codes[labelling.labels[row.sample]] !== truth) continue
+    const own = row.probabilities?.filter((_, label) => codes[label] === predicted)
+    found.push({ sample: row.sample, fold: row.fold.index, confidence: own ? sum(own) : null })
   }
-  const shown = found.sort((a, b) => b.confidence - a.confidence).slice(0, limit)
+  const shown = found.sort((a, b) => (b.confidence ?? 0) - (a.confidence ?? 0)).slice(0, limit)
   const samples = withPlotter(workspace.datasetFolder(fingerprint), labelling, names, (plot) =>
     shown.map((row) => ({ ...plot(row.sample), ...row })),
   )
@@ -92,6 +139,6 @@ export function confusedSamples(
 }
 
 export function splitsCsv(workspace: Workspace, id: string): string {
-  readSummary(workspace.db, id)
+  readScoredRecord(workspace.db, readSummary(workspace.db, id).id)
   return formatSplitFile(readFolds(workspace.db, id).map((fold) => ({ ...fold, roles: rolesOf(workspace, id, fold) })))
 }

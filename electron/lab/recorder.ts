@@ -1,26 +1,28 @@
 // Turns what happens to one run's folds into rows of the database.
 import { keysOf, sum } from '#shared/arrays'
 import { checkpointName } from '#shared/checkpoints'
-import { bandOf, SERIES } from '#shared/curves'
+import { SERIES } from '#shared/curves'
 import { describeFailures } from '#shared/describe'
+import { hasSlurmGpus } from '#shared/experiment/machine'
 import type { Settings } from '#shared/experiment/schema'
 import { formatScore, listSome, plural } from '#shared/format'
-import { metricsOf, summarise } from '#shared/metrics'
+import { metricsFor, metricsOf, metricWords, summarise } from '#shared/metrics'
 import { foldTitle, progressOf, type Engine, type LogEntry, type Status } from '#shared/run'
-import type { FoldResult, LoggedPoints, Outset } from '#shared/trainer'
+import type { Ending, FoldResult, LoggedPoints, Outset, Report } from '#shared/trainer'
 import type { Db } from '../store/database'
 import * as folds from '../store/folds'
 import { cutHistograms, saveHistograms } from '../store/histograms'
 import { addLogEntry } from '../store/log'
+import { leaveQueue } from '../store/queue'
+import { addWarning, readAnyRecord, readRecord, saveRuntime } from '../store/records'
 import * as runs from '../store/runs'
 import { appendPoints, cutSeries } from '../store/series'
 import type { Workspace } from '../store/workspace'
 import { addCheckpoint, goBackTo } from './checkpoints'
-import { curvesOf, reportedScores } from './results'
-import type { Ending, Report } from './trainer-process'
+import { sparklineOf } from './curves'
+import { reportedScores } from './results'
 
-const SPARKLINE_POINTS = 24
-const SPARKLINE_EVERY_MS = 2000
+const SPARKLINE_EVERY_MS = 5000
 
 function verdictOn(all: readonly folds.StoredFold[], wasStopped: boolean, repeats: number): [Status, string | null] {
   if (all.every(({ status }) => status === 'finished')) return ['finished', null]
@@ -34,13 +36,22 @@ const progressOfAll = (all: readonly folds.StoredFold[], { train }: Settings): n
 /** Works a run's progress and score out again from its folds. */
 export function refreshTotals(db: Db, run: string): folds.StoredFold[] {
   const all = folds.readFolds(db, run)
-  const metrics = all.flatMap(({ result }) => (result ? [metricsOf(reportedScores(result))] : []))
-  runs.saveSummary(db, run, metrics.length, summarise(metrics))
-  runs.saveProgress(db, run, progressOfAll(all, runs.readRecord(db, run).settings), 0)
+  const finished = all.filter(({ result }) => result)
+  runs.saveSummary(
+    db,
+    run,
+    finished.length,
+    summarise(finished.flatMap(({ result }) => reportedScores(result) ?? []).map(metricsOf)),
+  )
+  const stored = readAnyRecord(db, run)
+  const progress = stored.kind === 'trained' ? progressOfAll(all, stored.record.settings) : finished.length / all.length
+  runs.saveProgress(db, run, progress, 0)
   return all
 }
 
 export class Recorder {
+  /** For events that are heard late: when they happened. Otherwise the clocks are read. */
+  at: number | undefined
   private readonly db: Db
   private readonly settings: Settings
   private folds: folds.StoredFold[]
@@ -52,14 +63,14 @@ export class Recorder {
     private readonly run: string,
   ) {
     this.db = workspace.db
-    this.settings = runs.readRecord(this.db, run).settings
+    this.settings = readRecord(this.db, run).settings
     this.folds = folds.readFolds(this.db, run)
   }
 
   started(index: number): void {
-    this.timedUntil ??= performance.now()
+    this.timedUntil ??= this.at ?? performance.now()
     this.db.write(() => {
-      runs.markRunning(this.db, this.run)
+      runs.markRunning(this.db, this.run, this.at)
       folds.saveFoldState(this.db, this.run, index, { status: 'running' })
     })
   }
@@ -93,15 +104,27 @@ export class Recorder {
     })
   }
 
-  /** Call when no fold is running or will start. */
-  runEnded(wasStopped: boolean): void {
+  /** For a fold that has saved and is back in a queue. `isLast`: no other fold of the run is going. */
+  paused(index: number, isLast: boolean, cause = 'Paused'): void {
+    this.workspace.mustWrite(() => {
+      folds.saveFoldState(this.db, this.run, index, { status: 'queued' })
+      this.log(index, 'info', `${cause} after ${plural(this.folds[index].steps, 'step')}.`)
+      if (!isLast) return
+      runs.markQueued(this.db, this.run)
+      this.timedUntil = undefined
+    })
+  }
+
+  /** Call when no fold is running or will start. A run that is only stopped because Foldwise closes stays in the queue. */
+  runEnded(wasStopped: boolean, isClosing: boolean): void {
     const { db, run } = this
     this.workspace.mustWrite(() => {
       folds.endActiveFolds(db, run, 'stopped')
       const [status, error] = verdictOn(folds.readFolds(db, run), wasStopped, this.settings.split.repeats)
       this.saveTotals()
       this.saveSparkline()
-      runs.markEnded(db, run, status, error)
+      runs.markEnded(db, run, status, error, this.at)
+      if (!isClosing || status !== 'stopped') leaveQueue(db, run)
       this.log(
         null,
         status === 'failed' ? 'error' : 'info',
@@ -110,19 +133,19 @@ export class Recorder {
     })
   }
 
-  private log(index: number | null, level: LogEntry['level'], text: string): void {
-    addLogEntry(this.db, this.run, index, level, text)
+  log(index: number | null, level: LogEntry['level'], text: string): void {
+    addLogEntry(this.db, this.run, index, level, text, this.at)
   }
 
   /** Once any fold has fallen back to a slower path, the record keeps saying so. */
   private saveEngine(index: number, engine: Engine): void {
-    const { runtime } = runs.readRecord(this.db, this.run)
-    const lostGpu = runtime.cards.length > 0 && engine.device === 'cpu'
+    const { runtime } = readRecord(this.db, this.run)
+    const lostGpu = (runtime.cards.length > 0 || hasSlurmGpus(this.settings)) && engine.device === 'cpu'
     const notice =
       engine.notice ??
       (lostGpu ? 'TensorFlow could not use the GPU, so training runs on the CPU. "doctor" may say why.' : null)
     if (notice && notice !== runtime.notice) this.log(index, 'warning', notice)
-    if (notice || !runtime.notice) runs.saveRuntime(this.db, this.run, { ...runtime, ...engine, notice })
+    if (notice || !runtime.notice) saveRuntime(this.db, this.run, { ...runtime, ...engine, notice })
   }
 
   /** What was recorded beyond the trainer's outset is about to be done again. */
@@ -135,7 +158,7 @@ export class Recorder {
     this.log(fold, 'info', step > 0 ? `Going on from ${checkpointName(step)}.` : 'Started.')
 
     const warn = (code: string, text: string): void =>
-      runs.addWarning(db, run, {
+      addWarning(db, run, {
         code,
         message: `${foldTitle(this.folds[fold], this.settings.split.repeats)}: ${text}`,
       })
@@ -159,11 +182,13 @@ export class Recorder {
     folds.saveFoldState(db, run, index, { status: 'finished', result })
     if (this.settings.train.select !== 'last') folds.saveBestStep(db, run, index, result.selectedStep)
     this.folds = refreshTotals(db, run)
-    const accuracy = formatScore(metricsOf(reportedScores(result)).accuracy)
+    const scores = reportedScores(result)
+    const [metric] = metricsFor(this.settings)
+    const verdict = scores ? `have ${metricWords(metric)} ${formatScore(metricsOf(scores)[metric])}` : 'are kept'
     this.log(
       index,
       'info',
-      `Ended by ${result.endedBy} after ${plural(this.folds[index].steps, 'step')}. The weights of step ${result.selectedStep} have accuracy ${accuracy}.`,
+      `Ended by ${result.endedBy} after ${plural(this.folds[index].steps, 'step')}. The weights of step ${result.selectedStep} ${verdict}.`,
     )
   }
 
@@ -181,30 +206,18 @@ export class Recorder {
   }
 
   private saveTotals(): void {
-    const now = performance.now()
+    const now = Math.max(this.at ?? performance.now(), this.timedUntil ?? 0)
     runs.saveProgress(
       this.db,
       this.run,
       progressOfAll(this.folds, this.settings),
       (now - (this.timedUntil ?? now)) / 1000,
     )
-    this.timedUntil = now
+    this.timedUntil &&= now
   }
 
   private saveSparkline(): void {
-    const { db, run } = this
-    const lineOf = (series: 'train/loss' | 'step/loss'): number[] =>
-      bandOf(
-        curvesOf(db, run, this.folds.slice(0, 5), this.settings.train.batch, series, SPARKLINE_POINTS),
-        SPARKLINE_POINTS,
-        1,
-      ).mean
-    const byEpoch = lineOf('train/loss')
-    runs.saveSparkline(
-      db,
-      run,
-      (byEpoch.length >= 5 ? byEpoch : lineOf('step/loss')).map((value) => Number(value.toPrecision(3))),
-    )
+    runs.saveSparkline(this.db, this.run, sparklineOf(this.db, this.run))
     this.sparklineAt = Date.now()
   }
 }

@@ -1,21 +1,25 @@
 // Whether a run fits this machine, and how its folds will share it.
 import { totalmem } from 'node:os'
 import { InputError } from '#shared/errors'
+import { hasSlurmGpus, isOnSlurm, towersOf } from '#shared/experiment/machine'
 import type { Settings } from '#shared/experiment/schema'
 import { formatBytes, formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
+import type { ModelCost } from '#shared/model'
 import type { Engine, Runtime } from '#shared/run'
-import { allowanceFor, THREAD_SCALING } from '#shared/schedule'
+import { allowanceFor, inTeamsOf, THREAD_SCALING } from '#shared/schedule'
 import { javascriptNotice } from '#shared/system'
 import { whyNotNative, type NativeRecord } from '../runtime/native'
 import { hostVersions } from '../runtime/version'
-import type { ModelCost } from '../trainer/describe'
 
 /** Node and TensorFlow before any model. */
 const TRAINER_BYTES = 400 * 2 ** 20
 /** A weight, its gradient and two slots; the best weights with their slots; and a checkpoint on its way to disk. */
 const BYTES_PER_PARAMETER = 10 * 4
 const USABLE_MEMORY_SHARE = 0.8
+const THREADS_A_JOB = 4
+/** A smaller step is slower on two threads than on one. */
+const FLOPS_WORTH_THREADS = 1e8
 
 /** Round figures for a first guess at time left, which the first steps replace. */
 const GUESSED_FLOPS = { gpu: 2e12, graph: 6e10, eager: 2e10, javascript: 3e8 }
@@ -26,23 +30,38 @@ function usableMemory(): number {
 }
 
 /** Returns how many trainers fit at once. */
-function checkMemory({ model, train }: Settings, cost: ModelCost, largestPart: number): number {
-  const memory = usableMemory()
+function checkMemory(settings: Settings, cost: ModelCost, largestPart: number): number {
+  const { model, train, task, slurm } = settings
+  const memory = isOnSlurm(settings) ? 2 ** 30 * (slurm?.memory ?? LIMITS.jobGibibytes) : usableMemory()
   const fixed = TRAINER_BYTES + BYTES_PER_PARAMETER * cost.parameters
   const fits = Math.floor(Math.min(LIMITS.tensorBytes / cost.largestSampleBytes, (memory - fixed) / cost.sampleBytes))
   if (fits < 1 || cost.largestWeightBytes > LIMITS.tensorBytes) {
     throw new InputError(
-      `Samples of this size are too large for ${model.name} on this machine, even one at a time. Shorten the signals, or choose another model.`,
+      `Samples of this size are too large for ${model.name} on this machine, even one at a time. ${task === 'segment' ? 'Lower segment.patch' : 'Shorten the signals'}, or choose another model.`,
     )
   }
   const batch = Math.min(train.batch, largestPart)
   if (batch > fits) {
     const needs = `about ${formatBytes(fixed + batch * cost.sampleBytes)}, with a tensor of ${formatBytes(batch * cost.largestSampleBytes)}`
     throw new InputError(
-      `A batch of ${formatCount(batch)} needs ${needs}. This machine allows ${formatBytes(memory)}, and ${formatBytes(LIMITS.tensorBytes)} a tensor. Set train.batch to ${2 ** Math.floor(Math.log2(fits))} or less.`,
+      `A batch of ${formatCount(batch)} needs ${needs}. ${isOnSlurm(settings) ? 'A job has' : 'This machine allows'} ${formatBytes(memory)}, and ${formatBytes(LIMITS.tensorBytes)} a tensor. Set train.batch to ${2 ** Math.floor(Math.log2(fits))} or less.`,
     )
   }
   return Math.floor(memory / (fixed + batch * cost.sampleBytes))
+}
+
+function checkTowers(settings: Settings, { mode }: Engine, cards: readonly string[]): number {
+  const [towers, { task, train }] = [towersOf(settings), settings]
+  const count = (isOnSlurm(settings) ? settings.slurm?.gpus : cards.length) || towers
+  // Batch norm needs two samples, but a volume has many voxels, and a model of conversations has none.
+  const least = task === 'segment' || task === 'suggest' ? towers : 2 * towers
+  const obstacle = [
+    mode === 'eager' && 'that needs native TensorFlow and runtime.mode: graph',
+    count < towers && `there ${count === 1 ? 'is only one' : `are only ${count}`}`,
+    train.batch < least && `that needs a train.batch of ${least} or more`,
+  ].find(Boolean)
+  if (towers > 1 && obstacle) throw new InputError(`A fold cannot be dealt out over ${towers} cards: ${obstacle}.`)
+  return towers
 }
 
 export interface Demand {
@@ -63,7 +82,7 @@ export function planRuntime(
   const engine: Engine = installed
     ? {
         backend: 'tensorflow',
-        device: cards.length > 0 ? 'gpu' : 'cpu',
+        device: cards.length > 0 || hasSlurmGpus(settings) ? 'gpu' : 'cpu',
         mode: settings.runtime.mode,
         version: installed.version,
         notice: null,
@@ -75,9 +94,21 @@ export function planRuntime(
         version: '',
         notice: javascriptNotice(whyNotNative(native)),
       }
-  const asked = installed ? settings.runtime : { ...settings.runtime, threads: 1 }
-  const allowance = allowanceFor(folds, { cores, cards, fitInMemory: checkMemory(settings, cost, largestPart) }, asked)
-  return { ...engine, ...allowance, versions: hostVersions() }
+  const isLight = cards.length === 0 && cost.flops * Math.min(settings.train.batch, largestPart) < FLOPS_WORTH_THREADS
+  const asked = {
+    ...settings.runtime,
+    threads: installed ? (settings.runtime.threads ?? (isLight ? 1 : undefined)) : 1,
+  }
+  const [fitInMemory, towers] = [checkMemory(settings, cost, largestPart), checkTowers(settings, engine, cards)]
+  const allowance = isOnSlurm(settings)
+    ? {
+        parallel: Math.min(folds, asked.parallel ?? folds),
+        threads: asked.threads ?? THREADS_A_JOB,
+        cards: [],
+        on: 'slurm' as const,
+      }
+    : allowanceFor(folds, { cores, cards: inTeamsOf(towers, cards), fitInMemory }, asked)
+  return { ...engine, ...allowance, ...(towers > 1 && { towers }), versions: hostVersions() }
 }
 
 export function guessSecondsPerSample(

@@ -4,7 +4,7 @@ import { InputError } from '#shared/errors'
 import type { Settings } from '#shared/experiment/schema'
 import { formatCount } from '#shared/format'
 import type { SavedCheckpoint } from '#shared/trainer'
-import { stepLimit } from '#shared/work'
+import { epochSize, stepLimit } from '#shared/work'
 import { readFold, readFolds, type StoredFold } from '../store/folds'
 import type { Workspace } from '../store/workspace'
 import { checkpointsFrom, findCheckpoint } from './checkpoints'
@@ -35,9 +35,9 @@ export function withLimits(train: Train, request: Request): Train {
 }
 
 function needsMore({ result, sizes, steps }: StoredFold, before: Train, train: Train): boolean {
-  if (!result || stepLimit(sizes.train, train) < steps) return true
+  if (!result || stepLimit(epochSize(sizes), train) < steps) return true
   if (result.endedBy === 'time limit') return (train.minutes ?? 0) > (before.minutes ?? 0)
-  return result.endedBy === 'step limit' && stepLimit(sizes.train, train) > steps
+  return result.endedBy === 'step limit' && stepLimit(epochSize(sizes), train) > steps
 }
 
 /** The folds to queue, each with the checkpoints to try. No work is dropped unless a checkpoint is named. */
@@ -51,7 +51,9 @@ export function chooseFolds(
   const open = all.filter((fold) => needsMore(fold, before, train))
   const folds = open.length === 0 && checkpoint !== undefined ? all : open
   if (folds.length === 0) {
-    const isEarly = all.every(({ result }) => result?.endedBy === 'early stopping')
+    const isEarly = all.every(
+      ({ result }) => result?.endedBy === 'early stopping' || result?.endedBy === 'falling behind',
+    )
     const advice = isEarly
       ? 'A fold that stopped early is not taken further.'
       : `To train on, raise its limit in ${limitsOf(train).join(' and ')}.`
@@ -67,7 +69,7 @@ export function chooseFolds(
         isNamed ? findCheckpoint(workspace, id, fold, checkpoint) : undefined,
       )
       const step = checkpoints.at(0)?.step ?? 0
-      if (step > stepLimit(fold.sizes.train, train)) {
+      if (step > stepLimit(epochSize(fold.sizes), train)) {
         throw new InputError(
           `A fold is already at step ${formatCount(step)}, past that limit. Give the new total, not the number to add; to go back, also name an earlier checkpoint.`,
         )

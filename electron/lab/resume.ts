@@ -1,18 +1,21 @@
 // Puts a run's unfinished folds back in the queue, after checking that it is still the same experiment.
-import { existsSync } from 'node:fs'
 import type { Parsed } from '#shared/api'
-import { EXAMPLE_PATH, type Warning } from '#shared/dataset'
+import type { Warning } from '#shared/dataset'
 import { InputError } from '#shared/errors'
+import { isOnSlurm, movedBy } from '#shared/experiment/machine'
 import { isActive, type Runtime } from '#shared/run'
 import type { SavedCheckpoint } from '#shared/trainer'
-import { stepLimit } from '#shared/work'
-import { signalsPath } from '../datasets/cache'
+import { epochSize, stepLimit } from '#shared/work'
 import { flagCheckpoint } from '../store/checkpoints'
 import { readFolds, requeueFold, type StoredFold } from '../store/folds'
 import { addLogEntry } from '../store/log'
+import { joinQueue, leaveQueue } from '../store/queue'
+import { addWarning, readRecord, saveRecord, saveRuntime } from '../store/records'
 import * as runs from '../store/runs'
 import { listCheckpoints } from './checkpoints'
 import { modelOf } from './diagnostics'
+import { findDataAgain } from './find-data'
+import { codeOfRun, refuseUntrusted } from './own-code'
 import { checkStepLimit, largestPartOf, type Means } from './planner'
 import { refreshTotals } from './recorder'
 import { planRuntime } from './resources'
@@ -21,39 +24,8 @@ import { LIMIT_WARNINGS } from './setting-warnings'
 
 type Request = Parsed<'resumeRun'>
 
-/** Returns the dataset's path from now on. */
-async function findAgain(
-  { library, workspace }: Means,
-  record: runs.RunRecord,
-  part: 'data' | 'test',
-  given: string | undefined,
-  notes: string[],
-): Promise<string | undefined> {
-  const [known, stored] = [record[part], part === 'data' ? record.settings.data.path : record.settings.data.test]
-  if (!known || stored === undefined) {
-    if (given !== undefined) throw new InputError('This run has no fixed test set.')
-    return undefined
-  }
-  const path = given ?? stored
-  const pointing = `Point to it with --${part}, or in the Resume dialog.`
-  if (given === undefined && path !== EXAMPLE_PATH && !existsSync(path)) {
-    if (!existsSync(signalsPath(workspace.datasetFolder(known.fingerprint)))) {
-      throw new InputError(`${path} is no longer there. Has it moved? ${pointing}`)
-    }
-    notes.push(`${path} is no longer there, so the workspace's converted copy is used. If it has moved: ${pointing}`)
-    return path
-  }
-  const { fingerprint, source } = await library.open({ ...record.settings.data, path })
-  if (fingerprint !== known.fingerprint) {
-    const prints = `Its fingerprint starts ${fingerprint.slice(0, 12)}, and the run's starts ${known.fingerprint.slice(0, 12)}.`
-    throw new InputError(
-      `${path} is not the data that this run began with. ${prints} Is the original elsewhere? ${pointing} Otherwise, start a new run.`,
-    )
-  }
-  return source.path
-}
-
-function differences(before: Runtime, now: Runtime): Warning[] {
+/** `verb` and `other` complete the warning. */
+export function differences(before: Runtime, now: Runtime, verb = 'Resumed', other = "an unbroken run's"): Warning[] {
   const isKnown = (key: keyof Runtime): boolean =>
     key !== 'version' || (before.backend === 'tensorflow' && now.backend === 'tensorflow')
   const changed = (['backend', 'device', 'mode', 'version', 'threads'] as const).filter(
@@ -64,7 +36,7 @@ function differences(before: Runtime, now: Runtime): Warning[] {
   return [
     {
       code: 'resumed-differently',
-      message: `Resumed with ${list}, so the last bits of the weights may differ from an unbroken run's.`,
+      message: `${verb} with ${list}, so the last bits of the weights may differ from ${other}.`,
     },
   ]
 }
@@ -102,30 +74,29 @@ export async function prepareResume(means: Means, request: Request): Promise<() 
     if (isActive(status)) throw new InputError(`Run ${id} is already ${status}.`)
   }
   refuseIfActive()
-  const notes: string[] = []
-  const earlier = runs.readRecord(db, id)
-  const paths = {
-    path: await findAgain(means, earlier, 'data', request.data, notes),
-    test: await findAgain(means, earlier, 'test', request.test, notes),
-  }
+  const earlier = readRecord(db, id)
+  refuseUntrusted(codeOfRun(workspace, id, earlier))
+  const { found, notes } = await findDataAgain(means, earlier, request)
   const gpus = request.gpus ?? earlier.settings.runtime.gpus
-  const cards = await devices.cardsFor(gpus ?? (earlier.runtime.device === 'cpu' ? [] : undefined))
+  const cards = await devices.cardsFor(
+    movedBy(earlier.settings, request),
+    gpus ?? (earlier.runtime.device === 'cpu' ? [] : undefined),
+  )
 
   return () =>
     db.write(() => {
       // Asked again under the lock, so that of two processes that resume at once only one does.
       refuseIfActive()
-      const { runtime: before, ...record } = runs.readRecord(db, id)
+      const { runtime: before, ...record } = readRecord(db, id)
       const train = withLimits(record.settings.train, request)
       const isChanged = limitsDiffer(train, record.settings.train)
       const chosen = chooseFolds(workspace, request, record.settings.train, train)
-      const folds = [...chosen.keys()]
-      const data = { ...record.settings.data, ...paths, path: paths.path ?? record.settings.data.path }
+      const [folds, moved] = [[...chosen.keys()], movedBy(record.settings, request)]
       const settings = {
-        ...record.settings,
-        data,
+        ...moved,
+        ...found,
         train,
-        runtime: { ...record.settings.runtime, gpus, timeout: request.timeout ?? record.settings.runtime.timeout },
+        runtime: { ...moved.runtime, gpus, timeout: request.timeout ?? record.settings.runtime.timeout },
       }
 
       const sameThreads = { ...settings, runtime: { ...settings.runtime, threads: before.threads } }
@@ -143,15 +114,16 @@ export async function prepareResume(means: Means, request: Request): Promise<() 
       if (isChanged) pinFinished(means, id, folds)
       // Those about the old limits no longer hold.
       const kept = record.warnings.filter(({ code }) => !isChanged || !LIMIT_WARNINGS.includes(code))
-      runs.saveRecord(db, id, { ...record, settings, warnings: kept })
-      runs.saveRuntime(db, id, runtime)
-      for (const fold of folds) requeueFold(db, id, fold.index, checkStepLimit(stepLimit(fold.sizes.train, train)))
+      saveRecord(db, id, { ...record, settings, warnings: kept })
+      saveRuntime(db, id, runtime)
+      for (const fold of folds) requeueFold(db, id, fold.index, checkStepLimit(stepLimit(epochSize(fold.sizes), train)))
       runs.claimRun(db, id, workspace.owners.self)
+      ;(isOnSlurm(settings) ? leaveQueue : joinQueue)(db, id)
       refreshTotals(db, id)
       addLogEntry(db, id, null, 'info', `Resumed${isChanged ? ', with a new limit' : ''}.`)
       for (const note of notes) addLogEntry(db, id, null, 'warning', note)
       for (const warning of warnings) {
-        runs.addWarning(db, id, warning)
+        addWarning(db, id, warning)
       }
       return new Map([...chosen].map(([{ index }, checkpoints]) => [index, checkpoints]))
     })

@@ -1,11 +1,13 @@
 // Settings that are valid, but will not do what they seem to on this data.
-import type { DatasetInfo, Warning } from '#shared/dataset'
+import type { CodePart } from '#shared/code'
+import type { DatasetInfo, SampleShape, Warning } from '#shared/dataset'
 import { needsValidation } from '#shared/experiment/applies'
 import { stepsIn } from '#shared/experiment/interval'
 import type { Experiment, Settings } from '#shared/experiment/schema'
-import { plural } from '#shared/format'
+import { formatCount, plural } from '#shared/format'
 import type { PlannedFold } from '#shared/run'
-import { stepsPerEpoch } from '#shared/work'
+import { epochSize, stepsPerEpoch } from '#shared/work'
+import { pointsLeftOver } from '../trainer/describe'
 
 const FEW_STEPS = 50
 
@@ -19,7 +21,7 @@ function* scheduleWarnings({ schedule, train }: Settings, { sizes, totalSteps }:
     warmup: schedule.warmup,
   }
   for (const [key, interval] of Object.entries(moments)) {
-    if (interval && stepsIn(interval, stepsPerEpoch(sizes.train, train.batch)) >= totalSteps) {
+    if (interval && stepsIn(interval, stepsPerEpoch(epochSize(sizes), train.batch)) >= totalSteps) {
       yield { code: 'schedule-too-late', message: `Training ends before schedule.${key} (${interval}) is reached.` }
     }
   }
@@ -59,4 +61,29 @@ export function* settingWarnings(
     yield { code: 'few-steps', message }
   }
   yield* scheduleWarnings(settings, shortest)
+}
+
+const [SMALLEST_SIDE, LARGEST_SIDE] = [16, 512]
+
+/** `input` is what the model gets. */
+export function* modelWarnings(
+  { model, preprocess }: Settings,
+  input: SampleShape,
+  defines: readonly CodePart[],
+): Generator<Warning> {
+  const unread = model.name === 'lstm' ? pointsLeftOver(input.length) : 0
+  if (unread > 0) {
+    const message = `lstm reads 100 equal steps, so it leaves out the last ${plural(unread, 'point')} of ${formatCount(input.length)}. Crop to a multiple of 100 to choose which.`
+    yield { code: 'points-unread', message }
+  }
+  if (preprocess.spectrum && input.image?.some((side) => side < SMALLEST_SIDE || side > LARGEST_SIDE)) {
+    const message = `The spectrum is ${input.image.join(' x ')}. With a side under ${SMALLEST_SIDE} a 2D model has little to work on, and over ${LARGEST_SIDE} it is slow.`
+    yield { code: 'spectrum-size', message }
+  }
+  if (defines.includes('model') && model.name !== 'custom') {
+    yield {
+      code: 'own-model-unused',
+      message: `Your code defines a model, but model.name is ${model.name}. Set it to custom to use yours.`,
+    }
+  }
 }

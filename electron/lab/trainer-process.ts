@@ -3,12 +3,16 @@ import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { messageOf } from '#shared/errors'
 import { formatDuration } from '#shared/format'
-import { FOLD_FILES, type FoldJob, type TrainerCommand, type TrainerEvent, type TrainerMessage } from '#shared/trainer'
+import {
+  FOLD_FILES,
+  type Ending,
+  type FoldJob,
+  type Report,
+  type TrainerCommand,
+  type TrainerMessage,
+} from '#shared/trainer'
 import { isDiskFull } from '../files/disk'
 import { describeExit, keepTail, type Exit, type Launcher, type Worker } from '../process/launcher'
-
-export type Ending = Extract<TrainerEvent, { kind: 'finished' | 'stopped' | 'failed' }>
-export type Report = Exclude<TrainerEvent, Ending>
 
 export interface TrainerOptions {
   launcher: Launcher
@@ -25,7 +29,7 @@ export interface TrainerOptions {
 /** Seconds of silence after which a trainer counts as hung, and the same once it has been told to stop. */
 const [HUNG_AFTER, DEAF_AFTER] = [300, 30]
 const MOST_OUTPUT_SAVED = 2 ** 20
-const RESUME = 'Resume the run to go on from its last checkpoint.'
+export const RESUME = 'Resume the run to go on from its last checkpoint.'
 
 export const failureFrom = (error: unknown, what: string): Ending => ({
   kind: 'failed',

@@ -9,7 +9,7 @@ import { FOLD_FILES } from '#shared/trainer'
 import { readIndex } from '../datasets/cache'
 import { readNpy } from '../files/npy'
 import { readFolds } from '../store/folds'
-import { readRecord, type Origin } from '../store/runs'
+import { readRecord, type Origin } from '../store/records'
 import type { Workspace } from '../store/workspace'
 import type { Source, Target } from './warm-start'
 
@@ -21,6 +21,8 @@ function learntBy(
   const rolesFile = join(workspace.foldFolder(run, fold), FOLD_FILES.roles)
   if (!existsSync(rolesFile) || readFolds(workspace.db, run).length === 0) return undefined
   const { data, groupNames } = readRecord(workspace.db, run)
+  // A run that came in a pack may be here without its dataset.
+  if (!existsSync(workspace.datasetFolder(data.fingerprint))) return undefined
   const [{ hashes, groups }, roles] = [readIndex(workspace.datasetFolder(data.fingerprint)), readNpy(rolesFile, '|u1')]
   const samples = [...samplesIn(roles, 'train'), ...samplesIn(roles, 'validation')]
   return {

@@ -4,6 +4,7 @@ import type { Warning } from '#shared/dataset'
 import { InputError } from '#shared/errors'
 import type { Settings } from '#shared/experiment/schema'
 import { listSome, quote } from '#shared/format'
+import type { ModelDescription } from '#shared/model'
 import { matchesAny } from '#shared/patterns'
 import type { WarmStartReport } from '#shared/run'
 import { isRunId } from '#shared/run-id'
@@ -12,9 +13,9 @@ import { expandHome, sha256OfFile, writeWhole } from '../files/disk'
 import { encodeSafetensors, withSafetensors, type StoredTensor } from '../files/safetensors'
 import { findFoldWith } from '../store/checkpoints'
 import { readFold } from '../store/folds'
-import { readRecord, readSummary, type Origin } from '../store/runs'
+import { readRecord, type Origin } from '../store/records'
+import { readSummary } from '../store/runs'
 import type { Workspace } from '../store/workspace'
-import type { ModelDescription } from '../trainer/describe'
 import type { Prepared } from './planner'
 import { warmStartWarnings } from './warm-start-warnings'
 
@@ -53,6 +54,7 @@ function findSources(workspace: Workspace, { from, fold }: Asked, count: number)
     return new Array<Source>(count).fill({ file, origins: origin ? lineageOf(workspace, origin) : [] })
   }
   const { foldCount } = readSummary(db, from)
+  readRecord(db, from)
   if (fold === undefined && foldCount > 1 && foldCount !== count) {
     throw new InputError(
       `Run ${from} has ${foldCount} folds and this one ${count}, so they cannot be paired. Choose one with warmStart.fold.`,

@@ -1,38 +1,47 @@
 // What the desktop does while this app's runs go on: stays awake, shows progress, and tells of their end.
 import { Notification, powerSaveBlocker, type BrowserWindow } from 'electron'
-import { clientFor } from '#shared/api'
+import { clientFor, type Api } from '#shared/api'
 import { mean } from '#shared/arrays'
-import { formatSpread } from '#shared/format'
-import type { RunSummary } from '#shared/run'
+import { messageOf } from '#shared/errors'
+import { formatHeadline } from '#shared/format'
+import { isActive, type RunSummary } from '#shared/run'
 import type { Lab } from '../lab/lab'
+import type { Log } from './log-file'
 
 const NO_PROGRESS = -1
 
-function notify(window: BrowserWindow, { name, status, summary, error }: RunSummary): void {
+/** A trial is not announced, but its sweep is, once. */
+async function notify(window: BrowserWindow, api: Api, { id, sweep }: RunSummary, log: Log): Promise<void> {
+  const { name, status, summary } = await (sweep === null ? api.readRun({ id }) : api.readSweep({ id: sweep }))
+  log(`${sweep === null ? `Run ${id}` : `Sweep ${sweep}`} is ${status}.`)
   // Whoever stopped a run knows that it has ended.
-  if (status === 'stopped' || !Notification.isSupported()) return
-  const body =
-    status === 'finished' ? `Accuracy ${formatSpread(summary.accuracy)}` : 'Open Foldwise for the cause, and to resume.'
-  new Notification({ title: `${name}: ${status}`, body, urgency: error ? 'critical' : 'normal' })
+  if (status === 'stopped' || isActive(status) || !Notification.isSupported()) return
+  const isFinished = status === 'finished'
+  const body = isFinished
+    ? `${summary.accuracy ? 'Accuracy ' : ''}${Object.keys(summary).length > 0 ? formatHeadline(summary) : ''}`
+    : 'Open Foldwise for the cause, and to resume.'
+  new Notification({ title: `${name}: ${status}`, body, urgency: isFinished ? 'normal' : 'critical' })
     .on('click', () => window.isDestroyed() || window.show())
     .show()
 }
 
-export function attend(window: BrowserWindow, lab: Lab): void {
+export function attend(window: BrowserWindow, lab: Lab, log: Log): void {
   const api = clientFor(lab.call)
   let blocker: number | undefined
   let before: RunSummary[] = []
   const leave = lab.onChange(() => {
     const active = lab.ownRuns()
-    if (active.length > 0) {
+    if (active.some(({ status }) => status !== 'queued')) {
       blocker ??= powerSaveBlocker.start('prevent-app-suspension')
     } else if (blocker !== undefined) {
       powerSaveBlocker.stop(blocker)
       blocker = undefined
     }
     window.setProgressBar(active.length > 0 ? mean(active.map(({ progress }) => progress)) : NO_PROGRESS)
-    for (const { id } of before.filter((run) => !active.some((other) => other.id === run.id))) {
-      api.readRun({ id }).then((run) => notify(window, run), console.error)
+    const going = new Set(active.map(({ id, sweep }) => sweep ?? id))
+    const ended = new Map(before.map((run) => [run.sweep ?? run.id, run]))
+    for (const [key, run] of ended) {
+      if (!going.has(key)) notify(window, api, run, log).catch((error: unknown) => log(messageOf(error)))
     }
     before = active
   })

@@ -1,13 +1,15 @@
 // The only place that touches raw IPC.
 import { dialog, ipcMain, type BrowserWindow } from 'electron'
 import { z } from 'zod'
-import { CHANNELS } from '#shared/desktop'
+import { CHANNELS, type Request } from '#shared/desktop'
 import type { Lab } from '../lab/lab'
+import type { Log } from './log-file'
 import { APP_URL } from './window'
 
 const pickKind = z.enum(['file', 'folder'])
 
-export function connectWindow(window: BrowserWindow, lab: Lab): void {
+/** Returns a way to ask something of the window, which waits until its page is listening. */
+export function connectWindow(window: BrowserWindow, lab: Lab, log: Log): (request: Request) => void {
   const { webContents } = window
   const handle = (channel: string, answer: (...args: unknown[]) => unknown): void =>
     ipcMain.handle(channel, ({ senderFrame }, ...args: unknown[]) => {
@@ -17,7 +19,11 @@ export function connectWindow(window: BrowserWindow, lab: Lab): void {
       return answer(...args)
     })
 
-  handle(CHANNELS.call, (name, input) => lab.call(String(name), input))
+  handle(CHANNELS.call, async (name, input) => {
+    const outcome = await lab.call(String(name), input)
+    if (!outcome.ok && outcome.error.kind !== 'input') log(`${String(name)} failed: ${outcome.error.message}`)
+    return outcome
+  })
   handle(CHANNELS.pick, async (kind) => {
     const { filePaths } = await dialog.showOpenDialog(window, {
       properties: [pickKind.parse(kind) === 'file' ? 'openFile' : 'openDirectory'],
@@ -28,4 +34,12 @@ export function connectWindow(window: BrowserWindow, lab: Lab): void {
     'closed',
     lab.onChange(() => webContents.isDestroyed() || webContents.send(CHANNELS.changed)),
   )
+
+  let waiting: Request[] | null = []
+  handle(CHANNELS.listen, () => {
+    for (const request of waiting ?? []) webContents.send(CHANNELS.request, request)
+    waiting = null
+  })
+  webContents.on('did-start-navigation', ({ isSameDocument }) => isSameDocument || (waiting ??= []))
+  return (request) => (waiting ? void waiting.push(request) : webContents.send(CHANNELS.request, request))
 }

@@ -1,37 +1,65 @@
 // The desktop app.
-import { join } from 'node:path'
-import { app, dialog, Menu } from 'electron'
+import { existsSync, realpathSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { app, dialog } from 'electron'
+import { z } from 'zod'
 import { messageOf } from '#shared/errors'
 import { hostWith, openLab } from '../lab/lab'
 import { attend } from './attendant'
 import { guardClosing } from './closing'
 import { connectWindow } from './ipc'
+import { logApp, logTo, logWindow } from './log-file'
+import { setMenu } from './menu'
 import { utilityLauncher } from './utility-launcher'
 import { confineSession, openWindow, registerScheme } from './window'
 
 const host = hostWith(utilityLauncher(import.meta.dirname))
+const logPath = join(host.workspace, 'logs', 'foldwise.log')
+const log = logTo(logPath)
+
+/** From the command line, which also has Chromium's flags and, in a checkout, the app's own folder. */
+let toOpen = process.argv
+  .slice(1)
+  .filter((argument) => !argument.startsWith('-'))
+  .map((argument) => resolve(process.env.INIT_CWD ?? '.', argument))
+  .findLast((path) => !existsSync(path) || realpathSync(path) !== realpathSync(app.getAppPath()))
+let open = (path: string): void => void (toOpen = path)
 
 function start(): void {
   const lab = openLab(host)
   confineSession()
-  const appMenu = process.platform === 'darwin' ? 'appMenu' : 'fileMenu'
-  Menu.setApplicationMenu(Menu.buildFromTemplate([{ role: appMenu }, { role: 'editMenu' }, { role: 'viewMenu' }]))
   const window = openWindow()
-  connectWindow(window, lab)
-  attend(window, lab)
+  const request = connectWindow(window, lab, log)
+  setMenu(window, request, { log: logPath, workspace: host.workspace })
+  logWindow(window, log)
+  attend(window, lab, log)
   guardClosing(window, lab)
-  app.on('second-instance', () => window.isDestroyed() || window.show())
+  open = (path) => request({ kind: 'open', path })
+  if (toOpen) open(toOpen)
+  app.on('second-instance', (_event, _argv, _folder, data) => {
+    if (window.isDestroyed()) return
+    if (window.isMinimized()) window.restore()
+    window.show()
+    const path = z.object({ toOpen: z.string() }).safeParse(data).data?.toOpen
+    if (path) open(path)
+  })
 }
 
 // Chromium keeps its lock in this folder, which makes it one window process for each workspace.
 app.setPath('userData', join(host.workspace, 'window'))
-if (app.requestSingleInstanceLock()) {
+if (app.requestSingleInstanceLock({ toOpen })) {
+  logApp(log)
   registerScheme()
+  app.on('open-file', (event, path) => {
+    event.preventDefault()
+    open(path)
+  })
   app
     .whenReady()
     .then(start)
     .catch((error: unknown) => {
       console.error(messageOf(error))
+      log(`Could not start: ${messageOf(error)}`)
       dialog.showErrorBox('Foldwise cannot start', messageOf(error))
       app.exit(1)
     })

@@ -1,4 +1,4 @@
-import { constants } from 'node:os'
+import { constants, setPriority } from 'node:os'
 import { join } from 'node:path'
 import { utilityProcess } from 'electron'
 import type { Exit, Launcher } from '../process/launcher'
@@ -11,6 +11,15 @@ function exitOf(code: number): Exit {
     : { code, signal: null }
 }
 
+/** Workers fill every core, and the window should not have to queue behind them. */
+function yieldToWindow(pid: number | undefined): void {
+  try {
+    if (pid !== undefined) setPriority(pid, constants.priority.PRIORITY_BELOW_NORMAL)
+  } catch {
+    // It has gone already, or its priority is lower still.
+  }
+}
+
 /** `folder` holds the built workers. */
 export const utilityLauncher =
   (folder: string): Launcher =>
@@ -18,6 +27,7 @@ export const utilityLauncher =
     const child = utilityProcess.fork(join(folder, `${kind}.cjs`), [], { env, serviceName: title, stdio: 'pipe' })
     for (const stream of [child.stdout, child.stderr]) stream?.setEncoding('utf8').on('data', onOutput)
     child.on('message', onMessage)
+    child.once('spawn', () => yieldToWindow(child.pid))
     child.once('exit', (code) => onExit(exitOf(code)))
 
     // Electron's own kill only asks, and a process that is stuck in native code would not hear.

@@ -2,6 +2,7 @@
 import { join } from 'node:path'
 import { BrowserWindow, nativeTheme, protocol, session } from 'electron'
 import { loadAssets, RENDERER_FOLDER } from '../web/assets'
+import { rememberBounds, savedBounds } from './bounds'
 
 const SCHEME = 'foldwise'
 export const APP_URL = `${SCHEME}://app/`
@@ -27,13 +28,13 @@ export function confineSession(): void {
 }
 
 export function openWindow(): BrowserWindow {
+  const { isMaximized, ...bounds } = savedBounds()
   const window = new BrowserWindow({
     title: 'Foldwise',
-    width: 1280,
-    height: 860,
+    icon: join(import.meta.dirname, 'icon.png'),
+    ...bounds,
     minWidth: 860,
     minHeight: 560,
-    autoHideMenuBar: true,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#15171c' : '#f6f7f9',
     webPreferences: {
       preload: join(import.meta.dirname, 'preload.cjs'),
@@ -43,6 +44,8 @@ export function openWindow(): BrowserWindow {
       spellcheck: false,
     },
   })
+  if (isMaximized) window.maximize()
+  rememberBounds(window)
   window.webContents.on('will-navigate', (event) => event.preventDefault())
   window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }))
   void window.loadURL(APP_URL)

@@ -7,7 +7,8 @@ export const childLauncher =
   (folder: string): Launcher =>
   ({ kind, env, onMessage, onOutput, onExit }) => {
     const child = fork(join(folder, `${kind}.cjs`), {
-      env,
+      // No worker uses the network, and reading certificates would add a tenth to each start.
+      env: { ...env, NODE_EXTRA_CA_CERTS: undefined },
       execArgv: [],
       serialization: 'advanced',
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],

@@ -1,7 +1,7 @@
 // How the lab starts workers, whichever host it lives in.
 import { unwrap, type Outcome } from '#shared/errors'
 
-export type WorkerKind = 'trainer' | 'reader'
+export type WorkerKind = 'trainer' | 'reader' | 'importer'
 
 export interface Exit {
   code: number | null
@@ -42,15 +42,19 @@ const SIGNAL_CAUSES: Record<string, string> = {
 
 export const keepTail = (output: string, more: string): string => (output + more).slice(-KEPT_OUTPUT)
 
+export const lastLinesOf = (output: string): string =>
+  keepTail('', output)
+    .split('\n')
+    .filter((line) => line.trim() !== '' && !CHATTER.test(line))
+    .slice(-5)
+    .join('\n')
+
 export function describeExit({ code, signal }: Exit, output: string): string {
   const cause = signal
     ? `${SIGNAL_CAUSES[signal] ?? 'it was ended by a signal'} (${signal})`
     : `it exited with status ${code ?? 'unknown'}`
-  const lastLines = output
-    .split('\n')
-    .filter((line) => line.trim() !== '' && !CHATTER.test(line))
-    .slice(-5)
-  return lastLines.length > 0 ? `${cause}. Its last output:\n${lastLines.join('\n')}` : `${cause}.`
+  const lastLines = lastLinesOf(output)
+  return lastLines ? `${cause}. Its last output:\n${lastLines}` : `${cause}.`
 }
 
 /** Starts a worker for one question, which it answers with an `Outcome`. Settles when the worker is gone. */

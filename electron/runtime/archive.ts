@@ -53,8 +53,13 @@ export const ARCHIVES: readonly Archive[] = [
 const MOST_BYTES = 2 * 2 ** 30
 const REPORT_EVERY_BYTES = 25 * 2 ** 20
 
-async function download({ url, sha256 }: Archive, file: string, say: (text: string) => void): Promise<void> {
-  const response = await fetch(url).catch((error: unknown) => {
+async function download(
+  { url, sha256 }: Archive,
+  file: string,
+  say: (text: string) => void,
+  signal?: AbortSignal,
+): Promise<void> {
+  const response = await fetch(url, { signal }).catch((error: unknown) => {
     throw new Error(`the download did not start (${messageOf((error as Error).cause ?? error)})`)
   })
   if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`)
@@ -77,13 +82,18 @@ async function download({ url, sha256 }: Archive, file: string, say: (text: stri
 }
 
 /** Nothing is unpacked before its hash is known to be right. */
-export async function fetchArchive(archive: Archive, parent: string, say: (text: string) => void): Promise<string> {
+export async function fetchArchive(
+  archive: Archive,
+  parent: string,
+  say: (text: string) => void,
+  signal?: AbortSignal,
+): Promise<string> {
   const folder = join(parent, `archive-${archive.sha256.slice(0, 12)}`)
   if (existsSync(folder)) return folder
   const aside = `${folder}.${process.pid}.part`
   try {
     mkdirSync(join(aside, 'unpacked'), { recursive: true })
-    await download(archive, join(aside, 'download'), say)
+    await download(archive, join(aside, 'download'), say, signal)
     await runProgram('tar', ['-xf', join(aside, 'download'), '-C', join(aside, 'unpacked')])
     renameSync(join(aside, 'unpacked'), folder)
     return folder

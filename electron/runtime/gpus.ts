@@ -3,19 +3,26 @@ import { promisify } from 'node:util'
 import type { Card } from '#shared/system'
 import { findProgram } from './programs'
 
-const QUERY = ['--query-gpu=index,uuid,memory.total,name', '--format=csv,noheader,nounits']
+const QUERY = ['--query-gpu=index,uuid,memory.total,memory.used,utilization.gpu,name', '--format=csv,noheader,nounits']
 const MIB = 2 ** 20
+
+/** A card may answer [N/A]. */
+const scaled = (text: string, unit: number): number | null =>
+  Number.isFinite(Number(text)) ? unit * Number(text) : null
 
 /** Empty without a working NVIDIA driver. */
 export async function findCards(env = process.env): Promise<Card[]> {
   const program = findProgram(['nvidia-smi'], env)
   if (!program) return []
   const { stdout } = await promisify(execFile)(program, QUERY, { env, timeout: 20_000 }).catch(() => ({ stdout: '' }))
-  return [...stdout.matchAll(/^(\d+), (\S+), ([^,]+), (.+?)\r?$/gm)].map(([, index, id, memory, name]) => ({
+  const rows = [...stdout.matchAll(/^(\d+), (\S+), ([^,]+), ([^,]+), ([^,]+), (.+?)\r?$/gm)]
+  return rows.map(([, index, id, memory, used, load, name]) => ({
     index: Number(index),
     id,
     name,
-    memoryBytes: Number(memory) * MIB || null,
+    memoryBytes: scaled(memory, MIB),
+    usedBytes: scaled(used, MIB),
+    load: scaled(load, 0.01),
   }))
 }
 

@@ -28,6 +28,7 @@ export function findCompiler(env = process.env): string {
 export interface RunOptions {
   env?: NodeJS.ProcessEnv
   cwd?: string
+  signal?: AbortSignal
   /** Sees the output as it comes. */
   onOutput?: (text: string) => void
 }
@@ -36,11 +37,11 @@ export interface RunOptions {
 export function runProgram(
   program: string,
   args: readonly string[],
-  { env, cwd, onOutput }: RunOptions = {},
+  { env, cwd, signal, onOutput }: RunOptions = {},
 ): Promise<void> {
   return new Promise((resolve, reject) => {
     let output = ''
-    const child = spawn(program, args, { env, cwd, stdio: ['ignore', 'pipe', 'pipe'] })
+    const child = spawn(program, args, { env, cwd, signal, stdio: ['ignore', 'pipe', 'pipe'] })
     for (const stream of [child.stdout, child.stderr]) {
       stream.setEncoding('utf8').on('data', (text: string) => {
         output = keepTail(output, text)

@@ -6,6 +6,9 @@ import { fetchArchive, type Archive } from './archive'
 import { findProgram, runProgram } from './programs'
 
 const CONDA_VERSION = '2.19.1'
+/** What the CUDA build loads or compiles with as it runs. Its own package does not ask for them. */
+const CUDA_PACKAGES =
+  'cudnn=9 cuda-cudart cuda-nvcc-tools libcublas libcufft libcurand libcusolver libcusparse libnvjitlink'.split(' ')
 
 export interface Source {
   title: string
@@ -22,6 +25,7 @@ export interface Circumstances {
   archives: readonly Archive[]
   env: NodeJS.ProcessEnv
   say: (text: string) => void
+  signal?: AbortSignal
 }
 
 function named(folder: string): Source {
@@ -38,7 +42,7 @@ function named(folder: string): Source {
   }
 }
 
-function conda(build: 'cuda' | 'cpu', { folder, env, say }: Circumstances): Source {
+function conda(build: 'cuda' | 'cpu', { folder, env, say, signal }: Circumstances): Source {
   return {
     title: `conda-forge, ${build.toUpperCase()} build`,
     isCudaBuild: build === 'cuda',
@@ -52,21 +56,25 @@ function conda(build: 'cuda' | 'cpu', { folder, env, say }: Circumstances): Sour
       remove(prefix)
       const args = ['create', '--yes', '--prefix', prefix, '--override-channels', '--channel', 'conda-forge']
       say(`  ${basename(client)} is fetching it; this can take a few minutes\n`)
-      await runProgram(client, [...args, '--quiet', `libtensorflow=${CONDA_VERSION}=${build}*`], { env })
+      await runProgram(
+        client,
+        [...args, '--quiet', ...(build === 'cuda' ? CUDA_PACKAGES : []), `libtensorflow=${CONDA_VERSION}=${build}*`],
+        { env, signal },
+      )
       writeFileSync(marker, '')
       return prefix
     },
   }
 }
 
-function archives({ archives, hasDriver, folder, say }: Circumstances): Source[] {
+function archives({ archives, hasDriver, folder, say, signal }: Circumstances): Source[] {
   const platform = `${process.platform}-${process.arch}`
   const sources = archives
     .filter((archive) => archive.platform === platform && (hasDriver || !archive.isCudaBuild))
     .map((archive) => ({
       title: `TensorFlow's archive, ${archive.isCudaBuild ? 'CUDA' : 'CPU'} build`,
       isCudaBuild: archive.isCudaBuild,
-      obtain: () => fetchArchive(archive, folder, say),
+      obtain: () => fetchArchive(archive, folder, say, signal),
     }))
   const none = (): never => {
     throw new Error(`there is none for ${platform}`)

@@ -29,6 +29,16 @@ function setJournalMode(db: Database, mode: string): void {
   }
 }
 
+/** SQLite's own `lower` and `LIKE` know the case of ASCII letters only. */
+function addTextFunctions(db: Database): void {
+  const options = { deterministic: true }
+  db.function('fold_case', options, (value: string | number | null) => value?.toString().toLowerCase() ?? null)
+  db.function('has_words', options, (text: string, words: string) => {
+    const folded = text.toLowerCase()
+    return Number(words.split(' ').every((word) => folded.includes(word)))
+  })
+}
+
 /** The workspace's database, with each statement prepared once. */
 export class Db {
   private readonly connection: Database
@@ -41,6 +51,7 @@ export class Db {
       // WAL needs memory that all users of the file share, which machines on a network do not have.
       setJournalMode(this.connection, onNetwork ? 'DELETE' : 'WAL')
       migrate(this.connection, migrations)
+      addTextFunctions(this.connection)
     } catch (error) {
       this.connection.close()
       throw error instanceof InputError || isDiskFull(error)
@@ -63,8 +74,9 @@ export class Db {
     return this.connection.transaction(work).immediate()
   }
 
-  /** Also outlasts a power cut, which WAL by itself does not promise of the latest writes. */
+  /** Also outlasts a power cut, which WAL by itself does not promise of the latest writes. Inside another transaction, that one decides. */
   writeDurably(work: () => void): void {
+    if (this.connection.inTransaction) return this.write(work)
     const usual = this.connection.pragma('synchronous', { simple: true }) as number
     this.connection.pragma('synchronous = FULL')
     try {

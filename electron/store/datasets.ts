@@ -24,7 +24,7 @@ export function saveDataset(db: Db, source: string, stamp: string, info: Dataset
 }
 
 export const listDatasets = (db: Db): DatasetEntry[] =>
-  db.all<DatasetRow>('SELECT id, info FROM dataset ORDER BY id DESC').map(toEntry)
+  db.all<DatasetRow>(`SELECT id, info FROM dataset WHERE source ->> '$.filter' IS NULL ORDER BY id DESC`).map(toEntry)
 
 export function readDataset(db: Db, id: number): DatasetEntry {
   const row = db.all<DatasetRow>('SELECT id, info FROM dataset WHERE id = ?', id).at(0)
@@ -36,8 +36,15 @@ export function deleteDataset(db: Db, id: number): void {
   db.run('DELETE FROM dataset WHERE id = ?', id)
 }
 
+const OF_RUNS = `SELECT data_fingerprint FROM run_record UNION SELECT test_fingerprint FROM run_record
+  UNION SELECT record ->> '$.target.fingerprint' FROM run_record JOIN run ON run = id WHERE settings ->> '$.task' = 'adapt'`
+
+/** Filtered recordings are not listed, so nobody could remove them. */
+export function deleteUnusedFiltered(db: Db): void {
+  db.run(`DELETE FROM dataset WHERE source ->> '$.filter' IS NOT NULL AND (fingerprint IN (${OF_RUNS})) IS NOT TRUE`)
+}
+
 export function fingerprintsInUse(db: Db): Set<string | null> {
-  const sql =
-    'SELECT fingerprint FROM dataset UNION SELECT data_fingerprint FROM run_record UNION SELECT test_fingerprint FROM run_record'
+  const sql = `SELECT fingerprint FROM dataset UNION ${OF_RUNS}`
   return new Set(db.all<{ fingerprint: string | null }>(sql).map(({ fingerprint }) => fingerprint))
 }

@@ -1,8 +1,11 @@
 import { InputError } from '#shared/errors'
 import type { PlannedFold, Status } from '#shared/run'
-import type { FoldResult } from '#shared/trainer'
+import type { Bar, FoldResult } from '#shared/trainer'
 import type { Db } from './database'
 import { IS_ACTIVE, readSummary } from './runs'
+
+/** Of imported predictions, only the scores are known. */
+export type StoredResult = Pick<FoldResult, 'scores'> & Partial<FoldResult>
 
 export interface StoredFold extends PlannedFold {
   index: number
@@ -10,7 +13,7 @@ export interface StoredFold extends PlannedFold {
   steps: number
   seconds: number
   error: string | null
-  result: FoldResult | null
+  result: StoredResult | null
 }
 
 type FoldRow = Pick<StoredFold, 'index' | 'status' | 'steps' | 'seconds' | 'error'> & {
@@ -35,7 +38,7 @@ const toFold = ({ index, plan, result, ...state }: FoldRow): StoredFold => ({
   index,
   ...(JSON.parse(plan) as PlannedFold),
   ...state,
-  result: JSON.parse(result ?? 'null') as FoldResult | null,
+  result: JSON.parse(result ?? 'null') as StoredResult | null,
 })
 
 export const readFolds = (db: Db, run: string): StoredFold[] =>
@@ -52,7 +55,7 @@ export function readFold(db: Db, run: string, index: number): StoredFold {
 export interface FoldState {
   status: Status
   error?: string
-  result?: FoldResult
+  result?: StoredResult
 }
 
 export function saveFoldState(db: Db, run: string, index: number, { status, error, result }: FoldState): void {
@@ -60,7 +63,11 @@ export function saveFoldState(db: Db, run: string, index: number, { status, erro
   db.run('UPDATE fold SET status = ?, error = ?, result = ? WHERE run = ? AND position = ?', ...values, run, index)
 }
 
-export function saveFoldProgress(db: Db, run: string, { index, steps, seconds }: StoredFold): void {
+export function saveFoldProgress(
+  db: Db,
+  run: string,
+  { index, steps, seconds }: Pick<StoredFold, 'index' | 'steps' | 'seconds'>,
+): void {
   db.run('UPDATE fold SET steps = ?, seconds = ? WHERE run = ? AND position = ?', steps, seconds, run, index)
 }
 
@@ -74,10 +81,48 @@ export function saveBestStep(db: Db, run: string, index: number, step: number | 
 
 export function requeueFold(db: Db, run: string, index: number, totalSteps: number): void {
   saveFoldState(db, run, index, { status: 'queued' })
+  // One is left if the lab died just as the fold ended.
+  saveSubmission(db, run, index, null)
   db.run(
     `UPDATE fold SET plan = json_set(plan, '$.totalSteps', CAST(? AS INTEGER)) WHERE run = ? AND position = ?`,
     totalSteps,
     run,
     index,
   )
+}
+
+export function readBar(db: Db, run: string, index: number): Bar | null {
+  const [{ bar }] = db.all<{ bar: string | null }>('SELECT bar FROM fold WHERE run = ? AND position = ?', run, index)
+  return JSON.parse(bar ?? 'null') as Bar | null
+}
+
+export function saveBar(db: Db, run: string, index: number, bar: Bar | null): void {
+  db.run('UPDATE fold SET bar = ? WHERE run = ? AND position = ?', JSON.stringify(bar), run, index)
+}
+
+/** While Slurm has a fold: the job's name, and how far its reports have been recorded. */
+export interface Submission {
+  name: string
+  cursor: { attempt: number; offset: number }
+  /** When the last of them was made. */
+  at?: number
+  /** It has got further than the checkpoint that it was submitted with. */
+  hasSaved?: boolean
+  /** Slurm has answered that it took the job. */
+  isTaken?: boolean
+  /** The trainer's last start was ended from outside, and not by pre-emption. */
+  wasDismissed?: boolean
+  /** When Slurm first had it as over. Stored, since no short command lives for as long as a network disk may lag. */
+  overSince?: number
+  /** Why Slurm has it waiting, as last logged. */
+  reason?: string
+}
+
+export function readSubmission(db: Db, run: string, index: number): Submission | null {
+  const sql = 'SELECT submission FROM fold WHERE run = ? AND position = ?'
+  return JSON.parse(db.all<{ submission: string | null }>(sql, run, index)[0].submission ?? 'null') as Submission | null
+}
+
+export function saveSubmission(db: Db, run: string, index: number, submission: Submission | null): void {
+  db.run('UPDATE fold SET submission = ? WHERE run = ? AND position = ?', JSON.stringify(submission), run, index)
 }

@@ -53,3 +53,14 @@ export const readNorms = (db: Db, run: string, fold: number): WeightNorms[] =>
      WHERE run = @run AND fold = @fold AND step = (SELECT max(step) FROM histogram WHERE run = @run AND fold = @fold) ORDER BY rowid`,
     { run, fold },
   )
+
+/** One fold's, each as a line of JSON. */
+export const histogramLines = (db: Db, run: string, fold: number): string[] =>
+  db
+    .all<{ line: string }>(
+      `SELECT json_object('fold', fold, 'weight', weight, 'sample', json(sample)) AS line FROM histogram
+       WHERE run = ? AND fold = ? ORDER BY rowid`,
+      run,
+      fold,
+    )
+    .map(({ line }) => `${line}\n`)

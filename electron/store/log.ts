@@ -3,15 +3,15 @@ import type { Db } from './database'
 
 const MOST_READ = 2000
 
-export function addLogEntry(db: Db, run: string, fold: number | null, level: LogEntry['level'], text: string): void {
-  db.run(
-    'INSERT INTO log_entry (run, at, fold, level, text) VALUES (?, ?, ?, ?, ?)',
-    run,
-    Date.now(),
-    fold,
-    level,
-    text,
-  )
+export function addLogEntry(
+  db: Db,
+  run: string,
+  fold: number | null,
+  level: LogEntry['level'],
+  text: string,
+  at = Date.now(),
+): void {
+  db.run('INSERT INTO log_entry (run, at, fold, level, text) VALUES (?, ?, ?, ?, ?)', run, at, fold, level, text)
 }
 
 /** The newest entries, oldest first. */

@@ -104,6 +104,32 @@ export const MIGRATIONS: readonly string[] = [
     info TEXT NOT NULL
   ) STRICT;
   `,
+  `
+  CREATE TABLE sweep (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    design TEXT NOT NULL,
+    trials INTEGER NOT NULL
+  ) STRICT;
+
+  CREATE TABLE queue (is_paused INTEGER NOT NULL) STRICT;
+  INSERT INTO queue VALUES (0);
+
+  ALTER TABLE run ADD COLUMN kind TEXT NOT NULL DEFAULT 'trained';
+  ALTER TABLE run ADD COLUMN starred INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE run ADD COLUMN sweep TEXT REFERENCES sweep (id);
+  ALTER TABLE run ADD COLUMN place INTEGER;
+  ALTER TABLE run ADD COLUMN parameters INTEGER;
+  ALTER TABLE run ADD COLUMN settings BLOB;
+  UPDATE run SET (parameters, settings) =
+    (SELECT record ->> '$.parameters', jsonb_extract(record, '$.settings') FROM run_record WHERE run = id);
+  CREATE INDEX run_by_sweep ON run (sweep) WHERE sweep IS NOT NULL;
+  CREATE INDEX run_by_place ON run (place) WHERE place IS NOT NULL;
+
+  ALTER TABLE fold ADD COLUMN bar TEXT;
+  `,
+  'ALTER TABLE fold ADD COLUMN submission TEXT',
 ]
 
 /** Refuses a database from a newer release before anything is written to it. */

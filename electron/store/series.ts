@@ -1,52 +1,18 @@
 // Series are kept as binary chunks, since a row a point is slow and SQLite would turn NaN into NULL.
-import type { Curve, Point, SeriesName } from '#shared/curves'
+import type { Point } from '#shared/curves'
+import { decodePoints, encodePoints, extremesOf, POINT_BYTES, PointView } from '../files/points'
 import type { Db } from './database'
 
 export interface SeriesKey {
   run: string
-  series: SeriesName
+  series: string
   fold: number
 }
 
-/** A point is its step (uint32), its seconds (float32) and its value (float64), little-endian. */
-const POINT_BYTES = 16
 const CHUNK_POINTS = 256
-const OF_SERIES = 'run = @run AND series = @series AND fold = @fold'
+export const OF_SERIES = 'run = @run AND series = @series AND fold = @fold'
 
-function encode(points: readonly Point[]): Buffer {
-  const bytes = Buffer.alloc(points.length * POINT_BYTES)
-  points.forEach(({ step, seconds, value }, index) => {
-    bytes.writeUInt32LE(step, index * POINT_BYTES)
-    bytes.writeFloatLE(seconds, index * POINT_BYTES + 4)
-    bytes.writeDoubleLE(value, index * POINT_BYTES + 8)
-  })
-  return bytes
-}
-
-function decode(bytes: Buffer): Point[] {
-  const points: Point[] = []
-  for (let at = 0; at < bytes.length; at += POINT_BYTES) {
-    points.push({ step: bytes.readUInt32LE(at), seconds: bytes.readFloatLE(at + 4), value: bytes.readDoubleLE(at + 8) })
-  }
-  return points
-}
-
-/** What a chart needs of a stretch one pixel wide: its ends, its lowest and highest, and its first non-finite point. */
-function extremesOf(points: readonly Point[], withEnds: boolean): Point[] {
-  let [low, high, bad]: (Point | undefined)[] = []
-  for (const point of points) {
-    if (!Number.isFinite(point.value)) {
-      bad ??= point
-      continue
-    }
-    if (!low || point.value < low.value) low = point
-    if (!high || point.value > high.value) high = point
-  }
-  const kept = new Set([low, high, bad, ...(withEnds ? [points[0], points.at(-1)] : [])])
-  return [...kept].filter((point) => point !== undefined).sort((a, b) => a.step - b.step)
-}
-
-/** The points' steps must rise, from above those already stored. */
+/** The points' steps must not fall, and must start above those already stored. */
 export function appendPoints(db: Db, key: SeriesKey, added: readonly Point[]): void {
   const last = db
     .all<{ count: number; points: Buffer }>(
@@ -54,20 +20,16 @@ export function appendPoints(db: Db, key: SeriesKey, added: readonly Point[]): v
       key,
     )
     .at(0)
-  const points = last && last.count < CHUNK_POINTS ? [...decode(last.points), ...added] : added
-  for (let start = 0; start < points.length; start += CHUNK_POINTS) {
-    const chunk = points.slice(start, start + CHUNK_POINTS)
+  const points = last && last.count < CHUNK_POINTS ? [...decodePoints(last.points), ...added] : added
+  for (let start = 0, end; start < points.length; start = end) {
+    // An imported log may repeat a step, and chunks are told apart by their first.
+    for (end = start + CHUNK_POINTS; points[end]?.step === points[end - 1]?.step && end < points.length;) end++
+    const chunk = points.slice(start, end)
     db.run(
       `INSERT OR REPLACE INTO series_chunk (run, series, fold, first_step, last_step, count, extremes, points)
        VALUES (@run, @series, @fold, ?, ?, ?, ?, ?)`,
-      ...[
-        key,
-        chunk[0].step,
-        chunk[chunk.length - 1].step,
-        chunk.length,
-        encode(extremesOf(chunk, true)),
-        encode(chunk),
-      ],
+      ...[key, chunk[0].step, chunk[chunk.length - 1].step, chunk.length],
+      ...[encodePoints(extremesOf(chunk, true)), encodePoints(chunk)],
     )
   }
 }
@@ -84,42 +46,31 @@ export function cutSeries(db: Db, key: SeriesKey, lastStep: number): void {
     appendPoints(
       db,
       key,
-      decode(straddling.points).filter(({ step }) => step <= lastStep),
+      decodePoints(straddling.points).filter(({ step }) => step <= lastStep),
     )
   }
 }
 
-function readChunks(db: Db, key: SeriesKey, column: 'points' | 'extremes'): Point[] {
-  const chunks = db.all<{ bytes: Buffer }>(
-    `SELECT ${column} AS bytes FROM series_chunk WHERE ${OF_SERIES} ORDER BY first_step`,
-    key,
+/** The encoded points of the chunks that start from step `first` to step `last`. */
+export function readEncoded(db: Db, key: SeriesKey, first = 0, last = Infinity): Buffer {
+  const sql = `SELECT points FROM series_chunk WHERE ${OF_SERIES} AND first_step BETWEEN ? AND ? ORDER BY first_step`
+  return Buffer.concat(db.all<{ points: Buffer }>(sql, key, first, last).map(({ points }) => points))
+}
+
+export const readPoints = (db: Db, key: SeriesKey): Point[] => decodePoints(readEncoded(db, key))
+
+export const listSeries = (db: Db, run: string): (SeriesKey & { count: number })[] =>
+  db.all(
+    'SELECT run, series, fold, sum(count) AS count FROM series_chunk WHERE run = ? GROUP BY series, fold ORDER BY series, fold',
+    run,
   )
-  return chunks.flatMap(({ bytes }) => decode(bytes))
-}
 
-export const readPoints = (db: Db, key: SeriesKey): Point[] => readChunks(db, key, 'points')
-
-function reduce(points: readonly Point[], width: number): Point[] {
-  const [first, span] = [points[0].step, points[points.length - 1].step - points[0].step + 1]
-  const buckets = Array.from({ length: width }, (): Point[] => [])
-  for (const point of points) buckets[Math.floor(((point.step - first) * width) / span)].push(point)
-  return buckets.flatMap((bucket, index) => extremesOf(bucket, index === 0 || index === width - 1))
-}
-
-/** At most a few points for each of `width` buckets. A spike of one step is always among them. */
-export function readCurve(
-  db: Db,
-  key: SeriesKey,
-  width: number,
-): Pick<Curve, 'steps' | 'seconds' | 'values' | 'nonFinite'> {
-  const [{ chunks }] = db.all<{ chunks: number }>(`SELECT count(*) AS chunks FROM series_chunk WHERE ${OF_SERIES}`, key)
-  const all = readChunks(db, key, chunks >= width ? 'extremes' : 'points')
-  const points = all.length > 2 * width ? reduce(all, width) : all
-  const finite = points.filter(({ value }) => Number.isFinite(value))
-  return {
-    steps: finite.map(({ step }) => step),
-    seconds: finite.map(({ seconds }) => seconds),
-    values: finite.map(({ value }) => value),
-    nonFinite: points.filter(({ value }) => !Number.isFinite(value)).map(({ step }) => step),
+/** As `appendPoints`, a piece at a time, so that a long series is never held as objects. */
+export function appendEncoded(db: Db, key: SeriesKey, bytes: Buffer): void {
+  const view = new PointView(bytes)
+  for (let start = 0, end; start < view.length; start = end) {
+    end = Math.min(view.length, start + 256 * CHUNK_POINTS)
+    while (end < view.length && view.step(end) === view.step(end - 1)) end++
+    appendPoints(db, key, decodePoints(bytes.subarray(start * POINT_BYTES, end * POINT_BYTES)))
   }
 }

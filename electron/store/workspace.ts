@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { CODE_FILE } from '#shared/code'
 import { InputError, messageOf } from '#shared/errors'
 import { Db } from './database'
 import { Owners } from './owners'
@@ -43,6 +44,10 @@ export class Workspace {
   /** The run's own copy of a dataset's labels and groups. */
   labellingFolder(run: string, part: 'data' | 'test'): string {
     return join(this.runFolder(run), part)
+  }
+
+  codePath(run: string): string {
+    return join(this.runFolder(run), CODE_FILE)
   }
 
   foldFolder(run: string, index: number): string {

@@ -1,49 +1,52 @@
-// What can be said of a model from its shapes alone. The lab asks before launch; this needs no TensorFlow.
+// Sizes a model. The lab asks before launch, so this needs no TensorFlow, and loads nobody's code.
 import { product, sum } from '#shared/arrays'
-import type { Layer } from '#shared/diagnostics'
-import { BATCH, weightsOf, type Node } from './engine/ir'
-import { channelsFirst } from './nn/layers'
-import { traceClassifier, type ClassifierShape, type ModelSettings } from './tasks/classify-trace'
+import type { ModelDescription } from '#shared/model'
+import { BATCH, trace as traceOf, weightsOf, type Node } from './engine/ir'
+import { usersView } from './nn/layers'
+import type { OwnCode } from './own/own-code'
+import { traceForUse, traceTask, type ModelSettings, type Problem } from './tasks/traces'
 
-export interface ModelCost {
-  parameters: number
-  /** For one sample in a training step. */
-  flops: number
-  /** Bytes that one sample adds to the largest tensor, and to all of a step's tensors. */
-  largestSampleBytes: number
-  sampleBytes: number
-  largestWeightBytes: number
-}
-
-export interface ModelDescription extends ModelCost {
-  layers: Layer[]
-  variables: { name: string; shape: readonly number[] }[]
-  frozen: string[]
-  /** Whether any weight is left to train. */
-  canLearn: boolean
-}
+export { pointsLeftOver } from './models/lstm'
 
 const bytesOf = ({ shape }: Node): number => 4 * Math.abs(product(shape))
 const countWeights = (nodes: readonly Node[]): number =>
   sum(nodes.map((node) => (node.op === 'variable' && node.attributes.trainable ? product(node.shape) : 0)))
 
+/** A bias counts with its convolution, and a volume's batch norm with its reshaping. */
+const ownWeights = ({ op, inputs }: Node): number =>
+  countWeights(
+    op === 'bias' || (op === 'reshape' && inputs[0].op === 'batchNorm' && !inputs[0].layer)
+      ? [...inputs, ...inputs[0].inputs]
+      : inputs,
+  )
+
 function multiplications({ op, inputs, shape }: Node): number {
-  return op === 'conv' || op === 'dense' ? product(shape.slice(1, -1)) * product(inputs[1].shape) : 0
+  if (op === 'recurrence') return product(inputs[1].shape) + product(inputs[2].shape)
+  if (op === 'convTranspose3d') return product(inputs[0].shape.slice(1, -1)) * product(inputs[1].shape)
+  return ['conv', 'conv3d', 'depthwiseConv', 'dense', 'lstm'].includes(op)
+    ? product(shape.slice(1, -1)) * product(inputs[1].shape)
+    : 0
 }
 
-export function describeModel(settings: ModelSettings, shape: ClassifierShape): ModelDescription {
-  const trace = traceClassifier(settings, shape)
-  const { nodes, variables, frozen } = trace
-  const perSample = nodes.filter((node) => node.shape[0] === BATCH).map(bytesOf)
+export function describeModel(settings: ModelSettings, problem: Problem, own?: OwnCode): ModelDescription {
+  const trace = traceTask(settings, problem, own)
+  const { variables, frozen } = trace
+  const { nodes } = settings.task === 'suggest' ? traceOf({ loss: trace.outputs.loss }) : trace
+  // Each source sample of adapt comes with one of the target, and a conversation has a row a token. An LSTM keeps its gates and cells too.
+  const copies = settings.task === 'adapt' ? 2 : settings.task === 'suggest' ? problem.length : 1
+  const perSample = nodes
+    .filter(({ op, shape }) => shape[0] === BATCH && op !== 'reshape')
+    .map((node) => copies * bytesOf(node))
+  const ofGates = 7 * copies * sum(nodes.filter(({ op }) => op === 'lstm' || op === 'recurrence').map(bytesOf))
   return {
     parameters: countWeights(variables),
     // A multiplication and an addition, once forward and twice back.
-    flops: 6 * sum(nodes.map(multiplications)),
+    flops: 6 * copies * sum(nodes.map(multiplications)),
     largestSampleBytes: Math.max(...perSample),
-    sampleBytes: sum(perSample),
+    sampleBytes: sum(perSample) + ofGates,
     largestWeightBytes: Math.max(...variables.map(bytesOf)),
-    layers: nodes.flatMap(({ layer, op, shape, inputs }) =>
-      layer ? [{ name: layer, op, shape: channelsFirst(shape), parameters: countWeights(inputs) }] : [],
+    layers: traceForUse(settings, problem, own).nodes.flatMap((node) =>
+      node.layer ? [{ name: node.layer, op: node.op, shape: usersView(node).shape, parameters: ownWeights(node) }] : [],
     ),
     variables: variables.map(({ shape, attributes: { name } }) => ({ name, shape })),
     frozen: [...frozen],

@@ -1,41 +1,22 @@
 // One fold from its job to its result.
 import { join } from 'node:path'
 import { range } from '#shared/arrays'
-import type { Scores } from '#shared/metrics'
-import { FOLD_FILES, type FoldJob, type FoldResult, type ScoredPart } from '#shared/trainer'
-import { sha256Of, writeWhole } from '../files/disk'
-import { writeNpy } from '../files/npy'
+import { messageOf } from '#shared/errors'
+import { FOLD_FILES, type Ending, type FoldJob, type FoldResult } from '#shared/trainer'
+import { isDiskFull, sha256Of, writeWhole } from '../files/disk'
 import { encodeSafetensors } from '../files/safetensors'
 import { tensorsOf } from './checkpoint'
-import type { Evaluator } from './loop/evaluator'
-import { DIVERGENCE_ADVICE } from './loop/hooks/stopping'
+import { isOutOfMemory, outOfMemoryMessage } from './engine/out-of-memory'
 import type { Reporter } from './loop/reporter'
-import { Classification } from './tasks/classify'
+import { loadOwnCode } from './own/load'
+import { openTask } from './tasks'
 import { Training } from './training'
 
-async function scoreAndSave(
-  { folder, classes }: FoldJob,
-  part: ScoredPart,
-  size: number,
-  evaluate: Evaluator,
-): Promise<Scores | undefined> {
-  const all = new Float32Array(size * classes)
-  let filled = 0
-  const scores = await evaluate(part, range(size), ({ probabilities }) => {
-    all.set(probabilities, filled)
-    filled += probabilities.length
-  })
-  if (!all.every(Number.isFinite)) {
-    throw new Error(`Training diverged: the model's predictions are not finite. ${DIVERGENCE_ADVICE}`)
-  }
-  if (scores) writeNpy(join(folder, FOLD_FILES[part]), all, [size, classes])
-  return scores
-}
-
 /** Gives no result if it is stopped. */
-export async function runFold(job: FoldJob, reporter: Reporter, stop: AbortSignal): Promise<FoldResult | undefined> {
-  const task = new Classification(job)
-  const training = await Training.open(job, task, reporter, stop)
+async function runFold(job: FoldJob, reporter: Reporter, stop: AbortSignal): Promise<FoldResult | undefined> {
+  const own = await loadOwnCode(job.code)
+  const task = openTask(job, own)
+  const training = await Training.open(job, task, own, reporter, stop)
   const { reason, steps } = await training.run()
   if (reason === 'stop request' || stop.aborted) return undefined
 
@@ -53,14 +34,30 @@ export async function runFold(job: FoldJob, reporter: Reporter, stop: AbortSigna
     selectedStep = judge.bestStep ?? steps
   }
 
-  // The held-out data is first touched here, after every choice has been made.
   const scores: FoldResult['scores'] = {}
+  if (job.bar) {
+    scores.inner = await evaluate('inner', range(task.sizeOf('inner')))
+    if (!scores.inner) return undefined
+  }
+  // The held-out data is first touched here, after every choice has been made.
   for (const part of (['heldOut', 'test'] as const).filter((name) => task.sizeOf(name) > 0)) {
-    scores[part] = await scoreAndSave(job, part, task.sizeOf(part), evaluate)
+    scores[part] = await evaluate(part, range(task.sizeOf(part)))
     if (!scores[part]) return undefined
   }
   const weights = encodeSafetensors(tensorsOf(task.trace, learner.read()))
   writeWhole(join(job.folder, FOLD_FILES.weights), weights)
   writeWhole(join(job.folder, FOLD_FILES.preprocess), [JSON.stringify(task.preprocessing)])
   return { scores, endedBy: reason, selectedStep, weightsSha256: sha256Of(weights) }
+}
+
+/** The trainer's last word on a fold. */
+export async function endingOf(job: FoldJob, reporter: Reporter, stop: AbortSignal): Promise<Ending> {
+  try {
+    const result = await runFold(job, reporter, stop)
+    return result ? { kind: 'finished', result } : { kind: 'stopped' }
+  } catch (error) {
+    console.error(error)
+    const reason = isOutOfMemory(error) ? outOfMemoryMessage(job.settings, error) : messageOf(error)
+    return { kind: 'failed', reason, isDiskFull: isDiskFull(error) }
+  }
 }

@@ -11,16 +11,17 @@ import { firstWholeCheckpoint } from './checkpoint'
 import { probeNode } from './engine/eager/probe'
 import type { Node } from './engine/ir'
 import { openTfjs } from './engine/open'
-import { channelsFirst } from './nn/layers'
-import { Classification } from './tasks/classify'
+import { usersView } from './nn/layers'
+import { loadOwnCode } from './own/load'
+import { openTaskForUse } from './tasks'
 
 const MOST_DRAWN = 2000
 
-function describeValues({ shape }: Node, raw: Float32Array): LayerValues {
-  const own = channelsFirst(shape)
-  const [channels, length = 1] = own
+function describeValues(node: Node, raw: Float32Array): LayerValues {
+  const { shape: own, channelAxis } = usersView(node)
+  const [channels, length] = [own[0], product(own.slice(1))]
   const values =
-    shape.length === 4 ? raw.map((_, index) => raw[(index % length) * channels + Math.floor(index / length)]) : raw
+    channelAxis === 'last' ? raw.map((_, index) => raw[(index % length) * channels + Math.floor(index / length)]) : raw
   const strengthAt = (point: number): number =>
     Math.sqrt(range(channels).reduce((total, channel) => total + values[channel * length + point] ** 2, 0) / channels)
   const count = Math.min(length, MOST_DRAWN)
@@ -30,7 +31,7 @@ function describeValues({ shape }: Node, raw: Float32Array): LayerValues {
 }
 
 export async function probeLayer(job: FoldJob, layer: string, sample: number): Promise<LayerProbe> {
-  const task = new Classification(job)
+  const task = openTaskForUse(job, await loadOwnCode(job.code))
   const node = task.trace.nodes.find((candidate) => candidate.layer === layer)
   if (!node) {
     throw new InputError(
@@ -40,7 +41,7 @@ export async function probeLayer(job: FoldJob, layer: string, sample: number): P
       )}.`,
     )
   }
-  if (product(channelsFirst(node.shape)) > LIMITS.probedValues) {
+  if (product(node.shape.slice(1)) > LIMITS.probedValues) {
     throw new InputError(`A layer can be probed if it has up to ${formatCount(LIMITS.probedValues)} values a sample.`)
   }
   const { snapshot } = firstWholeCheckpoint(job)
@@ -60,7 +61,7 @@ export async function probeLayer(job: FoldJob, layer: string, sample: number): P
   return {
     step: snapshot.step,
     loss: outputs.loss[0],
-    predicted: argMax(outputs.probabilities),
+    predicted: 'probabilities' in outputs ? argMax(outputs.probabilities) : null,
     output: describeValues(node, value),
     gradient: describeValues(node, gradient),
   }

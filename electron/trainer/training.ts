@@ -3,18 +3,28 @@ import { join } from 'node:path'
 import { range } from '#shared/arrays'
 import { USUAL } from '#shared/experiment/defaults'
 import { stepsIn } from '#shared/experiment/interval'
+import { validationCurvesOf } from '#shared/metrics'
 import { randomFor, type RandomKey } from '#shared/random'
 import { FOLD_FILES, type FoldJob } from '#shared/trainer'
 import { stepLimit, validatedSamples } from '#shared/work'
+import { Feeder, type Order } from '../datasets/feeder'
 import { readSafetensors } from '../files/safetensors'
 import { firstWholeCheckpoint, writeCheckpoint, type Snapshot } from './checkpoint'
 import { initialValues, withDraws, type Arrays, type Learner } from './engine/learner'
 import { openLearner } from './engine/open'
+import { THREADS } from './engine/threads'
 import { evaluatorFor, type Evaluator } from './loop/evaluator'
 import { recordHistograms } from './loop/hooks/histograms'
 import { countSteps, logLearningRate, logMachine, logTraining } from './loop/hooks/logging'
 import { saveCheckpoints } from './loop/hooks/saving'
-import { failOnDivergence, stopAfterMinutes, stopAtStep, stopEarly, stopOnRequest } from './loop/hooks/stopping'
+import {
+  failOnDivergence,
+  stopAfterMinutes,
+  stopAtStep,
+  stopBelowBar,
+  stopEarly,
+  stopOnRequest,
+} from './loop/hooks/stopping'
 import { validateEvery } from './loop/hooks/validation'
 import { Judge } from './loop/judge'
 import { train, type Hook, type TakeStep } from './loop/loop'
@@ -23,7 +33,15 @@ import { BatchOrder } from './loop/order'
 import type { Reporter } from './loop/reporter'
 import { updateRuleFor } from './nn/optimizers'
 import { scheduleFor } from './nn/schedules'
+import { ownHook } from './own/hook'
+import type { OwnCode } from './own/own-code'
 import type { Task } from './tasks/task'
+
+const [MOST_WORKERS, MOST_OWN_LINES] = [4, 1000]
+
+function workersFor({ settings }: FoldJob, { maker }: Task): number {
+  return settings.runtime.workers ?? (maker.isCostly ? Math.min(MOST_WORKERS, Math.ceil(THREADS / 2)) : 0)
+}
 
 const keyOf = ({ settings, repeat, fold }: FoldJob): RandomKey => [settings.seed, repeat, fold]
 
@@ -46,6 +64,7 @@ export class Training {
   private constructor(
     private readonly job: FoldJob,
     private readonly task: Task,
+    private readonly own: OwnCode | undefined,
     readonly learner: Learner,
     private readonly reporter: Reporter,
     private readonly stop: AbortSignal,
@@ -61,19 +80,31 @@ export class Training {
     this.totalSteps = stepLimit(task.sizeOf('train'), settings.train)
   }
 
-  static async open(job: FoldJob, task: Task, reporter: Reporter, stop: AbortSignal): Promise<Training> {
+  static async open(
+    job: FoldJob,
+    task: Task,
+    own: OwnCode | undefined,
+    reporter: Reporter,
+    stop: AbortSignal,
+  ): Promise<Training> {
     const { snapshot, ...found } = firstWholeCheckpoint(job)
-    const { runtime, train } = job.settings
+    const { settings } = job
     const weights = snapshot?.weights ?? startingWeights(job, task)
-    const { learner, engine } = await openLearner(job.native, runtime.mode, task.trace, updateRuleFor(train), weights)
+    const { learner, engine } = await openLearner(
+      job.native,
+      settings,
+      task.trace,
+      updateRuleFor(settings.train),
+      weights,
+    )
     if (snapshot) learner.writeOptimizer(snapshot.optimizer)
-    const training = new Training(job, task, learner, reporter, stop, snapshot)
+    const training = new Training(job, task, own, learner, reporter, stop, snapshot)
     const { step = 0, seconds = 0, seriesEnds = {} } = snapshot ?? {}
     reporter.begin(engine, { step, seconds, seriesEnds, bestStep: training.judge.bestStep, ...found })
     return training
   }
 
-  run(): ReturnType<typeof train> {
+  async run(): ReturnType<typeof train> {
     const { job, task, learner, order, totalSteps, judge } = this
     const course = {
       lr: job.settings.train.lr,
@@ -82,12 +113,41 @@ export class Training {
       plateaus: () => judge.plateaus,
     }
     const schedule = scheduleFor(job.settings.schedule, course)
-    const takeStep: TakeStep = (done, wanted) => {
+    const orderAt = (done: number, of: BatchOrder): Order =>
+      task.order(of.batchAt(done), [...keyOf(job), 'augment', done])
+    // The workers are ahead, perhaps in the next epoch, so they have an order of their own to look things up in.
+    const ahead = new BatchOrder(task.sizeOf('train'), job.settings.train.batch, keyOf(job))
+    const feeder = new Feeder(task.maker, workersFor(job, task), (done) => orderAt(done, ahead), totalSteps)
+    const takeStep: TakeStep = async (done, wanted) => {
       const [positions, learningRate] = [order.batchAt(done), schedule(done)]
-      const batch = withDraws(task.trace, task.batch('train', positions), [...keyOf(job), 'draw', done])
+      const given = task.trainingBatch(orderAt(done, order), await feeder.batchAt(done), done / totalSteps)
+      const batch = withDraws(task.trace, given, [...keyOf(job), 'draw', done])
       return { positions, learningRate, ...learner.step(batch, learningRate, wanted) }
     }
-    return train(takeStep, this.hooks(), this.start)
+    try {
+      return await train(takeStep, this.hooks(), this.start)
+    } finally {
+      feeder.close()
+    }
+  }
+
+  private ownHooks(): Hook[] {
+    const { own, job, reporter, memory, learner } = this
+    if (!own) return []
+    let logged = 0
+    return ownHook(own, {
+      repeat: job.repeat,
+      fold: job.fold,
+      stepsPerEpoch: this.order.stepsPerEpoch,
+      log(text) {
+        const last = logged === MOST_OWN_LINES - 1 ? ' (Further lines of this hook are not logged.)' : ''
+        if (logged++ < MOST_OWN_LINES) {
+          reporter.send({ kind: 'log', level: 'info', text: String(text).slice(0, 2000) + last })
+        }
+      },
+      recall: (initial) => memory.recall('own', initial),
+      weights: () => learner.read(),
+    })
   }
 
   private hooks(): Hook[] {
@@ -97,17 +157,19 @@ export class Training {
     const ifWatching = (what: Judge['watches']): typeof this.hear | undefined =>
       judge.watches === what ? this.hear : undefined
     const positions = this.validatedPositions()
+    const asTrial = job.bar ? [stopBelowBar(job.bar, memory)] : []
     const validation = {
       every: steps(train.validateEvery ?? USUAL.validateEvery),
       positions,
-      metric: train.metric,
-      onScore: ifWatching('validation'),
+      usual: validationCurvesOf(job.settings),
+      watchers: [{ metric: train.metric, onScore: ifWatching('validation') }, ...asTrial],
     }
     return [
       stopOnRequest(this.stop),
       stopEarly(judge),
       stopAtStep(this.totalSteps),
       stopAfterMinutes(train.minutes ?? Infinity, reporter),
+      ...asTrial,
       countSteps(reporter),
       logTraining({ kind: 'step', every: steps(train.logEvery), task, reporter, memory }),
       logTraining({ kind: 'train', every: steps('1 epoch'), task, reporter, memory, onLoss: ifWatching('train-loss') }),
@@ -116,6 +178,8 @@ export class Training {
       ...(diagnostics?.every ? [recordHistograms(steps(diagnostics.every), task.trace, reporter)] : []),
       failOnDivergence(train.maxSkips, memory),
       ...(positions.length > 0 ? [validateEvery({ ...validation, evaluate, reporter, memory })] : []),
+      ...(task.hooks?.(this.learner, this.totalSteps) ?? []),
+      ...this.ownHooks(),
       saveCheckpoints({
         ...checkpoints,
         every: steps(checkpoints.every),

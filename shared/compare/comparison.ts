@@ -1,23 +1,30 @@
-import type { MetricName, Spread } from '../metrics'
-import type { Status } from '../run'
+import type { Axis } from '../curves'
+import { MAIN_METRICS, METRICS, type MetricName, type Spread } from '../metrics'
+import type { RunKind, Status } from '../run'
 import type { Interval } from './inference'
 
 export const MOST_COMPARED = 50
 
 export interface Standing extends Spread {
   id: string
+  kind: RunKind
   name: string
   status: Status
   foldCount: number
   finishedFolds: number
   /** 95%, by the same method as the differences; null where there is too little to go on. */
   interval: Interval | null
-  parameters: number
+  /** Null for an imported run, as the next two are. */
+  parameters: number | null
+  /** Of one fold's file of weights. */
+  bytes: number | null
   /** The mean of the finished folds' training times, which unlike the run's own time has no waiting in it. */
   secondsPerFold: number | null
-  /** F1 of each class and accuracy on each group, pooled over the finished folds. */
+  /** F1 of each class and the accuracy, or an autoencoder's error, on each group, pooled over the finished folds. */
   byClass: [name: string, f1: number][]
   byGroup: [name: string, accuracy: number][]
+  /** What its curves can be drawn along. */
+  axes: Axis[]
 }
 
 /** As a minus b. `worse`, `equal` and `better` are said of a, in the metric's own direction. */
@@ -43,6 +50,8 @@ export interface Pair {
 
 export interface Comparison {
   metric: MetricName
+  /** All that these runs could be compared by. */
+  metrics: MetricName[]
   margin: number
   /** Best first. */
   runs: Standing[]
@@ -50,5 +59,15 @@ export interface Comparison {
   unpaired: { a: string; b: string; reason: string }[]
   /** Only those that differ, each with its value in `runs`' order. */
   settings: { key: string; values: string[] }[]
+  /** Those that several of the runs are trials of. */
+  sweeps: string[]
   verdict: string
 }
+
+export const SWEEP_CAUTION =
+  "Some of these runs are trials of one sweep. The best held-out score among trials is optimistic; the sweep's own score is not."
+
+export const groupScoreTitle = ({ metrics }: Comparison): string =>
+  MAIN_METRICS.flatMap((metric) => (metrics.includes(metric) ? METRICS[metric].title : [])).join(' or ')
+
+export const classScoreTitle = ({ metrics }: Comparison): string => (metrics.includes('dice') ? 'Dice' : 'F1')

@@ -33,6 +33,7 @@ export function overallVerdict(
   { runs, pairs, unpaired, metric }: Omit<Comparison, 'verdict'>,
   nameOf: (id: string) => string,
 ): string {
+  if (runs.length === 1) return ''
   if (runs.length === 2) return pairs.at(0)?.verdict ?? `These runs cannot be paired: ${unpaired[0].reason}`
   const [{ id: leader }] = runs
   const own = pairs.filter(({ a, b }) => a === leader || b === leader)
@@ -45,9 +46,25 @@ export function overallVerdict(
 }
 
 /** Runs that share a name are told apart by their ids. */
-export function namerFor(runs: readonly { id: string; name: string }[]): (id: string) => string {
+export function namerFor(runs: readonly { id: string; name: string }[], show = quote): (id: string) => string {
   return (id) => {
     const name = runs.find((run) => run.id === id)?.name ?? id
-    return runs.filter((run) => run.name === name).length > 1 ? `${quote(name)} (${id})` : quote(name)
+    return runs.filter((run) => run.name === name).length > 1 ? `${show(name)} (${id})` : show(name)
   }
+}
+
+/** One sentence for each reason. */
+export function describeUnpaired({ runs, unpaired }: Pick<Comparison, 'runs' | 'unpaired'>): string[] {
+  const nameOf = namerFor(runs)
+  return [...new Set(unpaired.map(({ reason }) => reason))].map((reason) => {
+    const pairs = unpaired.filter((pair) => pair.reason === reason)
+    const common = [pairs[0].a, pairs[0].b].find((id) => pairs.every(({ a, b }) => a === id || b === id))
+    const which = common
+      ? `${nameOf(common)} cannot be paired with ${listSome(
+          pairs.map(({ a, b }) => nameOf(a === common ? b : a)),
+          3,
+        )}`
+      : `${pairs.length} pairs, such as ${nameOf(pairs[0].a)} and ${nameOf(pairs[0].b)}, cannot be tested`
+    return `${which}: ${reason}`
+  })
 }

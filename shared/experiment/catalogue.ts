@@ -1,11 +1,67 @@
 // The named choices of an experiment, each with the line that the form, the help and the reference page show.
 
-export const MODELS = {
+export const TASKS = {
+  classify: 'Give each sample one label.',
+  autoencode: 'Squeeze each sample into a short code and rebuild it. Needs no labels.',
+  adapt: 'Classify, while learning features that do not give away the domain (DANN).',
+  segment: 'Label every voxel of 3D volumes.',
+  suggest: 'Predict the next turn of a conversation, or the next query of a search.',
+} as const
+export type TaskName = keyof typeof TASKS
+
+/** On [channels, time]. */
+export const SIGNAL_MODELS = {
   fcn: 'Three convolutions with batch norm, then a global average. A strong first choice.',
+  inception_time: 'Six Inception modules with long kernels: one network of the InceptionTime ensemble.',
+  eegnet: 'EEGNet-8,2: temporal, then spatial filters, with very few weights. Needs 32 points.',
   micro_multi_scale_resnet_1d: 'Residual branches at three kernel sizes. Suits long signals and plenty of data.',
-  mlp: 'Three dense layers on the flattened signal. The fastest; a baseline.',
+  multi_scale_resnet_1d: 'The same with a longer first kernel and a fourth stage.',
+  resnet18_1d: 'ResNet-18 along time.',
+  resnet34_1d: 'ResNet-34 along time.',
+  cnn_1d: 'Five plain convolutions, from 64 to 1,024 wide. Needs 202 points.',
+  lstm: 'A two-layer LSTM for each channel, which it reads in up to 100 steps.',
+} as const
+
+/** On [channels, height, width]: images, or the spectra of signals. */
+export const IMAGE_MODELS = {
+  light: '2D: two convolutions and a global average. A first choice for images and spectra.',
+  dann_base: "2D: the two convolutions of DANN's digit experiments, flattened. Needs 16 x 16.",
+  dfcnn: '2D: five pairs of convolutions, from 32 to 512 wide.',
+  multi_scale_resnet: '2D: residual branches at three kernel sizes.',
+  resnet18: '2D: ResNet-18.',
+  resnet50: '2D: ResNet-50.',
+  resnet101: '2D: ResNet-101.',
+  mobilenet_v2: '2D: MobileNet V2.',
+  densenet121: '2D: DenseNet-121. Needs 29 x 29.',
+  densenet201: '2D: DenseNet-201. Needs 29 x 29.',
+  squeezenet: '2D: SqueezeNet 1.1. Needs 17 x 17.',
+} as const
+
+export const VOLUME_MODELS = {
+  unet3d: '3D: a U-Net with two convolutions a level, which joins its skips.',
+  residual_unet3d: '3D: a U-Net of residual blocks, which adds its skips.',
+} as const
+
+export const TEXT_MODELS = {
+  hred: 'For suggest: an encoder of each turn, one of the turns so far, and a decoder.',
+  flat_gru: 'For suggest: one recurrent layer over all the words. The baseline.',
+} as const
+
+export const MODELS = {
+  ...SIGNAL_MODELS,
+  mlp: 'Three dense layers on the flattened sample. The fastest; a baseline.',
+  ...IMAGE_MODELS,
+  ...VOLUME_MODELS,
+  ...TEXT_MODELS,
+  autoencoder: 'For autoencode: four dense layers down and four up, shared by the channels.',
+  custom: 'The model of your own file, named in `code`.',
 } as const
 export type ModelName = keyof typeof MODELS
+
+export const HEADS = {
+  linear: 'One dense layer.',
+  deep: 'Two dense layers of 100 with batch norm before it, as in DANN.',
+} as const
 
 export const SPLIT_METHODS = {
   group: 'Whole groups go into folds, balanced by class as far as the groups allow.',
@@ -14,15 +70,64 @@ export const SPLIT_METHODS = {
   random: 'Samples are dealt out at random. Ignores groups.',
   cuts: 'Blocks of the file, in order, that end at given positions.',
   file: 'Roles are read from a CSV file, as `splits` writes it.',
+  none: 'Nothing is held out. One model learns from everything, and only a fixed test set can score it.',
 } as const
 export type SplitMethod = keyof typeof SPLIT_METHODS
 
 export const NORMALISATIONS = {
   standardize: 'Each channel by its mean and sd over the training part. Keeps differences in amplitude.',
   'z-score': 'Each sample and channel by its own mean and sd. Keeps only the shape.',
+  maxmin: 'Each sample and channel, less its mean, by its largest absolute value.',
+  '5_95': 'Each sample and channel so that its 5th and 95th percentiles are −1 and 1, clipped to ±100.',
   none: 'Values as they are in the file.',
 } as const
 export type Normalisation = keyof typeof NORMALISATIONS
+
+export const FILTERS = {
+  iir: 'Butterworth of order 3, in one causal pass.',
+  fir: '101 taps with a Hamming window, in one causal pass, so 50 points late.',
+  fft: 'Keeps or zeroes bins of the Fourier transform. No delay.',
+} as const
+export type FilterName = keyof typeof FILTERS
+
+export interface Filter {
+  method: FilterName
+  /** In Hz, in pairs. */
+  bands: number[]
+  isStop: boolean
+}
+
+const ORDERS = [2, 3, 4, 5, 6, 7, 8, 9, 10] as const
+export type WaveletName = 'haar' | `${'db' | 'sym'}${(typeof ORDERS)[number]}`
+export const WAVELETS = Object.fromEntries([
+  ['haar', "Haar's wavelet."],
+  ...ORDERS.map((order) => [`db${order}`, `Daubechies, of order ${order}.`]),
+  ...ORDERS.map((order) => [`sym${order}`, `The symlet of order ${order}.`]),
+]) as Record<WaveletName, string>
+
+export const SPECTRA = {
+  stft: 'Magnitudes of a short-time Fourier transform with a Hann window.',
+  cwt: 'Magnitudes of a continuous transform with the complex Gaussian wavelet of order 8.',
+} as const
+
+/** In the order in which they are applied. */
+export const AUGMENTATIONS = {
+  scale: 'Stretches time by up to 20%.',
+  warp: 'Stretches a random part by up to 20%.',
+  spike: 'Adds spikes at up to 5% of the points.',
+  step: 'Shifts the level from a few points on.',
+  slope: 'Adds a ramp.',
+  white: 'Adds white noise.',
+  pink: 'Adds pink noise.',
+  blue: 'Adds blue noise.',
+  brown: 'Adds brown noise.',
+  violet: 'Adds violet noise.',
+  app: 'Perturbs a range of Fourier magnitudes and one of phases.',
+  aaft: 'A surrogate with the same values and random phases.',
+  iaaft: 'The same, iterated to keep the spectrum too. Costly.',
+  flip: 'Reverses time.',
+} as const
+export type AugmentationName = keyof typeof AUGMENTATIONS
 
 export const SELECTIONS = {
   validation: 'The epoch that did best on an inner split of the training part.',
@@ -37,7 +142,7 @@ export const MODES = {
 export type Mode = keyof typeof MODES
 
 export const OPTIMIZERS = {
-  adam: 'Adam, with betas 0.9 and 0.999.',
+  adam: 'Adam, with a second beta of 0.999.',
   adamw: 'Adam with the weight decay applied to the weights, not the gradient.',
   sgd: 'Stochastic gradient descent with momentum.',
   rmsprop: 'RMSProp, with a decay of 0.99.',

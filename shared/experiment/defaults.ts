@@ -1,20 +1,26 @@
 import type { DatasetInfo } from '../dataset'
-import { applies } from './applies'
-import type { OptimizerName } from './catalogue'
+import { applies, takesImages } from './applies'
+import type { ModelName, OptimizerName } from './catalogue'
 import { experimentSchema, type Experiment, type Settings } from './schema'
 import { valueAt, withValue, type Draft } from './settings'
+import { textDefaults } from './text'
+import { volumeDefaults, widthsFor } from './volume-defaults'
 
 const DEFAULT_EPOCHS = 20
 
 /** For the settings that a run has only when they apply. */
 export const USUAL = {
   momentum: 0.9,
+  beta1: 0.9,
   threshold: 0,
   validateEvery: '1 epoch',
   factor: 0.5,
   every: '10 epochs',
   patience: 5,
   minLr: 0,
+  waveletBands: [1, 1, 1, 1, 1, 0],
+  cwtScales: 64,
+  codeSize: 3,
 }
 
 const LEARNING_RATES: Record<OptimizerName, number> = {
@@ -26,21 +32,68 @@ const LEARNING_RATES: Record<OptimizerName, number> = {
   adadelta: 1,
 }
 
+function usualModel({ task, preprocess }: Experiment, { image }: DatasetInfo, hasOwnModel: boolean): ModelName {
+  if (hasOwnModel && task !== 'suggest') return 'custom'
+  if (task === 'autoencode') return 'autoencoder'
+  if (task === 'segment') return 'unet3d'
+  if (task === 'suggest') return 'hred'
+  return image || preprocess.spectrum ? 'light' : 'fcn'
+}
+
+export const croppedLength = (crop: number | undefined, length: number): number =>
+  crop === undefined ? length : Math.max(1, Math.floor(crop < 1 ? crop * length : crop))
+
+/** Like the defaults of `settle`, those of a spectrum, which images do not get. */
+function spectrumDefaults(experiment: Experiment, { image, volumes, length }: DatasetInfo): Draft {
+  if (image || volumes) return {}
+  const { crop, decimate = 1, stftSize } = experiment.preprocess
+  const points = croppedLength(crop, length) / decimate
+  const size = stftSize ?? Math.min(512, Math.max(4, 2 ** Math.round(Math.log2(8 * points) / 2)))
+  return {
+    'preprocess.spectrum': takesImages(experiment) ? 'stft' : undefined,
+    'preprocess.stftSize': size,
+    'preprocess.stftHop': Math.max(1, size >> 2),
+    'preprocess.stftScale': 'log',
+    'preprocess.cwtScales': USUAL.cwtScales,
+  }
+}
+
 /** Fills in the defaults that depend on the data or on other settings. */
-export function settle(experiment: Experiment, dataset: DatasetInfo, split: Settings['split']): Settings {
-  const { train, model } = experiment
+export function settle(
+  asked: Experiment,
+  dataset: DatasetInfo,
+  split: Settings['split'],
+  { hasOwnModel = false, hasGpu = false } = {},
+): Settings {
+  const model = { ...asked.model, name: asked.model.name ?? usualModel(asked, dataset, hasOwnModel) }
+  if (applies('model.widths', { ...asked, model })) model.widths = widthsFor(model, hasGpu)
+  const experiment = { ...asked, model }
+  const { train, task } = experiment
   const defaults = {
-    name: `${model.name} on ${dataset.name}`.slice(0, 200),
-    'preprocess.normalize': dataset.channels > 1 ? 'standardize' : 'z-score',
+    name: `${model.name}${task === 'adapt' ? ' adapted' : ''} on ${dataset.name}`.slice(0, 200),
+    'preprocess.normalize': dataset.channels > 1 || dataset.image ? 'standardize' : 'z-score',
+    'preprocess.waveletBands': USUAL.waveletBands,
+    ...spectrumDefaults(experiment, dataset),
+    'augment.level': 1,
+    'model.head': task === 'adapt' ? 'deep' : undefined,
+    'model.codeSize': USUAL.codeSize,
+    'adapt.domains': 'two',
+    'adapt.weight': 1,
+    'adapt.ramp': 'rising',
     'train.epochs': train.steps === undefined ? DEFAULT_EPOCHS : undefined,
+    'train.batch': 64,
     'train.lr': LEARNING_RATES[train.optimizer],
     'train.weightDecay': train.optimizer === 'adamw' ? 0.01 : 0,
     'train.momentum': USUAL.momentum,
+    // With more, the trunk and the domain head overshoot each other, and all of the target can end in one class.
+    'train.beta1': task === 'adapt' ? 0.5 : undefined,
     'train.threshold': USUAL.threshold,
     'schedule.factor': USUAL.factor,
     'schedule.every': USUAL.every,
     'schedule.patience': USUAL.patience,
     'schedule.minLr': USUAL.minLr,
+    ...volumeDefaults(experiment, dataset, hasGpu),
+    ...(task === 'suggest' && textDefaults(hasGpu)),
   }
   let settings: Draft = { ...experiment, split }
   for (const [key, value] of Object.entries(defaults)) {

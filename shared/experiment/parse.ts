@@ -1,5 +1,5 @@
 import { closest, distance } from 'fastest-levenshtein'
-import { isMap, isNode, isScalar, LineCounter, parseDocument, stringify, type Document } from 'yaml'
+import { isMap, isScalar, isSeq, LineCounter, parseDocument, stringify } from 'yaml'
 import type { z } from 'zod'
 import { InputError, messageOf } from '../errors'
 import { formatBytes, formatCount, quote } from '../format'
@@ -17,7 +17,7 @@ const SECTION_AND_SETTING_KEYS = [...new Set(SETTINGS.flatMap(({ key }) => [key.
 const lastName = (key: string): string => key.slice(key.lastIndexOf('.') + 1)
 
 /** Prefers a slip of the pen in the same section, then the right name in the wrong section. */
-function nearestKey(key: string): string {
+export function nearestKey(key: string): string {
   const nearest = closest(key.slice(0, 100), SECTION_AND_SETTING_KEYS)
   if (distance(key.slice(0, 100), nearest) <= 2) return nearest
   const name = lastName(key).toLowerCase()
@@ -35,6 +35,7 @@ const TYPE_WORDS: Record<string, string> = {
   boolean: 'true or false',
   array: 'a list, such as [1, 2]',
   object: 'a section of settings',
+  record: 'a section of settings',
 }
 
 function requirement(issue: z.core.$ZodIssue): string {
@@ -64,6 +65,11 @@ function show(value: unknown): string {
   return typeof value === 'number' ? String(value) : JSON.stringify(value).slice(0, 40)
 }
 
+export function explain(key: string, issue: z.core.$ZodIssue): string {
+  if (issue.input === undefined) return `${key === 'data' ? 'data.path' : key} is required.`
+  return `${key || 'An experiment'} must be ${requirement(issue)}, not ${show(issue.input)}.`
+}
+
 function problemsOf(issue: z.core.$ZodIssue): Problem[] {
   const key = issue.path.join('.')
   if (issue.code === 'unrecognized_keys') {
@@ -72,12 +78,13 @@ function problemsOf(issue: z.core.$ZodIssue): Problem[] {
       .map((name) => [...issue.path, name].join('.'))
       .map((unknown) => ({
         key: unknown,
-        message: `${quote(unknown)} is not a setting. Did you mean "${nearestKey(unknown)}"?`,
+        message:
+          unknown === 'sweep'
+            ? 'This experiment has a sweep section. Run it with "sweep", not "train".'
+            : `${quote(unknown)} is not a setting. Did you mean "${nearestKey(unknown)}"?`,
       }))
   }
-  if (issue.input === undefined) return [{ key, message: `${key === 'data' ? 'data.path' : key} is required.` }]
-  const given = show(issue.input)
-  return [{ key, message: `${key || 'An experiment'} must be ${requirement(issue)}, not ${given}.` }]
+  return [{ key, message: explain(key, issue) }]
 }
 
 /** Checks settings and fills in the fixed defaults. `locate` says where a key was written, to start a message with. */
@@ -96,13 +103,14 @@ export interface DraftFile {
   locate: (key: string) => string
 }
 
-function offsetOf(document: Document, key: string): number | undefined {
-  const path = key.split('.')
-  const section = path.length > 1 ? document.getIn(path.slice(0, -1), true) : document.contents
-  const pair = isMap(section)
-    ? section.items.find((item) => isScalar(item.key) && item.key.value === path.at(-1))
-    : undefined
-  return isNode(pair?.key) ? pair.key.range?.[0] : undefined
+/** A name may itself have dots in it, as under `sweep.vary`. */
+function offsetIn(section: unknown, key: string): number | undefined {
+  for (const { key: name, value } of isMap(section) ? section.items : []) {
+    if (!isScalar(name) || !`${key}.`.startsWith(`${String(name.value)}.`)) continue
+    const rest = key.slice(String(name.value).length + 1)
+    return rest === '' || isSeq(value) ? name.range?.[0] : offsetIn(value, rest)
+  }
+  return undefined
 }
 
 /** `key:` with nothing after it means the default. */
@@ -135,7 +143,7 @@ export function readDraft(text: string, source: string): DraftFile {
   }
   // A name such as 2024 is a number to YAML.
   if (typeof valueAt(draft, 'name') === 'number') draft = { ...draft, name: String(draft.name) }
-  return { draft, locate: (key) => at(offsetOf(document, key)) }
+  return { draft, locate: (key) => at(offsetIn(document.contents, key)) }
 }
 
 export const toYaml = (settings: Draft): string => stringify(settings, { lineWidth: 0, aliasDuplicateObjects: false })

@@ -2,66 +2,26 @@
 import { z } from 'zod'
 import { keysOf } from '../arrays'
 import { LIMITS } from '../limits'
-import { MODELS, MODES, NORMALISATIONS, SPLIT_METHODS } from './catalogue'
+import { HEADS, MODELS, SPLIT_METHODS, TASKS } from './catalogue'
 import { about, choice, pathSchema, whole } from './fields'
+import { runtime, slurm } from './machine'
+import { ofAnyData, ofConversations, ofRecordings, ofTables, ofVolumes } from './reading'
+import { segment } from './segmenting'
+import { augment, preprocess } from './signals'
+import { ofHred, ofTextModels, text } from './text'
 import { checkpoints, diagnostics, schedule, train, warmStart } from './training'
 
-const column = z.union([z.string().min(1).max(LIMITS.labelLength), whole(1, LIMITS.valuesPerSample)])
 const seed = whole(0, 2 ** 32 - 1)
 
-const readOptions = {
-  header: choice(
-    { yes: 'The first row names the columns.', no: 'The first row is a sample.' },
-    'Header',
-    'For CSV, .tsv and .txt: whether there is one.',
-    'as it looks',
-  ),
-  label: column
-    .optional()
-    .meta(
-      about('Label column', 'For CSV: its name, or its position from 1.', 'the column named label, class, target or y'),
-    ),
-  group: column
-    .optional()
-    .meta(
-      about(
-        'Group column',
-        'For CSV: the column that names the subject.',
-        'the column named group, subject, participant, patient or domain',
-      ),
-    ),
-  ignore: z
-    .array(column)
-    .max(1000)
-    .optional()
-    .meta(about('Columns to ignore', 'For CSV: columns that are not part of the signal.')),
-  channels: whole(1, 65_536)
-    .optional()
-    .meta(
-      about(
-        'Channels in a row',
-        'For CSV, .tsv and .txt: a row holds this many channels, one after the other.',
-        'from the column names, else 1',
-      ),
-    ),
-}
+const readOptions = { ...ofTables, ...ofRecordings, ...ofVolumes, ...ofConversations, ...ofAnyData }
 
 export const dataSourceSchema = z.strictObject({
-  path: pathSchema.meta(about('Dataset', 'A file, a folder of .npy files, or `builtin:example`.')),
+  path: pathSchema.meta(about('Dataset', 'A file, a folder, or `builtin:example`.')),
   ...readOptions,
 })
 
 const data = dataSourceSchema.extend({
   test: pathSchema.optional().meta(about('Fixed test set', "A second dataset that every fold's model is scored on.")),
-})
-
-const preprocess = z.strictObject({
-  normalize: choice(
-    NORMALISATIONS,
-    'Normalisation',
-    'How values are scaled.',
-    'standardize for several channels, z-score for one',
-  ),
 })
 
 const split = z.strictObject({
@@ -104,54 +64,104 @@ const split = z.strictObject({
 })
 
 const model = z.strictObject({
-  name: choice(MODELS, 'Model', 'The architecture.').default('fcn'),
+  name: choice(
+    MODELS,
+    'Model',
+    'The architecture.',
+    'fcn; light for images and spectra; autoencoder; unet3d; hred; or your own',
+  ),
   dropout: z
     .number()
     .min(0)
     .max(0.95)
     .default(0)
     .meta(about('Dropout', 'The share of features that is dropped before the last layer, in training.')),
-})
-
-export const gpuList = z.array(whole(0, 255)).max(256)
-
-const runtime = z.strictObject({
-  mode: choice(MODES, 'Execution', 'How a step is computed.').default('graph'),
-  parallel: whole(1, 256)
+  head: choice(HEADS, 'Head', 'What turns the features into classes.', 'linear; deep for adapt'),
+  codeSize: whole(1, 4096)
     .optional()
-    .meta(about('Folds at once', 'How many trainers run side by side.', 'what suits the cores or GPUs')),
-  threads: whole(1, 1024)
+    .meta(about('Code size', 'The values that each channel is squeezed into.', '3')),
+  widths: z
+    .array(whole(1, 2048))
+    .min(1)
+    .max(8)
     .optional()
-    .meta(about('Threads a fold', 'CPU threads for each trainer.', 'the cores, shared out')),
-  timeout: whole(1, 1_000_000)
+    .meta(
+      about('Widths', "A U-Net's channels at each level, or at the first, from which they double.", '16; 32 on a GPU'),
+    ),
+  depth: whole(1, 8)
+    .optional()
+    .meta(about('Levels', 'Of a U-Net, unless the widths list them.', '3; 4 on a GPU')),
+  order: z
+    .string()
+    .regex(
+      /^([gb]c[rle]?|c[gb]?[rle]?|c[rle][gb])$/,
+      'c, with at most one of g and b, and after the c at most one of r, l and e',
+    )
     .optional()
     .meta(
       about(
-        'Hung after',
-        'Seconds without a sign of life after which a trainer is ended.',
-        '300, or more for slow steps and large data',
+        'Layer order',
+        'c is the convolution, g group norm, b batch norm, r ReLU, l leaky ReLU and e ELU.',
+        'cgr; cge for residual_unet3d',
       ),
     ),
-  gpus: gpuList
+  ...ofTextModels,
+  ...ofHred,
+})
+
+const adapt = z.strictObject({
+  target: pathSchema
     .optional()
-    .meta(about('GPUs', 'The cards to use, numbered as `doctor` lists them; `[]` for none.', 'all')),
+    .meta(
+      about(
+        'Target set',
+        'Samples to adapt to. Their labels are not needed.',
+        'the scored samples, without their labels',
+      ),
+    ),
+  domains: choice(
+    { two: 'Source against target.', groups: 'Each group is a domain.' },
+    'Domains',
+    'What the domain head has to tell apart.',
+    'two',
+  ),
+  weight: z
+    .number()
+    .min(0)
+    .max(1000)
+    .optional()
+    .meta(about('Reversal weight', "What the domain head's reversed gradient is multiplied by, at most.", '1')),
+  ramp: choice(
+    { rising: 'From 0, as 2 / (1 + exp(−10 × progress)) − 1.', fixed: 'The full weight from the first step.' },
+    'Reversal schedule',
+    'How the weight changes over training.',
+    'rising',
+  ),
 })
 
 export const nameSchema = z.string().trim().min(1).max(200)
 
 export const experimentSchema = z.strictObject({
   name: nameSchema.optional().meta(about('Name', 'What the run is listed as.', 'the model and the dataset')),
-  task: choice({ classify: 'Give each signal one label.' }, 'Task', 'What the model learns.').default('classify'),
+  task: choice(TASKS, 'Task', 'What the model learns.').default('classify'),
   data,
   preprocess: preprocess.prefault({}),
+  augment: augment.optional(),
   split: split.prefault({}),
   model: model.prefault({}),
+  code: pathSchema
+    .optional()
+    .meta(about('Your own code', 'A TypeScript or JavaScript file with a model, a loss or a hook.')),
+  adapt: adapt.optional(),
+  segment: segment.optional(),
+  text: text.optional(),
   train: train.prefault({}),
   schedule: schedule.prefault({}),
   checkpoints: checkpoints.prefault({}),
   warmStart: warmStart.optional(),
   diagnostics: diagnostics.optional(),
   runtime: runtime.prefault({}),
+  slurm: slurm.optional(),
   seed: seed.default(0).meta(about('Seed', 'Fixes the starting weights and the order of samples.')),
 })
 
@@ -168,6 +178,7 @@ type With<Section, Key extends keyof Section> = Section & { [Name in Key]-?: Non
 /** With the defaults that depend on the data filled in too. This is what a run keeps. */
 export type Settings = With<Experiment, 'name'> & {
   preprocess: With<Experiment['preprocess'], 'normalize'>
+  model: With<Experiment['model'], 'name'>
   split: With<Experiment['split'], 'by' | 'folds'>
-  train: With<Experiment['train'], 'lr' | 'weightDecay'>
+  train: With<Experiment['train'], 'lr' | 'weightDecay' | 'batch'>
 }

@@ -8,7 +8,7 @@ export interface Setting {
   key: string
   title: string
   description: string
-  kind: 'choice' | 'switch' | 'integer' | 'number' | 'list' | 'text' | 'column' | 'interval'
+  kind: 'choice' | 'choices' | 'map' | 'switch' | 'integer' | 'number' | 'list' | 'text' | 'column' | 'interval'
   choices?: Record<string, string>
   default?: unknown
   automatic?: string
@@ -17,7 +17,7 @@ export interface Setting {
 }
 
 type JsonSchema = Omit<Setting, 'key' | 'kind'> & {
-  kind?: 'interval'
+  kind?: 'interval' | 'choices' | 'map'
   type?: string
   properties?: Record<string, JsonSchema>
 }
@@ -68,7 +68,15 @@ export function withValue(draft: Draft, key: string, value: unknown): Draft {
   return Object.fromEntries(Object.entries({ ...draft, [name]: next }).filter(([other]) => other !== name || !isGone))
 }
 
-export const PATH_KEYS = ['data.path', 'data.test', 'split.file', 'warmStart.from'] as const
+export const PATH_KEYS = [
+  'data.path',
+  'data.test',
+  'data.annotations',
+  'split.file',
+  'warmStart.from',
+  'code',
+  'adapt.target',
+] as const
 
 /** Reads a typed value. What does not fit its kind stays text, for the schema to refuse. Nothing means the default. */
 export function valueFromText(kind: Setting['kind'], typed: string): unknown {
@@ -76,13 +84,25 @@ export function valueFromText(kind: Setting['kind'], typed: string): unknown {
   if (text === '') return undefined
   if (kind === 'text' || kind === 'choice' || kind === 'interval') return text
   if (kind === 'switch') return text === 'true' || text === 'false' ? text === 'true' : text
-  if (kind !== 'list') return isDecimal(text) ? Number(text) : text
+  if (kind === 'map') {
+    const pairs = text
+      .split(',')
+      .filter((pair) => pair.trim() !== '')
+      .map((pair) => pair.split('=').map((side) => side.trim()))
+    return Object.fromEntries(pairs.map(([from, to = from]) => [from, to]))
+  }
+  if (kind !== 'list' && kind !== 'choices') return isDecimal(text) ? Number(text) : text
   const items = text === 'none' ? [] : text.replace(/^\[|\]$/g, '').split(',')
   return items.map((item) => valueFromText('column', item)).filter((item) => item !== undefined)
 }
 
 export function valueToText(value: unknown): string {
   if (Array.isArray(value)) return value.length === 0 ? 'none' : value.map(valueToText).join(', ')
+  if (isDraft(value) && Object.values(value).some((own) => typeof own === 'string')) {
+    return Object.entries(value)
+      .map(([from, to]) => `${from}=${valueToText(to)}`)
+      .join(', ')
+  }
   return typeof value === 'string' ? value : value === undefined ? '' : JSON.stringify(value)
 }
 

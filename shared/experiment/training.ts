@@ -13,7 +13,13 @@ export const limits = {
     .meta(about('Epochs', 'Passes over the training part.', '20, or no limit when steps is given')),
   steps: whole(1, 1_000_000_000)
     .optional()
-    .meta(about('Step limit', 'A limit in steps. Training ends at whichever limit comes first.')),
+    .meta(
+      about(
+        'Step limit',
+        'A limit in steps. Training ends at whichever limit comes first.',
+        'none; for segment 600, or 5,000 on a GPU',
+      ),
+    ),
   minutes: z
     .number()
     .positive()
@@ -25,9 +31,13 @@ export const limits = {
 export const train = z.strictObject({
   ...limits,
   batch: whole(1, 1_000_000)
-    .default(64)
+    .optional()
     .meta(
-      about('Batch size', 'The most samples in one step. An epoch is divided evenly, so no batch is much smaller.'),
+      about(
+        'Batch size',
+        'The most samples in one step. An epoch is divided evenly, so no batch is much smaller.',
+        '64; 2 for segment; 32 for suggest',
+      ),
     ),
   optimizer: choice(OPTIMIZERS, 'Optimiser', 'The update rule.').default('adam'),
   lr: z
@@ -44,6 +54,12 @@ export const train = z.strictObject({
     .lt(1)
     .optional()
     .meta(about('Momentum', 'How much of the last update carries on.', '0.9')),
+  beta1: z
+    .number()
+    .min(0)
+    .lt(1)
+    .optional()
+    .meta(about("Adam's momentum", 'How much of the mean gradient carries on.', '0.9; 0.5 for adapt')),
   weightDecay: z
     .number()
     .min(0)
@@ -55,7 +71,13 @@ export const train = z.strictObject({
     .positive()
     .max(1e12)
     .optional()
-    .meta(about('Clip gradients at', 'Scales the gradients down when their norm, over all weights, is above this.')),
+    .meta(
+      about(
+        'Clip gradients at',
+        'Scales the gradients down when their norm, over all weights, is above this.',
+        'none; 1 for suggest',
+      ),
+    ),
   classWeights: z
     .boolean()
     .default(false)

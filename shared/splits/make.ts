@@ -26,7 +26,7 @@ function heldOutParts({ split, samples: { labels, groups }, hasFixedTest }: Spli
     const blocks = edges.slice(1).map((end, block) => all.slice(edges[block], end))
     return isHoldOut ? blocks.slice(1) : blocks
   }
-  if (isHoldOut && hasFixedTest) return [[]]
+  if (split.by === 'none' || (isHoldOut && hasFixedTest)) return [[]]
   if (split.by === 'leave-one-group-out') {
     return range(split.folds).map((group) => all.filter((sample) => groups?.[sample] === group))
   }
@@ -84,7 +84,7 @@ export function makeFolds(request: SplitRequest): FoldSplit[] {
     const { roles, fold } = split
     if (!request.needsValidation) roles.set(roles.map((role) => (role === Role.validation ? Role.train : role)))
     if (!roles.includes(Role.train)) throw new InputError(`Fold ${fold + 1} has no samples to train on.`)
-    if (!roles.includes(Role.test) && !request.hasFixedTest) {
+    if (!roles.includes(Role.test) && !request.hasFixedTest && request.split.by !== 'none') {
       throw new InputError(`Fold ${fold + 1} has no samples to score.`)
     }
     if (request.needsValidation && !roles.includes(Role.validation)) setAsideValidation(request, split)

@@ -7,7 +7,7 @@ import { LIMITS } from '../limits'
 import type { FoldSplit } from './roles'
 
 type Asked = Experiment['split']
-type Facts = Pick<DatasetInfo, 'samples' | 'groups' | 'cuts'>
+type Facts = Pick<DatasetInfo, 'samples' | 'groups' | 'cuts' | 'volumes' | 'conversations'>
 
 const DEFAULT_FOLDS = 5
 
@@ -72,8 +72,12 @@ function resolveFile(
   return { folds: inFile.folds, repeats: Math.max(repeats, inFile.repeats) }
 }
 
+/** The patches of one volume are never divided between training and scoring. */
+const usualMethod = ({ groups, volumes, conversations, samples }: Facts): Settings['split']['by'] =>
+  groups.length > 1 ? 'group' : volumes && samples === 1 ? 'none' : conversations ? 'random' : 'stratified'
+
 function resolveMethod(asked: Asked, facts: Facts, fromFile?: readonly FoldSplit[]): Settings['split'] {
-  const by = asked.by ?? (asked.file ? 'file' : asked.cuts ? 'cuts' : facts.groups.length > 1 ? 'group' : 'stratified')
+  const by = asked.by ?? (asked.file ? 'file' : asked.cuts ? 'cuts' : usualMethod(facts))
   for (const key of ['cuts', 'file'] as const) {
     if (asked[key] && by !== key) {
       throw new InputError(`split.${key} is only used with split.by: ${key}, but split.by is ${by}.`)
@@ -83,12 +87,19 @@ function resolveMethod(asked: Asked, facts: Facts, fromFile?: readonly FoldSplit
     case 'group':
     case 'leave-one-group-out':
       return { ...asked, by, folds: foldsByGroup(asked, facts) }
+    case 'none':
+      if ((asked.folds ?? 1) > 1) {
+        throw new InputError(
+          `split.folds is ${asked.folds}, but ${asked.by ? 'split.by is none' : 'one volume cannot be divided'}.`,
+        )
+      }
+      return { ...asked, by, folds: 1 }
     case 'cuts':
       return { ...asked, by, ...resolveCuts(asked, facts) }
     case 'file':
       return { ...asked, by, ...resolveFile(asked, fromFile) }
     default:
-      return { ...asked, by, folds: asked.folds ?? DEFAULT_FOLDS }
+      return { ...asked, by, folds: asked.folds ?? Math.min(DEFAULT_FOLDS, facts.volumes ? facts.samples : Infinity) }
   }
 }
 

@@ -1,15 +1,19 @@
 import { Option, type Command } from 'commander'
 import type { Parsed } from '#shared/api'
-import type { Comparison } from '#shared/compare/comparison'
+import { SWEEP_CAUTION, type Comparison } from '#shared/compare/comparison'
 import { formatCount, formatTime, formatInterval, formatP, formatScore, formatSpread } from '#shared/format'
 import { METRIC_NAMES, METRICS } from '#shared/metrics'
 import { answer, numberOrText, withLab } from '../session'
 import { columns, paragraphs } from '../text'
 
-function comparisonText({ metric, runs, pairs, unpaired, settings, verdict }: Comparison): string {
+function comparisonText({ metric, runs, pairs, unpaired, settings, sweeps, verdict }: Comparison): string {
   const leaderboard = runs.map((run) => [
     ...[run.id, run.name, formatSpread(run), formatInterval(run.interval)],
-    ...[`${run.finishedFolds} of ${run.foldCount}`, formatCount(run.parameters), formatTime(run.secondsPerFold)],
+    ...[
+      `${run.finishedFolds} of ${run.foldCount}`,
+      run.parameters === null ? '–' : formatCount(run.parameters),
+      formatTime(run.secondsPerFold),
+    ],
   ])
   const tests = pairs.map((pair) => [
     ...[
@@ -32,6 +36,7 @@ function comparisonText({ metric, runs, pairs, unpaired, settings, verdict }: Co
     tests.length > 0 &&
       columns([['Pair', 'Difference', '95% interval', 'p', 'Holm', 'Worse', 'Equal', 'Better', 'By'], ...tests]),
     runs.length > 2 && unpaired.map(({ a, b, reason }) => `${a} and ${b} cannot be paired: ${reason}`).join('\n'),
+    sweeps.length > 0 && SWEEP_CAUTION,
     verdict,
   )
 }
@@ -40,7 +45,9 @@ export function addCompare(program: Command): void {
   program
     .command('compare <ids...>')
     .description('say which of two or more runs is really better')
-    .addOption(new Option('--metric <name>', 'what to compare them by').choices(METRIC_NAMES).default('accuracy'))
+    .addOption(
+      new Option('--metric <name>', "what to compare them by (default: the task's main metric)").choices(METRIC_NAMES),
+    )
     .option('--margin <number>', 'differences up to this count as practically equal (default: 0.01)', numberOrText)
     .action((ids: string[], { metric, margin }: Parsed<'compareRuns'>, command: Command) =>
       withLab(async (api) => answer(command, await api.compareRuns({ ids, metric, margin }), comparisonText)),

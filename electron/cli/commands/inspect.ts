@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import type { Tally } from '#shared/dataset'
 import { parseExperiment } from '#shared/experiment/parse'
-import { READ_OPTION_NAMES } from '#shared/experiment/schema'
+import { READ_OPTION_NAMES, type DataSource } from '#shared/experiment/schema'
 import { settingFor, valueFromText } from '#shared/experiment/settings'
 import { answer, withLab } from '../session'
 import { datasetText } from '../text'
@@ -9,18 +9,45 @@ import { datasetText } from '../text'
 const counts = (tallies: readonly Tally[]): Record<string, number> =>
   Object.fromEntries(tallies.map(({ name, count }) => [name, count]))
 
-export function addInspect(program: Command): void {
-  const inspect = program.command('inspect <path>').description('read a dataset and say what is in it')
-  for (const name of READ_OPTION_NAMES) inspect.option(`--${name} <value>`, settingFor(`data.${name}`).description)
+type ReadOptions = Partial<Record<string, string | true>>
 
-  inspect.action((path: string, options: Partial<Record<string, string>>, command: Command) => {
-    const given = READ_OPTION_NAMES.map(
-      (name) => [name, valueFromText(settingFor(`data.${name}`).kind, options[name] ?? '')] as const,
-    )
-    const { data } = parseExperiment({ data: { path, ...Object.fromEntries(given) } })
+export const addReadOptions = (command: Command): Command =>
+  READ_OPTION_NAMES.reduce(
+    (same, name) =>
+      same.option(
+        `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)} ${name === 'unlabelled' ? '[value]' : '<value>'}`,
+        settingFor(`data.${name}`).description,
+      ),
+    command,
+  )
+
+export function sourceFrom(path: string, options: ReadOptions): DataSource {
+  const given = READ_OPTION_NAMES.map(
+    (name) => [name, valueFromText(settingFor(`data.${name}`).kind, String(options[name] ?? ''))] as const,
+  )
+  return parseExperiment({ data: { path, ...Object.fromEntries(given) } }).data
+}
+
+export function addInspect(program: Command): void {
+  const inspect = addReadOptions(program.command('inspect <path>')).description('read a dataset and say what is in it')
+  inspect.action((path: string, options: ReadOptions, command: Command) => {
+    const data = sourceFrom(path, options)
     return withLab(async (api) => {
       const dataset = await api.inspectDataset(data)
-      const { samples, channels, length, classes, groups, fingerprint, format, notes, warnings } = dataset
+      const {
+        samples,
+        channels,
+        length,
+        image,
+        rate,
+        channelNames,
+        classes,
+        groups,
+        fingerprint,
+        format,
+        notes,
+        warnings,
+      } = dataset
       const facts = {
         samples,
         channels,
@@ -29,7 +56,22 @@ export function addInspect(program: Command): void {
         groups: groups.length,
         groupSizes: counts(groups),
       }
-      answer(command, { ...facts, fingerprint, format, notes, warnings }, () => datasetText(dataset))
+      answer(
+        command,
+        {
+          ...facts,
+          image,
+          volumes: dataset.volumes,
+          conversations: dataset.conversations,
+          rate,
+          channelNames,
+          fingerprint,
+          format,
+          notes,
+          warnings,
+        },
+        () => datasetText(dataset),
+      )
     })
   })
 }

@@ -1,42 +1,53 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Command } from 'commander'
-import { isActive } from '#shared/run'
+import type { Api } from '#shared/api'
+import { isActive, type AnyRun } from '#shared/run'
+import type { Sweep } from '#shared/sweep/sweep'
 import { answer, withLab } from '../session'
-import { runsText, runText } from '../text'
+import { sweepText } from '../sweep-text'
+import { runText } from '../text'
 
 const STOP_WAIT_MS = 60_000
 
+export const readEither = async (api: Api, id: string): Promise<AnyRun | Sweep> =>
+  (await api.isSweep({ id })) ? api.readSweep({ id }) : api.readRun({ id })
+
+export const nounOf = (either: AnyRun | Sweep): string => ('trials' in either ? 'Sweep' : 'Run')
+
 export function addRunCommands(program: Command): void {
   program
-    .command('list')
-    .description('list the runs, newest first')
-    .option('--search <words>', 'only runs with these words in their name, model, dataset, status, tags or notes')
-    .action(({ search }: { search?: string }, command: Command) =>
-      withLab(async (api) => answer(command, (await api.listRuns({ search, limit: 1_000_000 })).runs, runsText)),
-    )
-
-  program
     .command('show <id>')
-    .description("show a run's folds and scores")
+    .description("show a run's folds and scores, or a sweep's trials")
     .action((id: string, _: unknown, command: Command) =>
-      withLab(async (api) => answer(command, await api.readRun({ id }), runText)),
+      withLab(async (api) =>
+        answer(command, await readEither(api, id), (found) => ('trials' in found ? sweepText(found) : runText(found))),
+      ),
     )
 
   program
     .command('stop <id>')
-    .description('stop a run, whichever process started it, and wait until it has stopped')
+    .description('stop a run or a sweep, whichever process started it, and wait until it has stopped')
     .action((id: string, _: unknown, command: Command) =>
       withLab(async (api) => {
-        await api.stopRun({ id })
-        let run = await api.readRun({ id })
-        for (const deadline = Date.now() + STOP_WAIT_MS; isActive(run.status); run = await api.readRun({ id })) {
+        await ((await api.isSweep({ id })) ? api.stopSweep({ id }) : api.stopRun({ id }))
+        let found = await readEither(api, id)
+        for (const deadline = Date.now() + STOP_WAIT_MS; isActive(found.status); found = await readEither(api, id)) {
           if (Date.now() > deadline) {
-            throw new Error(`Run ${id} has been asked to stop, but the process that owns it does not answer.`)
+            throw new Error(
+              `${nounOf(found)} ${id} has been asked to stop, but the process that owns it, or Slurm if it runs there, does not answer.`,
+            )
           }
           await sleep(100)
         }
-        answer(command, run, () => `Run ${id}: ${run.status}.`)
+        answer(command, found, () => `${nounOf(found)} ${id}: ${found.status}.`)
       }),
+    )
+
+  program
+    .command('curves <id> <series...>')
+    .description('print every point of the named curves, such as train/loss, as CSV')
+    .action((id: string, series: string[]) =>
+      withLab(async (api) => void process.stdout.write(await api.readCurvesCsv({ ids: [id], series }))),
     )
 
   program

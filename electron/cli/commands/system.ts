@@ -1,13 +1,20 @@
+import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { InvalidArgumentError, type Command } from 'commander'
+import { resolve } from 'node:path'
+import { InvalidArgumentError, Option, type Command } from 'commander'
+import { keysOf } from '#shared/arrays'
+import { InputError } from '#shared/errors'
+import { FAMILIES, SELF_TEST_COLUMNS, selfTestCells, type FamilyName, type SelfTestRow } from '#shared/self-test'
+import type { RuntimeChoice } from '#shared/system'
+import { statOf } from '../../files/disk'
 import { workspaceFolder } from '../../runtime/places'
 import { RENDERER_FOLDER } from '../../web/assets'
 import { detach, isDetached, reportBack } from '../detach'
 import { DETACH_HELP } from '../follow'
 import { startServer, type RunningServer } from '../serve/server'
 import { tokenOf } from '../serve/token'
-import { answer, interruption, tell, withLab } from '../session'
-import { systemText, warningLines } from '../text'
+import { answer, EXIT, interruption, tell, unlessInterrupted, withLab } from '../session'
+import { columns, systemText, warningLines } from '../text'
 
 function parsePort(text: string): number {
   if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535) {
@@ -53,13 +60,70 @@ const serve = ({ port, newToken }: ServeOptions, command: Command): Promise<void
     }
   })
 
+const doctor = ({ selfTest }: { selfTest?: true | FamilyName[] }, command: Command): Promise<void> =>
+  withLab(async (api) => {
+    const [system, rows] = [await api.readSystem({}), [] as SelfTestRow[]]
+    if (!selfTest) return answer(command, system, systemText)
+    for (const model of selfTest === true ? keysOf(FAMILIES) : selfTest) {
+      tell(`Testing ${model}…`)
+      rows.push(...(await api.selfTest({ model })))
+    }
+    const table = columns([SELF_TEST_COLUMNS, ...rows.map(selfTestCells)])
+    answer(command, { ...system, selfTest: rows }, () => `${systemText(system)}\n\n${table}`)
+    if (rows.some(({ ok }) => !ok)) process.exitCode = EXIT.failed
+  })
+
+const switchRuntime = (build: string, _: unknown, command: Command): Promise<void> =>
+  withLab(async (api, lab) => {
+    let told = 0
+    const timer = setInterval(() => {
+      void api.readSwitch({}).then((lines) => {
+        for (; lines && told < lines.length; told++) tell(lines[told])
+      })
+    }, 200)
+    const choice: RuntimeChoice = build === 'gpu' || build === 'cpu' ? { to: build } : { to: 'folder', folder: build }
+    const done = await unlessInterrupted(lab, interruption(), () => api.switchRuntime(choice)).finally(() =>
+      clearInterval(timer),
+    )
+    if (done !== undefined) answer(command, await api.readSystem({}), systemText)
+  })
+
+/** The installed command runs in the app's own executable, as plain Node. */
+function openApp(path: string | undefined): void {
+  if (!process.versions.electron) {
+    throw new InputError(
+      'This install has no desktop app. "serve" gives the same window in a browser, and in a checkout "npm start" opens the app.',
+    )
+  }
+  if (path !== undefined) statOf(path)
+  // Chromium's sandbox refuses to run as root, so only root goes without it.
+  const args = [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ...(path === undefined ? [] : [resolve(path)])]
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined }
+  spawn(process.execPath, args, { env, detached: true, stdio: 'ignore' }).unref()
+}
+
 export function addSystemCommands(program: Command): void {
   program
     .command('doctor')
     .description('say which TensorFlow and which devices are in use, and why')
-    .action((_: unknown, command: Command) =>
-      withLab(async (api) => answer(command, await api.readSystem({}), systemText)),
+    .addOption(
+      new Option(
+        '--self-test [models...]',
+        'also train each family of models for a few steps on each GPU, against the CPU',
+      ).choices(keysOf(FAMILIES)),
     )
+    .action(doctor)
+
+  program
+    .command('runtime')
+    .description('switch to another build of TensorFlow, keeping the old one if the new one fails')
+    .argument('<build>', 'gpu, cpu, or a folder with the lib/ and include/ of libtensorflow')
+    .action(switchRuntime)
+
+  program
+    .command('open [path]')
+    .description('open the desktop app, on an experiment, a dataset, an export or something to import')
+    .action(openApp)
 
   program
     .command('serve')

@@ -1,18 +1,62 @@
-import type { Command } from 'commander'
+import { InvalidArgumentError, Option, type Command } from 'commander'
 import type { Parsed } from '#shared/api'
-import { describeDefault, SETTINGS, valueFromText } from '#shared/experiment/settings'
+import { InputError } from '#shared/errors'
+import { describeDefault, settingFor, SETTINGS, valueFromText } from '#shared/experiment/settings'
 import { loadExperiment } from '../experiment-file'
 import { DETACH_HELP, seeThrough } from '../follow'
-import { answer, numberOrText, withLab } from '../session'
+import { RUN, SWEEP } from '../followed'
+import { answer, collect, numberOrText, withLab } from '../session'
 import { columns, planText } from '../text'
+import { trusting } from './code'
 
-interface TrainOptions {
+export interface TrainOptions {
+  on?: string
   set?: string[]
   gpus?: string
   dryRun?: boolean
 }
 
-const GPUS_HELP = 'the cards to use, such as 0,2, or "none"'
+export const GPUS_HELP = 'the cards to use, such as 0,2, or "none"'
+
+export const onOption = (): Option =>
+  new Option('--on <place>', 'where the folds are trained').choices(Object.keys(settingFor('runtime.on').choices ?? {}))
+
+export const changesOf = ({ set = [], gpus, on }: TrainOptions): string[] => [
+  ...set,
+  ...(gpus === undefined ? [] : [`runtime.gpus=${gpus || 'none'}`]),
+  ...(on === undefined ? [] : [`runtime.on=${on}`]),
+]
+
+function slurmChange(change: string, earlier: object = {}): object {
+  const [key, ...value] = change.replace(/^slurm\./, '').split('=')
+  const kind = SETTINGS.find((setting) => setting.key === `slurm.${key}`)?.kind
+  if (!kind || value.length === 0) {
+    throw new InvalidArgumentError('Give a setting of the slurm section, as in memory=16.')
+  }
+  return { ...earlier, [key]: valueFromText(kind, value.join('=')) }
+}
+
+const withAgainOptions = (command: Command): Command =>
+  command
+    .option('--data <path>', 'where the dataset is now')
+    .option('--test <path>', 'where the fixed test set is now')
+    .option('--target <path>', "where adapt's target set is now")
+    .option('--gpus <list>', GPUS_HELP, (text) => valueFromText('list', text || 'none'))
+    .addOption(onOption())
+    .option('--slurm <key=value>', "change a job's resources, as in memory=16; may be repeated", slurmChange)
+    .option('--detach', DETACH_HELP)
+
+type Changes = Omit<Parsed<'resumeRun'>, 'id'> & { detach?: boolean }
+
+async function resume(id: string, { detach, ...changes }: Changes, command: Command): Promise<void> {
+  if (!(await withLab((api) => api.isSweep({ id })))) {
+    return seeThrough(command, RUN, (api) => api.resumeRun({ id, ...changes }))
+  }
+  const { data, test, target, gpus, on, slurm, ...others } = changes
+  const [ofRuns] = Object.keys(others)
+  if (ofRuns) throw new InputError(`--${ofRuns} is for one run, and ${id} is a sweep.`)
+  return seeThrough(command, SWEEP, (api) => api.resumeSweep({ id, data, test, target, gpus, on, slurm }))
+}
 
 function settingsHelp(): string {
   const rows = SETTINGS.map((setting) => [
@@ -27,23 +71,36 @@ export function addTraining(program: Command): void {
     .command('train')
     .description('cross-validate the experiment in a YAML or JSON file')
     .argument('[file]', 'may be left out if --set gives data.path')
-    .option('--set <key=value>', 'change a setting; may be repeated', (change: string, earlier?: string[]) => [
-      ...(earlier ?? []),
-      change,
-    ])
+    .option('--set <key=value>', 'change a setting; may be repeated', collect)
     .option('--gpus <list>', GPUS_HELP)
+    .addOption(onOption())
     .option('--dry-run', 'show the folds and the warnings, and train nothing')
     .option('--detach', DETACH_HELP)
     .addHelpText('after', settingsHelp)
-    .action((file: string | undefined, { set = [], gpus, dryRun }: TrainOptions, command: Command) => {
-      const experiment = loadExperiment(file, gpus === undefined ? set : [...set, `runtime.gpus=${gpus || 'none'}`])
-      if (dryRun) return withLab(async (api) => answer(command, await api.planRun(experiment), planText))
-      return seeThrough(command, (api) => api.startRun(experiment))
+    .action((file: string | undefined, options: TrainOptions, command: Command) => {
+      const experiment = loadExperiment(file, changesOf(options))
+      if (options.dryRun) {
+        return withLab(async (api) =>
+          answer(command, await (await trusting(api, [experiment])).planRun(experiment), planText),
+        )
+      }
+      return seeThrough(command, RUN, async (api) => (await trusting(api, [experiment])).startRun(experiment))
     })
 
   program
-    .command('resume <id>')
-    .description("go on with a run's unfinished folds, or give a finished run more training")
+    .command('baseline <id>')
+    .description('train the source-only twin of a run of the task adapt, to compare it with')
+    .option('--detach', DETACH_HELP)
+    .action((id: string, _: unknown, command: Command) => seeThrough(command, RUN, (api) => api.startBaseline({ id })))
+
+  withAgainOptions(program.command('rerun <id>'))
+    .description('do a run again exactly: the same settings, folds, starting weights and threads')
+    .action((id: string, { data, test, target, gpus, on, slurm }: Changes, command: Command) =>
+      seeThrough(command, RUN, (api) => api.rerunRun({ id, data, test, target, gpus, on, slurm })),
+    )
+
+  withAgainOptions(program.command('resume <id>'))
+    .description("go on with a run's or a sweep's unfinished folds, or give a finished run more training")
     .option('--epochs <total>', 'a new limit in epochs', numberOrText)
     .option('--steps <total>', 'a new limit in steps', numberOrText)
     .option('--minutes <total>', 'a new limit in minutes a fold', numberOrText)
@@ -54,12 +111,5 @@ export function addTraining(program: Command): void {
     )
     .option('--fold <index>', 'resume only this fold, counting from 0', numberOrText)
     .option('--timeout <seconds>', 'change runtime.timeout', numberOrText)
-    .option('--data <path>', 'where the dataset is now')
-    .option('--test <path>', 'where the fixed test set is now')
-    .option('--gpus <list>', GPUS_HELP, (text) => valueFromText('list', text || 'none'))
-    .option('--detach', DETACH_HELP)
-    .action(
-      (id: string, { detach, ...changes }: Omit<Parsed<'resumeRun'>, 'id'> & { detach?: boolean }, command: Command) =>
-        seeThrough(command, (api) => api.resumeRun({ id, ...changes })),
-    )
+    .action(resume)
 }

@@ -3,6 +3,7 @@ import type { Command } from 'commander'
 import { plural } from '#shared/format'
 import { answer, printable, withLab } from '../session'
 import { runsText } from '../text'
+import { nounOf, readEither } from './runs'
 
 const YES_HELP = 'do not ask first'
 
@@ -18,25 +19,28 @@ async function agrees(command: Command, question: string): Promise<boolean> {
 export function addTrashCommands(program: Command): void {
   program
     .command('delete <id>')
-    .description('move a run to the trash')
+    .description("move a run, or a sweep's trials, to the trash")
     .option('--yes', YES_HELP)
     .action((id: string, _: unknown, command: Command) =>
       withLab(async (api) => {
-        const deleted = await agrees(command, `Move "${(await api.readRun({ id })).name}" to the trash?`)
-        if (deleted) await api.deleteRun({ id })
-        answer(command, { id, deleted }, () =>
-          deleted ? `Run ${id} is in the trash. "restore ${id}" brings it back.` : `Run ${id} is kept.`,
+        const found = await readEither(api, id)
+        const deleted = await agrees(command, `Move "${found.name}" to the trash?`)
+        if (deleted) await ('trials' in found ? api.deleteSweep({ id }) : api.deleteRun({ id }))
+        answer(
+          command,
+          { id, deleted },
+          () => `${nounOf(found)} ${id} is ${deleted ? `in the trash. "restore ${id}" brings it back` : 'kept'}.`,
         )
       }),
     )
 
   program
     .command('restore <id>')
-    .description('take a run out of the trash')
+    .description('take a run or a sweep out of the trash')
     .action((id: string, _: unknown, command: Command) =>
       withLab(async (api) => {
-        await api.restoreRun({ id })
-        answer(command, await api.readRun({ id }), () => `Run ${id} is back.`)
+        await ((await api.isSweep({ id })) ? api.restoreSweep({ id }) : api.restoreRun({ id }))
+        answer(command, await readEither(api, id), (found) => `${nounOf(found)} ${id} is back.`)
       }),
     )
 

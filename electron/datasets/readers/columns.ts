@@ -1,14 +1,13 @@
 // Works out which columns of a table hold the label, the group and the signal.
-import { range } from '#shared/arrays'
 import { InputError } from '#shared/errors'
-import type { DataSource } from '#shared/experiment/schema'
-import { listSome, quote } from '#shared/format'
+import { listSome } from '#shared/format'
 import { sha256Of } from '../../files/disk'
-import { familiesOf, GROUP_NAME, LABEL_NAME, simplify } from './header'
-import type { Findings } from './reader'
+import { channelNamesOf, familiesOf, GROUP_NAME, LABEL_NAME, SURE_TIME_NAME } from './header'
+import { NamedColumns } from './named-columns'
+import { mayLackLabels, NO_LABELS_ADVICE, type Findings, type Source } from './reader'
 
 export interface Columns {
-  label: number
+  label: number | undefined
   group: number | undefined
   values: number[]
   channels: number
@@ -16,8 +15,6 @@ export interface Columns {
   /** For messages. */
   title(column: number): string
 }
-
-const ROW_NUMBER_NAME = /^(|id|idx|index|row|sample|sampleid|unnamed0)$/
 
 const digestOf = (names: readonly string[]): string => sha256Of([JSON.stringify(names)])
 
@@ -57,67 +54,47 @@ function arrangeChannels(
     return { values, channels: asked }
   }
   findings.notes.push(`The column names give ${shape}.`)
+  findings.channelNames = channelNamesOf(families)
   return { values: families.flatMap(({ columns }) => columns), channels: families.length }
 }
 
 export function chooseColumns(
-  source: DataSource,
+  source: Source,
   place: string,
   header: readonly string[] | null,
   width: number,
   findings: Findings,
 ): Columns {
-  const names = header ?? []
-  const simple = names.map(simplify)
-  const title = (column: number): string =>
-    names[column] ? `${column + 1} (${quote(names[column])})` : String(column + 1)
-  const matching = (test: (name: string) => boolean): number[] =>
-    range(names.length).filter((column) => test(simple[column]))
-
-  const find = (key: string, given: string | number | undefined, usual?: RegExp): number | undefined => {
-    if (typeof given === 'number') {
-      if (given > width) throw new InputError(`${place}: data.${key} is ${given}, but there are ${width} columns.`)
-      return given - 1
-    }
-    const found = matching((name) => (given === undefined ? usual?.test(name) === true : name === simplify(given)))
-    if (found.length > 1) {
-      throw new InputError(
-        `${place}: columns ${listSome(found.map(title))} could each be the ${key}. Choose with data.${key}, and list the others in data.ignore.`,
-      )
-    }
-    if (given !== undefined && found.length === 0) {
-      const existing = header
-        ? `The columns are ${listSome(names.map(quote), 8)}.`
-        : 'The file has no header; give a position from 1.'
-      throw new InputError(`${place}: there is no column named ${quote(given)} (data.${key}). ${existing}`)
-    }
-    return found.at(0)
-  }
-
-  const ignored = new Set((source.ignore ?? []).map((column) => find('ignore', column)))
-  for (const column of ignored) if (column !== undefined) simple[column] = '-'
-  const label = find('label', source.label, LABEL_NAME) ?? find('label', undefined, /^y$/)
-  if (label === undefined) {
+  const named = new NamedColumns(header, width, place)
+  const { names, title } = named
+  for (const column of source.ignore ?? []) named.take('ignore', column)
+  const label = named.take('label', source.label, LABEL_NAME) ?? named.take('label', undefined, /^y$/)
+  if (label === undefined && !mayLackLabels(source)) {
     const cause = header
       ? 'no column is named label, class, target or y'
       : 'there is no header that names the label column'
-    throw new InputError(`${place}: ${cause}. Set data.label to the column's name, or its position from 1 to ${width}.`)
+    throw new InputError(
+      `${place}: ${cause}. Set data.label to the column's name, or its position from 1 to ${width}. ${NO_LABELS_ADVICE}`,
+    )
   }
-  simple[label] = '-'
-  const group = find('group', source.group, GROUP_NAME)
-  if (group === label) throw new InputError(`${place}: data.label and data.group are the same column.`)
-  const rowNumbers = matching((name) => ROW_NUMBER_NAME.test(name)).filter(
-    (column) => column !== group && (column === 0 || simple[column] !== ''),
-  )
-  const signal = range(width).filter(
-    (column) => column !== label && column !== group && !ignored.has(column) && !rowNumbers.includes(column),
-  )
+  const group = named.take('group', source.group, GROUP_NAME)
+  if (group !== undefined && group === label) {
+    throw new InputError(`${place}: data.label and data.group are the same column.`)
+  }
+  const rowNumbers = named.takeRowNumbers()
+  const signal = named.rest()
   if (signal.length === 0) throw new InputError(`${place}: no column is left for the signal.`)
 
   findings.notes.push(
-    `Labels are in column ${title(label)}${group === undefined ? '' : `, groups in column ${title(group)}`}.`,
+    `${label === undefined ? 'There are no labels' : `Labels are in column ${title(label)}`}${group === undefined ? '' : `, groups in column ${title(group)}`}.`,
   )
   if (rowNumbers.length > 0) findings.notes.push(`Left out as a row number: column ${listSome(rowNumbers.map(title))}.`)
+
+  const times = named.matching(SURE_TIME_NAME)
+  if (times.length > 0) {
+    const message = `Column ${listSome(times.map(title))} is read as part of the signal, with a sample in each row. If a row is a point in time, set data.layout to long or data.window. Otherwise list it in data.ignore.`
+    findings.warnings.push({ code: 'time-in-signal', message })
+  }
 
   const { values, channels } = header
     ? arrangeChannels(names, signal, source.channels, title, findings)

@@ -1,76 +1,52 @@
-// One sample a row: CSV with named columns, and the UCR archive's files, which have no header and the label first.
-import { extname } from 'node:path'
+// Tables, whose rows may be samples, or points in time of many samples or of one recording.
 import { InputError } from '#shared/errors'
-import type { DataSource } from '#shared/experiment/schema'
-import { listSome } from '#shared/format'
-import { looksNumeric, openTable, type Row } from '../../files/table'
-import { chooseColumns } from './columns'
-import { isHeader } from './header'
-import { NumberReader } from './numbers'
-import type { Findings, RawSample, Reader } from './reader'
+import { familiesOf, TIME_NAME } from './header'
+import { ID_NAMES, readLong } from './long'
+import { NamedColumns } from './named-columns'
+import { byExtension, type Findings, type RawSample, type Reader, type Source } from './reader'
+import { readRows } from './rows'
+import { openSheet, type Sheet } from './sheet'
+import { secondsIn } from './times'
 
-/** How much is looked at to tell a header from a sample. */
-const [HEAD_ROWS, HEAD_CELLS] = [500, 2 ** 22]
+/** More columns than this, named as t0, t1 and so on are, are points in time and not channels. */
+const MOST_NUMBERED_CHANNELS = 16
+const POINT_NAMES = /(^|[^a-z])(t|time|s|sample|x|v|value|f|att)?[^a-z]?#/
 
-function* readRows(source: DataSource, findings: Findings, labelWithoutHeader?: number): Generator<RawSample> {
-  const table = openTable(source.path)
-  const at = (line: number): string => `${source.path}, line ${line}`
-  if (table.titleLines.length > 0) {
-    findings.notes.push(`Passed over as a title: line ${listSome(table.titleLines.map(String))}.`)
+function layoutOf({ header, below, path }: Sheet, { ignore }: Source): 'rows' | 'long' | 'recording' {
+  const named = new NamedColumns(header, header?.length ?? 0, path)
+  for (const column of ignore ?? []) {
+    if (typeof column === 'number' || named.matching(column).length > 0) named.take('ignore', column)
   }
-
-  const head: Row[] = []
-  for (const row of table.rows()) if (head.push(row) === HEAD_ROWS || head.length * row.cells.length > HEAD_CELLS) break
-  const [first, ...below] = head
-  const header = isHeader(
-    first.cells,
-    below.map(({ cells }) => cells),
-    source,
+  const [time, id] = [named.takeFirst(TIME_NAME), named.takeFirst(...ID_NAMES)]
+  const hasPoints = familiesOf(named.names, named.rest(), undefined).some(
+    ({ pattern, columns }) => columns.length > MOST_NUMBERED_CHANNELS && POINT_NAMES.test(pattern),
   )
-    ? first.cells
-    : null
-  findings.notes.push(header ? `Line ${first.line} is the header.` : 'There is no header.')
-  const width = first.cells.length
-  const asked = header ? source : { ...source, label: source.label ?? labelWithoutHeader }
-  const columns = chooseColumns(asked, at(first.line), header, width, findings)
-  const repeating = columns.rowNumbers.find(
-    (column) => new Set(below.map(({ cells }) => cells[column])).size < below.length,
-  )
-  if (repeating !== undefined && columns.group === undefined) {
-    const message = `Column ${columns.title(repeating)} is left out as a row number, but its values repeat. If it names the subject, give it as data.group.`
-    findings.warnings.push({ code: 'possible-group', message })
-  }
-  const lastValue = columns.values.reduce((a, b) => Math.max(a, b))
-  const numbers = new NumberReader('. If the column is not part of the signal, list it in data.ignore')
-  const name = (cell = ''): string => (table.separator !== ',' && looksNumeric(cell) ? cell.replace(',', '.') : cell)
-
-  for (const { line, cells } of table.rows()) {
-    if (header && line === first.line) continue
-    // Empty cells at the end of a row are not listed; only those of the signal make it short.
-    if (cells.length > width || cells.length <= lastValue) {
-      throw new InputError(
-        `${at(line)}: this row has ${cells.length} cells, but line ${first.line} has ${width}. All samples must be complete and of one length.`,
-      )
-    }
-    const values = new Float32Array(columns.values.length)
-    columns.values.forEach((column, index) => {
-      values[index] = numbers.read(cells[column], () => `${at(line)}, column ${columns.title(column)}`)
-    })
-    const group = columns.group === undefined ? null : name(cells.at(columns.group))
-    yield { values, channels: columns.channels, label: name(cells.at(columns.label)), group, place: at(line) }
-  }
-  if (numbers.finish()) findings.notes.push('Commas in numbers are read as decimal marks.')
+  if (time === undefined || hasPoints || below.length < 2) return 'rows'
+  const cellsOf = (column: number): string[] => below.map(({ cells }) => cells.at(column) ?? '')
+  const [times, isRepeating] = [cellsOf(time), (cells: string[]): boolean => new Set(cells).size < cells.length]
+  if (id !== undefined && (isRepeating(cellsOf(id)) || isRepeating(times))) return 'long'
+  const rises = times.filter((cell, row) => row > 0 && secondsIn(cell) > secondsIn(times[row - 1])).length
+  return rises > 0.9 * (times.length - 1) ? 'recording' : 'rows'
 }
 
-export const byExtension =
-  (...extensions: string[]): Reader['filesOf'] =>
-  (path) =>
-    extensions.includes(extname(path).toLowerCase()) ? [path] : []
+function readTable(source: Source, findings: Findings, labelWithoutHeader?: number): Iterable<RawSample> {
+  const sheet = openSheet(source.path, ({ cells }) =>
+    source.forModel && !cells.includes(String(source.label)) ? { ...source, label: undefined } : source,
+  )
+  findings.notes.push(...sheet.notes)
+  const layout = source.layout ?? layoutOf(sheet, source)
+  if (layout === 'recording') {
+    throw new InputError(
+      `${source.path}: this is a continuous recording, with a point in time in each row. Set data.window to the seconds that a sample should have. If each row is a sample, set data.layout to rows.`,
+    )
+  }
+  return layout === 'long' ? readLong(sheet, source, findings) : readRows(sheet, source, findings, labelWithoutHeader)
+}
 
-export const csvReader: Reader = { format: 'CSV', filesOf: byExtension('.csv'), read: readRows }
+export const csvReader: Reader = { format: 'CSV', filesOf: byExtension('.csv'), read: readTable }
 
 export const ucrReader: Reader = {
   format: 'UCR text',
   filesOf: byExtension('.tsv', '.txt'),
-  read: (source, findings) => readRows(source, findings, 1),
+  read: (source, findings) => readTable(source, findings, 1),
 }

@@ -4,7 +4,13 @@ import { looksNumeric } from '../../files/table'
 import { isMissing } from './numbers'
 
 export const LABEL_NAME = /^(label|class|target|classlabel)s?$/
-export const GROUP_NAME = /^(group|subject|participant|patient|person|user|domain)s?(id|no|number)?$/
+export const GROUP_NAME = /^(group|subject|participant|patient|person|user|domain)s?(ids?|no|number)?$/
+
+export const TIME_NAME =
+  /^(t|time|timestamp|timepoint|timestep|datetime|seconds|step|readingid)(s|sec|seconds|ms|us|ns)?$/
+
+/** Unlike t and steps, these are never a sensor's channel. */
+export const SURE_TIME_NAME = /^(time|timestamp|datetime|seconds)(s|sec|seconds|ms|us|ns)?$/
 
 const NUMBER = /[-+]?\d+(?:[.,]\d+)?/g
 const LONGEST_NAME = 200
@@ -29,7 +35,11 @@ function countsUp(cells: readonly string[]): boolean {
 }
 
 /** `below` are the next few rows. */
-export function isHeader(cells: readonly string[], below: readonly string[][], { label, header }: DataSource): boolean {
+export function isHeader(
+  cells: readonly string[],
+  below: readonly string[][],
+  { label, header }: Pick<DataSource, 'label' | 'header'>,
+): boolean {
   if (header) return header === 'yes'
   if (typeof label === 'string') return true
   // "Target" is also what some call a class, but then it comes again, or stands among values instead of times.
@@ -42,6 +52,8 @@ export function isHeader(cells: readonly string[], below: readonly string[][], {
 
 /** Columns whose names differ in one number only, such as ax_0 … ax_99. */
 export interface Family {
+  /** Their name, with # for that number. */
+  pattern: string
   columns: number[]
   /** The first that is numbered out of order. */
   misplaced: number | undefined
@@ -58,7 +70,8 @@ function familiesBy(names: readonly string[], columns: readonly number[], which:
     family.columns.push(column)
     family.numbers.push(number ? toNumber(number[0]) : NaN)
   }
-  return [...found.values()].map((family) => ({
+  return [...found].map(([pattern, family]) => ({
+    pattern,
     columns: family.columns,
     misplaced: family.columns[turnIn(family.numbers)],
   }))
@@ -72,4 +85,14 @@ export function familiesOf(
 ): Family[] {
   const readings = ([-1, 0] as const).map((which) => familiesBy(names, columns, which))
   return readings.find(({ length }) => length === channels) ?? readings.reduce((a, b) => (b.length < a.length ? b : a))
+}
+
+/** `ax_#` gives ax, and `ch1_t#` or `t#_ch1` gives ch1. */
+export function channelNamesOf(families: readonly Family[]): string[] {
+  const names = families.map(({ pattern }) =>
+    pattern
+      .replace(/(^|[^\p{L}\p{N}#])(t|time|s|sample)?[^\p{L}\p{N}#]?#|#/u, '')
+      .replace(/^[^\p{L}\p{N}#]+|[^\p{L}\p{N}#]+$/gu, ''),
+  )
+  return new Set(names).size === names.length && !names.includes('') ? names : families.map(({ pattern }) => pattern)
 }

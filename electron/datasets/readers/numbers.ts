@@ -1,5 +1,6 @@
 import { isDecimal } from '#shared/csv'
 import { InputError } from '#shared/errors'
+import type { DataSource } from '#shared/experiment/schema'
 import { quote } from '#shared/format'
 
 const MISSING = /^(|\?|-|nan|na|n\/a|#n\/a|null|none)$/i
@@ -15,16 +16,19 @@ export class NumberReader {
   private firstComma: { text: string; place: string } | undefined
 
   /** `advice` follows the message about a cell that is not a number. */
-  constructor(private readonly advice = '') {}
+  constructor(
+    private readonly source: Pick<DataSource, 'missing'> = { missing: 'refuse' },
+    private readonly advice = '',
+  ) {}
 
+  /** NaN for a missing value, unless those are refused. */
   read(cell: string, place: () => string): number {
     const text = cell.replace('\u2212', '-')
     const hasComma = text.includes(',')
     const decimal = hasComma ? text.replace(',', '.') : text
     if (!isDecimal(decimal)) {
-      const cause = isMissing(text)
-        ? 'a value is missing. Fill it in or remove the sample'
-        : `${quote(cell)} is not a number${this.advice}`
+      if (isMissing(text) && this.source.missing !== 'refuse') return NaN
+      const cause = isMissing(text) ? 'a value is missing. Fill it in' : `${quote(cell)} is not a number${this.advice}`
       throw new InputError(`${place()}: ${cause}.`)
     }
     if (hasComma) {
@@ -44,6 +48,15 @@ export class NumberReader {
       throw new InputError(`${place()}: ${quote(cell)} is too large for 32-bit floats. Rescale the data.`)
     }
     return value
+  }
+
+  /** Each text is a channel, with commas between its values. */
+  readRows(texts: readonly string[], place: string): number[][] {
+    return texts.map((text, channel) =>
+      text
+        .split(',')
+        .map((cell, point) => this.read(cell.trim(), () => `${place}, channel ${channel + 1}, point ${point + 1}`)),
+    )
   }
 
   /** Call at the end of the file. Returns whether commas were read as decimal marks. */

@@ -1,22 +1,75 @@
-import type { DatasetInfo } from '#shared/dataset'
+import { extname } from 'node:path'
+import type { DatasetInfo, SampleShape } from '#shared/dataset'
+import { InputError } from '#shared/errors'
+import type { Filter } from '#shared/experiment/catalogue'
 import type { DataSource } from '#shared/experiment/schema'
+import { formatCount } from '#shared/format'
+import { LIMITS } from '#shared/limits'
 
 export interface RawSample {
-  /** One channel after the other. */
+  /** One channel after the other, with NaN for what is missing. */
   values: Float32Array
   channels: number
-  label: string
+  image?: SampleShape['image']
+  label: string | null
   group: string | null
   /** Where it stands, to start a message with. */
   place: string
+  /** For data of many files or of windows: the file's name, and the window's start in seconds. */
+  origin?: [file: string, seconds?: number]
 }
 
 /** What a reader learns besides the samples. */
-export type Findings = Pick<DatasetInfo, 'notes' | 'warnings' | 'cuts' | 'columns'>
+export type Findings = Pick<DatasetInfo, 'notes' | 'warnings' | 'cuts' | 'columns' | 'channelNames' | 'rate'> &
+  Partial<Pick<DatasetInfo, 'format' | 'lengthRule'>>
+
+export const noFindings = (): Findings => ({ notes: [], warnings: [], cuts: null, columns: null })
+
+/** `filter` is for whole recordings, before they are cut. */
+export type FilteredSource = DataSource & { filter?: Filter }
+
+export interface Source extends FilteredSource {
+  /** An empty folder that goes away afterwards. */
+  scratch: string
+  /** The options that named columns of a manifest, which the listed files need not have. */
+  inManifest?: readonly ('label' | 'group')[]
+  /** Makes it new data for a trained model. `given` are the options that were not taken over from the training data. */
+  forModel?: SampleShape & { classes: readonly string[]; given: readonly string[] }
+}
+
+export const mayLackLabels = ({ forModel, unlabelled }: Source): boolean => Boolean(forModel ?? unlabelled)
+
+export const NO_LABELS_ADVICE = 'If the data has no labels, set data.unlabelled.'
 
 export interface Reader {
   format: string
-  /** The files that it would read for this path, or none if the path is not of its format. */
-  filesOf(path: string): string[]
-  read(source: DataSource, findings: Findings): Iterable<RawSample>
+  /** The files that it would read, or none if the path is not of its format. */
+  filesOf(path: string, source: DataSource): string[]
+  read(source: Source, findings: Findings): Iterable<RawSample>
+}
+
+export const hasExtension = (path: string, ...extensions: string[]): boolean =>
+  extensions.includes(extname(path).toLowerCase())
+
+export const byExtension =
+  (...extensions: string[]): Reader['filesOf'] =>
+  (path) =>
+    hasExtension(path, ...extensions) ? [path] : []
+
+export function checkSampleSize(values: number, place: string): void {
+  if (values > LIMITS.valuesPerSample) {
+    throw new InputError(`${place}: a sample may have up to ${formatCount(LIMITS.valuesPerSample)} values.`)
+  }
+}
+
+/** Shorter rows end in NaN. */
+export function joinRows(
+  rows: readonly ArrayLike<number>[],
+  place: string,
+): Pick<RawSample, 'values' | 'channels' | 'place'> {
+  const length = rows.reduce((most, row) => Math.max(most, row.length), 0)
+  checkSampleSize(rows.length * length, place)
+  const values = new Float32Array(rows.length * length).fill(NaN)
+  rows.forEach((row, channel) => values.set(row, channel * length))
+  return { values, channels: rows.length, place }
 }

@@ -1,3 +1,4 @@
+import { InputError } from '#shared/errors'
 import { matchesAny } from '#shared/patterns'
 import type { Random } from '#shared/random'
 
@@ -16,15 +17,38 @@ type NoAttributes = Record<string, never>
 export interface OpAttributes {
   /** With `draw`, it is random: filled afresh for each training step. */
   input: { name: string; draw?: Initialiser }
-  variable: { name: string; initialise: Initialiser; trainable: boolean }
+  variable: { name: string; initialise: Initialiser; trainable: boolean; finish?: (values: Float32Array) => void }
+  constant: { values: Float32Array }
   conv: { strides: Pair; padding: Padding }
+  depthwiseConv: { strides: Pair; padding: Padding }
+  /** These two are on volumes, [batch, D, H, W, C]. */
+  conv3d: NoAttributes
+  convTranspose3d: NoAttributes
+  groupNorm: { groups: number; epsilon: number }
+  pad: NoAttributes
+  /** Over the leading axes that its shape lacks, the batch included. */
+  total: NoAttributes
+  bias: NoAttributes
   batchNorm: { epsilon: number; momentum: number }
   maxPool: { window: Pair; strides: Pair; padding: Padding }
+  averagePool: { window: Pair }
   globalAveragePool: NoAttributes
   dense: NoAttributes
+  lstm: NoAttributes
+  /** In these three, the batch is rows of any kind, and whole numbers travel as float32. */
+  rowsOf: NoAttributes
+  oneHot: NoAttributes
+  recurrence: { steps: number }
   relu: NoAttributes
   tanh: NoAttributes
+  map: { name: 'relu6' | 'elu' | 'sigmoid' | 'exp' | 'log' | 'sqrt' | 'abs' }
+  combine: { name: 'add' | 'subtract' | 'multiply' | 'divide' }
+  /** Along the last axis, which is kept. `max` and `min` have no gradient. */
+  reduce: { name: 'sum' | 'mean' | 'max' | 'min' }
   softmax: NoAttributes
+  logSoftmax: NoAttributes
+  reverseGradient: NoAttributes
+  slice: { axis: number; start: number }
   dropout: NoAttributes
   add: NoAttributes
   concat: NoAttributes
@@ -32,6 +56,13 @@ export interface OpAttributes {
   transpose: { order: readonly number[] }
   crossEntropy: NoAttributes
   weightedMean: NoAttributes
+  // Only exports have these.
+  gather: { axis: number; indices: readonly number[] }
+  largest: NoAttributes
+  clip: { low: number; high: number }
+  affine: NoAttributes
+  zScore: NoAttributes
+  average: NoAttributes
 }
 
 export type OpName = keyof OpAttributes
@@ -42,6 +73,9 @@ export type Node<Op extends OpName = OpName> = {
 }[Op]
 
 export type Variable = Node<'variable'>
+
+/** What `zScore` divides by at the least: a flat row's span, and then its sd. */
+export const Z_SCORE_FLOORS = { span: 1e-37, sd: 1e-12 }
 
 export interface Trace {
   /** Every node comes after its inputs. */
@@ -69,7 +103,7 @@ export function trace(outputs: Readonly<Record<string, Node>>, freeze: readonly 
   const variables = nodes.filter((node) => node.op === 'variable')
   const names = new Set<string>()
   for (const { attributes } of [...inputs, ...variables]) {
-    if (names.has(attributes.name)) throw new Error(`The model uses the name "${attributes.name}" twice.`)
+    if (names.has(attributes.name)) throw new InputError(`The model uses the name "${attributes.name}" twice.`)
     names.add(attributes.name)
   }
   const weights = weightsOf({ variables }).map(({ attributes }) => attributes.name)

@@ -1,14 +1,26 @@
 import { product } from '#shared/arrays'
 import { randomFor, type RandomKey } from '#shared/random'
-import type { Trace } from './ir'
+import type { Shape, Trace } from './ir'
 
 /** Flat float32 values by name. Their shapes are in the trace. */
 export type Arrays = Record<string, Float32Array>
 
+/** Some samples of a batch: their rows, and the inputs that are not simply those rows of the batch's. */
+export interface Share {
+  rows: readonly number[]
+  inputs: Arrays
+}
+
 export interface Batch {
   size: number
   inputs: Arrays
+  /** Where a sample has many rows, as a conversation has. */
+  packed?: { samples: number; shareOf(samples: readonly number[]): Share }
 }
+
+/** An input's first axis is as long as its values make it, which for text is not the batch's size. */
+export const shapeFor = (shape: Shape, { length }: Float32Array): number[] =>
+  shape.with(0, length / product(shape.slice(1)))
 
 export interface StepResult {
   /** False when the loss or a gradient was not finite, and so nothing was written. */
@@ -44,7 +56,7 @@ export interface Learner {
 }
 
 /** Adds the trace's random inputs, such as dropout's masks. */
-export function withDraws({ inputs }: Trace, { size, inputs: given }: Batch, key: RandomKey): Batch {
+export function withDraws({ inputs }: Trace, batch: Batch, key: RandomKey): Batch {
   const drawn: Arrays = {}
   for (const {
     shape,
@@ -52,9 +64,9 @@ export function withDraws({ inputs }: Trace, { size, inputs: given }: Batch, key
   } of inputs) {
     if (!draw) continue
     const random = randomFor(...key, name)
-    drawn[name] = new Float32Array(product(shape.with(0, size))).map(() => draw(random))
+    drawn[name] = new Float32Array(product(shape.with(0, batch.size))).map(() => draw(random))
   }
-  return { size, inputs: { ...given, ...drawn } }
+  return { ...batch, inputs: { ...batch.inputs, ...drawn } }
 }
 
 /** Each variable has its own stream, so adding a layer leaves the others' starting values alone. */
@@ -63,6 +75,7 @@ export function initialValues({ variables }: Trace, key: RandomKey): Arrays {
   for (const { shape, attributes } of variables) {
     const random = randomFor(...key, 'initialise', attributes.name)
     values[attributes.name] = new Float32Array(product(shape)).map(() => attributes.initialise(random))
+    attributes.finish?.(values[attributes.name])
   }
   return values
 }

@@ -1,6 +1,8 @@
 // Picks the fastest way to run a trace that works here, and says what that is.
+import { range } from '#shared/arrays'
 import { messageOf } from '#shared/errors'
-import type { Mode } from '#shared/experiment/catalogue'
+import { towersOf } from '#shared/experiment/machine'
+import type { Settings } from '#shared/experiment/schema'
 import type { Engine } from '#shared/run'
 import { javascriptNotice } from '#shared/system'
 import type { FoldJob, NativeCheck } from '#shared/trainer'
@@ -9,10 +11,13 @@ import { loadTfjs, type Tf } from './eager/backend'
 import { EagerLearner } from './eager/learner'
 import { GraphBuilder } from './graph/builder'
 import { GraphLearner } from './graph/learner'
+import type { Layout } from './graph/program'
 import { Session } from './graph/session'
 import type { Trace } from './ir'
 import type { Arrays, Learner } from './learner'
 import type { UpdateRule } from './optimizer'
+import { isOutOfMemory } from './out-of-memory'
+import { isBetterHalved, letOpsOverlap } from './threads'
 
 function tryBinding(native: FoldJob['native']): { binding: Binding | null; notice: string | null } {
   if ('missing' in native) return { binding: null, notice: javascriptNotice(native.missing) }
@@ -23,12 +28,27 @@ function tryBinding(native: FoldJob['native']): { binding: Binding | null; notic
   }
 }
 
+type Choices = Pick<Settings, 'runtime' | 'slurm'> & { train: Pick<Settings['train'], 'batch'> }
+
+/** A run from before `runtime.kernels` has none, and so goes on with the plain ones that it began with. */
+const isTuned = ({ runtime }: Choices): boolean => runtime.kernels === 'tuned' && runtime.mode !== 'eager'
+
+export function layoutFor(settings: Choices, device: Engine['device'], trace: Trace): Layout {
+  const [isTunedCpu, { batch }] = [device === 'cpu' && isTuned(settings), settings.train]
+  const towers = Math.max(towersOf(settings), isTunedCpu && isBetterHalved(trace, batch) ? 2 : 1)
+  return {
+    tunedFor: isTunedCpu ? Math.ceil(batch / towers) : undefined,
+    devices: range(towers).map((tower) => (device === 'gpu' ? `/device:GPU:${tower}` : '/device:CPU:0')),
+  }
+}
+
 export async function openLearner(
   native: FoldJob['native'],
-  mode: Mode,
+  settings: Choices,
   ...model: [Trace, UpdateRule, Arrays]
 ): Promise<{ learner: Learner; engine: Engine }> {
-  const { binding, notice } = tryBinding(native)
+  if (isTuned(settings)) letOpsOverlap(model[0], settings.train.batch)
+  const [{ binding, notice }, { mode }] = [tryBinding(native), settings.runtime]
   if (!binding) {
     const tf = await loadTfjs(null)
     const engine: Engine = { backend: 'javascript', device: 'cpu', mode: 'eager', version: tf.version_core, notice }
@@ -38,8 +58,10 @@ export async function openLearner(
   const engine: Engine = { backend: 'tensorflow', device, mode, version: binding.TF_Version, notice }
   if (mode === 'graph') {
     try {
-      return { learner: new GraphLearner(binding, ...model), engine }
+      return { learner: new GraphLearner(binding, ...model, layoutFor(settings, device, model[0])), engine }
     } catch (error) {
+      // An eager step needs more memory, and has no towers.
+      if (isOutOfMemory(error) || towersOf(settings) > 1) throw error
       engine.mode = 'eager'
       engine.notice = `The traced graph did not load, so training runs eagerly, several times slower: ${messageOf(error)}`
     }
@@ -47,17 +69,39 @@ export async function openLearner(
   return { learner: new EagerLearner(await loadTfjs(binding), ...model), engine }
 }
 
+/** To evaluate with, wherever and however the weights were trained. */
+export async function openTrained(
+  native: FoldJob['native'],
+  { runtime, train }: Choices,
+  ...model: [Trace, UpdateRule, Arrays]
+): Promise<Learner> {
+  return (await openLearner(native, { train, runtime: { mode: runtime.mode, kernels: 'plain' } }, ...model)).learner
+}
+
 export const openTfjs = (native: FoldJob['native']): Promise<Tf> => loadTfjs(tryBinding(native).binding)
+
+/** Undefined without native TensorFlow. */
+export function openSession(native: FoldJob['native'], savedModel: Uint8Array): Session | undefined {
+  const { binding } = tryBinding(native)
+  return binding ? new Session(binding, savedModel) : undefined
+}
 
 /** Loads a binding and has it compute something, since a library can load and still not work. */
 export function checkNative(file: string): NativeCheck {
   const binding = loadBinding(file)
   const graph = new GraphBuilder()
-  const x = graph.placeholder([1, 2])
-  const squaredLength = graph.float('MatMul', [x, x], { transpose_b: true })
+  const x = graph.placeholder([1, 1, 3, 1])
+  // On a GPU these need cuDNN, cuBLAS, and what compiles kernels at first use.
+  const sums = graph.float('Conv2D', [x, graph.filled([1, 2, 1, 1], 1)], {
+    strides: { ints: [1, 1, 1, 1] },
+    padding: 'VALID',
+  })
+  const sides = graph.reshape(sums, [1, 2])
+  const length = graph.float('Sqrt', [graph.float('MatMul', [sides, sides], { transpose_b: true })])
   const session = new Session(binding, graph.nodes)
-  const [[result]] = session.run([{ ref: x, shape: [1, 2], values: Float32Array.of(3, 4) }], [squaredLength])
+  const [[result]] = session.run([{ ref: x, shape: [1, 1, 3, 1], values: Float32Array.of(1, 2, 2) }], [length])
   session.close()
-  if (result !== 25) throw new Error(`TensorFlow computed 3² + 4² as ${result}.`)
-  return { version: binding.TF_Version, usesGpu: binding.isUsingGpuDevice() }
+  if (!(Math.abs(result - 5) < 1e-4)) throw new Error(`TensorFlow computed the root of 3² + 4² as ${result}.`)
+  const mapsLargeBlocks = process.env.FOLDWISE_LARGE_BLOCKS === 'map'
+  return { version: binding.TF_Version, usesGpu: binding.isUsingGpuDevice(), mapsLargeBlocks }
 }

@@ -40,7 +40,7 @@ export interface Hook {
 export type TakeStep = (
   done: number,
   wanted: readonly string[],
-) => StepResult & Pick<Step, 'positions' | 'learningRate'>
+) => Promise<StepResult & Pick<Step, 'positions' | 'learningRate'>>
 
 function reasonToStop(hooks: readonly Hook[], done: number): StopReason | undefined {
   for (const hook of hooks) {
@@ -64,7 +64,7 @@ export async function train(
     // A step blocks the process, so a request to stop is only heard in between.
     for (await letMessagesIn(); !(reason = reasonToStop(hooks, steps)); await letMessagesIn()) {
       const wanted = new Set(hooks.flatMap((hook) => hook.beforeStep?.(steps + 1) ?? []))
-      const step = { ...takeStep(steps, [...wanted]), number: ++steps }
+      const step = { ...(await takeStep(steps, [...wanted])), number: ++steps }
       for (const hook of hooks) await hook.afterStep?.(step)
     }
   } catch (error) {

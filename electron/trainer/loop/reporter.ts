@@ -1,10 +1,10 @@
-// Numbers the trainer's messages, times its work, and sends progress a few times a second instead of every step.
+// Numbers the trainer's messages, times its work, and sends progress twice a second instead of every step.
 import type { SeriesName } from '#shared/curves'
 import { noTiming } from '#shared/pace'
 import type { Engine } from '#shared/run'
 import type { LoggedPoints, Outset, SeriesEnds, TrainerEvent, TrainerMessage } from '#shared/trainer'
 
-const SEND_EVERY_SECONDS = 0.25
+const SEND_EVERY_SECONDS = 0.5
 
 const clock = (): number => performance.now() / 1000
 
@@ -19,7 +19,10 @@ export class Reporter {
   private lastSend = -Infinity
   private lastWork = clock()
 
-  constructor(private readonly deliver: (message: TrainerMessage) => void) {}
+  constructor(
+    private readonly deliver: (message: TrainerMessage) => void,
+    private readonly everySeconds = SEND_EVERY_SECONDS,
+  ) {}
 
   /** Spent on this fold, before any resume too. */
   get seconds(): number {
@@ -62,7 +65,7 @@ export class Reporter {
     }
     this.warmedUp.add(work)
     this.lastWork = now
-    if (now - this.lastSend >= SEND_EVERY_SECONDS) this.flush()
+    if (now - this.lastSend >= this.everySeconds) this.flush()
   }
 
   private flush(): void {

@@ -1,15 +1,45 @@
-import type { ModelName } from '#shared/experiment/catalogue'
+import type { IMAGE_MODELS, ModelName, SIGNAL_MODELS } from '#shared/experiment/catalogue'
 import type { Node } from '../engine/ir'
-import type { HeadOptions } from '../nn/layers'
+import { along, over } from '../nn/sliding'
+import { densenet } from './densenet'
+import { eegnet } from './eegnet'
 import { fcn } from './fcn'
-import { microMultiScaleResnet1d } from './micro-multi-scale-resnet-1d'
+import { inceptionTime } from './inception-time'
+import { lstmByChannel } from './lstm'
 import { mlp } from './mlp'
+import { mobilenetV2 } from './mobilenet'
+import { multiScaleResnet } from './multi-scale-resnet'
+import { cnn1d, dannBase, dfcnn, light } from './plain-convolutions'
+import { resnet } from './resnet'
+import { squeezenet } from './squeezenet'
 
-/** From signals [batch, channels, time] to logits [batch, classes]. */
-export type Classifier = (signal: Node, options: HeadOptions) => Node
+/** From [batch, channels, time] or [batch, channels, height, width] to features, [batch, units]. The task adds the heads. */
+export type Trunk = (input: Node) => Node
 
-export const models: Record<ModelName, Classifier> = {
+type TrunkName = keyof typeof SIGNAL_MODELS | keyof typeof IMAGE_MODELS | 'mlp'
+
+export const isTrunk = (name: ModelName): name is TrunkName => name in trunks
+
+export const trunks: Record<TrunkName, Trunk> = {
   mlp,
   fcn,
-  micro_multi_scale_resnet_1d: microMultiScaleResnet1d,
+  eegnet,
+  inception_time: inceptionTime,
+  cnn_1d: cnn1d,
+  lstm: lstmByChannel,
+  micro_multi_scale_resnet_1d: multiScaleResnet(along, 7, [64, 128, 256]),
+  multi_scale_resnet_1d: multiScaleResnet(along, 15, [64, 128, 256, 512]),
+  resnet18_1d: resnet(along, [2, 2, 2, 2], 'plain'),
+  resnet34_1d: resnet(along, [3, 4, 6, 3], 'plain'),
+  light,
+  dann_base: dannBase,
+  dfcnn,
+  multi_scale_resnet: multiScaleResnet(over, 7, [64, 128, 256]),
+  resnet18: resnet(over, [2, 2, 2, 2], 'plain'),
+  resnet50: resnet(over, [3, 4, 6, 3], 'bottleneck'),
+  resnet101: resnet(over, [3, 4, 23, 3], 'bottleneck'),
+  mobilenet_v2: mobilenetV2,
+  densenet121: densenet([6, 12, 24, 16]),
+  densenet201: densenet([6, 12, 48, 32]),
+  squeezenet,
 }

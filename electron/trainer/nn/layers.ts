@@ -1,22 +1,19 @@
-// Layers are ops with named weights. A signal travels as an image one row high: [batch, 1, time, channels].
+// Layers are ops with named weights. Those that slide over signals or images are in sliding.ts.
 import { product } from '#shared/arrays'
-import type { Initialiser, Node, Shape } from '../engine/ir'
+import type { Initialiser, Node } from '../engine/ir'
 import * as ops from '../engine/ops'
 
-const uniformByFanIn =
+export const uniformByFanIn =
   (fanIn: number): Initialiser =>
   (random) =>
     (2 * random.uniform() - 1) / Math.sqrt(fanIn)
 
-const heByFanOut =
-  (fanOut: number): Initialiser =>
-  (random) =>
-    random.normal() * Math.sqrt(2 / fanOut)
-
-/** From [batch, channels, time] to the layout that the 1D layers take. */
-export function channelsLast(signal: Node): Node {
-  const [, channels, length] = signal.shape
-  return ops.reshape(ops.transpose(signal, [0, 2, 1]), [1, length, channels])
+/** To the layout that sliding layers take: [batch, height, width, channels], in which a signal is one row high. */
+export function channelsLast(input: Node): Node {
+  if (input.shape.length === 5) return ops.transpose(input, [0, 2, 3, 4, 1])
+  if (input.shape.length === 4) return ops.transpose(input, [0, 2, 3, 1])
+  const [, channels, length] = input.shape
+  return ops.reshape(ops.transpose(input, [0, 2, 1]), [1, length, channels])
 }
 
 export const flatten = (x: Node): Node => ops.reshape(x, [product(x.shape.slice(1))])
@@ -27,31 +24,14 @@ export function dense(name: string, x: Node, units: number): Node {
   return ops.named(name, ops.dense(x, kernel, ops.variable(`${name}.bias`, [units], initialise)))
 }
 
-export interface Conv1dOptions {
-  filters: number
-  size: number
-  stride?: number
-  start?: 'uniform' | 'he'
-}
-
-/** Pads with size − 1 zeros in all, the odd one at the end, and has no bias. */
-export function conv1d(name: string, x: Node, { filters, size, stride = 1, start = 'uniform' }: Conv1dOptions): Node {
-  const channels = x.shape[3]
-  const initialise = start === 'he' ? heByFanOut(size * filters) : uniformByFanIn(size * channels)
-  const kernel = ops.variable(`${name}.kernel`, [1, size, channels, filters], initialise)
-  return ops.named(
-    name,
-    ops.conv(x, kernel, {
-      strides: [1, stride],
-      padding: [
-        [0, 0],
-        [(size - 1) >> 1, size >> 1],
-      ],
-    }),
-  )
-}
-
+/** Over the last axis of an image, a volume, or [batch, units]. */
 export function batchNorm(name: string, x: Node): Node {
+  if (x.shape.length === 2) return flatten(batchNorm(name, ops.reshape(x, [1, 1, x.shape[1]])))
+  if (x.shape.length === 5) {
+    const [, depth, height, ...rest] = x.shape
+    const { layer, ...normed } = batchNorm(name, ops.reshape(x, [depth * height, ...rest]))
+    return ops.named(name, ops.reshape(normed, x.shape.slice(1)))
+  }
   const shape = [x.shape[3]]
   const variables = {
     scale: ops.variable(`${name}.scale`, shape, () => 1),
@@ -62,37 +42,20 @@ export function batchNorm(name: string, x: Node): Node {
   return ops.named(name, ops.batchNorm(x, variables, { epsilon: 1e-5, momentum: 0.1 }))
 }
 
-export const normedConv1d = (name: string, x: Node, options: Conv1dOptions): Node =>
-  batchNorm(`${name}.norm`, conv1d(`${name}.conv`, x, options))
-
-export const convBlock1d = (name: string, x: Node, options: Conv1dOptions): Node =>
-  ops.named(name, ops.relu(normedConv1d(name, x, options)))
-
-export interface HeadOptions {
-  classes: number
-  dropout: number
+/** From [batch, steps, values] to [batch, steps, units]. */
+export function lstm(name: string, x: Node, units: number): Node {
+  const weight = (kind: string, ...shape: number[]): Node =>
+    ops.variable(`${name}.${kind}`, shape, uniformByFanIn(units))
+  const kernel = weight('kernel', x.shape[2] + units, 4 * units)
+  return ops.named(name, ops.lstm(x, kernel, weight('bias', 4 * units), weight('recurrentBias', 4 * units)))
 }
 
-export const head = (features: Node, { classes, dropout }: HeadOptions): Node =>
-  dense('head', ops.dropout('head', ops.named('features', features), dropout), classes)
+export const lastStep = (x: Node): Node => flatten(ops.slice(x, 1, x.shape[1] - 1, 1))
 
-export const maxPool1d = (x: Node, size: number, stride: number, padding: number): Node =>
-  ops.maxPool(x, {
-    window: [1, size],
-    strides: [1, stride],
-    padding: [
-      [0, 0],
-      [padding, padding],
-    ],
-  })
-
-export function residual1d(name: string, x: Node, { filters, size, stride = 1 }: Conv1dOptions): Node {
-  const first = convBlock1d(`${name}.first`, x, { filters, size, stride, start: 'he' })
-  const second = normedConv1d(`${name}.second`, first, { filters, size, start: 'he' })
-  const keepsShape = stride === 1 && x.shape[3] === filters
-  const shortcut = keepsShape ? x : normedConv1d(`${name}.shortcut`, x, { filters, size: 1, stride, start: 'he' })
-  return ops.named(name, ops.relu(ops.add(second, shortcut)))
+/** One sample's shape as users think of it, with the channels first, and the axis of its values that has them. */
+export function usersView({ op, shape }: Node): { shape: number[]; channelAxis: 'first' | 'last' } {
+  if (op === 'lstm') return { shape: [shape[2], shape[1]], channelAxis: 'last' }
+  if (op === 'input' || shape.length < 4) return { shape: shape.slice(1), channelAxis: 'first' }
+  if (shape.length === 5) return { shape: [shape[4], ...shape.slice(1, 4)], channelAxis: 'last' }
+  return { shape: [shape[3], ...shape.slice(shape[1] === 1 ? 2 : 1, 3)], channelAxis: 'last' }
 }
-
-/** One sample's shape as users think of it: [channels, time], or [units]. */
-export const channelsFirst = (shape: Shape): number[] => (shape.length === 4 ? [shape[3], shape[2]] : shape.slice(1))

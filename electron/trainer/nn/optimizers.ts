@@ -86,11 +86,11 @@ const adadelta = (decay: number, epsilon: number): Optimizer<'squares' | 'moves'
   },
 })
 
-type Choices = Pick<Settings['train'], 'optimizer' | 'momentum' | 'clip' | 'weightDecay'>
+type Choices = Pick<Settings['train'], 'optimizer' | 'momentum' | 'beta1' | 'clip' | 'weightDecay'>
 
 const OPTIMIZERS: Record<OptimizerName, (choices: Choices) => Optimizer> = {
-  adam: () => moments(0.9, 0.999, true),
-  adamw: () => moments(0.9, 0.999, true),
+  adam: ({ beta1 = USUAL.beta1 }) => moments(beta1, 0.999, true),
+  adamw: ({ beta1 = USUAL.beta1 }) => moments(beta1, 0.999, true),
   sgd: ({ momentum = USUAL.momentum }) => sgd(momentum),
   rmsprop: () => moments(0, 0.99, false),
   adagrad: () => adagrad(1e-10),

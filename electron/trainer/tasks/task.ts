@@ -1,27 +1,49 @@
+import type { TrainingFigure } from '#shared/curves'
 import type { Scores } from '#shared/metrics'
+import type { RandomKey } from '#shared/random'
+import type { PreprocessStep } from '../../datasets/preprocess'
+import type { Maker, Order } from '../../datasets/feeder'
 import type { Trace } from '../engine/ir'
-import type { Arrays, Batch } from '../engine/learner'
+import type { Arrays, Batch, Learner } from '../engine/learner'
+import type { Hook } from '../loop/loop'
 
-export type Part = 'train' | 'validation' | 'heldOut' | 'test'
+/** `inner` is the validation part again, scored as held-out data is, so that any two runs' scores can be compared. */
+export type Part = 'train' | 'validation' | 'inner' | 'heldOut' | 'test'
 
-/** Adds up the outputs of a part's batches. */
-export interface Scorer {
-  add(positions: readonly number[], outputs: Arrays): void
-  scores(): Scores
+export const isKept = (part: Part): part is 'heldOut' | 'test' => part === 'heldOut' || part === 'test'
+
+export interface Evaluation {
+  learner: Learner
+  batch: number
+  /** To be awaited between pieces of the work, with the samples that the last one took. False means: give up. */
+  goOn: (evaluated: number) => Promise<boolean>
+  warn: (text: string) => void
 }
 
 /** A sum and what it is to be divided by, so that batches can be added up. */
 export type Ratio = [total: number, weight: number]
-export type TrainingSums = Record<'loss' | 'accuracy', Ratio>
+export type TrainingSums = Partial<Record<TrainingFigure, Ratio>>
 
 /** What the loop needs from a kind of learning. Samples are addressed by their position in a part. */
 export interface Task {
   trace: Trace
-  /** The outputs that scorers read. */
-  scoredOutputs: readonly string[]
+  maker: Maker
+  /** What was fitted, to be kept with the weights. */
+  preprocessing: PreprocessStep[]
+  /** The outputs that `sums` reads. */
+  chartedOutputs: readonly string[]
+  figures: readonly TrainingFigure[]
+  /** For `train`, the size of an epoch. */
   sizeOf(part: Part): number
-  batch(part: Part, positions: readonly number[]): Batch
-  scorer(part: Part): Scorer
+  /** What a training step reads. `key` names the step's draws. */
+  order(positions: readonly number[], key: RandomKey): Order
+  /** From what was read for an order. `progress` is the share of the steps that is done. */
+  trainingBatch(order: Order, values: Float32Array, progress: number): Batch
   /** The figures that are charted for a training batch. */
   sums(positions: readonly number[], outputs: Arrays): TrainingSums
+  /** Scores each position exactly once, unless it gives up. Of `heldOut` and `test` it also saves the predictions. */
+  score(part: Part, positions: readonly number[], evaluation: Evaluation): Promise<Scores | undefined>
+  /** Any one sample of the dataset, whatever its role. */
+  single(sample: number): Batch
+  hooks?(learner: Learner, totalSteps: number): Hook[]
 }

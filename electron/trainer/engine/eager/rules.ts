@@ -10,9 +10,12 @@ import {
   type Padding,
   type Pair,
   type Variable,
+  Z_SCORE_FLOORS,
 } from '../ir'
-import type { Batch } from '../learner'
+import { shapeFor, type Batch } from '../learner'
 import type { Tf } from './backend'
+import { sequenceRules } from './sequence-rules'
+import { volumeRules } from './volume-rules'
 
 export interface Evaluation {
   tf: Tf
@@ -24,7 +27,7 @@ export interface Evaluation {
   assignLater(variable: Variable, value: Tensor): void
 }
 
-type Rule<Op extends OpName> = (evaluation: Evaluation, inputs: Tensor[], node: Node<Op>) => Tensor
+export type Rule<Op extends OpName> = (evaluation: Evaluation, inputs: Tensor[], node: Node<Op>) => Tensor
 
 const pad = (tf: Tf, x: Tensor, [rows, columns]: Padding, value: number): Tensor4D =>
   tf.pad(x as Tensor4D, [[0, 0], [...rows], [...columns], [0, 0]], value)
@@ -43,7 +46,11 @@ function convByProducts(tf: Tf, x: Tensor4D, kernel: Tensor, strides: Pair): Ten
   return strides.every((stride) => stride === 1) ? everywhere : tf.avgPool(everywhere, 1, [...strides], 'valid')
 }
 
+const COMBINATIONS = { add: 'add', subtract: 'sub', multiply: 'mul', divide: 'div' } as const
+
 const rules: { [Op in OpName]: Rule<Op> } = {
+  ...volumeRules,
+  ...sequenceRules,
   input: (evaluation, _, { attributes }) => evaluation.source(attributes.name),
   variable: (evaluation, _, { attributes }) => evaluation.source(attributes.name),
 
@@ -52,6 +59,20 @@ const rules: { [Op in OpName]: Rule<Op> } = {
     return tf.getBackend() === 'cpu'
       ? convByProducts(tf, padded, kernel, strides)
       : tf.conv2d(padded, kernel as Tensor4D, [...strides], 'valid')
+  },
+
+  depthwiseConv: ({ tf }, [x, kernel], { attributes: { strides, padding } }) =>
+    tf.depthwiseConv2d(pad(tf, x, padding, 0), kernel as Tensor4D, [...strides], 'valid'),
+
+  lstm({ tf }, [x, kernel, ...biases], { shape: [, , units] }) {
+    let [hidden, cell] = [tf.zeros([x.shape[0], units]), tf.zeros([x.shape[0], units])]
+    const all = tf.unstack(x, 1).map((values) => {
+      const total = tf.add(tf.matMul(tf.concat([values, hidden], 1), kernel), tf.addN(biases))
+      const [input, forget, candidate, output] = tf.split(total, 4, 1)
+      cell = tf.add(tf.mul(tf.sigmoid(forget), cell), tf.mul(tf.sigmoid(input), tf.tanh(candidate)))
+      return (hidden = tf.mul(tf.sigmoid(output), tf.tanh(cell)))
+    })
+    return tf.stack(all, 1)
   },
 
   batchNorm(evaluation, [x, scale, offset, ...running], node) {
@@ -77,6 +98,28 @@ const rules: { [Op in OpName]: Rule<Op> } = {
   maxPool: ({ tf }, [x], { attributes: { window, strides, padding } }) =>
     tf.maxPool(pad(tf, x, padding, -Infinity), [...window], [...strides], 'valid'),
 
+  averagePool: ({ tf }, [x], { attributes: { window } }) =>
+    tf.avgPool(x as Tensor4D, [...window], [...window], 'valid'),
+  constant: ({ tf }, _, { shape, attributes }) => tf.tensor(attributes.values.slice(), [...shape]),
+  map: ({ tf }, [x], { attributes }) => tf[attributes.name](x),
+  combine: ({ tf }, [a, b], { attributes }) => tf[COMBINATIONS[attributes.name]](a, b),
+  reduce: ({ tf }, [x], { attributes }) => tf[attributes.name](x, -1, true),
+  logSoftmax: ({ tf }, [x]) => tf.logSoftmax(x),
+  clip: ({ tf }, [x], { attributes }) => tf.clipByValue(x, attributes.low, attributes.high),
+  largest: ({ tf }, [x], { shape }) => tf.topk(x, shape.at(-1)).values,
+  gather: ({ tf }, [x], { attributes }) => tf.gather(x, [...attributes.indices], attributes.axis),
+  slice: ({ tf }, [x], { shape, attributes: { axis, start } }) =>
+    tf.slice(
+      x,
+      shape.map((_, own) => (own === axis ? start : 0)),
+      shape.with(0, x.shape[0]),
+    ),
+  reverseGradient({ tf }, [x, weights]) {
+    // As values, since the tape frees the tensor before the backward pass.
+    const [factors, shape] = [valuesOf(weights).map((weight) => -weight), weights.shape]
+    const gradFunc = (dy: Tensor): Tensor => tf.mul(dy, tf.tensor(factors, shape))
+    return tf.customGrad((own) => ({ value: tf.clone(own as Tensor), gradFunc }))(x)
+  },
   globalAveragePool: ({ tf }, [x]) => tf.mean(x, [1, 2]),
   dense: ({ tf }, [x, kernel, bias]) => tf.add(tf.matMul(x as Tensor2D, kernel as Tensor2D), bias),
   relu: ({ tf }, [x]) => tf.relu(x),
@@ -89,6 +132,16 @@ const rules: { [Op in OpName]: Rule<Op> } = {
   transpose: ({ tf }, [x], { attributes }) => tf.transpose(x, [...attributes.order]),
   crossEntropy: ({ tf }, [logits, targets]) => tf.neg(tf.sum(tf.mul(tf.logSoftmax(logits), targets), 1)),
   weightedMean: ({ tf }, [values, weights]) => tf.div(tf.sum(tf.mul(values, weights)), tf.sum(weights)),
+  bias: ({ tf }, [x, values]) => tf.add(x, values),
+  affine: ({ tf }, [x, centre, scale, shift]) => tf.add(tf.mul(tf.sub(x, centre), scale), shift),
+  average: ({ tf }, parts) => tf.div(tf.addN(parts), parts.length),
+
+  zScore({ tf }, [x]) {
+    const top = tf.max(x, -1, true)
+    const unit = tf.div(tf.sub(x, top), tf.maximum(tf.sub(top, tf.min(x, -1, true)), Z_SCORE_FLOORS.span))
+    const { mean, variance } = tf.moments(unit, -1, true)
+    return tf.div(tf.sub(unit, mean), tf.maximum(tf.sqrt(variance), Z_SCORE_FLOORS.sd))
+  },
 }
 
 const evaluateNode = <Op extends OpName>(evaluation: Evaluation, inputs: Tensor[], node: Node<Op>): Tensor =>
@@ -104,10 +157,10 @@ export function computer(evaluation: Evaluation, known = new Map<Node, Tensor>()
   return compute
 }
 
-export function inputTensors(tf: Tf, trace: Trace, { size, inputs }: Batch): Record<string, Tensor> {
+export function inputTensors(tf: Tf, trace: Trace, { inputs }: Batch): Record<string, Tensor> {
   const given = trace.inputs.filter(({ attributes }) => Object.hasOwn(inputs, attributes.name))
   return Object.fromEntries(
-    given.map(({ shape, attributes: { name } }) => [name, tf.tensor(inputs[name], shape.with(0, size))]),
+    given.map(({ shape, attributes: { name } }) => [name, tf.tensor(inputs[name], shapeFor(shape, inputs[name]))]),
   )
 }
 

@@ -1,8 +1,8 @@
 import type { Binding } from '../binding'
 import type { Trace } from '../ir'
-import type { Arrays, Batch, Learner, OptimizerState, StepResult } from '../learner'
+import { shapeFor, type Arrays, type Batch, type Learner, type OptimizerState, type StepResult } from '../learner'
 import type { UpdateRule } from '../optimizer'
-import { buildProgram, type Program } from './program'
+import { buildProgram, type Layout, type Program } from './program'
 import { Session, type Feed } from './session'
 import type { StoredVariable } from './variables'
 
@@ -20,8 +20,9 @@ export class GraphLearner implements Learner {
     private readonly trace: Trace,
     private readonly rule: UpdateRule,
     start: Arrays,
+    layout?: Layout,
   ) {
-    this.program = buildProgram(trace, rule)
+    this.program = buildProgram(trace, rule, layout)
     this.session = new Session(binding, this.program.nodes)
     this.session.run([], [this.program.reset])
     this.write(start)
@@ -29,14 +30,17 @@ export class GraphLearner implements Learner {
 
   step(batch: Batch, learningRate: number, outputs: readonly string[]): StepResult {
     const { program } = this
-    const numbers = { learningRate, ...this.rule.optimizer.scalars(this.updates + 1, learningRate) }
+    const numbers = {
+      ...(this.rule.isDecayDecoupled && { learningRate }),
+      ...this.rule.optimizer.scalars(this.updates + 1, learningRate),
+    }
     const scalars = Object.entries(numbers).map(([name, value]): Feed => ({
       ref: program.scalars[name],
       shape: [],
       values: Float32Array.of(value),
     }))
     const fetches = [program.applied, ...outputs.map((name) => program.trainingOutputs[name])]
-    const [[applied], ...values] = this.session.run([...this.feeds(batch), ...scalars], fetches)
+    const [[applied], ...values] = this.session.run([...this.trainingFeeds(batch), ...scalars], fetches)
     this.updates += applied
     return { applied: applied === 1, outputs: named(outputs, values) }
   }
@@ -48,7 +52,10 @@ export class GraphLearner implements Learner {
 
   gradients(batch: Batch): { loss: number; gradients: Arrays } {
     const { gradients, trainingOutputs } = this.program
-    const [[loss], ...values] = this.session.run(this.feeds(batch), [trainingOutputs.loss, ...Object.values(gradients)])
+    const [[loss], ...values] = this.session.run(this.trainingFeeds(batch), [
+      trainingOutputs.loss,
+      ...Object.values(gradients),
+    ])
     return { loss, gradients: named(Object.keys(gradients), values) }
   }
 
@@ -87,12 +94,16 @@ export class GraphLearner implements Learner {
     )
   }
 
-  private feeds({ size, inputs }: Batch): Feed[] {
+  private trainingFeeds(batch: Batch): Feed[] {
+    return [...this.feeds(batch), ...this.program.towers.feedsFor(batch)]
+  }
+
+  private feeds({ inputs }: Batch): Feed[] {
     return this.trace.inputs
       .filter(({ attributes }) => Object.hasOwn(inputs, attributes.name))
       .map(({ shape, attributes: { name } }) => ({
         ref: this.program.inputs[name],
-        shape: shape.with(0, size),
+        shape: shapeFor(shape, inputs[name]),
         values: inputs[name],
       }))
   }

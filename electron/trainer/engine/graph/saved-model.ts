@@ -8,7 +8,7 @@ type Writer = protobuf.Writer
 
 export const SERVING_TAG = 'serve'
 /** Old enough for every supported library to accept, new enough that none treats the graph as legacy. */
-const GRAPH_PRODUCER = 1205
+export const GRAPH_PRODUCER = 1205
 
 const varint = (field: number): number => field << 3
 const delimited = (field: number): number => (field << 3) | 2
@@ -18,6 +18,13 @@ function message(writer: Writer, field: number, writeBody: () => unknown): void 
   writer.uint32(delimited(field)).fork()
   writeBody()
   writer.ldelim()
+}
+
+function mapEntry(writer: Writer, field: number, key: string, writeValue: () => unknown): void {
+  message(writer, field, () => {
+    writer.uint32(delimited(1)).string(key)
+    message(writer, 2, writeValue)
+  })
 }
 
 function writeTensorShape(writer: Writer, shape: Shape): void {
@@ -41,29 +48,43 @@ function writeAttrValue(writer: Writer, value: Attribute): void {
   else message(writer, 1, () => value.ints.forEach((item) => writer.uint32(varint(3)).int64(item)))
 }
 
-function writeNodeDef(writer: Writer, { name, op, inputs, attributes }: GraphNode): void {
+function writeNodeDef(writer: Writer, { name, op, inputs, attributes, device }: GraphNode): void {
   writer.uint32(delimited(1)).string(name)
   writer.uint32(delimited(2)).string(op)
   for (const input of inputs) writer.uint32(delimited(3)).string(input)
-  for (const [key, value] of Object.entries(attributes)) {
-    message(writer, 5, () => {
-      writer.uint32(delimited(1)).string(key)
-      message(writer, 2, () => writeAttrValue(writer, value))
-    })
-  }
+  if (device) writer.uint32(delimited(4)).string(device)
+  for (const [key, value] of Object.entries(attributes)) mapEntry(writer, 5, key, () => writeAttrValue(writer, value))
 }
 
-function writeMetaGraph(writer: Writer, nodes: readonly GraphNode[]): void {
+/** Inputs and outputs by name, which is also that of their node. */
+export type Signature = Record<'inputs' | 'outputs', Readonly<Record<string, Shape>>>
+
+export const SERVING_SIGNATURE = 'serving_default'
+
+function writeSignatureDef(writer: Writer, { inputs, outputs }: Signature): void {
+  for (const [index, tensors] of [inputs, outputs].entries()) {
+    for (const [name, shape] of Object.entries(tensors)) {
+      mapEntry(writer, 1 + index, name, () => {
+        writer.uint32(delimited(1)).string(`${name}:0`).uint32(varint(2)).int32(DataType.float)
+        message(writer, 3, () => writeTensorShape(writer, shape))
+      })
+    }
+  }
+  writer.uint32(delimited(3)).string('tensorflow/serving/predict')
+}
+
+function writeMetaGraph(writer: Writer, nodes: readonly GraphNode[], signature?: Signature): void {
   message(writer, 1, () => writer.uint32(delimited(4)).string(SERVING_TAG))
   message(writer, 2, () => {
     for (const node of nodes) message(writer, 1, () => writeNodeDef(writer, node))
     message(writer, 4, () => writer.uint32(varint(1)).int32(GRAPH_PRODUCER))
   })
+  if (signature) mapEntry(writer, 5, SERVING_SIGNATURE, () => writeSignatureDef(writer, signature))
 }
 
-export function encodeSavedModel(nodes: readonly GraphNode[]): Uint8Array {
+export function encodeSavedModel(nodes: readonly GraphNode[], signature?: Signature): Uint8Array {
   const writer = protobuf.Writer.create()
   writer.uint32(varint(1)).int64(1)
-  message(writer, 2, () => writeMetaGraph(writer, nodes))
+  message(writer, 2, () => writeMetaGraph(writer, nodes, signature))
   return writer.finish()
 }

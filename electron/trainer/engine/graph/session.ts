@@ -14,27 +14,31 @@ export interface Feed {
 
 const withIndex = (ref: Ref): Ref => (ref.includes(':') ? ref : `${ref}:0`)
 
+let scratch = new Float32Array()
+
 /**
  * TensorFlow borrows an aligned array, and may later release it from a thread that must not call into Node.
- * It copies a misaligned one at once.
+ * It copies a misaligned one at once, so one buffer serves all.
  */
 function misaligned(values: Float32Array): Float32Array {
-  const shifted = new Float32Array(values.length + 1).subarray(1)
-  shifted.set(values)
-  return shifted
+  if (values.byteOffset % 8 === 4) return values
+  if (scratch.length <= values.length) scratch = new Float32Array(values.length + 1)
+  scratch.set(values, 1)
+  return scratch.subarray(1, 1 + values.length)
 }
 
 /** A graph loaded into TensorFlow. A run computes only what its fetches depend on. */
 export class Session {
   private readonly model: number
 
+  /** From nodes, or from the bytes of a saved_model.pb. */
   constructor(
     private readonly binding: Binding,
-    nodes: readonly GraphNode[],
+    graph: readonly GraphNode[] | Uint8Array,
   ) {
     const folder = mkdtempSync(join(tmpdir(), 'foldwise-graph-'))
     try {
-      writeFileSync(join(folder, 'saved_model.pb'), encodeSavedModel(nodes))
+      writeFileSync(join(folder, 'saved_model.pb'), graph instanceof Uint8Array ? graph : encodeSavedModel(graph))
       this.model = binding.loadSavedModel(folder, SERVING_TAG)
     } finally {
       rmSync(folder, { recursive: true, force: true })

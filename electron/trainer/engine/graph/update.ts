@@ -27,9 +27,6 @@ export interface Update {
   applied: Ref
 }
 
-const total = (graph: GraphBuilder, scalars: readonly Ref[]): Ref =>
-  graph.sum(graph.float('Pack', scalars, { N: { int: scalars.length } }), [0])
-
 /** Forks on whether a scalar is finite. Whatever depends on the branch that is not taken does not run. */
 function finiteGate(graph: GraphBuilder, scalar: Ref): { open: Ref; shut: Ref } {
   const finite = graph.float('IsFinite', [scalar])
@@ -50,10 +47,10 @@ export function addUpdate(
   pass: Pass,
 ): Update {
   const halfSquare = (tensor: Ref): Ref => graph.float('L2Loss', [tensor])
-  const halfSquares = total(graph, Object.values(pass.gradients).map(halfSquare))
+  const halfSquares = graph.total(Object.values(pass.gradients).map(halfSquare))
   const gate = finiteGate(
     graph,
-    total(graph, [pass.loss, halfSquares, ...pass.statistics.map(({ amount }) => halfSquare(amount))]),
+    graph.total([pass.loss, halfSquares, ...pass.statistics.map(({ amount }) => halfSquare(amount))]),
   )
   const subtract = (handle: Ref, amount: Ref): Ref =>
     graph.node('AssignSubVariableOp', [handle, amount, after(gate.open)], { dtype: FLOAT })

@@ -1,12 +1,11 @@
-import { keysOf } from '#shared/arrays'
-import type { Task, TrainingSums } from '../../tasks/task'
+import type { TrainingFigure } from '#shared/curves'
+import type { Arrays } from '../../engine/learner'
+import type { Ratio, Task, TrainingSums } from '../../tasks/task'
 import { hasReachedEnd, type Hook } from '../loop'
 import type { Memory } from '../memory'
 import type { Reporter } from '../reporter'
 
 const MACHINE_EVERY_SECONDS = 1
-
-const noSums = (): TrainingSums => ({ loss: [0, 0], accuracy: [0, 0] })
 
 export const countSteps = (reporter: Reporter): Hook => ({
   afterStep({ number, positions, applied }) {
@@ -14,6 +13,9 @@ export const countSteps = (reporter: Reporter): Hook => ({
     if (!applied) reporter.point('step/skipped', NaN)
   },
 })
+
+/** Two logs read each step, and a small model's step is not much longer than the adding up. */
+const summed = new WeakMap<Arrays, TrainingSums>()
 
 export interface TrainingLog {
   kind: 'step' | 'train'
@@ -26,17 +28,23 @@ export interface TrainingLog {
 
 /** Charts the mean over each stretch of `every` steps, without skipped ones, and over what is left at the end. */
 export function logTraining({ kind, every, task, reporter, memory, onLoss }: TrainingLog): Hook {
+  const noSums = (): Record<TrainingFigure, Ratio> =>
+    Object.fromEntries(task.figures.map((name) => [name, [0, 0]])) as Record<TrainingFigure, Ratio>
   const sums = memory.recall(`log/${kind}`, noSums())
   function close(step: number): void {
-    for (const name of keysOf(sums)) reporter.point(`${kind}/${name}`, sums[name][0] / sums[name][1])
+    for (const name of task.figures) reporter.point(`${kind}/${name}`, sums[name][0] / sums[name][1])
     onLoss?.(sums.loss[0] / sums.loss[1], step)
     Object.assign(sums, noSums())
   }
   return {
-    beforeStep: () => task.scoredOutputs,
+    beforeStep: () => task.chartedOutputs,
     afterStep({ number, positions, outputs, applied }) {
-      const added = applied ? task.sums(positions, outputs) : noSums()
-      for (const name of keysOf(sums)) sums[name] = [sums[name][0] + added[name][0], sums[name][1] + added[name][1]]
+      const added = summed.get(outputs) ?? (applied ? task.sums(positions, outputs) : {})
+      summed.set(outputs, added)
+      for (const name of task.figures) {
+        const [total, weight] = added[name] ?? [0, 0]
+        sums[name] = [sums[name][0] + total, sums[name][1] + weight]
+      }
       if (number % every === 0) close(number)
     },
     afterTraining(ending) {

@@ -1,7 +1,10 @@
+import { isBetter } from '#shared/metrics'
+import type { Bar } from '#shared/trainer'
 import type { Judge } from '../judge'
 import type { Hook } from '../loop'
 import type { Memory } from '../memory'
 import type { Reporter } from '../reporter'
+import type { Watcher } from './validation'
 
 export const stopAtStep = (limit: number): Hook => ({
   shouldStop: (done) => (done >= limit ? 'step limit' : undefined),
@@ -15,6 +18,21 @@ export const stopAfterMinutes = (minutes: number, reporter: Reporter): Hook => (
 export const stopEarly = (judge: Judge): Hook => ({
   shouldStop: () => (judge.isOutOfPatience ? 'early stopping' : undefined),
 })
+
+/** Ends a trial whose best inner score so far misses a mark. One that has not been validated yet is spared. */
+export function stopBelowBar({ metric, marks }: Bar, memory: Memory): Hook & Watcher {
+  const seen = memory.recall<{ best: number | null }>('bar', { best: null })
+  return {
+    metric,
+    onScore(score) {
+      if (Number.isFinite(score) && (seen.best === null || isBetter(metric, score, seen.best))) seen.best = score
+    },
+    shouldStop(done) {
+      const mark = marks.find(({ step }) => step === done)
+      return mark && seen.best !== null && isBetter(metric, mark.score, seen.best) ? 'falling behind' : undefined
+    },
+  }
+}
 
 export const stopOnRequest = (stop: AbortSignal): Hook => ({
   shouldStop: () => (stop.aborted ? 'stop request' : undefined),

@@ -4,18 +4,24 @@ import { hasReachedEnd, type Hook } from '../loop'
 import type { Memory } from '../memory'
 import type { Reporter } from '../reporter'
 
-export interface Validation {
-  every: number
-  positions: readonly number[]
+export interface Watcher {
   metric: MetricName
-  evaluate: Evaluator
-  reporter: Reporter
-  memory: Memory
   onScore?: (score: number, step: number) => void
 }
 
+export interface Validation {
+  every: number
+  positions: readonly number[]
+  usual: readonly MetricName[]
+  /** Each metric to chart besides those, with whoever goes by it. */
+  watchers: readonly Watcher[]
+  evaluate: Evaluator
+  reporter: Reporter
+  memory: Memory
+}
+
 /** Also validates the last step if it falls between two. One that a stop cuts short is done again on resuming. */
-export function validateEvery({ every, positions, metric, evaluate, reporter, memory, onScore }: Validation): Hook {
+export function validateEvery({ every, positions, usual, watchers, evaluate, reporter, memory }: Validation): Hook {
   const last = memory.recall('validation', { step: 0 })
   async function validate(step: number): Promise<void> {
     const scores = last.step === step ? undefined : await evaluate('validation', positions)
@@ -23,10 +29,10 @@ export function validateEvery({ every, positions, metric, evaluate, reporter, me
     last.step = step
     // Predictions that are not finite still have an arg max, but no score of theirs means anything.
     const scoreOf = (name: MetricName): number => (scores.loss === null ? NaN : METRICS[name].compute(scores))
-    for (const name of new Set(['loss', 'accuracy', metric] as const)) {
+    for (const name of new Set([...usual, ...watchers.map(({ metric }) => metric)])) {
       reporter.point(`validation/${name}`, scoreOf(name))
     }
-    onScore?.(scoreOf(metric), step)
+    for (const { metric, onScore } of watchers) onScore?.(scoreOf(metric), step)
   }
   const validateIfDue = (step: number): Promise<void> | undefined => (step % every === 0 ? validate(step) : undefined)
   return {

@@ -1,0 +1,87 @@
+// What goes out of a workspace, and what comes into it.
+import { extname, resolve } from 'node:path'
+import { Option, type Command } from 'commander'
+import type { Parsed } from '#shared/api'
+import { keysOf } from '#shared/arrays'
+import { plural } from '#shared/format'
+import { METRIC_NAMES } from '#shared/metrics'
+import { REPORT_FORMATS } from '#shared/report/formats'
+import { TABLES } from '#shared/report/tables'
+import { replaceFile } from '../../files/output'
+import { answer, numberOrText, tell, withLab } from '../session'
+import { runsText, runText, warningLines } from '../text'
+
+type ReportOptions = Partial<Omit<Parsed<'writeReport'>, 'ids'>> & { out?: string }
+
+async function report(ids: string[], { out, ...options }: ReportOptions, command: Command): Promise<void> {
+  const implied = keysOf(REPORT_FORMATS).find(
+    (name) => `.${REPORT_FORMATS[name].extension}` === extname(out ?? '').toLowerCase(),
+  )
+  const format = options.format ?? implied ?? (options.table ? 'csv' : 'html')
+  const text = await withLab((api) => api.writeReport({ ...options, ids, format }))
+  const file = out ?? (format === 'html' && process.stdout.isTTY ? `report-${ids[0]}.html` : undefined)
+  if (file === undefined) return answer(command, { format, text }, () => text.trimEnd())
+
+  const path = resolve(file)
+  replaceFile(path, text)
+  answer(command, { format, path }, () => path)
+}
+
+const bringIn = (request: Parsed<'importRuns'>, command: Command): Promise<void> =>
+  withLab(async (api) => {
+    const { runs, notes } = await api.importRuns(request)
+    const warnings = runs.length > 1 ? warningLines(runs.flatMap((run) => run.warnings)) : ''
+    for (const text of [...notes, warnings]) if (text) tell(text)
+    answer(command, request.onlyPack ? runs[0] : runs, () =>
+      runs.length === 1 ? runText(runs[0]) : runsText(runs.map((run) => ({ ...run, values: {} }))),
+    )
+  })
+
+export function addExchange(program: Command): void {
+  program
+    .command('report <ids...>')
+    .description('write the figures, tables and methods of runs or sweeps')
+    .option('--out <file>', 'where to save it; its ending implies the format')
+    .addOption(new Option('--format <name>', 'default: html').choices(keysOf(REPORT_FORMATS)))
+    .addOption(new Option('--table <name>', 'only this table').choices(keysOf(TABLES)))
+    .addOption(new Option('--metric <name>', "default: a sweep's own, else accuracy").choices(METRIC_NAMES))
+    .option('--margin <number>', 'differences up to this count as practically equal (default: 0.01)', numberOrText)
+    .action(report)
+
+  program
+    .command('import <path>')
+    .description("make runs of another program's predictions, TensorBoard logs or a CSV log")
+    .option('--like <id>', 'for predictions: the run whose folds they were made on')
+    .option('--name <text>', 'what to list it as')
+    .action((path: string, { like, name }: { like?: string; name?: string }, command: Command) =>
+      bringIn({ path, like, name, onlyPack: false }, command),
+    )
+
+  program
+    .command('tensorboard <id>')
+    .description("write a run's curves and scores as event files for TensorBoard")
+    .option('--out <folder>', 'a new or empty folder (default: ID-events)')
+    .action((id: string, { out = `${id}-events` }: { out?: string }, command: Command) =>
+      withLab(async (api) =>
+        answer(
+          command,
+          await api.writeEvents({ id, path: out }),
+          ({ path, scalars }) =>
+            `${plural(scalars, 'scalar')} in ${path}. Give that folder to TensorBoard as --logdir.`,
+        ),
+      ),
+    )
+
+  program
+    .command('pack <id>')
+    .description('put a run into one file, without its dataset')
+    .option('--out <path>', 'a new file, or a folder to put ID.foldwise in', '.')
+    .action((id: string, { out }: { out: string }, command: Command) =>
+      withLab(async (api) => answer(command, await api.packRun({ id, path: out }), ({ path }) => path)),
+    )
+
+  program
+    .command('unpack <file>')
+    .description('add a packed run to this workspace')
+    .action((path: string, _: unknown, command: Command) => bringIn({ path, onlyPack: true }, command))
+}

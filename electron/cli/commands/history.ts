@@ -1,0 +1,67 @@
+import type { Command } from 'commander'
+import { FIELDS } from '#shared/history'
+import { answer, collect, numberOrText, withLab } from '../session'
+import { runsText } from '../text'
+
+interface ListOptions {
+  search?: string
+  where?: string[]
+  sort?: string
+  ascending?: boolean
+  columns?: string
+  limit?: number
+}
+
+interface Annotation {
+  name?: string
+  notes?: string
+  tag?: string[]
+  untag?: string[]
+  star?: boolean
+}
+
+const fieldsHelp = (): string =>
+  `\nFields: ${FIELDS.filter(({ section }) => section !== 'Setting')
+    .map(({ key }) => key)
+    .join(', ')}, and every setting, such as train.lr.`
+
+export function addHistory(program: Command): void {
+  program
+    .command('list')
+    .description('list the runs, newest first')
+    .option('--search <words>', 'only runs with these words in their name, model, dataset, status, tags or notes')
+    .option('--where <filter>', 'such as "accuracy>0.9", tag=baseline or name~emg; may be repeated', collect)
+    .option('--sort <field>', 'highest first')
+    .option('--ascending', 'lowest first')
+    .option('--columns <fields>', 'more fields to show, separated by commas')
+    .option('--limit <count>', 'only this many', numberOrText)
+    .addHelpText('after', fieldsHelp)
+    .action(({ search, where, sort, ascending, columns, limit = 1_000_000 }: ListOptions, command: Command) =>
+      withLab(async (api) => {
+        const chosen = columns
+          ?.split(',')
+          .map((key) => key.trim())
+          .filter(Boolean)
+        const { runs } = await api.listRuns({ search, where, sort, descending: !ascending, columns: chosen, limit })
+        answer(command, runs, () => (runs.length === 0 && (search ?? where) ? 'No run matches.' : runsText(runs)))
+      }),
+    )
+
+  program
+    .command('annotate <id>')
+    .description('rename, tag or star a run, or change its notes')
+    .option('--name <text>', 'a new name')
+    .option('--notes <text>', 'new notes')
+    .option('--tag <tag>', 'add a tag; may be repeated', collect)
+    .option('--untag <tag>', 'remove a tag; may be repeated', collect)
+    .option('--star', 'give it a star')
+    .option('--no-star', 'take its star away')
+    .action((id: string, { name, notes, tag = [], untag = [], star }: Annotation, command: Command) =>
+      withLab(async (api) => {
+        const tags = [...(await api.readRun({ id })).tags, ...tag].filter((own) => !untag.includes(own))
+        await api.annotateRun({ id, name, notes, tags, isStarred: star })
+        const run = await api.readRun({ id })
+        answer(command, run, () => runsText([{ ...run, values: { tag: run.tags } }]))
+      }),
+    )
+}

@@ -1,0 +1,98 @@
+import type { Command } from 'commander'
+import type { Analysis, Merge } from '#shared/analysis'
+import { InputError } from '#shared/errors'
+import { formatCount, formatMetric, formatScore, plural, quote } from '#shared/format'
+import { metricsIn, shortTitle } from '#shared/metrics'
+import type { ScoredCase } from '#shared/volumes'
+import { answer, collect, numberOrText, withLab } from '../session'
+import { classTable, columns, paragraphs, scoresText } from '../text'
+
+function parseMerge(typed: readonly string[]): Merge {
+  const merge = new Map<string, string[]>()
+  for (const text of typed) {
+    const [, name, members] = /^([^=]+)=(.+)$/s.exec(text) ?? []
+    if (!name) {
+      throw new InputError(`--merge takes NAME=CLASS,CLASS, as in --merge moving=walk,run, not ${quote(text)}.`)
+    }
+    merge.set(name.trim(), [...(merge.get(name.trim()) ?? []), ...members.split(',').map((member) => member.trim())])
+  }
+  return Object.fromEntries(merge)
+}
+
+function analysisText({ summary, pooled, groups, roc, calibration }: Analysis): string {
+  const byGroup = groups.map(({ name, predictions, metrics }) => [
+    ...[name, formatCount(predictions)],
+    ...[metrics.accuracy, metrics.balancedAccuracy, metrics.f1, metrics.loss].map(formatScore),
+  ])
+  const bins = calibration?.bins.map(({ confidence, accuracy, count }) => [
+    formatScore(confidence),
+    formatScore(accuracy),
+    formatCount(count),
+  ])
+  return paragraphs(
+    scoresText('', summary, pooled),
+    classTable(pooled),
+    roc &&
+      columns([['Class against the rest', 'Area under ROC'], ...roc.map(({ name, auc }) => [name, formatScore(auc)])]),
+    byGroup.length > 0 && columns([['Group', 'Predictions', 'Accuracy', 'Balanced', 'Macro F1', 'Loss'], ...byGroup]),
+    calibration &&
+      `${columns([['Confidence', 'Accuracy', 'Predictions'], ...(bins ?? [])])}\nThe expected calibration error is ${formatScore(calibration.error)}.`,
+  )
+}
+
+function casesText({ cases }: { cases: ScoredCase[] }): string {
+  if (cases.length === 0) return 'No volume has been scored.'
+  const names = metricsIn(cases[0].metrics)
+  const rows = cases.map(({ name, fold, metrics }) => [
+    name,
+    String(fold),
+    ...names.map((own) => formatMetric(own, metrics[own])),
+  ])
+  return columns([['Volume', '--fold', ...names.map(shortTitle)], ...rows])
+}
+
+export function addResults(program: Command): void {
+  program
+    .command('codes <id>')
+    .description("save an autoencoder's codes as .npy, each sample's from the fold that held it out")
+    .option('--out <file>', 'default: ID-codes.npy', '.')
+    .option('--fold <index>', 'only this fold, counting from 0, since each has a space of its own', numberOrText)
+    .action((id: string, { out, fold }: { out: string; fold?: number }, command: Command) =>
+      withLab(async (api) =>
+        answer(
+          command,
+          await api.writeCodes({ id, fold, path: out }),
+          ({ path, shape, filled }) => `${path}: [${shape.join(', ')}], with ${formatCount(filled)} rows filled`,
+        ),
+      ),
+    )
+
+  program
+    .command('masks <id>')
+    .description("write a segmentation's held-out predictions, each in the format of its volume")
+    .option('--out <folder>', 'a new or empty folder (default: ID-masks)')
+    .option('--data <path>', 'where the volumes are now')
+    .action((id: string, { out = `${id}-masks`, data }: { out?: string; data?: string }, command: Command) =>
+      withLab(async (api) =>
+        answer(
+          command,
+          await api.writeMasks({ id, path: out, data }),
+          ({ path, files }) => `${path}: ${plural(files, 'file')}`,
+        ),
+      ),
+    )
+
+  program
+    .command('results <id>')
+    .description("show a run's scores by group, its ROC and its calibration; or its volumes, worst first")
+    .option('--merge <name=classes>', 'score several classes as one, as in moving=walk,run; may be repeated', collect)
+    .action((id: string, { merge = [] }: { merge?: string[] }, command: Command) =>
+      withLab(async (api) => {
+        const run = await api.readRun({ id })
+        if (run.kind === 'trained' && run.settings.task === 'segment' && merge.length === 0) {
+          return answer(command, { cases: await api.readCases({ id }) }, casesText)
+        }
+        answer(command, await api.analyseRun({ id, merge: parseMerge(merge) }), analysisText)
+      }),
+    )
+}

@@ -1,0 +1,61 @@
+import { Option, type Command } from 'commander'
+import { METRIC_NAMES } from '#shared/metrics'
+import { RANGE_HINT } from '#shared/sweep/text'
+import { parseSweep } from '#shared/sweep/trials'
+import { loadSweep } from '../experiment-file'
+import { DETACH_HELP, seeThrough } from '../follow'
+import { SWEEP } from '../followed'
+import { answer, collect, numberOrText, withLab } from '../session'
+import { sweepPlanText, sweepsText } from '../sweep-text'
+import { trusting } from './code'
+import { changesOf, GPUS_HELP, onOption, type TrainOptions } from './train'
+
+interface SweepOptions extends TrainOptions {
+  vary?: string[]
+  random?: number | string
+  metric?: string
+  stopPoor?: boolean
+}
+
+export function addSweeps(program: Command): void {
+  program
+    .command('sweep')
+    .description('search over settings, with a whole cross-validation for each trial')
+    .argument('[file]', 'an experiment with a sweep section; may be left out if --set and --vary give both')
+    .option(
+      '--vary <key=values>',
+      `a list such as model.name=fcn,mlp, or a range such as "train.lr=${RANGE_HINT}"; may be repeated`,
+      collect,
+    )
+    .option('--random <trials>', 'draw this many trials at random, instead of trying every combination', numberOrText)
+    .addOption(
+      new Option('--metric <name>', "what the inner splits rank trials by (default: the task's main metric)").choices(
+        METRIC_NAMES,
+      ),
+    )
+    .option('--stop-poor', 'end the folds of trials that fall behind')
+    .option('--set <key=value>', 'change a setting for every trial; may be repeated', collect)
+    .option('--gpus <list>', GPUS_HELP)
+    .addOption(onOption())
+    .option('--dry-run', 'show the trials, the folds and the warnings, and train nothing')
+    .option('--detach', DETACH_HELP)
+    .action((file: string | undefined, options: SweepOptions, command: Command) => {
+      const { vary = [], random, metric, stopPoor } = options
+      const section = { metric, stopPoor, ...(random !== undefined && { method: 'random', trials: random }) }
+      const draft = loadSweep(file, changesOf(options), section, vary)
+      const { trials } = parseSweep(draft)
+      if (options.dryRun) {
+        return withLab(async (api) =>
+          answer(command, await (await trusting(api, trials)).planSweep(draft), sweepPlanText),
+        )
+      }
+      return seeThrough(command, SWEEP, async (api) => (await trusting(api, trials)).startSweep(draft))
+    })
+
+  program
+    .command('sweeps')
+    .description('list the sweeps, newest first')
+    .action((_: unknown, command: Command) =>
+      withLab(async (api) => answer(command, await api.listSweeps({}), sweepsText)),
+    )
+}

@@ -1,0 +1,70 @@
+// Sweeps and the queue as a terminal shows them.
+import { formatCount, formatScore, formatSpread, plural } from '#shared/format'
+import { metricWords } from '#shared/metrics'
+import { describeStandstill, type Queue } from '#shared/queue'
+import { foldTitle } from '#shared/run'
+import { describeSweepScore, RANKING_NOTE, type Sweep, type SweepPlan, type SweepSummary } from '#shared/sweep/sweep'
+import { columns, dateText, foldsText, paragraphs, progressText, shareText, warningLines } from './text'
+
+export const sweepProgressText = (sweep: SweepSummary): string =>
+  shareText(sweep, `${sweep.finishedTrials} of ${plural(sweep.trialCount, 'trial')}`)
+
+export const sweepPlanText = ({ name, plan, trials }: SweepPlan): string =>
+  paragraphs(
+    `${name}: ${plural(trials.length, 'trial')} of ${plural(plan.folds.length, 'fold')}`,
+    columns([['Trial', 'Parameters'], ...trials.map((trial) => [trial.name, formatCount(trial.parameters)])]),
+    foldsText(plan, false),
+    warningLines(plan.warnings, plan.runtime.notice),
+  )
+
+export function sweepText(sweep: Sweep): string {
+  const { id, name, status, design, trials, choices, repeats } = sweep
+  const [inner, heldOut] = ['Inner', 'Held-out'].map((part) => `${part} ${metricWords(design.metric)}`)
+  const ranking = trials.map((trial) => [
+    ...[String(trial.rank ?? '–'), trial.id, trial.name],
+    trial.status + (trial.foldsBehind > 0 ? `, ${plural(trial.foldsBehind, 'fold')} ended early` : ''),
+    ...[trial.validation, trial.summary[design.metric]].map((own) => formatSpread(own)),
+  ])
+  const chosen = choices.map((choice) => [
+    ...[foldTitle(choice, repeats), trials.find((trial) => trial.id === choice.trial)?.name ?? choice.trial],
+    ...[choice.validation, choice.metrics[design.metric]].map(formatScore),
+  ])
+  return paragraphs(
+    `${name} (${id}): ${status}`,
+    `${columns([['Rank', 'Id', 'Trial', 'Status', inner, heldOut], ...ranking])}\n${RANKING_NOTE}`,
+    chosen.length > 0 && columns([['', 'Chose', inner, heldOut], ...chosen]),
+    warningLines(sweep.warnings),
+    trials
+      .flatMap((trial) => (trial.error ? `${trial.name}: ${trial.error}` : []))
+      .slice(0, 5)
+      .join('\n'),
+    describeSweepScore(sweep),
+  )
+}
+
+export function sweepsText(sweeps: readonly SweepSummary[]): string {
+  if (sweeps.length === 0) {
+    return 'There are no sweeps yet. Try: sweep --set data.path=builtin:example --vary model.name=fcn,mlp'
+  }
+  const rows = sweeps.map((sweep) => [
+    sweep.id,
+    sweep.name,
+    sweep.status,
+    sweepProgressText(sweep),
+    dateText(sweep.createdAt),
+  ])
+  return columns([['Id', 'Name', 'Status', 'Progress', 'Created'], ...rows])
+}
+
+export function queueText(queue: Queue): string {
+  const rows = queue.runs.map((run, place) => [
+    ...[String(place), run.id, run.name, run.isHeld ? 'held' : run.status, progressText(run), run.sweep ?? ''],
+  ])
+  const standstill = describeStandstill(queue)
+  return paragraphs(
+    rows.length > 0
+      ? columns([['Place', 'Id', 'Name', 'Status', 'Progress', 'Sweep'], ...rows])
+      : 'The queue is empty.',
+    standstill && `${standstill} "queue --continue" goes on.`,
+  )
+}

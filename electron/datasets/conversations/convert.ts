@@ -1,0 +1,121 @@
+// Reads a dataset of conversations once, splits it into words, and writes it as a cache.
+import { createHash } from 'node:crypto'
+import { wordsOf, type Splitting } from '#shared/conversations'
+import { UNLABELLED, type DatasetInfo, type Warning } from '#shared/dataset'
+import { InputError } from '#shared/errors'
+import { READ_OPTION_NAMES, type DataSource } from '#shared/experiment/schema'
+import { formatCount, listSome, plural } from '#shared/format'
+import { LIMITS } from '#shared/limits'
+import { shortHash, writeIndex } from '../cache'
+import { canonicalName, isMissingName, NameColumn } from '../names'
+import { problemsOfCopiesAndGroups } from '../problems'
+import { TURN_MARK, writeCorpus } from './corpus'
+import { isSes, readConversations } from './read'
+
+const OPTIONS = ['conversation', 'text', 'group', 'ignore', 'words', 'case']
+/** With its end, a turn of one word has two tokens. */
+const UNSPLIT_TOKENS = 2.05
+
+const splittingOf = ({ path, words, case: letterCase }: DataSource): Splitting => ({
+  words: words ?? (isSes(path) ? 'spaces' : 'punctuation'),
+  isLowered: letterCase ? letterCase === 'lower' : !isSes(path),
+})
+
+/** `source.path` is absolute. */
+export function convertConversations(
+  source: DataSource,
+  folder: string,
+): Omit<DatasetInfo, 'name' | 'source' | 'testSibling'> {
+  const [{ path }, splitting, notes] = [source, splittingOf(source), [] as string[]]
+  const idle = READ_OPTION_NAMES.find((key) => source[key] !== undefined && !OPTIONS.includes(key))
+  if (idle) throw new InputError(`${path} holds conversations, and data.${idle} is not for those.`)
+  const [numbers, users, fingerprint] = [new Map<string, number>(), new NameColumn(), createHash('sha256')]
+  const [ends, hashes, short]: [number[], number[], string[]] = [[], [], []]
+  let [tokens, filled, turnCount, empty] = [new Int32Array(2 ** 16), 0, 0, 0]
+  let hasUsers: boolean | undefined
+
+  for (const { turns: raw, user, place } of readConversations(source, notes)) {
+    const turns = raw.map((text) => wordsOf(text, splitting)).filter(({ length }) => length > 0)
+    empty += raw.length - turns.length
+    if (turns.length < 2) {
+      short.push(place.slice(path.length + 2))
+      continue
+    }
+    const name = canonicalName(user ?? '')
+    if ((hasUsers ??= user !== null) !== (user !== null) || (user !== null && isMissingName(name))) {
+      throw new InputError(`${place}: either every conversation has a user, or none.`)
+    }
+    if (name.length > LIMITS.labelLength) {
+      throw new InputError(`${place}: a user may be up to ${LIMITS.labelLength} characters.`)
+    }
+    if (user !== null) users.push(name, user)
+    for (const turn of turns) {
+      if (
+        filled + turn.length >= LIMITS.tokens ||
+        numbers.size > LIMITS.distinctWords ||
+        ends.length === LIMITS.samples
+      ) {
+        const limits = [LIMITS.samples, LIMITS.tokens, LIMITS.distinctWords].map(formatCount)
+        throw new InputError(
+          `${place}: a dataset may have up to ${limits[0]} conversations, ${limits[1]} tokens and ${limits[2]} different words.`,
+        )
+      }
+      if (filled + turn.length >= tokens.length) {
+        const larger = new Int32Array(Math.min(LIMITS.tokens, 2 * (filled + turn.length)))
+        larger.set(tokens)
+        tokens = larger
+      }
+      for (const word of turn) {
+        if (!numbers.has(word)) numbers.set(word, numbers.size)
+        tokens[filled++] = numbers.get(word) ?? 0
+      }
+      tokens[filled++] = TURN_MARK
+    }
+    const digest = createHash('sha256').update(JSON.stringify(turns)).digest()
+    fingerprint.update(digest).update(JSON.stringify(name))
+    hashes.push(shortHash(digest))
+    ends.push(filled)
+    turnCount += turns.length
+  }
+  if (ends.length === 0) {
+    throw new InputError(
+      `${path}: there is no conversation of two turns or more.${isSes(path) ? ' Turns are separated by tabs.' : ''}`,
+    )
+  }
+
+  const [byUser, samples] = [users.finish(), ends.length]
+  const index = {
+    labels: new Int32Array(samples),
+    groups: hasUsers ? byUser.codes : null,
+    hashes: Float64Array.from(hashes),
+  }
+  writeIndex(folder, index)
+  writeCorpus(folder, [...numbers.keys()], tokens.subarray(0, filled), Int32Array.from(ends))
+  const warnings: (Warning | false)[] = [
+    short.length > 0 && {
+      code: 'conversations-left-out',
+      message: `${plural(short.length, 'conversation is', 'conversations are')} left out for having under two turns: ${listSome(short)}.`,
+    },
+    empty > 0 && {
+      code: 'conversations-left-out',
+      message: `${plural(empty, 'empty turn is', 'empty turns are')} left out.`,
+    },
+    splitting.words === 'spaces' &&
+      filled < UNSPLIT_TOKENS * turnCount && {
+        code: 'unsplit-text',
+        message: 'Nearly every turn is one word. If its script has no spaces, set data.words to punctuation.',
+      },
+  ]
+  return {
+    ...{ format: 'conversations', cuts: null, columns: null, fingerprint: fingerprint.digest('hex') },
+    ...{ samples, channels: 1, length: Math.round(1 + filled / samples) },
+    conversations: { ...splitting, turns: turnCount, tokens: filled + samples, distinctWords: numbers.size },
+    classes: [{ name: UNLABELLED, count: samples }],
+    groups: byUser.tallies,
+    notes: [
+      ...notes,
+      `${plural(turnCount, 'turn')}, with ${plural(numbers.size, 'different word')}${splitting.isLowered ? ' in lower case' : ''}.`,
+    ],
+    warnings: [...warnings.filter((warning) => warning !== false), ...problemsOfCopiesAndGroups(index, byUser.tallies)],
+  }
+}

@@ -1,0 +1,204 @@
+// Conversations as people have them: .ses, JSON Lines, and tables with a turn in each row.
+import { InputError } from '#shared/errors'
+import type { DataSource } from '#shared/experiment/schema'
+import { listSome, plural, quote } from '#shared/format'
+import { linesOf } from '../../files/text'
+import { canonicalName } from '../names'
+import { GROUP_NAME, simplify } from '../readers/header'
+import { NamedColumns } from '../readers/named-columns'
+import { hasExtension, type Reader } from '../readers/reader'
+import { checkWidth, openSheet, type Sheet } from '../readers/sheet'
+import { readTime } from '../readers/times'
+
+export interface RawConversation {
+  turns: string[]
+  user: string | null
+  /** To start a message with. */
+  place: string
+}
+
+const CONVERSATION_NAME = /^(conversation|conv|dialog(ue)?|session|chat|thread)(id|no|number)?$/
+const TEXT_NAME = /^(text|utterance|message|query|content|sentence)(text)?$/
+const ORDER_NAME =
+  /^((turn|utterance|message)(id|no|number|index|idx)?|order|position|(query|date)?time(stamp)?|createdat)$/
+const TURNS_KEY = /^(turns|messages|conversations?|dialog(ue)?|utterances|queries)$/
+const REPLY_KEY = /^(response|answer|reply|assistant|completion)(text)?$/
+const NOT_SPOKEN = ['system', 'developer', 'tool', 'function']
+
+export const isSes = (path: string): boolean => hasExtension(path, '.ses')
+const isJsonLines = (path: string): boolean => hasExtension(path, '.jsonl', '.ndjson')
+
+function* readSes({ path }: DataSource): Generator<RawConversation> {
+  for (const { text, number } of linesOf(path)) {
+    if (text.trim() !== '') yield { turns: text.split('\t'), user: null, place: `${path}, line ${number}` }
+  }
+}
+
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value)
+
+/** The key of the second half of an exchange. A message with a role is one speaker's, so it has none. */
+function replyIn(turn: unknown): string | undefined {
+  if (!isObject(turn) || (turn.role ?? turn.from) !== undefined) return undefined
+  return Object.keys(turn).find((key) => REPLY_KEY.test(simplify(key)) && typeof turn[key] === 'string' && turn[key])
+}
+
+/** A message's content is text, or parts of which some are. */
+function textIn(turn: unknown): string | undefined {
+  if (typeof turn === 'string') return turn
+  if (!isObject(turn)) return undefined
+  const key = Object.keys(turn).find((own) => TEXT_NAME.test(simplify(own)) || own === 'value')
+  const content = key === undefined ? undefined : (turn[key] ?? '')
+  if (Array.isArray(content)) {
+    return content
+      .map((part) =>
+        isObject(part) && typeof part.text === 'string' ? part.text : typeof part === 'string' ? part : '',
+      )
+      .join(' ')
+  }
+  return typeof content === 'string' ? content : undefined
+}
+
+function* readJsonLines({ path, text: turnsKey, group }: DataSource, notes: string[]): Generator<RawConversation> {
+  let unspoken = 0
+  for (const { text, number } of linesOf(path)) {
+    if (text.trim() === '') continue
+    const place = `${path}, line ${number}`
+    let value: unknown
+    try {
+      value = JSON.parse(text)
+    } catch {
+      throw new InputError(`${place}: this is not JSON. Each line must be one whole conversation.`)
+    }
+    const record = isObject(value) ? value : {}
+    const under = (given: typeof group, usual: RegExp, fits: (own: unknown) => boolean): unknown =>
+      Object.entries(record).find(
+        ([key, own]) => (given === undefined ? usual.test(simplify(key)) : key === given) && fits(own),
+      )?.[1]
+    const turns = Array.isArray(value) ? value : under(turnsKey, TURNS_KEY, Array.isArray)
+    if (!Array.isArray(turns)) {
+      throw new InputError(
+        `${place}: there is no list of turns or messages. Its keys are ${listSome(Object.keys(record).map(quote)) || 'none'}; choose one with data.text.`,
+      )
+    }
+    const user = under(group, GROUP_NAME, (own) => typeof own === 'string' || typeof own === 'number') as
+      string | number | undefined
+    if (group !== undefined && user === undefined) {
+      throw new InputError(`${place}: there is no ${quote(String(group))} (data.group).`)
+    }
+    const spoken = turns.flatMap((turn: unknown, index) => {
+      if (isObject(turn) && NOT_SPOKEN.some((role) => role === (turn.role ?? turn.from))) return (unspoken++, [])
+      const own = textIn(turn)
+      if (own === undefined) {
+        throw new InputError(`${place}, turn ${index + 1}: expected text, or a message with a content or a text.`)
+      }
+      const reply = replyIn(turn)
+      if (reply) {
+        throw new InputError(
+          `${place}, turn ${index + 1}: its ${quote(reply)} would be lost. Make that a turn of its own.`,
+        )
+      }
+      return own
+    })
+    yield { turns: spoken, user: user === undefined ? null : String(user), place }
+  }
+  if (unspoken > 0) notes.push(`Left out: ${plural(unspoken, 'message')} of the system or of tools.`)
+}
+
+const namesOf = ({ header, first, at }: Sheet): NamedColumns =>
+  new NamedColumns(header, first.cells.length, at(first.line))
+const openWithHeader = (path: string): Sheet => openSheet(path, () => ({ header: 'yes' }))
+
+/** A turn that starts with a quotation mark runs on to the next one, and takes the rows between with it. */
+function hasSwallowedRows({ separator, first }: Sheet, text: string, id: number, name: string): boolean {
+  const rows = text.split('\n').map((line) => line.split(separator))
+  return rows
+    .slice(1)
+    .some((cells) => cells.length === first.cells.length && (separator === '\t' || canonicalName(cells[id]) === name))
+}
+
+/** Those of the columns that a table has. */
+export function presentColumns(path: string, columns: DataSource['ignore']): DataSource['ignore'] {
+  if (!columns || !hasExtension(path, '.csv', '.tsv', '.txt')) return undefined
+  const named = namesOf(openWithHeader(path))
+  return columns.filter((column) =>
+    typeof column === 'number' ? column <= named.names.length : named.matching(column).length > 0,
+  )
+}
+
+function* readTable(source: DataSource, notes: string[]): Generator<RawConversation> {
+  const sheet = openWithHeader(source.path)
+  const named = namesOf(sheet)
+  for (const column of source.ignore ?? []) named.take('ignore', column)
+  const [id, text] = [
+    named.take('conversation', source.conversation, CONVERSATION_NAME),
+    named.take('text', source.text, TEXT_NAME),
+  ]
+  if (id === undefined || text === undefined) {
+    throw new InputError(
+      `${sheet.at(sheet.first.line)}: name the columns with data.conversation and data.text. They are ${listSome(named.names.map(quote), 8)}.`,
+    )
+  }
+  const [user, order] = [named.take('group', source.group, GROUP_NAME), named.takeFirst(ORDER_NAME)]
+  const all = new Map<string, Omit<RawConversation, 'turns'> & { turns: [number, string][] }>()
+  for (const row of sheet.rows()) {
+    checkWidth(sheet, row)
+    const [place, name, own] = [sheet.at(row.line), canonicalName(sheet.nameIn(row, id) ?? ''), sheet.nameIn(row, user)]
+    if (name === '') throw new InputError(`${place}: the conversation is missing.`)
+    if (hasSwallowedRows(sheet, row.cells.at(text) ?? '', id, name)) {
+      throw new InputError(
+        `${place}: a quotation mark opens a turn that runs over the next rows. Put that turn in quotation marks, and double its own.`,
+      )
+    }
+    const conversation = all.get(name) ?? { turns: [], user: own, place }
+    if (canonicalName(conversation.user ?? '') !== canonicalName(own ?? '')) {
+      throw new InputError(
+        `${place}: conversation ${quote(name)} has more than one user. If column ${named.title(user ?? 0)} names the speaker, list it in data.ignore.`,
+      )
+    }
+    const at =
+      order === undefined
+        ? 0
+        : readTime(
+            row.cells.at(order),
+            () => `${place}, column ${named.title(order)} (which data.ignore can leave out)`,
+          )
+    conversation.turns.push([at, row.cells.at(text) ?? ''])
+    all.set(name, conversation)
+  }
+  notes.push(
+    ...sheet.notes,
+    `Turns are in the order of ${order === undefined ? 'the rows' : `column ${named.title(order)}`}.`,
+  )
+  if (named.rest().length > 0) notes.push(`Not read: column ${listSome(named.rest().map(named.title))}.`)
+  for (const { turns, ...rest } of all.values()) {
+    yield { ...rest, turns: turns.sort(([a], [b]) => a - b).map(([, own]) => own) }
+  }
+}
+
+export const readConversations = (source: DataSource, notes: string[]): Iterable<RawConversation> =>
+  isSes(source.path)
+    ? readSes(source)
+    : isJsonLines(source.path)
+      ? readJsonLines(source, notes)
+      : readTable(source, notes)
+
+function isTableOfTurns(path: string, { conversation, text }: DataSource): boolean {
+  if (!hasExtension(path, '.csv', '.tsv', '.txt')) return false
+  if (conversation !== undefined || text !== undefined) return true
+  try {
+    const named = namesOf(openWithHeader(path))
+    return [CONVERSATION_NAME, TEXT_NAME].every((name) => named.matching(name).length > 0)
+  } catch {
+    return false
+  }
+}
+
+/** Only recognises the file. Conversations are no samples of one shape, so they have a conversion of their own. */
+export const conversationsReader: Reader = {
+  format: 'conversations',
+  filesOf: (path, source) => (isSes(path) || isJsonLines(path) || isTableOfTurns(path, source) ? [path] : []),
+  read({ path }) {
+    throw new InputError(`${path} holds conversations, and this model takes signals or images.`)
+  },
+}

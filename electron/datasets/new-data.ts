@@ -1,0 +1,137 @@
+// Data for a trained model to predict: it must have the model's shape, and need not have labels.
+import { resolve } from 'node:path'
+import { axesOf, EXAMPLE_PATH, type DatasetInfo, type SampleShape } from '#shared/dataset'
+import { InputError } from '#shared/errors'
+import { READ_OPTION_NAMES, type DataSource } from '#shared/experiment/schema'
+import type { Target } from '#shared/export'
+import { describeShape, formatCount, listSome } from '#shared/format'
+import { LIMITS } from '#shared/limits'
+import { expandHome } from '../files/disk'
+import { shortHash } from './cache'
+import { shapeOfRaw, withReader, writeSignals } from './convert'
+import { canonicalName, isMissingName } from './names'
+import { npyFolderReader } from './readers/npy-folder'
+import { hasExtension, type Findings, type RawSample, type Source } from './readers/reader'
+
+export interface NewData extends Pick<DatasetInfo, 'notes' | 'warnings'> {
+  path: string
+  labels: (string | null)[]
+  hashes: number[]
+  origins: NonNullable<RawSample['origin']>[]
+}
+
+function refuseOtherShape(path: string, sample: RawSample, { input }: Target, { notes }: Findings): void {
+  const { channels, length, image } = shapeOfRaw(sample)
+  if (channels === input.channels && length === input.length && image?.[0] === input.image?.[0]) return
+  const shapeOf = (shape: SampleShape): string => `${describeShape(shape)}, [${axesOf(shape).join(', ')}]`
+  let advice = ''
+  if (channels === input.length && length === input.channels) advice = ' Its last two axes seem to be swapped.'
+  else if (channels === 1 && length === input.channels * input.length) {
+    advice = hasExtension(path, '.csv', '.tsv', '.txt')
+      ? ` If a row has one channel after the other, set data.channels (--channels) to ${input.channels}.`
+      : ' Give the channels an axis of their own.'
+  }
+  throw new InputError(
+    `${sample.place}: this sample has ${shapeOf({ channels, length, image })}, but the model takes ${shapeOf(input)}.${advice} ${notes.join(' ')}`.trim(),
+  )
+}
+
+function refuseOtherOrder(path: string, { columns, channelNames }: Findings, { data, input }: Target): void {
+  const sorted = (names: readonly string[]): string => names.toSorted().join().toLowerCase()
+  const [theirs, ours] = [channelNames ?? [], input.channelOrder]
+  const areChannelsMoved = sorted(theirs) === sorted(ours) && theirs.join().toLowerCase() !== ours.join().toLowerCase()
+  if (areChannelsMoved) {
+    throw new InputError(
+      `${path}: its channels are ${listSome(theirs, 12)}, but the model takes them as ${listSome(ours, 12)}.`,
+    )
+  }
+  if (columns && columns.set === data.columns?.set && columns.order !== data.columns.order) {
+    throw new InputError(
+      `${path} has the signal columns of the training data, but in another order. Put them in the same order.`,
+    )
+  }
+}
+
+/** Those that are about one file, and so are never taken over from the training data. */
+const OWN_OPTIONS = ['header', 'annotations', 'subject', 'length', 'layout', 'array']
+const OF_RECORDINGS = ['window', 'stride', 'offset', 'pick']
+
+function sourceFor(asked: DataSource, { classes, input, settings }: Target): Omit<Source, 'scratch'> {
+  // Arrays and the like are windows already, whatever the model was trained on.
+  const isCut =
+    asked.path === EXAMPLE_PATH ||
+    hasExtension(asked.path, '.npy', '.npz', '.ts', '.arff') ||
+    npyFolderReader.filesOf(resolve(expandHome(asked.path)), asked).length > 0
+  const own = [...OWN_OPTIONS, ...(isCut ? OF_RECORDINGS : [])]
+  const inherited = READ_OPTION_NAMES.map(
+    (name) => [name, asked[name] ?? (own.includes(name) ? undefined : settings.data[name])] as const,
+  )
+  const source = {
+    ...(Object.fromEntries(inherited) as Partial<DataSource>),
+    path: asked.path,
+    forModel: { ...input, classes, given: READ_OPTION_NAMES.filter((name) => asked[name] !== undefined) },
+  }
+  const isRecording = source.window !== undefined
+  return {
+    ...source,
+    // Every sample gets a row, so none may be dropped.
+    missing: source.missing === 'drop' ? 'refuse' : source.missing,
+    ...((asked.lengths ?? input.lengthRule) && { lengths: asked.lengths ?? input.lengthRule, length: input.length }),
+    ...(isRecording && {
+      rate: source.rate ?? input.samplingRate ?? undefined,
+      pick:
+        source.pick ?? (input.areChannelsNamed && settings.data.window !== undefined ? input.channelOrder : undefined),
+      filter: input.recordingFilter,
+    }),
+  }
+}
+
+/** It is read with the options of the training data, unless others are given. Writes the signals into `folder`. */
+export const convertNewData = (asked: DataSource, target: Target, folder: string): NewData =>
+  withReader(sourceFor(asked, target), folder, (source, samples, findings) =>
+    writeNewData(source, samples, findings, target, folder),
+  )
+
+function writeNewData(
+  { path, window }: Source,
+  samples: Iterable<RawSample>,
+  findings: Findings,
+  target: Target,
+  folder: string,
+): NewData {
+  const { classes, input } = target
+  const [labels, hashes, origins]: [NewData['labels'], number[], NewData['origins']] = [[], [], []]
+
+  writeSignals(path, samples, folder, (sample, digest) => {
+    if (sample.origin) origins.push(sample.origin)
+    refuseOtherShape(path, sample, target, findings)
+    const label = canonicalName(sample.label ?? '').slice(0, LIMITS.labelLength)
+    hashes.push(shortHash(digest))
+    if (labels.push(isMissingName(label) ? null : label) * classes.length > LIMITS.predictedValues) {
+      throw new InputError(
+        `${sample.place}: up to ${formatCount(Math.floor(LIMITS.predictedValues / classes.length))} samples can be predicted at once. Split the data.`,
+      )
+    }
+  })
+  refuseOtherOrder(path, findings, target)
+  const warnings = findings.warnings.filter(({ code }) => code !== 'possible-group')
+  if (
+    input.areChannelsNamed &&
+    findings.channelNames &&
+    findings.channelNames.join().toLowerCase() !== input.channelOrder.join().toLowerCase()
+  ) {
+    warnings.push({
+      code: 'other-channels',
+      message: `The channels are named ${listSome(findings.channelNames)}, and are taken for the model's ${listSome(input.channelOrder)}.`,
+    })
+  }
+  if (input.recordingFilter && window === undefined) {
+    const message =
+      'The model was trained on recordings that were filtered before they were cut. These samples are taken as filtered already.'
+    warnings.push({ code: 'not-filtered', message })
+  }
+  if (findings.rate !== undefined && input.samplingRate !== null && findings.rate !== input.samplingRate) {
+    throw new InputError(`${path} is sampled at ${findings.rate} Hz, but the model takes ${input.samplingRate} Hz.`)
+  }
+  return { path, labels, hashes, origins, notes: findings.notes, warnings }
+}

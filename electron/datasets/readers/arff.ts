@@ -1,0 +1,117 @@
+// Weka's .arff as the UCR/UEA archive writes it: a sample a row, with several channels inside one relational attribute.
+import { InputError } from '#shared/errors'
+import { listSome, quote } from '#shared/format'
+import { linesOf } from '../../files/text'
+import { canonicalName, isMissingName } from '../names'
+import { chooseColumns, type Columns } from './columns'
+import { LABEL_NAME, simplify } from './header'
+import { NumberReader } from './numbers'
+import { byExtension, joinRows, type Findings, type RawSample, type Reader, type Source } from './reader'
+
+interface Attribute {
+  name: string
+  /** In lower case, or `nominal`. */
+  type: string
+  /** The values that a nominal attribute declares. */
+  values?: Set<string>
+}
+
+const ESCAPES: Partial<Record<string, string>> = { n: '\n', r: '\r', t: '\t' }
+
+/** Splits at the separators outside quotes, and takes the quotes off. */
+function fieldsOf(
+  text: string,
+  place: string,
+  isSeparator = (character: string): boolean => character === ',',
+): string[] {
+  const fields: string[] = []
+  let [field, open] = ['', '']
+  for (let at = 0; at < text.length; at++) {
+    const character = text[at]
+    if (open && character === '\\') field += ESCAPES[text[++at]] ?? text.charAt(at)
+    else if (character === open) open = ''
+    else if (!open && (character === "'" || character === '"') && field.trim() === '') open = character
+    else if (!open && isSeparator(character)) {
+      fields.push(field.trim())
+      field = ''
+    } else field += character
+  }
+  if (open) throw new InputError(`${place}: a quote is opened and never closed.`)
+  return [...fields, field.trim()]
+}
+
+function readAttribute(text: string, place: string): Attribute {
+  const declared = /\{(.*)\}$/s.exec(text.slice(text.indexOf('{')))
+  const before = declared ? text.slice(0, text.indexOf('{')) : text
+  const [, name, type = declared ? 'nominal' : undefined] = fieldsOf(before, place, (character) =>
+    /\s/.test(character),
+  ).filter(Boolean)
+  if (type === undefined || !name) throw new InputError(`${place}: an @attribute needs a name and a type.`)
+  return {
+    name,
+    type: type.toLowerCase(),
+    values: declared ? new Set(fieldsOf(declared[1], place).map(canonicalName)) : undefined,
+  }
+}
+
+function columnsOf(attributes: readonly Attribute[], source: Source, place: string, findings: Findings): Columns {
+  if (attributes.length === 0) throw new InputError(`${place}: there is no @attribute above @data.`)
+  const names = attributes.map(({ name }) => name)
+  const isNamed = names.some((name) => LABEL_NAME.test(simplify(name)))
+  const isLast = !isNamed && ['nominal', 'string'].includes(attributes[attributes.length - 1].type)
+  const label = source.label ?? (isLast ? names.length : undefined)
+  const columns = chooseColumns({ ...source, label }, place, names, names.length, findings)
+  if (columns.values.length > 1 && columns.values.some((column) => attributes[column].type === 'relational')) {
+    throw new InputError(
+      `${place}: beside a relational attribute, every other must be the label or the group, or be in data.ignore.`,
+    )
+  }
+  return columns
+}
+
+function* readArff(source: Source, findings: Findings): Generator<RawSample> {
+  const attributes: Attribute[] = []
+  const numbers = new NumberReader(source, '. If the attribute is not part of the signal, list it in data.ignore')
+  let [columns, isNested]: [Columns | undefined, boolean] = [undefined, false]
+  for (const line of linesOf(source.path)) {
+    const [text, place] = [line.text.trim(), `${source.path}, line ${line.number}`]
+    if (text === '' || /^[%#]/.test(text)) continue
+    if (!columns) {
+      const tag = /^@\w+/.exec(text)?.[0].toLowerCase()
+      if (!tag) throw new InputError(`${place}: expected an @tag or a % comment before @data, found ${quote(text)}.`)
+      if (tag === '@data') columns = columnsOf(attributes, source, place, findings)
+      else if (tag === '@end') isNested = false
+      else if (tag === '@attribute' && !isNested) {
+        attributes.push(readAttribute(text, place))
+        isNested = attributes[attributes.length - 1].type === 'relational'
+      }
+      continue
+    }
+
+    if (text.startsWith('{')) throw new InputError(`${place}: sparse rows are not supported. Save the file in full.`)
+    const cells = fieldsOf(text, place)
+    if (cells.length !== attributes.length) {
+      throw new InputError(
+        `${place}: this row has ${cells.length} values, but there are ${attributes.length} attributes.`,
+      )
+    }
+    const { values: signal, channels } = columns
+    const [label, group] = [columns.label, columns.group].map((column) => (column === undefined ? null : cells[column]))
+    const declared = columns.label === undefined ? undefined : attributes[columns.label].values
+    if (label !== null && declared && !isMissingName(label) && !declared.has(canonicalName(label))) {
+      throw new InputError(
+        `${place}: the label ${quote(label)} is not among those declared (${listSome([...declared])}).`,
+      )
+    }
+    if (attributes[signal[0]].type === 'relational') {
+      yield { ...joinRows(numbers.readRows(cells[signal[0]].split('\n'), place), place), label, group }
+    } else {
+      const values = Float32Array.from(signal, (column) =>
+        numbers.read(cells[column], () => `${place}, ${attributes[column].name}`),
+      )
+      yield { values, channels, label, group, place }
+    }
+  }
+}
+
+export const arffReader: Reader = { format: '.arff', filesOf: byExtension('.arff'), read: readArff }

@@ -1,0 +1,73 @@
+// One sample a row: CSV with named columns, and the UCR archive's files, which have no header and the label first.
+import type { Row } from '../../files/table'
+import { canonicalName } from '../names'
+import { chooseColumns } from './columns'
+import { simplify } from './header'
+import { NumberReader } from './numbers'
+import type { Findings, RawSample, Source } from './reader'
+import { checkWidth, type Sheet } from './sheet'
+
+/** New data has the training data's options, and may lack the columns that they name. Those given for it always count. */
+function forNewData(source: Source, header: readonly string[] | null, head: readonly Row[]): Source {
+  const { forModel, label, group, ignore = [] } = source
+  if (!forModel) return source
+  const [width, values] = [head[0].cells.length, forModel.channels * forModel.length]
+  const positions = [label, group, ...ignore].filter((column) => typeof column === 'number')
+  // A row as wide as a sample is all signal, unless it is a label and a sample that is too short.
+  const labelled = head.filter(({ cells }) =>
+    forModel.classes.includes(canonicalName(cells.at(Number(label) - 1) ?? '')),
+  )
+  const hasClasses = typeof label === 'number' && header === null && labelled.length >= head.length / 2
+  const keepsPositions = hasClasses || width === values + positions.length || (header === null && width > values)
+  const isThere =
+    (key: keyof Source) =>
+    (column: string | number | undefined): boolean =>
+      forModel.given.includes(key) ||
+      (typeof column === 'string' ? (header?.map(simplify).includes(simplify(column)) ?? false) : keepsPositions)
+  return {
+    ...source,
+    label: isThere('label')(label) ? label : undefined,
+    group: isThere('group')(group) ? group : undefined,
+    ignore: ignore.filter(isThere('ignore')),
+  }
+}
+
+export function* readRows(
+  sheet: Sheet,
+  source: Source,
+  findings: Findings,
+  labelWithoutHeader?: number,
+): Generator<RawSample> {
+  const { header, first, below, at } = sheet
+  const position = source.forModel && typeof source.label === 'string' ? undefined : source.label
+  const asked = header ? source : { ...source, label: position ?? labelWithoutHeader }
+  const width = first.cells.length
+  const columns = chooseColumns(forNewData(asked, header, [first, ...below]), at(first.line), header, width, findings)
+  const repeating = columns.rowNumbers.find(
+    (column) => new Set(below.map(({ cells }) => cells[column])).size < below.length,
+  )
+  if (repeating !== undefined && columns.group === undefined) {
+    const message = `Column ${columns.title(repeating)} is left out as a row number, but its values repeat. If it names the subject, give it as data.group.`
+    findings.warnings.push({ code: 'possible-group', message })
+  }
+  const numbers = new NumberReader(source, '. If the column is not part of the signal, list it in data.ignore')
+  const [start, lastValue] = [columns.values[0], columns.values.reduce((a, b) => Math.max(a, b))]
+  const mayDiffer = source.lengths !== 'refuse'
+  // With no header to go by, a signal that fills the rest of each row is as long as that is.
+  const isOpenEnded = mayDiffer && !header && columns.channels === 1 && start + columns.values.length === width
+
+  for (const row of sheet.rows()) {
+    const { line, cells } = row
+    // Empty cells at the end of a row are not listed.
+    if (!isOpenEnded) checkWidth(sheet, row, header && mayDiffer ? 0 : lastValue + 1)
+    const values = new Float32Array(isOpenEnded ? Math.max(0, cells.length - start) : columns.values.length)
+    for (let index = 0; index < values.length; index++) {
+      const column = isOpenEnded ? start + index : columns.values[index]
+      values[index] =
+        column < cells.length ? numbers.read(cells[column], () => `${at(line)}, column ${columns.title(column)}`) : NaN
+    }
+    const [label, group] = [columns.label, columns.group].map((column) => sheet.nameIn(row, column))
+    yield { values, channels: columns.channels, label, group, place: at(line) }
+  }
+  if (numbers.finish()) findings.notes.push('Commas in numbers are read as decimal marks.')
+}

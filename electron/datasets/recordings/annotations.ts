@@ -1,0 +1,77 @@
+// Annotations in a file of their own.
+import { InputError } from '#shared/errors'
+import { formatCount } from '#shared/format'
+import { LIMITS } from '#shared/limits'
+import { isMissingName } from '../names'
+import { LABEL_NAME } from '../readers/header'
+import { NamedColumns } from '../readers/named-columns'
+import { NumberReader } from '../readers/numbers'
+import { FROM_FOLDER } from '../readers/point-columns'
+import { hasExtension, type Source } from '../readers/reader'
+import { checkWidth, openSheet } from '../readers/sheet'
+import { openEdf } from './edf'
+import type { Annotation } from './recording'
+
+export const isEdf = (path: string): boolean => hasExtension(path, '.edf', '.bdf')
+
+type Options = Pick<Source, 'label' | 'forModel' | 'inManifest'>
+
+function readTable(path: string, { label: asked, forModel, inManifest }: Options): Annotation[] {
+  const sheet = openSheet(path, () => ({ header: 'yes' }))
+  const named = new NamedColumns(sheet.header, sheet.first.cells.length, sheet.at(sheet.first.line))
+  const [onset, duration, end] = ['onset|start|begin', 'duration|dur|length', 'end|stop|offset'].map((names) =>
+    named.takeFirst(new RegExp(`^(${names})(time)?(s|sec|seconds)?$`)),
+  )
+  const isElsewhere =
+    asked === FROM_FOLDER || inManifest?.includes('label') || (forModel && named.matching(String(asked)).length === 0)
+  const label =
+    named.take('label', isElsewhere ? undefined : asked) ??
+    named.takeFirst(LABEL_NAME, /^(trialtype|description|annotation|stage|event|activity)$/, /^(type|value|text)$/)
+  if (onset === undefined || label === undefined) {
+    throw new InputError(
+      `${sheet.at(sheet.first.line)}: annotations need the columns onset and label, and duration or end. Times are in seconds.`,
+    )
+  }
+  const otherUnit = named
+    .matching(
+      /^(duration|dur|length|end|stop|offset)(time)?(in)?(ms|msec|us|min|minutes|milliseconds|samples?|epochs?)$/,
+    )
+    .at(0)
+  if (otherUnit !== undefined && duration === undefined && end === undefined) {
+    throw new InputError(
+      `${sheet.at(sheet.first.line)}: column ${named.title(otherUnit)} is not in seconds. Give a duration or an end in seconds.`,
+    )
+  }
+  const [numbers, annotations]: [NumberReader, Annotation[]] = [new NumberReader({}), []]
+  for (const row of sheet.rows()) {
+    checkWidth(sheet, row)
+    const [from, seconds, to] = [onset, duration, end].map((column) =>
+      column === undefined
+        ? NaN
+        : numbers.read(row.cells.at(column) ?? '', () => `${sheet.at(row.line)}, column ${named.title(column)}`),
+    )
+    const length = seconds || to - from || 0
+    if (Number.isNaN(from)) throw new InputError(`${sheet.at(row.line)}: the onset is missing.`)
+    if (length < 0) throw new InputError(`${sheet.at(row.line)}: this annotation ends before its onset.`)
+    const name = sheet.nameIn(row, label) ?? ''
+    // BIDS writes n/a for an event of no type.
+    const isUnlabelled = isMissingName(name) || /^n\/a$/i.test(name)
+    if (annotations.push({ onset: from, duration: length, label: isUnlabelled ? null : name }) > LIMITS.annotations) {
+      throw new InputError(`${path}: a recording may have up to ${formatCount(LIMITS.annotations)} annotations.`)
+    }
+  }
+  numbers.finish()
+  return annotations
+}
+
+/** Those of an EDF+ file are moved by however much later than the recording it starts. */
+export function readAnnotationFile(
+  path: string,
+  recordingStartsAt: number | undefined,
+  options: Options,
+): Annotation[] {
+  if (!isEdf(path)) return readTable(path, options)
+  const { annotations, startsAt } = openEdf(path)
+  const shift = startsAt === undefined || recordingStartsAt === undefined ? 0 : startsAt - recordingStartsAt
+  return annotations.map((annotation) => ({ ...annotation, onset: annotation.onset + shift }))
+}

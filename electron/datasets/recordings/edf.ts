@@ -1,0 +1,220 @@
+// The European Data Format, with EDF+'s annotations and gaps, and BioSemi's 24-bit variant.
+import { closeSync } from 'node:fs'
+import { range, sum } from '#shared/arrays'
+import { isDecimal } from '#shared/csv'
+import { InputError } from '#shared/errors'
+import { formatCount, quote } from '#shared/format'
+import { LIMITS } from '#shared/limits'
+import { openFile, readAt } from '../../files/disk'
+import type { Annotation, Recording, Stretch } from './recording'
+
+const BLOCK = 256
+/** Each field of the signals' header holds that field for every signal in turn. */
+const SIGNAL_FIELDS = {
+  label: 16,
+  transducer: 80,
+  unit: 8,
+  low: 8,
+  high: 8,
+  digitalLow: 8,
+  digitalHigh: 8,
+  filter: 80,
+  points: 8,
+}
+
+interface Signal {
+  name: string
+  unit: string
+  /** In one record. */
+  points: number
+  offset: number
+  /** From a stored number to a physical value. Only asked for a channel that is used. */
+  calibration: () => { gain: number; shift: number }
+}
+
+interface Header {
+  bytesAValue: number
+  recordBytes: number
+  records: number
+  recordSeconds: number
+  hasGaps: boolean
+  startsAt: number | undefined
+  signals: Signal[]
+}
+
+function withFile<Value>(
+  path: string,
+  use: (read: (position: number, length: number) => Buffer, size: number) => Value,
+): Value {
+  const { descriptor, size } = openFile(path)
+  try {
+    return use((position, length) => {
+      const bytes = Buffer.alloc(position + length <= size ? length : 0)
+      if (readAt(descriptor, bytes, position) < length) throw new InputError(`${path}: the file is cut short.`)
+      return bytes
+    }, size)
+  } finally {
+    closeSync(descriptor)
+  }
+}
+
+function startOf(stamp: string): number | undefined {
+  const [day, month, year, ...time] =
+    /^(\d\d)\D(\d\d)\D(\d\d)(\d\d)\D(\d\d)\D(\d\d)$/.exec(stamp)?.slice(1).map(Number) ?? []
+  return time.length > 0 ? Date.UTC(year + (year < 85 ? 2000 : 1900), month - 1, day, ...time) / 1000 : undefined
+}
+
+const readHeader = (path: string): Header =>
+  withFile(path, (read, size) => {
+    const fixed = read(0, Math.min(size, BLOCK)).toString('latin1')
+    const isBioSemi = fixed.startsWith('\xffBIOSEMI')
+    if (size < BLOCK || !(isBioSemi || /^0 {7}/.test(fixed))) throw new InputError(`${path}: this is not an EDF file.`)
+    function numberIn(field: string, what: string, fits: (value: number) => boolean = () => true): number {
+      const text = field.replaceAll('\0', ' ').trim().replace(',', '.')
+      if (isDecimal(text) && Number.isFinite(Number(text)) && fits(Number(text))) return Number(text)
+      throw new InputError(`${path}: the header is damaged: ${what} is ${quote(text)}.`)
+    }
+    const isCount = (value: number): boolean => Number.isInteger(value) && value > 0
+    const count = numberIn(fixed.slice(252, 256), 'the number of signals', (value) => isCount(value) && value < 10_000)
+    const [text, bytesAValue] = [read(BLOCK, count * BLOCK).toString('latin1'), isBioSemi ? 3 : 2]
+    function field(name: keyof typeof SIGNAL_FIELDS, signal: number): string {
+      const before = sum(Object.values(SIGNAL_FIELDS).slice(0, Object.keys(SIGNAL_FIELDS).indexOf(name)))
+      return text.slice(count * before + signal * SIGNAL_FIELDS[name]).slice(0, SIGNAL_FIELDS[name])
+    }
+
+    let recordBytes = 0
+    const signals = range(count).map((signal): Signal => {
+      const name = field('label', signal).replaceAll('\0', ' ').trim()
+      const [points, offset] = [numberIn(field('points', signal), `the points of ${quote(name)}`, isCount), recordBytes]
+      recordBytes += points * bytesAValue
+      function calibration(): ReturnType<Signal['calibration']> {
+        const limit = (key: keyof typeof SIGNAL_FIELDS, fits?: (value: number) => boolean): number =>
+          numberIn(field(key, signal), `a limit of ${quote(name)}`, fits)
+        const [low, digitalLow] = [limit('low'), limit('digitalLow')]
+        const gain = (limit('high') - low) / (limit('digitalHigh', (value) => value > digitalLow) - digitalLow)
+        return { gain, shift: low - gain * digitalLow }
+      }
+      return { name, unit: field('unit', signal).replaceAll('\0', ' ').trim(), points, offset, calibration }
+    })
+    const present = Math.floor((size - (count + 1) * BLOCK) / recordBytes)
+    // A recorder that was not closed leaves −1.
+    const claimed = numberIn(
+      fixed.slice(236, 244),
+      'the number of records',
+      (value) => Number.isInteger(value) && value >= -1,
+    )
+    if (claimed > present) {
+      throw new InputError(
+        `${path}: the file is cut short. Its header claims ${formatCount(claimed)} records, and it has ${formatCount(present)}.`,
+      )
+    }
+    const hasSignals = !signals.every(isAnnotations)
+    const recordSeconds = numberIn(
+      fixed.slice(244, 252),
+      "a record's duration",
+      (value) => !hasSignals || value >= 1e-7,
+    )
+    const [hasGaps, startsAt] = [/^.DF\+D/.test(fixed.slice(192)), startOf(fixed.slice(168, 184))]
+    return {
+      bytesAValue,
+      recordBytes,
+      records: claimed < 0 ? present : claimed,
+      recordSeconds,
+      hasGaps,
+      startsAt,
+      signals,
+    }
+  })
+
+const isAnnotations = ({ name }: Signal): boolean => /^[EB]DF Annotations$/i.test(name)
+
+function eachRecord(
+  path: string,
+  header: Header,
+  signal: Signal,
+  [first, count]: number[],
+  see: (bytes: Buffer, index: number) => void,
+): void {
+  const start = (header.signals.length + 1) * BLOCK + signal.offset
+  withFile(path, (read) => {
+    for (let index = 0; index < count; index++) {
+      see(read(start + (first + index) * header.recordBytes, signal.points * header.bytesAValue), index)
+    }
+  })
+}
+
+/** Also gives each record's onset, which its first, empty annotation states. */
+function readAnnotations(path: string, header: Header): { annotations: Annotation[]; onsets: number[] } {
+  const [annotations, onsets]: [Annotation[], number[]] = [[], []]
+  for (const signal of header.signals.filter(isAnnotations)) {
+    eachRecord(path, header, signal, [0, header.records], (bytes, record) => {
+      for (const list of bytes.toString('utf8').split('\0').filter(Boolean)) {
+        const [timing, ...texts] = list.split('\x14')
+        const [onset, duration = '0'] = timing.split('\x15')
+        if (![onset, duration].every((time) => isDecimal(time) && Math.abs(Number(time)) < 1e12)) {
+          throw new InputError(
+            `${path}, record ${record + 1}: an annotation starts with ${quote(timing)}, which is not a time.`,
+          )
+        }
+        onsets[record] ??= Number(onset)
+        for (const label of texts.filter((text) => text.trim() !== '')) {
+          annotations.push({ onset: Number(onset), duration: Math.max(0, Number(duration)), label })
+        }
+        if (annotations.length > LIMITS.annotations) {
+          throw new InputError(`${path}: a recording may have up to ${formatCount(LIMITS.annotations)} annotations.`)
+        }
+      }
+    })
+  }
+  return { annotations, onsets }
+}
+
+function readSignal(path: string, header: Header, signal: Signal, records: number[]): Float32Array {
+  if (records[1] * signal.points > LIMITS.recordingPoints) {
+    throw new InputError(
+      `${path}: a channel may have up to ${formatCount(LIMITS.recordingPoints)} points. Split the recording.`,
+    )
+  }
+  const [{ gain, shift }, values, { bytesAValue }] = [
+    signal.calibration(),
+    new Float32Array(records[1] * signal.points),
+    header,
+  ]
+  eachRecord(path, header, signal, records, (bytes, record) => {
+    for (let point = 0; point < signal.points; point++) {
+      values[record * signal.points + point] = gain * bytes.readIntLE(point * bytesAValue, bytesAValue) + shift
+    }
+  })
+  return values
+}
+
+export const hasOnlyAnnotations = (path: string): boolean => readHeader(path).signals.every(isAnnotations)
+
+export function openEdf(path: string): Recording {
+  const header = readHeader(path)
+  const { records, recordSeconds, hasGaps, startsAt } = header
+  const [{ annotations, onsets }, signals] = [
+    readAnnotations(path, header),
+    header.signals.filter((signal) => !isAnnotations(signal)),
+  ]
+  const finest = recordSeconds / signals.reduce((most, { points }) => Math.max(most, points), 1)
+  const firsts = hasGaps
+    ? range(onsets.length).filter(
+        (record) => record === 0 || Math.abs(onsets[record] - onsets[record - 1] - recordSeconds) > finest / 2,
+      )
+    : [0]
+  const stretches = firsts.map((first, index): Stretch => {
+    const count = (firsts.at(index + 1) ?? records) - first
+    return {
+      start: (signals.length > 0 && onsets.at(first)) || 0,
+      seconds: count * recordSeconds,
+      read: (channel) => readSignal(path, header, signals[channel], [first, count]),
+    }
+  })
+  const channels = signals.map(({ name, unit, points }) => ({
+    name,
+    unit,
+    rate: Number((points / recordSeconds).toPrecision(12)),
+  }))
+  return { channels, stretches, annotations, startsAt, notes: [] }
+}

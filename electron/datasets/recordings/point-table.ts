@@ -1,0 +1,151 @@
+// A table with a column for each channel and a row for each point in time, read whole.
+import { InputError } from '#shared/errors'
+import { formatCount, listSome, quote } from '#shared/format'
+import { LIMITS } from '#shared/limits'
+import { looksNumeric } from '../../files/table'
+import { canonicalName, isMissingName } from '../names'
+import { pickChannels } from '../readers/channels'
+import { SURE_TIME_NAME } from '../readers/header'
+import { ID_NAMES } from '../readers/long'
+import { isMissing, NumberReader } from '../readers/numbers'
+import { takePointColumns } from '../readers/point-columns'
+import type { Source } from '../readers/reader'
+import { checkWidth, openSheet, type Sheet } from '../readers/sheet'
+import { readTime } from '../readers/times'
+
+/** The rows from `first` to the next run's have this value. */
+export interface Run {
+  first: number
+  value: string | null
+}
+
+export interface PointTable {
+  names: string[]
+  isNamed: boolean
+  columns: Float32Array[]
+  time?: { name: string; values: Float64Array; isClock: boolean }
+  labels?: Run[]
+  groups?: Run[]
+  notes: string[]
+}
+
+class Growing<Values extends Float32Array | Float64Array> {
+  private all: Values
+  private size = 0
+
+  constructor(private readonly make: (size: number) => Values) {
+    this.all = make(16)
+  }
+
+  get values(): Values {
+    return this.all.subarray(0, this.size) as Values
+  }
+
+  push(value: number): void {
+    if (this.size === this.all.length) {
+      const larger = this.make(2 * this.size)
+      larger.set(this.all)
+      this.all = larger
+    }
+    this.all[this.size++] = value
+  }
+}
+
+/** Half of what an EDF channel may have, since times take twice the room of values. */
+const MOST_ROWS = LIMITS.recordingPoints / 2
+
+/** pandas heads columns that have no names with 0, 1, 2, and its index with nothing. */
+function isNumbering(cells: readonly string[]): boolean {
+  const numbers = cells[0] === '' ? cells.slice(1) : cells
+  return (cells[0] === '' || cells.length > 2) && numbers.every((cell, index) => cell === String(index))
+}
+
+function openPoints(path: string, { header }: Source): Sheet {
+  const sheet = openSheet(path, ({ cells }) => ({
+    header: header ?? (cells.every((cell) => !looksNumeric(cell)) && !cells.every(isMissing) ? 'yes' : undefined),
+  }))
+  const { first, below } = sheet
+  if (header || sheet.header || below.length === 0) return sheet
+  const hasFractions = below.some(({ cells }) => cells.some((cell) => /[.,]/.test(cell)))
+  if (isNumbering(first.cells) && (first.cells[0] === '' || hasFractions)) {
+    return openSheet(path, () => ({ header: 'yes' }))
+  }
+  const texts = [first, ...below].map(({ cells }) => cells.join())
+  const pair = texts.findIndex((text) => text.includes(','))
+  if (sheet.separator === ',' && pair >= 0 && texts.every((text) => /^-?\d+(,\d+)?$/.test(text))) {
+    throw new InputError(
+      `${sheet.at([first, ...below][pair].line)}: ${quote(texts[pair])} could be one number with a decimal comma, or two channels. Save the file with decimal points or, for two channels, set data.header to no.`,
+    )
+  }
+  return sheet
+}
+
+/** With `mayBeOneRow`, a lone row of numbers is a channel. */
+export function readPointTable(path: string, source: Source, mayBeOneRow = false): PointTable {
+  const sheet = openPoints(path, source)
+  const numbers = new NumberReader(source, '. If the column is not a channel, list it in data.ignore')
+  if (mayBeOneRow && !sheet.header && sheet.below.length === 0) {
+    const values = Float32Array.from(sheet.first.cells, (cell, column) =>
+      numbers.read(cell, () => `${path}, column ${column + 1}`),
+    )
+    numbers.finish()
+    return { names: ['1'], isNamed: false, columns: [values], notes: [] }
+  }
+
+  const { named, label, group, time } = takePointColumns(sheet, source)
+  const leftOut = named.takeRowNumbers()
+  for (const column of [...ID_NAMES, SURE_TIME_NAME].flatMap((name) => named.matching(name))) {
+    if (source.pick?.includes(named.names[column])) continue
+    named.take('ignore', column + 1)
+    leftOut.push(column)
+  }
+  const rest = named.rest()
+  const names = rest.map((column) => named.names.at(column) ?? String(column + 1))
+  const picked = pickChannels(names, source.pick, path)
+  if (picked.length === 0) throw new InputError(`${sheet.at(sheet.first.line)}: no column is left for the signal.`)
+  const columns = picked.map(() => new Growing((size) => new Float32Array(size)))
+  const times = new Growing((size) => new Float64Array(size))
+  const [labels, groups] = [label, group].map((column): Run[] | undefined => (column === undefined ? undefined : []))
+  let [count, isClock] = [0, false]
+
+  for (const row of sheet.rows()) {
+    checkWidth(sheet, row)
+    const at = (column: number) => (): string => `${sheet.at(row.line)}, column ${named.title(column)}`
+    picked.forEach((index, channel) =>
+      columns[channel].push(numbers.read(row.cells.at(rest[index]) ?? '', at(rest[index]))),
+    )
+    if (time !== undefined) times.push(readTime(row.cells.at(time), at(time)))
+    if (time !== undefined && count === 0) isClock = !looksNumeric(row.cells[time])
+    for (const [runs, column] of [
+      [labels, label],
+      [groups, group],
+    ] as const) {
+      const name = canonicalName(sheet.nameIn(row, column) ?? '')
+      const value = isMissingName(name) ? null : name
+      if (runs && runs.at(-1)?.value !== value) runs.push({ first: count, value })
+    }
+    if (++count > MOST_ROWS || count * picked.length > LIMITS.tableRecordingValues) {
+      throw new InputError(
+        `${sheet.at(row.line)}: a table may have up to ${formatCount(MOST_ROWS)} rows and ${formatCount(LIMITS.tableRecordingValues)} values. Split the recording.`,
+      )
+    }
+  }
+  if (count === 0) throw new InputError(`${path}: there is nothing below the header.`)
+  const roles = Object.entries({ Times: time, Labels: label, Groups: group })
+  return {
+    names: picked.map((index) => names[index]),
+    isNamed: sheet.header !== null,
+    columns: columns.map(({ values }) => values),
+    time: time === undefined ? undefined : { name: named.names[time], values: times.values, isClock },
+    labels,
+    groups,
+    notes: [
+      ...sheet.notes,
+      ...(leftOut.length > 0 ? [`Left out: column ${listSome(leftOut.map(named.title))}.`] : []),
+      ...roles.flatMap(([role, column]) =>
+        column === undefined ? [] : `${role} are in column ${named.title(column)}.`,
+      ),
+      ...(numbers.finish() ? ['Commas in numbers are read as decimal marks.'] : []),
+    ],
+  }
+}

@@ -1,0 +1,26 @@
+/** Times are in seconds from the start of the recording. An event has a duration of 0. */
+export interface Annotation {
+  onset: number
+  duration: number
+  label: string | null
+}
+
+/** A stretch without a gap. No filter or window reaches across two. */
+export interface Stretch {
+  start: number
+  seconds: number
+  /** At the channel's own rate, with NaN for what is missing. */
+  read(channel: number): Float32Array
+  group?: string | null
+  /** From a column of labels. */
+  annotations?: Annotation[]
+}
+
+export interface Recording {
+  channels: { name: string; rate: number; unit?: string }[]
+  stretches: Stretch[]
+  annotations: Annotation[]
+  /** In seconds since 1970, where the file says. */
+  startsAt?: number
+  notes: string[]
+}

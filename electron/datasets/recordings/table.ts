@@ -1,0 +1,121 @@
+// A recording in a table: its rate and its gaps come from the column of times.
+import { sum } from '#shared/arrays'
+import { InputError } from '#shared/errors'
+import { quote } from '#shared/format'
+import { simplify } from '../readers/header'
+import type { Source } from '../readers/reader'
+import { readPointTable, type PointTable, type Run } from './point-table'
+import type { Annotation, Recording, Stretch } from './recording'
+
+/** A jump of more than this many usual steps is a gap. */
+const GAP_STEPS = 5
+const COMPARED_TIMES = 10_000
+const UNITS: [RegExp, number][] = [
+  [/ms$/, 1e-3],
+  [/us$/, 1e-6],
+  [/ns$/, 1e-9],
+  // The s of timestamps or steps is no unit.
+  [/(sec|seconds)$/, 1],
+]
+
+const unitIn = (name: string): number | undefined =>
+  UNITS.find(([unit]) => unit.test(simplify(name)))?.[1] ?? (/[^a-z]s\W*$/i.test(name) ? 1 : undefined)
+
+/** The rows at which the subject changes, or time jumps or goes back. */
+function breaksOf({ time, groups = [] }: PointTable): number[] {
+  const breaks = new Set([0, ...groups.map(({ first }) => first)])
+  if (time) {
+    const steps = time.values.subarray(1).map((value, row) => value - time.values[row])
+    const rising = steps.filter((step) => step > 0).sort()
+    steps.forEach((step, row) => (step < 0 || step > GAP_STEPS * rising[rising.length >> 1]) && breaks.add(row + 1))
+  }
+  return [...breaks].sort((a, b) => a - b)
+}
+
+/** The rate, and the seconds in a unit of the column of times. */
+function clockOf(
+  path: string,
+  { time }: PointTable,
+  spans: number[][],
+  given: number | undefined,
+): { rate: number; unit: number } {
+  const step = time
+    ? sum(spans.map(([from, to]) => time.values[to - 1] - time.values[from])) /
+      sum(spans.map(([from, to]) => to - from - 1))
+    : NaN
+  // Whole steps under a name without a unit could be seconds, milliseconds or a mere count.
+  const unit = time && (time.isClock ? 1 : (unitIn(time.name) ?? (step < 1 ? 1 : undefined)))
+  if (unit !== undefined && step > 0) {
+    const rate = 1 / (step * unit)
+    const drift =
+      (spans.reduce((most, [from, to]) => Math.max(most, to - from), 0) * Math.abs(Math.round(rate) - rate)) / rate
+    return { rate: drift < 0.5 && Math.round(rate) > 0 ? Math.round(rate) : Number(rate.toPrecision(9)), unit }
+  }
+  if (given !== undefined) return { rate: given, unit: 1 / (step * given) }
+  const cause = time ? `the unit of ${quote(time.name)} is not clear` : 'there is no column of times'
+  throw new InputError(`${path}: ${cause}, so the sampling rate is unknown. Set data.rate, in Hz.`)
+}
+
+function onEvenSteps(values: Float32Array, places: Float64Array): Float32Array {
+  let row = 0
+  return new Float32Array(Math.floor(places[places.length - 1]) + 1).map((_, point) => {
+    while (row < places.length - 2 && places[row + 1] <= point) row++
+    const share = (point - places[row]) / (places[row + 1] - places[row] || 1)
+    return values[row] + share * (values[row + 1] - values[row])
+  })
+}
+
+/** The place of the run that holds the row. */
+function runAt(runs: readonly Run[], row: number): number {
+  let [low, high] = [0, runs.length - 1]
+  while (low < high) {
+    const middle = (low + high + 1) >> 1
+    if (runs[middle].first <= row) low = middle
+    else high = middle - 1
+  }
+  return low
+}
+
+export function openTableRecording(path: string, source: Source): Recording {
+  const table = readPointTable(path, source)
+  const { names, columns, time, labels, groups } = table
+  const breaks = breaksOf(table)
+  const spans = breaks.map((from, index) => [from, breaks.at(index + 1) ?? columns[0].length])
+  const { rate, unit } = clockOf(path, table, spans, source.rate)
+  const notes = new Set(table.notes)
+
+  const stretches = spans.map(([from, to]): Stretch => {
+    const hasTimes = time !== undefined && Number.isFinite(unit)
+    const places = hasTimes
+      ? time.values.subarray(from, to).map((value) => (value - time.values[from]) * unit * rate)
+      : undefined
+    const uneven = places?.some((place, row) => Math.abs(place - row) > 0.5) ? places : undefined
+    // Interpolation would keep one value of each time, and lose the others.
+    if (
+      time &&
+      uneven &&
+      2 * new Set(uneven.subarray(0, COMPARED_TIMES)).size <= Math.min(uneven.length, COMPARED_TIMES)
+    ) {
+      throw new InputError(
+        `${path}: most rows repeat the time before them in ${quote(time.name)}, from point ${from + 1} on. If the times are rounded, list the column in data.ignore and set data.rate.`,
+      )
+    }
+    if (uneven) notes.add('The times are uneven, so values are interpolated onto even steps.')
+    const start = hasTimes ? (time.values[from] - time.values[0]) * unit : from / rate
+    const points = uneven ? Math.floor(uneven[uneven.length - 1]) + 1 : to - from
+    const secondsAt = (row: number): number => start + (row < to ? (uneven?.[row - from] ?? row - from) : points) / rate
+    const annotations = labels
+      ?.slice(runAt(labels, from), runAt(labels, to - 1) + 1)
+      .map(({ first, value }, index, own): Annotation => {
+        const onset = secondsAt(Math.max(from, first))
+        return { onset, duration: Math.max(1e-9, secondsAt(own.at(index + 1)?.first ?? to) - onset), label: value }
+      })
+    return {
+      ...{ start, annotations, seconds: points / rate },
+      group: groups && (groups[runAt(groups, from)].value ?? ''),
+      read: (channel) =>
+        uneven ? onEvenSteps(columns[channel].subarray(from, to), uneven) : columns[channel].slice(from, to),
+    }
+  })
+  return { channels: names.map((name) => ({ name, rate })), stretches, annotations: [], notes: [...notes] }
+}

@@ -1,0 +1,177 @@
+// Cuts recordings into samples. Each channel is mended, resampled and filtered whole before that.
+import { closeSync, openSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { InputError } from '#shared/errors'
+import { formatCount, formatDuration, listSome, plural } from '#shared/format'
+import { LIMITS } from '#shared/limits'
+import { bytesOf, readAt } from '../../files/disk'
+import { checkFilter, filterFor } from '../dsp/filters'
+import { resample } from '../dsp/resample'
+import { fillGaps, missingWarning } from '../missing'
+import {
+  checkSampleSize,
+  mayLackLabels,
+  NO_LABELS_ADVICE,
+  type Findings,
+  type RawSample,
+  type Source,
+} from '../readers/reader'
+import type { Annotation, Recording, Stretch } from './recording'
+
+export interface Cut {
+  path: string
+  name: string
+  recording: Recording
+  channels: number[]
+  /** Null for the whole recording, under `label`. */
+  annotations: Annotation[] | null
+  label: string | null
+  group: string | null
+}
+
+/** Rounding must not cost an annotation its last window. */
+const SLACK_POINTS = 0.51
+
+export class Cutter {
+  private readonly points: number
+  private readonly stride: number
+  private readonly resampled = new Set<string>()
+  private readonly barren: string[] = []
+  private sawLabel = false
+  private readonly counts = { windows: 0, unused: 0, missing: 0, gaps: 0, seconds: 0, covered: 0 }
+
+  constructor(
+    private readonly source: Source & { window: number },
+    readonly rate: number,
+  ) {
+    this.points = Math.round(source.window * rate)
+    this.stride = source.stride === undefined ? this.points : source.stride * rate
+    if (this.points < 1 || this.stride < 1 - 1e-9) {
+      throw new InputError(`At ${rate} Hz, data.window and data.stride must be at least ${1 / rate} seconds.`)
+    }
+  }
+
+  *cut(cut: Cut): Generator<RawSample> {
+    const { path, name, recording, channels, annotations, label } = cut
+    const [{ points, rate, counts }, used] = [this, new Set<Annotation>()]
+    checkSampleSize(points * channels.length, path)
+    const before = counts.windows
+    counts.gaps += Math.max(0, recording.stretches.length - 1)
+    for (const stretch of recording.stretches) {
+      const length = Math.round(stretch.seconds * rate)
+      const own = annotations && (stretch.annotations && annotations.length === 0 ? stretch.annotations : annotations)
+      const labelled = (own ?? [{ onset: stretch.start, duration: stretch.seconds, label }]).filter(
+        (annotation) => annotation.label !== null || mayLackLabels(this.source),
+      )
+      this.sawLabel ||= labelled.length > 0
+      const windows = labelled
+        .flatMap((annotation) =>
+          this.startsIn(annotation, stretch.start, length, path).map((first) => ({ first, annotation })),
+        )
+        .sort((a, b) => a.first - b.first)
+      for (const { annotation } of windows) used.add(annotation)
+      if (own === stretch.annotations) counts.unused += own?.filter((annotation) => !used.has(annotation)).length ?? 0
+      counts.seconds += stretch.seconds
+      if (windows.length === 0) continue
+
+      // On disk, so that only one channel of a long recording is in memory.
+      const descriptor = openSync(join(this.source.scratch, 'channels'), 'w+')
+      try {
+        for (const channel of channels) writeFileSync(descriptor, bytesOf(this.prepare(cut, stretch, channel, length)))
+        for (const [index, { first, annotation }] of windows.entries()) {
+          const values = new Float32Array(channels.length * points)
+          channels.forEach((_, row) =>
+            readAt(descriptor, values.subarray(row * points, (row + 1) * points), 4 * (row * length + first)),
+          )
+          counts.covered += Math.min(points, (windows.at(index + 1)?.first ?? Infinity) - first) / rate
+          const seconds = Number((stretch.start + first / rate).toFixed(6))
+          const group = stretch.group ?? cut.group
+          yield {
+            values,
+            channels: channels.length,
+            label: annotation.label,
+            group,
+            place: `${path}, at ${seconds} s`,
+            origin: [name, seconds],
+          }
+        }
+      } finally {
+        closeSync(descriptor)
+      }
+    }
+    counts.unused += annotations?.filter((annotation) => !used.has(annotation)).length ?? 0
+    if (counts.windows === before) this.barren.push(name)
+  }
+
+  /** Call at the end. */
+  report({ notes, warnings }: Findings): void {
+    const { windows, unused, missing, gaps, seconds, covered } = this.counts
+    if (windows === 0 && !this.sawLabel) {
+      throw new InputError(`${this.source.path}: no annotation or row has a label. ${NO_LABELS_ADVICE}`)
+    }
+    if (windows === 0) {
+      throw new InputError(
+        `${this.source.path}: no window of ${this.source.window} s fits inside an annotation and the recording. Lower data.window or data.offset.`,
+      )
+    }
+    notes.push(
+      `Cut into ${plural(windows, 'window')} of ${plural(this.points, 'point')} at ${this.rate} Hz, which cover ${formatDuration(covered)} of ${formatDuration(seconds)}.`,
+    )
+    if (this.resampled.size > 0) notes.push(`Resampled to that rate: ${listSome([...this.resampled])}.`)
+    if (gaps > 0) {
+      notes.push(`No window reaches across any of the ${plural(gaps, 'gap or change', 'gaps or changes')} of subject.`)
+    }
+    if (missing > 0) warnings.push(missingWarning(this.source, plural(missing, 'value is', 'values are')))
+    if (this.barren.length > 0) {
+      const message = `${plural(this.barren.length, 'recording gives', 'recordings give')} no window, being too short or without an annotation that holds one: ${listSome(this.barren)}.`
+      warnings.push({ code: 'unused-recordings', message })
+    }
+    if (unused > 0) {
+      const message = `${plural(unused, 'annotation gives', 'annotations give')} no window, being too short, without a label, or outside the recording.`
+      warnings.push({ code: 'unused-annotations', message })
+    }
+  }
+
+  /** An event, which has no duration, gives one window. */
+  private startsIn({ onset, duration }: Annotation, start: number, length: number, path: string): number[] {
+    const { points, stride, rate, counts } = this
+    const from = (onset - start + (this.source.offset ?? 0)) * rate
+    const last = Math.min(
+      length - points + 0.49,
+      duration > 0 ? (onset - start + duration) * rate - points + SLACK_POINTS : from,
+    )
+    const skipped = Math.max(0, Math.ceil((-0.49 - from) / stride))
+    const count = Math.max(0, Math.floor((last - from) / stride) + 1 - skipped)
+    if ((counts.windows += count) > LIMITS.samples) {
+      throw new InputError(`${path}: that makes more than ${formatCount(LIMITS.samples)} windows. Raise data.stride.`)
+    }
+    return Array.from({ length: count }, (_, index) => Math.abs(Math.round(from + (skipped + index) * stride)))
+  }
+
+  private prepare({ path, recording }: Cut, stretch: Stretch, channel: number, length: number): Float32Array {
+    const [{ name, rate: own }, { source, rate }] = [recording.channels[channel], this]
+    if (length > LIMITS.recordingPoints || Math.max(own / rate, rate / own) > 20_000) {
+      throw new InputError(
+        `${path}: ${name}, at ${own} Hz, cannot be brought to ${rate} Hz. A channel may have up to ${formatCount(LIMITS.recordingPoints)} points.`,
+      )
+    }
+    const raw = stretch.read(channel)
+    const gaps = source.missing === 'drop' ? raw.slice() : undefined
+    const filled = fillGaps(raw, source.missing, `${path}, channel ${name}`)
+    if (!gaps) this.counts.missing += filled
+    if (own !== rate) this.resampled.add(`${name} from ${own} Hz`)
+    let values = resample(raw, own, rate)
+    if (values.length !== length) {
+      values = new Float32Array(length).map((_, point) => values[Math.min(point, values.length - 1)])
+    }
+    if (source.filter) {
+      checkFilter(source.filter, rate, length)
+      values = filterFor(source.filter, rate)(values)
+    }
+    // Marked again, so that the windows that touch them are dropped.
+    gaps?.forEach((value, point) => {
+      if (Number.isNaN(value)) values.fill(NaN, Math.floor((point * rate) / own), Math.ceil(((point + 1) * rate) / own))
+    })
+    return values
+  }
+}

@@ -1,0 +1,215 @@
+// Reads a dataset of volumes once, checks it, and writes it as a cache.
+import { createHash } from 'node:crypto'
+import { basename } from 'node:path'
+import { median, product, sum } from '#shared/arrays'
+import type { DatasetInfo, Tally, Warning } from '#shared/dataset'
+import { InputError } from '#shared/errors'
+import type { DataSource } from '#shared/experiment/schema'
+import { listSome, plural } from '#shared/format'
+import { LIMITS } from '#shared/limits'
+import { describeSpacing, spacingsDiffer, triple, type VolumeFacts } from '#shared/volumes'
+import { writeWhole } from '../../files/disk'
+import { shortHash, writeIndex } from '../cache'
+import { canonicalName, NameColumn } from '../names'
+import { problemsOfCopiesAndGroups } from '../problems'
+import { subjectFinder } from '../readers/subjects'
+import { casesPath, type Case } from './cases'
+import { convertCase, type Converted } from './convert-case'
+import { listVolumes, type VolumeListing } from './listing'
+import { orientationOf, withCase } from './open-case'
+
+type Read = Converted & { maskChannels: number; orientation: string | null }
+
+/** From this many values on, masks that do not share them are taken to number objects. */
+const [MANY_VALUES, SHARED_SHARE] = [10, 0.8]
+
+const namesOf = (cases: readonly Case[]): string => listSome(cases.map(({ name }) => name))
+
+/** A volume that does not say its voxel size takes the one that all the others share. */
+function shareSpacing(cases: readonly Case[], path: string): void {
+  const [known, unknown] = [
+    cases.flatMap(({ spacing }) => (spacing ? [spacing] : [])),
+    cases.filter(({ spacing }) => !spacing),
+  ]
+  if (unknown.length > 0 && known.some((spacing) => spacingsDiffer(spacing, known[0]))) {
+    throw new InputError(
+      `${path}: no voxel size is given for ${namesOf(unknown)}, and those of the other volumes differ. Give it in the files, or one for all in data.voxelSize.`,
+    )
+  }
+  for (const own of cases) {
+    const spacing = own.spacing ?? known.at(0)
+    // Formats keep different numbers of digits.
+    own.spacing = spacing ? triple((axis) => Number(spacing[axis].toPrecision(5))) : null
+  }
+}
+
+function talliesOf(cases: readonly Case[]): Tally[] {
+  const counts = new Map<number, number>()
+  for (const [value, voxels] of cases.flatMap(({ mask }) => mask?.counts ?? [])) {
+    counts.set(value, voxels + (counts.get(value) ?? 0))
+  }
+  return [...counts].sort(([a], [b]) => a - b).map(([value, count]) => ({ name: String(value), count }))
+}
+
+function factsOf(all: readonly Read[], values: number): VolumeFacts {
+  const cases = all.map(({ facts }) => facts)
+  const fewest = cases.reduce((least, { mask }) => Math.min(least, mask?.counts.length ?? Infinity), Infinity)
+  const areObjects = values >= MANY_VALUES && (cases.length === 1 || fewest < SHARED_SHARE * values)
+  const orientations = new NameColumn()
+  for (const { orientation } of all) if (orientation) orientations.push(orientation, orientation)
+  return {
+    size: triple((axis) => Math.round(median(cases.map(({ size }) => size[axis])))),
+    spacing: cases[0].spacing && triple((axis) => median(cases.map(({ spacing }) => spacing?.[axis] ?? 0))),
+    orientation:
+      orientations
+        .finish()
+        .tallies.sort((a, b) => b.count - a.count)
+        .at(0)?.name ?? null,
+    maskChannels: all.find(({ maskChannels }) => maskChannels > 0)?.maskChannels ?? 0,
+    labels: all.some(({ hasWholeLabels }) => !hasWholeLabels)
+      ? 'fractions'
+      : values > LIMITS.voxelClasses
+        ? 'many'
+        : areObjects
+          ? 'objects'
+          : 'classes',
+  }
+}
+
+function* warningsOf(
+  all: readonly Read[],
+  facts: VolumeFacts,
+  { strays, cases, unread = [] }: VolumeListing,
+  source: DataSource,
+): Generator<Warning> {
+  const those = (holds: (own: Read) => unknown): Case[] => all.filter(holds).map((own) => own.facts)
+  const found = {
+    'orientations-differ': [
+      those(({ orientation }) => orientation && orientation !== facts.orientation),
+      `are not stored as ${facts.orientation}, as most are, and are not turned. Reorient them first`,
+    ],
+    'flat-samples': [those((own) => own.facts.levels.every(({ sd }) => sd === 0)), 'are constant'],
+    'empty-masks': [those(({ facts: { mask } }) => mask?.least === 0 && mask.most === 0), 'have a mask that is all 0'],
+    'weights-missing': [
+      all.some((own) => own.facts.hasWeights) ? those((own) => !own.facts.hasWeights) : [],
+      'have no weight map, so their voxels weigh 1',
+    ],
+  } as const
+  for (const [code, [affected, words]] of Object.entries(found)) {
+    if (affected.length > 0) yield { code, message: `These volumes ${words}: ${namesOf(affected)}.` }
+  }
+  if (!facts.spacing) {
+    yield {
+      code: 'voxel-size-unknown',
+      message: 'The files give no voxel size, so distances count a voxel as 1 mm. Set data.voxelSize.',
+    }
+  }
+  if (strays.length > 0) {
+    yield {
+      code: 'unread-files',
+      message: `Not read, since no image has their name: ${listSome(strays.map((path) => basename(path)))}.`,
+    }
+  }
+  if (unread.length > 0) {
+    yield {
+      code: 'unread-files',
+      message: `Not read: the volumes of the manifest's column ${listSome(unread)}. Channels are named image1, image2 and so on.`,
+    }
+  }
+  if (cases.length > 1 && source.subject === undefined && cases[0].subject === undefined) {
+    const message =
+      'Subjects unknown: each volume is a group. If one patient or specimen has several, the score will be too high; name them in a manifest, or with data.subject.'
+    yield { code: 'subjects-unknown', message }
+  }
+}
+
+const NOT_FOR_VOLUMES = [
+  'window',
+  'rate',
+  'pick',
+  'annotations',
+  'labelMap',
+  'missing',
+  'lengths',
+  'length',
+  'channels',
+  'ignore',
+] as const
+
+export function listOrRefuse(source: DataSource): VolumeListing {
+  const listing = listVolumes(source.path, source)
+  if (!listing) throw new InputError(`${source.path} holds no volumes. They may be NIfTI, HDF5 or TIFF files.`)
+  const idle = NOT_FOR_VOLUMES.find((key) => source[key] !== undefined)
+  if (idle) {
+    throw new InputError(
+      `${source.path} holds volumes, and data.${idle} is for signals.${idle === 'ignore' ? ' A label is ignored with segment.ignore.' : ''}`,
+    )
+  }
+  return listing
+}
+
+/** `source.path` is absolute. */
+export async function convertVolumes(
+  source: DataSource,
+  folder: string,
+): Promise<Omit<DatasetInfo, 'name' | 'source' | 'testSibling'>> {
+  const [listing, groups, notes] = [listOrRefuse(source), new NameColumn(), new Set<string>()]
+  const subjectIn = source.subject === undefined ? undefined : subjectFinder(source.subject)
+  const all: Read[] = []
+  for (const [sample, listed] of listing.cases.entries()) {
+    const group = listed.subject ?? subjectIn?.(listed.name) ?? listed.name
+    groups.push(canonicalName(group), group)
+    await withCase(listed, source, async (opened) => {
+      const { images, mask, weights } = opened
+      if (!mask && !source.unlabelled) {
+        throw new InputError(
+          `${images[0].place} has no mask. Put one of the same name in labels/, beside it as ${basename(listed.name)}_mask, or in the HDF5 array label.`,
+        )
+      }
+      const masked = all.find(({ maskChannels }) => maskChannels > 0)
+      for (const [file, count, other, expected] of [
+        [images[0], sum(images.map(({ channels }) => channels)), all.at(0), all.at(0)?.facts.levels.length],
+        [mask, mask?.channels, masked, masked?.maskChannels],
+      ] as const) {
+        if (file && other && count !== expected) {
+          throw new InputError(
+            `${file.place} has ${plural(count ?? 0, 'channel')}, but that of ${other.facts.name} has ${expected}.`,
+          )
+        }
+      }
+      for (const note of [...images, mask, weights].flatMap((file) => file?.notes ?? [])) notes.add(note)
+      if (weights) notes.add('Voxels are weighted by the weight maps.')
+      all.push({
+        ...(await convertCase(opened, listed.name, folder, sample)),
+        maskChannels: mask?.channels ?? 0,
+        orientation: orientationOf(images[0]),
+      })
+    })
+  }
+
+  const [cases, byGroup, fingerprint] = [all.map(({ facts }) => facts), groups.finish(), createHash('sha256')]
+  shareSpacing(cases, source.path)
+  all.forEach(({ digests, facts: { name, spacing, hasWeights } }, sample) =>
+    fingerprint
+      .update(Buffer.concat(digests))
+      .update(JSON.stringify([name, spacing, hasWeights, byGroup.tallies[byGroup.codes[sample]].name])),
+  )
+  const index = {
+    labels: new Int32Array(all.length),
+    groups: byGroup.codes,
+    hashes: Float64Array.from(all, ({ digests }) => shortHash(digests[0])),
+  }
+  writeIndex(folder, index)
+  writeWhole(casesPath(folder), [JSON.stringify(cases)])
+  const classes = talliesOf(cases)
+  const volumes = factsOf(all, classes.length)
+  if (volumes.spacing) notes.add(`The median voxel is ${describeSpacing(volumes.spacing)}.`)
+  return {
+    ...{ format: 'volumes', cuts: null, columns: null, fingerprint: fingerprint.digest('hex') },
+    ...{ samples: all.length, channels: cases[0].levels.length, length: product(volumes.size), volumes },
+    classes: classes.slice(0, LIMITS.voxelClasses + 1),
+    groups: byGroup.tallies,
+    notes: [...notes],
+    warnings: [...warningsOf(all, volumes, listing, source), ...problemsOfCopiesAndGroups(index, byGroup.tallies)],
+  }
+}

@@ -1,0 +1,30 @@
+// What every format of volumes gives and takes. Axes are depth, height and width: from the slowest in the file to the fastest.
+import type { Triple } from '#shared/volumes'
+
+/** A file's other types come as float32. */
+export type Voxels = Uint8Array | Int16Array | Uint16Array | Float32Array
+
+export interface Written {
+  channels: number
+  type: 'uint8' | 'uint16' | 'float32'
+  /** Arrays of that type, in the order of `VolumeFile.planes`. */
+  plane(channel: number, depth: number): Voxels
+}
+
+export interface VolumeFile {
+  /** To start a message with: the path and, in HDF5, the array. */
+  place: string
+  channels: number
+  size: Triple
+  /** In millimetres. Null where the file does not say. */
+  spacing: Triple | null
+  /** Three rows of four, from a voxel's (width, height, depth, 1) to millimetres. Only NIfTI has one. */
+  affine: number[] | null
+  /** What the reader had to assume. */
+  notes: string[]
+  /** Every plane of channel 0, then of channel 1, and so on, all of one type. Only a few are in memory at a time. */
+  planes(): AsyncIterable<Voxels>
+  /** A new file of the same format, size, voxel size and orientation. */
+  writeLike(path: string, volume: Written): Promise<void>
+  close(): void | Promise<void>
+}

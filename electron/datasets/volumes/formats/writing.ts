@@ -1,0 +1,38 @@
+// What the writers of all formats share.
+import { closeSync, fsyncSync, openSync, renameSync, rmSync } from 'node:fs'
+import { bytesOf } from '#electron/files/disk'
+import type { Triple } from '#shared/volumes'
+import type { Written } from './format'
+
+export const ARRAYS = { uint8: Uint8Array, uint16: Uint16Array, float32: Float32Array }
+
+/** Channel by channel. The source may reuse its array, so each must be used up before the next is asked for. */
+export function* planeBytes(volume: Written, [depth, height, width]: Triple): Generator<Uint8Array, void> {
+  for (let channel = 0; channel < volume.channels; channel++) {
+    for (let z = 0; z < depth; z++) {
+      const plane = volume.plane(channel, z)
+      if (!(plane instanceof ARRAYS[volume.type]) || plane.length !== height * width) {
+        throw new Error(`Plane ${z} of channel ${channel} is not ${height} × ${width} values of ${volume.type}.`)
+      }
+      yield bytesOf(plane)
+    }
+  }
+}
+
+/** Lets `write` make the file under another name, so that a failure leaves no half of one. */
+export async function writeAside(path: string, write: (aside: string) => Promise<void>): Promise<void> {
+  const aside = `${path}.${process.pid}.part`
+  try {
+    await write(aside)
+    const descriptor = openSync(aside, 'r+')
+    try {
+      fsyncSync(descriptor)
+    } finally {
+      closeSync(descriptor)
+    }
+    renameSync(aside, path)
+  } catch (error) {
+    rmSync(aside, { force: true })
+    throw error
+  }
+}

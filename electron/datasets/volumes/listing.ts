@@ -1,0 +1,209 @@
+// Which files make up a dataset of volumes. Nothing is opened but a manifest.
+import { existsSync, readdirSync } from 'node:fs'
+import { basename, dirname, join, relative, resolve, sep } from 'node:path'
+import { InputError } from '#shared/errors'
+import type { DataSource } from '#shared/experiment/schema'
+import { formatCount, listSome } from '#shared/format'
+import { LIMITS } from '#shared/limits'
+import { expandHome, reading, statOf } from '../../files/disk'
+import { canonicalName, compareNames, isMissingName } from '../names'
+import { GROUP_NAME } from '../readers/header'
+import { NamedColumns } from '../readers/named-columns'
+import { hasExtension, type Reader } from '../readers/reader'
+import { checkWidth, openSheet } from '../readers/sheet'
+import { volumeExtension } from './formats'
+
+export interface Listed {
+  /** Without its extension. */
+  name: string
+  /** One, or one for each channel. */
+  images: string[]
+  /** An HDF5 image may hold these two itself. */
+  mask?: string
+  weights?: string
+  subject?: string
+}
+
+export interface VolumeListing {
+  cases: Listed[]
+  manifest?: string
+  /** Volumes that belong to no case. */
+  strays: string[]
+  /** A manifest's columns that name volumes and are not read. */
+  unread?: string[]
+}
+
+const FOLDERS = {
+  images: /^(images?|imgs?|raws?|volumes?)(tr)?$/i,
+  masks: /^(labels?|masks?|segmentations?|gt)(tr)?$/i,
+  weights: /^weights?$/i,
+}
+const SUFFIXES = {
+  images: /[-_.](image|img|raw)$/i,
+  masks: /[-_.](segm?|segmentation|masks?|labels?|gt)$/i,
+  weights: /[-_.]weights?$/i,
+}
+/** As nnU-Net numbers the files of an image's channels. */
+const CHANNEL = /_000\d$/
+const MANIFEST_BYTES = 2 ** 27
+
+const isVolume = (path: string): boolean => volumeExtension(path) !== undefined
+const namesVolume = (cell = ''): boolean => isVolume(cell.trim())
+const withoutExtension = (path: string): string => path.slice(0, path.length - (volumeExtension(path)?.length ?? 0))
+const stemOf = (path: string): string => withoutExtension(basename(path))
+
+const pathsIn = (folder: string): string[] =>
+  reading(folder, () => readdirSync(folder))
+    .filter((name) => !name.startsWith('.'))
+    .sort(compareNames)
+    .map((name) => join(folder, name))
+
+type Files = Record<keyof typeof FOLDERS, string[]>
+
+function paired(files: Files): VolumeListing {
+  function byKey(part: keyof Files): Map<string, string> {
+    const found = new Map<string, string>()
+    for (const path of files[part]) {
+      const key = stemOf(path).replace(SUFFIXES[part], '').toLowerCase()
+      if (found.has(key)) {
+        throw new InputError(
+          `${path} and ${found.get(key)} have the same name. Remove one, or list them in a manifest.`,
+        )
+      }
+      found.set(key, path)
+    }
+    return found
+  }
+  const [masks, weights, cases] = [byKey('masks'), byKey('weights'), new Map<string, Listed>()]
+  const images = byKey('images')
+  for (const [own, path] of images) {
+    const shorter = own.replace(CHANNEL, '')
+    const isChannel =
+      !masks.has(own) && images.has(`${shorter}_0000`) && (masks.has(shorter) || !images.has(`${shorter}_0009`))
+    const key = isChannel && (masks.has(shorter) || masks.size === 0) ? shorter : own
+    const listed = cases.get(key) ?? {
+      name: stemOf(path).slice(0, key.length),
+      images: [],
+      mask: masks.get(key),
+      weights: weights.get(key),
+    }
+    listed.images.push(path)
+    cases.set(key, listed)
+  }
+  const strays = [...masks, ...weights].flatMap(([key, path]) => (cases.has(key) ? [] : path))
+  return { cases: [...cases.values()], strays }
+}
+
+function bySuffix(paths: readonly string[]): Files {
+  const [masks, weights] = [SUFFIXES.masks, SUFFIXES.weights].map((suffix) =>
+    paths.filter((path) => suffix.test(stemOf(path))),
+  )
+  const taken = new Set([...masks, ...weights])
+  return { images: paths.filter((path) => !taken.has(path)), masks, weights }
+}
+
+/** Undefined for a table that does not list volumes. */
+function readManifest(path: string, { group }: DataSource): VolumeListing | undefined {
+  if (statOf(path).size > MANIFEST_BYTES) return undefined
+  let sheet: ReturnType<typeof openSheet>
+  try {
+    sheet = openSheet(path, () => ({ header: 'yes' }))
+  } catch {
+    return undefined
+  }
+  if (!sheet.below.at(0)?.cells.some(namesVolume)) return undefined
+  const named = new NamedColumns(sheet.header, sheet.first.cells.length, sheet.at(sheet.first.line))
+  const images = named.matching(/^(file|path|filename|image|img|raw|volume)(file|path|\d+)?$/)
+  if (images.length === 0) {
+    throw new InputError(`${sheet.at(sheet.first.line)}: a manifest needs a column named file or image.`)
+  }
+  const others = [/^(label|mask|segmentation|seg|gt)s?(file|path)?$/, /^weights?(file|path|map)?$/].map((name) =>
+    named.takeFirst(name),
+  )
+  const subjects = named.take('group', group, GROUP_NAME)
+  const [cases, lines]: [Listed[], Map<string, number>] = [[], new Map<string, number>()]
+  for (const row of sheet.rows()) {
+    checkWidth(sheet, row)
+    const refuse = (cause: string): never => {
+      throw new InputError(`${sheet.at(row.line)}: ${cause}.`)
+    }
+    function find(column: number): string {
+      const found = resolve(dirname(path), expandHome((row.cells.at(column) ?? '').trim().replaceAll('\\', '/')))
+      if (!existsSync(found)) refuse(`${found} does not exist`)
+      return isVolume(found) ? found : refuse(`${found} is not a NIfTI, HDF5 or TIFF file`)
+    }
+    const [mask, weights] = others.map((column) =>
+      column !== undefined && row.cells.at(column)?.trim() ? find(column) : undefined,
+    )
+    const [own, subject] = [images.map(find), sheet.nameIn(row, subjects) ?? undefined]
+    const name = withoutExtension(relative(dirname(path), own[0]).replaceAll(sep, '/'))
+    if (lines.has(name)) refuse(`${name} is already listed in line ${lines.get(name)}`)
+    if (subject !== undefined && isMissingName(canonicalName(subject))) refuse('the subject is missing')
+    lines.set(name, row.line)
+    cases.push({ name, images: own, mask, weights, subject })
+  }
+  const unread = named
+    .rest()
+    .filter((column) => !images.includes(column) && sheet.below.some(({ cells }) => namesVolume(cells.at(column))))
+  return { cases, manifest: path, strays: [], unread: unread.map(named.title) }
+}
+
+function listFolder(folder: string, source: DataSource): VolumeListing | undefined {
+  const paths = pathsIn(folder)
+  const manifest = paths.find((path) => /^manifest\.(csv|tsv)$/i.test(basename(path)))
+  if (manifest) return readManifest(manifest, source)
+  function under(part: keyof Files): string[] {
+    const found = paths
+      .filter((path) => FOLDERS[part].test(basename(path)) && statOf(path).isDirectory())
+      .map((path) => pathsIn(path).filter(isVolume))
+      .filter(({ length }) => length > 0)
+    if (found.length > 1) {
+      const names = listSome(found.map(([first]) => `${basename(dirname(first))}/`))
+      throw new InputError(
+        `${folder}: ${names} could each hold the ${part}. Rename one, or list the files in a manifest.`,
+      )
+    }
+    return found.flat()
+  }
+  const images = under('images')
+  return paired(
+    images.length > 0 ? { images, masks: under('masks'), weights: under('weights') } : bySuffix(paths.filter(isVolume)),
+  )
+}
+
+function listOne(path: string): VolumeListing {
+  const beside = bySuffix(pathsIn(dirname(path)).filter(isVolume))
+  const stem = stemOf(path).replace(SUFFIXES.images, '').toLowerCase()
+  const own = (part: 'masks' | 'weights'): string[] =>
+    beside[part].filter((other) => other !== path && stemOf(other).replace(SUFFIXES[part], '').toLowerCase() === stem)
+  return paired({ images: [path], masks: own('masks'), weights: own('weights') })
+}
+
+/** Undefined if the path holds no volumes. */
+export function listVolumes(path: string, source: DataSource): VolumeListing | undefined {
+  const listing = statOf(path).isDirectory()
+    ? listFolder(path, source)
+    : isVolume(path)
+      ? listOne(path)
+      : hasExtension(path, '.csv', '.tsv')
+        ? readManifest(path, source)
+        : undefined
+  if (listing && listing.cases.length > LIMITS.volumes) {
+    throw new InputError(`${path}: a dataset may have up to ${formatCount(LIMITS.volumes)} volumes.`)
+  }
+  return listing?.cases.length ? listing : undefined
+}
+
+/** Only finds the files. Volumes are no samples of one shape, so they have a conversion of their own. */
+export const volumesReader: Reader = {
+  format: 'volumes',
+  filesOf(path, source) {
+    const { cases = [], manifest } = listVolumes(path, source) ?? {}
+    return [manifest, ...cases.flatMap(({ images, mask, weights }) => [...images, mask, weights])].filter(
+      (file) => file !== undefined,
+    )
+  },
+  read({ path }) {
+    throw new InputError(`${path} holds 3D volumes, and this model takes signals or images.`)
+  },
+}

@@ -1,0 +1,80 @@
+// One plane of a volume, small enough to draw.
+import { setImmediate as letOthersIn } from 'node:timers/promises'
+import { range } from '#shared/arrays'
+import { firstScored, triple, UNMARKED, type Slice, type Triple } from '#shared/volumes'
+import type { Plan } from './targets'
+import { readAt, type Volume } from './volume'
+
+const LONGEST_SIDE = 512
+
+export interface Layers {
+  image: Volume
+  /** The values that are black and white. */
+  shown: readonly number[]
+  channel: number
+  spacing: Triple
+  /** These two as `targetsIn` gives them or, without a plan, a mask as it is. */
+  truth?: Volume
+  predicted?: Volume
+  plan?: Plan
+  /** For a plan of values. */
+  span?: readonly number[]
+}
+
+const encoded = (values: Float32Array): string => Buffer.from(new Uint8ClampedArray(values).buffer).toString('base64')
+
+const greys = (values: Float32Array, [dark, bright]: readonly number[]): string =>
+  encoded(values.map((value) => (255 * (value - dark)) / (bright - dark)))
+
+/** Where classes overlap, the last shows. */
+function marks(channels: readonly Float32Array[], plan: Plan | undefined): string {
+  const isOne = plan ? plan.kind === 'one' : channels.length === 1
+  const markOf = (value: number): number =>
+    plan
+      ? value + 1 - firstScored(plan.classes)
+      : value && 1 + ((Math.abs(Math.round(value)) + UNMARKED - 2) % (UNMARKED - 1))
+  return encoded(
+    channels[0].map((value, at) =>
+      Number.isNaN(value) ? UNMARKED : isOne ? markOf(value) : 1 + channels.findLastIndex((own) => own[at] > 0),
+    ),
+  )
+}
+
+export async function sliceOf(
+  { image, shown, channel, spacing, truth, predicted, plan, span }: Layers,
+  axis: number,
+  index: number,
+): Promise<Slice> {
+  const [down, across] = range(3).filter((other) => other !== axis)
+  const [rows, columns] = [down, across].map((own) => {
+    const count = Math.min(LONGEST_SIDE, image.size[own])
+    return range(count).map((at) => Math.floor(((at + 0.5) * image.size[own]) / count))
+  })
+  /** A row at a time, since across the planes of a large volume this is a read for each voxel. */
+  async function planes(volume: Volume): Promise<Float32Array[]> {
+    const all = range(volume.channels).map(() => new Float32Array(rows.length * columns.length))
+    for (const [row, position] of rows.entries()) {
+      if (row % 16 === 15) await letOthersIn()
+      const places = triple((own) => (own === axis ? 0 : own === down ? 1 : 2)).map(
+        (which) => [[index], [position], columns][which],
+      )
+      const line = readAt(volume, places)
+      all.forEach((plane, own) =>
+        plane.set(line.subarray(own * columns.length, (own + 1) * columns.length), row * columns.length),
+      )
+    }
+    return all
+  }
+  const hasValues = span !== undefined
+  async function layer(volume: Volume | undefined): Promise<string | undefined> {
+    const all = volume && (await planes(volume))
+    return all && (hasValues ? greys(all[Math.min(channel, all.length - 1)], span) : marks(all, plan))
+  }
+  return {
+    ...{ rows: rows.length, columns: columns.length, hasValues },
+    aspect: (image.size[across] * spacing[across]) / (image.size[down] * spacing[down]),
+    image: greys((await planes(image))[channel], shown),
+    truth: await layer(truth),
+    predicted: await layer(predicted),
+  }
+}

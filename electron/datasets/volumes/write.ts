@@ -1,0 +1,61 @@
+// Writes predictions in the format, and on the grid, of the volumes that they are of.
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { InputError } from '#shared/errors'
+import type { DataSource } from '#shared/experiment/schema'
+import { listOrRefuse } from './convert'
+import { volumeExtension } from './formats'
+import type { VolumeFile, Written } from './formats/format'
+import type { Listed } from './listing'
+import { withCase } from './open-case'
+import { storedVolume } from './stored'
+import type { Plan } from './targets'
+import type { Volume } from './volume'
+
+const KINDS = { uint8: Uint8Array, uint16: Uint16Array, float32: Float32Array }
+
+export const predictionName = ({ name, images }: Listed, suffix = ''): string =>
+  `${name.replace(/^(\.\.\/)+/, '').replaceAll('/', '_')}${suffix}_predictions${volumeExtension(images[0])}`
+
+/** With a plan, the volume is what was decided, and classes get the values that the masks give them. */
+export async function writeLike(like: VolumeFile, path: string, volume: Volume, plan?: Plan): Promise<void> {
+  const values = plan?.target === 'classes' ? plan.classes.map(Number) : undefined
+  const fits = (most: number): boolean =>
+    plan !== undefined && plan.kind !== 'values' && (values ?? []).every((value) => value >= 0 && value <= most)
+  const type: Written['type'] = fits(255) ? 'uint8' : fits(65_535) ? 'uint16' : 'float32'
+  const [, height, width] = volume.size
+  await like.writeLike(path, {
+    channels: volume.channels,
+    type,
+    plane(channel, depth) {
+      const own = volume
+        .read([depth, 0, 0], [1, height, width])
+        .subarray(channel * height * width, (channel + 1) * height * width)
+      return new KINDS[type](values ? own.map((code) => values[code]) : own)
+    },
+  })
+}
+
+export interface MasksRequest {
+  source: DataSource
+  plan: Plan
+  /** A new folder. */
+  folder: string
+  masks: { name: string; path: string; suffix: string }[]
+}
+
+export async function writeMasks({ source, plan, folder, masks }: MasksRequest): Promise<null> {
+  const cases = new Map(listOrRefuse(source).cases.map((listed) => [listed.name, listed]))
+  mkdirSync(folder, { recursive: true })
+  for (const { name, path, suffix } of masks) {
+    const [listed, volume] = [cases.get(name), storedVolume(path)]
+    if (!listed) throw new InputError(`${source.path} no longer has the volume ${name}.`)
+    await withCase(listed, { ...source, unlabelled: true }, ({ images: [like] }) => {
+      if (like.size.join() !== volume.size.join()) {
+        throw new InputError(`${like.place} is no longer of the size that the run saw.`)
+      }
+      return writeLike(like, join(folder, predictionName(listed, suffix)), volume, plan)
+    })
+  }
+  return null
+}

@@ -1,0 +1,148 @@
+// Whether an unpacked run's files agree with its manifest, so that nothing later trips over them.
+import { existsSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { sum, tally } from '#shared/arrays'
+import { CODE_FILE } from '#shared/code'
+import { InputError, messageOf } from '#shared/errors'
+import { countOf, hasClasses } from '#shared/metrics'
+import { Role } from '#shared/splits/roles'
+import { FOLD_FILES } from '#shared/trainer'
+import { readLabelling } from '../datasets/cache'
+import { sha256OfFile } from '../files/disk'
+import { readNpy } from '../files/npy'
+import { POINT_BYTES, PointView } from '../files/points'
+import { readHistogramFile, readLanes } from './bulk'
+import { PACK_FILES, type Manifest } from './manifest'
+
+type Scored = Exclude<Manifest['made'], { kind: 'logs' }>
+
+function must(holds: boolean, what: string): void {
+  if (!holds) throw new Error(what)
+}
+
+const areCodes = (codes: Int32Array | Uint8Array, length: number, size: number): boolean =>
+  codes.length === length && codes.every((code) => code >= 0 && code < size)
+
+function checkLabelling(folder: string, { record }: Scored): void {
+  for (const part of ['data', 'test'] as const) {
+    const dataset = record[part]
+    if (!dataset) continue
+    const { labels, groups } = readLabelling(join(folder, part))
+    must(areCodes(labels, dataset.samples, record.classes.length), `${part}/labels.npy does not fit`)
+    must(
+      !groups || areCodes(groups, dataset.samples, record.groupNames[part].length),
+      `${part}/groups.npy does not fit`,
+    )
+  }
+}
+
+function checkFold(folder: string, made: Scored, { plan: { sizes }, result, status }: Manifest['folds'][number]): void {
+  const { classes, data, test } = made.record
+  const roles = readNpy(join(folder, FOLD_FILES.roles), '|u1')
+  must(areCodes(roles, data.samples, Object.keys(Role).length), 'the roles do not fit')
+  const counts = tally(roles, Object.keys(Role).length)
+  const fits = [counts[Role.train], counts[Role.validation], counts[Role.test], test?.samples ?? 0]
+  must(
+    fits.join() === [sizes.train, sizes.validation, sizes.heldOut, sizes.test].join() && sizes.train > 0,
+    'the sizes of a fold do not fit',
+  )
+  must((status === 'finished') === (result !== null), 'a fold has a state that does not fit its result')
+  if (!result) return
+
+  must(
+    test
+      ? result.scores.test !== undefined
+      : !result.scores.test && Boolean(result.scores.heldOut) === sizes.heldOut > 0,
+    'a fold lacks its scores',
+  )
+  const { settings } = made.record
+  const isAutoencoder = settings.task === 'autoencode'
+  for (const { confusion } of Object.values(result.scores)) {
+    must(
+      [confusion, ...confusion].every(({ length }) => length === (hasClasses(settings) ? classes.length : 0)),
+      'a confusion matrix does not fit',
+    )
+  }
+  for (const part of ['heldOut', 'test'] as const) {
+    const scores = result.scores[part]
+    if (!scores) continue
+    must(countOf(scores) === sizes[part], 'a confusion matrix does not fit')
+    must((settings.task === 'segment') === (scores.cases?.length === sizes[part]), 'the cases do not fit')
+    must((settings.task === 'suggest') === (scores.text !== undefined), 'the costs do not fit')
+    if (scores.cases) {
+      const [{ samples }, perCase] = [
+        (part === 'test' && test) || data,
+        settings.segment?.target === 'values' ? 0 : classes.length,
+      ]
+      must(
+        scores.cases.every(({ sample, byClass }) => sample < samples && byClass.length === perCase),
+        'the cases do not fit',
+      )
+      continue
+    }
+    if (made.kind === 'predictions') {
+      must(
+        areCodes(readNpy(join(folder, FOLD_FILES.predicted), '<i4'), sizes[part], classes.length),
+        'the predictions do not fit',
+      )
+      if (!made.record.hasProbabilities) continue
+    }
+    const probabilities = readNpy(join(folder, FOLD_FILES[part]), '<f4')
+    const width = probabilities.length / sizes[part]
+    must(
+      (isAutoencoder ? Number.isInteger(width) && width > 1 : width === (scores.text ? 3 : classes.length)) &&
+        probabilities.every(Number.isFinite),
+      'the probabilities do not fit',
+    )
+  }
+  if (made.kind === 'trained') {
+    must(
+      sha256OfFile(join(folder, FOLD_FILES.weights)) === result.weightsSha256,
+      'the weights do not match their checksum',
+    )
+    must(existsSync(join(folder, FOLD_FILES.preprocess)), 'the preprocessing is missing')
+  }
+}
+
+function checkPoints(folder: string, { lanes, folds, made }: Manifest): void {
+  const path = join(folder, PACK_FILES.points)
+  must(statSync(path).size === POINT_BYTES * sum(lanes.map(({ count }) => count)), 'the curves do not fit')
+  must(new Set(lanes.map(({ series, fold }) => `${fold} ${series}`)).size === lanes.length, 'a curve is there twice')
+  must(made.kind === 'logs' || lanes.every(({ fold }) => fold < folds.length), 'a curve has no fold')
+  for (const { bytes } of readLanes(path, lanes)) {
+    const view = new PointView(bytes)
+    for (let index = 1; index < view.length; index++) {
+      must(view.step(index) >= view.step(index - 1), 'a curve goes backwards')
+    }
+  }
+}
+
+/** `path` is the pack's own, for the message. */
+export function checkPack(path: string, folder: string, manifest: Manifest): void {
+  const { made, folds, checkpoints } = manifest
+  try {
+    must((made.kind === 'logs') === (folds.length === 0), 'the folds do not fit')
+    must(
+      checkpoints.every(({ fold }) => fold < folds.length),
+      'a checkpoint has no fold',
+    )
+    must(
+      new Set(checkpoints.map(({ fold, sha256 }) => `${fold} ${sha256}`)).size === checkpoints.length,
+      'a checkpoint is there twice',
+    )
+    if (made.kind !== 'logs') {
+      checkLabelling(folder, made)
+      folds.forEach((fold, index) => checkFold(join(folder, 'folds', String(index)), made, fold))
+    }
+    const code = made.kind === 'trained' ? made.record.code : undefined
+    if (code) must(sha256OfFile(join(folder, CODE_FILE)) === code.sha256, 'the code does not match its checksum')
+    checkPoints(folder, manifest)
+    for (const { fold } of readHistogramFile(join(folder, PACK_FILES.histograms))) {
+      must(fold < folds.length, 'a histogram has no fold')
+    }
+  } catch (error) {
+    throw new InputError(
+      `${path} is damaged, and nothing was unpacked: ${messageOf(error).replaceAll(folder, '').slice(0, 300).replace(/\.$/, '')}.`,
+    )
+  }
+}

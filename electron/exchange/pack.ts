@@ -1,0 +1,92 @@
+// A run as one file: a gzipped tar whose first entry is its manifest.
+import { createReadStream, createWriteStream, mkdirSync, statfsSync, statSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { Readable } from 'node:stream'
+import { buffer } from 'node:stream/consumers'
+import { pipeline } from 'node:stream/promises'
+import { createGunzip, createGzip } from 'node:zlib'
+import tar from 'tar-stream'
+import { z } from 'zod'
+import { InputError, messageOf } from '#shared/errors'
+import { formatBytes, quote } from '#shared/format'
+import { LIMITS } from '#shared/limits'
+import { isDiskFull } from '../files/disk'
+import { isPackedName, MANIFEST_BYTES, manifestSchema, PACK_FILES, PACK_FORMAT, type Manifest } from './manifest'
+
+/** `files` has, by its name in the pack, the path of each. */
+export async function writePack(path: string, manifest: Manifest, files: ReadonlyMap<string, string>): Promise<void> {
+  const archive = tar.pack()
+  async function fill(): Promise<void> {
+    archive.entry({ name: PACK_FILES.manifest }, JSON.stringify(manifest))
+    for (const [name, source] of files) {
+      const entry = archive.entry({ name, size: statSync(source).size })
+      await pipeline(createReadStream(source), entry as unknown as NodeJS.WritableStream)
+    }
+    archive.finalize()
+  }
+  // Weights hardly compress, so more effort would only cost time.
+  const writing = pipeline(Readable.from(archive), createGzip({ level: 1 }), createWriteStream(path, { flush: true }))
+  await Promise.all([writing, fill().catch((error: Error) => archive.destroy(error))])
+}
+
+function parseManifest(path: string, bytes: Buffer): Manifest {
+  const raw: unknown = JSON.parse(bytes.toString())
+  const format = z.object({ format: z.number() }).safeParse(raw).data?.format ?? 0
+  if (format > PACK_FORMAT) {
+    throw new InputError(`${path} was packed by a newer Foldwise. Update Foldwise to unpack it.`)
+  }
+  const parsed = manifestSchema.safeParse(raw)
+  if (parsed.success) return parsed.data
+  const [{ path: key, message }] = parsed.error.issues
+  throw new InputError(
+    `${path}: its manifest is damaged, or from a newer Foldwise, at ${quote(key.join('.'))}: ${message.slice(0, 200)}.`,
+  )
+}
+
+/** Writes only plain files of known names into `folder`, and refuses the whole pack for any other entry. */
+export async function extractPack(path: string, folder: string): Promise<Manifest> {
+  const archive = tar.extract()
+  const { bavail, bsize } = statfsSync(folder)
+  const seen = new Set<string>()
+  let [manifest, total]: [Manifest | undefined, number] = [undefined, 0]
+
+  async function take(): Promise<void> {
+    for await (const entry of archive) {
+      const { name, type, size = 0 } = entry.header
+      const content = Readable.from(entry)
+      if (!manifest) {
+        if (name !== PACK_FILES.manifest || type !== 'file' || size > MANIFEST_BYTES) {
+          throw new InputError(`${path}: this is not a packed run.`)
+        }
+        manifest = parseManifest(path, await buffer(content))
+        continue
+      }
+      if (type !== 'file' || !isPackedName(name, manifest.folds.length) || seen.has(name)) {
+        throw new InputError(
+          `${path}: it holds ${quote(name)}, which is no part of a packed run. Nothing was unpacked.`,
+        )
+      }
+      seen.add(name)
+      if ((total += size) > Math.min(LIMITS.packBytes, bavail * bsize)) {
+        throw new InputError(
+          `${path}: it unpacks to more than ${formatBytes(Math.min(LIMITS.packBytes, bavail * bsize))}, which is all that there is room for.`,
+        )
+      }
+      mkdirSync(dirname(join(folder, name)), { recursive: true })
+      await pipeline(content, createWriteStream(join(folder, name), { flags: 'wx', flush: true }))
+    }
+  }
+  try {
+    const feeding = pipeline(createReadStream(path), createGunzip(), archive as unknown as NodeJS.WritableStream)
+    const [taken, fed] = await Promise.allSettled([take(), feeding])
+    const faults = [taken, fed].flatMap((outcome) => (outcome.status === 'rejected' ? [outcome.reason as unknown] : []))
+    if (faults.length > 0) throw faults[0]
+  } catch (error) {
+    if (error instanceof InputError || isDiskFull(error)) throw error
+    throw new InputError(
+      `${path}: this is not a whole packed run (${messageOf(error).slice(0, 200)}). Was it copied completely?`,
+    )
+  }
+  if (!manifest) throw new InputError(`${path}: this is not a packed run.`)
+  return manifest
+}

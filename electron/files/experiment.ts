@@ -1,0 +1,39 @@
+import { dirname, resolve } from 'node:path'
+import { EXAMPLE_PATH } from '#shared/dataset'
+import { readDraft, type DraftFile } from '#shared/experiment/parse'
+import { isDraft, PATH_KEYS, valueAt, withValue, type Draft } from '#shared/experiment/settings'
+import { LIMITS } from '#shared/limits'
+import { isRunId } from '#shared/run-id'
+import { flattenVaried } from '#shared/sweep/design'
+import { expandHome } from './disk'
+import { readText } from './text'
+
+export function anchorPaths(draft: Draft, folder: string): Draft {
+  return PATH_KEYS.reduce((anchored, key) => {
+    const path = valueAt(anchored, key)
+    return typeof path === 'string' &&
+      path !== '' &&
+      path !== EXAMPLE_PATH &&
+      !(key === 'warmStart.from' && isRunId(path))
+      ? withValue(anchored, key, resolve(folder, expandHome(path)))
+      : anchored
+  }, draft)
+}
+
+/** The same for the values that a sweep tries. */
+export const anchorVaried = (entries: [string, unknown][], folder: string): [string, unknown][] =>
+  entries.map(([key, values]) => [
+    key,
+    Array.isArray(values)
+      ? values.map((value) => valueAt(anchorPaths(withValue({}, key, value), folder), key))
+      : values,
+  ])
+
+/** Its paths start from the file. */
+export function readExperimentFile(path: string): DraftFile {
+  const file = readDraft(readText(path, LIMITS.experimentBytes, 'an experiment'), path)
+  const [draft, vary] = [anchorPaths(file.draft, dirname(path)), valueAt(file.draft, 'sweep.vary')]
+  if (!isDraft(vary)) return { ...file, draft }
+  const varied = Object.fromEntries(anchorVaried(flattenVaried(vary), dirname(path)))
+  return { ...file, draft: withValue(draft, 'sweep.vary', varied) }
+}

@@ -1,0 +1,68 @@
+import { Calibrator, mergeClasses, MOST_CLASSES_DRAWN, rocOf, type Analysis } from '#shared/analysis'
+import type { Parsed } from '#shared/api'
+import { sum } from '#shared/arrays'
+import { lookUp } from '#shared/errors'
+import { lossOf, metricsOf, ScoreSheet, summarise } from '#shared/metrics'
+import type { Workspace } from '../store/workspace'
+import { openClassified } from './predictions'
+import { poolScores } from './results'
+
+/** Each group has a confusion matrix, so fewer are scored where there are very many classes. */
+const [MOST_GROUPS, MOST_GROUP_CELLS] = [1000, 2e7]
+
+function sheetFor(sheets: Map<number, ScoreSheet>, key: number, classes: number): ScoreSheet {
+  if (!sheets.has(key)) sheets.set(key, new ScoreSheet(classes))
+  return lookUp(sheets, key)
+}
+
+/** A merge renames the truth and the prediction alike, and adds up the probabilities. */
+export function analyseRun(workspace: Workspace, { id, merge }: Parsed<'analyseRun'>): Analysis {
+  const { labelling, names, rows, count, hasProbabilities } = openClassified(workspace, id)
+  const { names: classes, codes } = mergeClasses(names.classes, merge)
+  const groupsScored = Math.min(MOST_GROUPS, MOST_GROUP_CELLS / classes.length ** 2)
+  const [byFold, byGroup] = [new Map<number, ScoreSheet>(), new Map<number, ScoreSheet>()]
+  const calibrator = new Calibrator()
+  // A class's own samples fill its scores from the front, and the others from the back.
+  const ranked = hasProbabilities && classes.length <= MOST_CLASSES_DRAWN ? classes : []
+  const scores = ranked.map(() => ({ values: new Float32Array(count), own: 0, others: 0 }))
+  const merged = new Float64Array(classes.length)
+
+  for (const row of rows) {
+    const [truth, predicted, group] = [
+      codes[labelling.labels[row.sample]],
+      codes[row.predicted],
+      labelling.groups?.[row.sample],
+    ]
+    merged.fill(0)
+    row.probabilities?.forEach((probability, label) => (merged[codes[label]] += probability))
+    const loss = hasProbabilities ? lossOf(merged[truth]) : NaN
+    sheetFor(byFold, row.fold.index, classes.length).add(truth, predicted, loss)
+    if (group !== undefined && group < groupsScored) {
+      sheetFor(byGroup, group, classes.length).add(truth, predicted, loss)
+    }
+    calibrator.add(merged[predicted], truth === predicted)
+    scores.forEach((each, label) => (each.values[label === truth ? each.own++ : count - ++each.others] = merged[label]))
+  }
+
+  const parts = [...byFold.values()].map((sheet) => sheet.scores)
+  return {
+    classes,
+    summary: summarise(parts.map(metricsOf)),
+    pooled: poolScores(parts, classes),
+    groups: [...byGroup]
+      .sort(([a], [b]) => a - b)
+      .map(([group, { scores }]) => ({
+        name: names.groups[group],
+        predictions: sum(scores.confusion.map(sum)),
+        metrics: metricsOf(scores),
+      })),
+    roc:
+      scores.length > 0
+        ? scores.map(({ values, own }, label) => ({
+            name: classes[label],
+            ...rocOf(values.subarray(0, own), values.subarray(own)),
+          }))
+        : null,
+    calibration: hasProbabilities ? calibrator.finish() : null,
+  }
+}

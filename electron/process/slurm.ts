@@ -1,0 +1,129 @@
+// Slurm's commands. None goes through a shell, and the batch script is the same text for every job.
+import { execFile } from 'node:child_process'
+import { writeFileSync } from 'node:fs'
+import { promisify } from 'node:util'
+import type { Settings } from '#shared/experiment/schema'
+import { FOLD_FILES } from '#shared/trainer'
+import { codeOf } from '../files/disk'
+
+/** Sent some time before a job's time is up. Node keeps USR1 for its debugger. */
+export const WARNING_SIGNAL = 'USR2'
+const [WARNING_SECONDS, TIMEOUT_MS] = [120, 120_000]
+
+/**
+ * The program and its paths arrive as arguments. The warning must not end a trainer that is not listening yet. Slurm's
+ * own --output would take a % in the workspace's path for a pattern.
+ */
+const SCRIPT = `#!/bin/sh
+trap '' ${WARNING_SIGNAL}
+exec "$@" >>"folds/$SLURM_ARRAY_TASK_ID/${FOLD_FILES.output}" 2>&1
+`
+
+export interface JobArray {
+  name: string
+  /** The run's folder. */
+  folder: string
+  folds: readonly number[]
+  atOnce?: number
+  cpus: number
+  resources: Settings['slurm']
+  command: readonly string[]
+}
+
+export interface TaskState {
+  id: string
+  /** As squeue words it, such as PENDING or TIMEOUT. */
+  state: string
+  reason: string
+}
+
+export const taskKey = (name: string, fold: number | string): string => `${name} ${fold}`
+
+export function sbatchArguments({ name, folder, folds, atOnce, cpus, resources = {}, command }: JobArray): string[] {
+  const { partition, account, gpus, minutes, memory } = resources
+  const options = {
+    'job-name': name,
+    chdir: folder,
+    output: '/dev/null',
+    export: 'ALL',
+    array: folds.join() + (atOnce ? `%${atOnce}` : ''),
+    signal: `B:${WARNING_SIGNAL}@${Math.min(WARNING_SECONDS, 10 * (minutes ?? Infinity))}`,
+    nodes: 1,
+    ntasks: 1,
+    'cpus-per-task': cpus,
+    partition,
+    account,
+    gres: gpus && `gpu:${gpus}`,
+    time: minutes,
+    mem: memory && `${Math.ceil(1024 * memory)}M`,
+  }
+  const given = Object.entries(options).flatMap(([option, value]) => (value ? `--${option}=${value}` : []))
+  return [...given, '--requeue', '--parsable', ...command]
+}
+
+export class Slurm {
+  constructor(
+    private readonly env: NodeJS.ProcessEnv,
+    private readonly signal?: AbortSignal,
+  ) {}
+
+  /** Gives the job's number. `script` is a path to write the batch script to. */
+  async submit(array: JobArray, script: string): Promise<string> {
+    writeFileSync(script, SCRIPT)
+    const output = await this.run('sbatch', sbatchArguments({ ...array, command: [script, ...array.command] }))
+    return output.trim().split(';')[0]
+  }
+
+  /** This user's tasks by `taskKey`, with those that have ended in the last few minutes. */
+  async tasks(): Promise<Map<string, TaskState>> {
+    const lines = await this.lines('squeue', ['--me', '--all', '--array', '--states=all', '--format=%i|%K|%T|%j|%r'])
+    return new Map(
+      lines
+        .map((line) => line.split('|'))
+        .map(([id, fold, state, name, reason]) => [taskKey(name, fold), { id, state, reason }]),
+    )
+  }
+
+  async partitions(): Promise<string[]> {
+    return [...new Set(await this.lines('sinfo', ['--all', '--format=%R']))]
+  }
+
+  async cancel(name: string): Promise<void> {
+    await this.run('scancel', [`--name=${name}`])
+  }
+
+  /** For a task to call on itself. One that Slurm is already ending, to cancel or to requeue it, is left to that. */
+  async requeueIfRunning(id: string): Promise<boolean> {
+    const [state] = await this.lines('squeue', [`--jobs=${id}`, '--states=all', '--format=%T'])
+    if (state === 'RUNNING') await this.run('scontrol', ['requeue', id])
+    return state === 'RUNNING'
+  }
+
+  async wasPreempted(id: string): Promise<boolean> {
+    const [time] = await this.lines('squeue', [`--jobs=${id}`, '--states=all', '--Format=PreemptTime'])
+    return time !== 'N/A'
+  }
+
+  private async lines(program: string, args: readonly string[]): Promise<string[]> {
+    return (await this.run(program, ['--noheader', ...args]))
+      .split('\n')
+      .map((line) => line.trim())
+      .filter(Boolean)
+  }
+
+  private async run(program: string, args: readonly string[]): Promise<string> {
+    // A user's standing filters would hide our jobs.
+    const env = Object.fromEntries(Object.entries(this.env).filter(([name]) => !/^(SQUEUE|SINFO|SCANCEL)_/.test(name)))
+    try {
+      return (
+        await promisify(execFile)(program, args, { env, signal: this.signal, timeout: TIMEOUT_MS, maxBuffer: 2 ** 27 })
+      ).stdout
+    } catch (error) {
+      const { stderr = '' } = error as { stderr?: string }
+      const said = stderr.replaceAll(`${program}: error: `, '').trim().replaceAll('\n', '; ') || 'it gave no answer'
+      throw new Error(codeOf(error) === 'ENOENT' ? `${program} is not on PATH` : `${program} failed: ${said}`, {
+        cause: error,
+      })
+    }
+  }
+}

@@ -1,0 +1,119 @@
+// How the lab and a trainer on another machine talk: through files in the fold's folder. The trainer appends lines of
+// JSON, to a new file each time that it is started, and the lab reads on from where it was.
+import { appendFileSync, closeSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { FOLD_FILES, type FoldJob, type TrainerEvent } from '#shared/trainer'
+import { openFile, readAt, remove, writeWhole } from '../files/disk'
+
+/**
+ * `yielded`: it has saved, since Slurm wants the node back, and expects to be started again. `dismissed` follows if
+ * somebody cancelled or requeued the job, which Slurm itself forgets within minutes.
+ */
+export type SpoolEvent = TrainerEvent | { kind: 'yielded' } | { kind: 'dismissed' }
+export type Spooled = SpoolEvent & { at: number }
+
+export interface Cursor {
+  attempt: number
+  offset: number
+}
+
+export const BEGINNING: Cursor = { attempt: 1, offset: 0 }
+const [JOB, STOP, READ_BYTES, NEWLINE] = ['job.json', 'stop', 2 ** 22, 10]
+
+/** NaN and the infinities are values of a curve, and JSON lacks them. */
+const keepNumbers = (_: string, value: unknown): unknown =>
+  typeof value === 'number' && !Number.isFinite(value) ? { notFinite: String(value) } : value
+const restoreNumbers = (_: string, value: unknown): unknown =>
+  typeof value === 'object' && value !== null && 'notFinite' in value ? Number(value.notFinite) : value
+
+function parse(line: Buffer): Spooled | undefined {
+  try {
+    return JSON.parse(line.toString(), restoreNumbers) as Spooled
+  } catch {
+    return undefined
+  }
+}
+
+/** At least one whole line, if there is one. */
+function readFrom(path: string, offset: number): Buffer {
+  const { descriptor, size } = openFile(path)
+  try {
+    for (let most = READ_BYTES; ; most *= 2) {
+      const bytes = Buffer.alloc(Math.max(0, Math.min(most, size - offset)))
+      const read = bytes.subarray(0, readAt(descriptor, bytes, offset))
+      if (bytes.length < most || read.includes(NEWLINE)) return read
+    }
+  } finally {
+    closeSync(descriptor)
+  }
+}
+
+export class Spool {
+  private readonly folder: string
+
+  /** Each submission has a name and a folder of its own, so a job left from an earlier one is never heard. */
+  constructor(foldFolder: string, submission: string) {
+    this.folder = join(foldFolder, FOLD_FILES.spool, submission)
+  }
+
+  get isAskedToStop(): boolean {
+    return existsSync(join(this.folder, STOP))
+  }
+
+  get hasBegun(): boolean {
+    return existsSync(this.pathOf(BEGINNING.attempt))
+  }
+
+  create(job: FoldJob): void {
+    this.remove()
+    mkdirSync(this.folder, { recursive: true })
+    writeWhole(join(this.folder, JOB), [JSON.stringify(job, keepNumbers)])
+  }
+
+  remove(): void {
+    remove(dirname(this.folder))
+  }
+
+  readJob(): FoldJob {
+    return JSON.parse(readFileSync(join(this.folder, JOB), 'utf8'), restoreNumbers) as FoldJob
+  }
+
+  askToStop(): void {
+    writeFileSync(join(this.folder, STOP), '')
+  }
+
+  /** Gives the trainer's way to report. A network disk shows a line to others once its file is closed. */
+  beginAttempt(): (event: SpoolEvent) => void {
+    let attempt = BEGINNING.attempt
+    while (existsSync(this.pathOf(attempt))) attempt++
+    const path = this.pathOf(attempt)
+    writeFileSync(path, '', { flag: 'wx' })
+    return (event) =>
+      appendFileSync(path, `${JSON.stringify({ ...event, at: Date.now() }, keepNumbers)}\n`, {
+        flush: event.kind !== 'progress',
+      })
+  }
+
+  /** Some of what follows the cursor, or nothing if nothing does yet. A torn line is waited for until a later attempt has begun. */
+  read({ attempt, offset }: Cursor): { events: Spooled[]; cursor: Cursor } {
+    const [isOver, path, events] = [existsSync(this.pathOf(attempt + 1)), this.pathOf(attempt), [] as Spooled[]]
+    const bytes = existsSync(path) ? readFrom(path, offset) : Buffer.alloc(0)
+    let taken = 0
+    for (let end; (end = bytes.indexOf(NEWLINE, taken)) >= 0; taken = end + 1) {
+      const event = parse(bytes.subarray(taken, end))
+      if (!event) break
+      events.push(event)
+    }
+    return events.length === 0 && isOver
+      ? this.read({ attempt: attempt + 1, offset: 0 })
+      : { events, cursor: { attempt, offset: offset + taken } }
+  }
+
+  *readAll(): Generator<Spooled> {
+    for (let part = this.read(BEGINNING); part.events.length > 0; part = this.read(part.cursor)) yield* part.events
+  }
+
+  private pathOf(attempt: number): string {
+    return join(this.folder, `attempt-${attempt}.jsonl`)
+  }
+}

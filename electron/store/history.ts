@@ -1,0 +1,84 @@
+// A page of the list of runs. It reads the table of summaries alone, so it stays quick however large the runs are.
+import type { Parsed, Result } from '#shared/api'
+import { fieldFor, parseFilter, type Field, type Filter, type RUN_FIELDS } from '#shared/history'
+import type { Db } from './database'
+import { SUMMARY_COLUMNS, toSummary, type SummaryRow } from './runs'
+
+const COLUMNS: Record<keyof typeof RUN_FIELDS, string> = {
+  name: 'name',
+  status: 'status',
+  model: 'model',
+  dataset: 'dataset',
+  created: `date(created_at / 1000, 'unixepoch', 'localtime')`,
+  id: 'id',
+  kind: 'kind',
+  tag: `tags ->> '$[0]'`,
+  notes: `nullif(notes, '')`,
+  starred: 'starred',
+  sweep: 'sweep',
+  folds: 'fold_count',
+  parameters: 'parameters',
+  seconds: 'seconds',
+}
+
+/** A field's key is one of our own, never the user's text. */
+function sqlFor({ key, section }: Field): string {
+  if (section === 'Score') return `summary ->> '$.${key}.mean'`
+  return section === 'Setting' ? `settings ->> '$.${key}'` : COLUMNS[key as keyof typeof COLUMNS]
+}
+
+function jsonFor(field: Field): string {
+  if (field.section === 'Setting') return `settings -> '$.${field.key}'`
+  if (field.type === 'switch') return `json(iif(${sqlFor(field)}, 'true', 'false'))`
+  return field.type === 'tags' ? 'json(tags)' : sqlFor(field)
+}
+
+function conditionFor({ field, operator, value }: Filter, parameter: string): string {
+  const own = field.type === 'tags' && value !== null ? 'value' : sqlFor(field)
+  const isWords = typeof value === 'string'
+  let holds = `${isWords ? `fold_case(${own})` : own} ${operator === '!=' ? '=' : operator} ${parameter}`
+  if (operator === '~') holds = `instr(fold_case(${own}), ${parameter}) > 0`
+  if (value === null) holds = `${own} IS NULL`
+  else if (field.type === 'tags') holds = `EXISTS (SELECT 1 FROM json_each(tags) WHERE ${holds})`
+  return operator === '!=' ? `(${holds}) IS NOT TRUE` : holds
+}
+
+/** Each word must occur somewhere in the run's text. */
+const HAS_WORDS = `has_words(concat_ws(' ', id, name, status, model, dataset, tags, notes, sweep), @words)`
+
+export function listRuns(db: Db, query: Parsed<'listRuns'>): Result<'listRuns'> {
+  const { trash, search, descending, offset, limit } = query
+  const [filters, columns, sort] = [query.where.map(parseFilter), query.columns.map(fieldFor), fieldFor(query.sort)]
+  const conditions = [
+    `deleted_at IS ${trash ? 'NOT ' : ''}NULL`,
+    ...filters.map((filter, index) => conditionFor(filter, `@value${index}`)),
+    ...(search.trim() === '' ? [] : [HAS_WORDS]),
+  ]
+  const values = filters.map(({ value }) => (typeof value === 'string' ? value.toLowerCase() : value))
+  const bound = {
+    ...Object.fromEntries(values.map((value, index) => [`value${index}`, value])),
+    words: search.trim().toLowerCase().split(/\s+/).join(' '),
+  }
+  const ranking = sort.key === 'created' ? 'number' : `${sqlFor(sort)} COLLATE NOCASE`
+  const order = `${ranking} ${descending ? 'DESC' : 'ASC'} NULLS LAST, number DESC`
+  const chosen = `json_object(${columns.map((field) => `'${field.key}', ${jsonFor(field)}`).join()})`
+
+  return db.read(() => {
+    const found = db.all<{ number: number }>(
+      `SELECT number FROM run WHERE ${conditions.join(' AND ')} ORDER BY ${order}`,
+      bound,
+    )
+    const rows = db.all<SummaryRow & { chosen: string }>(
+      `SELECT ${SUMMARY_COLUMNS}, ${chosen} AS chosen
+       FROM (SELECT key AS rank, value AS number FROM json_each(?)) JOIN run USING (number) ORDER BY rank`,
+      JSON.stringify(found.slice(offset, offset + limit).map(({ number }) => number)),
+    )
+    return {
+      runs: rows.map(({ chosen, ...row }) => ({
+        ...toSummary(row),
+        values: JSON.parse(chosen) as Record<string, unknown>,
+      })),
+      total: found.length,
+    }
+  })
+}

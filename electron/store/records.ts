@@ -1,0 +1,107 @@
+// What is settled when a run is made. A resume may raise its limits and add warnings.
+import type { CodeRecord } from '#shared/code'
+import type { Warning } from '#shared/dataset'
+import { InputError } from '#shared/errors'
+import type { ModelDescription } from '#shared/model'
+import type { DataRecord, LogsRun, PredictionsRun, Refit, Run, RunKind, Runtime } from '#shared/run'
+import type { Db } from './database'
+import { addLogEntry } from './log'
+import { found } from './runs'
+
+/** A fold of a run. */
+export interface Origin {
+  run: string
+  fold: number
+}
+
+type Shared = 'settings' | 'data' | 'test' | 'classes' | 'warnings'
+type GroupNames = { groupNames: Record<'data' | 'test', string[]> }
+
+export interface RunRecord extends Pick<Run, Shared | 'parameters' | 'warmStart'>, GroupNames {
+  /** For each fold of a warm start: the folds that its starting weights have learnt from. */
+  origins: Origin[][]
+  /** The size of the first fold's vocabulary. */
+  words?: number
+  rerunOf?: string
+  refit?: Refit
+  /** A separate set to adapt to. */
+  target?: DataRecord & { groupNames: string[] }
+  /** With the model's description, since only a trainer could work that out again. */
+  code?: CodeRecord & { model: ModelDescription }
+}
+
+export type PredictionsRecord = Pick<PredictionsRun, Shared | 'source' | 'like' | 'hasProbabilities'> & GroupNames
+export type LogsRecord = Pick<LogsRun, 'source' | 'unit' | 'series' | 'warnings'>
+
+export type AnyRecord =
+  | { kind: 'trained'; record: RunRecord; runtime: Runtime }
+  | { kind: 'predictions'; record: PredictionsRecord }
+  | { kind: 'logs'; record: LogsRecord }
+
+export function insertRun(db: Db, id: string, owner: string, name: string, folds: number, made: AnyRecord): void {
+  const scored = made.kind === 'logs' ? undefined : made.record
+  const trained = made.kind === 'trained' ? made : undefined
+  db.run(
+    `INSERT INTO run (id, kind, name, status, owner, model, dataset, created_at, fold_count, parameters, settings)
+     VALUES (?, ?, ?, 'queued', ?, ?, ?, ?, ?, ?, jsonb(?))`,
+    ...[id, made.kind, name, owner, trained?.record.settings.model.name ?? 'imported', scored?.data.name ?? ''],
+    ...[Date.now(), folds, trained?.record.parameters ?? null, JSON.stringify(scored?.settings ?? {})],
+  )
+  db.run(
+    'INSERT INTO run_record (run, data_fingerprint, test_fingerprint, runtime, record) VALUES (?, ?, ?, ?, ?)',
+    ...[id, scored?.data.fingerprint ?? '', scored?.test?.fingerprint ?? null],
+    ...[JSON.stringify(trained?.runtime ?? null), JSON.stringify(made.record)],
+  )
+}
+
+export function readAnyRecord(db: Db, id: string): AnyRecord {
+  const sql = 'SELECT kind, record, runtime FROM run_record JOIN run ON run = id WHERE id = ?'
+  const { kind, ...texts } = found(db, id, db.all<{ kind: RunKind; record: string; runtime: string }>(sql, id))
+  const [record, runtime] = [texts.record, texts.runtime].map((text): unknown => JSON.parse(text))
+  return (kind === 'trained' ? { kind, record, runtime } : { kind, record }) as AnyRecord
+}
+
+/** Refuses an imported run, so whatever needs a model is refused with it. */
+export function readRecord(db: Db, id: string): RunRecord & { runtime: Runtime } {
+  const stored = readAnyRecord(db, id)
+  if (stored.kind !== 'trained') throw new InputError(`Run ${id} was imported, so Foldwise does not have its model.`)
+  return { ...stored.record, runtime: stored.runtime }
+}
+
+export function readScoredRecord(db: Db, id: string): RunRecord | PredictionsRecord {
+  const stored = readAnyRecord(db, id)
+  if (stored.kind === 'logs') {
+    throw new InputError(`Run ${id} is an imported log. It has curves, but no folds or predictions.`)
+  }
+  return stored.record
+}
+
+export function saveRecord(db: Db, id: string, record: RunRecord): void {
+  db.run('UPDATE run_record SET record = ? WHERE run = ?', JSON.stringify(record), id)
+  db.run('UPDATE run SET settings = jsonb(?) WHERE id = ?', JSON.stringify(record.settings), id)
+}
+
+export function saveRuntime(db: Db, id: string, runtime: Runtime): void {
+  db.run('UPDATE run_record SET runtime = ? WHERE run = ?', JSON.stringify(runtime), id)
+}
+
+/** Also logs it. One that the run already has is not added again. */
+export function addWarning(db: Db, id: string, warning: Warning): void {
+  addLogEntry(db, id, null, 'warning', warning.message)
+  if (readAnyRecord(db, id).record.warnings.some(({ message }) => message === warning.message)) return
+  db.run(
+    `UPDATE run_record SET record = json_insert(record, '$.warnings[#]', json(?)) WHERE run = ?`,
+    JSON.stringify(warning),
+    id,
+  )
+}
+
+/** The newest, leaving out the trash. */
+export const findRefit = (db: Db, stamp: string): string | undefined =>
+  db
+    .all<{ id: string }>(
+      `SELECT id FROM run JOIN run_record ON run = id
+       WHERE deleted_at IS NULL AND fold_count = 1 AND record ->> '$.refit.stamp' = ? ORDER BY number DESC LIMIT 1`,
+      stamp,
+    )
+    .at(0)?.id

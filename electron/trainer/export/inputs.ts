@@ -1,0 +1,59 @@
+// Inputs to check an export with. Only the synthetic ones are put in it, since real ones are somebody's recordings.
+import { mean, range } from '#shared/arrays'
+import type { SampleShape } from '#shared/dataset'
+import { randomFor } from '#shared/random'
+import type { FoldJob } from '#shared/trainer'
+import { segmentationOf, triple } from '#shared/volumes'
+import { isConverted, Signals } from '../../datasets/cache'
+import { momentsOf } from '../../datasets/dsp/moments'
+import type { PreprocessStep } from '../../datasets/preprocess'
+import { normalisedImage, readCases } from '../../datasets/volumes/cases'
+import { readMirrored } from '../../datasets/volumes/volume'
+
+/** Evenly spread over the dataset. None if it is not in this workspace. */
+export function realInputs({ data: { folder, signals: path }, settings }: FoldJob, count: number): Float32Array[] {
+  if (!isConverted(folder)) return []
+  if (settings.task === 'segment') {
+    const [cases, { patch }] = [readCases(folder), segmentationOf(settings)]
+    return cases.slice(0, count).map((own, sample) =>
+      readMirrored(
+        normalisedImage(folder, sample, own, settings.preprocess.normalize),
+        triple((axis) => (own.size[axis] - patch[axis]) >> 1),
+        patch,
+      ),
+    )
+  }
+  const signals = new Signals(path)
+  const samples = range(count).map((index) => signals.read(Math.floor((index * signals.samples) / count)))
+  signals.close()
+  return samples
+}
+
+/** Noisy waves, with each channel at the level and strength of the real samples, or else of the fitted preprocessing. */
+export function syntheticInputs(
+  { channels, length }: SampleShape,
+  count: number,
+  real: readonly Float32Array[],
+  steps: readonly PreprocessStep[],
+): Float32Array[] {
+  const fitted = steps.find((step) => step.kind === 'standardize')
+  const levels = range(channels).map((channel) => {
+    if (real.length === 0) return { centre: fitted?.mean[channel] ?? 0, spread: fitted?.sd[channel] ?? 1 }
+    const moments = real.map((sample) => momentsOf(sample.subarray(channel * length, (channel + 1) * length)))
+    return {
+      centre: mean(moments.map((own) => own.mean)),
+      spread: Math.sqrt(mean(moments.map(({ variance }) => variance))),
+    }
+  })
+  return range(count).map((index) => {
+    const random = randomFor('export', index)
+    const waves = levels.map(() => ({ cycles: 1 + 4 * random.uniform(), phase: random.uniform() }))
+    return new Float32Array(channels * length).map((_, at) => {
+      const [{ centre, spread }, { cycles, phase }] = [levels[Math.floor(at / length)], waves[Math.floor(at / length)]]
+      return (
+        centre +
+        spread * (Math.sin(2 * Math.PI * (phase + (cycles * (at % length)) / length)) + Math.SQRT1_2 * random.normal())
+      )
+    })
+  })
+}

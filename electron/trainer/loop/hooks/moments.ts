@@ -1,0 +1,23 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { writeWhole } from '../../../files/disk'
+import { hasReachedEnd, type Hook } from '../loop'
+
+const [EVEN_MOMENTS, FEWEST_STEPS] = [10, 25]
+
+/** Keeps what `draw` gives, with its step, in a JSON list: often at first, then at each tenth of the way. */
+export function keepMoments(path: string, totalSteps: number, draw: (step: number) => object | Promise<object>): Hook {
+  const every = Math.max(FEWEST_STEPS, Math.ceil(totalSteps / EVEN_MOMENTS))
+  let moments: { step: number }[] = []
+  async function keep(step: number): Promise<void> {
+    moments = [...moments.filter((moment) => moment.step < step), { step, ...(await draw(step)) }]
+    writeWhole(path, [JSON.stringify(moments)])
+  }
+  return {
+    beforeTraining(step) {
+      if (step > 0 && existsSync(path)) moments = JSON.parse(readFileSync(path, 'utf8')) as typeof moments
+    },
+    afterStep: ({ number }) =>
+      number % every === 0 || (number < every && Number.isInteger(Math.log2(number) / 2)) ? keep(number) : undefined,
+    afterTraining: (ending) => (hasReachedEnd(ending) ? keep(ending.steps) : undefined),
+  }
+}

@@ -1,0 +1,179 @@
+// Applies a run's models, or an exported folder, to new volumes, one at a time.
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { sum } from '#shared/arrays'
+import { csvLine } from '#shared/csv'
+import type { Warning } from '#shared/dataset'
+import { InputError } from '#shared/errors'
+import type { Prediction, PredictJob } from '#shared/export'
+import { listSome, plural } from '#shared/format'
+import { finiteOrNull, meanOf, metricsFor, type Metrics } from '#shared/metrics'
+import { segmentationOf, spacingsDiffer, threeOf, workingSize } from '#shared/volumes'
+import { shortHash } from '../datasets/cache'
+import { locateDataset } from '../datasets/readers'
+import { canvasFor } from '../datasets/volumes/canvas'
+import { casePath, normalisedImage } from '../datasets/volumes/cases'
+import { listOrRefuse } from '../datasets/volumes/convert'
+import { convertCase, type Converted } from '../datasets/volumes/convert-case'
+import { measure, NotFinite } from '../datasets/volumes/measure'
+import { orientationOf, withCase, type OpenCase } from '../datasets/volumes/open-case'
+import { storedVolume, VolumeWriter } from '../datasets/volumes/stored'
+import type { Plan } from '../datasets/volumes/targets'
+import { predictTiles, type PatchPredictor } from '../datasets/volumes/tiles'
+import { resampled } from '../datasets/volumes/volume'
+import { predictionName, writeLike } from '../datasets/volumes/write'
+import { readNpy } from '../files/npy'
+import type { Predictor } from './export/format'
+import { loadExport } from './export/formats'
+import { predictorsOf, traceOf } from './export/members'
+
+async function modelsOf({ model, target }: PredictJob): Promise<(() => Predictor)[]> {
+  if ('members' in model) return predictorsOf(model.members, await traceOf(model.members))
+  const { predict } = await loadExport(model.folder, model.format, target.input, model.native)
+  return [() => predict]
+}
+
+const CAUTIONS = {
+  'seen-in-training': 'are in the data that the run was trained on, so the model may look better on them than it is',
+  'orientations-differ':
+    'are stored in another orientation than the training volumes, and were not turned. Reorient them first',
+  'voxel-size-unknown':
+    'give no voxel size, so they were taken to have that of the training volumes. Set data.voxelSize',
+  'voxel-sizes-differ': 'have another voxel size than the training volumes, and were not resampled',
+  'voxel-size-overruled':
+    "were resampled by the voxel size that their files give, but training took another from data.voxelSize. If the files' is wrong, set it here too",
+  'unknown-labels':
+    'have values in their masks that the model has no class for. Those voxels are left out of the scores',
+}
+
+function cautionsFor(
+  { target, trainedOn, source }: PredictJob,
+  plan: Plan,
+  { facts, digests }: Converted,
+  { images }: OpenCase,
+): string[] {
+  const [orientation, { spacing }] = [orientationOf(images[0]), plan]
+  const given = source.voxelSize ? undefined : target.settings.data.voxelSize
+  const holds: Record<keyof typeof CAUTIONS, unknown> = {
+    'seen-in-training': trainedOn !== null && readNpy(trainedOn, '<f8').includes(shortHash(digests[0])),
+    'orientations-differ': orientation && target.input.orientation && orientation !== target.input.orientation,
+    'voxel-size-unknown': spacing && !facts.spacing,
+    'voxel-sizes-differ':
+      plan.voxelSizes === 'keep' && spacing && facts.spacing && spacingsDiffer(facts.spacing, threeOf(spacing)),
+    'voxel-size-overruled':
+      given &&
+      facts.spacing &&
+      spacingsDiffer(facts.spacing, threeOf(given)) &&
+      workingSize(facts, plan).join() !== facts.size.join(),
+    'unknown-labels':
+      plan.target === 'classes' &&
+      facts.mask?.counts.some(([value]) => value !== plan.ignore && !plan.classes.includes(String(value))),
+  }
+  return Object.entries(holds).flatMap(([code, isSo]) => (isSo ? code : []))
+}
+
+export async function predictVolumes(
+  job: PredictJob,
+  { folder, asProbabilities }: NonNullable<PredictJob['out']>,
+): Promise<Prediction> {
+  const {
+    target: { settings, classes, input },
+    scratch,
+  } = job
+  const [plan, { array, label }] = [{ ...segmentationOf(settings), classes }, settings.data]
+  const source = {
+    array,
+    label,
+    ...Object.fromEntries(Object.entries<unknown>(job.source).filter(([, value]) => value !== undefined)),
+    path: locateDataset(job.source).path,
+    unlabelled: true,
+  }
+  const [{ cases }, models, names] = [listOrRefuse(source), await modelsOf(job), metricsFor(settings)]
+  const [lines, scored, cautions]: [string[], Metrics[], Map<string, string[]>] = [[], [], new Map<string, string[]>()]
+  mkdirSync(folder, { recursive: true })
+
+  async function predictCase(opened: OpenCase, name: string, file: string): Promise<Metrics | undefined> {
+    const channels = sum(opened.images.map((image) => image.channels))
+    if (channels !== input.channels) {
+      const places = opened.images.map(({ place }) => place)
+      throw new InputError(
+        places.length > 1
+          ? `${listSome(places)} are read as one volume of ${channels} channels, but the model takes ${input.channels}. If they are separate volumes, list them in a manifest.`
+          : `${places[0]} has ${plural(channels, 'channel')}, but the model takes ${input.channels}.`,
+      )
+    }
+    const hasMask =
+      opened.mask?.channels === (plan.target === 'channels' || plan.kind === 'values' ? classes.length : 1)
+    const converted = await convertCase(
+      { ...opened, mask: hasMask ? opened.mask : undefined, weights: undefined },
+      name,
+      scratch,
+      0,
+    )
+    for (const code of cautionsFor(job, plan, converted, opened)) {
+      cautions.set(code, [...(cautions.get(code) ?? []), name])
+    }
+    const own = {
+      ...converted.facts,
+      spacing: converted.facts.spacing ?? (plan.spacing ? threeOf(plan.spacing) : null),
+    }
+    const image = resampled(
+      normalisedImage(scratch, 0, own, settings.preprocess.normalize),
+      workingSize(own, plan),
+      'linear',
+    )
+    const [canvas, decided] = [
+      canvasFor({ channels: classes.length, size: image.size }, join(scratch, 'answer.npy')),
+      join(scratch, 'decided.npy'),
+    ]
+    const writer = new VolumeWriter(
+      decided,
+      { channels: plan.kind === 'one' ? 1 : classes.length, size: own.size },
+      plan.kind === 'values' ? '<f4' : '|u1',
+    )
+    try {
+      for (const load of models) {
+        const model = load()
+        const predict: PatchPredictor = async (signal, size) => (await model(signal, size, ['prediction'])).prediction
+        await predictTiles(image, plan, predict, canvas, 1, 1 / models.length)
+      }
+      const [output, mask] = [
+        resampled(canvas, own.size, 'linear'),
+        hasMask ? storedVolume(casePath(scratch, 'mask', 0)) : undefined,
+      ]
+      const scores = await measure({
+        plan,
+        own,
+        mask,
+        output,
+        inFull: true,
+        keep: writer.write.bind(writer),
+        goOn: () => Promise.resolve(true),
+      })
+      const written: [volume: typeof output, plan?: Plan] = asProbabilities ? [output] : [storedVolume(decided), plan]
+      await writeLike(opened.images[0], join(folder, file), ...written)
+      return scores?.metrics
+    } catch (error) {
+      throw error instanceof NotFinite ? new InputError(error.message) : error
+    } finally {
+      writer.close(false)
+      canvas.discard()
+    }
+  }
+
+  for (const [sample, listed] of cases.entries()) {
+    const file = predictionName(listed)
+    const metrics = await withCase(listed, source, (opened) => predictCase(opened, listed.name, file))
+    if (metrics) scored.push(metrics)
+    lines.push(csvLine([sample, listed.name, file, ...names.map((name) => metrics?.[name] ?? '')]))
+  }
+  const warnings = Object.entries(CAUTIONS).flatMap(([code, words]): Warning[] =>
+    cautions.has(code) ? [{ code, message: `These volumes ${words}: ${listSome(cautions.get(code) ?? [])}.` }] : [],
+  )
+  return {
+    csv: csvLine(['sample', 'name', 'file', ...names]) + lines.join(''),
+    ...{ samples: cases.length, counts: [], labelled: scored.length, notes: [], warnings },
+    metrics:
+      scored.length > 0 ? Object.fromEntries(names.map((name) => [name, finiteOrNull(meanOf(scored, name))])) : null,
+  }
+}

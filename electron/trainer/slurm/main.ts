@@ -1,0 +1,58 @@
+// A trainer as one task of a job array. Its arguments are the folder of the run's folds and the submission's name.
+import { hostname } from 'node:os'
+import { join } from 'node:path'
+import { messageOf } from '#shared/errors'
+import { Slurm, WARNING_SIGNAL } from '../../process/slurm'
+import { Spool } from '../../process/spool'
+import { endingOf } from '../fold'
+import { Reporter } from '../loop/reporter'
+import { Shelf } from './shelf'
+
+/** A shared disk serves many jobs. */
+const [REPORT_EVERY_SECONDS, LOOK_EVERY_MS] = [1, 2000]
+const TOO_SHORT =
+  "The job's time was up before it had taken a step or, after training, scored its fold. Resume the run with more slurm.minutes."
+
+const [folds, submission] = process.argv.slice(2)
+const { SLURM_ARRAY_JOB_ID: array, SLURM_ARRAY_TASK_ID: fold = '' } = process.env
+const [id, spool, stop] = [`${array}_${fold}`, new Spool(join(folds, fold), submission), new AbortController()]
+for (const signal of ['TERM', WARNING_SIGNAL]) process.on(`SIG${signal}`, () => stop.abort(signal))
+
+async function work(): Promise<void> {
+  const job = spool.readJob()
+  const shelf = new Shelf(job)
+  for (const event of spool.readAll()) {
+    // Slurm may start a task again whose node was lost just after its last word.
+    if (event.kind === 'finished' || event.kind === 'failed' || event.kind === 'stopped') return
+    shelf.hear(event)
+  }
+  shelf.tidy()
+  const report = spool.beginAttempt()
+  if (spool.isAskedToStop) return report({ kind: 'stopped' })
+  report({ kind: 'log', level: 'info', text: `Slurm runs it as job ${id}, on ${hostname()}.` })
+  setInterval(() => spool.isAskedToStop && stop.abort(), LOOK_EVERY_MS)
+
+  let hasSaved = false
+  const reporter = new Reporter((message) => {
+    report(message)
+    shelf.hear(message)
+    if (message.kind !== 'checkpoint') return
+    hasSaved = true
+    shelf.tidy()
+  }, REPORT_EVERY_SECONDS)
+  const ending = await endingOf({ ...job, checkpoints: shelf.checkpoints }, reporter, stop.signal)
+  if (ending.kind !== 'stopped' || spool.isAskedToStop) return reporter.send(ending)
+  if (!hasSaved && stop.signal.reason === WARNING_SIGNAL) return reporter.send({ kind: 'failed', reason: TOO_SHORT })
+  report({ kind: 'yielded' })
+  const slurm = new Slurm(process.env)
+  if ((await slurm.requeueIfRunning(id)) || stop.signal.reason === WARNING_SIGNAL) return
+  if (!(await slurm.wasPreempted(id))) report({ kind: 'dismissed' })
+}
+
+work().then(
+  () => process.exit(0),
+  (error: unknown) => {
+    console.error(messageOf(error))
+    process.exit(1)
+  },
+)

@@ -1,0 +1,90 @@
+import { join } from 'node:path'
+import { product, range, sum } from '#shared/arrays'
+import { RECONSTRUCTION_FILES, type Moment, type Reconstruction } from '#shared/autoencoding'
+import type { TrainingFigure } from '#shared/curves'
+import { finiteOrNull } from '#shared/metrics'
+import type { FoldJob } from '#shared/trainer'
+import { sketchOf } from '../../datasets/plots'
+import { writeWhole } from '../../files/disk'
+import type { Trace } from '../engine/ir'
+import type { Arrays, Learner } from '../engine/learner'
+import { keepMoments } from '../loop/hooks/moments'
+import type { Hook } from '../loop/loop'
+import type { OwnCode } from '../own/own-code'
+import { OfSamples, problemOf, type Scorer } from './samples'
+import type { Part, Task, TrainingSums } from './task'
+import { traceTask } from './traces'
+
+const [PREVIEWED, WORST] = [4, 12]
+const DRAWN_CHANNELS = 1
+
+export class Autoencoding extends OfSamples implements Task {
+  readonly trace: Trace
+  readonly scoredOutputs = ['losses', 'code']
+  readonly chartedOutputs = ['objective']
+  readonly figures: TrainingFigure[] = ['loss']
+
+  constructor(job: FoldJob, own?: OwnCode) {
+    super(job)
+    this.trace = traceTask(job.settings, problemOf(job), own)
+  }
+
+  scorer(): Scorer {
+    let [total, samples] = [0, 0]
+    return {
+      add(_, { losses }) {
+        total += sum(losses)
+        samples += losses.length
+      },
+      scores: () => ({ loss: finiteOrNull(total / samples), confusion: [], samples }),
+    }
+  }
+
+  sums(_: readonly number[], { objective }: Arrays): TrainingSums {
+    return { loss: [sum(objective), objective.length] }
+  }
+
+  /** The error, then the code. */
+  kept({ losses, code }: Arrays): Float32Array {
+    const width = code.length / losses.length
+    const rows = new Float32Array(losses.length + code.length)
+    losses.forEach((loss, row) => rows.set([loss, ...code.subarray(row * width, (row + 1) * width)], row * (width + 1)))
+    return rows
+  }
+
+  /** Draws the same few samples as training goes. None of them is held out. */
+  hooks(learner: Learner, totalSteps: number): Hook[] {
+    const part = this.sizeOf('validation') > 0 ? 'validation' : 'train'
+    const count = Math.min(PREVIEWED, this.sizeOf(part))
+    const positions = range(count).map((index) => Math.floor((index * this.sizeOf(part)) / count))
+    const draw = (): Omit<Moment, 'step'> => ({ samples: this.reconstruct(learner, part, positions) })
+    return [keepMoments(join(this.job.folder, RECONSTRUCTION_FILES.moments), totalSteps, draw)]
+  }
+
+  protected override finish(learner: Learner, part: Part, rows: Float32Array): void {
+    const width = 1 + product(this.trace.outputs.code.shape.slice(1))
+    const worst = range(this.sizeOf(part))
+      .sort((a, b) => rows[b * width] - rows[a * width])
+      .slice(0, WORST)
+    writeWhole(join(this.job.folder, RECONSTRUCTION_FILES.worst), [
+      JSON.stringify(this.reconstruct(learner, part, worst)),
+    ])
+  }
+
+  protected inputsFor(_: Part, samples: readonly number[]): Arrays {
+    return { weight: new Float32Array(samples.length).fill(1) }
+  }
+
+  private reconstruct(learner: Learner, part: Part, positions: readonly number[]): Reconstruction[] {
+    const drawn = { ...this.maker.pipeline.output, channels: DRAWN_CHANNELS }
+    return positions.map((position) => {
+      const batch = this.batch(part, [position])
+      const { reconstruction, mse } = learner.evaluate(batch, ['reconstruction', 'mse'])
+      const [input, output] = [
+        batch.inputs.signal,
+        reconstruction.map((value) => (Number.isFinite(value) ? value : 0)),
+      ].map((values) => sketchOf(values, drawn))
+      return { sample: this.parts[part].samples[position], error: finiteOrNull(mse[0]), input, output }
+    })
+  }
+}

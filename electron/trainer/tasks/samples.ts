@@ -1,0 +1,127 @@
+// A fold's samples, part by part, with the preprocessing that its training part gives.
+import { join } from 'node:path'
+import { shapeOf } from '#shared/dataset'
+import type { Scores } from '#shared/metrics'
+import type { RandomKey } from '#shared/random'
+import { samplesIn } from '#shared/splits/roles'
+import { FOLD_FILES, type FoldJob, type JobData } from '#shared/trainer'
+import { Signals } from '../../datasets/cache'
+import { BatchMaker, type Order } from '../../datasets/feeder'
+import { fitStandardize, inputShape, stepsFor, type PreprocessStep, type Standardize } from '../../datasets/preprocess'
+import { readNpy, writeNpy } from '../../files/npy'
+import type { Arrays, Batch, Learner } from '../engine/learner'
+import { DIVERGENCE_ADVICE } from '../loop/hooks/stopping'
+import { isKept, type Evaluation, type Part } from './task'
+import type { Problem } from './traces'
+
+export interface Samples {
+  signals: string
+  labels: Int32Array
+  samples: number[]
+}
+
+export const problemOf = ({ settings, facts, classes, adaptation }: FoldJob): Problem => ({
+  ...inputShape(settings, facts),
+  classes: classes.length,
+  domains: adaptation?.domains?.count,
+})
+
+export const rolesOf = ({ folder }: FoldJob): Uint8Array => readNpy(join(folder, FOLD_FILES.roles), '|u1')
+
+export const fitOnTrainingPart = (job: FoldJob): Standardize =>
+  fitStandardize(new Signals(job.data.signals), samplesIn(rolesOf(job), 'train'))
+
+function open({ signals, labels }: JobData): Samples {
+  const all = readNpy(labels, '<i4')
+  return { signals, labels: all, samples: [...all.keys()] }
+}
+
+/** Adds up the outputs of a part's batches. */
+export interface Scorer {
+  add(positions: readonly number[], outputs: Arrays): void
+  scores(): Scores
+}
+
+export abstract class OfSamples {
+  readonly maker: BatchMaker
+  readonly preprocessing: PreprocessStep[]
+  /** The outputs that scorers read. */
+  protected abstract readonly scoredOutputs: readonly string[]
+  protected readonly parts: Record<Part, Samples>
+
+  constructor(protected readonly job: FoldJob) {
+    const [{ settings, facts, data, test }, roles] = [job, rolesOf(job)]
+    const all = open(data)
+    this.parts = {
+      train: { ...all, samples: samplesIn(roles, 'train') },
+      validation: { ...all, samples: samplesIn(roles, 'validation') },
+      inner: { ...all, samples: samplesIn(roles, 'validation') },
+      heldOut: { ...all, samples: samplesIn(roles, 'test') },
+      test: test ? open(test) : { ...all, samples: [] },
+    }
+    const steps = (this.preprocessing = stepsFor(settings, facts, () => fitOnTrainingPart(job)))
+    this.maker = new BatchMaker({ shape: shapeOf(facts), steps, augment: settings.augment })
+  }
+
+  sizeOf(part: Part): number {
+    return this.parts[part].samples.length
+  }
+
+  order(positions: readonly number[], key: RandomKey): Order {
+    return { parts: [{ signals: this.parts.train.signals, samples: this.samplesAt('train', positions) }], key }
+  }
+
+  trainingBatch({ parts: [{ samples }] }: Order, signal: Float32Array): Batch {
+    return { size: samples.length, inputs: { signal, ...this.inputsFor('train', samples) } }
+  }
+
+  batch(part: Part, positions: readonly number[]): Batch {
+    return this.gather(part, this.samplesAt(part, positions))
+  }
+
+  async score(part: Part, all: readonly number[], { learner, batch, goOn }: Evaluation): Promise<Scores | undefined> {
+    const scorer = this.scorer(part)
+    let kept = new Float32Array()
+    for (let start = 0; start < all.length; start += batch) {
+      const positions = all.slice(start, start + batch)
+      const outputs = learner.evaluate(this.batch(part, positions), this.scoredOutputs)
+      scorer.add(positions, outputs)
+      if (isKept(part)) {
+        const rows = this.kept(outputs)
+        if (start === 0) kept = new Float32Array((all.length * rows.length) / positions.length)
+        kept.set(rows, (start * rows.length) / positions.length)
+      }
+      if (!(await goOn(positions.length))) return undefined
+    }
+    if (!kept.every(Number.isFinite)) {
+      throw new Error(`Training diverged: the model's predictions are not finite. ${DIVERGENCE_ADVICE}`)
+    }
+    if (isKept(part)) writeNpy(join(this.job.folder, FOLD_FILES[part]), kept, [all.length, kept.length / all.length])
+    if (part === (this.sizeOf('test') > 0 ? 'test' : 'heldOut')) this.finish?.(learner, part, kept)
+    return scorer.scores()
+  }
+
+  single(sample: number): Batch {
+    return this.gather('heldOut', [sample])
+  }
+
+  protected samplesAt(part: Part, positions: readonly number[]): number[] {
+    return positions.map((position) => this.parts[part].samples[position])
+  }
+
+  protected abstract scorer(part: Part): Scorer
+
+  /** The row that is kept of each scored sample, one after the other. */
+  protected abstract kept(outputs: Arrays): Float32Array
+
+  /** Called with the scored weights in place, and the rows that were kept of the reported part. */
+  protected finish?(learner: Learner, part: Part, rows: Float32Array): void
+
+  /** The inputs besides the signal. */
+  protected abstract inputsFor(part: Part, samples: readonly number[]): Arrays
+
+  private gather(part: Part, samples: number[]): Batch {
+    const signal = this.maker.make({ parts: [{ signals: this.parts[part].signals, samples }] })
+    return { size: samples.length, inputs: { signal, ...this.inputsFor(part, samples) } }
+  }
+}

@@ -1,0 +1,50 @@
+// From features at every voxel to the prediction and the loss.
+import { product } from '#shared/arrays'
+import type { Settings } from '#shared/experiment/schema'
+import { segmentationOf } from '#shared/volumes'
+import { plus, sigmoid } from '../engine/arithmetic'
+import type { Node } from '../engine/ir'
+import { dropout, input, reshape, softmax, transpose } from '../engine/ops'
+import { through } from '../nn/volumes'
+import { softDice, VOXEL_LOSSES, weighted } from '../nn/voxel-losses'
+import { asTensor, type OwnCode } from '../own/own-code'
+
+const ACTIVATIONS = { softmax, sigmoid, none: (x: Node): Node => x }
+
+export function segmenter(
+  settings: Pick<Settings, 'model' | 'segment'>,
+  features: Node,
+  classes: number,
+  own?: OwnCode,
+): Record<string, Node> {
+  const [{ loss: terms, activation }, sides] = [segmentationOf(settings), features.shape.slice(1, 4)]
+  const logits = through.conv('head', dropout('head', features, settings.model.dropout, true), {
+    filters: classes,
+    size: 1,
+    hasBias: true,
+  })
+  const [output, target] = [ACTIVATIONS[activation](logits), input('target', [...sides, classes])]
+  const voxels = {
+    logits,
+    output,
+    target,
+    counts: input('counts', [...sides, 1]),
+    weight: input('weight', [...sides, 1]),
+  }
+  const custom =
+    own?.loss &&
+    own.guard(() =>
+      asTensor(
+        own.loss?.(logits, target),
+        'loss to give one value a voxel',
+        (shape) => product(shape) === product(sides),
+      ),
+    )
+  return {
+    prediction: transpose(output, [0, 4, 1, 2, 3]),
+    patchDice: softDice(voxels),
+    loss: custom
+      ? weighted(reshape(custom, [...sides, 1]), voxels.weight)
+      : terms.map((name) => VOXEL_LOSSES[name](voxels)).reduce((all, term) => plus(all, term)),
+  }
+}

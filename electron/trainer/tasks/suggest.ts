@@ -1,0 +1,199 @@
+// Learns to predict every token of a conversation from those before it.
+import { join } from 'node:path'
+import { range, sum } from '#shared/arrays'
+import { RANKED, TEXT_MOMENTS, textOf, type Splitting, type TextMoment } from '#shared/conversations'
+import type { TrainingFigure } from '#shared/curves'
+import { InputError } from '#shared/errors'
+import { USUAL_TEXT } from '#shared/experiment/text'
+import { finiteOrNull, type Scores } from '#shared/metrics'
+import { randomFor, type RandomKey } from '#shared/random'
+import { samplesIn } from '#shared/splits/roles'
+import { FOLD_FILES, type FoldJob } from '#shared/trainer'
+import { Corpus } from '../../datasets/conversations/corpus'
+import { reachOf, type Reach, type Scored, type TextBatch } from '../../datasets/conversations/packing'
+import type { Maker, Order } from '../../datasets/feeder'
+import { writeWhole } from '../../files/disk'
+import { writeNpy } from '../../files/npy'
+import type { Trace } from '../engine/ir'
+import type { Arrays, Batch, Learner } from '../engine/learner'
+import { keepMoments } from '../loop/hooks/moments'
+import { DIVERGENCE_ADVICE } from '../loop/hooks/stopping'
+import type { Hook } from '../loop/loop'
+import type { OwnCode } from '../own/own-code'
+import { batchOfText } from '../text/batch'
+import { sampleTurns, startAfter } from '../text/search'
+import { stepperOf } from '../text/stepper'
+import { problemOf, rolesOf } from './samples'
+import { isKept, type Evaluation, type Part, type Task, type TrainingSums } from './task'
+import { traceTask } from './traces'
+
+const [PREVIEWED, DRAWN_WORDS] = [3, 40]
+
+interface Conversations {
+  samples: number[]
+  read(sample: number): number[][]
+}
+
+export class Suggesting implements Task {
+  readonly trace: Trace
+  /** Packing is too quick to be worth a worker. */
+  readonly maker: Maker = { recipe: null, isCostly: false, make: () => new Float32Array() }
+  readonly preprocessing = []
+  readonly chartedOutputs = ['objective']
+  readonly figures: TrainingFigure[] = ['loss']
+  private readonly vocabulary: string[]
+  private readonly parts: Record<Part, Conversations>
+  private readonly reach: Reach
+
+  constructor(
+    private readonly job: FoldJob,
+    own?: OwnCode,
+  ) {
+    const [{ settings, data, test }, roles] = [job, rolesOf(job)]
+    const corpora = [data, ...(test ? [test] : [])].map(({ folder }) => new Corpus(folder, settings.text))
+    this.vocabulary = corpora[0].vocabularyOf(samplesIn(roles, 'train'))
+    const readers = corpora.map((corpus) => corpus.through(this.vocabulary))
+    const part = (role: Parameters<typeof samplesIn>[1]): Conversations => ({
+      samples: samplesIn(roles, role),
+      read: readers[0],
+    })
+    this.parts = {
+      ...{ train: part('train'), validation: part('validation'), inner: part('validation'), heldOut: part('test') },
+      test: { samples: range(corpora.at(1)?.samples ?? 0), read: readers[readers.length - 1] },
+    }
+    const reach = reachOf(
+      (function* () {
+        for (const corpus of corpora) for (const sample of range(corpus.samples)) yield corpus.read(sample).turns
+      })(),
+    )
+    // In a ranking, any turn may follow any conversation's others.
+    this.reach = { ...reach, tokens: reach.tokens + reach.words }
+    this.trace = traceTask(settings, { ...problemOf(job), classes: this.vocabulary.length, reach: this.reach }, own)
+    writeWhole(join(job.folder, FOLD_FILES.vocabulary), [JSON.stringify(this.vocabulary)])
+  }
+
+  sizeOf(part: Part): number {
+    return this.parts[part].samples.length
+  }
+
+  order(positions: readonly number[], key: RandomKey): Order {
+    return { parts: [{ signals: this.job.data.folder, samples: [...positions] }], key }
+  }
+
+  trainingBatch({ parts: [{ samples: positions }] }: Order): Batch {
+    return this.pack(positions.map((position) => ({ turns: this.turnsAt('train', position) })))
+  }
+
+  sums(_: readonly number[], { objective }: Arrays): TrainingSums {
+    return { loss: [sum(objective), objective.length] }
+  }
+
+  single(): Batch {
+    throw new InputError('The layers of a model of conversations cannot be probed.')
+  }
+
+  /** What is kept of each conversation is its bits, its tokens, and its reciprocal rank or 0. */
+  async score(
+    part: Part,
+    positions: readonly number[],
+    { learner, batch, goOn }: Evaluation,
+  ): Promise<Scores | undefined> {
+    const kept = new Float32Array(3 * positions.length)
+    const text = { tokens: 0, reciprocalRanks: 0, ranked: 0 }
+    let total = 0
+    for (let start = 0; start < positions.length; start += batch) {
+      const conversations = positions
+        .slice(start, start + batch)
+        .map((position) => ({ turns: this.turnsAt(part, position) }))
+      this.costsOf(learner, conversations).forEach(({ bits, tokens }, row) => {
+        kept.set([bits, tokens], 3 * (start + row))
+        total += bits
+        text.tokens += tokens
+      })
+      if (!(await goOn(conversations.length))) return undefined
+    }
+    const isRanked = part !== 'validation' || [this.job.settings.train.metric, this.job.bar?.metric].includes('mrr')
+    const count = isRanked && Number.isFinite(total) ? Math.min(RANKED.conversations, positions.length) : 0
+    for (const row of range(count).map((index) => Math.floor((index * positions.length) / count))) {
+      const rank = this.rankOf(learner, part, positions, row)
+      if (!(await goOn(0))) return undefined
+      if (rank === undefined) continue
+      text.reciprocalRanks += kept[3 * row + 2] = 1 / rank
+      text.ranked++
+    }
+    if (isKept(part)) {
+      if (!Number.isFinite(total)) {
+        throw new Error(`Training diverged: the model's predictions are not finite. ${DIVERGENCE_ADVICE}`)
+      }
+      writeNpy(join(this.job.folder, FOLD_FILES[part]), kept, [positions.length, 3])
+    }
+    return { loss: finiteOrNull(total / text.tokens), confusion: [], samples: positions.length, text }
+  }
+
+  /** Draws the last turn of the same few conversations, with draws of its own. None of them is held out. */
+  hooks(learner: Learner, totalSteps: number): Hook[] {
+    const [{ job, vocabulary }, part] = [this, this.sizeOf('validation') > 0 ? 'validation' : 'train'] as const
+    const [count, stepper] = [Math.min(PREVIEWED, this.sizeOf(part)), stepperOf(learner, this.trace)]
+    const shown = range(count).map((index) => this.turnsAt(part, Math.floor((index * this.sizeOf(part)) / count)))
+    const splitting: Splitting = job.facts.conversations ?? { words: 'spaces', isLowered: false }
+    const written = (tokens: readonly number[]): string =>
+      textOf(
+        tokens.map((token) => vocabulary[token]),
+        splitting,
+      )
+    const most = Math.min(DRAWN_WORDS, job.settings.text?.maxWords ?? USUAL_TEXT.maxWords)
+    async function draw(step: number): Promise<Omit<TextMoment, 'step'>> {
+      const [samples, random] = [[] as TextMoment['samples'], randomFor(job.settings.seed, 'samples', step)]
+      for (const turns of shown) {
+        const [{ tokens }] = await sampleTurns(stepper, await startAfter(stepper, turns.slice(0, -1)), 1, most, random)
+        samples.push({
+          turns: turns.slice(0, -1).map(written),
+          drawn: written(tokens),
+          truth: written(turns[turns.length - 1]),
+        })
+      }
+      return { samples }
+    }
+    return [keepMoments(join(job.folder, TEXT_MOMENTS), totalSteps, draw)]
+  }
+
+  private turnsAt(part: Part, position: number): number[][] {
+    return this.parts[part].read(this.parts[part].samples[position])
+  }
+
+  private pack(conversations: readonly Scored[]): Batch & TextBatch {
+    return batchOfText(this.job.settings.model.name, conversations, this.reach)
+  }
+
+  private costsOf(learner: Learner, conversations: readonly Scored[]): Record<'bits' | 'tokens', number>[] {
+    const [batch, costs] = [this.pack(conversations), conversations.map(() => ({ bits: 0, tokens: 0 }))]
+    learner.evaluate(batch, ['losses']).losses.forEach((bits, row) => {
+      costs[batch.owners[row]].bits += bits
+      costs[batch.owners[row]].tokens++
+    })
+    return costs
+  }
+
+  /** Of one of a conversation's later turns among later turns of others, drawn by the split's seed. Undefined if there is no other. */
+  private rankOf(learner: Learner, part: Part, positions: readonly number[], row: number): number | undefined {
+    const random = randomFor(this.job.settings.split.seed, 'candidates', row)
+    const upToSomeTurn = (position: number): number[][] => {
+      const all = this.turnsAt(part, position)
+      return all.slice(0, 2 + Math.floor(random.uniform() * (all.length - 1)))
+    }
+    const turns = upToSomeTurn(positions[row])
+    const candidates = new Map([[String(turns.at(-1)), turns[turns.length - 1]]])
+    for (let tries = 10 * RANKED.others; tries > 0 && candidates.size <= RANKED.others; tries--) {
+      const other = upToSomeTurn(positions[Math.floor(random.uniform() * positions.length)]).at(-1) ?? []
+      candidates.set(String(other), other)
+    }
+    if (candidates.size === 1) return undefined
+    const scored = [...candidates.values()].map((last) => ({
+      turns: turns.with(-1, last),
+      from: turns.length - 1,
+      to: turns.length,
+    }))
+    const costs = this.costsOf(learner, scored)
+    return costs.filter(({ bits }) => bits <= costs[0].bits).length
+  }
+}

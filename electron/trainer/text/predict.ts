@@ -1,0 +1,63 @@
+// Suggests, or ranks given candidates, for each conversation of a file.
+import { csvLine, shortestFloat32 } from '#shared/csv'
+import { InputError } from '#shared/errors'
+import type { Prediction, PredictJob } from '#shared/export'
+import { formatCount, listSome, plural, quote } from '#shared/format'
+import { LIMITS } from '#shared/limits'
+import { conversationsReader, presentColumns, readConversations } from '../../datasets/conversations/read'
+import { locateDataset } from '../../datasets/readers'
+import { linesOf } from '../../files/text'
+import { Speaker } from './speaker'
+
+function upToLimit<Item>(path: string, all: Iterable<Item>): Item[] {
+  const items: Item[] = []
+  for (const item of all) {
+    if (items.push(item) > LIMITS.contexts) {
+      throw new InputError(`${path}: one prediction takes up to ${formatCount(LIMITS.contexts)} conversations.`)
+    }
+  }
+  return items
+}
+
+export async function predictTurns(job: PredictJob): Promise<Prediction> {
+  const [{ conversation, text, ignore }, { search }, notes] = [job.target.settings.data, job, [] as string[]]
+  const source = { ...job.source, conversation: job.source.conversation ?? conversation, text: job.source.text ?? text }
+  const { path, reader } = locateDataset(/\.(csv|tsv|txt)$/i.test(source.path) ? source : job.source)
+  if (reader !== conversationsReader) {
+    throw new InputError(
+      `${path} holds no conversations. Give a .ses or .jsonl file, or a table with a conversation column and a text column.`,
+    )
+  }
+  const ignored = source.ignore ?? presentColumns(path, ignore)
+  const contexts = upToLimit(path, readConversations({ ...source, path, ignore: ignored }, notes))
+  const lists =
+    search.candidates === undefined
+      ? undefined
+      : upToLimit(search.candidates, linesOf(search.candidates)).filter((line) => line.text.trim() !== '')
+  if (lists && lists.length !== contexts.length) {
+    throw new InputError(
+      `${search.candidates} has ${plural(lists.length, 'line')} of candidates, and ${path} has ${plural(contexts.length, 'conversation')}.`,
+    )
+  }
+  const [speaker, lines, unknown] = [await Speaker.open(job), [] as string[], new Set<string>()]
+  for (const [sample, { turns }] of contexts.entries()) {
+    const found = await speaker.suggest(turns, search, lists?.[sample].text.split('\t'), sample)
+    for (const word of found.unknown) unknown.add(word)
+    found.suggestions.forEach((own, rank) =>
+      lines.push(
+        csvLine([
+          sample,
+          rank + 1,
+          own.text,
+          ...[own.bits, own.bitsPerToken].map((bits) => shortestFloat32(Math.fround(bits))),
+        ]),
+      ),
+    )
+  }
+  const message = `The model does not know ${plural(unknown.size, 'word')}: ${listSome([...unknown].map(quote))}.`
+  return {
+    csv: csvLine(['sample', 'rank', 'text', 'bits', 'bitsPerToken']) + lines.join(''),
+    ...{ samples: contexts.length, suggestions: lines.length, counts: [], labelled: 0, metrics: null, notes },
+    warnings: unknown.size > 0 ? [{ code: 'unknown-words', message }] : [],
+  }
+}

@@ -1,0 +1,183 @@
+// The settings that say how a dataset's files are read.
+import { z } from 'zod'
+import { WORD_RULES } from '../conversations'
+import { LIMITS } from '../limits'
+import { about, choice, pathSchema, whole } from './fields'
+import { millimetres, sides } from './segmenting'
+
+const name = z.string().min(1).max(LIMITS.labelLength)
+const column = z.union([name, whole(1, LIMITS.valuesPerSample)])
+const seconds = z.number().positive().max(1e7)
+
+export const LENGTH_RULES = {
+  pad: 'A shorter sample keeps its last value to the end.',
+  resample: 'Each sample is stretched to the common length.',
+  cut: 'A longer sample loses its end.',
+  refuse: 'Unequal lengths are an error.',
+} as const
+export type LengthRule = keyof typeof LENGTH_RULES
+
+const MISSING_RULES = {
+  interpolate: 'A gap is bridged by a straight line, and one at an end takes the nearest value.',
+  zero: 'A missing value becomes 0.',
+  drop: 'A sample with a missing value is left out.',
+  refuse: 'A missing value is an error.',
+} as const
+
+const LAYOUTS = {
+  rows: 'One sample a row.',
+  long: 'One point in time a row, with a column that names the sample.',
+  recording: 'One point in time a row, in one continuous recording.',
+  manifest: 'One file a row, with its subject, and its label or annotations.',
+} as const
+
+export const ofTables = {
+  header: choice(
+    { yes: 'The first row names the columns.', no: 'The first row is a sample.' },
+    'Header',
+    'For CSV, .tsv and .txt: whether there is one.',
+    'as it looks',
+  ),
+  label: column
+    .optional()
+    .meta(
+      about(
+        'Label column',
+        'In a table, a manifest, annotations, an .npz or HDF5: its name, or its position from 1.',
+        'the column named label, class, target or y',
+      ),
+    ),
+  group: column
+    .optional()
+    .meta(
+      about(
+        'Group column',
+        'For CSV, .arff and .npz: the one that names the subject.',
+        'the column named group, subject, participant, patient or domain',
+      ),
+    ),
+  ignore: z
+    .array(column)
+    .max(1000)
+    .optional()
+    .meta(about('Columns to ignore', 'For CSV and .arff: columns that are not part of the signal.')),
+  channels: whole(1, 65_536)
+    .optional()
+    .meta(
+      about(
+        'Channels in a row',
+        'For CSV, .tsv and .txt: a row holds this many channels, one after the other.',
+        'from the column names, else 1',
+      ),
+    ),
+  layout: choice(LAYOUTS, 'Layout', 'For CSV: what a row is.', 'as the header suggests'),
+  array: name
+    .optional()
+    .meta(
+      about(
+        'Array',
+        'For .npz and HDF5: the one that holds the signals or the image. For HDF5, several with commas between.',
+        'the one named signals, x, data or raw, or the only one',
+      ),
+    ),
+}
+
+export const ofRecordings = {
+  window: seconds.optional().meta(about('Window', 'Cuts recordings into samples of this many seconds.')),
+  stride: seconds.optional().meta(about('Stride', "Seconds from one window's start to the next.", 'the window')),
+  offset: z
+    .number()
+    .min(-1e7)
+    .max(1e7)
+    .optional()
+    .meta(about('Offset', "Seconds from an annotation's onset to its first window.", '0')),
+  rate: z
+    .number()
+    .positive()
+    .max(1e12)
+    .optional()
+    .meta(
+      about(
+        'Sampling rate',
+        'In Hz. A recording that states another is resampled to it.',
+        "for recordings, the highest of the first one's channels",
+      ),
+    ),
+  pick: z
+    .array(column)
+    .min(1)
+    .max(65_536)
+    .optional()
+    .meta(about('Channels to use', 'For recordings and folders of files: names, or positions from 1.', 'all')),
+  annotations: pathSchema
+    .optional()
+    .meta(
+      about(
+        'Annotations',
+        'For one recording: an EDF+ file, or a table of onset, duration and label.',
+        'its own, or those in a file beside it',
+      ),
+    ),
+  subject: name
+    .optional()
+    .meta(
+      about('Subject pattern', 'Finds the subject in a file name, as in `sub-{subject}_*`. `?` is any one character.'),
+    ),
+}
+
+export const ofVolumes = {
+  weights: name
+    .optional()
+    .meta(about('Weight map', "For HDF5: the array with each voxel's weight.", 'the one named weight, if any')),
+  voxelSize: sides(millimetres).meta(
+    about('Voxel size', 'In mm: depth, height and width. Overrules what the files say.', 'from the files'),
+  ),
+}
+
+export const ofConversations = {
+  conversation: column
+    .optional()
+    .meta(
+      about(
+        'Conversation column',
+        'For CSV: the one that says which a turn belongs to.',
+        'the one named conversation, dialogue or session',
+      ),
+    ),
+  text: column
+    .optional()
+    .meta(
+      about(
+        'Text column',
+        "For CSV: the one with a turn's text. For JSON Lines: the key of the turns.",
+        'the one named text, utterance, message or query',
+      ),
+    ),
+  words: choice(WORD_RULES, 'Split into words', 'Where a turn is divided.', 'spaces for .ses, else punctuation'),
+  case: choice(
+    { keep: 'Capitals make another word.', lower: 'Everything is put in lower case.' },
+    'Letter case',
+    'Whether it counts.',
+    'keep for .ses, else lower',
+  ),
+}
+
+export const ofAnyData = {
+  labelMap: z
+    .record(name, z.union([name, z.number()]))
+    .refine((map) => Object.keys(map).length <= 10 * LIMITS.classes)
+    .optional()
+    .meta({
+      ...about('Label map', 'Renames labels, as `from=to, from=to`. Samples with any other are left out.'),
+      kind: 'map',
+    }),
+  unlabelled: z
+    .boolean()
+    .optional()
+    .meta(about('Without labels', 'Lets samples lack a label. The task autoencode does this by itself.')),
+  missing: choice(MISSING_RULES, 'Missing values', 'What becomes of them.', 'interpolate'),
+  lengths: choice(LENGTH_RULES, 'Unequal lengths', 'How samples get one length.', 'pad'),
+  length: whole(1, LIMITS.valuesPerSample)
+    .optional()
+    .meta(about('Common length', 'The points that every sample is brought to.', 'the longest; for cut, the shortest')),
+}

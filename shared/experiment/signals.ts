@@ -1,0 +1,84 @@
+// The sections of the schema that say what is done to a sample on its way to the model.
+import { z } from 'zod'
+import { keysOf } from '../arrays'
+import { LIMITS } from '../limits'
+import { AUGMENTATIONS, FILTERS, NORMALISATIONS, SPECTRA, WAVELETS } from './catalogue'
+import { about, choice, whole } from './fields'
+
+export const preprocess = z.strictObject({
+  normalize: choice(
+    NORMALISATIONS,
+    'Normalisation',
+    'How values are scaled.',
+    'standardize for several channels and for images, else z-score',
+  ),
+  filter: choice(FILTERS, 'Filter', 'A band-pass or band-stop filter. Needs the sampling rate.'),
+  bands: z
+    .array(z.number().min(0).max(1e12))
+    .min(2)
+    .max(40)
+    .optional()
+    .meta(about('Bands', 'Cut-offs in Hz, in pairs. From 0 is a low-pass, and up to half the rate a high-pass.')),
+  bandStop: z.boolean().optional().meta(about('Band-stop', 'Removes the bands instead of keeping them.')),
+  wavelet: choice(WAVELETS, 'Wavelet filter', 'Rebuilds the signal from some of its wavelet bands.'),
+  waveletBands: z
+    .array(whole(0, 1))
+    .min(2)
+    .max(16)
+    .optional()
+    .meta(
+      about(
+        'Wavelet bands',
+        '1 keeps and 0 drops: the approximation, then the details from coarse to fine.',
+        '1, 1, 1, 1, 1, 0',
+      ),
+    ),
+  crop: z
+    .number()
+    .positive()
+    .max(LIMITS.valuesPerSample)
+    .optional()
+    .meta(
+      about('Crop', 'Points to keep, or below 1 a share of them: at a random place in training, else in the middle.'),
+    ),
+  spectrum: choice(SPECTRA, 'Spectrum', 'Turns each channel into a picture.', 'stft for a 2D model on signals'),
+  decimate: whole(1, 10_000)
+    .optional()
+    .meta(about('Keep every', 'Before the spectrum, keeps only every so many points, with no filter.', '1')),
+  stftSize: whole(4, 4096)
+    .optional()
+    .meta(about('STFT window', 'Points in a frame; an even number.', 'what makes the picture about square, up to 512')),
+  stftHop: whole(1, 4096)
+    .optional()
+    .meta(about('STFT hop', 'Points from one frame to the next.', 'a quarter of the window')),
+  stftScale: choice(
+    { log: 'ln(1 + magnitude), with the low frequencies stretched.', linear: 'Magnitudes as they are.' },
+    'STFT scale',
+    'How magnitudes and frequencies are laid out.',
+    'log',
+  ),
+  cwtScales: whole(3, 256)
+    .optional()
+    .meta(about('CWT scales', 'The picture has one row and one column fewer.', '64')),
+})
+
+export const augment = z.strictObject({
+  methods: z
+    .array(z.enum(keysOf(AUGMENTATIONS)))
+    .max(100)
+    .optional()
+    .meta({
+      ...about(
+        'Augmentations',
+        'For training only. With m of them, each is on for a batch with probability m / (m + 1).',
+      ),
+      choices: AUGMENTATIONS,
+      kind: 'choices',
+    }),
+  level: z
+    .number()
+    .positive()
+    .max(1000)
+    .optional()
+    .meta(about('Noise level', 'The strength of spikes, steps, slopes and noise.', '1')),
+})

@@ -1,0 +1,174 @@
+// A report's figures, as SVG that needs no script.
+import { range } from '../arrays'
+import { alongAxis, bandOf, COMPARED_CURVES } from '../curves'
+import { formatCount } from '../format'
+import { METRICS } from '../metrics'
+import { colourOf } from '../palette'
+import type { Pooled } from '../run'
+import { markup, type Markup } from './markup'
+import { titlerFor, type Subject } from './tables'
+
+const [WIDTH, HEIGHT] = [420, 240]
+const EDGES = { left: 52, right: 14, top: 10, bottom: 38 }
+const BAND_POINTS = 120
+
+interface Scale {
+  ticks: number[]
+  at: (value: number) => number
+}
+
+/** From `start` to `end` on the page, with ticks at round values. */
+function scaleFor(values: readonly number[], start: number, end: number): Scale {
+  const [least, most] = [Math.min(...values), Math.max(...values)]
+  const pad = most > least ? (most - least) / 25 : Math.abs(most) / 20 || 1
+  const [low, high] = [least - pad, most + pad]
+  const power = 10 ** Math.floor(Math.log10((high - low) / 5))
+  const stride = power * ([1, 2, 5].find((times) => (high - low) / (times * power) <= 6) ?? 10)
+  const first = Math.ceil(low / stride)
+  return {
+    ticks: range(Math.floor(high / stride) - first + 1).map((index) =>
+      Number(((first + index) * stride).toPrecision(10)),
+    ),
+    at: (value) => start + ((end - start) * (value - low)) / (high - low),
+  }
+}
+
+const tickText = (value: number): string => (Math.abs(value) >= 1000 ? formatCount(value) : String(value))
+
+const figure = (caption: string, drawing: Markup, width = WIDTH, height = HEIGHT): Markup =>
+  markup`<figure><svg viewBox="0 0 ${width} ${height}" role="img" aria-label="${caption}">${drawing}</svg><figcaption>${caption}</figcaption></figure>`
+
+type XY = readonly [x: number, y: number]
+
+function plot(
+  caption: string,
+  along: string,
+  points: readonly XY[],
+  draw: (place: (point: XY) => XY) => Markup[],
+  isWhole = false,
+): Markup {
+  const [bottom, right] = [HEIGHT - EDGES.bottom, WIDTH - EDGES.right]
+  const x = scaleFor(
+    points.map((point) => point[0]),
+    EDGES.left,
+    right,
+  )
+  const y = scaleFor(
+    points.map((point) => point[1]),
+    bottom,
+    EDGES.top,
+  )
+  const rules = y.ticks.map(
+    (tick) =>
+      markup`<line class="rule" x1="${EDGES.left}" x2="${right}" y1="${y.at(tick)}" y2="${y.at(tick)}"/><text x="${EDGES.left - 6}" y="${y.at(tick) + 4}" text-anchor="end">${tickText(tick)}</text>`,
+  )
+  const labels = x.ticks
+    .filter((tick) => !isWhole || Number.isInteger(tick))
+    .map((tick) => markup`<text x="${x.at(tick)}" y="${bottom + 15}" text-anchor="middle">${tickText(tick)}</text>`)
+  const title = markup`<text x="${(EDGES.left + right) / 2}" y="${HEIGHT - 5}" text-anchor="middle">${along}</text>`
+  return figure(caption, markup`${rules}${labels}${title}${draw(([across, up]) => [x.at(across), y.at(up)])}`)
+}
+
+const path = (points: readonly XY[]): Markup[] => points.map(([x, y]) => markup`${x},${y} `)
+const dot = ([x, y]: XY, colour: string): Markup => markup`<circle cx="${x}" cy="${y}" r="3.5" fill="${colour}"/>`
+
+export function intervalFigure({ comparison }: Subject): Markup[] {
+  const rows = comparison.runs.flatMap((run, index) =>
+    run.mean === null ? [] : { ...run, mean: run.mean, colour: colourOf(index) },
+  )
+  if (rows.length === 0) return []
+  const [width, left, rowHeight] = [2 * WIDTH, 300, 22]
+  const x = scaleFor(
+    rows.flatMap(({ mean, interval }) => [mean, ...(interval ?? [])]),
+    left,
+    width - EDGES.right,
+  )
+  const bottom = rowHeight * rows.length + 4
+  const rules = x.ticks.map(
+    (tick) =>
+      markup`<line class="rule" x1="${x.at(tick)}" x2="${x.at(tick)}" y1="0" y2="${bottom}"/><text x="${x.at(tick)}" y="${bottom + 14}" text-anchor="middle">${tickText(tick)}</text>`,
+  )
+  const marks = rows.map(({ id, mean, interval, colour }, row) => {
+    const [y, title] = [rowHeight * (row + 0.6), titlerFor(comparison)(id)]
+    const bar =
+      interval !== null &&
+      markup`<line x1="${x.at(interval[0])}" x2="${x.at(interval[1])}" y1="${y}" y2="${y}" stroke="${colour}" stroke-width="2"/>`
+    return markup`<text class="name" x="${left - 10}" y="${y + 4}" text-anchor="end">${title.length > 44 ? `${title.slice(0, 43)}…` : title}</text>${bar}${dot([x.at(mean), y], colour)}`
+  })
+  return [
+    figure(
+      `${METRICS[comparison.metric].title}: each run's mean and 95% interval.`,
+      markup`${rules}${marks}`,
+      width,
+      bottom + 20,
+    ),
+  ]
+}
+
+export function foldFigure({ runs, comparison: { metric } }: Subject): Markup[] {
+  const lines = runs.map((run) =>
+    (run.kind === 'logs' ? [] : run.folds).flatMap(({ index, metrics }): XY[] =>
+      typeof metrics?.[metric] === 'number' ? [[index + 1, metrics[metric]]] : [],
+    ),
+  )
+  if (lines.every(({ length }) => length < 2)) return []
+  const draw = (place: (point: XY) => XY): Markup[] =>
+    lines.map(
+      (line, index) =>
+        markup`<polyline points="${path(line.map(place))}" stroke="${colourOf(index)}" opacity="0.4"/>${line.map((point) => dot(place(point), colourOf(index)))}`,
+    )
+  return [plot(`${METRICS[metric].title} on each fold.`, 'Fold', lines.flat(), draw, true)]
+}
+
+export function sizeFigure({ comparison: { runs, metric } }: Subject): Markup[] {
+  const dots = runs.flatMap(({ parameters, mean }, index) =>
+    parameters === null || mean === null ? [] : { at: [parameters, mean] as const, index },
+  )
+  if (new Set(dots.map(({ at }) => at[0])).size < 2) return []
+  const draw = (place: (point: XY) => XY): Markup[] => dots.map(({ at, index }) => dot(place(at), colourOf(index)))
+  return [
+    plot(
+      `${METRICS[metric].title} against the size of the model.`,
+      'Parameters',
+      dots.map(({ at }) => at),
+      draw,
+      true,
+    ),
+  ]
+}
+
+export function curveFigures({ curves, comparison: { runs } }: Subject): Markup[] {
+  const axis = runs.some(({ axes }) => axes.includes('epoch')) ? 'epoch' : 'step'
+  return Object.entries(COMPARED_CURVES).flatMap(([series, title]) => {
+    const bands = curves.map((own, index) =>
+      bandOf(
+        runs[index].axes.includes(axis) ? (own[series] ?? []).map((curve) => alongAxis(curve, axis)) : [],
+        BAND_POINTS,
+        1,
+      ),
+    )
+    const edge = (index: number, sds: number): XY[] =>
+      bands[index].epochs.map((x, at) => [x, bands[index].mean[at] + sds * bands[index].sd[at]])
+    const points = bands.flatMap((_, index) => [...edge(index, -1), ...edge(index, 1)])
+    const draw = (place: (point: XY) => XY): Markup[] =>
+      bands.map((_, index) => {
+        const [outline, line] = [
+          [...edge(index, -1), ...edge(index, 1).reverse()].map(place),
+          edge(index, 0).map(place),
+        ]
+        return markup`<polygon points="${path(outline)}" fill="${colourOf(index)}" opacity="0.13"/><polyline points="${path(line)}" stroke="${colourOf(index)}"/>${line.length === 1 && dot(line[0], colourOf(index))}`
+      })
+    return points.length > 0
+      ? plot(`${title}: the mean over folds, ± one sd.`, axis === 'epoch' ? 'Epoch' : 'Step', points, draw, true)
+      : []
+  })
+}
+
+export function confusionFigure(title: string, { confusion, perClass }: Pooled): Markup {
+  const cell = (count: number, truth: number): Markup =>
+    markup`<td style="background:rgb(53 88 214/${(50 * count) / Math.max(1, perClass[truth].support)}%)">${formatCount(count)}</td>`
+  const rows = confusion.map(
+    (row, truth) => markup`<tr><th>${perClass[truth].name}</th>${row.map((count) => cell(count, truth))}</tr>`,
+  )
+  return markup`<figure class="scrolls"><table class="confusion"><tr><td></td>${perClass.map(({ name }) => markup`<th>${name}</th>`)}</tr>${rows}</table><figcaption>${title}. Rows are the truth, columns the prediction.</figcaption></figure>`
+}

@@ -1,0 +1,106 @@
+// A report in each of its formats.
+import { keysOf } from '../arrays'
+import { csvLine } from '../csv'
+import { InputError } from '../errors'
+import { toHtml } from './html'
+import { cautionsOf, methodsOf } from './methods'
+import { headlinesOf, isNumeric, TABLES, textOf, titleOf, type Subject, type Table, type TableName } from './tables'
+
+export const REPORT_FORMATS = {
+  html: { title: 'HTML, with figures', extension: 'html' },
+  markdown: { title: 'Markdown', extension: 'md' },
+  latex: { title: 'LaTeX', extension: 'tex' },
+  csv: { title: 'CSV, of one table', extension: 'csv' },
+} as const
+export type ReportFormat = keyof typeof REPORT_FORMATS
+
+const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ')
+
+/** Without units in the cells, so the header says them. */
+const CSV_TITLES: Partial<Record<string, string>> = { 'Time a fold': 'Seconds a fold', Size: 'Bytes' }
+
+const csvTable = ({ header, rows }: Table): string =>
+  [
+    header.map((title, column) => (typeof rows[0][column] === 'string' ? title : (CSV_TITLES[title] ?? title))),
+    ...rows.map((row) => row.map((cell) => (typeof cell === 'string' ? cell : (cell.value ?? '')))),
+  ]
+    .map(csvLine)
+    .join('')
+
+export const markdownText = (text: string): string =>
+  oneLine(text)
+    .replace(/[\\`*_[\]<>|&~$]/g, '\\$&')
+    .replace(/^[#=+-](?![\d.])/, '\\$&')
+
+function markdownTable(table: Table): string {
+  const line = (cells: readonly string[]): string => `| ${cells.join(' | ')} |\n`
+  return [
+    line(table.header.map(markdownText)),
+    line(table.header.map((_, column) => (isNumeric(table, column) ? '--:' : ':--'))),
+    ...table.rows.map((row) => line(row.map(textOf).map(markdownText))),
+  ].join('')
+}
+
+const LATEX_ESCAPES: Record<string, string> = {
+  '\\': '\\textbackslash{}',
+  '~': '\\textasciitilde{}',
+  '^': '\\textasciicircum{}',
+  '<': '\\textless{}',
+  '>': '\\textgreater{}',
+  '|': '\\textbar{}',
+  '±': '$\\pm$',
+  '–': '--',
+  '…': '\\dots{}',
+  '“': '``',
+  '”': "''",
+  '"': "''",
+  // A row that began with one of these would be read as an option of the line break before it.
+  '[': '{[}',
+  '*': '{*}',
+}
+
+const latexText = (text: string): string =>
+  oneLine(text).replace(/[\\~^<>|±–…“”"[*#$%&_{}]/g, (character) => LATEX_ESCAPES[character] ?? `\\${character}`)
+
+function latexTable(table: Table): string {
+  const line = (cells: readonly string[]): string => `    ${cells.map(latexText).join(' & ')} \\\\\n`
+  const columns = table.header.map((_, column) => (isNumeric(table, column) ? 'r' : 'l')).join('')
+  const rows = table.rows.map((row) => line(row.map(textOf))).join('')
+  return `\\begin{table}\n  \\centering\n  \\caption{${latexText(table.title)}}\n  \\begin{tabular}{${columns}}\n    \\hline\n${line(table.header)}    \\hline\n${rows}    \\hline\n  \\end{tabular}\n\\end{table}\n`
+}
+
+function toMarkdown(subject: Subject, tables: readonly Table[]): string {
+  return [
+    `# ${markdownText(titleOf(subject))}\n`,
+    ...headlinesOf(subject).map((text) => `**${markdownText(text)}**\n`),
+    ...cautionsOf(subject).map((text) => `> ${markdownText(text)}\n`),
+    `## Methods\n\n${markdownText(methodsOf(subject))}\n`,
+    ...tables.map((table) => `## ${markdownText(table.title)}\n\n${markdownTable(table)}`),
+  ].join('\n')
+}
+
+/** To be put into a document with \input. It needs no package. */
+function toLatex(subject: Subject, tables: readonly Table[]): string {
+  return [
+    `\\paragraph{Methods}\n${latexText(methodsOf(subject))}\n`,
+    `\\paragraph{Results}\n${latexText([...headlinesOf(subject), ...cautionsOf(subject)].join(' '))}\n`,
+    ...tables.map(latexTable),
+  ].join('\n')
+}
+
+/** With `only`, or as CSV, it is one bare table. */
+export function renderReport(subject: Subject, format: ReportFormat, only?: TableName): string {
+  if (format === 'html' && only) {
+    throw new InputError('An HTML report has every table. For one alone, choose CSV, Markdown or LaTeX.')
+  }
+  const filled = keysOf(TABLES)
+    .map((name) => ({ name, ...TABLES[name](subject) }))
+    .filter(({ rows }) => rows.length > 0)
+  if (format === 'html') return toHtml(subject, filled)
+  if (format !== 'csv' && !only) return (format === 'latex' ? toLatex : toMarkdown)(subject, filled)
+  const table = filled.find(({ name }) => name === (only ?? 'leaderboard'))
+  if (!table) {
+    throw new InputError(`These runs have no table of ${only}. They have ${filled.map(({ name }) => name).join(', ')}.`)
+  }
+  return { csv: csvTable, markdown: markdownTable, latex: latexTable }[format](table)
+}

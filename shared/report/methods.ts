@@ -1,0 +1,331 @@
+// The methods paragraph: what was done, from the runs' own records. Runs that share a sentence share it once.
+import { sum } from '../arrays'
+import { SWEEP_CAUTION, type Comparison } from '../compare/comparison'
+import { describeUnpaired, namerFor } from '../compare/verdict'
+import { describeFilter } from '../describe'
+import { needsValidation } from '../experiment/applies'
+import { USUAL } from '../experiment/defaults'
+import type { Settings } from '../experiment/schema'
+import { valueToText } from '../experiment/settings'
+import { describeShape, formatCount, plural } from '../format'
+import { metricWords } from '../metrics'
+import type { AnyRun, DataRecord, Run, ScoredRun } from '../run'
+import { describeSweepScore, type Sweep } from '../sweep/sweep'
+import { describeLosses, SEGMENTING } from './segmenting'
+import { textModelWords, tokenising } from './suggesting'
+import type { Subject } from './tables'
+
+const list = (items: readonly (string | false | undefined)[]): string =>
+  new Intl.ListFormat('en-GB').format(items.filter((item) => typeof item === 'string'))
+
+function dataWords({ name, samples, groups, fingerprint, ...shape }: DataRecord): string {
+  const from = groups > 0 ? `from ${plural(groups, 'group')}` : 'subjects unknown'
+  return `${name} (${plural(samples, 'sample')} of ${describeShape(shape)}; ${from}; fingerprint ${fingerprint.slice(0, 12)})`
+}
+
+function folding(run: ScoredRun): string {
+  const { test } = run
+  if (run.kind === 'trained' && run.refit) {
+    return `one model was refitted on all the data, for as long as the folds of run ${run.refit.of} had done best with, and ${test ? 'scored on the fixed test set' : 'not scored'}`
+  }
+  const { by, folds, repeats, seed, cuts } = run.settings.split
+  const how = {
+    group: 'of whole groups, balanced by class as far as they allowed',
+    'leave-one-group-out': 'of one group each',
+    stratified: 'stratified by class, without regard to groups',
+    random: 'drawn at random, without regard to groups',
+    cuts: `cut from the file's order at ${valueToText(cuts)}`,
+    file: 'read from a file',
+    none: '',
+  }[by]
+  const times = repeats > 1 ? `, repeated ${repeats} times` : ''
+  if (test && folds === 1 && by !== 'cuts' && by !== 'file') {
+    return `one model was fitted on the data${times}, and scored on the fixed test set`
+  }
+  if (by === 'none') return 'one model was fitted on all the data, and not scored'
+  const parts = folds === 1 ? `one part was held out, ${how}` : `the data was divided into ${folds} folds ${how}`
+  const scored = test
+    ? "each fold's model was scored on the fixed test set"
+    : 'each model was scored once, on the part held out from it'
+  return `${parts} (split seed ${seed})${times}, and ${scored}`
+}
+
+function innerSplit({ settings, folds, data }: Run): string | undefined {
+  if (!needsValidation(settings)) return undefined
+  const sizes = folds.map((fold) => fold.sizes.validation)
+  const [least, most] = [Math.min(...sizes), Math.max(...sizes)].map(formatCount)
+  const whole = data.groups > 0 && settings.split.by !== 'file' ? ', in whole groups where it had several' : ''
+  return `${least === most ? most : `${least} to ${most}`} samples of each training part were set aside as an inner split${whole}`
+}
+
+function reading({ settings: { data }, data: { rate, lengthRule, length }, warnings }: ScoredRun): string | undefined {
+  const { window, stride = window, offset, missing = 'interpolate', labelMap } = data
+  const fitting = { pad: 'padded with their last values', resample: 'stretched linearly', cut: 'cut', refuse: '' }
+  const gaps = {
+    interpolate: 'missing values were interpolated linearly',
+    zero: 'missing values were set to 0',
+    drop: 'samples with missing values were left out',
+    refuse: '',
+  }
+  return (
+    list([
+      window !== undefined &&
+        `recordings were brought to ${rate} Hz and cut into windows of ${window} s every ${stride} s${offset ? `, from ${offset} s after each annotation's onset` : ''}`,
+      labelMap && `labels were mapped as ${valueToText(labelMap)}, leaving out any others`,
+      warnings.some(({ code }) => code === 'missing-values') && gaps[missing],
+      lengthRule && `samples were ${fitting[lengthRule]} to ${plural(length, 'point')}`,
+    ]) || undefined
+  )
+}
+
+function preprocessing({ preprocess, data, task }: Settings): string | undefined {
+  if (task === 'segment' || task === 'suggest') return undefined
+  const {
+    normalize,
+    filter,
+    bands = [],
+    bandStop = false,
+    wavelet,
+    waveletBands,
+    crop,
+    decimate,
+    spectrum,
+  } = preprocess
+  const filtering = filter && describeFilter({ method: filter, bands, isStop: bandStop })
+  const scaling = {
+    standardize: "each channel was standardised by the mean and sd of the fold's training samples",
+    'z-score': 'each channel of each sample was scaled to mean 0 and sd 1',
+    maxmin: 'each channel of each sample was centred and divided by its largest absolute value',
+    '5_95': 'each channel of each sample was scaled so that its 5th and 95th percentiles were −1 and 1',
+    none: 'the values were not normalised',
+  }[normalize]
+  return [
+    filtering && data.window !== undefined && `whole recordings went through ${filtering}`,
+    scaling,
+    filtering && data.window === undefined && `each sample went through ${filtering}`,
+    wavelet && `it was rebuilt from the bands ${valueToText(waveletBands)} of a ${wavelet} decomposition`,
+    crop &&
+      `it was cropped to ${crop < 1 ? `${crop} of its length` : plural(crop, 'point')}, at random in training and in the middle otherwise`,
+    decimate && decimate > 1 && `one point in ${decimate} was kept`,
+    spectrum === 'stft' &&
+      `the model got STFT magnitudes (Hann window of ${preprocess.stftSize}, hop ${preprocess.stftHop}, ${preprocess.stftScale} scale)`,
+    spectrum === 'cwt' && `the model got CWT magnitudes (cgau8, ${preprocess.cwtScales} scales)`,
+  ]
+    .filter(Boolean)
+    .join('; then ')
+}
+
+const augmenting = ({ augment }: Settings): string | undefined =>
+  augment?.methods?.length
+    ? `training samples were augmented by ${list(augment.methods)}, at a noise level of ${augment.level}`
+    : undefined
+
+function adapting({ settings: { adapt, task }, target }: Run): string | undefined {
+  if (task !== 'adapt') return undefined
+  const domains = adapt?.domains === 'groups' ? 'the groups' : 'source and target'
+  const weight =
+    adapt?.ramp === 'fixed' ? `a fixed weight of ${adapt.weight}` : `a weight rising from 0 to ${adapt?.weight}`
+  const seen = target
+    ? `a separate set, ${dataWords(target)}`
+    : 'the scored samples themselves, seen without their labels'
+  return `a domain head learnt to tell ${domains} apart behind a gradient reversal with ${weight}, and the target was ${seen}`
+}
+
+function scheduling({ schedule: { name, factor, every, at, warmup, patience, minLr } }: Settings): string {
+  return {
+    constant: '',
+    step: `, multiplied by ${factor} every ${every}`,
+    'multi-step': `, multiplied by ${factor} after epochs ${valueToText(at)}`,
+    cosine: `, which ${warmup ? `after a linear warm-up of ${warmup} ` : ''}fell along half a cosine to ${minLr}`,
+    plateau: `, multiplied by ${factor} after more than ${patience} checks without a gain, down to ${minLr}`,
+  }[name]
+}
+
+function optimising({ settings, code }: Run): string {
+  const { optimizer, momentum, beta1, lr, weightDecay, clip, classWeights } = settings.train
+  const ownBeta = beta1 === undefined ? '' : ` (β₁ = ${beta1})`
+  const rule = {
+    adam: `Adam${ownBeta}`,
+    adamw: `AdamW${ownBeta}`,
+    sgd: `SGD with momentum ${momentum}`,
+    rmsprop: 'RMSProp',
+    adagrad: 'Adagrad',
+    adadelta: 'Adadelta',
+  }[optimizer]
+  const extras = list([
+    weightDecay > 0 && `weight decay ${weightDecay}`,
+    clip !== undefined && `gradients clipped to a norm of ${clip}`,
+  ])
+  const kind = code?.defines.includes('loss')
+    ? `the loss of ${code.name}`
+    : settings.task === 'autoencode'
+      ? 'the mean squared error'
+      : (describeLosses(settings) ?? 'cross-entropy')
+  const loss = classWeights ? `${kind}, weighted by each class's rarity in the training part,` : kind
+  return `${loss} was minimised by ${rule}${extras && `, with ${extras},`} at a learning rate of ${lr}${scheduling(settings)}`
+}
+
+const watched = ({ train }: Settings): string =>
+  train.select === 'train-loss' ? 'training loss' : `${metricWords(train.metric)} on the inner split`
+
+function lasting(settings: Settings): string {
+  const { epochs, steps, minutes, batch, patience, threshold } = settings.train
+  const limits = [
+    epochs && plural(epochs, 'epoch'),
+    steps && plural(steps, 'step'),
+    minutes && plural(minutes, 'minute'),
+  ].filter(Boolean)
+  const early = patience
+    ? `, or until ${plural(patience, 'check')} in a row of the ${watched(settings)} brought no gain${threshold ? ` over ${threshold}` : ''}`
+    : ''
+  return `training ran for ${limits.join(' or ')}${limits.length > 1 ? ', whichever came first' : ''}${early}, in even batches of up to ${batch} (seed ${settings.seed})`
+}
+
+function selecting(settings: Settings): string {
+  const { select, validateEvery = USUAL.validateEvery, validationBatches } = settings.train
+  if (select === 'last') return 'the last weights were used'
+  const checked = select === 'train-loss' ? 'each epoch' : `every ${validateEvery.replace(/^1 /, '')}`
+  const part =
+    select === 'validation' && validationBatches ? ` on up to ${plural(validationBatches, 'batch', 'batches')}` : ''
+  return `the weights with the best ${watched(settings)}, checked ${checked}${part}, were scored`
+}
+
+function modelling({ settings: { model }, parameters, warmStart }: Run): string {
+  const dropout = model.dropout > 0 ? `, with dropout of ${model.dropout} before the last layer` : ''
+  const shape =
+    model.head === 'deep'
+      ? ', with a head of two hidden layers'
+      : model.codeSize
+        ? `, with a code size of ${model.codeSize}`
+        : model.widths
+          ? `, with widths ${model.widths.join(', ')} and the layer order ${model.order}`
+          : textModelWords(model)
+  const start = warmStart
+    ? `, started from ${warmStart.source} (${plural(warmStart.loaded.length, 'tensor')} loaded, ${warmStart.frozen.length} frozen)`
+    : ''
+  return `the model was ${model.name} (${plural(parameters, 'parameter')})${shape}${dropout}${start}`
+}
+
+const ownCode = ({ code }: Run): string | undefined =>
+  code
+    ? `the file ${code.name} (SHA-256 ${code.sha256.slice(0, 12)}) defined ${list(code.defines.map((part) => `a ${part}`))}`
+    : undefined
+
+function cutShort({ folds }: Run): string | undefined {
+  const behind = folds.filter(({ endedBy }) => endedBy === 'falling behind').length
+  return behind > 0
+    ? `${behind} of ${plural(folds.length, 'fold')} ended early for falling behind other trials`
+    : undefined
+}
+
+function software({ runtime: { versions, backend, version, device } }: Run): string {
+  const library = backend === 'tensorflow' ? `TensorFlow ${version}` : "TF.js's JavaScript back end"
+  return `the software was Foldwise ${versions.foldwise} with ${library}, on the ${device.toUpperCase()}`
+}
+
+const ofTrained = (words: (run: Run) => string | undefined) => (run: AnyRun) =>
+  run.kind === 'trained' ? words(run) : undefined
+const ofScored = (words: (run: ScoredRun) => string | undefined) => (run: AnyRun) =>
+  run.kind === 'logs' ? undefined : words(run)
+
+const CLAUSES: ((run: AnyRun) => string | undefined)[] = [
+  ofScored(
+    ({ data, test, classes }) =>
+      `the data was ${dataWords(data)}${data.conversations ? '' : `, in ${classes.length} classes`}${test ? `, and the fixed test set was ${dataWords(test)}` : ''}`,
+  ),
+  ofScored(folding),
+  ofTrained(innerSplit),
+  ofScored(reading),
+  ...[preprocessing, augmenting, ...SEGMENTING].map((words) => ofTrained(({ settings }) => words(settings))),
+  ...[tokenising, modelling, adapting, ownCode, optimising].map(ofTrained),
+  ...[lasting, selecting].map((words) => ofTrained(({ settings }) => words(settings))),
+  ofTrained(cutShort),
+  ofTrained(software),
+  (run) =>
+    run.kind === 'predictions'
+      ? 'the predictions were made by another program and imported, so how they were made is not recorded here'
+      : undefined,
+  (run) =>
+    run.kind === 'logs' ? "only another program's logged curves were imported, with no held-out score" : undefined,
+  ofScored(({ finishedFolds, foldCount }) =>
+    finishedFolds < foldCount
+      ? `this was the plan, but only ${finishedFolds} of ${plural(foldCount, 'fold')} had finished`
+      : undefined,
+  ),
+]
+
+function sentences(runs: readonly AnyRun[], clauseOf: (run: AnyRun) => string | undefined): string[] {
+  const nameOf = namerFor(runs, (name) => `“${name}”`)
+  const sharers = new Map<string, string[]>()
+  for (const run of runs) {
+    const clause = clauseOf(run)
+    if (clause) sharers.set(clause, [...(sharers.get(clause) ?? []), nameOf(run.id)])
+  }
+  const trained = runs.filter(({ kind }) => kind === 'trained')
+  const isOfTrained = (clause: string): boolean =>
+    runs.every((run) => (clauseOf(run) === clause) === trained.includes(run))
+  return [...sharers].map(([clause, names]) => {
+    if (names.length === runs.length) return `${clause[0].toUpperCase()}${clause.slice(1)}.`
+    return `For ${names.length > 1 && isOfTrained(clause) ? 'the runs trained with Foldwise' : list(names)}, ${clause}.`
+  })
+}
+
+function searching(sweep: Sweep): string {
+  const { name, design, madeTrials, trials } = sweep
+  const axes = Object.entries(design.vary).map(([key, values]) =>
+    Array.isArray(values)
+      ? `${key} (${values.map((value) => valueToText(value ?? 'its default')).join('; ')})`
+      : `${key} (${values.count ? `${values.count} values from ` : ''}${values.from} to ${values.to}${values.log ? ', on a log scale' : ''})`,
+  )
+  const method = design.method === 'grid' ? 'a grid search' : `a random search (seed ${design.seed})`
+  const [checked, behind] = (['foldsChecked', 'foldsBehind'] as const).map((key) =>
+    sum(trials.map((trial) => trial[key])),
+  )
+  const early = design.stopPoor
+    ? ` A trial's fold was to be ended at a quarter, a half or three quarters of its steps if its best inner ${metricWords(design.metric)} was worse than the median of the trials that had finished the same fold before it began. ${plural(checked, 'fold')} had the three such trials that this took, and ${behind} of them ended early.`
+    : ''
+  return `The sweep “${name}” was ${method} of ${plural(madeTrials, 'trial')} over ${list(axes)}, all on the same folds.${early} Its score is nested: ${describeSweepScore(sweep).replace(/^./, (first) => first.toLowerCase())}`
+}
+
+function testing({ metric, margin, pairs, unpaired }: Comparison): string[] {
+  const methods = new Set(pairs.map(({ method }) => method))
+  const units = list([...new Set(pairs.filter(({ method }) => method === 'bootstrap').map(({ unit }) => unit))])
+  return [
+    `Scores are the mean and sample sd of the ${metricWords(metric)} over finished folds.`,
+    methods.has('corrected t-test') &&
+      "Runs with the same held-out sets were compared by a two-sided paired t-test with Nadeau and Bengio's correction, on the folds that both had finished.",
+    methods.has('bootstrap') &&
+      `Runs scored on one set of samples were compared by a paired percentile bootstrap of its ${units}.`,
+    pairs.length > 1 && `The p-values of the ${pairs.length} pairs were adjusted by Holm's method.`,
+    pairs.length > 0 && `Differences within ±${margin} count as practically equal.`,
+    unpaired.length > 0 &&
+      `${plural(unpaired.length, 'pair')} of runs could not be paired, and ${unpaired.length > 1 ? 'were' : 'was'} not tested.`,
+  ].filter((sentence) => sentence !== false)
+}
+
+export const methodsOf = ({ runs, sweeps, comparison }: Subject): string =>
+  [
+    ...CLAUSES.flatMap((clauseOf) => sentences(runs, clauseOf)),
+    ...sweeps.map(searching),
+    ...(runs.some(({ kind }) => kind !== 'logs') ? testing(comparison) : []),
+  ].join(' ')
+
+/** What a reader should know beside the scores. */
+export function cautionsOf({ runs, sweeps, comparison, leftOut }: Subject): string[] {
+  const nameOf = namerFor(runs, (name) => `“${name}”`)
+  const messages = [...new Set(runs.flatMap(({ warnings }) => warnings.map(({ message }) => message)))]
+  return [
+    ...(comparison.sweeps.length > 0 ? [SWEEP_CAUTION] : []),
+    ...sweeps.flatMap(({ warnings }) =>
+      warnings.flatMap(({ code, message }) => (code === 'trials-deleted' ? message : [])),
+    ),
+    ...(leftOut > 0
+      ? [`Only the trials that ranked best on their inner splits are compared; ${leftOut} more are not.`]
+      : []),
+    ...messages.map((message) => {
+      const about = runs.filter(({ warnings }) => warnings.some((warning) => warning.message === message))
+      return about.length === runs.length ? message : `${list(about.map(({ id }) => nameOf(id)))}: ${message}`
+    }),
+    ...(runs.length > 2 ? describeUnpaired(comparison) : []),
+  ]
+}
