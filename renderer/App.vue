@@ -1,21 +1,30 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useRoute } from 'vue-router'
-import { lostAt } from './api/connection'
+import { PLACES } from '#shared/desktop'
+import { desktop, lostAt } from './api/connection'
+import ModalDialog from './components/base/ModalDialog.vue'
 import NoticeBox from './components/base/NoticeBox.vue'
+import ImportDialog from './components/exchange/ImportDialog.vue'
+import PredictDialog from './components/ship/PredictDialog.vue'
 import { formatMoment } from './composables/display'
+import { dialog, droppedPath, obey, openPath, refusal } from './composables/opening'
 import { system } from './composables/system'
 
-const PLACES = { '/runs': 'Runs', '/new': 'New run', '/datasets': 'Datasets', '/system': 'System' }
 const route = useRoute()
 /** Whatever has no entry of its own is reached from the list of runs. */
-const place = computed(() => (route.path in PLACES ? route.path : '/runs'))
+const place = computed(() => Object.keys(PLACES).find((path) => route.path.startsWith(path)) ?? '/runs')
 const report = system.value
+desktop?.onRequest(obey)
+
+function drop(event: DragEvent): void {
+  const path = droppedPath(event)
+  if (path) void openPath(path)
+}
 </script>
 
 <template>
-  <!-- A file dropped outside a drop zone would otherwise make a browser leave the page. -->
-  <div class="shell" @dragover.prevent @drop.prevent>
+  <div class="shell" @dragover.prevent @drop.prevent="drop">
     <nav aria-label="Main">
       <div class="brand"><img src="/icon.svg" alt="" width="22" height="22" />Foldwise</div>
       <RouterLink v-for="(title, path) in PLACES" :key="path" :to="path" :class="{ here: path === place }">{{
@@ -32,6 +41,16 @@ const report = system.value
       </div>
       <RouterView :key="route.path" />
     </main>
+    <ImportDialog v-if="dialog?.name === 'import'" :key="dialog.path" :path="dialog.path" @close="dialog = undefined" />
+    <PredictDialog
+      v-if="dialog?.name === 'predict'"
+      :key="dialog.path"
+      :folder="dialog.path"
+      @close="dialog = undefined"
+    />
+    <ModalDialog v-if="refusal" title="That cannot be opened" @close="refusal = null">
+      <NoticeBox kind="error">{{ refusal }}</NoticeBox>
+    </ModalDialog>
   </div>
 </template>
 

@@ -1,21 +1,20 @@
 import { ref } from 'vue'
 
-/** Okabe and Ito's palette for colour-blind readers, without its black and its faint yellow, and two of Paul Tol's. */
-const PALETTE = ['#0072b2', '#e69f00', '#009e73', '#cc79a7', '#56b4e9', '#d55e00', '#999933', '#8877dd']
-
-export const colourOf = (index: number): string => PALETTE[index % PALETTE.length]
-
 const darkScheme = matchMedia('(prefers-color-scheme: dark)')
 /** For canvases, which CSS cannot recolour. */
 export const isDark = ref(darkScheme.matches)
 darkScheme.addEventListener('change', ({ matches }) => (isDark.value = matches))
 
+// Made once, since making one takes longer than drawing a row of the list.
+const CLOCK = new Intl.DateTimeFormat([], { hour: 'numeric', minute: '2-digit' })
+const [DAY, DAY_AND_YEAR] = [undefined, 'numeric' as const].map(
+  (year) => new Intl.DateTimeFormat([], { day: 'numeric', month: 'short', year }),
+)
+
 export function formatMoment(time: number): string {
-  const date = new Date(time)
-  const clock = date.toLocaleTimeString([], { hour: 'numeric', minute: '2-digit' })
-  if (date.toDateString() === new Date().toDateString()) return clock
-  const year = date.getFullYear() === new Date().getFullYear() ? undefined : 'numeric'
-  return `${date.toLocaleDateString([], { day: 'numeric', month: 'short', year })}, ${clock}`
+  const [date, now] = [new Date(time), new Date()]
+  if (date.toDateString() === now.toDateString()) return CLOCK.format(date)
+  return `${(date.getFullYear() === now.getFullYear() ? DAY : DAY_AND_YEAR).format(date)}, ${CLOCK.format(date)}`
 }
 
 /** Three digits, for values of any size. */
@@ -40,3 +39,11 @@ export function saveAs(name: string, content: BlobPart): void {
   link.click()
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000)
 }
+
+/** For the name of a saved file. */
+export const slugOf = (title: string): string =>
+  title
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, '-')
+    .replace(/^-|-$/g, '')
+    .slice(0, 80) || 'chart'

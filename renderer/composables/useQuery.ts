@@ -1,6 +1,7 @@
 import { shallowRef, watch, type Ref } from 'vue'
 import { messageOf } from '#shared/errors'
 import { revision, Unreachable } from '../api/connection'
+import { isAtRest } from './attention'
 
 export interface Query<Value> {
   /** Undefined until the first answer, and after a failure. */
@@ -14,6 +15,8 @@ export interface Query<Value> {
 export interface QueryOptions {
   /** Ask again when the workspace changes, at most this often. */
   liveMs?: number
+  /** The same while nobody touches the window, on one core. More cores divide it. */
+  restingMs?: number
   /** Wait for the input to rest this long. */
   debounceMs?: number
   /** Show the last value until the next one has come. */
@@ -24,7 +27,7 @@ export interface QueryOptions {
 export function useQuery<Input, Value>(
   input: () => Input | null,
   ask: (input: Input) => Promise<Value>,
-  { liveMs, debounceMs = 0, keepPrevious = false }: QueryOptions = {},
+  { liveMs, restingMs = 0, debounceMs = 0, keepPrevious = false }: QueryOptions = {},
 ): Query<Value> {
   const value = shallowRef<Value>()
   const error = shallowRef<string | null>(null)
@@ -32,7 +35,8 @@ export function useQuery<Input, Value>(
   const reloads = shallowRef(0)
 
   watch(
-    [() => JSON.stringify(input()), reloads],
+    // Getters only: with a shallow ref among them, Vue calls back even when nothing has changed.
+    [() => JSON.stringify(input()), () => reloads.value],
     (_now, _before, onCleanup) => {
       const asked = input()
       isPending.value = asked !== null
@@ -41,6 +45,8 @@ export function useQuery<Input, Value>(
 
       let isCurrent = true
       let askedAt = revision.value
+      const shownAt = performance.now()
+      let answeredAt = shownAt
       const load = async (): Promise<void> => {
         askedAt = revision.value
         const answer = await ask(asked).then(
@@ -54,13 +60,18 @@ export function useQuery<Input, Value>(
           ;[value.value, error.value] = [undefined, messageOf(answer.fault)]
         }
         isPending.value = false
+        answeredAt = performance.now()
         if (liveMs !== undefined) timer = setTimeout(loadIfChanged, liveMs)
       }
       const loadIfChanged = (): void => {
-        if (askedAt !== revision.value && !document.hidden) void load()
+        const isDue = !isAtRest(shownAt) || performance.now() - answeredAt >= restingMs / navigator.hardwareConcurrency
+        if (askedAt !== revision.value && isDue && !document.hidden) void load()
         else timer = setTimeout(loadIfChanged, 100)
       }
-      let timer = setTimeout(() => void load(), debounceMs)
+      let timer: number | undefined
+      // Without a wait it is asked at once, so that the lab works while the page is being drawn.
+      if (debounceMs > 0) timer = setTimeout(() => void load(), debounceMs)
+      else void load()
       onCleanup(() => {
         isCurrent = false
         clearTimeout(timer)

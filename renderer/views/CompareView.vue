@@ -1,24 +1,35 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
 import { useRoute } from 'vue-router'
+import { classScoreTitle, groupScoreTitle, SWEEP_CAUTION } from '#shared/compare/comparison'
 import { METRIC_NAMES, METRICS, type MetricName } from '#shared/metrics'
+import { colourOf } from '#shared/palette'
 import { api } from '../api/connection'
+import NoticeBox from '../components/base/NoticeBox.vue'
 import QueryState from '../components/base/QueryState.vue'
+import CostChart from '../components/compare/CostChart.vue'
 import LeaderBoard from '../components/compare/LeaderBoard.vue'
 import MeanCurves from '../components/compare/MeanCurves.vue'
 import PairsPanel from '../components/compare/PairsPanel.vue'
 import RunsTable from '../components/compare/RunsTable.vue'
 import { scoreRows } from '../components/compare/score-rows'
-import { colourOf } from '../composables/display'
+import ReportDialog from '../components/exchange/ReportDialog.vue'
 import { useQuery } from '../composables/useQuery'
 
 const route = useRoute()
 const ids = computed(() => route.query.ids?.toString().split(',') ?? [])
-const metric = ref<MetricName>('accuracy')
+const asked = ref(METRIC_NAMES.find((name) => name === route.query.metric))
 const margin = ref(0.01)
+const isReporting = ref(false)
 const request = (): Parameters<typeof api.compareRuns>[0] | null =>
-  ids.value.length > 1 ? { ids: ids.value, metric: metric.value, margin: margin.value || 0 } : null
+  ids.value.length > 1 ? { ids: ids.value, metric: asked.value, margin: margin.value || 0 } : null
 const query = useQuery(request, api.compareRuns, { liveMs: 5000, debounceMs: 100, keepPrevious: true })
+
+const metric = computed({
+  get: (): MetricName | undefined => asked.value ?? query.value.value?.metric,
+  set: (name) => (asked.value = name),
+})
+const scored = computed(() => query.value.value?.runs.filter(({ kind }) => kind !== 'logs') ?? [])
 
 /** By the order of selection, so that a run keeps its colour whichever metric ranks it. */
 const colourOfRun = (id: string): string => colourOf(ids.value.indexOf(id))
@@ -30,26 +41,36 @@ const colourOfRun = (id: string): string => colourOf(ids.value.indexOf(id))
       <h1 class="grow">Compare</h1>
       <label class="row"
         >By
-        <select v-model="metric">
-          <option v-for="name in METRIC_NAMES" :key="name" :value="name">{{ METRICS[name].title }}</option>
+        <select v-model="metric" class="snug">
+          <option v-for="name in query.value.value?.metrics ?? METRIC_NAMES" :key="name" :value="name">
+            {{ METRICS[name].title }}
+          </option>
         </select>
       </label>
       <label class="row">Equal within<input v-model.number="margin" type="number" min="0" step="0.005" /></label>
+      <button type="button" :disabled="!query.value.value" @click="isReporting = true">Report…</button>
     </header>
+    <ReportDialog v-if="isReporting" :ids="ids" :metric="metric" :margin="margin || 0" @close="isReporting = false" />
     <div v-if="ids.length < 2" class="card stack empty">
       <h2>Nothing to compare</h2>
       <p>Tick two runs or more in the list of <RouterLink to="/runs">runs</RouterLink>, and press Compare.</p>
     </div>
     <QueryState v-else v-slot="{ value }" :query="query" loading="Pairing the folds…">
-      <h2 class="card" role="status">{{ value.verdict }}</h2>
+      <div class="card" role="status">
+        <h2>{{ value.verdict }}</h2>
+      </div>
+      <NoticeBox v-if="value.sweeps.length > 0" kind="warning"
+        >{{ SWEEP_CAUTION }} <RouterLink :to="`/sweeps/${value.sweeps[0]}`">See the sweep.</RouterLink></NoticeBox
+      >
       <LeaderBoard :comparison="value" :colour-of="colourOfRun" />
       <PairsPanel :comparison="value" :colour-of="colourOfRun" />
       <MeanCurves :runs="value.runs" :colour-of="colourOfRun" />
+      <CostChart :comparison="value" :colour-of="colourOfRun" />
       <RunsTable
         title="Settings that differ"
         :runs="value.runs"
         :colour-of="colourOfRun"
-        empty="None: these runs differ in name only."
+        empty="None that Foldwise knows of."
         :rows="
           value.settings.map(({ key, values }) => ({
             title: key,
@@ -57,19 +78,20 @@ const colourOfRun = (id: string): string => colourOf(ids.value.indexOf(id))
           }))
         "
       />
-      <div class="pair">
+      <div :class="scored.length > 3 ? 'stack' : 'pair'">
         <RunsTable
-          title="F1 by class"
-          :runs="value.runs"
+          v-if="value.metrics.includes('f1')"
+          :title="`${classScoreTitle(value)} by class`"
+          :runs="scored"
           :colour-of="colourOfRun"
-          :rows="scoreRows(value.runs, 'byClass')"
+          :rows="scoreRows(scored, 'byClass')"
           empty="No fold has finished."
         />
         <RunsTable
-          title="Accuracy by group"
-          :runs="value.runs"
+          :title="`${groupScoreTitle(value)} by group`"
+          :runs="scored"
           :colour-of="colourOfRun"
-          :rows="scoreRows(value.runs, 'byGroup')"
+          :rows="scoreRows(scored, 'byGroup')"
           empty="Subjects unknown, or no fold has finished."
         />
       </div>
@@ -78,9 +100,6 @@ const colourOfRun = (id: string): string => colourOf(ids.value.indexOf(id))
 </template>
 
 <style scoped>
-label select {
-  width: auto;
-}
 label input[type='number'] {
   width: 84px;
 }

@@ -1,18 +1,23 @@
 <script setup lang="ts">
-import { ref } from 'vue'
+import { computed, onUnmounted, ref, useTemplateRef, watch } from 'vue'
 import { useRouter } from 'vue-router'
 import type { ExperimentInput } from '#shared/experiment/schema'
-import { valueAt } from '#shared/experiment/settings'
+import { valueAt, type Draft } from '#shared/experiment/settings'
+import type { SweepPlan } from '#shared/sweep/sweep'
 import { api } from '../api/connection'
 import NoticeBox from '../components/base/NoticeBox.vue'
 import QueryState from '../components/base/QueryState.vue'
 import TabList from '../components/base/TabList.vue'
 import DatasetPicker from '../components/data/DatasetPicker.vue'
+import CodeConsent from '../components/form/CodeConsent.vue'
 import DatasetCard from '../components/form/DatasetCard.vue'
 import PlanSummary from '../components/form/PlanSummary.vue'
+import PreparationCard from '../components/form/PreparationCard.vue'
 import SettingsForm from '../components/form/SettingsForm.vue'
 import YamlEditor from '../components/form/YamlEditor.vue'
-import { chooseDataset, draft } from '../composables/draft'
+import SweepForm from '../components/sweep/SweepForm.vue'
+import { chooseDataset, draft, timesOpened } from '../composables/draft'
+import { isSweep } from '../composables/sweep-draft'
 import { useAction } from '../composables/useAction'
 import { useQuery } from '../composables/useQuery'
 
@@ -26,24 +31,58 @@ const yamlFault = ref<string | null>(null)
 const experiment = (): ExperimentInput => draft.value as ExperimentInput
 const hasDataset = (): boolean => valueAt(draft.value, 'data.path') !== undefined
 
-const plan = useQuery(() => (hasDataset() ? experiment() : null), api.planRun, { debounceMs: 200, keepPrevious: true })
+const planFor = async (asked: Draft): Promise<Pick<SweepPlan, 'plan'> & Partial<SweepPlan>> =>
+  asked.sweep === undefined ? { plan: await api.planRun(experiment()) } : api.planSweep(asked)
+const plan = useQuery(() => (hasDataset() ? draft.value : null), planFor, { debounceMs: 200, keepPrevious: true })
+watch(timesOpened, plan.reload)
+/** What the automatic values come to. A sweep's name is its own, not that of its first trial. */
+const settled = computed(() => {
+  const planned = plan.value.value
+  return planned && { ...planned.plan.settings, name: planned.name ?? planned.plan.settings.name }
+})
 const known = useQuery(() => ({}), api.listDatasets)
 const { isBusy, error, perform } = useAction()
 
-const start = (): Promise<void> => perform(async () => router.push(`/runs/${(await api.startRun(experiment())).id}`))
+// The user may have edited their code in another window.
+const consent = useTemplateRef<{ reload: () => void }>('consent')
+const lookAtCode = (): void => consent.value?.reload()
+addEventListener('focus', lookAtCode)
+onUnmounted(() => removeEventListener('focus', lookAtCode))
+watch(plan.error, lookAtCode)
+
+const start = (): Promise<void> =>
+  perform(async () =>
+    router.push(
+      isSweep.value
+        ? `/sweeps/${(await api.startSweep(draft.value)).id}`
+        : `/runs/${(await api.startRun(experiment())).id}`,
+    ),
+  )
 </script>
 
 <template>
   <div class="view">
-    <h1>New run</h1>
+    <h1>New {{ isSweep ? 'sweep' : 'run' }}</h1>
     <div v-if="hasDataset()" class="columns">
       <div class="stack">
+        <CodeConsent
+          v-if="typeof draft.code === 'string'"
+          ref="consent"
+          :source="{ path: draft.code }"
+          @allowed="plan.reload"
+        />
         <DatasetCard />
         <section class="card stack" aria-label="Settings">
           <TabList v-model="editor" :tabs="EDITORS" label="How to edit the settings" />
-          <SettingsForm v-if="editor === 'Form'" :settled="plan.value.value?.settings" />
+          <SettingsForm v-if="editor === 'Form'" :settled="settled" />
           <YamlEditor v-else v-model:fault="yamlFault" />
         </section>
+        <PreparationCard
+          v-if="draft.task !== 'segment' && draft.task !== 'suggest'"
+          :settled="settled"
+          :has-fields="editor === 'Form'"
+        />
+        <SweepForm v-if="editor === 'Form'" />
       </div>
       <section class="card stack launch" aria-label="Before launch">
         <div class="row">
@@ -60,7 +99,7 @@ const start = (): Promise<void> => perform(async () => router.push(`/runs/${(awa
         <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
         <NoticeBox v-if="yamlFault" kind="error">{{ yamlFault }}</NoticeBox>
         <QueryState v-else v-slot="{ value }" :query="plan" loading="Planning the folds…"
-          ><PlanSummary :plan="value"
+          ><PlanSummary :plan="value.plan" :trials="value.trials"
         /></QueryState>
       </section>
     </div>

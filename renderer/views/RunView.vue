@@ -1,39 +1,64 @@
 <script setup lang="ts">
-import { ref } from 'vue'
+import { computed, ref, type Component } from 'vue'
 import { keysOf } from '#shared/arrays'
 import { describeFailures } from '#shared/describe'
-import type { Run } from '#shared/run'
+import { isUnscored, type AnyRun, type RunKind } from '#shared/run'
 import { api } from '../api/connection'
+import ReconstructionsPanel from '../components/autoencoder/ReconstructionsPanel.vue'
 import NoticeBox from '../components/base/NoticeBox.vue'
 import QueryState from '../components/base/QueryState.vue'
 import TabList from '../components/base/TabList.vue'
 import WarningList from '../components/base/WarningList.vue'
+import SamplesPanel from '../components/conversations/SamplesPanel.vue'
+import SuggestPanel from '../components/conversations/SuggestPanel.vue'
 import DiagnosticsPanel from '../components/diagnostics/DiagnosticsPanel.vue'
+import CodeConsent from '../components/form/CodeConsent.vue'
+import QueueNotice from '../components/queue/QueueNotice.vue'
+import ResultsPanel from '../components/results/ResultsPanel.vue'
 import CheckpointsPanel from '../components/run/CheckpointsPanel.vue'
 import CurvesPanel from '../components/run/CurvesPanel.vue'
 import DetailsPanel from '../components/run/DetailsPanel.vue'
 import FoldLanes from '../components/run/FoldLanes.vue'
+import LoggedCurvesPanel from '../components/run/LoggedCurvesPanel.vue'
 import LogPanel from '../components/run/LogPanel.vue'
-import ResultsPanel from '../components/run/ResultsPanel.vue'
 import RunHeader from '../components/run/RunHeader.vue'
 import ScoreCard from '../components/run/ScoreCard.vue'
+import SlicesPanel from '../components/volumes/SlicesPanel.vue'
 import { system } from '../composables/system'
 import { useQuery } from '../composables/useQuery'
 
-const PANELS = {
-  Curves: CurvesPanel,
-  Results: ResultsPanel,
-  Checkpoints: CheckpointsPanel,
-  Diagnostics: DiagnosticsPanel,
-  Details: DetailsPanel,
-  Log: LogPanel,
+const PANELS: Record<RunKind, Record<string, Component>> = {
+  trained: {
+    Curves: CurvesPanel,
+    Results: ResultsPanel,
+    Checkpoints: CheckpointsPanel,
+    Diagnostics: DiagnosticsPanel,
+    Details: DetailsPanel,
+    Log: LogPanel,
+  },
+  predictions: { Results: ResultsPanel, Details: DetailsPanel },
+  logs: { Curves: LoggedCurvesPanel, Details: DetailsPanel },
 }
 
 const { id } = defineProps<{ id: string }>()
-const query = useQuery(() => ({ id }), api.readRun, { liveMs: 400 })
-const tab = ref<keyof typeof PANELS>('Curves')
-const failureOf = ({ error, folds, settings }: Run): string | null =>
-  error ?? describeFailures(folds, settings.split.repeats)
+const query = useQuery(() => ({ id }), api.readRun, { liveMs: 400, restingMs: 4000 })
+const panels = computed((): Record<string, Component> => {
+  const run = query.value.value
+  if (run?.kind !== 'trained') return PANELS[run?.kind ?? 'trained']
+  const { Curves, Results, ...others } = PANELS.trained
+  return {
+    Curves,
+    ...(run.settings.task === 'autoencode' && { Reconstructions: ReconstructionsPanel }),
+    ...(run.settings.task === 'segment' && { Slices: SlicesPanel }),
+    ...(run.settings.task === 'suggest' && { Samples: SamplesPanel, Suggest: SuggestPanel }),
+    ...(!isUnscored(run) && { Results }),
+    ...others,
+  }
+})
+const chosen = ref<string>()
+const tab = computed({ get: () => chosen.value ?? keysOf(panels.value)[0], set: (name) => (chosen.value = name) })
+const failureOf = (run: AnyRun): string | null =>
+  run.error ?? (run.kind === 'trained' ? describeFailures(run.folds, run.settings.split.repeats) : null)
 </script>
 
 <template>
@@ -42,30 +67,21 @@ const failureOf = ({ error, folds, settings }: Run): string | null =>
       <RunHeader :run="run" />
       <NoticeBox v-if="failureOf(run)" kind="error">{{ failureOf(run) }}</NoticeBox>
       <NoticeBox
-        v-if="run.runtime.notice && run.runtime.notice !== system.value.value?.tensorflow.notice"
+        v-if="
+          run.kind === 'trained' && run.runtime.notice && run.runtime.notice !== system.value.value?.tensorflow.notice
+        "
         kind="warning"
         >{{ run.runtime.notice }}</NoticeBox
       >
+      <CodeConsent v-if="run.kind === 'trained' && run.code" :source="{ id: run.id }" />
       <WarningList :warnings="run.warnings" />
-      <div class="overview">
+      <QueueNotice v-if="run.status === 'queued'" only-paused />
+      <div v-if="run.kind !== 'logs'" class="overview">
         <ScoreCard :run="run" />
         <FoldLanes :run="run" />
       </div>
-      <TabList v-model="tab" :tabs="keysOf(PANELS)" label="About this run" />
-      <div class="stack" role="tabpanel" :aria-label="tab"><component :is="PANELS[tab]" :run="run" /></div>
+      <TabList v-model="tab" :tabs="keysOf(panels)" label="About this run" />
+      <div class="stack" role="tabpanel" :aria-label="tab"><component :is="panels[tab]" :run="run" /></div>
     </QueryState>
   </div>
 </template>
-
-<style scoped>
-.overview {
-  display: grid;
-  grid-template-columns: 340px minmax(0, 1fr);
-  gap: 14px;
-}
-@media (width < 1080px) {
-  .overview {
-    grid-template-columns: minmax(0, 1fr);
-  }
-}
-</style>

@@ -1,49 +1,39 @@
 <script setup lang="ts">
-import { computed, reactive, ref, watch } from 'vue'
+import { computed, ref } from 'vue'
 import { useRouter } from 'vue-router'
-import type { Parsed, RunSort } from '#shared/api'
 import { EXAMPLE_PATH } from '#shared/dataset'
 import { formatCount } from '#shared/format'
+import { fieldFor, type Field } from '#shared/history'
 import { api } from '../api/connection'
 import QueryState from '../components/base/QueryState.vue'
-import RunRow from '../components/run/RunRow.vue'
+import ImportDialog from '../components/exchange/ImportDialog.vue'
+import ColumnsDialog from '../components/history/ColumnsDialog.vue'
+import FilterBar from '../components/history/FilterBar.vue'
+import RunRow from '../components/history/RunRow.vue'
+import UndoDelete from '../components/history/UndoDelete.vue'
+import QueueNotice from '../components/queue/QueueNotice.vue'
 import { chooseDataset } from '../composables/draft'
-import { useAction } from '../composables/useAction'
+import { columnKeys, COLUMNS, listing, type Column } from '../composables/history'
 import { useQuery } from '../composables/useQuery'
 
 const PAGE = 50
-const COLUMNS: { title: string; sort?: RunSort; isNumber?: boolean }[] = [
-  { title: 'Name', sort: 'name' },
-  { title: 'Status', sort: 'status' },
-  { title: 'Progress' },
-  { title: 'Accuracy', sort: 'accuracy', isNumber: true },
-  { title: 'Training loss' },
-  { title: 'Model', sort: 'model' },
-  { title: 'Dataset', sort: 'dataset' },
-  { title: 'Created', sort: 'created', isNumber: true },
-]
+const NAME: Column = { key: 'name', title: 'Name', field: fieldFor('name') }
 
 const router = useRouter()
-const asked = reactive<Parsed<'listRuns'>>({
-  trash: false,
-  search: '',
-  sort: 'created',
-  descending: true,
-  offset: 0,
-  limit: PAGE,
-})
-const query = useQuery(() => asked, api.listRuns, { liveMs: 500, keepPrevious: true })
-watch([() => asked.search, () => asked.sort, () => asked.descending], () => (asked.offset = 0))
+const dialog = ref<'columns' | 'import'>()
+const columns = computed(() => columnKeys.value.flatMap((key) => COLUMNS.filter((column) => column.key === key)))
+const query = useQuery(
+  () => ({ ...listing, columns: columns.value.flatMap(({ field }) => field?.key ?? []), limit: PAGE }),
+  api.listRuns,
+  { liveMs: 500, restingMs: 4000, keepPrevious: true },
+)
+const isNarrowed = computed(() => listing.search !== '' || listing.where.length > 0)
+const isRanked = (field: Field | undefined): boolean => field?.type === 'number' || field?.type === 'date'
 
-function sortBy(sort: RunSort, isNumber = false): void {
-  asked.descending = asked.sort === sort ? !asked.descending : isNumber
-  asked.sort = sort
+function sortBy(field: Field): void {
+  listing.descending = listing.sort === field.key ? !listing.descending : isRanked(field) && field.key !== 'loss'
+  listing.sort = field.key
 }
-
-const deleted = computed(() => router.currentRoute.value.query.deleted?.toString())
-const undoing = useAction()
-const undo = (id: string): Promise<void> =>
-  undoing.perform(() => api.restoreRun({ id }).then(() => router.push(`/runs/${id}`)))
 
 const selected = ref<string[]>([])
 const compare = (): unknown => router.push({ path: '/compare', query: { ids: selected.value.join() } })
@@ -58,49 +48,54 @@ function tryExample(): void {
   <div class="view">
     <header class="row">
       <h1 class="grow">Runs</h1>
-      <input
-        v-model="asked.search"
-        class="search"
-        type="search"
-        maxlength="200"
-        placeholder="Search names, tags, notes…"
-        aria-label="Search runs"
-      />
       <button type="button" :disabled="selected.length < 2" title="Tick two runs or more" @click="compare">
         Compare
       </button>
+      <button type="button" @click="dialog = 'import'">Import…</button>
       <RouterLink to="/trash" class="button">Trash</RouterLink>
       <RouterLink to="/new" class="button primary">New run</RouterLink>
     </header>
-    <div v-if="deleted" class="card row" role="status">
-      <p class="grow">{{ undoing.error.value ?? `Run ${deleted} is in the trash.` }}</p>
-      <button type="button" @click="undo(deleted)">Undo</button>
-    </div>
+    <ColumnsDialog v-if="dialog === 'columns'" @close="dialog = undefined" />
+    <ImportDialog v-if="dialog === 'import'" @close="dialog = undefined" />
+    <UndoDelete noun="Run" :restore="api.restoreRun" />
+    <QueueNotice />
+    <FilterBar v-if="isNarrowed || query.isPending.value || query.value.value?.total !== 0"
+      ><button type="button" @click="dialog = 'columns'">Columns…</button></FilterBar
+    >
     <QueryState v-slot="{ value: { runs, total } }" :query="query">
       <div v-if="total > 0" class="card scrolls list">
         <table>
           <thead>
             <tr>
-              <td />
+              <td colspan="2" />
               <th
-                v-for="{ title, sort, isNumber } in COLUMNS"
-                :key="title"
-                :class="{ number: isNumber }"
-                :aria-sort="sort === asked.sort ? (asked.descending ? 'descending' : 'ascending') : undefined"
+                v-for="{ key, title, field } in [NAME, ...columns]"
+                :key="key"
+                :class="{ number: isRanked(field) }"
+                :aria-sort="key === listing.sort ? (listing.descending ? 'descending' : 'ascending') : undefined"
               >
-                <button v-if="sort" type="button" class="plain" @click="sortBy(sort, isNumber)">{{ title }}</button>
+                <button v-if="field" type="button" class="plain" @click="sortBy(field)">{{ title }}</button>
                 <template v-else>{{ title }}</template>
               </th>
             </tr>
           </thead>
           <tbody>
-            <RunRow v-for="run in runs" :key="run.id" v-model:selected="selected" :run="run" />
+            <!-- Keyed by place, since refilling a row is quicker than making one. -->
+            <RunRow
+              v-for="(run, place) in runs"
+              :key="place"
+              v-model:selected="selected"
+              :run="run"
+              :columns="columns"
+            />
           </tbody>
         </table>
       </div>
-      <div v-else-if="asked.search" class="card stack empty">
+      <div v-else-if="isNarrowed" class="card stack empty">
         <h2>No run matches</h2>
-        <button type="button" @click="asked.search = ''">Clear the search</button>
+        <button type="button" @click="Object.assign(listing, { search: '', where: [] })">
+          Clear the search and filters
+        </button>
       </div>
       <div v-else class="card stack empty">
         <h2>No runs yet</h2>
@@ -110,22 +105,19 @@ function tryExample(): void {
           <RouterLink to="/new" class="button">Use my own data</RouterLink>
         </div>
       </div>
-      <div v-if="total > PAGE || asked.offset > 0" class="row">
+      <div v-if="total > PAGE || listing.offset > 0" class="row">
         <p class="grow muted">
-          {{ formatCount(asked.offset + 1) }} to {{ formatCount(asked.offset + runs.length) }} of
+          {{ formatCount(listing.offset + 1) }} to {{ formatCount(listing.offset + runs.length) }} of
           {{ formatCount(total) }}
         </p>
-        <button type="button" :disabled="asked.offset === 0" @click="asked.offset -= PAGE">Previous</button>
-        <button type="button" :disabled="asked.offset + PAGE >= total" @click="asked.offset += PAGE">Next</button>
+        <button type="button" :disabled="listing.offset === 0" @click="listing.offset -= PAGE">Previous</button>
+        <button type="button" :disabled="listing.offset + PAGE >= total" @click="listing.offset += PAGE">Next</button>
       </div>
     </QueryState>
   </div>
 </template>
 
 <style scoped>
-input.search {
-  width: 260px;
-}
 .list {
   padding-block: 6px 2px;
 }

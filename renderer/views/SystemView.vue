@@ -1,9 +1,14 @@
 <script setup lang="ts">
 import { describeVersions } from '#shared/describe'
 import { formatBytes, plural } from '#shared/format'
+import { describeCard } from '#shared/system'
 import QueryState from '../components/base/QueryState.vue'
+import RuntimeSwitch from '../components/system/RuntimeSwitch.vue'
+import SelfTest from '../components/system/SelfTest.vue'
+import { useCards } from '../composables/cards'
 import { system } from '../composables/system'
 
+const cards = useCards()
 if (!system.isPending.value) system.reload()
 </script>
 
@@ -14,7 +19,7 @@ if (!system.isPending.value) system.reload()
       <button type="button" :disabled="system.isPending.value" @click="system.reload">Check again</button>
     </header>
     <QueryState
-      v-slot="{ value: { tensorflow, gpu, cpu, workspace, versions, platform } }"
+      v-slot="{ value: { tensorflow, gpu, slurm, cpu, workspace, versions, platform } }"
       :query="system"
       loading="Checking TensorFlow…"
     >
@@ -22,21 +27,29 @@ if (!system.isPending.value) system.reload()
         <h2>TensorFlow</h2>
         <dl class="facts">
           <dt>In use</dt>
-          <dd>{{ tensorflow.version ? `Native TensorFlow ${tensorflow.version}` : "TF.js's JavaScript back end" }}</dd>
+          <dd>
+            {{
+              tensorflow.version
+                ? `Native TensorFlow ${tensorflow.version}, from ${tensorflow.source}`
+                : "TF.js's JavaScript back end"
+            }}
+          </dd>
           <template v-if="tensorflow.folder"
             ><dt>Folder</dt>
             <dd>
               <code>{{ tensorflow.folder }}</code>
             </dd></template
           >
-          <dt>Sources tried</dt>
-          <dd>
-            <p v-for="{ source, ok, detail } in tensorflow.attempts" :key="source" :class="{ muted: !ok }">
-              {{ ok ? 'Used' : 'Not used' }}: {{ source }}: {{ detail }}
-            </p>
-            <p v-if="tensorflow.attempts.length === 0">None yet. Run <code>npm run setup</code>.</p>
-          </dd>
+          <template v-if="tensorflow.attempts.length > 0">
+            <dt>Sources tried</dt>
+            <dd>
+              <p v-for="{ source, ok, detail } in tensorflow.attempts" :key="source" :class="{ muted: !ok }">
+                {{ ok ? 'Used' : 'Not used' }}: {{ source }}: {{ detail }}
+              </p>
+            </dd>
+          </template>
         </dl>
+        <RuntimeSwitch :tensorflow="tensorflow" :gpu="gpu" />
       </section>
       <section class="card stack">
         <h2>Devices</h2>
@@ -45,12 +58,17 @@ if (!system.isPending.value) system.reload()
           <dd>{{ cpu.model }}, {{ plural(cpu.cores, 'core') }}, {{ formatBytes(cpu.memoryBytes) }} of memory</dd>
           <dt>GPU</dt>
           <dd>{{ gpu.inUse ? 'In use' : 'Not in use' }}. {{ gpu.explanation }}</dd>
-          <template v-for="{ index, name, memoryBytes } in gpu.cards" :key="index">
-            <dt>Card {{ index }}</dt>
-            <dd>{{ name }}{{ memoryBytes ? `, ${formatBytes(memoryBytes)}` : '' }}</dd>
+          <template v-for="card in cards" :key="card.id">
+            <dt>Card {{ card.index }}</dt>
+            <dd>{{ describeCard(card) }}</dd>
+          </template>
+          <template v-if="slurm">
+            <dt>Slurm</dt>
+            <dd>Partitions: {{ slurm.partitions.join(', ') }}. Choose it under "Run on" in a new run.</dd>
           </template>
         </dl>
       </section>
+      <SelfTest v-if="tensorflow.version" :has-gpu="gpu.inUse" />
       <section class="card stack">
         <h2>Disk</h2>
         <dl class="facts">

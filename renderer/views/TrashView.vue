@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { formatSpread, plural } from '#shared/format'
+import { formatHeadline, plural } from '#shared/format'
 import { api } from '../api/connection'
 import ConfirmButton from '../components/base/ConfirmButton.vue'
 import NoticeBox from '../components/base/NoticeBox.vue'
@@ -43,7 +43,7 @@ const { error, perform } = useAction()
             <tr v-for="{ id, name, status, summary, createdAt } in runs" :key="id">
               <th scope="row">{{ name }}</th>
               <td><StatusBadge :status="status" /></td>
-              <td class="number">{{ formatSpread(summary.accuracy) }}</td>
+              <td class="number">{{ formatHeadline(summary) }}</td>
               <td class="number muted">{{ formatMoment(createdAt) }}</td>
               <td class="number">
                 <button type="button" @click="perform(() => api.restoreRun({ id }))">Restore</button>

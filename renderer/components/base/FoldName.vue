@@ -1,6 +1,6 @@
 <script setup lang="ts">
+import { colourOf } from '#shared/palette'
 import { foldTitle, type PlannedFold } from '#shared/run'
-import { colourOf } from '../../composables/display'
 
 defineProps<{ fold: PlannedFold; index: number; repeats: number }>()
 </script>

@@ -1,20 +1,28 @@
 <script setup lang="ts">
 import { onMounted, useId, useTemplateRef } from 'vue'
 
-defineProps<{ title: string; wide?: boolean }>()
-const emit = defineEmits<{ close: [] }>()
+/** `isDone` says that leaving gives nothing up, although there is still an action. */
+defineProps<{ title: string; wide?: boolean; isDone?: boolean }>()
+const emit = defineEmits<{ close: []; drop: [event: DragEvent] }>()
 const dialog = useTemplateRef<HTMLDialogElement>('dialog')
 const titleId = useId()
 onMounted(() => dialog.value?.showModal())
 </script>
 
 <template>
-  <dialog ref="dialog" class="card" :class="{ wide }" :aria-labelledby="titleId" @close="emit('close')">
+  <dialog
+    ref="dialog"
+    class="card"
+    :class="{ wide }"
+    :aria-labelledby="titleId"
+    @close="emit('close')"
+    @drop.prevent.stop="emit('drop', $event)"
+  >
     <div class="stack">
       <h2 :id="titleId">{{ title }}</h2>
       <slot />
       <div class="row actions">
-        <button type="button" @click="dialog?.close()">{{ $slots.action ? 'Cancel' : 'Close' }}</button>
+        <button type="button" @click="dialog?.close()">{{ $slots.action && !isDone ? 'Cancel' : 'Close' }}</button>
         <slot name="action" />
       </div>
     </div>

@@ -18,6 +18,9 @@ defineProps<{ kind: 'warning' | 'error' }>()
   overflow-wrap: anywhere;
   white-space: pre-line;
 }
+.notice :deep(a) {
+  text-decoration: underline;
+}
 .warning {
   --tone: var(--warn);
 }

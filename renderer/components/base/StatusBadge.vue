@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import type { Status } from '#shared/run'
 
-defineProps<{ status: Status }>()
+defineProps<{ status: Status | 'held' }>()
 </script>
 
 <template>
@@ -26,6 +26,7 @@ defineProps<{ status: Status }>()
   color: var(--good);
 }
 .stopping,
+.held,
 .interrupted {
   color: var(--warn);
 }

@@ -6,5 +6,20 @@ defineProps<{ warnings: readonly Warning[] }>()
 </script>
 
 <template>
-  <NoticeBox v-for="{ message } in warnings" :key="message" kind="warning">{{ message }}</NoticeBox>
+  <NoticeBox v-if="warnings.length === 1" kind="warning">{{ warnings[0].message }}</NoticeBox>
+  <NoticeBox v-else-if="warnings.length > 1" kind="warning">
+    <ul>
+      <li v-for="{ message } in warnings" :key="message">{{ message }}</li>
+    </ul>
+  </NoticeBox>
 </template>
+
+<style scoped>
+ul {
+  display: grid;
+  gap: 3px;
+  margin: 0;
+  padding-left: 16px;
+  list-style: disc;
+}
+</style>

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { Comparison } from '#shared/compare/comparison'
-import { formatCount, formatTime, formatInterval, formatSpread } from '#shared/format'
+import { formatBytes, formatCount, formatTime, formatInterval, formatSpread } from '#shared/format'
 import { METRICS } from '#shared/metrics'
 import RunName from './RunName.vue'
 
@@ -22,7 +22,9 @@ const xOf = computed(() => {
           <th>Run</th>
           <th class="number">{{ METRICS[comparison.metric].title }} ± sd</th>
           <th colspan="2">95% interval</th>
-          <th v-for="title in ['Folds', 'Parameters', 'Time a fold']" :key="title" class="number">{{ title }}</th>
+          <th v-for="title in ['Folds', 'Parameters', 'Time a fold', 'Size']" :key="title" class="number">
+            {{ title }}
+          </th>
         </tr>
       </thead>
       <tbody>
@@ -37,10 +39,11 @@ const xOf = computed(() => {
             </svg>
           </td>
           <td class="number">
-            {{ run.finishedFolds < run.foldCount ? `${run.finishedFolds} of ` : '' }}{{ run.foldCount }}
+            {{ run.finishedFolds < run.foldCount ? `${run.finishedFolds} of ` : '' }}{{ run.foldCount || '–' }}
           </td>
-          <td class="number">{{ formatCount(run.parameters) }}</td>
+          <td class="number">{{ run.parameters === null ? '–' : formatCount(run.parameters) }}</td>
           <td class="number">{{ formatTime(run.secondsPerFold) }}</td>
+          <td class="number">{{ run.bytes === null ? '–' : formatBytes(run.bytes) }}</td>
         </tr>
       </tbody>
     </table>

@@ -1,77 +1,102 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
+import { computed, ref, watch } from 'vue'
 import { keysOf, mapValues } from '#shared/arrays'
 import type { Standing } from '#shared/compare/comparison'
-import type { Curve, SeriesName } from '#shared/curves'
+import { alongAxis, COMPARED_CURVES, type Axis, type Span } from '#shared/curves'
+import { listSome } from '#shared/format'
 import { api } from '../../api/connection'
+import { useChartView } from '../../composables/chart-view'
 import { useQuery } from '../../composables/useQuery'
-import LineChart from '../base/LineChart.vue'
 import QueryState from '../base/QueryState.vue'
-import { meanLines, optionsFor, type Drawing } from '../base/curve-chart'
+import type { Drawing } from '../chart/base'
+import ChartControls from '../chart/ChartControls.vue'
+import { curveOptions, meanLines } from '../chart/curves'
+import LineChart from '../chart/LineChart.vue'
 
-const CHARTS = { 'train/loss': 'Training loss', 'validation/accuracy': 'Validation accuracy' } satisfies Partial<
-  Record<SeriesName, string>
->
+type Series = keyof typeof COMPARED_CURVES
 
-/** Each puts a curve on its axis by counting it in that unit instead of in epochs. */
-const AXES = {
-  Epoch: (curve: Curve): Curve => curve,
-  Step: (curve: Curve): Curve => ({ ...curve, stepsPerEpoch: 1 }),
-  Seconds: (curve: Curve): Curve => ({ ...curve, steps: curve.seconds, stepsPerEpoch: 1 }),
-}
+const AXIS_TITLES: Record<Axis, string> = { epoch: 'Epoch', step: 'Step', seconds: 'Seconds' }
 
 const { runs, colourOf } = defineProps<{ runs: readonly Standing[]; colourOf: (id: string) => string }>()
-const axis = ref<keyof typeof AXES>('Epoch')
+const view = useChartView()
+const axis = ref(keysOf(AXIS_TITLES).find((own) => runs.every(({ axes }) => axes.includes(own))) ?? 'epoch')
+watch(axis, () => (view.zoom = undefined), { flush: 'sync' })
+
+const drawn = computed(() => runs.filter(({ axes }) => axes.includes(axis.value)))
+const span = computed((): Span | undefined => view.zoom && { axis: axis.value, ...view.zoom })
 const query = useQuery(
-  () => runs.map(({ id }) => id).sort(),
-  async (ids) =>
-    new Map(
-      await Promise.all(
-        ids.map(async (id) => [id, await api.readCurves({ id, series: keysOf(CHARTS), width: 120 })] as const),
-      ),
-    ),
-  { liveMs: 5000 },
+  () => ({ ids: runs.map(({ id }) => id).sort(), span: span.value, smoothing: view.smoothing }),
+  async ({ ids, ...how }) => {
+    const read = ids.map(
+      async (id) => [id, await api.readCurves({ id, series: keysOf(COMPARED_CURVES), width: 120, ...how })] as const,
+    )
+    return { byRun: new Map(await Promise.all(read)), isWhole: !how.span }
+  },
+  { liveMs: 5000, keepPrevious: true },
 )
 
 const curves = computed(() =>
-  mapValues(CHARTS, (_, series) =>
-    runs.map(({ id }) => (query.value.value?.get(id)?.[series] ?? []).map(AXES[axis.value])),
+  mapValues(COMPARED_CURVES, (_, series) =>
+    drawn.value.map(({ id }) =>
+      (query.value.value?.byRun.get(id)?.[series] ?? []).map((curve) => alongAxis(curve, axis.value)),
+    ),
   ),
 )
 
-function draw(series: keyof typeof CHARTS): Drawing {
-  const all = curves.value[series].flat()
-  const end = Math.max(...all.map(({ steps, stepsPerEpoch }) => (steps.at(-1) ?? 0) / stepsPerEpoch))
-  const lines = runs.flatMap(({ id, name }, index) => meanLines(curves.value[series][index], 1, name, colourOf(id)))
-  return { lines, options: optionsFor({ title: axis.value, end }, all, series.endsWith('accuracy')) }
+/** Kept from the last time that the curves were whole. */
+const end = ref(1)
+watch(curves, (all) => {
+  const ends = Object.values(all)
+    .flat(2)
+    .map(({ steps, stepsPerEpoch }) => (steps.at(-1) ?? 0) / stepsPerEpoch)
+  if (query.value.value?.isWhole) end.value = Math.max(0, ...ends) || 1
+})
+
+function draw(series: Series): Drawing {
+  const lines = drawn.value.flatMap(({ id, name }, index) =>
+    meanLines(curves.value[series][index], 1, name, colourOf(id)),
+  )
+  const along = { title: AXIS_TITLES[axis.value], end: end.value }
+  return { lines, options: curveOptions(along, curves.value[series].flat(), series.endsWith('accuracy'), view) }
 }
 </script>
 
 <template>
+  <ChartControls :model-value="view" :end="end">
+    <label class="row"
+      >Along<select v-model="axis" class="snug">
+        <option v-for="(title, name) in AXIS_TITLES" :key="name" :value="name">{{ title }}</option>
+      </select></label
+    >
+  </ChartControls>
   <QueryState :query="query">
     <div class="pair">
       <LineChart
-        v-for="(title, series) in CHARTS"
+        v-for="(title, series) in COMPARED_CURVES"
         :key="series"
         :title="title"
-        :state="[axis, curves[series]]"
+        :state="[axis, end, view, curves[series]]"
         :draw="() => draw(series)"
-        :empty="curves[series].flat().length === 0 ? 'None of these runs has this curve.' : undefined"
+        :csv="() => api.readCurvesCsv({ ids: drawn.map(({ id }) => id), series: [series], span })"
+        :empty="
+          curves[series].flat().length === 0
+            ? `None of these runs has this curve${view.zoom ? ' here' : ''}.`
+            : undefined
+        "
+        :zoom-to="(zoom) => (view.zoom = zoom)"
       />
     </div>
   </QueryState>
-  <div class="row hint">
-    <p class="grow">Each run's mean over its folds, with a band of ± one sd.</p>
-    <label class="row"
-      >Along<select v-model="axis">
-        <option v-for="(_, name) in AXES" :key="name">{{ name }}</option>
-      </select></label
-    >
-  </div>
+  <p class="hint">
+    Each run's mean over its folds, with a band of ± one sd.
+    <template v-if="drawn.length < runs.length">
+      Not logged along this axis: {{ listSome(runs.filter((run) => !drawn.includes(run)).map(({ name }) => name)) }}.
+    </template>
+  </p>
 </template>
 
 <style scoped>
-label select {
-  width: auto;
+label {
+  gap: 4px;
 }
 </style>

@@ -1,6 +1,7 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
+import { computed, ref, watch } from 'vue'
 import type { Comparison, Standing } from '#shared/compare/comparison'
+import { describeUnpaired } from '#shared/compare/verdict'
 import { formatCount, formatInterval, formatP, formatScore, plural } from '#shared/format'
 import { api } from '../../api/connection'
 import { useQuery } from '../../composables/useQuery'
@@ -15,20 +16,18 @@ const chosen = ref(0)
 const pair = computed(() => comparison.pairs.at(chosen.value) ?? comparison.pairs.at(0))
 const runOf = (id: string): Pick<Standing, 'id' | 'name'> =>
   comparison.runs.find((run) => run.id === id) ?? { id, name: id }
+const hasClasses = computed(() => comparison.metrics.includes('accuracy'))
 const disagreements = useQuery(
-  () => (pair.value ? { a: pair.value.a, b: pair.value.b, limit: 4 } : null),
+  () => (pair.value && hasClasses.value ? { a: pair.value.a, b: pair.value.b, limit: 4 } : null),
   api.readDisagreements,
 )
+// Another fold has finished.
+watch([() => pair.value?.count, () => pair.value?.difference], disagreements.reload)
 </script>
 
 <template>
   <template v-if="comparison.runs.length > 2">
-    <NoticeBox v-for="{ a, b, reason } in comparison.unpaired.slice(0, 6)" :key="a + b" kind="warning">
-      {{ runOf(a).name }} and {{ runOf(b).name }} cannot be paired: {{ reason }}
-    </NoticeBox>
-    <p v-if="comparison.unpaired.length > 6" class="muted">
-      {{ plural(comparison.unpaired.length - 6, 'more pair') }} cannot be tested either.
-    </p>
+    <NoticeBox v-for="text in describeUnpaired(comparison)" :key="text" kind="warning">{{ text }}</NoticeBox>
   </template>
   <template v-if="pair">
     <section class="card scrolls pairs">
@@ -76,7 +75,7 @@ const disagreements = useQuery(
           }}{{ pair.scores.length > 0 ? ', one a column' : '' }}.
         </p>
       </section>
-      <section class="card stack">
+      <section v-if="hasClasses" class="card stack">
         <QueryState v-slot="{ value }" :query="disagreements">
           <h3>
             They disagree on {{ formatCount(value.total) }} of {{ plural(value.compared, 'sample')

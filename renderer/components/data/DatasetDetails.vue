@@ -48,8 +48,8 @@ async function remove(): Promise<void> {
       </p>
     </section>
     <div class="pair">
-      <section class="card stack">
-        <h3>Samples by class</h3>
+      <section v-if="!dataset.conversations" class="card stack">
+        <h3>{{ dataset.volumes ? 'Voxels by label' : 'Samples by class' }}</h3>
         <BalanceBars :tallies="dataset.classes" />
       </section>
       <section class="card stack">

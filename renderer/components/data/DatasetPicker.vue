@@ -2,28 +2,18 @@
 import { ref } from 'vue'
 import { EXAMPLE_PATH } from '#shared/dataset'
 import { desktop } from '../../api/connection'
-import NoticeBox from '../base/NoticeBox.vue'
+import { droppedPath, openPath } from '../../composables/opening'
 import PickButton from './PickButton.vue'
 
 defineProps<{ compact?: boolean }>()
 const emit = defineEmits<{ pick: [path: string] }>()
 const isOver = ref(false)
-const refusal = ref<string | null>(null)
+const pick = (path: string): void => emit('pick', path)
 
-function pick(path: string): void {
-  refusal.value = null
-  emit('pick', path)
-}
-
-function drop({ dataTransfer }: DragEvent): void {
+function drop(event: DragEvent): void {
   isOver.value = false
-  const file = dataTransfer?.files.item(0)
-  const path = file && desktop?.pathOf(file)
-  if (path) pick(path)
-  else if (desktop) refusal.value = 'That is not a file or folder on this machine.'
-  else {
-    refusal.value = 'A browser does not say where a dropped file is, and the data has to be on the server. Use Browse.'
-  }
+  const path = droppedPath(event)
+  if (path) void openPath(path, pick)
 }
 </script>
 
@@ -33,11 +23,14 @@ function drop({ dataTransfer }: DragEvent): void {
     :class="{ isOver, compact }"
     @dragover.prevent="isOver = true"
     @dragleave="isOver = false"
-    @drop.prevent="drop"
+    @drop.prevent.stop="drop"
   >
     <template v-if="!compact">
       <h2>{{ desktop ? 'Drop a dataset here' : 'Choose a dataset' }}</h2>
-      <p class="muted">A folder with signals.npy and labels.npy, or a .ts, .tsv, .txt or .csv file</p>
+      <p class="muted">
+        A CSV, .ts, .arff, .npz, EDF, .ses or .jsonl file, or a folder: of .npy arrays, of recordings, of NIfTI, HDF5 or
+        TIFF volumes, or with a folder for each class
+      </p>
     </template>
     <div class="row">
       <slot name="title" />
@@ -45,7 +38,6 @@ function drop({ dataTransfer }: DragEvent): void {
       <PickButton v-if="desktop" kind="folder" label="Choose folder…" @pick="pick" />
       <button v-if="!compact" type="button" @click="pick(EXAMPLE_PATH)">Use the synthetic example</button>
     </div>
-    <NoticeBox v-if="refusal" kind="error">{{ refusal }}</NoticeBox>
     <slot />
   </div>
 </template>

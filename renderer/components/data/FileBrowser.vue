@@ -54,13 +54,7 @@ watch(folder, (found) => {
       </QueryState>
     </div>
     <template #action>
-      <button
-        type="button"
-        class="primary"
-        :disabled="!folder?.isDataset"
-        title="A folder with signals.npy"
-        @click="folder && emit('pick', folder.path)"
-      >
+      <button type="button" class="primary" :disabled="!folder" @click="folder && emit('pick', folder.path)">
         Use this folder
       </button>
     </template>

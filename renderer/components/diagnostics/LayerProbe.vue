@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { ref } from 'vue'
+import { ref, watch } from 'vue'
 import type { Parsed } from '#shared/api'
 import type { LayerValues } from '#shared/diagnostics'
 import { formatCount, formatScore } from '#shared/format'
@@ -15,6 +15,7 @@ const { run, fold, layer } = defineProps<{ run: Run; fold: number; layer: string
 const sample = ref(0)
 const request = (): Parsed<'probeLayer'> => ({ id: run.id, fold, layer, sample: sample.value || 0 })
 const probe = useQuery(request, api.probeLayer, { debounceMs: 300 })
+watch(() => run.folds[fold].status, probe.reload)
 
 const hasTime = ({ shape }: LayerValues): boolean => shape.length > 1
 const rangeOf = ({ profile }: LayerValues): [number, number] => [Math.min(0, ...profile), Math.max(...profile)]
@@ -37,7 +38,8 @@ function save(part: string, { npy }: LayerValues): void {
     </div>
     <QueryState v-slot="{ value }" :query="probe" loading="Running the model on this sample…">
       <p class="hint">
-        Class {{ value.plot.label }}, predicted as {{ run.classes[value.predicted] }} with a loss of
+        {{ value.plot ? `Class ${value.plot.label},` : 'A patch about a labelled voxel,'
+        }}{{ value.predicted === null ? '' : ` predicted as ${run.classes[value.predicted]}` }} with a loss of
         {{ formatScore(value.loss) }}, by the weights of step {{ formatCount(value.step) }}.
       </p>
       <figure v-for="(title, part) in PARTS" :key="part">
@@ -55,7 +57,7 @@ function save(part: string, { npy }: LayerValues): void {
         </figcaption>
         <svg viewBox="0 0 100 100" preserveAspectRatio="none" role="img" :aria-label="`${title} at ${layer}`">
           <polyline
-            v-for="(channel, index) in hasTime(value[part]) ? value.plot.channels : []"
+            v-for="(channel, index) in hasTime(value[part]) ? (value.plot?.channels ?? []) : []"
             :key="index"
             class="signal"
             :points="polyline(channel)"

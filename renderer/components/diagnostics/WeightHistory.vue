@@ -1,15 +1,16 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
-import type { Curve } from '#shared/curves'
 import type { WeightSample } from '#shared/diagnostics'
 import { formatCount } from '#shared/format'
+import { colourOf } from '#shared/palette'
 import type { Run } from '#shared/run'
-import { stepsPerEpoch } from '#shared/work'
+import { epochSize, stepsPerEpoch } from '#shared/work'
 import { api } from '../../api/connection'
-import { colourOf, formatShort } from '../../composables/display'
+import { formatShort } from '../../composables/display'
 import { useQuery } from '../../composables/useQuery'
 import QueryState from '../base/QueryState.vue'
-import CurveChart from '../run/CurveChart.vue'
+import { lineOf, optionsFor, type Drawing } from '../chart/base'
+import LineChart from '../chart/LineChart.vue'
 import RidgePlot from './RidgePlot.vue'
 
 const PARTS = { values: 'Values', gradient: 'Gradient' }
@@ -28,19 +29,11 @@ const samplesOf = (part: keyof typeof PARTS): { step: number; histogram: WeightS
     sample[part] ? [{ step: sample.step, histogram: sample[part] }] : [],
   )
 
-function normCurve(part: keyof typeof PARTS): Curve[] {
-  const samples = samplesOf(part)
-  const perEpoch = stepsPerEpoch(run.folds[fold].sizes.train, run.settings.train.batch)
-  return [
-    {
-      fold,
-      stepsPerEpoch: perEpoch,
-      steps: samples.map(({ step }) => step),
-      seconds: [],
-      values: samples.map(({ histogram }) => histogram.norm),
-      nonFinite: [],
-    },
-  ]
+function drawNorm(part: keyof typeof PARTS): Drawing {
+  const perEpoch = stepsPerEpoch(epochSize(run.folds[fold].sizes), run.settings.train.batch)
+  const data = samplesOf(part).map(({ step, histogram }) => ({ x: step / perEpoch, y: histogram.norm }))
+  const line = lineOf(weight.value, data, colourOf(fold), { pointRadius: data.length < 4 ? 2.5 : 0 })
+  return { lines: [line], options: optionsFor({ title: 'Epoch', min: 0 }, { min: 0 }) }
 }
 </script>
 
@@ -79,7 +72,12 @@ function normCurve(part: keyof typeof PARTS): Curve[] {
         <template v-for="(title, part) in PARTS" :key="part">
           <div v-if="samplesOf(part).length > 0" class="stack">
             <RidgePlot :title="`${title} of ${weight}`" :samples="samplesOf(part)" :colour="colourOf(fold)" />
-            <CurveChart :run="run" :title="`Norm of the ${part}`" :curves="normCurve(part)" :is-share="false" />
+            <LineChart
+              :title="`Norm of the ${part}`"
+              :state="samplesOf(part)"
+              :draw="() => drawNorm(part)"
+              :csv="['epoch', 'norm']"
+            />
           </div>
         </template>
       </div>

@@ -1,20 +1,27 @@
 <script setup lang="ts">
 import { computed, watch } from 'vue'
-import { dataSourceSchema, READ_OPTION_NAMES } from '#shared/experiment/schema'
+import { dataSourceSchema } from '#shared/experiment/schema'
 import { valueAt, valueToText } from '#shared/experiment/settings'
 import { api } from '../../api/connection'
-import { change, chooseDataset, draft, suggestFor } from '../../composables/draft'
+import { change, chooseDataset, draft, suggestFor, timesOpened } from '../../composables/draft'
 import { useQuery } from '../../composables/useQuery'
 import QueryState from '../base/QueryState.vue'
 import DatasetPicker from '../data/DatasetPicker.vue'
 import DatasetPreview from '../data/DatasetPreview.vue'
-import FieldGrid from './FieldGrid.vue'
-
-const READ_OPTION_KEYS = READ_OPTION_NAMES.map((name) => `data.${name}`)
+import ReadingFields from './ReadingFields.vue'
 
 const path = computed(() => valueToText(valueAt(draft.value, 'data.path')))
 const source = computed(() => dataSourceSchema.strip().safeParse(draft.value.data).data ?? { path: path.value })
-const dataset = useQuery(() => source.value, api.inspectDataset, { debounceMs: 120 })
+const dataset = useQuery(
+  () => ({ asked: source.value, needsNoLabels: draft.value.task === 'autoencode' }),
+  ({ asked, needsNoLabels }) =>
+    api.inspectDataset(asked).catch((error: unknown) => {
+      if (needsNoLabels) return api.inspectDataset({ ...asked, unlabelled: true })
+      throw error
+    }),
+  { debounceMs: 300 },
+)
+watch(timesOpened, dataset.reload)
 watch(dataset.value, (found) => found && suggestFor(found))
 
 function useAsTest(test: string): void {
@@ -38,12 +45,6 @@ function useAsTest(test: string): void {
         <button type="button" @click="useAsTest(value.testSibling)">Train on all of this, and score on that</button>
       </div>
     </QueryState>
-    <details
-      v-if="/\.(csv|tsv|txt)$/i.test(path)"
-      :open="dataset.error.value !== null || READ_OPTION_KEYS.some((key) => valueAt(draft, key))"
-    >
-      <summary>Columns</summary>
-      <FieldGrid :names="READ_OPTION_KEYS" />
-    </details>
+    <ReadingFields :path="path" :dataset="dataset.value.value" :fault="dataset.error.value" />
   </DatasetPicker>
 </template>

@@ -1,23 +1,34 @@
 <script setup lang="ts">
-import { describeRuntime, describeScore } from '#shared/describe'
+import { describeFolds, describeRuntime, describeScore } from '#shared/describe'
 import { formatCount, listSome, plural } from '#shared/format'
 import type { Plan } from '#shared/run'
+import type { SweepPlan } from '#shared/sweep/sweep'
 import FoldName from '../base/FoldName.vue'
 import WarningList from '../base/WarningList.vue'
 import WarmStartSummary from '../run/WarmStartSummary.vue'
 
-defineProps<{ plan: Plan }>()
+/** With `trials`, the plan is that of the first. */
+defineProps<{ plan: Plan; trials?: SweepPlan['trials'] }>()
 </script>
 
 <template>
-  <p>{{ describeScore(plan.settings) }}</p>
+  <template v-if="trials">
+    <p>
+      <b>{{ plural(trials.length, 'trial') }}</b>. {{ describeFolds(plan.settings) }}, where each fold chooses a trial
+      on its own inner split.
+    </p>
+    <ul class="scrolls hint trials" tabindex="0" aria-label="Trials">
+      <li v-for="({ name }, index) in trials" :key="index" class="clipped" :title="name">{{ name }}</li>
+    </ul>
+  </template>
+  <p v-else>{{ describeScore(plan.settings) }}</p>
   <WarningList :warnings="plan.warnings" />
   <WarmStartSummary v-if="plan.warmStart" :report="plan.warmStart" />
   <div class="scrolls" tabindex="0">
     <table aria-label="Samples in each fold">
       <thead>
         <tr>
-          <th>Samples</th>
+          <th>{{ plan.settings.task === 'segment' ? 'Volumes' : 'Samples' }}</th>
           <th class="number">Train</th>
           <th class="number">Validation</th>
           <th class="number">Held out</th>
@@ -36,11 +47,16 @@ defineProps<{ plan: Plan }>()
     </table>
   </div>
   <p v-if="plan.folds[0].sizes.test > 0">The fixed test set has {{ plural(plan.folds[0].sizes.test, 'sample') }}.</p>
-  <p class="hint">{{ plural(plan.parameters, 'parameter') }}. {{ describeRuntime(plan.runtime) }}.</p>
+  <p class="hint">
+    {{ trials ? '' : `${plural(plan.parameters, 'parameter')}. ` }}{{ describeRuntime(plan.runtime) }}.
+  </p>
 </template>
 
 <style scoped>
 .scrolls {
   max-height: 340px;
+}
+.trials {
+  max-height: 130px;
 }
 </style>

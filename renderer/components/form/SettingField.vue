@@ -9,7 +9,8 @@ import {
   valueToText,
 } from '#shared/experiment/settings'
 import type { Settings } from '#shared/experiment/schema'
-import { change, draft } from '../../composables/draft'
+import { ownFiles } from '../../composables/code'
+import { change, changeTask, choicesFor, draft } from '../../composables/draft'
 import PickButton from '../data/PickButton.vue'
 
 /** `settled` holds what the automatic values come to for this data. */
@@ -41,24 +42,44 @@ watch(
   { immediate: true },
 )
 
+const ticked = computed({
+  get: () => [given.value ?? fallback.value ?? []].flat(),
+  set: (now) => change(name, now.length > 0 ? now : undefined),
+})
+
+function pick(path: string): void {
+  if (name === 'code') ownFiles.add(path)
+  change(name, path)
+}
+
 function type({ target }: Event): void {
   text.value = (target as HTMLInputElement | HTMLSelectElement).value
-  change(name, valueFromText(setting.value.kind, text.value))
+  const value = valueFromText(setting.value.kind, text.value)
+  if (name === 'task') changeTask(value)
+  else change(name, value)
 }
 </script>
 
 <template>
-  <div class="field">
-    <label :for="id">{{ setting.title }}</label>
+  <div class="field" :class="{ wide: setting.kind === 'choices' }">
+    <label :id="`${id}-label`" :for="id">{{ setting.title }}</label>
+    <div v-if="setting.kind === 'choices'" class="row ticks" role="group" :aria-labelledby="`${id}-label`">
+      <label v-for="(about, choice) in setting.choices" :key="choice" class="row" :title="about"
+        ><input v-model="ticked" type="checkbox" :value="choice" />{{ choice }}</label
+      >
+    </div>
     <select
-      v-if="setting.choices"
+      v-else-if="setting.choices"
       :id="id"
       :value="given ?? setting.default ?? ''"
       :aria-describedby="`${id}-hint`"
       @change="type"
     >
       <option v-if="setting.automatic" value="">Automatic{{ fallback ? ` (${valueToText(fallback)})` : '' }}</option>
-      <option v-for="(_, choice) in setting.choices" :key="choice" :value="choice">{{ choice }}</option>
+      <option v-else-if="setting.default === undefined" value="">None</option>
+      <option v-for="choice in choicesFor(name) ?? Object.keys(setting.choices)" :key="choice" :value="choice">
+        {{ choice }}
+      </option>
     </select>
     <input
       v-else-if="setting.kind === 'switch'"
@@ -79,7 +100,7 @@ function type({ target }: Event): void {
         autocomplete="off"
         @input="type"
       />
-      <PickButton v-if="isPath" kind="file" label="Choose…" @pick="change(name, $event)" />
+      <PickButton v-if="isPath" kind="file" label="Choose…" @pick="pick" />
     </div>
     <p :id="`${id}-hint`" class="hint">{{ hint }}</p>
   </div>
@@ -95,7 +116,17 @@ function type({ target }: Event): void {
 label {
   font-weight: 500;
 }
-input[type='checkbox'] {
+.wide {
+  grid-column: 1 / -1;
+}
+.ticks {
+  gap: 2px 14px;
+}
+.ticks label {
+  gap: 2px;
+  font-weight: 400;
+}
+.field > input[type='checkbox'] {
   width: 16px;
   height: 31px;
   margin: 0;

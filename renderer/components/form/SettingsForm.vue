@@ -1,48 +1,67 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { mapValues } from '#shared/arrays'
-import { applies, needsValidation } from '#shared/experiment/applies'
 import { READ_OPTION_NAMES, type Settings } from '#shared/experiment/schema'
-import { SETTINGS, valueAt, valueToText } from '#shared/experiment/settings'
+import { SETTINGS } from '#shared/experiment/settings'
 import { draft } from '../../composables/draft'
+import { system } from '../../composables/system'
+import CardPicker from './CardPicker.vue'
+import { isShown } from './shown'
 import FieldGrid from './FieldGrid.vue'
 
-const BASIC = ['model.name', 'train.epochs', 'train.batch', 'split.by', 'split.folds', 'name']
+const BASIC = [
+  'task',
+  'model.name',
+  'train.epochs',
+  'train.batch',
+  'split.by',
+  'split.folds',
+  'name',
+  'model.codeSize',
+  'adapt.target',
+  'segment.target',
+  'segment.patch',
+]
+const ON_A_CLUSTER = ['runtime.on', ...SETTINGS.map(({ key }) => key).filter((key) => key.startsWith('slurm.'))]
 const SHOWN_WITH_DATASET = ['data.path', ...READ_OPTION_NAMES.map((name) => `data.${name}`)]
 
 const SECTIONS = {
-  'Data and folds': ['data', 'preprocess', 'split'],
-  Training: ['model', 'train', 'seed'],
+  'Data and folds': ['data', 'split'],
+  Training: ['model', 'code', 'train', 'seed'],
+  'Domain adaptation': ['adapt'],
+  'Vocabulary and limits': ['text'],
+  Volumes: ['segment', 'preprocess'],
   'Learning rate schedule': ['schedule'],
   'Warm start': ['warmStart'],
   'Checkpoints and diagnostics': ['checkpoints', 'diagnostics'],
-  Machine: ['runtime'],
+  Machine: ['runtime', 'slurm'],
 }
 
 const { settled } = defineProps<{ settled?: Settings }>()
 
-/** One that has a value always shows, so that it can be cleared. */
-function isShown(key: string): boolean {
-  if (valueAt(draft.value, key) !== undefined) return true
-  if (key === 'split.cuts' || key === 'split.file') {
-    return key === `split.${valueToText(valueAt(draft.value, 'split.by'))}`
-  }
-  return key === 'split.validation' || key === 'train.metric' ? needsValidation(draft.value) : applies(key, draft.value)
-}
-
-const basic = computed(() => [...BASIC, 'split.cuts', 'split.file'].filter(isShown))
+const usableCards = computed(() => (isShown('runtime.gpus') ? (system.value.value?.gpu.usable ?? []) : []))
+const hasVolumes = computed(() => draft.value.task === 'segment')
+/** An epoch of large volumes is very long, so their limit is in steps. */
+const basic = computed(() =>
+  [...BASIC, 'split.cuts', 'split.file', ...(system.value.value?.slurm ? ON_A_CLUSTER : [])]
+    .map((key) => (key === 'train.epochs' && hasVolumes.value ? 'train.steps' : key))
+    .filter(isShown),
+)
 const advanced = computed(() => {
   const offered = SETTINGS.filter(({ choices }) => !choices || Object.keys(choices).length > 1).map(({ key }) => key)
   const keys = offered.filter((key) => !basic.value.includes(key) && !SHOWN_WITH_DATASET.includes(key) && isShown(key))
-  return mapValues(SECTIONS, (sections) => keys.filter((key) => sections.includes(key.split('.')[0])))
+  // Signals have a card of their own for preprocessing.
+  const own = keys.filter((key) => hasVolumes.value || !key.startsWith('preprocess.'))
+  return mapValues(SECTIONS, (sections) => own.filter((key) => sections.includes(key.split('.')[0])))
 })
 </script>
 
 <template>
   <FieldGrid :names="basic" :settled="settled" />
+  <CardPicker v-if="usableCards.length > 0" :usable="usableCards" />
   <details>
     <summary>Advanced settings</summary>
-    <section v-for="(names, title) in advanced" :key="title" class="stack">
+    <section v-for="(names, title) in advanced" v-show="names.length > 0" :key="title" class="stack">
       <h3 class="muted">{{ title }}</h3>
       <FieldGrid :names="names" :settled="settled" />
     </section>

@@ -2,6 +2,7 @@
 import { onUnmounted, ref, watch } from 'vue'
 import { messageOf } from '#shared/errors'
 import { parseExperiment, readDraft, toYaml } from '#shared/experiment/parse'
+import { parseSweep } from '#shared/sweep/trials'
 import { draft } from '../../composables/draft'
 
 /** Why the text is not an experiment, if it is not. */
@@ -17,7 +18,8 @@ onUnmounted(() => (fault.value = null))
 function read(): void {
   try {
     const file = readDraft(text.value, 'YAML')
-    parseExperiment(file.draft, file.locate)
+    if (file.draft.sweep === undefined) parseExperiment(file.draft, file.locate)
+    else parseSweep(file.draft, file.locate)
     draft.value = own = file.draft
     fault.value = null
   } catch (error) {
@@ -35,7 +37,10 @@ function read(): void {
     :aria-invalid="fault !== null"
     @input="read"
   />
-  <p class="hint">The same settings as the form. Saved as a file, they run with <code>train FILE</code>.</p>
+  <p class="hint">
+    The same settings as the form. Saved as a file, they run with
+    <code>{{ draft.sweep === undefined ? 'train' : 'sweep' }} FILE</code>.
+  </p>
 </template>
 
 <style scoped>

@@ -3,7 +3,7 @@ import { shallowRef } from 'vue'
 import { marksOf, type Checkpoint } from '#shared/checkpoints'
 import { formatBytes, plural } from '#shared/format'
 import { isActive, type Run } from '#shared/run'
-import { stepsPerEpoch } from '#shared/work'
+import { epochSize, stepsPerEpoch } from '#shared/work'
 import { api } from '../../api/connection'
 import { formatMoment } from '../../composables/display'
 import { useAction } from '../../composables/useAction'
@@ -19,7 +19,7 @@ const chosen = shallowRef<Checkpoint>()
 const { error, perform } = useAction()
 
 const epochOf = ({ fold, step }: Checkpoint): number =>
-  Number((step / stepsPerEpoch(run.folds[fold].sizes.train, run.settings.train.batch)).toFixed(1))
+  Number((step / stepsPerEpoch(epochSize(run.folds[fold].sizes), run.settings.train.batch)).toFixed(1))
 const togglePin = ({ fold, name, isPinned }: Checkpoint): Promise<void> =>
   perform(() => api.pinCheckpoint({ id: run.id, fold, checkpoint: name, isPinned: !isPinned }))
 </script>

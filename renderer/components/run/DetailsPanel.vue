@@ -3,14 +3,14 @@ import { reactive } from 'vue'
 import { describeRuntime, describeVersions } from '#shared/describe'
 import { toYaml } from '#shared/experiment/parse'
 import { describeShape, formatCount, plural } from '#shared/format'
-import type { Run } from '#shared/run'
+import type { AnyRun } from '#shared/run'
 import { api } from '../../api/connection'
 import { formatMoment } from '../../composables/display'
 import { useAction } from '../../composables/useAction'
 import NoticeBox from '../base/NoticeBox.vue'
 import WarmStartSummary from './WarmStartSummary.vue'
 
-const { run } = defineProps<{ run: Run }>()
+const { run } = defineProps<{ run: AnyRun }>()
 const typed = reactive({ name: run.name, tags: run.tags.join(', '), notes: run.notes })
 const { error, perform } = useAction()
 
@@ -29,27 +29,56 @@ function save(): void {
         <label class="labelled">Notes<textarea v-model="typed.notes" rows="3" placeholder="Saved as you type" /></label>
         <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
       </form>
-      <WarmStartSummary v-if="run.warmStart" class="card" :report="run.warmStart" />
+      <WarmStartSummary v-if="run.kind === 'trained' && run.warmStart" class="card" :report="run.warmStart" />
       <dl class="card facts">
-        <template v-for="(data, title) in { Data: run.data, 'Test set': run.test }" :key="title">
+        <template
+          v-for="(data, title) in run.kind === 'logs'
+            ? {}
+            : { Data: run.data, 'Test set': run.test, 'Target set': run.kind === 'trained' ? run.target : null }"
+          :key="title"
+        >
           <dt v-if="data">{{ title }}</dt>
           <dd v-if="data">
             {{ data.name }}: {{ plural(data.samples, 'sample') }}, each {{ describeShape(data) }}<br />
             <code class="muted" title="Fingerprint">{{ data.fingerprint }}</code>
           </dd>
         </template>
-        <dt>Parameters</dt>
-        <dd>{{ formatCount(run.parameters) }}</dd>
-        <dt>Runtime</dt>
-        <dd>{{ describeRuntime(run.runtime) }}</dd>
-        <dt>Versions</dt>
-        <dd>{{ describeVersions(run.runtime.versions) }}</dd>
+        <template v-if="run.kind === 'trained'"
+          ><dt>Parameters</dt>
+          <dd>{{ formatCount(run.parameters) }}</dd>
+          <template v-if="run.code"
+            ><dt>Own code</dt>
+            <dd>
+              {{ run.code.name }}: {{ run.code.defines.join(', ') }}<br /><code class="muted" title="SHA-256">{{
+                run.code.sha256
+              }}</code>
+            </dd></template
+          >
+          <dt>Runtime</dt>
+          <dd>{{ describeRuntime(run.runtime) }}</dd>
+          <dt>Versions</dt>
+          <dd>{{ describeVersions(run.runtime.versions) }}</dd>
+        </template>
+        <template v-else
+          ><dt>Imported from</dt>
+          <dd>{{ run.source }}</dd></template
+        >
+        <template v-if="run.kind === 'predictions'"
+          ><dt>Folds of</dt>
+          <dd>
+            <RouterLink :to="`/runs/${run.like}`">{{ run.like }}</RouterLink>
+          </dd></template
+        >
+        <template v-if="run.kind === 'logs' && run.startedAt"
+          ><dt>Logged</dt>
+          <dd>{{ formatMoment(run.startedAt) }}</dd></template
+        >
         <dt>Created</dt>
         <dd>{{ formatMoment(run.createdAt) }}</dd>
       </dl>
     </div>
-    <section class="card stack">
-      <h3>Settings, with every default filled in</h3>
+    <section v-if="run.kind !== 'logs'" class="card stack">
+      <h3>{{ run.kind === 'trained' ? 'Settings, with every default filled in' : 'What was scored' }}</h3>
       <pre>{{ toYaml(run.settings) }}</pre>
     </section>
   </div>

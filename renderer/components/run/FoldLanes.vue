@@ -1,12 +1,14 @@
 <script setup lang="ts">
 import { formatCount, formatScore, listSome, plural } from '#shared/format'
-import { foldTitle, progressOf, type Fold, type Run } from '#shared/run'
-import { colourOf } from '../../composables/display'
+import { metricsFor, shortTitle } from '#shared/metrics'
+import { colourOf } from '#shared/palette'
+import { foldTitle, progressOf, type Fold, type ScoredRun } from '#shared/run'
 import FoldName from '../base/FoldName.vue'
 import ProgressBar from '../base/ProgressBar.vue'
 import StatusBadge from '../base/StatusBadge.vue'
 
-const { run } = defineProps<{ run: Run }>()
+const { run } = defineProps<{ run: ScoredRun }>()
+const [metric] = metricsFor(run.settings)
 
 function heldOut({ heldOutGroups, heldOutGroupCount, sizes }: Fold, most: number): string {
   const isSomeGroups = heldOutGroupCount > 0 && heldOutGroupCount < run.data.groups
@@ -26,26 +28,30 @@ const stepsOf = ({ steps, totalSteps, endedBy }: Fold): string =>
         <tr>
           <th>Fold</th>
           <th>Held out</th>
-          <th>Progress</th>
-          <th class="number">Steps</th>
+          <template v-if="run.kind === 'trained'"
+            ><th>Progress</th>
+            <th class="number">Steps</th></template
+          >
           <th>Status</th>
-          <th class="number">Accuracy</th>
+          <th class="number">{{ shortTitle(metric) }}</th>
         </tr>
       </thead>
       <tbody>
         <tr v-for="fold in run.folds" :key="fold.index">
           <th scope="row"><FoldName :fold="fold" :index="fold.index" :repeats="run.settings.split.repeats" /></th>
           <td class="muted clipped groups" :title="heldOut(fold, 100)">{{ heldOut(fold, 6) }}</td>
-          <td class="lane">
-            <ProgressBar
-              :share="progressOf(fold, run.settings.train)"
-              :colour="colourOf(fold.index)"
-              :label="foldTitle(fold, run.settings.split.repeats)"
-            />
-          </td>
-          <td class="number muted">{{ stepsOf(fold) }}</td>
+          <template v-if="run.kind === 'trained'"
+            ><td class="lane">
+              <ProgressBar
+                :share="progressOf(fold, run.settings.train)"
+                :colour="colourOf(fold.index)"
+                :label="foldTitle(fold, run.settings.split.repeats)"
+              />
+            </td>
+            <td class="number muted">{{ stepsOf(fold) }}</td></template
+          >
           <td :title="fold.error ?? undefined"><StatusBadge :status="fold.status" /></td>
-          <td class="number">{{ formatScore(fold.metrics?.accuracy) }}</td>
+          <td class="number">{{ formatScore(fold.metrics?.[metric]) }}</td>
         </tr>
       </tbody>
     </table>

@@ -13,13 +13,15 @@ import NoticeBox from '../base/NoticeBox.vue'
 import PickButton from '../data/PickButton.vue'
 
 const LIMITS = { epochs: 'Epochs in all', steps: 'Steps in all', minutes: 'Minutes a fold' }
-const PLACES = { data: 'Dataset', test: 'Fixed test set' }
+const JOB = { partition: 'Partition', minutes: 'Minutes a job', memory: 'Memory a job, in GiB' }
+const PLACES = { data: 'Dataset', test: 'Fixed test set', target: 'Target set' }
 
 const { run, from } = defineProps<{ run: Run; from?: Checkpoint }>()
 const emit = defineEmits<{ close: [] }>()
 const { train, data, split } = run.settings
-const stored = { data: data.path, test: data.test }
+const stored = { data: data.path, test: data.test, target: run.settings.adapt?.target }
 const limits = reactive(mapValues(LIMITS, (_, name) => valueToText(train[name])))
+const job = reactive(mapValues(JOB, (_, name) => valueToText(run.settings.slurm?.[name])))
 const places = reactive({ ...stored })
 const { isBusy, error, perform } = useAction()
 
@@ -28,6 +30,9 @@ function resume(): Promise<void> {
     id: run.id,
     ...mapValues(limits, (text) => valueFromText('number', text)),
     ...mapValues(places, (path, name) => (path === stored[name] ? undefined : path)),
+    ...(run.runtime.on && {
+      slurm: mapValues(job, (text, name) => valueFromText(name === 'partition' ? 'text' : 'number', text)),
+    }),
     ...(from && { fold: from.fold, checkpoint: from.name }),
   }
   // The lab checks it, and its messages are what the user sees.
@@ -61,6 +66,11 @@ function resume(): Promise<void> {
           /></label>
           <PickButton kind="file" label="Choose…" @pick="places[name] = $event" />
         </div>
+      </template>
+      <template v-if="run.runtime.on">
+        <label v-for="(title, name) in JOB" :key="name" class="labelled"
+          >{{ title }}<input v-model="job[name]" spellcheck="false"
+        /></label>
       </template>
     </form>
     <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>

@@ -1,23 +1,36 @@
 <script setup lang="ts">
-import { ref } from 'vue'
+import { computed, ref } from 'vue'
 import { useRouter } from 'vue-router'
-import { isActive, type Run } from '#shared/run'
+import { isActive, type AnyRun } from '#shared/run'
 import { api } from '../../api/connection'
-import { saveAs } from '../../composables/display'
 import { useAction } from '../../composables/useAction'
 import ConfirmButton from '../base/ConfirmButton.vue'
 import NoticeBox from '../base/NoticeBox.vue'
 import StatusBadge from '../base/StatusBadge.vue'
+import ExportDialog from '../ship/ExportDialog.vue'
+import { modelChoices } from '../ship/model-choice'
+import PredictDialog from '../ship/PredictDialog.vue'
 import ResumeDialog from './ResumeDialog.vue'
+import RunMenu from './RunMenu.vue'
+import StarButton from './StarButton.vue'
 
-const { run } = defineProps<{ run: Run }>()
+const DIALOGS = { resume: ResumeDialog, export: ExportDialog, predict: PredictDialog }
+
+const { run } = defineProps<{ run: AnyRun }>()
 const router = useRouter()
-const isResuming = ref(false)
+const dialog = ref<keyof typeof DIALOGS>()
+const hasModel = computed(
+  () => run.kind === 'trained' && (run.finishedFolds > 0 || !isActive(run.status)) && modelChoices(run).length > 0,
+)
 const { isBusy, error, perform } = useAction()
 
 const stop = (): Promise<void> => perform(() => api.stopRun({ id: run.id }))
-const save = (what: string, read: (run: { id: string }) => Promise<string>): Promise<void> =>
-  perform(async () => saveAs(`${run.id}-${what}.csv`, await read({ id: run.id })))
+
+const addBaseline = (): Promise<void> =>
+  perform(async () => {
+    const { id } = await api.startBaseline({ id: run.id })
+    await router.push({ path: '/compare', query: { ids: `${run.id},${id}` } })
+  })
 
 async function remove(): Promise<void> {
   await api.deleteRun({ id: run.id })
@@ -30,21 +43,39 @@ async function remove(): Promise<void> {
     <div class="grow">
       <div class="row">
         <h1>{{ run.name }}</h1>
+        <StarButton :run="run" />
         <StatusBadge :status="run.status" role="status" />
         <span v-for="tag in run.tags" :key="tag" class="tag">{{ tag }}</span>
       </div>
       <p class="hint">
-        <code>{{ run.id }}</code> · {{ run.model }} · {{ run.dataset }} · {{ run.runtime.device.toUpperCase() }}
+        <code>{{ run.id }}</code> ·
+        {{
+          [
+            run.model,
+            run.dataset,
+            run.kind === 'trained' && `${run.runtime.device.toUpperCase()}${run.runtime.on ? ' on Slurm' : ''}`,
+          ]
+            .filter(Boolean)
+            .join(' · ')
+        }}
+        <template v-if="run.sweep">
+          · a trial of <RouterLink :to="`/sweeps/${run.sweep}`">sweep {{ run.sweep }}</RouterLink></template
+        >
       </p>
     </div>
-    <button type="button" :disabled="isBusy" @click="save('splits', api.readSplits)">Save splits</button>
+    <RunMenu :run="run" :perform="perform" />
     <button
+      v-if="run.kind === 'trained' && run.settings.task === 'adapt' && !run.refit"
       type="button"
-      :disabled="isBusy || run.finishedFolds === 0"
-      @click="save('predictions', api.readPredictions)"
+      :disabled="isBusy"
+      @click="addBaseline"
     >
-      Save predictions
+      Compare with source only
     </button>
+    <template v-if="hasModel">
+      <button type="button" @click="dialog = 'predict'">Predict…</button>
+      <button type="button" @click="dialog = 'export'">Export…</button>
+    </template>
     <button
       v-if="isActive(run.status)"
       type="button"
@@ -58,14 +89,14 @@ async function remove(): Promise<void> {
       It goes to the trash, from where you can restore it until you empty the trash. Your dataset is not touched.
     </ConfirmButton>
     <button
-      v-if="!isActive(run.status)"
+      v-if="run.kind === 'trained' && !isActive(run.status)"
       type="button"
       :class="{ primary: run.status !== 'finished' }"
-      @click="isResuming = true"
+      @click="dialog = 'resume'"
     >
       {{ run.status === 'finished' ? 'Train longer…' : 'Resume…' }}
     </button>
   </header>
-  <ResumeDialog v-if="isResuming" :run="run" @close="isResuming = false" />
+  <component :is="DIALOGS[dialog]" v-if="dialog && run.kind === 'trained'" :run="run" @close="dialog = undefined" />
   <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
 </template>

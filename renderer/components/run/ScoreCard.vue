@@ -1,12 +1,14 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { describeScore } from '#shared/describe'
+import { describeRerun, describeScoreOf } from '#shared/describe'
 import { formatDuration, formatSpread, formatTimeLeft, plural } from '#shared/format'
-import { isActive, type Run } from '#shared/run'
+import { metricsFor, metricWords } from '#shared/metrics'
+import { isActive, isUnscored, type ScoredRun } from '#shared/run'
 import { formatMoment } from '../../composables/display'
 import ProgressBar from '../base/ProgressBar.vue'
 
-const { run } = defineProps<{ run: Run }>()
+const { run } = defineProps<{ run: ScoredRun }>()
+const [metric] = metricsFor(run.settings)
 
 const finishing = computed(() => {
   if (!run.timeLeft) return ''
@@ -24,23 +26,33 @@ const finishing = computed(() => {
         {{ run.status === 'stopping' ? 'Saving…' : run.timeLeft ? formatTimeLeft(run.timeLeft) : '–' }}
       </p>
       <ProgressBar :share="run.progress" label="Progress of the run" />
-      <p class="hint finishing">{{ Math.floor(100 * run.progress) }}% · {{ finishing }}</p>
+      <p class="hint finishing">{{ Math.floor(100 * run.progress) }}%{{ finishing && ` · ${finishing}` }}</p>
     </div>
-    <div>
+    <div v-if="run.kind === 'trained' && run.refit && isUnscored(run)">
       <h2 class="hint">
-        {{ run.test ? 'Test accuracy' : 'Held-out accuracy'
+        Held-out {{ metricWords(metric) }} of
+        <RouterLink :to="`/runs/${run.refit.of}`">run {{ run.refit.of }}</RouterLink>
+      </h2>
+      <p class="interim">{{ formatSpread(run.refit.summary[metric]) }}</p>
+    </div>
+    <div v-else>
+      <h2 class="hint">
+        {{ `${run.test ? 'Test' : 'Held-out'} ${metricWords(metric)}`
         }}<template v-if="run.status !== 'finished'"
           >, {{ run.finishedFolds }} of {{ plural(run.foldCount, 'fold') }}</template
         >
         <template v-else-if="run.foldCount > 1">, mean ± sd</template>
       </h2>
       <p :class="isActive(run.status) ? 'interim' : 'figure'">
-        {{ formatSpread(run.summary.accuracy) }}
+        {{ formatSpread(run.summary[metric]) }}
       </p>
     </div>
     <p class="hint">
-      {{ describeScore(run.settings) }}
-      <template v-if="run.status === 'finished'">It took {{ formatDuration(run.seconds) }}.</template>
+      {{ describeScoreOf(run) }}
+      <template v-if="run.kind === 'trained' && run.status === 'finished'"
+        >It took {{ formatDuration(run.seconds) }}.
+      </template>
+      <template v-if="run.kind === 'trained' && run.rerunOf">{{ describeRerun(run.rerunOf) }}</template>
     </p>
   </section>
 </template>
@@ -51,18 +63,6 @@ const finishing = computed(() => {
 }
 h2 {
   font-weight: 500;
-}
-.figure,
-.interim {
-  font-weight: 600;
-  font-variant-numeric: tabular-nums;
-}
-.figure {
-  font-size: var(--figure);
-  letter-spacing: -0.02em;
-}
-.interim {
-  font-size: var(--heading);
 }
 .finishing {
   margin-top: 4px;

@@ -1,41 +1,98 @@
 <script setup lang="ts">
-import { computed } from 'vue'
-import type { Curve, SeriesName } from '#shared/curves'
-import type { Run } from '#shared/run'
+import { computed, watch } from 'vue'
+import type { Curve, Span } from '#shared/curves'
+import { foldTitle, isActive, type LogsRun, type Run } from '#shared/run'
+import { epochSize, stepsPerEpoch } from '#shared/work'
 import { api } from '../../api/connection'
+import { useChartView } from '../../composables/chart-view'
 import { useQuery } from '../../composables/useQuery'
 import QueryState from '../base/QueryState.vue'
-import CurveChart from './CurveChart.vue'
+import type { Drawing } from '../chart/base'
+import ChartControls from '../chart/ChartControls.vue'
+import { curveOptions, linesFor } from '../chart/curves'
+import LineChart from '../chart/LineChart.vue'
+
+interface SeriesChart {
+  series: string
+  title: string
+  marksSkips?: boolean
+}
 
 const POINTS_ACROSS = 250
 
-const { run, charts } = defineProps<{
-  run: Run
-  charts: readonly { series: SeriesName; title: string; marksSkips?: boolean }[]
-}>()
+const { run, charts } = defineProps<{ run: Run | LogsRun; charts: readonly SeriesChart[] }>()
+const view = useChartView()
 
-const series = computed((): SeriesName[] => [...charts.map((chart) => chart.series), 'step/skipped'])
-const query = useQuery(() => ({ id: run.id, series: series.value, width: POINTS_ACROSS }), api.readCurves, {
-  liveMs: 1000,
-  keepPrevious: true,
-})
+const span = computed((): Span | undefined => view.zoom && { axis: 'epoch', ...view.zoom })
+const query = useQuery(
+  () => ({
+    id: run.id,
+    series: [...charts.map((chart) => chart.series), 'step/skipped'],
+    width: POINTS_ACROSS,
+    span: span.value,
+    smoothing: view.smoothing,
+  }),
+  api.readCurves,
+  { liveMs: run.kind === 'logs' ? undefined : 1000, restingMs: 10_000, keepPrevious: true },
+)
+watch(() => run.status, query.reload)
 
-function curvesFor({ series, marksSkips }: (typeof charts)[number]): Curve[] {
-  const found = query.value.value ?? {}
-  return [...(found[series] ?? []), ...((marksSkips && found['step/skipped']) || [])]
+function curvesFor({ series, marksSkips }: SeriesChart): Curve[] {
+  const found = new Map(Object.entries(query.value.value ?? {}))
+  return [...(found.get(series) ?? []), ...((marksSkips && found.get('step/skipped')) || [])]
+}
+
+/** Where folds may end before their limit, or have, the axis follows how far they have got. A log's curves each end where they do. */
+function endOf(chart: SeriesChart): number {
+  if (run.kind === 'logs') return run.series.find(({ name }) => name === chart.series)?.lastStep || 1
+  const { patience, minutes, batch } = run.settings.train
+  const isOpenEnded = patience !== undefined || minutes !== undefined || !isActive(run.status)
+  return Math.ceil(
+    Math.max(
+      ...run.folds.map(
+        ({ steps, totalSteps, sizes }) => (isOpenEnded ? steps : totalSteps) / stepsPerEpoch(epochSize(sizes), batch),
+      ),
+    ),
+  )
+}
+
+function whyEmpty(chart: SeriesChart): string | undefined {
+  if (curvesFor(chart).length > 0) return undefined
+  if (query.isPending.value) return ' '
+  if (view.zoom) return 'There is no point in this stretch.'
+  return isActive(run.status) ? 'Waiting for the first point…' : 'The run ended before the first point.'
+}
+
+function draw(chart: SeriesChart): Drawing {
+  const curves = curvesFor(chart)
+  const isShare = run.kind === 'trained' && /ccuracy|f1|precision|recall/.test(chart.series)
+  const along = { title: run.kind === 'logs' ? 'Step of the log' : 'Epoch', end: endOf(chart) }
+  const titleOf = (lane: number): string =>
+    run.kind === 'trained'
+      ? foldTitle(run.folds[lane], run.settings.split.repeats)
+      : curves.length > 1
+        ? `Stretch ${lane + 1}`
+        : chart.title
+  return {
+    lines: linesFor(curves, titleOf, run.kind === 'trained'),
+    options: curveOptions(along, curves, isShare, view),
+  }
 }
 </script>
 
 <template>
+  <ChartControls :model-value="view" :end="Math.max(...charts.map(endOf))"><slot /></ChartControls>
   <QueryState :query="query">
     <div class="pair">
-      <CurveChart
+      <LineChart
         v-for="chart in charts"
         :key="chart.title"
-        :run="run"
         :title="chart.title"
-        :curves="curvesFor(chart)"
-        :is-share="/ccuracy|f1|precision|recall/.test(chart.series)"
+        :state="[endOf(chart), curvesFor(chart), view]"
+        :draw="() => draw(chart)"
+        :csv="() => api.readCurvesCsv({ ids: [run.id], series: [chart.series], span })"
+        :empty="whyEmpty(chart)"
+        :zoom-to="(zoom) => (view.zoom = zoom)"
       />
     </div>
   </QueryState>

@@ -1,34 +1,37 @@
 <script setup lang="ts">
+import type { Merge } from '#shared/analysis'
 import { plural } from '#shared/format'
-import type { Run } from '#shared/run'
 import { api } from '../../api/connection'
 import { useQuery } from '../../composables/useQuery'
 import ModalDialog from '../base/ModalDialog.vue'
 import QueryState from '../base/QueryState.vue'
 import SignalPlot from '../data/SignalPlot.vue'
 
-const { run, truth, predicted } = defineProps<{ run: Run; truth: number; predicted: number }>()
+const { id, merge, truth, predicted } = defineProps<{
+  id: string
+  merge: Merge
+  classes: readonly string[]
+  truth: number
+  predicted: number
+}>()
 const emit = defineEmits<{ close: [] }>()
-const found = useQuery(() => ({ id: run.id, truth, predicted, limit: 12 }), api.readConfused)
+const found = useQuery(() => ({ id, merge, truth, predicted, limit: 12 }), api.readConfused)
 </script>
 
 <template>
-  <ModalDialog
-    :title="`Class ${run.classes[truth]}, predicted as ${run.classes[predicted]}`"
-    wide
-    @close="emit('close')"
-  >
+  <ModalDialog :title="`Class ${classes[truth]}, predicted as ${classes[predicted]}`" wide @close="emit('close')">
     <QueryState v-slot="{ value }" :query="found">
       <p class="muted">
         {{ value.total > value.samples.length ? `${value.samples.length} of ` : ''
-        }}{{ plural(value.total, 'prediction') }}, the most confident first.
+        }}{{ plural(value.total, 'prediction')
+        }}{{ value.samples[0]?.confidence === null ? '' : ', the most confident first' }}.
       </p>
       <div class="plots">
         <SignalPlot
           v-for="plot in value.samples"
           :key="`${plot.fold} ${plot.sample}`"
           :plot="plot"
-          :note="`${(100 * plot.confidence).toFixed(1)}% sure`"
+          :note="plot.confidence === null ? undefined : `${(100 * plot.confidence).toFixed(1)}% sure`"
         />
       </div>
     </QueryState>

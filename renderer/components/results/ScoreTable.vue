@@ -1,12 +1,12 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { formatScore, formatSpread } from '#shared/format'
-import { METRIC_NAMES, METRICS, summarise, type Metrics } from '#shared/metrics'
-import type { Fold, Run } from '#shared/run'
+import { formatMetric, formatSpread } from '#shared/format'
+import { METRICS, metricsFor, summarise, type Metrics } from '#shared/metrics'
+import type { Fold, ScoredRun } from '#shared/run'
 import FoldName from '../base/FoldName.vue'
 
 const { run, of } = defineProps<{
-  run: Run
+  run: ScoredRun
   of: keyof Pick<Fold, 'metrics' | 'crossValidationMetrics'>
   title: string
   pooled?: Metrics
@@ -23,26 +23,32 @@ const summary = computed(() => summarise(rows.value.map(({ metrics }) => metrics
       <thead>
         <tr>
           <th>Fold</th>
-          <th v-for="name in METRIC_NAMES" :key="name" class="number">{{ METRICS[name].title }}</th>
-          <th class="number">Weights of step</th>
+          <th v-for="name in metricsFor(run.settings)" :key="name" class="number">{{ METRICS[name].title }}</th>
+          <th class="number">{{ run.kind === 'trained' ? 'Weights of step' : '' }}</th>
         </tr>
       </thead>
       <tbody>
         <tr v-for="{ fold, metrics } in rows" :key="fold.index">
           <th scope="row"><FoldName :fold="fold" :index="fold.index" :repeats="run.settings.split.repeats" /></th>
-          <td v-for="name in METRIC_NAMES" :key="name" class="number">{{ formatScore(metrics[name]) }}</td>
+          <td v-for="name in metricsFor(run.settings)" :key="name" class="number">
+            {{ formatMetric(name, metrics[name]) }}
+          </td>
           <td class="number muted">{{ fold.selectedStep }}</td>
         </tr>
       </tbody>
       <tfoot v-if="rows.length > 1">
         <tr class="total">
           <th scope="row" class="nowrap">Mean ± sd</th>
-          <td v-for="name in METRIC_NAMES" :key="name" class="number">{{ formatSpread(summary[name]) }}</td>
+          <td v-for="name in metricsFor(run.settings)" :key="name" class="number">
+            {{ formatSpread(summary[name], name) }}
+          </td>
           <td />
         </tr>
         <tr v-if="pooled">
           <th scope="row" title="All folds' predictions scored as one set">Pooled</th>
-          <td v-for="name in METRIC_NAMES" :key="name" class="number">{{ formatScore(pooled[name]) }}</td>
+          <td v-for="name in metricsFor(run.settings)" :key="name" class="number">
+            {{ formatMetric(name, pooled[name]) }}
+          </td>
           <td />
         </tr>
       </tfoot>

@@ -1,0 +1,79 @@
+<script setup lang="ts">
+import { nextTick, ref, useTemplateRef } from 'vue'
+import type { MenuItem } from './menu'
+
+defineProps<{ label: string; items: readonly MenuItem[] }>()
+const isOpen = ref(false)
+const root = useTemplateRef<HTMLElement>('root')
+
+function focus(by: number): void {
+  const buttons = [...(root.value?.querySelectorAll<HTMLElement>('[role=menuitem]') ?? [])]
+  buttons.at((buttons.findIndex((button) => button === document.activeElement) + by) % buttons.length)?.focus()
+}
+
+async function open(): Promise<void> {
+  isOpen.value = true
+  await nextTick()
+  focus(1)
+}
+
+function close(): void {
+  root.value?.querySelector('button')?.focus()
+  isOpen.value = false
+}
+
+function choose({ act }: MenuItem): void {
+  close()
+  act()
+}
+</script>
+
+<template>
+  <div
+    ref="root"
+    class="holder"
+    @focusout="isOpen &&= Boolean(root?.contains($event.relatedTarget as Node))"
+    @keydown.esc="close"
+  >
+    <button type="button" aria-haspopup="menu" :aria-expanded="isOpen" @click="isOpen ? close() : open()">
+      {{ label }}
+    </button>
+    <div v-if="isOpen" class="card" role="menu" @keydown.down.prevent="focus(1)" @keydown.up.prevent="focus(-1)">
+      <button
+        v-for="item in items"
+        :key="item.label"
+        type="button"
+        role="menuitem"
+        tabindex="-1"
+        @mousedown.prevent
+        @click="choose(item)"
+      >
+        {{ item.label }}
+      </button>
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.holder {
+  position: relative;
+}
+[aria-haspopup]::after {
+  content: ' ▾' / '';
+}
+[role='menu'] {
+  position: absolute;
+  top: calc(100% + 4px);
+  right: 0;
+  z-index: 2;
+  display: grid;
+  width: max-content;
+  padding: 4px;
+  box-shadow: 0 6px 20px rgb(0 0 0 / 18%);
+}
+[role='menuitem'] {
+  border: 0;
+  font-weight: 400;
+  text-align: left;
+}
+</style>

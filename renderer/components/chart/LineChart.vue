@@ -1,0 +1,153 @@
+<script setup lang="ts">
+import { onMounted, onUnmounted, ref, useTemplateRef, watch } from 'vue'
+import type { Zoom } from '../../composables/chart-view'
+import { isDark, saveAs, slugOf } from '../../composables/display'
+import { useAction } from '../../composables/useAction'
+import NoticeBox from '../base/NoticeBox.vue'
+import { newChart, type Drawing, type XYChart } from './base'
+import { chartAsPng, linesAsCsv } from './saving'
+import { drawInTurn } from './turns'
+
+const SHORTEST_DRAG = 6
+
+const props = defineProps<{
+  title: string
+  /** All that the drawing depends on. Drawing takes time from the trainers, so it is only done when this changes. */
+  state: unknown
+  draw: () => Drawing
+  /** The whole data, or the names of the axes if what is drawn is all there is. */
+  csv: (() => Promise<string>) | readonly [x: string, y: string]
+  /** Shown in place of the chart. */
+  empty?: string
+  tall?: boolean
+  /** Makes it zoom by dragging. A double click zooms out. */
+  zoomTo?: (zoom: Zoom | undefined) => void
+}>()
+
+const canvas = useTemplateRef<HTMLCanvasElement>('canvas')
+const drag = ref<{ from: number; to: number }>()
+const { error, perform } = useAction()
+let chart: XYChart | undefined
+
+function redraw(): void {
+  if (!canvas.value) return
+  chart ??= newChart(canvas.value)
+  const { lines, options } = props.draw()
+  chart.data.datasets = lines
+  chart.options = options
+  chart.update()
+}
+
+onMounted(() => {
+  drawInTurn(redraw)
+})
+watch(
+  () => JSON.stringify([isDark.value, props.state]),
+  () => drawInTurn(redraw),
+)
+onUnmounted(() => chart?.destroy())
+
+const within = ({ offsetX }: PointerEvent): number =>
+  Math.min(chart?.chartArea.right ?? 0, Math.max(chart?.chartArea.left ?? 0, offsetX))
+
+function startDrag(event: PointerEvent): void {
+  if (!props.zoomTo || event.button !== 0) return
+  canvas.value?.setPointerCapture(event.pointerId)
+  drag.value = { from: within(event), to: within(event) }
+}
+
+function endDrag(): void {
+  const ends = drag.value && [drag.value.from, drag.value.to].sort((a, b) => a - b)
+  drag.value = undefined
+  if (!ends || ends[1] - ends[0] < SHORTEST_DRAG) return
+  const [from, to] = ends.map((pixel) => chart?.scales.x.getValueForPixel(pixel) ?? 0)
+  props.zoomTo?.({ from, to })
+}
+
+const savePng = (): Promise<void> =>
+  perform(async () => {
+    redraw()
+    if (chart) saveAs(`${slugOf(props.title)}.png`, await chartAsPng(chart, props.title))
+  })
+const saveCsv = (): Promise<void> =>
+  perform(async () =>
+    saveAs(
+      `${slugOf(props.title)}.csv`,
+      typeof props.csv === 'function' ? await props.csv() : linesAsCsv(props.draw().lines, props.csv),
+    ),
+  )
+</script>
+
+<template>
+  <figure class="card">
+    <figcaption class="row">
+      <h3 class="grow clipped" :title="title">{{ title }}</h3>
+      <slot name="controls" />
+      <template v-if="!empty">
+        <button type="button" class="plain save" :aria-label="`Save ${title} as PNG`" @click="savePng">PNG</button>
+        <button type="button" class="plain save" :aria-label="`Save ${title} as CSV`" @click="saveCsv">CSV</button>
+      </template>
+    </figcaption>
+    <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
+    <div class="plot" :class="{ tall }">
+      <canvas
+        ref="canvas"
+        role="img"
+        :aria-label="`${title}, as a chart`"
+        :class="{ hidden: empty, zooms: zoomTo }"
+        @pointerdown="startDrag"
+        @pointermove="drag && (drag.to = within($event))"
+        @pointerup="endDrag"
+        @pointercancel="drag = undefined"
+        @dblclick="zoomTo?.(undefined)"
+      />
+      <div
+        v-if="drag"
+        class="dragged"
+        :style="{ left: `${Math.min(drag.from, drag.to)}px`, width: `${Math.abs(drag.to - drag.from)}px` }"
+      />
+      <p v-if="empty" class="muted">{{ empty }}</p>
+    </div>
+    <slot />
+  </figure>
+</template>
+
+<style scoped>
+figure {
+  padding: 10px 14px 8px;
+}
+button.plain.save {
+  color: var(--muted);
+  font-size: var(--small);
+}
+button.plain.save:hover {
+  color: var(--accent);
+}
+.plot {
+  position: relative;
+  height: 168px;
+  margin-top: 4px;
+}
+.plot.tall {
+  height: 260px;
+}
+.hidden {
+  visibility: hidden;
+}
+.zooms {
+  cursor: crosshair;
+}
+.dragged {
+  position: absolute;
+  inset-block: 0;
+  background: color-mix(in srgb, var(--accent) 16%, transparent);
+  pointer-events: none;
+}
+.plot p {
+  position: absolute;
+  inset: 0;
+  display: grid;
+  place-items: center;
+  text-align: center;
+}
+</style>

@@ -1,0 +1,121 @@
+// What every chart has in common.
+import {
+  Chart,
+  Filler,
+  LinearScale,
+  LineController,
+  LineElement,
+  LogarithmicScale,
+  PointElement,
+  Tooltip,
+  type ChartDataset,
+  type ChartOptions,
+} from 'chart.js'
+import { range } from '#shared/arrays'
+
+Chart.register(LineController, LineElement, PointElement, LinearScale, LogarithmicScale, Filler, Tooltip)
+
+export type XY = { x: number; y: number }
+export type XYChart = Chart<'line', XY[]>
+/** One without a label is only decoration. */
+export type Line = ChartDataset<'line', XY[]>
+
+export interface Drawing {
+  lines: Line[]
+  options: ChartOptions<'line'>
+}
+
+export interface AxisLook {
+  title?: string
+  min?: number
+  max?: number
+  isLog?: boolean
+  format?: (value: number) => string
+}
+
+export const themed = (name: string): string => getComputedStyle(document.documentElement).getPropertyValue(name).trim()
+export const fontFamily = (): string => getComputedStyle(document.body).fontFamily
+
+type Scale = NonNullable<NonNullable<ChartOptions<'line'>['scales']>[string]>
+
+/** Powers of ten, with the 2s and 5s between them where there is room. */
+function logTicks({ min, max }: { min: number; max: number }, most: number): { value: number }[] {
+  const [first, last] = [Math.floor(Math.log10(min)), Math.ceil(Math.log10(max))]
+  const stride = Math.ceil((last - first + 1) / (most + 1))
+  const powers = range(last - first + 1).map((index) => first + index)
+  const ticksAt = (digits: number[]): number[] =>
+    powers
+      .flatMap((power) => (power % stride === 0 ? digits.map((digit) => Number(`${digit}e${power}`)) : []))
+      .filter((value) => value >= min && value <= max)
+  const values =
+    [
+      [1, 1.5, 2, 3, 5, 7],
+      [1, 2, 5],
+      [1, 3],
+    ]
+      .map(ticksAt)
+      .find(({ length }) => length <= most && stride === 1) ?? ticksAt([1])
+  return values.map((value) => ({ value }))
+}
+
+const PLAIN = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 9 })
+
+const labelFor = (value: number): string =>
+  value !== 0 && (Math.abs(value) < 1e-4 || Math.abs(value) >= 1e7)
+    ? Number(value.toPrecision(6)).toExponential()
+    : PLAIN.format(value)
+
+function scaleFor({ title, min, max, isLog, format = labelFor }: AxisLook, mostTicks: number): Scale {
+  const [color, font] = [themed('--muted'), { family: fontFamily(), size: 11 }]
+  return {
+    type: isLog ? 'logarithmic' : 'linear',
+    min,
+    max,
+    ...(isLog && { afterBuildTicks: (axis) => (axis.ticks = logTicks(axis, mostTicks)) }),
+    grid: { color: themed('--line'), tickLength: 4 },
+    border: { display: false },
+    ticks: {
+      color,
+      font,
+      maxTicksLimit: mostTicks,
+      maxRotation: 0,
+      includeBounds: false,
+      callback: (value) => format(Number(value)),
+    },
+    title: { display: title !== undefined, text: title, color, font, padding: 0 },
+  }
+}
+
+export const optionsFor = (x: AxisLook, y: AxisLook): ChartOptions<'line'> => ({
+  animation: false,
+  parsing: false,
+  maintainAspectRatio: false,
+  interaction: { mode: 'nearest', intersect: false },
+  scales: { x: scaleFor(x, x.isLog ? 6 : 11), y: scaleFor(y, 6) },
+  plugins: {
+    tooltip: {
+      filter: ({ dataset }) => dataset.label !== undefined,
+      callbacks: {
+        title: (items) =>
+          items
+            .slice(0, 1)
+            .map(({ parsed }) => `${x.title} ${x.format?.(parsed.x ?? 0) ?? Number(parsed.x?.toFixed(3))}`),
+        label: ({ dataset, parsed }) =>
+          dataset.pointStyle === 'crossRot' ? `${dataset.label}` : `${dataset.label}: ${parsed.y?.toPrecision(4)}`,
+      },
+    },
+  },
+})
+
+export const lineOf = (label: string | undefined, data: XY[], colour: string, look: Partial<Line> = {}): Line => ({
+  label,
+  data,
+  borderColor: colour,
+  backgroundColor: colour,
+  borderWidth: 1.5,
+  pointRadius: 0,
+  ...look,
+})
+
+export const newChart = (canvas: HTMLCanvasElement): XYChart =>
+  new Chart<'line', XY[]>(canvas, { type: 'line', data: { datasets: [] }, options: { maintainAspectRatio: false } })

@@ -1,0 +1,36 @@
+<script setup lang="ts">
+import { ref } from 'vue'
+import type { DatasetEntry } from '#shared/dataset'
+import { describeShape, plural } from '#shared/format'
+import { api } from '../../api/connection'
+import { useQuery } from '../../composables/useQuery'
+import QueryState from '../base/QueryState.vue'
+import TurnList from './TurnList.vue'
+
+const [SHOWN, SHOWN_TURNS] = [3, 6]
+
+const { dataset } = defineProps<{ dataset: DatasetEntry }>()
+const page = ref(0)
+const conversations = useQuery(() => ({ id: dataset.id, page: page.value, limit: SHOWN }), api.readConversations, {
+  keepPrevious: true,
+})
+</script>
+
+<template>
+  <div class="row">
+    <p class="grow">
+      <b>{{ plural(dataset.samples, 'conversation') }}</b>, each {{ describeShape(dataset) }} ·
+      {{ dataset.groups.length > 0 ? plural(dataset.groups.length, 'user') : 'users unknown' }}
+    </p>
+    <button v-if="dataset.samples > SHOWN" type="button" @click="page++">Others</button>
+  </div>
+  <QueryState v-slot="{ value }" :query="conversations">
+    <div class="thirds">
+      <TurnList v-for="{ sample, turns } in value" :key="sample" :turns="turns.slice(0, SHOWN_TURNS)">
+        <li v-if="turns.length > SHOWN_TURNS" class="hint">
+          and {{ plural(turns.length - SHOWN_TURNS, 'more turn') }}
+        </li>
+      </TurnList>
+    </div>
+  </QueryState>
+</template>

@@ -1,0 +1,120 @@
+<script setup lang="ts">
+import { computed, ref, shallowRef } from 'vue'
+import type { Search, Suggestions } from '#shared/conversations'
+import { listSome, quote } from '#shared/format'
+import type { Run } from '#shared/run'
+import { api } from '../../api/connection'
+import { useAction } from '../../composables/useAction'
+import NoticeBox from '../base/NoticeBox.vue'
+import { modelChoices } from '../ship/model-choice'
+
+const METHODS = { beam: 'The likeliest, by beam search', sample: 'Random draws', given: 'My own candidates' }
+
+const { run } = defineProps<{ run: Run }>()
+const choices = computed(() => modelChoices(run))
+const [chosen, turns, candidates, count, seed] = [ref(0), ref(''), ref(''), ref(5), ref(0)]
+const [method, rankBy] = [ref<keyof typeof METHODS>('beam'), ref<Search['rankBy']>('mean')]
+const found = shallowRef<Suggestions>()
+const { isBusy, error, perform } = useAction()
+
+const linesOf = (text: string): string[] => text.split('\n').filter((line) => line.trim() !== '')
+
+const suggest = (): Promise<void> =>
+  perform(async () => {
+    found.value = await api.suggest({
+      ...{ model: run.id, ...choices.value.at(chosen.value)?.member, turns: linesOf(turns.value) },
+      candidates: method.value === 'given' ? linesOf(candidates.value) : undefined,
+      search: {
+        method: method.value === 'sample' ? 'sample' : 'beam',
+        count: count.value,
+        seed: seed.value++,
+        rankBy: rankBy.value,
+      },
+    })
+  })
+
+function take(text: string): Promise<void> {
+  turns.value = [...linesOf(turns.value), text].join('\n')
+  return suggest()
+}
+</script>
+
+<template>
+  <p v-if="choices.length === 0" class="card muted">There is no model to ask until a fold has been saved.</p>
+  <div v-else class="pair">
+    <form class="card stack" @submit.prevent="suggest" @keydown.ctrl.enter.prevent="suggest">
+      <label class="labelled">The turns so far, one a line<textarea v-model="turns" rows="5" dir="auto" /></label>
+      <label v-if="method === 'given'" class="labelled"
+        >Candidates, one a line<textarea v-model="candidates" rows="4" dir="auto" />
+      </label>
+      <div class="row">
+        <select v-model="method" class="snug" aria-label="What to rank">
+          <option v-for="(title, name) in METHODS" :key="name" :value="name">{{ title }}</option>
+        </select>
+        <label v-if="method !== 'given'" class="row"
+          >How many<input v-model.number="count" type="number" min="1" max="200" required
+        /></label>
+      </div>
+      <div class="row">
+        <select v-model="chosen" class="grow" aria-label="Model">
+          <option v-for="({ title }, index) in choices" :key="index" :value="index">{{ title }}</option>
+        </select>
+        <select v-model="rankBy" class="snug" aria-label="Rank by">
+          <option value="mean">By bits a token</option>
+          <option value="total">By all bits</option>
+        </select>
+        <button type="submit" class="primary" :disabled="isBusy">{{ isBusy ? 'Thinking…' : 'Suggest' }}</button>
+      </div>
+      <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
+    </form>
+    <section class="card stack">
+      <template v-if="found">
+        <table aria-label="Suggestions">
+          <thead>
+            <tr>
+              <th>Next turn</th>
+              <th class="number nowrap">Bits a token</th>
+              <th class="number">Bits</th>
+            </tr>
+          </thead>
+          <tbody>
+            <tr v-for="({ text, bits, bitsPerToken }, index) in found.suggestions" :key="index">
+              <td>
+                <button
+                  type="button"
+                  class="plain link"
+                  dir="auto"
+                  title="Add it as the next turn"
+                  :disabled="isBusy"
+                  @click="take(text)"
+                >
+                  {{ text }}
+                </button>
+              </td>
+              <td v-for="(value, column) in [bitsPerToken, bits]" :key="column" class="number">
+                {{ value.toFixed(2) }}
+              </td>
+            </tr>
+          </tbody>
+        </table>
+        <p v-if="found.unknown.length > 0" class="hint">
+          The model does not know {{ listSome(found.unknown.map(quote)) }}.
+        </p>
+      </template>
+      <p v-else class="muted">
+        Type some turns and press Suggest. With none, it suggests how a conversation begins. Fewer bits is likelier.
+      </p>
+    </section>
+  </div>
+</template>
+
+<style scoped>
+input[type='number'] {
+  width: 72px;
+}
+td button {
+  height: auto;
+  text-align: start;
+  white-space: normal;
+}
+</style>

@@ -1,0 +1,60 @@
+<script setup lang="ts">
+import { ref, shallowRef } from 'vue'
+import { useRouter } from 'vue-router'
+import type { Result } from '#shared/api'
+import { plural } from '#shared/format'
+import type { RunSummary } from '#shared/run'
+import { api } from '../../api/connection'
+import { useAction } from '../../composables/useAction'
+import { useQuery } from '../../composables/useQuery'
+import ModalDialog from '../base/ModalDialog.vue'
+import NoticeBox from '../base/NoticeBox.vue'
+import PathField from '../data/PathField.vue'
+
+/** With `like`, it opens on predictions for that run's folds. */
+const props = defineProps<{ like?: Pick<RunSummary, 'id' | 'name'>; path?: string }>()
+const emit = defineEmits<{ close: [] }>()
+const router = useRouter()
+const [typedPath, likeId] = [ref(props.path ?? ''), ref(props.like?.id)]
+const recent = useQuery(() => (props.like ? null : { where: ['kind=trained'], limit: 100 }), api.listRuns)
+const imported = shallowRef<Result<'importRuns'>>()
+const { isBusy, error, perform } = useAction()
+
+const bringIn = (): Promise<void> =>
+  perform(async () => {
+    const result = await api.importRuns({ path: typedPath.value.trim(), like: likeId.value })
+    if (result.runs.length > 1 || result.notes.length > 0) imported.value = result
+    else await router.push(`/runs/${result.runs[0].id}`).then(() => emit('close'))
+  })
+</script>
+
+<template>
+  <ModalDialog title="Import" @close="emit('close')">
+    <template v-if="imported">
+      <p role="status">Imported {{ plural(imported.runs.length, 'run') }}.</p>
+      <NoticeBox v-for="note in imported.notes.slice(0, 5)" :key="note" kind="warning">{{ note }}</NoticeBox>
+    </template>
+    <template v-else>
+      <p class="muted">
+        <template v-if="!like">TensorBoard logs, a CSV log, a packed run, or another model's predictions. </template
+        >Predictions are a CSV with the columns <code>sample</code>, <code>repeat</code>, <code>fold</code>, and
+        <code>predicted</code> or <code>p_CLASS</code> for each class.
+      </p>
+      <PathField v-model="typedPath" label="File or folder" :kinds="['file', 'folder']" />
+      <label class="labelled"
+        >For predictions: made on the folds of<select v-model="likeId">
+          <option v-if="!like" :value="undefined">These are not predictions</option>
+          <option v-for="{ id, name } in like ? [like] : recent.value.value?.runs" :key="id" :value="id">
+            {{ name }} ({{ id }})
+          </option>
+        </select></label
+      >
+      <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
+    </template>
+    <template v-if="!imported" #action>
+      <button type="button" class="primary" :disabled="isBusy || typedPath.trim() === ''" @click="bringIn">
+        {{ isBusy ? 'Importing…' : 'Import' }}
+      </button>
+    </template>
+  </ModalDialog>
+</template>

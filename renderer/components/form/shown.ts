@@ -1,0 +1,16 @@
+import { applies, needsValidation } from '#shared/experiment/applies'
+import { valueAt, valueToText } from '#shared/experiment/settings'
+import { draft } from '../../composables/draft'
+import { varied } from '../../composables/sweep-draft'
+
+/** One that has a value shows unless a sweep varies it, so that it can be cleared. */
+export function isShown(key: string): boolean {
+  if (varied.value.has(key)) return false
+  if (valueAt(draft.value, key) !== undefined) return true
+  if (key === 'split.cuts' || key === 'split.file') {
+    return key === `split.${valueToText(valueAt(draft.value, 'split.by'))}`
+  }
+  if (key.startsWith('slurm.')) return valueAt(draft.value, 'runtime.on') === 'slurm'
+  if (key === 'train.classWeights') return draft.value.task !== 'autoencode' && draft.value.task !== 'suggest'
+  return key === 'split.validation' || key === 'train.metric' ? needsValidation(draft.value) : applies(key, draft.value)
+}

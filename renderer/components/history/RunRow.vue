@@ -1,0 +1,92 @@
+<script setup lang="ts">
+import { formatTimeLeft, plural } from '#shared/format'
+import { formatValue, type ListedRun } from '#shared/history'
+import { isActive } from '#shared/run'
+import { formatMoment } from '../../composables/display'
+import type { Column } from '../../composables/history'
+import ProgressBar from '../base/ProgressBar.vue'
+import StatusBadge from '../base/StatusBadge.vue'
+import StarButton from '../run/StarButton.vue'
+import LossSparkline from './LossSparkline.vue'
+
+defineProps<{ run: ListedRun; columns: readonly Column[] }>()
+const selected = defineModel<string[]>('selected', { required: true })
+</script>
+
+<template>
+  <tr>
+    <td class="tick">
+      <input v-model="selected" type="checkbox" :value="run.id" :aria-label="`Select ${run.name}`" />
+    </td>
+    <td class="tick star"><StarButton :run="run" /></td>
+    <th scope="row" class="name">
+      <div class="row">
+        <RouterLink :to="`/runs/${run.id}`">{{ run.name }}</RouterLink>
+        <RouterLink v-if="run.sweep" :to="`/sweeps/${run.sweep}`" class="tag">sweep {{ run.sweep }}</RouterLink>
+        <span v-for="tag in run.tags" :key="tag" class="tag">{{ tag }}</span>
+      </div>
+      <p v-if="run.error || run.notes" class="hint clipped" :title="run.error ?? run.notes">
+        {{ run.error ?? run.notes }}
+      </p>
+    </th>
+    <template v-for="{ key, field } in columns" :key="key">
+      <td v-if="key === 'status'"><StatusBadge :status="run.status" /></td>
+      <td v-else-if="key === 'progress'" class="progress nowrap">
+        <template v-if="isActive(run.status)">
+          <ProgressBar :share="run.progress" :label="`Progress of ${run.name}`" />
+          <span v-if="run.timeLeft" class="hint">{{ formatTimeLeft(run.timeLeft) }} left</span>
+        </template>
+        <span v-else-if="run.kind === 'logs'" class="muted">curves only</span>
+        <span v-else class="muted"
+          >{{ run.status === 'finished' ? '' : `${run.finishedFolds} of ` }}{{ plural(run.foldCount, 'fold') }}</span
+        >
+      </td>
+      <td v-else-if="key === 'sparkline'"><LossSparkline :values="run.sparkline" /></td>
+      <td v-else-if="key === 'created'" class="number muted">{{ formatMoment(run.createdAt) }}</td>
+      <td
+        v-else-if="field?.section === 'Score'"
+        class="number"
+        :class="{ muted: run.status !== 'finished' }"
+        :title="`Over ${plural(run.finishedFolds, 'finished fold')}`"
+      >
+        {{ formatValue(run, key) }}
+      </td>
+      <td v-else class="short clipped" :class="{ number: field?.type === 'number' }" :title="formatValue(run, key)">
+        {{ formatValue(run, key) }}
+      </td>
+    </template>
+  </tr>
+</template>
+
+<style scoped>
+tr {
+  height: 46px;
+}
+.tick {
+  width: 1%;
+  padding-right: 0;
+}
+.star {
+  padding-left: 10px;
+}
+.name .row {
+  gap: 0 8px;
+}
+.name {
+  width: 34%;
+  min-width: 160px;
+  max-width: 0;
+  font-weight: 500;
+  overflow-wrap: anywhere;
+}
+.name p,
+.tag {
+  font-weight: 400;
+}
+.progress {
+  min-width: 130px;
+}
+.short {
+  max-width: 140px;
+}
+</style>

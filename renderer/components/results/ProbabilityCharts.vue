@@ -1,0 +1,96 @@
+<script setup lang="ts">
+import { MOST_CLASSES_DRAWN, type Analysis } from '#shared/analysis'
+import { formatScore } from '#shared/format'
+import { colourOf } from '#shared/palette'
+import { lineOf, optionsFor, themed, type Drawing, type Line } from '../chart/base'
+import LineChart from '../chart/LineChart.vue'
+
+const NO_PROBABILITIES = 'These predictions came without probabilities.'
+
+const { analysis } = defineProps<{ analysis: Analysis }>()
+
+function square(across: string, up: string, lines: Line[]): Drawing {
+  const diagonal = lineOf(
+    undefined,
+    [0, 1].map((at) => ({ x: at, y: at })),
+    themed('--edge'),
+    { borderDash: [4, 4], borderWidth: 1, order: 1, pointHoverRadius: 0 },
+  )
+  return {
+    lines: [...lines, diagonal],
+    options: optionsFor({ title: across, min: 0, max: 1 }, { title: up, min: 0, max: 1 }),
+  }
+}
+
+const drawRoc = (): Drawing =>
+  square(
+    'False positive rate',
+    'True positive rate',
+    (analysis.roc ?? []).map(({ name, points }, label) =>
+      lineOf(
+        name,
+        points.map(([x, y]) => ({ x, y })),
+        colourOf(label),
+        { clip: 2 },
+      ),
+    ),
+  )
+
+function drawCalibration(): Drawing {
+  const bins = analysis.calibration?.bins ?? []
+  const most = Math.max(...bins.map(({ count }) => count))
+  const pointRadius = bins.map(({ count }) => 2 + 6 * Math.sqrt(count / most))
+  const data = bins.map(({ confidence, accuracy }) => ({ x: confidence, y: accuracy }))
+  return square('Confidence', 'Accuracy', [
+    lineOf('Accuracy', data, themed('--accent'), { pointRadius, pointHoverRadius: pointRadius, clip: 10 }),
+  ])
+}
+</script>
+
+<template>
+  <div class="pair">
+    <LineChart
+      title="ROC, each class against the rest"
+      :state="analysis.roc"
+      :draw="drawRoc"
+      :csv="['false_positive_rate', 'true_positive_rate']"
+      :empty="
+        analysis.roc
+          ? undefined
+          : analysis.calibration
+            ? `ROC curves are drawn for up to ${MOST_CLASSES_DRAWN} classes.`
+            : NO_PROBABILITIES
+      "
+      tall
+    >
+      <p v-if="analysis.roc" class="row hint">
+        Area:
+        <span v-for="({ name, auc }, label) in analysis.roc" :key="name" class="clipped"
+          ><i class="swatch" :style="{ background: colourOf(label) }" />{{ name }}: {{ formatScore(auc) }}</span
+        >
+      </p>
+    </LineChart>
+    <LineChart
+      title="Calibration"
+      :state="analysis.calibration"
+      :draw="drawCalibration"
+      :csv="['confidence', 'accuracy']"
+      :empty="analysis.calibration ? undefined : NO_PROBABILITIES"
+      tall
+    >
+      <p v-if="analysis.calibration" class="hint">
+        Under the diagonal, the model is too sure. A larger dot holds more predictions. The expected error is
+        {{ formatScore(analysis.calibration.error) }}.
+      </p>
+    </LineChart>
+  </div>
+</template>
+
+<style scoped>
+p.row {
+  gap: 0 12px;
+}
+.swatch {
+  margin-right: 4px;
+}
+</style>

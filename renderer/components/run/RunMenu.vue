@@ -1,0 +1,79 @@
+<script setup lang="ts">
+import { computed, ref } from 'vue'
+import { useRouter } from 'vue-router'
+import { plural } from '#shared/format'
+import { hasClasses } from '#shared/metrics'
+import { isActive, isUnscored, type AnyRun, type Run } from '#shared/run'
+import { api } from '../../api/connection'
+import { saveAs } from '../../composables/display'
+import { cloneIntoDraft } from '../../composables/draft'
+import type { Action } from '../../composables/useAction'
+import type { MenuItem } from '../base/menu'
+import MenuButton from '../base/MenuButton.vue'
+import ImportDialog from '../exchange/ImportDialog.vue'
+import ReportDialog from '../exchange/ReportDialog.vue'
+import WriteDialog from '../exchange/WriteDialog.vue'
+
+const { run, perform } = defineProps<{ run: AnyRun; perform: Action['perform'] }>()
+const router = useRouter()
+const dialog = ref<'report' | 'import' | 'events' | 'pack'>()
+
+const save = (what: string, read: (run: { id: string }) => Promise<string>): Promise<void> =>
+  perform(async () => saveAs(`${run.id}-${what}.csv`, await read({ id: run.id })))
+const rerun = (): Promise<void> => perform(async () => router.push(`/runs/${(await api.rerunRun({ id: run.id })).id}`))
+
+function clone({ settings }: Run): unknown {
+  cloneIntoDraft(settings)
+  return router.push('/new')
+}
+
+const items = computed(() => {
+  const own = run
+  const all: (MenuItem | false)[] = [
+    own.kind === 'trained' && !own.refit && { label: 'Clone into the form', act: () => clone(own) },
+    own.kind === 'trained' && { label: 'Rerun exactly', act: rerun },
+    !isUnscored(own) && { label: 'Report…', act: () => (dialog.value = 'report') },
+    own.finishedFolds > 0 &&
+      !isUnscored(own) && { label: 'Save predictions', act: () => save('predictions', api.readPredictions) },
+    own.kind !== 'logs' && { label: 'Save splits', act: () => save('splits', api.readSplits) },
+    own.kind !== 'logs' &&
+      hasClasses(own.settings) &&
+      !isUnscored(own) && { label: 'Import predictions for these folds…', act: () => (dialog.value = 'import') },
+    { label: 'Write for TensorBoard…', act: () => (dialog.value = 'events') },
+    !isActive(own.status) && { label: 'Pack into one file…', act: () => (dialog.value = 'pack') },
+  ]
+  return all.filter((item) => item !== false)
+})
+
+async function writeEvents(path: string): Promise<string> {
+  const written = await api.writeEvents({ id: run.id, path })
+  return `${plural(written.scalars, 'scalar')} in ${written.path}. Give that folder to TensorBoard as --logdir.`
+}
+
+const pack = async (path: string): Promise<string> => `Saved as ${(await api.packRun({ id: run.id, path })).path}.`
+</script>
+
+<template>
+  <MenuButton label="More" :items="items" />
+  <ReportDialog v-if="dialog === 'report'" :ids="[run.id]" @close="dialog = undefined" />
+  <ImportDialog v-if="dialog === 'import'" :like="run" @close="dialog = undefined" />
+  <WriteDialog
+    v-if="dialog === 'events'"
+    title="Write for TensorBoard"
+    :name="`${run.id}-events`"
+    :write="writeEvents"
+    @close="dialog = undefined"
+  />
+  <WriteDialog
+    v-if="dialog === 'pack'"
+    title="Pack into one file"
+    :name="`${run.id}.foldwise`"
+    :write="pack"
+    @close="dialog = undefined"
+  >
+    <p class="muted">
+      A colleague can import it into their own workspace. It has the scores, curves, predictions, weights and
+      checkpoints, and each sample's label and group, but not the signals.
+    </p>
+  </WriteDialog>
+</template>

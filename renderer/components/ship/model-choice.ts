@@ -1,0 +1,29 @@
+import { canBeAveraged } from '#shared/export'
+import { foldTitle, type Run } from '#shared/run'
+
+export interface ModelChoice {
+  title: string
+  /** As the API takes it. */
+  member: { fold?: number; checkpoint?: string }
+}
+
+/** What a run has to export or predict with, the usual choice first. */
+export function modelChoices({ folds, finishedFolds, foldCount, settings, refit }: Run): ModelChoice[] {
+  if (refit && finishedFolds > 0) return [{ title: 'The refitted model', member: {} }]
+  const which = finishedFolds < foldCount ? `the ${finishedFolds} finished` : `all ${foldCount}`
+  const singles = folds.flatMap((fold): ModelChoice[] => {
+    const name = foldTitle(fold, settings.split.repeats)
+    const best =
+      fold.status === 'finished'
+        ? 'the weights that were scored'
+        : settings.train.select !== 'last' && 'its best checkpoint so far'
+    const own = Object.entries({ best, last: 'its last checkpoint' }).flatMap(([checkpoint, words]) =>
+      words && fold.steps > 0 ? { title: `${name}, ${words}`, member: { fold: fold.index, checkpoint } } : [],
+    )
+    return fold.status === 'finished' ? own : own.toReversed()
+  })
+  return [
+    ...(finishedFolds > 1 && canBeAveraged(settings) ? [{ title: `The average of ${which} folds`, member: {} }] : []),
+    ...singles,
+  ]
+}

@@ -1,0 +1,79 @@
+<script setup lang="ts">
+import { computed, ref } from 'vue'
+import { useRouter } from 'vue-router'
+import { MOST_COMPARED } from '#shared/compare/comparison'
+import { plural } from '#shared/format'
+import { isActive } from '#shared/run'
+import type { Sweep } from '#shared/sweep/sweep'
+import { api } from '../../api/connection'
+import { useAction } from '../../composables/useAction'
+import ConfirmButton from '../base/ConfirmButton.vue'
+import NoticeBox from '../base/NoticeBox.vue'
+import StatusBadge from '../base/StatusBadge.vue'
+import ReportDialog from '../exchange/ReportDialog.vue'
+
+const { sweep } = defineProps<{ sweep: Sweep }>()
+const router = useRouter()
+const isReporting = ref(false)
+const { isBusy, error, perform } = useAction()
+
+const comparison = computed(() => ({
+  path: '/compare',
+  query: {
+    ids: sweep.trials
+      .slice(0, MOST_COMPARED)
+      .map(({ id }) => id)
+      .join(),
+    metric: sweep.design.metric,
+  },
+}))
+
+async function remove(): Promise<void> {
+  await api.deleteSweep({ id: sweep.id })
+  await router.push({ path: '/sweeps', query: { deleted: sweep.id } })
+}
+</script>
+
+<template>
+  <header class="row">
+    <div class="grow">
+      <div class="row">
+        <h1>{{ sweep.name }}</h1>
+        <StatusBadge :status="sweep.status" role="status" />
+      </div>
+      <p class="hint">
+        <code>{{ sweep.id }}</code> · {{ sweep.design.method }} search · {{ plural(sweep.trialCount, 'trial') }} of
+        {{ plural(sweep.foldCount, 'fold') }} · {{ sweep.dataset }}
+      </p>
+    </div>
+    <RouterLink v-if="sweep.trialCount > 1" :to="comparison" class="button"
+      >Compare {{ sweep.trialCount > MOST_COMPARED ? `the best ${MOST_COMPARED}` : 'the trials' }}</RouterLink
+    >
+    <button type="button" @click="isReporting = true">Report…</button>
+    <button
+      v-if="isActive(sweep.status)"
+      type="button"
+      class="danger"
+      :disabled="sweep.status === 'stopping'"
+      @click="perform(() => api.stopSweep({ id: sweep.id }))"
+    >
+      Stop
+    </button>
+    <template v-else>
+      <ConfirmButton label="Delete" :question="`Delete ${sweep.name}?`" :action="remove"
+        >Its trials go to the trash, from where you can restore them.</ConfirmButton
+      >
+      <button
+        v-if="sweep.status !== 'finished'"
+        type="button"
+        class="primary"
+        :disabled="isBusy"
+        @click="perform(() => api.resumeSweep({ id: sweep.id }))"
+      >
+        Resume
+      </button>
+    </template>
+  </header>
+  <ReportDialog v-if="isReporting" :ids="[sweep.id]" @close="isReporting = false" />
+  <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
+</template>

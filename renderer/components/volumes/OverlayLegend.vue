@@ -1,0 +1,22 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { firstScored } from '#shared/volumes'
+import { colourOfMark, ERRORS, type Overlay } from './overlays'
+
+const MOST_CLASSES = 24
+
+const { overlay, classes } = defineProps<{ overlay: Overlay; classes: readonly string[] }>()
+const entries = computed(() =>
+  overlay === 'errors'
+    ? Object.entries(ERRORS).slice(0, classes.length > 2 ? 3 : 2)
+    : classes.slice(firstScored(classes), MOST_CLASSES).map((name, index) => [name, colourOfMark(index + 1)]),
+)
+</script>
+
+<template>
+  <span v-if="overlay !== 'none'" class="row hint">
+    <span v-for="[name, colour] in entries" :key="name"
+      ><span class="swatch" :style="{ background: colour }" />{{ name }}</span
+    >
+  </span>
+</template>

@@ -1,0 +1,118 @@
+<script setup lang="ts">
+import { computed, ref, shallowRef } from 'vue'
+import { formatCount, formatMetric, formatScore, plural } from '#shared/format'
+import { metricsFor, metricsIn, shortTitle } from '#shared/metrics'
+import type { ScoredRun } from '#shared/run'
+import { firstScored, type ScoredCase } from '#shared/volumes'
+import { api } from '../../api/connection'
+import { useQuery } from '../../composables/useQuery'
+import FoldName from '../base/FoldName.vue'
+import QueryState from '../base/QueryState.vue'
+import WriteDialog from '../exchange/WriteDialog.vue'
+import SliceViewer from './SliceViewer.vue'
+
+const [MOST_ROWS, MOST_CLASS_COLUMNS] = [500, 4]
+
+const { run } = defineProps<{ run: ScoredRun }>()
+// The score is here to ask again when a fold has finished.
+const cases = useQuery(
+  () => ({ id: run.id, score: run.summary }),
+  ({ id }) => api.readCases({ id }),
+  { keepPrevious: true },
+)
+const [chosen, isSaving] = [shallowRef<ScoredCase>(), ref(false)]
+const shown = computed(() => chosen.value ?? cases.value.value?.at(0))
+const [names, hasValues] = [metricsFor(run.settings).slice(0, -1), run.settings.segment?.target === 'values']
+const scored = [...run.classes.keys()].slice(firstScored(run.classes))
+const classColumns = !hasValues && scored.length > 1 && scored.length <= MOST_CLASS_COLUMNS ? scored : []
+
+async function save(path: string): Promise<string> {
+  const written = await api.writeMasks({ id: run.id, path })
+  return `Saved ${plural(written.files, 'file')} in ${written.path}.`
+}
+</script>
+
+<template>
+  <section v-if="shown" class="card">
+    <SliceViewer
+      :of="{ id: run.id, fold: shown.fold }"
+      :sample="shown.sample"
+      :dataset="run.test ?? run.data"
+      :classes="hasValues ? undefined : run.classes"
+    >
+      <h3 class="clipped">{{ shown.name }}</h3>
+    </SliceViewer>
+  </section>
+  <section class="card stack">
+    <div class="row">
+      <h3 class="grow">Volumes, worst first</h3>
+      <button type="button" @click="isSaving = true">Save the masks…</button>
+    </div>
+    <QueryState v-slot="{ value }" :query="cases">
+      <div class="scrolls cases">
+        <table aria-label="Volumes, worst first">
+          <thead>
+            <tr>
+              <th>Volume</th>
+              <th>Fold</th>
+              <th v-for="name in names" :key="name" class="number">{{ shortTitle(name) }}</th>
+              <th v-for="code in classColumns" :key="code" class="number">Dice of {{ run.classes[code] }}</th>
+            </tr>
+          </thead>
+          <tbody>
+            <tr v-for="own in value.slice(0, MOST_ROWS)" :key="`${own.fold} ${own.sample}`">
+              <th scope="row">
+                <button
+                  type="button"
+                  class="plain link"
+                  :aria-current="own.fold === shown?.fold && own.sample === shown.sample"
+                  @click="chosen = own"
+                >
+                  {{ own.name }}
+                </button>
+              </th>
+              <td><FoldName :fold="run.folds[own.fold]" :index="own.fold" :repeats="run.settings.split.repeats" /></td>
+              <td v-for="name in names" :key="name" class="number">{{ formatMetric(name, own.metrics[name]) }}</td>
+              <td v-for="code in classColumns" :key="code" class="number muted">
+                {{ formatScore(own.byClass[code].dice) }}
+              </td>
+            </tr>
+          </tbody>
+        </table>
+      </div>
+      <p v-if="value.length > MOST_ROWS" class="hint">
+        Save predictions, under More, lists all {{ formatCount(value.length) }}.
+      </p>
+    </QueryState>
+  </section>
+  <section v-if="run.pooled?.byClass?.length" class="card scrolls">
+    <h3>By class, as means over the volumes that have it in the mask or the prediction</h3>
+    <table>
+      <thead>
+        <tr>
+          <th>Class</th>
+          <th class="number">Volumes</th>
+          <th v-for="name in metricsIn(run.pooled.byClass[0].metrics)" :key="name" class="number">
+            {{ shortTitle(name) }}
+          </th>
+        </tr>
+      </thead>
+      <tbody>
+        <tr v-for="{ name, cases: count, metrics } in run.pooled.byClass" :key="name">
+          <th scope="row">{{ name }}</th>
+          <td class="number muted">{{ formatCount(count) }}</td>
+          <td v-for="own in metricsIn(metrics)" :key="own" class="number">{{ formatMetric(own, metrics[own]) }}</td>
+        </tr>
+      </tbody>
+    </table>
+  </section>
+  <WriteDialog v-if="isSaving" title="Save the masks" :name="`${run.id}-masks`" :write="save" @close="isSaving = false">
+    <p class="muted">A file for each scored volume, in its own format and on its own grid.</p>
+  </WriteDialog>
+</template>
+
+<style scoped>
+.cases {
+  max-height: 320px;
+}
+</style>

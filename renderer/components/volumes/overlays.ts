@@ -1,0 +1,54 @@
+// A slice as pixels, with a mask or the errors laid over it.
+import { colourOf } from '#shared/palette'
+import { UNMARKED, type Slice } from '#shared/volumes'
+
+export type Overlay = 'none' | 'truth' | 'predicted' | 'errors'
+
+export const ERRORS = { Missed: colourOf(4), Added: colourOf(5), 'Another class': colourOf(3) }
+export const IGNORED = '#888888'
+const [FILL, EDGE] = [0.35, 0.9]
+
+/** The first is not the palette's dark blue, which is hard to see on a scan. */
+export const colourOfMark = (mark: number): string => colourOf(mark)
+
+const bytesOf = (text = ''): Uint8Array => Uint8Array.from(atob(text), (character) => character.charCodeAt(0))
+const partsOf = (colour: string): number[] => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16))
+
+function errorAt(truth: number, predicted: number): string | undefined {
+  if (truth === UNMARKED) return IGNORED
+  return truth === predicted ? undefined : ERRORS[predicted === 0 ? 'Missed' : truth === 0 ? 'Added' : 'Another class']
+}
+
+export function pixelsOf(slice: Slice, overlay: Overlay): ImageData {
+  const [image, truth, predicted] = [slice.image, slice.truth, slice.predicted].map(bytesOf)
+  const own = overlay === 'predicted' ? predicted : truth
+  const [pixels, { columns }, isLaid] = [
+    new ImageData(slice.columns, slice.rows),
+    slice,
+    overlay !== 'none' && own.length > 0,
+  ]
+  const parts = new Map<string, number[]>()
+  image.forEach((grey, at) => {
+    let colour = [grey, grey, grey]
+    if (isLaid && slice.hasValues) colour.fill(overlay === 'errors' ? 4 * Math.abs(truth[at] - predicted[at]) : own[at])
+    else if (isLaid) {
+      const mark = own[at]
+      const tint =
+        overlay === 'errors'
+          ? errorAt(mark, predicted[at])
+          : mark === UNMARKED
+            ? IGNORED
+            : mark > 0
+              ? colourOfMark(mark)
+              : undefined
+      if (tint) {
+        const isEdge = [at - 1, at + 1, at - columns, at + columns].some((other) => (own.at(other) ?? mark) !== mark)
+        const share = overlay === 'errors' ? EDGE : isEdge && columns > 64 ? EDGE : FILL
+        if (!parts.has(tint)) parts.set(tint, partsOf(tint))
+        colour = (parts.get(tint) ?? colour).map((part) => grey + share * (part - grey))
+      }
+    }
+    pixels.data.set([...colour, 255], 4 * at)
+  })
+  return pixels
+}

@@ -1,0 +1,2 @@
+/** Files of code that the user has chosen or allowed in this window. Their edits need no further consent. */
+export const ownFiles = new Set<string>()

@@ -1,0 +1,45 @@
+// The sweep section of the run being set up.
+import { computed } from 'vue'
+import { isDraft, settingFor, valueAt } from '#shared/experiment/settings'
+import { flattenVaried } from '#shared/sweep/design'
+import { change, draft } from './draft'
+
+export const isSweep = computed(() => draft.value.sweep !== undefined)
+
+/** By setting, as typed: a list or a range, not yet checked. */
+export const varied = computed(() => {
+  const section = valueAt(draft.value, 'sweep.vary')
+  return new Map(isDraft(section) ? flattenVaried(section) : [])
+})
+
+const STARTING_VALUES: Partial<Record<string, unknown>> = {
+  'train.lr': { from: 0.0001, to: 0.01, log: true, count: 3 },
+  'model.name': ['fcn', 'micro_multi_scale_resnet_1d', 'mlp'],
+  'model.codeSize': [3, 12],
+  'augment.methods': [null, ['scale', 'white']],
+  'train.batch': [16, 64],
+  'model.dropout': [0, 0.3],
+}
+
+export function vary(key: string, values: unknown): void {
+  change('sweep.vary', Object.fromEntries(new Map(varied.value).set(key, values)))
+}
+
+export function startVarying(key: string): void {
+  const { choices, kind } = settingFor(key)
+  vary(
+    key,
+    STARTING_VALUES[key] ?? (choices ? Object.keys(choices).slice(0, 3) : kind === 'switch' ? [false, true] : []),
+  )
+}
+
+/** Without anything to vary, it is a single run again. */
+export function stopVarying(key: string): void {
+  const rest = [...varied.value].filter(([other]) => other !== key)
+  if (rest.length > 0) change('sweep.vary', Object.fromEntries(rest))
+  else change('sweep', undefined)
+}
+
+export function beginSweep(): void {
+  if (!isSweep.value) startVarying(draft.value.task === 'autoencode' ? 'model.codeSize' : 'model.name')
+}

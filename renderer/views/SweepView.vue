@@ -1,0 +1,93 @@
+<script setup lang="ts">
+import { ref } from 'vue'
+import { formatScore, formatSpread, formatTimeLeft, plural } from '#shared/format'
+import { metricWords } from '#shared/metrics'
+import { foldTitle, isActive } from '#shared/run'
+import { describeSweepScore } from '#shared/sweep/sweep'
+import { api } from '../api/connection'
+import NoticeBox from '../components/base/NoticeBox.vue'
+import ProgressBar from '../components/base/ProgressBar.vue'
+import QueryState from '../components/base/QueryState.vue'
+import WarningList from '../components/base/WarningList.vue'
+import QueueNotice from '../components/queue/QueueNotice.vue'
+import ParallelCoordinates from '../components/sweep/ParallelCoordinates.vue'
+import SweepHeader from '../components/sweep/SweepHeader.vue'
+import TrialsTable from '../components/sweep/TrialsTable.vue'
+import { useQuery } from '../composables/useQuery'
+
+const { id } = defineProps<{ id: string }>()
+const query = useQuery(() => ({ id }), api.readSweep, { liveMs: 1000 })
+/** The trial that the pointer or the keyboard is on, in the plot or in the table. */
+const focused = ref<string>()
+</script>
+
+<template>
+  <div class="view">
+    <QueryState v-slot="{ value: sweep }" :query="query">
+      <SweepHeader :sweep="sweep" />
+      <NoticeBox
+        v-for="trial in sweep.trials.filter(({ status }) => status === 'failed').slice(0, 3)"
+        :key="trial.id"
+        kind="error"
+        >{{ trial.name }}: {{ trial.error }}</NoticeBox
+      >
+      <WarningList :warnings="sweep.warnings" />
+      <QueueNotice v-if="sweep.status === 'queued'" only-paused />
+      <div class="overview">
+        <section class="card stack" aria-label="Summary">
+          <div v-if="isActive(sweep.status)">
+            <h2 class="hint">Time left</h2>
+            <p class="figure">{{ sweep.timeLeft ? formatTimeLeft(sweep.timeLeft) : '–' }}</p>
+            <ProgressBar :share="sweep.progress" label="Progress of the sweep" />
+            <p class="hint">{{ sweep.finishedTrials }} of {{ plural(sweep.trialCount, 'trial') }} done</p>
+          </div>
+          <div>
+            <h2 class="hint">
+              The sweep's own {{ metricWords(sweep.design.metric) }}{{ sweep.status === 'finished' ? '' : ', so far' }}
+            </h2>
+            <p :class="isActive(sweep.status) ? 'interim' : 'figure'">
+              {{ formatSpread(sweep.summary[sweep.design.metric]) }}
+            </p>
+          </div>
+          <p class="hint">{{ describeSweepScore(sweep) }}</p>
+        </section>
+        <section class="card scrolls choices" tabindex="0">
+          <table aria-label="Each fold's choice">
+            <thead>
+              <tr>
+                <th>Fold</th>
+                <th>Its inner split chose</th>
+                <th class="number">Inner</th>
+                <th class="number">Held out</th>
+              </tr>
+            </thead>
+            <tbody>
+              <tr v-for="choice in sweep.choices" :key="choice.index">
+                <th scope="row" class="nowrap">{{ foldTitle(choice, sweep.repeats) }}</th>
+                <td>
+                  <RouterLink :to="`/runs/${choice.trial}`">{{
+                    sweep.trials.find((trial) => trial.id === choice.trial)?.name
+                  }}</RouterLink>
+                </td>
+                <td class="number muted">{{ formatScore(choice.validation) }}</td>
+                <td class="number">{{ formatScore(choice.metrics[sweep.design.metric]) }}</td>
+              </tr>
+            </tbody>
+          </table>
+        </section>
+      </div>
+      <ParallelCoordinates v-model:focused="focused" :sweep="sweep" />
+      <TrialsTable v-model:focused="focused" :sweep="sweep" />
+    </QueryState>
+  </div>
+</template>
+
+<style scoped>
+.choices {
+  max-height: 300px;
+  padding-block: 8px;
+}
+h2.hint {
+  font-weight: 500;
+}
+</style>
