@@ -8,7 +8,8 @@ const common = { testTimeout: 120_000, hookTimeout: 120_000, setupFiles: ['test/
 export default defineConfig({
   root: ROOT,
   test: {
-    maxWorkers: 2,
+    // One more than the cores of a small machine, since many tests wait for a disk, a clock or Slurm.
+    maxWorkers: 3,
     projects: [
       { test: { ...common, name: 'node', include: ['test/**/*.test.ts'], exclude: [ENGINE] } },
       // These load TensorFlow themselves, so they start with a trainer's environment.

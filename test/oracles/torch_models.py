@@ -35,7 +35,7 @@ class Branch(nn.Module):
         self.block3 = Residual(128, 256, size, 2)
 
     def forward(self, x):
-        return self.block3(self.block2(self.block1(x))).mean(-1)
+        return self.block3(self.block2(self.block1(x))).mean(-1).flatten(1)
 
 
 class Mlp(nn.Module):
@@ -64,18 +64,18 @@ class Fcn(nn.Module):
     def forward(self, x):
         for block in (self.block1, self.block2, self.block3):
             x = F.relu(block(x))
-        return self.head(x.mean(-1))
+        return self.head(x.mean(-1).flatten(1))
 
 
 class MicroMultiScaleResnet(nn.Module):
     def __init__(self, channels, length, classes):
         super().__init__()
-        self.stem = NormedConv(channels, 64, 7, 2)
+        self.stem, self.pool = NormedConv(channels, 64, 7, 2), nn.MaxPool1d(3, 2, 1)
         self.branch3, self.branch5, self.branch7 = Branch(3), Branch(5), Branch(7)
         self.head = nn.Linear(768, classes)
 
     def forward(self, x):
-        x = F.max_pool1d(F.relu(self.stem(x)), 3, 2, 1)
+        x = self.pool(F.relu(self.stem(x)))
         return self.head(torch.cat([self.branch3(x), self.branch5(x), self.branch7(x)], 1))
 
 

@@ -8,7 +8,7 @@ import { BUILT, scratch } from './setting'
 export function commandLine(home = scratch(), env = {}) {
   function start(args, options = {}) {
     const child = spawn(process.execPath, [join(BUILT, 'cli.cjs'), ...args], {
-      env: { ...process.env, FOLDWISE_HOME: home, ...env },
+      env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, FOLDWISE_HOME: home, ...env },
       ...options,
     })
     const output = { stdout: '', stderr: '' }

@@ -1,6 +1,6 @@
 // Synthetic datasets for tests and measurements.
-import { writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { writeNpy } from '#electron/files/npy'
 import { randomFor } from '#shared/random'
 import { scratch } from './setting'
@@ -45,4 +45,22 @@ export function csvRows(text) {
     .split('\n')
     .map((line) => line.split(','))
   return rows.map((cells) => Object.fromEntries(header.map((name, column) => [name, cells[column]])))
+}
+
+/** `files` has each one's content by its path. */
+export function folderWith(files) {
+  const folder = scratch()
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true })
+    writeFileSync(join(folder, name), content)
+  }
+  return folder
+}
+
+/** Two domains of the same three classes. In domain 1 every sample drifts, by three times the height of its wave. */
+export function shiftedDomains({ each = 300, length = 32, seed = 0 } = {}) {
+  const data = sines({ samples: 2 * each, channels: 1, length, noise: 0.5, seed })
+  const domains = data.labels.map((_, sample) => Math.floor(sample / each))
+  const drift = (index) => 6 * domains[Math.floor(index / length)] * ((index % length) / length - 0.5)
+  return { ...data, domains, signals: data.signals.map((value, index) => value + drift(index)) }
 }

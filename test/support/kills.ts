@@ -38,7 +38,7 @@ const experimentFor = (seed, model) => ({
   model: { name: model, dropout: 0.3 },
   train: { epochs: 200, batch: 8, lr: 0.002, patience: 20, validateEvery: '5 steps', logEvery: '3 steps' },
   schedule: { name: 'plateau', patience: 3 },
-  checkpoints: { every: '2 steps' },
+  checkpoints: { every: model === 'mlp' ? '2 steps' : '4 steps' },
   diagnostics: { every: '25 steps' },
   runtime: { parallel: 2, threads: 1 },
   seed,

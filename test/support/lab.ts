@@ -18,7 +18,10 @@ export function testLab({ home = scratch(), env = {}, meddle = (launch) => launc
   }
   const lab = openLab({
     ...hostWith(launcher, { ...process.env, FOLDWISE_HOME: home, CUDA_VISIBLE_DEVICES: '', ...env }),
+    built: BUILT,
     cores: 2,
+    // No test may reach for TensorFlow's own downloads.
+    archives: [],
   })
   onTestFinished(lab.close)
   const api = clientFor(lab.call)
@@ -46,5 +49,6 @@ export function fakePrograms(scripts) {
 }
 
 export const TWO_CARDS = {
-  'nvidia-smi': 'echo "0, GPU-aaaa, 24564, Test card A"; echo "1, GPU-bbbb, [N/A], Test card B"',
+  'nvidia-smi':
+    'echo "0, GPU-aaaa, 24564, 1024, 37, Test card A"; echo "1, GPU-bbbb, [N/A], [N/A], [N/A], Test card B"',
 }

@@ -3,22 +3,50 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { cacheFolder } from '#electron/runtime/places'
 import { findProgram } from '#electron/runtime/programs'
+import { ROOT } from './setting'
 
-/** A Python with PyTorch: the one that FOLDWISE_PYTHON names, else one made from conda-forge. */
-export function pythonWithTorch() {
-  if (process.env.FOLDWISE_PYTHON) return process.env.FOLDWISE_PYTHON
-  const prefix = join(cacheFolder(), 'python')
+const ENVIRONMENTS = {
+  /** What the benchmark measures against, and what must read our volumes. */
+  peers: {
+    variable: 'FOLDWISE_PYTHON',
+    packages: [
+      'pytorch-cpu',
+      'torchvision',
+      'scikit-learn',
+      'mlflow-skinny',
+      'sqlalchemy',
+      'alembic',
+      'h5py',
+      'nibabel',
+      'tifffile',
+    ],
+  },
+  /** What must read our files, and write files that we read. */
+  readers: {
+    variable: 'FOLDWISE_READERS_PYTHON',
+    packages: ['tensorflow-cpu', 'tensorboard', 'onnx', 'onnxruntime', 'scikit-learn', 'pandas'],
+  },
+}
+
+/** The Python that the environment's variable names, else one made from conda-forge. */
+export function pythonFor(name) {
+  const { variable, packages } = ENVIRONMENTS[name]
+  if (process.env[variable]) return process.env[variable]
+  const prefix = join(cacheFolder(), `python-${name}`)
   const python = join(prefix, 'bin', 'python')
   if (existsSync(python)) return python
   const client = findProgram(['micromamba', 'mamba', 'conda'])
-  if (!client) {
-    throw new Error('PyTorch is needed. Set FOLDWISE_PYTHON to a Python that has it, or put micromamba on PATH.')
-  }
-  const packages = ['python=3.12', 'pytorch-cpu', 'numpy', 'scikit-learn']
-  execFileSync(
-    client,
-    ['create', '--yes', '--prefix', prefix, '--override-channels', '--channel', 'conda-forge', ...packages],
-    { stdio: 'inherit' },
-  )
+  if (!client) throw new Error(`Set ${variable} to a Python with ${packages.join(', ')}, or put micromamba on PATH.`)
+  const create = ['create', '--yes', '--prefix', prefix, '--override-channels', '--channel', 'conda-forge']
+  execFileSync(client, [...create, 'python=3.12', 'numpy', ...packages], { stdio: 'inherit' })
   return python
 }
+
+/** Runs a script, named from the project's root, and returns what it prints. */
+export const runPython = (name, script, args = [], options = {}) =>
+  execFileSync(pythonFor(name), ['-B', join(ROOT, script), ...args], {
+    encoding: 'utf8',
+    maxBuffer: 2 ** 29,
+    stdio: ['ignore', 'pipe', 'pipe'],
+    ...options,
+  })

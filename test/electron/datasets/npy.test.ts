@@ -59,9 +59,9 @@ test('refuses a header that claims more than the file has, at once', () => {
 
 test('names the sample with a NaN, and a list of the wrong length', () => {
   const data = sines()
-  expect(() => convert(npyFolder({ ...data, signals: data.signals.with(32 * 7 + 18, NaN) }))).toThrow(
-    'sample 7, channel 1, point 2: a value is missing',
-  )
+  expect(() =>
+    convert(npyFolder({ ...data, signals: data.signals.with(32 * 7 + 18, NaN) }), { missing: 'refuse' }),
+  ).toThrow('sample 7, channel 1, point 2: a value is missing')
   expect(() => convert(npyFolder({ ...data, labels: data.labels.slice(1) }))).toThrow('labels.npy: the shape is [119]')
 })
 

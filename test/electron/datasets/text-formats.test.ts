@@ -72,18 +72,14 @@ test.each([
   ['a.csv', '', 'the file is empty'],
   ['a.csv', 'PK\x03\x04\0\0', 'not a text file'],
   ['a.tsv', '1\t2\n1\t2\t3\t4\t5\t6\n2\t2\t3\t4\t5\t6\n', 'line 2: this row has 6 cells, but line 1 has 2'],
-  [
-    'a.ts',
-    TS.replace('6,7,8:9,10,-0', '6,7:9,10'),
-    'line 6: this sample has 2 channels of 2 points, but the first has 2 channels of 3 points',
-  ],
+  ['a.ts', TS.replace('6,7,8:9,10,-0', '6,7:9,10'), 'line 6: this sample has 2 points, but the first has 3'],
   ['a.ts', TS.replace('10', '?'), 'line 6, channel 2, point 2: a value is missing'],
   ['a.ts', TS.replace(':1\n', ':7\n'), 'the label "7" is not among those of @classLabel'],
-  ['a.ts', TS.replace('true 1 2', 'false'), 'needs labelled samples'],
+  ['a.ts', TS.replace('true 1 2', 'false'), 'so there are no labels'],
   ['a.ts', 'export const x = 1', 'expected an @tag'],
   ['a.xlsx', 'x', 'not a format that Foldwise reads'],
 ])('%s with a fault is refused with its place (%#)', (name, text, message) => {
-  expect(() => convert(fileWith(name, text))).toThrow(message)
+  expect(() => convert(fileWith(name, text), { missing: 'refuse', lengths: 'refuse' })).toThrow(message)
 })
 
 test('a numeric column that is not named like the signal draws a warning, until it is ignored', () => {

@@ -8,7 +8,7 @@ import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { childLauncher } from '#electron/process/child-launcher'
 import { installTensorflow } from '#electron/runtime/install'
-import { readNativeRecord } from '#electron/runtime/native'
+import { readNativeRecord, writeNativeRecord } from '#electron/runtime/native'
 import { findProgram } from '#electron/runtime/programs'
 import { fakePrograms, TWO_CARDS } from '../../support/lab'
 import { BUILT, lacksNative, native, scratch } from '../../support/setting'
@@ -18,6 +18,7 @@ function install({ scripts = {}, cache = scratch(), tools = ['g++', 'as', 'ld', 
   const folder = fakePrograms(scripts)
   for (const tool of tools) symlinkSync(findProgram([tool]), join(folder, tool))
   return installTensorflow({
+    built: BUILT,
     cache,
     launcher: childLauncher(BUILT),
     env: { PATH: folder },
@@ -54,6 +55,12 @@ describe.skipIf(lacksNative() || process.platform !== 'linux')('native TensorFlo
       native.version,
     ])
     expect(await install({ cache, tools: [] })).toEqual(record)
+
+    // A binding of an earlier release is made again if it can be, and kept if not.
+    const { mapsLargeBlocks, ...earlier } = record.installed
+    writeNativeRecord(cache, { ...record, installed: earlier })
+    expect((await install({ cache, tools: [] })).installed).toEqual(earlier)
+    expect((await install({ cache })).installed).toMatchObject({ folder: native.folder, mapsLargeBlocks })
   })
 
   test("with a driver, comes from conda-forge's CUDA build or, failing that, its CPU build", async () => {

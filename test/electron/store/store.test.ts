@@ -2,10 +2,11 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
+import { readCurve } from '#electron/store/curves'
 import { Db } from '#electron/store/database'
 import { MIGRATIONS } from '#electron/store/migrations'
 import { Owners } from '#electron/store/owners'
-import { appendPoints, cutSeries, readCurve, readPoints } from '#electron/store/series'
+import { appendPoints, cutSeries, readPoints } from '#electron/store/series'
 import { range } from '#shared/arrays'
 import { scratch } from '../../support/setting'
 
@@ -58,10 +59,61 @@ describe('series', () => {
         value: index + 1 in odd ? odd[index + 1] : Math.sin(index),
       })),
     )
-    const { steps, values, nonFinite } = readCurve(db, key, width)
+    const { steps, values, nonFinite } = readCurve(db, key, { width })
     expect(steps.length).toBeLessThanOrEqual(2 * width + 4)
     expect([steps[0], steps.at(-1), nonFinite]).toEqual([1, 100_000, [70_001]])
     expect([steps[values.indexOf(50)], steps[values.indexOf(-50)]]).toEqual([31_337, 31_338])
+  })
+
+  test('a zoomed curve has every point of a short stretch, and the extremes of a long one', () => {
+    const key = newKey()
+    const points = range(50_000).map((index) => ({
+      step: index + 1,
+      seconds: (index + 1) / 4,
+      value: Math.sin(index * index),
+    }))
+    appendPoints(db, key, points)
+    fc.assert(
+      fc.property(fc.integer({ min: 1, max: 49_000 }), fc.nat(30_000), fc.boolean(), (from, length, byTime) => {
+        const [to, scale] = [from + length, byTime ? 4 : 1]
+        const within = { of: byTime ? 'seconds' : 'step', from: from / scale, to: to / scale }
+        const { steps, values } = readCurve(db, key, { width: 50, within })
+        const inside = points.slice(from - 1, to)
+        if (inside.length <= 98) {
+          expect(steps.filter((step) => step >= from && step <= to)).toEqual(inside.map(({ step }) => step))
+        }
+        expect(steps.length).toBeLessThanOrEqual(102)
+        expect([steps[0] <= from, steps.at(-1) >= inside.at(-1).step]).toEqual([true, true])
+        expect(Math.max(...values)).toBeGreaterThanOrEqual(Math.max(...inside.map(({ value }) => value)))
+      }),
+      {
+        numRuns: 60,
+        examples: [
+          [256, 1, false],
+          [1, 0, true],
+          [20_000, 90, true],
+        ],
+      },
+    )
+  })
+
+  test('smoothing is a mean of all the points, so rare spikes barely lift it and a line stays on itself', () => {
+    const key = newKey()
+    appendPoints(
+      db,
+      key,
+      range(100_000).map((step) => ({ step, seconds: 0, value: step / 1000 + (step % 100 === 50 ? 100 : 0) })),
+    )
+    const { smoothed } = readCurve(db, key, { width: 100, smoothing: 0.1 })
+    expect(smoothed.values).toEqual(smoothed.steps.map((step) => expect.closeTo(step / 1000 + 1, 6)))
+    expect(smoothed.steps).toHaveLength(100)
+  })
+
+  test('a log that repeats one step keeps every point', () => {
+    const key = newKey()
+    const points = range(2000).map((index) => ({ step: Math.floor(index / 700), seconds: 0, value: index }))
+    appendPoints(db, key, points)
+    expect(readPoints(db, key)).toEqual(points)
   })
 })
 

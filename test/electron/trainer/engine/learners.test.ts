@@ -7,7 +7,6 @@ import { GraphLearner } from '#electron/trainer/engine/graph/learner'
 import { gradientOf, initialValues, valueOf, withDraws } from '#electron/trainer/engine/learner'
 import { updateRuleFor } from '#electron/trainer/nn/optimizers'
 import { range } from '#shared/arrays'
-import { MODELS } from '#shared/experiment/catalogue'
 import expected from '../../../oracles/expected.json'
 import { norm, problem, relativeGap } from '../../../support/models'
 import { lacksNative, native } from '../../../support/setting'
@@ -25,7 +24,8 @@ const lossesOf = (learner, batch, steps, rate) =>
 const bytes = (arrays) => Buffer.concat(Object.values(arrays).map((values) => Buffer.from(values.buffer)))
 const withoutNative = lacksNative()
 
-describe.skipIf(withoutNative).each(Object.keys(MODELS))('%s', (model) => {
+// Between them, these have every op that has a gradient, but for the reversal.
+describe.skipIf(withoutNative).each(['mlp', 'fcn', 'micro_multi_scale_resnet_1d', 'custom'])('%s', (model) => {
   test('traced and eager gradients agree tightly on one step, and losses loosely over 20', async () => {
     const { trace, batch } = problem(model)
     const given = { trace, start: initialValues(trace, ['test']) }
@@ -37,7 +37,9 @@ describe.skipIf(withoutNative).each(Object.keys(MODELS))('%s', (model) => {
       expect(relativeGap(traced.gradients[name], reference.gradients[name]), name).toBeLessThan(1e-4)
     }
 
-    const [tracedLosses, eagerLosses] = [graph, eager].map((learner) => lossesOf(learner, batch, 20, 1e-4))
+    const [tracedLosses, eagerLosses] = [graph, eager].map((learner) =>
+      lossesOf(learner, batch, 20, model === 'custom' ? 0.02 : 1e-4),
+    )
     tracedLosses.forEach((loss, step) =>
       expect(Math.abs(loss / eagerLosses[step] - 1), `step ${step}`).toBeLessThan(0.02),
     )

@@ -1,0 +1,51 @@
+// Every model with data that suits it. A model that is added to the table is taken up by itself.
+import { IMAGE_MODELS, MODELS, TEXT_MODELS, VOLUME_MODELS } from '#shared/experiment/catalogue'
+import { npyFolder, sines } from './data'
+import { segmenting } from './volumes'
+
+/** Those of conversations export two steps each, and have checks of their own. */
+export const everyModel = () => Object.keys(MODELS).filter((name) => name !== 'custom' && !(name in TEXT_MODELS))
+
+/** Each has a smaller one of its family, made by the same code. */
+const LARGER = [
+  'multi_scale_resnet_1d',
+  'multi_scale_resnet',
+  'resnet34_1d',
+  'resnet18',
+  'resnet50',
+  'resnet101',
+  'densenet201',
+  'dfcnn',
+]
+
+export const smallestOfEachFamily = () => everyModel().filter((name) => !LARGER.includes(name))
+
+export const taskFor = (name) =>
+  name === 'autoencoder' ? 'autoencode' : name in VOLUME_MODELS ? 'segment' : 'classify'
+
+export const shapeFor = (name) =>
+  name in VOLUME_MODELS
+    ? { channels: 2, length: 5 * 8 * 7, patch: [5, 8, 7] }
+    : name in IMAGE_MODELS
+      ? { channels: 2, length: 32 * 36, image: [32, 36] }
+      : { channels: 2, length: name === 'cnn_1d' ? 210 : 32 }
+
+/** Raw values far from 0, so that an export without its preprocessing would show. */
+export function briefExperiment(name, more = {}) {
+  if (name in VOLUME_MODELS) return segmenting(undefined, { model: { name, widths: [8, 8] }, train: { steps: 6 } })
+  const { channels, length, image } = shapeFor(name)
+  const data = sines({ samples: 30, length })
+  const path = npyFolder({
+    ...data,
+    signals: data.signals.map((value) => 500 + 40 * value),
+    shape: [30, channels, ...(image ?? [length])],
+  })
+  return {
+    task: taskFor(name),
+    data: { path, rate: 100 },
+    split: { folds: 2 },
+    model: { name, dropout: 0.2 },
+    train: { steps: 6, batch: 8, select: 'last' },
+    ...more,
+  }
+}
