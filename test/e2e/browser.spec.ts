@@ -52,4 +52,29 @@ test('the main flow works in a browser, through serve, and catches up by itself 
   await expect(page.getByRole('link', { name: 'Meanwhile' })).toBeVisible()
   await expect(page.getByRole('alert')).toHaveCount(0)
   await expectBothInHistory(page, score)
+
+  // No card is at hand, so the server's answers are given two.
+  const cardsAt = (load) =>
+    [0, 1].map((index) => ({
+      index,
+      id: `GPU-${index}`,
+      name: 'Test card',
+      memoryBytes: 2 ** 34,
+      usedBytes: 2 ** 30,
+      load,
+    }))
+  await page.route('**/api/readCards', (route) => route.fulfill({ json: { ok: true, value: cardsAt(0.9) } }))
+  await page.route('**/api/readSystem', async (route) => {
+    const json = await (await route.fetch()).json()
+    Object.assign(json.value.gpu, { cards: cardsAt(0), usable: [0, 1], inUse: true })
+    await route.fulfill({ json })
+  })
+  await goTo(page, 'System')
+  await expect(page.getByText('Test card, 1.0 GiB used of 16 GiB, 90% busy')).toHaveCount(2)
+  await goTo(page, 'New run')
+  await page
+    .getByRole('group', { name: /^GPUs/ })
+    .getByLabel(/^0: Test card/)
+    .uncheck()
+  await expect(page.getByRole('alert')).toContainText('GPU 1 cannot be used')
 })

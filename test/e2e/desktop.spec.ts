@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from 'node:fs'
 import { expect, test } from '@playwright/test'
 import { commandLine } from '../support/cli'
 import { fileWith } from '../support/data'
@@ -15,8 +16,9 @@ test('pick a dataset, stop one run, finish another, restart, and find both', asy
   await pickFolder(first)
   const score = await stopOneAndFinishAnother(first.page)
 
+  await first.page.getByRole('button', { name: 'More' }).click()
   expect(
-    String(await saveBy(first, 'Save predictions'))
+    String(await saveBy(first, 'Save predictions', 'menuitem'))
       .trim()
       .split('\n'),
   ).toHaveLength(121)
@@ -69,18 +71,29 @@ test('a dropped file is read, its fault is shown in place, and the form and the 
   )
   const { x, y } = await page.getByText('Drop a dataset here').boundingBox()
   const devtools = await page.context().newCDPSession(page)
-  for (const type of ['dragEnter', 'dragOver', 'drop']) {
-    await devtools.send('Input.dispatchDragEvent', {
-      type,
-      x,
-      y,
-      data: { items: [], files: [file], dragOperationsMask: 1 },
-    })
+  const drop = async () => {
+    for (const type of ['dragEnter', 'dragOver', 'drop']) {
+      await devtools.send('Input.dispatchDragEvent', {
+        type,
+        x,
+        y,
+        data: { items: [], files: [file], dragOperationsMask: 1 },
+      })
+    }
   }
+  await drop()
   await expect(page.getByRole('alert').first()).toContainText('mine.csv, line 1: no column is named label')
   await expect(page.getByRole('button', { name: 'Start' })).toBeDisabled()
   await page.getByLabel('Label column').fill('gesture')
   await expect(page.getByText('20 samples, each')).toBeVisible()
+
+  // The same path is read again once it has been mended.
+  await drop()
+  await expect(page.getByRole('alert')).toHaveCount(2)
+  writeFileSync(file, readFileSync(file, 'utf8').replace('gesture', 'label'))
+  await drop()
+  await expect(page.getByText('20 samples, each')).toBeVisible()
+  await expect(page.getByRole('alert')).toHaveCount(0)
 
   await page.getByRole('tab', { name: 'YAML' }).click()
   const yaml = page.getByLabel('Settings as YAML')

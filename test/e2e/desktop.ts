@@ -25,7 +25,7 @@ export async function pickFolder({ page, answerDialogWith }) {
 }
 
 /** Presses a button that saves a file, and returns the file's bytes. */
-export async function saveBy({ app, page }, name) {
+export async function saveBy({ app, page }, name, role = 'button') {
   const path = join(scratch(), 'saved')
   const written = app.evaluate(
     ({ session }, target) =>
@@ -36,7 +36,15 @@ export async function saveBy({ app, page }, name) {
       ),
     path,
   )
-  await page.getByRole('button', { name }).click()
+  await page.getByRole(role, { name }).click()
   await written
   return readFileSync(path)
 }
+
+export const menuItem = (app, label) =>
+  app.evaluate(({ Menu }, wanted) => {
+    const items = Menu.getApplicationMenu().items.flatMap(({ submenu }) => submenu.items)
+    const item = items.find((own) => own.label === wanted)
+    item.click()
+    return item.accelerator
+  }, label)

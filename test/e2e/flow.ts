@@ -49,6 +49,10 @@ export async function stopOneAndFinishAnother(page) {
   await expect.poll(steps).toBeGreaterThan(await steps())
   await expect(summary).toContainText(/Time left.*\d+ (s|min|h).*Done (at about|between)/)
   await expect(page.getByRole('img', { name: /^Validation loss/ })).toBeVisible()
+  await page.getByRole('tab', { name: 'Log' }).click()
+  const log = await page.getByRole('tabpanel').getByRole('table').elementHandle()
+  await expect.poll(steps).toBeGreaterThan(await steps())
+  expect(await log.evaluate((table) => table.isConnected), 'a panel stays in place as the run goes on').toBe(true)
   await page.getByRole('button', { name: 'Stop' }).click()
   await expectStatus(page, 'stopped')
 

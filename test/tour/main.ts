@@ -1,0 +1,106 @@
+// `npm run tour [-- FOLDER]`: every task and view on the real datasets, light and dark, with axe and a screenshot of each.
+import { mkdirSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { expect } from '@playwright/test'
+import { ended, withApp } from '../bench/harness'
+import { errorsOf, goTo } from '../e2e/flow'
+import { violationsOn } from '../support/axe'
+import { DATA, ROOT } from '../support/setting'
+import { report } from '../support/targets'
+
+const FOLDER = resolve(process.argv[2] ?? join(ROOT, 'test-results', 'tour'))
+const brief = { split: { folds: 2 }, train: { steps: 60 } }
+const TASKS = {
+  autoencode: { ...brief, data: { path: join(DATA, 'ucr', 'GunPoint', 'GunPoint_TEST.ts') } },
+  adapt: { data: { path: join(DATA, 'digits') }, model: { name: 'dann_base' }, train: { steps: 30 } },
+  segment: { data: { path: join(DATA, 'hippocampus') }, split: { folds: 1 }, train: { steps: 60 } },
+  suggest: { ...brief, data: { path: join(DATA, 'dialogues', 'coffee_orders.ses') } },
+}
+
+mkdirSync(FOLDER, { recursive: true })
+await withApp(async ({ api, page, answerDialogWith }) => {
+  const [errors, faults, seen] = [errorsOf(page), [], []]
+  const press = (name) => page.getByRole('button', { name }).first().click()
+  const open = (hash) => page.evaluate((own) => (location.hash = own), hash)
+
+  async function look(name) {
+    await page.waitForTimeout(700)
+    await expect(page.getByText(/^(Loading|Checking|Reading).*…$/)).toHaveCount(0, { timeout: 60_000 })
+    seen.push(name)
+    for (const colorScheme of ['dark', 'light']) {
+      await page.emulateMedia({ colorScheme })
+      for (const fault of await violationsOn(page)) faults.push(`${name}, ${colorScheme}: ${fault}`)
+      await page.screenshot({
+        path: join(FOLDER, `${String(seen.length).padStart(2, '0')}-${name}-${colorScheme}.png`),
+      })
+    }
+  }
+  async function dialog(name, button) {
+    await press(button)
+    await look(name)
+    await page.keyboard.press('Escape')
+  }
+  async function tabs(name, except = []) {
+    await page.getByRole('tab').first().waitFor()
+    for (const title of (await page.getByRole('tab').allInnerTexts()).filter((own) => !except.includes(own))) {
+      await page.getByRole('tab', { name: title }).click()
+      await look(`${name}-${title.toLowerCase()}`)
+    }
+  }
+
+  await page.setViewportSize({ width: 1280, height: 900 })
+  await look('empty')
+  await press('Try the synthetic example')
+  await press(/^Start$/)
+  await expect(page.getByRole('region', { name: 'Summary' })).toContainText('±', { timeout: 120_000 })
+  await look('example')
+  const [{ id }] = (await api.listRuns({})).runs
+  await ended(api, id)
+  await tabs('classify')
+  await dialog('export', 'Export…')
+  await page.getByRole('tab', { name: 'Results' }).click()
+  await dialog('confused', /predicted as/)
+
+  await goTo(page, 'New run')
+  await answerDialogWith(join(DATA, 'emg'))
+  await press('Choose folder…')
+  await page.getByRole('table', { name: 'Samples in each fold' }).waitFor()
+  await look('new-run')
+  await page.getByText('Advanced settings').click()
+  await look('advanced')
+
+  const sweep = await api.startSweep({
+    data: { path: join(DATA, 'emg') },
+    model: { name: 'mlp' },
+    train: { epochs: 2 },
+    sweep: { vary: { 'train.lr': [0.01, 0.001, 0.0001] } },
+  })
+  await goTo(page, 'Queue')
+  await look('queue')
+  for (const trial of sweep.trials) await ended(api, trial.id)
+  await open(`/sweeps/${sweep.id}`)
+  await look('sweep')
+  await open(`/compare?ids=${sweep.trials.map((trial) => trial.id).join()}`)
+  await look('compare')
+  await dialog('report', 'Report…')
+
+  for (const [task, experiment] of Object.entries(TASKS)) {
+    const run = await ended(api, (await api.startRun({ task, ...experiment })).id)
+    await open(`/runs/${run.id}`)
+    await page.getByRole('heading', { name: run.name }).waitFor()
+    await tabs(task, ['Checkpoints', 'Diagnostics', 'Details', 'Log'])
+  }
+  await api.deleteRun({ id })
+  for (const view of ['runs', 'sweeps', 'datasets', 'trash', 'system']) {
+    await open(`/${view}`)
+    await look(view)
+  }
+
+  await press('Run the self-test')
+  await page.getByRole('cell', { name: 'fcn' }).waitFor()
+  await look('self-test')
+
+  for (const line of [...faults, ...errors]) console.log(`        ${line}`)
+  report(`axe on ${seen.length} views, light and dark`, `${faults.length} findings`, 'none', faults.length === 0)
+  report('errors in the page', String(errors.length), 'none', errors.length === 0)
+})
