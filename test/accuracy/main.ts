@@ -8,6 +8,9 @@ import { commandLine } from '../support/cli'
 import { csvRows } from '../support/data'
 import { DATA, scratch } from '../support/setting'
 import { measure, report } from '../support/targets'
+import { dialogues } from './conversations'
+import { signalChecks } from './signals'
+import { volumeChecks } from './volumes'
 
 if (!existsSync(DATA)) throw new Error(`The datasets are not in ${DATA}. docs/measurements.md says what goes there.`)
 const cli = commandLine()
@@ -80,4 +83,12 @@ async function shuffled() {
   )
 }
 
-await measure({ italy: () => ucr('ItalyPowerDemand', 0.94), gunpoint: () => ucr('GunPoint', 0.97), emg, shuffled })
+await measure({
+  italy: () => ucr('ItalyPowerDemand', 0.94),
+  gunpoint: () => ucr('GunPoint', 0.97),
+  emg,
+  shuffled,
+  ...signalChecks,
+  ...volumeChecks,
+  dialogues,
+})

@@ -1,7 +1,22 @@
 // `npm run bench [-- CHECK...]`. Leave the machine alone while it runs.
 import { measure } from '../support/targets'
+import { history } from './history'
 import { memory } from './memory'
+import { overhead } from './overhead'
+import { augmentation, large } from './signals'
 import { steps } from './steps'
 import { timeLeft } from './time-left'
+import { largeVolumes } from './volumes'
+import { wholeJob } from './whole-job'
 
-await measure({ steps, 'time-left': timeLeft, memory })
+await measure({
+  steps,
+  job: wholeJob,
+  overhead,
+  'time-left': timeLeft,
+  memory,
+  history,
+  large,
+  augmentation,
+  'large-volume': largeVolumes,
+})
