@@ -4,6 +4,10 @@ export function range(count: number): number[] {
   return all
 }
 
+/** `count` positions below `size`, evenly apart. */
+export const spreadOver = (size: number, count: number): number[] =>
+  range(count).map((index) => Math.floor((index * size) / count))
+
 export function sum(values: Iterable<number>): number {
   let total = 0
   for (const value of values) total += value

@@ -75,11 +75,14 @@ export function describeRerun({ id, isIdentical }: NonNullable<Run['rerunOf']>):
   return `A rerun of ${id}, with ${isIdentical ? 'the very same weights in every fold' : 'weights that differ from its'}.`
 }
 
-export function describeRuntime({ backend, version, device, mode, parallel, threads, on, towers }: Runtime): string {
-  const library = backend === 'tensorflow' ? `TensorFlow ${version}` : "TF.js's JavaScript back end"
+export const describeLibrary = ({ backend, version }: Runtime): string =>
+  backend === 'tensorflow' ? `TensorFlow ${version}` : "TF.js's JavaScript back end"
+
+export function describeRuntime(runtime: Runtime): string {
+  const { device, mode, parallel, threads, on, towers } = runtime
   const folds = `${plural(parallel, 'fold')} at once`
   const sharing = `${on ? `on Slurm, up to ${folds}` : folds}, ${plural(threads, 'thread')}${towers ? ` and ${towers} towers` : ''} each`
-  return `${library} on the ${device.toUpperCase()}, ${mode === 'graph' ? 'traced' : 'eager'}; ${sharing}`
+  return `${describeLibrary(runtime)} on the ${device.toUpperCase()}, ${mode === 'graph' ? 'traced' : 'eager'}; ${sharing}`
 }
 
 export const describeVersions = (versions: Readonly<Record<string, string>>): string =>

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { range } from '#shared/arrays'
+import { range, spreadOver } from '#shared/arrays'
 import type { Picture, SamplePlot, SampleShape, Sketch } from '#shared/dataset'
 import { InputError } from '#shared/errors'
 import { Signals, signalsPath, type Labelling } from './cache'
@@ -23,10 +23,7 @@ export function reduce(values: Float32Array): number[] {
 
 /** Every so many rows and columns. */
 export function pictureOf(values: Float32Array, [height, width]: [number, number]): Picture {
-  const [rows, columns] = [height, width].map((size) => {
-    const count = Math.min(size, MOST_PIXELS)
-    return range(count).map((index) => Math.floor((index * size) / count))
-  })
+  const [rows, columns] = [height, width].map((size) => spreadOver(size, Math.min(size, MOST_PIXELS)))
   return rows.map((row) => columns.map((column) => Number(values[row * width + column].toPrecision(4))))
 }
 

@@ -13,7 +13,7 @@ import { METRIC_NAMES } from '#shared/metrics'
 import { END_REASONS, type ScoredSettings } from '#shared/run'
 import { isRunId } from '#shared/run-id'
 import { FOLD_FILES } from '#shared/trainer'
-import { MOST_STEP } from '../files/points'
+import { MOST_STEP, POINT_BYTES } from '../files/points'
 
 export const PACK_FORMAT = 1
 export const PACK_FILES = { manifest: 'manifest.json', points: 'points.bin', histograms: 'histograms.jsonl' } as const
@@ -261,7 +261,7 @@ export const manifestSchema = z.object({
       isAside: z.boolean(),
     }),
   ),
-  lanes: z.array(z.object({ series: name, fold, count: whole(1, LIMITS.tensorBytes / 16) })),
+  lanes: z.array(z.object({ series: name, fold, count: whole(1, LIMITS.tensorBytes / POINT_BYTES) })),
   log: z
     .array(z.object({ at: moment, fold: fold.nullable(), level: z.enum(['info', 'warning', 'error']), text }))
     .max(10_000),

@@ -51,7 +51,7 @@ export async function openDataset(
   })
   checkKind(task, plain)
   const filter = data.window === undefined ? undefined : filterOf(preprocess)
-  if (filter) checkFilter({ ...filter, method: filter.method === 'fft' ? 'fir' : filter.method }, plain.rate ?? 0, 0)
+  if (filter) checkFilter(filter, plain.rate ?? 0)
   const entry = filter && !isOnlyPlan ? await library.open({ ...plain.source, filter }) : plain
   return {
     ...entry,

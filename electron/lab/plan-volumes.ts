@@ -1,5 +1,5 @@
 // What the planner has to know, and to refuse, for the task segment.
-import { sum } from '#shared/arrays'
+import { product, sum } from '#shared/arrays'
 import type { Warning } from '#shared/dataset'
 import { InputError } from '#shared/errors'
 import type { Experiment, Settings } from '#shared/experiment/schema'
@@ -150,9 +150,7 @@ export function planVolumes(
   datasets.forEach((dataset, index) => checkMasks(settings, dataset, cases[index]))
   const classes = classesFor(settings.segment ?? {}, datasets)
   checkSettings(settings, classes)
-  const huge = cases
-    .flat()
-    .find((own) => workingSize(own, settings.segment ?? {}).reduce((a, b) => a * b) > LIMITS.voxels)
+  const huge = cases.flat().find((own) => product(workingSize(own, settings.segment ?? {})) > LIMITS.voxels)
   if (huge) {
     throw new InputError(
       `At the voxel size of segment.spacing, ${huge.name} would have over ${formatCount(LIMITS.voxels)} voxels. Is that size in mm?`,

@@ -19,6 +19,7 @@ import { epochSize, stepLimit, type FoldSizes } from '#shared/work'
 import { compareNames } from '../datasets/names'
 import { inputShape } from '../datasets/preprocess'
 import { readSplitFile } from '../datasets/split-file'
+import { MOST_STEP } from '../files/points'
 import type { RunRecord } from '../store/records'
 import type { Workspace } from '../store/workspace'
 import { describeModel } from '../trainer/describe'
@@ -56,11 +57,10 @@ export interface Means {
   cores: number
 }
 
-const MOST_STEPS = 2 ** 32 - 1
 const MOST_GROUPS_NAMED = 100
 
 export function checkStepLimit(steps: number): number {
-  if (steps > MOST_STEPS) throw new InputError(`A fold may take up to ${plural(MOST_STEPS, 'step')}. Use fewer epochs.`)
+  if (steps > MOST_STEP) throw new InputError(`A fold may take up to ${plural(MOST_STEP, 'step')}. Use fewer epochs.`)
   return steps
 }
 

@@ -1,6 +1,6 @@
 // One sample on its way to the model, for the form.
 import type { Parsed } from '#shared/api'
-import { range } from '#shared/arrays'
+import { range, spreadOver } from '#shared/arrays'
 import type { Preview } from '#shared/dataset'
 import { InputError } from '#shared/errors'
 import { settle } from '#shared/experiment/defaults'
@@ -43,12 +43,7 @@ export async function previewSample(means: Means, { experiment, draw }: Parsed<'
   const signals = new Signals(signalsPath(folder))
   try {
     const count = Math.min(data.samples, FITTED_SAMPLES, Math.ceil(FITTED_VALUES / (data.channels * data.length)))
-    const steps = stepsFor(settings, data, () =>
-      fitStandardize(
-        signals,
-        range(count).map((index) => Math.floor((index * data.samples) / count)),
-      ),
-    )
+    const steps = stepsFor(settings, data, () => fitStandardize(signals, spreadOver(data.samples, count)))
     const shape = { channels: Math.min(data.channels, MOST_CHANNELS), length: data.length, image: data.image }
     const early = new Pipeline({ shape, steps: steps.filter((step) => !isSpectrum(step)), augment: settings.augment })
     const after = early.batch(1, () => signals.read(sample), ['preview', draw])

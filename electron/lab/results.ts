@@ -9,11 +9,11 @@ import {
   type Metrics,
   type Scores,
 } from '#shared/metrics'
-import type { AnyRun, DataRecord, Fold, Pooled, Run, ScoredRun } from '#shared/run'
+import type { AnyRun, DataRecord, Fold, Pooled, Run } from '#shared/run'
 import { firstScored, type CaseScores } from '#shared/volumes'
 import type { Db } from '../store/database'
 import { readFolds, type StoredFold, type StoredResult } from '../store/folds'
-import { readAnyRecord, readRecord, readScoredRecord, type RunRecord } from '../store/records'
+import { readAnyRecord, readRecord, type RunRecord } from '../store/records'
 import { isTaken, readSummary } from '../store/runs'
 
 /** A fixed test set, where there is one, is what a run is judged on. A refit may have neither. */
@@ -92,12 +92,6 @@ export function describeAnyRun(db: Db, id: string): AnyRun {
       code: code ? { name: code.name, sha256: code.sha256, defines: code.defines } : null,
     }
   })
-}
-
-/** Refuses an imported log. */
-export function describeScoredRun(db: Db, id: string): ScoredRun {
-  readScoredRecord(db, id)
-  return describeAnyRun(db, id) as ScoredRun
 }
 
 /** Refuses any imported run. */

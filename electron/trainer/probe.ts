@@ -1,5 +1,5 @@
 // Looks inside a fold's model for one sample. It runs in a process of its own, so training pays nothing for it.
-import { argMax, product, range } from '#shared/arrays'
+import { argMax, product, range, spreadOver } from '#shared/arrays'
 import type { LayerProbe, LayerValues } from '#shared/diagnostics'
 import { InputError } from '#shared/errors'
 import { formatCount, listSome, quote } from '#shared/format'
@@ -25,8 +25,7 @@ function describeValues(node: Node, raw: Float32Array): LayerValues {
   const strengthAt = (point: number): number =>
     Math.sqrt(range(channels).reduce((total, channel) => total + values[channel * length + point] ** 2, 0) / channels)
   const count = Math.min(length, MOST_DRAWN)
-  const profile =
-    own.length === 1 ? [...values] : range(count).map((index) => strengthAt(Math.floor((index * length) / count)))
+  const profile = own.length === 1 ? [...values] : spreadOver(length, count).map((at) => strengthAt(at))
   return { shape: own, profile, npy: Buffer.concat([npyHeader('<f4', own), bytesOf(values)]).toString('base64') }
 }
 

@@ -1,5 +1,5 @@
 // A few steps of one model on synthetic data, for the lab to compare between devices.
-import { median, product, range } from '#shared/arrays'
+import { median, product, range, spreadOver } from '#shared/arrays'
 import { END } from '#shared/conversations'
 import { randomFor, type Random } from '#shared/random'
 import { FAMILIES, type FamilyName, type TrialJob, type TrialSteps } from '#shared/self-test'
@@ -97,8 +97,7 @@ export async function takeTrialSteps({ model, native, kernels, towers }: TrialJo
       weights: learner.read(),
     }
   })
-  const some = (values: Float32Array): number[] =>
-    range(VALUES_A_WEIGHT).map((index) => values[Math.floor((index * values.length) / VALUES_A_WEIGHT)])
+  const some = (values: Float32Array): number[] => spreadOver(values.length, VALUES_A_WEIGHT).map((at) => values[at])
   return {
     device: engine.device,
     losses: first.losses,

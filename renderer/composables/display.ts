@@ -47,3 +47,6 @@ export const slugOf = (title: string): string =>
     .replace(/[^\p{L}\p{N}]+/gu, '-')
     .replace(/^-|-$/g, '')
     .slice(0, 80) || 'chart'
+
+export const fromBase64 = (text = ''): Uint8Array<ArrayBuffer> =>
+  Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0))

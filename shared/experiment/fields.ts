@@ -32,6 +32,17 @@ export function choice<Name extends string>(
     .meta({ ...about(...words), choices })
 }
 
+export function someOf<Name extends string>(
+  choices: Record<Name, string>,
+  ...words: Parameters<typeof about>
+): z.ZodOptional<z.ZodArray<z.ZodEnum<{ [Key in Name]: Key }>>> {
+  return z
+    .array(z.enum(keysOf(choices)))
+    .max(100)
+    .optional()
+    .meta({ ...about(...words), choices, kind: 'choices' })
+}
+
 export const pathSchema = z.string().min(1).max(LIMITS.pathLength)
 
 export const interval = (...words: Parameters<typeof about>): z.ZodOptional<z.ZodString> =>

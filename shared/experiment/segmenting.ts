@@ -1,8 +1,7 @@
 // The section of the schema for the task segment.
 import { z } from 'zod'
-import { keysOf } from '../arrays'
 import { LIMITS } from '../limits'
-import { about, choice, whole } from './fields'
+import { about, choice, someOf, whole } from './fields'
 
 export const TARGETS = {
   classes: 'Each value of the mask is a class, and 0 is the background.',
@@ -44,17 +43,6 @@ export const sides = (side: z.ZodNumber): z.ZodOptional<z.ZodArray<z.ZodNumber>>
     .optional()
 
 export const millimetres = z.number().min(1e-9).max(1e6)
-
-function someOf<Name extends string>(
-  choices: Record<Name, string>,
-  ...words: Parameters<typeof about>
-): z.ZodOptional<z.ZodArray<z.ZodEnum<{ [Key in Name]: Key }>>> {
-  return z
-    .array(z.enum(keysOf(choices)))
-    .max(100)
-    .optional()
-    .meta({ ...about(...words), choices, kind: 'choices' })
-}
 
 export const segment = z.strictObject({
   target: choice(TARGETS, 'Target', 'What the masks mean.', 'classes; foreground if they seem to number objects'),

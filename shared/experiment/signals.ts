@@ -1,9 +1,8 @@
 // The sections of the schema that say what is done to a sample on its way to the model.
 import { z } from 'zod'
-import { keysOf } from '../arrays'
 import { LIMITS } from '../limits'
 import { AUGMENTATIONS, FILTERS, NORMALISATIONS, SPECTRA, WAVELETS } from './catalogue'
-import { about, choice, whole } from './fields'
+import { about, choice, someOf, whole } from './fields'
 
 export const preprocess = z.strictObject({
   normalize: choice(
@@ -63,18 +62,11 @@ export const preprocess = z.strictObject({
 })
 
 export const augment = z.strictObject({
-  methods: z
-    .array(z.enum(keysOf(AUGMENTATIONS)))
-    .max(100)
-    .optional()
-    .meta({
-      ...about(
-        'Augmentations',
-        'For training only. With m of them, each is on for a batch with probability m / (m + 1).',
-      ),
-      choices: AUGMENTATIONS,
-      kind: 'choices',
-    }),
+  methods: someOf(
+    AUGMENTATIONS,
+    'Augmentations',
+    'For training only. With m of them, each is on for a batch with probability m / (m + 1).',
+  ),
   level: z
     .number()
     .positive()

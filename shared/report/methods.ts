@@ -2,7 +2,7 @@
 import { sum } from '../arrays'
 import { SWEEP_CAUTION, type Comparison } from '../compare/comparison'
 import { describeUnpaired, namerFor } from '../compare/verdict'
-import { describeFilter } from '../describe'
+import { describeFilter, describeLibrary } from '../describe'
 import { needsValidation } from '../experiment/applies'
 import { USUAL } from '../experiment/defaults'
 import type { Settings } from '../experiment/schema'
@@ -218,10 +218,8 @@ function cutShort({ folds }: Run): string | undefined {
     : undefined
 }
 
-function software({ runtime: { versions, backend, version, device } }: Run): string {
-  const library = backend === 'tensorflow' ? `TensorFlow ${version}` : "TF.js's JavaScript back end"
-  return `the software was Foldwise ${versions.foldwise} with ${library}, on the ${device.toUpperCase()}`
-}
+const software = ({ runtime }: Run): string =>
+  `the software was Foldwise ${runtime.versions.foldwise} with ${describeLibrary(runtime)}, on the ${runtime.device.toUpperCase()}`
 
 const ofTrained = (words: (run: Run) => string | undefined) => (run: AnyRun) =>
   run.kind === 'trained' ? words(run) : undefined

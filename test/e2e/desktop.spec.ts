@@ -3,7 +3,7 @@ import { expect, test } from '@playwright/test'
 import { commandLine } from '../support/cli'
 import { fileWith } from '../support/data'
 import { native, scratch } from '../support/setting'
-import { pickFolder, saveBy, useDesktop } from './desktop'
+import { drop, pickFolder, saveBy, useDesktop } from './desktop'
 import { errorsOf, expectBothInHistory, expectStatus, goTo, start, stopOneAndFinishAnother } from './flow'
 
 const launch = useDesktop()
@@ -69,29 +69,18 @@ test('a dropped file is read, its fault is shown in place, and the form and the 
     'mine.csv',
     `gesture,t0,t1\n${Array.from({ length: 20 }, (_, row) => `g${row % 2},${row},1`).join('\n')}`,
   )
-  const { x, y } = await page.getByText('Drop a dataset here').boundingBox()
-  const devtools = await page.context().newCDPSession(page)
-  const drop = async () => {
-    for (const type of ['dragEnter', 'dragOver', 'drop']) {
-      await devtools.send('Input.dispatchDragEvent', {
-        type,
-        x,
-        y,
-        data: { items: [], files: [file], dragOperationsMask: 1 },
-      })
-    }
-  }
-  await drop()
+  const place = await page.getByText('Drop a dataset here').boundingBox()
+  await drop(page, file, place)
   await expect(page.getByRole('alert').first()).toContainText('mine.csv, line 1: no column is named label')
   await expect(page.getByRole('button', { name: 'Start' })).toBeDisabled()
   await page.getByLabel('Label column').fill('gesture')
   await expect(page.getByText('20 samples, each')).toBeVisible()
 
   // The same path is read again once it has been mended.
-  await drop()
+  await drop(page, file, place)
   await expect(page.getByRole('alert')).toHaveCount(2)
   writeFileSync(file, readFileSync(file, 'utf8').replace('gesture', 'label'))
-  await drop()
+  await drop(page, file, place)
   await expect(page.getByText('20 samples, each')).toBeVisible()
   await expect(page.getByRole('alert')).toHaveCount(0)
 

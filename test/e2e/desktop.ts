@@ -48,3 +48,16 @@ export const menuItem = (app, label) =>
     item.click()
     return item.accelerator
   }, label)
+
+/** A real file, as the system hands it over. */
+export async function drop(page, path, { x, y }) {
+  const session = await page.context().newCDPSession(page)
+  for (const type of ['dragEnter', 'dragOver', 'drop']) {
+    await session.send('Input.dispatchDragEvent', {
+      type,
+      x,
+      y,
+      data: { items: [], files: [path], dragOperationsMask: 1 },
+    })
+  }
+}

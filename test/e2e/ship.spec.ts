@@ -6,23 +6,10 @@ import { ELECTRON } from '../support/app'
 import { csvRows, npyFolder, sines } from '../support/data'
 import { quick } from '../support/runs'
 import { lacksNative, ROOT, scratch } from '../support/setting'
-import { menuItem, saveBy, useDesktop } from './desktop'
+import { drop, menuItem, saveBy, useDesktop } from './desktop'
 import { errorsOf, expectStatus, goTo } from './flow'
 
 const launch = useDesktop()
-
-/** A real file, as the system hands it over. */
-async function drop(page, path, { x, y }) {
-  const session = await page.context().newCDPSession(page)
-  for (const type of ['dragEnter', 'dragOver', 'drop']) {
-    await session.send('Input.dispatchDragEvent', {
-      type,
-      x,
-      y,
-      data: { items: [], files: [path], dragOperationsMask: 1 },
-    })
-  }
-}
 
 test('exports a refit, and predicts with the folder when it is dropped on the window', async () => {
   test.skip(lacksNative())

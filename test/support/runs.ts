@@ -9,6 +9,10 @@ export const quick = (path = npyFolder(sines({ noise: 1 })), more = {}) => ({
   ...more,
 })
 
+export const hashesOf = ({ folds }) => folds.map(({ weightsSha256 }) => weightsSha256)
+export const codesOf = ({ warnings }) => warnings.map(({ code }) => code)
+export const warningsOf = ({ warnings }) => warnings.map(({ message }) => message).join('\n')
+
 /** `cellsFor` gives the rest of the row for each held-out sample of the run. */
 export async function predictionsFile(api, id, header, cellsFor) {
   const heldOut = csvRows(await api.readSplits({ id })).filter(({ role }) => role === 'test')

@@ -5,9 +5,8 @@ import { listSome, plural, quote } from '#shared/format'
 import { linesOf } from '../../files/text'
 import { canonicalName } from '../names'
 import { GROUP_NAME, simplify } from '../readers/header'
-import { NamedColumns } from '../readers/named-columns'
 import { hasExtension, type Reader } from '../readers/reader'
-import { checkWidth, openSheet, type Sheet } from '../readers/sheet'
+import { checkWidth, namesOf, openWithHeader, type Sheet } from '../readers/sheet'
 import { readTime } from '../readers/times'
 
 export interface RawConversation {
@@ -104,10 +103,6 @@ function* readJsonLines({ path, text: turnsKey, group }: DataSource, notes: stri
   }
   if (unspoken > 0) notes.push(`Left out: ${plural(unspoken, 'message')} of the system or of tools.`)
 }
-
-const namesOf = ({ header, first, at }: Sheet): NamedColumns =>
-  new NamedColumns(header, first.cells.length, at(first.line))
-const openWithHeader = (path: string): Sheet => openSheet(path, () => ({ header: 'yes' }))
 
 /** A turn that starts with a quotation mark runs on to the next one, and takes the rows between with it. */
 function hasSwallowedRows({ separator, first }: Sheet, text: string, id: number, name: string): boolean {

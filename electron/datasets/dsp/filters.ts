@@ -15,7 +15,8 @@ const [FIR_TAPS, IIR_ORDER] = [101, 3]
 const pairsOf = (edges: readonly number[]): Band[] =>
   range(edges.length / 2).map((i) => [edges[2 * i], edges[2 * i + 1]])
 
-export function checkFilter({ method, bands, isStop }: Filter, rate: number, length: number): void {
+/** Without a length, only what does not depend on it is checked. */
+export function checkFilter({ method, bands, isStop }: Filter, rate: number, length?: number): void {
   const refuse = (cause: string): never => {
     throw new InputError(`preprocess.bands is [${bands.join(', ')}]: ${cause}.`)
   }
@@ -26,7 +27,7 @@ export function checkFilter({ method, bands, isStop }: Filter, rate: number, len
   if (method === 'iir' && !isStop && bands.length > 2) {
     refuse('an iir filter passes one band. Use fir or fft for several')
   }
-  if (method !== 'fft') return
+  if (method !== 'fft' || length === undefined) return
   if (length > LIMITS.fourierPoints) {
     throw new InputError(
       `An fft filter takes up to ${formatCount(LIMITS.fourierPoints)} points a channel. Use iir or fir.`,

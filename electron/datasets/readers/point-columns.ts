@@ -1,8 +1,8 @@
 // The columns of a table that has a point in time in each row.
 import { GROUP_NAME, LABEL_NAME, SURE_TIME_NAME, TIME_NAME } from './header'
-import { NamedColumns } from './named-columns'
+import type { NamedColumns } from './named-columns'
 import type { Source } from './reader'
-import type { Sheet } from './sheet'
+import { namesOf, type Sheet } from './sheet'
 
 /** With `data.label` set to this, a file's label is the name of its folder, whatever the file says. */
 export const FROM_FOLDER = 'folder'
@@ -11,10 +11,10 @@ export const FROM_FOLDER = 'folder'
 const ACTIVITY_NAME = /^(activity|stage|gesture|state|event|annotation|condition)$/
 
 export function takePointColumns(
-  { header, first, at }: Sheet,
+  sheet: Sheet,
   source: Source,
 ): Record<'label' | 'group' | 'time', number | undefined> & { named: NamedColumns } {
-  const named = new NamedColumns(header, first.cells.length, at(first.line))
+  const named = namesOf(sheet)
   // New data has the training data's options, and may lack the columns that they name.
   const ifThere = (column: string | number | undefined, key?: 'label' | 'group'): typeof column =>
     typeof column === 'string' &&

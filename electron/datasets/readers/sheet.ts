@@ -4,6 +4,7 @@ import type { DataSource } from '#shared/experiment/schema'
 import { listSome } from '#shared/format'
 import { looksNumeric, openTable, type Row } from '../../files/table'
 import { isHeader } from './header'
+import { NamedColumns } from './named-columns'
 
 /** How much is looked at to tell a header from a sample, and one layout from another. */
 const [HEAD_ROWS, HEAD_CELLS] = [500, 2 ** 22]
@@ -55,6 +56,11 @@ export function openSheet(path: string, hints: (first: Row) => Pick<DataSource, 
     },
   }
 }
+
+export const openWithHeader = (path: string): Sheet => openSheet(path, () => ({ header: 'yes' }))
+
+export const namesOf = ({ header, first, at }: Sheet): NamedColumns =>
+  new NamedColumns(header, first.cells.length, at(first.line))
 
 export function checkWidth({ at, first }: Sheet, { line, cells }: Row, least = 0): void {
   if (cells.length > first.cells.length || cells.length < least) {

@@ -4,11 +4,10 @@ import { formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import { isMissingName } from '../names'
 import { LABEL_NAME } from '../readers/header'
-import { NamedColumns } from '../readers/named-columns'
 import { NumberReader } from '../readers/numbers'
 import { FROM_FOLDER } from '../readers/point-columns'
 import { hasExtension, type Source } from '../readers/reader'
-import { checkWidth, openSheet } from '../readers/sheet'
+import { checkWidth, namesOf, openWithHeader } from '../readers/sheet'
 import { openEdf } from './edf'
 import type { Annotation } from './recording'
 
@@ -17,8 +16,8 @@ export const isEdf = (path: string): boolean => hasExtension(path, '.edf', '.bdf
 type Options = Pick<Source, 'label' | 'forModel' | 'inManifest'>
 
 function readTable(path: string, { label: asked, forModel, inManifest }: Options): Annotation[] {
-  const sheet = openSheet(path, () => ({ header: 'yes' }))
-  const named = new NamedColumns(sheet.header, sheet.first.cells.length, sheet.at(sheet.first.line))
+  const sheet = openWithHeader(path)
+  const named = namesOf(sheet)
   const [onset, duration, end] = ['onset|start|begin', 'duration|dur|length', 'end|stop|offset'].map((names) =>
     named.takeFirst(new RegExp(`^(${names})(time)?(s|sec|seconds)?$`)),
   )

@@ -8,9 +8,8 @@ import { LIMITS } from '#shared/limits'
 import { expandHome, reading, statOf } from '../../files/disk'
 import { canonicalName, compareNames, isMissingName } from '../names'
 import { GROUP_NAME } from '../readers/header'
-import { NamedColumns } from '../readers/named-columns'
 import { hasExtension, type Reader } from '../readers/reader'
-import { checkWidth, openSheet } from '../readers/sheet'
+import { checkWidth, namesOf, openWithHeader, type Sheet } from '../readers/sheet'
 import { volumeExtension } from './formats'
 
 export interface Listed {
@@ -105,14 +104,14 @@ function bySuffix(paths: readonly string[]): Files {
 /** Undefined for a table that does not list volumes. */
 function readManifest(path: string, { group }: DataSource): VolumeListing | undefined {
   if (statOf(path).size > MANIFEST_BYTES) return undefined
-  let sheet: ReturnType<typeof openSheet>
+  let sheet: Sheet
   try {
-    sheet = openSheet(path, () => ({ header: 'yes' }))
+    sheet = openWithHeader(path)
   } catch {
     return undefined
   }
   if (!sheet.below.at(0)?.cells.some(namesVolume)) return undefined
-  const named = new NamedColumns(sheet.header, sheet.first.cells.length, sheet.at(sheet.first.line))
+  const named = namesOf(sheet)
   const images = named.matching(/^(file|path|filename|image|img|raw|volume)(file|path|\d+)?$/)
   if (images.length === 0) {
     throw new InputError(`${sheet.at(sheet.first.line)}: a manifest needs a column named file or image.`)

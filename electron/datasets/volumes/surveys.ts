@@ -57,10 +57,6 @@ export class MaskSurvey {
   private least = Infinity
   private most = -Infinity
 
-  get distinct(): number {
-    return this.values.size
-  }
-
   /** `first` is the place of the plane's first voxel in its channel. */
   add(plane: Float32Array, first: number): void {
     let [last, own]: [number, Tracked | undefined] = [NaN, undefined]

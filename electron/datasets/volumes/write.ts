@@ -6,13 +6,12 @@ import type { DataSource } from '#shared/experiment/schema'
 import { listOrRefuse } from './convert'
 import { volumeExtension } from './formats'
 import type { VolumeFile, Written } from './formats/format'
+import { ARRAYS } from './formats/writing'
 import type { Listed } from './listing'
 import { withCase } from './open-case'
 import { storedVolume } from './stored'
 import type { Plan } from './targets'
 import type { Volume } from './volume'
-
-const KINDS = { uint8: Uint8Array, uint16: Uint16Array, float32: Float32Array }
 
 export const predictionName = ({ name, images }: Listed, suffix = ''): string =>
   `${name.replace(/^(\.\.\/)+/, '').replaceAll('/', '_')}${suffix}_predictions${volumeExtension(images[0])}`
@@ -31,7 +30,7 @@ export async function writeLike(like: VolumeFile, path: string, volume: Volume, 
       const own = volume
         .read([depth, 0, 0], [1, height, width])
         .subarray(channel * height * width, (channel + 1) * height * width)
-      return new KINDS[type](values ? own.map((code) => values[code]) : own)
+      return new ARRAYS[type](values ? own.map((code) => values[code]) : own)
     },
   })
 }

@@ -79,3 +79,6 @@ export function initialValues({ variables }: Trace, key: RandomKey): Arrays {
   }
   return values
 }
+
+export const byName = (names: readonly string[], values: readonly Float32Array[]): Arrays =>
+  Object.fromEntries(names.map((name, index) => [name, values[index]]))

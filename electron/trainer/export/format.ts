@@ -28,9 +28,6 @@ export interface Format {
   >
 }
 
-export const byName = (names: readonly string[], values: readonly Float32Array[]): Arrays =>
-  Object.fromEntries(names.map((name, index) => [name, values[index]]))
-
 export const lacksOp = (format: ExportFormat, op: string): InputError =>
   new InputError(
     `This model uses the op ${op}, which an export as ${EXPORT_FORMATS[format]} cannot have. Try another format.`,

@@ -1,5 +1,5 @@
 // Inputs to check an export with. Only the synthetic ones are put in it, since real ones are somebody's recordings.
-import { mean, range } from '#shared/arrays'
+import { mean, range, spreadOver } from '#shared/arrays'
 import type { SampleShape } from '#shared/dataset'
 import { randomFor } from '#shared/random'
 import type { FoldJob } from '#shared/trainer'
@@ -24,7 +24,7 @@ export function realInputs({ data: { folder, signals: path }, settings }: FoldJo
     )
   }
   const signals = new Signals(path)
-  const samples = range(count).map((index) => signals.read(Math.floor((index * signals.samples) / count)))
+  const samples = spreadOver(signals.samples, count).map((sample) => signals.read(sample))
   signals.close()
   return samples
 }

@@ -1,9 +1,8 @@
 // Each op as ONNX nodes.
-import { product, range } from '#shared/arrays'
 import { Z_SCORE_FLOORS, type Node, type OpAttributes, type OpName } from '../engine/ir'
 import { lacksOp } from './format'
 import { INT64, type OnnxGraph } from './onnx-graph'
-import { asTheyAre, image, inOurOrder, plain, valuesOf, type Rule, type Value } from './onnx-values'
+import { asTheyAre, image, inOurOrder, plain, turnedKernel, valuesOf, type Rule, type Value } from './onnx-values'
 import { volumeRules } from './onnx-volume-rules'
 
 const MAPS = { elu: 'Elu', sigmoid: 'Sigmoid', exp: 'Exp', log: 'Log', sqrt: 'Sqrt', abs: 'Abs' }
@@ -25,19 +24,11 @@ const sliding = ({ strides, padding: [rows, columns] }: OpAttributes['conv']): R
   pads: [rows[0], columns[0], rows[1], columns[1]],
 })
 
-/** The kernel goes from [height, width, in, out] to [out, in, height, width]. */
 function convolution(graph: OnnxGraph, x: Value, kernel: Node, attributes: OpAttributes['conv'], group: number): Value {
-  const [own, [height, width]] = [valuesOf(kernel), kernel.shape]
-  const [taps, channels] = [height * width, kernel.shape[2] / group]
-  const filters = own.length / taps / channels
-  const turned = new Float32Array(product(kernel.shape))
-  for (const tap of range(taps)) {
-    for (let channel = 0; channel < channels; channel++) {
-      for (let filter = 0; filter < filters; filter++) {
-        turned[(filter * channels + channel) * taps + tap] = own[(tap * channels + channel) * filters + filter]
-      }
-    }
-  }
+  const [height, width] = kernel.shape
+  const channels = kernel.shape[2] / group
+  const turned = turnedKernel(kernel, height * width, channels)
+  const filters = turned.length / (height * width * channels)
   return image(graph, () =>
     graph.node('Conv', [x.image(), graph.constant([filters, channels, height, width], turned)], {
       kernel_shape: [height, width],

@@ -55,3 +55,17 @@ export function valuesOf(node: Node): Float32Array {
   if (node.op !== 'constant') throw new Error(`Expected a constant, got the result of ${node.op}.`)
   return node.attributes.values
 }
+
+/** From our [taps, inner, outer] to ONNX's [outer, inner, taps]. */
+export function turnedKernel(kernel: Node, taps: number, inner: number): Float32Array {
+  const own = valuesOf(kernel)
+  const [turned, outer] = [new Float32Array(own.length), own.length / taps / inner]
+  for (let tap = 0; tap < taps; tap++) {
+    for (let channel = 0; channel < inner; channel++) {
+      for (let filter = 0; filter < outer; filter++) {
+        turned[(filter * inner + channel) * taps + tap] = own[(tap * inner + channel) * outer + filter]
+      }
+    }
+  }
+  return turned
+}

@@ -1,16 +1,12 @@
 // The ops on volumes as ONNX nodes.
 import type { Node } from '../engine/ir'
 import type { OnnxGraph } from './onnx-graph'
-import { inOurOrder, valuesOf, type Rule, type Value } from './onnx-values'
+import { inOurOrder, turnedKernel, type Rule, type Value } from './onnx-values'
 
 /** ONNX has the channels first. Both kinds of kernel go from [side, side, side, a, b] to [b, a, side, side, side]. */
 function convolution(graph: OnnxGraph, op: string, x: Value, kernel: Node, more: Record<string, number[]> = {}): Value {
-  const [own, [side, , , inner, outer]] = [valuesOf(kernel), kernel.shape]
-  const taps = side ** 3
-  const turned = own.map((_, at) => {
-    const pair = Math.floor(at / taps)
-    return own[((at % taps) * inner + (pair % inner)) * outer + Math.floor(pair / inner)]
-  })
+  const [side, , , inner, outer] = kernel.shape
+  const turned = turnedKernel(kernel, side ** 3, inner)
   return inOurOrder(graph, [x], ([last]) => {
     const first = graph.node('Transpose', [last], { perm: [0, 4, 1, 2, 3] })
     const attributes = { kernel_shape: [side, side, side], pads: new Array<number>(6).fill(side >> 1), ...more }

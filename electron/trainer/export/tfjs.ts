@@ -7,8 +7,9 @@ import { scoped, valuesOf } from '../engine/eager/rules'
 import { FLOAT, type Attribute, type GraphNode } from '../engine/graph/builder'
 import { GRAPH_PRODUCER } from '../engine/graph/saved-model'
 import type { Shape } from '../engine/ir'
+import { byName } from '../engine/learner'
 import { openTfjs } from '../engine/open'
-import { byName, type Format } from './format'
+import type { Format } from './format'
 import { servingGraph } from './serving-graph'
 
 const [MODEL, WEIGHTS] = ['model.json', 'weights.bin']

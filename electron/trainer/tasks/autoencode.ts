@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { product, range, sum } from '#shared/arrays'
+import { product, range, spreadOver, sum } from '#shared/arrays'
 import { RECONSTRUCTION_FILES, type Moment, type Reconstruction } from '#shared/autoencoding'
 import type { TrainingFigure } from '#shared/curves'
 import { finiteOrNull } from '#shared/metrics'
@@ -56,7 +56,7 @@ export class Autoencoding extends OfSamples implements Task {
   hooks(learner: Learner, totalSteps: number): Hook[] {
     const part = this.sizeOf('validation') > 0 ? 'validation' : 'train'
     const count = Math.min(PREVIEWED, this.sizeOf(part))
-    const positions = range(count).map((index) => Math.floor((index * this.sizeOf(part)) / count))
+    const positions = spreadOver(this.sizeOf(part), count)
     const draw = (): Omit<Moment, 'step'> => ({ samples: this.reconstruct(learner, part, positions) })
     return [keepMoments(join(this.job.folder, RECONSTRUCTION_FILES.moments), totalSteps, draw)]
   }

@@ -1,6 +1,6 @@
 // Learns to predict every token of a conversation from those before it.
 import { join } from 'node:path'
-import { range, sum } from '#shared/arrays'
+import { range, spreadOver, sum } from '#shared/arrays'
 import { RANKED, TEXT_MOMENTS, textOf, type Splitting, type TextMoment } from '#shared/conversations'
 import type { TrainingFigure } from '#shared/curves'
 import { InputError } from '#shared/errors'
@@ -114,7 +114,7 @@ export class Suggesting implements Task {
     }
     const isRanked = part !== 'validation' || [this.job.settings.train.metric, this.job.bar?.metric].includes('mrr')
     const count = isRanked && Number.isFinite(total) ? Math.min(RANKED.conversations, positions.length) : 0
-    for (const row of range(count).map((index) => Math.floor((index * positions.length) / count))) {
+    for (const row of spreadOver(positions.length, count)) {
       const rank = this.rankOf(learner, part, positions, row)
       if (!(await goOn(0))) return undefined
       if (rank === undefined) continue
@@ -134,7 +134,7 @@ export class Suggesting implements Task {
   hooks(learner: Learner, totalSteps: number): Hook[] {
     const [{ job, vocabulary }, part] = [this, this.sizeOf('validation') > 0 ? 'validation' : 'train'] as const
     const [count, stepper] = [Math.min(PREVIEWED, this.sizeOf(part)), stepperOf(learner, this.trace)]
-    const shown = range(count).map((index) => this.turnsAt(part, Math.floor((index * this.sizeOf(part)) / count)))
+    const shown = spreadOver(this.sizeOf(part), count).map((position) => this.turnsAt(part, position))
     const splitting: Splitting = job.facts.conversations ?? { words: 'spaces', isLowered: false }
     const written = (tokens: readonly number[]): string =>
       textOf(

@@ -5,7 +5,7 @@ import type { LayerValues } from '#shared/diagnostics'
 import { formatCount, formatScore } from '#shared/format'
 import type { Run } from '#shared/run'
 import { api } from '../../api/connection'
-import { formatShort, polyline, saveAs } from '../../composables/display'
+import { formatShort, fromBase64, polyline, saveAs } from '../../composables/display'
 import { useQuery } from '../../composables/useQuery'
 import QueryState from '../base/QueryState.vue'
 
@@ -21,10 +21,7 @@ const hasTime = ({ shape }: LayerValues): boolean => shape.length > 1
 const rangeOf = ({ profile }: LayerValues): [number, number] => [Math.min(0, ...profile), Math.max(...profile)]
 
 function save(part: string, { npy }: LayerValues): void {
-  saveAs(
-    `${run.id}-fold${fold}-sample${sample.value}-${layer}-${part}.npy`,
-    Uint8Array.from(atob(npy), (byte) => byte.charCodeAt(0)),
-  )
+  saveAs(`${run.id}-fold${fold}-sample${sample.value}-${layer}-${part}.npy`, fromBase64(npy))
 }
 </script>
 

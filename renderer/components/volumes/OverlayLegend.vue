@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
+import { colourOf } from '#shared/palette'
 import { firstScored } from '#shared/volumes'
-import { colourOfMark, ERRORS, type Overlay } from './overlays'
+import { ERRORS, type Overlay } from './overlays'
 
 const MOST_CLASSES = 24
 
@@ -9,7 +10,7 @@ const { overlay, classes } = defineProps<{ overlay: Overlay; classes: readonly s
 const entries = computed(() =>
   overlay === 'errors'
     ? Object.entries(ERRORS).slice(0, classes.length > 2 ? 3 : 2)
-    : classes.slice(firstScored(classes), MOST_CLASSES).map((name, index) => [name, colourOfMark(index + 1)]),
+    : classes.slice(firstScored(classes), MOST_CLASSES).map((name, index) => [name, colourOf(index + 1)]),
 )
 </script>
 

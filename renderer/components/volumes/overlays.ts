@@ -1,17 +1,14 @@
 // A slice as pixels, with a mask or the errors laid over it.
 import { colourOf } from '#shared/palette'
 import { UNMARKED, type Slice } from '#shared/volumes'
+import { fromBase64 } from '../../composables/display'
 
 export type Overlay = 'none' | 'truth' | 'predicted' | 'errors'
 
 export const ERRORS = { Missed: colourOf(4), Added: colourOf(5), 'Another class': colourOf(3) }
-export const IGNORED = '#888888'
+const IGNORED = '#888888'
 const [FILL, EDGE] = [0.35, 0.9]
 
-/** The first is not the palette's dark blue, which is hard to see on a scan. */
-export const colourOfMark = (mark: number): string => colourOf(mark)
-
-const bytesOf = (text = ''): Uint8Array => Uint8Array.from(atob(text), (character) => character.charCodeAt(0))
 const partsOf = (colour: string): number[] => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16))
 
 function errorAt(truth: number, predicted: number): string | undefined {
@@ -20,7 +17,7 @@ function errorAt(truth: number, predicted: number): string | undefined {
 }
 
 export function pixelsOf(slice: Slice, overlay: Overlay): ImageData {
-  const [image, truth, predicted] = [slice.image, slice.truth, slice.predicted].map(bytesOf)
+  const [image, truth, predicted] = [slice.image, slice.truth, slice.predicted].map(fromBase64)
   const own = overlay === 'predicted' ? predicted : truth
   const [pixels, { columns }, isLaid] = [
     new ImageData(slice.columns, slice.rows),
@@ -39,7 +36,7 @@ export function pixelsOf(slice: Slice, overlay: Overlay): ImageData {
           : mark === UNMARKED
             ? IGNORED
             : mark > 0
-              ? colourOfMark(mark)
+              ? colourOf(mark)
               : undefined
       if (tint) {
         const isEdge = [at - 1, at + 1, at - columns, at + columns].some((other) => (own.at(other) ?? mark) !== mark)

@@ -13,10 +13,10 @@ import signals from '../../oracles/signals.json'
 import { convert } from '../../support/convert'
 import { fileWith, folderWith, npyFolder } from '../../support/data'
 import { edfBytes } from '../../support/edf'
+import { warningsOf } from '../../support/runs'
 import { DATA, lacksData, scratch } from '../../support/setting'
 
 const NPZ = Object.fromEntries(Object.entries(signals.npz).map(([name, text]) => [name, Buffer.from(text, 'base64')]))
-const warningsOf = ({ warnings }) => warnings.map(({ message }) => message).join('\n')
 
 // Two subjects with a sample each, of two channels of three points.
 const WIDE = 'subject,label,ax_0,ax_1,ax_2,ay_0,ay_1,ay_2\ns1,up,1.5,2,3,4,5,6\ns2,down,7,8,9,10,11,12\n'

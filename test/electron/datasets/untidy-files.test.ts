@@ -4,11 +4,11 @@ import { range } from '#shared/arrays'
 import { convert } from '../../support/convert'
 import { fileWith, folderWith } from '../../support/data'
 import { edfBytes } from '../../support/edf'
+import { warningsOf } from '../../support/runs'
 
 const edf = (seconds = 4, annotations = []) =>
   edfBytes({ signals: [{ name: 'Fz', rate: 2, values: range(2 * seconds) }], annotations })
 const table = (header, rowAt, rows = 8) => [header, ...range(rows).map(rowAt)].join('\n')
-const warningsOf = ({ warnings }) => warnings.map(({ message }) => message).join('\n')
 const sampleOf = (text, options = {}) => convert(folderWith({ 'up/a.csv': text }), options)
 
 describe('a manifest', () => {

@@ -15,13 +15,12 @@ import { gridStarts, segmentationOf } from '#shared/volumes'
 import expected from '../../oracles/volumes.json'
 import { folderWith } from '../../support/data'
 import { pattern } from '../../support/models'
-import { largestGap } from '../../support/runs'
+import { codesOf, largestGap } from '../../support/runs'
 import { scratch } from '../../support/setting'
 import { balls, nifti, volumeFolder } from '../../support/volumes'
 
 const planOf = (segment, classes, widths = [1]) => ({ ...segmentationOf({ segment, model: { widths } }), classes })
 const convert = (path, options = {}, folder = scratch()) => convertVolumes({ path, ...options }, folder)
-const codesOf = ({ warnings }) => warnings.map(({ code }) => code)
 
 describe('a dataset', () => {
   const [{ image, mask, size }, other] = [balls(0), balls(1)]

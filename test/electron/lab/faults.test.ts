@@ -6,7 +6,7 @@ import { commandLine, experimentFile } from '../../support/cli'
 import { csvRows, npyFolder } from '../../support/data'
 import { testLab } from '../../support/lab'
 import { trainerPids } from '../../support/processes'
-import { largestGap, probabilitiesIn } from '../../support/runs'
+import { hashesOf, largestGap, probabilitiesIn } from '../../support/runs'
 import { BUILT, lacks, ROOT, scratch } from '../../support/setting'
 
 const mlp = (train, more = {}) => ({
@@ -81,8 +81,7 @@ test.skipIf(process.platform !== 'linux' || lacks('the right to mount a tmpfs in
     ])
     expect(full.folds.map((fold) => fold.status)).toEqual(['failed', 'failed', 'stopped'])
 
-    const hashes = ({ folds }) => folds.map(({ weightsSha256 }) => weightsSha256)
-    expect([hashes(resumed), resumed.warnings]).toEqual([hashes(await commandLine().train(experiment)), []])
+    expect([hashesOf(resumed), resumed.warnings]).toEqual([hashesOf(await commandLine().train(experiment)), []])
   },
 )
 

@@ -5,12 +5,11 @@ import { mean, range } from '#shared/arrays'
 import { VOLUME_AUGMENTATIONS } from '#shared/experiment/segmenting'
 import { csvRows, fileWith, npyFolder } from '../../support/data'
 import { testLab } from '../../support/lab'
-import { largestGap } from '../../support/runs'
+import { codesOf, largestGap } from '../../support/runs'
 import { DATA, lacksData, lacksNative, scratch } from '../../support/setting'
 import { balls, readBack, segmenting, volumeFolder } from '../../support/volumes'
 
 const natively = test.skipIf(lacksNative())
-const codesOf = ({ warnings }) => warnings.map(({ code }) => code)
 
 function diceOf(truth, predicted, label) {
   const count = (holds) => range(truth.length).filter(holds).length

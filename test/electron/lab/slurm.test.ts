@@ -5,6 +5,7 @@ import { commandLine, experimentFile } from '../../support/cli'
 import { fileWith, npyFolder, sines } from '../../support/data'
 import { outcomeOf } from '../../support/kills'
 import { fakePrograms, testLab } from '../../support/lab'
+import { hashesOf } from '../../support/runs'
 import { lacksNative, scratch, until } from '../../support/setting'
 import { lacksSlurm, startSlurm } from '../../support/slurm'
 
@@ -83,9 +84,7 @@ describe.skipIf(lacksNative() || lacksSlurm())('on a real Slurm', () => {
       undefined,
       local.warnings,
     ])
-    expect(run.folds.map(({ weightsSha256 }) => weightsSha256)).toEqual(
-      local.folds.map(({ weightsSha256 }) => weightsSha256),
-    )
+    expect(hashesOf(run)).toEqual(hashesOf(local))
     expect(outcomeOf(home, run)).toEqual(outcomeOf(home, local))
     const log = (await api.readLog({ id })).filter((entry) => entry.fold === 2).map(({ text }) => text)
     expect(log.filter((text) => /^Going on from step-\d\d\./.test(text))).toHaveLength(2)

@@ -3,12 +3,11 @@ import { mean } from '#shared/arrays'
 import { isActive } from '#shared/run'
 import { csvRows, npyFolder, sines } from '../../support/data'
 import { testLab } from '../../support/lab'
-import { quick } from '../../support/runs'
+import { hashesOf, quick } from '../../support/runs'
 import { until } from '../../support/setting'
 
 const sweepEnded = (api, id) =>
   until('the sweep', () => api.readSweep({ id }).then((sweep) => !isActive(sweep.status) && sweep))
-const hashesOf = ({ folds }) => folds.map(({ weightsSha256 }) => weightsSha256)
 
 test("trials are ranked and chosen on inner scores, and a fold's choice owes nothing to its held-out labels", async () => {
   const { api } = testLab()

@@ -8,11 +8,8 @@ import { AUGMENTATIONS } from '#shared/experiment/catalogue'
 import { csvRows, fileWith, folderWith, npyFolder, sines } from '../../support/data'
 import { edfBytes } from '../../support/edf'
 import { testLab } from '../../support/lab'
-import { largestGap, probabilitiesIn, quick } from '../../support/runs'
+import { codesOf, hashesOf, largestGap, probabilitiesIn, quick } from '../../support/runs'
 import { ROOT, scratch } from '../../support/setting'
-
-const weightsOf = ({ folds }) => folds.map(({ weightsSha256 }) => weightsSha256)
-const codesOf = ({ warnings }) => warnings.map(({ code }) => code)
 
 describe('autoencode', () => {
   test('scores, draws and saves codes, and its worst sample is the one that was spoilt', async () => {
@@ -62,7 +59,7 @@ describe('adapt', () => {
     const [run, twin] = await Promise.all(
       [data, relabelled].map((own) => train(quick(npyFolder(own), { task: 'adapt', split, runtime: { threads: 1 } }))),
     )
-    expect(weightsOf(twin)).toEqual(weightsOf(run))
+    expect(hashesOf(twin)).toEqual(hashesOf(run))
     expect(twin.summary).not.toEqual(run.summary)
     expect(codesOf(run)).toContain('adapted-on-scored')
     expect(await api.writeReport({ ids: [run.id] })).toContain('without their labels')
@@ -101,8 +98,8 @@ test('with every augmentation, neither workers nor a resume change the weights',
     [experiment(30, 0), experiment(13, 3), experiment(30, 0, ['flip'])].map(train),
   )
   const resumed = await ended((await api.resumeRun({ id: short.id, steps: 30 })).id)
-  expect(weightsOf(resumed)).toEqual(weightsOf(whole))
-  expect(weightsOf(plain)).not.toEqual(weightsOf(whole))
+  expect(hashesOf(resumed)).toEqual(hashesOf(whole))
+  expect(hashesOf(plain)).not.toEqual(hashesOf(whole))
 })
 
 test('filtered recordings keep subjects apart, pair with unfiltered ones, and are predicted as they were scored', async () => {
@@ -171,7 +168,7 @@ describe('own code', () => {
     expect((await colleague.api.readCode({ id })).text).toBe(example)
 
     const resumed = await ended((await api.resumeRun({ id, steps: 500 })).id)
-    expect([resumed.folds[0].steps, weightsOf(resumed)]).toEqual([whole.folds[0].steps, weightsOf(whole)])
+    expect([resumed.folds[0].steps, hashesOf(resumed)]).toEqual([whole.folds[0].steps, hashesOf(whole)])
     await expect(api.exportRun({ id, format: 'onnx', path: scratch() })).resolves.toHaveProperty('path')
   })
 

@@ -1,13 +1,18 @@
 import type { Binding } from '../binding'
 import type { Trace } from '../ir'
-import { shapeFor, type Arrays, type Batch, type Learner, type OptimizerState, type StepResult } from '../learner'
+import {
+  byName,
+  shapeFor,
+  type Arrays,
+  type Batch,
+  type Learner,
+  type OptimizerState,
+  type StepResult,
+} from '../learner'
 import type { UpdateRule } from '../optimizer'
 import { buildProgram, type Layout, type Program } from './program'
 import { Session, type Feed } from './session'
 import type { StoredVariable } from './variables'
-
-const named = (names: readonly string[], values: readonly Float32Array[]): Arrays =>
-  Object.fromEntries(names.map((name, index) => [name, values[index]]))
 
 /** Forward, backward and update in one call to TensorFlow, with the weights staying inside it. */
 export class GraphLearner implements Learner {
@@ -42,12 +47,12 @@ export class GraphLearner implements Learner {
     const fetches = [program.applied, ...outputs.map((name) => program.trainingOutputs[name])]
     const [[applied], ...values] = this.session.run([...this.trainingFeeds(batch), ...scalars], fetches)
     this.updates += applied
-    return { applied: applied === 1, outputs: named(outputs, values) }
+    return { applied: applied === 1, outputs: byName(outputs, values) }
   }
 
   evaluate(batch: Batch, outputs: readonly string[]): Arrays {
     const fetches = outputs.map((name) => this.program.inferenceOutputs[name])
-    return named(outputs, this.session.run(this.feeds(batch), fetches))
+    return byName(outputs, this.session.run(this.feeds(batch), fetches))
   }
 
   gradients(batch: Batch): { loss: number; gradients: Arrays } {
@@ -56,7 +61,7 @@ export class GraphLearner implements Learner {
       trainingOutputs.loss,
       ...Object.values(gradients),
     ])
-    return { loss, gradients: named(Object.keys(gradients), values) }
+    return { loss, gradients: byName(Object.keys(gradients), values) }
   }
 
   read(): Arrays {
@@ -77,7 +82,7 @@ export class GraphLearner implements Learner {
   }
 
   private fetch(stored: Record<string, StoredVariable>): Arrays {
-    return named(
+    return byName(
       Object.keys(stored),
       this.session.run(
         [],
