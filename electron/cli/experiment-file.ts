@@ -54,7 +54,7 @@ export function loadSweep(
   changes: readonly string[],
   options: Draft,
   varied: readonly string[],
-): Draft {
+): { draft: Draft; trials: Experiment[] } {
   const file = loadDraft(path, changes)
   const inFile = valueAt(file.draft, 'sweep.vary')
   const typed = varied.map((change): [string, unknown] => {
@@ -74,8 +74,8 @@ export function loadSweep(
     ...given.map(([key]) => key).filter((key) => key !== 'vary'),
     ...typed.map(([key]) => `vary.${key}`),
   ]
-  parseSweep(draft, (key) =>
+  const { trials } = parseSweep(draft, (key) =>
     fromOptions.some((own) => `${key}.`.startsWith(`sweep.${own}.`)) ? ON_THE_COMMAND_LINE : file.locate(key),
   )
-  return draft
+  return { draft, trials }
 }

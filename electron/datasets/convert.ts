@@ -114,8 +114,8 @@ export function withReader<Value>(
   asked: Omit<Source, 'scratch'>,
   folder: string,
   convert: (source: Source, samples: Iterable<RawSample>, findings: Findings, located: Located) => Value,
+  located = locateDataset({ ...asked, unlabelled: asked.unlabelled || asked.forModel !== undefined }),
 ): Value {
-  const located = locateDataset({ ...asked, unlabelled: asked.unlabelled || asked.forModel !== undefined })
   const scratch = mkdtempSync(join(folder, 'scratch-'))
   try {
     return withCommonLength({ ...asked, path: located.path, scratch }, (source) => {
@@ -127,11 +127,19 @@ export function withReader<Value>(
   }
 }
 
-export const convertDataset = ({ source: { filter, ...asked }, folder }: ConvertRequest): DatasetInfo =>
-  withReader({ ...asked, filter }, folder, ({ path }, samples, findings, { name, reader, testSibling }) => ({
-    ...{ name, format: reader.format, testSibling, source: { ...asked, path } },
-    ...writeDataset({ ...asked, path }, samples, findings, folder),
-  }))
+export const convertDataset = (
+  { source: { filter, ...asked }, folder }: ConvertRequest,
+  located?: Located,
+): DatasetInfo =>
+  withReader(
+    { ...asked, filter },
+    folder,
+    ({ path }, samples, findings, { name, reader, testSibling }) => ({
+      ...{ name, format: reader.format, testSibling, source: { ...asked, path } },
+      ...writeDataset({ ...asked, path }, samples, findings, folder),
+    }),
+    located,
+  )
 
 /** Call after reading: only the readers that choose channels name their own format. */
 function idleOptions(source: DataSource, { format }: Findings): Warning[] {

@@ -11,10 +11,11 @@ import { volumesReader } from './volumes/listing'
 import { writeMasks, type MasksRequest } from './volumes/write'
 
 async function convert({ source, folder }: ConvertRequest): Promise<DatasetInfo> {
-  const { reader, path, name, testSibling } = locateDataset(source)
+  const located = locateDataset(source)
+  const { reader, path, name, testSibling } = located
   const own =
     reader === volumesReader ? convertVolumes : reader === conversationsReader ? convertConversations : undefined
-  if (!own) return convertDataset({ source, folder })
+  if (!own) return convertDataset({ source, folder }, located)
   return { name, testSibling, source: { ...source, path }, ...(await own({ ...source, path }, folder)) }
 }
 

@@ -77,8 +77,10 @@ export function markEnded(db: Db, id: string, status: Status, error: string | nu
   )
 }
 
+/** No estimate is not written over no estimate, since every write has the window ask again. */
 export function saveTimeLeft(db: Db, id: string, timeLeft: TimeLeft | null): void {
-  db.run('UPDATE run SET time_left = ? WHERE id = ?', JSON.stringify(timeLeft), id)
+  const text = JSON.stringify(timeLeft)
+  db.run(`UPDATE run SET time_left = ? WHERE id = ? AND (? != 'null' OR time_left IS NOT 'null')`, text, id, text)
 }
 
 export function saveProgress(db: Db, id: string, progress: number, moreSeconds: number): void {

@@ -38,6 +38,7 @@ export function describeModel(settings: ModelSettings, problem: Problem, own?: O
     .filter(({ op, shape }) => shape[0] === BATCH && op !== 'reshape')
     .map((node) => copies * bytesOf(node))
   const ofGates = 7 * copies * sum(nodes.filter(({ op }) => op === 'lstm' || op === 'recurrence').map(bytesOf))
+  const inUse = settings.task === 'adapt' ? traceForUse(settings, problem, own) : trace
   return {
     parameters: countWeights(variables),
     // A multiplication and an addition, once forward and twice back.
@@ -45,7 +46,7 @@ export function describeModel(settings: ModelSettings, problem: Problem, own?: O
     largestSampleBytes: Math.max(...perSample),
     sampleBytes: sum(perSample) + ofGates,
     largestWeightBytes: Math.max(...variables.map(bytesOf)),
-    layers: traceForUse(settings, problem, own).nodes.flatMap((node) =>
+    layers: inUse.nodes.flatMap((node) =>
       node.layer ? [{ name: node.layer, op: node.op, shape: usersView(node).shape, parameters: ownWeights(node) }] : [],
     ),
     variables: variables.map(({ shape, attributes: { name } }) => ({ name, shape })),

@@ -1,7 +1,6 @@
 import { Option, type Command } from 'commander'
 import { METRIC_NAMES } from '#shared/metrics'
 import { RANGE_HINT } from '#shared/sweep/text'
-import { parseSweep } from '#shared/sweep/trials'
 import { loadSweep } from '../experiment-file'
 import { DETACH_HELP, seeThrough } from '../follow'
 import { SWEEP } from '../followed'
@@ -42,8 +41,7 @@ export function addSweeps(program: Command): void {
     .action((file: string | undefined, options: SweepOptions, command: Command) => {
       const { vary = [], random, metric, stopPoor } = options
       const section = { metric, stopPoor, ...(random !== undefined && { method: 'random', trials: random }) }
-      const draft = loadSweep(file, changesOf(options), section, vary)
-      const { trials } = parseSweep(draft)
+      const { draft, trials } = loadSweep(file, changesOf(options), section, vary)
       if (options.dryRun) {
         return withLab(async (api) =>
           answer(command, await (await trusting(api, trials)).planSweep(draft), sweepPlanText),

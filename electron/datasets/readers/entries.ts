@@ -10,9 +10,8 @@ import { compareNames } from '../names'
 import { isEdf } from '../recordings/annotations'
 import { hasOnlyAnnotations } from '../recordings/edf'
 import { GROUP_NAME, LABEL_NAME } from './header'
-import { NamedColumns } from './named-columns'
 import { hasExtension, type Source } from './reader'
-import { checkWidth, openSheet } from './sheet'
+import { checkWidth, namesOf, openWithHeader } from './sheet'
 
 export interface Entry {
   path: string
@@ -54,8 +53,8 @@ function readManifest(
   isSure: boolean,
 ): Listing | undefined {
   if (!isSure && (layout || ignore || statOf(path).size > MANIFEST_BYTES)) return undefined
-  const sheet = openSheet(path, () => ({ header: 'yes' }))
-  const named = new NamedColumns(sheet.header, sheet.first.cells.length, sheet.at(sheet.first.line))
+  const sheet = openWithHeader(path)
+  const named = namesOf(sheet)
   const file = named.takeFirst(FILE_NAME)
   if (
     !isSure &&
@@ -135,28 +134,42 @@ const ANNOTATION_SUFFIX = /[-_. ](events|annotations?|hypnogram|labels)$/
 const isAnnotationFile = (path: string): boolean =>
   isDataFile(path) && ANNOTATION_SUFFIX.test(stemOf(path)) && (!isEdf(path) || hasOnlyAnnotations(path))
 
+/** From a recording to the first file that annotates it. */
+type Finder = (path: string) => string | undefined
+
 /** x_events.tsv goes with x.edf and x_eeg.edf, and Sleep-EDF's SC4001EC-Hypnogram.edf with SC4001E0-PSG.edf. */
-function annotationsFor(path: string, candidates: readonly string[]): string | undefined {
-  const stems = [stemOf(path), stemOf(path).replace(/[-_](psg|eeg|ieeg|emg|ecg|physio)$/, '')]
-  return candidates.find((candidate) => {
+function annotationFinder(candidates: readonly string[]): Finder {
+  const keyOf = (path: string, kind: 'stem' | 'night', name: string): string =>
+    JSON.stringify([dirname(path), kind, name])
+  const places = new Map<string, number>()
+  candidates.forEach((candidate, place) => {
     const own = stemOf(candidate).replace(ANNOTATION_SUFFIX, '')
-    const isSleepEdf = /^s[ct]\d{4}\w\w$/.test(own) && own.slice(0, -1) === stems[1].slice(0, -1)
-    return dirname(candidate) === dirname(path) && (stems.includes(own) || isSleepEdf)
+    const keys = [keyOf(candidate, 'stem', own)]
+    if (/^s[ct]\d{4}\w\w$/.test(own)) keys.push(keyOf(candidate, 'night', own.slice(0, -1)))
+    for (const key of keys) if (!places.has(key)) places.set(key, place)
   })
+  return (path) => {
+    const stem = stemOf(path)
+    const short = stem.replace(/[-_](psg|eeg|ieeg|emg|ecg|physio)$/, '')
+    const keys = [keyOf(path, 'stem', stem), keyOf(path, 'stem', short), keyOf(path, 'night', short.slice(0, -1))]
+    return candidates.at(Math.min(...keys.map((key) => places.get(key) ?? candidates.length)))
+  }
 }
 
 /** Finds the annotations beside a recording, and lists each folder once. */
-function besideFinder(): (path: string) => string | undefined {
-  const known = new Map<string, string[]>()
+function besideFinder(): Finder {
+  const known = new Map<string, Finder>()
   return (path) => {
     const folder = dirname(path)
-    const candidates =
+    const find =
       known.get(folder) ??
-      readdirSync(folder).flatMap((name) =>
-        ANNOTATION_SUFFIX.test(stemOf(name)) && isDataFile(name) ? join(folder, name) : [],
+      annotationFinder(
+        readdirSync(folder).flatMap((name) =>
+          ANNOTATION_SUFFIX.test(stemOf(name)) && isDataFile(name) ? join(folder, name) : [],
+        ),
       )
-    known.set(folder, candidates)
-    return annotationsFor(path, candidates)
+    known.set(folder, find)
+    return find(path)
   }
 }
 
@@ -164,19 +177,20 @@ function listFolder(folder: string, source: DataSource): Listing | undefined {
   const manifest = readdirSync(folder).find((name) => MANIFEST_NAME.test(name))
   if (manifest) return readManifest(join(folder, manifest), source, true)
   const all = filesUnder(folder, DEEPEST)
-  const [companions, hasEdf] = [all.filter(isAnnotationFile), all.some(isEdf)]
-  const data = all.filter((path) => (hasEdf ? isEdf(path) : isDataFile(path)) && !companions.includes(path))
+  const [companions, hasEdf] = [new Set(all.filter(isAnnotationFile)), all.some(isEdf)]
+  const data = all.filter((path) => (hasEdf ? isEdf(path) : isDataFile(path)) && !companions.has(path))
   const nested = data.filter((path) => dirname(path) !== folder)
   if (data.length === 0 || (nested.length === 0 && !hasEdf && source.window === undefined && !source.unlabelled)) {
     return undefined
   }
+  const annotationsFor = annotationFinder([...companions])
   const entries = (nested.length > 0 ? nested : data).map((path): Entry => {
     const name = nameFrom(folder, path)
     return {
       path,
       name,
       folder: nested.length > 0 ? name.split('/')[0] : undefined,
-      annotations: annotationsFor(path, companions),
+      annotations: annotationsFor(path),
     }
   })
   const used = new Set(entries.flatMap(({ path, annotations }) => [path, annotations]))

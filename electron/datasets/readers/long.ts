@@ -63,8 +63,9 @@ export function* readLong(sheet: Sheet, source: Source, findings: Findings): Gen
   for (const row of sheet.rows()) {
     checkWidth(sheet, row)
     if (!row.cells.at(id)) throw new InputError(`${at(row.line)}: column ${named.title(id)} names no sample.`)
-    const sample = samples.get(keyOf(row)) ?? { first: row, rowsLeft: 0, points: new Map<number, number[]>() }
-    samples.set(keyOf(row), sample)
+    const key = keyOf(row)
+    const sample = samples.get(key) ?? { first: row, rowsLeft: 0, points: new Map<number, number[]>() }
+    samples.set(key, sample)
     sample.rowsLeft++
     const name = sheet.nameIn(row, channel)
     if (name !== null && !channels.has(name)) channels.set(name, channels.size)

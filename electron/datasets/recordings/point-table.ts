@@ -10,7 +10,7 @@ import { ID_NAMES } from '../readers/long'
 import { isMissing, NumberReader } from '../readers/numbers'
 import { takePointColumns } from '../readers/point-columns'
 import type { Source } from '../readers/reader'
-import { checkWidth, openSheet, type Sheet } from '../readers/sheet'
+import { checkWidth, openSheet, openWithHeader, type Sheet } from '../readers/sheet'
 import { readTime } from '../readers/times'
 
 /** The rows from `first` to the next run's have this value. */
@@ -68,7 +68,7 @@ function openPoints(path: string, { header }: Source): Sheet {
   if (header || sheet.header || below.length === 0) return sheet
   const hasFractions = below.some(({ cells }) => cells.some((cell) => /[.,]/.test(cell)))
   if (isNumbering(first.cells) && (first.cells[0] === '' || hasFractions)) {
-    return openSheet(path, () => ({ header: 'yes' }))
+    return openWithHeader(path)
   }
   const texts = [first, ...below].map(({ cells }) => cells.join())
   const pair = texts.findIndex((text) => text.includes(','))
@@ -120,9 +120,10 @@ export function readPointTable(path: string, source: Source, mayBeOneRow = false
       [labels, label],
       [groups, group],
     ] as const) {
+      if (!runs) continue
       const name = canonicalName(sheet.nameIn(row, column) ?? '')
       const value = isMissingName(name) ? null : name
-      if (runs && runs.at(-1)?.value !== value) runs.push({ first: count, value })
+      if (runs.at(-1)?.value !== value) runs.push({ first: count, value })
     }
     if (++count > MOST_ROWS || count * picked.length > LIMITS.tableRecordingValues) {
       throw new InputError(

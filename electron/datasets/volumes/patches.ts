@@ -119,7 +119,7 @@ export class PatchMaker implements Maker {
 
     // What the mirror made up is not learnt from.
     for (const axis of range(3).filter((each) => warp ?? size[each] < patch[each])) {
-      const [places, run] = [warp && inner(Float32Array.from(warp[axis])), product(patch.slice(axis + 1))]
+      const [places, run] = [warp && inner(Float32Array.from(warp.positions[axis])), product(patch.slice(axis + 1))]
       for (let voxel = product(patch) - 1; voxel >= 0; voxel--) {
         const place = places?.[voxel] ?? Math.floor(voxel / run) % patch[axis]
         if (place < -0.5 || place > size[axis] - 0.5) truth[voxel] = NaN

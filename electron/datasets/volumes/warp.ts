@@ -9,8 +9,19 @@ const [MOST_DEGREES, ELASTIC_SHARE, ELASTIC_EVERY] = [10, 0.3, 8]
 /** A plane is turned only if its voxels are about square. */
 const MOST_STRETCH = 1.25
 
-/** For each axis, each voxel's position in the volume. */
-export type Warp = Float64Array[]
+export interface Warp {
+  /** For each axis, each voxel's position in the volume. */
+  positions: Float64Array[]
+  /** The box that those lie in, with their neighbours. */
+  start: Triple
+  size: Triple
+}
+
+function boxed(positions: Float64Array[]): Warp {
+  const start = triple((axis) => Math.floor(positions[axis].reduce((a, b) => Math.min(a, b))))
+  const size = triple((axis) => Math.floor(positions[axis].reduce((a, b) => Math.max(a, b))) + 2 - start[axis])
+  return { positions, start, size }
+}
 
 function turned(matrix: number[][], [a, b]: readonly number[], cosine: number, sine: number): number[][] {
   return matrix
@@ -59,7 +70,7 @@ export function drawWarp(
     triple((axis) => (size[axis] - 1) / 2),
     triple((axis) => Math.ceil(size[axis] / ELASTIC_EVERY) + 1),
   ]
-  return matrix.map((row, axis) => {
+  const byAxis = matrix.map((row, axis) => {
     const positions = new Float64Array(product(size))
     if (isElastic) {
       const shifts = new Float32Array(product(knots)).map(
@@ -75,13 +86,16 @@ export function drawWarp(
     }
     return positions
   })
+  return boxed(byAxis)
 }
 
 /** Outside the volume it is mirrored. */
-export function readWarped(volume: Volume, warp: Warp, method: 'linear' | 'nearest'): Float32Array {
-  const start = triple((axis) => Math.floor(warp[axis].reduce((a, b) => Math.min(a, b))))
-  const size = triple((axis) => Math.floor(warp[axis].reduce((a, b) => Math.max(a, b))) + 2 - start[axis])
-  const [box, [depths, rows, columns]] = [readMirrored(volume, start, size), warp]
+export function readWarped(
+  volume: Volume,
+  { positions, start, size }: Warp,
+  method: 'linear' | 'nearest',
+): Float32Array {
+  const [box, [depths, rows, columns]] = [readMirrored(volume, start, size), positions]
   const [plane, pitch, voxels] = [size[1] * size[2], size[2], depths.length]
   const values = new Float32Array(volume.channels * voxels)
   const inRow = (at: number, x: number): number => box[at] + x * (box[at + 1] - box[at])

@@ -72,14 +72,18 @@ export function loadTrained(member: Member, { variables }: Trace): Trained {
 export async function predictorsOf(members: readonly Member[], trace: Trace): Promise<(() => Predictor)[]> {
   const [{ job }] = members
   const { settings, facts } = job
-  const start = loadTrained(members[0], trace).weights
-  const learner = await openTrained(job.native, settings, trace, updateRuleFor(settings.train), start)
+  const start = loadTrained(members[0], trace)
+  const learner = await openTrained(job.native, settings, trace, updateRuleFor(settings.train), start.weights)
   const shape = rawShape(settings, facts)
   const width = shape.channels * shape.length
+  let placed = { member: members[0], steps: start.preprocessing }
   return members.map((member) => () => {
-    const { weights, preprocessing } = loadTrained(member, trace)
-    const pipeline = new Pipeline({ shape, steps: preprocessing, augment: undefined })
-    learner.write(weights)
+    if (placed.member !== member) {
+      const { weights, preprocessing } = loadTrained(member, trace)
+      learner.write(weights)
+      placed = { member, steps: preprocessing }
+    }
+    const pipeline = new Pipeline({ shape, steps: placed.steps, augment: undefined })
     return (raw, size, outputs) => {
       const signal = pipeline.batch(size, (row) => raw.slice(row * width, (row + 1) * width))
       return Promise.resolve(learner.evaluate({ size, inputs: { [INPUT]: signal } }, outputs))
