@@ -9,16 +9,19 @@ import type { RunRecord } from '../store/records'
 import { openDataset, type Part } from './open-data'
 import type { Means } from './planner'
 
-/** `given` has where the user says that a dataset is now. Returns the settings with the paths from now on, and what to log. */
+/** `told` has where the user says that a dataset is now. Returns the settings with the paths from now on, and what to log. */
 export async function findDataAgain(
   means: Means,
   { settings, data, test, target }: RunRecord,
-  given: Partial<Record<Part, string>>,
+  told: Partial<Record<Part, string>>,
 ): Promise<{ found: Pick<Settings, 'data' | 'adapt'>; notes: string[] }> {
   const { workspace } = means
   const notes: string[] = []
+  // Parts that share a file move together.
+  const isOneFile = settings.data.test === settings.data.path
+  const given = isOneFile ? { ...told, data: told.data ?? told.test, test: told.test ?? told.data } : told
 
-  async function find(part: Part, known: DataRecord, stored: string): Promise<string> {
+  async function find(part: Part, known: DataRecord, stored: string, reading = settings): Promise<string> {
     const path = given[part] ?? stored
     const pointing = `Point to it with --${part}, or in the Resume dialog.`
     if (given[part] === undefined && path !== EXAMPLE_PATH && !existsSync(path)) {
@@ -28,7 +31,7 @@ export async function findDataAgain(
       notes.push(`${path} is no longer there, so the workspace's converted copy is used. If it has moved: ${pointing}`)
       return path
     }
-    const { fingerprint, source } = await openDataset(means, settings, part, path)
+    const { fingerprint, source } = await openDataset(means, reading, part, path)
     if (fingerprint !== known.fingerprint) {
       const prints = `Its fingerprint starts ${fingerprint.slice(0, 12)}, and the run's starts ${known.fingerprint.slice(0, 12)}.`
       throw new InputError(
@@ -41,7 +44,9 @@ export async function findDataAgain(
   if (given.test !== undefined && !test) throw new InputError('This run has no fixed test set.')
   if (given.target !== undefined && !target) throw new InputError('This run has no separate target set.')
   const found = { data: { ...settings.data, path: await find('data', data, settings.data.path) } }
-  if (test && settings.data.test !== undefined) found.data.test = await find('test', test, settings.data.test)
+  if (test && settings.data.test !== undefined) {
+    found.data.test = await find('test', test, settings.data.test, { ...settings, ...found })
+  }
   if (!target || settings.adapt?.target === undefined) return { found, notes }
   return {
     found: { ...found, adapt: { ...settings.adapt, target: await find('target', target, settings.adapt.target) } },

@@ -1,8 +1,10 @@
-import { rmSync } from 'node:fs'
+import { readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { zipSync } from 'fflate'
 import { expect, test } from 'vitest'
 import { fileWith, npyFolder, sines } from '../../support/data'
 import { testLab } from '../../support/lab'
-import { quick } from '../../support/runs'
+import { hashesOf, quick } from '../../support/runs'
 
 test('runs are filtered and sorted by any field, and text stays text', async () => {
   const { api, train } = testLab()
@@ -91,10 +93,30 @@ test('a rerun gives the very same weights, though its split file has changed and
     settings: original.settings,
     summary: original.summary,
   })
-  expect(again.folds.map(({ weightsSha256 }) => weightsSha256)).toEqual(
-    original.folds.map(({ weightsSha256 }) => weightsSha256),
-  )
+  expect(hashesOf(again)).toEqual(hashesOf(original))
 
   npyFolder(sines({ seed: 1 }), path)
   await expect(api.rerunRun({ id: original.id })).rejects.toThrow('is not the data that this run began with')
+})
+
+test('both parts of one .npz are found again when it has moved', async () => {
+  const { api, train, ended } = testLab()
+  const arrays = ['train', 'test'].flatMap((part, seed) => {
+    const folder = npyFolder(sines({ seed }))
+    return Object.entries({ x: 'signals', y: 'labels' }).map(([name, file]) => [
+      `${name}_${part}.npy`,
+      readFileSync(join(folder, `${file}.npy`)),
+    ])
+  })
+  const copy = () => fileWith('keras.npz', zipSync(Object.fromEntries(arrays)))
+  const [path, moved, movedAgain] = [copy(), copy(), copy()]
+  const original = await train(quick(path, { data: { path, test: path } }))
+  const again = await ended((await api.rerunRun({ id: original.id, data: moved, test: moved })).id)
+  expect(hashesOf(again)).toEqual(hashesOf(original))
+  const longer = await ended((await api.resumeRun({ id: again.id, epochs: 5, data: movedAgain })).id)
+  expect([longer.status, longer.settings.data.path, longer.settings.data.test]).toEqual([
+    'finished',
+    movedAgain,
+    movedAgain,
+  ])
 })
