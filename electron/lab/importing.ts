@@ -101,6 +101,8 @@ function fromPredictions(
     writeFiles(id) {
       renameSync(folder, workspace.runFolder(id))
       copyFolds(workspace, like.id, id, plans.length, [FOLD_FILES.roles])
+      // That code did not make these predictions, and a pack would pass it on.
+      remove(workspace.codePath(id))
       if (isOneModel) {
         writeNpy(join(workspace.foldFolder(id, 0), FOLD_FILES.roles), new Uint8Array(data.samples).fill(Role.train))
       }

@@ -72,6 +72,16 @@ test('imported runs can be packed too', async () => {
   expect(await scalarsOf(theirs.api, logged)).toEqual(await scalarsOf(api, logged))
 })
 
+test('a pack of imported predictions does not pass on the code of the run whose folds they have', async () => {
+  const { api, train } = testLab()
+  const code = fileWith('mine.ts', 'export const hook = () => ({})')
+  await api.trustCode({ sha256: (await api.readCode({ path: code })).sha256 })
+  const { id: like } = await train(quick(undefined, { code }))
+  const { runs } = await api.importRuns({ path: await predictionsFile(api, like, 'predicted', () => [0]), like })
+  const hasCode = async (id) => gunzipSync(readFileSync(await pack(api, id))).includes('export const hook')
+  expect([await hasCode(like), await hasCode(runs[0].id)]).toEqual([true, false])
+})
+
 test('a pack with any other name, a link, or files that do not fit is refused, and nothing is written', async () => {
   const [{ api, train }, outside] = [testLab(), scratch()]
   const theirs = testLab({ home: join(outside, 'home') })
