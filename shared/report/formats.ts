@@ -49,6 +49,10 @@ const LATEX_ESCAPES: Record<string, string> = {
   '>': '\\textgreater{}',
   '|': '\\textbar{}',
   '±': '$\\pm$',
+  '−': '$-$',
+  Σ: '$\\Sigma$',
+  β: '$\\beta$',
+  '₁': '$_1$',
   '–': '--',
   '…': '\\dots{}',
   '“': '``',
@@ -60,7 +64,7 @@ const LATEX_ESCAPES: Record<string, string> = {
 }
 
 const latexText = (text: string): string =>
-  oneLine(text).replace(/[\\~^<>|±–…“”"[*#$%&_{}]/g, (character) => LATEX_ESCAPES[character] ?? `\\${character}`)
+  oneLine(text).replace(/[\\~^<>|±−Σβ₁–…“”"[*#$%&_{}]/g, (character) => LATEX_ESCAPES[character] ?? `\\${character}`)
 
 function latexTable(table: Table): string {
   const line = (cells: readonly string[]): string => `    ${cells.map(latexText).join(' & ')} \\\\\n`

@@ -66,3 +66,12 @@ test('a report says what was done to each run, and keeps names as text in every 
   expect(await report('latex', 'leaderboard')).toContain('a\\textbar{}b\\_c 5\\% \\textbackslash{}input\\{x\\} & ')
   await expect(report('csv', 'sweep')).rejects.toThrow('no table of sweep')
 })
+
+test("LaTeX gets commands for the methods' own symbols, which pdfLaTeX does not know", async () => {
+  const { api, train } = testLab()
+  const { id } = await train(quick(undefined, { preprocess: { normalize: '5_95' }, train: { epochs: 1, beta1: 0.5 } }))
+  const text = await api.writeReport({ ids: [id], format: 'latex' })
+  expect(text).toContain('$\\beta$$_1$ = 0.5')
+  expect(text).toContain('$-$1 and 1')
+  expect(text).toMatch(/^\p{ASCII}*$/u)
+})
