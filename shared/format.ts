@@ -28,7 +28,7 @@ export const formatScore = (value: number | null | undefined): string =>
 
 /** Distances in microscopy are thousandths of a millimetre, and so keep three digits of their own. */
 export const formatMetric = (metric: MetricName | undefined, value: number | null | undefined): string =>
-  metric === 'hausdorff95' && value && value < 0.1 ? value.toPrecision(3) : formatScore(value)
+  metric === 'hausdorff95' && value && Math.abs(value) < 0.1 ? value.toPrecision(3) : formatScore(value)
 
 export function formatSpread(spread: Spread | undefined, metric?: MetricName): string {
   const centre = formatMetric(metric, spread?.mean)
@@ -41,8 +41,8 @@ export function formatHeadline(summary: Summary): string {
   return `${metric === 'accuracy' ? '' : `${shortTitle(metric)} `}${formatSpread(summary[metric])}`
 }
 
-export const formatInterval = (interval: readonly number[] | null): string =>
-  interval?.map(formatScore).join(' to ') ?? '–'
+export const formatInterval = (interval: readonly number[] | null, metric: MetricName): string =>
+  interval?.map((end) => formatMetric(metric, end)).join(' to ') ?? '–'
 
 export const formatP = (p: number): string => (p < 0.001 ? '< 0.001' : p.toFixed(3))
 

@@ -1,5 +1,5 @@
 // Sweeps and the queue as a terminal shows them.
-import { formatCount, formatScore, formatSpread, plural } from '#shared/format'
+import { formatCount, formatMetric, formatSpread, plural } from '#shared/format'
 import { metricWords } from '#shared/metrics'
 import { describeStandstill, type Queue } from '#shared/queue'
 import { foldTitle } from '#shared/run'
@@ -23,11 +23,11 @@ export function sweepText(sweep: Sweep): string {
   const ranking = trials.map((trial) => [
     ...[String(trial.rank ?? '–'), trial.id, trial.name],
     trial.status + (trial.foldsBehind > 0 ? `, ${plural(trial.foldsBehind, 'fold')} ended early` : ''),
-    ...[trial.validation, trial.summary[design.metric]].map((own) => formatSpread(own)),
+    ...[trial.validation, trial.summary[design.metric]].map((own) => formatSpread(own, design.metric)),
   ])
   const chosen = choices.map((choice) => [
     ...[foldTitle(choice, repeats), trials.find((trial) => trial.id === choice.trial)?.name ?? choice.trial],
-    ...[choice.validation, choice.metrics[design.metric]].map(formatScore),
+    ...[choice.validation, choice.metrics[design.metric]].map((own) => formatMetric(design.metric, own)),
   ])
   return paragraphs(
     `${name} (${id}): ${status}`,

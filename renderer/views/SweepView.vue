@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { ref } from 'vue'
-import { formatScore, formatSpread, formatTimeLeft, plural } from '#shared/format'
+import { formatMetric, formatSpread, formatTimeLeft, plural } from '#shared/format'
 import { metricWords } from '#shared/metrics'
 import { foldTitle, isActive } from '#shared/run'
 import { describeSweepScore } from '#shared/sweep/sweep'
@@ -46,7 +46,7 @@ const focused = ref<string>()
               The sweep's own {{ metricWords(sweep.design.metric) }}{{ sweep.status === 'finished' ? '' : ', so far' }}
             </h2>
             <p :class="isActive(sweep.status) ? 'interim' : 'figure'">
-              {{ formatSpread(sweep.summary[sweep.design.metric]) }}
+              {{ formatSpread(sweep.summary[sweep.design.metric], sweep.design.metric) }}
             </p>
           </div>
           <p class="hint">{{ describeSweepScore(sweep) }}</p>
@@ -69,8 +69,8 @@ const focused = ref<string>()
                     sweep.trials.find((trial) => trial.id === choice.trial)?.name
                   }}</RouterLink>
                 </td>
-                <td class="number muted">{{ formatScore(choice.validation) }}</td>
-                <td class="number">{{ formatScore(choice.metrics[sweep.design.metric]) }}</td>
+                <td class="number muted">{{ formatMetric(sweep.design.metric, choice.validation) }}</td>
+                <td class="number">{{ formatMetric(sweep.design.metric, choice.metrics[sweep.design.metric]) }}</td>
               </tr>
             </tbody>
           </table>

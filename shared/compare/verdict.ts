@@ -1,5 +1,5 @@
 // A comparison in one plain sentence.
-import { formatScore, listSome, quote } from '../format'
+import { formatMetric, listSome, quote } from '../format'
 import { METRICS, type MetricName } from '../metrics'
 import type { Comparison, Pair } from './comparison'
 
@@ -23,7 +23,7 @@ export function pairVerdict(
   const winner = winnerOf(pair, metric)
   if (winner) {
     const caveat = Math.abs(difference) <= margin ? ', which is within the margin' : ''
-    return `${nameOf(winner)} is better than ${nameOf(winner === a ? b : a)}, by ${formatScore(Math.abs(difference))}${caveat}.`
+    return `${nameOf(winner)} is better than ${nameOf(winner === a ? b : a)}, by ${formatMetric(metric, Math.abs(difference))}${caveat}.`
   }
   if (equal >= SURE) return `${nameOf(a)} and ${nameOf(b)} are practically equal, within ${margin}.`
   return `These ${count} ${unit} cannot tell ${nameOf(a)} and ${nameOf(b)} apart.`

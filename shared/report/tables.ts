@@ -1,8 +1,8 @@
 // A report's tables, before any format.
 import { classScoreTitle, groupScoreTitle, type Comparison } from '../compare/comparison'
 import { namerFor } from '../compare/verdict'
-import { formatBytes, formatCount, formatP, formatScore, formatSpread, formatTime } from '../format'
-import { METRICS, type Spread } from '../metrics'
+import { formatBytes, formatCount, formatMetric, formatP, formatSpread, formatTime } from '../format'
+import { METRICS, type MetricName, type Spread } from '../metrics'
 import { foldTitle, type AnyRun, type ScoredRun } from '../run'
 import { describeSweepScore, type Sweep } from '../sweep/sweep'
 import type { Curve } from '../curves'
@@ -28,9 +28,10 @@ export interface Table {
 
 const shown = (value: number | null | undefined, format: (value: number) => string): Cell =>
   typeof value === 'number' ? { value, text: format(value) } : { value: null, text: '–' }
-const score = (value: number | null | undefined): Cell => shown(value, formatScore)
+const score = (value: number | null | undefined, metric?: MetricName): Cell =>
+  shown(value, (own) => formatMetric(metric, own))
 const count = (value: number | null): Cell => shown(value, formatCount)
-const spread = (of: Spread | undefined): Cell[] => [score(of?.mean), score(of?.sd)]
+const spread = (of: Spread | undefined, metric: MetricName): Cell[] => [score(of?.mean, metric), score(of?.sd, metric)]
 
 export const titlerFor = ({ runs }: Comparison): ((id: string) => string) => namerFor(runs, (name) => name)
 export const scoredOf = ({ runs }: Subject): ScoredRun[] => runs.filter((run) => run.kind !== 'logs')
@@ -51,7 +52,8 @@ export const TABLES = {
     title: `${METRICS[comparison.metric].title} on held-out data`,
     header: ['Run', 'Id', 'Mean', 'SD', '95% from', '95% to', 'Folds', 'Parameters', 'Time a fold', 'Size'],
     rows: comparison.runs.map((run) => [
-      ...[run.name, run.id, ...spread(run), score(run.interval?.[0]), score(run.interval?.[1])],
+      ...[run.name, run.id, ...spread(run, comparison.metric)],
+      ...[0, 1].map((end) => score(run.interval?.[end], comparison.metric)),
       shown(run.finishedFolds, (done) => (done < run.foldCount ? `${done} of ${run.foldCount}` : String(done))),
       ...[count(run.parameters), shown(run.secondsPerFold, formatTime), shown(run.bytes, formatBytes)],
     ]),
@@ -61,9 +63,9 @@ export const TABLES = {
     header: ['First', 'Second', 'Difference', '95% from', '95% to', 'p', 'p, Holm', 'Worse', 'Equal', 'Better'],
     rows: comparison.pairs.map((pair) => [
       ...[pair.a, pair.b].map(titlerFor(comparison)),
-      ...[pair.difference, ...pair.interval].map(score),
+      ...[pair.difference, ...pair.interval].map((own) => score(own, comparison.metric)),
       ...[pair.p, pair.pHolm].map((p) => shown(p, formatP)),
-      ...[pair.worse, pair.equal, pair.better].map(score),
+      ...[pair.worse, pair.equal, pair.better].map((share) => score(share)),
     ]),
   }),
   sweep: ({ sweeps }: Subject): Table => ({
@@ -72,20 +74,20 @@ export const TABLES = {
     rows: sweeps.flatMap(({ name, choices, trials, repeats, design: { metric } }) =>
       choices.map((choice) => [
         ...[name, foldTitle(choice, repeats), trials.find(({ id }) => id === choice.trial)?.name ?? choice.trial],
-        ...[METRICS[metric].title, score(choice.validation), score(choice.metrics[metric])],
+        ...[METRICS[metric].title, score(choice.validation, metric), score(choice.metrics[metric], metric)],
       ]),
     ),
   }),
   trials: ({ sweeps }: Subject): Table => ({
     title: 'Trials, ranked on their inner splits',
     header: ['Sweep', 'Rank', 'Trial', 'Id', 'Inner mean', 'Inner SD', 'Folds ended early'],
-    rows: sweeps.flatMap(({ name, trials }) =>
+    rows: sweeps.flatMap(({ name, trials, design }) =>
       trials.map((trial) => [
         name,
         count(trial.rank),
         trial.name,
         trial.id,
-        ...spread(trial.validation),
+        ...spread(trial.validation, design.metric),
         count(trial.foldsBehind),
       ]),
     ),
@@ -95,7 +97,7 @@ export const TABLES = {
     header: ['Run', ...subject.comparison.metrics.map((name) => METRICS[name].title)],
     rows: scoredOf(subject).map(({ id, summary }) => [
       titlerFor(subject.comparison)(id),
-      ...subject.comparison.metrics.map((name) => score(summary[name]?.mean)),
+      ...subject.comparison.metrics.map((name) => score(summary[name]?.mean, name)),
     ]),
   }),
   folds: (subject: Subject): Table => {
@@ -109,7 +111,7 @@ export const TABLES = {
       header: ['Fold', ...runs.map(({ id }) => titlerFor(subject.comparison)(id))],
       rows: [...new Set(scores.flatMap((own) => [...own.keys()]))].map((fold) => [
         fold,
-        ...scores.map((own) => score(own.get(fold))),
+        ...scores.map((own) => score(own.get(fold), metric)),
       ]),
     }
   },
@@ -138,7 +140,7 @@ export function titleOf({ runs, sweeps }: Subject): string {
 export function headlinesOf({ runs, sweeps, comparison: { verdict, metric } }: Subject): string[] {
   const own =
     runs.length === 1 && runs[0].summary[metric]
-      ? `${METRICS[metric].title} ${formatSpread(runs[0].summary[metric])} on held-out data.`
+      ? `${METRICS[metric].title} ${formatSpread(runs[0].summary[metric], metric)} on held-out data.`
       : ''
   return [...sweeps.map((sweep) => `Sweep: ${describeSweepScore(sweep)}`), verdict, own].filter(Boolean)
 }

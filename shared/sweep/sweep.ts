@@ -66,7 +66,7 @@ export interface SweepPlan {
 export function describeSweepScore({ design, summary, choices, foldCount, trialCount, madeTrials }: Sweep): string {
   if (choices.length === 0) return 'No fold has finished, so there is no score.'
   const isWhole = choices.length === foldCount && choices.every(({ candidates }) => candidates === trialCount)
-  const score = `${METRICS[design.metric].title} ${formatSpread(summary[design.metric])}`
+  const score = `${METRICS[design.metric].title} ${formatSpread(summary[design.metric], design.metric)}`
   const all =
     trialCount < madeTrials ? `the remaining ${trialCount} of ${madeTrials} trials` : plural(trialCount, 'trial')
   const from = isWhole ? all : 'the trials that have finished it'

@@ -1,9 +1,10 @@
 import { parse } from 'csv-parse/sync'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { pairVerdict } from '#shared/compare/verdict'
 import { csvLine, shortestFloat32 } from '#shared/csv'
 import { bandOf } from '#shared/curves'
-import { formatDuration } from '#shared/format'
+import { formatDuration, formatInterval } from '#shared/format'
 
 test('a cell that a spreadsheet would run stays text, and a negative number stays a number', () => {
   expect(csvLine(['=1+1', '@x', '-a', '-1', -2.5, 'a,"b"'])).toBe(`'=1+1,'@x,'-a,-1,-2.5,"a,""b"""\n`)
@@ -34,4 +35,11 @@ test('the band lines folds up by epoch, and ends where fewer than two have got t
     { stepsPerEpoch: 7, steps: [7, 14], values: [3, 2] },
   ]
   expect(bandOf(curves, 100)).toEqual({ epochs: [1, 2], mean: [2, 2], sd: [Math.SQRT2, 0] })
+})
+
+test('small distances keep their digits in a comparison', () => {
+  const pair = { a: 'a', b: 'b', difference: -0.0004, pHolm: 0.01, equal: 0 }
+  expect(pairVerdict(pair, { metric: 'hausdorff95', margin: 0 }, String)).toBe('a is better than b, by 0.000400.')
+  expect(formatInterval([-1.23456, -0.0002], 'hausdorff95')).toBe('-1.235 to -0.000200')
+  expect(formatInterval([-1.23456, 0.0002], 'dice')).toBe('-1.235 to 0.000')
 })

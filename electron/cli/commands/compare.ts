@@ -1,14 +1,22 @@
 import { Option, type Command } from 'commander'
 import type { Parsed } from '#shared/api'
 import { SWEEP_CAUTION, type Comparison } from '#shared/compare/comparison'
-import { formatCount, formatTime, formatInterval, formatP, formatScore, formatSpread } from '#shared/format'
+import {
+  formatCount,
+  formatInterval,
+  formatMetric,
+  formatP,
+  formatScore,
+  formatSpread,
+  formatTime,
+} from '#shared/format'
 import { METRIC_NAMES, METRICS } from '#shared/metrics'
 import { answer, numberOrText, withLab } from '../session'
 import { columns, paragraphs } from '../text'
 
 function comparisonText({ metric, runs, pairs, unpaired, settings, sweeps, verdict }: Comparison): string {
   const leaderboard = runs.map((run) => [
-    ...[run.id, run.name, formatSpread(run), formatInterval(run.interval)],
+    ...[run.id, run.name, formatSpread(run, metric), formatInterval(run.interval, metric)],
     ...[
       `${run.finishedFolds} of ${run.foldCount}`,
       run.parameters === null ? '–' : formatCount(run.parameters),
@@ -18,8 +26,8 @@ function comparisonText({ metric, runs, pairs, unpaired, settings, sweeps, verdi
   const tests = pairs.map((pair) => [
     ...[
       `${pair.a} - ${pair.b}`,
-      formatScore(pair.difference),
-      formatInterval(pair.interval),
+      formatMetric(metric, pair.difference),
+      formatInterval(pair.interval, metric),
       formatP(pair.p),
       formatP(pair.pHolm),
     ],

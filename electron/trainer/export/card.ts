@@ -54,7 +54,7 @@ export function modelCard(manifest: Manifest, code: Record<keyof Format['snippet
     mse: 'the mean squared error of the reconstruction',
   }
   const scores = METRIC_NAMES.flatMap((metric) =>
-    score.summary[metric] ? `| ${METRICS[metric].title} | ${formatSpread(score.summary[metric])} |` : [],
+    score.summary[metric] ? `| ${METRICS[metric].title} | ${formatSpread(score.summary[metric], metric)} |` : [],
   )
   return `${[
     `# ${markdownText(name)}`,

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { Comparison } from '#shared/compare/comparison'
-import { formatBytes, formatCount, formatTime, formatInterval, formatSpread } from '#shared/format'
+import { formatBytes, formatCount, formatInterval, formatSpread, formatTime } from '#shared/format'
 import { METRICS } from '#shared/metrics'
 import RunName from './RunName.vue'
 
@@ -30,8 +30,8 @@ const xOf = computed(() => {
       <tbody>
         <tr v-for="run in comparison.runs" :key="run.id">
           <th scope="row" class="clipped name"><RunName :run="run" :colour="colourOf(run.id)" /></th>
-          <td class="number">{{ formatSpread(run) }}</td>
-          <td class="nowrap muted">{{ formatInterval(run.interval) }}</td>
+          <td class="number">{{ formatSpread(run, comparison.metric) }}</td>
+          <td class="nowrap muted">{{ formatInterval(run.interval, comparison.metric) }}</td>
           <td class="plot">
             <svg v-if="run.mean !== null" aria-hidden="true" :style="{ color: colourOf(run.id) }">
               <line v-if="run.interval" :x1="xOf(run.interval[0])" :x2="xOf(run.interval[1])" y1="8" y2="8" />

@@ -1,8 +1,13 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { formatScore } from '#shared/format'
+import { formatMetric } from '#shared/format'
+import type { MetricName } from '#shared/metrics'
 
-const { scores } = defineProps<{ scores: readonly [number, number][]; colours: readonly string[] }>()
+const { scores } = defineProps<{
+  scores: readonly [number, number][]
+  metric: MetricName
+  colours: readonly string[]
+}>()
 
 const ends = computed(() => [Math.min(...scores.flat()), Math.max(...scores.flat())])
 const xOf = (fold: number): string => `${(100 * (fold + 0.5)) / scores.length}%`
@@ -16,11 +21,11 @@ function yOf(score: number): string {
 <template>
   <div class="paired">
     <div class="hint axis">
-      <span>{{ formatScore(ends[1]) }}</span><span>{{ formatScore(ends[0]) }}</span>
+      <span>{{ formatMetric(metric, ends[1]) }}</span><span>{{ formatMetric(metric, ends[0]) }}</span>
     </div>
     <svg role="img" aria-label="Both runs' scores on each paired fold">
       <g v-for="(pair, fold) in scores" :key="fold">
-        <title>{{ pair.map(formatScore).join(' against ') }}</title>
+        <title>{{ pair.map((score) => formatMetric(metric, score)).join(' against ') }}</title>
         <line :x1="xOf(fold)" :x2="xOf(fold)" :y1="yOf(pair[0])" :y2="yOf(pair[1])" />
         <circle
           v-for="(score, run) in pair"

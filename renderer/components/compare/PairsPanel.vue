@@ -1,8 +1,8 @@
 <script setup lang="ts">
-import { computed, ref, watch } from 'vue'
+import { computed, ref } from 'vue'
 import type { Comparison, Standing } from '#shared/compare/comparison'
 import { describeUnpaired } from '#shared/compare/verdict'
-import { formatCount, formatInterval, formatP, formatScore, plural } from '#shared/format'
+import { formatCount, formatInterval, formatMetric, formatP, formatScore, plural } from '#shared/format'
 import { api } from '../../api/connection'
 import { useQuery } from '../../composables/useQuery'
 import NoticeBox from '../base/NoticeBox.vue'
@@ -18,11 +18,13 @@ const runOf = (id: string): Pick<Standing, 'id' | 'name'> =>
   comparison.runs.find((run) => run.id === id) ?? { id, name: id }
 const hasClasses = computed(() => comparison.metrics.includes('accuracy'))
 const disagreements = useQuery(
-  () => (pair.value && hasClasses.value ? { a: pair.value.a, b: pair.value.b, limit: 4 } : null),
-  api.readDisagreements,
+  // The scores are here to ask again when a fold has finished.
+  () =>
+    pair.value && hasClasses.value
+      ? { request: { a: pair.value.a, b: pair.value.b, limit: 4 }, scores: [pair.value.count, pair.value.difference] }
+      : null,
+  ({ request }) => api.readDisagreements(request),
 )
-// Another fold has finished.
-watch([() => pair.value?.count, () => pair.value?.difference], disagreements.reload)
 </script>
 
 <template>
@@ -51,8 +53,8 @@ watch([() => pair.value?.count, () => pair.value?.difference], disagreements.rel
                 {{ runOf(each.a).name }} − {{ runOf(each.b).name }}
               </button>
             </th>
-            <td class="number">{{ formatScore(each.difference) }}</td>
-            <td class="number muted">{{ formatInterval(each.interval) }}</td>
+            <td class="number">{{ formatMetric(comparison.metric, each.difference) }}</td>
+            <td class="number muted">{{ formatInterval(each.interval, comparison.metric) }}</td>
             <td v-for="(p, column) in [each.p, each.pHolm]" :key="column" class="number">{{ formatP(p) }}</td>
             <td v-for="(share, column) in [each.worse, each.equal, each.better]" :key="column" class="number">
               {{ formatScore(share) }}
@@ -64,7 +66,12 @@ watch([() => pair.value?.count, () => pair.value?.difference], disagreements.rel
     <div class="pair">
       <section class="card stack">
         <h3>{{ pair.verdict }}</h3>
-        <PairedPlot v-if="pair.scores.length > 0" :scores="pair.scores" :colours="[pair.a, pair.b].map(colourOf)" />
+        <PairedPlot
+          v-if="pair.scores.length > 0"
+          :scores="pair.scores"
+          :metric="comparison.metric"
+          :colours="[pair.a, pair.b].map(colourOf)"
+        />
         <p v-else class="muted">
           Every model is scored on the same samples, so folds are not independent evidence. The {{ pair.unit }} are
           resampled instead.

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { formatScore } from '#shared/format'
+import { formatMetric } from '#shared/format'
 import type { Sweep, Trial } from '#shared/sweep/sweep'
 import { axesOf } from './axes'
 
@@ -34,7 +34,7 @@ const strengthOf = (trial: Trial): number => 0.15 + 0.85 * (axes.value.at(-1)?.h
           @pointerenter="focused = trial.id"
           @click="$router.push(`/runs/${trial.id}`)"
         >
-          <title>{{ trial.name }}: {{ formatScore(trial.validation.mean) }}</title>
+          <title>{{ trial.name }}: {{ formatMetric(sweep.design.metric, trial.validation.mean) }}</title>
           <polyline class="reach" :points="pointsOf(trial)" />
           <polyline class="trial" :points="pointsOf(trial)" :opacity="strengthOf(trial)" />
         </g>

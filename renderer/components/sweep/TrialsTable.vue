@@ -44,8 +44,10 @@ const focused = defineModel<string | undefined>('focused', { required: true })
             />
             <template v-else-if="trial.foldsBehind > 0">{{ plural(trial.foldsBehind, 'fold') }} ended early</template>
           </td>
-          <td class="number" :class="{ muted: trial.rank === null }">{{ formatSpread(trial.validation) }}</td>
-          <td class="number muted">{{ formatSpread(trial.summary[sweep.design.metric]) }}</td>
+          <td class="number" :class="{ muted: trial.rank === null }">
+            {{ formatSpread(trial.validation, sweep.design.metric) }}
+          </td>
+          <td class="number muted">{{ formatSpread(trial.summary[sweep.design.metric], sweep.design.metric) }}</td>
         </tr>
       </tbody>
     </table>

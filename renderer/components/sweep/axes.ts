@@ -1,6 +1,6 @@
 // The axes of a sweep's parallel coordinates. Heights run from 0 at the bottom to 1.
 import { valueToText } from '#shared/experiment/settings'
-import { formatScore } from '#shared/format'
+import { formatMetric } from '#shared/format'
 import { METRICS, metricWords } from '#shared/metrics'
 import type { Sweep, Trial } from '#shared/sweep/sweep'
 import { formatShort } from '../../composables/display'
@@ -74,7 +74,7 @@ export function axesOf(sweep: Sweep, ranked: readonly Trial[]): ParallelAxis[] {
       ranked.map(scoreOf),
       scoreOf,
       false,
-      formatScore,
+      (value) => formatMetric(metric, value),
       METRICS[metric].better === 'lower',
     ),
   ]
