@@ -25,6 +25,7 @@ export function changeTask(task: unknown): void {
   change('task', task)
   for (const { key } of applied) if (!applies(key, draft.value)) change(key, undefined)
   if (task === 'suggest') change('preprocess', undefined)
+  if (task === 'suggest' || task === 'autoencode') change('train.classWeights', undefined)
   for (const key of ['model.name', 'train.metric', 'sweep.metric']) {
     if (!choicesFor(key.replace('sweep', 'train'))?.includes(valueToText(valueAt(draft.value, key)))) {
       change(key, undefined)

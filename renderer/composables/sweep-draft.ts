@@ -2,7 +2,7 @@
 import { computed } from 'vue'
 import { isDraft, settingFor, valueAt } from '#shared/experiment/settings'
 import { flattenVaried } from '#shared/sweep/design'
-import { change, draft } from './draft'
+import { change, choicesFor, draft } from './draft'
 
 export const isSweep = computed(() => draft.value.sweep !== undefined)
 
@@ -27,10 +27,9 @@ export function vary(key: string, values: unknown): void {
 
 export function startVarying(key: string): void {
   const { choices, kind } = settingFor(key)
-  vary(
-    key,
-    STARTING_VALUES[key] ?? (choices ? Object.keys(choices).slice(0, 3) : kind === 'switch' ? [false, true] : []),
-  )
+  const offered = choicesFor(key)?.filter((name) => name !== 'custom') ?? (choices && Object.keys(choices))
+  const usual = key === 'model.name' && !offered?.includes('fcn') ? undefined : STARTING_VALUES[key]
+  vary(key, usual ?? offered?.slice(0, 3) ?? (kind === 'switch' ? [false, true] : []))
 }
 
 /** Without anything to vary, it is a single run again. */

@@ -4,6 +4,7 @@ import { useRouter } from 'vue-router'
 import { EXAMPLE_PATH } from '#shared/dataset'
 import { formatCount } from '#shared/format'
 import { fieldFor, type Field } from '#shared/history'
+import { METRIC_NAMES, METRICS } from '#shared/metrics'
 import { api } from '../api/connection'
 import QueryState from '../components/base/QueryState.vue'
 import ImportDialog from '../components/exchange/ImportDialog.vue'
@@ -29,9 +30,11 @@ const query = useQuery(
 )
 const isNarrowed = computed(() => listing.search !== '' || listing.where.length > 0)
 const isRanked = (field: Field | undefined): boolean => field?.type === 'number' || field?.type === 'date'
+const isLowerBetter = ({ key }: Field): boolean =>
+  METRIC_NAMES.some((name) => name === key && METRICS[name].better === 'lower')
 
 function sortBy(field: Field): void {
-  listing.descending = listing.sort === field.key ? !listing.descending : isRanked(field) && field.key !== 'loss'
+  listing.descending = listing.sort === field.key ? !listing.descending : isRanked(field) && !isLowerBetter(field)
   listing.sort = field.key
 }
 

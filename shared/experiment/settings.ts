@@ -98,7 +98,7 @@ export function valueFromText(kind: Setting['kind'], typed: string): unknown {
 
 export function valueToText(value: unknown): string {
   if (Array.isArray(value)) return value.length === 0 ? 'none' : value.map(valueToText).join(', ')
-  if (isDraft(value) && Object.values(value).some((own) => typeof own === 'string')) {
+  if (isDraft(value)) {
     return Object.entries(value)
       .map(([from, to]) => `${from}=${valueToText(to)}`)
       .join(', ')

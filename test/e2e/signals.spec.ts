@@ -4,7 +4,7 @@ import { expect, test } from '@playwright/test'
 import { folderWith, npyFolder, sines } from '../support/data'
 import { edfBytes } from '../support/edf'
 import { ROOT } from '../support/setting'
-import { menuItem, useDesktop } from './desktop'
+import { menuItem, pickFolder, useDesktop } from './desktop'
 import { errorsOf, expectStatus, goTo } from './flow'
 
 const launch = useDesktop()
@@ -75,4 +75,25 @@ test("an experiment's code waits for consent, and one click compares adaptation 
   await expect(page.getByRole('heading', { name: 'Compare' })).toBeVisible()
   await expect(page.getByText(/cannot tell|is better|practically/).first()).toBeVisible({ timeout: 60_000 })
   expect(errors).toEqual([])
+})
+
+test('a change of task drops class weights that it cannot use, and an error is sorted lowest first', async () => {
+  const desktop = await launch()
+  const { page } = desktop
+  await pickFolder(desktop)
+  await page.getByText('Advanced settings').click()
+  await page.getByLabel('Class weights').check()
+  await page.getByLabel('Task', { exact: true }).selectOption('autoencode')
+  await expect(page.getByRole('button', { name: 'Start' })).toBeEnabled()
+  await page.getByLabel('Epochs', { exact: true }).fill('1')
+  await page.getByRole('button', { name: 'Start' }).click()
+  await expectStatus(page, 'finished')
+
+  await goTo(page, 'Runs')
+  await page.getByRole('button', { name: /^Columns/ }).click()
+  await page.getByRole('dialog').getByLabel('Mean squared error').check()
+  await page.keyboard.press('Escape')
+  const heading = page.getByRole('columnheader', { name: 'Mean squared error' })
+  await heading.getByRole('button').click()
+  await expect(heading).toHaveAttribute('aria-sort', 'ascending')
 })

@@ -54,3 +54,17 @@ test('from a folder of volumes to the slice viewer', async () => {
   expect(readdirSync(join(folder, 'new'))).toHaveLength(4)
   expect(errors).toEqual([])
 })
+
+test('a sweep on volumes starts with their own models', async () => {
+  const { page, answerDialogWith } = await launch()
+  await goTo(page, 'New run')
+  await answerDialogWith(volumeFolder())
+  await page.getByRole('button', { name: 'Choose folder…' }).click()
+  await expect(page.getByLabel('Task', { exact: true })).toHaveValue('segment')
+  await page.getByLabel('Vary a setting').selectOption('model.name')
+  await expect(page.getByRole('list', { name: 'Trials' }).getByRole('listitem')).toContainText([
+    'unet3d',
+    'residual_unet3d',
+  ])
+  await expect(page.getByRole('checkbox', { name: 'fcn', exact: true })).toHaveCount(0)
+})

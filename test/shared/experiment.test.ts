@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { InputError } from '#shared/errors'
 import { parseExperiment, readDraft, toYaml } from '#shared/experiment/parse'
-import { SETTINGS, valueFromText, withValue } from '#shared/experiment/settings'
+import { SETTINGS, valueFromText, valueToText, withValue } from '#shared/experiment/settings'
 
 function read(text) {
   const { draft, locate } = readDraft(text, 'my.yaml')
@@ -67,4 +67,8 @@ test('typed values are read by their kind', () => {
   expect(valueFromText('list', '[age, 3]')).toEqual(['age', 3])
   expect(valueFromText('list', 'none')).toEqual([])
   expect(valueFromText('integer', '')).toBeUndefined()
+})
+
+test('a map of labels to numbers is shown as it is typed', () => {
+  expect(valueToText({ wake: 0, sleep: 1 })).toBe('wake=0, sleep=1')
 })

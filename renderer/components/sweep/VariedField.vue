@@ -2,6 +2,7 @@
 import { computed, ref, watch } from 'vue'
 import type { Setting } from '#shared/experiment/settings'
 import { holdsList, RANGE_HINT, valuesFromText, valuesToText } from '#shared/sweep/text'
+import { choicesFor } from '../../composables/draft'
 import { stopVarying, varied, vary } from '../../composables/sweep-draft'
 
 const { setting } = defineProps<{ setting: Setting }>()
@@ -10,6 +11,12 @@ const ticked = computed({
   get: () => (Array.isArray(values.value) ? (values.value as unknown[]) : []),
   set: (now) => vary(setting.key, now),
 })
+// One that is ticked stays, so that it can be unticked after a change of task.
+const offered = computed(() =>
+  Object.entries(setting.choices ?? {}).filter(
+    ([name]) => ticked.value.includes(name) || (choicesFor(setting.key)?.includes(name) ?? true),
+  ),
+)
 const isNumber = computed(() => setting.kind === 'number' || setting.kind === 'integer')
 
 // The text is kept apart from the values, so that it is not rewritten while it is typed.
@@ -24,7 +31,7 @@ watch(values, (now) => textOf(valuesFromText(setting.kind, text.value)) === text
   <div class="varied" role="group" :aria-label="`Values of ${setting.title}`">
     <span :title="setting.description">{{ setting.title }}</span>
     <div v-if="setting.kind === 'choice'" class="row">
-      <label v-for="(about, choice) in setting.choices" :key="choice" class="row choice" :title="about"
+      <label v-for="[choice, about] in offered" :key="choice" class="row choice" :title="about"
         ><input v-model="ticked" type="checkbox" :value="choice" />{{ choice }}</label
       >
     </div>
