@@ -44,7 +44,9 @@ export function addExchange(program: Command): void {
     .option('--out <file>', 'where to save it; its ending implies the format')
     .addOption(new Option('--format <name>', 'default: html').choices(keysOf(REPORT_FORMATS)))
     .addOption(new Option('--table <name>', 'only this table').choices(keysOf(TABLES)))
-    .addOption(new Option('--metric <name>', "default: a sweep's own, else accuracy").choices(METRIC_NAMES))
+    .addOption(
+      new Option('--metric <name>', "default: a sweep's own, else the task's main metric").choices(METRIC_NAMES),
+    )
     .option('--margin <number>', 'differences up to this count as practically equal (default: 0.01)', numberOrText)
     .action(report)
 

@@ -6,6 +6,7 @@ import { expect, test } from 'vitest'
 import { mean, range } from '#shared/arrays'
 import { csvRows, fileWith, npyFolder, sines } from '../../support/data'
 import { testLab } from '../../support/lab'
+import { hashesOf } from '../../support/runs'
 
 const quick = (path, more = {}) => ({
   data: { path },
@@ -117,9 +118,8 @@ test('a run on the splits of another has its very weights, and another seed does
   const path = npyFolder()
   const first = await train(quick(path, { split: { folds: 2, seed: 7, by: 'random' } }))
   const split = { file: fileWith('splits.csv', await api.readSplits({ id: first.id })) }
-  const hashes = ({ folds }) => folds.map(({ weightsSha256 }) => weightsSha256)
-  expect(hashes(await train(quick(path, { split })))).toEqual(hashes(first))
-  expect(hashes(await train(quick(path, { split, seed: 1 })))[0]).not.toBe(hashes(first)[0])
+  expect(hashesOf(await train(quick(path, { split })))).toEqual(hashesOf(first))
+  expect(hashesOf(await train(quick(path, { split, seed: 1 })))[0]).not.toBe(hashesOf(first)[0])
 })
 
 test('a launch that cannot work is refused before anything is stored', async () => {
@@ -137,4 +137,9 @@ test('a launch that cannot work is refused before anything is stored', async () 
   )
   await refusal({ data: { path: xy, test: yx } }).toThrow('in another order')
   expect((await api.listRuns({})).total).toBe(0)
+})
+
+test('signals get fcn and a batch of 64 by default', async () => {
+  const { settings } = await testLab().api.planRun({ data: { path: npyFolder() } })
+  expect(settings).toMatchObject({ model: { name: 'fcn' }, train: { batch: 64 } })
 })
