@@ -55,10 +55,10 @@ function take(text: string): Promise<void> {
           >How many<input v-model.number="count" type="number" min="1" max="200" required
         /></label>
       </div>
+      <select v-model="chosen" aria-label="Model">
+        <option v-for="({ title }, index) in choices" :key="index" :value="index">{{ title }}</option>
+      </select>
       <div class="row">
-        <select v-model="chosen" class="grow" aria-label="Model">
-          <option v-for="({ title }, index) in choices" :key="index" :value="index">{{ title }}</option>
-        </select>
         <select v-model="rankBy" class="snug" aria-label="Rank by">
           <option value="mean">By bits a token</option>
           <option value="total">By all bits</option>

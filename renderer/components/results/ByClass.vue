@@ -21,7 +21,7 @@ const cell = shallowRef<{ truth: number; predicted: number }>()
         There are too many classes to draw. The matrix is in the output of <code>results {{ id }} --json</code>.
       </p>
     </section>
-    <section class="card scrolls">
+    <section class="card scrolls" tabindex="0">
       <h3>By class, pooled</h3>
       <table>
         <thead>

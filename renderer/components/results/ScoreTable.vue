@@ -17,7 +17,7 @@ const summary = computed(() => summarise(rows.value.map(({ metrics }) => metrics
 </script>
 
 <template>
-  <section v-if="rows.length > 0" class="card scrolls">
+  <section v-if="rows.length > 0" class="card scrolls" tabindex="0">
     <h3>{{ title }}</h3>
     <table>
       <thead>
@@ -57,6 +57,10 @@ const summary = computed(() => summarise(rows.value.map(({ metrics }) => metrics
 </template>
 
 <style scoped>
+thead th {
+  vertical-align: bottom;
+  white-space: normal;
+}
 .total > * {
   font-weight: 600;
 }

@@ -9,7 +9,7 @@ defineProps<{ report: WarmStartReport }>()
 <template>
   <details>
     <summary>{{ describeWarmStart(report) }}</summary>
-    <div class="hint scrolls">
+    <div class="hint scrolls" tabindex="0">
       <p v-for="{ name, reason } in report.skipped" :key="name">Skipped {{ name }}: {{ reason }}</p>
       <p v-if="report.frozen.length > 0">Frozen: {{ listSome(report.frozen, 200) }}</p>
       <p>Loaded: {{ listSome(report.loaded, 200) }}</p>

@@ -13,11 +13,11 @@ const axes = computed(() => axesOf(sweep, ranked.value))
 const xOf = (axis: number): number => (100 * axis) / (axes.value.length - 1)
 const pointsOf = (trial: Trial): string =>
   axes.value.map((axis, index) => `${xOf(index)},${100 - 100 * axis.heightOf(trial)}`).join(' ')
-const strengthOf = (trial: Trial): number => 0.15 + 0.85 * (axes.value.at(-1)?.heightOf(trial) ?? 0) ** 2
+const strengthOf = (trial: Trial): number => 0.35 + 0.65 * (axes.value.at(-1)?.heightOf(trial) ?? 0) ** 2
 </script>
 
 <template>
-  <section v-if="ranked.length > 0" class="card scrolls">
+  <section v-if="ranked.length > 0" class="card scrolls" tabindex="0">
     <h3>Settings against the inner score</h3>
     <div class="plot" :style="{ minWidth: `${130 * (axes.length - 1)}px` }">
       <svg

@@ -85,7 +85,7 @@ async function save(path: string): Promise<string> {
       </p>
     </QueryState>
   </section>
-  <section v-if="run.pooled?.byClass?.length" class="card scrolls">
+  <section v-if="run.pooled?.byClass?.length" class="card scrolls" tabindex="0">
     <h3>By class, as means over the volumes that have it in the mask or the prediction</h3>
     <table>
       <thead>
