@@ -61,14 +61,14 @@ function* leakWarnings(
     }
   })
   if (samples.size > 0) {
-    const message = `The starting weights were trained on ${plural(samples.size, 'sample')} that this run holds out, so its score will be too high. Start from a run with the same folds, or on other data.`
+    const message = `The starting weights were trained on ${plural(samples.size, 'sample')} that this run holds out, so its score will be too good. Start from a run with the same folds, or on other data.`
     yield { code: 'warm-start-leak', message }
   } else if (subjects.size > 0) {
-    const message = `The starting weights were trained on groups with the same names as ones that this run holds out (${listSome([...subjects])}). If they are the same subjects, the score will be too high.`
+    const message = `The starting weights were trained on groups with the same names as ones that this run holds out (${listSome([...subjects])}). If they are the same subjects, the score will be too good.`
     yield { code: 'warm-start-shares-groups', message }
   } else if (isUnknown) {
     const message =
-      'Foldwise cannot tell what the starting weights were trained on. If that included samples that this run holds out, its score will be too high.'
+      'Foldwise cannot tell what the starting weights were trained on. If that included samples that this run holds out, its score will be too good.'
     yield { code: 'warm-start-unknown', message }
   }
 }

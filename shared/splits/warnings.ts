@@ -31,7 +31,7 @@ const isOnBothSides = (roles: number): boolean => (roles & TEST) > 0 && (roles &
 function* groupWarnings(folds: readonly FoldSplit[], { groups, index }: Indexed): Generator<Warning> {
   if (!index.groups) {
     const message =
-      'Subjects unknown: the data has no groups. If one subject gave several samples, the score will be too high for new subjects.'
+      'Subjects unknown: the data has no groups. If one subject gave several samples, the score will be too good for new subjects.'
     yield { code: 'subjects-unknown', message }
     return
   }
@@ -41,7 +41,7 @@ function* groupWarnings(folds: readonly FoldSplit[], { groups, index }: Indexed)
     const advice = groups.length > 1 ? 'Split by group to avoid this.' : 'The data has no other group to test on.'
     yield {
       code: 'group-on-both-sides',
-      message: `${plural(shared.length, 'group')} (${names}) would be both trained on and scored, so the score will be too high for new subjects. ${advice}`,
+      message: `${plural(shared.length, 'group')} (${names}) would be both trained on and scored, so the score will be too good for new subjects. ${advice}`,
     }
   }
   if (
@@ -63,7 +63,7 @@ function* duplicateWarnings(folds: readonly FoldSplit[], { hashes }: SampleIndex
   if (leaked.length === 0) return
   yield {
     code: 'duplicates-across-folds',
-    message: `${plural(leaked.length, 'sample')} (${listSome(leaked.map(String))}) would have exact duplicates on both sides of a split, which raises the score. Remove the copies.`,
+    message: `${plural(leaked.length, 'sample')} (${listSome(leaked.map(String))}) would have exact duplicates on both sides of a split, which flatters the score. Remove the copies.`,
   }
 }
 
@@ -123,7 +123,7 @@ function* fixedTestWarnings(data: Indexed, test: Indexed): Generator<Warning> {
   if (shared.length > 0) {
     yield {
       code: 'group-on-both-sides',
-      message: `${plural(shared.length, 'group')} of the test set (${listSome(shared)}) would also be trained on, so the score will be too high for new subjects.`,
+      message: `${plural(shared.length, 'group')} of the test set (${listSome(shared)}) would also be trained on, so the score will be too good for new subjects.`,
     }
   }
   const trained = new Set(data.index.hashes)
@@ -131,7 +131,7 @@ function* fixedTestWarnings(data: Indexed, test: Indexed): Generator<Warning> {
   if (copies > 0) {
     yield {
       code: 'duplicates-across-folds',
-      message: `The training data has an exact duplicate of ${formatCount(copies)} of the test set's samples, which raises the score.`,
+      message: `The training data has an exact duplicate of ${formatCount(copies)} of the test set's samples, which flatters the score.`,
     }
   }
   const unseen = namesOf(test.classes, data.classes, false)

@@ -238,7 +238,7 @@ function* readRecordings(
   cutter?.report(findings)
   if (!hasSubjects && !source.forModel) {
     const message =
-      'Subjects unknown: each file is a group. If one person has several recordings, the score will be too high; name the subjects in a manifest, or with data.subject.'
+      'Subjects unknown: each file is a group. If one person has several recordings, the score will be too good; name the subjects in a manifest, or with data.subject.'
     findings.warnings.push({ code: 'subjects-unknown', message })
   }
 }

@@ -118,7 +118,7 @@ function* warningsOf(
   }
   if (cases.length > 1 && source.subject === undefined && cases[0].subject === undefined) {
     const message =
-      'Subjects unknown: each volume is a group. If one patient or specimen has several, the score will be too high; name them in a manifest, or with data.subject.'
+      'Subjects unknown: each volume is a group. If one patient or specimen has several, the score will be too good; name them in a manifest, or with data.subject.'
     yield { code: 'subjects-unknown', message }
   }
 }
