@@ -1,7 +1,7 @@
 // The run being set up. It outlives its view, so a look at another view loses nothing.
 import { ref, shallowRef } from 'vue'
 import type { DatasetInfo } from '#shared/dataset'
-import { applies, metricsOfDraft, modelsFor } from '#shared/experiment/applies'
+import { applies, metricsOfDraft, modelsFor, takesClassWeights } from '#shared/experiment/applies'
 import { suggestTraining } from '#shared/experiment/defaults'
 import type { DataSource, Settings } from '#shared/experiment/schema'
 import { SETTINGS, valueAt, valueToText, withValue, type Draft } from '#shared/experiment/settings'
@@ -25,7 +25,7 @@ export function changeTask(task: unknown): void {
   change('task', task)
   for (const { key } of applied) if (!applies(key, draft.value)) change(key, undefined)
   if (task === 'suggest') change('preprocess', undefined)
-  if (task === 'suggest' || task === 'autoencode') change('train.classWeights', undefined)
+  if (!takesClassWeights(draft.value)) change('train.classWeights', undefined)
   for (const key of ['model.name', 'train.metric', 'sweep.metric']) {
     if (!choicesFor(key.replace('sweep', 'train'))?.includes(valueToText(valueAt(draft.value, key)))) {
       change(key, undefined)

@@ -69,6 +69,8 @@ export function modelsFor(task: unknown): ModelName[] {
 export const metricsOfDraft = (draft: unknown): MetricName[] =>
   metricsFor({ task: taskOf(draft), segment: { target: valueAt(draft, 'segment.target') ?? 'foreground' } } as Scoring)
 
+export const takesClassWeights = (draft: unknown): boolean => ofTask('classify', 'adapt', 'segment').holds(draft)
+
 const CONDITIONS: Record<string, Condition> = {
   ...each(
     'preprocess',
@@ -188,7 +190,7 @@ const CONFLICTS: { key: string; message: string | ((draft: unknown) => string); 
   {
     key: 'train.classWeights',
     message: 'train.classWeights is only used with task: classify, adapt or segment.',
-    holds: (draft) => !ofTask('classify', 'adapt', 'segment').holds(draft) && is(draft, 'train.classWeights', true),
+    holds: (draft) => !takesClassWeights(draft) && is(draft, 'train.classWeights', true),
   },
 ]
 
