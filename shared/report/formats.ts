@@ -64,7 +64,7 @@ const LATEX_ESCAPES: Record<string, string> = {
 }
 
 const latexText = (text: string): string =>
-  oneLine(text).replace(/[\\~^<>|±−Σβ₁–…“”"[*#$%&_{}]/g, (character) => LATEX_ESCAPES[character] ?? `\\${character}`)
+  Array.from(oneLine(text), (character) => LATEX_ESCAPES[character] ?? character.replace(/[#$%&_{}]/, '\\$&')).join('')
 
 function latexTable(table: Table): string {
   const line = (cells: readonly string[]): string => `    ${cells.map(latexText).join(' & ')} \\\\\n`
