@@ -16,6 +16,7 @@ function errorAt(truth: number, predicted: number): string | undefined {
   return truth === predicted ? undefined : ERRORS[predicted === 0 ? 'Missed' : truth === 0 ? 'Added' : 'Another class']
 }
 
+/** Marks count from 1, which skips the palette's dark blue: it is hard to see on a scan. */
 export function pixelsOf(slice: Slice, overlay: Overlay): ImageData {
   const [image, truth, predicted] = [slice.image, slice.truth, slice.predicted].map(fromBase64)
   const own = overlay === 'predicted' ? predicted : truth
