@@ -119,14 +119,10 @@ const scored = z.object({
   warnings,
 })
 
-/** A run from before `runtime.kernels` was trained with the plain ones, and the default would change its sums. */
-const withKernels = z.looseObject({ runtime: z.looseObject({ kernels: z.unknown().default('plain') }) })
-
 const trained = z.object({
   kind: z.literal('trained'),
   record: scored.extend({
-    settings: z
-      .preprocess((settings) => withKernels.safeParse(settings).data ?? settings, experimentSchema)
+    settings: experimentSchema
       .refine(isSplitSettled)
       .refine(({ train, preprocess, model }) =>
         [model.name, train.batch, train.lr, train.weightDecay, train.epochs ?? train.steps, preprocess.normalize].every(

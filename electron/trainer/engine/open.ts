@@ -30,7 +30,6 @@ function tryBinding(native: FoldJob['native']): { binding: Binding | null; notic
 
 type Choices = Pick<Settings, 'runtime' | 'slurm'> & { train: Pick<Settings['train'], 'batch'> }
 
-/** A run from before `runtime.kernels` has none, and so goes on with the plain ones that it began with. */
 const isTuned = ({ runtime }: Choices): boolean => runtime.kernels === 'tuned' && runtime.mode !== 'eager'
 
 export function layoutFor(settings: Choices, device: Engine['device'], trace: Trace): Layout {

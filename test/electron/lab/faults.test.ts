@@ -1,13 +1,13 @@
-import { execFileSync, spawnSync } from 'node:child_process'
+import { spawnSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { commandLine, experimentFile } from '../../support/cli'
-import { csvRows, npyFolder } from '../../support/data'
+import { npyFolder } from '../../support/data'
 import { testLab } from '../../support/lab'
 import { trainerPids } from '../../support/processes'
-import { hashesOf, largestGap, probabilitiesIn } from '../../support/runs'
-import { BUILT, lacks, ROOT, scratch } from '../../support/setting'
+import { hashesOf } from '../../support/runs'
+import { BUILT, lacks, scratch } from '../../support/setting'
 
 const mlp = (train, more = {}) => ({
   data: { path: npyFolder() },
@@ -84,39 +84,3 @@ test.skipIf(process.platform !== 'linux' || lacks('the right to mount a tmpfs in
     expect([hashesOf(resumed), resumed.warnings]).toEqual([hashesOf(await commandLine().train(experiment)), []])
   },
 )
-
-test.each([1, 2, 3])(
-  'the stored workspace of format %i opens whole, and its stopped run can be resumed',
-  async (format) => {
-    const home = scratch()
-    execFileSync('tar', ['-xzf', join(ROOT, 'test', 'fixtures', `workspace-${format}.tar.gz`), '-C', home])
-    const { run, predictions, curves, unbroken } = JSON.parse(readFileSync(join(home, 'expected.json'), 'utf8'))
-    const { api, ended } = testLab({ home })
-    const { id } = run
-    expect(await api.readRun({ id })).toMatchObject(run)
-    expect(await api.readPredictions({ id })).toBe(predictions)
-    expect(await api.readCurves({ id, series: Object.keys(curves), width: 100 })).toMatchObject(curves)
-    expect(await api.readNorms({ id, fold: 0 })).toHaveLength(8)
-
-    await api.pinCheckpoint({ id, fold: 0, checkpoint: 'last', isPinned: true })
-    await api.resumeRun({ id, data: join(home, 'data.csv') })
-    const resumed = await ended(id)
-    expect((await api.readLog({ id })).map(({ text }) => text)).toContain(`Going on from step-${run.folds[1].steps}.`)
-    expect(resumed.folds[1].metrics.loss).toBeCloseTo(unbroken.loss, 3)
-  },
-)
-
-test("format 2's sweep, imports, pack and export still open", async () => {
-  const home = scratch()
-  execFileSync('tar', ['-xzf', join(ROOT, 'test', 'fixtures', 'workspace-2.tar.gz'), '-C', home])
-  const { sweep, others, predicted } = JSON.parse(readFileSync(join(home, 'expected.json'), 'utf8'))
-  const { api } = testLab({ home })
-  expect(await api.readSweep({ id: sweep.id })).toMatchObject(sweep)
-  for (const run of others) expect(await api.readRun({ id: run.id })).toMatchObject(run)
-  const other = testLab().api
-  const { runs } = await other.importRuns({ path: join(home, 'trial.foldwise') })
-  expect((await other.readRun({ id: runs[0].id })).settings.runtime.kernels).toBe('plain')
-  expect(sweep.trials.map(({ summary }) => summary)).toContainEqual(runs[0].summary)
-  const { csv } = await api.predict({ model: join(home, 'exported'), data: { path: join(home, 'data.csv') } })
-  expect(largestGap(...[csv, predicted].map((text) => probabilitiesIn(csvRows(text))))).toBeLessThan(1e-5)
-})
