@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import {
   closeSync,
   fsyncSync,
+  lstatSync,
   openSync,
   readSync,
   renameSync,
@@ -66,7 +67,7 @@ export function readAt(descriptor: number, target: ArrayBufferView, position: nu
 }
 
 /** Makes a rename outlast a power cut. Windows and some network disks cannot flush a folder. */
-function flushFolder(folder: string): void {
+export function flushFolder(folder: string): void {
   if (process.platform === 'win32') return
   const descriptor = openSync(folder, 'r')
   try {
@@ -78,26 +79,68 @@ function flushFolder(folder: string): void {
   }
 }
 
+export const pause = (milliseconds: number): void =>
+  void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds)
+
+const BUSY_CODES = ['EPERM', 'EACCES', 'EBUSY']
+const BUSY_WAITS_MS = [10, 30, 100, 300, 500, 1000, 1000, 2000]
+
+/** Windows refuses to rename or remove a file while another process, often a virus scanner, has it open. */
+export function whenNotBusy(change: () => void, platform = process.platform): void {
+  for (const wait of platform === 'win32' ? BUSY_WAITS_MS : []) {
+    try {
+      return change()
+    } catch (error) {
+      if (!BUSY_CODES.includes(codeOf(error) ?? '')) throw error
+      pause(wait)
+    }
+  }
+  change()
+}
+
+export const rename = (from: string, to: string): void => whenNotBusy(() => renameSync(from, to))
+
+/** Flushes a file that was written under another name, and renames it. */
+export function putInPlace(aside: string, path: string): void {
+  const descriptor = openSync(aside, 'r+')
+  try {
+    fsyncSync(descriptor)
+  } finally {
+    closeSync(descriptor)
+  }
+  rename(aside, path)
+  flushFolder(dirname(path))
+}
+
 /** Written aside, flushed and renamed: a reader finds the old file or the whole new one. */
-export function writeWhole(path: string, parts: readonly (string | ArrayBufferView)[]): void {
-  const aside = `${path}.${process.pid}.part`
+export function writeWhole(
+  path: string,
+  parts: Iterable<string | ArrayBufferView>,
+  aside = `${path}.${process.pid}.part`,
+): void {
   try {
     const descriptor = openSync(aside, 'w')
     try {
       for (const part of parts) writeFileSync(descriptor, typeof part === 'string' ? part : bytesOf(part))
-      fsyncSync(descriptor)
     } finally {
       closeSync(descriptor)
     }
-    renameSync(aside, path)
-    flushFolder(dirname(path))
+    putInPlace(aside, path)
   } catch (error) {
-    rmSync(aside, { force: true })
+    removeFile(aside)
     throw error
   }
 }
 
-export const remove = (path: string): void => rmSync(path, { recursive: true, force: true })
+/** Leaves a folder of that name alone. */
+export function removeFile(path: string): void {
+  if (lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === false) {
+    whenNotBusy(() => rmSync(path, { force: true }))
+  }
+}
+
+/** With all that is in it, so only for a temporary folder that Foldwise has made under a random name. */
+export const removeTemporary = (path: string): void => whenNotBusy(() => rmSync(path, { recursive: true, force: true }))
 
 /** What vanishes while it is counted counts as nothing. */
 export async function sizeOf(path: string): Promise<number> {
@@ -130,3 +173,5 @@ export function sha256OfFile(path: string): string {
     closeSync(descriptor)
   }
 }
+
+export const remove = removeTemporary

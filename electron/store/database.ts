@@ -1,21 +1,13 @@
-import { statfsSync } from 'node:fs'
 import { dirname } from 'node:path'
 import type { Database, Statement } from 'better-sqlite3'
 import { InputError, messageOf } from '#shared/errors'
-import { codeOf, isDiskFull } from '../files/disk'
-import { formatOf, migrate, MIGRATIONS } from './migrations'
+import { codeOf, isDiskFull, pause } from '../files/disk'
+import { formatOf, migrate } from './migrations'
+import { isNetworkDisk } from './network-disk'
+import { MIGRATIONS } from './schema'
 import { openSqlite } from './sqlite'
 
 const BUSY_TIMEOUT_MS = 30_000
-
-/** Linux's magic numbers for NFS, SMB, CIFS, SMB2, Lustre, GPFS, BeeGFS, Ceph, AFS, 9P and FUSE. */
-const NETWORK_FILE_SYSTEMS = [
-  0x6969, 0x517b, 0xff534d42, 0xfe534d42, 0x0bd00bd0, 0x47504653, 0x19830326, 0x00c36400, 0x5346414f, 0x01021997,
-  0x65735546,
-]
-
-export const isNetworkDisk = (folder: string): boolean =>
-  folder.startsWith('\\\\') || NETWORK_FILE_SYSTEMS.includes(statfsSync(folder).type >>> 0)
 
 /** SQLite does not wait for a lock while it changes the journal mode, and two processes may open a new workspace at once. */
 function setJournalMode(db: Database, mode: string): void {
@@ -24,7 +16,7 @@ function setJournalMode(db: Database, mode: string): void {
       return void db.pragma(`journal_mode = ${mode}`)
     } catch (error) {
       if (codeOf(error) !== 'SQLITE_BUSY' || Date.now() > deadline) throw error
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5 + 20 * Math.random())
+      pause(5 + 20 * Math.random())
     }
   }
 }
@@ -50,6 +42,8 @@ export class Db {
       formatOf(this.connection, migrations)
       // WAL needs memory that all users of the file share, which machines on a network do not have.
       setJournalMode(this.connection, onNetwork ? 'DELETE' : 'WAL')
+      // On macOS, a plain fsync leaves the data in the drive's own cache.
+      this.connection.pragma('fullfsync = ON')
       migrate(this.connection, migrations)
       addTextFunctions(this.connection)
     } catch (error) {
@@ -78,7 +72,8 @@ export class Db {
   writeDurably(work: () => void): void {
     if (this.connection.inTransaction) return this.write(work)
     const usual = this.connection.pragma('synchronous', { simple: true }) as number
-    this.connection.pragma('synchronous = FULL')
+    // A rollback journal commits by being deleted, and only EXTRA flushes that. With WAL it is the same as FULL.
+    this.connection.pragma('synchronous = EXTRA')
     try {
       this.write(work)
     } finally {

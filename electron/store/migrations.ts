@@ -1,169 +1,63 @@
-import { renameSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import type { Database } from 'better-sqlite3'
 import { InputError } from '#shared/errors'
-import { remove } from '../files/disk'
+import { putInPlace, removeFile } from '../files/disk'
+import { FIRST_FORMAT, FIRST_SCHEMA } from './schema'
 import { openSqlite } from './sqlite'
 
-/** Append only: an entry that has been released is never edited. */
-export const MIGRATIONS: readonly string[] = [
-  `
-  CREATE TABLE run (
-    number INTEGER PRIMARY KEY AUTOINCREMENT,
-    id TEXT NOT NULL UNIQUE,
-    name TEXT NOT NULL,
-    status TEXT NOT NULL,
-    owner TEXT NOT NULL,
-    model TEXT NOT NULL,
-    dataset TEXT NOT NULL,
-    tags TEXT NOT NULL DEFAULT '[]',
-    notes TEXT NOT NULL DEFAULT '',
-    created_at INTEGER NOT NULL,
-    started_at INTEGER,
-    ended_at INTEGER,
-    deleted_at INTEGER,
-    seconds REAL NOT NULL DEFAULT 0,
-    progress REAL NOT NULL DEFAULT 0,
-    time_left TEXT,
-    fold_count INTEGER NOT NULL,
-    finished_folds INTEGER NOT NULL DEFAULT 0,
-    summary TEXT NOT NULL DEFAULT '{}',
-    sparkline TEXT NOT NULL DEFAULT '[]',
-    error TEXT
-  ) STRICT;
-  CREATE INDEX run_by_status ON run (status);
+const newestOf = (migrations: readonly string[]): number => FIRST_FORMAT + migrations.length
 
-  CREATE TABLE run_record (
-    run TEXT PRIMARY KEY REFERENCES run (id) ON DELETE CASCADE,
-    data_fingerprint TEXT NOT NULL,
-    test_fingerprint TEXT,
-    runtime TEXT NOT NULL,
-    record TEXT NOT NULL
-  ) STRICT;
-
-  CREATE TABLE fold (
-    run TEXT NOT NULL REFERENCES run (id) ON DELETE CASCADE,
-    position INTEGER NOT NULL,
-    status TEXT NOT NULL,
-    steps INTEGER NOT NULL DEFAULT 0,
-    seconds REAL NOT NULL DEFAULT 0,
-    best_step INTEGER,
-    error TEXT,
-    plan TEXT NOT NULL,
-    result TEXT,
-    PRIMARY KEY (run, position)
-  ) STRICT;
-
-  CREATE TABLE series_chunk (
-    run TEXT NOT NULL REFERENCES run (id) ON DELETE CASCADE,
-    series TEXT NOT NULL,
-    fold INTEGER NOT NULL,
-    first_step INTEGER NOT NULL,
-    last_step INTEGER NOT NULL,
-    count INTEGER NOT NULL,
-    extremes BLOB NOT NULL,
-    points BLOB NOT NULL,
-    PRIMARY KEY (run, series, fold, first_step)
-  ) STRICT;
-
-  CREATE TABLE checkpoint (
-    run TEXT NOT NULL REFERENCES run (id) ON DELETE CASCADE,
-    fold INTEGER NOT NULL,
-    step INTEGER NOT NULL,
-    file TEXT NOT NULL,
-    sha256 TEXT NOT NULL,
-    bytes INTEGER NOT NULL,
-    created_at INTEGER NOT NULL,
-    pinned INTEGER NOT NULL DEFAULT 0,
-    aside INTEGER NOT NULL DEFAULT 0,
-    PRIMARY KEY (run, fold, sha256)
-  ) STRICT;
-
-  CREATE TABLE histogram (
-    run TEXT NOT NULL REFERENCES run (id) ON DELETE CASCADE,
-    fold INTEGER NOT NULL,
-    step INTEGER NOT NULL,
-    weight TEXT NOT NULL,
-    sample TEXT NOT NULL,
-    PRIMARY KEY (run, fold, step, weight)
-  ) STRICT;
-
-  CREATE TABLE log_entry (
-    run TEXT NOT NULL REFERENCES run (id) ON DELETE CASCADE,
-    at INTEGER NOT NULL,
-    fold INTEGER,
-    level TEXT NOT NULL,
-    text TEXT NOT NULL
-  ) STRICT;
-  CREATE INDEX log_by_run ON log_entry (run);
-
-  CREATE TABLE dataset (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    source TEXT NOT NULL UNIQUE,
-    stamp TEXT NOT NULL,
-    fingerprint TEXT NOT NULL,
-    info TEXT NOT NULL
-  ) STRICT;
-  `,
-  `
-  CREATE TABLE sweep (
-    id TEXT PRIMARY KEY,
-    name TEXT NOT NULL,
-    created_at INTEGER NOT NULL,
-    design TEXT NOT NULL,
-    trials INTEGER NOT NULL
-  ) STRICT;
-
-  CREATE TABLE queue (is_paused INTEGER NOT NULL) STRICT;
-  INSERT INTO queue VALUES (0);
-
-  ALTER TABLE run ADD COLUMN kind TEXT NOT NULL DEFAULT 'trained';
-  ALTER TABLE run ADD COLUMN starred INTEGER NOT NULL DEFAULT 0;
-  ALTER TABLE run ADD COLUMN sweep TEXT REFERENCES sweep (id);
-  ALTER TABLE run ADD COLUMN place INTEGER;
-  ALTER TABLE run ADD COLUMN parameters INTEGER;
-  ALTER TABLE run ADD COLUMN settings BLOB;
-  UPDATE run SET (parameters, settings) =
-    (SELECT record ->> '$.parameters', jsonb_extract(record, '$.settings') FROM run_record WHERE run = id);
-  CREATE INDEX run_by_sweep ON run (sweep) WHERE sweep IS NOT NULL;
-  CREATE INDEX run_by_place ON run (place) WHERE place IS NOT NULL;
-
-  ALTER TABLE fold ADD COLUMN bar TEXT;
-  `,
-  'ALTER TABLE fold ADD COLUMN submission TEXT',
-]
-
-/** Refuses a database from a newer release before anything is written to it. */
+/** 0 for an empty database. Refuses one that this release cannot read, before anything is written to it. */
 export function formatOf(db: Database, migrations: readonly string[]): number {
-  const format = db.pragma('user_version', { simple: true }) as number
-  if (format > migrations.length) {
+  const sql = 'SELECT user_version AS format, (SELECT count(*) FROM sqlite_schema) AS parts FROM pragma_user_version'
+  const { format, parts } = db.prepare(sql).get() as { format: number; parts: number }
+  if (format > newestOf(migrations)) {
     throw new InputError(
-      `${db.name} has format ${format}, and this Foldwise reads up to ${migrations.length}. Update Foldwise to open it.`,
+      `${db.name} has format ${format}, and this Foldwise reads up to ${newestOf(migrations)}. Update Foldwise to open it.`,
+    )
+  }
+  if (format < FIRST_FORMAT && parts > 0) {
+    throw new InputError(
+      `${db.name} is not the database of any release of Foldwise. Move it away, or set FOLDWISE_HOME to another folder.`,
     )
   }
   return format
 }
 
+/** An earlier backup may be all that is left of something, so it is never replaced. */
+function freeBackupName(database: string, format: number): string {
+  for (let number = 1; ; number++) {
+    const name = `${database}.format-${format}${number > 1 ? `-${number}` : ''}.backup`
+    if (!existsSync(name)) return name
+  }
+}
+
 /** Through a second connection, since SQLite cannot copy from inside the transaction that keeps writers out. */
 function backUp({ name }: Database, format: number): void {
-  const backup = `${name}.format-${format}.backup`
+  const backup = freeBackupName(name, format)
+  const aside = `${backup}.part`
   const source = openSqlite(name, { readonly: true })
   try {
-    remove(`${backup}.part`)
-    source.prepare('VACUUM INTO ?').run(`${backup}.part`)
-    renameSync(`${backup}.part`, backup)
+    removeFile(aside)
+    source.prepare('VACUUM INTO ?').run(aside)
+    putInPlace(aside, backup)
   } finally {
     source.close()
+    removeFile(aside)
   }
 }
 
 /** All or nothing, and only once there is a backup. */
 export function migrate(db: Database, migrations: readonly string[]): void {
-  if (formatOf(db, migrations) === migrations.length) return
+  const newest = newestOf(migrations)
+  if (formatOf(db, migrations) === newest) return
   db.transaction(() => {
     // Asked again under the lock, since another process may have just done it.
     const format = formatOf(db, migrations)
-    if (format > 0 && format < migrations.length) backUp(db, format)
-    for (const sql of migrations.slice(format)) db.exec(sql)
-    db.pragma(`user_version = ${migrations.length}`)
+    if (format === newest) return
+    if (format === 0) db.exec(FIRST_SCHEMA)
+    else backUp(db, format)
+    for (const sql of migrations.slice(Math.max(0, format - FIRST_FORMAT))) db.exec(sql)
+    db.pragma(`user_version = ${newest}`)
   }).immediate()
 }

@@ -1,12 +1,14 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { readCurve } from '#electron/store/curves'
 import { Db } from '#electron/store/database'
-import { MIGRATIONS } from '#electron/store/migrations'
+import { isMountedRemotely, isUncPath } from '#electron/store/network-disk'
 import { Owners } from '#electron/store/owners'
+import { FIRST_FORMAT, MIGRATIONS } from '#electron/store/schema'
 import { appendPoints, cutSeries, readPoints } from '#electron/store/series'
+import { openSqlite } from '#electron/store/sqlite'
 import { range } from '#shared/arrays'
 import { scratch } from '../../support/setting'
 
@@ -140,12 +142,42 @@ test('migrations run in order after a backup, and one that fails changes nothing
   old.run(`INSERT INTO dataset (source, stamp, fingerprint, info) VALUES ('kept', '', '', '')`)
   old.close()
   const later = [...MIGRATIONS, 'ALTER TABLE dataset ADD COLUMN added TEXT', `UPDATE dataset SET added = 'yes'`]
+  const backup = `${path}.format-${FIRST_FORMAT + MIGRATIONS.length}`
+  writeFileSync(`${backup}.backup`, 'an earlier backup')
   expect(() => new Db(path, { migrations: [...later, 'NOT SQL'] })).toThrow('could not be opened')
   const rowOf = (db) => [db.all('SELECT * FROM dataset')[0], db.close()][0]
   expect(rowOf(new Db(path))).not.toHaveProperty('added')
 
   expect(rowOf(new Db(path, { migrations: later }))).toMatchObject({ source: 'kept', added: 'yes' })
-  expect(rowOf(new Db(`${path}.format-${MIGRATIONS.length}.backup`))).toMatchObject({ source: 'kept' })
+  expect(rowOf(new Db(`${backup}-2.backup`))).toMatchObject({ source: 'kept' })
+  expect(readFileSync(`${backup}.backup`, 'utf8')).toBe('an earlier backup')
+})
+
+test("another program's database is refused untouched", () => {
+  const path = join(scratch(), 'test.db')
+  openSqlite(path, {}).exec('CREATE TABLE patients (name TEXT)').close()
+  const before = readFileSync(path)
+  expect(() => new Db(path)).toThrow('not the database of any release')
+  expect(readFileSync(path).equals(before)).toBe(true)
+})
+
+test.each([false, true])('a durable write flushes all the way (on a network disk: %s)', (onNetwork) => {
+  const db = new Db(join(scratch(), 'test.db'), { onNetwork })
+  let during
+  db.writeDurably(() => (during = { ...db.all('PRAGMA synchronous')[0], ...db.all('PRAGMA fullfsync')[0] }))
+  expect(during).toEqual({ synchronous: 3, fullfsync: 1 })
+})
+
+test('network disks are told from local ones on macOS and Windows', () => {
+  const mounts = [
+    '/dev/disk3s1s1 on / (apfs, sealed, local, read-only, journaled)',
+    '//ada@files/lab%20data on /Volumes/lab data (smbfs, nodev, nosuid, mounted by ada)',
+    '/dev/disk5s1 on /Volumes/lab data 2 (exfat, local, nodev)',
+  ].join('\n')
+  const folders = ['/Users/ada', '/Volumes/lab data', '/Volumes/lab data/a', '/Volumes/lab data 2/a']
+  expect(folders.filter((folder) => isMountedRemotely(folder, mounts))).toEqual(folders.slice(1, 3))
+  const paths = String.raw`C:\a \\?\C:\a \\files\lab \\?\UNC\files\lab`.split(' ')
+  expect(paths.filter(isUncPath)).toEqual(paths.slice(2))
 })
 
 test('an owner is alive for as long as it holds its lock', () => {

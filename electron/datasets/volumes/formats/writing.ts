@@ -1,6 +1,5 @@
 // What the writers of all formats share.
-import { closeSync, fsyncSync, openSync, renameSync, rmSync } from 'node:fs'
-import { bytesOf } from '#electron/files/disk'
+import { bytesOf, putInPlace, removeFile } from '#electron/files/disk'
 import type { Triple } from '#shared/volumes'
 import type { Written } from './format'
 
@@ -24,15 +23,9 @@ export async function writeAside(path: string, write: (aside: string) => Promise
   const aside = `${path}.${process.pid}.part`
   try {
     await write(aside)
-    const descriptor = openSync(aside, 'r+')
-    try {
-      fsyncSync(descriptor)
-    } finally {
-      closeSync(descriptor)
-    }
-    renameSync(aside, path)
+    putInPlace(aside, path)
   } catch (error) {
-    rmSync(aside, { force: true })
+    removeFile(aside)
     throw error
   }
 }

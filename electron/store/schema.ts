@@ -1,0 +1,127 @@
+// The database's tables. What has been released here is never edited.
+
+/** That of the first release. */
+export const FIRST_FORMAT = 3
+
+export const FIRST_SCHEMA = `
+  CREATE TABLE run (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    id TEXT NOT NULL UNIQUE,
+    name TEXT NOT NULL,
+    status TEXT NOT NULL,
+    owner TEXT NOT NULL,
+    model TEXT NOT NULL,
+    dataset TEXT NOT NULL,
+    tags TEXT NOT NULL DEFAULT '[]',
+    notes TEXT NOT NULL DEFAULT '',
+    created_at INTEGER NOT NULL,
+    started_at INTEGER,
+    ended_at INTEGER,
+    deleted_at INTEGER,
+    seconds REAL NOT NULL DEFAULT 0,
+    progress REAL NOT NULL DEFAULT 0,
+    time_left TEXT,
+    fold_count INTEGER NOT NULL,
+    finished_folds INTEGER NOT NULL DEFAULT 0,
+    summary TEXT NOT NULL DEFAULT '{}',
+    sparkline TEXT NOT NULL DEFAULT '[]',
+    error TEXT,
+    kind TEXT NOT NULL DEFAULT 'trained',
+    starred INTEGER NOT NULL DEFAULT 0,
+    sweep TEXT REFERENCES sweep (id),
+    place INTEGER,
+    parameters INTEGER,
+    settings BLOB
+  ) STRICT;
+  CREATE INDEX run_by_status ON run (status);
+  CREATE INDEX run_by_sweep ON run (sweep) WHERE sweep IS NOT NULL;
+  CREATE INDEX run_by_place ON run (place) WHERE place IS NOT NULL;
+
+  CREATE TABLE run_record (
+    run TEXT PRIMARY KEY REFERENCES run (id) ON DELETE CASCADE,
+    data_fingerprint TEXT NOT NULL,
+    test_fingerprint TEXT,
+    runtime TEXT NOT NULL,
+    record TEXT NOT NULL
+  ) STRICT;
+
+  CREATE TABLE fold (
+    run TEXT NOT NULL REFERENCES run (id) ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    status TEXT NOT NULL,
+    steps INTEGER NOT NULL DEFAULT 0,
+    seconds REAL NOT NULL DEFAULT 0,
+    best_step INTEGER,
+    error TEXT,
+    plan TEXT NOT NULL,
+    result TEXT,
+    bar TEXT,
+    submission TEXT,
+    PRIMARY KEY (run, position)
+  ) STRICT;
+
+  CREATE TABLE series_chunk (
+    run TEXT NOT NULL REFERENCES run (id) ON DELETE CASCADE,
+    series TEXT NOT NULL,
+    fold INTEGER NOT NULL,
+    first_step INTEGER NOT NULL,
+    last_step INTEGER NOT NULL,
+    count INTEGER NOT NULL,
+    extremes BLOB NOT NULL,
+    points BLOB NOT NULL,
+    PRIMARY KEY (run, series, fold, first_step)
+  ) STRICT;
+
+  CREATE TABLE checkpoint (
+    run TEXT NOT NULL REFERENCES run (id) ON DELETE CASCADE,
+    fold INTEGER NOT NULL,
+    step INTEGER NOT NULL,
+    file TEXT NOT NULL,
+    sha256 TEXT NOT NULL,
+    bytes INTEGER NOT NULL,
+    created_at INTEGER NOT NULL,
+    pinned INTEGER NOT NULL DEFAULT 0,
+    aside INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (run, fold, sha256)
+  ) STRICT;
+
+  CREATE TABLE histogram (
+    run TEXT NOT NULL REFERENCES run (id) ON DELETE CASCADE,
+    fold INTEGER NOT NULL,
+    step INTEGER NOT NULL,
+    weight TEXT NOT NULL,
+    sample TEXT NOT NULL,
+    PRIMARY KEY (run, fold, step, weight)
+  ) STRICT;
+
+  CREATE TABLE log_entry (
+    run TEXT NOT NULL REFERENCES run (id) ON DELETE CASCADE,
+    at INTEGER NOT NULL,
+    fold INTEGER,
+    level TEXT NOT NULL,
+    text TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX log_by_run ON log_entry (run);
+
+  CREATE TABLE dataset (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    source TEXT NOT NULL UNIQUE,
+    stamp TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    info TEXT NOT NULL
+  ) STRICT;
+
+  CREATE TABLE sweep (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    design TEXT NOT NULL,
+    trials INTEGER NOT NULL
+  ) STRICT;
+
+  CREATE TABLE queue (is_paused INTEGER NOT NULL) STRICT;
+  INSERT INTO queue VALUES (0);
+`
+
+/** Each gives the next format. Append only. */
+export const MIGRATIONS: readonly string[] = []
