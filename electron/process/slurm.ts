@@ -8,7 +8,17 @@ import { codeOf } from '../files/disk'
 
 /** Sent some time before a job's time is up. Node keeps USR1 for its debugger. */
 export const WARNING_SIGNAL = 'USR2'
-const [WARNING_SECONDS, TIMEOUT_MS] = [120, 120_000]
+const WARNING_SECONDS = 120
+/** A busy controller is slow to take a job. A cancellation is tried again, and closing waits for it. */
+const [TIMEOUT_MS, CANCEL_TIMEOUT_MS] = [120_000, 10_000]
+
+/** Who pays, and which nodes may serve, are the user's to say. Sites set these for everyone. */
+const STANDING_CHOICES = /^SBATCH_(ACCOUNT|PARTITION|QOS|RESERVATION|CONSTRAINT|WCKEY|TIMELIMIT)$/
+
+/** Others would send a job to another cluster, change what it is given or what sbatch prints, or hide it from squeue. */
+const isInTheWay = (variable: string): boolean =>
+  /^(SBATCH_|SQUEUE_|SINFO_|SCANCEL_|SCONTROL_|SLURM_(CLUSTERS|TIME_FORMAT|BITSTR_LEN)$)/.test(variable) &&
+  !STANDING_CHOICES.test(variable)
 
 /**
  * The program and its paths arrive as arguments. The warning must not end a trainer that is not listening yet. Slurm's
@@ -71,7 +81,8 @@ export class Slurm {
   async submit(array: JobArray, script: string): Promise<string> {
     writeFileSync(script, SCRIPT)
     const output = await this.run('sbatch', sbatchArguments({ ...array, command: [script, ...array.command] }))
-    return output.trim().split(';')[0]
+    // A site's own filter may print lines before it.
+    return output.trim().split('\n').at(-1)?.split(';')[0] ?? ''
   }
 
   /** This user's tasks by `taskKey`, with those that have ended in the last few minutes. */
@@ -89,19 +100,20 @@ export class Slurm {
   }
 
   async cancel(name: string): Promise<void> {
-    await this.run('scancel', [`--name=${name}`])
+    await this.run('scancel', [`--name=${name}`], CANCEL_TIMEOUT_MS)
   }
 
-  /** For a task to call on itself. One that Slurm is already ending, to cancel or to requeue it, is left to that. */
-  async requeueIfRunning(id: string): Promise<boolean> {
-    const [state] = await this.lines('squeue', [`--jobs=${id}`, '--states=all', '--format=%T'])
+  /**
+   * For a task to call on itself, once it has saved. Gives whether it will be started again, which it is not if
+   * somebody cancelled it. Where pre-emption cancels jobs, nobody else may be there to put it back.
+   */
+  async requeue(id: string): Promise<boolean> {
+    const [line = ''] = await this.lines('squeue', [`--jobs=${id}`, '--states=all', '--Format=State,PreemptTime'])
+    const [state, preemptedAt = 'N/A'] = line.split(/\s+/)
     if (state === 'RUNNING') await this.run('scontrol', ['requeue', id])
-    return state === 'RUNNING'
-  }
-
-  async wasPreempted(id: string): Promise<boolean> {
-    const [time] = await this.lines('squeue', [`--jobs=${id}`, '--states=all', '--Format=PreemptTime'])
-    return time !== 'N/A'
+    // That fails if Slurm has requeued it already. Otherwise the lab will see it as pre-empted.
+    else if (preemptedAt !== 'N/A') await this.run('scontrol', ['requeue', id]).catch(() => undefined)
+    return state === 'RUNNING' || preemptedAt !== 'N/A'
   }
 
   private async lines(program: string, args: readonly string[]): Promise<string[]> {
@@ -111,13 +123,11 @@ export class Slurm {
       .filter(Boolean)
   }
 
-  private async run(program: string, args: readonly string[]): Promise<string> {
-    // A user's standing filters would hide our jobs.
-    const env = Object.fromEntries(Object.entries(this.env).filter(([name]) => !/^(SQUEUE|SINFO|SCANCEL)_/.test(name)))
+  private async run(program: string, args: readonly string[], timeout = TIMEOUT_MS): Promise<string> {
+    const env = Object.fromEntries(Object.entries(this.env).filter(([name]) => !isInTheWay(name)))
     try {
-      return (
-        await promisify(execFile)(program, args, { env, signal: this.signal, timeout: TIMEOUT_MS, maxBuffer: 2 ** 27 })
-      ).stdout
+      return (await promisify(execFile)(program, args, { env, signal: this.signal, timeout, maxBuffer: 2 ** 27 }))
+        .stdout
     } catch (error) {
       const { stderr = '' } = error as { stderr?: string }
       const said = stderr.replaceAll(`${program}: error: `, '').trim().replaceAll('\n', '; ') || 'it gave no answer'

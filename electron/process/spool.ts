@@ -3,7 +3,8 @@
 import { appendFileSync, closeSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { FOLD_FILES, type FoldJob, type TrainerEvent } from '#shared/trainer'
-import { openFile, readAt, remove, writeWhole } from '../files/disk'
+import { openFile, readAt, writeWhole } from '../files/disk'
+import { removeMade } from '../files/removal'
 
 /**
  * `yielded`: it has saved, since Slurm wants the node back, and expects to be started again. `dismissed` follows if
@@ -19,6 +20,10 @@ export interface Cursor {
 
 export const BEGINNING: Cursor = { attempt: 1, offset: 0 }
 const [JOB, STOP, READ_BYTES, NEWLINE] = ['job.json', 'stop', 2 ** 22, 10]
+
+/** By its path from a fold's folder of spools. */
+export const isSpoolFile = (path: string): boolean =>
+  /^foldwise-\w{6}-[0-9a-f]{8}\/(job\.json|stop|attempt-\d+\.jsonl)?$/.test(path)
 
 /** NaN and the infinities are values of a curve, and JSON lacks them. */
 const keepNumbers = (_: string, value: unknown): unknown =>
@@ -56,8 +61,13 @@ export class Spool {
     this.folder = join(foldFolder, FOLD_FILES.spool, submission)
   }
 
+  /** The lab has ended the fold without Slurm's word, and may have handed it to another job. */
+  get isGivenUp(): boolean {
+    return !existsSync(join(this.folder, JOB))
+  }
+
   get isAskedToStop(): boolean {
-    return existsSync(join(this.folder, STOP))
+    return existsSync(join(this.folder, STOP)) || this.isGivenUp
   }
 
   get hasBegun(): boolean {
@@ -71,7 +81,7 @@ export class Spool {
   }
 
   remove(): void {
-    remove(dirname(this.folder))
+    removeMade(dirname(this.folder), isSpoolFile)
   }
 
   readJob(): FoldJob {

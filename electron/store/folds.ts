@@ -114,6 +114,8 @@ export interface Submission {
   wasDismissed?: boolean
   /** When Slurm first had it as over. Stored, since no short command lives for as long as a network disk may lag. */
   overSince?: number
+  /** When it was told to stop. */
+  stopAskedAt?: number
   /** Why Slurm has it waiting, as last logged. */
   reason?: string
 }

@@ -55,7 +55,13 @@ export async function startSlurm() {
     SlurmctldPidFile: at('slurmctld.pid'),
     SlurmdPidFile: at('slurmd.pid'),
     NodeName: `${host} NodeAddr=127.0.0.1 CPUs=2 RealMemory=4096`,
-    PartitionName: `main Nodes=${host} Default=YES MaxTime=INFINITE\nPartitionName=closed Nodes=${host} State=DOWN`,
+    PreemptType: 'preempt/partition_prio',
+    PreemptMode: 'CANCEL',
+    PartitionName: [
+      `main Nodes=${host} Default=YES MaxTime=INFINITE`,
+      `closed Nodes=${host} State=DOWN`,
+      `urgent Nodes=${host} PriorityTier=2 PreemptMode=OFF`,
+    ].join('\nPartitionName='),
   }
   for (const name of ['state', 'spool']) mkdirSync(at(name))
   writeFileSync(

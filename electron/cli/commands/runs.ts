@@ -7,7 +7,8 @@ import { answer, withLab } from '../session'
 import { sweepText } from '../sweep-text'
 import { runText } from '../text'
 
-const STOP_WAIT_MS = 60_000
+/** Longer than a silent trainer on Slurm is waited for. */
+const STOP_WAIT_MS = 120_000
 
 export const readEither = async (api: Api, id: string): Promise<AnyRun | Sweep> =>
   (await api.isSweep({ id })) ? api.readSweep({ id }) : api.readRun({ id })
@@ -34,7 +35,7 @@ export function addRunCommands(program: Command): void {
         for (const deadline = Date.now() + STOP_WAIT_MS; isActive(found.status); found = await readEither(api, id)) {
           if (Date.now() > deadline) {
             throw new Error(
-              `${nounOf(found)} ${id} has been asked to stop, but the process that owns it, or Slurm if it runs there, does not answer.`,
+              `${nounOf(found)} ${id} has been asked to stop, but the process that owns it does not answer.`,
             )
           }
           await sleep(100)

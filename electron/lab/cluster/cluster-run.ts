@@ -7,7 +7,7 @@ import { forecast, type Outlook, type TimeLeft } from '#shared/time-left'
 import { FOLD_FILES, type Ending, type SavedCheckpoint } from '#shared/trainer'
 import { workLeft } from '#shared/work'
 import { diskFullMessage } from '../../files/disk'
-import { lastLinesOf } from '../../process/launcher'
+import { lastLinesOf } from '../../process/exit'
 import { taskKey, type TaskState } from '../../process/slurm'
 import { BEGINNING, Spool, type Spooled } from '../../process/spool'
 import type { NativeRecord } from '../../runtime/native'
@@ -22,7 +22,7 @@ import { Recorder } from '../recorder'
 import { guessSecondsPerSample } from '../resources'
 import { survive } from '../survive'
 import { failureFrom, RESUME } from '../trainer-process'
-import { isOver, verdictOn } from './verdict'
+import { isOver, isPastWaiting, verdictOn } from './verdict'
 
 interface Task {
   fold: StoredFold
@@ -30,6 +30,8 @@ interface Task {
   spool: Spool
   timing?: Timing
 }
+
+const GIVEN_UP = 'Slurm has not confirmed the stop. If the job is still there, it ends by itself as soon as it runs.'
 
 /** Reasons that say nothing which the user could act on. */
 const USUAL_WAITS = /^(None|BeginTime|JobArrayTaskLimit|Cleaning|Prolog|)$/
@@ -118,7 +120,22 @@ export class ClusterRun {
 
   askToStop(): void {
     this.isStopping = true
-    for (const { spool } of this.tasks.values()) spool.askToStop()
+    for (const task of this.tasks.values()) {
+      if (task.submission.stopAskedAt === undefined) this.note(task, { stopAskedAt: Date.now() })
+      task.spool.askToStop()
+    }
+  }
+
+  /** Ends the folds whose stop neither Slurm nor their trainer has answered. Call after catching up. */
+  giveUpOnSilent(): void {
+    for (const task of this.isStopping ? [...this.tasks.values()] : []) {
+      const { stopAskedAt = Date.now(), at = 0 } = task.submission
+      const isTraining = task.fold.status === 'running'
+      if (!isPastWaiting(Date.now() - Math.max(stopAskedAt, at), isTraining)) continue
+      this.recorder.at = Date.now()
+      this.recorder.log(task.fold.index, 'warning', GIVEN_UP)
+      this.release(task, { kind: 'stopped' })
+    }
   }
 
   /** Each piece is recorded in one transaction with the cursor, so nothing is recorded twice, whenever the lab dies. */

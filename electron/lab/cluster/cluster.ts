@@ -26,7 +26,8 @@ export class Cluster {
   private readonly runs = new Map<string, ClusterRun>()
   private readonly slurm: Slurm
   private readonly unsubmitted = new Set<string>()
-  private readonly cancelled = new Set<string>()
+  /** Submissions of stopped runs, until Slurm has taken their cancellation. */
+  private readonly toCancel = new Set<string>()
   /** One command at a time. */
   private commands = Promise.resolve()
   private readAt = 0
@@ -69,13 +70,14 @@ export class Cluster {
   stop(ids: readonly string[]): void {
     for (const run of ids.flatMap((id) => this.runs.get(id) ?? []).filter(({ isStopping }) => !isStopping)) {
       survive(() => run.askToStop())
-      this.later(() => this.cancelStopped())
+      for (const name of run.submissions) this.toCancel.add(name)
+      this.later(() => this.cancelStopped().catch((error: unknown) => this.tellOfSilence(error)))
     }
   }
 
   tick(): void {
     const now = performance.now()
-    if (this.runs.size === 0 || this.isClosed || now < this.readAt) return
+    if (this.runs.size + this.toCancel.size === 0 || this.isClosed || now < this.readAt) return
     for (const run of this.runs.values()) this.attend(run)
     this.readAt = now + Math.max(READ_EVERY_MS, (performance.now() - now) / READING_TIME_SHARE)
     const every = [...this.runs.values()].some(({ isStopping }) => isStopping) ? ASK_WHEN_STOPPING_MS : ASK_EVERY_MS
@@ -96,6 +98,7 @@ export class Cluster {
     survive(() => {
       run.catchUp()
       judge?.()
+      run.giveUpOnSilent()
       this.advance(run)
     })
   }
@@ -148,10 +151,9 @@ export class Cluster {
 
   /** What fails here is tried again at the next asking. */
   private async cancelStopped(): Promise<void> {
-    const names = [...this.runs.values()].flatMap((run) => (run.isStopping ? run.submissions : []))
-    for (const name of names.filter((own) => !this.cancelled.has(own) && !this.unsubmitted.has(own))) {
+    for (const name of [...this.toCancel].filter((own) => !this.unsubmitted.has(own))) {
       await this.slurm.cancel(name)
-      this.cancelled.add(name)
+      this.toCancel.delete(name)
     }
   }
 
@@ -172,5 +174,6 @@ export class Cluster {
   private tellOfSilence(error: unknown): undefined {
     const text = `Slurm is out of reach, so a job that ends without a word goes unnoticed for now: ${messageOf(error)}.`
     if (!this.isSilent && !this.isClosed) for (const run of this.runs.values()) survive(() => run.log('warning', text))
+    this.isSilent = true
   }
 }

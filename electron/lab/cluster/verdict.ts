@@ -19,6 +19,12 @@ const NEVER_BEGAN =
 /** How long a network disk may take to show a job's last lines. */
 export const DISK_LAG_MS = 90_000
 
+const STOP_ANSWER_MS = 10_000
+
+/** A trainer hears of a stop through the disk, with or without Slurm. Only one that is training has anything to say. */
+export const isPastWaiting = (silentForMs: number, isTraining: boolean): boolean =>
+  silentForMs >= (isTraining ? DISK_LAG_MS : STOP_ANSWER_MS)
+
 export interface Circumstances {
   isStopping: boolean
   isTaken: boolean

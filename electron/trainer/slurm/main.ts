@@ -19,6 +19,7 @@ const [id, spool, stop] = [`${array}_${fold}`, new Spool(join(folds, fold), subm
 for (const signal of ['TERM', WARNING_SIGNAL]) process.on(`SIG${signal}`, () => stop.abort(signal))
 
 async function work(): Promise<void> {
+  if (spool.isGivenUp) return
   const job = spool.readJob()
   const shelf = new Shelf(job)
   for (const event of spool.readAll()) {
@@ -44,9 +45,8 @@ async function work(): Promise<void> {
   if (ending.kind !== 'stopped' || spool.isAskedToStop) return reporter.send(ending)
   if (!hasSaved && stop.signal.reason === WARNING_SIGNAL) return reporter.send({ kind: 'failed', reason: TOO_SHORT })
   report({ kind: 'yielded' })
-  const slurm = new Slurm(process.env)
-  if ((await slurm.requeueIfRunning(id)) || stop.signal.reason === WARNING_SIGNAL) return
-  if (!(await slurm.wasPreempted(id))) report({ kind: 'dismissed' })
+  const isRequeued = await new Slurm(process.env).requeue(id)
+  if (!isRequeued && stop.signal.reason !== WARNING_SIGNAL) report({ kind: 'dismissed' })
 }
 
 work().then(

@@ -2,7 +2,7 @@ import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { DISK_LAG_MS, verdictOn } from '#electron/lab/cluster/verdict'
+import { DISK_LAG_MS, isPastWaiting, verdictOn } from '#electron/lab/cluster/verdict'
 import { sbatchArguments } from '#electron/process/slurm'
 import { BEGINNING, Spool } from '#electron/process/spool'
 import { scratch } from '../../support/setting'
@@ -74,6 +74,10 @@ test.each([
     ...more,
   }
   expect(JSON.stringify(verdictOn(state && { state }, known))).toEqual(expected && expect.stringContaining(expected))
+})
+
+test('a stop that nobody answers is waited for as long as a disk may lag, but not for ever', () => {
+  expect([DISK_LAG_MS - 1, DISK_LAG_MS].map((silence) => isPastWaiting(silence, true))).toEqual([false, true])
 })
 
 test('resources become options of sbatch', () => {

@@ -1,4 +1,5 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { spawnSync } from 'node:child_process'
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { commandLine, experimentFile } from '../../support/cli'
@@ -18,14 +19,14 @@ const experiment = (more = {}) => ({
   ...more,
 })
 
-/** A hook that slows the third fold down from its twentieth step, until a file appears. */
-const dawdlingUntil = (gate) =>
+/** A hook that slows a fold down from its twentieth step, until a file appears. */
+const dawdlingUntil = (gate, slowed = 2) =>
   fileWith(
     'hook.js',
     `import { existsSync } from 'node:fs'
     export const hook = ({ fold }) => ({
       async afterStep({ number }) {
-        if (fold === 2 && number >= 20 && !existsSync(${JSON.stringify(gate)})) await new Promise((go) => setTimeout(go, 400))
+        if (fold === ${slowed} && number >= 20 && !existsSync(${JSON.stringify(gate)})) await new Promise((go) => setTimeout(go, 400))
       },
     })`,
   )
@@ -156,6 +157,27 @@ describe.skipIf(lacksNative() || lacksSlurm())('on a real Slurm', () => {
     expect((await lab.ended(trials[1].id)).status).toBe('stopped')
   })
 
+  test("a fold that pre-emption cancels goes on with nobody there, whatever the user's environment says", async () => {
+    const gate = join(scratch(), 'open')
+    const env = { ...slurm.env, SLURM_CLUSTERS: 'elsewhere', SBATCH_WAIT: '1', SBATCH_GRES: 'gpu:8', SBATCH_DEBUG: '2' }
+    const cli = commandLine(scratch(), env)
+    const file = experimentFile(experiment({ code: dawdlingUntil(gate, 0), split: { folds: 1 } }))
+    const owner = cli.start(['train', file])
+    const id = await until('the run', () => /^Run (\w+):/m.exec(owner.output.stderr)?.[1])
+    const fold = join(cli.home, 'runs', id, 'folds', '0')
+    await until('a checkpoint', () => existsSync(join(fold, 'checkpoints')))
+    owner.child.kill('SIGKILL')
+    await owner.ended
+
+    const spool = join(fold, 'slurm', readdirSync(join(fold, 'slurm'))[0])
+    slurm.run('sbatch', '--partition=urgent', '--cpus-per-task=2', '--output=/dev/null', '--wrap=true')
+    await until('a second start', () => existsSync(join(spool, 'attempt-2.jsonl')))
+    writeFileSync(gate, '')
+    const run = await testLab({ home: cli.home, env }).ended(id)
+    expect(run.status).toBe('finished')
+    expect(hashesOf(run)).toEqual(hashesOf(await cli.json('train', file, '--on', 'local')))
+  })
+
   test('what the cluster cannot give is refused with its cause', async () => {
     const { api, train } = testLab({ env: slurm.env })
     const plan = (resources) => api.planRun(experiment({ slurm: resources }))
@@ -172,3 +194,29 @@ test('without Slurm, a run for it is refused', async () => {
   const { api } = testLab({ env: { PATH: fakePrograms({}) } })
   await expect(api.startRun(experiment())).rejects.toThrow('Slurm is out of reach: sinfo is not on PATH')
 })
+
+test.skipIf(lacksNative())(
+  'a stop ends a run while Slurm is out of reach, and its job does nothing later',
+  async () => {
+    const [outage, cancelled, submitted] = ['outage', 'cancelled', 'submitted'].map((name) => join(scratch(), name))
+    const unlessDown = `[ -e ${outage} ] && echo "Unable to contact slurm controller" >&2 && exit 1`
+    const programs = fakePrograms({
+      sinfo: 'echo main',
+      sbatch: `printf '%s\\n' "$@" > ${submitted}; echo 7`,
+      squeue: `${unlessDown}; true`,
+      scancel: `${unlessDown}; : > ${cancelled}`,
+    })
+    const { api, ended, home } = testLab({ env: { PATH: `${programs}:${process.env.PATH}` } })
+    writeFileSync(outage, '')
+    const { id } = await api.startRun(experiment({ split: { folds: 1 } }))
+    await until('the job', async () => (await api.readLog({ id })).some(({ text }) => text.includes('job 7')))
+    await api.stopRun({ id })
+    expect(await ended(id)).toMatchObject({ status: 'stopped', folds: [{ status: 'stopped' }] })
+
+    const [program, ...args] = readFileSync(submitted, 'utf8').trim().split('\n').slice(-4)
+    expect(spawnSync(program, args, { env: { ...process.env, SLURM_ARRAY_TASK_ID: '0' } }).status).toBe(0)
+    expect(readdirSync(join(home, 'runs', id, 'folds', '0'))).toEqual(['roles.npy'])
+    rmSync(outage)
+    await until('the cancellation', () => existsSync(cancelled))
+  },
+)
