@@ -12,7 +12,8 @@ import {
   type TrainerMessage,
 } from '#shared/trainer'
 import { isDiskFull } from '../files/disk'
-import { describeExit, keepTail, type Exit, type Launcher, type Worker } from '../process/launcher'
+import { Witness, type Exit } from '../process/exit'
+import type { Launcher, Worker } from '../process/launcher'
 
 export interface TrainerOptions {
   launcher: Launcher
@@ -40,11 +41,11 @@ export const failureFrom = (error: unknown, what: string): Ending => ({
 export class TrainerProcess {
   private readonly worker: Worker
   private readonly watchdog: NodeJS.Timeout
+  private readonly witness = new Witness()
   /** Counted in ticks, not read off a clock, so that a laptop's sleep is not taken for a hang. */
   private silence = 0
   private longestSilence = 0
   private lastNumber = 0
-  private output = ''
   private outputSaved = 0
   private isStopping = false
   private ending: Ending | undefined
@@ -109,7 +110,7 @@ export class TrainerProcess {
   }
 
   private saveOutput(text: string): void {
-    this.output = keepTail(this.output, text)
+    this.witness.hear(text)
     if ((this.outputSaved += text.length) > MOST_OUTPUT_SAVED) return
     try {
       appendFileSync(join(this.options.job.folder, FOLD_FILES.output), text)
@@ -121,9 +122,10 @@ export class TrainerProcess {
   /** A fold is finished only if its trainer said so. An exit status proves nothing. */
   private exited(exit: Exit): void {
     clearInterval(this.watchdog)
-    const died: Ending = this.isStopping
-      ? { kind: 'stopped' }
-      : { kind: 'failed', reason: `The trainer died: ${describeExit(exit, this.output)}\n${RESUME}` }
-    this.options.onEnd((this.ending ??= died))
+    // A shutdown reaches a trainer that is still starting before it can listen.
+    if (this.isStopping && ['SIGTERM', 'SIGINT', 'SIGHUP'].includes(exit.signal ?? ''))
+      this.ending ??= { kind: 'stopped' }
+    const reason = `The trainer died${this.isStopping ? ' while it was stopping' : ''}: ${this.witness.describe(exit)}\n${RESUME}`
+    this.options.onEnd((this.ending ??= { kind: 'failed', reason }))
   }
 }

@@ -1,7 +1,8 @@
 import { constants, setPriority } from 'node:os'
 import { join } from 'node:path'
 import { utilityProcess } from 'electron'
-import type { Exit, Launcher } from '../process/launcher'
+import type { Exit } from '../process/exit'
+import type { Launcher } from '../process/launcher'
 
 /** Outside Windows, Electron passes on the raw wait status of a process that a signal ended. */
 function exitOf(code: number): Exit {
@@ -27,6 +28,8 @@ export const utilityLauncher =
     const child = utilityProcess.fork(join(folder, `${kind}.cjs`), [], { env, serviceName: title, stdio: 'pipe' })
     for (const stream of [child.stdout, child.stderr]) stream?.setEncoding('utf8').on('data', onOutput)
     child.on('message', onMessage)
+    // Without a listener, a fatal error in the worker's V8 would be thrown here, in the app. Its exit follows.
+    child.on('error', (_type, location) => onOutput(`Fatal error in V8: ${location}\n`))
     child.once('spawn', () => yieldToWindow(child.pid))
     child.once('exit', (code) => onExit(exitOf(code)))
 

@@ -1,16 +1,19 @@
 import { fork } from 'node:child_process'
 import { join } from 'node:path'
-import type { Exit, Launcher } from './launcher'
+import type { Exit } from './exit'
+import type { Launcher } from './launcher'
 
-/** `folder` holds the built workers. */
+/** `folder` holds the built workers. With `electron`, they run in that executable and not in this process's own. */
 export const childLauncher =
-  (folder: string): Launcher =>
+  (folder: string, electron?: string): Launcher =>
   ({ kind, env, onMessage, onOutput, onExit }) => {
     const child = fork(join(folder, `${kind}.cjs`), {
       // No worker uses the network, and reading certificates would add a tenth to each start.
-      env: { ...env, NODE_EXTRA_CA_CERTS: undefined },
+      env: { ...env, NODE_EXTRA_CA_CERTS: undefined, ...(electron && { ELECTRON_RUN_AS_NODE: '1' }) },
+      execPath: electron,
       execArgv: [],
-      serialization: 'advanced',
+      // Two versions of V8 need not read each other's own format.
+      serialization: electron ? 'json' : 'advanced',
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
       // In a group of its own, Ctrl-C reaches only the lab, which then stops its trainers in order.
       detached: process.platform !== 'win32',

@@ -1,12 +1,8 @@
 // How the lab starts workers, whichever host it lives in.
 import { unwrap, type Outcome } from '#shared/errors'
+import { Witness, type Exit } from './exit'
 
 export type WorkerKind = 'trainer' | 'reader' | 'importer'
-
-export interface Exit {
-  code: number | null
-  signal: string | null
-}
 
 export interface Launch {
   kind: WorkerKind
@@ -26,37 +22,6 @@ export interface Worker {
 
 export type Launcher = (launch: Launch) => Worker
 
-const KEPT_OUTPUT = 4000
-/** TensorFlow's own notices, which explain nothing. */
-const CHATTER = /^(I\d{4} |WARNING: All log messages before|\d{4}-\d\d-\d\d [\d:.]+ I )/
-
-const SIGNAL_CAUSES: Record<string, string> = {
-  SIGKILL: 'it was killed, by someone or by the system for lack of memory',
-  SIGTERM: 'it was told to end from outside Foldwise',
-  SIGSEGV: 'it crashed in native code',
-  SIGBUS: 'it crashed in native code',
-  SIGABRT: 'native code gave up',
-  SIGILL: 'this processor lacks instructions that the TensorFlow build uses',
-  SIGTRAP: 'it asked for too much memory at once',
-}
-
-export const keepTail = (output: string, more: string): string => (output + more).slice(-KEPT_OUTPUT)
-
-export const lastLinesOf = (output: string): string =>
-  keepTail('', output)
-    .split('\n')
-    .filter((line) => line.trim() !== '' && !CHATTER.test(line))
-    .slice(-5)
-    .join('\n')
-
-export function describeExit({ code, signal }: Exit, output: string): string {
-  const cause = signal
-    ? `${SIGNAL_CAUSES[signal] ?? 'it was ended by a signal'} (${signal})`
-    : `it exited with status ${code ?? 'unknown'}`
-  const lastLines = lastLinesOf(output)
-  return lastLines ? `${cause}. Its last output:\n${lastLines}` : `${cause}.`
-}
-
 /** Starts a worker for one question, which it answers with an `Outcome`. Settles when the worker is gone. */
 export function ask<Answer>(
   launcher: Launcher,
@@ -66,19 +31,19 @@ export function ask<Answer>(
 ): Promise<Answer> {
   return new Promise<Outcome<Answer>>((resolve) => {
     signal.throwIfAborted()
-    let output = ''
+    const witness = new Witness()
     let answer: Outcome<Answer> | undefined
     const end = (): void => worker.kill()
     const worker = launcher({
       ...launch,
-      onOutput: (text) => (output = keepTail(output, text)),
+      onOutput: (text) => witness.hear(text),
       onMessage(message) {
         answer = message as Outcome<Answer>
         end()
       },
       onExit(exit) {
         signal.removeEventListener('abort', end)
-        const cause = signal.aborted ? 'it was cancelled or took too long.' : describeExit(exit, output)
+        const cause = signal.aborted ? 'it was cancelled or took too long.' : witness.describe(exit)
         resolve(
           answer ?? {
             ok: false,

@@ -15,6 +15,11 @@ export function connectToLab<In, Out>(): Port<In, Out> {
   // A terminal's Ctrl-C and hang-up reach utility processes too. They are for the lab, which stops its workers in order.
   for (const signal of ['SIGINT', 'SIGHUP']) process.on(signal, () => undefined)
   if (parentPort) {
+    // From Electron 37 on, this alone would leave a utility process waiting for ever.
+    process.on('unhandledRejection', (error) => {
+      console.error(error)
+      process.exit(1)
+    })
     return {
       send: (message) => parentPort.postMessage(message),
       onMessage: (listener) => parentPort.on('message', ({ data }) => listener(data as In)),

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { accessSync, constants, statSync } from 'node:fs'
 import { basename, delimiter, join } from 'node:path'
-import { keepTail } from '../process/launcher'
+import { keepTail } from '../process/exit'
 
 function isProgram(path: string): boolean {
   try {
@@ -33,6 +33,18 @@ export interface RunOptions {
   onOutput?: (text: string) => void
 }
 
+/** node-gyp ends with these, after the cause. */
+const GYP_TRAILER = /^gyp ERR! (stack +at|System|command|cwd|node|not ok)/
+
+const lastWordsOf = (output: string): string =>
+  output
+    .trim()
+    .split('\n')
+    .filter((line) => !GYP_TRAILER.test(line))
+    .slice(-4)
+    .join(' ')
+    .replace(/\s+/g, ' ')
+
 /** Never through a shell. Fails with the end of the program's output. */
 export function runProgram(
   program: string,
@@ -51,13 +63,7 @@ export function runProgram(
     child.on('error', reject)
     child.on('close', (code) => {
       if (code === 0) resolve()
-      else {
-        reject(
-          new Error(
-            `${basename(program)} failed: ${output.trim().split('\n').slice(-4).join(' ').replace(/\s+/g, ' ')}`,
-          ),
-        )
-      }
+      else reject(new Error(`${basename(program)} failed: ${lastWordsOf(output)}`))
     })
   })
 }
