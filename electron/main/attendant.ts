@@ -10,18 +10,27 @@ import type { Log } from './log-file'
 
 const NO_PROGRESS = -1
 
+/** Where there are no notifications, as for an unsigned app on macOS, the icon in the Dock or the taskbar asks for a look. */
+function drawAttention(window: BrowserWindow): void {
+  if (window.isDestroyed() || window.isFocused()) return
+  window.flashFrame(true)
+  window.once('focus', () => window.flashFrame(false))
+}
+
 /** A trial is not announced, but its sweep is, once. */
 async function notify(window: BrowserWindow, api: Api, { id, sweep }: RunSummary, log: Log): Promise<void> {
   const { name, status, summary } = await (sweep === null ? api.readRun({ id }) : api.readSweep({ id: sweep }))
   log(`${sweep === null ? `Run ${id}` : `Sweep ${sweep}`} is ${status}.`)
   // Whoever stopped a run knows that it has ended.
-  if (status === 'stopped' || isActive(status) || !Notification.isSupported()) return
+  if (status === 'stopped' || isActive(status)) return
+  if (!Notification.isSupported()) return drawAttention(window)
   const isFinished = status === 'finished'
   const body = isFinished
     ? `${summary.accuracy ? 'Accuracy ' : ''}${Object.keys(summary).length > 0 ? formatHeadline(summary) : ''}`
     : 'Open Foldwise for the cause, and to resume.'
   new Notification({ title: `${name}: ${status}`, body, urgency: isFinished ? 'normal' : 'critical' })
     .on('click', () => window.isDestroyed() || window.show())
+    .on('failed', () => drawAttention(window))
     .show()
 }
 

@@ -12,10 +12,15 @@ const size = z.int().positive()
 const schema = z.object({ x: z.int(), y: z.int(), width: size, height: size, isMaximized: z.boolean() })
 const path = (): string => join(app.getPath('userData'), 'bounds.json')
 
+/** Wayland neither tells a window its place nor lets it choose one. It is Electron's default there from 38 on. */
+const isOnWayland = (): boolean =>
+  (app.commandLine.getSwitchValue('ozone-platform') || process.env.XDG_SESSION_TYPE) === 'wayland'
+
 /** Moved and shrunk to fit, since the screen that it was on may be gone. */
 export function savedBounds(): typeof USUAL & Partial<Rectangle> {
   try {
     const saved = schema.parse(JSON.parse(readFileSync(path(), 'utf8')))
+    if (isOnWayland()) return { width: saved.width, height: saved.height, isMaximized: saved.isMaximized }
     const area = screen.getDisplayMatching(saved).workArea
     const [width, height] = [Math.min(saved.width, area.width), Math.min(saved.height, area.height)]
     const x = Math.max(area.x, Math.min(saved.x, area.x + area.width - width))

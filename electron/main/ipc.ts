@@ -1,8 +1,9 @@
 // The only place that touches raw IPC.
-import { dialog, ipcMain, type BrowserWindow } from 'electron'
+import { ipcMain, type BrowserWindow } from 'electron'
 import { z } from 'zod'
 import { CHANNELS, type Request } from '#shared/desktop'
 import type { Lab } from '../lab/lab'
+import { choosePath } from './dialogs'
 import type { Log } from './log-file'
 import { APP_URL } from './window'
 
@@ -24,12 +25,9 @@ export function connectWindow(window: BrowserWindow, lab: Lab, log: Log): (reque
     if (!outcome.ok && outcome.error.kind !== 'input') log(`${String(name)} failed: ${outcome.error.message}`)
     return outcome
   })
-  handle(CHANNELS.pick, async (kind) => {
-    const { filePaths } = await dialog.showOpenDialog(window, {
-      properties: [pickKind.parse(kind) === 'file' ? 'openFile' : 'openDirectory'],
-    })
-    return filePaths.at(0) ?? null
-  })
+  handle(CHANNELS.pick, (kind) =>
+    choosePath(window, { properties: [pickKind.parse(kind) === 'file' ? 'openFile' : 'openDirectory'] }),
+  )
   window.on(
     'closed',
     lab.onChange(() => webContents.isDestroyed() || webContents.send(CHANNELS.changed)),

@@ -7,11 +7,15 @@ import { messageOf } from '#shared/errors'
 import { hostWith, openLab } from '../lab/lab'
 import { attend } from './attendant'
 import { guardClosing } from './closing'
+import { saveWhereLast } from './dialogs'
 import { connectWindow } from './ipc'
 import { logApp, logTo, logWindow } from './log-file'
 import { setMenu } from './menu'
 import { utilityLauncher } from './utility-launcher'
 import { confineSession, openWindow, registerScheme } from './window'
+
+/** As in build/installers/config.mjs. */
+const APP_ID = 'app.foldwise'
 
 const host = hostWith(utilityLauncher(import.meta.dirname))
 const logPath = join(host.workspace, 'logs', 'foldwise.log')
@@ -28,6 +32,7 @@ let open = (path: string): void => void (toOpen = path)
 function start(): void {
   const lab = openLab(host)
   confineSession()
+  saveWhereLast()
   const window = openWindow()
   const request = connectWindow(window, lab, log)
   setMenu(window, request, { log: logPath, workspace: host.workspace })
@@ -50,6 +55,8 @@ app.setPath('userData', join(host.workspace, 'window'))
 if (app.requestSingleInstanceLock({ toOpen })) {
   logApp(log)
   registerScheme()
+  // Windows shows notifications only under the id of the installer's shortcut or, in a checkout, of the executable.
+  if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? APP_ID : process.execPath)
   app.on('open-file', (event, path) => {
     event.preventDefault()
     open(path)

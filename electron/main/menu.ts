@@ -3,6 +3,7 @@ import { app, dialog, Menu, shell, type BrowserWindow, type MenuItemConstructorO
 import { describeVersions } from '#shared/describe'
 import { PLACES, type Request } from '#shared/desktop'
 import { hostVersions } from '../runtime/version'
+import { choosePath } from './dialogs'
 
 const MANUAL = join(import.meta.dirname, '..', '..', 'docs')
 const LINE: Item = { type: 'separator' }
@@ -21,10 +22,7 @@ export function setMenu(
   const opening = (label: string, accelerator: string, options: Electron.OpenDialogOptions): Item => ({
     label,
     accelerator,
-    click: () =>
-      void dialog.showOpenDialog(window, options).then(({ filePaths }) => {
-        for (const path of filePaths) request({ kind: 'open', path })
-      }),
+    click: () => void choosePath(window, options).then((path) => path && request({ kind: 'open', path })),
   })
   const about = (): void =>
     void dialog.showMessageBox(window, { message: app.name, detail: describeVersions(hostVersions()), buttons: ['OK'] })

@@ -1,0 +1,33 @@
+// The system's file dialogs open where the user last was. From Electron 43 on, they would open in Downloads.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { app, dialog, session, type BrowserWindow, type OpenDialogOptions } from 'electron'
+
+const notePath = (): string => join(app.getPath('userData'), 'last-folder')
+
+function lastFolder(): string {
+  const folder = existsSync(notePath()) ? readFileSync(notePath(), 'utf8') : ''
+  return existsSync(folder) ? folder : app.getPath('home')
+}
+
+function remember(chosen: string): void {
+  try {
+    writeFileSync(notePath(), dirname(chosen))
+  } catch {
+    // The next dialog merely opens elsewhere.
+  }
+}
+
+export async function choosePath(window: BrowserWindow, options: OpenDialogOptions): Promise<string | null> {
+  const chosen = (await dialog.showOpenDialog(window, { defaultPath: lastFolder(), ...options })).filePaths.at(0)
+  if (chosen) remember(chosen)
+  return chosen ?? null
+}
+
+/** For what the page saves: charts, tables and reports. */
+export function saveWhereLast(): void {
+  session.defaultSession.on('will-download', (_event, item) => {
+    item.setSaveDialogOptions({ defaultPath: join(lastFolder(), item.getFilename()) })
+    item.once('done', (_done, state) => state === 'completed' && remember(item.getSavePath()))
+  })
+}
