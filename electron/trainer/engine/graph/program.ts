@@ -6,6 +6,7 @@ import type { UpdateRule } from '../optimizer'
 import { GraphBuilder, type GraphNode, type Ref } from './builder'
 import type { Lowering } from './lowering'
 import { Passes } from './passes'
+import { mustAvoidWindowCopies, withoutWindowCopies } from './scratch'
 import { ONE_TOWER, towersOn, type Towers } from './towers'
 import { addUpdate, type Update } from './update'
 import { storeVariable, type StoredVariable } from './variables'
@@ -61,5 +62,6 @@ export function buildProgram(trace: Trace, rule: UpdateRule, { tunedFor, devices
 
   const statistics = [...amounts].map(([handle, amount]) => ({ handle, amount }))
   const update = addUpdate(graph, rule, { loss: trainingOutputs.loss, variables, gradients, statistics })
-  return { ...update, nodes: graph.nodes, inputs, towers, variables, trainingOutputs, inferenceOutputs, gradients }
+  const nodes = isForCpu && mustAvoidWindowCopies(trace) ? withoutWindowCopies(graph.nodes) : graph.nodes
+  return { ...update, nodes, inputs, towers, variables, trainingOutputs, inferenceOutputs, gradients }
 }
