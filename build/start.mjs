@@ -1,6 +1,6 @@
 // `npm start`: the desktop app or, where that cannot run, the same window in a browser.
 import { spawn } from 'node:child_process'
-import { findElectron, hasDisplay, sandboxFlags } from './electron.mjs'
+import { findElectron, hasDisplay, sandboxAdvice, sandboxFlags } from './electron.mjs'
 import { load, root, say, setUp } from './steps.mjs'
 
 /** A failure this soon means that Electron cannot run here, not that the app crashed. */
@@ -8,7 +8,7 @@ const STARTING_MS = 10_000
 
 /** @param {string} reason */
 function serveInstead(reason) {
-  say(`${reason}, so Foldwise will run in a browser instead.`)
+  say(`${reason}\nFoldwise will run in a browser instead.`)
   process.argv.splice(2, Infinity, 'serve')
   load('./out/electron/cli.cjs')
 }
@@ -25,8 +25,9 @@ function openApp(electron) {
   process.on('SIGINT', passOn).on('SIGTERM', passOn)
   app.on('error', (error) => say(error.message))
   app.on('close', (code) => {
-    if (code !== 0 && !wasInterrupted && Date.now() - startedAt < STARTING_MS) serveInstead('Electron did not start')
-    else process.exitCode = code ?? 1
+    if (code !== 0 && !wasInterrupted && Date.now() - startedAt < STARTING_MS) {
+      serveInstead(`Electron did not start.${sandboxAdvice(electron)}`)
+    } else process.exitCode = code ?? 1
   })
 }
 
@@ -34,8 +35,11 @@ await setUp()
 if (hasDisplay()) {
   say('Electron: starting; the first time, it has to be downloaded')
   const electron = findElectron()
-  if (electron) openApp(electron)
-  else serveInstead('Electron could not be downloaded')
+  /** @type {typeof import('./native/main')} */
+  const { checkInElectron } = load('./out/electron/setup.cjs')
+  const fault = electron.fault ?? (await checkInElectron())
+  if (fault) serveInstead(fault)
+  else if (electron.path) openApp(electron.path)
 } else {
-  serveInstead('There is no display')
+  serveInstead('There is no display.')
 }

@@ -17,10 +17,9 @@ export async function prepareTests() {
   }
   await setUp()
   const canShow = hasDisplay() || spawnSync('xvfb-run', ['--help']).status === 0
-  env.FOLDWISE_TEST_ELECTRON = (canShow && findElectron()) || ''
-  say(
-    `Electron: ${env.FOLDWISE_TEST_ELECTRON || (canShow ? 'could not be downloaded' : 'there is no display and no xvfb-run')}`,
-  )
+  const { path, fault } = canShow ? findElectron() : { path: undefined, fault: 'there is no display and no xvfb-run' }
+  env.FOLDWISE_TEST_ELECTRON = path ?? ''
+  say(`Electron: ${path ?? fault}`)
 }
 
 /** Runs a Node script, on a virtual display if it needs one. @param {string[]} args @returns {boolean} whether it passed */

@@ -34,13 +34,15 @@ export interface SystemReport {
     source: string | null
     folder: string | null
     attempts: Attempt[]
+    /** The executables that it has just been tried in. */
+    checkedIn: string[]
     /** A working CPU build: the installed app's own, or one that the set-up fetched. */
     isUsual: boolean
     /** Why there is no native library, and how to mend that. */
     notice: string | null
   }
-  /** `usable` has the numbers of the cards that a run may take. */
-  gpu: { cards: Card[]; inUse: boolean; usable: number[]; explanation: string }
+  /** `usable` has the numbers of the cards that a run may take. `hasBuild`: TensorFlow has a GPU build for this platform. */
+  gpu: { cards: Card[]; inUse: boolean; usable: number[]; explanation: string; hasBuild: boolean }
   /** Null unless a cluster answers. */
   slurm: { partitions: string[] } | null
   workspace: {

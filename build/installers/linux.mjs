@@ -11,6 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { appArmorProfile } from '../electron.mjs'
 import { root, say } from '../steps.mjs'
 import { LINUX_EXECUTABLE } from './config.mjs'
 
@@ -32,6 +33,26 @@ Terminal=false
 Categories=Science;
 StartupWMClass=Foldwise
 `
+
+const PROFILE = { shipped: `${HOME}/apparmor-profile`, installed: '/etc/apparmor.d/foldwise' }
+
+/** The profile is installed only where AppArmor can read it, since an older one would then fail at every boot. */
+export const MAINTAINER_SCRIPTS = {
+  postinst: `#!/bin/sh
+set -e
+if apparmor_parser --skip-kernel-load --skip-cache "$DPKG_ROOT${PROFILE.shipped}" >/dev/null 2>&1; then
+  [ -e "$DPKG_ROOT${PROFILE.installed}" ] || ln -sf ${PROFILE.shipped} "$DPKG_ROOT${PROFILE.installed}"
+  apparmor_parser --replace "$DPKG_ROOT${PROFILE.shipped}" >/dev/null 2>&1 || true
+fi
+`,
+  prerm: `#!/bin/sh
+set -e
+if [ "$1" = remove ] && [ -L "$DPKG_ROOT${PROFILE.installed}" ]; then
+  apparmor_parser --remove "$DPKG_ROOT${PROFILE.shipped}" >/dev/null 2>&1 || true
+  rm "$DPKG_ROOT${PROFILE.installed}"
+fi
+`,
+}
 
 /** The newest glibc that the parts compiled here ask for. @param {string} app */
 function glibcNeeded(app) {
@@ -66,6 +87,9 @@ function makeDeb(app, tree, deb, architecture, { version, description }) {
       .map(([key, value]) => `${key}: ${value}\n`)
       .join(''),
   )
+  for (const [name, script] of Object.entries(MAINTAINER_SCRIPTS)) {
+    writeFileSync(place(`DEBIAN/${name}`), script, { mode: 0o755 })
+  }
   renameSync(app, place(HOME))
   symlinkSync(`${HOME}/bin/foldwise`, place('usr/bin/foldwise'))
   writeFileSync(place('usr/share/applications/foldwise.desktop'), desktopEntry('foldwise', description))
@@ -84,6 +108,7 @@ export function packageForLinux(dist, about) {
   renameSync(join(dist, process.arch === 'x64' ? 'linux-unpacked' : `linux-${process.arch}-unpacked`), app)
   copyFileSync(join(root, 'build', 'icon.png'), join(app, 'foldwise.png'))
   writeFileSync(join(app, 'foldwise.desktop'), desktopEntry(`${HOME}/foldwise.png`, about.description))
+  writeFileSync(join(app, 'apparmor-profile'), appArmorProfile('foldwise', `${HOME}/${LINUX_EXECUTABLE}`))
   say('Packing the .tar.gz')
   execFileSync('tar', ['--owner=0', '--group=0', '--mode=go-w,a+rX', '-czf', tarball, '-C', dist, name])
   if (spawnSync('dpkg-deb', ['--version']).status !== 0) {

@@ -13,7 +13,7 @@ import {
 } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { basename, join, relative } from 'node:path'
-import { remove } from '#electron/files/disk'
+import { removeTemporary } from '#electron/files/disk'
 import { BORROWED } from '#electron/runtime/bind'
 import { BUNDLE_FILES } from '#electron/runtime/bundled'
 import { circumstancesOf, firstThatWorks, type InstallOptions } from '#electron/runtime/install'
@@ -93,6 +93,6 @@ export async function bundleTensorflow(target: string, options: InstallOptions):
     writeFileSync(join(target, BUNDLE_FILES.version), `${version}\n`)
     if (mapsLargeBlocks) writeFileSync(join(target, BUNDLE_FILES.mapsLargeBlocks), '')
   } finally {
-    remove(scratch)
+    removeTemporary(scratch)
   }
 }

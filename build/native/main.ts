@@ -2,7 +2,8 @@
 import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { childLauncher } from '#electron/process/child-launcher'
-import { installTensorflow, type InstallOptions } from '#electron/runtime/install'
+import { findAppExecutable } from '#electron/runtime/app-executable'
+import { checkInApp, installTensorflow, isCurrent, type InstallOptions } from '#electron/runtime/install'
 import { readNativeRecord, whyNotNative } from '#electron/runtime/native'
 import { cacheFolder } from '#electron/runtime/places'
 import { runsShippedSqlite } from '#electron/store/sqlite'
@@ -21,6 +22,12 @@ function installOptions(named = process.env.FOLDWISE_TENSORFLOW): InstallOptions
 
 export const bundleNative = (target: string): Promise<void> => bundleTensorflow(target, installOptions())
 
+/** Why the desktop app could not train, if Electron is here and there is a reason. */
+export async function checkInElectron(): Promise<string | undefined> {
+  const app = findAppExecutable(import.meta.dirname, process.env)
+  return app && checkInApp(app, installOptions())
+}
+
 export async function setUpNative(args: string[]): Promise<void> {
   const options = { tensorflow: { type: 'string' }, fresh: { type: 'boolean' }, quiet: { type: 'boolean' } } as const
   const { tensorflow, fresh, quiet } = parseArgs({ args, options }).values
@@ -35,7 +42,8 @@ export async function setUpNative(args: string[]): Promise<void> {
   }
 
   // The CLI does not try failed sources again at every command; the commands that need TensorFlow say what is wrong.
-  if (quiet && readNativeRecord(cacheFolder())) return
+  const earlier = readNativeRecord(cacheFolder())
+  if (quiet && earlier && isCurrent(earlier, import.meta.dirname)) return
   const record = await installTensorflow({ ...installOptions(tensorflow), fresh })
   const { installed } = record
   say(
@@ -43,4 +51,6 @@ export async function setUpNative(args: string[]): Promise<void> {
       ? `TensorFlow: ${installed.version} from ${installed.source}\n`
       : `Warning: ${javascriptNotice(whyNotNative(record))}\n`,
   )
+  const fault = quiet ? undefined : await checkInElectron()
+  if (fault) say(`Warning: ${fault}\n`)
 }

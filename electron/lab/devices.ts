@@ -6,6 +6,7 @@ import { listSome } from '#shared/format'
 import type { Card } from '#shared/system'
 import { findCards, visibleCards } from '../runtime/gpus'
 import { checkInstalled, readNativeRecord, type Installed, type NativeRecord } from '../runtime/native'
+import { whyNoGpuBuild } from '../runtime/sources'
 import { checkCluster, partitionLister } from './cluster/checks'
 import type { Host } from './host'
 
@@ -23,6 +24,7 @@ async function whyNoGpu(
   cards: Card[],
   visible: Card[],
 ): Promise<string | undefined> {
+  if (whyNoGpuBuild() && installed?.isCudaBuild !== null) return whyNoGpuBuild()
   if (cards.length === 0) {
     return 'No NVIDIA card was found (nvidia-smi is missing or lists none). If this machine has one, install its driver, then switch to a GPU build ("runtime gpu").'
   }

@@ -1,4 +1,5 @@
 import type { Launcher } from '../process/launcher'
+import type { AppExecutable } from '../runtime/app-executable'
 import type { Archive } from '../runtime/archive'
 
 /** All that the lab knows of the program it lives in. */
@@ -8,6 +9,8 @@ export interface Host {
   /** The folder of the built app. */
   built: string
   launcher: Launcher
+  /** Where the desktop app's trainers would run, if that is not this executable and checks should cover it. */
+  app?: AppExecutable
   env: NodeJS.ProcessEnv
   cores: number
   /** Instead of TensorFlow's own. */

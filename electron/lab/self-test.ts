@@ -1,4 +1,5 @@
 // Holds each device that a run would use against the CPU's plain kernels, in a process of its own for each model.
+// That is the desktop app's executable wherever there is one, since its allocator is the stricter.
 import { sum } from '#shared/arrays'
 import { InputError, messageOf } from '#shared/errors'
 import { TOLERANCES, type FamilyName, type SelfTestRow, type TrialSteps } from '#shared/self-test'
@@ -45,12 +46,12 @@ export async function selfTest(
   const native = { binding: installed.binding }
   const steps = async (kernels: 'tuned' | 'plain', cards: readonly Card[]): Promise<TrialSteps> => {
     const card = cards.map(({ id }) => id).join() || null
-    const env = trainerEnvironment(host.env, installed, { threads: host.cores, card })
+    const env = trainerEnvironment(host.env, installed, { threads: host.cores, card, isInElectron: host.app && true })
     const job = { model, native, kernels, towers: Math.max(1, cards.length) }
     const question: TrainerCommand = { kind: 'self-test', job }
     const signal = AbortSignal.any([closing, AbortSignal.timeout(TIMEOUT_MS)])
     const taken = await ask<TrialSteps>(
-      host.launcher,
+      (host.app ?? host).launcher,
       { kind: 'trainer', title: 'Foldwise self-test', env },
       question,
       signal,

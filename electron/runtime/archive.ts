@@ -1,11 +1,11 @@
 // TensorFlow's own builds of its C library.
 import { createHash } from 'node:crypto'
-import { createWriteStream, existsSync, mkdirSync, renameSync } from 'node:fs'
-import { join } from 'node:path'
+import { createWriteStream, existsSync, mkdirSync, mkdtempSync } from 'node:fs'
+import { join, win32 } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { messageOf } from '#shared/errors'
 import { formatBytes } from '#shared/format'
-import { remove } from '../files/disk'
+import { removeTemporary, rename } from '../files/disk'
 import { runProgram } from './programs'
 
 export interface Archive {
@@ -53,13 +53,25 @@ export const ARCHIVES: readonly Archive[] = [
 const MOST_BYTES = 2 * 2 ** 30
 const REPORT_EVERY_BYTES = 25 * 2 ** 20
 
-async function download(
-  { url, sha256 }: Archive,
-  file: string,
-  say: (text: string) => void,
-  signal?: AbortSignal,
-): Promise<void> {
-  const response = await fetch(url, { signal }).catch((error: unknown) => {
+interface Fetching {
+  env: NodeJS.ProcessEnv
+  say: (text: string) => void
+  signal?: AbortSignal
+}
+
+/** The one that comes with Windows opens a zip. Git's, which may be first on PATH, does not, and takes C: for a host. */
+export const tarFor = (env: NodeJS.ProcessEnv, platform = process.platform): string =>
+  platform === 'win32' ? win32.join(env.SystemRoot ?? 'C:\\Windows', 'System32', 'tar.exe') : 'tar'
+
+async function download({ url, sha256 }: Archive, file: string, { env, say, signal }: Fetching): Promise<void> {
+  // Node's own fetch ignores a proxy.
+  const { EnvHttpProxyAgent, fetch } = await import('undici')
+  const dispatcher = new EnvHttpProxyAgent({
+    httpProxy: env.http_proxy ?? env.HTTP_PROXY ?? '',
+    httpsProxy: env.https_proxy ?? env.HTTPS_PROXY ?? '',
+    noProxy: env.no_proxy ?? env.NO_PROXY ?? '',
+  })
+  const response = await fetch(url, { signal, dispatcher }).catch((error: unknown) => {
     throw new Error(`the download did not start (${messageOf((error as Error).cause ?? error)})`)
   })
   if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`)
@@ -82,22 +94,18 @@ async function download(
 }
 
 /** Nothing is unpacked before its hash is known to be right. */
-export async function fetchArchive(
-  archive: Archive,
-  parent: string,
-  say: (text: string) => void,
-  signal?: AbortSignal,
-): Promise<string> {
+export async function fetchArchive(archive: Archive, parent: string, fetching: Fetching): Promise<string> {
   const folder = join(parent, `archive-${archive.sha256.slice(0, 12)}`)
   if (existsSync(folder)) return folder
-  const aside = `${folder}.${process.pid}.part`
+  mkdirSync(parent, { recursive: true })
+  const aside = mkdtempSync(`${folder}.part-`)
   try {
-    mkdirSync(join(aside, 'unpacked'), { recursive: true })
-    await download(archive, join(aside, 'download'), say, signal)
-    await runProgram('tar', ['-xf', join(aside, 'download'), '-C', join(aside, 'unpacked')])
-    renameSync(join(aside, 'unpacked'), folder)
+    mkdirSync(join(aside, 'unpacked'))
+    await download(archive, join(aside, 'download'), fetching)
+    await runProgram(tarFor(fetching.env), ['-xf', 'download', '-C', 'unpacked'], { cwd: aside })
+    rename(join(aside, 'unpacked'), folder)
     return folder
   } finally {
-    remove(aside)
+    removeTemporary(aside)
   }
 }

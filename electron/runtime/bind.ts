@@ -3,6 +3,7 @@ import { copyFileSync, existsSync, mkdirSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { BUNDLE_FILES, bundledTensorflow } from './bundled'
 import { compileBinding } from './compile-binding'
+import { findGyp } from './gyp'
 import type { Installed } from './native'
 import { findCompiler, type RunOptions } from './programs'
 
@@ -11,7 +12,9 @@ export const BORROWED = ['libstdc++.so.6', 'libgcc_s.so.1']
 
 /** Throws if this program could not bind to any TensorFlow, so that none is downloaded in vain. */
 export function checkCanBind(env: NodeJS.ProcessEnv): void {
-  if (process.platform !== 'win32' && !bundledTensorflow()) findCompiler(env)
+  if (bundledTensorflow()) return
+  if (process.platform === 'win32') findGyp(env)
+  else findCompiler(env)
 }
 
 /** An installed app has no compiler, and needs none: its binding uses only TensorFlow's stable C API. */

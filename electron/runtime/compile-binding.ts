@@ -1,8 +1,10 @@
 // Compiles tfjs-node-gpu's binding against a current TensorFlow. The package's own installer pins one from 2022.
-import { copyFileSync, readdirSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
+import { sha256Of } from '../files/disk'
 import { BUNDLE_FILES } from './bundled'
+import { compileWithGyp } from './gyp'
 import { findCompiler, runProgram, type RunOptions } from './programs'
 
 const IS_LINUX = process.platform === 'linux'
@@ -13,40 +15,35 @@ const SOURCES = [
   ...(IS_LINUX_X64 ? ['callers-thread.cc'] : []),
 ]
 
+/** The binding frees arrays with scalar `delete`. Told the wrong size, Electron's allocator would end the process. */
+const FLAGS = ['-O2', '-shared', '-fPIC', '-fno-sized-deallocation', '-DNAPI_VERSION=8']
+
+/** Differs whenever a binding that was compiled earlier must be compiled again. */
+export const recipeOf = (built: string): string =>
+  sha256Of([...FLAGS, ...SOURCES.map((name) => readFileSync(join(built, 'binding', name)))])
+
 export const packageFolder = (name: string): string =>
   dirname(createRequire(import.meta.filename).resolve(`${name}/package.json`))
 
 export const nodeApiFlags = (): string[] => [
-  ...['-O2', '-shared', '-fPIC', '-DNAPI_VERSION=8', `-I${join(packageFolder('node-api-headers'), 'include')}`],
+  ...FLAGS,
+  `-I${join(packageFolder('node-api-headers'), 'include')}`,
   ...(process.platform === 'darwin' ? ['-undefined', 'dynamic_lookup'] : []),
 ]
-
-/** On Windows, npm's node-gyp knows where Visual Studio is, and adds the hook that lets Electron load an addon. */
-async function compileWithGyp(
-  sources: string[],
-  tensorflow: string,
-  binding: string,
-  options: RunOptions,
-): Promise<void> {
-  const [folder, gyp] = [dirname(binding), options.env?.npm_config_node_gyp]
-  if (!gyp) throw new Error('node-gyp was not found; run the set-up through npm')
-  const target = {
-    target_name: 'binding',
-    sources,
-    defines: ['NAPI_VERSION=8', 'COMPILER_MSVC'],
-    include_dirs: [join(tensorflow, 'include')],
-    libraries: [join(tensorflow, 'lib', 'tensorflow.lib')],
-  }
-  writeFileSync(join(folder, 'binding.gyp'), JSON.stringify({ targets: [target] }))
-  await runProgram(process.execPath, [gyp, 'rebuild'], { ...options, cwd: folder })
-  copyFileSync(join(folder, 'build', 'Release', 'binding.node'), binding)
-}
 
 /** `built` is the folder of the built app, which has the binding's sources. */
 export function compileBinding(built: string, tensorflow: string, binding: string, options: RunOptions): Promise<void> {
   const sources = SOURCES.map((name) => join(built, 'binding', name))
-  if (process.platform === 'win32') return compileWithGyp(sources, tensorflow, binding, options)
   const lib = join(tensorflow, 'lib')
+  if (process.platform === 'win32') {
+    const includes = [join(tensorflow, 'include')]
+    const libraries = [join(lib, 'tensorflow.lib')]
+    return compileWithGyp(
+      { sources: sources.map((path) => [path]), defines: ['COMPILER_MSVC'], includes, libraries },
+      binding,
+      options,
+    )
+  }
   const hasFramework = readdirSync(lib).some((name) => name.startsWith('libtensorflow_framework.'))
   const beside = `${process.platform === 'darwin' ? '@loader_path' : '$ORIGIN'}/${BUNDLE_FILES.tensorflow}`
   const link = [`-L${lib}`, '-ltensorflow', ...(hasFramework ? ['-ltensorflow_framework'] : [])]

@@ -17,8 +17,11 @@ const installedSchema = z.object({
   version: z.string(),
   /** Null for a folder that the user named. */
   isCudaBuild: z.boolean().nullable(),
-  /** Undefined for a binding that was made without large-blocks.cc. */
-  mapsLargeBlocks: z.boolean().optional(),
+  mapsLargeBlocks: z.boolean().default(false),
+  /** Of the sources and flags that the binding was compiled from. */
+  recipe: z.string().optional(),
+  /** The Electron that it has been checked in, besides the executable that set it up. */
+  worksIn: z.string().optional(),
 })
 
 const recordSchema = z.object({
@@ -69,16 +72,18 @@ export interface Placement {
   threads: number
   /** The GPUs' ids, null to keep off them, or undefined for those that Slurm will give. */
   card: string | null | undefined
+  /** By default, as this process is. */
+  isInElectron?: boolean
 }
 
 /**
  * A pool keeps freed tensors for the next step, where the system's allocator hands them back and each page faults again.
  * But it grows past what Electron allows at once, so there it needs the binding's help. oneDNN has one unless told otherwise.
  */
-function poolEnvironment(mapsLargeBlocks = false): NodeJS.ProcessEnv {
+function poolEnvironment(mapsLargeBlocks: boolean, isInElectron: boolean): NodeJS.ProcessEnv {
   const pool = { TF_CPU_ALLOCATOR_USE_BFC: 'true' }
-  if (!process.versions.electron) return pool
-  return mapsLargeBlocks ? { ...pool, FOLDWISE_LARGE_BLOCKS: 'map' } : { TF_ONEDNN_USE_SYSTEM_ALLOCATOR: '1' }
+  if (mapsLargeBlocks) return { ...pool, FOLDWISE_LARGE_BLOCKS: 'map' }
+  return isInElectron ? { TF_ONEDNN_USE_SYSTEM_ALLOCATOR: '1', FOLDWISE_LARGE_BLOCKS: 'avoid' } : pool
 }
 
 function gpuEnvironment(base: NodeJS.ProcessEnv, library: string | undefined): NodeJS.ProcessEnv {
@@ -102,14 +107,14 @@ function gpuEnvironment(base: NodeJS.ProcessEnv, library: string | undefined): N
 export function trainerEnvironment(
   base: NodeJS.ProcessEnv,
   native: (Pick<Installed, 'libraries'> & Partial<Installed>) | null,
-  { threads, card }: Placement,
+  { threads, card, isInElectron = Boolean(process.versions.electron) }: Placement,
 ): NodeJS.ProcessEnv {
   const searchPath = process.platform === 'win32' ? 'PATH' : 'LD_LIBRARY_PATH'
   return {
     TF_CPP_MIN_LOG_LEVEL: '1',
     // TensorFlow leaves oneDNN off on AMD processors, where it is faster too.
     TF_ENABLE_ONEDNN_OPTS: '1',
-    ...poolEnvironment(native?.mapsLargeBlocks),
+    ...poolEnvironment(native?.mapsLargeBlocks ?? false, isInElectron),
     ...base,
     ...(native && { [searchPath]: [native.libraries, base[searchPath]].filter(Boolean).join(delimiter) }),
     TF_NUM_INTRAOP_THREADS: String(threads),

@@ -2,12 +2,12 @@
 import { resolve } from 'node:path'
 import { InputError } from '#shared/errors'
 import type { RuntimeChoice } from '#shared/system'
-import { expandHome, remove } from '../files/disk'
+import { expandHome, removeFile } from '../files/disk'
 import { bundledTensorflow } from './bundled'
 import { findCards, visibleCards } from './gpus'
 import { circumstancesOf, firstThatWorks, type InstallOptions } from './install'
 import { recordPath, writeNativeRecord } from './native'
-import { sourcesFor } from './sources'
+import { sourcesFor, whyNoGpuBuild } from './sources'
 
 /** `beforeCommit` may refuse at the last moment. */
 export async function switchTensorflow(
@@ -16,8 +16,10 @@ export async function switchTensorflow(
   beforeCommit: () => void,
 ): Promise<void> {
   const { cache, env } = options
-  if (choice.to === 'cpu' && bundledTensorflow()) return remove(recordPath(cache))
+  if (choice.to === 'cpu' && bundledTensorflow()) return removeFile(recordPath(cache))
 
+  const obstacle = choice.to === 'gpu' && whyNoGpuBuild(options.platform)
+  if (obstacle) throw new InputError(obstacle)
   const cards = await findCards(env)
   const card = choice.to === 'gpu' ? visibleCards(cards, env).at(0) : undefined
   if (choice.to === 'gpu' && !card) {

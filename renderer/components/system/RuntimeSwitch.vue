@@ -35,7 +35,9 @@ const switchTo = (choice: RuntimeChoice): Promise<void> =>
     <p v-for="(line, index) in lines?.slice(-4)" :key="index">{{ line }}</p>
   </div>
   <div v-else class="row">
-    <button v-if="!gpu.inUse" type="button" @click="switchTo({ to: 'gpu' })">Switch to a GPU build</button>
+    <button v-if="gpu.hasBuild && !gpu.inUse" type="button" @click="switchTo({ to: 'gpu' })">
+      Switch to a GPU build
+    </button>
     <PickButton
       kind="folder"
       label="Switch to a build in a folder…"

@@ -2,14 +2,20 @@
 import { execFileSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
 import { once } from 'node:events'
-import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
+import { connect } from 'node:net'
 import { join } from 'node:path'
+import { pipeline } from 'node:stream'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { childLauncher } from '#electron/process/child-launcher'
-import { installTensorflow } from '#electron/runtime/install'
+import { findAppExecutable } from '#electron/runtime/app-executable'
+import { fetchArchive } from '#electron/runtime/archive'
+import { checkInApp, installTensorflow, renewCopiedBinding } from '#electron/runtime/install'
 import { readNativeRecord, writeNativeRecord } from '#electron/runtime/native'
 import { findProgram } from '#electron/runtime/programs'
+import { commandLine } from '../../support/cli'
+import { folderWith } from '../../support/data'
 import { fakePrograms, TWO_CARDS } from '../../support/lab'
 import { BUILT, lacksNative, native, scratch } from '../../support/setting'
 
@@ -57,10 +63,82 @@ describe.skipIf(lacksNative() || process.platform !== 'linux')('native TensorFlo
     expect(await install({ cache, tools: [] })).toEqual(record)
 
     // A binding of an earlier release is made again if it can be, and kept if not.
-    const { mapsLargeBlocks, ...earlier } = record.installed
+    const { recipe, ...earlier } = record.installed
     writeNativeRecord(cache, { ...record, installed: earlier })
     expect((await install({ cache, tools: [] })).installed).toEqual(earlier)
-    expect((await install({ cache })).installed).toMatchObject({ folder: native.folder, mapsLargeBlocks })
+    const { installed } = await install({ cache })
+    expect(installed).toMatchObject({ folder: native.folder, recipe })
+    expect(installed.binding).not.toBe(earlier.binding)
+  })
+
+  test('has a binding that never tells the allocator a size, since it would tell a wrong one', () => {
+    const imported = execFileSync('nm', ['--dynamic', '--undefined-only', '--demangle', native.binding]).toString()
+    expect(imported).toContain('operator delete(void*)')
+    expect(imported).not.toMatch(/operator delete(\[\])?\(void\*, unsigned long/)
+  })
+
+  test("has its binding renewed by an installed app's upgrade", () => {
+    const cache = scratch()
+    const app = folderWith({ 'native/version': '2', 'native/binding.node': 'new', 'switched/binding.node': 'old' })
+    cpSync(join(BUILT, 'binding'), join(app, 'electron', 'binding'), { recursive: true })
+    const installed = { ...native, binding: join(app, 'switched', 'binding.node'), recipe: undefined }
+    writeNativeRecord(cache, { installed, attempts: [], namedFolder: null, hadDriver: true })
+    renewCopiedBinding({ built: join(app, 'electron'), cache })
+    expect(readFileSync(installed.binding, 'utf8')).toBe('new')
+  })
+
+  test("is checked in the app's own executable, where it may fail though it works in Node", async () => {
+    const [cache, root] = [scratch(), folderWith({ 'node_modules/electron/package.json': '{}' })]
+    writeNativeRecord(cache, { installed: native, attempts: [], namedFolder: null, hadDriver: false })
+    const electron = '[ "$1" = --print ] && echo 45.0.0 && exit; kill -TRAP $$'
+    const env = { ...process.env, ELECTRON_OVERRIDE_DIST_PATH: fakePrograms({ electron }) }
+    const app = findAppExecutable(join(root, 'out', 'electron'), env)
+    expect(await checkInApp(app, { cache, env })).toMatch(/not in Electron 45\.0\.0.*a check in native code failed/)
+
+    const cli = commandLine(scratch(), env)
+    const { tensorflow, selfTest } = JSON.parse((await cli.run(['doctor', '--self-test', 'mlp', '--json'])).stdout)
+    expect(tensorflow.notice).toContain('not in Electron 45.0.0')
+    expect(selfTest).toMatchObject([{ ok: false, error: expect.stringContaining('SIGTRAP') }])
+  })
+
+  test('is not taken from a CUDA environment that was made with fewer packages', async () => {
+    const [cache, log] = [scratch(), join(scratch(), 'calls')]
+    const folder = join(cache, 'tensorflow', 'conda-2.19.1-cuda')
+    mkdirSync(folder, { recursive: true })
+    writeFileSync(join(folder, '.complete'), '')
+    const installed = { ...native, folder, source: 'conda-forge, CUDA build', isCudaBuild: true, recipe: undefined }
+    writeNativeRecord(cache, { installed, attempts: [], namedFolder: null, hadDriver: true })
+    const conda = `echo "$*" >> ${log}; mkdir -p "$4" && ln -s "${native.folder}/lib" "${native.folder}/include" "$4"`
+    const record = await install({ cache, scripts: { conda } })
+    expect(record.installed).toMatchObject({ isCudaBuild: true, folder: expect.stringMatching(/cuda-\w{8}$/) })
+    expect(readFileSync(log, 'utf8')).toMatch(/ cuda-cupti .* nccl /)
+  })
+
+  test('is fetched beside a folder of its usual name that Foldwise did not begin', async () => {
+    const cache = folderWith({ 'tensorflow/conda-2.19.1-cpu/mine.txt': 'kept' })
+    await install({ cache, scripts: { conda: 'exit 1' } })
+    expect(readFileSync(join(cache, 'tensorflow/conda-2.19.1-cpu/mine.txt'), 'utf8')).toBe('kept')
+  })
+
+  test("is not taken from TensorFlow's own CUDA archive for a card that is too new for it", async () => {
+    const scripts = { 'nvidia-smi': `case "$1" in *compute_cap) echo 12.0;; *) ${TWO_CARDS['nvidia-smi']};; esac` }
+    const archives = [{ ...(await servedArchive()), isCudaBuild: true }]
+    expect((await install({ scripts, archives })).attempts.at(-1).detail).toContain('RTX 50')
+  })
+
+  test('is downloaded through the proxy that the environment names', async () => {
+    const [archive, tunnels] = [await servedArchive(), []]
+    const proxy = createServer().listen(0, '127.0.0.1')
+    proxy.on('connect', ({ url }, client) => {
+      tunnels.push(url)
+      client.write('HTTP/1.1 200 OK\r\n\r\n')
+      pipeline(client, connect(new URL(archive.url).port, '127.0.0.1'), client, () => undefined)
+    })
+    await once(proxy, 'listening')
+    onTestFinished(() => proxy.close().closeAllConnections())
+    const env = { HTTP_PROXY: `http://127.0.0.1:${proxy.address().port}` }
+    expect(readdirSync(await fetchArchive(archive, scratch(), { env, say() {} }))).toEqual(['include', 'lib'])
+    expect(tunnels).toEqual([new URL(archive.url).host])
   })
 
   test("with a driver, comes from conda-forge's CUDA build or, failing that, its CPU build", async () => {
