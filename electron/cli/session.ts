@@ -2,13 +2,16 @@
 import type { Command } from 'commander'
 import { clientFor, type Api } from '#shared/api'
 import { isDecimal } from '#shared/csv'
+import type { Host } from '../lab/host'
 import { hostWith, openLab, type Lab } from '../lab/lab'
 import { childLauncher } from '../process/child-launcher'
 
 export const EXIT = { done: 0, failed: 1, badInput: 2, stopped: 130 } as const
 
+export const cliHost = (): Host => hostWith(childLauncher(import.meta.dirname))
+
 export async function withLab<Value>(work: (api: Api, lab: Lab) => Promise<Value>): Promise<Value> {
-  const lab = openLab(hostWith(childLauncher(import.meta.dirname)))
+  const lab = openLab(cliHost())
   try {
     await lab.askSlurm()
     return await work(clientFor(lab.call), lab)

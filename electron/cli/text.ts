@@ -37,7 +37,9 @@ import { describeCard, type SystemReport } from '#shared/system'
 const MOST_CLASSES_IN_MATRIX = 20
 
 export function columns(rows: readonly (readonly string[])[]): string {
-  const widths = rows[0].map((_, column) => rows.reduce((most, row) => Math.max(most, row[column].length), 0))
+  // A short row ends in a remark, which takes no part in the widths.
+  const whole = rows.filter(({ length }) => length === rows[0].length)
+  const widths = rows[0].map((_, column) => whole.reduce((most, row) => Math.max(most, row[column].length), 0))
   return rows
     .map((row) =>
       row
@@ -212,7 +214,7 @@ export function systemText({ versions, platform, cpu, tensorflow, gpu, slurm, wo
     [
       'TensorFlow',
       tensorflow.version
-        ? `${tensorflow.version}, native, in ${tensorflow.folder}`
+        ? `${tensorflow.version}, native, in ${tensorflow.folder}; tried in ${tensorflow.checkedIn.join(' and ')}`
         : 'not native; the JavaScript back end is used',
     ],
     ...tensorflow.attempts.map(({ source, ok, detail }) => ['', `${ok ? 'Used' : 'Not used'}: ${source}: ${detail}`]),

@@ -9,6 +9,7 @@ import { SEGMENT_FILES } from '#shared/volumes'
 import { diskFullMessage, remove } from '../files/disk'
 import type { Launcher } from '../process/launcher'
 import { findCards } from '../runtime/gpus'
+import { renewCopiedBinding } from '../runtime/install'
 import { cacheFolder, workspaceFolder } from '../runtime/places'
 import { listDatasets } from '../store/datasets'
 import { readHistograms, readNorms } from '../store/histograms'
@@ -89,6 +90,7 @@ export const hostWith = (launcher: Launcher, env = process.env): Host => ({
 
 export function openLab(host: Host): Lab {
   const workspace = new Workspace(host.workspace)
+  renewCopiedBinding(host)
   const { db } = workspace
   const [library, devices, supervisor] = [
     new Library(workspace, host),
@@ -192,7 +194,7 @@ export function openLab(host: Host): Lab {
     },
     readSamples: ({ id, page, limit }) => library.plots(id, page, limit),
     listVolumes: ({ id }) => library.volumes(id),
-    readSystem: () => describeSystem(host, workspace, devices),
+    readSystem: () => describeSystem(host, devices),
     readCards: () => findCards(host.env),
     selfTest: ({ model }) => selfTest(host, devices, model, closing.signal),
     identifyPath: ({ path }) => identifyPath(path),

@@ -4,11 +4,19 @@ import { messageOf } from '#shared/errors'
 import { javascriptNotice, type SystemReport } from '#shared/system'
 import { sizeOf } from '../files/disk'
 import { findCards } from '../runtime/gpus'
+import { failsInApp } from '../runtime/install'
 import { checkInstalled, whyNotNative, type NativeRecord } from '../runtime/native'
+import { whyNoGpuBuild } from '../runtime/sources'
 import { hostVersions } from '../runtime/version'
-import type { Workspace } from '../store/workspace'
+import { nearestExisting, sqliteVersion } from '../store/examine'
+import { Layout } from '../store/layout'
+import { isNetworkDisk } from '../store/network-disk'
 import type { Devices } from './devices'
 import type { Host } from './host'
+
+const OWN_EXECUTABLE = process.versions.electron
+  ? `Electron ${process.versions.electron}`
+  : `Node ${process.versions.node}`
 
 /** Tries the library again instead of trusting the record. */
 async function describeTensorflow(host: Host, record: NativeRecord | null): Promise<SystemReport['tensorflow']> {
@@ -17,6 +25,7 @@ async function describeTensorflow(host: Host, record: NativeRecord | null): Prom
     source: installed?.source ?? null,
     folder: installed?.folder ?? null,
     attempts: record?.attempts ?? [],
+    checkedIn: installed ? [OWN_EXECUTABLE, ...(host.app ? [host.app.title] : [])] : [],
   }
   const fallback = (cause: string): SystemReport['tensorflow'] => ({
     backend: 'javascript',
@@ -28,25 +37,50 @@ async function describeTensorflow(host: Host, record: NativeRecord | null): Prom
   if (!installed) return fallback(whyNotNative(record))
   try {
     const { version } = await checkInstalled(host.launcher, host.env, installed, null)
-    return { backend: 'tensorflow', version, ...common, isUsual: installed.isCudaBuild === false, notice: null }
+    const { app } = host
+    const notice = app
+      ? await checkInstalled(app.launcher, host.env, installed, null).then(
+          () => null,
+          (error: unknown) => failsInApp(app.title, error),
+        )
+      : null
+    return { backend: 'tensorflow', version, ...common, isUsual: installed.isCudaBuild === false, notice }
   } catch (error) {
     return fallback(`Native TensorFlow no longer works (${messageOf(error)}).`)
   }
 }
 
-export async function describeSystem(host: Host, workspace: Workspace, devices: Devices): Promise<SystemReport> {
-  const { path, db, databasePath } = workspace
-  const [journal, sqlite] = [db.journal, db.version]
-  const [tensorflow, gpus, cards, partitions, [runBytes, datasetBytes, mainBytes, journalBytes]] = await Promise.all([
+async function describeWorkspace({
+  path,
+  runsFolder,
+  datasetsFolder,
+  databasePath,
+}: Layout): Promise<SystemReport['workspace']> {
+  const [runBytes, datasetBytes, mainBytes, journalBytes] = await Promise.all(
+    [runsFolder, datasetsFolder, databasePath, `${databasePath}-wal`].map(sizeOf),
+  )
+  const disk = nearestExisting(path)
+  const { bavail, bsize } = statfsSync(disk)
+  return {
+    path,
+    journal: isNetworkDisk(disk) ? 'delete' : 'wal',
+    runBytes,
+    datasetBytes,
+    databaseBytes: mainBytes + journalBytes,
+    freeBytes: bavail * bsize,
+  }
+}
+
+export async function describeSystem(host: Host, devices: Devices): Promise<SystemReport> {
+  const [tensorflow, gpus, cards, partitions, workspace] = await Promise.all([
     describeTensorflow(host, devices.native),
     devices.gpus(),
     findCards(host.env),
     devices.partitions().catch(() => null),
-    Promise.all([workspace.runsFolder, workspace.datasetsFolder, databasePath, `${databasePath}-wal`].map(sizeOf)),
+    describeWorkspace(new Layout(host.workspace)),
   ])
-  const { bavail, bsize } = statfsSync(path)
   return {
-    versions: { ...hostVersions(), sqlite },
+    versions: { ...hostVersions(), sqlite: sqliteVersion() },
     platform: `${process.platform}-${process.arch}`,
     cpu: { model: cpus().at(0)?.model.trim() ?? 'unknown', cores: host.cores, memoryBytes: totalmem() },
     tensorflow,
@@ -55,15 +89,9 @@ export async function describeSystem(host: Host, workspace: Workspace, devices: 
       inUse: gpus.usable.length > 0,
       usable: gpus.usable.map(({ index }) => index),
       explanation: gpus.explanation,
+      hasBuild: !whyNoGpuBuild(),
     },
     slurm: partitions && { partitions },
-    workspace: {
-      path,
-      journal,
-      runBytes,
-      datasetBytes,
-      databaseBytes: mainBytes + journalBytes,
-      freeBytes: bavail * bsize,
-    },
+    workspace,
   }
 }

@@ -96,10 +96,6 @@ export class Db {
     return this.connection.pragma('journal_mode', { simple: true }) as string
   }
 
-  get version(): string {
-    return this.all<{ version: string }>('SELECT sqlite_version() AS version')[0].version
-  }
-
   close(): void {
     this.connection.close()
   }

@@ -7,14 +7,15 @@ import { InputError } from '#shared/errors'
 import { FAMILIES, SELF_TEST_COLUMNS, selfTestCells, type FamilyName, type SelfTestRow } from '#shared/self-test'
 import type { RuntimeChoice } from '#shared/system'
 import { statOf } from '../../files/disk'
+import { doctorFor } from '../../lab/doctor'
 import { workspaceFolder } from '../../runtime/places'
 import { RENDERER_FOLDER } from '../../web/assets'
 import { detach, isDetached, reportBack } from '../detach'
 import { DETACH_HELP } from '../follow'
 import { startServer, type RunningServer } from '../serve/server'
 import { tokenOf } from '../serve/token'
-import { answer, EXIT, interruption, tell, unlessInterrupted, withLab } from '../session'
-import { columns, systemText, warningLines } from '../text'
+import { answer, cliHost, EXIT, interruption, tell, unlessInterrupted, withLab } from '../session'
+import { columns, paragraphs, systemText, warningLines } from '../text'
 
 function parsePort(text: string): number {
   if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535) {
@@ -60,18 +61,20 @@ const serve = ({ port, newToken }: ServeOptions, command: Command): Promise<void
     }
   })
 
-const doctor = ({ selfTest }: { selfTest?: true | FamilyName[] }, command: Command): Promise<void> =>
-  withLab(async (api) => {
-    const [system, rows] = [await api.readSystem({}), [] as SelfTestRow[]]
-    if (!selfTest) return answer(command, system, systemText)
-    for (const model of selfTest === true ? keysOf(FAMILIES) : selfTest) {
-      tell(`Testing ${model}…`)
-      rows.push(...(await api.selfTest({ model })))
-    }
-    const table = columns([SELF_TEST_COLUMNS, ...rows.map(selfTestCells)])
-    answer(command, { ...system, selfTest: rows }, () => `${systemText(system)}\n\n${table}`)
-    if (rows.some(({ ok }) => !ok)) process.exitCode = EXIT.failed
-  })
+async function doctor({ selfTest }: { selfTest?: true | FamilyName[] }, command: Command): Promise<void> {
+  const examiner = doctorFor(cliHost())
+  const system = await examiner.readSystem()
+  const text = paragraphs(systemText(system), system.problems.map((problem) => `Problem: ${problem}`).join('\n'))
+  if (!selfTest) return answer(command, system, () => text)
+  const rows: SelfTestRow[] = []
+  for (const model of selfTest === true ? keysOf(FAMILIES) : selfTest) {
+    tell(`Testing ${model} in ${system.tensorflow.checkedIn.at(-1) ?? 'Node'}…`)
+    rows.push(...(await examiner.selfTest(model)))
+  }
+  const table = columns([SELF_TEST_COLUMNS, ...rows.map(selfTestCells)])
+  answer(command, { ...system, selfTest: rows }, () => paragraphs(text, table))
+  if (rows.some(({ ok }) => !ok)) process.exitCode = EXIT.failed
+}
 
 const switchRuntime = (build: string, _: unknown, command: Command): Promise<void> =>
   withLab(async (api, lab) => {
@@ -105,7 +108,7 @@ function openApp(path: string | undefined): void {
 export function addSystemCommands(program: Command): void {
   program
     .command('doctor')
-    .description('say which TensorFlow and which devices are in use, and why')
+    .description('say which TensorFlow and which devices are in use and why, and check the workspace')
     .addOption(
       new Option(
         '--self-test [models...]',

@@ -1,0 +1,73 @@
+// Looks at a workspace without changing it, and without needing it to be sound.
+import { accessSync, constants, existsSync, statSync } from 'node:fs'
+import { dirname } from 'node:path'
+import type { Database } from 'better-sqlite3'
+import { InputError, messageOf } from '#shared/errors'
+import { codeOf } from '../files/disk'
+import { formatOf } from './migrations'
+import { MIGRATIONS } from './schema'
+import { openSqlite } from './sqlite'
+
+export const nearestExisting = (path: string): string =>
+  existsSync(path) || dirname(path) === path ? path : nearestExisting(dirname(path))
+
+/** Of these paths, or of the folders that they would be made in. */
+export function whyNotWritable(paths: readonly string[]): string | undefined {
+  for (const path of paths.map(nearestExisting)) {
+    try {
+      accessSync(path, constants.W_OK)
+    } catch (error) {
+      return `${path} ${codeOf(error) === 'EROFS' ? 'is on a read-only disk' : 'is not yours to write to'}`
+    }
+  }
+  return undefined
+}
+
+export const isEmptyFile = (path: string): boolean => !statSync(path, { throwIfNoEntry: false })?.size
+
+export const isCorruption = (error: unknown): boolean =>
+  /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? '') || /database disk image is malformed/.test(messageOf(error))
+
+export type Examined =
+  | { state: 'empty' }
+  | { state: 'damaged' | 'unreadable'; cause: string }
+  | { state: 'whole'; runs: string[]; damagedRuns: string[] }
+
+const DAMAGED_RUNS = `SELECT id FROM run WHERE NOT (
+    json_valid(tags) AND json_valid(summary) AND json_valid(sparkline) AND json_valid(coalesce(time_left, 'null'))
+    AND json_valid(settings, 8) IS TRUE
+    AND EXISTS (SELECT 1 FROM run_record WHERE run = id AND json_valid(record) AND json_valid(runtime))
+    AND fold_count = (SELECT count(*) FROM fold WHERE run = id AND json_valid(plan) AND json_valid(coalesce(result, 'null'))))`
+
+function examineOpen(db: Database): Examined {
+  if (formatOf(db, MIGRATIONS) === 0) return { state: 'empty' }
+  const verdict = db.pragma('integrity_check(1)', { simple: true }) as string
+  if (verdict !== 'ok') return { state: 'damaged', cause: verdict.replace(/\s+/g, ' ').slice(0, 200) }
+  const idsOf = (sql: string): string[] => db.prepare(sql).pluck().all() as string[]
+  return { state: 'whole', runs: idsOf('SELECT id FROM run'), damagedRuns: idsOf(DAMAGED_RUNS) }
+}
+
+/** Reads all of it. `unreadable` is for one that may well be whole: a newer release's, or one that cannot be opened. */
+export function examineDatabase(path: string): Examined {
+  let db: Database | undefined
+  try {
+    if (isEmptyFile(path)) return { state: 'empty' }
+    db = openSqlite(path, { readonly: true, timeout: 30_000 })
+    return examineOpen(db)
+  } catch (error) {
+    const isDamaged =
+      isCorruption(error) || (!(error instanceof InputError) && /no such (table|column)/.test(messageOf(error)))
+    return { state: isDamaged ? 'damaged' : 'unreadable', cause: messageOf(error).replace(/\.$/, '') }
+  } finally {
+    db?.close()
+  }
+}
+
+export function sqliteVersion(): string {
+  const db = openSqlite(':memory:', {})
+  try {
+    return db.prepare('SELECT sqlite_version()').pluck().get() as string
+  } finally {
+    db.close()
+  }
+}

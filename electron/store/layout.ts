@@ -1,0 +1,60 @@
+// Where things are in a workspace. docs/workspace.md describes them.
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { CODE_FILE } from '#shared/code'
+import { isRunId } from '#shared/run-id'
+import { entriesOf } from '../files/removal'
+
+/** In a run's folder: its rows, from which the database can be made again. */
+export const RUN_COPY_FILE = 'run.json'
+
+export class Layout {
+  readonly databasePath: string
+  readonly runsFolder: string
+  readonly datasetsFolder: string
+  readonly ownersFolder: string
+
+  constructor(readonly path: string) {
+    this.databasePath = join(path, 'foldwise.db')
+    this.runsFolder = join(path, 'runs')
+    this.datasetsFolder = join(path, 'datasets')
+    this.ownersFolder = join(path, 'owners')
+  }
+
+  /** What has to be writable for any work. */
+  get writtenPaths(): string[] {
+    return [this.path, this.databasePath, this.runsFolder, this.datasetsFolder, this.ownersFolder]
+  }
+
+  runFolder(run: string): string {
+    return join(this.runsFolder, run)
+  }
+
+  runCopyPath(run: string): string {
+    return join(this.runFolder(run), RUN_COPY_FILE)
+  }
+
+  /** The run's own copy of a dataset's labels and groups. */
+  labellingFolder(run: string, part: 'data' | 'test'): string {
+    return join(this.runFolder(run), part)
+  }
+
+  codePath(run: string): string {
+    return join(this.runFolder(run), CODE_FILE)
+  }
+
+  foldFolder(run: string, index: number): string {
+    return join(this.runFolder(run), 'folds', String(index))
+  }
+
+  datasetFolder(fingerprint: string): string {
+    return join(this.datasetsFolder, fingerprint)
+  }
+
+  /** The ids of the folders that hold a run, whether the database knows of them or not. */
+  runsOnDisk(): string[] {
+    const holdsRun = (id: string): boolean =>
+      existsSync(this.runCopyPath(id)) || existsSync(join(this.labellingFolder(id, 'data'), 'labels.npy'))
+    return entriesOf(this.runsFolder).flatMap(({ name }) => (isRunId(name) && holdsRun(name) ? name : []))
+  }
+}

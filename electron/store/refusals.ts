@@ -1,0 +1,34 @@
+// Why a workspace, or a run in it, cannot be opened, and what to do.
+import { InputError } from '#shared/errors'
+import { plural } from '#shared/format'
+import type { Layout } from './layout'
+
+/** The window offers the repair for these. */
+export class NeedsRepair extends InputError {}
+
+const REPAIR = `Put a backup in its place, or run "repair" to rebuild it from the runs' folders.`
+
+export const lostDatabase = ({ databasePath, runsFolder }: Layout, runs: number): Error =>
+  new NeedsRepair(
+    `${databasePath} is missing or empty, but ${runsFolder} holds ${plural(runs, 'run')}. Nothing was changed. ${REPAIR}`,
+  )
+
+export const damagedDatabase = (path: string, cause: string): Error =>
+  new NeedsRepair(`${path} is damaged (${cause}). ${REPAIR}`)
+
+export const notWritable = ({ path }: Layout, obstacle: string): Error =>
+  new InputError(
+    `The workspace ${path} cannot be used: ${obstacle}. Mend that, or copy it elsewhere and set FOLDWISE_HOME to the copy.`,
+  )
+
+export const damagedEntry = (id: string): string =>
+  `The database's entry for run ${id} is damaged. "repair" restores it from the run's folder; it can also be deleted.`
+
+/** JSON from one of a run's rows. */
+export function parseStored<Value>(id: string, text: string): Value {
+  try {
+    return JSON.parse(text) as Value
+  } catch {
+    throw new InputError(damagedEntry(id))
+  }
+}
