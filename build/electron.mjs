@@ -27,7 +27,7 @@ export function findElectron(env = process.env) {
   if (path && existsSync(path)) return { path }
   const cause = error?.message ?? /^\w*Error\b.*/m.exec(stderr)?.[0] ?? `there is nothing at ${path}`
   const advice = hasProxy ? 'Check the proxy in HTTPS_PROXY.' : 'Behind a proxy, set HTTPS_PROXY.'
-  return { fault: `Electron could not be downloaded (${cause}). ${advice}` }
+  return { fault: `The download failed (${cause}). ${advice}` }
 }
 
 /** Lets this executable make the user namespaces of Chromium's sandbox. @param {string} name @param {string} executable */
@@ -43,8 +43,7 @@ profile ${name} "${executable.replace(/[\\"*?[\]{}^]/g, '\\$&')}" flags=(unconfi
 export function sandboxAdvice(electron, setting = '/proc/sys/kernel/apparmor_restrict_unprivileged_userns') {
   if (!existsSync(setting) || readFileSync(setting, 'utf8').trim() !== '1') return ''
   const file = '/etc/apparmor.d/foldwise-checkout'
-  return `
-On this system, AppArmor forbids Electron's sandbox. To allow it, save these lines as ${file},
+  return `On this system, AppArmor forbids Electron's sandbox. To allow it, save these lines as ${file},
 run "sudo apparmor_parser --replace ${file}", and start again.
 
 ${appArmorProfile('foldwise-checkout', electron)}`

@@ -6,9 +6,10 @@ import { load, root, say, setUp } from './steps.mjs'
 /** A failure this soon means that Electron cannot run here, not that the app crashed. */
 const STARTING_MS = 10_000
 
-/** @param {string} reason */
-function serveInstead(reason) {
-  say(`${reason}\nFoldwise will run in a browser instead.`)
+/** @param {string} reason @param {string} [detail] */
+function serveInstead(reason, detail) {
+  say(`${reason}, so Foldwise will run in a browser instead.`)
+  if (detail) say(detail)
   process.argv.splice(2, Infinity, 'serve')
   load('./out/electron/cli.cjs')
 }
@@ -26,7 +27,7 @@ function openApp(electron) {
   app.on('error', (error) => say(error.message))
   app.on('close', (code) => {
     if (code !== 0 && !wasInterrupted && Date.now() - startedAt < STARTING_MS) {
-      serveInstead(`Electron did not start.${sandboxAdvice(electron)}`)
+      serveInstead('Electron did not start', sandboxAdvice(electron))
     } else process.exitCode = code ?? 1
   })
 }
@@ -37,9 +38,10 @@ if (hasDisplay()) {
   const electron = findElectron()
   /** @type {typeof import('./native/main')} */
   const { checkInElectron } = load('./out/electron/setup.cjs')
-  const fault = electron.fault ?? (await checkInElectron())
-  if (fault) serveInstead(fault)
-  else if (electron.path) openApp(electron.path)
+  const fault = electron.path && (await checkInElectron())
+  if (!electron.path) serveInstead('Electron could not be downloaded', electron.fault)
+  else if (fault) serveInstead('TensorFlow fails in Electron', fault)
+  else openApp(electron.path)
 } else {
-  serveInstead('There is no display.')
+  serveInstead('There is no display')
 }
