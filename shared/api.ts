@@ -72,6 +72,8 @@ const series = z.array(z.string().max(LIMITS.seriesNameLength)).max(100)
 const span = z.strictObject({ axis: z.enum(AXES), from: z.number(), to: z.number() }).optional()
 const ids = z.array(run.shape.id).max(MOST_COMPARED, `Up to ${MOST_COMPARED} runs can be compared at once.`)
 const margin = z.number().min(0).max(1000).default(0.01)
+const tag = z.string().trim().min(1).max(50, 'A tag may have up to 50 characters.')
+const notes = z.string().max(100_000, 'Notes may have up to 100,000 characters.')
 const field = z.string().max(100)
 /** `data`, `test` and `target` say where a dataset is now. */
 const again = run.extend({
@@ -159,8 +161,10 @@ export const contract = {
   annotateRun: returning<null>().takes(
     run.extend({
       name: nameSchema.optional(),
-      tags: z.array(z.string().trim().min(1).max(50)).max(50).optional(),
-      notes: z.string().max(100_000).optional(),
+      tags: z.array(tag).max(50, 'A run may have up to 50 tags.').optional(),
+      notes: notes.optional(),
+      /** The notes that the new ones were typed over. If they are others by now, nothing is changed. */
+      notesBefore: notes.optional(),
       isStarred: z.boolean().optional(),
     }),
   ),

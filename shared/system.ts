@@ -1,4 +1,4 @@
-import { formatBytes } from './format'
+import { formatBytes, plural } from './format'
 
 export interface Card {
   index: number
@@ -71,3 +71,20 @@ export const javascriptNotice = (cause: string): string =>
   `${cause} Training runs on TF.js's JavaScript back end, which is very much slower. To mend this, switch to another ` +
   'build in the System view or with "runtime". Outside the installed app that needs a C++ compiler, and "npm run setup" ' +
   'does it too. "doctor" shows what was tried.'
+
+/** What `repair` did. */
+export interface Repair {
+  restored: string[]
+  notRestored: { id: string; cause: string }[]
+  /** The new name of a database that was empty or damaged. */
+  keptAs: string | null
+}
+
+export function describeRepair({ restored, notRestored, keptAs }: Repair): string {
+  if (restored.length + notRestored.length === 0 && !keptAs) return 'There was nothing to repair.'
+  return [
+    `Restored ${plural(restored.length, 'run')} from the folders.`,
+    ...notRestored.map(({ id, cause }) => `Not run ${id}: ${cause}. Its files stay as they are.`),
+    ...(keptAs ? [`The old database is kept as ${keptAs}.`] : []),
+  ].join('\n')
+}

@@ -85,7 +85,12 @@ export const FOLD_FILES = {
   vocabulary: 'vocabulary.json',
   output: 'trainer.log',
   spool: 'slurm',
+  /** Where a trainer puts the files of its result, for the lab to move into the fold's folder. */
+  next: 'next',
 } as const
+
+/** With its step, and the start of its hash. */
+export const CHECKPOINT_FILE = /^step-(\d{1,10})-([0-9a-f]{8})\.safetensors$/
 
 /** A file of this name beside a checkpoint tells a trainer on Slurm that it is pinned. */
 export const pinMarkOf = (checkpoint: string): string => `${checkpoint}.pinned`

@@ -143,7 +143,7 @@ export interface SliceMoment {
 }
 
 /** In a fold's folder. They show the data, so a pack leaves them out. */
-export const SEGMENT_FILES = { moments: 'slices.json', masks: 'masks' } as const
+export const SEGMENT_FILES = { moments: 'slices.json', masks: 'masks', canvas: 'answer.part' } as const
 
 export const maskFile = (part: 'heldOut' | 'test', sample: number): string =>
   `${SEGMENT_FILES.masks}/${part === 'test' ? 'test' : 'held-out'}-${sample}.npy`

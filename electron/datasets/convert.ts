@@ -15,7 +15,7 @@ import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
 import { describeShape, formatBytes, formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
-import { bytesOf, remove } from '../files/disk'
+import { bytesOf, removeTemporary } from '../files/disk'
 import { npyHeader, OWN_HEADER_BYTES } from '../files/npy'
 import { shortHash, signalsPath, writeIndex } from './cache'
 import { mended, withCommonLength } from './mending'
@@ -123,7 +123,7 @@ export function withReader<Value>(
       return convert(source, mended(located.reader.read(source, findings), source, findings), findings, located)
     })
   } finally {
-    remove(scratch)
+    removeTemporary(scratch)
   }
 }
 

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto'
 import {
   closeSync,
+  existsSync,
   fsyncSync,
   lstatSync,
   openSync,
@@ -132,6 +133,14 @@ export function writeWhole(
   }
 }
 
+/** `path`, or else that with a number, so that it is free with each of these endings. */
+export function freeName(path: string, endings: readonly string[] = ['']): string {
+  for (let number = 1; ; number++) {
+    const name = number > 1 ? `${path}-${number}` : path
+    if (!endings.some((ending) => existsSync(name + ending))) return name
+  }
+}
+
 /** Leaves a folder of that name alone. */
 export function removeFile(path: string): void {
   if (lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === false) {
@@ -173,5 +182,3 @@ export function sha256OfFile(path: string): string {
     closeSync(descriptor)
   }
 }
-
-export const remove = removeTemporary

@@ -9,12 +9,13 @@ import {
 } from '#shared/autoencoding'
 import { InputError } from '#shared/errors'
 import { writeNpy } from '../files/npy'
-import { newPathFor, publish } from '../files/output'
+import { newPathFor } from '../files/output'
 import { readFold, readFolds } from '../store/folds'
 import { readRecord } from '../store/records'
 import type { Workspace } from '../store/workspace'
 import { readList } from './moments'
 import { openPredictions } from './predictions'
+import { publish } from './outputs'
 
 const [POINTS_A_CLASS, WORST] = [100, 12]
 
@@ -102,6 +103,6 @@ export async function writeCodes(
   }
   const shape = [labelling.labels.length, width]
   const path = newPathFor(asked, `${id}-codes.npy`)
-  await publish(path, (aside) => writeNpy(aside, all, shape))
+  await publish(workspace, path, (aside) => writeNpy(aside, all, shape))
   return { path, shape, filled }
 }

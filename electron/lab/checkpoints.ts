@@ -1,15 +1,17 @@
 // Which checkpoints a fold keeps, and goes on from.
-import { existsSync, readdirSync, writeFileSync } from 'node:fs'
+import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Parsed } from '#shared/api'
 import { checkpointName, pickCheckpoint, type Checkpoint } from '#shared/checkpoints'
 import { foldTitle } from '#shared/run'
-import { FOLD_FILES, pinMarkOf, type Outset, type SavedCheckpoint } from '#shared/trainer'
-import { remove } from '../files/disk'
+import { CHECKPOINT_FILE, FOLD_FILES, pinMarkOf, type Outset, type SavedCheckpoint } from '#shared/trainer'
+import { removeFile, sha256OfFile } from '../files/disk'
+import { entriesOf, finalNameOf } from '../files/removal'
 import { deleteCheckpoint, flagCheckpoint, readCheckpoints, saveCheckpoint } from '../store/checkpoints'
 import { readFold, readSubmission, saveBestStep, type StoredFold } from '../store/folds'
 import { readRecord } from '../store/records'
 import type { Workspace } from '../store/workspace'
+import { isFoldFile } from './own-files'
 
 const folderOf = (workspace: Workspace, run: string, fold: number): string =>
   join(workspace.foldFolder(run, fold), FOLD_FILES.checkpoints)
@@ -45,7 +47,7 @@ export function setPin(workspace: Workspace, { id, fold, checkpoint, isPinned }:
   return workspace.db.write(() => {
     const found = findCheckpoint(workspace, id, readFold(workspace.db, id, fold), checkpoint)
     flagCheckpoint(workspace.db, id, found, 'pinned', isPinned)
-    if (!isPinned) remove(pinMarkOf(found.path))
+    if (!isPinned) removeFile(pinMarkOf(found.path))
     else if (readSubmission(workspace.db, id, fold)) writeFileSync(pinMarkOf(found.path), '')
     return { ...found, isPinned }
   })
@@ -72,7 +74,7 @@ function change(workspace: Workspace, run: string, fold: number, work: () => voi
   const before = filesNow()
   db.writeDurably(work)
   const kept = new Set(filesNow())
-  for (const file of before) if (!kept.has(file)) remove(join(folderOf(workspace, run, fold), file))
+  for (const file of before) if (!kept.has(file)) removeFile(join(folderOf(workspace, run, fold), file))
 }
 
 /** Keeps the newest `keep`, the best, and the pinned. */
@@ -125,12 +127,15 @@ export function goBackTo(
 /** What a killed process left half written, or whole but unrecorded. Call only while the fold has no trainer. */
 export function removeStrayFiles(workspace: Workspace, run: string, fold: number): void {
   const recorded = new Set(readCheckpoints(workspace.db, run, fold).map(({ file }) => file))
-  const sweep = (folder: string, isStray: (name: string) => boolean): void => {
-    for (const name of existsSync(folder) ? readdirSync(folder) : []) if (isStray(name)) remove(join(folder, name))
+  for (const within of ['', `${FOLD_FILES.checkpoints}/`, `${FOLD_FILES.next}/`]) {
+    const folder = join(workspace.foldFolder(run, fold), within)
+    for (const { name } of entriesOf(folder).filter(
+      (entry) => entry.isFile() && isFoldFile(within + finalNameOf(entry.name)),
+    )) {
+      const path = join(folder, name)
+      const hashStart = recorded.has(name) ? undefined : CHECKPOINT_FILE.exec(name)?.[2]
+      const isUnrecorded = hashStart !== undefined && sha256OfFile(path).startsWith(hashStart)
+      if (name.endsWith('.part') || name.endsWith(pinMarkOf('')) || isUnrecorded) removeFile(path)
+    }
   }
-  sweep(workspace.foldFolder(run, fold), (name) => name.endsWith('.part'))
-  sweep(
-    folderOf(workspace, run, fold),
-    (name) => /^step-\d+-[0-9a-f]{8}\.safetensors/.test(name) && !recorded.has(name),
-  )
 }

@@ -10,20 +10,24 @@ import type { DataRecord, PlannedFold, Runtime } from '#shared/run'
 import { newRunId } from '#shared/run-id'
 import { FOLD_FILES } from '#shared/trainer'
 import { writeLabelling } from '../datasets/cache'
-import { remove, writeWhole } from '../files/disk'
+import { writeWhole } from '../files/disk'
 import { writeNpy } from '../files/npy'
 import { insertFolds } from '../store/folds'
+import { dropLeftover, enterLeftover, ownerOfLeftover } from '../store/leftovers'
 import { addLogEntry } from '../store/log'
 import { joinQueue } from '../store/queue'
 import { insertRun, type RunRecord } from '../store/records'
 import { isTaken } from '../store/runs'
 import type { Workspace } from '../store/workspace'
+import { clearRunFolder } from './leftovers'
 import type { OpenDataset } from './open-data'
 import type { Prepared } from './planner'
 import { copyStartingWeights } from './warm-start'
 
 const isFree = (workspace: Workspace, id: string): boolean =>
-  !existsSync(workspace.runFolder(id)) && !isTaken(workspace.db, id)
+  !existsSync(workspace.runFolder(id)) &&
+  !isTaken(workspace.db, id) &&
+  ownerOfLeftover(workspace.db, { kind: 'run', name: id }) === undefined
 
 export function newId(workspace: Workspace): string {
   const id = newRunId()
@@ -115,19 +119,26 @@ export async function createRuns(
   runs: readonly NewRun[],
   { alsoDo, afterwards }: Partial<Record<'alsoDo' | 'afterwards', (ids: string[]) => void>> = {},
 ): Promise<string[]> {
-  const ids: string[] = []
+  const { db, owners } = workspace
+  const ids = db.write(() =>
+    runs.map(({ id: wanted }) => {
+      const id = wanted !== undefined && isFree(workspace, wanted) ? wanted : newId(workspace)
+      enterLeftover(db, { kind: 'run', name: id }, owners.self)
+      return id
+    }),
+  )
   try {
-    for (const run of runs) {
-      if (ids.length > 0) await letOthersIn()
-      ids.push(run.id !== undefined && isFree(workspace, run.id) ? run.id : newId(workspace))
-      run.writeFiles(ids[ids.length - 1])
+    for (const [index, run] of runs.entries()) {
+      if (index > 0) await letOthersIn()
+      run.writeFiles(ids[index])
     }
-    workspace.db.write(() => {
+    db.write(() => {
       runs.forEach((run, index) => run.insertRows(ids[index]))
+      for (const id of ids) dropLeftover(db, { kind: 'run', name: id })
       alsoDo?.(ids)
     })
   } catch (error) {
-    for (const id of ids) remove(workspace.runFolder(id))
+    for (const id of ids) clearRunFolder(workspace, id)
     throw error
   }
   afterwards?.(ids)

@@ -6,10 +6,12 @@ import type { Parsed, Result } from '#shared/api'
 import { InputError } from '#shared/errors'
 import { foldTitle, type AnyRun } from '#shared/run'
 import { firstEvent, scalarEvent } from '../exchange/event-file'
-import { newFolderFor, publish } from '../files/output'
+import { newFolderFor } from '../files/output'
 import { PointView } from '../files/points'
 import type { Db } from '../store/database'
 import { listSeries, readEncoded, type SeriesKey } from '../store/series'
+import type { Workspace } from '../store/workspace'
+import { publish } from './outputs'
 import { describeAnyRun } from './results'
 
 const EVENTS_A_WRITE = 20_000
@@ -54,13 +56,17 @@ async function writeSheet(db: Db, path: string, { lanes, scores }: Sheet, start:
   return scalars
 }
 
-export async function writeEvents(db: Db, { id, path: asked }: Parsed<'writeEvents'>): Promise<Result<'writeEvents'>> {
+export async function writeEvents(
+  workspace: Workspace,
+  { id, path: asked }: Parsed<'writeEvents'>,
+): Promise<Result<'writeEvents'>> {
+  const { db } = workspace
   const run = describeAnyRun(db, id)
   const sheets = sheetsOf(run, listSeries(db, id)).filter(({ lanes, scores }) => lanes.length + scores.length > 0)
   if (sheets.length === 0) throw new InputError(`Run ${id} has no curves or scores yet.`)
   const [path, start] = [newFolderFor(asked), (run.startedAt ?? run.createdAt) / 1000]
   let scalars = 0
-  await publish(path, async (aside) => {
+  await publish(workspace, path, async (aside) => {
     for (const sheet of sheets) {
       mkdirSync(join(aside, sheet.folder), { recursive: true })
       scalars += await writeSheet(

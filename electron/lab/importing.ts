@@ -1,5 +1,4 @@
 // Makes runs of what the importer process has read.
-import { mkdtempSync, renameSync } from 'node:fs'
 import { basename, extname, join, resolve } from 'node:path'
 import type { Parsed, Result } from '#shared/api'
 import { sum } from '#shared/arrays'
@@ -15,7 +14,7 @@ import type { Imported, ImportRequest } from '../exchange/import'
 import type { ImportedLog } from '../exchange/log'
 import { PACK_FILES } from '../exchange/manifest'
 import type { ImportedPredictions, Like } from '../exchange/predictions'
-import { expandHome, remove } from '../files/disk'
+import { expandHome, removeFile, removeTemporary, rename } from '../files/disk'
 import { writeNpy } from '../files/npy'
 import { ask } from '../process/launcher'
 import { insertFolds, readFolds, saveFoldState } from '../store/folds'
@@ -27,9 +26,9 @@ import { createRuns, type NewRun } from './create-run'
 import { sparklineOf } from './curves'
 import type { Host } from './host'
 import { unpacked } from './packing'
-import { refreshTotals } from './recorder'
 import { copyFolds, planOf } from './rerun'
 import { describeAnyRun } from './results'
+import { refreshTotals } from './totals'
 
 function likeOf(workspace: Workspace, id: string): Like {
   const { classes, test, settings } = readScoredRecord(workspace.db, readSummary(workspace.db, id).id)
@@ -99,10 +98,10 @@ function fromPredictions(
   }
   return {
     writeFiles(id) {
-      renameSync(folder, workspace.runFolder(id))
+      rename(folder, workspace.runFolder(id))
       copyFolds(workspace, like.id, id, plans.length, [FOLD_FILES.roles])
       // That code did not make these predictions, and a pack would pass it on.
-      remove(workspace.codePath(id))
+      removeFile(workspace.codePath(id))
       if (isOneModel) {
         writeNpy(join(workspace.foldFolder(id, 0), FOLD_FILES.roles), new Uint8Array(data.samples).fill(Role.train))
       }
@@ -168,7 +167,7 @@ export async function importRuns(
     path,
     like,
     onlyPack: asked.onlyPack,
-    folder: mkdtempSync(join(workspace.owners.scratch, 'import-')),
+    folder: workspace.owners.temporaryFolder('import'),
   }
   try {
     const read = await ask<Imported>(
@@ -187,6 +186,6 @@ export async function importRuns(
     const ids = await createRuns(workspace, runs)
     return { runs: ids.map((id) => describeAnyRun(workspace.db, id)), notes: read.kind === 'logs' ? read.notes : [] }
   } finally {
-    remove(request.folder)
+    removeTemporary(request.folder)
   }
 }

@@ -13,7 +13,7 @@ import { sliceOf } from '../datasets/volumes/slices'
 import { storedVolume } from '../datasets/volumes/stored'
 import { truthOf, type Plan } from '../datasets/volumes/targets'
 import type { MasksRequest } from '../datasets/volumes/write'
-import { newFolderFor, publish } from '../files/output'
+import { newFolderFor } from '../files/output'
 import { ask } from '../process/launcher'
 import { readDataset } from '../store/datasets'
 import { readFold, readFolds } from '../store/folds'
@@ -21,6 +21,7 @@ import { readRecord, type RunRecord } from '../store/records'
 import { readSummary } from '../store/runs'
 import type { Workspace } from '../store/workspace'
 import type { Host } from './host'
+import { publish } from './outputs'
 
 function open(
   { db }: Workspace,
@@ -160,7 +161,7 @@ export async function writeMasks(
   }
   const given = { ...settings.data, path: data ?? settings.data.test ?? settings.data.path }
   const [source, path] = [{ ...given, path: locateDataset(given).path }, newFolderFor(asked)]
-  await publish(path, (folder) =>
+  await publish(workspace, path, (folder) =>
     ask(
       launcher,
       { kind: 'reader', title: 'Foldwise reader', env },

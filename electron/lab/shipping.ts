@@ -1,5 +1,5 @@
 // Exports and predictions. Both are done by a trainer process of their own, on the CPU.
-import { existsSync, mkdtempSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import type { Parsed } from '#shared/api'
 import { searchSchema, type Suggestions } from '#shared/conversations'
@@ -19,8 +19,8 @@ import { listSome, plural } from '#shared/format'
 import { isRunId } from '#shared/run-id'
 import type { TrainerCommand } from '#shared/trainer'
 import { hashesPath } from '../datasets/cache'
-import { expandHome, remove, sizeOf, statOf } from '../files/disk'
-import { newFolderFor, publish } from '../files/output'
+import { expandHome, removeTemporary, sizeOf, statOf } from '../files/disk'
+import { newFolderFor } from '../files/output'
 import { ask } from '../process/launcher'
 import { nativeFor, trainerEnvironment, type NativeRecord } from '../runtime/native'
 import { isTaken } from '../store/runs'
@@ -28,6 +28,7 @@ import type { Workspace } from '../store/workspace'
 import { readExported } from './exported'
 import type { Host } from './host'
 import { chooseMembers } from './members'
+import { publish } from './outputs'
 
 export interface Shipping {
   host: Host
@@ -91,7 +92,7 @@ export function planExport(
 
 export async function exportRun(shipping: Shipping, request: Parsed<'exportRun'>): Promise<Exported> {
   const [{ format }, { members, facts, path }] = [request, planExport(shipping, request)]
-  const manifest = await publish(path, (folder) =>
+  const manifest = await publish(shipping.workspace, path, (folder) =>
     askTrainer<Manifest>(shipping, { kind: 'export', job: { format, folder, members, facts } }),
   )
   return { path, bytes: await sizeOf(path), manifest }
@@ -134,7 +135,7 @@ export async function predictWith(shipping: Shipping, request: Parsed<'predict'>
   if (request.search && target.settings.task !== 'suggest') {
     throw new InputError('A search and candidates are for models of the task suggest.')
   }
-  const scratch = mkdtempSync(join(workspace.owners.scratch, 'predict-'))
+  const scratch = workspace.owners.temporaryFolder('predict')
   const { candidates } = request.search ?? {}
   const search = {
     ...(request.search ?? searchSchema.parse({})),
@@ -144,7 +145,7 @@ export async function predictWith(shipping: Shipping, request: Parsed<'predict'>
   try {
     if (request.path === undefined) return await askTrainer(shipping, { kind: 'predict', job })
     const path = newFolderFor(request.path)
-    const prediction = await publish(path, (folder) =>
+    const prediction = await publish(workspace, path, (folder) =>
       askTrainer<Prediction>(shipping, {
         kind: 'predict',
         job: { ...job, out: { folder, asProbabilities: request.probabilities } },
@@ -152,7 +153,7 @@ export async function predictWith(shipping: Shipping, request: Parsed<'predict'>
     )
     return { ...prediction, path }
   } finally {
-    remove(scratch)
+    removeTemporary(scratch)
   }
 }
 

@@ -1,5 +1,5 @@
 import type { SavedCheckpoint } from '#shared/trainer'
-import type { Db } from './database'
+import { wholeJson, type Db } from './database'
 
 export interface StoredCheckpoint extends SavedCheckpoint {
   fold: number
@@ -61,6 +61,6 @@ export function deleteCheckpoint(db: Db, run: string, { fold, sha256 }: Key): vo
 /** The fold that a file of weights came from, if it is one of this workspace's. */
 export function findFoldWith(db: Db, sha256: string): { run: string; fold: number } | undefined {
   const sql = `SELECT run, fold FROM checkpoint WHERE sha256 = @sha256
-    UNION ALL SELECT run, position FROM fold WHERE result ->> '$.weightsSha256' = @sha256`
+    UNION ALL SELECT run, position FROM fold WHERE ${wholeJson('result')} ->> '$.weightsSha256' = @sha256`
   return db.all<{ run: string; fold: number }>(sql, { sha256 }).at(0)
 }

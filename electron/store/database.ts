@@ -2,8 +2,10 @@ import { dirname } from 'node:path'
 import type { Database, Statement } from 'better-sqlite3'
 import { InputError, messageOf } from '#shared/errors'
 import { codeOf, isDiskFull, pause } from '../files/disk'
+import { isCorruption } from './examine'
 import { formatOf, migrate } from './migrations'
 import { isNetworkDisk } from './network-disk'
+import { damagedDatabase } from './refusals'
 import { MIGRATIONS } from './schema'
 import { openSqlite } from './sqlite'
 
@@ -48,6 +50,7 @@ export class Db {
       addTextFunctions(this.connection)
     } catch (error) {
       this.connection.close()
+      if (isCorruption(error)) throw damagedDatabase(path, messageOf(error))
       throw error instanceof InputError || isDiskFull(error)
         ? error
         : new Error(`${path} could not be opened: ${messageOf(error)}.`)
@@ -69,13 +72,13 @@ export class Db {
   }
 
   /** Also outlasts a power cut, which WAL by itself does not promise of the latest writes. Inside another transaction, that one decides. */
-  writeDurably(work: () => void): void {
+  writeDurably<Value>(work: () => Value): Value {
     if (this.connection.inTransaction) return this.write(work)
     const usual = this.connection.pragma('synchronous', { simple: true }) as number
     // A rollback journal commits by being deleted, and only EXTRA flushes that. With WAL it is the same as FULL.
     this.connection.pragma('synchronous = EXTRA')
     try {
-      this.write(work)
+      return this.write(work)
     } finally {
       this.connection.pragma(`synchronous = ${usual}`)
     }
@@ -106,3 +109,6 @@ export class Db {
     return statement
   }
 }
+
+/** A column of JSON for a query over all runs, which one damaged row must not fail. */
+export const wholeJson = (column: string): string => `iif(json_valid(${column}, 9), ${column}, '{}')`

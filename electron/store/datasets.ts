@@ -1,17 +1,22 @@
 import type { DatasetEntry, DatasetInfo } from '#shared/dataset'
 import { InputError } from '#shared/errors'
-import type { Db } from './database'
+import { wholeJson, type Db } from './database'
 
 interface DatasetRow {
   id: number
   info: string
 }
 
+const IS_FILTERED = `(${wholeJson('source')} ->> '$.filter' IS NOT NULL)`
+
 const toEntry = ({ id, info }: DatasetRow): DatasetEntry => ({ id, ...(JSON.parse(info) as DatasetInfo) })
 
 /** `source` identifies a path with its reading options; `stamp` changes when its files do. */
 export const findDataset = (db: Db, source: string, stamp: string): DatasetEntry | undefined =>
-  db.all<DatasetRow>('SELECT id, info FROM dataset WHERE source = ? AND stamp = ?', source, stamp).map(toEntry).at(0)
+  db
+    .all<DatasetRow>('SELECT id, info FROM dataset WHERE source = ? AND stamp = ? AND json_valid(info)', source, stamp)
+    .map(toEntry)
+    .at(0)
 
 export function saveDataset(db: Db, source: string, stamp: string, info: DatasetInfo): DatasetEntry {
   const rows = db.all<DatasetRow>(
@@ -24,7 +29,9 @@ export function saveDataset(db: Db, source: string, stamp: string, info: Dataset
 }
 
 export const listDatasets = (db: Db): DatasetEntry[] =>
-  db.all<DatasetRow>(`SELECT id, info FROM dataset WHERE source ->> '$.filter' IS NULL ORDER BY id DESC`).map(toEntry)
+  db
+    .all<DatasetRow>(`SELECT id, info FROM dataset WHERE json_valid(info) AND NOT ${IS_FILTERED} ORDER BY id DESC`)
+    .map(toEntry)
 
 export function readDataset(db: Db, id: number): DatasetEntry {
   const row = db.all<DatasetRow>('SELECT id, info FROM dataset WHERE id = ?', id).at(0)
@@ -37,14 +44,23 @@ export function deleteDataset(db: Db, id: number): void {
 }
 
 const OF_RUNS = `SELECT data_fingerprint FROM run_record UNION SELECT test_fingerprint FROM run_record
-  UNION SELECT record ->> '$.target.fingerprint' FROM run_record JOIN run ON run = id WHERE settings ->> '$.task' = 'adapt'`
+  UNION SELECT ${wholeJson('record')} ->> '$.target.fingerprint' FROM run_record WHERE instr(record, '"target":{')`
 
 /** Filtered recordings are not listed, so nobody could remove them. */
 export function deleteUnusedFiltered(db: Db): void {
-  db.run(`DELETE FROM dataset WHERE source ->> '$.filter' IS NOT NULL AND (fingerprint IN (${OF_RUNS})) IS NOT TRUE`)
+  db.run(`DELETE FROM dataset WHERE ${IS_FILTERED} AND (fingerprint IN (${OF_RUNS})) IS NOT TRUE`)
 }
 
-export function fingerprintsInUse(db: Db): Set<string | null> {
-  const sql = `SELECT fingerprint FROM dataset UNION ${OF_RUNS}`
-  return new Set(db.all<{ fingerprint: string | null }>(sql).map(({ fingerprint }) => fingerprint))
+/** Before a copy is put in place. Only a folder that has been entered is ever removed. */
+export function enterConverted(db: Db, fingerprint: string): void {
+  db.run('INSERT OR IGNORE INTO converted VALUES (?)', fingerprint)
+}
+
+export function dropConverted(db: Db, fingerprint: string): void {
+  db.run('DELETE FROM converted WHERE fingerprint = ?', fingerprint)
+}
+
+export function unusedCopies(db: Db): string[] {
+  const sql = `SELECT fingerprint FROM converted EXCEPT SELECT * FROM (SELECT fingerprint FROM dataset UNION ${OF_RUNS})`
+  return db.all<{ fingerprint: string }>(sql).map(({ fingerprint }) => fingerprint)
 }

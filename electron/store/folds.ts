@@ -2,6 +2,7 @@ import { InputError } from '#shared/errors'
 import type { PlannedFold, Status } from '#shared/run'
 import type { Bar, FoldResult } from '#shared/trainer'
 import type { Db } from './database'
+import { parseStored } from './refusals'
 import { IS_ACTIVE, readSummary } from './runs'
 
 /** Of imported predictions, only the scores are known. */
@@ -14,11 +15,14 @@ export interface StoredFold extends PlannedFold {
   seconds: number
   error: string | null
   result: StoredResult | null
+  /** A newer result, which waits until it can take the place of `result`. */
+  pending: StoredResult | null
 }
 
 type FoldRow = Pick<StoredFold, 'index' | 'status' | 'steps' | 'seconds' | 'error'> & {
   plan: string
   result: string | null
+  pending: string | null
 }
 
 export function insertFolds(db: Db, run: string, plans: readonly PlannedFold[]): void {
@@ -32,24 +36,26 @@ export function insertFolds(db: Db, run: string, plans: readonly PlannedFold[]):
   })
 }
 
-const SELECT = 'SELECT position AS "index", status, steps, seconds, error, plan, result FROM fold WHERE run = ?'
+const SELECT =
+  'SELECT position AS "index", status, steps, seconds, error, plan, result, pending FROM fold WHERE run = ?'
 
-const toFold = ({ index, plan, result, ...state }: FoldRow): StoredFold => ({
+const toFold = (run: string, { index, plan, result, pending, ...state }: FoldRow): StoredFold => ({
   index,
-  ...(JSON.parse(plan) as PlannedFold),
+  ...parseStored<PlannedFold>(run, plan),
   ...state,
-  result: JSON.parse(result ?? 'null') as StoredResult | null,
+  result: parseStored(run, result ?? 'null'),
+  pending: parseStored(run, pending ?? 'null'),
 })
 
 export const readFolds = (db: Db, run: string): StoredFold[] =>
-  db.all<FoldRow>(`${SELECT} ORDER BY position`, run).map(toFold)
+  db.all<FoldRow>(`${SELECT} ORDER BY position`, run).map((row) => toFold(run, row))
 
 export function readFold(db: Db, run: string, index: number): StoredFold {
   const { foldCount } = readSummary(db, run)
   if (index >= foldCount) {
     throw new InputError(`Run ${run} has no fold ${index}. Its folds are numbered from 0 to ${foldCount - 1}.`)
   }
-  return toFold(db.all<FoldRow>(`${SELECT} AND position = ?`, run, index)[0])
+  return toFold(run, db.all<FoldRow>(`${SELECT} AND position = ?`, run, index)[0])
 }
 
 export interface FoldState {
@@ -58,9 +64,20 @@ export interface FoldState {
   result?: StoredResult
 }
 
+/** A result that the fold has stays, unless another is given. One that was waiting is dropped. */
 export function saveFoldState(db: Db, run: string, index: number, { status, error, result }: FoldState): void {
-  const values = [status, error ?? null, result ? JSON.stringify(result) : null]
-  db.run('UPDATE fold SET status = ?, error = ?, result = ? WHERE run = ? AND position = ?', ...values, run, index)
+  const which = 'WHERE run = ? AND position = ?'
+  db.run(`UPDATE fold SET status = ?, error = ?, pending = NULL ${which}`, status, error ?? null, run, index)
+  if (result) db.run(`UPDATE fold SET result = ? ${which}`, JSON.stringify(result), run, index)
+}
+
+export function finishFold(db: Db, run: string, index: number, pending: StoredResult): void {
+  const sql = `UPDATE fold SET status = 'finished', error = NULL, pending = ? WHERE run = ? AND position = ?`
+  db.run(sql, JSON.stringify(pending), run, index)
+}
+
+export function promotePending(db: Db, run: string): void {
+  db.run('UPDATE fold SET result = pending, pending = NULL WHERE run = ? AND pending IS NOT NULL', run)
 }
 
 export function saveFoldProgress(

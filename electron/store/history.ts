@@ -1,7 +1,8 @@
 // A page of the list of runs. It reads the table of summaries alone, so it stays quick however large the runs are.
 import type { Parsed, Result } from '#shared/api'
+import { messageOf } from '#shared/errors'
 import { fieldFor, parseFilter, type Field, type Filter, type RUN_FIELDS } from '#shared/history'
-import type { Db } from './database'
+import { wholeJson, type Db } from './database'
 import { SUMMARY_COLUMNS, toSummary, type SummaryRow } from './runs'
 
 const COLUMNS: Record<keyof typeof RUN_FIELDS, string> = {
@@ -46,7 +47,21 @@ function conditionFor({ field, operator, value }: Filter, parameter: string): st
 /** Each word must occur somewhere in the run's text. */
 const HAS_WORDS = `has_words(concat_ws(' ', id, name, status, model, dataset, tags, notes, sweep), @words)`
 
+/** The table, with what is damaged taken as empty. Checking every row is slow, so it is only used once one has failed. */
+const WITHOUT_DAMAGE = `(SELECT number, id, kind, name, status, model, dataset, notes, starred, sweep, created_at, started_at,
+  ended_at, deleted_at, seconds, progress, time_left, fold_count, finished_folds, sparkline, error, parameters,
+  iif(json_valid(tags), tags, '[]') AS tags, ${wholeJson('summary')} AS summary, ${wholeJson('settings')} AS settings FROM run)`
+
 export function listRuns(db: Db, query: Parsed<'listRuns'>): Result<'listRuns'> {
+  try {
+    return listFrom('run', db, query)
+  } catch (error) {
+    if (!messageOf(error).includes('malformed JSON')) throw error
+    return listFrom(WITHOUT_DAMAGE, db, query)
+  }
+}
+
+function listFrom(table: string, db: Db, query: Parsed<'listRuns'>): Result<'listRuns'> {
   const { trash, search, descending, offset, limit } = query
   const [filters, columns, sort] = [query.where.map(parseFilter), query.columns.map(fieldFor), fieldFor(query.sort)]
   const conditions = [
@@ -65,12 +80,12 @@ export function listRuns(db: Db, query: Parsed<'listRuns'>): Result<'listRuns'> 
 
   return db.read(() => {
     const found = db.all<{ number: number }>(
-      `SELECT number FROM run WHERE ${conditions.join(' AND ')} ORDER BY ${order}`,
+      `SELECT number FROM ${table} WHERE ${conditions.join(' AND ')} ORDER BY ${order}`,
       bound,
     )
     const rows = db.all<SummaryRow & { chosen: string }>(
       `SELECT ${SUMMARY_COLUMNS}, ${chosen} AS chosen
-       FROM (SELECT key AS rank, value AS number FROM json_each(?)) JOIN run USING (number) ORDER BY rank`,
+       FROM (SELECT key AS rank, value AS number FROM json_each(?)) JOIN ${table} USING (number) ORDER BY rank`,
       JSON.stringify(found.slice(offset, offset + limit).map(({ number }) => number)),
     )
     return {

@@ -15,11 +15,7 @@ export function addLogEntry(
 }
 
 /** The newest entries, oldest first. */
-export const readLog = (db: Db, run: string): LogEntry[] =>
+export const readLog = (db: Db, run: string, most = MOST_READ): LogEntry[] =>
   db
-    .all<LogEntry>(
-      'SELECT at, fold, level, text FROM log_entry WHERE run = ? ORDER BY rowid DESC LIMIT ?',
-      run,
-      MOST_READ,
-    )
+    .all<LogEntry>('SELECT at, fold, level, text FROM log_entry WHERE run = ? ORDER BY rowid DESC LIMIT ?', run, most)
     .reverse()

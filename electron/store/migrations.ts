@@ -1,7 +1,6 @@
-import { existsSync } from 'node:fs'
 import type { Database } from 'better-sqlite3'
 import { InputError } from '#shared/errors'
-import { putInPlace, removeFile } from '../files/disk'
+import { freeName, putInPlace, removeFile } from '../files/disk'
 import { FIRST_FORMAT, FIRST_SCHEMA } from './schema'
 import { openSqlite } from './sqlite'
 
@@ -24,17 +23,10 @@ export function formatOf(db: Database, migrations: readonly string[]): number {
   return format
 }
 
-/** An earlier backup may be all that is left of something, so it is never replaced. */
-function freeBackupName(database: string, format: number): string {
-  for (let number = 1; ; number++) {
-    const name = `${database}.format-${format}${number > 1 ? `-${number}` : ''}.backup`
-    if (!existsSync(name)) return name
-  }
-}
-
 /** Through a second connection, since SQLite cannot copy from inside the transaction that keeps writers out. */
 function backUp({ name }: Database, format: number): void {
-  const backup = freeBackupName(name, format)
+  // An earlier backup may be all that is left of something, so it is never replaced.
+  const backup = `${freeName(`${name}.format-${format}`, ['.backup'])}.backup`
   const aside = `${backup}.part`
   const source = openSqlite(name, { readonly: true })
   try {

@@ -1,54 +1,95 @@
 // Each process that opens a workspace holds a lock on a file of its own. The system lifts it when the process dies,
 // so unlike a process id or a heartbeat it is not fooled by a reused number or a laptop's sleep.
 import { randomUUID } from 'node:crypto'
-import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs'
+import { existsSync, mkdirSync, mkdtempSync, statSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Database } from 'better-sqlite3'
-import { codeOf, remove } from '../files/disk'
+import { codeOf, removeFile, removeTemporary } from '../files/disk'
+import { entriesOf, removeIfEmpty } from '../files/removal'
 import { openSqlite } from './sqlite'
 
-const LOCK = 'lock'
-/** A new owner makes its folder a moment before it takes its lock. */
+const FILES = { lock: 'lock', script: 'job.sh' }
+const PURPOSES = ['dataset', 'import', 'pack', 'predict'] as const
+const TEMPORARY = new RegExp(`^(${PURPOSES.join('|')})-[A-Za-z0-9]{6}$`)
+const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/
+/** A new owner makes its folder a moment before it takes its lock, and then gives the lock this date. */
 const SETTLING_MS = 60_000
+const HELD = new Date('2000-01-01')
+
+const ownersIn = (folder: string): string[] =>
+  entriesOf(folder).flatMap((entry) => (entry.isDirectory() && UUID.test(entry.name) ? entry.name : []))
+
+function isLocked(folder: string): boolean {
+  const path = join(folder, FILES.lock)
+  if (!existsSync(path)) return false
+  let probe: Database | undefined
+  try {
+    probe = openSqlite(path, { timeout: 0, readonly: true })
+    probe.pragma('user_version')
+    return false
+  } catch (error) {
+    return codeOf(error) === 'SQLITE_BUSY'
+  } finally {
+    probe?.close()
+  }
+}
+
+export const livingOwners = (folder: string): string[] =>
+  ownersIn(folder).filter((owner) => isLocked(join(folder, owner)))
+
+/** An owner's lock is an empty file. Without one, only its temporary folders can be known for Foldwise's. */
+function clear(folder: string): void {
+  for (const entry of entriesOf(folder)) {
+    if (entry.isDirectory() && TEMPORARY.test(entry.name)) removeTemporary(join(folder, entry.name))
+  }
+  if (statSync(join(folder, FILES.lock), { throwIfNoEntry: false })?.size === 0) {
+    for (const name of [FILES.script, FILES.lock]) removeFile(join(folder, name))
+  }
+  removeIfEmpty(folder)
+}
 
 export class Owners {
   readonly self = randomUUID()
-  /** Room for this process's unfinished files, cleared after it has gone. */
-  readonly scratch: string
+  private readonly own: string
   private readonly lock: Database
 
   constructor(private readonly folder: string) {
-    this.scratch = join(folder, this.self)
-    mkdirSync(this.scratch, { recursive: true })
-    this.lock = openSqlite(join(this.scratch, LOCK), { timeout: 5000 })
+    this.own = join(folder, this.self)
+    mkdirSync(this.own, { recursive: true })
+    this.lock = openSqlite(join(this.own, FILES.lock), { timeout: 5000 })
     this.lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')
+    utimesSync(join(this.own, FILES.lock), HELD, HELD)
+  }
+
+  /** For a batch script. */
+  get scriptPath(): string {
+    return join(this.own, FILES.script)
+  }
+
+  /** A new folder for unfinished files, which is cleared after this process has gone. */
+  temporaryFolder(purpose: (typeof PURPOSES)[number]): string {
+    return mkdtempSync(join(this.own, `${purpose}-`))
   }
 
   isAlive(owner: string): boolean {
-    const path = join(this.folder, owner, LOCK)
-    if (owner === this.self || !existsSync(path)) return owner === this.self
-    let probe: Database | undefined
-    try {
-      probe = openSqlite(path, { timeout: 0, readonly: true })
-      probe.pragma('user_version')
-      return false
-    } catch (error) {
-      return codeOf(error) === 'SQLITE_BUSY'
-    } finally {
-      probe?.close()
-    }
+    return owner === this.self || isLocked(join(this.folder, owner))
   }
 
   clearUpAfterTheDead(): void {
-    for (const owner of readdirSync(this.folder)) {
+    for (const owner of ownersIn(this.folder)) {
       const folder = join(this.folder, owner)
-      const changedAt = statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? Infinity
-      if (Date.now() - changedAt > SETTLING_MS && !this.isAlive(owner)) remove(folder)
+      const [lock, own] = [join(folder, FILES.lock), folder].map((path) => statSync(path, { throwIfNoEntry: false }))
+      const hasSettled = Date.now() - ((lock ?? own)?.mtimeMs ?? Infinity) > SETTLING_MS
+      try {
+        if (hasSettled && !this.isAlive(owner)) clear(folder)
+      } catch {
+        // Its worker is still writing there, or it is another user's. A later process tries again.
+      }
     }
   }
 
   leave(): void {
     this.lock.close()
-    remove(this.scratch)
+    clear(this.own)
   }
 }

@@ -4,8 +4,9 @@ import type { Warning } from '#shared/dataset'
 import { InputError } from '#shared/errors'
 import type { ModelDescription } from '#shared/model'
 import type { DataRecord, LogsRun, PredictionsRun, Refit, Run, RunKind, Runtime } from '#shared/run'
-import type { Db } from './database'
+import { wholeJson, type Db } from './database'
 import { addLogEntry } from './log'
+import { damagedEntry, parseStored } from './refusals'
 import { found } from './runs'
 
 /** A fold of a run. */
@@ -17,7 +18,7 @@ export interface Origin {
 type Shared = 'settings' | 'data' | 'test' | 'classes' | 'warnings'
 type GroupNames = { groupNames: Record<'data' | 'test', string[]> }
 
-export interface RunRecord extends Pick<Run, Shared | 'parameters' | 'warmStart'>, GroupNames {
+export interface RunRecord extends Pick<Run, Shared | 'parameters' | 'warmStart' | 'scoredLimits'>, GroupNames {
   /** For each fold of a warm start: the folds that its starting weights have learnt from. */
   origins: Origin[][]
   /** The size of the first fold's vocabulary. */
@@ -55,9 +56,14 @@ export function insertRun(db: Db, id: string, owner: string, name: string, folds
 }
 
 export function readAnyRecord(db: Db, id: string): AnyRecord {
-  const sql = 'SELECT kind, record, runtime FROM run_record JOIN run ON run = id WHERE id = ?'
-  const { kind, ...texts } = found(db, id, db.all<{ kind: RunKind; record: string; runtime: string }>(sql, id))
-  const [record, runtime] = [texts.record, texts.runtime].map((text): unknown => JSON.parse(text))
+  const sql = `SELECT kind, coalesce(record, '') AS record, coalesce(runtime, '') AS runtime
+    FROM run LEFT JOIN run_record ON run = id WHERE id = ?`
+  const rows = db.all<{ kind: RunKind; record: string; runtime: string }>(sql, id)
+  const { kind, ...texts } = found(db, id, rows)
+  const [record, runtime] = [texts.record, texts.runtime].map((text) =>
+    parseStored<Partial<RunRecord> | null>(id, text),
+  )
+  if (!Array.isArray(record?.warnings)) throw new InputError(damagedEntry(id))
   return (kind === 'trained' ? { kind, record, runtime } : { kind, record }) as AnyRecord
 }
 
@@ -81,6 +87,14 @@ export function saveRecord(db: Db, id: string, record: RunRecord): void {
   db.run('UPDATE run SET settings = jsonb(?) WHERE id = ?', JSON.stringify(record.settings), id)
 }
 
+export function dropScoredLimits(db: Db, id: string): void {
+  const path = `'$.scoredLimits'`
+  db.run(
+    `UPDATE run_record SET record = json_remove(record, ${path}) WHERE run = ? AND record ->> ${path} IS NOT NULL`,
+    id,
+  )
+}
+
 export function saveRuntime(db: Db, id: string, runtime: Runtime): void {
   db.run('UPDATE run_record SET runtime = ? WHERE run = ?', JSON.stringify(runtime), id)
 }
@@ -101,7 +115,7 @@ export const findRefit = (db: Db, stamp: string): string | undefined =>
   db
     .all<{ id: string }>(
       `SELECT id FROM run JOIN run_record ON run = id
-       WHERE deleted_at IS NULL AND fold_count = 1 AND record ->> '$.refit.stamp' = ? ORDER BY number DESC LIMIT 1`,
+       WHERE deleted_at IS NULL AND fold_count = 1 AND ${wholeJson('record')} ->> '$.refit.stamp' = ? ORDER BY number DESC LIMIT 1`,
       stamp,
     )
     .at(0)?.id

@@ -4,17 +4,16 @@ import { plural } from '#shared/format'
 import type { Layout } from './layout'
 
 /** The window offers the repair for these. */
-export class NeedsRepair extends InputError {}
-
-const REPAIR = `Put a backup in its place, or run "repair" to rebuild it from the runs' folders.`
+export class NeedsRepair extends InputError {
+  constructor(readonly fault: string) {
+    super(`${fault} Put a backup in its place, or run "repair" to rebuild it from the runs' folders.`)
+  }
+}
 
 export const lostDatabase = ({ databasePath, runsFolder }: Layout, runs: number): Error =>
-  new NeedsRepair(
-    `${databasePath} is missing or empty, but ${runsFolder} holds ${plural(runs, 'run')}. Nothing was changed. ${REPAIR}`,
-  )
+  new NeedsRepair(`${databasePath} is missing or empty, but ${runsFolder} holds ${plural(runs, 'run')}.`)
 
-export const damagedDatabase = (path: string, cause: string): Error =>
-  new NeedsRepair(`${path} is damaged (${cause}). ${REPAIR}`)
+export const damagedDatabase = (path: string, cause: string): Error => new NeedsRepair(`${path} is damaged (${cause}).`)
 
 export const notWritable = ({ path }: Layout, obstacle: string): Error =>
   new InputError(

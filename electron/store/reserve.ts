@@ -1,15 +1,19 @@
 // A little disk space held back, so that on a full disk there is still room to record that the disk was full.
-import { existsSync, mkdirSync, readdirSync, statfsSync, writeFileSync } from 'node:fs'
 import { randomBytes } from 'node:crypto'
+import { lstatSync, mkdirSync, statfsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { range } from '#shared/arrays'
-import { isDiskFull, remove } from '../files/disk'
+import { codeOf, isDiskFull, removeFile } from '../files/disk'
 
 const PIECES = 4
 const PIECE_BYTES = 2 ** 20
 
 export class Reserve {
-  constructor(private readonly folder: string) {}
+  private readonly paths: string[]
+
+  constructor(private readonly folder: string) {
+    this.paths = range(PIECES).map((piece) => join(folder, String(piece)))
+  }
 
   /** Does nothing on a disk that is nearly full. */
   refill(): void {
@@ -17,13 +21,13 @@ export class Reserve {
       mkdirSync(this.folder, { recursive: true })
       const { bavail, bsize } = statfsSync(this.folder)
       if (bavail * bsize < 2 * PIECES * PIECE_BYTES) return
-      const missing = range(PIECES)
-        .map((piece) => join(this.folder, String(piece)))
-        .filter((path) => !existsSync(path))
-      // Random, since a file system that compresses would not really give zeros any room.
-      for (const path of missing) writeFileSync(path, randomBytes(PIECE_BYTES))
+      for (const path of this.paths.filter((own) => !lstatSync(own, { throwIfNoEntry: false }))) {
+        // Random, since a file system that compresses would not really give zeros any room.
+        writeFileSync(path, randomBytes(PIECE_BYTES), { flag: 'wx' })
+      }
     } catch (error) {
-      if (!isDiskFull(error)) throw error
+      // Another process may be refilling it too.
+      if (!isDiskFull(error) && codeOf(error) !== 'EEXIST') throw error
     }
   }
 
@@ -32,9 +36,10 @@ export class Reserve {
     try {
       return work()
     } catch (error) {
-      const piece = isDiskFull(error) && existsSync(this.folder) ? readdirSync(this.folder).at(0) : undefined
+      const isPiece = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.size === PIECE_BYTES
+      const piece = isDiskFull(error) ? this.paths.find(isPiece) : undefined
       if (piece === undefined) throw error
-      remove(join(this.folder, piece))
+      removeFile(piece)
       return this.spendOn(work)
     }
   }

@@ -5,7 +5,8 @@ import { quote } from '#shared/format'
 import type { Summary } from '#shared/metrics'
 import { ACTIVE_STATUSES, isActive, type RunSummary, type Status } from '#shared/run'
 import type { TimeLeft } from '#shared/time-left'
-import type { Db } from './database'
+import { wholeJson, type Db } from './database'
+import { damagedEntry } from './refusals'
 
 export const IS_ACTIVE = `status IN (${ACTIVE_STATUSES.map((status) => `'${status}'`).join()})`
 
@@ -16,14 +17,34 @@ export const SUMMARY_COLUMNS = `id, kind, name, status, model, dataset, tags, no
 export type SummaryRow = Omit<RunSummary, 'tags' | 'isStarred' | 'timeLeft' | 'summary' | 'sparkline'> &
   Record<'tags' | 'summary' | 'sparkline', string> & { isStarred: number; timeLeft: string | null }
 
-export const toSummary = (row: SummaryRow): RunSummary => ({
-  ...row,
-  isStarred: row.isStarred === 1,
-  tags: JSON.parse(row.tags) as string[],
-  timeLeft: JSON.parse(row.timeLeft ?? 'null') as TimeLeft | null,
-  summary: JSON.parse(row.summary) as Summary,
-  sparkline: JSON.parse(row.sparkline) as number[],
-})
+const parsedOr = (text: string): unknown => {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return undefined
+  }
+}
+
+const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null
+
+/** Undefined if the row is damaged. */
+function parseSummary(row: SummaryRow): RunSummary | undefined {
+  const [tags, timeLeft, summary, sparkline] = [row.tags, row.timeLeft ?? 'null', row.summary, row.sparkline].map(
+    parsedOr,
+  )
+  if (!Array.isArray(tags) || !Array.isArray(sparkline) || !isObject(summary) || timeLeft === undefined)
+    return undefined
+  return { ...row, isStarred: row.isStarred === 1, tags, timeLeft: timeLeft as TimeLeft | null, summary, sparkline }
+}
+
+/** A damaged row is listed as a run that failed, so that the others can be listed, and it can be deleted. */
+export const toSummary = (row: SummaryRow): RunSummary =>
+  parseSummary(row) ?? {
+    ...row,
+    ...{ isStarred: row.isStarred === 1, tags: [], timeLeft: null, summary: {}, sparkline: [] },
+    status: isActive(row.status) ? row.status : 'failed',
+    error: damagedEntry(row.id),
+  }
 
 export function found<Row>(db: Db, id: string, rows: readonly Row[]): Row {
   if (rows.length > 0) return rows[0]
@@ -34,12 +55,25 @@ export function found<Row>(db: Db, id: string, rows: readonly Row[]): Row {
   )
 }
 
-/** Refuses a run that is in the trash. */
-export function readSummary(db: Db, id: string): RunSummary {
+function readRow(db: Db, id: string): { row: SummaryRow; isInTrash: boolean } {
   const sql = `SELECT ${SUMMARY_COLUMNS}, deleted_at AS deletedAt FROM run WHERE id = ?`
   const { deletedAt, ...row } = found(db, id, db.all<SummaryRow & { deletedAt: number | null }>(sql, id))
-  if (deletedAt !== null) throw new InputError(`Run ${id} is in the trash. Restore it first.`)
+  return { row, isInTrash: deletedAt !== null }
+}
+
+/** Refuses a run that is in the trash. */
+export function readSummary(db: Db, id: string): RunSummary {
+  const { row, isInTrash } = readRow(db, id)
+  if (isInTrash) throw new InputError(`Run ${id} is in the trash. Restore it first.`)
   return toSummary(row)
+}
+
+/** Refuses a damaged row instead. */
+export function readWholeSummary(db: Db, id: string): RunSummary & { isInTrash: boolean } {
+  const { row, isInTrash } = readRow(db, id)
+  const summary = parseSummary(row)
+  if (!summary) throw new InputError(damagedEntry(id))
+  return { ...summary, isInTrash }
 }
 
 /** Whether a run, in the trash or not, or a sweep has this id. */
@@ -47,7 +81,7 @@ export const isTaken = (db: Db, id: string): boolean =>
   db.all('SELECT 1 FROM run WHERE id = @id UNION ALL SELECT 1 FROM sweep WHERE id = @id', { id }).length > 0
 
 export const activeRuns = (db: Db): { id: string; owner: string; status: Status; place: string | null }[] =>
-  db.all(`SELECT id, owner, status, settings ->> '$.runtime.on' AS place FROM run WHERE ${IS_ACTIVE}`)
+  db.all(`SELECT id, owner, status, ${wholeJson('settings')} ->> '$.runtime.on' AS place FROM run WHERE ${IS_ACTIVE}`)
 
 export function markRunning(db: Db, id: string, at = Date.now()): void {
   db.run(
@@ -103,8 +137,11 @@ export function saveSummary(db: Db, id: string, finishedFolds: number, summary: 
   db.run('UPDATE run SET finished_folds = ?, summary = ? WHERE id = ?', finishedFolds, JSON.stringify(summary), id)
 }
 
-export function annotateRun(db: Db, { id, name, tags, notes, isStarred }: Parsed<'annotateRun'>): void {
-  readSummary(db, id)
+export function annotateRun(db: Db, { id, name, tags, notes, notesBefore, isStarred }: Parsed<'annotateRun'>): void {
+  const stored = readSummary(db, id).notes
+  if (notesBefore !== undefined && stored !== notesBefore && stored !== notes) {
+    throw new InputError('The notes have been changed elsewhere meanwhile.')
+  }
   db.run(
     `UPDATE run SET name = coalesce(?, name), tags = coalesce(?, tags), notes = coalesce(?, notes),
        starred = coalesce(?, starred) WHERE id = ?`,
@@ -123,6 +160,11 @@ export function restoreFromTrash(db: Db, id: string): void {
   if (db.run('UPDATE run SET deleted_at = NULL WHERE id = ? AND deleted_at IS NOT NULL', id) === 0) {
     throw new InputError(`There is no run ${quote(id)} in the trash.`)
   }
+}
+
+/** Leaves its files. */
+export function deleteRows(db: Db, id: string): void {
+  db.run('DELETE FROM run WHERE id = ?', id)
 }
 
 /** Returns the ids that are gone. */

@@ -124,4 +124,43 @@ export const FIRST_SCHEMA = `
 `
 
 /** Each gives the next format. Append only. */
-export const MIGRATIONS: readonly string[] = []
+export const MIGRATIONS: readonly string[] = [
+  `
+  ALTER TABLE fold ADD COLUMN pending TEXT;
+
+  CREATE TABLE leftover (
+    kind TEXT NOT NULL,
+    name TEXT NOT NULL,
+    owner TEXT NOT NULL,
+    target TEXT,
+    first_swept_at INTEGER,
+    PRIMARY KEY (kind, name)
+  ) STRICT;
+
+  CREATE TABLE output (path TEXT NOT NULL, sha256 TEXT NOT NULL, PRIMARY KEY (path, sha256)) STRICT;
+
+  CREATE TABLE converted (fingerprint TEXT PRIMARY KEY) STRICT;
+  INSERT INTO converted SELECT fingerprint FROM (
+    SELECT fingerprint FROM dataset
+    UNION SELECT data_fingerprint FROM run_record
+    UNION SELECT test_fingerprint FROM run_record
+    UNION SELECT iif(json_valid(record), record, '{}') ->> '$.target.fingerprint' FROM run_record
+  ) WHERE length(fingerprint) = 64;
+
+  CREATE TABLE uncopied (run TEXT PRIMARY KEY REFERENCES run (id) ON DELETE CASCADE, curves INTEGER NOT NULL) STRICT;
+  INSERT INTO uncopied SELECT id, 1 FROM run ORDER BY number;
+  CREATE TRIGGER run_made AFTER INSERT ON run
+    BEGIN INSERT INTO uncopied VALUES (new.id, 1) ON CONFLICT DO NOTHING; END;
+  CREATE TRIGGER run_changed AFTER UPDATE OF status, name, tags, notes, starred, sweep, deleted_at ON run
+    BEGIN
+      INSERT INTO uncopied VALUES (new.id, new.status != old.status)
+        ON CONFLICT DO UPDATE SET curves = curves OR excluded.curves;
+    END;
+  CREATE TRIGGER record_changed AFTER UPDATE ON run_record
+    BEGIN INSERT INTO uncopied VALUES (new.run, 0) ON CONFLICT DO NOTHING; END;
+  CREATE TRIGGER fold_changed AFTER UPDATE OF result ON fold
+    BEGIN INSERT INTO uncopied VALUES (new.run, 0) ON CONFLICT DO NOTHING; END;
+  CREATE TRIGGER checkpoint_pinned AFTER UPDATE OF pinned ON checkpoint
+    BEGIN INSERT INTO uncopied VALUES (new.run, 0) ON CONFLICT DO NOTHING; END;
+  `,
+]

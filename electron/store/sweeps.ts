@@ -15,15 +15,12 @@ export interface StoredSweep {
   madeTrials: number
 }
 
-export function insertSweep(db: Db, id: string, name: string, design: Design, trials: readonly string[]): void {
-  db.run(
-    'INSERT INTO sweep (id, name, created_at, design, trials) VALUES (?, ?, ?, ?, ?)',
-    id,
-    name,
-    Date.now(),
-    JSON.stringify(design),
-    trials.length,
-  )
+export function insertSweep(db: Db, { id, name, createdAt, design, madeTrials }: StoredSweep): void {
+  const sql = 'INSERT INTO sweep (id, name, created_at, design, trials) VALUES (?, ?, ?, ?, ?)'
+  db.run(sql, id, name, createdAt, JSON.stringify(design), madeTrials)
+}
+
+export function joinSweep(db: Db, id: string, trials: readonly string[]): void {
   for (const trial of trials) db.run('UPDATE run SET sweep = ? WHERE id = ?', id, trial)
 }
 
@@ -55,7 +52,7 @@ export const trialsOf = (db: Db, sweep: string): RunSummary[] =>
 export const sweepIds = (db: Db): string[] =>
   db
     .all<{ id: string }>(
-      `SELECT id FROM sweep WHERE EXISTS (SELECT 1 FROM run WHERE run.sweep = sweep.id AND deleted_at IS NULL)
+      `SELECT id FROM sweep WHERE json_valid(design) AND EXISTS (SELECT 1 FROM run WHERE run.sweep = sweep.id AND deleted_at IS NULL)
        ORDER BY rowid DESC`,
     )
     .map(({ id }) => id)

@@ -1,11 +1,12 @@
-import { mkdirSync } from 'node:fs'
+import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { InputError, messageOf } from '#shared/errors'
 import { Db } from './database'
-import { whyNotWritable } from './examine'
+import { isEmptyFile, whyNotWritable } from './examine'
 import { Layout } from './layout'
+import { listLeftovers } from './leftovers'
 import { Owners } from './owners'
-import { notWritable } from './refusals'
+import { lostDatabase, notWritable } from './refusals'
 import { Reserve } from './reserve'
 
 /** A folder with the database and the files that go with it. */
@@ -14,7 +15,7 @@ export class Workspace extends Layout {
   readonly owners: Owners
   readonly reserve: Reserve
 
-  constructor(path: string) {
+  constructor(path: string, { isRepairing = false } = {}) {
     super(path)
     try {
       mkdirSync(path, { recursive: true })
@@ -26,7 +27,15 @@ export class Workspace extends Layout {
     const obstacle = whyNotWritable(this.writtenPaths)
     if (obstacle) throw notWritable(this, obstacle)
     this.reserve = new Reserve(join(path, 'reserve'))
+    // Looked at again after the listing, since another process may have just made the very first run.
+    const runs = isEmptyFile(this.databasePath) && !isRepairing ? this.runsOnDisk() : []
+    if (runs.length > 0 && isEmptyFile(this.databasePath)) throw lostDatabase(this, runs.length)
     this.db = this.reserve.spendOn(() => new Db(this.databasePath))
+    const forgotten = isRepairing ? [] : this.runsBesideAnEmptyTable()
+    if (forgotten.length > 0) {
+      this.db.close()
+      throw lostDatabase(this, forgotten.length)
+    }
     for (const folder of [this.runsFolder, this.datasetsFolder]) mkdirSync(folder, { recursive: true })
     this.owners = this.reserve.spendOn(() => new Owners(this.ownersFolder))
   }
@@ -36,8 +45,23 @@ export class Workspace extends Layout {
     return this.reserve.spendOn(() => this.db.write(work))
   }
 
+  /** The same, for one that files are removed or replaced on the strength of. */
+  mustWriteDurably<Value>(work: () => Value): Value {
+    return this.reserve.spendOn(() => this.db.writeDurably(work))
+  }
+
   close(): void {
     this.db.close()
     this.owners.leave()
+  }
+
+  /** Those that could be restored. Under the write lock, which making and deleting a run both need. */
+  private runsBesideAnEmptyTable(): string[] {
+    const hasRuns = (): boolean => this.db.all('SELECT 1 FROM run LIMIT 1').length > 0
+    if (hasRuns() || this.runsOnDisk().length === 0) return []
+    return this.db.write(() => {
+      const leaving = new Set(listLeftovers(this.db).map(({ name }) => name))
+      return hasRuns() ? [] : this.runsOnDisk().filter((id) => !leaving.has(id) && existsSync(this.runCopyPath(id)))
+    })
   }
 }

@@ -78,6 +78,8 @@ export async function largeWorkspace() {
       appendPoints(db, { run: id, series: 'step/loss', fold: 0 }, pointsFrom(1, steps))
     })
   }
+  // These have no folders to be copied into.
+  db.run('DELETE FROM uncopied')
   const [{ points }] = db.all('SELECT sum(count) AS points FROM series_chunk')
   workspace.close()
   return { home: cli.home, like, points }

@@ -1,14 +1,35 @@
-import { mkdirSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import type { Command } from 'commander'
 import type { Parsed } from '#shared/api'
 import { mapValues } from '#shared/arrays'
 import { formatCount, formatScore } from '#shared/format'
-import { writeWhole } from '../../files/disk'
-import { answer, numberOrText, withLab } from '../session'
+import { answer, numberOrText, OVERWRITE_HELP, withLab } from '../session'
 import { checkpointsText, columns } from '../text'
 
 const FOLD_HELP = 'the fold, counting from 0'
+
+type ProbeOptions = Pick<Parsed<'probeLayer'>, 'sample' | 'fold'> & { out: string; overwrite?: boolean }
+
+const probe = (
+  id: string,
+  layer: string,
+  { sample, fold, out, overwrite }: ProbeOptions,
+  command: Command,
+): Promise<void> =>
+  withLab(async (api, lab) => {
+    const { step, loss, output, gradient } = await api.probeLayer({ id, layer, sample, fold })
+    const files = mapValues({ output, gradient }, (_, what) =>
+      lab.outputFile(join(out, `${id}-fold${fold}-sample${sample}-${layer}-${what}.npy`), overwrite),
+    )
+    await files.output.save(Buffer.from(output.npy, 'base64'))
+    await files.gradient.save(Buffer.from(gradient.npy, 'base64'))
+    const paths = mapValues(files, ({ path }) => path)
+    answer(
+      command,
+      { step, loss, shape: output.shape, ...paths },
+      () => `With the weights of step ${step}, the loss is ${formatScore(loss)}.\n${paths.output}\n${paths.gradient}`,
+    )
+  })
 
 export function addCheckpointCommands(program: Command): void {
   program
@@ -50,22 +71,6 @@ export function addCheckpointCommands(program: Command): void {
     .option('--sample <index>', 'the sample, counting from 0', numberOrText, 0)
     .option('--fold <index>', FOLD_HELP, numberOrText, 0)
     .option('--out <folder>', 'where to save them', '.')
-    .action(
-      (id: string, layer: string, { sample, fold, out }: Parsed<'probeLayer'> & { out: string }, command: Command) =>
-        withLab(async (api) => {
-          const { step, loss, output, gradient } = await api.probeLayer({ id, layer, sample, fold })
-          mkdirSync(out, { recursive: true })
-          const files = mapValues({ output, gradient }, ({ npy }, what) => {
-            const path = resolve(join(out, `${id}-fold${fold}-sample${sample}-${layer}-${what}.npy`))
-            writeWhole(path, [Buffer.from(npy, 'base64')])
-            return path
-          })
-          answer(
-            command,
-            { step, loss, shape: output.shape, ...files },
-            () =>
-              `With the weights of step ${step}, the loss is ${formatScore(loss)}.\n${files.output}\n${files.gradient}`,
-          )
-        }),
-    )
+    .option('--overwrite', OVERWRITE_HELP)
+    .action(probe)
 }

@@ -1,5 +1,5 @@
 // What goes out of a workspace, and what comes into it.
-import { extname, resolve } from 'node:path'
+import { extname } from 'node:path'
 import { Option, type Command } from 'commander'
 import type { Parsed } from '#shared/api'
 import { keysOf } from '#shared/arrays'
@@ -7,24 +7,24 @@ import { plural } from '#shared/format'
 import { METRIC_NAMES } from '#shared/metrics'
 import { REPORT_FORMATS } from '#shared/report/formats'
 import { TABLES } from '#shared/report/tables'
-import { replaceFile } from '../../files/output'
-import { answer, numberOrText, tell, withLab } from '../session'
+import { answer, numberOrText, OVERWRITE_HELP, tell, withLab } from '../session'
 import { runsText, runText, warningLines } from '../text'
 
-type ReportOptions = Partial<Omit<Parsed<'writeReport'>, 'ids'>> & { out?: string }
+type ReportOptions = Partial<Omit<Parsed<'writeReport'>, 'ids'>> & { out?: string; overwrite?: boolean }
 
-async function report(ids: string[], { out, ...options }: ReportOptions, command: Command): Promise<void> {
+function report(ids: string[], { out, overwrite, ...options }: ReportOptions, command: Command): Promise<void> {
   const implied = keysOf(REPORT_FORMATS).find(
     (name) => `.${REPORT_FORMATS[name].extension}` === extname(out ?? '').toLowerCase(),
   )
   const format = options.format ?? implied ?? (options.table ? 'csv' : 'html')
-  const text = await withLab((api) => api.writeReport({ ...options, ids, format }))
-  const file = out ?? (format === 'html' && process.stdout.isTTY ? `report-${ids[0]}.html` : undefined)
-  if (file === undefined) return answer(command, { format, text }, () => text.trimEnd())
-
-  const path = resolve(file)
-  replaceFile(path, text)
-  answer(command, { format, path }, () => path)
+  const path = out ?? (format === 'html' && process.stdout.isTTY ? `report-${ids[0]}.html` : undefined)
+  return withLab(async (api, lab) => {
+    const file = path === undefined ? undefined : lab.outputFile(path, overwrite)
+    const text = await api.writeReport({ ...options, ids, format })
+    if (!file) return answer(command, { format, text }, () => text.trimEnd())
+    await file.save(text)
+    answer(command, { format, path: file.path }, () => file.path)
+  })
 }
 
 const bringIn = (request: Parsed<'importRuns'>, command: Command): Promise<void> =>
@@ -42,6 +42,7 @@ export function addExchange(program: Command): void {
     .command('report <ids...>')
     .description('write the figures, tables and methods of runs or sweeps')
     .option('--out <file>', 'where to save it; its ending implies the format')
+    .option('--overwrite', OVERWRITE_HELP)
     .addOption(new Option('--format <name>', 'default: html').choices(keysOf(REPORT_FORMATS)))
     .addOption(new Option('--table <name>', 'only this table').choices(keysOf(TABLES)))
     .addOption(

@@ -58,7 +58,8 @@ export function addHistory(program: Command): void {
     .option('--no-star', 'take its star away')
     .action((id: string, { name, notes, tag = [], untag = [], star }: Annotation, command: Command) =>
       withLab(async (api) => {
-        const tags = [...(await api.readRun({ id })).tags, ...tag].filter((own) => !untag.includes(own))
+        const earlier = tag.length + untag.length > 0 ? (await api.readRun({ id })).tags : undefined
+        const tags = earlier && [...earlier, ...tag].filter((own) => !untag.includes(own))
         await api.annotateRun({ id, name, notes, tags, isStarred: star })
         const run = await api.readRun({ id })
         answer(command, run, () => runsText([{ ...run, values: { tag: run.tags } }]))

@@ -12,10 +12,18 @@ import {
   type Exported,
 } from '#shared/export'
 import { formatBytes } from '#shared/format'
-import { replaceFile } from '../../files/output'
 import { follow } from '../follow'
 import { RUN } from '../followed'
-import { answer, interruption, numberOrText, tell, unlessInterrupted, withLab } from '../session'
+import {
+  answer,
+  interruption,
+  numberOrText,
+  OVERWRITE_HELP,
+  printText,
+  tell,
+  unlessInterrupted,
+  withLab,
+} from '../session'
 import { warningLines } from '../text'
 import { addReadOptions, sourceFrom } from './inspect'
 
@@ -26,6 +34,7 @@ type ExportOptions = Pick<Parsed<'exportRun'>, 'format' | 'fold' | 'checkpoint' 
 }
 type PredictOptions = Pick<Parsed<'predict'>, 'fold' | 'checkpoint'> & {
   out?: string
+  overwrite?: boolean
   probabilities?: boolean
 } & Partial<NonNullable<Parsed<'predict'>['search']>>
 
@@ -70,7 +79,7 @@ function exportRun(id: string, { out, refit, data, ...options }: ExportOptions, 
 const predict = (
   model: string,
   path: string,
-  { out, fold, checkpoint, probabilities, method, count, seed, rankBy, candidates }: PredictOptions,
+  { out, overwrite, fold, checkpoint, probabilities, method, count, seed, rankBy, candidates }: PredictOptions,
   command: Command,
 ): Promise<void> =>
   withLab(async (api, lab) => {
@@ -81,16 +90,17 @@ const predict = (
     const asked = { method, count, seed, rankBy, candidates }
     const search = Object.values(asked).some((value) => value !== undefined) ? asked : undefined
     const hasVolumes = (await api.readModelTask({ model, fold, checkpoint })) === 'segment'
+    const file = out === undefined || hasVolumes ? undefined : lab.outputFile(out, overwrite)
     const prediction = await unlessInterrupted(lab, interruption(), () =>
       api.predict({ model, fold, checkpoint, data, probabilities, search, path: hasVolumes ? out : undefined }),
     )
     if (!prediction) return
     const { csv, ...figures } = prediction
     tell([...figures.notes, warningLines(figures.warnings), summarisePrediction(prediction)].filter(Boolean).join('\n'))
-    if (out === undefined) return void process.stdout.write(csv)
     if (hasVolumes) return answer(command, prediction, () => csv.trimEnd())
-    replaceFile(resolve(out), csv)
-    answer(command, { path: resolve(out), ...figures }, (saved) => saved.path)
+    if (!file) return printText(csv)
+    await file.save(csv)
+    answer(command, { path: file.path, ...figures }, () => file.path)
   })
 
 export function addShipping(program: Command): void {
@@ -113,6 +123,7 @@ export function addShipping(program: Command): void {
   addReadOptions(withChoice(program.command('predict <model> <data>')))
     .description("apply a run's id or an exported folder to new data, and print CSV")
     .option('--out <path>', 'save the CSV there instead; for volumes, a new folder for what is predicted')
+    .option('--overwrite', OVERWRITE_HELP)
     .option('--probabilities', 'for volumes: write those instead of masks')
     .addOption(
       new Option('--method <name>', 'for conversations: how turns are found (default: beam)').choices([

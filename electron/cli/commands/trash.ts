@@ -1,7 +1,9 @@
 import { createInterface } from 'node:readline/promises'
 import type { Command } from 'commander'
+import type { Api } from '#shared/api'
 import { plural } from '#shared/format'
-import { answer, printable, withLab } from '../session'
+import { printable } from '../printable'
+import { answer, withLab } from '../session'
 import { runsText } from '../text'
 import { nounOf, readEither } from './runs'
 
@@ -16,6 +18,13 @@ async function agrees(command: Command, question: string): Promise<boolean> {
   return /^y(es)?$/i.test(reply.trim())
 }
 
+/** One that cannot be read goes by its id, since it can still be deleted. */
+const nameOf = (api: Api, id: string): Promise<string> =>
+  readEither(api, id).then(
+    ({ name }) => name,
+    () => id,
+  )
+
 export function addTrashCommands(program: Command): void {
   program
     .command('delete <id>')
@@ -23,13 +32,14 @@ export function addTrashCommands(program: Command): void {
     .option('--yes', YES_HELP)
     .action((id: string, _: unknown, command: Command) =>
       withLab(async (api) => {
-        const found = await readEither(api, id)
-        const deleted = await agrees(command, `Move "${found.name}" to the trash?`)
-        if (deleted) await ('trials' in found ? api.deleteSweep({ id }) : api.deleteRun({ id }))
+        const isSweep = await api.isSweep({ id })
+        const deleted = await agrees(command, `Move "${await nameOf(api, id)}" to the trash?`)
+        if (deleted) await (isSweep ? api.deleteSweep({ id }) : api.deleteRun({ id }))
         answer(
           command,
           { id, deleted },
-          () => `${nounOf(found)} ${id} is ${deleted ? `in the trash. "restore ${id}" brings it back` : 'kept'}.`,
+          () =>
+            `${isSweep ? 'Sweep' : 'Run'} ${id} is ${deleted ? `in the trash. "restore ${id}" brings it back` : 'kept'}.`,
         )
       }),
     )

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { remove } from '../../files/disk'
+import { removeFile } from '../../files/disk'
 
 /** The workspace's token. It outlives the server, so that an open page finds its way back after a restart. */
 export function tokenOf(workspace: string, renew = false): string {
@@ -9,7 +9,7 @@ export function tokenOf(workspace: string, renew = false): string {
   const stored = !renew && existsSync(path) ? readFileSync(path, 'utf8') : ''
   if (/^[\w-]{32}$/.test(stored)) return stored
   const token = randomBytes(24).toString('base64url')
-  remove(path)
+  removeFile(path)
   writeFileSync(path, token, { mode: 0o600, flag: 'wx' })
   return token
 }

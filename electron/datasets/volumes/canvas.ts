@@ -1,7 +1,7 @@
 // Where the tiles of a prediction are added up: in memory or, for a large volume, on disk.
 import { product } from '#shared/arrays'
 import type { Triple } from '#shared/volumes'
-import { remove } from '../../files/disk'
+import { removeFile } from '../../files/disk'
 import { storedVolume, VolumeWriter } from './stored'
 import { eachPlane, inMemory, type Shape, type Volume } from './volume'
 
@@ -57,7 +57,7 @@ function canvasOnDisk(shape: Shape, path: string, mostInMemory: number): Canvas 
     },
     discard() {
       writer.close(false)
-      remove(path)
+      removeFile(path)
     },
   }
 }

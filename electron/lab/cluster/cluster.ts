@@ -140,7 +140,7 @@ export class Cluster {
     }
     let job: string
     try {
-      job = await new Slurm(env).submit(array, join(workspace.owners.scratch, 'job.sh'))
+      job = await new Slurm(env).submit(array, workspace.owners.scriptPath)
     } catch (error) {
       // A controller that was too slow to answer may have taken the job all the same.
       await this.slurm.cancel(name).catch(() => undefined)

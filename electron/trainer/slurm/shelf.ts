@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { FOLD_FILES, pinMarkOf, type FoldJob, type SavedCheckpoint } from '#shared/trainer'
-import { remove } from '../../files/disk'
+import { removeFile } from '../../files/disk'
 import type { SpoolEvent } from '../../process/spool'
 
 export class Shelf {
@@ -31,7 +31,7 @@ export class Shelf {
       const path = join(folder, FOLD_FILES.checkpoints, checkpoint.file)
       const isKept = age < settings.checkpoints.keep || checkpoint.step === this.bestStep
       if (isKept || given.includes(checkpoint) || existsSync(pinMarkOf(path))) return true
-      remove(path)
+      removeFile(path)
       return false
     })
   }
