@@ -1,17 +1,26 @@
 // The datasets of a workspace: converted once, and again only when their files change.
-import { mkdtempSync, readdirSync, renameSync } from 'node:fs'
+import { mkdirSync, readdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import type { Result } from '#shared/api'
 import { range } from '#shared/arrays'
 import type { DatasetEntry, DatasetInfo, SamplePlot } from '#shared/dataset'
 import { READ_OPTION_NAMES } from '#shared/experiment/schema'
 import { isConverted, readLabelling } from '../datasets/cache'
+import {
+  agreesWithItself,
+  CHECKSUMS_FILE,
+  hasChecksums,
+  matchesChecksums,
+  removeCopy,
+  stateOfCopy,
+  writeChecksums,
+} from '../datasets/checksums'
 import type { ConvertRequest } from '../datasets/convert'
 import { withPlotter } from '../datasets/plots'
 import { locateDataset } from '../datasets/readers'
 import type { FilteredSource } from '../datasets/readers/reader'
 import { readCases } from '../datasets/volumes/cases'
-import { expandHome, remove, sha256Of, statOf } from '../files/disk'
+import { expandHome, flushFolder, removeTemporary, rename, sha256Of, statOf } from '../files/disk'
 import { ask } from '../process/launcher'
 import { VERSION } from '../runtime/version'
 import * as datasets from '../store/datasets'
@@ -25,7 +34,17 @@ function stampOf(files: readonly string[]): string {
   ])
 }
 
+/** Long enough for the trials of a sweep to share one check. */
+const CHECK_LASTS_MS = 60_000
+
+const COPY_DAMAGED = {
+  code: 'copy-damaged',
+  message: "The workspace's converted copy of the data was damaged, so it has been made again. Check the disk.",
+}
+
 export class Library {
+  /** By fingerprint: the state of each copy's files when they last matched their checksums. */
+  private readonly checked = new Map<string, { state: string; at: number }>()
   private readonly converting = new Map<string, Promise<DatasetEntry>>()
   private readonly closing = new AbortController()
 
@@ -34,7 +53,8 @@ export class Library {
     private readonly host: Host,
   ) {}
 
-  async open({ filter, ...given }: FilteredSource): Promise<DatasetEntry> {
+  /** For a glance, as at each keystroke in the form, any earlier check of the copy will do. */
+  async open({ filter, ...given }: FilteredSource, isGlance = false): Promise<DatasetEntry> {
     const asked = { ...given, annotations: given.annotations && resolve(expandHome(given.annotations)) }
     const { path, files, testSibling } = locateDataset(asked)
     const options = READ_OPTION_NAMES.filter((name) => asked[name] !== undefined).map(
@@ -43,14 +63,25 @@ export class Library {
     const source: FilteredSource = { path, ...Object.fromEntries(options), ...(filter && { filter }) }
     const [key, stamp] = [JSON.stringify(source), stampOf(files)]
     const known = datasets.findDataset(this.workspace.db, key, stamp)
-    if (known && isConverted(this.workspace.datasetFolder(known.fingerprint))) {
-      return { ...known, testSibling }
-    }
+    const folder = known && this.workspace.datasetFolder(known.fingerprint)
+    if (known && (await this.isWhole(known.fingerprint, isGlance))) return { ...known, testSibling }
 
+    const isDamaged = folder !== undefined && hasChecksums(folder)
     const conversion =
       this.converting.get(key) ?? this.convert(source, key, stamp).finally(() => this.converting.delete(key))
     this.converting.set(key, conversion)
-    return conversion
+    const entry = await conversion
+    return isDamaged ? { ...entry, warnings: [...entry.warnings, COPY_DAMAGED] } : entry
+  }
+
+  /** For a copy whose source is not at hand. */
+  async checkCopy(fingerprint: string): Promise<'whole' | 'damaged' | 'absent'> {
+    const folder = this.workspace.datasetFolder(fingerprint)
+    if (!hasChecksums(folder)) {
+      if (!isConverted(folder)) return 'absent'
+      if (agreesWithItself(folder)) writeChecksums(folder)
+    }
+    return (await this.isWhole(fingerprint)) ? 'whole' : 'damaged'
   }
 
   plots(id: number, page: number, limit: number): SamplePlot[] {
@@ -89,11 +120,14 @@ export class Library {
   }
 
   /** Under the write lock, so that it cannot cross with another process putting a conversion in place. */
-  private removeUnused(): void {
-    const { db, datasetsFolder } = this.workspace
-    db.write(() => {
-      const used = datasets.fingerprintsInUse(db)
-      for (const name of readdirSync(datasetsFolder)) if (!used.has(name)) remove(join(datasetsFolder, name))
+  removeUnused(): void {
+    const { db } = this.workspace
+    if (datasets.unusedCopies(db).length === 0) return
+    this.workspace.mustWrite(() => {
+      for (const fingerprint of datasets.unusedCopies(db)) {
+        removeCopy(this.workspace.datasetFolder(fingerprint))
+        datasets.dropConverted(db, fingerprint)
+      }
     })
   }
 
@@ -102,24 +136,47 @@ export class Library {
     await Promise.allSettled(this.converting.values())
   }
 
+  private async isWhole(fingerprint: string, isGlance = false): Promise<boolean> {
+    const folder = this.workspace.datasetFolder(fingerprint)
+    const state = stateOfCopy(folder)
+    const last = this.checked.get(fingerprint)
+    if (last?.state === state && (isGlance || Date.now() - last.at < CHECK_LASTS_MS)) return true
+    this.checked.delete(fingerprint)
+    if (!(await matchesChecksums(folder, this.closing.signal))) return false
+    this.checked.set(fingerprint, { state, at: Date.now() })
+    return true
+  }
+
+  /** File by file, since the folder may hold something of the user's. The list comes last, and says that it is whole. */
+  private putInPlace(converted: string, fingerprint: string): void {
+    const folder = this.workspace.datasetFolder(fingerprint)
+    mkdirSync(folder, { recursive: true })
+    const names = readdirSync(converted).filter((name) => name !== CHECKSUMS_FILE)
+    for (const name of [...names, CHECKSUMS_FILE]) rename(join(converted, name), join(folder, name))
+    flushFolder(folder)
+    this.checked.set(fingerprint, { state: stateOfCopy(folder), at: Date.now() })
+  }
+
   private async convert(source: FilteredSource, key: string, stamp: string): Promise<DatasetEntry> {
     const { db, owners } = this.workspace
-    const request: ConvertRequest = { source, folder: mkdtempSync(join(owners.scratch, 'dataset-')) }
+    const request: ConvertRequest = { source, folder: owners.temporaryFolder('dataset') }
     try {
       const launch = { kind: 'reader', title: 'Foldwise reader', env: this.host.env } as const
       const info = await ask<DatasetInfo>(this.host.launcher, launch, request, this.closing.signal)
+      const { fingerprint } = info
+      const isThere = await this.isWhole(fingerprint)
+      // Entered by itself first, so that a kill while the files move leaves nothing unaccounted for.
+      datasets.enterConverted(db, fingerprint)
       const entry = db.write(() => {
-        const folder = this.workspace.datasetFolder(info.fingerprint)
-        if (!isConverted(folder)) {
-          remove(folder)
-          renameSync(request.folder, folder)
-        }
+        datasets.enterConverted(db, fingerprint)
+        if (!isThere || !hasChecksums(this.workspace.datasetFolder(fingerprint)))
+          this.putInPlace(request.folder, fingerprint)
         return datasets.saveDataset(db, key, stamp, info)
       })
       this.removeUnused()
       return entry
     } finally {
-      remove(request.folder)
+      removeTemporary(request.folder)
     }
   }
 }

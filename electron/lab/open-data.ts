@@ -45,9 +45,9 @@ export async function openDataset(
     ? { array: (data.array ?? 'x_train').replace(/train/i, 'test'), label: undefined }
     : {}
   const source = { ...data, path, ...ofOtherFile, ...ofTestArray }
-  const plain = await library.open(source).catch((error: unknown) => {
+  const plain = await library.open(source, isOnlyPlan).catch((error: unknown) => {
     if (!(error instanceof InputError) || (task !== 'autoencode' && part !== 'target')) throw error
-    return library.open({ ...source, unlabelled: true })
+    return library.open({ ...source, unlabelled: true }, isOnlyPlan)
   })
   checkKind(task, plain)
   const filter = data.window === undefined ? undefined : filterOf(preprocess)

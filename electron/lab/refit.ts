@@ -16,6 +16,7 @@ import type { Db } from '../store/database'
 import { readRecord } from '../store/records'
 import { readPoints } from '../store/series'
 import { warningsAsTrial } from '../store/sweeps'
+import { checkRunFiles } from './check-run'
 import { insertQueued, type NewRun } from './create-run'
 import { modelOf } from './diagnostics'
 import { findDataAgain } from './find-data'
@@ -83,7 +84,8 @@ export async function prepareRefit(means: Means, run: Run, request: Parsed<'refi
     )
   }
   refuseUntrusted(codeOfRun(workspace, run.id, earlier))
-  const { found } = await findDataAgain(means, earlier, request)
+  const { found, warnings: ofData } = await findDataAgain(means, earlier, request)
+  checkRunFiles(workspace, run.id)
   const roles = new Uint8Array(run.data.samples).fill(Role.train)
   const patches = patchCounter(workspace, run.settings, run.data, run.test)(roles)
   const sizes = { train: run.data.samples, validation: 0, heldOut: 0, test: run.test?.samples ?? 0, ...patches }
@@ -106,7 +108,7 @@ export async function prepareRefit(means: Means, run: Run, request: Parsed<'refi
     ...earlier,
     settings,
     origins: earlier.origins.slice(0, 1),
-    warnings: [...lastingWarnings(earlier), ...warningsAsTrial(db, run.id)],
+    warnings: [...lastingWarnings(earlier), ...ofData, ...warningsAsTrial(db, run.id)],
     refit: { of: run.id, stamp: refitStamp(run), summary: run.summary, measured: describeScore(run.settings) },
   }
   return {

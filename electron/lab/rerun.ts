@@ -1,17 +1,19 @@
 // The same run once more: its settings, its very folds and starting weights, and its threads.
-import { copyFileSync, cpSync, existsSync, mkdirSync } from 'node:fs'
+import { copyFileSync, existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Parsed } from '#shared/api'
 import type { Warning } from '#shared/dataset'
 import { movedBy } from '#shared/experiment/machine'
 import type { PlannedFold } from '#shared/run'
 import { FOLD_FILES } from '#shared/trainer'
+import { labelsPath, readLabelling, writeLabelling } from '../datasets/cache'
 import { readBar, readFolds, saveBar, type StoredFold } from '../store/folds'
 import { addLogEntry } from '../store/log'
 import { readRecord } from '../store/records'
 import { readSummary } from '../store/runs'
 import { warningsAsTrial } from '../store/sweeps'
 import type { Workspace } from '../store/workspace'
+import { checkRunFiles } from './check-run'
 import { insertQueued, type NewRun } from './create-run'
 import { modelOf } from './diagnostics'
 import { findDataAgain } from './find-data'
@@ -27,6 +29,8 @@ const PAST_WARNINGS = [
   'curves-incomplete',
   'schedule-stretched',
   'rerun-timed',
+  'copy-damaged',
+  'data-changed',
 ]
 
 export const lastingWarnings = ({ warnings }: { warnings: Warning[] }): Warning[] =>
@@ -37,7 +41,8 @@ const TIMED: Warning = {
   message: 'A time limit ended folds of the original, so this rerun will not end at the very same steps.',
 }
 
-export const planOf = ({ index, status, steps, seconds, error, result, ...plan }: StoredFold): PlannedFold => plan
+export const planOf = ({ index, status, steps, seconds, error, result, pending, ...plan }: StoredFold): PlannedFold =>
+  plan
 
 /** Copies a run's labels, groups and code, and the named files of each of its first `folds` folds. */
 export function copyFolds(
@@ -49,7 +54,9 @@ export function copyFolds(
 ): void {
   for (const part of ['data', 'test'] as const) {
     const source = workspace.labellingFolder(from, part)
-    if (existsSync(source)) cpSync(source, workspace.labellingFolder(to, part), { recursive: true })
+    if (!existsSync(labelsPath(source))) continue
+    mkdirSync(workspace.labellingFolder(to, part), { recursive: true })
+    writeLabelling(workspace.labellingFolder(to, part), readLabelling(source))
   }
   if (existsSync(workspace.codePath(from))) copyFileSync(workspace.codePath(from), workspace.codePath(to))
   for (let index = 0; index < folds; index++) {
@@ -63,9 +70,10 @@ export async function prepareRerun(means: Means, request: Parsed<'rerunRun'>): P
   const { workspace, devices, cores } = means
   const { db } = workspace
   const { id: original, name } = readSummary(db, request.id)
-  const [{ runtime: before, ...earlier }, folds] = [readRecord(db, original), readFolds(db, original)]
+  const [{ runtime: before, scoredLimits, ...earlier }, folds] = [readRecord(db, original), readFolds(db, original)]
   refuseUntrusted(codeOfRun(workspace, original, earlier))
-  const { found, notes } = await findDataAgain(means, earlier, request)
+  const { found, notes, warnings: ofData } = await findDataAgain(means, earlier, request)
+  checkRunFiles(workspace, original)
   const settings = { ...movedBy(earlier.settings, request), name, ...found }
   const runtime = planRuntime(
     {
@@ -83,6 +91,7 @@ export async function prepareRerun(means: Means, request: Parsed<'rerunRun'>): P
   )
   const warnings = [
     ...lastingWarnings(earlier),
+    ...ofData,
     ...warningsAsTrial(db, original),
     ...differences(before, runtime, 'Run again', "the original's"),
     ...(folds.some(({ result }) => result?.endedBy === 'time limit') ? [TIMED] : []),

@@ -96,7 +96,10 @@ test('a rerun gives the very same weights, though its split file has changed and
   expect(hashesOf(again)).toEqual(hashesOf(original))
 
   npyFolder(sines({ seed: 1 }), path)
-  await expect(api.rerunRun({ id: original.id })).rejects.toThrow('is not the data that this run began with')
+  await expect(api.rerunRun({ id: original.id, data: path })).rejects.toThrow('is not the data that this run began')
+  const fromCopy = await ended((await api.rerunRun({ id: original.id })).id)
+  expect(hashesOf(fromCopy)).toEqual(hashesOf(original))
+  expect(fromCopy.warnings.at(-1).code).toBe('data-changed')
 })
 
 test('both parts of one .npz are found again when it has moved', async () => {

@@ -168,13 +168,15 @@ test('with every checkpoint damaged, the fold starts again and says so', async (
 })
 
 describe('the dataset', () => {
-  test('is refused if it has changed, and can be pointed to where it has moved', async () => {
+  test('is refused if other data is named for it, and can be pointed to where it has moved', async () => {
     const { api, train, resume } = labWithResume()
     const run = await train(mlp())
     const [{ path }, moved] = [run.settings.data, scratch()]
     cpSync(path, moved, { recursive: true })
     npyFolder({ ...data, labels: data.labels.with(0, 1) }, path)
-    await expect(api.resumeRun({ id: run.id, steps: 45 })).rejects.toThrow('is not the data that this run began with')
+    await expect(api.resumeRun({ id: run.id, steps: 45, data: path })).rejects.toThrow(
+      'is not the data that this run began with',
+    )
     expect(await api.readRun({ id: run.id })).toEqual(run)
     expect(await resume({ id: run.id, steps: 45, data: moved })).toMatchObject({
       status: 'finished',
