@@ -6,7 +6,9 @@ import { metricWords } from './metrics'
 import {
   foldTitle,
   type Fold,
+  type Limits,
   type Run,
+  type RunSummary,
   type Runtime,
   type ScoredRun,
   type ScoredSettings,
@@ -101,3 +103,14 @@ export function describeFailures(
 
 export const describeWarmStart = ({ source, loaded, skipped, frozen }: WarmStartReport): string =>
   `Warm start from ${source}: ${plural(loaded.length, 'tensor')} loaded, ${skipped.length} skipped, ${frozen.length} frozen.`
+
+export const describeLimits = ({ epochs, steps, minutes }: Limits): string =>
+  [epochs && plural(epochs, 'epoch'), steps && plural(steps, 'step'), minutes && plural(minutes, 'minute')]
+    .filter(Boolean)
+    .join(' or ')
+
+/** A run that is being taken further keeps every fold's score, so the count of those says nothing of its progress. */
+export const describeFoldsDone = ({ status, finishedFolds, foldCount }: RunSummary): string =>
+  status !== 'finished' && finishedFolds === foldCount
+    ? `${plural(foldCount, 'fold')} scored earlier`
+    : `${finishedFolds} of ${plural(foldCount, 'fold')} done`

@@ -143,6 +143,8 @@ export interface Refit {
   measured: string
 }
 
+export type Limits = Pick<Settings['train'], 'epochs' | 'steps' | 'minutes'>
+
 export interface Run extends Scored {
   kind: 'trained'
   warmStart: WarmStartReport | null
@@ -155,7 +157,15 @@ export interface Run extends Scored {
   /** A separate set that it adapts to. */
   target: DataRecord | null
   code: CodeRecord | null
+  /** While the scores are of other limits than those in `settings`, since the folds have yet to reach those. */
+  scoredLimits?: Limits
 }
+
+/** With the settings that gave its scores, for whatever says how they came about. */
+export const asScored = <Own extends AnyRun>(run: Own): Own =>
+  run.kind === 'trained' && run.scoredLimits
+    ? { ...run, settings: { ...run.settings, train: { ...run.settings.train, ...run.scoredLimits } } }
+    : run
 
 export interface PredictionsRun extends Scored {
   kind: 'predictions'

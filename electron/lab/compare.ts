@@ -9,7 +9,7 @@ import { AXES } from '#shared/curves'
 import { InputError } from '#shared/errors'
 import { SETTINGS, valueAt, valueToText } from '#shared/experiment/settings'
 import { finiteOrNull, METRICS, metricsFor, metricWords, type MetricName } from '#shared/metrics'
-import { isUnscored, type AnyRun } from '#shared/run'
+import { asScored, isUnscored, type AnyRun } from '#shared/run'
 import { FOLD_FILES } from '#shared/trainer'
 import { withPlotter } from '../datasets/plots'
 import type { Workspace } from '../store/workspace'
@@ -54,7 +54,7 @@ function test(a: Evidence, b: Evidence, margin: number): Tested | string {
 
 function costsOf(workspace: Workspace, run: AnyRun): Pick<Standing, 'parameters' | 'secondsPerFold' | 'bytes'> {
   if (run.kind !== 'trained') return { parameters: null, secondsPerFold: null, bytes: null }
-  const finished = run.folds.filter((fold) => fold.status === 'finished')
+  const finished = run.folds.filter(({ weightsSha256 }) => weightsSha256)
   const weights = finished.slice(0, 1).map(({ index }) => join(workspace.foldFolder(run.id, index), FOLD_FILES.weights))
   return {
     parameters: run.parameters,
@@ -107,7 +107,7 @@ function differingSettings(runs: readonly AnyRun[]): Comparison['settings'] {
 
 export function compareRuns(workspace: Workspace, { ids, metric: asked, margin }: Parsed<'compareRuns'>): Comparison {
   if (new Set(ids).size < ids.length) throw new InputError('A run is named twice.')
-  const described = ids.map((id) => describeAnyRun(workspace.db, id))
+  const described = ids.map((id) => asScored(describeAnyRun(workspace.db, id)))
   const tasks = described.flatMap((run) => (run.kind === 'logs' ? [] : run.settings))
   const metrics = [...new Set((tasks.length > 0 ? tasks : [{ task: 'classify' } as const]).flatMap(metricsFor))]
   const metric = asked ?? metrics[0]

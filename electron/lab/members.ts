@@ -5,7 +5,7 @@ import { describeScore } from '#shared/describe'
 import { InputError } from '#shared/errors'
 import { canBeAveraged, type ExportFacts, type Member } from '#shared/export'
 import { formatCount } from '#shared/format'
-import { foldTitle, type Run } from '#shared/run'
+import { asScored, foldTitle, type Run } from '#shared/run'
 import { filterOf, rawShape } from '../datasets/preprocess'
 import type { NativeRecord } from '../runtime/native'
 import { VERSION } from '../runtime/version'
@@ -92,7 +92,7 @@ export function chooseMembers(
   native: NativeRecord | null,
 ): { members: Member[]; facts: ExportFacts } {
   const { db } = workspace
-  const run = describeRun(db, id)
+  const run = asScored(describeRun(db, id))
   if (only === undefined && checkpoint !== undefined && run.foldCount > 1) {
     throw new InputError("A checkpoint is one fold's. Name that fold too.")
   }

@@ -1,26 +1,28 @@
 // Turns what happens to one run's folds into rows of the database.
-import { keysOf, sum } from '#shared/arrays'
+import { keysOf } from '#shared/arrays'
 import { checkpointName } from '#shared/checkpoints'
 import { SERIES } from '#shared/curves'
 import { describeFailures } from '#shared/describe'
 import { hasSlurmGpus } from '#shared/experiment/machine'
 import type { Settings } from '#shared/experiment/schema'
 import { formatScore, listSome, plural } from '#shared/format'
-import { metricsFor, metricsOf, metricWords, summarise } from '#shared/metrics'
-import { foldTitle, progressOf, type Engine, type LogEntry, type Status } from '#shared/run'
+import { metricsFor, metricsOf, metricWords } from '#shared/metrics'
+import { foldTitle, type Engine, type LogEntry, type Status } from '#shared/run'
 import type { Ending, FoldResult, LoggedPoints, Outset, Report } from '#shared/trainer'
 import type { Db } from '../store/database'
 import * as folds from '../store/folds'
 import { cutHistograms, saveHistograms } from '../store/histograms'
 import { addLogEntry } from '../store/log'
 import { leaveQueue } from '../store/queue'
-import { addWarning, readAnyRecord, readRecord, saveRuntime } from '../store/records'
+import { addWarning, readRecord, saveRuntime } from '../store/records'
 import * as runs from '../store/runs'
 import { appendPoints, cutSeries } from '../store/series'
 import type { Workspace } from '../store/workspace'
 import { addCheckpoint, goBackTo } from './checkpoints'
 import { sparklineOf } from './curves'
 import { reportedScores } from './results'
+import { isBeingReplaced, settleResults } from './settling'
+import { progressOfAll } from './totals'
 
 const SPARKLINE_EVERY_MS = 5000
 
@@ -28,25 +30,6 @@ function verdictOn(all: readonly folds.StoredFold[], wasStopped: boolean, repeat
   if (all.every(({ status }) => status === 'finished')) return ['finished', null]
   const failures = describeFailures(all, repeats)
   return [failures && !wasStopped ? 'failed' : 'stopped', failures]
-}
-
-const progressOfAll = (all: readonly folds.StoredFold[], { train }: Settings): number =>
-  sum(all.map((fold) => fold.totalSteps * progressOf(fold, train))) / sum(all.map(({ totalSteps }) => totalSteps))
-
-/** Works a run's progress and score out again from its folds. */
-export function refreshTotals(db: Db, run: string): folds.StoredFold[] {
-  const all = folds.readFolds(db, run)
-  const finished = all.filter(({ result }) => result)
-  runs.saveSummary(
-    db,
-    run,
-    finished.length,
-    summarise(finished.flatMap(({ result }) => reportedScores(result) ?? []).map(metricsOf)),
-  )
-  const stored = readAnyRecord(db, run)
-  const progress = stored.kind === 'trained' ? progressOfAll(all, stored.record.settings) : finished.length / all.length
-  runs.saveProgress(db, run, progress, 0)
-  return all
 }
 
 export class Recorder {
@@ -95,9 +78,9 @@ export class Recorder {
   }
 
   ended(index: number, ending: Ending): void {
+    if (ending.kind === 'finished') return this.finished(index, ending.result)
     const { db, run } = this
     this.workspace.mustWrite(() => {
-      if (ending.kind === 'finished') return this.saveResult(index, ending.result)
       const error = ending.kind === 'failed' ? ending.reason : undefined
       folds.saveFoldState(db, run, index, { status: ending.kind, error })
       this.log(index, error ? 'error' : 'info', error ?? `Stopped after ${plural(this.folds[index].steps, 'step')}.`)
@@ -119,6 +102,7 @@ export class Recorder {
   runEnded(wasStopped: boolean, isClosing: boolean): void {
     const { db, run } = this
     this.workspace.mustWrite(() => {
+      settleResults(this.workspace, run)
       folds.endActiveFolds(db, run, 'stopped')
       const [status, error] = verdictOn(folds.readFolds(db, run), wasStopped, this.settings.split.repeats)
       this.saveTotals()
@@ -177,11 +161,22 @@ export class Recorder {
     )
   }
 
+  private finished(index: number, result: FoldResult): void {
+    const { workspace, db, run } = this
+    const replaces = folds.readFolds(db, run).some(isBeingReplaced)
+    // Once files of an earlier result have been replaced, the new one must be on record whatever happens.
+    if (replaces) workspace.mustWriteDurably(() => this.saveResult(index, result))
+    workspace.mustWrite(() => {
+      if (!replaces) this.saveResult(index, result)
+      settleResults(workspace, run)
+    })
+    this.folds = folds.readFolds(db, run)
+  }
+
   private saveResult(index: number, result: FoldResult): void {
     const { db, run } = this
-    folds.saveFoldState(db, run, index, { status: 'finished', result })
+    folds.finishFold(db, run, index, result)
     if (this.settings.train.select !== 'last') folds.saveBestStep(db, run, index, result.selectedStep)
-    this.folds = refreshTotals(db, run)
     const scores = reportedScores(result)
     const [metric] = metricsFor(this.settings)
     const verdict = scores ? `have ${metricWords(metric)} ${formatScore(metricsOf(scores)[metric])}` : 'are kept'

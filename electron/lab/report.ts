@@ -3,6 +3,7 @@ import { keysOf } from '#shared/arrays'
 import { MOST_COMPARED } from '#shared/compare/comparison'
 import { COMPARED_CURVES } from '#shared/curves'
 import { renderReport } from '#shared/report/formats'
+import { asScored } from '#shared/run'
 import { findSweep } from '../store/sweeps'
 import type { Workspace } from '../store/workspace'
 import { compareRuns } from './compare'
@@ -30,7 +31,7 @@ export function writeReport(
       metric: metric ?? asked.at(0)?.design.metric,
       margin,
     })
-    const runs = comparison.runs.map(({ id }) => describeAnyRun(db, id))
+    const runs = comparison.runs.map(({ id }) => asScored(describeAnyRun(db, id)))
     // A trial that is reported without its sweep would hide how many others were tried.
     const sweeps = [...new Set([...asked.map(({ id }) => id), ...runs.flatMap(({ sweep }) => sweep ?? [])])]
     const subject = {

@@ -1,4 +1,6 @@
 // A stored run as the API shows it.
+import type { Warning } from '#shared/dataset'
+import { describeLimits } from '#shared/describe'
 import {
   classFigures,
   finiteOrNull,
@@ -20,7 +22,7 @@ import { isTaken, readSummary } from '../store/runs'
 export const reportedScores = (result: StoredResult | null): Scores | undefined =>
   result?.scores.test ?? result?.scores.heldOut
 
-export function describeFold({ result, ...fold }: StoredFold): Fold {
+export function describeFold({ result, pending, ...fold }: StoredFold): Fold {
   const { heldOut, test, inner } = result?.scores ?? {}
   const reported = reportedScores(result)
   return {
@@ -61,6 +63,14 @@ function describeRerun(db: Db, original: string, folds: readonly StoredFold[]): 
   return { id: original, isIdentical: isKnown ? ours.join() === theirs.join() : null }
 }
 
+/** For a run whose finished folds are being done again. */
+function standingWarnings({ scoredLimits }: Pick<RunRecord, 'scoredLimits'>, folds: readonly StoredFold[]): Warning[] {
+  if (!folds.some(({ result, status }) => result && status !== 'finished')) return []
+  const from = scoredLimits ? `of the earlier limit, ${describeLimits(scoredLimits)}` : 'from before a fold went back'
+  const message = `The scores and weights are still those ${from}. The new ones take their place once every fold has finished again.`
+  return [{ code: 'earlier-result', message }]
+}
+
 const withoutNames = ({ groupNames, ...dataset }: NonNullable<RunRecord['target']>): DataRecord => dataset
 
 export function describeAnyRun(db: Db, id: string): AnyRun {
@@ -84,6 +94,7 @@ export function describeAnyRun(db: Db, id: string): AnyRun {
       ...summary,
       kind: stored.kind,
       ...record,
+      warnings: [...record.warnings, ...standingWarnings(record, folds)],
       runtime: stored.runtime,
       rerunOf: rerun,
       refit,

@@ -12,7 +12,7 @@ import { checkpointsFrom, findCheckpoint } from './checkpoints'
 type Request = Parsed<'resumeRun'>
 type Train = Settings['train']
 
-const LIMITS = ['epochs', 'steps', 'minutes'] as const
+export const LIMITS = ['epochs', 'steps', 'minutes'] as const
 
 const limitsOf = (train: Train): string[] => LIMITS.filter((limit) => train[limit] !== undefined)
 
@@ -34,8 +34,9 @@ export function withLimits(train: Train, request: Request): Train {
   return changed
 }
 
-function needsMore({ result, sizes, steps }: StoredFold, before: Train, train: Train): boolean {
-  if (!result || stepLimit(epochSize(sizes), train) < steps) return true
+function needsMore({ status, pending, sizes, steps, ...fold }: StoredFold, before: Train, train: Train): boolean {
+  const result = pending ?? fold.result
+  if (status !== 'finished' || !result || stepLimit(epochSize(sizes), train) < steps) return true
   if (result.endedBy === 'time limit') return (train.minutes ?? 0) > (before.minutes ?? 0)
   return result.endedBy === 'step limit' && stepLimit(epochSize(sizes), train) > steps
 }

@@ -1,5 +1,6 @@
 // Puts a run's unfinished folds back in the queue, after checking that it is still the same experiment.
 import type { Parsed } from '#shared/api'
+import { pick } from '#shared/arrays'
 import type { Warning } from '#shared/dataset'
 import { InputError } from '#shared/errors'
 import { isOnSlurm, movedBy } from '#shared/experiment/machine'
@@ -12,15 +13,16 @@ import { addLogEntry } from '../store/log'
 import { joinQueue, leaveQueue } from '../store/queue'
 import { addWarning, readRecord, saveRecord, saveRuntime } from '../store/records'
 import * as runs from '../store/runs'
+import { checkRunFiles } from './check-run'
 import { listCheckpoints } from './checkpoints'
 import { modelOf } from './diagnostics'
 import { findDataAgain } from './find-data'
 import { codeOfRun, refuseUntrusted } from './own-code'
 import { checkStepLimit, largestPartOf, type Means } from './planner'
-import { refreshTotals } from './recorder'
 import { planRuntime } from './resources'
-import { chooseFolds, limitsDiffer, withLimits } from './resume-choices'
+import { chooseFolds, LIMITS, limitsDiffer, withLimits } from './resume-choices'
 import { LIMIT_WARNINGS } from './setting-warnings'
+import { refreshTotals } from './totals'
 
 type Request = Parsed<'resumeRun'>
 
@@ -55,7 +57,7 @@ const STRETCHED: Warning = {
 
 /** Pins the last checkpoint of each finished fold, so that the score which is about to be replaced can be had again. */
 function pinFinished({ workspace }: Means, id: string, folds: readonly StoredFold[]): void {
-  const finished = new Set(folds.filter(({ result }) => result).map(({ index }) => index))
+  const finished = new Set(folds.filter(({ status }) => status === 'finished').map(({ index }) => index))
   for (const checkpoint of listCheckpoints(workspace, id)) {
     if (checkpoint.isLast && finished.has(checkpoint.fold)) flagCheckpoint(workspace.db, id, checkpoint, 'pinned', true)
   }
@@ -76,7 +78,8 @@ export async function prepareResume(means: Means, request: Request): Promise<() 
   refuseIfActive()
   const earlier = readRecord(db, id)
   refuseUntrusted(codeOfRun(workspace, id, earlier))
-  const { found, notes } = await findDataAgain(means, earlier, request)
+  const { found, notes, warnings: ofData } = await findDataAgain(means, earlier, request)
+  checkRunFiles(workspace, id)
   const gpus = request.gpus ?? earlier.settings.runtime.gpus
   const cards = await devices.cardsFor(
     movedBy(earlier.settings, request),
@@ -107,6 +110,7 @@ export async function prepareResume(means: Means, request: Request): Promise<() 
         devices.native,
       )
       const warnings = [
+        ...ofData,
         ...differences(before, runtime),
         ...(isChanged && readFolds(db, id).some(({ result }) => result) ? [EXTENDED] : []),
         ...(isChanged && settings.schedule.name === 'cosine' ? [STRETCHED] : []),
@@ -114,7 +118,9 @@ export async function prepareResume(means: Means, request: Request): Promise<() 
       if (isChanged) pinFinished(means, id, folds)
       // Those about the old limits no longer hold.
       const kept = record.warnings.filter(({ code }) => !isChanged || !LIMIT_WARNINGS.includes(code))
-      saveRecord(db, id, { ...record, settings, warnings: kept })
+      const replacesScores = isChanged && folds.some(({ result }) => result)
+      const scoredLimits = record.scoredLimits ?? (replacesScores ? pick(record.settings.train, LIMITS) : undefined)
+      saveRecord(db, id, { ...record, settings, warnings: kept, scoredLimits })
       saveRuntime(db, id, runtime)
       for (const fold of folds) requeueFold(db, id, fold.index, checkStepLimit(stepLimit(epochSize(fold.sizes), train)))
       runs.claimRun(db, id, workspace.owners.self)

@@ -1,5 +1,4 @@
 // One fold from its job to its result.
-import { join } from 'node:path'
 import { range } from '#shared/arrays'
 import { messageOf } from '#shared/errors'
 import { FOLD_FILES, type Ending, type FoldJob, type FoldResult } from '#shared/trainer'
@@ -9,6 +8,7 @@ import { tensorsOf } from './checkpoint'
 import { isOutOfMemory, outOfMemoryMessage } from './engine/out-of-memory'
 import type { Reporter } from './loop/reporter'
 import { loadOwnCode } from './own/load'
+import { resultPath } from './result-path'
 import { openTask } from './tasks'
 import { Training } from './training'
 
@@ -45,8 +45,8 @@ async function runFold(job: FoldJob, reporter: Reporter, stop: AbortSignal): Pro
     if (!scores[part]) return undefined
   }
   const weights = encodeSafetensors(tensorsOf(task.trace, learner.read()))
-  writeWhole(join(job.folder, FOLD_FILES.weights), weights)
-  writeWhole(join(job.folder, FOLD_FILES.preprocess), [JSON.stringify(task.preprocessing)])
+  writeWhole(resultPath(job, FOLD_FILES.weights), weights)
+  writeWhole(resultPath(job, FOLD_FILES.preprocess), [JSON.stringify(task.preprocessing)])
   return { scores, endedBy: reason, selectedStep, weightsSha256: sha256Of(weights) }
 }
 

@@ -11,6 +11,7 @@ import type { Arrays, Learner } from '../engine/learner'
 import { keepMoments } from '../loop/hooks/moments'
 import type { Hook } from '../loop/loop'
 import type { OwnCode } from '../own/own-code'
+import { resultPath } from '../result-path'
 import { OfSamples, problemOf, type Scorer } from './samples'
 import type { Part, Task, TrainingSums } from './task'
 import { traceTask } from './traces'
@@ -66,7 +67,7 @@ export class Autoencoding extends OfSamples implements Task {
     const worst = range(this.sizeOf(part))
       .sort((a, b) => rows[b * width] - rows[a * width])
       .slice(0, WORST)
-    writeWhole(join(this.job.folder, RECONSTRUCTION_FILES.worst), [
+    writeWhole(resultPath(this.job, RECONSTRUCTION_FILES.worst), [
       JSON.stringify(this.reconstruct(learner, part, worst)),
     ])
   }

@@ -11,6 +11,7 @@ import { fitStandardize, inputShape, stepsFor, type PreprocessStep, type Standar
 import { readNpy, writeNpy } from '../../files/npy'
 import type { Arrays, Batch, Learner } from '../engine/learner'
 import { DIVERGENCE_ADVICE } from '../loop/hooks/stopping'
+import { resultPath } from '../result-path'
 import { isKept, type Evaluation, type Part } from './task'
 import type { Problem } from './traces'
 
@@ -96,7 +97,7 @@ export abstract class OfSamples {
     if (!kept.every(Number.isFinite)) {
       throw new Error(`Training diverged: the model's predictions are not finite. ${DIVERGENCE_ADVICE}`)
     }
-    if (isKept(part)) writeNpy(join(this.job.folder, FOLD_FILES[part]), kept, [all.length, kept.length / all.length])
+    if (isKept(part)) writeNpy(resultPath(this.job, FOLD_FILES[part]), kept, [all.length, kept.length / all.length])
     if (part === (this.sizeOf('test') > 0 ? 'test' : 'heldOut')) this.finish?.(learner, part, kept)
     return scorer.scores()
   }

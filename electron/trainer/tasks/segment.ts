@@ -1,5 +1,4 @@
 // Learns from patches of volumes, and is scored on whole ones.
-import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { mean, range } from '#shared/arrays'
 import type { TrainingFigure } from '#shared/curves'
@@ -36,6 +35,7 @@ import { keepMoments } from '../loop/hooks/moments'
 import { DIVERGENCE_ADVICE } from '../loop/hooks/stopping'
 import type { Hook } from '../loop/loop'
 import type { OwnCode } from '../own/own-code'
+import { resultPath } from '../result-path'
 import { problemOf, rolesOf } from './samples'
 import { isKept, type Evaluation, type Part, type Task, type TrainingSums } from './task'
 import { traceTask } from './traces'
@@ -186,7 +186,10 @@ export class Segmenting implements Task {
       workingSize(own, plan),
       'linear',
     )
-    const canvas = canvasFor({ channels: plan.classes.length, size: image.size }, join(job.folder, 'answer.part'))
+    const canvas = canvasFor(
+      { channels: plan.classes.length, size: image.size },
+      join(job.folder, SEGMENT_FILES.canvas),
+    )
     const predict: PatchPredictor = async (signal, size) => {
       const { prediction } = learner.evaluate({ size, inputs: { signal } }, ['prediction'])
       return (await goOn(size)) ? prediction : undefined
@@ -195,10 +198,9 @@ export class Segmenting implements Task {
     try {
       if (!(await predictTiles(image, plan, predict, canvas, batch))) return undefined
       if (isKept(part)) {
-        mkdirSync(join(job.folder, SEGMENT_FILES.masks), { recursive: true })
         const shape = { channels: plan.kind === 'one' ? 1 : plan.classes.length, size: own.size }
         writer = new VolumeWriter(
-          join(job.folder, maskFile(part, sample)),
+          resultPath(job, maskFile(part, sample)),
           shape,
           plan.kind === 'values' ? '<f4' : '|u1',
         )

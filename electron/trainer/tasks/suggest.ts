@@ -23,6 +23,7 @@ import type { OwnCode } from '../own/own-code'
 import { batchOfText } from '../text/batch'
 import { sampleTurns, startAfter } from '../text/search'
 import { stepperOf } from '../text/stepper'
+import { resultPath } from '../result-path'
 import { problemOf, rolesOf } from './samples'
 import { isKept, type Evaluation, type Part, type Task, type TrainingSums } from './task'
 import { traceTask } from './traces'
@@ -125,7 +126,7 @@ export class Suggesting implements Task {
       if (!Number.isFinite(total)) {
         throw new Error(`Training diverged: the model's predictions are not finite. ${DIVERGENCE_ADVICE}`)
       }
-      writeNpy(join(this.job.folder, FOLD_FILES[part]), kept, [positions.length, 3])
+      writeNpy(resultPath(this.job, FOLD_FILES[part]), kept, [positions.length, 3])
     }
     return { loss: finiteOrNull(total / text.tokens), confusion: [], samples: positions.length, text }
   }
