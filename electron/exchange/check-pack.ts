@@ -3,10 +3,10 @@ import { existsSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { sum, tally } from '#shared/arrays'
 import { CODE_FILE } from '#shared/code'
-import { InputError, messageOf } from '#shared/errors'
 import { countOf, hasClasses } from '#shared/metrics'
 import { Role } from '#shared/splits/roles'
 import { FOLD_FILES } from '#shared/trainer'
+import type { FoldSizes } from '#shared/work'
 import { readLabelling } from '../datasets/cache'
 import { sha256OfFile } from '../files/disk'
 import { readNpy } from '../files/npy'
@@ -36,17 +36,27 @@ function checkLabelling(folder: string, { record }: Scored): void {
   }
 }
 
-function checkFold(folder: string, made: Scored, { plan: { sizes }, result, status }: Manifest['folds'][number]): void {
-  const { classes, data, test } = made.record
-  const roles = readNpy(join(folder, FOLD_FILES.roles), '|u1')
-  must(areCodes(roles, data.samples, Object.keys(Role).length), 'the roles do not fit')
+export function doRolesFit(foldFolder: string, samples: number, sizes: FoldSizes): boolean {
+  const roles = readNpy(join(foldFolder, FOLD_FILES.roles), '|u1')
+  if (!areCodes(roles, samples, Object.keys(Role).length)) return false
   const counts = tally(roles, Object.keys(Role).length)
-  const fits = [counts[Role.train], counts[Role.validation], counts[Role.test], test?.samples ?? 0]
-  must(
-    fits.join() === [sizes.train, sizes.validation, sizes.heldOut, sizes.test].join() && sizes.train > 0,
-    'the sizes of a fold do not fit',
+  return (
+    counts[Role.train] === sizes.train &&
+    counts[Role.validation] === sizes.validation &&
+    counts[Role.test] === sizes.heldOut
   )
-  must((status === 'finished') === (result !== null), 'a fold has a state that does not fit its result')
+}
+
+export function checkFold(
+  folder: string,
+  made: Scored,
+  { plan: { sizes }, result, status }: Manifest['folds'][number],
+): void {
+  const { classes, data, test } = made.record
+  must(doRolesFit(folder, data.samples, sizes), 'the roles do not fit')
+  must(sizes.test === (test?.samples ?? 0) && sizes.train > 0, 'the sizes of a fold do not fit')
+  // A fold that is being done again keeps its earlier result.
+  must(status !== 'finished' || result !== null, 'a fold has a state that does not fit its result')
   if (!result) return
 
   must(
@@ -104,7 +114,8 @@ function checkFold(folder: string, made: Scored, { plan: { sizes }, result, stat
   }
 }
 
-function checkPoints(folder: string, { lanes, folds, made }: Manifest): void {
+/** The curves and the histograms. */
+export function checkBulk(folder: string, { lanes, folds, made }: Manifest): void {
   const path = join(folder, PACK_FILES.points)
   must(statSync(path).size === POINT_BYTES * sum(lanes.map(({ count }) => count)), 'the curves do not fit')
   must(new Set(lanes.map(({ series, fold }) => `${fold} ${series}`)).size === lanes.length, 'a curve is there twice')
@@ -115,34 +126,31 @@ function checkPoints(folder: string, { lanes, folds, made }: Manifest): void {
       must(view.step(index) >= view.step(index - 1), 'a curve goes backwards')
     }
   }
+  for (const { fold } of readHistogramFile(join(folder, PACK_FILES.histograms))) {
+    must(fold < folds.length, 'a histogram has no fold')
+  }
 }
 
-/** `path` is the pack's own, for the message. */
-export function checkPack(path: string, folder: string, manifest: Manifest): void {
+/** Where a run's files are, and those of its curves and histograms. */
+export type PackFolders = Record<'run' | 'bulk', string>
+
+/** Throws what does not fit. */
+export function checkPack(folders: PackFolders, manifest: Manifest): void {
   const { made, folds, checkpoints } = manifest
-  try {
-    must((made.kind === 'logs') === (folds.length === 0), 'the folds do not fit')
-    must(
-      checkpoints.every(({ fold }) => fold < folds.length),
-      'a checkpoint has no fold',
-    )
-    must(
-      new Set(checkpoints.map(({ fold, sha256 }) => `${fold} ${sha256}`)).size === checkpoints.length,
-      'a checkpoint is there twice',
-    )
-    if (made.kind !== 'logs') {
-      checkLabelling(folder, made)
-      folds.forEach((fold, index) => checkFold(join(folder, 'folds', String(index)), made, fold))
-    }
-    const code = made.kind === 'trained' ? made.record.code : undefined
-    if (code) must(sha256OfFile(join(folder, CODE_FILE)) === code.sha256, 'the code does not match its checksum')
-    checkPoints(folder, manifest)
-    for (const { fold } of readHistogramFile(join(folder, PACK_FILES.histograms))) {
-      must(fold < folds.length, 'a histogram has no fold')
-    }
-  } catch (error) {
-    throw new InputError(
-      `${path} is damaged, and nothing was unpacked: ${messageOf(error).replaceAll(folder, '').slice(0, 300).replace(/\.$/, '')}.`,
-    )
+  must((made.kind === 'logs') === (folds.length === 0), 'the folds do not fit')
+  must(
+    checkpoints.every(({ fold }) => fold < folds.length),
+    'a checkpoint has no fold',
+  )
+  must(
+    new Set(checkpoints.map(({ fold, sha256 }) => `${fold} ${sha256}`)).size === checkpoints.length,
+    'a checkpoint is there twice',
+  )
+  if (made.kind !== 'logs') {
+    checkLabelling(folders.run, made)
+    folds.forEach((fold, index) => checkFold(join(folders.run, 'folds', String(index)), made, fold))
   }
+  const code = made.kind === 'trained' ? made.record.code : undefined
+  if (code) must(sha256OfFile(join(folders.run, CODE_FILE)) === code.sha256, 'the code does not match its checksum')
+  checkBulk(folders.bulk, manifest)
 }

@@ -6,7 +6,6 @@ import { LIMITS } from '#shared/limits'
 import { openFile, readAt, statOf } from '../files/disk'
 import { openTable } from '../files/table'
 import { checkSize } from '../files/text'
-import { checkPack } from './check-pack'
 import { readCsvLog } from './csv-log'
 import { isEventFile, readEventLogs } from './event-logs'
 import type { ImportedLog } from './log'
@@ -62,9 +61,7 @@ export async function readImport({ path, like, onlyPack, folder }: ImportRequest
       throw new InputError(`${path}: this table is compressed. Unpack it with gunzip first.`)
     }
     refuseLike('a packed run')
-    const manifest = await extractPack(path, folder)
-    checkPack(path, folder, manifest)
-    return { kind: 'pack', manifest }
+    return { kind: 'pack', manifest: await extractPack(path, folder) }
   }
   if (onlyPack) throw new InputError(`${path}: this is not a packed run.`)
   if (isFolder || isEventFile(path)) {

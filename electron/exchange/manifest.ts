@@ -12,17 +12,17 @@ import { LIMITS } from '#shared/limits'
 import { METRIC_NAMES } from '#shared/metrics'
 import { END_REASONS, type ScoredSettings } from '#shared/run'
 import { isRunId } from '#shared/run-id'
-import { FOLD_FILES } from '#shared/trainer'
+import { CHECKPOINT_FILE, FOLD_FILES } from '#shared/trainer'
 import { MOST_STEP, POINT_BYTES } from '../files/points'
 
 export const PACK_FORMAT = 1
 export const PACK_FILES = { manifest: 'manifest.json', points: 'points.bin', histograms: 'histograms.jsonl' } as const
-export const MANIFEST_BYTES = 2 ** 28
 
-const CHECKPOINT_FILE = /^step-\d{1,10}-[0-9a-f]{8}\.safetensors$/
-const FOLD_FILE_NAMES: readonly string[] = Object.values(FOLD_FILES).filter(
-  (name) => name !== FOLD_FILES.checkpoints && name !== FOLD_FILES.output && name !== FOLD_FILES.spool,
-)
+export const MOST_TEXT = 100_000
+export const MOST_LOG_ENTRIES = 10_000
+
+const NOT_PACKED: readonly string[] = [FOLD_FILES.checkpoints, FOLD_FILES.output, FOLD_FILES.spool, FOLD_FILES.next]
+const FOLD_FILE_NAMES: readonly string[] = Object.values(FOLD_FILES).filter((name) => !NOT_PACKED.includes(name))
 
 /** The names that a pack may hold. No other is ever made into a path. */
 export function isPackedName(name: string, folds: number): boolean {
@@ -41,7 +41,7 @@ export function isPackedName(name: string, folds: number): boolean {
 const count = z.int().nonnegative()
 const step = whole(0, MOST_STEP)
 const moment = whole(0, 8e15)
-const text = z.string().max(100_000)
+const text = z.string().max(MOST_TEXT)
 const name = z.string().max(LIMITS.pathLength)
 const sha256 = z.string().regex(/^[0-9a-f]{64}$/)
 const runId = z.string().refine(isRunId)
@@ -142,6 +142,7 @@ const trained = z.object({
     origins: z.array(z.array(z.object({ run: runId, fold })).max(10_000)).max(LIMITS.folds),
     words: whole(1, LIMITS.distinctWords).optional(),
     rerunOf: runId.optional(),
+    scoredLimits: z.object({ epochs: size, steps: size, minutes: size }).partial().optional(),
     target: dataset.extend({ groupNames: z.array(name) }).optional(),
     code: code.optional(),
     refit: z
@@ -260,6 +261,6 @@ export const manifestSchema = z.object({
   lanes: z.array(z.object({ series: name, fold, count: whole(1, LIMITS.tensorBytes / POINT_BYTES) })),
   log: z
     .array(z.object({ at: moment, fold: fold.nullable(), level: z.enum(['info', 'warning', 'error']), text }))
-    .max(10_000),
+    .max(MOST_LOG_ENTRIES),
 })
 export type Manifest = z.output<typeof manifestSchema>

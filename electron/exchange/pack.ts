@@ -7,11 +7,44 @@ import { pipeline } from 'node:stream/promises'
 import { createGunzip, createGzip } from 'node:zlib'
 import tar from 'tar-stream'
 import { z } from 'zod'
+import { sum } from '#shared/arrays'
 import { InputError, messageOf } from '#shared/errors'
 import { formatBytes, quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import { isDiskFull } from '../files/disk'
-import { isPackedName, MANIFEST_BYTES, manifestSchema, PACK_FILES, PACK_FORMAT, type Manifest } from './manifest'
+import { checkPack, type PackFolders } from './check-pack'
+import { isPackedName, manifestSchema, PACK_FILES, PACK_FORMAT, type Manifest } from './manifest'
+
+/** Without the folder that it was checked in. */
+const causeOf = (error: unknown, folder: string): string =>
+  messageOf(error).replaceAll(folder, '').slice(0, 300).replace(/\.$/, '')
+
+/** Holds a run to all that `extractPack` will, so that no pack is written which cannot be read. Gives its manifest. */
+export function preparePack(
+  id: string,
+  draft: unknown,
+  files: ReadonlyMap<string, string>,
+  folders: PackFolders,
+): Manifest {
+  try {
+    const text = JSON.stringify(checkManifest(draft))
+    if (Buffer.byteLength(text) > LIMITS.manifestBytes) {
+      throw new Error(
+        `its scores and log take over ${formatBytes(LIMITS.manifestBytes)}, the most that a pack may hold`,
+      )
+    }
+    const bytes = sum([...files.values()].map((path) => statSync(path).size))
+    if (bytes > LIMITS.packBytes) {
+      throw new Error(`its files take ${formatBytes(bytes)}, and a pack may hold ${formatBytes(LIMITS.packBytes)}`)
+    }
+    // As it will be read, since JSON has no NaN.
+    const manifest = checkManifest(JSON.parse(text))
+    checkPack(folders, manifest)
+    return manifest
+  } catch (error) {
+    throw new InputError(`Run ${id} cannot be packed: ${causeOf(error, folders.run)}. Nothing was written.`)
+  }
+}
 
 /** `files` has, by its name in the pack, the path of each. */
 export async function writePack(path: string, manifest: Manifest, files: ReadonlyMap<string, string>): Promise<void> {
@@ -29,18 +62,24 @@ export async function writePack(path: string, manifest: Manifest, files: Readonl
   await Promise.all([writing, fill().catch((error: Error) => archive.destroy(error))])
 }
 
+function checkManifest(raw: unknown): Manifest {
+  const parsed = manifestSchema.safeParse(raw)
+  if (parsed.success) return parsed.data
+  const [{ path: key, message }] = parsed.error.issues
+  throw new Error(`at ${quote(key.join('.'))}: ${message.slice(0, 200)}`)
+}
+
 function parseManifest(path: string, bytes: Buffer): Manifest {
   const raw: unknown = JSON.parse(bytes.toString())
   const format = z.object({ format: z.number() }).safeParse(raw).data?.format ?? 0
   if (format > PACK_FORMAT) {
     throw new InputError(`${path} was packed by a newer Foldwise. Update Foldwise to unpack it.`)
   }
-  const parsed = manifestSchema.safeParse(raw)
-  if (parsed.success) return parsed.data
-  const [{ path: key, message }] = parsed.error.issues
-  throw new InputError(
-    `${path}: its manifest is damaged, or from a newer Foldwise, at ${quote(key.join('.'))}: ${message.slice(0, 200)}.`,
-  )
+  try {
+    return checkManifest(raw)
+  } catch (error) {
+    throw new InputError(`${path}: its manifest is damaged, or from a newer Foldwise, ${messageOf(error)}.`)
+  }
 }
 
 /** Writes only plain files of known names into `folder`, and refuses the whole pack for any other entry. */
@@ -55,7 +94,7 @@ export async function extractPack(path: string, folder: string): Promise<Manifes
       const { name, type, size = 0 } = entry.header
       const content = Readable.from(entry)
       if (!manifest) {
-        if (name !== PACK_FILES.manifest || type !== 'file' || size > MANIFEST_BYTES) {
+        if (name !== PACK_FILES.manifest || type !== 'file' || size > LIMITS.manifestBytes) {
           throw new InputError(`${path}: this is not a packed run.`)
         }
         manifest = parseManifest(path, await buffer(content))
@@ -88,5 +127,10 @@ export async function extractPack(path: string, folder: string): Promise<Manifes
     )
   }
   if (!manifest) throw new InputError(`${path}: this is not a packed run.`)
+  try {
+    checkPack({ run: folder, bulk: folder }, manifest)
+  } catch (error) {
+    throw new InputError(`${path} is damaged, and nothing was unpacked: ${causeOf(error, folder)}.`)
+  }
   return manifest
 }
