@@ -8,7 +8,7 @@ import type { SavedCheckpoint } from '#shared/trainer'
 import { isPaused, leaveQueue, moveInQueue, queuedRuns, setPaused } from '../store/queue'
 import { findRefit, readRecord } from '../store/records'
 import { readSummary, requestStop } from '../store/runs'
-import { findSweep, insertSweep, readSweep, trialsOf } from '../store/sweeps'
+import { findSweep, insertSweep, joinSweep, readSweep, trialsOf } from '../store/sweeps'
 import { baselineOf } from './adaptation'
 import type { Cluster } from './cluster/cluster'
 import { createRuns, newId, runFrom, type NewRun } from './create-run'
@@ -159,7 +159,16 @@ export function controlsFor(
       const id = newId(workspace)
       await launch(
         prepared.map((trial) => runFrom(workspace, trial)),
-        (trials) => insertSweep(db, id, plan.name, plan.design, trials),
+        (trials) => {
+          insertSweep(db, {
+            id,
+            name: plan.name,
+            createdAt: Date.now(),
+            design: plan.design,
+            madeTrials: trials.length,
+          })
+          joinSweep(db, id, trials)
+        },
       )
       return describeSweep(db, id)
     },

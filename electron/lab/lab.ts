@@ -3,19 +3,22 @@ import { availableParallelism } from 'node:os'
 import { dispatcherFor, type CallName, type Handlers, type Transport } from '#shared/api'
 import { RECONSTRUCTION_FILES } from '#shared/autoencoding'
 import { TEXT_MOMENTS } from '#shared/conversations'
-import type { Outcome } from '#shared/errors'
+import { messageOf, toFailure, type Outcome } from '#shared/errors'
 import type { RunSummary } from '#shared/run'
 import { SEGMENT_FILES } from '#shared/volumes'
-import { diskFullMessage, remove } from '../files/disk'
+import { diskFullMessage } from '../files/disk'
 import type { Launcher } from '../process/launcher'
 import { findCards } from '../runtime/gpus'
 import { renewCopiedBinding } from '../runtime/install'
 import { cacheFolder, workspaceFolder } from '../runtime/places'
 import { listDatasets } from '../store/datasets'
+import { isCorruption } from '../store/examine'
 import { readHistograms, readNorms } from '../store/histograms'
 import { listRuns } from '../store/history'
+import { enterLeftover } from '../store/leftovers'
 import { readLog } from '../store/log'
 import { readRecord, readScoredRecord } from '../store/records'
+import { damagedDatabase } from '../store/refusals'
 import * as runs from '../store/runs'
 import { deleteEmptySweeps, findSweep, readSweep, restoreTrials, sweepIds, trialsOf } from '../store/sweeps'
 import { Workspace } from '../store/workspace'
@@ -34,8 +37,10 @@ import { listFolder } from './folders'
 import type { Host } from './host'
 import { identifyPath } from './identify'
 import { importRuns } from './importing'
+import { clearRunFolder } from './leftovers'
 import { Library } from './library'
 import { readMoments } from './moments'
+import { outputFile, type OutputFile } from './outputs'
 import { readCode, trustCode } from './own-code'
 import { packRun } from './packing'
 import { prepare } from './planner'
@@ -59,6 +64,8 @@ export interface Lab {
   onChange(listener: () => void): () => void
   /** The active runs that this process trains itself. */
   ownRuns(): RunSummary[]
+  /** For a command's --out. It is no call, since a page must not be able to replace files. */
+  outputFile(path: string, mayOverwrite?: boolean): OutputFile
   /** Waits a moment for Slurm's word on the runs that were taken over. */
   askSlurm(): Promise<void>
   /** Saves and stops this process's runs, which keep their places in the queue, and waits for their trainers. Those on Slurm go on. */
@@ -74,6 +81,7 @@ const WRITE_FILES: CallName[] = [
   'packRun',
   'writeEvents',
   'writeMasks',
+  'writeCodes',
   'exportRun',
   'predict',
   'switchRuntime',
@@ -88,6 +96,16 @@ export const hostWith = (launcher: Launcher, env = process.env): Host => ({
   cores: availableParallelism(),
 })
 
+/** Its first look at the runs may be the first to meet a damaged page. */
+function startWatch(workspace: Workspace, start: () => Watch): Watch {
+  try {
+    return start()
+  } catch (error) {
+    workspace.close()
+    throw isCorruption(error) ? damagedDatabase(workspace.databasePath, messageOf(error)) : error
+  }
+}
+
 export function openLab(host: Host): Lab {
   const workspace = new Workspace(host.workspace)
   renewCopiedBinding(host)
@@ -99,7 +117,7 @@ export function openLab(host: Host): Lab {
   ]
   const means = { host, workspace, library, devices, cores: host.cores }
   const cluster = new Cluster(workspace, host)
-  const watch = new Watch(workspace, supervisor, cluster)
+  const watch = startWatch(workspace, () => new Watch(workspace, supervisor, cluster, library))
   const closing = new AbortController()
   const writing = new Set<Promise<unknown>>()
   let closed: Promise<void> | undefined
@@ -137,9 +155,13 @@ export function openLab(host: Host): Lab {
     deleteRun: ({ id }) => mustWrite(() => runs.moveToTrash(db, id)),
     restoreRun: ({ id }) => mustWrite(() => runs.restoreFromTrash(db, id)),
     emptyTrash() {
-      const ids = workspace.mustWrite(() => runs.deleteTrashed(db))
-      for (const id of ids) remove(workspace.runFolder(id))
-      deleteEmptySweeps(db)
+      const ids = workspace.mustWriteDurably(() => {
+        const deleted = runs.deleteTrashed(db)
+        for (const id of deleted) enterLeftover(db, { kind: 'run', name: id }, workspace.owners.self)
+        deleteEmptySweeps(db)
+        return deleted
+      })
+      for (const id of ids) clearRunFolder(workspace, id)
       library.tidy()
       return { deleted: ids.length }
     },
@@ -175,7 +197,7 @@ export function openLab(host: Host): Lab {
     restoreSweep: ({ id }) => mustWrite(() => restoreTrials(db, readSweep(db, id).id)),
     importRuns: (request) => importRuns(host, workspace, request, closing.signal),
     packRun: (request) => packRun(workspace, request),
-    writeEvents: (request) => writeEvents(db, request),
+    writeEvents: (request) => writeEvents(workspace, request),
     exportRun: (request) => exportRun(shipping(), request),
     checkExport(request) {
       planExport(shipping(), request)
@@ -186,7 +208,7 @@ export function openLab(host: Host): Lab {
     readConversations: (request) => someConversations(workspace, request),
     readModelTask: (request) => taskOfModel(shipping(), request),
     predict: (request) => predictWith(shipping(), request),
-    inspectDataset: (source) => library.open(source),
+    inspectDataset: (source) => library.open(source, true),
     listDatasets: () => listDatasets(db),
     forgetDataset({ id }) {
       library.forget(id)
@@ -204,10 +226,14 @@ export function openLab(host: Host): Lab {
   const dispatch = dispatcherFor(handlers)
 
   /** Goes by the message, since an error from a reader process arrives without its code. */
-  const explainFullDisk = (outcome: Outcome<unknown>): Outcome<unknown> =>
-    !outcome.ok && /^(ENOSPC|EDQUOT|database or disk is full)/.test(outcome.error.message)
+  function explainDisk(outcome: Outcome<unknown>): Outcome<unknown> {
+    if (outcome.ok || outcome.error.kind === 'input') return outcome
+    const { message } = outcome.error
+    if (isCorruption(message)) return { ok: false, error: toFailure(damagedDatabase(workspace.databasePath, message)) }
+    return /^(ENOSPC|EDQUOT|database or disk is full)/.test(message)
       ? { ok: false, error: { kind: 'internal', message: diskFullMessage(workspace.path) } }
       : outcome
+  }
 
   async function close(): Promise<void> {
     closing.abort()
@@ -218,11 +244,12 @@ export function openLab(host: Host): Lab {
 
   return {
     call(name, input) {
-      const call = dispatch(name, input).then(explainFullDisk)
+      const call = dispatch(name, input).then(explainDisk)
       if (WRITE_FILES.some((other) => other === name)) writing.add(call)
       return call.finally(() => writing.delete(call))
     },
     ownRuns: () => supervisor.ids.map((id) => runs.readSummary(db, id)),
+    outputFile: (path, mayOverwrite) => outputFile(workspace, path, mayOverwrite),
     onChange: (listener) => watch.onChange(listener),
     askSlurm: () => cluster.askAtOnce(),
     suspend: () => supervisor.stopAll(),

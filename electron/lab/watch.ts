@@ -1,10 +1,16 @@
-// Keeps this process and the database in step: other processes' stops and deaths, and news for the window.
+// Keeps this process, the database and the disk in step: other processes' stops and deaths, and news for the window.
+import { InputError } from '#shared/errors'
 import { endActiveFolds, readFolds } from '../store/folds'
 import { addLogEntry } from '../store/log'
 import { leaveQueue } from '../store/queue'
 import { activeRuns, markEnded, setOwner } from '../store/runs'
 import type { Workspace } from '../store/workspace'
 import type { Cluster } from './cluster/cluster'
+import { clearUpAfterTheDead } from './leftovers'
+import type { Library } from './library'
+import { describeAnyRun } from './results'
+import { copyChangedRuns } from './run-copies'
+import { settleResults } from './settling'
 import type { Supervisor } from './supervisor'
 import { survive } from './survive'
 
@@ -13,6 +19,9 @@ const FORECAST_EVERY_MS = 1000
 /** A queue of very many folds is slow to play forward, and must not take more than this share of the time. */
 const FORECAST_TIME_SHARE = 0.02
 const ORPHANS_EVERY_MS = 1000
+const CLEAR_UP_EVERY_MS = 60_000
+/** Copying runs into their folders takes a slice at a time, and a little longer on closing. */
+const COPYING = { everyMs: 500, sliceMs: 20, timeShare: 0.05, closingMs: 3000 }
 const INTERRUPTED =
   'The process that ran it ended before the run did. Resume the run to go on from its last checkpoints.'
 
@@ -22,14 +31,17 @@ export class Watch {
   private revision: string
   private forecastAt = 0
   private orphansAt = 0
+  private clearUpAt = 0
+  private copyAt = 0
 
   constructor(
     private readonly workspace: Workspace,
     private readonly supervisor: Supervisor,
     private readonly cluster: Cluster,
+    private readonly library: Library,
   ) {
     this.interruptOrphans()
-    workspace.owners.clearUpAfterTheDead()
+    this.clearUp()
     this.revision = workspace.db.revision
     this.timer = setInterval(() => survive(() => this.tick()), TICK_MS)
   }
@@ -42,6 +54,15 @@ export class Watch {
 
   close(): void {
     clearInterval(this.timer)
+    survive(() => copyChangedRuns(this.workspace, COPYING.closingMs))
+  }
+
+  private clearUp(): void {
+    this.clearUpAt = performance.now() + CLEAR_UP_EVERY_MS
+    survive(() => {
+      clearUpAfterTheDead(this.workspace)
+      this.library.removeUnused()
+    })
   }
 
   private tick(): void {
@@ -63,6 +84,12 @@ export class Watch {
       this.supervisor.saveForecast()
       this.forecastAt = now + Math.max(FORECAST_EVERY_MS, (performance.now() - now) / FORECAST_TIME_SHARE)
     }
+    if (now >= this.clearUpAt) this.clearUp()
+    if (now >= this.copyAt) {
+      const start = performance.now()
+      survive(() => copyChangedRuns(this.workspace, COPYING.sliceMs))
+      this.copyAt = now + Math.max(COPYING.everyMs, (performance.now() - start) / COPYING.timeShare)
+    }
   }
 
   /** Those on Slurm go on, so they are taken over instead. */
@@ -77,21 +104,36 @@ export class Watch {
     const adopted = this.workspace.mustWrite(() => {
       // Looked for again under the lock: the owner may have ended the run properly just before it left.
       const all = orphans()
-      const onSlurm = all.filter(({ place }) => place === 'slurm')
+      const onSlurm = all.filter(({ id, place }) => place === 'slurm' && this.isReadable(id))
       for (const { id } of onSlurm) setOwner(db, id, owners.self)
-      for (const { id } of all.filter((run) => !onSlurm.includes(run))) {
-        if (readFolds(db, id).every(({ status }) => status === 'finished')) {
-          // Only the last word was missing.
-          markEnded(db, id, 'finished', null)
-          leaveQueue(db, id)
-          continue
-        }
-        endActiveFolds(db, id, 'interrupted')
-        markEnded(db, id, 'interrupted', INTERRUPTED)
-        addLogEntry(db, id, null, 'error', INTERRUPTED)
-      }
+      for (const { id } of all.filter((run) => !onSlurm.includes(run))) this.interrupt(id)
       return onSlurm
     })
     for (const { id, status } of adopted) this.cluster.take(id, undefined, status === 'stopping')
+  }
+
+  private isReadable(id: string): boolean {
+    try {
+      describeAnyRun(this.workspace.db, id)
+      return true
+    } catch (error) {
+      if (error instanceof InputError) return false
+      throw error
+    }
+  }
+
+  private interrupt(id: string): void {
+    const { db } = this.workspace
+    if (this.isReadable(id)) {
+      settleResults(this.workspace, id)
+      if (readFolds(db, id).every(({ status }) => status === 'finished')) {
+        // Only the last word was missing.
+        markEnded(db, id, 'finished', null)
+        return leaveQueue(db, id)
+      }
+    }
+    endActiveFolds(db, id, 'interrupted')
+    markEnded(db, id, 'interrupted', INTERRUPTED)
+    addLogEntry(db, id, null, 'error', INTERRUPTED)
   }
 }

@@ -4,13 +4,14 @@ import { join, resolve } from 'node:path'
 import { app, dialog } from 'electron'
 import { z } from 'zod'
 import { messageOf } from '#shared/errors'
-import { hostWith, openLab } from '../lab/lab'
+import { hostWith } from '../lab/lab'
 import { attend } from './attendant'
 import { guardClosing } from './closing'
 import { saveWhereLast } from './dialogs'
 import { connectWindow } from './ipc'
 import { logApp, logTo, logWindow } from './log-file'
 import { setMenu } from './menu'
+import { openOrRepair } from './repair'
 import { utilityLauncher } from './utility-launcher'
 import { confineSession, openWindow, registerScheme } from './window'
 
@@ -30,7 +31,8 @@ let toOpen = process.argv
 let open = (path: string): void => void (toOpen = path)
 
 function start(): void {
-  const lab = openLab(host)
+  const lab = openOrRepair(host, log)
+  if (!lab) return app.exit(1)
   confineSession()
   saveWhereLast()
   const window = openWindow()

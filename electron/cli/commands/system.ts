@@ -5,9 +5,10 @@ import { InvalidArgumentError, Option, type Command } from 'commander'
 import { keysOf } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { FAMILIES, SELF_TEST_COLUMNS, selfTestCells, type FamilyName, type SelfTestRow } from '#shared/self-test'
-import type { RuntimeChoice } from '#shared/system'
+import { describeRepair, type RuntimeChoice } from '#shared/system'
 import { statOf } from '../../files/disk'
 import { doctorFor } from '../../lab/doctor'
+import { repairWorkspace } from '../../lab/repair'
 import { workspaceFolder } from '../../runtime/places'
 import { RENDERER_FOLDER } from '../../web/assets'
 import { detach, isDetached, reportBack } from '../detach'
@@ -116,6 +117,11 @@ export function addSystemCommands(program: Command): void {
       ).choices(keysOf(FAMILIES)),
     )
     .action(doctor)
+
+  program
+    .command('repair')
+    .description("rebuild a lost or damaged database, or a run's damaged entry, from the runs' folders")
+    .action((_: unknown, command: Command) => answer(command, repairWorkspace(workspaceFolder()), describeRepair))
 
   program
     .command('runtime')

@@ -1,0 +1,73 @@
+// Each run's folder keeps a copy of the run's rows, so that a database which is lost or damaged can be made again.
+import { mkdirSync } from 'node:fs'
+import { z } from 'zod'
+import { InputError } from '#shared/errors'
+import { isActive } from '#shared/run'
+import { isRunId } from '#shared/run-id'
+import { manifestSchema } from '../exchange/manifest'
+import { codeOf, isDiskFull, writeWhole } from '../files/disk'
+import { readWholeSummary } from '../store/runs'
+import { sweepOf } from '../store/sweeps'
+import { markCopied, nextUncopied, type Uncopied } from '../store/uncopied'
+import type { Workspace } from '../store/workspace'
+import { draftManifest, writeBulk } from './manifests'
+
+export const runCopySchema = z.object({
+  manifest: manifestSchema,
+  /** Whether the folder has its curves and histograms, which it gets when the run comes to rest. */
+  hasBulk: z.boolean(),
+  isStarred: z.boolean(),
+  isInTrash: z.boolean(),
+  sweep: z
+    .object({
+      id: z.string().refine(isRunId),
+      name: z.string(),
+      createdAt: z.int(),
+      design: z.looseObject({}),
+      madeTrials: z.int(),
+    })
+    .optional(),
+})
+export type RunCopy = z.output<typeof runCopySchema>
+
+function saveCopy(workspace: Workspace, { run: id, hasNewCurves }: Uncopied): void {
+  const { db } = workspace
+  const { status, isStarred, isInTrash } = readWholeSummary(db, id)
+  const hasBulk = !isActive(status)
+  const copy = runCopySchema.parse({
+    manifest: draftManifest(db, id),
+    hasBulk,
+    isStarred,
+    isInTrash,
+    sweep: sweepOf(db, id),
+  })
+  mkdirSync(workspace.runFolder(id), { recursive: true })
+  if (hasBulk && hasNewCurves) writeBulk(db, id, workspace.runFolder(id))
+  writeWhole(workspace.runCopyPath(id), [JSON.stringify(copy)])
+}
+
+/** Under the write lock, so that an older copy never lands on a newer one. */
+function copyNext(workspace: Workspace): void {
+  const { db } = workspace
+  db.write(() => {
+    const next = nextUncopied(db)
+    if (!next) return
+    try {
+      saveCopy(workspace, next)
+    } catch (error) {
+      // Rows that cannot be read must not take the place of a copy that can. A fault of the disk may pass.
+      if (codeOf(error) !== undefined && !(error instanceof InputError) && codeOf(error) !== 'EACCES') throw error
+    }
+    markCopied(db, next.run)
+  })
+}
+
+/** For about this long. What is left, or does not fit on the disk, is done by a later call or process. */
+export function copyChangedRuns(workspace: Workspace, milliseconds: number): void {
+  const deadline = performance.now() + milliseconds
+  try {
+    while (nextUncopied(workspace.db) && performance.now() < deadline) copyNext(workspace)
+  } catch (error) {
+    if (!isDiskFull(error)) throw error
+  }
+}

@@ -1,0 +1,31 @@
+import { dialog } from 'electron'
+import { describeRepair } from '#shared/system'
+import type { Host } from '../lab/host'
+import { openLab, type Lab } from '../lab/lab'
+import { NeedsRepair, repairWorkspace } from '../lab/repair'
+import type { Log } from './log-file'
+
+const [REBUILD, QUIT] = [0, 1]
+
+/** Undefined if the database is lost or damaged, and the user would rather quit than have it rebuilt. */
+export function openOrRepair(host: Host, log: Log): Lab | undefined {
+  try {
+    return openLab(host)
+  } catch (error) {
+    if (!(error instanceof NeedsRepair)) throw error
+    log(error.message)
+    const choice = dialog.showMessageBoxSync({
+      type: 'warning',
+      message: "Foldwise's database is missing or damaged.",
+      detail: `Your runs can be restored from their folders, and nothing is removed by that. To put back a backup of your own instead, quit first.\n\n${error.fault}`,
+      buttons: ['Rebuild', 'Quit'],
+      defaultId: REBUILD,
+      cancelId: QUIT,
+    })
+    if (choice !== REBUILD) return undefined
+  }
+  const detail = describeRepair(repairWorkspace(host.workspace))
+  log(detail)
+  dialog.showMessageBoxSync({ message: 'The database has been rebuilt.', detail, buttons: ['OK'] })
+  return openLab(host)
+}
