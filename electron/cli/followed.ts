@@ -39,7 +39,7 @@ export const RUN: Followed<Run> = {
   progress: (run) => progressOf(run, progressText(run)),
   conclude(command, started, run) {
     const news = warningLines(
-      run.warnings.slice(started.warnings.length),
+      run.warnings.filter(({ message }) => !started.warnings.some((told) => told.message === message)),
       run.runtime.notice === started.runtime.notice ? null : run.runtime.notice,
     )
     for (const text of [news, run.error]) if (text) tell(text)

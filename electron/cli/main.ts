@@ -18,6 +18,7 @@ import { addSystemCommands } from './commands/system'
 import { addTraining } from './commands/train'
 import { addTrashCommands } from './commands/trash'
 import { isDetached, reportBack } from './detach'
+import { printable } from './printable'
 import { answer, EXIT, tell } from './session'
 
 const program = new Command('foldwise')
@@ -25,6 +26,7 @@ const program = new Command('foldwise')
   .version(VERSION)
   .option('--json', 'print the result as one JSON value')
   .configureHelp({ showGlobalOptions: true })
+  .configureOutput({ outputError: (text, write) => write(printable(text)) })
   .exitOverride()
 for (const add of [
   addInspect,

@@ -1,10 +1,12 @@
 // What every command shares: a lab for its duration, and the rules of output.
+import { fstatSync } from 'node:fs'
 import type { Command } from 'commander'
 import { clientFor, type Api } from '#shared/api'
 import { isDecimal } from '#shared/csv'
 import type { Host } from '../lab/host'
 import { hostWith, openLab, type Lab } from '../lab/lab'
 import { childLauncher } from '../process/child-launcher'
+import { printable, printableJson } from './printable'
 
 export const EXIT = { done: 0, failed: 1, badInput: 2, stopped: 130 } as const
 
@@ -20,24 +22,29 @@ export async function withLab<Value>(work: (api: Api, lab: Lab) => Promise<Value
   }
 }
 
+export const OVERWRITE_HELP =
+  'with --out: also replace a file that Foldwise did not save there, or that has been changed'
+
 /** For options. What is not a number stays text, for the API to take or refuse. */
 export const numberOrText = (text: string): number | string => (isDecimal(text) ? Number(text) : text)
 
 /** For options that may be repeated. */
 export const collect = (item: string, earlier: readonly string[] = []): string[] => [...earlier, item]
 
-/** Names and labels come from users' files, and a terminal would obey control characters in them. */
-export const printable = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, '\uFFFD')
-
 /** For people: progress, warnings and errors. */
 export function tell(text: string): void {
   process.stderr.write(`${printable(text)}\n`)
 }
 
+/** For CSV. A pipe may well end in a terminal, so only a file gets the user's text as it is. */
+export function printText(text: string): void {
+  process.stdout.write(fstatSync(process.stdout.fd).isFile() ? text : printable(text))
+}
+
 /** The command's one result. */
 export function answer<Value>(command: Command, value: Value, asText: (value: Value) => string): void {
   const { json } = command.optsWithGlobals<{ json?: boolean }>()
-  process.stdout.write(`${json ? JSON.stringify(value, null, 2) : printable(asText(value))}\n`)
+  process.stdout.write(`${json ? printableJson(value) : printable(asText(value))}\n`)
 }
 
 /** The first signal aborts, with its name as the reason, so that the command can end in order. A second Ctrl-C ends the process. */

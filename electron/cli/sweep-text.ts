@@ -7,7 +7,7 @@ import { describeSweepScore, RANKING_NOTE, type Sweep, type SweepPlan, type Swee
 import { columns, dateText, foldsText, paragraphs, progressText, shareText, warningLines } from './text'
 
 export const sweepProgressText = (sweep: SweepSummary): string =>
-  shareText(sweep, `${sweep.finishedTrials} of ${plural(sweep.trialCount, 'trial')}`)
+  shareText(sweep, `${sweep.finishedTrials} of ${plural(sweep.trialCount, 'trial')} done`)
 
 export const sweepPlanText = ({ name, plan, trials }: SweepPlan): string =>
   paragraphs(

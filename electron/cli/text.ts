@@ -2,6 +2,7 @@
 import { marksOf, type Checkpoint } from '#shared/checkpoints'
 import type { DatasetInfo, Tally, Warning } from '#shared/dataset'
 import {
+  describeFoldsDone,
   describeRerun,
   describeRuntime,
   describeScore,
@@ -33,6 +34,7 @@ import {
   type WarmStartReport,
 } from '#shared/run'
 import { describeCard, type SystemReport } from '#shared/system'
+import { onOneLine } from './printable'
 
 const MOST_CLASSES_IN_MATRIX = 20
 
@@ -43,7 +45,7 @@ export function columns(rows: readonly (readonly string[])[]): string {
   return rows
     .map((row) =>
       row
-        .map((cell, column) => cell.padEnd(widths[column]))
+        .map((cell, column) => onOneLine(cell).padEnd(widths[column]))
         .join('  ')
         .trimEnd(),
     )
@@ -114,10 +116,9 @@ export function planText(plan: Plan): string {
 }
 
 export const shareText = ({ progress, timeLeft }: Pick<RunSummary, 'progress' | 'timeLeft'>, done: string): string =>
-  `${Math.floor(100 * progress)}%, ${done} done${timeLeft ? `, ${formatTimeLeft(timeLeft)} left` : ''}`
+  `${Math.floor(100 * progress)}%, ${done}${timeLeft ? `, ${formatTimeLeft(timeLeft)} left` : ''}`
 
-export const progressText = (run: RunSummary): string =>
-  shareText(run, `${run.finishedFolds} of ${plural(run.foldCount, 'fold')}`)
+export const progressText = (run: RunSummary): string => shareText(run, describeFoldsDone(run))
 
 export const dateText = (time: number): string => new Date(time).toLocaleString('sv').slice(0, 16)
 

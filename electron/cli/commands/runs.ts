@@ -3,7 +3,7 @@ import type { Command } from 'commander'
 import type { Api } from '#shared/api'
 import { isActive, type AnyRun } from '#shared/run'
 import type { Sweep } from '#shared/sweep/sweep'
-import { answer, withLab } from '../session'
+import { answer, printText, withLab } from '../session'
 import { sweepText } from '../sweep-text'
 import { runText } from '../text'
 
@@ -48,7 +48,7 @@ export function addRunCommands(program: Command): void {
     .command('curves <id> <series...>')
     .description('print every point of the named curves, such as train/loss, as CSV')
     .action((id: string, series: string[]) =>
-      withLab(async (api) => void process.stdout.write(await api.readCurvesCsv({ ids: [id], series }))),
+      withLab(async (api) => printText(await api.readCurvesCsv({ ids: [id], series }))),
     )
 
   program
@@ -56,11 +56,11 @@ export function addRunCommands(program: Command): void {
     .description('print every held-out prediction as CSV')
     .option('--cross-validation', "with a fixed test set: print those of the folds' own held-out parts instead")
     .action((id: string, { crossValidation }: { crossValidation?: boolean }) =>
-      withLab(async (api) => void process.stdout.write(await api.readPredictions({ id, crossValidation }))),
+      withLab(async (api) => printText(await api.readPredictions({ id, crossValidation }))),
     )
 
   program
     .command('splits <id>')
     .description("print each sample's role in each fold as CSV, which split.file reads back")
-    .action((id: string) => withLab(async (api) => void process.stdout.write(await api.readSplits({ id }))))
+    .action((id: string) => withLab(async (api) => printText(await api.readSplits({ id }))))
 }
