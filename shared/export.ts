@@ -150,12 +150,13 @@ export interface SuggestJob extends Pick<PredictJob, 'model' | 'target'> {
 }
 
 export interface Prediction {
-  /** `sample,predicted` and `p_CLASS` for each class, or `sample,mse` and `code_N`; then any `file` and `seconds`. */
+  /** `sample,predicted` and `p_CLASS` for each class, or `sample,mse` and `code_N`; then any `file`, `seconds`, ids and `problem`. */
   csv: string
   /** For volumes: the folder of predictions. The CSV has each one's file and scores. */
   path?: string
   /** For conversations: the rows of the CSV, which has `sample,rank,text,bits,bitsPerToken`. */
   suggestions?: number
+  /** Those that have a prediction. */
   samples: number
   counts: { name: string; count: number }[]
   /** Over the samples that have one of the model's classes as their label. */

@@ -61,7 +61,7 @@ function* mapLabels(samples: Iterable<RawSample>, source: Source, { warnings }: 
 }
 
 /** Missing values at the end of every channel are how tables and arrays hold a shorter sample. */
-function lengthOf({ values, channels }: RawSample): number {
+function lengthOf({ values, channels }: Pick<RawSample, 'values' | 'channels'>): number {
   const width = values.length / channels
   let length = 0
   for (let channel = 0; channel < channels; channel++) {
@@ -103,6 +103,22 @@ function fitted(row: Float32Array, length: number, rule: LengthRule): Float32Arr
   return values
 }
 
+/** What training would have left out or stopped at is marked instead, since every sample of new data gets a row. */
+function whyNotPredictable({ values, channels, place }: RawSample, { missing, length }: Source): string | undefined {
+  if (!values.includes(NaN)) return values.length === 0 ? `${place}: this sample has no values.` : undefined
+  if (values.every(Number.isNaN)) return `${place}: this sample has no values.`
+  const width = values.length / channels
+  const used = length === undefined ? width : lengthOf({ values, channels })
+  const rows = range(channels).map((channel) => values.subarray(channel * width, channel * width + used))
+  if (missing === 'drop' || missing === 'refuse') {
+    return rows.some((row) => row.includes(NaN))
+      ? `${place}: a value is missing, and data.missing is ${missing}.`
+      : undefined
+  }
+  const empty = missing === 'zero' ? -1 : rows.findIndex((row) => row.every(Number.isNaN))
+  return empty < 0 ? undefined : `${place}: channel ${empty} has no values.`
+}
+
 export function* mended(raw: Iterable<RawSample>, source: Source, findings: Findings): Generator<RawSample> {
   const { path, missing, lengths: rule = 'pad', forModel } = source
   const [filled, dropped, resized] = range(3).map(() => new Affected(path))
@@ -111,6 +127,11 @@ export function* mended(raw: Iterable<RawSample>, source: Source, findings: Find
   let [common, shortest, longest, values] = [source.length, Infinity, 0, 0]
 
   for (const sample of source.labelMap ? mapLabels(raw, source, findings) : raw) {
+    const problem = forModel && (sample.problem ?? whyNotPredictable(sample, source))
+    if (problem) {
+      yield { ...sample, problem }
+      continue
+    }
     const { channels, place, image } = sample
     const width = sample.values.length / channels
     const length = keepsWidth || image ? width : lengthOf(sample)

@@ -13,11 +13,13 @@ import { canonicalName, isMissingName } from './names'
 import { npyFolderReader } from './readers/npy-folder'
 import { hasExtension, type Findings, type RawSample, type Source } from './readers/reader'
 
+/** A sample as the user gave it. Those without a problem are in the converted signals, in this order. */
+export type NewRow = Pick<RawSample, 'label' | 'origin' | 'ids' | 'problem' | 'place'>
+
 export interface NewData extends Pick<DatasetInfo, 'notes' | 'warnings'> {
   path: string
-  labels: (string | null)[]
+  rows: NewRow[]
   hashes: number[]
-  origins: NonNullable<RawSample['origin']>[]
 }
 
 function refuseOtherShape(path: string, sample: RawSample, { input }: Target, { notes }: Findings): void {
@@ -56,7 +58,7 @@ function refuseOtherOrder(path: string, { columns, channelNames }: Findings, { d
 const OWN_OPTIONS = ['header', 'annotations', 'subject', 'length', 'layout', 'array']
 const OF_RECORDINGS = ['window', 'stride', 'offset', 'pick']
 
-function sourceFor(asked: DataSource, { classes, input, settings }: Target): Omit<Source, 'scratch'> {
+function sourceFor(asked: DataSource, { classes, input, data, settings }: Target): Omit<Source, 'scratch'> {
   // Arrays and the like are windows already, whatever the model was trained on.
   const isCut =
     asked.path === EXAMPLE_PATH ||
@@ -69,13 +71,16 @@ function sourceFor(asked: DataSource, { classes, input, settings }: Target): Omi
   const source = {
     ...(Object.fromEntries(inherited) as Partial<DataSource>),
     path: asked.path,
-    forModel: { ...input, classes, given: READ_OPTION_NAMES.filter((name) => asked[name] !== undefined) },
+    forModel: {
+      ...input,
+      classes,
+      columns: data.columns,
+      given: READ_OPTION_NAMES.filter((name) => asked[name] !== undefined),
+    },
   }
   const isRecording = source.window !== undefined
   return {
     ...source,
-    // Every sample gets a row, so none may be dropped.
-    missing: source.missing === 'drop' ? 'refuse' : source.missing,
     ...((asked.lengths ?? input.lengthRule) && { lengths: asked.lengths ?? input.lengthRule, length: input.length }),
     ...(isRecording && {
       rate: source.rate ?? input.samplingRate ?? undefined,
@@ -100,19 +105,23 @@ function writeNewData(
   folder: string,
 ): NewData {
   const { classes, input } = target
-  const [labels, hashes, origins]: [NewData['labels'], number[], NewData['origins']] = [[], [], []]
-
-  writeSignals(path, samples, folder, (sample, digest) => {
-    if (sample.origin) origins.push(sample.origin)
-    refuseOtherShape(path, sample, target, findings)
-    const label = canonicalName(sample.label ?? '').slice(0, LIMITS.labelLength)
-    hashes.push(shortHash(digest))
-    if (labels.push(isMissingName(label) ? null : label) * classes.length > LIMITS.predictedValues) {
-      throw new InputError(
-        `${sample.place}: up to ${formatCount(Math.floor(LIMITS.predictedValues / classes.length))} samples can be predicted at once. Split the data.`,
-      )
+  const most = Math.min(LIMITS.samples, Math.floor(LIMITS.predictedValues / classes.length))
+  const rows: NewRow[] = []
+  const hashes: number[] = []
+  function* predictable(): Generator<RawSample> {
+    for (const sample of samples) {
+      const { origin, ids, problem, place } = sample
+      const label = canonicalName(sample.label ?? '').slice(0, LIMITS.labelLength)
+      if (rows.push({ label: isMissingName(label) ? null : label, origin, ids, problem, place }) > most) {
+        throw new InputError(`${place}: up to ${formatCount(most)} samples can be predicted at once. Split the data.`)
+      }
+      if (problem) continue
+      refuseOtherShape(path, sample, target, findings)
+      yield sample
     }
-  })
+    if (rows.length > 0 && hashes.length === 0) throw new InputError(`No sample can be predicted. ${rows[0].problem}`)
+  }
+  writeSignals(path, predictable(), folder, (_, digest) => void hashes.push(shortHash(digest)))
   refuseOtherOrder(path, findings, target)
   const warnings = findings.warnings.filter(({ code }) => code !== 'possible-group')
   if (
@@ -133,5 +142,5 @@ function writeNewData(
   if (findings.rate !== undefined && input.samplingRate !== null && findings.rate !== input.samplingRate) {
     throw new InputError(`${path} is sampled at ${findings.rate} Hz, but the model takes ${input.samplingRate} Hz.`)
   }
-  return { path, labels, hashes, origins, notes: findings.notes, warnings }
+  return { path, rows, hashes, notes: findings.notes, warnings }
 }

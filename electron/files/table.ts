@@ -7,6 +7,8 @@ import { linesOf, type Line } from './text'
 export interface Row {
   line: number
   cells: string[]
+  /** The empty rows between this one and the one before. */
+  emptyAbove: number
 }
 
 export interface Table {
@@ -95,13 +97,16 @@ function detectSeparator(sample: readonly Line[]): string {
 
 function* rowsOf(path: string, separator: string, firstLine: number): Generator<Row> {
   let open: Line | undefined
+  let nextLine = firstLine
   for (const line of linesOf(path)) {
     if (line.number < firstLine || (!open && !isContent(line))) continue
     const record: Line = open ? { number: open.number, text: `${open.text}\n${line.text}` } : line
     const cells = !open || line.text.includes('"') ? splitLine(record.text, separator) : undefined
     open = cells ? undefined : record
-    if (cells) yield { line: record.number, cells: tidy(cells) }
-    else if (line.number - record.number > LINES_IN_A_CELL) break
+    if (cells) {
+      yield { line: record.number, cells: tidy(cells), emptyAbove: record.number - nextLine }
+      nextLine = line.number + 1
+    } else if (line.number - record.number > LINES_IN_A_CELL) break
   }
   if (open) throw new InputError(`${path}, line ${open.number}: a quote is opened and never closed.`)
 }

@@ -1,5 +1,6 @@
 // Applies a run's models, or an exported folder, to new data.
-import { argMax, range, sum, tally } from '#shared/arrays'
+import { dirname } from 'node:path'
+import { argMax, mean, range, tally } from '#shared/arrays'
 import { csvLine, shortestFloat32, type Cell } from '#shared/csv'
 import type { Warning } from '#shared/dataset'
 import { InputError, messageOf } from '#shared/errors'
@@ -7,7 +8,7 @@ import type { Prediction, PredictJob } from '#shared/export'
 import { formatCount, listSome, plural } from '#shared/format'
 import { countOf, lossOf, metricsOf, ScoreSheet } from '#shared/metrics'
 import { Signals, signalsPath } from '../datasets/cache'
-import { convertNewData, type NewData } from '../datasets/new-data'
+import { convertNewData, type NewData, type NewRow } from '../datasets/new-data'
 import { readNpy } from '../files/npy'
 import type { Arrays } from './engine/learner'
 import type { Predictor } from './export/format'
@@ -38,9 +39,14 @@ async function outputsFor(
   }
 }
 
-function* warningsFor({ target, trainedOn }: PredictJob, { labels, hashes, warnings }: NewData): Generator<Warning> {
+function* warningsFor({ target, trainedOn }: PredictJob, { rows, hashes, warnings }: NewData): Generator<Warning> {
   yield* warnings
-  const foreign = [...new Set(labels)].filter(
+  const problems = rows.flatMap(({ problem }) => problem ?? [])
+  if (problems.length > 0) {
+    const message = `${plural(problems.length, 'row has', 'rows have')} no prediction, and the cause in the column "problem". The first is ${problems[0]}`
+    yield { code: 'not-predicted', message }
+  }
+  const foreign = [...new Set(rows.map(({ label }) => label))].filter(
     (label): label is string => label !== null && !target.classes.includes(label),
   )
   if (foreign.length > 0 && target.settings.task !== 'autoencode') {
@@ -57,41 +63,47 @@ function* warningsFor({ target, trainedOn }: PredictJob, { labels, hashes, warni
   }
 }
 
-function rowOf(all: Float32Array, sample: number, { path, labels }: NewData): Float32Array {
-  const width = all.length / labels.length
-  const row = all.subarray(sample * width, (sample + 1) * width)
-  if (row.every(Number.isFinite)) return row
-  throw new InputError(
-    `${path}, sample ${sample}: its values are too far from the training data's for the model to give a finite answer.`,
-  )
+/** Gives each row its part of the outputs, side by side. One whose answer is not finite gets a problem instead. */
+function answersFor({ rows, hashes }: NewData, ...outputs: Float32Array[]): (number[] | undefined)[] {
+  let sample = -1
+  return rows.map((row) => {
+    if (row.problem) return undefined
+    sample++
+    const answer = outputs.flatMap((all) => {
+      const width = all.length / hashes.length
+      return [...all.subarray(sample * width, (sample + 1) * width)]
+    })
+    if (answer.every(Number.isFinite)) return answer
+    row.problem = `${row.place}: its values are too far from the training data's for the model to give a finite answer.`
+    return undefined
+  })
 }
 
 type Table = Pick<Prediction, 'counts' | 'labelled' | 'metrics'> & {
   header: string[]
-  cellsOf: (sample: number) => Cell[]
+  /** Undefined for a row with a problem. */
+  cellsOf: (row: number) => Cell[] | undefined
 }
 
 async function classify(job: PredictJob, data: NewData): Promise<Table> {
-  const [{ classes }, { probabilities }] = [job.target, await outputsFor(job, ['probabilities'])]
-  if (probabilities.length !== data.labels.length * classes.length) {
+  const { classes } = job.target
+  const { probabilities } = await outputsFor(job, ['probabilities'])
+  if (probabilities.length !== data.hashes.length * classes.length) {
     throw new InputError("The model's output does not fit the classes in its manifest.")
   }
-  const [sheet, codes] = [
-    new ScoreSheet(classes.length),
-    new Map<string | null, number>(classes.map((name, code) => [name, code])),
-  ]
-  const predicted = data.labels.map((label, sample) => {
-    const [row, truth] = [rowOf(probabilities, sample, data), codes.get(label)]
-    if (truth !== undefined) sheet.add(truth, argMax(row), lossOf(row[truth]))
-    return argMax(row)
+  const answers = answersFor(data, probabilities)
+  const sheet = new ScoreSheet(classes.length)
+  const codes = new Map<string | null, number>(classes.map((name, code) => [name, code]))
+  const predicted = answers.flatMap((answer, row) => {
+    if (!answer) return []
+    const truth = codes.get(data.rows[row].label)
+    if (truth !== undefined) sheet.add(truth, argMax(answer), lossOf(answer[truth]))
+    return argMax(answer)
   })
   const labelled = countOf(sheet.scores)
   return {
     header: ['predicted', ...classes.map((name) => `p_${name}`)],
-    cellsOf: (sample) => [
-      classes[predicted[sample]],
-      ...Array.from(rowOf(probabilities, sample, data), shortestFloat32),
-    ],
+    cellsOf: (row) => answers[row] && [classes[argMax(answers[row])], ...answers[row].map(shortestFloat32)],
     counts: tally(predicted, classes.length).map((count, code) => ({ name: classes[code], count })),
     labelled,
     metrics: labelled > 0 ? metricsOf(sheet.scores) : null,
@@ -100,28 +112,57 @@ async function classify(job: PredictJob, data: NewData): Promise<Table> {
 
 async function encode(job: PredictJob, data: NewData): Promise<Table> {
   const { code, mse } = await outputsFor(job, ['code', 'mse'])
+  const answers = answersFor(data, mse, code)
   return {
     header: ['mse', ...range(code.length / mse.length).map((index) => `code_${index}`)],
-    cellsOf: (sample) => [...rowOf(mse, sample, data), ...rowOf(code, sample, data)].map(shortestFloat32),
+    cellsOf: (row) => answers[row]?.map(shortestFloat32),
     counts: [],
     labelled: 0,
-    metrics: metricsOf({ loss: sum(mse) / mse.length, confusion: [] }),
+    metrics: metricsOf({ loss: mean(answers.flatMap((answer) => answer?.[0] ?? [])), confusion: [] }),
   }
+}
+
+/** A column of ids keeps its name, unless it has none or one of ours. */
+function namesForIds(given: readonly string[], ours: readonly string[]): string[] {
+  const taken = new Set([...ours, ''])
+  return given.map((own) => {
+    let name = taken.has(own.toLowerCase()) ? 'id' : own
+    for (let number = 2; taken.has(name.toLowerCase()); number++) name = `id_${number}`
+    taken.add(name.toLowerCase())
+    return name
+  })
+}
+
+function csvOf(rows: readonly NewRow[], { header, cellsOf }: Table): string {
+  const [{ origin = [], ids = [] }] = rows
+  const ours = ['sample', ...header, ...['file', 'seconds'].slice(0, origin.length)]
+  const idNames = namesForIds(
+    ids.map(([name]) => name),
+    [...ours, 'problem'].map((name) => name.toLowerCase()),
+  )
+  const hasProblems = rows.some(({ problem }) => problem)
+  const lines = rows.map((row, sample) =>
+    csvLine([
+      sample,
+      ...(cellsOf(sample) ?? header.map(() => '')),
+      ...((row.origin ?? []) as Cell[]),
+      ...(row.ids ?? []).map(([, cell]) => cell),
+      ...(hasProblems ? [row.problem ?? ''] : []),
+    ]),
+  )
+  return csvLine([...ours, ...idNames, ...(hasProblems ? ['problem'] : [])]) + lines.join('')
 }
 
 export async function predict(job: PredictJob): Promise<Prediction> {
   if (job.target.settings.task === 'suggest') return predictTurns(job)
   if (job.out) return predictVolumes(job, job.out)
   const data = convertNewData(job.source, job.target, job.scratch)
-  const { header, cellsOf, ...figures } = await (job.target.settings.task === 'autoencode' ? encode : classify)(
-    job,
-    data,
-  )
-  const { labels, origins, notes } = data
-  const lines = labels.map((_, sample) =>
-    csvLine([sample, ...cellsOf(sample), ...((origins.at(sample) ?? []) as Cell[])]),
-  )
-  const csv =
-    csvLine(['sample', ...header, ...['file', 'seconds'].slice(0, origins.at(0)?.length ?? 0)]) + lines.join('')
-  return { csv, samples: labels.length, ...figures, notes, warnings: [...warningsFor(job, data)] }
+  const table = await (job.target.settings.task === 'autoencode' ? encode : classify)(job, data)
+  const { rows, notes, path } = data
+  const samples = rows.filter(({ problem }) => !problem).length
+  if (samples === 0) throw new InputError(`No sample can be predicted. ${rows[0].problem}`)
+  // The table is passed on, and need not tell where its maker keeps their files.
+  for (const row of rows) row.problem &&= row.problem.replace(`${path}, `, '').replace(dirname(path), '…')
+  const { counts, labelled, metrics } = table
+  return { csv: csvOf(rows, table), samples, counts, labelled, metrics, notes, warnings: [...warningsFor(job, data)] }
 }

@@ -14,6 +14,8 @@ export interface RawConversation {
   user: string | null
   /** To start a message with. */
   place: string
+  /** In a table. */
+  id?: string
 }
 
 const CONVERSATION_NAME = /^(conversation|conv|dialog(ue)?|session|chat|thread)(id|no|number)?$/
@@ -145,7 +147,7 @@ function* readTable(source: DataSource, notes: string[]): Generator<RawConversat
         `${place}: a quotation mark opens a turn that runs over the next rows. Put that turn in quotation marks, and double its own.`,
       )
     }
-    const conversation = all.get(name) ?? { turns: [], user: own, place }
+    const conversation = all.get(name) ?? { turns: [], user: own, place, id: row.cells.at(id) }
     if (canonicalName(conversation.user ?? '') !== canonicalName(own ?? '')) {
       throw new InputError(
         `${place}: conversation ${quote(name)} has more than one user. If column ${named.title(user ?? 0)} names the speaker, list it in data.ignore.`,

@@ -60,7 +60,7 @@ function columnsOf(attributes: readonly Attribute[], source: Source, place: stri
   const isNamed = names.some((name) => LABEL_NAME.test(simplify(name)))
   const isLast = !isNamed && ['nominal', 'string'].includes(attributes[attributes.length - 1].type)
   const label = source.label ?? (isLast ? names.length : undefined)
-  const columns = chooseColumns({ ...source, label }, place, names, names.length, findings)
+  const columns = chooseColumns({ ...source, label }, place, names, names.length, [], findings)
   if (columns.values.length > 1 && columns.values.some((column) => attributes[column].type === 'relational')) {
     throw new InputError(
       `${place}: beside a relational attribute, every other must be the label or the group, or be in data.ignore.`,

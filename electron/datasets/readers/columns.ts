@@ -1,9 +1,10 @@
 // Works out which columns of a table hold the label, the group and the signal.
 import { InputError } from '#shared/errors'
 import { listSome } from '#shared/format'
-import { sha256Of } from '../../files/disk'
+import type { Row } from '../../files/table'
 import { channelNamesOf, familiesOf, GROUP_NAME, LABEL_NAME, SURE_TIME_NAME } from './header'
 import { NamedColumns } from './named-columns'
+import { digestOf, extraColumns, namesEachRow } from './new-table'
 import { mayLackLabels, NO_LABELS_ADVICE, type Findings, type Source } from './reader'
 
 export interface Columns {
@@ -12,11 +13,11 @@ export interface Columns {
   values: number[]
   channels: number
   rowNumbers: number[]
+  /** Of new data: those that say which sample a row is. */
+  ids: number[]
   /** For messages. */
   title(column: number): string
 }
-
-const digestOf = (names: readonly string[]): string => sha256Of([JSON.stringify(names)])
 
 /** Puts the signal's columns in the order of their channels, side by side or interleaved as they may be in the file. */
 function arrangeChannels(
@@ -63,11 +64,12 @@ export function chooseColumns(
   place: string,
   header: readonly string[] | null,
   width: number,
+  head: readonly Row[],
   findings: Findings,
 ): Columns {
   const named = new NamedColumns(header, width, place)
   const { names, title } = named
-  for (const column of source.ignore ?? []) named.take('ignore', column)
+  const ignored = (source.ignore ?? []).map((column) => named.take('ignore', column))
   const label = named.take('label', source.label, LABEL_NAME) ?? named.take('label', undefined, /^y$/)
   if (label === undefined && !mayLackLabels(source)) {
     const cause = header
@@ -82,7 +84,12 @@ export function chooseColumns(
     throw new InputError(`${place}: data.label and data.group are the same column.`)
   }
   const rowNumbers = named.takeRowNumbers()
-  const signal = named.rest()
+  const extra = source.forModel ? extraColumns(named.rest(), header, head, source.forModel) : []
+  const keys = [group, ...ignored]
+    .filter((column) => column !== undefined)
+    .filter((column) => namesEachRow(head, column, names[column]))
+  const ids = source.forModel ? [...new Set([...rowNumbers, ...extra, ...keys])].sort((a, b) => a - b) : []
+  const signal = named.rest().filter((column) => !extra.includes(column))
   if (signal.length === 0) throw new InputError(`${place}: no column is left for the signal.`)
 
   findings.notes.push(
@@ -90,7 +97,9 @@ export function chooseColumns(
   )
   if (rowNumbers.length > 0) findings.notes.push(`Left out as a row number: column ${listSome(rowNumbers.map(title))}.`)
 
-  const times = named.matching(SURE_TIME_NAME)
+  if (extra.length > 0) findings.notes.push(`Not part of the model's signal: column ${listSome(extra.map(title))}.`)
+
+  const times = named.matching(SURE_TIME_NAME).filter((column) => !extra.includes(column))
   if (times.length > 0) {
     const message = `Column ${listSome(times.map(title))} is read as part of the signal, with a sample in each row. If a row is a point in time, set data.layout to long or data.window. Otherwise list it in data.ignore.`
     findings.warnings.push({ code: 'time-in-signal', message })
@@ -106,5 +115,5 @@ export function chooseColumns(
       `${place}: ${values.length} signal columns cannot be shared among ${channels} channels (data.channels).`,
     )
   }
-  return { label, group, values, channels, rowNumbers, title }
+  return { label, group, values, channels, rowNumbers, ids, title }
 }

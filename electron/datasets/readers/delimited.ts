@@ -1,9 +1,11 @@
 // Tables, whose rows may be samples, or points in time of many samples or of one recording.
 import { InputError } from '#shared/errors'
-import { familiesOf, TIME_NAME } from './header'
+import { looksNumeric } from '../../files/table'
+import { familiesOf, isMonotonic, TIME_NAME } from './header'
 import { ID_NAMES, readLong } from './long'
 import { NamedColumns } from './named-columns'
-import { byExtension, type Findings, type RawSample, type Reader, type Source } from './reader'
+import { findTrainedColumns, refuseDoubtfulHeader, type TrainedColumns } from './new-table'
+import { byExtension, type Findings, type ForModel, type RawSample, type Reader, type Source } from './reader'
 import { readRows } from './rows'
 import { openSheet, type Sheet } from './sheet'
 import { secondsIn } from './times'
@@ -29,10 +31,33 @@ function layoutOf({ header, below, path }: Sheet, { ignore }: Source): 'rows' | 
   return rises > 0.9 * (times.length - 1) ? 'recording' : 'rows'
 }
 
+/** The names that the model was trained on make a header, even where they are numbers. */
+function openForModel(source: Source, model: ForModel, findings: Findings): Sheet {
+  let trained: TrainedColumns | undefined
+  const sheet = openSheet(source.path, ({ cells }) => {
+    trained = source.header === 'no' ? undefined : findTrainedColumns(cells, model)
+    return {
+      header: trained ? 'yes' : source.header,
+      label: cells.includes(String(source.label)) ? source.label : undefined,
+    }
+  })
+  if (trained) return { ...sheet, header: trained.header }
+  const { header, first, below, at } = sheet
+  if (model.columns && !header && !source.header) refuseDoubtfulHeader(first, below, at(first.line))
+  if (
+    model.columns &&
+    header &&
+    isMonotonic(header) &&
+    header.filter(looksNumeric).length === model.channels * model.length
+  ) {
+    const message = `The numbers in the header, line ${first.line}, are not those that the model was trained with. Was this measured at the same wavelengths or times?`
+    findings.warnings.push({ code: 'other-columns', message })
+  }
+  return sheet
+}
+
 function readTable(source: Source, findings: Findings, labelWithoutHeader?: number): Iterable<RawSample> {
-  const sheet = openSheet(source.path, ({ cells }) =>
-    source.forModel && !cells.includes(String(source.label)) ? { ...source, label: undefined } : source,
-  )
+  const sheet = source.forModel ? openForModel(source, source.forModel, findings) : openSheet(source.path, () => source)
   findings.notes.push(...sheet.notes)
   const layout = source.layout ?? layoutOf(sheet, source)
   if (layout === 'recording') {

@@ -19,7 +19,7 @@ const COUNTING_CELLS = 6
 
 export const simplify = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')
 
-const toNumber = (cell: string): number => Number(cell.replace(',', '.'))
+export const toNumber = (cell: string): number => Number(cell.replace(',', '.'))
 const numbersIn = (cells: readonly string[]): number[] => cells.filter(looksNumeric).map(toNumber)
 const isMostlyWords = (cells: readonly string[]): boolean =>
   cells.filter((cell) => !looksNumeric(cell) && !isMissing(cell)).length > cells.length / 2
@@ -28,11 +28,27 @@ const isMostlyWords = (cells: readonly string[]): boolean =>
 const turnIn = (numbers: readonly number[]): number =>
   numbers.findIndex((number, index) => (number - numbers[index - 1]) * (numbers[1] - numbers[0]) < 0)
 
-/** As pandas numbers columns that have no names. */
-function countsUp(cells: readonly string[]): boolean {
+/** As pandas numbers columns that have no names, and as wavelengths and times are listed. */
+function isEvenlySpaced(cells: readonly string[]): boolean {
   const numbers = numbersIn(cells)
-  return numbers.length >= COUNTING_CELLS && numbers.every((number, index) => number === index)
+  const step = numbers[1] - numbers[0]
+  const isOnGrid = (number: number, index: number): boolean =>
+    Math.abs(number - numbers[0] - index * step) < 1e-4 * Math.abs(step)
+  return numbers.length >= COUNTING_CELLS && numbers.every(isOnGrid)
 }
+
+/** Whether a row's numbers only rise, or only fall. */
+export function isMonotonic(cells: readonly string[]): boolean {
+  const numbers = numbersIn(cells)
+  const direction = numbers[1] - numbers[0]
+  return (
+    numbers.length >= COUNTING_CELLS &&
+    numbers.slice(1).every((number, index) => (number - numbers[index]) * direction > 0)
+  )
+}
+
+/** A name with # for each number, which the columns of one signal share. */
+export const patternOf = (name: string): string => name.toLowerCase().replace(NUMBER, '#')
 
 /** `below` are the next few rows. */
 export function isHeader(
@@ -47,7 +63,10 @@ export function isHeader(
     [LABEL_NAME, GROUP_NAME, /^y$/].some((name) => name.test(simplify(cell))) &&
     !below.some((row) => row[column] === cell)
   if (isMostlyWords(cells)) return cells.some(isKnownName) || !below.slice(0, 1).some(isMostlyWords)
-  return (cells.some(isKnownName) && turnIn(numbersIn(cells)) < 0) || (countsUp(cells) && !below.some(countsUp))
+  if (cells.some(isKnownName) && turnIn(numbersIn(cells)) < 0) return true
+  // A word among the numbers could be the label of a ramp, unless the rows below have none like it.
+  const isLabelled = cells.some((cell, column) => !looksNumeric(cell) && below.some((row) => row[column] === cell))
+  return below.length > 0 && isEvenlySpaced(cells) && !isLabelled && !below.some(isEvenlySpaced)
 }
 
 /** Columns whose names differ in one number only, such as ax_0 … ax_99. */

@@ -109,7 +109,17 @@ export function* readLong(sheet: Sheet, source: Source, findings: Findings): Gen
     const after = beforeJump(times)
     if (after !== undefined) uneven ??= `${place}, after the time ${after}`
     points.clear()
-    return { values, channels: picked.length, label: sheet.nameIn(row, label), group: sheet.nameIn(row, group), place }
+    const ids = [...new Set([group, id])].flatMap((column): [string, string][] =>
+      column === undefined ? [] : [[named.names[column], row.cells.at(column) ?? '']],
+    )
+    return {
+      values,
+      channels: picked.length,
+      label: sheet.nameIn(row, label),
+      group: sheet.nameIn(row, group),
+      place,
+      ids,
+    }
   }
 
   // Samples come out in the order of their first rows, each as soon as it is whole.

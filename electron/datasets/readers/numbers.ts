@@ -9,6 +9,9 @@ const AMBIGUOUS = /^[-+]?[1-9]\d{0,2},\d{3}$/
 
 export const isMissing = (text: string): boolean => MISSING.test(text)
 
+/** A fault of one cell, which says nothing of the rest of its file. */
+export class BadCell extends InputError {}
+
 /** Reads the numbers of one file, which may use decimal points or decimal commas but not both. */
 export class NumberReader {
   private sawPoint = false
@@ -29,7 +32,7 @@ export class NumberReader {
     if (!isDecimal(decimal)) {
       if (isMissing(text) && this.source.missing !== 'refuse') return NaN
       const cause = isMissing(text) ? 'a value is missing. Fill it in' : `${quote(cell)} is not a number${this.advice}`
-      throw new InputError(`${place()}: ${cause}.`)
+      throw new BadCell(`${place()}: ${cause}.`)
     }
     if (hasComma) {
       this.firstComma ??= { text, place: place() }
@@ -45,7 +48,7 @@ export class NumberReader {
     }
     const value = Number(decimal)
     if (!Number.isFinite(Math.fround(value))) {
-      throw new InputError(`${place()}: ${quote(cell)} is too large for 32-bit floats. Rescale the data.`)
+      throw new BadCell(`${place()}: ${quote(cell)} is too large for 32-bit floats. Rescale the data.`)
     }
     return value
   }

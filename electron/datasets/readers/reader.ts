@@ -17,6 +17,10 @@ export interface RawSample {
   place: string
   /** For data of many files or of windows: the file's name, and the window's start in seconds. */
   origin?: [file: string, seconds?: number]
+  /** Of new data: the cells that say which sample it is, by the names of their columns. */
+  ids?: [name: string, cell: string][]
+  /** Of new data: why it cannot be predicted. Its values then mean nothing. */
+  problem?: string
 }
 
 /** What a reader learns besides the samples. */
@@ -33,8 +37,14 @@ export interface Source extends FilteredSource {
   scratch: string
   /** The options that named columns of a manifest, which the listed files need not have. */
   inManifest?: readonly ('label' | 'group')[]
-  /** Makes it new data for a trained model. `given` are the options that were not taken over from the training data. */
-  forModel?: SampleShape & { classes: readonly string[]; given: readonly string[] }
+  /** Makes it new data for a trained model. */
+  forModel?: ForModel
+}
+
+export interface ForModel extends SampleShape, Pick<DatasetInfo, 'columns'> {
+  classes: readonly string[]
+  /** The options that were not taken over from the training data. */
+  given: readonly string[]
 }
 
 export const mayLackLabels = ({ forModel, unlabelled }: Source): boolean => Boolean(forModel ?? unlabelled)

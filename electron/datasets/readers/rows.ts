@@ -3,7 +3,7 @@ import type { Row } from '../../files/table'
 import { canonicalName } from '../names'
 import { chooseColumns } from './columns'
 import { simplify } from './header'
-import { NumberReader } from './numbers'
+import { BadCell, NumberReader } from './numbers'
 import type { Findings, RawSample, Source } from './reader'
 import { checkWidth, type Sheet } from './sheet'
 
@@ -32,6 +32,11 @@ function forNewData(source: Source, header: readonly string[] | null, head: read
   }
 }
 
+const unpredictable = (problem: string): Pick<RawSample, 'values' | 'problem'> => ({
+  values: new Float32Array(),
+  problem,
+})
+
 export function* readRows(
   sheet: Sheet,
   source: Source,
@@ -42,7 +47,14 @@ export function* readRows(
   const position = source.forModel && typeof source.label === 'string' ? undefined : source.label
   const asked = header ? source : { ...source, label: position ?? labelWithoutHeader }
   const width = first.cells.length
-  const columns = chooseColumns(forNewData(asked, header, [first, ...below]), at(first.line), header, width, findings)
+  const columns = chooseColumns(
+    forNewData(asked, header, [first, ...below]),
+    at(first.line),
+    header,
+    width,
+    header ? below : [first, ...below],
+    findings,
+  )
   const repeating = columns.rowNumbers.find(
     (column) => new Set(below.map(({ cells }) => cells[column])).size < below.length,
   )
@@ -56,7 +68,7 @@ export function* readRows(
   // With no header to go by, a signal that fills the rest of each row is as long as that is.
   const isOpenEnded = mayDiffer && !header && columns.channels === 1 && start + columns.values.length === width
 
-  for (const row of sheet.rows()) {
+  function valuesOf(row: Row): Float32Array {
     const { line, cells } = row
     // Empty cells at the end of a row are not listed.
     if (!isOpenEnded) checkWidth(sheet, row, header && mayDiffer ? 0 : lastValue + 1)
@@ -66,8 +78,46 @@ export function* readRows(
       values[index] =
         column < cells.length ? numbers.read(cells[column], () => `${at(line)}, column ${columns.title(column)}`) : NaN
     }
+    return values
+  }
+
+  /** One bad row must not keep the others from being predicted. */
+  function valuesOrProblem(row: Row): Pick<RawSample, 'values' | 'problem'> {
+    if (columns.values.every((column) => !row.cells.at(column)))
+      return unpredictable(`${at(row.line)}: the row has no values.`)
+    try {
+      return { values: valuesOf(row) }
+    } catch (error) {
+      if (error instanceof BadCell) return unpredictable(error.message)
+      throw error
+    }
+  }
+
+  // Some programs end each line twice, which makes no rows.
+  const spacing = Number(below.length > 1 && below.every(({ emptyAbove }) => emptyAbove > 0))
+  const { channels } = columns
+  for (const row of sheet.rows()) {
     const [label, group] = [columns.label, columns.group].map((column) => sheet.nameIn(row, column))
-    yield { values, channels: columns.channels, label, group, place: at(line) }
+    const place = at(row.line)
+    if (!source.forModel) {
+      yield { values: valuesOf(row), channels, label, group, place }
+      continue
+    }
+    const idsIn = (cells: readonly string[]): RawSample['ids'] =>
+      columns.ids.map((column) => [header?.[column] ?? '', cells.at(column) ?? ''])
+    // An empty row keeps its number, so that the predictions can be laid beside the table.
+    for (let above = row.emptyAbove; above > spacing; above -= 1 + spacing) {
+      const empty = at(row.line - above + spacing)
+      yield {
+        ...unpredictable(`${empty}: the row is empty.`),
+        channels,
+        label: null,
+        group: null,
+        place: empty,
+        ids: idsIn([]),
+      }
+    }
+    yield { ...valuesOrProblem(row), channels, label, group, place, ids: idsIn(row.cells) }
   }
   if (numbers.finish()) findings.notes.push('Commas in numbers are read as decimal marks.')
 }

@@ -40,7 +40,7 @@ export async function predictTurns(job: PredictJob): Promise<Prediction> {
     )
   }
   const [speaker, lines, unknown] = [await Speaker.open(job), [] as string[], new Set<string>()]
-  for (const [sample, { turns }] of contexts.entries()) {
+  for (const [sample, { turns, id }] of contexts.entries()) {
     const found = await speaker.suggest(turns, search, lists?.[sample].text.split('\t'), sample)
     for (const word of found.unknown) unknown.add(word)
     found.suggestions.forEach((own, rank) =>
@@ -50,13 +50,22 @@ export async function predictTurns(job: PredictJob): Promise<Prediction> {
           rank + 1,
           own.text,
           ...[own.bits, own.bitsPerToken].map((bits) => shortestFloat32(Math.fround(bits))),
+          ...(id === undefined ? [] : [id]),
         ]),
       ),
     )
   }
   const message = `The model does not know ${plural(unknown.size, 'word')}: ${listSome([...unknown].map(quote))}.`
   return {
-    csv: csvLine(['sample', 'rank', 'text', 'bits', 'bitsPerToken']) + lines.join(''),
+    csv:
+      csvLine([
+        'sample',
+        'rank',
+        'text',
+        'bits',
+        'bitsPerToken',
+        ...(contexts.at(0)?.id === undefined ? [] : ['conversation']),
+      ]) + lines.join(''),
     ...{ samples: contexts.length, suggestions: lines.length, counts: [], labelled: 0, metrics: null, notes },
     warnings: unknown.size > 0 ? [{ code: 'unknown-words', message }] : [],
   }
