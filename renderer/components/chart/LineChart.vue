@@ -4,7 +4,7 @@ import type { Zoom } from '../../composables/chart-view'
 import { isDark, saveAs, slugOf } from '../../composables/display'
 import { useAction } from '../../composables/useAction'
 import NoticeBox from '../base/NoticeBox.vue'
-import { newChart, type Drawing, type XYChart } from './base'
+import { newChart, showOn, type Drawing, type XYChart } from './base'
 import { chartAsPng, linesAsCsv } from './saving'
 import { drawInTurn } from './turns'
 
@@ -32,10 +32,7 @@ let chart: XYChart | undefined
 function redraw(): void {
   if (!canvas.value) return
   chart ??= newChart(canvas.value)
-  const { lines, options } = props.draw()
-  chart.data.datasets = lines
-  chart.options = options
-  chart.update()
+  showOn(chart, props.draw())
 }
 
 onMounted(() => {

@@ -88,7 +88,6 @@ function scaleFor({ title, min, max, isLog, format = labelFor }: AxisLook, mostT
 
 export const optionsFor = (x: AxisLook, y: AxisLook): ChartOptions<'line'> => ({
   animation: false,
-  parsing: false,
   maintainAspectRatio: false,
   interaction: { mode: 'nearest', intersect: false },
   scales: { x: scaleFor(x, x.isLog ? 6 : 11), y: scaleFor(y, 6) },
@@ -116,6 +115,15 @@ export const lineOf = (label: string | undefined, data: XY[], colour: string, lo
   pointRadius: 0,
   ...look,
 })
+
+const isInOrder = ({ data }: Line): boolean => data.every(({ x }, index) => index === 0 || x >= data[index - 1].x)
+
+/** Chart.js is quicker if it need not parse the points, but then takes them for sorted, and draws only some that are not. */
+export function showOn(chart: XYChart, { lines, options }: Drawing): void {
+  chart.data.datasets = lines
+  chart.options = { ...options, ...(lines.every(isInOrder) && { parsing: false }) }
+  chart.update()
+}
 
 export const newChart = (canvas: HTMLCanvasElement): XYChart =>
   new Chart<'line', XY[]>(canvas, { type: 'line', data: { datasets: [] }, options: { maintainAspectRatio: false } })
