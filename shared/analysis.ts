@@ -29,6 +29,8 @@ export interface Analysis {
   summary: Summary
   pooled: Pooled
   groups: { name: string; predictions: number; metrics: Metrics }[]
+  /** Those past the limit of what is scored one by one. */
+  groupsLeftOut: number
   /** Each class against the rest. Null without probabilities, or with too many classes. */
   roc: (Roc & { name: string })[] | null
   calibration: Calibration | null

@@ -7,6 +7,7 @@ import {
   foldTitle,
   type Fold,
   type Limits,
+  type Pooled,
   type Run,
   type RunSummary,
   type Runtime,
@@ -114,3 +115,15 @@ export const describeFoldsDone = ({ status, finishedFolds, foldCount }: RunSumma
   status !== 'finished' && finishedFolds === foldCount
     ? `${plural(foldCount, 'fold')} scored earlier`
     : `${finishedFolds} of ${plural(foldCount, 'fold')} done`
+
+export const countTitleOf = ({ timesScored }: Pooled, noun = 'Samples'): string =>
+  timesScored === null ? 'Predictions' : noun
+
+/** Empty where each sample was scored once. */
+export const describeCounts = ({ timesScored }: Pooled): string =>
+  timesScored !== null && timesScored > 1
+    ? `Each sample was scored by ${timesScored} models, and counts are their mean.`
+    : ''
+
+export const damagedEntry = (id: string): string =>
+  `The database's entry for run ${id} is damaged. "repair" restores it from the run's folder; it can also be deleted.`

@@ -6,6 +6,9 @@ const COUNTS = new Intl.NumberFormat('en-US')
 
 export const formatCount = (count: number): string => COUNTS.format(count)
 
+/** For a count that is a mean over models. */
+export const formatMeanCount = (count: number): string => formatCount(Math.round(10 * count) / 10)
+
 export const plural = (count: number, one: string, many = `${one}s`): string =>
   `${formatCount(count)} ${count === 1 ? one : many}`
 

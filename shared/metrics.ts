@@ -32,8 +32,9 @@ export const emptyConfusion = (classes: number): Confusion =>
 
 const ratio = (part: number, whole: number): number => (whole === 0 ? 0 : part / whole)
 const totalOf = (confusion: Confusion): number => sum(confusion.map(sum))
-/** A probability that float32 has rounded to 0 still has a finite loss. */
-export const lossOf = (probability: number): number => -Math.log(Math.max(1e-45, probability))
+/** A probability counts as at least 2⁻⁵², as in scikit-learn's log_loss, so that one of 0 has a finite loss. */
+export const lossOf = (probability: number): number => -Math.log(Math.max(Number.EPSILON, probability))
+export const LARGEST_LOSS = lossOf(0)
 export const finiteOrNull = (value: number): number | null => (Number.isFinite(value) ? value : null)
 
 export function classFigures(confusion: Confusion): ClassFigures[] {

@@ -109,6 +109,11 @@ export interface Pooled {
   metrics: Metrics
   perClass: (ClassFigures & { name: string })[]
   confusion: Confusion
+  /**
+   * How many models scored each sample. Counts are their mean, so that they add up to the samples. Null if some samples
+   * were scored more often than others; counts are then of predictions.
+   */
+  timesScored: number | null
   /** For volumes: each class's means over the volumes in which it is defined. */
   byClass?: { name: string; cases: number; metrics: Metrics }[]
 }
@@ -234,3 +239,11 @@ export function progressOf(
 /** One that holds nothing out, such as a refit, unless there is a fixed test set. */
 export const isUnscored = (run: AnyRun): boolean =>
   run.kind === 'trained' && (run.refit !== null || run.settings.split.by === 'none') && !run.test
+
+/** Where a run's datasets are now, if that is not where they were. */
+export type Moved = Partial<Record<'data' | 'test' | 'target', string>>
+
+const POINTING = 'Point to it with --'
+
+export const pointingTo = (part: keyof Moved): string => `${POINTING}${part}, or choose it in the window.`
+export const asksForData = (message: string): boolean => message.includes(POINTING)

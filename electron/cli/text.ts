@@ -2,6 +2,8 @@
 import { marksOf, type Checkpoint } from '#shared/checkpoints'
 import type { DatasetInfo, Tally, Warning } from '#shared/dataset'
 import {
+  countTitleOf,
+  describeCounts,
   describeFoldsDone,
   describeRerun,
   describeRuntime,
@@ -15,6 +17,7 @@ import {
   formatBytes,
   formatCount,
   formatHeadline,
+  formatMeanCount,
   formatMetric,
   formatScore,
   formatSpread,
@@ -134,15 +137,17 @@ export function runsText(runs: readonly ListedRun[]): string {
   return columns([['Id', 'Name', 'Status', 'Accuracy', 'Progress', 'Created', ...chosen], ...rows])
 }
 
-export function classTable({ perClass, confusion }: Pooled): string {
+export function classTable(pooled: Pooled): string {
+  const { perClass, confusion } = pooled
   const shown = perClass.length <= MOST_CLASSES_IN_MATRIX ? perClass : []
-  return columns([
-    ['Class', 'Samples', 'Precision', 'Recall', 'F1', ...shown.map(({ name }) => `as ${name}`)],
+  const table = columns([
+    ['Class', countTitleOf(pooled), 'Precision', 'Recall', 'F1', ...shown.map(({ name }) => `as ${name}`)],
     ...perClass.map(({ name, support, precision, recall, f1 }, truth) => [
-      ...[name, formatCount(support), ...[precision, recall, f1].map(formatScore)],
-      ...shown.map((_, predicted) => formatCount(confusion[truth][predicted])),
+      ...[name, formatMeanCount(support), ...[precision, recall, f1].map(formatScore)],
+      ...shown.map((_, predicted) => formatMeanCount(confusion[truth][predicted])),
     ]),
   ])
+  return `${table}\n${describeCounts(pooled)}`.trimEnd()
 }
 
 export const scoresText = (title: string, summary: Summary, { metrics }: Pooled): string =>
@@ -169,14 +174,14 @@ function logsText({ id, name, source, series, warnings }: LogsRun): string {
   )
 }
 
-function volumeClassTable(classes: NonNullable<Pooled['byClass']>): string {
+function volumeClassTable(classes: NonNullable<Pooled['byClass']>, countTitle: string): string {
   const names = metricsIn(classes[0].metrics)
   const rows = classes.map(({ name, cases, metrics }) => [
     name,
-    formatCount(cases),
+    formatMeanCount(cases),
     ...names.map((own) => formatMetric(own, metrics[own])),
   ])
-  return columns([['Class', 'Volumes', ...names.map(shortTitle)], ...rows])
+  return columns([['Class', countTitle, ...names.map(shortTitle)], ...rows])
 }
 
 export function runText(run: AnyRun): string {
@@ -199,7 +204,7 @@ export function runText(run: AnyRun): string {
     `${run.name} (${run.id}): ${run.status}\n${describeScoreOf(run)}${trained ? `\n${describeRuntime(trained.runtime)}.` : ''}`,
     folds,
     pooled && pooled.perClass.length > 0 && classTable(pooled),
-    pooled?.byClass?.length ? volumeClassTable(pooled.byClass) : null,
+    pooled?.byClass?.length ? volumeClassTable(pooled.byClass, countTitleOf(pooled, 'Volumes')) : null,
     pooled && scoresText(`${run.finishedFolds} of ${plural(run.foldCount, 'fold')}`, run.summary, pooled),
     trained?.rerunOf ? describeRerun(trained.rerunOf) : null,
     warningLines(run.warnings, trained?.runtime.notice),

@@ -3,9 +3,10 @@ import type { Parsed } from '#shared/api'
 import { sum } from '#shared/arrays'
 import { lookUp } from '#shared/errors'
 import { lossOf, metricsOf, ScoreSheet, summarise } from '#shared/metrics'
+import { readScoredRecord } from '../store/records'
 import type { Workspace } from '../store/workspace'
 import { openClassified } from './predictions'
-import { poolScores } from './results'
+import { poolScores, timesScoredOf } from './results'
 
 /** Each group has a confusion matrix, so fewer are scored where there are very many classes. */
 const [MOST_GROUPS, MOST_GROUP_CELLS] = [1000, 2e7]
@@ -21,6 +22,7 @@ export function analyseRun(workspace: Workspace, { id, merge }: Parsed<'analyseR
   const { names: classes, codes } = mergeClasses(names.classes, merge)
   const groupsScored = Math.min(MOST_GROUPS, MOST_GROUP_CELLS / classes.length ** 2)
   const [byFold, byGroup] = [new Map<number, ScoreSheet>(), new Map<number, ScoreSheet>()]
+  const leftOut = new Set<number>()
   const calibrator = new Calibrator()
   // A class's own samples fill its scores from the front, and the others from the back.
   const ranked = hasProbabilities && classes.length <= MOST_CLASSES_DRAWN ? classes : []
@@ -39,7 +41,7 @@ export function analyseRun(workspace: Workspace, { id, merge }: Parsed<'analyseR
     sheetFor(byFold, row.fold.index, classes.length).add(truth, predicted, loss)
     if (group !== undefined && group < groupsScored) {
       sheetFor(byGroup, group, classes.length).add(truth, predicted, loss)
-    }
+    } else if (group !== undefined) leftOut.add(group)
     calibrator.add(merged[predicted], truth === predicted)
     scores.forEach((each, label) => (each.values[label === truth ? each.own++ : count - ++each.others] = merged[label]))
   }
@@ -48,7 +50,7 @@ export function analyseRun(workspace: Workspace, { id, merge }: Parsed<'analyseR
   return {
     classes,
     summary: summarise(parts.map(metricsOf)),
-    pooled: poolScores(parts, classes),
+    pooled: poolScores(parts, classes, timesScoredOf(readScoredRecord(workspace.db, id), parts)),
     groups: [...byGroup]
       .sort(([a], [b]) => a - b)
       .map(([group, { scores }]) => ({
@@ -56,6 +58,7 @@ export function analyseRun(workspace: Workspace, { id, merge }: Parsed<'analyseR
         predictions: sum(scores.confusion.map(sum)),
         metrics: metricsOf(scores),
       })),
+    groupsLeftOut: leftOut.size,
     roc:
       scores.length > 0
         ? scores.map(({ values, own }, label) => ({

@@ -19,8 +19,6 @@ import { describeAnyRun } from './results'
 
 type Tested = Pick<Pair, 'method' | 'unit' | 'count' | 'scores'> & Inference
 
-const MOST_GROUPS_LISTED = 500
-
 /** Returns why not, if the scores allow no test. */
 function test(a: Evidence, b: Evidence, margin: number): Tested | string {
   const matched = matchSets(a, b)
@@ -85,7 +83,7 @@ function figuresOf({ run, sets, testToTrain, resampled, byGroup }: Evidence, met
       ) ??
       run.pooled?.perClass.map(({ name, f1 }) => [name, f1]) ??
       [],
-    byGroup: byGroup.slice(0, MOST_GROUPS_LISTED),
+    byGroup,
   }
 }
 

@@ -1,8 +1,11 @@
 // A stored run as the API shows it.
+import { sum } from '#shared/arrays'
 import type { Warning } from '#shared/dataset'
-import { describeLimits } from '#shared/describe'
+import { damagedEntry, describeLimits } from '#shared/describe'
+import { InputError } from '#shared/errors'
 import {
   classFigures,
+  countOf,
   finiteOrNull,
   meanOf,
   metricsIn,
@@ -11,7 +14,7 @@ import {
   type Metrics,
   type Scores,
 } from '#shared/metrics'
-import type { AnyRun, DataRecord, Fold, Pooled, Run } from '#shared/run'
+import type { AnyRun, DataRecord, Fold, Pooled, Run, ScoredRun } from '#shared/run'
 import { firstScored, type CaseScores } from '#shared/volumes'
 import type { Db } from '../store/database'
 import { readFolds, type StoredFold, type StoredResult } from '../store/folds'
@@ -36,23 +39,42 @@ export function describeFold({ result, pending, ...fold }: StoredFold): Fold {
   }
 }
 
-function classMeans(cases: readonly CaseScores[], classes: readonly string[]): Pooled['byClass'] {
+function classMeans(cases: readonly CaseScores[], classes: readonly string[], times: number): Pooled['byClass'] {
   return [...cases[0].byClass.keys()].slice(firstScored(classes)).map((code) => {
     const all = cases.map(({ byClass }) => byClass[code])
     const means = metricsIn(...all).map((name) => [name, finiteOrNull(meanOf(all, name))])
     return {
       name: classes[code],
-      cases: all.filter(({ dice }) => dice !== null).length,
+      cases: all.filter(({ dice }) => dice !== null).length / times,
       metrics: Object.fromEntries(means) as Metrics,
     }
   })
 }
 
-export function poolScores(parts: readonly Scores[], classes: readonly string[]): Pooled {
+/** On a fixed test set every fold scores every sample, and with repeats every repeat does. */
+export function timesScoredOf(
+  { data, test, settings }: Pick<ScoredRun, 'data' | 'test' | 'settings'>,
+  parts: readonly Scores[],
+): number | null {
+  if (test) return parts.length
+  const predictions = sum(parts.map(countOf))
+  const { repeats } = settings.split
+  if (repeats === 1 && predictions <= data.samples) return 1
+  return predictions === repeats * data.samples ? repeats : null
+}
+
+export function poolScores(parts: readonly Scores[], classes: readonly string[], timesScored: number | null): Pooled {
   const scores = pool(parts)
-  const perClass = classFigures(scores.confusion).map((figures, label) => ({ name: classes[label], ...figures }))
-  const byClass = scores.cases && classMeans(scores.cases, classes)
-  return { metrics: metricsOf(scores), perClass, confusion: scores.confusion, ...(byClass && { byClass }) }
+  const times = timesScored ?? 1
+  const perClass = classFigures(scores.confusion).map(({ support, predicted, ...figures }, label) => ({
+    name: classes[label],
+    support: support / times,
+    predicted: predicted / times,
+    ...figures,
+  }))
+  const confusion = scores.confusion.map((row) => row.map((count) => count / times))
+  const byClass = scores.cases && classMeans(scores.cases, classes, times)
+  return { metrics: metricsOf(scores), perClass, confusion, timesScored, ...(byClass && { byClass }) }
 }
 
 function describeRerun(db: Db, original: string, folds: readonly StoredFold[]): Run['rerunOf'] {
@@ -76,13 +98,14 @@ const withoutNames = ({ groupNames, ...dataset }: NonNullable<RunRecord['target'
 export function describeAnyRun(db: Db, id: string): AnyRun {
   return db.read(() => {
     const [summary, stored] = [readSummary(db, id), readAnyRecord(db, id)]
+    if (summary.error === damagedEntry(id)) throw new InputError(summary.error)
     if (stored.kind === 'logs') return { ...summary, kind: stored.kind, ...stored.record }
 
     const folds = readFolds(db, id)
     const parts = folds.flatMap(({ result }) => reportedScores(result) ?? [])
     const scored = {
       folds: folds.map(describeFold),
-      pooled: parts.length > 0 ? poolScores(parts, stored.record.classes) : null,
+      pooled: parts.length > 0 ? poolScores(parts, stored.record.classes, timesScoredOf(stored.record, parts)) : null,
     }
     if (stored.kind === 'predictions') {
       const { groupNames, ...record } = stored.record

@@ -1,7 +1,8 @@
 // A report's figures, as SVG that needs no script.
 import { range } from '../arrays'
 import { alongAxis, bandOf, COMPARED_CURVES } from '../curves'
-import { formatCount } from '../format'
+import { describeCounts } from '../describe'
+import { formatCount, formatMeanCount } from '../format'
 import { METRICS } from '../metrics'
 import { colourOf } from '../palette'
 import type { Pooled } from '../run'
@@ -137,8 +138,17 @@ export function sizeFigure({ comparison: { runs, metric } }: Subject): Markup[] 
   ]
 }
 
-export function curveFigures({ curves, comparison: { runs } }: Subject): Markup[] {
-  const axis = runs.some(({ axes }) => axes.includes('epoch')) ? 'epoch' : 'step'
+/** Along an axis that all runs have or, where some count only epochs and some only steps, along each. */
+export function curveFigures(subject: Subject): Markup[] {
+  const drawn = subject.comparison.runs.filter((_, index) =>
+    Object.values(subject.curves[index]).some((own) => own?.length),
+  )
+  const axes = ['epoch', 'step'] as const
+  const common = axes.find((axis) => drawn.every((run) => run.axes.includes(axis)))
+  return (common ? [common] : axes).flatMap((axis) => curvesAlong(subject, axis))
+}
+
+function curvesAlong({ curves, comparison: { runs } }: Subject, axis: 'epoch' | 'step'): Markup[] {
   return Object.entries(COMPARED_CURVES).flatMap(([series, title]) => {
     const bands = curves.map((own, index) =>
       bandOf(
@@ -164,11 +174,12 @@ export function curveFigures({ curves, comparison: { runs } }: Subject): Markup[
   })
 }
 
-export function confusionFigure(title: string, { confusion, perClass }: Pooled): Markup {
+export function confusionFigure(title: string, pooled: Pooled): Markup {
+  const { confusion, perClass } = pooled
   const cell = (count: number, truth: number): Markup =>
-    markup`<td style="background:rgb(53 88 214/${(50 * count) / Math.max(1, perClass[truth].support)}%)">${formatCount(count)}</td>`
+    markup`<td style="background:rgb(53 88 214/${(50 * count) / Math.max(1, perClass[truth].support)}%)">${formatMeanCount(count)}</td>`
   const rows = confusion.map(
     (row, truth) => markup`<tr><th>${perClass[truth].name}</th>${row.map((count) => cell(count, truth))}</tr>`,
   )
-  return markup`<figure class="scrolls"><table class="confusion"><tr><td></td>${perClass.map(({ name }) => markup`<th>${name}</th>`)}</tr>${rows}</table><figcaption>${title}. Rows are the truth, columns the prediction.</figcaption></figure>`
+  return markup`<figure class="scrolls"><table class="confusion"><tr><td></td>${perClass.map(({ name }) => markup`<th>${name}</th>`)}</tr>${rows}</table><figcaption>${title}. Rows are the truth, columns the prediction. ${describeCounts(pooled)}</figcaption></figure>`
 }

@@ -38,13 +38,14 @@ export function toHtml(subject: Subject, [first, ...others]: readonly Table[]): 
   const legend = subject.runs.map(
     ({ id }, index) => markup`<span><i style="background:${colourOf(index)}"></i>${nameOf(id)}</span> `,
   )
-  const matrices = scoredOf(subject)
-    .flatMap(({ id, pooled, classes }) =>
-      pooled && pooled.confusion.length > 0 && classes.length <= MOST_CLASSES_IN_MATRIX
-        ? confusionFigure(nameOf(id), pooled)
-        : [],
-    )
+  const classified = scoredOf(subject).flatMap(({ id, pooled }) => (pooled?.confusion.length ? { id, pooled } : []))
+  const matrices = classified
+    .filter(({ pooled }) => pooled.confusion.length <= MOST_CLASSES_IN_MATRIX)
     .slice(0, MOST_MATRICES)
+    .map(({ id, pooled }) => confusionFigure(nameOf(id), pooled))
+  const undrawn =
+    matrices.length < classified.length &&
+    markup`<p class="legend">Matrices are drawn for the best ${MOST_MATRICES} runs, with up to ${MOST_CLASSES_IN_MATRIX} classes. "show ID --json" has any run's.</p>`
   const settings = scoredOf(subject).map(
     (run) => markup`<details><summary>${run.name} (${run.id})</summary><pre>${toYaml(run.settings)}</pre></details>\n`,
   )
@@ -69,7 +70,7 @@ ${intervalFigure(subject)}
 <h2>Methods</h2>
 <p>${methodsOf(subject)}</p>
 ${others.map(tableOf)}
-${matrices.length > 0 && markup`<h2>Confusion, pooled over folds</h2>\n<div class="figures">${matrices}</div>`}
+${classified.length > 0 && markup`<h2>Confusion, pooled over folds</h2>\n<div class="figures">${matrices}</div>${undrawn}`}
 ${settings.length > 0 && markup`<h2>Settings in full</h2>\n${settings}`}
 </body>
 </html>

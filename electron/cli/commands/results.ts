@@ -19,7 +19,7 @@ function parseMerge(typed: readonly string[]): Merge {
   return Object.fromEntries(merge)
 }
 
-function analysisText({ summary, pooled, groups, roc, calibration }: Analysis): string {
+function analysisText({ summary, pooled, groups, groupsLeftOut, roc, calibration }: Analysis): string {
   const byGroup = groups.map(({ name, predictions, metrics }) => [
     ...[name, formatCount(predictions)],
     ...[metrics.accuracy, metrics.balancedAccuracy, metrics.f1, metrics.loss].map(formatScore),
@@ -35,6 +35,7 @@ function analysisText({ summary, pooled, groups, roc, calibration }: Analysis): 
     roc &&
       columns([['Class against the rest', 'Area under ROC'], ...roc.map(({ name, auc }) => [name, formatScore(auc)])]),
     byGroup.length > 0 && columns([['Group', 'Predictions', 'Accuracy', 'Balanced', 'Macro F1', 'Loss'], ...byGroup]),
+    groupsLeftOut > 0 && `${plural(groupsLeftOut, 'more group is', 'more groups are')} in "report ID --table groups".`,
     calibration &&
       `${columns([['Confidence', 'Accuracy', 'Predictions'], ...(bins ?? [])])}\nThe expected calibration error is ${formatScore(calibration.error)}.`,
   )

@@ -1,6 +1,6 @@
 import { argMax, sum, tally } from '#shared/arrays'
 import type { TrainingFigure } from '#shared/curves'
-import { emptyConfusion, finiteOrNull } from '#shared/metrics'
+import { emptyConfusion, finiteOrNull, LARGEST_LOSS } from '#shared/metrics'
 import type { FoldJob } from '#shared/trainer'
 import type { Trace } from '../engine/ir'
 import type { Arrays } from '../engine/learner'
@@ -49,7 +49,8 @@ export class Classification extends OfSamples implements Task {
       add: (positions, outputs) => {
         for (const { label, predicted, loss, weight } of this.outcomes(part, positions, outputs)) {
           confusion[label][predicted]++
-          totalLoss += weight * loss
+          // Validation steers training, and should see how far off a prediction is. What is reported has the floor.
+          totalLoss += weight * (part === 'validation' ? loss : Math.min(loss, LARGEST_LOSS))
           totalWeight += weight
         }
       },

@@ -1,7 +1,10 @@
 <script setup lang="ts">
 import type { Standing } from '#shared/compare/comparison'
+import { formatCount } from '#shared/format'
 import RunName from './RunName.vue'
 import type { TableRow } from './score-rows'
+
+const MOST_ROWS = 500
 
 defineProps<{
   title: string
@@ -23,7 +26,7 @@ defineProps<{
         </tr>
       </thead>
       <tbody>
-        <tr v-for="row in rows" :key="row.title">
+        <tr v-for="row in rows.slice(0, MOST_ROWS)" :key="row.title">
           <th scope="row" class="clipped" :title="row.title">{{ row.title }}</th>
           <td v-for="({ text, note }, index) in row.cells" :key="index" class="clipped" :title="text">
             {{ text }} <span class="hint">{{ note }}</span>
@@ -32,6 +35,9 @@ defineProps<{
       </tbody>
     </table>
     <p v-else class="muted">{{ empty }}</p>
+    <p v-if="rows.length > MOST_ROWS" class="hint">
+      These are the first {{ MOST_ROWS }} of {{ formatCount(rows.length) }}. A report has them all.
+    </p>
   </section>
 </template>
 

@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { shallowRef } from 'vue'
 import { MOST_CLASSES_DRAWN, type Analysis, type Merge } from '#shared/analysis'
-import { formatCount, formatScore } from '#shared/format'
+import { countTitleOf, describeCounts } from '#shared/describe'
+import { formatMeanCount, formatScore } from '#shared/format'
 import ConfusedSamples from './ConfusedSamples.vue'
 import ConfusionMatrix from './ConfusionMatrix.vue'
 
@@ -14,7 +15,9 @@ const cell = shallowRef<{ truth: number; predicted: number }>()
     <section class="card scrolls">
       <h3>Confusion, pooled</h3>
       <template v-if="analysis.classes.length <= MOST_CLASSES_DRAWN">
-        <p class="hint legend">Rows are the truth, columns the prediction. A cell opens its samples.</p>
+        <p class="hint legend">
+          Rows are the truth, columns the prediction. A cell opens its samples. {{ describeCounts(analysis.pooled) }}
+        </p>
         <ConfusionMatrix :pooled="analysis.pooled" @open="(truth, predicted) => (cell = { truth, predicted })" />
       </template>
       <p v-else class="muted">
@@ -27,13 +30,19 @@ const cell = shallowRef<{ truth: number; predicted: number }>()
         <thead>
           <tr>
             <th>Class</th>
-            <th v-for="title in ['Samples', 'Precision', 'Recall', 'F1']" :key="title" class="number">{{ title }}</th>
+            <th
+              v-for="title in [countTitleOf(analysis.pooled), 'Precision', 'Recall', 'F1']"
+              :key="title"
+              class="number"
+            >
+              {{ title }}
+            </th>
           </tr>
         </thead>
         <tbody>
           <tr v-for="{ name, support, precision, recall, f1 } in analysis.pooled.perClass" :key="name">
             <th scope="row" class="clipped name" :title="name">{{ name }}</th>
-            <td class="number muted">{{ formatCount(support) }}</td>
+            <td class="number muted">{{ formatMeanCount(support) }}</td>
             <td v-for="(score, column) in [precision, recall, f1]" :key="column" class="number">
               {{ formatScore(score) }}
             </td>

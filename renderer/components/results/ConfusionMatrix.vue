@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { formatCount } from '#shared/format'
+import { formatMeanCount } from '#shared/format'
 import type { Pooled } from '#shared/run'
 
 const { pooled } = defineProps<{ pooled: Pooled }>()
@@ -26,10 +26,10 @@ const shade = (count: number, truth: number): string =>
             v-if="count > 0"
             type="button"
             :style="{ background: shade(count, truth) }"
-            :aria-label="`${count} of ${pooled.perClass[truth].name} predicted as ${pooled.perClass[predicted].name}`"
+            :aria-label="`${formatMeanCount(count)} of ${pooled.perClass[truth].name} predicted as ${pooled.perClass[predicted].name}`"
             @click="emit('open', truth, predicted)"
           >
-            {{ formatCount(count) }}
+            {{ formatMeanCount(count) }}
           </button>
           <span v-else class="muted">0</span>
         </td>
