@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs'
 import { EXAMPLE_PATH, type Warning } from '#shared/dataset'
 import { InputError } from '#shared/errors'
 import type { Settings } from '#shared/experiment/schema'
-import type { DataRecord } from '#shared/run'
+import { pointingTo, type DataRecord, type Moved } from '#shared/run'
 import type { RunRecord } from '../store/records'
 import { openDataset, type Part } from './open-data'
 import type { Means } from './planner'
@@ -20,7 +20,7 @@ export interface FoundData {
 export async function findDataAgain(
   means: Means,
   { settings, data, test, target }: RunRecord,
-  told: Partial<Record<Part, string>>,
+  told: Moved,
 ): Promise<FoundData> {
   const notes: string[] = []
   const warnings: Warning[] = []
@@ -31,7 +31,7 @@ export async function findDataAgain(
   async function find(part: Part, known: DataRecord, stored: string, reading = settings): Promise<string> {
     const path = given[part] ?? stored
     const isTold = given[part] !== undefined
-    const pointing = `Point to it with --${part}, or in the window.`
+    const pointing = pointingTo(part)
     const isGone = !isTold && path !== EXAMPLE_PATH && !existsSync(path)
     const opened = isGone
       ? undefined

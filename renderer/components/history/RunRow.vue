@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { describeFoldsDone } from '#shared/describe'
 import { formatTimeLeft, plural } from '#shared/format'
 import { formatValue, type ListedRun } from '#shared/history'
 import { isActive } from '#shared/run'
@@ -37,9 +38,8 @@ const selected = defineModel<string[]>('selected', { required: true })
           <span v-if="run.timeLeft" class="hint">{{ formatTimeLeft(run.timeLeft) }} left</span>
         </template>
         <span v-else-if="run.kind === 'logs'" class="muted">curves only</span>
-        <span v-else class="muted"
-          >{{ run.status === 'finished' ? '' : `${run.finishedFolds} of ` }}{{ plural(run.foldCount, 'fold') }}</span
-        >
+        <span v-else-if="run.status === 'finished'" class="muted">{{ plural(run.foldCount, 'fold') }}</span>
+        <span v-else class="muted">{{ describeFoldsDone(run).replace(/ done$/, '') }}</span>
       </td>
       <td v-else-if="key === 'sparkline'"><LossSparkline :values="run.sparkline" /></td>
       <td v-else-if="key === 'created'" class="number muted">{{ formatMoment(run.createdAt) }}</td>

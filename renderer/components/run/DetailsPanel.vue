@@ -1,34 +1,19 @@
 <script setup lang="ts">
-import { reactive } from 'vue'
 import { describeRuntime, describeVersions } from '#shared/describe'
 import { toYaml } from '#shared/experiment/parse'
 import { describeShape, formatCount, plural } from '#shared/format'
 import type { AnyRun } from '#shared/run'
-import { api } from '../../api/connection'
 import { formatMoment } from '../../composables/display'
-import { useAction } from '../../composables/useAction'
-import NoticeBox from '../base/NoticeBox.vue'
+import AnnotationsForm from './AnnotationsForm.vue'
 import WarmStartSummary from './WarmStartSummary.vue'
 
-const { run } = defineProps<{ run: AnyRun }>()
-const typed = reactive({ name: run.name, tags: run.tags.join(', '), notes: run.notes })
-const { error, perform } = useAction()
-
-function save(): void {
-  const tags = typed.tags.split(',').filter((tag) => tag.trim() !== '')
-  void perform(() => api.annotateRun({ id: run.id, name: typed.name.trim() || undefined, tags, notes: typed.notes }))
-}
+defineProps<{ run: AnyRun }>()
 </script>
 
 <template>
   <div class="pair">
     <div class="stack">
-      <form class="card stack" @input="save" @submit.prevent>
-        <label class="labelled">Name<input v-model="typed.name" maxlength="200" /></label>
-        <label class="labelled">Tags<input v-model="typed.tags" placeholder="Separated by commas" /></label>
-        <label class="labelled">Notes<textarea v-model="typed.notes" rows="3" placeholder="Saved as you type" /></label>
-        <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
-      </form>
+      <AnnotationsForm :key="run.id" :run="run" />
       <WarmStartSummary v-if="run.kind === 'trained' && run.warmStart" class="card" :report="run.warmStart" />
       <dl class="card facts">
         <template

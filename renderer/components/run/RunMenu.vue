@@ -3,13 +3,15 @@ import { computed, ref } from 'vue'
 import { useRouter } from 'vue-router'
 import { plural } from '#shared/format'
 import { hasClasses } from '#shared/metrics'
-import { isActive, isUnscored, type AnyRun, type Run } from '#shared/run'
+import { isActive, isUnscored, type AnyRun, type Moved, type Run } from '#shared/run'
 import { api } from '../../api/connection'
 import { saveAs } from '../../composables/display'
 import { cloneIntoDraft } from '../../composables/draft'
+import { useFindingData } from '../../composables/finding-data'
 import type { Action } from '../../composables/useAction'
 import type { MenuItem } from '../base/menu'
 import MenuButton from '../base/MenuButton.vue'
+import FindDataDialog from '../data/FindDataDialog.vue'
 import ImportDialog from '../exchange/ImportDialog.vue'
 import ReportDialog from '../exchange/ReportDialog.vue'
 import WriteDialog from '../exchange/WriteDialog.vue'
@@ -20,7 +22,10 @@ const dialog = ref<'report' | 'import' | 'events' | 'pack'>()
 
 const save = (what: string, read: (run: { id: string }) => Promise<string>): Promise<void> =>
   perform(async () => saveAs(`${run.id}-${what}.csv`, await read({ id: run.id })))
-const rerun = (): Promise<void> => perform(async () => router.push(`/runs/${(await api.rerunRun({ id: run.id })).id}`))
+const { cause, attempt } = useFindingData()
+const startRerun = async (moved: Moved = {}): Promise<unknown> =>
+  router.push(`/runs/${(await api.rerunRun({ id: run.id, ...moved })).id}`)
+const rerun = (): Promise<void> => perform(() => attempt(startRerun()))
 
 function clone({ settings }: Run): unknown {
   cloneIntoDraft(settings)
@@ -55,6 +60,14 @@ const pack = async (path: string): Promise<string> => `Saved as ${(await api.pac
 
 <template>
   <MenuButton label="More" :items="items" />
+  <FindDataDialog
+    v-if="cause"
+    :id="run.id"
+    :cause="cause"
+    label="Rerun"
+    :retry="startRerun"
+    @close="cause = undefined"
+  />
   <ReportDialog v-if="dialog === 'report'" :ids="[run.id]" @close="dialog = undefined" />
   <ImportDialog v-if="dialog === 'import'" :like="run" @close="dialog = undefined" />
   <WriteDialog

@@ -38,7 +38,10 @@ const finishing = computed(() => {
     <div v-else>
       <h2 class="hint">
         {{ `${run.test ? 'Test' : 'Held-out'} ${metricWords(metric)}`
-        }}<template v-if="run.status !== 'finished'"
+        }}<template v-if="run.status !== 'finished' && run.finishedFolds === run.foldCount"
+          >, as scored earlier</template
+        >
+        <template v-else-if="run.status !== 'finished'"
           >, {{ run.finishedFolds }} of {{ plural(run.foldCount, 'fold') }}</template
         >
         <template v-else-if="run.foldCount > 1">, mean ± sd</template>

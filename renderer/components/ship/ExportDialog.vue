@@ -2,13 +2,14 @@
 import { computed, onUnmounted, ref, shallowRef } from 'vue'
 import { describeCheck, describePreprocessing, EXPORT_FORMATS, type Exported, type ExportFormat } from '#shared/export'
 import { formatBytes, formatTimeLeft } from '#shared/format'
-import { isActive, type AnyRun, type Run } from '#shared/run'
+import { isActive, type AnyRun, type Moved, type Run } from '#shared/run'
 import { api } from '../../api/connection'
 import { useDestination } from '../../composables/destination'
 import { useAction } from '../../composables/useAction'
 import ModalDialog from '../base/ModalDialog.vue'
 import NoticeBox from '../base/NoticeBox.vue'
 import ProgressBar from '../base/ProgressBar.vue'
+import DataPlaces from '../data/DataPlaces.vue'
 import PathField from '../data/PathField.vue'
 import { modelChoices } from './model-choice'
 
@@ -25,12 +26,13 @@ const usualName = computed(() => `${run.id}-${format.value}`)
 const { folder, writeAs } = useDestination()
 const [refit, exported] = [shallowRef<AnyRun>(), shallowRef<Exported>()]
 const { isBusy, error, perform } = useAction()
+const moved = shallowRef<Moved>({})
 let isOpen = true
 onUnmounted(() => (isOpen = false))
 
 /** The refit is a run of its own, which goes on if the dialog is closed. */
 async function refitted(): Promise<string | undefined> {
-  refit.value = await api.refitRun({ id: run.id })
+  refit.value = await api.refitRun({ id: run.id, ...moved.value })
   while (isOpen && isActive(refit.value.status)) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS))
     refit.value = await api.readRun({ id: refit.value.id })
@@ -81,6 +83,7 @@ const save = (): Promise<void> =>
       <p v-if="chosen === REFIT" class="hint">
         It trains first, for the folds' median best number of epochs, as a run of its own.
       </p>
+      <DataPlaces v-if="chosen === REFIT" v-model="moved" :settings="run.settings" />
       <label class="labelled"
         >Format<select v-model="format">
           <option v-for="(title, name) in EXPORT_FORMATS" :key="name" :value="name">{{ title }}</option>

@@ -3,19 +3,23 @@ import { computed, ref } from 'vue'
 import { useRouter } from 'vue-router'
 import { MOST_COMPARED } from '#shared/compare/comparison'
 import { plural } from '#shared/format'
-import { isActive } from '#shared/run'
+import { isActive, type Moved } from '#shared/run'
 import type { Sweep } from '#shared/sweep/sweep'
 import { api } from '../../api/connection'
+import { useFindingData } from '../../composables/finding-data'
 import { useAction } from '../../composables/useAction'
 import ConfirmButton from '../base/ConfirmButton.vue'
 import NoticeBox from '../base/NoticeBox.vue'
 import StatusBadge from '../base/StatusBadge.vue'
+import FindDataDialog from '../data/FindDataDialog.vue'
 import ReportDialog from '../exchange/ReportDialog.vue'
 
 const { sweep } = defineProps<{ sweep: Sweep }>()
 const router = useRouter()
 const isReporting = ref(false)
 const { isBusy, error, perform } = useAction()
+const { cause, attempt } = useFindingData()
+const resume = (moved: Moved = {}): Promise<unknown> => api.resumeSweep({ id: sweep.id, ...moved })
 
 const comparison = computed(() => ({
   path: '/compare',
@@ -68,12 +72,20 @@ async function remove(): Promise<void> {
         type="button"
         class="primary"
         :disabled="isBusy"
-        @click="perform(() => api.resumeSweep({ id: sweep.id }))"
+        @click="perform(() => attempt(resume()))"
       >
         Resume
       </button>
     </template>
   </header>
+  <FindDataDialog
+    v-if="cause"
+    :id="sweep.trials[0].id"
+    :cause="cause"
+    label="Resume"
+    :retry="resume"
+    @close="cause = undefined"
+  />
   <ReportDialog v-if="isReporting" :ids="[sweep.id]" @close="isReporting = false" />
   <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
 </template>

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed, ref, shallowRef } from 'vue'
-import { formatCount, formatMetric, formatScore, plural } from '#shared/format'
+import { countTitleOf } from '#shared/describe'
+import { formatCount, formatMeanCount, formatMetric, formatScore, plural } from '#shared/format'
 import { metricsFor, metricsIn, shortTitle } from '#shared/metrics'
 import type { ScoredRun } from '#shared/run'
 import { firstScored, type ScoredCase } from '#shared/volumes'
@@ -8,6 +9,7 @@ import { api } from '../../api/connection'
 import { useQuery } from '../../composables/useQuery'
 import FoldName from '../base/FoldName.vue'
 import QueryState from '../base/QueryState.vue'
+import PathField from '../data/PathField.vue'
 import WriteDialog from '../exchange/WriteDialog.vue'
 import SliceViewer from './SliceViewer.vue'
 
@@ -25,9 +27,10 @@ const shown = computed(() => chosen.value ?? cases.value.value?.at(0))
 const [names, hasValues] = [metricsFor(run.settings).slice(0, -1), run.settings.segment?.target === 'values']
 const scored = [...run.classes.keys()].slice(firstScored(run.classes))
 const classColumns = !hasValues && scored.length > 1 && scored.length <= MOST_CLASS_COLUMNS ? scored : []
+const volumes = ref(run.settings.data.test ?? run.settings.data.path)
 
 async function save(path: string): Promise<string> {
-  const written = await api.writeMasks({ id: run.id, path })
+  const written = await api.writeMasks({ id: run.id, path, data: volumes.value.trim() || undefined })
   return `Saved ${plural(written.files, 'file')} in ${written.path}.`
 }
 </script>
@@ -91,7 +94,7 @@ async function save(path: string): Promise<string> {
       <thead>
         <tr>
           <th>Class</th>
-          <th class="number">Volumes</th>
+          <th class="number">{{ countTitleOf(run.pooled, 'Volumes') }}</th>
           <th v-for="name in metricsIn(run.pooled.byClass[0].metrics)" :key="name" class="number">
             {{ shortTitle(name) }}
           </th>
@@ -100,7 +103,7 @@ async function save(path: string): Promise<string> {
       <tbody>
         <tr v-for="{ name, cases: count, metrics } in run.pooled.byClass" :key="name">
           <th scope="row">{{ name }}</th>
-          <td class="number muted">{{ formatCount(count) }}</td>
+          <td class="number muted">{{ formatMeanCount(count) }}</td>
           <td v-for="own in metricsIn(metrics)" :key="own" class="number">{{ formatMetric(own, metrics[own]) }}</td>
         </tr>
       </tbody>
@@ -108,6 +111,7 @@ async function save(path: string): Promise<string> {
   </section>
   <WriteDialog v-if="isSaving" title="Save the masks" :name="`${run.id}-masks`" :write="save" @close="isSaving = false">
     <p class="muted">A file for each scored volume, in its own format and on its own grid.</p>
+    <PathField v-model="volumes" label="Volumes, if they have moved" :kinds="['file', 'folder']" />
   </WriteDialog>
 </template>
 
