@@ -4,12 +4,12 @@ import { utilityProcess } from 'electron'
 import type { Exit } from '../process/exit'
 import type { Launcher } from '../process/launcher'
 
-/** Outside Windows, Electron passes on the raw wait status of a process that a signal ended. */
+/** Outside Windows, this is a raw wait status: a signal's number, or 256 times an exit status. Node itself ends with 1. */
 function exitOf(code: number): Exit {
+  if (process.platform === 'win32' || code <= 1) return { code, signal: null }
+  if (code >= 256) return { code: code >> 8, signal: null }
   const signal = Object.entries(constants.signals).find(([, number]) => number === (code & 0x7f))?.[0]
-  return signal && process.platform !== 'win32' && code > 1 && code < 256
-    ? { code: null, signal }
-    : { code, signal: null }
+  return signal ? { code: null, signal } : { code, signal: null }
 }
 
 /** Workers fill every core, and the window should not have to queue behind them. */

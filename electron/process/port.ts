@@ -15,6 +15,9 @@ export function connectToLab<In, Out>(): Port<In, Out> {
   // A terminal's Ctrl-C and hang-up reach utility processes too. They are for the lab, which stops its workers in order.
   for (const signal of ['SIGINT', 'SIGHUP']) process.on(signal, () => undefined)
   if (parentPort) {
+    // Electron passes on a status and a signal's number alike, so a status takes the form that the system gives it.
+    const exit = process.exit.bind(process)
+    if (process.platform !== 'win32') process.exit = (status) => exit(256 * Number(status ?? 0))
     // From Electron 37 on, this alone would leave a utility process waiting for ever.
     process.on('unhandledRejection', (error) => {
       console.error(error)
