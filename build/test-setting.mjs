@@ -22,6 +22,14 @@ export async function prepareTests() {
   say(`Electron: ${path ?? fault}`)
 }
 
+/** The test assets may hold a script that runs Node inside Chromium's executable. Its first use builds that. */
+export function findChromiumNode() {
+  const { env } = process
+  const script = env.FOLDWISE_TEST_CHROMIUM_NODE ?? join(env.FOLDWISE_TEST_ASSETS ?? '', 'tools', 'chromium-node')
+  const works = spawnSync(script, ['--version'], { stdio: ['ignore', 'ignore', 'inherit'] }).status === 0
+  env.FOLDWISE_TEST_CHROMIUM_NODE = works ? script : ''
+}
+
 /** Runs a Node script, on a virtual display if it needs one. @param {string[]} args @returns {boolean} whether it passed */
 export function runNode(args) {
   const display =

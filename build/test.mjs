@@ -1,20 +1,22 @@
-// `npm test` runs everything. `npm test -- node [FILTER]` or `npm test -- window [FILTER]` runs one half.
+// `npm test` runs the parts `node` and `window`. `npm test -- PART [FILTER]` runs one part.
 import { say } from './steps.mjs'
-import { prepareTests, runNode } from './test-setting.mjs'
+import { findChromiumNode, prepareTests, runNode } from './test-setting.mjs'
 
 /** @type {Record<string, string[]>} */
-const HALVES = {
+const PARTS = {
   node: ['node_modules/vitest/vitest.mjs', 'run', '--config', 'test/vitest.config.ts'],
   window: ['node_modules/@playwright/test/cli.js', 'test', '--config', 'test/playwright.config.ts'],
+  allocator: ['node_modules/vitest/vitest.mjs', 'run', '--config', 'test/allocator/vitest.config.ts'],
 }
 
-const [half, ...filters] = process.argv.slice(2)
-if (half && !(half in HALVES)) {
-  say('Usage: npm test [-- node|window [FILTER]]')
+const [part, ...filters] = process.argv.slice(2)
+if (part && !(part in PARTS)) {
+  say('Usage: npm test [-- node|window|allocator [FILTER]]')
   process.exit(2)
 }
 await prepareTests()
+if (part === 'allocator') findChromiumNode()
 // Vitest's settings import the app's own TypeScript, so Vite has to bundle them.
 process.env.VITE_CONFIG_NATIVE_IGNORE_WARNING = 'true'
-const passed = (half ? [half] : Object.keys(HALVES)).map((name) => runNode([...HALVES[name], ...filters]))
+const passed = (part ? [part] : ['node', 'window']).map((name) => runNode([...PARTS[name], ...filters]))
 process.exitCode = passed.every(Boolean) ? 0 : 1

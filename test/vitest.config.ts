@@ -11,7 +11,7 @@ export default defineConfig({
     // One more than the cores of a small machine, since many tests wait for a disk, a clock or Slurm.
     maxWorkers: 3,
     projects: [
-      { test: { ...common, name: 'node', include: ['test/**/*.test.ts'], exclude: [ENGINE] } },
+      { test: { ...common, name: 'node', include: ['test/**/*.test.ts'], exclude: [ENGINE, 'test/allocator/**'] } },
       // These load TensorFlow themselves, so they start with a trainer's environment.
       {
         test: {

@@ -5,9 +5,9 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { BUILT, scratch } from './setting'
 
-export function commandLine(home = scratch(), env = {}) {
+export function commandLine(home = scratch(), env = {}, executable = process.execPath) {
   function start(args, options = {}) {
-    const child = spawn(process.execPath, [join(BUILT, 'cli.cjs'), ...args], {
+    const child = spawn(executable, [join(BUILT, 'cli.cjs'), ...args], {
       env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, FOLDWISE_HOME: home, ...env },
       ...options,
     })
