@@ -14,7 +14,7 @@ import { selfTest } from './self-test'
 import { describeSystem } from './system'
 
 function* problemsOf(layout: Layout): Generator<string> {
-  const obstacle = whyNotWritable(layout.writtenPaths)
+  const obstacle = whyNotWritable(layout)
   if (obstacle) yield notWritable(layout, obstacle).message
   const [database, onDisk] = [examineDatabase(layout.databasePath), layout.runsOnDisk()]
   if (database.state === 'empty' && onDisk.length > 0) yield lostDatabase(layout, onDisk.length).message

@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os'
 import { dispatcherFor, type CallName, type Handlers, type Transport } from '#shared/api'
 import { RECONSTRUCTION_FILES } from '#shared/autoencoding'
 import { TEXT_MOMENTS } from '#shared/conversations'
-import { messageOf, toFailure, type Outcome } from '#shared/errors'
+import { toFailure, type Outcome } from '#shared/errors'
 import type { RunSummary } from '#shared/run'
 import { SEGMENT_FILES } from '#shared/volumes'
 import { diskFullMessage } from '../files/disk'
@@ -12,7 +12,7 @@ import { findCards } from '../runtime/gpus'
 import { renewCopiedBinding } from '../runtime/install'
 import { cacheFolder, workspaceFolder } from '../runtime/places'
 import { listDatasets } from '../store/datasets'
-import { isCorruption } from '../store/examine'
+import { explainCorruption, isCorruption } from '../store/examine'
 import { readHistograms, readNorms } from '../store/histograms'
 import { listRuns } from '../store/history'
 import { enterLeftover } from '../store/leftovers'
@@ -102,7 +102,7 @@ function startWatch(workspace: Workspace, start: () => Watch): Watch {
     return start()
   } catch (error) {
     workspace.close()
-    throw isCorruption(error) ? damagedDatabase(workspace.databasePath, messageOf(error)) : error
+    throw explainCorruption(workspace.databasePath, error)
   }
 }
 

@@ -122,7 +122,7 @@ function setAside(layout: Layout): string | null {
 
 export function repairWorkspace(path: string): Repair {
   const layout = new Layout(path)
-  const obstacle = whyNotWritable(layout.writtenPaths)
+  const obstacle = whyNotWritable(layout)
   if (obstacle) throw notWritable(layout, obstacle)
   const found = examineDatabase(layout.databasePath)
   if (found.state === 'unreadable') throw new InputError(`The database could not be checked: ${found.cause}.`)

@@ -4,16 +4,25 @@ import { dirname } from 'node:path'
 import type { Database } from 'better-sqlite3'
 import { InputError, messageOf } from '#shared/errors'
 import { codeOf } from '../files/disk'
+import type { Layout } from './layout'
 import { formatOf } from './migrations'
+import { damagedDatabase } from './refusals'
 import { MIGRATIONS } from './schema'
 import { openSqlite } from './sqlite'
 
 export const nearestExisting = (path: string): string =>
   existsSync(path) || dirname(path) === path ? path : nearestExisting(dirname(path))
 
-/** Of these paths, or of the folders that they would be made in. */
-export function whyNotWritable(paths: readonly string[]): string | undefined {
-  for (const path of paths.map(nearestExisting)) {
+/** Of the workspace's parts, or of the folders that they would be made in. */
+export function whyNotWritable({
+  path: root,
+  databasePath,
+  runsFolder,
+  datasetsFolder,
+  ownersFolder,
+}: Layout): string | undefined {
+  for (const path of [root, runsFolder, datasetsFolder, ownersFolder, databasePath].map(nearestExisting)) {
+    if (path !== databasePath && !statSync(path).isDirectory()) return `${path} is not a folder`
     try {
       accessSync(path, constants.W_OK)
     } catch (error) {
@@ -23,10 +32,14 @@ export function whyNotWritable(paths: readonly string[]): string | undefined {
   return undefined
 }
 
-export const isEmptyFile = (path: string): boolean => !statSync(path, { throwIfNoEntry: false })?.size
+export const isEmptyFile = (path: string): boolean => !existsSync(path) || statSync(path).size === 0
 
 export const isCorruption = (error: unknown): boolean =>
   /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? '') || /database disk image is malformed/.test(messageOf(error))
+
+/** Any other error stays as it is. */
+export const explainCorruption = (path: string, error: unknown): unknown =>
+  isCorruption(error) ? damagedDatabase(path, messageOf(error)) : error
 
 export type Examined =
   | { state: 'empty' }

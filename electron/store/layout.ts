@@ -21,11 +21,6 @@ export class Layout {
     this.ownersFolder = join(path, 'owners')
   }
 
-  /** What has to be writable for any work. */
-  get writtenPaths(): string[] {
-    return [this.path, this.databasePath, this.runsFolder, this.datasetsFolder, this.ownersFolder]
-  }
-
   runFolder(run: string): string {
     return join(this.runsFolder, run)
   }

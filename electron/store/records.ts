@@ -1,12 +1,13 @@
 // What is settled when a run is made. A resume may raise its limits and add warnings.
 import type { CodeRecord } from '#shared/code'
 import type { Warning } from '#shared/dataset'
+import { damagedEntry } from '#shared/describe'
 import { InputError } from '#shared/errors'
 import type { ModelDescription } from '#shared/model'
 import type { DataRecord, LogsRun, PredictionsRun, Refit, Run, RunKind, Runtime } from '#shared/run'
 import { wholeJson, type Db } from './database'
 import { addLogEntry } from './log'
-import { damagedEntry, parseStored } from './refusals'
+import { parseStored } from './refusals'
 import { found } from './runs'
 
 /** A fold of a run. */

@@ -1,4 +1,5 @@
 // Why a workspace, or a run in it, cannot be opened, and what to do.
+import { damagedEntry } from '#shared/describe'
 import { InputError } from '#shared/errors'
 import { plural } from '#shared/format'
 import type { Layout } from './layout'
@@ -19,9 +20,6 @@ export const notWritable = ({ path }: Layout, obstacle: string): Error =>
   new InputError(
     `The workspace ${path} cannot be used: ${obstacle}. Mend that, or copy it elsewhere and set FOLDWISE_HOME to the copy.`,
   )
-
-export const damagedEntry = (id: string): string =>
-  `The database's entry for run ${id} is damaged. "repair" restores it from the run's folder; it can also be deleted.`
 
 /** JSON from one of a run's rows. */
 export function parseStored<Value>(id: string, text: string): Value {

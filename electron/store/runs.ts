@@ -1,12 +1,12 @@
 // A run's row: its state, and what the list of runs shows.
 import type { Parsed } from '#shared/api'
+import { damagedEntry } from '#shared/describe'
 import { InputError } from '#shared/errors'
 import { quote } from '#shared/format'
 import type { Summary } from '#shared/metrics'
 import { ACTIVE_STATUSES, isActive, type RunSummary, type Status } from '#shared/run'
 import type { TimeLeft } from '#shared/time-left'
 import { wholeJson, type Db } from './database'
-import { damagedEntry } from './refusals'
 
 export const IS_ACTIVE = `status IN (${ACTIVE_STATUSES.map((status) => `'${status}'`).join()})`
 

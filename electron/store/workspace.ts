@@ -2,7 +2,7 @@ import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { InputError, messageOf } from '#shared/errors'
 import { Db } from './database'
-import { isEmptyFile, whyNotWritable } from './examine'
+import { explainCorruption, isEmptyFile, whyNotWritable } from './examine'
 import { Layout } from './layout'
 import { listLeftovers } from './leftovers'
 import { Owners } from './owners'
@@ -24,17 +24,19 @@ export class Workspace extends Layout {
         `The workspace ${path} could not be made (${messageOf(error)}). Set FOLDWISE_HOME to a folder that you can write to.`,
       )
     }
-    const obstacle = whyNotWritable(this.writtenPaths)
+    const obstacle = whyNotWritable(this)
     if (obstacle) throw notWritable(this, obstacle)
     this.reserve = new Reserve(join(path, 'reserve'))
     // Looked at again after the listing, since another process may have just made the very first run.
     const runs = isEmptyFile(this.databasePath) && !isRepairing ? this.runsOnDisk() : []
     if (runs.length > 0 && isEmptyFile(this.databasePath)) throw lostDatabase(this, runs.length)
     this.db = this.reserve.spendOn(() => new Db(this.databasePath))
-    const forgotten = isRepairing ? [] : this.runsBesideAnEmptyTable()
-    if (forgotten.length > 0) {
+    try {
+      const forgotten = isRepairing ? [] : this.runsBesideAnEmptyTable()
+      if (forgotten.length > 0) throw lostDatabase(this, forgotten.length)
+    } catch (error) {
       this.db.close()
-      throw lostDatabase(this, forgotten.length)
+      throw explainCorruption(this.databasePath, error)
     }
     for (const folder of [this.runsFolder, this.datasetsFolder]) mkdirSync(folder, { recursive: true })
     this.owners = this.reserve.spendOn(() => new Owners(this.ownersFolder))

@@ -1,10 +1,11 @@
-import { readdirSync, readFileSync, rmSync } from 'node:fs'
+import { appendFileSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { gunzipSync, gzipSync } from 'node:zlib'
 import tar from 'tar-stream'
 import { expect, test } from 'vitest'
 import { SERIES } from '#shared/curves'
+import { LIMITS } from '#shared/limits'
 import { fileWith, npyFolder } from '../../support/data'
 import { testLab } from '../../support/lab'
 import { predictionsFile, quick, scalarsOf } from '../../support/runs'
@@ -127,4 +128,20 @@ test('a pack with any other name, a link, or files that do not fit is refused, a
   )
   expect(readdirSync(join(theirs.home, 'owners'), { recursive: true })).toHaveLength(2)
   expect((await unpack(theirs.api, await packOf(entries))).status).toBe('finished')
+})
+
+test('what unpack would refuse is not packed', async () => {
+  const { api, train, home } = testLab()
+  const { id } = await train(quick())
+  const out = scratch()
+  for (const limit of ['packBytes', 'manifestBytes']) {
+    const usual = LIMITS[limit]
+    LIMITS[limit] = 1000
+    await expect(api.packRun({ id, path: out }).finally(() => (LIMITS[limit] = usual))).rejects.toThrow(
+      /cannot be packed.* 1000 B/,
+    )
+  }
+  appendFileSync(join(home, 'runs', id, 'folds/1/weights.safetensors'), ' ')
+  await expect(api.packRun({ id, path: out })).rejects.toThrow('cannot be packed: the weights do not match')
+  expect(readdirSync(out)).toEqual([])
 })
