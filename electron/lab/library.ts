@@ -169,8 +169,9 @@ export class Library {
       datasets.enterConverted(db, fingerprint)
       const entry = db.write(() => {
         datasets.enterConverted(db, fingerprint)
-        if (!isThere || !hasChecksums(this.workspace.datasetFolder(fingerprint)))
+        if (!isThere || !hasChecksums(this.workspace.datasetFolder(fingerprint))) {
           this.putInPlace(request.folder, fingerprint)
+        }
         return datasets.saveDataset(db, key, stamp, info)
       })
       this.removeUnused()

@@ -123,8 +123,9 @@ export class TrainerProcess {
   private exited(exit: Exit): void {
     clearInterval(this.watchdog)
     // A shutdown reaches a trainer that is still starting before it can listen.
-    if (this.isStopping && ['SIGTERM', 'SIGINT', 'SIGHUP'].includes(exit.signal ?? ''))
+    if (this.isStopping && ['SIGTERM', 'SIGINT', 'SIGHUP'].includes(exit.signal ?? '')) {
       this.ending ??= { kind: 'stopped' }
+    }
     const reason = `The trainer died${this.isStopping ? ' while it was stopping' : ''}: ${this.witness.describe(exit)}\n${RESUME}`
     this.options.onEnd((this.ending ??= { kind: 'failed', reason }))
   }

@@ -32,9 +32,17 @@ function parseSummary(row: SummaryRow): RunSummary | undefined {
   const [tags, timeLeft, summary, sparkline] = [row.tags, row.timeLeft ?? 'null', row.summary, row.sparkline].map(
     parsedOr,
   )
-  if (!Array.isArray(tags) || !Array.isArray(sparkline) || !isObject(summary) || timeLeft === undefined)
+  if (!Array.isArray(tags) || !Array.isArray(sparkline) || !isObject(summary) || timeLeft === undefined) {
     return undefined
-  return { ...row, isStarred: row.isStarred === 1, tags, timeLeft: timeLeft as TimeLeft | null, summary, sparkline }
+  }
+  return {
+    ...row,
+    isStarred: row.isStarred === 1,
+    tags: tags as string[],
+    timeLeft: timeLeft as TimeLeft | null,
+    summary,
+    sparkline: sparkline as number[],
+  }
 }
 
 /** A damaged row is listed as a run that failed, so that the others can be listed, and it can be deleted. */

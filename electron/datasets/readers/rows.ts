@@ -83,8 +83,9 @@ export function* readRows(
 
   /** One bad row must not keep the others from being predicted. */
   function valuesOrProblem(row: Row): Pick<RawSample, 'values' | 'problem'> {
-    if (columns.values.every((column) => !row.cells.at(column)))
+    if (columns.values.every((column) => !row.cells.at(column))) {
       return unpredictable(`${at(row.line)}: the row has no values.`)
+    }
     try {
       return { values: valuesOf(row) }
     } catch (error) {
