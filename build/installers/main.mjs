@@ -12,7 +12,18 @@ const { name, productName, version, description, license, main } = load('./packa
 async function stage(app) {
   /** @param {string} path */
   const copy = (path) => cpSync(join(root, path), join(app, path), { recursive: true })
-  for (const path of ['out/electron', 'out/renderer', 'docs', 'types', 'examples', 'README.md', 'LICENSE']) copy(path)
+  for (const path of [
+    'out/electron',
+    'out/renderer',
+    'docs',
+    'types',
+    'examples',
+    'README.md',
+    'CHANGELOG.md',
+    'LICENSE',
+  ]) {
+    copy(path)
+  }
   const sqlite = ['package.json', 'LICENSE', 'lib', `prebuilds/${process.platform}-${process.arch}.node`]
   for (const path of [...sqlite, 'build/Release/better_sqlite3.node']) {
     if (existsSync(join(root, 'node_modules/better-sqlite3', path))) copy(`node_modules/better-sqlite3/${path}`)
