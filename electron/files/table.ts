@@ -7,8 +7,10 @@ import { linesOf, type Line } from './text'
 export interface Row {
   line: number
   cells: string[]
-  /** The empty rows between this one and the one before. */
+  /** The empty rows between this one and the one before, or the top of a file without a title, where blank lines are no rows. */
   emptyAbove: number
+  /** The line above has nothing at all, not even separators. */
+  isAfterBlank: boolean
 }
 
 export interface Table {
@@ -25,6 +27,8 @@ const SEPARATORS = ['\t', ';', '|', SPACES, ',']
 const SAMPLED_LINES = 30
 const SAMPLED_CHARACTERS = 2 ** 24
 const LINES_IN_A_CELL = 1000
+/** Excel's, which it does not show as a row. */
+const SEPARATOR_HINT = /^"?sep=.\W*$/i
 
 export const looksNumeric = (cell: string): boolean => !cell.endsWith(',') && isDecimal(cell.replace(',', '.'))
 
@@ -44,7 +48,7 @@ function tidy(cells: readonly string[]): string[] {
   return trimmed.slice(0, trimmed.findLastIndex((cell) => cell !== '') + 1)
 }
 
-const isContent = ({ text }: Line): boolean => /[^\s,;|"]/.test(text) && !/^"?sep=.\W*$/i.test(text)
+const isContent = ({ text }: Line): boolean => /[^\s,;|"]/.test(text) && !SEPARATOR_HINT.test(text)
 
 function sampleLines(path: string): Line[] {
   const sample: Line[] = []
@@ -97,14 +101,20 @@ function detectSeparator(sample: readonly Line[]): string {
 
 function* rowsOf(path: string, separator: string, firstLine: number): Generator<Row> {
   let open: Line | undefined
-  let nextLine = firstLine
+  let [nextLine, lastBlank, hasBegun] = [firstLine, -1, false]
   for (const line of linesOf(path)) {
-    if (line.number < firstLine || (!open && !isContent(line))) continue
+    if (line.number < firstLine) continue
+    const isBlank = !/[^ ]/.test(line.text)
+    hasBegun ||= !isBlank && !SEPARATOR_HINT.test(line.text)
+    if (!hasBegun) nextLine++
+    if (!open && isBlank) lastBlank = line.number
+    if (!open && !isContent(line)) continue
     const record: Line = open ? { number: open.number, text: `${open.text}\n${line.text}` } : line
     const cells = !open || line.text.includes('"') ? splitLine(record.text, separator) : undefined
     open = cells ? undefined : record
     if (cells) {
-      yield { line: record.number, cells: tidy(cells), emptyAbove: record.number - nextLine }
+      const { number } = record
+      yield { line: number, cells: tidy(cells), emptyAbove: number - nextLine, isAfterBlank: lastBlank === number - 1 }
       nextLine = line.number + 1
     } else if (line.number - record.number > LINES_IN_A_CELL) break
   }
@@ -130,6 +140,6 @@ export function openTable(path: string): Table {
   return {
     separator,
     titleLines: sample.slice(0, start).map(({ number }) => number),
-    rows: () => rowsOf(path, separator, sample[start].number),
+    rows: () => rowsOf(path, separator, start > 0 ? sample[start].number : 1),
   }
 }

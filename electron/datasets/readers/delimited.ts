@@ -4,7 +4,7 @@ import { looksNumeric } from '../../files/table'
 import { familiesOf, isMonotonic, TIME_NAME } from './header'
 import { ID_NAMES, readLong } from './long'
 import { NamedColumns } from './named-columns'
-import { findTrainedColumns, refuseDoubtfulHeader, type TrainedColumns } from './new-table'
+import { findTrainedColumns, refuseDoubtfulHeader, repeatsOneWord, type TrainedColumns } from './new-table'
 import { byExtension, type Findings, type ForModel, type RawSample, type Reader, type Source } from './reader'
 import { readRows } from './rows'
 import { openSheet, type Sheet } from './sheet'
@@ -37,7 +37,7 @@ function openForModel(source: Source, model: ForModel, findings: Findings): Shee
   const sheet = openSheet(source.path, ({ cells }) => {
     trained = source.header === 'no' ? undefined : findTrainedColumns(cells, model)
     return {
-      header: trained ? 'yes' : source.header,
+      header: trained ? 'yes' : (source.header ?? (repeatsOneWord(cells) ? 'no' : undefined)),
       label: cells.includes(String(source.label)) ? source.label : undefined,
     }
   })

@@ -63,6 +63,12 @@ export function refuseDoubtfulHeader(first: Row, below: readonly Row[], place: s
 }
 
 const isText = (cell = ''): boolean => !looksNumeric(cell) && !isMissing(cell)
+/** One word all along a row, such as an instrument's ERR, is a failed measurement and no header. */
+export const repeatsOneWord = (cells: readonly string[]): boolean => {
+  const middle = cells[cells.length >> 1]
+  return isText(middle) && cells.filter((cell) => cell === middle).length > Math.max(1, cells.length / 2)
+}
+
 const holdsText = (rows: readonly Row[], column: number): boolean =>
   rows.filter(({ cells }) => isText(cells.at(column))).length > rows.length / 2
 

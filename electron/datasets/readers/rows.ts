@@ -5,7 +5,7 @@ import { chooseColumns } from './columns'
 import { simplify } from './header'
 import { BadCell, NumberReader } from './numbers'
 import type { Findings, RawSample, Source } from './reader'
-import { checkWidth, type Sheet } from './sheet'
+import { BadWidth, checkWidth, type Sheet } from './sheet'
 
 /** New data has the training data's options, and may lack the columns that they name. Those given for it always count. */
 function forNewData(source: Source, header: readonly string[] | null, head: readonly Row[]): Source {
@@ -89,13 +89,13 @@ export function* readRows(
     try {
       return { values: valuesOf(row) }
     } catch (error) {
-      if (error instanceof BadCell) return unpredictable(error.message)
+      if (error instanceof BadCell || error instanceof BadWidth) return unpredictable(error.message)
       throw error
     }
   }
 
   // Some programs end each line twice, which makes no rows.
-  const spacing = Number(below.length > 1 && below.every(({ emptyAbove }) => emptyAbove > 0))
+  const spacing = Number(below.length > 1 && below.every(({ isAfterBlank }) => isAfterBlank))
   const { channels } = columns
   for (const row of sheet.rows()) {
     const [label, group] = [columns.label, columns.group].map((column) => sheet.nameIn(row, column))

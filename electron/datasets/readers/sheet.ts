@@ -62,9 +62,11 @@ export const openWithHeader = (path: string): Sheet => openSheet(path, () => ({ 
 export const namesOf = ({ header, first, at }: Sheet): NamedColumns =>
   new NamedColumns(header, first.cells.length, at(first.line))
 
+export class BadWidth extends InputError {}
+
 export function checkWidth({ at, first }: Sheet, { line, cells }: Row, least = 0): void {
   if (cells.length > first.cells.length || cells.length < least) {
-    throw new InputError(
+    throw new BadWidth(
       `${at(line)}: this row has ${cells.length} cells, but line ${first.line} has ${first.cells.length}.`,
     )
   }

@@ -112,6 +112,18 @@ test('any spelling of the header, place of the ids and empty rows give the same 
   )
 })
 
+const [EMPTY, FAILED] = ['', 'ERR'].map((cell) => WAVELENGTHS.map(() => cell))
+
+test.each([
+  ['an empty first row', [], [EMPTY, ...some]],
+  ['a failed first measurement', [], [FAILED, ...some]],
+  ['every other row empty', [WAVELENGTHS], some.flatMap((cells) => [EMPTY, cells])],
+  ['a row with a cell too many', [WAVELENGTHS], some.with(2, [...some[2], '1'])],
+])('%s shifts no other row', (_, header, body) => {
+  const { rows } = read(table([...header, ...body]))
+  expect(rows.map(({ problem }) => problem === undefined)).toEqual(body.map((cells) => some.includes(cells)))
+})
+
 test('lines that all end twice make no empty rows', () => {
   expect(read(table([WAVELENGTHS, ...some], ',', '\r\r\n')).rows).toHaveLength(5)
 })
