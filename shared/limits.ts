@@ -58,8 +58,8 @@ export const LIMITS = {
   seriesNameLength: 500,
   /** Of a packed run, when it is unpacked. */
   packBytes: 2 ** 38,
-  /** Of a pack's scores, settings and log. */
-  manifestBytes: 256 * MIB,
+  /** Of a pack's scores, settings and log: the longest string that V8 makes, so all that any release has written. */
+  manifestBytes: 512 * MIB - 24,
   /** Of the weights of all the models in one export. */
   exportBytes: 400 * MIB,
   /** Samples times classes. */

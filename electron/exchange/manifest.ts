@@ -49,9 +49,12 @@ const status = z.enum(['stopped', 'finished', 'failed', 'interrupted'])
 const fold = whole(0, LIMITS.folds - 1)
 const warnings = z.array(z.object({ code: name, message: text })).max(10_000)
 const metrics = z.partialRecord(z.enum(METRIC_NAMES), z.number().nullable())
+const isCounts = (row: unknown): boolean =>
+  Array.isArray(row) && row.every((cell) => Number.isSafeInteger(cell) && cell >= 0)
 const scores = z.object({
   loss: z.number().nullable(),
-  confusion: z.array(z.array(count)),
+  // Checked in place, since each may have a million cells.
+  confusion: z.array(z.custom<number[]>(isCounts, 'expected counts')),
   samples: count.optional(),
   text: z.object({ tokens: count, reciprocalRanks: z.number(), ranked: count }).optional(),
   cases: z
@@ -222,6 +225,7 @@ const packedFold = z.object({
       scores: z.object({ heldOut: scores, test: scores, inner: scores }).partial(),
       endedBy: z.enum(END_REASONS).optional(),
       selectedStep: step.optional(),
+      seconds: size.optional(),
       weightsSha256: sha256.optional(),
     })
     .nullable(),

@@ -19,6 +19,19 @@ import { isPackedName, manifestSchema, PACK_FILES, PACK_FORMAT, type Manifest } 
 const causeOf = (error: unknown, folder: string): string =>
   messageOf(error).replaceAll(folder, '').slice(0, 300).replace(/\.$/, '')
 
+const tooLong = (): string =>
+  `its scores and log take over ${formatBytes(LIMITS.manifestBytes)}, the most that a pack may hold`
+
+function manifestText(manifest: Manifest): string {
+  try {
+    const text = JSON.stringify(manifest)
+    if (Buffer.byteLength(text) <= LIMITS.manifestBytes) return text
+  } catch {
+    // Longer than a string can be.
+  }
+  throw new Error(tooLong())
+}
+
 /** Holds a run to all that `extractPack` will, so that no pack is written which cannot be read. Gives its manifest. */
 export function preparePack(
   id: string,
@@ -27,12 +40,7 @@ export function preparePack(
   folders: PackFolders,
 ): Manifest {
   try {
-    const text = JSON.stringify(checkManifest(draft))
-    if (Buffer.byteLength(text) > LIMITS.manifestBytes) {
-      throw new Error(
-        `its scores and log take over ${formatBytes(LIMITS.manifestBytes)}, the most that a pack may hold`,
-      )
-    }
+    const text = manifestText(checkManifest(draft))
     const bytes = sum([...files.values()].map((path) => statSync(path).size))
     if (bytes > LIMITS.packBytes) {
       throw new Error(`its files take ${formatBytes(bytes)}, and a pack may hold ${formatBytes(LIMITS.packBytes)}`)
@@ -94,9 +102,8 @@ export async function extractPack(path: string, folder: string): Promise<Manifes
       const { name, type, size = 0 } = entry.header
       const content = Readable.from(entry)
       if (!manifest) {
-        if (name !== PACK_FILES.manifest || type !== 'file' || size > LIMITS.manifestBytes) {
-          throw new InputError(`${path}: this is not a packed run.`)
-        }
+        if (name !== PACK_FILES.manifest || type !== 'file') throw new InputError(`${path}: this is not a packed run.`)
+        if (size > LIMITS.manifestBytes) throw new InputError(`${path}: ${tooLong()}.`)
         manifest = parseManifest(path, await buffer(content))
         continue
       }

@@ -145,3 +145,11 @@ test('what unpack would refuse is not packed', async () => {
   await expect(api.packRun({ id, path: out })).rejects.toThrow('cannot be packed: the weights do not match')
   expect(readdirSync(out)).toEqual([])
 })
+
+test('the longest manifests that 0.1.0 wrote are read', async () => {
+  const { api, train } = testLab()
+  const [manifest, ...rest] = await entriesOf(await pack(api, (await train(quick())).id))
+  const content = Buffer.alloc(2 ** 28 + 1, ' ')
+  manifest.content.copy(content)
+  expect((await unpack(api, await packOf([{ ...manifest, content }, ...rest]))).status).toBe('finished')
+})
