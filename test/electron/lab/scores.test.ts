@@ -106,7 +106,7 @@ test("a fixed test set is scored by every fold's model, with classes matched by 
       train: { epochs: 15, batch: 16 },
     }),
   )
-  expect(run.pooled.perClass.map(({ support }) => support)).toEqual([0, 20, 20])
+  expect(run.pooled.perClass.map(({ support }) => support)).toEqual([0, 10, 10])
   expect(run.summary.accuracy.mean).toBeGreaterThan(0.9)
   expect(run.folds[0].crossValidationMetrics.accuracy).toBeGreaterThan(0.9)
   expect(csvRows(await api.readPredictions({ id: run.id }))).toHaveLength(40)
