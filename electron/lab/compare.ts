@@ -12,6 +12,7 @@ import { finiteOrNull, METRICS, metricsFor, metricWords, type MetricName } from 
 import { asScored, isUnscored, type AnyRun } from '#shared/run'
 import { FOLD_FILES } from '#shared/trainer'
 import { withPlotter } from '../datasets/plots'
+import { readFolds } from '../store/folds'
 import type { Workspace } from '../store/workspace'
 import { gatherEvidence, matchSets, type Evidence } from './evidence'
 import { openClassified } from './predictions'
@@ -52,11 +53,11 @@ function test(a: Evidence, b: Evidence, margin: number): Tested | string {
 
 function costsOf(workspace: Workspace, run: AnyRun): Pick<Standing, 'parameters' | 'secondsPerFold' | 'bytes'> {
   if (run.kind !== 'trained') return { parameters: null, secondsPerFold: null, bytes: null }
-  const finished = run.folds.filter(({ weightsSha256 }) => weightsSha256)
+  const finished = readFolds(workspace.db, run.id).filter(({ result }) => result)
   const weights = finished.slice(0, 1).map(({ index }) => join(workspace.foldFolder(run.id, index), FOLD_FILES.weights))
   return {
     parameters: run.parameters,
-    secondsPerFold: finiteOrNull(mean(finished.map(({ seconds }) => seconds))),
+    secondsPerFold: finiteOrNull(mean(finished.map(({ result, seconds }) => result?.seconds ?? seconds))),
     bytes: weights.map((file) => statSync(file, { throwIfNoEntry: false })?.size).at(0) ?? null,
   }
 }

@@ -29,7 +29,7 @@ import { planRuntime } from './resources'
 /** Refuses a run that has nothing to refit from. */
 export function refitStamp({ id, status, folds, refit }: Run): string {
   if (refit) throw new InputError(`Run ${id} is itself a refit, of ${refit.of}.`)
-  if (status !== 'finished') {
+  if (folds.some(({ weightsSha256 }) => !weightsSha256)) {
     throw new InputError(
       `Run ${id} is ${status}. A refit needs every fold's best number of epochs, so let it finish first.`,
     )
@@ -77,7 +77,7 @@ function settingsFor(db: Db, run: Run, sizes: FoldSizes): Settings {
 export async function prepareRefit(means: Means, run: Run, request: Parsed<'refitRun'>): Promise<NewRun> {
   const { workspace, devices, cores } = means
   const { db } = workspace
-  const { runtime: before, rerunOf, ...earlier } = readRecord(db, run.id)
+  const { runtime: before, rerunOf, scoredLimits, ...earlier } = readRecord(db, run.id)
   if (run.settings.task === 'adapt' && !run.target && !run.test) {
     throw new InputError(
       `Each fold of run ${run.id} adapted to its own held-out part, so a refit has no target. Export the folds, or give adapt.target.`,

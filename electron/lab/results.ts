@@ -14,12 +14,13 @@ import {
   type Metrics,
   type Scores,
 } from '#shared/metrics'
-import type { AnyRun, DataRecord, Fold, Pooled, Run, ScoredRun } from '#shared/run'
+import type { AnyRun, DataRecord, Fold, Pooled, Run, RunSummary, ScoredRun } from '#shared/run'
 import { firstScored, type CaseScores } from '#shared/volumes'
+import { codeOf } from '../files/disk'
 import type { Db } from '../store/database'
 import { readFolds, type StoredFold, type StoredResult } from '../store/folds'
 import { readAnyRecord, readRecord, type RunRecord } from '../store/records'
-import { isTaken, readSummary } from '../store/runs'
+import { isTaken, readSummary, readWholeSummary } from '../store/runs'
 
 /** A fixed test set, where there is one, is what a run is judged on. A refit may have neither. */
 export const reportedScores = (result: StoredResult | null): Scores | undefined =>
@@ -78,11 +79,13 @@ export function poolScores(parts: readonly Scores[], classes: readonly string[],
 }
 
 function describeRerun(db: Db, original: string, folds: readonly StoredFold[]): Run['rerunOf'] {
-  const [ours, theirs] = [folds, isTaken(db, original) ? readFolds(db, original) : []].map((all) =>
-    all.map(({ result }) => result?.weightsSha256),
-  )
-  const isKnown = theirs.length > 0 && ![...ours, ...theirs].includes(undefined)
-  return { id: original, isIdentical: isKnown ? ours.join() === theirs.join() : null }
+  const theirs = isTaken(db, original) ? readFolds(db, original) : []
+  const isSame = (of: (fold: StoredFold) => unknown): boolean => folds.map(of).join() === theirs.map(of).join()
+  // Once either has been given another limit, their weights say nothing of the rerun.
+  const isKnown =
+    [...folds, ...theirs].every(({ status, pending }) => status === 'finished' && !pending) &&
+    isSame(({ totalSteps }) => totalSteps)
+  return { id: original, isIdentical: isKnown ? isSame(({ result }) => result?.weightsSha256) : null }
 }
 
 /** For a run whose finished folds are being done again. */
@@ -95,37 +98,49 @@ function standingWarnings({ scoredLimits }: Pick<RunRecord, 'scoredLimits'>, fol
 
 const withoutNames = ({ groupNames, ...dataset }: NonNullable<RunRecord['target']>): DataRecord => dataset
 
-export function describeAnyRun(db: Db, id: string): AnyRun {
-  return db.read(() => {
-    const [summary, stored] = [readSummary(db, id), readAnyRecord(db, id)]
-    if (summary.error === damagedEntry(id)) throw new InputError(summary.error)
-    if (stored.kind === 'logs') return { ...summary, kind: stored.kind, ...stored.record }
+function describeRows(db: Db, summary: RunSummary): AnyRun {
+  const { id } = summary
+  if (summary.error === damagedEntry(id)) throw new InputError(summary.error)
+  const stored = readAnyRecord(db, id)
+  if (stored.kind === 'logs') return { ...summary, kind: stored.kind, ...stored.record }
 
-    const folds = readFolds(db, id)
-    const parts = folds.flatMap(({ result }) => reportedScores(result) ?? [])
-    const scored = {
-      folds: folds.map(describeFold),
-      pooled: parts.length > 0 ? poolScores(parts, stored.record.classes, timesScoredOf(stored.record, parts)) : null,
-    }
-    if (stored.kind === 'predictions') {
-      const { groupNames, ...record } = stored.record
-      return { ...summary, kind: stored.kind, ...record, ...scored }
-    }
-    const { groupNames, origins, rerunOf, refit = null, target, code, words, ...record } = stored.record
-    const rerun = rerunOf === undefined ? null : describeRerun(db, rerunOf, folds)
-    return {
-      ...summary,
-      kind: stored.kind,
-      ...record,
-      warnings: [...record.warnings, ...standingWarnings(record, folds)],
-      runtime: stored.runtime,
-      rerunOf: rerun,
-      refit,
-      ...scored,
-      target: target ? withoutNames(target) : null,
-      code: code ? { name: code.name, sha256: code.sha256, defines: code.defines } : null,
-    }
-  })
+  const folds = readFolds(db, id)
+  const parts = folds.flatMap(({ result }) => reportedScores(result) ?? [])
+  const scored = {
+    folds: folds.map(describeFold),
+    pooled: parts.length > 0 ? poolScores(parts, stored.record.classes, timesScoredOf(stored.record, parts)) : null,
+  }
+  if (stored.kind === 'predictions') {
+    const { groupNames, ...record } = stored.record
+    return { ...summary, kind: stored.kind, ...record, ...scored }
+  }
+  const { groupNames, origins, rerunOf, refit = null, target, code, words, ...record } = stored.record
+  const rerun = rerunOf === undefined ? null : describeRerun(db, rerunOf, folds)
+  return {
+    ...summary,
+    kind: stored.kind,
+    ...record,
+    warnings: [...record.warnings, ...standingWarnings(record, folds)],
+    runtime: stored.runtime,
+    rerunOf: rerun,
+    refit,
+    ...scored,
+    target: target ? withoutNames(target) : null,
+    code: code ? { name: code.name, sha256: code.sha256, defines: code.defines } : null,
+  }
+}
+
+export const describeAnyRun = (db: Db, id: string): AnyRun => db.read(() => describeRows(db, readSummary(db, id)))
+
+/** In the trash or not. A fault of SQLite or the disk has a code, and says nothing of the run. */
+export function isReadable(db: Db, id: string): boolean {
+  try {
+    db.read(() => describeRows(db, readWholeSummary(db, id)))
+    return true
+  } catch (error) {
+    if (error instanceof InputError || codeOf(error) === undefined) return false
+    throw error
+  }
 }
 
 /** Refuses any imported run. */

@@ -4,9 +4,10 @@ import { dirname } from 'node:path'
 import type { Database } from 'better-sqlite3'
 import { InputError, messageOf } from '#shared/errors'
 import { codeOf } from '../files/disk'
+import { wholeJson } from './database'
 import type { Layout } from './layout'
 import { formatOf } from './migrations'
-import { damagedDatabase } from './refusals'
+import { isCorruption } from './refusals'
 import { MIGRATIONS } from './schema'
 import { openSqlite } from './sqlite'
 
@@ -34,23 +35,30 @@ export function whyNotWritable({
 
 export const isEmptyFile = (path: string): boolean => !existsSync(path) || statSync(path).size === 0
 
-export const isCorruption = (error: unknown): boolean =>
-  /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? '') || /database disk image is malformed/.test(messageOf(error))
-
-/** Any other error stays as it is. */
-export const explainCorruption = (path: string, error: unknown): unknown =>
-  isCorruption(error) ? damagedDatabase(path, messageOf(error)) : error
-
 export type Examined =
   | { state: 'empty' }
   | { state: 'damaged' | 'unreadable'; cause: string }
   | { state: 'whole'; runs: string[]; damagedRuns: string[] }
 
+const holds = (column: string, path: string, type: string): string =>
+  `json_type(${wholeJson(column)}, '${path}') IS '${type}'`
+const mayHold = (column: string, path: string, type: string): string =>
+  `(coalesce(${column}, 'null') = 'null' OR ${holds(column, path, type)})`
+
+const WHOLE_FOLD = [
+  holds('plan', '$.sizes', 'object'),
+  mayHold('result', '$.scores', 'object'),
+  mayHold('bar', '$.marks', 'array'),
+  mayHold('submission', '$.name', 'text'),
+].join(' AND ')
+const WHOLE_RECORD = `${holds('record', '$.warnings', 'array')} AND ${mayHold('runtime', '$.backend', 'text')}`
+
+/** Only of columns that every format has, since nothing is migrated here. */
 const DAMAGED_RUNS = `SELECT id FROM run WHERE NOT (
-    json_valid(tags) AND json_valid(summary) AND json_valid(sparkline) AND json_valid(coalesce(time_left, 'null'))
-    AND json_valid(settings, 8) IS TRUE
-    AND EXISTS (SELECT 1 FROM run_record WHERE run = id AND json_valid(record) AND json_valid(runtime))
-    AND fold_count = (SELECT count(*) FROM fold WHERE run = id AND json_valid(plan) AND json_valid(coalesce(result, 'null'))))`
+    ${holds('tags', '$', 'array')} AND ${holds('sparkline', '$', 'array')} AND json_valid(summary)
+    AND json_valid(coalesce(time_left, 'null')) AND json_valid(settings, 8) IS TRUE
+    AND EXISTS (SELECT 1 FROM run_record WHERE run = id AND ${WHOLE_RECORD})
+    AND fold_count = (SELECT count(*) FROM fold WHERE run = id AND ${WHOLE_FOLD}))`
 
 function examineOpen(db: Database): Examined {
   if (formatOf(db, MIGRATIONS) === 0) return { state: 'empty' }

@@ -6,7 +6,11 @@ import { parseStored } from './refusals'
 import { IS_ACTIVE, readSummary } from './runs'
 
 /** Of imported predictions, only the scores are known. */
-export type StoredResult = Pick<FoldResult, 'scores'> & Partial<FoldResult>
+export type StoredResult = Pick<FoldResult, 'scores'> &
+  Partial<FoldResult> & {
+    /** What it took, once its fold has gone on from there. */
+    seconds?: number
+  }
 
 export interface StoredFold extends PlannedFold {
   index: number
@@ -41,10 +45,10 @@ const SELECT =
 
 const toFold = (run: string, { index, plan, result, pending, ...state }: FoldRow): StoredFold => ({
   index,
-  ...parseStored<PlannedFold>(run, plan),
+  ...parseStored<PlannedFold>(run, plan, 'sizes'),
   ...state,
-  result: parseStored(run, result ?? 'null'),
-  pending: parseStored(run, pending ?? 'null'),
+  result: parseStored(run, result ?? 'null', 'scores'),
+  pending: parseStored(run, pending ?? 'null', 'scores'),
 })
 
 export const readFolds = (db: Db, run: string): StoredFold[] =>
@@ -97,6 +101,11 @@ export function saveBestStep(db: Db, run: string, index: number, step: number | 
 }
 
 export function requeueFold(db: Db, run: string, index: number, totalSteps: number): void {
+  db.run(
+    `UPDATE fold SET result = json_insert(result, '$.seconds', seconds) WHERE run = ? AND position = ? AND result IS NOT NULL`,
+    run,
+    index,
+  )
   saveFoldState(db, run, index, { status: 'queued' })
   // One is left if the lab died just as the fold ended.
   saveSubmission(db, run, index, null)
@@ -110,7 +119,7 @@ export function requeueFold(db: Db, run: string, index: number, totalSteps: numb
 
 export function readBar(db: Db, run: string, index: number): Bar | null {
   const [{ bar }] = db.all<{ bar: string | null }>('SELECT bar FROM fold WHERE run = ? AND position = ?', run, index)
-  return JSON.parse(bar ?? 'null') as Bar | null
+  return parseStored(run, bar ?? 'null', 'marks')
 }
 
 export function saveBar(db: Db, run: string, index: number, bar: Bar | null): void {
@@ -139,7 +148,7 @@ export interface Submission {
 
 export function readSubmission(db: Db, run: string, index: number): Submission | null {
   const sql = 'SELECT submission FROM fold WHERE run = ? AND position = ?'
-  return JSON.parse(db.all<{ submission: string | null }>(sql, run, index)[0].submission ?? 'null') as Submission | null
+  return parseStored(run, db.all<{ submission: string | null }>(sql, run, index)[0].submission ?? 'null', 'name')
 }
 
 export function saveSubmission(db: Db, run: string, index: number, submission: Submission | null): void {

@@ -61,9 +61,8 @@ export function readAnyRecord(db: Db, id: string): AnyRecord {
     FROM run LEFT JOIN run_record ON run = id WHERE id = ?`
   const rows = db.all<{ kind: RunKind; record: string; runtime: string }>(sql, id)
   const { kind, ...texts } = found(db, id, rows)
-  const [record, runtime] = [texts.record, texts.runtime].map((text) =>
-    parseStored<Partial<RunRecord> | null>(id, text),
-  )
+  const record = parseStored<Partial<RunRecord> | null>(id, texts.record, 'warnings')
+  const runtime = parseStored<Runtime | null>(id, texts.runtime, 'backend')
   if (!Array.isArray(record?.warnings)) throw new InputError(damagedEntry(id))
   return (kind === 'trained' ? { kind, record, runtime } : { kind, record }) as AnyRecord
 }

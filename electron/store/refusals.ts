@@ -1,7 +1,8 @@
 // Why a workspace, or a run in it, cannot be opened, and what to do.
 import { damagedEntry } from '#shared/describe'
-import { InputError } from '#shared/errors'
+import { InputError, messageOf } from '#shared/errors'
 import { plural } from '#shared/format'
+import { codeOf } from '../files/disk'
 import type { Layout } from './layout'
 
 /** The window offers the repair for these. */
@@ -16,16 +17,25 @@ export const lostDatabase = ({ databasePath, runsFolder }: Layout, runs: number)
 
 export const damagedDatabase = (path: string, cause: string): Error => new NeedsRepair(`${path} is damaged (${cause}).`)
 
+export const isCorruption = (error: unknown): boolean =>
+  /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? '') || /database disk image is malformed/.test(messageOf(error))
+
+/** Any other error stays as it is. */
+export const explainCorruption = (path: string, error: unknown): unknown =>
+  isCorruption(error) ? damagedDatabase(path, messageOf(error)) : error
+
 export const notWritable = ({ path }: Layout, obstacle: string): Error =>
   new InputError(
     `The workspace ${path} cannot be used: ${obstacle}. Mend that, or copy it elsewhere and set FOLDWISE_HOME to the copy.`,
   )
 
-/** JSON from one of a run's rows. */
-export function parseStored<Value>(id: string, text: string): Value {
+/** JSON from one of a run's rows: null, or else an object that has `key`. */
+export function parseStored<Value>(id: string, text: string, key: string): Value {
   try {
-    return JSON.parse(text) as Value
+    const value = JSON.parse(text) as object | null
+    if (value === null || key in value) return value as Value
   } catch {
-    throw new InputError(damagedEntry(id))
+    // Refused below.
   }
+  throw new InputError(damagedEntry(id))
 }

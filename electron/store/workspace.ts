@@ -2,11 +2,11 @@ import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { InputError, messageOf } from '#shared/errors'
 import { Db } from './database'
-import { explainCorruption, isEmptyFile, whyNotWritable } from './examine'
+import { isEmptyFile, whyNotWritable } from './examine'
 import { Layout } from './layout'
 import { listLeftovers } from './leftovers'
 import { Owners } from './owners'
-import { lostDatabase, notWritable } from './refusals'
+import { explainCorruption, lostDatabase, notWritable } from './refusals'
 import { Reserve } from './reserve'
 
 /** A folder with the database and the files that go with it. */

@@ -74,7 +74,7 @@ const save = (): Promise<void> =>
       <label class="labelled"
         >Model<select v-model="chosen">
           <option v-for="({ title }, index) in choices.slice(0, 1)" :key="index" :value="index">{{ title }}</option>
-          <option v-if="run.status === 'finished' && !run.refit" :value="REFIT">
+          <option v-if="run.finishedFolds === run.foldCount && !run.refit" :value="REFIT">
             One model, refitted on all the data
           </option>
           <option v-for="({ title }, index) in choices.slice(1)" :key="index" :value="index + 1">{{ title }}</option>

@@ -39,6 +39,10 @@ describe('training for longer', () => {
     const { api, train, ended } = lab
     const { id } = await train(upTo(10, data))
     const before = await finishedOf(lab, id)
+    const rerun = await ended((await api.rerunRun({ id })).id)
+    const timeOfFold = async () =>
+      (await api.compareRuns({ ids: [id, rerun.id] })).runs.find((run) => run.id === id).secondsPerFold
+    const time = await timeOfFold()
     stopAtSecondFold = () => api.stopRun({ id })
     await api.resumeRun({ id, steps: 40 })
     const stopped = await ended(id)
@@ -47,6 +51,9 @@ describe('training for longer', () => {
     expect(await finishedOf(lab, id)).toEqual(before)
     expect(warningsOf(stopped)).toContain('still those of the earlier limit, 10 steps')
     expect(await api.writeReport({ ids: [id], format: 'markdown' })).toMatch(/## Methods[^#]* 10 steps/)
+
+    expect(await timeOfFold()).toBe(time)
+    expect(await ended((await api.refitRun({ id })).id)).toMatchObject({ status: 'finished', refit: { of: id } })
 
     const other = testLab()
     await other.api.importRuns(await api.packRun({ id, path: scratch() }))
@@ -59,6 +66,7 @@ describe('training for longer', () => {
       expect(run).not.toHaveProperty('scoredLimits')
       expect(codesOf(run)).not.toContain('earlier-result')
     }
+    expect([rerun, await api.readRun({ id: rerun.id })].map(({ rerunOf }) => rerunOf.isIdentical)).toEqual([true, null])
   })
 
   test.runIf(process.platform === 'linux')(
