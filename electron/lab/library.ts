@@ -1,5 +1,5 @@
 // The datasets of a workspace: converted once, and again only when their files change.
-import { mkdirSync, readdirSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import type { Result } from '#shared/api'
 import { range } from '#shared/arrays'
@@ -24,6 +24,7 @@ import { expandHome, flushFolder, removeTemporary, rename, sha256Of, statOf } fr
 import { ask } from '../process/launcher'
 import { VERSION } from '../runtime/version'
 import * as datasets from '../store/datasets'
+import { isTaken } from '../store/runs'
 import type { Workspace } from '../store/workspace'
 import type { Host } from './host'
 
@@ -147,6 +148,16 @@ export class Library {
     return true
   }
 
+  /** A run that the database has lost may come back with a backup, and need its copy. */
+  private mayBeOfLostRun(fingerprint: string): boolean {
+    const { workspace } = this
+    return (
+      existsSync(workspace.datasetFolder(fingerprint)) &&
+      !datasets.isEntered(workspace.db, fingerprint) &&
+      workspace.runsOnDisk().some((id) => !isTaken(workspace.db, id))
+    )
+  }
+
   /** File by file, since the folder may hold something of the user's. The list comes last, and says that it is whole. */
   private putInPlace(converted: string, fingerprint: string): void {
     const folder = this.workspace.datasetFolder(fingerprint)
@@ -165,10 +176,11 @@ export class Library {
       const info = await ask<DatasetInfo>(this.host.launcher, launch, request, this.closing.signal)
       const { fingerprint } = info
       const isThere = await this.isWhole(fingerprint)
+      const mayRemove = !this.mayBeOfLostRun(fingerprint)
       // Entered by itself first, so that a kill while the files move leaves nothing unaccounted for.
-      datasets.enterConverted(db, fingerprint)
+      if (mayRemove) datasets.enterConverted(db, fingerprint)
       const entry = db.write(() => {
-        datasets.enterConverted(db, fingerprint)
+        if (mayRemove) datasets.enterConverted(db, fingerprint)
         if (!isThere || !hasChecksums(this.workspace.datasetFolder(fingerprint))) {
           this.putInPlace(request.folder, fingerprint)
         }

@@ -6,7 +6,7 @@ import { CHECKPOINT_FILE, FOLD_FILES } from '#shared/trainer'
 import { SEGMENT_FILES } from '#shared/volumes'
 import { PACK_FILES } from '../exchange/manifest'
 import { isSpoolFile } from '../process/spool'
-import { RUN_COPY_FILE } from '../store/layout'
+import { LANES_FILE, RUN_COPY_FILE } from '../store/layout'
 
 const { checkpoints, spool, next, heldOut, test, weights, preprocess, ...others } = FOLD_FILES
 const RESULTS: readonly string[] = [heldOut, test, weights, preprocess, RECONSTRUCTION_FILES.worst]
@@ -14,7 +14,14 @@ const OF_FOLD: readonly string[] = [
   ...Object.values(others),
   ...[RECONSTRUCTION_FILES.moments, SEGMENT_FILES.moments, SEGMENT_FILES.canvas, TEXT_MOMENTS],
 ]
-const OF_RUN: readonly string[] = [CODE_FILE, RUN_COPY_FILE, PACK_FILES.points, PACK_FILES.histograms, 'folds/']
+const OF_RUN: readonly string[] = [
+  CODE_FILE,
+  RUN_COPY_FILE,
+  LANES_FILE,
+  PACK_FILES.points,
+  PACK_FILES.histograms,
+  'folds/',
+]
 const MASKS = new RegExp(`^${SEGMENT_FILES.masks}/((held-out|test)-\\d+\\.npy)?$`)
 
 /** By its path from a fold's folder, or from the one in which a newer result waits. */

@@ -1,17 +1,16 @@
 // Makes the database again, or mends it, from the copies in the runs' folders. It removes nothing.
 import { existsSync } from 'node:fs'
-import { InputError, messageOf } from '#shared/errors'
+import { InputError } from '#shared/errors'
 import type { Repair } from '#shared/system'
-import { freeName, isDiskFull, rename } from '../files/disk'
+import { freeName, rename } from '../files/disk'
 import { examineDatabase, whyNotWritable } from '../store/examine'
 import { Layout } from '../store/layout'
-import { listLeftovers } from '../store/leftovers'
 import { livingOwners } from '../store/owners'
 import { notWritable } from '../store/refusals'
 import { isTaken } from '../store/runs'
 import { Workspace } from '../store/workspace'
-import { readCopy, restore } from './restoring'
-import type { RunCopy } from './run-copies'
+import { catchUpWithFolders, restoreRuns } from './restoring'
+import { isReadable } from './results'
 
 export { NeedsRepair } from '../store/refusals'
 
@@ -36,32 +35,14 @@ export function repairWorkspace(path: string): Repair {
 
   const workspace = new Workspace(path, { isRepairing: true })
   const { db } = workspace
-  const repair: Repair = { restored: [], notRestored: [], keptAs }
   try {
-    db.writeDurably(() => {
-      const damaged = found.state === 'whole' ? found.damagedRuns : []
-      const isSound = (id: string): boolean => isTaken(db, id) && !damaged.includes(id)
-      const leaving = new Set(listLeftovers(db).map(({ name }) => name))
-      const copies: { id: string; copy: RunCopy }[] = []
-      for (const id of new Set([...layout.runsOnDisk(), ...damaged])) {
-        if (isSound(id) || leaving.has(id)) continue
-        const copy = readCopy(layout, id)
-        if (typeof copy === 'string') repair.notRestored.push({ id, cause: copy })
-        else copies.push({ id, copy })
-      }
-      // The list of runs goes by the order of their rows.
-      for (const { id, copy } of copies.sort((a, b) => a.copy.manifest.run.createdAt - b.copy.manifest.run.createdAt)) {
-        try {
-          db.write(() => restore(workspace, id, copy))
-          repair.restored.push(id)
-        } catch (error) {
-          if (isDiskFull(error)) throw error
-          repair.notRestored.push({ id, cause: messageOf(error) })
-        }
-      }
-    })
+    const damaged = found.state === 'whole' ? found.damagedRuns : []
+    const isSound = (id: string): boolean => isTaken(db, id) && !damaged.includes(id) && isReadable(db, id)
+    const unsound = (): string[] => [...new Set([...layout.runsOnDisk(), ...damaged])].filter((id) => !isSound(id))
+    const outcome = db.writeDurably(() => restoreRuns(workspace, unsound()))
+    catchUpWithFolders(workspace)
+    return { ...outcome, keptAs }
   } finally {
     workspace.close()
   }
-  return repair
 }

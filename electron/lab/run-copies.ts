@@ -1,21 +1,26 @@
 // Each run's folder keeps a copy of the run's rows, so that a database which is lost or damaged can be made again.
-import { mkdirSync } from 'node:fs'
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { z } from 'zod'
 import { InputError } from '#shared/errors'
 import { isActive } from '#shared/run'
 import { isRunId } from '#shared/run-id'
 import { manifestSchema } from '../exchange/manifest'
 import { codeOf, isDiskFull, writeWhole } from '../files/disk'
-import { readWholeSummary } from '../store/runs'
+import { LANES_FILE } from '../store/layout'
+import { numberOf, readWholeSummary } from '../store/runs'
 import { sweepOf } from '../store/sweeps'
-import { markCopied, nextUncopied, type Uncopied } from '../store/uncopied'
+import { lastCopyAt, markCopied, nextUncopied, saveLastCopyAt, type Uncopied } from '../store/uncopied'
 import type { Workspace } from '../store/workspace'
 import { draftManifest, writeBulk } from './manifests'
 
 export const runCopySchema = z.object({
   manifest: manifestSchema,
-  /** Whether the folder has its curves and histograms, which it gets when the run comes to rest. */
-  hasBulk: z.boolean(),
+  copiedAt: z.int(),
+  /** Its place in the list of runs. */
+  number: z.int().positive(),
+  /** The folder gets its curves and histograms only when the run comes to rest. */
+  isAtRest: z.boolean(),
   isStarred: z.boolean(),
   isInTrash: z.boolean(),
   sweep: z
@@ -33,17 +38,24 @@ export type RunCopy = z.output<typeof runCopySchema>
 function saveCopy(workspace: Workspace, { run: id, hasNewCurves }: Uncopied): void {
   const { db } = workspace
   const { status, isStarred, isInTrash } = readWholeSummary(db, id)
-  const hasBulk = !isActive(status)
   const copy = runCopySchema.parse({
     manifest: draftManifest(db, id),
-    hasBulk,
+    // Rises even if the clock is put back.
+    copiedAt: Math.max(Date.now(), lastCopyAt(db) + 1),
+    number: numberOf(db, id),
+    isAtRest: !isActive(status),
     isStarred,
     isInTrash,
     sweep: sweepOf(db, id),
   })
-  mkdirSync(workspace.runFolder(id), { recursive: true })
-  if (hasBulk && hasNewCurves) writeBulk(db, id, workspace.runFolder(id))
+  const folder = workspace.runFolder(id)
+  mkdirSync(folder, { recursive: true })
+  if (copy.isAtRest && hasNewCurves) {
+    writeBulk(db, id, folder)
+    writeWhole(join(folder, LANES_FILE), [JSON.stringify(copy.manifest.lanes)])
+  }
   writeWhole(workspace.runCopyPath(id), [JSON.stringify(copy)])
+  saveLastCopyAt(db, copy.copiedAt)
 }
 
 /** Under the write lock, so that an older copy never lands on a newer one. */
@@ -66,7 +78,11 @@ function copyNext(workspace: Workspace): void {
 export function copyChangedRuns(workspace: Workspace, milliseconds: number): void {
   const deadline = performance.now() + milliseconds
   try {
-    while (nextUncopied(workspace.db) && performance.now() < deadline) copyNext(workspace)
+    while (nextUncopied(workspace.db) && performance.now() < deadline) {
+      copyNext(workspace)
+      // After the commit, so that no kill can leave it ahead of the database.
+      writeFileSync(workspace.lastCopyPath, String(lastCopyAt(workspace.db)))
+    }
   } catch (error) {
     if (!isDiskFull(error)) throw error
   }

@@ -1,5 +1,4 @@
 // Keeps this process, the database and the disk in step: other processes' stops and deaths, and news for the window.
-import { InputError } from '#shared/errors'
 import { endActiveFolds, readFolds } from '../store/folds'
 import { addLogEntry } from '../store/log'
 import { leaveQueue } from '../store/queue'
@@ -8,7 +7,8 @@ import type { Workspace } from '../store/workspace'
 import type { Cluster } from './cluster/cluster'
 import { clearUpAfterTheDead } from './leftovers'
 import type { Library } from './library'
-import { describeAnyRun } from './results'
+import { catchUpWithFolders } from './restoring'
+import { isReadable } from './results'
 import { copyChangedRuns } from './run-copies'
 import { settleResults } from './settling'
 import type { Supervisor } from './supervisor'
@@ -40,6 +40,7 @@ export class Watch {
     private readonly cluster: Cluster,
     private readonly library: Library,
   ) {
+    catchUpWithFolders(workspace)
     this.interruptOrphans()
     this.clearUp()
     this.revision = workspace.db.revision
@@ -104,7 +105,7 @@ export class Watch {
     const adopted = this.workspace.mustWrite(() => {
       // Looked for again under the lock: the owner may have ended the run properly just before it left.
       const all = orphans()
-      const onSlurm = all.filter(({ id, place }) => place === 'slurm' && this.isReadable(id))
+      const onSlurm = all.filter(({ id, place }) => place === 'slurm' && isReadable(db, id))
       for (const { id } of onSlurm) setOwner(db, id, owners.self)
       for (const { id } of all.filter((run) => !onSlurm.includes(run))) this.interrupt(id)
       return onSlurm
@@ -112,19 +113,9 @@ export class Watch {
     for (const { id, status } of adopted) this.cluster.take(id, undefined, status === 'stopping')
   }
 
-  private isReadable(id: string): boolean {
-    try {
-      describeAnyRun(this.workspace.db, id)
-      return true
-    } catch (error) {
-      if (error instanceof InputError) return false
-      throw error
-    }
-  }
-
   private interrupt(id: string): void {
     const { db } = this.workspace
-    if (this.isReadable(id)) {
+    if (isReadable(db, id)) {
       settleResults(this.workspace, id)
       if (readFolds(db, id).every(({ status }) => status === 'finished')) {
         // Only the last word was missing.

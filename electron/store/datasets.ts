@@ -56,6 +56,9 @@ export function enterConverted(db: Db, fingerprint: string): void {
   db.run('INSERT OR IGNORE INTO converted VALUES (?)', fingerprint)
 }
 
+export const isEntered = (db: Db, fingerprint: string): boolean =>
+  db.all('SELECT 1 FROM converted WHERE fingerprint = ?', fingerprint).length > 0
+
 export function dropConverted(db: Db, fingerprint: string): void {
   db.run('DELETE FROM converted WHERE fingerprint = ?', fingerprint)
 }

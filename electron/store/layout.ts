@@ -7,15 +7,20 @@ import { entriesOf } from '../files/removal'
 
 /** In a run's folder: its rows, from which the database can be made again. */
 export const RUN_COPY_FILE = 'run.json'
+/** Beside it: which curves its points.bin has. */
+export const LANES_FILE = 'lanes.json'
 
 export class Layout {
   readonly databasePath: string
+  /** When a run was last copied into its folder. A database that does not know of that is a backup. */
+  readonly lastCopyPath: string
   readonly runsFolder: string
   readonly datasetsFolder: string
   readonly ownersFolder: string
 
   constructor(readonly path: string) {
     this.databasePath = join(path, 'foldwise.db')
+    this.lastCopyPath = join(path, 'last-copy')
     this.runsFolder = join(path, 'runs')
     this.datasetsFolder = join(path, 'datasets')
     this.ownersFolder = join(path, 'owners')

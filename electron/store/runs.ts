@@ -170,6 +170,15 @@ export function restoreFromTrash(db: Db, id: string): void {
   }
 }
 
+/** Its place in the list of runs. */
+export const numberOf = (db: Db, id: string): number =>
+  db.all<{ number: number }>('SELECT number FROM run WHERE id = ?', id)[0].number
+
+/** Unless another run has that place in the list. */
+export function renumber(db: Db, id: string, number: number): void {
+  db.run('UPDATE OR IGNORE run SET number = ? WHERE id = ?', number, id)
+}
+
 /** Leaves its files. */
 export function deleteRows(db: Db, id: string): void {
   db.run('DELETE FROM run WHERE id = ?', id)

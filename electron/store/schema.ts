@@ -149,6 +149,8 @@ export const MIGRATIONS: readonly string[] = [
 
   CREATE TABLE uncopied (run TEXT PRIMARY KEY REFERENCES run (id) ON DELETE CASCADE, curves INTEGER NOT NULL) STRICT;
   INSERT INTO uncopied SELECT id, 1 FROM run ORDER BY number;
+  CREATE TABLE last_copy (at INTEGER NOT NULL) STRICT;
+  INSERT INTO last_copy VALUES (0);
   CREATE TRIGGER run_made AFTER INSERT ON run
     BEGIN INSERT INTO uncopied VALUES (new.id, 1) ON CONFLICT DO NOTHING; END;
   CREATE TRIGGER run_changed AFTER UPDATE OF status, name, tags, notes, starred, sweep, deleted_at ON run

@@ -17,3 +17,9 @@ export function nextUncopied(db: Db): Uncopied | undefined {
 export function markCopied(db: Db, run: string): void {
   db.run('DELETE FROM uncopied WHERE run = ?', run)
 }
+
+export const lastCopyAt = (db: Db): number => db.all<{ at: number }>('SELECT at FROM last_copy')[0].at
+
+export function saveLastCopyAt(db: Db, at: number): void {
+  db.run('UPDATE last_copy SET at = max(at, ?)', at)
+}

@@ -1,11 +1,12 @@
 // A database that is lost or damaged, in whole or in one row.
 import { spawnSync } from 'node:child_process'
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeAll, describe, expect, test } from 'vitest'
 import { repairWorkspace } from '#electron/lab/repair'
 import { Db } from '#electron/store/database'
 import { openSqlite } from '#electron/store/sqlite'
+import { range } from '#shared/arrays'
 import { SERIES } from '#shared/curves'
 import { commandLine, experimentFile } from '../../support/cli'
 import { fileWith, npyFolder } from '../../support/data'
@@ -108,6 +109,48 @@ test('a run that was training when the database was lost goes on to the weights 
   expect(hashesOf(resumed)).toEqual(hashesOf(await cli.train({ ...experiment, train: { steps, select: 'last' } })))
 })
 
+test('a backup in the place of the database catches up with the folders', async () => {
+  const { home, expected } = storedBy('0.1.0')
+  const [cli, { id }] = [commandLine(home), expected.finished]
+  await cli.json('resume', id, '--steps', '420')
+  await cli.json('annotate', id, '--notes', 'precious')
+  await cli.json('import', fileWith('log.csv', 'epoch,loss\n0,1.5\n1,0.5\n'))
+  const state = async () => [await cli.json('show', id), (await cli.json('list')).map((run) => [run.id, run.status])]
+  const before = await state()
+  cpSync(`${databaseOf(home)}.format-3.backup`, databaseOf(home))
+  expect(await state()).toEqual(before)
+  await cli.json('pack', id, '--out', scratch())
+})
+
+test('a finished run that was being trained for longer when the database was lost keeps its score and curves', async () => {
+  const cli = copy()
+  const before = await everythingIn(cli.home)
+  const { child, ended } = cli.start(['resume', run.id, '--epochs', '100000'])
+  await until('its copy', () => !JSON.parse(readFileSync(join(cli.home, 'runs', run.id, 'run.json'))).isAtRest)
+  child.kill('SIGKILL')
+  await ended
+  rmSync(databaseOf(cli.home))
+  await cli.json('repair')
+  expect(await everythingIn(cli.home)).toMatchObject({
+    run: { summary: before.run.summary },
+    curves: before.curves,
+    histograms: before.histograms,
+  })
+})
+
+test('the converted copy of a run that could not be restored outlasts a change of its source', async () => {
+  const cli = commandLine()
+  const rows = range(20).map((row) => `${row % 2},${row},${row % 3},1,${row % 5}\n`)
+  const path = fileWith('rows.csv', `label,t0,t1,t2,t3\n${rows.join('')}`)
+  const { id, data } = await cli.train(quick(path, { split: { folds: 1 }, train: { steps: 1 } }))
+  for (const gone of [databaseOf(cli.home), join(cli.home, 'runs', id, 'run.json')]) rmSync(gone)
+  await cli.json('repair')
+  await cli.json('inspect', path)
+  appendFileSync(path, '1,7,7,7,7\n')
+  await cli.json('inspect', path)
+  expect(existsSync(join(cli.home, 'datasets', data.fingerprint, 'signals.npy'))).toBe(true)
+})
+
 test('runs without a readable copy are named and left, with their data, and the rest can be used', async () => {
   const cli = copy()
   const [unreadable, absent] = sweep.trials.map(({ id }) => id)
@@ -161,6 +204,9 @@ describe.each([
   `UPDATE run_record SET record = '{' WHERE run = ?`,
   `UPDATE fold SET plan = '' WHERE run = ?`,
   'DELETE FROM run_record WHERE run = ?',
+  `UPDATE run SET tags = '{}' WHERE id = ?`,
+  `UPDATE fold SET result = '{}', status = 'running' WHERE run = ?`,
+  `UPDATE fold SET pending = '{x' WHERE run = ?`,
 ])('after %s', (sql) => {
   function harmed() {
     const cli = copy()
