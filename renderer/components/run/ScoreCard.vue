@@ -22,7 +22,7 @@ const finishing = computed(() => {
   <section class="card stack" aria-label="Summary">
     <div v-if="isActive(run.status)">
       <h2 class="hint">Time left{{ run.status === 'queued' ? ', with the runs ahead of it' : '' }}</h2>
-      <p class="figure">
+      <p class="figure time-left">
         {{ run.status === 'stopping' ? 'Saving…' : run.timeLeft ? formatTimeLeft(run.timeLeft) : '–' }}
       </p>
       <ProgressBar :share="run.progress" label="Progress of the run" />
@@ -66,6 +66,9 @@ const finishing = computed(() => {
 }
 h2 {
   font-weight: 500;
+}
+.time-left {
+  text-wrap: balance;
 }
 .finishing {
   margin-top: 4px;
