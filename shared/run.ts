@@ -245,5 +245,8 @@ export type Moved = Partial<Record<'data' | 'test' | 'target', string>>
 
 const POINTING = 'Point to it with --'
 
-export const pointingTo = (part: keyof Moved): string => `${POINTING}${part}, or choose it in the window.`
+export const pointingTo = (part: keyof Moved): string => `${POINTING}${part}.`
 export const asksForData = (message: string): boolean => message.includes(POINTING)
+/** For the window, which has a field in place of the flag. */
+export const withoutPointing = (message: string): string =>
+  message.replace(new RegExp(`${POINTING}\\w+\\.`), 'Choose it here.')

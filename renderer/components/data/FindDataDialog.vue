@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { shallowRef } from 'vue'
-import type { Moved } from '#shared/run'
+import { withoutPointing, type Moved } from '#shared/run'
 import { api } from '../../api/connection'
 import { useAction } from '../../composables/useAction'
 import { useQuery } from '../../composables/useQuery'
@@ -25,7 +25,7 @@ const goOn = (): Promise<void> => perform(() => retry(moved.value).then(() => em
 
 <template>
   <ModalDialog title="Where is the data now?" @close="emit('close')">
-    <NoticeBox :kind="error ? 'error' : 'warning'">{{ error ?? cause }}</NoticeBox>
+    <NoticeBox :kind="error ? 'error' : 'warning'">{{ withoutPointing(error ?? cause) }}</NoticeBox>
     <DataPlaces v-if="run?.kind === 'trained'" v-model="moved" :settings="run.settings" />
     <template #action>
       <button type="button" class="primary" :disabled="isBusy" @click="goOn">{{ label }}</button>

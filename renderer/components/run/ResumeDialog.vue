@@ -5,7 +5,7 @@ import { mapValues } from '#shared/arrays'
 import type { Checkpoint } from '#shared/checkpoints'
 import { valueFromText, valueToText } from '#shared/experiment/settings'
 import { plural } from '#shared/format'
-import { foldTitle, type Moved, type Run } from '#shared/run'
+import { foldTitle, withoutPointing, type Moved, type Run } from '#shared/run'
 import { api } from '../../api/connection'
 import { useAction } from '../../composables/useAction'
 import ModalDialog from '../base/ModalDialog.vue'
@@ -66,7 +66,7 @@ function resume(): Promise<void> {
         /></label>
       </template>
     </form>
-    <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
+    <NoticeBox v-if="error" kind="error">{{ withoutPointing(error) }}</NoticeBox>
     <template #action><button type="submit" form="resume" class="primary" :disabled="isBusy">Resume</button></template>
   </ModalDialog>
 </template>
