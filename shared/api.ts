@@ -147,6 +147,8 @@ export const contract = {
   /** Moves it to the trash. */
   deleteRun: returning<null>().takes(run),
   restoreRun: returning<null>().takes(run),
+  /** Makes its damaged rows again from its folder. */
+  repairRun: returning<null>().takes(run),
   emptyTrash: returning<{ deleted: number }>().takes(nothing),
   listCheckpoints: returning<Checkpoint[]>().takes(run),
   pinCheckpoint: returning<Checkpoint>().takes(run.extend({ fold, checkpoint, isPinned: z.boolean() })),

@@ -45,6 +45,7 @@ import { packRun } from './packing'
 import { prepare } from './planner'
 import { confusedSamples, predictionsCsv, splitsCsv } from './predictions'
 import { previewSample } from './preview'
+import { repairRun } from './repair'
 import { writeReport } from './report'
 import { describeAnyRun } from './results'
 import { casesCsv, readSlice, worstFirst, writeMasks } from './segmenting'
@@ -153,6 +154,7 @@ export function openLab(host: Host): Lab {
     readRun: ({ id }) => describeAnyRun(db, id),
     deleteRun: ({ id }) => mustWrite(() => runs.moveToTrash(db, id)),
     restoreRun: ({ id }) => mustWrite(() => runs.restoreFromTrash(db, id)),
+    repairRun: ({ id }) => mustWrite(() => repairRun(workspace, id)),
     emptyTrash() {
       const ids = workspace.mustWriteDurably(() => {
         const deleted = runs.deleteTrashed(db)

@@ -1,13 +1,14 @@
 // Makes the database again, or mends it, from the copies in the runs' folders. It removes nothing.
 import { existsSync } from 'node:fs'
 import { InputError } from '#shared/errors'
+import { isActive } from '#shared/run'
 import type { Repair } from '#shared/system'
 import { freeName, rename } from '../files/disk'
 import { examineDatabase, whyNotWritable } from '../store/examine'
 import { Layout } from '../store/layout'
 import { livingOwners } from '../store/owners'
 import { notWritable } from '../store/refusals'
-import { isTaken } from '../store/runs'
+import { isTaken, readSummary } from '../store/runs'
 import { Workspace } from '../store/workspace'
 import { catchUpWithFolders, restoreRuns } from './restoring'
 import { isReadable } from './results'
@@ -45,4 +46,13 @@ export function repairWorkspace(path: string): Repair {
   } finally {
     workspace.close()
   }
+}
+
+/** Call inside a transaction. Rows that can be read stay, since they may be newer than the folder. */
+export function repairRun(workspace: Workspace, id: string): void {
+  const { status } = readSummary(workspace.db, id)
+  if (isReadable(workspace.db, id)) return
+  if (isActive(status)) throw new InputError(`Run ${id} is ${status}. Repair it once it has ended.`)
+  const failure = restoreRuns(workspace, [id]).notRestored.at(0)
+  if (failure) throw new InputError(`Run ${id} cannot be repaired: ${failure.cause}. Its files stay as they are.`)
 }

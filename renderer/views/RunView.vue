@@ -1,12 +1,10 @@
 <script setup lang="ts">
 import { computed, ref, type Component } from 'vue'
-import { useRouter } from 'vue-router'
 import { keysOf } from '#shared/arrays'
 import { damagedEntry, describeFailures } from '#shared/describe'
 import { isUnscored, type AnyRun, type RunKind } from '#shared/run'
 import { api } from '../api/connection'
 import ReconstructionsPanel from '../components/autoencoder/ReconstructionsPanel.vue'
-import ConfirmButton from '../components/base/ConfirmButton.vue'
 import NoticeBox from '../components/base/NoticeBox.vue'
 import QueryState from '../components/base/QueryState.vue'
 import TabList from '../components/base/TabList.vue'
@@ -19,6 +17,7 @@ import QueueNotice from '../components/queue/QueueNotice.vue'
 import ResultsPanel from '../components/results/ResultsPanel.vue'
 import CheckpointsPanel from '../components/run/CheckpointsPanel.vue'
 import CurvesPanel from '../components/run/CurvesPanel.vue'
+import DamagedRun from '../components/run/DamagedRun.vue'
 import DetailsPanel from '../components/run/DetailsPanel.vue'
 import FoldLanes from '../components/run/FoldLanes.vue'
 import LoggedCurvesPanel from '../components/run/LoggedCurvesPanel.vue'
@@ -59,16 +58,14 @@ const panels = computed((): Record<string, Component> => {
 })
 const chosen = ref<string>()
 const tab = computed({ get: () => chosen.value ?? keysOf(panels.value)[0], set: (name) => (chosen.value = name) })
-const router = useRouter()
-const remove = (): Promise<unknown> =>
-  api.deleteRun({ id }).then(() => router.push({ path: '/runs', query: { deleted: id } }))
 const failureOf = (run: AnyRun): string | null =>
   run.error ?? (run.kind === 'trained' ? describeFailures(run.folds, run.settings.split.repeats) : null)
 </script>
 
 <template>
   <div class="view">
-    <QueryState v-slot="{ value: run }" :query="query">
+    <DamagedRun v-if="query.error.value === damagedEntry(id)" :id="id" @repaired="query.reload" />
+    <QueryState v-else v-slot="{ value: run }" :query="query">
       <RunHeader :run="run" />
       <NoticeBox v-if="failureOf(run)" kind="error">{{ failureOf(run) }}</NoticeBox>
       <NoticeBox
@@ -88,10 +85,5 @@ const failureOf = (run: AnyRun): string | null =>
       <TabList v-model="tab" :tabs="keysOf(panels)" label="About this run" />
       <div class="stack" role="tabpanel" :aria-label="tab"><component :is="panels[tab]" :run="run" /></div>
     </QueryState>
-    <div v-if="query.error.value === damagedEntry(id)" class="row">
-      <ConfirmButton label="Delete" :question="`Delete run ${id}?`" :action="remove">
-        It goes to the trash, from where you can restore it until you empty the trash.
-      </ConfirmButton>
-    </div>
   </div>
 </template>

@@ -1,6 +1,7 @@
 import { renameSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from '@playwright/test'
+import { Db } from '#electron/store/database'
 import { commandLine } from '../support/cli'
 import { fileWith, npyFolder } from '../support/data'
 import { quick } from '../support/runs'
@@ -65,7 +66,7 @@ test('data that has moved can be pointed to, for a rerun and for a resume, and d
   await openRun(page, 'Original')
   await page.getByRole('button', { name: 'More' }).click()
   await page.getByRole('menuitem', { name: 'Rerun exactly' }).click()
-  await expect(dialog).toContainText('is no longer there')
+  await expect(dialog).toContainText('is no longer there. Has it moved? Choose it here.')
   await dialog.getByRole('button', { name: 'Choose folder…' }).click()
   await expect(dialog.getByRole('textbox')).toHaveValue(moved)
   await dialog.getByRole('button', { name: 'Rerun' }).click()
@@ -80,6 +81,23 @@ test('data that has moved can be pointed to, for a rerun and for a resume, and d
   await expect(dialog).toBeHidden()
   await expectStatus(page, 'finished')
   expect((await app.evaluate(() => globalThis.opened))[1]).toMatchObject({ defaultPath: dirname(moved) })
+})
+
+test('a run with a damaged entry is repaired from its page, or told why not', async () => {
+  const cli = commandLine()
+  const { id } = await cli.train(quick(undefined, { name: 'Harmed' }))
+  const db = new Db(join(cli.home, 'foldwise.db'))
+  db.run(`UPDATE run_record SET record = '{'`)
+  db.close()
+  const copy = join(cli.home, 'runs', id, 'run.json')
+  renameSync(copy, `${copy}.away`)
+  const { page } = await launch(cli.home)
+  await openRun(page, 'Harmed')
+  await page.getByRole('button', { name: 'Repair' }).click()
+  await expect(page.getByRole('alert')).toContainText('its folder has no copy of its record')
+  renameSync(`${copy}.away`, copy)
+  await page.getByRole('button', { name: 'Repair' }).click()
+  await expectStatus(page, 'finished')
 })
 
 test("every point of an autoencoder's codes is drawn", async () => {

@@ -233,6 +233,13 @@ describe.each([
     expect(repairWorkspace(home)).toEqual({ restored: [run.id], notRestored: [], keptAs: null })
     expect((await everythingIn(home)).run).toEqual((await everythingIn(original.home)).run)
   })
+
+  test('the run is repaired by itself in an open workspace', async () => {
+    const { api } = testLab({ home: harmed().home })
+    await api.repairRun({ id: run.id })
+    const { status, summary, folds, tags } = (await everythingIn(original.home)).run
+    expect(await api.readRun({ id: run.id })).toMatchObject({ status, summary, folds, tags })
+  })
 })
 
 const canMount = process.platform === 'linux' && spawnSync('unshare', ['-rm', 'true']).status === 0
