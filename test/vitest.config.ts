@@ -3,7 +3,12 @@ import { trainerEnvironment } from '../electron/runtime/native'
 import { native, ROOT } from './support/setting'
 
 const ENGINE = 'test/electron/trainer/engine/**/*.test.ts'
-const common = { testTimeout: 120_000, hookTimeout: 120_000, setupFiles: ['test/support/each-file.ts'] }
+const common = {
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  setupFiles: ['test/support/each-file.ts'],
+  tags: [{ name: 'slow', description: 'Left to `npm test -- slow`, which keeps `npm test` under ten minutes.' }],
+}
 
 export default defineConfig({
   root: ROOT,

@@ -215,59 +215,63 @@ test.skipIf(lacksNative())(
   },
 )
 
-test('a sweep is run, listed, killed, continued from the queue, reported and packed from the command line', async () => {
-  const cli = commandLine()
-  const file = experimentFile({
-    data: { path: npyFolder() },
-    split: { folds: 2 },
-    train: { steps: 300, batch: 16 },
-    model: { name: 'mlp' },
-    sweep: { vary: { 'model.dropout': [0, 0.5] } },
-  })
-  const args = ['sweep', file, '--vary', 'train.lr=1e-9,0.003']
-  expect((await cli.json(...args, '--dry-run')).trials).toHaveLength(4)
-  expect(await cli.run(['train', file])).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining('Run it with "sweep"'),
-  })
-  expect(await cli.run([...args, '--vary', 'train.batch=0,8'])).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining('On the command line: train.batch'),
-  })
+test(
+  'a sweep is run, listed, killed, continued from the queue, reported and packed from the command line',
+  { tags: 'slow' },
+  async () => {
+    const cli = commandLine()
+    const file = experimentFile({
+      data: { path: npyFolder() },
+      split: { folds: 2 },
+      train: { steps: 300, batch: 16 },
+      model: { name: 'mlp' },
+      sweep: { vary: { 'model.dropout': [0, 0.5] } },
+    })
+    const args = ['sweep', file, '--vary', 'train.lr=1e-9,0.003']
+    expect((await cli.json(...args, '--dry-run')).trials).toHaveLength(4)
+    expect(await cli.run(['train', file])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('Run it with "sweep"'),
+    })
+    expect(await cli.run([...args, '--vary', 'train.batch=0,8'])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('On the command line: train.batch'),
+    })
 
-  const { child, output, ended } = cli.start(args)
-  const [, id] = await until('the sweep to start', () => /Sweep (\w{6})/.exec(output.stderr))
-  child.kill('SIGKILL')
-  await ended
-  expect((await cli.json('queue')).runs.map(({ sweep, isHeld }) => [sweep, isHeld])).toEqual(
-    new Array(4).fill([id, true]),
-  )
-  expect((await cli.json('queue', '--continue')).runs.map(({ status }) => status)).toEqual(
-    new Array(4).fill('finished'),
-  )
+    const { child, output, ended } = cli.start(args)
+    const [, id] = await until('the sweep to start', () => /Sweep (\w{6})/.exec(output.stderr))
+    child.kill('SIGKILL')
+    await ended
+    expect((await cli.json('queue')).runs.map(({ sweep, isHeld }) => [sweep, isHeld])).toEqual(
+      new Array(4).fill([id, true]),
+    )
+    expect((await cli.json('queue', '--continue')).runs.map(({ status }) => status)).toEqual(
+      new Array(4).fill('finished'),
+    )
 
-  const { trials, summary } = await cli.json('show', id)
-  expect([trials[0].values['train.lr'], summary.accuracy.mean > 0.9]).toEqual([0.003, true])
-  expect(await cli.json('sweeps')).toMatchObject([{ id, status: 'finished' }])
-  await cli.json('annotate', trials[0].id, '--star', '--tag', 'kept')
-  const listed = await cli.json('list', '--where', 'train.lr>0.001', '--sort', 'starred', '--columns', 'tag')
-  expect(listed.map(({ id, values }) => [id, values.tag])).toEqual([
-    [trials[0].id, ['kept']],
-    [trials[1].id, []],
-  ])
-  expect((await cli.json('results', trials[0].id, '--merge', 'low=0,1')).classes).toEqual(['low', '2'])
+    const { trials, summary } = await cli.json('show', id)
+    expect([trials[0].values['train.lr'], summary.accuracy.mean > 0.9]).toEqual([0.003, true])
+    expect(await cli.json('sweeps')).toMatchObject([{ id, status: 'finished' }])
+    await cli.json('annotate', trials[0].id, '--star', '--tag', 'kept')
+    const listed = await cli.json('list', '--where', 'train.lr>0.001', '--sort', 'starred', '--columns', 'tag')
+    expect(listed.map(({ id, values }) => [id, values.tag])).toEqual([
+      [trials[0].id, ['kept']],
+      [trials[1].id, []],
+    ])
+    expect((await cli.json('results', trials[0].id, '--merge', 'low=0,1')).classes).toEqual(['low', '2'])
 
-  const { path, format } = await cli.json('report', id, '--out', join(cli.home, 'out', 'report.md'))
-  expect([format, readFileSync(path, 'utf8')]).toEqual([
-    'markdown',
-    expect.stringContaining('a grid search of 4 trials'),
-  ])
-  const packed = await cli.json('pack', trials[0].id, '--out', cli.home)
-  expect(await commandLine().json('unpack', packed.path)).toMatchObject({
-    id: trials[0].id,
-    summary: trials[0].summary,
-  })
-})
+    const { path, format } = await cli.json('report', id, '--out', join(cli.home, 'out', 'report.md'))
+    expect([format, readFileSync(path, 'utf8')]).toEqual([
+      'markdown',
+      expect.stringContaining('a grid search of 4 trials'),
+    ])
+    const packed = await cli.json('pack', trials[0].id, '--out', cli.home)
+    expect(await commandLine().json('unpack', packed.path)).toMatchObject({
+      id: trials[0].id,
+      summary: trials[0].summary,
+    })
+  },
+)
 
 test.each([
   ['SIGINT', 0],

@@ -83,52 +83,58 @@ test('a pack of imported predictions does not pass on the code of the run whose 
   expect([await hasCode(like), await hasCode(runs[0].id)]).toEqual([true, false])
 })
 
-test('a pack with any other name, a link, or files that do not fit is refused, and nothing is written', async () => {
-  const [{ api, train }, outside] = [testLab(), scratch()]
-  const theirs = testLab({ home: join(outside, 'home') })
-  const file = await pack(api, (await train(quick(undefined, { split: { folds: 1 } }))).id)
-  const entries = await entriesOf(file)
-  const plus = (entry) => [...entries, { content: entry.type ? undefined : 'x', ...entry }]
-  const without = (name) => entries.filter((entry) => entry.name !== name)
-  const saying = (change) => {
-    const manifest = JSON.parse(entries[0].content)
-    change(manifest)
-    return entries.with(0, { ...entries[0], content: JSON.stringify(manifest) })
-  }
-  const names = [
-    '../../../../escaped',
-    join(outside, 'escaped'),
-    'folds/0/../../../../../../escaped',
-    '..\\escaped',
-    'folds/1/roles.npy',
-    'data/labels.npy',
-  ]
-  for (const [changed, message] of [
-    ...names.map((name) => [plus({ name }), 'no part of a packed run']),
-    [plus({ name: 'folds/0/test.npy', type: 'symlink', linkname: outside }), 'no part of a packed run'],
-    [plus({ name: 'folds/0/test.npy', type: 'link', linkname: 'data/labels.npy' }), 'no part of a packed run'],
-    [saying(({ checkpoints }) => (checkpoints[0].file = '../../../../foldwise.db')), 'checkpoints.0.file'],
-    [saying(({ run }) => (run.id = '../..')), 'run.id'],
-    [saying(({ made }) => (made.record.data.fingerprint = '../runs')), 'fingerprint'],
-    [saying(({ made }) => made.record.classes.pop()), 'labels.npy does not fit'],
-    [saying((manifest) => (manifest.format = 99)), 'newer Foldwise'],
-    [[...without('folds/0/weights.safetensors'), { name: 'folds/0/weights.safetensors', content: 'x' }], 'checksum'],
-    [without('folds/0/held-out.npy'), 'held-out.npy: there is no such file'],
-    [entries.slice(1), 'not a packed run'],
-  ]) {
-    await expect(unpack(theirs.api, await packOf(changed))).rejects.toThrow(message)
-  }
-  for (const end of [2, 400, 100_000, -4]) {
-    await expect(unpack(theirs.api, fileWith('cut.foldwise', readFileSync(file).subarray(0, end)))).rejects.toThrow(
-      'not a whole packed run',
-    )
-  }
-  expect([readdirSync(outside), readdirSync(join(theirs.home, 'runs')), (await theirs.api.listRuns({})).total]).toEqual(
-    [['home'], [], 0],
-  )
-  expect(readdirSync(join(theirs.home, 'owners'), { recursive: true })).toHaveLength(2)
-  expect((await unpack(theirs.api, await packOf(entries))).status).toBe('finished')
-})
+test(
+  'a pack with any other name, a link, or files that do not fit is refused, and nothing is written',
+  { tags: 'slow' },
+  async () => {
+    const [{ api, train }, outside] = [testLab(), scratch()]
+    const theirs = testLab({ home: join(outside, 'home') })
+    const file = await pack(api, (await train(quick(undefined, { split: { folds: 1 } }))).id)
+    const entries = await entriesOf(file)
+    const plus = (entry) => [...entries, { content: entry.type ? undefined : 'x', ...entry }]
+    const without = (name) => entries.filter((entry) => entry.name !== name)
+    const saying = (change) => {
+      const manifest = JSON.parse(entries[0].content)
+      change(manifest)
+      return entries.with(0, { ...entries[0], content: JSON.stringify(manifest) })
+    }
+    const names = [
+      '../../../../escaped',
+      join(outside, 'escaped'),
+      'folds/0/../../../../../../escaped',
+      '..\\escaped',
+      'folds/1/roles.npy',
+      'data/labels.npy',
+    ]
+    for (const [changed, message] of [
+      ...names.map((name) => [plus({ name }), 'no part of a packed run']),
+      [plus({ name: 'folds/0/test.npy', type: 'symlink', linkname: outside }), 'no part of a packed run'],
+      [plus({ name: 'folds/0/test.npy', type: 'link', linkname: 'data/labels.npy' }), 'no part of a packed run'],
+      [saying(({ checkpoints }) => (checkpoints[0].file = '../../../../foldwise.db')), 'checkpoints.0.file'],
+      [saying(({ run }) => (run.id = '../..')), 'run.id'],
+      [saying(({ made }) => (made.record.data.fingerprint = '../runs')), 'fingerprint'],
+      [saying(({ made }) => made.record.classes.pop()), 'labels.npy does not fit'],
+      [saying((manifest) => (manifest.format = 99)), 'newer Foldwise'],
+      [[...without('folds/0/weights.safetensors'), { name: 'folds/0/weights.safetensors', content: 'x' }], 'checksum'],
+      [without('folds/0/held-out.npy'), 'held-out.npy: there is no such file'],
+      [entries.slice(1), 'not a packed run'],
+    ]) {
+      await expect(unpack(theirs.api, await packOf(changed))).rejects.toThrow(message)
+    }
+    for (const end of [2, 400, 100_000, -4]) {
+      await expect(unpack(theirs.api, fileWith('cut.foldwise', readFileSync(file).subarray(0, end)))).rejects.toThrow(
+        'not a whole packed run',
+      )
+    }
+    expect([
+      readdirSync(outside),
+      readdirSync(join(theirs.home, 'runs')),
+      (await theirs.api.listRuns({})).total,
+    ]).toEqual([['home'], [], 0])
+    expect(readdirSync(join(theirs.home, 'owners'), { recursive: true })).toHaveLength(2)
+    expect((await unpack(theirs.api, await packOf(entries))).status).toBe('finished')
+  },
+)
 
 test('what unpack would refuse is not packed', async () => {
   const { api, train, home } = testLab()
@@ -146,7 +152,7 @@ test('what unpack would refuse is not packed', async () => {
   expect(readdirSync(out)).toEqual([])
 })
 
-test('the longest manifests that 0.1.0 wrote are read', async () => {
+test('the longest manifests that 0.1.0 wrote are read', { tags: 'slow' }, async () => {
   const { api, train } = testLab()
   const [manifest, ...rest] = await entriesOf(await pack(api, (await train(quick())).id))
   const content = Buffer.alloc(2 ** 28 + 1, ' ')

@@ -60,32 +60,36 @@ test('runs on the same folds get the corrected t-test, in the direction of the m
   })
 })
 
-test('only the same held-out samples or subjects are paired, and repeats of a subject are averaged first', async () => {
-  const { api, train } = testLab()
-  const scaled = npyFolder({ ...data, signals: data.signals.map((value) => 2 * value) })
-  const [base, random, repeated, otherData, fixed] = await Promise.all(
-    [
-      {},
-      { split: { folds: 4, by: 'random' } },
-      { split: { by: 'leave-one-group-out', repeats: 2 } },
-      { data: { path: scaled } },
-      { data: { path, test: scaled }, split: { folds: 1 } },
-    ].map((more) => train(run('same name', 0.001, more))),
-  )
-  const against = ({ id }) => api.compareRuns({ ids: [base.id, id] })
-  expect(await against(random)).toMatchObject({
-    pairs: [],
-    verdict: expect.stringContaining('hold out different samples'),
-  })
-  expect((await against(fixed)).unpaired[0].reason).toContain('only one of them is scored on a fixed test set')
-  expect((await against(otherData)).pairs).toMatchObject([
-    { count: 4, verdict: expect.stringContaining(`(${otherData.id})`) },
-  ])
-  expect((await against(repeated)).pairs).toMatchObject([
-    { count: 4, difference: expect.closeTo(base.summary.accuracy.mean - repeated.summary.accuracy.mean, 12) },
-  ])
-  await expect(against(base)).rejects.toThrow('named twice')
-})
+test(
+  'only the same held-out samples or subjects are paired, and repeats of a subject are averaged first',
+  { tags: 'slow' },
+  async () => {
+    const { api, train } = testLab()
+    const scaled = npyFolder({ ...data, signals: data.signals.map((value) => 2 * value) })
+    const [base, random, repeated, otherData, fixed] = await Promise.all(
+      [
+        {},
+        { split: { folds: 4, by: 'random' } },
+        { split: { by: 'leave-one-group-out', repeats: 2 } },
+        { data: { path: scaled } },
+        { data: { path, test: scaled }, split: { folds: 1 } },
+      ].map((more) => train(run('same name', 0.001, more))),
+    )
+    const against = ({ id }) => api.compareRuns({ ids: [base.id, id] })
+    expect(await against(random)).toMatchObject({
+      pairs: [],
+      verdict: expect.stringContaining('hold out different samples'),
+    })
+    expect((await against(fixed)).unpaired[0].reason).toContain('only one of them is scored on a fixed test set')
+    expect((await against(otherData)).pairs).toMatchObject([
+      { count: 4, verdict: expect.stringContaining(`(${otherData.id})`) },
+    ])
+    expect((await against(repeated)).pairs).toMatchObject([
+      { count: 4, difference: expect.closeTo(base.summary.accuracy.mean - repeated.summary.accuracy.mean, 12) },
+    ])
+    await expect(against(base)).rejects.toThrow('named twice')
+  },
+)
 
 test.each([
   [6, 'groups', 6],

@@ -17,7 +17,7 @@ const mlp = (train, more = {}) => ({
   ...more,
 })
 
-describe.runIf(process.platform === 'linux')('a hung trainer', () => {
+describe.runIf(process.platform === 'linux')('a hung trainer', { tags: 'slow' }, () => {
   async function hang() {
     const lab = testLab()
     const { id } = await lab.api.startRun(
@@ -49,6 +49,7 @@ const canMount =
 // A small disk of the test's own, in a mount namespace that ends with the script.
 test.skipIf(process.platform !== 'linux' || lacks('the right to mount a tmpfs in a namespace', canMount))(
   'a full disk fails the run with what to do, and once there is room it ends as an unbroken run does',
+  { tags: 'slow' },
   async () => {
     const experiment = mlp(
       { steps: 120 },

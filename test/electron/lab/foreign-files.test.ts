@@ -95,36 +95,45 @@ describe('with a finished run', () => {
     expect((await cli.run(['report', id, '--out', link, '--overwrite'])).stderr).toContain('that is a link')
   })
 
-  test.runIf(isLinux)('a kill during an export leaves nothing behind, or all of the export', async () => {
-    const out = scratch()
-    expect(await runKilled(cli.home, ['export', id, '--out', join(out, 'new')], 1, 'renameSync.*part')).toBe(true)
-    mkdirSync(join(out, 'empty'))
-    expect(await runKilled(cli.home, ['export', id, '--out', join(out, 'empty')], 2, 'renameSync.*part/')).toBe(true)
-    await cli.json('list')
-    expect(readdirSync(out)).toEqual(['empty'])
-    expect(readdirSync(join(out, 'empty'))).toEqual(['README.md', 'examples.json', 'manifest.json', 'model.onnx'])
-  })
+  test.runIf(isLinux)(
+    'a kill during an export leaves nothing behind, or all of the export',
+    { tags: 'slow' },
+    async () => {
+      const out = scratch()
+      expect(await runKilled(cli.home, ['export', id, '--out', join(out, 'new')], 1, 'renameSync.*part')).toBe(true)
+      mkdirSync(join(out, 'empty'))
+      expect(await runKilled(cli.home, ['export', id, '--out', join(out, 'empty')], 2, 'renameSync.*part/')).toBe(true)
+      await cli.json('list')
+      expect(readdirSync(out)).toEqual(['empty'])
+      expect(readdirSync(join(out, 'empty'))).toEqual(['README.md', 'examples.json', 'manifest.json', 'model.onnx'])
+    },
+  )
 
-  test.runIf(isLinux)('a kill during an unpack, or while the trash is emptied, leaves nothing behind', async () => {
-    const other = commandLine()
-    const { path } = await cli.json('pack', id, '--out', scratch())
-    const expectNothing = async () => {
-      expect(await other.json('list')).toEqual([])
-      expect(['runs', 'owners'].flatMap((name) => pathsIn(join(other.home, name)))).toEqual([])
-    }
-    expect(await runKilled(other.home, ['unpack', path], 1, 'renameSync.*import-')).toBe(true)
-    await expectNothing()
-    await other.json('unpack', path)
-    await other.json('delete', id)
-    expect(await runKilled(other.home, ['trash', '--empty'], 1, 'rmSync.*runs/')).toBe(true)
-    await expectNothing()
-  })
+  test.runIf(isLinux)(
+    'a kill during an unpack, or while the trash is emptied, leaves nothing behind',
+    { tags: 'slow' },
+    async () => {
+      const other = commandLine()
+      const { path } = await cli.json('pack', id, '--out', scratch())
+      const expectNothing = async () => {
+        expect(await other.json('list')).toEqual([])
+        expect(['runs', 'owners'].flatMap((name) => pathsIn(join(other.home, name)))).toEqual([])
+      }
+      expect(await runKilled(other.home, ['unpack', path], 1, 'renameSync.*import-')).toBe(true)
+      await expectNothing()
+      await other.json('unpack', path)
+      await other.json('delete', id)
+      expect(await runKilled(other.home, ['trash', '--empty'], 1, 'rmSync.*runs/')).toBe(true)
+      await expectNothing()
+    },
+  )
 })
 
 const SEEDS = (process.env.FOLDWISE_TEST_SEED ?? '1').split(',')
 
 test.runIf(isLinux).each(SEEDS)(
   'random commands with random kills leave every foreign file as it was, and nothing unwanted (seed %s)',
+  { tags: 'slow' },
   async (seed) => {
     const random = randomFor('foreign files', seed)
     const oneOf = (items) => items[Math.floor(random.uniform() * items.length)]

@@ -21,7 +21,7 @@ function flipLastByte(path) {
   writeFileSync(path, bytes)
 }
 
-describe('training for longer', () => {
+describe('training for longer', { tags: 'slow' }, () => {
   async function finishedOf({ api }, id) {
     const { summary, pooled, finishedFolds, folds } = await api.readRun({ id })
     const { csv } = await api.predict({ model: id, data: { path: data } })

@@ -7,6 +7,7 @@ test.skipIf(process.platform !== 'linux' || lacksNative()).each([
   [2, 'fcn'],
 ])(
   'killed again and again (seed %i, %s), a run ends with the weights and curves of an unbroken one',
+  { tags: 'slow' },
   async (seed, model) => {
     const { kills, run, found, expected } = await killAndResume(seed, 6, model)
     expect(found).toEqual(expected)

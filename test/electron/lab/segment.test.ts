@@ -21,6 +21,7 @@ function diceOf(truth, predicted, label) {
 
 natively(
   'volumes of two voxel sizes are learnt, scored on their own grids, written, exported, compared and packed',
+  { tags: 'slow' },
   async () => {
     const { api, train } = testLab()
     const cases = [balls(0), balls(1), balls(2), balls(3, [6, 32, 14], [2, 0.5, 1])]
@@ -146,6 +147,7 @@ test.each([
 
 test.skipIf(lacksData() || lacksNative())(
   'real HDF5 and TIFF volumes train, and are written in their own formats',
+  { tags: 'slow' },
   async () => {
     const { api, train } = testLab()
     const brief = (name) =>

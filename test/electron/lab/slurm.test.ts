@@ -31,7 +31,7 @@ const dawdlingUntil = (gate, slowed = 2) =>
     })`,
   )
 
-describe.skipIf(lacksNative() || lacksSlurm())('on a real Slurm', () => {
+describe.skipIf(lacksNative() || lacksSlurm())('on a real Slurm', { tags: 'slow' }, () => {
   let slurm
   beforeAll(async () => void (slurm = await startSlurm()))
   afterAll(() => slurm?.stop())
@@ -197,6 +197,7 @@ test('without Slurm, a run for it is refused', async () => {
 
 test.skipIf(lacksNative())(
   'a stop ends a run while Slurm is out of reach, and its job does nothing later',
+  { tags: 'slow' },
   async () => {
     const [outage, cancelled, submitted] = ['outage', 'cancelled', 'submitted'].map((name) => join(scratch(), name))
     const unlessDown = `[ -e ${outage} ] && echo "Unable to contact slurm controller" >&2 && exit 1`

@@ -14,6 +14,7 @@ const asked = (drink) => [`For table 999, one ${drink}`, 'Is that all?', 'Yes']
 
 natively(
   'hred answers from an early turn, in the app and in every export, and is scored, compared and packed',
+  { tags: 'slow' },
   async () => {
     const { api, train } = testLab()
     const experiment = suggesting({ model: { context: 'all' } })
@@ -85,6 +86,7 @@ natively(
 
 natively(
   'a resume, which draws its samples at other steps, ends with the same weights; hold-outs are bootstrapped; a refit exports',
+  { tags: 'slow' },
   async () => {
     const { api, train, ended } = testLab()
     const base = suggesting({

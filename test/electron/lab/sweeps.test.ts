@@ -90,25 +90,31 @@ test('a sweep with one impossible trial makes no run at all', async () => {
   expect((await api.listRuns({})).total).toBe(0)
 })
 
-test('a pause saves the folds and frees the machine, and they go on to the weights of an unbroken run', async () => {
-  const { api, when, ended, trainers } = testLab()
-  const experiment = quick(undefined, { train: { steps: 2500, batch: 16 } })
-  const { id } = await api.startRun(experiment)
-  await when(id, ({ folds }) => folds.every(({ steps }) => steps > 0))
-  await api.pauseQueue({})
-  const paused = await when(id, ({ status }) => status === 'queued')
-  expect(paused.folds.map(({ status, steps }) => [status, steps < 2500])).toEqual([
-    ['queued', true],
-    ['queued', true],
-  ])
-  const waiting = await api.startRun(experiment)
-  expect([trainers().length, waiting.status, waiting.timeLeft]).toEqual([2, 'queued', null])
+test(
+  'a pause saves the folds and frees the machine, and they go on to the weights of an unbroken run',
+  { tags: 'slow' },
+  async () => {
+    const { api, when, ended, trainers } = testLab()
+    const experiment = quick(undefined, { train: { steps: 2500, batch: 16 } })
+    const { id } = await api.startRun(experiment)
+    await when(id, ({ folds }) => folds.every(({ steps }) => steps > 0))
+    await api.pauseQueue({})
+    const paused = await when(id, ({ status }) => status === 'queued')
+    expect(paused.folds.map(({ status, steps }) => [status, steps < 2500])).toEqual([
+      ['queued', true],
+      ['queued', true],
+    ])
+    const waiting = await api.startRun(experiment)
+    expect([trainers().length, waiting.status, waiting.timeLeft]).toEqual([2, 'queued', null])
 
-  await api.continueQueue({})
-  expect(hashesOf(await ended(id))).toEqual(hashesOf(await ended(waiting.id)))
-  expect((await api.readLog({ id })).map(({ text }) => text)).toContain(`Going on from step-${paused.folds[0].steps}.`)
-  expect(await api.readQueue({})).toMatchObject({ isPaused: false, runs: [] })
-})
+    await api.continueQueue({})
+    expect(hashesOf(await ended(id))).toEqual(hashesOf(await ended(waiting.id)))
+    expect((await api.readLog({ id })).map(({ text }) => text)).toContain(
+      `Going on from step-${paused.folds[0].steps}.`,
+    )
+    expect(await api.readQueue({})).toMatchObject({ isPaused: false, runs: [] })
+  },
+)
 
 test('the queue keeps its order and its pause through a restart, without what was stopped', async () => {
   const first = testLab()

@@ -6,7 +6,7 @@ import { fakePrograms, testLab, TWO_CARDS } from '../../support/lab'
 import { quick } from '../../support/runs'
 import { lacksNative, native, scratch } from '../../support/setting'
 
-describe.skipIf(lacksNative() || process.platform !== 'linux')('switching TensorFlow', () => {
+describe.skipIf(lacksNative() || process.platform !== 'linux')('switching TensorFlow', { tags: 'slow' }, () => {
   test('takes a build that works, and keeps it when the next ones do not', async () => {
     const cache = scratch()
     const cpuAsCuda = `mkdir -p "$4" && ln -s "${native.folder}/lib" "${native.folder}/include" "$4"`
