@@ -40,7 +40,9 @@ export class ForeignFiles {
     const isOpen = (path) => lstatSync(path).isDirectory() && !this.#folders.has(path) && !TEMPORARY.test(path)
     for (const folder of [root, ...pathsIn(root)].filter(isOpen)) {
       for (const name of NAMES.filter(() => random.uniform() < chance)) {
-        if (!existsSync(join(folder, name))) this.put(join(folder, name))
+        // A command may have written a file under the name of its folder.
+        const top = lstatSync(join(folder, name.split('/')[0]), { throwIfNoEntry: false })
+        if (!top?.isFile() && !existsSync(join(folder, name))) this.put(join(folder, name))
       }
     }
   }
