@@ -4,12 +4,12 @@ import { useRouter } from 'vue-router'
 import { isActive, type AnyRun } from '#shared/run'
 import { api } from '../../api/connection'
 import { useAction } from '../../composables/useAction'
-import ConfirmButton from '../base/ConfirmButton.vue'
 import NoticeBox from '../base/NoticeBox.vue'
 import StatusBadge from '../base/StatusBadge.vue'
 import ExportDialog from '../ship/ExportDialog.vue'
 import { modelChoices } from '../ship/model-choice'
 import PredictDialog from '../ship/PredictDialog.vue'
+import DeleteRunButton from './DeleteRunButton.vue'
 import ResumeDialog from './ResumeDialog.vue'
 import RunMenu from './RunMenu.vue'
 import StarButton from './StarButton.vue'
@@ -31,11 +31,6 @@ const addBaseline = (): Promise<void> =>
     const { id } = await api.startBaseline({ id: run.id })
     await router.push({ path: '/compare', query: { ids: `${run.id},${id}` } })
   })
-
-async function remove(): Promise<void> {
-  await api.deleteRun({ id: run.id })
-  await router.push({ path: '/runs', query: { deleted: run.id } })
-}
 </script>
 
 <template>
@@ -85,9 +80,7 @@ async function remove(): Promise<void> {
     >
       Stop
     </button>
-    <ConfirmButton v-else label="Delete" :question="`Delete ${run.name}?`" :action="remove">
-      It goes to the trash, from where you can restore it until you empty the trash. Your dataset is not touched.
-    </ConfirmButton>
+    <DeleteRunButton v-else :id="run.id" :name="run.name" />
     <button
       v-if="run.kind === 'trained' && !isActive(run.status)"
       type="button"
