@@ -2,7 +2,7 @@
 import { computed, onUnmounted, ref, shallowRef } from 'vue'
 import { describeCheck, describePreprocessing, EXPORT_FORMATS, type Exported, type ExportFormat } from '#shared/export'
 import { formatBytes, formatTimeLeft } from '#shared/format'
-import { isActive, type AnyRun, type Moved, type Run } from '#shared/run'
+import { isActive, withoutPointing, type AnyRun, type Moved, type Run } from '#shared/run'
 import { api } from '../../api/connection'
 import { useDestination } from '../../composables/destination'
 import { useAction } from '../../composables/useAction'
@@ -113,7 +113,7 @@ const save = (): Promise<void> =>
         close this, it goes on, and you can export it from its own page.
       </p>
     </div>
-    <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
+    <NoticeBox v-if="error" kind="error">{{ withoutPointing(error) }}</NoticeBox>
     <template v-if="!exported" #action>
       <button type="button" class="primary" :disabled="isBusy || folder.trim() === ''" @click="save">
         {{ isBusy ? 'Exporting…' : 'Export' }}
