@@ -111,7 +111,8 @@ test('a run that was training when the database was lost goes on to the weights 
 
 test('a backup in the place of the database catches up with the folders', async () => {
   const { home, expected } = storedBy('0.1.0')
-  const [cli, { id }] = [commandLine(home), expected.finished]
+  const cli = commandLine(home)
+  const { id } = expected.finished
   await cli.json('resume', id, '--steps', '420')
   await cli.json('annotate', id, '--notes', 'precious')
   await cli.json('import', fileWith('log.csv', 'epoch,loss\n0,1.5\n1,0.5\n'))
@@ -237,8 +238,9 @@ describe.each([
   test('the run is repaired by itself in an open workspace', async () => {
     const { api } = testLab({ home: harmed().home })
     await api.repairRun({ id: run.id })
-    const { status, summary, folds, tags } = (await everythingIn(original.home)).run
-    expect(await api.readRun({ id: run.id })).toMatchObject({ status, summary, folds, tags })
+    const expected = (await everythingIn(original.home)).run
+    // One that was left as running, and can still be read, is ended afresh when the workspace is opened.
+    expect(await api.readRun({ id: run.id })).toEqual({ ...expected, endedAt: expect.any(Number) })
   })
 })
 
