@@ -101,7 +101,9 @@ function detectSeparator(sample: readonly Line[]): string {
 
 function* rowsOf(path: string, separator: string, firstLine: number): Generator<Row> {
   let open: Line | undefined
-  let [nextLine, lastBlank, hasBegun] = [firstLine, -1, false]
+  let nextLine = firstLine
+  let lastBlank = -1
+  let hasBegun = false
   for (const line of linesOf(path)) {
     if (line.number < firstLine) continue
     const isBlank = !/[^ ]/.test(line.text)

@@ -129,7 +129,8 @@ export function restoreRuns(
   isWanted: (id: string, copy: RunCopy) => boolean = () => true,
 ): Pick<Repair, 'restored' | 'notRestored'> {
   const { db } = workspace
-  const { restored, notRestored }: Pick<Repair, 'restored' | 'notRestored'> = { restored: [], notRestored: [] }
+  const restored: string[] = []
+  const notRestored: Repair['notRestored'] = []
   const leaving = new Set(listLeftovers(db).map(({ name }) => name))
   const copies: { id: string; copy: RunCopy }[] = []
   for (const id of ids) {

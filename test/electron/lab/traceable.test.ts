@@ -112,7 +112,8 @@ test('any spelling of the header, place of the ids and empty rows give the same 
   )
 })
 
-const [EMPTY, FAILED] = ['', 'ERR'].map((cell) => WAVELENGTHS.map(() => cell))
+const EMPTY = WAVELENGTHS.map(() => '')
+const FAILED = WAVELENGTHS.map(() => 'ERR')
 
 test.each([
   ['an empty first row', [], [EMPTY, ...some]],
