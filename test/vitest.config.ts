@@ -7,7 +7,7 @@ const common = {
   testTimeout: 120_000,
   hookTimeout: 120_000,
   setupFiles: ['test/support/each-file.ts'],
-  tags: [{ name: 'slow', description: 'Left to `npm test -- slow`, which keeps `npm test` under ten minutes.' }],
+  tags: [{ name: 'slow', description: 'Left to `npm test -- slow`, to keep `npm test` short.' }],
 }
 
 export default defineConfig({
