@@ -165,6 +165,7 @@ export async function prepare(experiment: Experiment, means: Means, isOnlyPlan =
   const settings = settle({ ...experiment, ...settled, train, ...(codeFile && { code: codeFile.path }) }, data, split, {
     hasOwnModel: defines.includes('model'),
     hasGpu: cards.length > 0 || hasSlurmGpus(experiment),
+    isNative: Boolean(devices.native?.installed),
   })
   const { classes, warnings: ofTask } = data.volumes
     ? planVolumes(workspace, experiment, settings, data, test)

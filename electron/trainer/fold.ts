@@ -34,6 +34,9 @@ async function runFold(job: FoldJob, reporter: Reporter, stop: AbortSignal): Pro
     selectedStep = judge.bestStep ?? steps
   }
 
+  // Weights that validation chose were measured for it.
+  if (job.settings.train.select !== 'validation' || !best) training.remeasure()
+
   const scores: FoldResult['scores'] = {}
   if (job.bar) {
     scores.inner = await evaluate('inner', range(task.sizeOf('inner')))

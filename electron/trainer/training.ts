@@ -10,7 +10,7 @@ import { stepLimit, validatedSamples } from '#shared/work'
 import { Feeder, type Order } from '../datasets/feeder'
 import { readSafetensors } from '../files/safetensors'
 import { firstWholeCheckpoint, writeCheckpoint, type Snapshot } from './checkpoint'
-import { initialValues, withDraws, type Arrays, type Learner } from './engine/learner'
+import { initialValues, withDraws, type Arrays, type Batch, type Learner } from './engine/learner'
 import { openLearner } from './engine/open'
 import { THREADS } from './engine/threads'
 import { evaluatorFor, type Evaluator } from './loop/evaluator'
@@ -31,6 +31,7 @@ import { train, type Hook, type TakeStep } from './loop/loop'
 import { Memory } from './loop/memory'
 import { BatchOrder } from './loop/order'
 import type { Reporter } from './loop/reporter'
+import { remeasureStatistics } from './loop/statistics'
 import { updateRuleFor } from './nn/optimizers'
 import { scheduleFor } from './nn/schedules'
 import { ownHook } from './own/hook'
@@ -38,6 +39,7 @@ import type { OwnCode } from './own/own-code'
 import type { Task } from './tasks/task'
 
 const [MOST_WORKERS, MOST_OWN_LINES] = [4, 1000]
+const MOST_REMEASURED_BATCHES = 8
 
 function workersFor({ settings }: FoldJob, { maker }: Task): number {
   return settings.runtime.workers ?? (maker.isCostly ? Math.min(MOST_WORKERS, Math.ceil(THREADS / 2)) : 0)
@@ -131,6 +133,23 @@ export class Training {
     }
   }
 
+  /** Call before weights are scored. */
+  remeasure(): void {
+    if (this.job.settings.train.statistics !== 'remeasured') return
+    remeasureStatistics(this.learner, this.task.trace, this.remeasuredBatches())
+  }
+
+  /** The same each time, so that the statistics depend on the weights alone. */
+  private *remeasuredBatches(): Generator<Batch> {
+    const { job, task } = this
+    const key = [...keyOf(job), 'statistics']
+    const batches = new BatchOrder(task.sizeOf('train'), job.settings.train.batch, key)
+    for (const index of range(Math.min(MOST_REMEASURED_BATCHES, batches.stepsPerEpoch))) {
+      const order = task.order(batches.batchAt(index), [...key, index])
+      yield withDraws(task.trace, task.trainingBatch(order, task.maker.make(order), 1), [...key, 'draw', index])
+    }
+  }
+
   private ownHooks(): Hook[] {
     const { own, job, reporter, memory, learner } = this
     if (!own) return []
@@ -151,7 +170,11 @@ export class Training {
   }
 
   private hooks(): Hook[] {
-    const { job, task, reporter, memory, judge, evaluate } = this
+    const { job, task, reporter, memory, judge } = this
+    const evaluate: Evaluator = (part, positions) => {
+      this.remeasure()
+      return this.evaluate(part, positions)
+    }
     const { train, checkpoints, diagnostics } = job.settings
     const steps = (interval?: string): number => (interval ? stepsIn(interval, this.order.stepsPerEpoch) : Infinity)
     const ifWatching = (what: Judge['watches']): typeof this.hear | undefined =>

@@ -2,18 +2,14 @@
 import { ref, shallowRef } from 'vue'
 import type { DatasetInfo } from '#shared/dataset'
 import { applies, metricsOfDraft, modelsFor, takesClassWeights } from '#shared/experiment/applies'
-import { suggestTraining } from '#shared/experiment/defaults'
 import type { DataSource, Settings } from '#shared/experiment/schema'
 import { SETTINGS, valueAt, valueToText, withValue, type Draft } from '#shared/experiment/settings'
-import { system } from './system'
 
 export const draft = shallowRef<Draft>({})
 /** Rises with each dataset or experiment that is opened, since the same path may hold other data by then. */
 export const timesOpened = ref(0)
 
-/** The values that the form, not the user, last chose. */
-let suggested: Record<string, unknown> = {}
-let awaitsSuggestion = false
+let awaitsTask = false
 
 export function change(key: string, value: unknown): void {
   draft.value = withValue(draft.value, key, value)
@@ -41,34 +37,24 @@ export const choicesFor = (key: string): string[] | undefined =>
 export function chooseDataset(source: DataSource): void {
   change('data', source)
   for (const key of ['name', 'split.by', 'split.folds', 'split.cuts', 'split.file']) change(key, undefined)
-  awaitsSuggestion = true
+  awaitsTask = true
   timesOpened.value++
 }
 
 export function replaceDraft(next: Draft): void {
-  ;[draft.value, suggested, awaitsSuggestion] = [next, {}, false]
+  draft.value = next
+  awaitsTask = false
   timesOpened.value++
 }
 
 /** With the same seeds, so that the new run can be paired with the old. Its name follows its own model again. */
 export const cloneIntoDraft = (settings: Settings): void => replaceDraft(withValue(settings, 'name', undefined))
 
-/** Fits the settings that the user has left alone to a newly chosen dataset. */
-export function suggestFor({ samples, volumes, conversations }: DatasetInfo): void {
-  if (!awaitsSuggestion) return
-  awaitsSuggestion = false
+/** Fits the task to a newly chosen dataset. */
+export function chooseTaskFor({ volumes, conversations }: DatasetInfo): void {
+  if (!awaitsTask) return
+  awaitsTask = false
   // These two kinds of data each have one task.
   const task = volumes ? 'segment' : conversations && 'suggest'
   if (task ?? ['segment', 'suggest'].includes(valueToText(draft.value.task))) changeTask(task)
-  const { epochs, batch } = task ? { epochs: undefined, batch: undefined } : suggestTraining(samples)
-  // Convolutions would take hours on the JavaScript back end.
-  const model =
-    system.value.value?.tensorflow.backend === 'javascript' && modelsFor(draft.value.task).includes('mlp')
-      ? 'mlp'
-      : undefined
-  const next = { 'train.epochs': epochs, 'train.batch': batch, 'model.name': model }
-  for (const [key, value] of Object.entries(next)) {
-    if ((valueAt(draft.value, key) ?? suggested[key]) === suggested[key]) change(key, value)
-  }
-  suggested = next
 }

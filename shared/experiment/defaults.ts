@@ -6,7 +6,17 @@ import { valueAt, withValue, type Draft } from './settings'
 import { textDefaults } from './text'
 import { volumeDefaults, widthsFor } from './volume-defaults'
 
-const DEFAULT_EPOCHS = 20
+const EPOCHS = { fewest: 20, most: 200 }
+const FEWEST_STEPS = 300
+/** Of the samples, about this share is left to train on beside a held-out fold and an inner split. */
+const TRAINED_SHARE = 0.7
+
+/** What the defaults depend on besides the data. */
+interface Circumstances {
+  hasOwnModel?: boolean
+  hasGpu?: boolean
+  isNative?: boolean
+}
 
 /** For the settings that a run has only when they apply. */
 export const USUAL = {
@@ -32,11 +42,17 @@ const LEARNING_RATES: Record<OptimizerName, number> = {
   adadelta: 1,
 }
 
-function usualModel({ task, preprocess }: Experiment, { image }: DatasetInfo, hasOwnModel: boolean): ModelName {
+function usualModel(
+  { task, preprocess }: Experiment,
+  { image }: DatasetInfo,
+  { hasOwnModel, isNative = true }: Circumstances,
+): ModelName {
   if (hasOwnModel && task !== 'suggest') return 'custom'
   if (task === 'autoencode') return 'autoencoder'
   if (task === 'segment') return 'unet3d'
   if (task === 'suggest') return 'hred'
+  // Convolutions would take hours on the JavaScript back end.
+  if (!isNative && !preprocess.spectrum) return 'mlp'
   return image || preprocess.spectrum ? 'light' : 'fcn'
 }
 
@@ -58,20 +74,29 @@ function spectrumDefaults(experiment: Experiment, { image, volumes, length }: Da
   }
 }
 
+/** A small dataset needs smaller batches and more epochs to get enough updates. */
+function trainingDefaults({ steps, batch: given }: Experiment['train'], { samples }: DatasetInfo): Draft {
+  const batch = given ?? (samples < 1000 ? 16 : 64)
+  const enough = FEWEST_STEPS / Math.ceil((TRAINED_SHARE * samples) / batch)
+  const epochs = Math.min(EPOCHS.most, Math.max(EPOCHS.fewest, 10 * Math.ceil(enough / 10)))
+  return { 'train.epochs': steps === undefined ? epochs : undefined, 'train.batch': batch }
+}
+
 /** Fills in the defaults that depend on the data or on other settings. */
 export function settle(
   asked: Experiment,
   dataset: DatasetInfo,
   split: Settings['split'],
-  { hasOwnModel = false, hasGpu = false } = {},
+  circumstances: Circumstances = {},
 ): Settings {
-  const model = { ...asked.model, name: asked.model.name ?? usualModel(asked, dataset, hasOwnModel) }
+  const { hasGpu = false } = circumstances
+  const model = { ...asked.model, name: asked.model.name ?? usualModel(asked, dataset, circumstances) }
   if (applies('model.widths', { ...asked, model })) model.widths = widthsFor(model, hasGpu)
   const experiment = { ...asked, model }
   const { train, task } = experiment
   const defaults = {
     name: `${model.name}${task === 'adapt' ? ' adapted' : ''} on ${dataset.name}`.slice(0, 200),
-    'preprocess.normalize': dataset.channels > 1 || dataset.image ? 'standardize' : 'z-score',
+    'preprocess.normalize': 'standardize',
     'preprocess.waveletBands': USUAL.waveletBands,
     ...spectrumDefaults(experiment, dataset),
     'augment.level': 1,
@@ -80,8 +105,8 @@ export function settle(
     'adapt.domains': 'two',
     'adapt.weight': 1,
     'adapt.ramp': 'rising',
-    'train.epochs': train.steps === undefined ? DEFAULT_EPOCHS : undefined,
-    'train.batch': 64,
+    ...trainingDefaults(train, dataset),
+    'train.statistics': task === 'suggest' ? undefined : 'remeasured',
     'train.lr': LEARNING_RATES[train.optimizer],
     'train.weightDecay': train.optimizer === 'adamw' ? 0.01 : 0,
     'train.momentum': USUAL.momentum,
@@ -93,7 +118,7 @@ export function settle(
     'schedule.patience': USUAL.patience,
     'schedule.minLr': USUAL.minLr,
     ...volumeDefaults(experiment, dataset, hasGpu),
-    ...(task === 'suggest' && textDefaults(hasGpu)),
+    ...(task === 'suggest' && textDefaults(train, hasGpu)),
   }
   let settings: Draft = { ...experiment, split }
   for (const [key, value] of Object.entries(defaults)) {
@@ -101,12 +126,4 @@ export function settle(
   }
   // Parsing puts the keys in the schema's order, which is how people will read them.
   return experimentSchema.parse(settings) as Settings
-}
-
-/** What the form starts from: a small dataset needs smaller batches and more epochs to get enough updates. */
-export function suggestTraining(samples: number): { epochs: number; batch: number } {
-  const batch = samples < 1000 ? 16 : 64
-  const stepsPerEpoch = Math.ceil((0.7 * samples) / batch)
-  const epochs = Math.min(200, Math.max(DEFAULT_EPOCHS, 10 * Math.ceil(30 / stepsPerEpoch)))
-  return { epochs, batch }
 }

@@ -68,7 +68,7 @@ const model = z.strictObject({
     MODELS,
     'Model',
     'The architecture.',
-    'fcn; light for images and spectra; autoencoder; unet3d; hred; or your own',
+    'fcn; light for images and spectra; mlp without native TensorFlow; autoencoder; unet3d; hred; or your own',
   ),
   dropout: z
     .number()

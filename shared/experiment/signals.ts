@@ -5,12 +5,7 @@ import { AUGMENTATIONS, FILTERS, NORMALISATIONS, SPECTRA, WAVELETS } from './cat
 import { about, choice, someOf, whole } from './fields'
 
 export const preprocess = z.strictObject({
-  normalize: choice(
-    NORMALISATIONS,
-    'Normalisation',
-    'How values are scaled.',
-    'standardize for several channels and for images, else z-score',
-  ),
+  normalize: choice(NORMALISATIONS, 'Normalisation', 'How values are scaled.', 'standardize; z-score for volumes'),
   filter: choice(FILTERS, 'Filter', 'A band-pass or band-stop filter. Needs the sampling rate.'),
   bands: z
     .array(z.number().min(0).max(1e12))

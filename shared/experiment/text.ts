@@ -52,7 +52,7 @@ export const ofHred = {
 
 export const USUAL_TEXT = { vocabulary: 10_000, minCount: 2, maxWords: 100, maxTokens: 400 }
 
-export const textDefaults = (hasGpu: boolean): Record<string, unknown> => ({
+export const textDefaults = (train: { steps?: number }, hasGpu: boolean): Record<string, unknown> => ({
   ...Object.fromEntries(Object.entries(USUAL_TEXT).map(([key, value]) => [`text.${key}`, value])),
   'model.embedding': hasGpu ? 256 : 64,
   'model.units': hasGpu ? 512 : 128,
@@ -62,6 +62,7 @@ export const textDefaults = (hasGpu: boolean): Record<string, unknown> => ({
   'model.context': 'first',
   'model.output': 'deep',
   'preprocess.normalize': 'none',
+  'train.epochs': train.steps === undefined ? 20 : undefined,
   'train.batch': 32,
   'train.clip': 1,
 })

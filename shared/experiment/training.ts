@@ -10,7 +10,13 @@ const metricChoices = mapValues(METRICS, ({ title, better }) => `${title}; ${bet
 export const limits = {
   epochs: whole(1, 1_000_000)
     .optional()
-    .meta(about('Epochs', 'Passes over the training part.', '20, or no limit when steps is given')),
+    .meta(
+      about(
+        'Epochs',
+        'Passes over the training part.',
+        'enough for 300 steps, from 20 to 200; 20 for suggest; no limit when steps is given',
+      ),
+    ),
   steps: whole(1, 1_000_000_000)
     .optional()
     .meta(
@@ -36,7 +42,7 @@ export const train = z.strictObject({
       about(
         'Batch size',
         'The most samples in one step. An epoch is divided evenly, so no batch is much smaller.',
-        '64; 2 for segment; 32 for suggest',
+        '64, or 16 under 1,000 samples; 2 for segment; 32 for suggest',
       ),
     ),
   optimizer: choice(OPTIMIZERS, 'Optimiser', 'The update rule.').default('adam'),
@@ -83,6 +89,15 @@ export const train = z.strictObject({
     .default(false)
     .meta(about('Class weights', 'Weight each class by how rare it is in the training part.')),
   select: choice(SELECTIONS, 'Weights to score', 'Which weights meet the held-out data.').default('validation'),
+  statistics: choice(
+    {
+      remeasured: 'Measured afresh on training batches, under the very weights that are scored.',
+      running: 'The running means of training, which trail the weights.',
+    },
+    'Batch-norm statistics',
+    'Those with which weights are validated, scored and exported.',
+    'remeasured',
+  ),
   metric: choice(
     metricChoices,
     'Watched metric',

@@ -48,6 +48,8 @@ export interface Learner {
   evaluate(batch: Batch, outputs: readonly string[]): Arrays
   /** The training loss and its gradient for each weight. Changes no state. */
   gradients(batch: Batch): { loss: number; gradients: Arrays }
+  /** The running statistics that a step on this batch would leave. Changes no state. */
+  statistics(batch: Batch): Arrays
   /** Weights and running statistics. */
   read(): Arrays
   write(values: Arrays): void

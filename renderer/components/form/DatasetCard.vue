@@ -3,7 +3,7 @@ import { computed, watch } from 'vue'
 import { dataSourceSchema } from '#shared/experiment/schema'
 import { valueAt, valueToText } from '#shared/experiment/settings'
 import { api } from '../../api/connection'
-import { change, chooseDataset, draft, suggestFor, timesOpened } from '../../composables/draft'
+import { change, chooseDataset, draft, chooseTaskFor, timesOpened } from '../../composables/draft'
 import { useQuery } from '../../composables/useQuery'
 import QueryState from '../base/QueryState.vue'
 import DatasetPicker from '../data/DatasetPicker.vue'
@@ -22,7 +22,7 @@ const dataset = useQuery(
   { debounceMs: 300 },
 )
 watch(timesOpened, dataset.reload)
-watch(dataset.value, (found) => found && suggestFor(found))
+watch(dataset.value, (found) => found && chooseTaskFor(found))
 
 function useAsTest(test: string): void {
   change('data.test', test)

@@ -79,6 +79,12 @@ export class EagerLearner implements Learner {
     })
   }
 
+  statistics(batch: Batch): Arrays {
+    const statistics: Arrays = {}
+    scoped(this.tf, () => void this.forward(batch, ['loss'], statistics))
+    return statistics
+  }
+
   read(): Arrays {
     return mapValues(this.variables, valuesOf)
   }

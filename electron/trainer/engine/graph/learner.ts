@@ -64,6 +64,12 @@ export class GraphLearner implements Learner {
     return { loss, gradients: byName(Object.keys(gradients), values) }
   }
 
+  statistics(batch: Batch): Arrays {
+    const { nextStatistics } = this.program
+    const values = this.session.run(this.trainingFeeds(batch), Object.values(nextStatistics))
+    return byName(Object.keys(nextStatistics), values)
+  }
+
   read(): Arrays {
     return this.fetch(this.program.variables)
   }

@@ -28,6 +28,8 @@ export interface Program extends Update {
   trainingOutputs: Refs
   inferenceOutputs: Refs
   gradients: Refs
+  /** What a step would make of each running statistic. */
+  nextStatistics: Refs
 }
 
 export function buildProgram(trace: Trace, rule: UpdateRule, { tunedFor, devices = [] }: Layout = {}): Program {
@@ -40,16 +42,15 @@ export function buildProgram(trace: Trace, rule: UpdateRule, { tunedFor, devices
     trace.variables.map(({ shape, attributes: { name } }) => [name, storeVariable(graph, name, shape)]),
   )
 
-  const amounts = new Map<Ref, Ref>()
+  const amounts = new Map<string, Ref>()
   const lowering: Lowering = {
     graph,
     trace,
     training: false,
     source: (name) => (Object.hasOwn(inputs, name) ? inputs[name] : variables[name].value),
-    subtractLater({ attributes }, amount) {
-      const { handle } = variables[attributes.name]
-      const earlier = amounts.get(handle)
-      amounts.set(handle, earlier ? graph.float('AddV2', [earlier, amount]) : amount)
+    subtractLater({ attributes: { name } }, amount) {
+      const earlier = amounts.get(name)
+      amounts.set(name, earlier ? graph.float('AddV2', [earlier, amount]) : amount)
     },
   }
   const outputsOf = (passes: Passes): Refs => mapValues(trace.outputs, (node) => passes.valueOf(node))
@@ -60,8 +61,11 @@ export function buildProgram(trace: Trace, rule: UpdateRule, { tunedFor, devices
   for (const [name, { value }] of Object.entries(variables)) trainingOutputs[valueOf(name)] = value
   for (const [name, gradient] of Object.entries(gradients)) trainingOutputs[gradientOf(name)] = gradient
 
-  const statistics = [...amounts].map(([handle, amount]) => ({ handle, amount }))
+  const statistics = [...amounts].map(([name, amount]) => ({ handle: variables[name].handle, amount }))
+  const nextStatistics = Object.fromEntries(
+    [...amounts].map(([name, amount]) => [name, graph.float('Sub', [variables[name].value, amount])]),
+  )
   const update = addUpdate(graph, rule, { loss: trainingOutputs.loss, variables, gradients, statistics })
   const nodes = isForCpu && mustAvoidWindowCopies(trace) ? withoutWindowCopies(graph.nodes) : graph.nodes
-  return { ...update, nodes, inputs, towers, variables, trainingOutputs, inferenceOutputs, gradients }
+  return { ...update, nodes, inputs, towers, variables, trainingOutputs, inferenceOutputs, gradients, nextStatistics }
 }
