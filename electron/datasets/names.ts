@@ -12,6 +12,20 @@ export function canonicalName(raw: string): string {
   return Math.abs(Number(text)) < 1e21 ? String(Number(text)) : text
 }
 
+/** An id is text, in which 1.1 is not 1.10. Only a whole number may have been saved as 7.0. */
+export const idName = (raw: string): string =>
+  raw
+    .trim()
+    .normalize('NFC')
+    .replace(/^(\d+)\.0$/, '$1')
+
+/** Names that differ only in letter case, doubled spaces or a last full stop are one. */
+export const foldedName = (name: string): string =>
+  name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/(?<= ) +|(?<=\p{L})\.$/gu, '')
+
 export const isMissingName = (name: string): boolean => /^(|\?|nan|#n\/a)$/i.test(name)
 
 /** Numbers by value, then text in natural order (S2 before S10). */
@@ -20,6 +34,14 @@ export function compareNames(a: string, b: string): number {
   const byValue = isDecimal(a) && isDecimal(b) ? Number(a) - Number(b) : 0
   return byKind || byValue || collator.compare(a, b) || (a < b ? -1 : Number(a > b))
 }
+
+/** The different names in sorted order, and each sample's place among them. */
+export interface Named {
+  tallies: Tally[]
+  codes: Int32Array
+}
+
+export const nameAt = ({ tallies, codes }: Named, sample: number): string => tallies[codes[sample]].name
 
 /** Collects one name for each sample, and at the end numbers them in sorted order. */
 export class NameColumn {
@@ -43,7 +65,7 @@ export class NameColumn {
     }
   }
 
-  finish(): { tallies: Tally[]; codes: Int32Array } {
+  finish(): Named {
     const sorted = [...this.firstSeen].sort(([a], [b]) => compareNames(a, b))
     const rank = new Int32Array(sorted.length)
     sorted.forEach(([, code], position) => (rank[code] = position))

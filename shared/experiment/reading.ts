@@ -1,7 +1,9 @@
 // The settings that say how a dataset's files are read.
 import { z } from 'zod'
+import { keysOf } from '../arrays'
 import { WORD_RULES } from '../conversations'
 import { LIMITS } from '../limits'
+import { ROLES } from '../roles'
 import { about, choice, pathSchema, whole } from './fields'
 import { millimetres, sides } from './segmenting'
 
@@ -53,14 +55,14 @@ export const ofTables = {
       about(
         'Group column',
         'For CSV, .arff and .npz: the one that names the subject.',
-        'the column named group, subject, participant, patient or domain',
+        'by its name, else by its values',
       ),
     ),
   ignore: z
     .array(column)
     .max(1000)
     .optional()
-    .meta(about('Columns to ignore', 'For CSV and .arff: columns that are not part of the signal.')),
+    .meta(about('Columns to ignore', 'Columns or channels that are not used at all.')),
   channels: whole(1, 65_536)
     .optional()
     .meta(
@@ -70,6 +72,12 @@ export const ofTables = {
         'from the column names, else 1',
       ),
     ),
+  decimal: choice(
+    { point: '1.234 is a little over 1, and 1,234 is over a thousand.', comma: 'The other way round.' },
+    'Decimal mark',
+    'For tables. The other mark separates thousands.',
+    'as the numbers show',
+  ),
   layout: choice(LAYOUTS, 'Layout', 'For CSV: what a row is.', 'as the header suggests'),
   array: name
     .optional()
@@ -100,7 +108,7 @@ export const ofRecordings = {
       about(
         'Sampling rate',
         'In Hz. A recording that states another is resampled to it.',
-        "for recordings, the highest of the first one's channels",
+        "for recordings, the lowest among the files, by each one's fastest channel",
       ),
     ),
   pick: z
@@ -121,7 +129,11 @@ export const ofRecordings = {
   subject: name
     .optional()
     .meta(
-      about('Subject pattern', 'Finds the subject in a file name, as in `sub-{subject}_*`. `?` is any one character.'),
+      about(
+        'Subject pattern',
+        'Finds the subject in a file name, as in `sub-{subject}_*`. `?` is any one character.',
+        'from the folders and names',
+      ),
     ),
 }
 
@@ -160,6 +172,39 @@ export const ofConversations = {
     'Whether it counts.',
     'keep for .ses, else lower',
   ),
+}
+
+export const ofMeaning = {
+  roles: z
+    .record(z.string().min(1).max(1000), z.enum(keysOf(ROLES)))
+    .refine((map) => Object.keys(map).length <= 10_000)
+    .optional()
+    .meta({
+      ...about(
+        'Roles',
+        `Of columns, channels and parts of paths, by the names that inspect shows, as \`age=signal, code=subject\`. A role is ${keysOf(ROLES).join(', ')}.`,
+        'from the format, the names and the values',
+      ),
+      kind: 'map',
+    }),
+  exactNames: z
+    .boolean()
+    .optional()
+    .meta(
+      about(
+        'Exact names',
+        'Keeps labels and subjects apart that differ in letter case or in a session, and subjects whose samples are copies.',
+      ),
+    ),
+  literal: z
+    .boolean()
+    .optional()
+    .meta(
+      about(
+        'Read literally',
+        'Infers nothing from paths or values, and converts nothing: names, units, rates, orientations and the order of columns stay as they are.',
+      ),
+    ),
 }
 
 export const ofAnyData = {

@@ -40,7 +40,7 @@ export class NamedColumns {
     const found = typeof test === 'number' ? [test - 1] : exact.length > 0 ? exact : this.matching(test)
     if (found.length > 1) {
       throw new InputError(
-        `${place}: columns ${listSome(found.map(this.title))} could each be the ${key}. Choose with data.${key}, and list the others in data.ignore.`,
+        `${place}: columns ${listSome(found.map(this.title))} could each be the ${key}. Choose with data.${key}.`,
       )
     }
     if (typeof given === 'string' && found.length === 0) {
@@ -60,10 +60,14 @@ export class NamedColumns {
     return column
   }
 
-  takeRowNumbers(): number[] {
-    const found = this.matching(ROW_NUMBER_NAME).filter((column) => column === 0 || this.simple[column] !== '')
-    for (const column of found) this.taken.add(column)
-    return found
+  /** Of any column, taken or not; or −1. */
+  positionOf(name: string): number {
+    const exact = this.names.indexOf(name)
+    return exact < 0 && simplify(name) !== '' ? this.simple.indexOf(simplify(name)) : exact
+  }
+
+  rowNumbers(): number[] {
+    return this.matching(ROW_NUMBER_NAME).filter((column) => column === 0 || this.simple[column] !== '')
   }
 
   rest(): number[] {
