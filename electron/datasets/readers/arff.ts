@@ -3,6 +3,7 @@ import { InputError } from '#shared/errors'
 import { listSome, quote } from '#shared/format'
 import { linesOf } from '../../files/text'
 import { canonicalName, isMissingName } from '../names'
+import type { Roles } from '../roles/roles'
 import { chooseColumns, type Columns } from './columns'
 import { LABEL_NAME, simplify } from './header'
 import { NumberReader } from './numbers'
@@ -54,16 +55,40 @@ function readAttribute(text: string, place: string): Attribute {
   }
 }
 
-function columnsOf(attributes: readonly Attribute[], source: Source, place: string, findings: Findings): Columns {
+const isContent = (text: string): boolean => text !== '' && !/^[%#]/.test(text)
+
+/** For a look at the values. */
+function* rowsBelow(path: string, after: number): Generator<{ cells: string[] }> {
+  for (const { text, number } of linesOf(path)) {
+    if (number > after && isContent(text.trim())) yield { cells: fieldsOf(text.trim(), `${path}, line ${number}`) }
+  }
+}
+
+const [HEAD_ROWS, HEAD_CELLS] = [500, 2 ** 20]
+
+function columnsOf(attributes: readonly Attribute[], source: Source, line: number, findings: Findings): Columns {
+  const place = `${source.path}, line ${line}`
   if (attributes.length === 0) throw new InputError(`${place}: there is no @attribute above @data.`)
   const names = attributes.map(({ name }) => name)
   const isNamed = names.some((name) => LABEL_NAME.test(simplify(name)))
   const isLast = !isNamed && ['nominal', 'string'].includes(attributes[attributes.length - 1].type)
-  const label = source.label ?? (isLast ? names.length : undefined)
-  const columns = chooseColumns({ ...source, label }, place, names, names.length, [], findings)
+  const rows = (): Generator<{ cells: string[] }> => rowsBelow(source.path, line)
+  const head: string[][] = []
+  for (const { cells } of rows()) if (head.push(cells) === HEAD_ROWS || head.length * cells.length > HEAD_CELLS) break
+  function byFormat(roles: Roles): void {
+    const nested = attributes.findIndex(({ type }) => type === 'relational')
+    if (nested >= 0) roles.give(nested, { role: 'signal', why: 'It is the relational attribute.' })
+    if (isLast && roles.first('label') === undefined)
+      roles.give(names.length - 1, { role: 'label', why: 'It is the last attribute.' })
+  }
+  const columns = chooseColumns(
+    source,
+    { header: names, width: names.length, place, rowIs: 'sample', head, rows, byFormat },
+    findings,
+  )
   if (columns.values.length > 1 && columns.values.some((column) => attributes[column].type === 'relational')) {
     throw new InputError(
-      `${place}: beside a relational attribute, every other must be the label or the group, or be in data.ignore.`,
+      `${place}: beside a relational attribute, every other must be the label or the group, or be given another role in data.roles.`,
     )
   }
   return columns
@@ -71,15 +96,15 @@ function columnsOf(attributes: readonly Attribute[], source: Source, place: stri
 
 function* readArff(source: Source, findings: Findings): Generator<RawSample> {
   const attributes: Attribute[] = []
-  const numbers = new NumberReader(source, '. If the attribute is not part of the signal, list it in data.ignore')
+  const numbers = new NumberReader(source)
   let [columns, isNested]: [Columns | undefined, boolean] = [undefined, false]
   for (const line of linesOf(source.path)) {
     const [text, place] = [line.text.trim(), `${source.path}, line ${line.number}`]
-    if (text === '' || /^[%#]/.test(text)) continue
+    if (!isContent(text)) continue
     if (!columns) {
       const tag = /^@\w+/.exec(text)?.[0].toLowerCase()
       if (!tag) throw new InputError(`${place}: expected an @tag or a % comment before @data, found ${quote(text)}.`)
-      if (tag === '@data') columns = columnsOf(attributes, source, place, findings)
+      if (tag === '@data') columns = columnsOf(attributes, source, line.number, findings)
       else if (tag === '@end') isNested = false
       else if (tag === '@attribute' && !isNested) {
         attributes.push(readAttribute(text, place))
@@ -96,7 +121,8 @@ function* readArff(source: Source, findings: Findings): Generator<RawSample> {
       )
     }
     const { values: signal, channels } = columns
-    const [label, group] = [columns.label, columns.group].map((column) => (column === undefined ? null : cells[column]))
+    const label = columns.label === undefined ? null : cells[columns.label]
+    const origin = columns.originOf((column) => cells[column])
     const declared = columns.label === undefined ? undefined : attributes[columns.label].values
     if (label !== null && declared && !isMissingName(label) && !declared.has(canonicalName(label))) {
       throw new InputError(
@@ -104,12 +130,12 @@ function* readArff(source: Source, findings: Findings): Generator<RawSample> {
       )
     }
     if (attributes[signal[0]].type === 'relational') {
-      yield { ...joinRows(numbers.readRows(cells[signal[0]].split('\n'), place), place), label, group }
+      yield { ...joinRows(numbers.readRows(cells[signal[0]].split('\n'), place), place), label, ...origin }
     } else {
       const values = Float32Array.from(signal, (column) =>
         numbers.read(cells[column], () => `${place}, ${attributes[column].name}`),
       )
-      yield { values, channels, label, group, place }
+      yield { values, channels, label, ...origin, place }
     }
   }
 }

@@ -11,7 +11,7 @@ import type { Findings, RawSample } from './reader'
 const BLOCK_BYTES = 64 * 2 ** 20
 
 export type Opener = () => NpyFile
-export type Arrays = { signals: Opener } & Partial<Record<'labels' | 'domains' | 'index', Opener>>
+export type Arrays = { signals: Opener } & Partial<Record<'labels' | 'index', Opener>>
 
 const shapeText = ({ shape }: NpyFile): string => `[${shape.join(', ')}]`
 
@@ -100,20 +100,36 @@ function* readSignals(file: NpyFile): Generator<Float32Array> {
   }
 }
 
-export function* readArrays(arrays: Arrays, place: string, findings: Findings): Generator<RawSample> {
+export const readOneEach = (open: Opener, samples: number): string[] =>
+  readList(open, (count) => count === samples, `one value for each of the ${formatCount(samples)} signals`)
+
+/** From the labels, if any, and the number of samples: where each sample comes from. */
+export type Describer = (labels: string[] | undefined, samples: number) => (sample: number) => Origin
+type Origin = Pick<RawSample, 'group' | 'id' | 'session' | 'recording'>
+
+export function* readArrays(
+  arrays: Arrays,
+  place: string,
+  findings: Findings,
+  describe?: Describer,
+): Generator<RawSample> {
   const signals = arrays.signals()
   try {
     const { samples, channels, image } = signalShape(signals)
-    const [labels, groups] = [arrays.labels, arrays.domains].map(
-      (open) =>
-        open &&
-        readList(open, (count) => count === samples, `one value for each of the ${formatCount(samples)} signals`),
-    )
+    const labels = arrays.labels && readOneEach(arrays.labels, samples)
+    const originOf = describe?.(labels, samples)
     if (arrays.index) findings.cuts = readCuts(arrays.index, place)
     let sample = 0
     for (const values of readSignals(signals)) {
-      const [label = null, group = null] = [labels?.[sample], groups?.[sample]]
-      yield { values, channels, image, label, group, place: `${place}, sample ${sample++}` }
+      const origin = originOf?.(sample) ?? { group: null }
+      yield {
+        values,
+        channels,
+        image,
+        label: labels?.[sample] ?? null,
+        ...origin,
+        place: `${place}, sample ${sample++}`,
+      }
     }
   } finally {
     closeSync(signals.descriptor)

@@ -1,76 +1,93 @@
-// Works out which columns of a table hold the label, the group and the signal.
+// Works out which columns of a table with a sample in each row are the signal, and in which order.
 import { InputError } from '#shared/errors'
 import { listSome } from '#shared/format'
-import type { Row } from '../../files/table'
-import { channelNamesOf, familiesOf, GROUP_NAME, LABEL_NAME, SURE_TIME_NAME } from './header'
-import { NamedColumns } from './named-columns'
+import { assignRoles, type Table } from '../roles/table'
+import type { Roles } from '../roles/roles'
+import { meaningOf } from '../roles/words'
+import { channelNamesOf, familiesOf } from './header'
 import { digestOf, extraColumns, namesEachRow } from './new-table'
-import { mayLackLabels, NO_LABELS_ADVICE, type Findings, type Source } from './reader'
+import { mayLackLabels, NO_LABELS_ADVICE, type Findings, type RawSample, type Source } from './reader'
 
 export interface Columns {
+  roles: Roles
   label: number | undefined
-  group: number | undefined
   values: number[]
   channels: number
-  rowNumbers: number[]
   /** Of new data: those that say which sample a row is. */
   ids: number[]
-  /** For messages. */
-  title(column: number): string
+  /** Where a row comes from. `nameIn` reads one of its cells as a name. */
+  originOf(nameIn: (column: number) => string): Pick<RawSample, 'group' | 'id' | 'session' | 'recording'>
 }
 
-/** Puts the signal's columns in the order of their channels, side by side or interleaved as they may be in the file. */
+/** Puts the signal's columns in the order of their channels and numbers, however they stand in the file. */
 function arrangeChannels(
   names: readonly string[],
   values: number[],
-  asked: number | undefined,
-  title: Columns['title'],
+  { channels: asked, literal }: Source,
   findings: Findings,
 ): Pick<Columns, 'values' | 'channels'> {
-  const warn = (code: string, message: string): void => void findings.warnings.push({ code, message })
   const families = familiesOf(names, values, asked)
   const longest = families.reduce((most, { columns }) => Math.max(most, columns.length), 0)
-  const odd = families.filter(({ columns }) => columns.length < longest / 2).flatMap(({ columns }) => columns)
-  if (odd.length > 0) {
-    warn(
-      'odd-columns',
-      `Column ${listSome(odd.map(title))} is read as part of the signal, but is not named like the rest. If it is something else, list it in data.ignore.`,
-    )
-  }
-  const misplaced = families.find((family) => family.misplaced !== undefined)?.misplaced
-  if (misplaced !== undefined && (asked ?? families.length) === families.length) {
-    warn(
-      'column-order',
-      `Column ${title(misplaced)} is numbered out of order. The signal is read in the order of the file's columns, not of their names.`,
-    )
-  }
   const areChannels = families.length > 1 && longest > 1 && families.every(({ columns }) => columns.length === longest)
-  if (!areChannels) return { values, channels: asked ?? 1 }
   const shape = `${families.length} channels of ${longest} points`
   if (asked !== undefined && asked !== families.length) {
-    warn(
-      'channels-differ',
-      `The column names suggest ${shape}, but data.channels is ${asked}, so they are read in the file's order.`,
-    )
+    const message = `The column names suggest ${shape}, but data.channels is ${asked}, so they are read in the file's order.`
+    if (areChannels) findings.warnings.push({ code: 'channels-differ', message })
     return { values, channels: asked }
   }
+  // Among other names, F7 and F3 are electrodes and no points in time.
+  const series = literal ? [] : families.filter(({ columns }) => areChannels || columns.length > values.length / 2)
+  const moved = new Map(
+    series.flatMap(({ columns, ordered }) => columns.map((column, place) => [column, ordered[place]])),
+  )
+  const inOrder = (columns: readonly number[]): number[] => columns.map((column) => moved.get(column) ?? column)
+  if ([...moved].some(([from, to]) => from !== to))
+    findings.notes.push('The columns are read in the order of their numbers.')
+  if (!areChannels) return { values: inOrder(values), channels: asked ?? 1 }
   findings.notes.push(`The column names give ${shape}.`)
   findings.channelNames = channelNamesOf(families)
-  return { values: families.flatMap(({ columns }) => columns), channels: families.length }
+  return { values: families.flatMap(({ columns }) => inOrder(columns)), channels: families.length }
 }
 
-export function chooseColumns(
-  source: Source,
-  place: string,
-  header: readonly string[] | null,
-  width: number,
-  head: readonly Row[],
-  findings: Findings,
-): Columns {
-  const named = new NamedColumns(header, width, place)
-  const { names, title } = named
-  const ignored = (source.ignore ?? []).map((column) => named.take('ignore', column))
-  const label = named.take('label', source.label, LABEL_NAME) ?? named.take('label', undefined, /^y$/)
+export function originReader(roles: Roles): Columns['originOf'] {
+  const [group, id] = [roles.first('subject'), roles.first('id')]
+  const [sessions, recordings] = [roles.all('session'), roles.all('session', 'recording')]
+  return (nameIn) => ({
+    group: group === undefined ? null : nameIn(group),
+    id: id === undefined ? undefined : nameIn(id),
+    session: sessions.map(nameIn).join('/') || undefined,
+    recording: recordings.map(nameIn).join('/') || undefined,
+  })
+}
+
+/** Takes out the columns that the model has no place for, and returns those that are carried into the predictions. */
+function idsOfNewData(roles: Roles, { header, head }: Table, { forModel, ignore = [] }: Source): number[] {
+  if (!forModel) return []
+  const leftOut = new Set([roles.first('subject'), ...ignore.flatMap((column) => roles.find(String(column)))])
+  const signal = roles.signal()
+  const extra = new Set(extraColumns(signal, header, head, forModel))
+  for (const column of extra) roles.overrule(column, { role: 'ignored', why: "It is not part of the model's signal." })
+  return roles
+    .all('subject', 'session', 'recording', 'time', 'id', 'ignored')
+    .filter((column) => !leftOut.has(column) || namesEachRow(head, column, header?.[column]))
+}
+
+/** The user may leave it out, but the run is then marked. */
+function checkIgnoredSubject(roles: Roles, { head }: Table, { warnings }: Findings): void {
+  const repeats = (column: number): boolean => new Set(head.map((cells) => cells[column])).size < head.length
+  const ignored = roles
+    .all('ignored')
+    .find((column) => meaningOf(roles.nameOf(column)) === 'subject' && repeats(column))
+  if (ignored === undefined || roles.first('subject') !== undefined) return
+  const message = `Column ${roles.named.title(ignored)} names the subject and is set to be ignored, so subjects are both trained on and scored.`
+  warnings.push({ code: 'subject-ignored', message })
+}
+
+export function chooseColumns(source: Source, table: Table, findings: Findings): Columns {
+  const { header, width, place } = table
+  const roles = assignRoles(table, source)
+  const { names, title } = roles.named
+  const [label, group] = [roles.first('label'), roles.first('subject')]
   if (label === undefined && !mayLackLabels(source)) {
     const cause = header
       ? 'no column is named label, class, target or y'
@@ -79,34 +96,21 @@ export function chooseColumns(
       `${place}: ${cause}. Set data.label to the column's name, or its position from 1 to ${width}. ${NO_LABELS_ADVICE}`,
     )
   }
-  const group = named.take('group', source.group, GROUP_NAME)
-  if (group !== undefined && group === label) {
-    throw new InputError(`${place}: data.label and data.group are the same column.`)
-  }
-  const rowNumbers = named.takeRowNumbers()
-  const extra = source.forModel ? extraColumns(named.rest(), header, head, source.forModel) : []
-  const keys = [group, ...ignored]
-    .filter((column) => column !== undefined)
-    .filter((column) => namesEachRow(head, column, names[column]))
-  const ids = source.forModel ? [...new Set([...rowNumbers, ...extra, ...keys])].sort((a, b) => a - b) : []
-  const signal = named.rest().filter((column) => !extra.includes(column))
-  if (signal.length === 0) throw new InputError(`${place}: no column is left for the signal.`)
+  const ids = idsOfNewData(roles, table, source)
+  const signal = roles.signal()
+  if (signal.length === 0)
+    throw new InputError(`${place}: no column is left for the signal. Choose some with data.roles.`)
+  if (!source.forModel) checkIgnoredSubject(roles, table, findings)
 
+  findings.roles = roles.entries()
   findings.notes.push(
     `${label === undefined ? 'There are no labels' : `Labels are in column ${title(label)}`}${group === undefined ? '' : `, groups in column ${title(group)}`}.`,
   )
-  if (rowNumbers.length > 0) findings.notes.push(`Left out as a row number: column ${listSome(rowNumbers.map(title))}.`)
-
-  if (extra.length > 0) findings.notes.push(`Not part of the model's signal: column ${listSome(extra.map(title))}.`)
-
-  const times = named.matching(SURE_TIME_NAME).filter((column) => !extra.includes(column))
-  if (times.length > 0) {
-    const message = `Column ${listSome(times.map(title))} is read as part of the signal, with a sample in each row. If a row is a point in time, set data.layout to long or data.window. Otherwise list it in data.ignore.`
-    findings.warnings.push({ code: 'time-in-signal', message })
-  }
+  const others = roles.all('session', 'recording', 'time', 'id', 'ignored')
+  if (others.length > 0) findings.notes.push(`Not part of the signal: column ${listSome(others.map(title))}.`)
 
   const { values, channels } = header
-    ? arrangeChannels(names, signal, source.channels, title, findings)
+    ? arrangeChannels(names, signal, source, findings)
     : { values: signal, channels: source.channels ?? 1 }
   const ordered = header && values.map((column) => names[column].toLowerCase())
   findings.columns = ordered && { set: digestOf(ordered.toSorted()), order: digestOf(ordered) }
@@ -115,5 +119,5 @@ export function chooseColumns(
       `${place}: ${values.length} signal columns cannot be shared among ${channels} channels (data.channels).`,
     )
   }
-  return { label, group, values, channels, rowNumbers, ids, title }
+  return { roles, label, values, channels, ids, originOf: originReader(roles) }
 }

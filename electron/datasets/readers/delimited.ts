@@ -1,8 +1,9 @@
 // Tables, whose rows may be samples, or points in time of many samples or of one recording.
 import { InputError } from '#shared/errors'
 import { looksNumeric } from '../../files/table'
+import { SAMPLE_NAMES } from '../roles/table'
 import { familiesOf, isMonotonic, TIME_NAME } from './header'
-import { ID_NAMES, readLong } from './long'
+import { readLong } from './long'
 import { NamedColumns } from './named-columns'
 import { findTrainedColumns, refuseDoubtfulHeader, repeatsOneWord, type TrainedColumns } from './new-table'
 import { byExtension, type Findings, type ForModel, type RawSample, type Reader, type Source } from './reader'
@@ -19,7 +20,7 @@ function layoutOf({ header, below, path }: Sheet, { ignore }: Source): 'rows' | 
   for (const column of ignore ?? []) {
     if (typeof column === 'number' || named.matching(column).length > 0) named.take('ignore', column)
   }
-  const [time, id] = [named.takeFirst(TIME_NAME), named.takeFirst(...ID_NAMES)]
+  const [time, id] = [named.takeFirst(TIME_NAME), named.takeFirst(...SAMPLE_NAMES)]
   const hasPoints = familiesOf(named.names, named.rest(), undefined).some(
     ({ pattern, columns }) => columns.length > MOST_NUMBERED_CHANNELS && POINT_NAMES.test(pattern),
   )

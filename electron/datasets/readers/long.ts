@@ -3,18 +3,18 @@ import { InputError } from '#shared/errors'
 import { formatCount, listSome, quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import type { Row } from '../../files/table'
-import { canonicalName } from '../names'
+import { canonicalName, foldedName, idName } from '../names'
+import { wholesIn } from '../roles/guess'
+import type { Roles } from '../roles/roles'
+import { BY_NAME, SAMPLE_NAMES, type Table } from '../roles/table'
 import { pickChannels } from './channels'
+import { simplify } from './header'
 import { NumberReader } from './numbers'
-import { takePointColumns } from './point-columns'
+import { assignPointRoles } from './point-columns'
 import { checkSampleSize, mayLackLabels, NO_LABELS_ADVICE, type Findings, type RawSample, type Source } from './reader'
-import { checkWidth, type Sheet } from './sheet'
-import { readTime } from './times'
+import { checkWidth, tableOf, type Sheet } from './sheet'
+import { evenRateOf, pastMidnight, readTime } from './times'
 
-export const ID_NAMES = [
-  /^(sample|series|sequence|case|instance|trial|segment|window|epoch|recording)(id|no|number)?$/,
-  /^id$/,
-]
 const [CHANNEL_NAME, VALUE_NAME] = [
   /^(channel|variable|sensor|dim|dimension|feature|electrode|kind)(id|name)?$/,
   /^value$/,
@@ -24,6 +24,7 @@ const MOST_CHANNELS = 65_536
 interface Gathering {
   first: Row
   rowsLeft: number
+  lastTime?: number
   /** By time: the values of the channels. */
   points: Map<number, (number | undefined)[]>
 }
@@ -35,10 +36,26 @@ function beforeJump(times: readonly number[]): number | undefined {
   return times.find((_, row) => steps[row] > 1.75 * usual)
 }
 
+const withName = (roles: Roles, columns: readonly number[], ...names: RegExp[]): number | undefined =>
+  names.flatMap((name) => columns.filter((column) => name.test(simplify(roles.nameOf(column))))).at(0)
+
+function giveOwnRoles(roles: Roles): void {
+  const { named } = roles
+  if (withName(roles, roles.all('id'), ...SAMPLE_NAMES) === undefined) {
+    roles.give(named.takeFirst(...SAMPLE_NAMES), { role: 'id', why: 'It names the sample.' })
+  }
+  if (named.matching(VALUE_NAME).length === 0 || named.matching(CHANNEL_NAME).length === 0) return
+  roles.give(named.takeFirst(CHANNEL_NAME), { role: 'signal', why: 'It names the channel.' })
+  roles.give(named.takeFirst(VALUE_NAME), { role: 'signal', why: BY_NAME })
+}
+
 export function* readLong(sheet: Sheet, source: Source, findings: Findings): Generator<RawSample> {
   const { at, first } = sheet
-  const { named, label, group, time } = takePointColumns(sheet, source)
-  const id = named.takeFirst(...ID_NAMES) ?? group
+  const table: Table = { ...tableOf(sheet, 'point'), byFormat: giveOwnRoles }
+  const roles = assignPointRoles(table, source)
+  const { named } = roles
+  const [label, group, time] = (['label', 'subject', 'time'] as const).map((role) => roles.first(role))
+  const id = withName(roles, roles.all('id'), ...SAMPLE_NAMES) ?? wholesIn(roles, table).at(-1)
   if (id === undefined || time === undefined) {
     throw new InputError(
       `${at(first.line)}: the long form needs a header with a column named sample or id, and one named time.`,
@@ -49,15 +66,26 @@ export function* readLong(sheet: Sheet, source: Source, findings: Findings): Gen
       `${at(first.line)}: no column is named label, class or target. Set data.label. ${NO_LABELS_ADVICE}`,
     )
   }
-  const channel = named.matching(VALUE_NAME).length > 0 ? named.takeFirst(CHANNEL_NAME) : undefined
-  const leftOut = named.takeRowNumbers()
-  const valueColumns = channel === undefined ? named.rest() : named.matching(VALUE_NAME).slice(0, 1)
-  leftOut.push(...named.rest().filter((column) => !valueColumns.includes(column)))
+  const value = withName(roles, roles.signal(), VALUE_NAME)
+  const channel = value === undefined ? undefined : withName(roles, roles.signal(), CHANNEL_NAME)
+  const valueColumns = value === undefined || channel === undefined ? roles.signal() : [value]
+  for (const column of channel === undefined ? [] : named.rest())
+    roles.give(column, { role: 'ignored', why: 'Another column has the values.' })
+  const leftOut = roles.all('session', 'recording', 'id', 'ignored').filter((column) => column !== id)
   if (valueColumns.length === 0) throw new InputError(`${at(first.line)}: no column is left for the signal.`)
 
-  // A trial's number may start again for each subject.
+  // A trial's number may start again for each subject, session or run. Ids are text, in which 1.1 is not 1.10.
+  const keyColumns = [...new Set([...wholesIn(roles, table), id])]
   const keyOf = (row: Row): string =>
-    JSON.stringify([group, id].map((column) => canonicalName(sheet.nameIn(row, column) ?? '')))
+    JSON.stringify(
+      keyColumns.map((column) =>
+        column === group
+          ? foldedName(canonicalName(sheet.nameIn(row, column) ?? ''))
+          : idName(sheet.nameIn(row, column) ?? ''),
+      ),
+    )
+  const namesIn = (row: Row, columns: readonly number[]): string | undefined =>
+    columns.map((column) => sheet.nameIn(row, column)).join('/') || undefined
   const samples = new Map<string, Gathering>()
   const channels = new Map(channel === undefined ? valueColumns.map((column, index) => [`${column}`, index]) : [])
   for (const row of sheet.rows()) {
@@ -78,21 +106,15 @@ export function* readLong(sheet: Sheet, source: Source, findings: Findings): Gen
   const names = channel === undefined ? valueColumns.map((column) => named.names[column]) : [...channels.keys()]
   const picked = pickChannels(names, source.pick, sheet.path)
   Object.assign(findings, { format: 'CSV, long form', channelNames: picked.map((index) => names[index]) })
-  const roles = { Samples: id, times: time, labels: label, groups: group, channels: channel }
+  findings.roles = roles.entries()
+  const listed = { Samples: id, times: time, labels: label, groups: group, channels: channel }
   findings.notes.push(
-    `In long form. ${Object.entries(roles)
+    `In long form. ${Object.entries(listed)
       .flatMap(([role, column]) => (column === undefined ? [] : `${role} in column ${named.title(column)}`))
       .join(', ')}.`,
     ...(leftOut.length > 0 ? [`Left out: column ${listSome(leftOut.map(named.title))}.`] : []),
   )
 
-  const person = leftOut.find((column) => /^id$/i.test(named.names[column]))
-  if (person !== undefined && group === undefined) {
-    const message = `Column ${named.title(person)} is left out. If it names the subject, give it as data.group.`
-    findings.warnings.push({ code: 'possible-group', message })
-  }
-
-  const constant = new Set(picked)
   let uneven: string | undefined
   function finish({ first: row, points }: Gathering): RawSample {
     const [place, times] = [
@@ -103,9 +125,6 @@ export function* readLong(sheet: Sheet, source: Source, findings: Findings): Gen
     const values = new Float32Array(picked.length * times.length).map(
       (_, index) => points.get(times[index % times.length])?.[picked[Math.floor(index / times.length)]] ?? NaN,
     )
-    for (const index of constant) {
-      if (times.some((moment) => points.get(moment)?.[index] !== points.get(times[0])?.[index])) constant.delete(index)
-    }
     const after = beforeJump(times)
     if (after !== undefined) uneven ??= `${place}, after the time ${after}`
     points.clear()
@@ -117,27 +136,29 @@ export function* readLong(sheet: Sheet, source: Source, findings: Findings): Gen
       channels: picked.length,
       label: sheet.nameIn(row, label),
       group: sheet.nameIn(row, group),
+      id: sheet.nameIn(row, id) ?? undefined,
+      session: namesIn(row, roles.all('session')),
+      recording: namesIn(row, roles.all('session', 'recording')),
+      rate: evenRateOf(times),
       place,
       ids,
     }
   }
 
   // Samples come out in the order of their first rows, each as soon as it is whole.
-  const [numbers, waiting] = [
-    new NumberReader(source, '. If the column is not a channel, list it in data.ignore'),
-    samples.values(),
-  ]
+  const [numbers, waiting] = [new NumberReader(source, sheet.separator), samples.values()]
   let next = waiting.next().value
   for (const row of sheet.rows()) {
     const sample = samples.get(keyOf(row))
     if (!sample) throw new InputError(`${sheet.path}: the file changed while it was read.`)
     const [own, original] = [row, sample.first].map((one) => canonicalName(sheet.nameIn(one, label) ?? ''))
-    if (own !== original) {
+    if (foldedName(own) !== foldedName(original)) {
       throw new InputError(
         `${at(row.line)}: the label is ${quote(own)}, but the same sample has ${quote(original)} in line ${sample.first.line}. For a recording whose label changes, set data.window.`,
       )
     }
-    const moment = readTime(row.cells.at(time), () => `${at(row.line)}, column ${named.title(time)}`)
+    const stated = readTime(row.cells.at(time), () => `${at(row.line)}, column ${named.title(time)}`)
+    const moment = (sample.lastTime = pastMidnight(stated, row.cells.at(time), sample.lastTime))
     const point = sample.points.get(moment) ?? []
     sample.points.set(moment, point)
     for (const column of valueColumns) {
@@ -154,9 +175,5 @@ export function* readLong(sheet: Sheet, source: Source, findings: Findings): Gen
   if (uneven) {
     const message = `The times jump, first in ${uneven}. Points are read as evenly spaced; for a gap, add rows with empty values.`
     findings.warnings.push({ code: 'uneven-times', message })
-  }
-  if (constant.size > 0 && constant.size < picked.length) {
-    const message = `${listSome([...constant].map((index) => quote(names[index])))} is read as a channel, but never changes within a sample. If it is something else, give it as data.group, or list it in data.ignore.`
-    findings.warnings.push({ code: 'odd-columns', message })
   }
 }

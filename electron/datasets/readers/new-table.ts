@@ -3,6 +3,7 @@ import { range } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { sha256Of } from '../../files/disk'
 import { looksNumeric, type Row } from '../../files/table'
+import type { Table } from '../roles/table'
 import { GROUP_NAME, isMonotonic, patternOf, simplify, toNumber } from './header'
 import { isMissing } from './numbers'
 import type { ForModel } from './reader'
@@ -69,14 +70,14 @@ export const repeatsOneWord = (cells: readonly string[]): boolean => {
   return isText(middle) && cells.filter((cell) => cell === middle).length > Math.max(1, cells.length / 2)
 }
 
-const holdsText = (rows: readonly Row[], column: number): boolean =>
-  rows.filter(({ cells }) => isText(cells.at(column))).length > rows.length / 2
+const holdsText = (rows: Table['head'], column: number): boolean =>
+  rows.filter((cells) => isText(cells.at(column))).length > rows.length / 2
 
 /** Those of the columns `rest` that are more than the model takes, and plainly no part of a longer signal. */
 export function extraColumns(
   rest: readonly number[],
   header: readonly string[] | null,
-  rows: readonly Row[],
+  rows: Table['head'],
   model: ForModel,
 ): number[] {
   const surplus = rest.length - model.channels * model.length
@@ -91,8 +92,8 @@ export function extraColumns(
 }
 
 /** Whether a column that is no signal tells each row from the others, as a name or a number would. */
-export function namesEachRow(rows: readonly Row[], column: number, name = ''): boolean {
-  const cells = rows.map((row) => row.cells.at(column) ?? '').filter((cell) => cell !== '')
+export function namesEachRow(rows: Table['head'], column: number, name = ''): boolean {
+  const cells = rows.map((row) => row.at(column) ?? '').filter((cell) => cell !== '')
   const isKey = holdsText(rows, column) || /(id|no|nr|number|code)$/i.test(name) || GROUP_NAME.test(simplify(name))
   return isKey && cells.length > 0 && new Set(cells).size === cells.length
 }

@@ -6,7 +6,8 @@ import { InputError } from '#shared/errors'
 import { reading, statOf } from '../../files/disk'
 import { openNpy, withNpy } from '../../files/npy'
 import { readArrays } from './arrays'
-import { byExtension, mayLackLabels, NO_LABELS_ADVICE, type Reader } from './reader'
+import { byExtension, hasExtension, mayLackLabels, NO_LABELS_ADVICE, type Reader } from './reader'
+import { describerFor } from './side-arrays'
 
 const PARTS = ['signals', 'labels', 'domains', 'index'] as const
 
@@ -23,24 +24,43 @@ function locate(folder: string): Partial<Record<(typeof PARTS)[number], string>>
   return Object.fromEntries(found) as ReturnType<typeof locate>
 }
 
+const MOST_OTHER_ARRAYS = 50
+
+const otherArraysIn = (folder: string): string[] =>
+  readdirSync(folder)
+    .filter((name) => hasExtension(name, '.npy') && !partOf(name) && !name.startsWith('.'))
+    .sort()
+    .slice(0, MOST_OTHER_ARRAYS)
+    .map((name) => join(folder, name))
+
 export const npyFolderReader: Reader = {
   format: '.npy folder',
-  filesOf: (path) => Object.values(locate(path)),
+  filesOf(path) {
+    const parts = Object.values(locate(path))
+    return parts.length > 0 ? [...parts, ...otherArraysIn(path)] : []
+  },
   read(source, findings) {
-    const [{ path }, { signals, ...others }] = [source, locate(source.path)]
+    const { path } = source
+    const { signals, domains, ...others } = locate(path)
     if (!signals) throw new InputError(`${path}: the folder has no signals.npy.`)
     if (!others.labels && !mayLackLabels(source)) {
       throw new InputError(`${path}: the folder has no labels.npy. ${NO_LABELS_ADVICE}`)
     }
-    const other = readdirSync(path).find((name) => /^(group|subject|participant|patient).*\.npy$/i.test(name))
-    if (other && !others.domains) {
-      findings.warnings.push({
-        code: 'possible-group',
-        message: `${other} is not read. If it names the subjects, call it domains.npy.`,
-      })
+    const nameOf = (file: string): string => basename(file).replace(/\.npy$/i, '')
+    const beside = [...(domains ? [domains] : []), ...(source.literal ? [] : otherArraysIn(path))]
+    const arrays = {
+      signals: nameOf(signals),
+      labels: others.labels && nameOf(others.labels),
+      subjects: domains && nameOf(domains),
+      others: new Map(beside.map((file) => [nameOf(file), () => openNpy(file)])),
     }
     const openers = mapValues(others as Record<string, string>, (file) => () => openNpy(file))
-    return readArrays({ signals: () => openNpy(signals), ...openers }, path, findings)
+    return readArrays(
+      { signals: () => openNpy(signals), ...openers },
+      path,
+      findings,
+      describerFor(arrays, source, findings),
+    )
   },
 }
 

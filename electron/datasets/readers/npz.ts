@@ -7,6 +7,7 @@ import { listZip, unzip } from '../../files/zip'
 import { readArrays, type Opener } from './arrays'
 import { GROUP_NAME, LABEL_NAME, simplify } from './header'
 import { byExtension, mayLackLabels, NO_LABELS_ADVICE, type Reader } from './reader'
+import { describerFor } from './side-arrays'
 
 const SIGNALS_NAME = /^(signals?|x|data|images?|samples|features|arr0)$/
 const PART = /train|test|val(id(ation)?)?/
@@ -50,19 +51,29 @@ export const npzReader: Reader = {
     if (labels === undefined && !mayLackLabels(source)) {
       refuse('no array is named labels or y', ` Choose with data.label. ${NO_LABELS_ADVICE}`)
     }
-    const used = {
-      signals,
-      labels,
-      domains: find('group', source.group, GROUP_NAME, part),
-      index: find('', undefined, /^index$/, part),
-    }
-    const roles = Object.entries(used).filter((entry): entry is [string, string] => entry[1] !== undefined)
-    findings.notes.push(`From the arrays ${roles.map(([role, name]) => `${quote(name)} (${role})`).join(', ')}.`)
-    const unread = names.filter((name) => !Object.values(used).includes(name))
+    const subjects =
+      source.group !== undefined || source.literal ? find('group', source.group, GROUP_NAME, part) : undefined
+    const used = Object.entries({ signals, labels, index: find('', undefined, /^index$/, part) }).filter(
+      (entry): entry is [string, string] => entry[1] !== undefined,
+    )
+    findings.notes.push(`From the arrays ${used.map(([role, name]) => `${quote(name)} (${role})`).join(', ')}.`)
+    // Those of another part, as x_test is beside x_train, are another dataset.
+    const others = names.filter(
+      (name) =>
+        name === subjects || ((PART.exec(simplify(name))?.[0] ?? '') === part && !used.some(([, own]) => own === name)),
+    )
+    const unread = names.filter((name) => !others.includes(name) && !used.some(([, own]) => own === name))
     if (unread.length > 0) {
       findings.warnings.push({ code: 'unread-arrays', message: `Not read: the arrays ${listSome(unread.map(quote))}.` })
     }
-    const openers = Object.fromEntries(roles.map(([role, name]) => [role, lookUp(arrays, name)]))
-    return readArrays({ ...openers, signals: openers.signals }, path, findings)
+    const shown = (name: string): string => (part ? name.replace(new RegExp(`[-_ ]?${part}[-_ ]?`, 'i'), '') : name)
+    const beside = {
+      signals: shown(signals),
+      labels: labels && shown(labels),
+      subjects: subjects && shown(subjects),
+      others: new Map(others.map((name) => [shown(name), lookUp(arrays, name)])),
+    }
+    const openers = Object.fromEntries(used.map(([role, name]) => [role, lookUp(arrays, name)]))
+    return readArrays({ ...openers, signals: openers.signals }, path, findings, describerFor(beside, source, findings))
   },
 }

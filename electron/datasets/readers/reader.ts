@@ -1,10 +1,11 @@
 import { extname } from 'node:path'
-import type { DatasetInfo, SampleShape } from '#shared/dataset'
+import type { Band, Conventions, DatasetInfo, SampleShape } from '#shared/dataset'
 import { InputError } from '#shared/errors'
 import type { Filter } from '#shared/experiment/catalogue'
 import type { DataSource } from '#shared/experiment/schema'
 import { formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
+import type { RoleEntry } from '#shared/roles'
 
 export interface RawSample {
   /** One channel after the other, with NaN for what is missing. */
@@ -13,6 +14,14 @@ export interface RawSample {
   image?: SampleShape['image']
   label: string | null
   group: string | null
+  id?: string
+  session?: string
+  /** The take that it is part of. */
+  recording?: string
+  /** In that recording, in seconds. */
+  span?: [start: number, end: number]
+  /** Of a sample that has even times of its own, in points a unit of those. */
+  rate?: number
   /** Where it stands, to start a message with. */
   place: string
   /** For data of many files or of windows: the file's name, and the window's start in seconds. */
@@ -25,14 +34,35 @@ export interface RawSample {
 
 /** What a reader learns besides the samples. */
 export type Findings = Pick<DatasetInfo, 'notes' | 'warnings' | 'cuts' | 'columns' | 'channelNames' | 'rate'> &
-  Partial<Pick<DatasetInfo, 'format' | 'lengthRule'>>
+  Partial<Pick<DatasetInfo, 'format' | 'lengthRule' | 'areGroupsFiles'>> &
+  Omit<Conventions, 'orientation'>
 
-export const noFindings = (): Findings => ({ notes: [], warnings: [], cuts: null, columns: null })
+export const noFindings = (): Findings => ({ notes: [], warnings: [], cuts: null, columns: null, roles: [] })
 
-/** `filter` is for whole recordings, before they are cut. */
-export type FilteredSource = DataSource & { filter?: Filter }
+export type FilteredSource = DataSource & {
+  /** For whole recordings, before they are cut. */
+  filter?: Filter
+  /** Those of the training data, which nothing is inferred against. */
+  like?: Conventions
+}
 
-export interface Source extends FilteredSource {
+/** What only shows once all the data has been seen. */
+export interface Learnt {
+  /** Channels that are no signal. */
+  dropped?: RoleEntry[]
+  band?: Band
+  /** What looked like persons in the paths are the classes. */
+  pathsNameClasses?: boolean
+}
+
+/** Thrown at the end of the data, to read it again with this. */
+export class Reread extends Error {
+  constructor(readonly changes: Pick<Source, 'length'> & Learnt) {
+    super('The data has to be read again.')
+  }
+}
+
+export interface Source extends FilteredSource, Learnt {
   /** An empty folder that goes away afterwards. */
   scratch: string
   /** The options that named columns of a manifest, which the listed files need not have. */

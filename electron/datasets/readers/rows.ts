@@ -5,7 +5,7 @@ import { chooseColumns } from './columns'
 import { simplify } from './header'
 import { BadCell, NumberReader } from './numbers'
 import type { Findings, RawSample, Source } from './reader'
-import { BadWidth, checkWidth, type Sheet } from './sheet'
+import { BadWidth, checkWidth, tableOf, type Sheet } from './sheet'
 
 /** New data has the training data's options, and may lack the columns that they name. Those given for it always count. */
 function forNewData(source: Source, header: readonly string[] | null, head: readonly Row[]): Source {
@@ -47,22 +47,8 @@ export function* readRows(
   const position = source.forModel && typeof source.label === 'string' ? undefined : source.label
   const asked = header ? source : { ...source, label: position ?? labelWithoutHeader }
   const width = first.cells.length
-  const columns = chooseColumns(
-    forNewData(asked, header, [first, ...below]),
-    at(first.line),
-    header,
-    width,
-    header ? below : [first, ...below],
-    findings,
-  )
-  const repeating = columns.rowNumbers.find(
-    (column) => new Set(below.map(({ cells }) => cells[column])).size < below.length,
-  )
-  if (repeating !== undefined && columns.group === undefined) {
-    const message = `Column ${columns.title(repeating)} is left out as a row number, but its values repeat. If it names the subject, give it as data.group.`
-    findings.warnings.push({ code: 'possible-group', message })
-  }
-  const numbers = new NumberReader(source, '. If the column is not part of the signal, list it in data.ignore')
+  const columns = chooseColumns(forNewData(asked, header, [first, ...below]), tableOf(sheet, 'sample'), findings)
+  const numbers = new NumberReader(source, sheet.separator)
   const [start, lastValue] = [columns.values[0], columns.values.reduce((a, b) => Math.max(a, b))]
   const mayDiffer = source.lengths !== 'refuse'
   // With no header to go by, a signal that fills the rest of each row is as long as that is.
@@ -76,7 +62,9 @@ export function* readRows(
     for (let index = 0; index < values.length; index++) {
       const column = isOpenEnded ? start + index : columns.values[index]
       values[index] =
-        column < cells.length ? numbers.read(cells[column], () => `${at(line)}, column ${columns.title(column)}`) : NaN
+        column < cells.length
+          ? numbers.read(cells[column], () => `${at(line)}, column ${columns.roles.named.title(column)}`)
+          : NaN
     }
     return values
   }
@@ -98,10 +86,11 @@ export function* readRows(
   const spacing = Number(below.length > 1 && below.every(({ isAfterBlank }) => isAfterBlank))
   const { channels } = columns
   for (const row of sheet.rows()) {
-    const [label, group] = [columns.label, columns.group].map((column) => sheet.nameIn(row, column))
+    const label = sheet.nameIn(row, columns.label)
+    const origin = columns.originOf((column) => sheet.nameIn(row, column) ?? '')
     const place = at(row.line)
     if (!source.forModel) {
-      yield { values: valuesOf(row), channels, label, group, place }
+      yield { values: valuesOf(row), channels, label, ...origin, place }
       continue
     }
     const idsIn = (cells: readonly string[]): RawSample['ids'] =>
@@ -118,7 +107,7 @@ export function* readRows(
         ids: idsIn([]),
       }
     }
-    yield { ...valuesOrProblem(row), channels, label, group, place, ids: idsIn(row.cells) }
+    yield { ...valuesOrProblem(row), channels, label, ...origin, place, ids: idsIn(row.cells) }
   }
   if (numbers.finish()) findings.notes.push('Commas in numbers are read as decimal marks.')
 }

@@ -1,6 +1,7 @@
 // The .ts format of sktime and aeon: @tags, then one sample a line, as channel:channel:label.
 import { InputError } from '#shared/errors'
 import { listSome, quote } from '#shared/format'
+import { FIXED_BY_FORMAT } from '#shared/roles'
 import { linesOf } from '../../files/text'
 import { canonicalName, isMissingName } from '../names'
 import { NumberReader } from './numbers'
@@ -45,7 +46,11 @@ function readLabel(parts: string[], place: string, labels: Labels, mayBeMissing:
 export const tsReader: Reader = {
   format: '.ts',
   filesOf: byExtension('.ts'),
-  *read(source) {
+  *read(source, findings) {
+    findings.roles = [
+      { name: 'series', role: 'signal', why: FIXED_BY_FORMAT },
+      { name: 'last field', role: 'label', why: FIXED_BY_FORMAT },
+    ]
     const [{ path }, numbers] = [source, new NumberReader(source)]
     let labels: Labels | undefined
     let isInData = false
