@@ -2,12 +2,16 @@
 import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
 import { listSome, plural, quote } from '#shared/format'
+import type { RoleEntry } from '#shared/roles'
 import { linesOf } from '../../files/text'
-import { canonicalName } from '../names'
+import { canonicalName, foldedName, idName } from '../names'
 import { GROUP_NAME, simplify } from '../readers/header'
 import { hasExtension, type Reader } from '../readers/reader'
 import { checkWidth, namesOf, openWithHeader, type Sheet } from '../readers/sheet'
-import { readTime } from '../readers/times'
+import { pastMidnight, readTime } from '../readers/times'
+import { Roles } from '../roles/roles'
+import { BY_NAME, giveSetRoles } from '../roles/table'
+import { meaningOf } from '../roles/words'
 
 export interface RawConversation {
   turns: string[]
@@ -25,6 +29,10 @@ const ORDER_NAME =
 const TURNS_KEY = /^(turns|messages|conversations?|dialog(ue)?|utterances|queries)$/
 const REPLY_KEY = /^(response|answer|reply|assistant|completion)(text)?$/
 const NOT_SPOKEN = ['system', 'developer', 'tool', 'function']
+
+/** A speaker takes turns within a conversation, so it is nobody's user. */
+const namesUser = (name: string): boolean =>
+  GROUP_NAME.test(simplify(name)) || (meaningOf(name) === 'subject' && !/speaker/i.test(name))
 
 export const isSes = (path: string): boolean => hasExtension(path, '.ses')
 const isJsonLines = (path: string): boolean => hasExtension(path, '.jsonl', '.ndjson')
@@ -72,17 +80,17 @@ function* readJsonLines({ path, text: turnsKey, group }: DataSource, notes: stri
       throw new InputError(`${place}: this is not JSON. Each line must be one whole conversation.`)
     }
     const record = isObject(value) ? value : {}
-    const under = (given: typeof group, usual: RegExp, fits: (own: unknown) => boolean): unknown =>
+    const under = (given: typeof group, isUsual: (key: string) => boolean, fits: (own: unknown) => boolean): unknown =>
       Object.entries(record).find(
-        ([key, own]) => (given === undefined ? usual.test(simplify(key)) : key === given) && fits(own),
+        ([key, own]) => (given === undefined ? isUsual(key) : key === given) && fits(own),
       )?.[1]
-    const turns = Array.isArray(value) ? value : under(turnsKey, TURNS_KEY, Array.isArray)
+    const turns = Array.isArray(value) ? value : under(turnsKey, (key) => TURNS_KEY.test(simplify(key)), Array.isArray)
     if (!Array.isArray(turns)) {
       throw new InputError(
         `${place}: there is no list of turns or messages. Its keys are ${listSome(Object.keys(record).map(quote)) || 'none'}; choose one with data.text.`,
       )
     }
-    const user = under(group, GROUP_NAME, (own) => typeof own === 'string' || typeof own === 'number') as
+    const user = under(group, namesUser, (own) => typeof own === 'string' || typeof own === 'number') as
       string | number | undefined
     if (group !== undefined && user === undefined) {
       throw new InputError(`${place}: there is no ${quote(String(group))} (data.group).`)
@@ -111,7 +119,7 @@ function hasSwallowedRows({ separator, first }: Sheet, text: string, id: number,
   const rows = text.split('\n').map((line) => line.split(separator))
   return rows
     .slice(1)
-    .some((cells) => cells.length === first.cells.length && (separator === '\t' || canonicalName(cells[id]) === name))
+    .some((cells) => cells.length === first.cells.length && (separator === '\t' || idName(cells[id]) === name))
 }
 
 /** Those of the columns that a table has. */
@@ -123,24 +131,47 @@ export function presentColumns(path: string, columns: DataSource['ignore']): Dat
   )
 }
 
-function* readTable(source: DataSource, notes: string[]): Generator<RawConversation> {
+function* readTable(source: DataSource, notes: string[], entries: RoleEntry[]): Generator<RawConversation> {
   const sheet = openWithHeader(source.path)
-  const named = namesOf(sheet)
-  for (const column of source.ignore ?? []) named.take('ignore', column)
+  const roles = new Roles(sheet.header, sheet.first.cells.length, sheet.at(sheet.first.line))
+  const { named } = roles
+  for (const column of source.ignore ?? [])
+    roles.give(named.take('ignore', column), { role: 'ignored', why: 'Set in data.ignore.' })
+  giveSetRoles(roles, source)
   const [id, text] = [
-    named.take('conversation', source.conversation, CONVERSATION_NAME),
-    named.take('text', source.text, TEXT_NAME),
+    roles.first('id') ?? named.take('conversation', source.conversation, CONVERSATION_NAME),
+    roles.first('signal') ?? named.take('text', source.text, TEXT_NAME),
   ]
   if (id === undefined || text === undefined) {
     throw new InputError(
       `${sheet.at(sheet.first.line)}: name the columns with data.conversation and data.text. They are ${listSome(named.names.map(quote), 8)}.`,
     )
   }
-  const [user, order] = [named.take('group', source.group, GROUP_NAME), named.takeFirst(ORDER_NAME)]
+  const persons = named
+    .rest()
+    .filter(
+      (column) =>
+        !source.literal && meaningOf(named.names[column] ?? '') === 'subject' && namesUser(named.names[column]),
+    )
+  const user =
+    roles.first('subject') ??
+    (source.group === undefined ? persons.at(0) : undefined) ??
+    named.take('group', source.group, GROUP_NAME)
+  const order = roles.first('time') ?? named.takeFirst(ORDER_NAME)
+  for (const [column, role] of [
+    [id, 'id'],
+    [text, 'signal'],
+    [user, 'subject'],
+    [order, 'time'],
+  ] as const)
+    roles.give(column, { role, why: BY_NAME })
+  const unread = named.rest()
+  for (const column of unread) roles.give(column, { role: 'ignored', why: 'Not needed.' })
+  entries.push(...roles.entries())
   const all = new Map<string, Omit<RawConversation, 'turns'> & { turns: [number, string][] }>()
   for (const row of sheet.rows()) {
     checkWidth(sheet, row)
-    const [place, name, own] = [sheet.at(row.line), canonicalName(sheet.nameIn(row, id) ?? ''), sheet.nameIn(row, user)]
+    const [place, name, own] = [sheet.at(row.line), idName(sheet.nameIn(row, id) ?? ''), sheet.nameIn(row, user)]
     if (name === '') throw new InputError(`${place}: the conversation is missing.`)
     if (hasSwallowedRows(sheet, row.cells.at(text) ?? '', id, name)) {
       throw new InputError(
@@ -148,7 +179,7 @@ function* readTable(source: DataSource, notes: string[]): Generator<RawConversat
       )
     }
     const conversation = all.get(name) ?? { turns: [], user: own, place, id: row.cells.at(id) }
-    if (canonicalName(conversation.user ?? '') !== canonicalName(own ?? '')) {
+    if (foldedName(canonicalName(conversation.user ?? '')) !== foldedName(canonicalName(own ?? ''))) {
       throw new InputError(
         `${place}: conversation ${quote(name)} has more than one user. If column ${named.title(user ?? 0)} names the speaker, list it in data.ignore.`,
       )
@@ -160,25 +191,33 @@ function* readTable(source: DataSource, notes: string[]): Generator<RawConversat
             row.cells.at(order),
             () => `${place}, column ${named.title(order)} (which data.ignore can leave out)`,
           )
-    conversation.turns.push([at, row.cells.at(text) ?? ''])
+    conversation.turns.push([
+      pastMidnight(at, order === undefined ? undefined : row.cells.at(order), conversation.turns.at(-1)?.[0]),
+      row.cells.at(text) ?? '',
+    ])
     all.set(name, conversation)
   }
   notes.push(
     ...sheet.notes,
     `Turns are in the order of ${order === undefined ? 'the rows' : `column ${named.title(order)}`}.`,
   )
-  if (named.rest().length > 0) notes.push(`Not read: column ${listSome(named.rest().map(named.title))}.`)
+  if (unread.length > 0) notes.push(`Not read: column ${listSome(unread.map(named.title))}.`)
   for (const { turns, ...rest } of all.values()) {
     yield { ...rest, turns: turns.sort(([a], [b]) => a - b).map(([, own]) => own) }
   }
 }
 
-export const readConversations = (source: DataSource, notes: string[]): Iterable<RawConversation> =>
+/** A table adds its columns to `roles`. */
+export const readConversations = (
+  source: DataSource,
+  notes: string[],
+  roles: RoleEntry[] = [],
+): Iterable<RawConversation> =>
   isSes(source.path)
     ? readSes(source)
     : isJsonLines(source.path)
       ? readJsonLines(source, notes)
-      : readTable(source, notes)
+      : readTable(source, notes, roles)
 
 function isTableOfTurns(path: string, { conversation, text }: DataSource): boolean {
   if (!hasExtension(path, '.csv', '.tsv', '.txt')) return false

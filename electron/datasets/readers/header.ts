@@ -12,7 +12,7 @@ export const TIME_NAME =
 /** Unlike t and steps, these are never a sensor's channel. */
 export const SURE_TIME_NAME = /^(time|timestamp|datetime|seconds)(s|sec|seconds|ms|us|ns)?$/
 
-const NUMBER = /[-+]?\d+(?:[.,]\d+)?/g
+const NUMBER = /[-+]?(?:\d{1,3}(?:,\d{3})+\.\d+|\d{1,3}(?:\.\d{3})+,\d+|\d+(?:[.,]\d+)?)/g
 const LONGEST_NAME = 200
 /** Fewer could count up by chance. */
 const COUNTING_CELLS = 6
@@ -20,6 +20,7 @@ const COUNTING_CELLS = 6
 export const simplify = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')
 
 export const toNumber = (cell: string): number => Number(cell.replace(',', '.'))
+const withoutThousands = (number: string): string => number.replace(/[.,](?=.*[.,])/g, '')
 const numbersIn = (cells: readonly string[]): number[] => cells.filter(looksNumeric).map(toNumber)
 const isMostlyWords = (cells: readonly string[]): boolean =>
   cells.filter((cell) => !looksNumeric(cell) && !isMissing(cell)).length > cells.length / 2
@@ -74,8 +75,16 @@ export interface Family {
   /** Their name, with # for that number. */
   pattern: string
   columns: number[]
-  /** The first that is numbered out of order. */
-  misplaced: number | undefined
+  /** The same, in the order of their numbers. */
+  ordered: number[]
+}
+
+function inOrder(columns: readonly number[], given: readonly number[]): number[] {
+  // In x-1, x-2 the dash may be a hyphen or a minus, so only a list that goes both ways is known to be out of order.
+  const areDashed = given.every((number) => number < 0 || Object.is(number, -0))
+  if (given.some(Number.isNaN) || (areDashed && turnIn(given) < 0)) return [...columns]
+  const numbers = areDashed ? given.map(Math.abs) : given
+  return [...columns.keys()].sort((a, b) => numbers[a] - numbers[b]).map((index) => columns[index])
 }
 
 function familiesBy(names: readonly string[], columns: readonly number[], which: 0 | -1): Family[] {
@@ -87,12 +96,12 @@ function familiesBy(names: readonly string[], columns: readonly number[], which:
     const family = found.get(key) ?? { columns: [], numbers: [] }
     found.set(key, family)
     family.columns.push(column)
-    family.numbers.push(number ? toNumber(number[0]) : NaN)
+    family.numbers.push(number ? toNumber(withoutThousands(number[0])) : NaN)
   }
   return [...found].map(([pattern, family]) => ({
     pattern,
     columns: family.columns,
-    misplaced: family.columns[turnIn(family.numbers)],
+    ordered: inOrder(family.columns, family.numbers),
   }))
 }
 

@@ -5,7 +5,9 @@ import { quote } from '#shared/format'
 
 const MISSING = /^(|\?|-|nan|na|n\/a|#n\/a|null|none)$/i
 /** Could be a thousand and more as well as one and a bit. */
-const AMBIGUOUS = /^[-+]?[1-9]\d{0,2},\d{3}$/
+const AMBIGUOUS = /^[-+]?[1-9]\d{0,2}[,.]\d{3}$/
+const THOUSANDS = { point: /(?<=\d),(?=\d{3}(?!\d))/g, comma: /(?<=\d)\.(?=\d{3}(?!\d))/g }
+const MARK_ADVICE = 'Say which the decimal mark is: set data.decimal to point or comma.'
 
 export const isMissing = (text: string): boolean => MISSING.test(text)
 
@@ -14,36 +16,40 @@ export class BadCell extends InputError {}
 
 /** Reads the numbers of one file, which may use decimal points or decimal commas but not both. */
 export class NumberReader {
-  private sawPoint = false
   private sawPlainComma = false
+  private sawPlainPoint = false
+  private sawWhole = false
+  private firstPoint: { text: string; place: string } | undefined
   private firstComma: { text: string; place: string } | undefined
 
-  /** `advice` follows the message about a cell that is not a number. */
+  /** `separator` is that of a table's cells. */
   constructor(
-    private readonly source: Pick<DataSource, 'missing'> = { missing: 'refuse' },
-    private readonly advice = '',
+    private readonly source: Pick<DataSource, 'missing' | 'decimal' | 'literal'> = { missing: 'refuse' },
+    private readonly separator = ',',
   ) {}
 
   /** NaN for a missing value, unless those are refused. */
   read(cell: string, place: () => string): number {
-    const text = cell.replace('\u2212', '-')
+    const mark = this.source.decimal
+    const text = (mark ? cell.replace(THOUSANDS[mark], '') : cell).replace('\u2212', '-')
     const hasComma = text.includes(',')
     const decimal = hasComma ? text.replace(',', '.') : text
-    if (!isDecimal(decimal)) {
+    if (!isDecimal(decimal) || (mark && text.includes(mark === 'point' ? ',' : '.'))) {
       if (isMissing(text) && this.source.missing !== 'refuse') return NaN
-      const cause = isMissing(text) ? 'a value is missing. Fill it in' : `${quote(cell)} is not a number${this.advice}`
+      const cause = isMissing(text) ? 'a value is missing. Fill it in' : `${quote(cell)} is not a number`
       throw new BadCell(`${place()}: ${cause}.`)
     }
     if (hasComma) {
       this.firstComma ??= { text, place: place() }
       this.sawPlainComma ||= !AMBIGUOUS.test(text)
-    } else {
-      this.sawPoint ||= text.includes('.')
-    }
-    if (this.sawPoint && this.firstComma) {
+    } else if (!this.sawPlainPoint && text.includes('.')) {
+      this.firstPoint ??= { text, place: place() }
+      this.sawPlainPoint = !AMBIGUOUS.test(text)
+    } else this.sawWhole = true
+    if (this.firstPoint && this.firstComma) {
       const comma = `${quote(this.firstComma.text)} (${this.firstComma.place})`
       throw new InputError(
-        `${place()}: the file has decimal points, and also commas in numbers, as in ${comma}. Use one decimal mark and no thousands separators.`,
+        `${place()}: the file has decimal points, and also commas in numbers, as in ${comma}. If one of them separates thousands, set data.decimal to the other: point or comma.`,
       )
     }
     const value = Number(decimal)
@@ -64,10 +70,16 @@ export class NumberReader {
 
   /** Call at the end of the file. Returns whether commas were read as decimal marks. */
   finish(): boolean {
-    if (this.firstComma && !this.sawPlainComma) {
-      const { place, text } = this.firstComma
+    const { separator, source } = this
+    // Semicolons come with decimal commas. Between tabs, three decimals that whole numbers lack are as odd.
+    const mayGroupByPoints = !source.literal && (separator === ';' || (separator === '\t' && this.sawWhole))
+    for (const [mark, first, isPlain] of [
+      ['comma', this.firstComma, this.sawPlainComma],
+      ['point', this.firstPoint, this.sawPlainPoint || !mayGroupByPoints],
+    ] as const) {
+      if (!first || isPlain || source.decimal) continue
       throw new InputError(
-        `${place}: the comma in ${quote(text)} could be a decimal mark or a thousands separator. Save the file with decimal points and no separators.`,
+        `${first.place}: the ${mark} in ${quote(first.text)} could be a decimal mark or a thousands separator. ${MARK_ADVICE}`,
       )
     }
     return this.sawPlainComma

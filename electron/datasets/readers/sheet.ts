@@ -3,7 +3,8 @@ import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
 import { listSome } from '#shared/format'
 import { looksNumeric, openTable, type Row } from '../../files/table'
-import { isHeader } from './header'
+import { isHeader, simplify } from './header'
+import type { Table } from '../roles/table'
 import { NamedColumns } from './named-columns'
 
 /** How much is looked at to tell a header from a sample, and one layout from another. */
@@ -18,7 +19,7 @@ export interface Sheet {
   /** The next few rows. */
   below: Row[]
   notes: string[]
-  /** Without the header. */
+  /** Without the header, which comes again where exports were joined. */
   rows(): Generator<Row>
   at: (line: number) => string
   /** A cell as a label or a group, in which a decimal comma is a point. */
@@ -29,24 +30,32 @@ export function openSheet(path: string, hints: (first: Row) => Pick<DataSource, 
   const table = openTable(path)
   const head: Row[] = []
   for (const row of table.rows()) if (head.push(row) === HEAD_ROWS || head.length * row.cells.length > HEAD_CELLS) break
-  const [first, ...below] = head
+  const [first, ...rest] = head
+  const isFirstAgain = ({ cells }: Row): boolean =>
+    cells.length === first.cells.length &&
+    cells.every(
+      (cell, column) =>
+        cell === first.cells[column] || (!looksNumeric(cell) && simplify(cell) === simplify(first.cells[column])),
+    )
+  const others = rest.filter((row) => !isFirstAgain(row))
   const header = isHeader(
     first.cells,
-    below.map(({ cells }) => cells),
+    others.map(({ cells }) => cells),
     hints(first),
   )
     ? first.cells
     : null
   const title = `Passed over as a title: line ${listSome(table.titleLines.map(String))}.`
   return {
-    ...{ path, first, header, below },
+    ...{ path, first, header },
+    below: header ? others : rest,
     separator: table.separator,
     notes: [
       ...(table.titleLines.length > 0 ? [title] : []),
       header ? `Line ${first.line} is the header.` : 'There is no header.',
     ],
     *rows() {
-      for (const row of table.rows()) if (!header || row.line !== first.line) yield row
+      for (const row of table.rows()) if (!header || !isFirstAgain(row)) yield row
     },
     at: (line) => `${path}, line ${line}`,
     nameIn({ cells }, column) {
@@ -61,6 +70,18 @@ export const openWithHeader = (path: string): Sheet => openSheet(path, () => ({ 
 
 export const namesOf = ({ header, first, at }: Sheet): NamedColumns =>
   new NamedColumns(header, first.cells.length, at(first.line))
+
+export function tableOf(sheet: Sheet, rowIs: Table['rowIs']): Table {
+  const { header, first, below } = sheet
+  return {
+    header,
+    rowIs,
+    width: first.cells.length,
+    place: sheet.at(first.line),
+    head: (header ? below : [first, ...below]).map(({ cells }) => cells),
+    rows: () => sheet.rows(),
+  }
+}
 
 export class BadWidth extends InputError {}
 

@@ -20,3 +20,25 @@ export function readTime(cell = '', place: () => string): number {
     `${place()}: ${quote(cell)} is not a time. Give a number, or a date as in 2024-03-01T12:00:00.25.`,
   )
 }
+
+const DAY = 86_400
+
+/** A time of day has no date, so one that lies over half a day before that of the row above is on a later day. */
+export function pastMidnight(time: number, cell: string | undefined, before: number | undefined): number {
+  const isTimeOfDay = cell !== undefined && /^\d\d?:/.test(cell)
+  return isTimeOfDay && before !== undefined && before - time > DAY / 2
+    ? time + DAY * Math.round((before - time) / DAY)
+    : time
+}
+
+const FEWEST_FOR_RATE = 8
+
+/** Points a unit of time, if the times are evenly spaced. */
+export function evenRateOf(times: ArrayLike<number>): number | undefined {
+  const step = (times[times.length - 1] - times[0]) / (times.length - 1)
+  if (times.length < FEWEST_FOR_RATE || !(step > 0)) return undefined
+  for (let point = 0; point < times.length; point++) {
+    if (Math.abs(times[point] - times[0] - point * step) > step / 2) return undefined
+  }
+  return 1 / step
+}
