@@ -1,6 +1,7 @@
 import type { ConversationFacts } from './conversations'
 import type { LengthRule } from './experiment/reading'
 import type { DataSource } from './experiment/schema'
+import type { RoleEntry } from './roles'
 import type { Triple, VolumeFacts } from './volumes'
 
 export const EXAMPLE_PATH = 'builtin:example'
@@ -52,6 +53,33 @@ export interface DatasetContents extends SampleShape {
   groups: Tally[]
 }
 
+/** What is left of recordings that were sampled at several rates. */
+export interface Band {
+  /** That of the samples. */
+  rate: number
+  /** For each channel: the lowest of its rates, or 0 if it has one rate throughout. */
+  slowest: number[]
+  /** The slowest recorder let the noise from above its band in, so the others get as much. */
+  foldsNoise: boolean
+}
+
+/** Of the slowest recorder's band. Above it, that recorder's filter and ours fall off differently. */
+export const KEPT_SHARE = 0.75
+
+/** In Hz. */
+export const highestOf = ({ slowest }: Band): number =>
+  Number(((KEPT_SHARE / 2) * slowest.reduce((a, b) => Math.max(a, b))).toPrecision(3))
+
+/** What reading a dataset settled. Its test set, and new data for its models, are read the same way. */
+export interface Conventions {
+  roles: RoleEntry[]
+  /** For each channel; empty where the files give none. */
+  units?: string[]
+  band?: Band
+  /** Of volumes. */
+  orientation?: string
+}
+
 export interface DatasetInfo extends DatasetContents {
   name: string
   source: DataSource
@@ -66,6 +94,10 @@ export interface DatasetInfo extends DatasetContents {
   rate?: number
   /** How samples of unequal length were given one, if they had to be. */
   lengthRule?: LengthRule
+  /** Absent if 0.1.0 read it. */
+  conventions?: Conventions
+  /** No subjects are named, so each file is a group. */
+  areGroupsFiles?: boolean
   /** The _TEST file beside a _TRAIN file. */
   testSibling: string | null
   /** How the file was understood. */
@@ -77,12 +109,33 @@ export interface DatasetEntry extends DatasetInfo {
   id: number
 }
 
+/** Where in continuous recordings samples lie. Those on one line whose spans meet share points. */
+export interface Timeline {
+  /** −1 for a sample that is on none. */
+  lines: Int32Array
+  starts: Float64Array
+  ends: Float64Array
+  /** How far apart two samples must be to say nothing of each other. */
+  gap: number
+}
+
+/** How samples are related, besides by their subjects. */
+export interface Relations {
+  /** As the files give it, or as their order suggests. */
+  stated?: Timeline
+  /** Pieced together from windows that overlap. */
+  found?: Timeline
+  /** For each sample, the first of those that it is a copy of, or itself. */
+  copies?: Int32Array
+}
+
 /** What splitting needs to know of each sample. */
 export interface SampleIndex {
   labels: Int32Array
   groups: Int32Array | null
   /** Equal for samples with equal values. */
   hashes: Float64Array
+  relations?: Relations
 }
 
 /** Up to a few dozen values each way, row by row from the top. */

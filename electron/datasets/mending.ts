@@ -7,7 +7,7 @@ import { formatCount, listSome, plural, quote } from '#shared/format'
 import { stretch } from './dsp/resample'
 import { fillGaps, missingWarning } from './missing'
 import { canonicalName } from './names'
-import { joinRows, type Findings, type RawSample, type Source } from './readers/reader'
+import { joinRows, Reread, type Findings, type RawSample, type Source } from './readers/reader'
 
 const PLACES_NAMED = 3
 
@@ -70,23 +70,6 @@ function lengthOf({ values, channels }: Pick<RawSample, 'values' | 'channels'>):
     length = end
   }
   return length
-}
-
-/** Thrown, once every sample has been seen, to start again with a common length. */
-class Unequal extends Error {
-  constructor(readonly length: number) {
-    super('The samples are of unequal length.')
-  }
-}
-
-/** `convert` may be called twice, so that data of one length is read only once. */
-export function withCommonLength<Value>(source: Source, convert: (source: Source) => Value): Value {
-  try {
-    return convert(source)
-  } catch (error) {
-    if (error instanceof Unequal) return convert({ ...source, length: error.length })
-    throw error
-  }
 }
 
 const DONE: Record<LengthRule, string> = {
@@ -167,7 +150,7 @@ export function* mended(raw: Iterable<RawSample>, source: Source, findings: Find
   }
 
   if (source.length === undefined && common !== undefined && shortest < longest) {
-    throw new Unequal(rule === 'cut' ? shortest : longest)
+    throw new Reread({ length: rule === 'cut' ? shortest : longest })
   }
   const { warnings } = findings
   if (values > 0) {

@@ -37,9 +37,20 @@ function fractionOf(ratio: number): [up: number, down: number] {
 export function resample(row: Float32Array, from: number, to: number): Float32Array {
   const [up, down] = fractionOf(to / from)
   if (up === down) return row
-  const half = LOBES * Math.max(up, down)
+  return filtered(row, up, down, LOBES * Math.max(up, down), LOBES)
+}
+
+const STEEP_LOBES = 16
+
+/** Keeps this share of the band up to half the rate, with no delay. It has fallen off fully a tenth above that. */
+export function lowPass(row: Float32Array, share: number): Float32Array {
+  const half = Math.ceil(STEEP_LOBES / share)
+  return filtered(row, 1, 1, half, half * share)
+}
+
+function filtered(row: Float32Array, up: number, down: number, half: number, lobes: number): Float32Array {
   const taps = new Float64Array(2 * half + 1).map(
-    (_, tap) => sinc((LOBES * (tap - half)) / half) * bessel0(KAISER_BETA * Math.sqrt(1 - (tap / half - 1) ** 2)),
+    (_, tap) => sinc((lobes * (tap - half)) / half) * bessel0(KAISER_BETA * Math.sqrt(1 - (tap / half - 1) ** 2)),
   )
   const [gain, mean] = [up / sum(taps), sum(row) / row.length]
   const resampled = new Float32Array(Math.ceil((row.length * up) / down))

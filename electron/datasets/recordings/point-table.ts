@@ -2,16 +2,18 @@
 import { InputError } from '#shared/errors'
 import { formatCount, listSome, quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
+import type { RoleEntry } from '#shared/roles'
 import { looksNumeric } from '../../files/table'
-import { canonicalName, isMissingName } from '../names'
+import { canonicalName, foldedName, isMissingName } from '../names'
 import { pickChannels } from '../readers/channels'
-import { SURE_TIME_NAME } from '../readers/header'
-import { ID_NAMES } from '../readers/long'
 import { isMissing, NumberReader } from '../readers/numbers'
-import { takePointColumns } from '../readers/point-columns'
+import { assignPointRoles } from '../readers/point-columns'
 import type { Source } from '../readers/reader'
-import { checkWidth, openSheet, openWithHeader, type Sheet } from '../readers/sheet'
-import { readTime } from '../readers/times'
+import { checkWidth, namesOf, openSheet, openWithHeader, tableOf, type Sheet } from '../readers/sheet'
+import { pastMidnight, readTime } from '../readers/times'
+import { NOT_PICKED } from '../roles/roles'
+import type { Table } from '../roles/table'
+import { splitUnit } from './units'
 
 /** The rows from `first` to the next run's have this value. */
 export interface Run {
@@ -21,11 +23,15 @@ export interface Run {
 
 export interface PointTable {
   names: string[]
+  /** As in `EMG [mV]`. Empty where a name has none. */
+  units: string[]
+  roles: RoleEntry[]
   isNamed: boolean
   columns: Float32Array[]
   time?: { name: string; values: Float64Array; isClock: boolean }
   labels?: Run[]
   groups?: Run[]
+  sessions?: Run[]
   notes: string[]
 }
 
@@ -80,33 +86,54 @@ function openPoints(path: string, { header }: Source): Sheet {
   return sheet
 }
 
+const isOneRow = ({ header, below }: Sheet): boolean => !header && below.length === 0
+
+/** The roles of the columns of all of a dataset's tables, so that each is read alike. */
+export function surveyTables(paths: readonly string[], source: Source, hasSubjects: boolean): RoleEntry[] {
+  const first = openPoints(paths[0], source)
+  if (isOneRow(first)) return []
+  const { header } = first
+  function* rows(): ReturnType<Table['rows']> {
+    for (const path of paths) {
+      const sheet = openPoints(path, source)
+      const places = header?.map((name) => namesOf(sheet).positionOf(name))
+      const isSame = places?.every((place, column) => place === column) ?? true
+      for (const { cells } of sheet.rows())
+        yield { file: path, cells: isSame ? cells : (places ?? []).map((place) => cells[place] ?? '') }
+    }
+  }
+  return assignPointRoles({ ...tableOf(first, 'point'), rows, hasSubjects }, source).entries()
+}
+
 /** With `mayBeOneRow`, a lone row of numbers is a channel. */
 export function readPointTable(path: string, source: Source, mayBeOneRow = false): PointTable {
   const sheet = openPoints(path, source)
-  const numbers = new NumberReader(source, '. If the column is not a channel, list it in data.ignore')
-  if (mayBeOneRow && !sheet.header && sheet.below.length === 0) {
+  const numbers = new NumberReader(source, sheet.separator)
+  if (mayBeOneRow && isOneRow(sheet)) {
     const values = Float32Array.from(sheet.first.cells, (cell, column) =>
       numbers.read(cell, () => `${path}, column ${column + 1}`),
     )
     numbers.finish()
-    return { names: ['1'], isNamed: false, columns: [values], notes: [] }
+    return { names: ['1'], units: [''], roles: [], isNamed: false, columns: [values], notes: [] }
   }
 
-  const { named, label, group, time } = takePointColumns(sheet, source)
-  const leftOut = named.takeRowNumbers()
-  for (const column of [...ID_NAMES, SURE_TIME_NAME].flatMap((name) => named.matching(name))) {
-    if (source.pick?.includes(named.names[column])) continue
-    named.take('ignore', column + 1)
-    leftOut.push(column)
-  }
-  const rest = named.rest()
+  const roles = assignPointRoles(tableOf(sheet, 'point'), source)
+  const { named } = roles
+  const [label, group, session, time] = (['label', 'subject', 'session', 'time'] as const).map((role) =>
+    roles.first(role),
+  )
+  const leftOut = roles.all('recording', 'id', 'ignored')
+  const rest = roles.signal()
   const names = rest.map((column) => named.names.at(column) ?? String(column + 1))
   const picked = pickChannels(names, source.pick, path)
   if (picked.length === 0) throw new InputError(`${sheet.at(sheet.first.line)}: no column is left for the signal.`)
   const columns = picked.map(() => new Growing((size) => new Float32Array(size)))
   const times = new Growing((size) => new Float64Array(size))
-  const [labels, groups] = [label, group].map((column): Run[] | undefined => (column === undefined ? undefined : []))
+  const [labels, groups, sessions] = [label, group, session].map((column): Run[] | undefined =>
+    column === undefined ? undefined : [],
+  )
   let [count, isClock] = [0, false]
+  let lastTime: number | undefined
 
   for (const row of sheet.rows()) {
     checkWidth(sheet, row)
@@ -114,16 +141,22 @@ export function readPointTable(path: string, source: Source, mayBeOneRow = false
     picked.forEach((index, channel) =>
       columns[channel].push(numbers.read(row.cells.at(rest[index]) ?? '', at(rest[index]))),
     )
-    if (time !== undefined) times.push(readTime(row.cells.at(time), at(time)))
+    if (time !== undefined) {
+      lastTime = pastMidnight(readTime(row.cells.at(time), at(time)), row.cells.at(time), lastTime)
+      times.push(lastTime)
+    }
     if (time !== undefined && count === 0) isClock = !looksNumeric(row.cells[time])
     for (const [runs, column] of [
       [labels, label],
       [groups, group],
+      [sessions, session],
     ] as const) {
       if (!runs) continue
       const name = canonicalName(sheet.nameIn(row, column) ?? '')
       const value = isMissingName(name) ? null : name
-      if (runs.at(-1)?.value !== value) runs.push({ first: count, value })
+      const last = runs.at(-1)?.value
+      const isSame = last === value || (!source.exactNames && last && value && foldedName(last) === foldedName(value))
+      if (!isSame) runs.push({ first: count, value })
     }
     if (++count > MOST_ROWS || count * picked.length > LIMITS.tableRecordingValues) {
       throw new InputError(
@@ -132,18 +165,22 @@ export function readPointTable(path: string, source: Source, mayBeOneRow = false
     }
   }
   if (count === 0) throw new InputError(`${path}: there is nothing below the header.`)
-  const roles = Object.entries({ Times: time, Labels: label, Groups: group })
+  for (const [index, column] of rest.entries()) if (!picked.includes(index)) roles.overrule(column, NOT_PICKED)
+  const listed = Object.entries({ Times: time, Labels: label, Groups: group })
   return {
     names: picked.map((index) => names[index]),
+    units: picked.map((index) => splitUnit(names[index]).unit),
+    roles: roles.entries(),
     isNamed: sheet.header !== null,
     columns: columns.map(({ values }) => values),
     time: time === undefined ? undefined : { name: named.names[time], values: times.values, isClock },
     labels,
     groups,
+    sessions,
     notes: [
       ...sheet.notes,
       ...(leftOut.length > 0 ? [`Left out: column ${listSome(leftOut.map(named.title))}.`] : []),
-      ...roles.flatMap(([role, column]) =>
+      ...listed.flatMap(([role, column]) =>
         column === undefined ? [] : `${role} are in column ${named.title(column)}.`,
       ),
       ...(numbers.finish() ? ['Commas in numbers are read as decimal marks.'] : []),

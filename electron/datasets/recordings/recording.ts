@@ -1,3 +1,5 @@
+import type { RoleEntry } from '#shared/roles'
+
 /** Times are in seconds from the start of the recording. An event has a duration of 0. */
 export interface Annotation {
   onset: number
@@ -12,6 +14,9 @@ export interface Stretch {
   /** At the channel's own rate, with NaN for what is missing. */
   read(channel: number): Float32Array
   group?: string | null
+  session?: string
+  /** Counts the times that the clock has gone back, after which spans say nothing of the earlier ones. */
+  restarts?: number
   /** From a column of labels. */
   annotations?: Annotation[]
 }
@@ -22,5 +27,7 @@ export interface Recording {
   annotations: Annotation[]
   /** In seconds since 1970, where the file says. */
   startsAt?: number
+  /** Of a table's columns. */
+  roles?: RoleEntry[]
   notes: string[]
 }

@@ -18,12 +18,12 @@ const UNITS: [RegExp, number][] = [
   [/(sec|seconds)$/, 1],
 ]
 
-const unitIn = (name: string): number | undefined =>
+export const unitIn = (name: string): number | undefined =>
   UNITS.find(([unit]) => unit.test(simplify(name)))?.[1] ?? (/[^a-z]s\W*$/i.test(name) ? 1 : undefined)
 
-/** The rows at which the subject changes, or time jumps or goes back. */
-function breaksOf({ time, groups = [] }: PointTable): number[] {
-  const breaks = new Set([0, ...groups.map(({ first }) => first)])
+/** The rows at which the subject or the session changes, or time jumps or goes back. */
+function breaksOf({ time, groups = [], sessions = [] }: PointTable): number[] {
+  const breaks = new Set([0, ...[...groups, ...sessions].map(({ first }) => first)])
   if (time) {
     const steps = time.values.subarray(1).map((value, row) => value - time.values[row])
     const rising = steps.filter((step) => step > 0).sort()
@@ -78,13 +78,15 @@ function runAt(runs: readonly Run[], row: number): number {
 
 export function openTableRecording(path: string, source: Source): Recording {
   const table = readPointTable(path, source)
-  const { names, columns, time, labels, groups } = table
+  const { names, units, roles, columns, time, labels, groups, sessions } = table
   const breaks = breaksOf(table)
   const spans = breaks.map((from, index) => [from, breaks.at(index + 1) ?? columns[0].length])
   const { rate, unit } = clockOf(path, table, spans, source.rate)
   const notes = new Set(table.notes)
 
+  let restarts = 0
   const stretches = spans.map(([from, to]): Stretch => {
+    if (time && time.values[from] < time.values[from - 1]) restarts++
     const hasTimes = time !== undefined && Number.isFinite(unit)
     const places = hasTimes
       ? time.values.subarray(from, to).map((value) => (value - time.values[from]) * unit * rate)
@@ -111,11 +113,18 @@ export function openTableRecording(path: string, source: Source): Recording {
         return { onset, duration: Math.max(1e-9, secondsAt(own.at(index + 1)?.first ?? to) - onset), label: value }
       })
     return {
-      ...{ start, annotations, seconds: points / rate },
+      ...{ start, annotations, restarts, seconds: points / rate },
+      session: sessions?.[runAt(sessions, from)].value ?? undefined,
       group: groups && (groups[runAt(groups, from)].value ?? ''),
       read: (channel) =>
         uneven ? onEvenSteps(columns[channel].subarray(from, to), uneven) : columns[channel].slice(from, to),
     }
   })
-  return { channels: names.map((name) => ({ name, rate })), stretches, annotations: [], notes: [...notes] }
+  return {
+    channels: names.map((name, index) => ({ name, rate, unit: units[index] })),
+    roles,
+    stretches,
+    annotations: [],
+    notes: [...notes],
+  }
 }

@@ -6,7 +6,6 @@ import { formatCount, formatDuration, listSome, plural } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import { bytesOf, readAt } from '../../files/disk'
 import { checkFilter, filterFor } from '../dsp/filters'
-import { resample } from '../dsp/resample'
 import { fillGaps, missingWarning } from '../missing'
 import {
   checkSampleSize,
@@ -16,23 +15,31 @@ import {
   type RawSample,
   type Source,
 } from '../readers/reader'
+import { ChannelWatch } from '../roles/channel-watch'
+import { describeBand, intoBand, RateSurvey } from './band'
 import type { Annotation, Recording, Stretch } from './recording'
+import { scaled } from './units'
 
 export interface Cut {
   path: string
   name: string
   recording: Recording
   channels: number[]
+  /** For each of them: what brings it to the common unit. */
+  factors: number[]
   /** Null for the whole recording, under `label`. */
   annotations: Annotation[] | null
   label: string | null
   group: string | null
+  session?: string
 }
 
 /** Rounding must not cost an annotation its last window. */
 const SLACK_POINTS = 0.51
 
 export class Cutter {
+  readonly rates = new RateSurvey()
+  readonly watch = new ChannelWatch()
   private readonly points: number
   private readonly stride: number
   private readonly resampled = new Set<string>()
@@ -77,7 +84,8 @@ export class Cutter {
       // On disk, so that only one channel of a long recording is in memory.
       const descriptor = openSync(join(this.source.scratch, 'channels'), 'w+')
       try {
-        for (const channel of channels) writeFileSync(descriptor, bytesOf(this.prepare(cut, stretch, channel, length)))
+        for (const row of channels.keys())
+          writeFileSync(descriptor, bytesOf(this.prepare(cut, stretch, row, length, own ?? [])))
         for (const [index, { first, annotation }] of windows.entries()) {
           const values = new Float32Array(channels.length * points)
           channels.forEach((_, row) =>
@@ -91,6 +99,9 @@ export class Cutter {
             channels: channels.length,
             label: annotation.label,
             group,
+            session: stretch.session ?? cut.session,
+            recording: stretch.restarts ? `${name} (${stretch.restarts + 1})` : name,
+            span: [stretch.start + first / rate, stretch.start + (first + points) / rate],
             place: `${path}, at ${seconds} s`,
             origin: [name, seconds],
           }
@@ -118,6 +129,7 @@ export class Cutter {
       `Cut into ${plural(windows, 'window')} of ${plural(this.points, 'point')} at ${this.rate} Hz, which cover ${formatDuration(covered)} of ${formatDuration(seconds)}.`,
     )
     if (this.resampled.size > 0) notes.push(`Resampled to that rate: ${listSome([...this.resampled])}.`)
+    if (this.source.band) notes.push(describeBand(this.source.band))
     if (gaps > 0) {
       notes.push(`No window reaches across any of the ${plural(gaps, 'gap or change', 'gaps or changes')} of subject.`)
     }
@@ -148,19 +160,28 @@ export class Cutter {
     return Array.from({ length: count }, (_, index) => Math.abs(Math.round(from + (skipped + index) * stride)))
   }
 
-  private prepare({ path, recording }: Cut, stretch: Stretch, channel: number, length: number): Float32Array {
-    const [{ name, rate: own }, { source, rate }] = [recording.channels[channel], this]
+  private prepare(
+    { path, recording, channels, factors }: Cut,
+    stretch: Stretch,
+    row: number,
+    length: number,
+    annotations: readonly Annotation[],
+  ): Float32Array {
+    const { source, rate } = this
+    const { name, rate: own } = recording.channels[channels[row]]
     if (length > LIMITS.recordingPoints || Math.max(own / rate, rate / own) > 20_000) {
       throw new InputError(
         `${path}: ${name}, at ${own} Hz, cannot be brought to ${rate} Hz. A channel may have up to ${formatCount(LIMITS.recordingPoints)} points.`,
       )
     }
-    const raw = stretch.read(channel)
+    const raw = scaled(stretch.read(channels[row]), factors[row])
     const gaps = source.missing === 'drop' ? raw.slice() : undefined
     const filled = fillGaps(raw, source.missing, `${path}, channel ${name}`)
     if (!gaps) this.counts.missing += filled
     if (own !== rate) this.resampled.add(`${name} from ${own} Hz`)
-    let values = resample(raw, own, rate)
+    this.rates.see(row, own, raw)
+    this.watch.see(row, raw, own, stretch.start, annotations)
+    let values = intoBand(raw, own, rate, source.band, row)
     if (values.length !== length) {
       values = new Float32Array(length).map((_, point) => values[Math.min(point, values.length - 1)])
     }

@@ -1,0 +1,63 @@
+// The roles of a recording's channels.
+import { existsSync } from 'node:fs'
+import { range } from '#shared/arrays'
+import type { RoleEntry } from '#shared/roles'
+import { pickChannels } from '../readers/channels'
+import type { Source } from '../readers/reader'
+import { namesOf, openWithHeader } from '../readers/sheet'
+import { NOT_PICKED, Roles } from './roles'
+import { giveKnownRoles, giveSetRoles } from './table'
+import { meaningOf, namesTrigger } from './words'
+
+/** BIDS's types for triggers, clocks and photodiodes. */
+const NOT_MEASURED = /^(trig|sysclock|pd)$/i
+
+function giveBidsRoles(roles: Roles, path: string): void {
+  const sidecar = path.replace(/_[a-z]+\.[eb]df$/i, '_channels.tsv')
+  if (sidecar === path || !existsSync(sidecar)) return
+  const sheet = openWithHeader(sidecar)
+  const named = namesOf(sheet)
+  const [name, type] = [named.takeFirst(/^name$/), named.takeFirst(/^type$/)]
+  for (const row of sheet.rows()) {
+    const own = sheet.nameIn(row, type) ?? ''
+    if (!NOT_MEASURED.test(own)) continue
+    roles.give(roles.find(sheet.nameIn(row, name) ?? '').at(0), {
+      role: 'ignored',
+      why: `BIDS gives it the type ${own}.`,
+    })
+  }
+}
+
+/** For an EDF file. `picked` are the signals, in the order that they are read. */
+export function rolesOfChannels(
+  path: string,
+  names: readonly string[],
+  source: Source,
+): { picked: number[]; roles: RoleEntry[] } {
+  const roles = new Roles(names, names.length, path)
+  giveSetRoles(roles, source)
+  if (source.pick) {
+    const picked = pickChannels(names, source.pick, path)
+    for (const channel of picked) roles.give(channel, { role: 'signal', why: 'Set in data.pick.' })
+    for (const channel of range(names.length)) roles.give(channel, NOT_PICKED)
+    const signal = roles.signal()
+    const added = signal.filter((channel) => !picked.includes(channel))
+    return { picked: [...picked.filter((channel) => signal.includes(channel)), ...added], roles: roles.entries() }
+  }
+  if (!source.literal) {
+    for (const name of source.ignore ?? []) {
+      roles.give(typeof name === 'number' ? range(names.length).at(name - 1) : roles.find(name).at(0), {
+        role: 'ignored',
+        why: 'Set in data.ignore.',
+      })
+    }
+    giveKnownRoles(roles, source.like?.roles ?? [])
+    giveBidsRoles(roles, path)
+    names.forEach((name, channel) => {
+      if (namesTrigger(name) || meaningOf(name) === 'outcome') {
+        roles.give(channel, { role: 'ignored', why: 'Its name is that of a trigger or a status.' })
+      }
+    })
+  }
+  return { picked: roles.signal(), roles: roles.entries() }
+}
