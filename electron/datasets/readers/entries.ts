@@ -3,24 +3,27 @@ import { existsSync, readdirSync, statSync } from 'node:fs'
 import { basename, dirname, extname, join, relative, resolve, sep } from 'node:path'
 import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
-import { formatCount, quote } from '#shared/format'
+import { formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
+import type { RoleEntry } from '#shared/roles'
 import { expandHome, reading, statOf } from '../../files/disk'
 import { compareNames } from '../names'
 import { isEdf } from '../recordings/annotations'
 import { hasOnlyAnnotations } from '../recordings/edf'
-import { GROUP_NAME, LABEL_NAME } from './header'
+import type { Roles } from '../roles/roles'
+import { assignRoles, BY_NAME } from '../roles/table'
 import { hasExtension, type Source } from './reader'
-import { checkWidth, namesOf, openWithHeader } from './sheet'
+import { checkWidth, namesOf, openWithHeader, tableOf } from './sheet'
 
 export interface Entry {
   path: string
   /** From the dataset's folder, with forward slashes. */
   name: string
   subject?: string
+  session?: string
   /** From a manifest, which overrules the file's own annotations. */
   label?: string
-  /** The first folder of its name. */
+  /** The folder that would be its class. */
   folder?: string
   annotations?: string
 }
@@ -30,8 +33,8 @@ export interface Listing {
   manifest?: string
   /** Names of files that are not read. */
   others: string[]
-  /** The manifest's columns that are not read. */
-  unread?: string[]
+  /** Of the manifest's columns. */
+  roles?: RoleEntry[]
   inManifest?: Source['inManifest']
 }
 
@@ -40,6 +43,7 @@ const [FILE_NAME, ANNOTATIONS_NAME] = [
   /^(file|path|filename|filepath|recording)$/,
   /^(annotations?|hypnogram|events)(file|path)?$/,
 ]
+const BIDS_SIDECAR = /^(dataset_description\.json|participants\.(tsv|json)|sub-.*(_channels\.tsv|\.json))$/
 const MANIFEST_NAME = /^manifest\.(csv|tsv)$/i
 const [MANIFEST_BYTES, MANIFEST_COLUMNS, DEEPEST] = [2 ** 27, 30, 5]
 
@@ -47,11 +51,8 @@ const isDataFile = (path: string): boolean => isEdf(path) || hasExtension(path, 
 const nameFrom = (folder: string, path: string): string => relative(folder, path).replaceAll(sep, '/')
 
 /** Undefined for a table that is not one. */
-function readManifest(
-  path: string,
-  { layout, label: labelName, group, ignore, window }: DataSource,
-  isSure: boolean,
-): Listing | undefined {
+function readManifest(path: string, source: DataSource, isSure: boolean): Listing | undefined {
+  const { layout, label: labelName, group, ignore, window } = source
   if (!isSure && (layout || ignore || statOf(path).size > MANIFEST_BYTES)) return undefined
   const sheet = openWithHeader(path)
   const named = namesOf(sheet)
@@ -70,16 +71,26 @@ function readManifest(
     typeof name === 'string' && named.matching(name).length > 0 ? name : undefined
   const inManifest = (['label', 'group'] as const).filter((key) => ifHere({ label: labelName, group }[key]))
   const beside = besideFinder()
-  const columns = [
-    file,
-    named.takeFirst(ANNOTATIONS_NAME),
-    named.take('group', ifHere(group), GROUP_NAME),
-    named.take('label', ifHere(labelName), LABEL_NAME),
-  ]
+  const annotationsColumn = named.takeFirst(ANNOTATIONS_NAME)
+  function byFormat(own: Roles): void {
+    own.give(file, { role: 'recording', why: BY_NAME })
+    own.give(annotationsColumn, { role: 'ignored', why: "It names the file of a recording's labels." })
+  }
+  const roles = assignRoles(
+    { ...tableOf(sheet, 'file'), byFormat, hasSubjects: source.subject !== undefined },
+    {
+      label: ifHere(labelName),
+      group: ifHere(group),
+      roles: source.roles,
+      literal: source.literal,
+      ignore: ignore?.filter(ifHere),
+    },
+  )
+  const columns = [file, annotationsColumn, roles.first('subject'), roles.first('label'), roles.first('session')]
   const [entries, lines]: [Entry[], Map<string, number>] = [[], new Map<string, number>()]
   for (const row of sheet.rows()) {
     checkWidth(sheet, row)
-    const [own, annotations, subject, label] = columns.map((column) => sheet.nameIn(row, column) ?? undefined)
+    const [own, annotations, subject, label, session] = columns.map((column) => sheet.nameIn(row, column) ?? undefined)
     const find = (name = ''): string => {
       const found = resolve(dirname(path), expandHome(name.replaceAll('\\', '/')))
       if (isDataFile(found) && existsSync(found)) return found
@@ -97,6 +108,7 @@ function readManifest(
       path: found,
       name: nameFrom(dirname(path), found),
       subject,
+      session,
       label: label || undefined,
       annotations: annotations ? find(annotations) : window === undefined || label ? undefined : beside(found),
     })
@@ -107,7 +119,7 @@ function readManifest(
     entries,
     manifest: path,
     others: [],
-    unread: named.rest().map((column) => quote(named.names[column])),
+    roles: roles.entries(),
     inManifest,
   }
 }
@@ -194,7 +206,10 @@ function listFolder(folder: string, source: DataSource): Listing | undefined {
     }
   })
   const used = new Set(entries.flatMap(({ path, annotations }) => [path, annotations]))
-  return { entries, others: all.flatMap((path) => (used.has(path) ? [] : nameFrom(folder, path))) }
+  return {
+    entries,
+    others: all.flatMap((path) => (used.has(path) || BIDS_SIDECAR.test(basename(path)) ? [] : nameFrom(folder, path))),
+  }
 }
 
 /** Undefined if the path is not such a dataset. */
