@@ -1,0 +1,76 @@
+// A converted dataset's samples, as the searches for copies and overlap read them.
+import { existsSync } from 'node:fs'
+import { product, spreadOver } from '#shared/arrays'
+import { Signals, signalsPath } from '../cache'
+import { casePath, casesPath, readCases } from '../volumes/cases'
+import { storedVolume } from '../volumes/stored'
+
+export interface Values {
+  samples: number
+  channels: number
+  length: number
+  /** Its channels run along time. */
+  isSeries: boolean
+  /** Into `target`, if one is given. */
+  read(sample: number, target?: Float32Array): Float32Array
+}
+
+const GRID = 8
+
+/** A volume is stood for by voxels on a coarse grid. */
+function ofVolumes(folder: string): Values {
+  const cases = readCases(folder)
+  function read(sample: number): Float32Array {
+    const volume = storedVolume(casePath(folder, 'image', sample))
+    const [depths, rows, columns] = volume.size.map((side) =>
+      spreadOver(side, GRID).map((at) => at + Math.floor(side / GRID / 2)),
+    )
+    return Float32Array.from(
+      depths.flatMap((depth) =>
+        rows.flatMap((row) => {
+          const line = volume.read([depth, row, 0], [1, 1, volume.size[2]])
+          return columns.map((column) => line[column])
+        }),
+      ),
+    )
+  }
+  const grids = cases.map((_, sample) => read(sample))
+  return {
+    samples: cases.length,
+    channels: 1,
+    length: product([GRID, GRID, GRID]),
+    isSeries: false,
+    read: (sample) => grids[sample],
+  }
+}
+
+/** The folders' samples, one after the other. Undefined for conversations, and for samples of different shapes. */
+export function withValues<Result>(folders: readonly string[], use: (values: Values | undefined) => Result): Result {
+  const opened = folders
+    .filter((folder) => existsSync(signalsPath(folder)))
+    .map((folder) => new Signals(signalsPath(folder)))
+  try {
+    const parts = [
+      ...opened.map((own): Values => ({
+        samples: own.samples,
+        channels: own.channels,
+        length: own.length,
+        isSeries: !own.image,
+        read: own.read.bind(own),
+      })),
+      ...folders.filter((folder) => existsSync(casesPath(folder))).map(ofVolumes),
+    ]
+    const [first, second] = [parts.at(0), parts.at(1)]
+    if (!first || parts.length < folders.length) return use(undefined)
+    if (!second) return use(first)
+    if (first.channels !== second.channels || first.length !== second.length) return use(undefined)
+    return use({
+      ...first,
+      samples: first.samples + second.samples,
+      read: (sample, target) =>
+        sample < first.samples ? first.read(sample, target) : second.read(sample - first.samples, target),
+    })
+  } finally {
+    for (const signals of opened) signals.close()
+  }
+}
