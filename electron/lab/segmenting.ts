@@ -148,7 +148,8 @@ export async function writeMasks(
   { id, path: asked, data }: Parsed<'writeMasks'>,
   closing: AbortSignal,
 ): Promise<Result<'writeMasks'>> {
-  const [{ plan, part, settings }, cases] = [open(workspace, id), scoredCases(workspace, id)]
+  const { plan, part, settings, data: trainedOn } = open(workspace, id)
+  const cases = scoredCases(workspace, id)
   const areSeveral = new Set(cases.map(({ sample }) => sample)).size < cases.length
   const masks = cases.map(({ name, fold, sample }) => ({
     name,
@@ -165,7 +166,7 @@ export async function writeMasks(
     ask(
       launcher,
       { kind: 'reader', title: 'Foldwise reader', env },
-      { source, plan, folder, masks } satisfies MasksRequest,
+      { source, plan, orientation: trainedOn.conventions?.orientation, folder, masks } satisfies MasksRequest,
       closing,
     ),
   )

@@ -16,7 +16,8 @@ import { casePath, normalisedImage } from '../datasets/volumes/cases'
 import { listOrRefuse } from '../datasets/volumes/convert'
 import { convertCase, type Converted } from '../datasets/volumes/convert-case'
 import { measure, NotFinite } from '../datasets/volumes/measure'
-import { orientationOf, withCase, type OpenCase } from '../datasets/volumes/open-case'
+import { withCase, type OpenCase } from '../datasets/volumes/open-case'
+import { orientationOf } from '../datasets/volumes/orientation'
 import { storedVolume, VolumeWriter } from '../datasets/volumes/stored'
 import type { Plan } from '../datasets/volumes/targets'
 import { predictTiles, type PatchPredictor } from '../datasets/volumes/tiles'
@@ -36,7 +37,7 @@ async function modelsOf({ model, target }: PredictJob): Promise<(() => Predictor
 const CAUTIONS = {
   'seen-in-training': 'are in the data that the run was trained on, so the model may look better on them than it is',
   'orientations-differ':
-    'are stored in another orientation than the training volumes, and were not turned. Reorient them first',
+    'are stored in another orientation than the training volumes, and under data.literal were not turned',
   'voxel-size-unknown':
     'give no voxel size, so they were taken to have that of the training volumes. Set data.voxelSize',
   'voxel-sizes-differ': 'have another voxel size than the training volumes, and were not resampled',
@@ -163,7 +164,9 @@ export async function predictVolumes(
 
   for (const [sample, listed] of cases.entries()) {
     const file = predictionName(listed)
-    const metrics = await withCase(listed, source, (opened) => predictCase(opened, listed.name, file))
+    const metrics = await withCase(listed, source, { orientation: input.orientation, scratch }, (opened) =>
+      predictCase(opened, listed.name, file),
+    )
     if (metrics) scored.push(metrics)
     lines.push(csvLine([sample, listed.name, file, ...names.map((name) => metrics?.[name] ?? '')]))
   }

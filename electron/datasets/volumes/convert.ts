@@ -7,16 +7,22 @@ import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
 import { listSome, plural } from '#shared/format'
 import { LIMITS } from '#shared/limits'
+import { FIXED_BY_FORMAT } from '#shared/roles'
 import { describeSpacing, spacingsDiffer, triple, type VolumeFacts } from '#shared/volumes'
 import { writeWhole } from '../../files/disk'
 import { shortHash, writeIndex } from '../cache'
-import { canonicalName, NameColumn } from '../names'
-import { problemsOfCopiesAndGroups } from '../problems'
-import { subjectFinder } from '../readers/subjects'
+import { canonicalName, nameAt, NameColumn } from '../names'
+import { OriginTable } from '../origins'
+import { duplicates } from '../problems'
+import type { FilteredSource } from '../readers/reader'
+import { rolesOfPaths } from '../roles/paths'
+import { refuseUnusedRoles } from '../roles/table'
+import { settleSubjects } from '../subjects'
 import { casesPath, type Case } from './cases'
 import { convertCase, type Converted } from './convert-case'
 import { listVolumes, type VolumeListing } from './listing'
-import { orientationOf, withCase } from './open-case'
+import { withCase } from './open-case'
+import { orientationOf } from './orientation'
 
 type Read = Converted & { maskChannels: number; orientation: string | null }
 
@@ -79,14 +85,13 @@ function factsOf(all: readonly Read[], values: number): VolumeFacts {
 function* warningsOf(
   all: readonly Read[],
   facts: VolumeFacts,
-  { strays, cases, unread = [] }: VolumeListing,
-  source: DataSource,
+  { strays, unread = [] }: VolumeListing,
 ): Generator<Warning> {
   const those = (holds: (own: Read) => unknown): Case[] => all.filter(holds).map((own) => own.facts)
   const found = {
     'orientations-differ': [
       those(({ orientation }) => orientation && orientation !== facts.orientation),
-      `are not stored as ${facts.orientation}, as most are, and are not turned. Reorient them first`,
+      `are not stored as ${facts.orientation}, as most are, and under data.literal are not turned`,
     ],
     'flat-samples': [those((own) => own.facts.levels.every(({ sd }) => sd === 0)), 'are constant'],
     'empty-masks': [those(({ facts: { mask } }) => mask?.least === 0 && mask.most === 0), 'have a mask that is all 0'],
@@ -115,11 +120,6 @@ function* warningsOf(
       code: 'unread-files',
       message: `Not read: the volumes of the manifest's column ${listSome(unread)}. Channels are named image1, image2 and so on.`,
     }
-  }
-  if (cases.length > 1 && source.subject === undefined && cases[0].subject === undefined) {
-    const message =
-      'Subjects unknown: each volume is a group. If one patient or specimen has several, the score will be too good; name them in a manifest, or with data.subject.'
-    yield { code: 'subjects-unknown', message }
   }
 }
 
@@ -150,16 +150,40 @@ export function listOrRefuse(source: DataSource): VolumeListing {
 
 /** `source.path` is absolute. */
 export async function convertVolumes(
-  source: DataSource,
+  { like, ...source }: FilteredSource,
   folder: string,
 ): Promise<Omit<DatasetInfo, 'name' | 'source' | 'testSibling'>> {
   const [listing, groups, notes] = [listOrRefuse(source), new NameColumn(), new Set<string>()]
-  const subjectIn = source.subject === undefined ? undefined : subjectFinder(source.subject)
+  const names = listing.cases.map(({ name }) => name)
+  const isListed = listing.cases[0].subject !== undefined
+  const paths = rolesOfPaths(
+    names,
+    names.map((name) => basename(name)),
+    {
+      ...source,
+      subject: isListed ? undefined : source.subject,
+      needsLabels: false,
+      hasSubjects: isListed,
+    },
+  )
+  const roles = [
+    ...(listing.roles ??
+      ([
+        { name: 'images', role: 'signal', why: FIXED_BY_FORMAT },
+        { name: 'masks', role: 'label', why: FIXED_BY_FORMAT },
+      ] as const)),
+    ...paths.entries,
+  ]
+  refuseUnusedRoles({ ...source, like }, roles)
+  const origins = new OriginTable()
   const all: Read[] = []
+  // That of the first volume which has one.
+  let orientation = like?.orientation
   for (const [sample, listed] of listing.cases.entries()) {
-    const group = listed.subject ?? subjectIn?.(listed.name) ?? listed.name
+    const group = listed.subject ?? paths.subjects?.[sample] ?? listed.name
     groups.push(canonicalName(group), group)
-    await withCase(listed, source, async (opened) => {
+    origins.push({ id: listed.name, session: paths.sessions?.[sample] })
+    await withCase(listed, source, { orientation, scratch: folder }, async (opened) => {
       const { images, mask, weights } = opened
       if (!mask && !source.unlabelled) {
         throw new InputError(
@@ -179,6 +203,7 @@ export async function convertVolumes(
       }
       for (const note of [...images, mask, weights].flatMap((file) => file?.notes ?? [])) notes.add(note)
       if (weights) notes.add('Voxels are weighted by the weight maps.')
+      orientation ??= orientationOf(images[0]) ?? undefined
       all.push({
         ...(await convertCase(opened, listed.name, folder, sample)),
         maskChannels: mask?.channels ?? 0,
@@ -187,20 +212,21 @@ export async function convertVolumes(
     })
   }
 
-  const [cases, byGroup, fingerprint] = [all.map(({ facts }) => facts), groups.finish(), createHash('sha256')]
+  const cases = all.map(({ facts }) => facts)
   shareSpacing(cases, source.path)
+  writeWhole(casesPath(folder), [JSON.stringify(cases)])
+  const hashes = Float64Array.from(all, ({ digests }) => shortHash(digests[0]))
+  const areGroupsFiles = !isListed && !paths.subjects
+  const subjects = settleSubjects(source, { folder, groups, origins, hashes, areGroupsFiles })
+  const byGroup = subjects.groups ?? groups.finish()
+  const fingerprint = createHash('sha256')
   all.forEach(({ digests, facts: { name, spacing, hasWeights } }, sample) =>
     fingerprint
       .update(Buffer.concat(digests))
-      .update(JSON.stringify([name, spacing, hasWeights, byGroup.tallies[byGroup.codes[sample]].name])),
+      .update(JSON.stringify([name, spacing, hasWeights, nameAt(byGroup, sample)])),
   )
-  const index = {
-    labels: new Int32Array(all.length),
-    groups: byGroup.codes,
-    hashes: Float64Array.from(all, ({ digests }) => shortHash(digests[0])),
-  }
+  const index = { labels: new Int32Array(all.length), groups: byGroup.codes, hashes }
   writeIndex(folder, index)
-  writeWhole(casesPath(folder), [JSON.stringify(cases)])
   const classes = talliesOf(cases)
   const volumes = factsOf(all, classes.length)
   if (volumes.spacing) notes.add(`The median voxel is ${describeSpacing(volumes.spacing)}.`)
@@ -209,7 +235,9 @@ export async function convertVolumes(
     ...{ samples: all.length, channels: cases[0].levels.length, length: product(volumes.size), volumes },
     classes: classes.slice(0, LIMITS.voxelClasses + 1),
     groups: byGroup.tallies,
-    notes: [...notes],
-    warnings: [...warningsOf(all, volumes, listing, source), ...problemsOfCopiesAndGroups(index, byGroup.tallies)],
+    areGroupsFiles,
+    conventions: { roles, ...(orientation && !source.literal && { orientation }) },
+    notes: [...notes, ...subjects.notes],
+    warnings: [...warningsOf(all, volumes, listing), ...duplicates(index)],
   }
 }

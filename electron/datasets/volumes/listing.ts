@@ -5,11 +5,13 @@ import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
 import { formatCount, listSome } from '#shared/format'
 import { LIMITS } from '#shared/limits'
+import type { RoleEntry } from '#shared/roles'
 import { expandHome, reading, statOf } from '../../files/disk'
 import { canonicalName, compareNames, isMissingName } from '../names'
-import { GROUP_NAME } from '../readers/header'
 import { hasExtension, type Reader } from '../readers/reader'
-import { checkWidth, namesOf, openWithHeader, type Sheet } from '../readers/sheet'
+import { checkWidth, namesOf, openWithHeader, tableOf, type Sheet } from '../readers/sheet'
+import type { Roles } from '../roles/roles'
+import { assignRoles, BY_NAME } from '../roles/table'
 import { volumeExtension } from './formats'
 
 export interface Listed {
@@ -30,6 +32,8 @@ export interface VolumeListing {
   strays: string[]
   /** A manifest's columns that name volumes and are not read. */
   unread?: string[]
+  /** Of a manifest's columns. */
+  roles?: RoleEntry[]
 }
 
 const FOLDERS = {
@@ -102,7 +106,10 @@ function bySuffix(paths: readonly string[]): Files {
 }
 
 /** Undefined for a table that does not list volumes. */
-function readManifest(path: string, { group }: DataSource): VolumeListing | undefined {
+function readManifest(
+  path: string,
+  { group, roles: set, literal, subject: pattern }: DataSource,
+): VolumeListing | undefined {
   if (statOf(path).size > MANIFEST_BYTES) return undefined
   let sheet: Sheet
   try {
@@ -119,7 +126,20 @@ function readManifest(path: string, { group }: DataSource): VolumeListing | unde
   const others = [/^(label|mask|segmentation|seg|gt)s?(file|path)?$/, /^weights?(file|path|map)?$/].map((name) =>
     named.takeFirst(name),
   )
-  const subjects = named.take('group', group, GROUP_NAME)
+  const unread = named
+    .rest()
+    .filter((column) => !images.includes(column) && sheet.below.some(({ cells }) => namesVolume(cells.at(column))))
+  function byFormat(own: Roles): void {
+    for (const column of images) own.give(column, { role: 'signal', why: BY_NAME })
+    own.give(others[0], { role: 'label', why: BY_NAME })
+    for (const column of [others[1], ...unread])
+      own.give(column, { role: 'ignored', why: column === others[1] ? 'It weighs the voxels.' : 'Not needed.' })
+  }
+  const roles = assignRoles(
+    { ...tableOf(sheet, 'file'), byFormat, hasSubjects: pattern !== undefined },
+    { group, roles: set, literal },
+  )
+  const subjects = roles.first('subject')
   const [cases, lines]: [Listed[], Map<string, number>] = [[], new Map<string, number>()]
   for (const row of sheet.rows()) {
     checkWidth(sheet, row)
@@ -141,10 +161,7 @@ function readManifest(path: string, { group }: DataSource): VolumeListing | unde
     lines.set(name, row.line)
     cases.push({ name, images: own, mask, weights, subject })
   }
-  const unread = named
-    .rest()
-    .filter((column) => !images.includes(column) && sheet.below.some(({ cells }) => namesVolume(cells.at(column))))
-  return { cases, manifest: path, strays: [], unread: unread.map(named.title) }
+  return { cases, manifest: path, strays: [], unread: unread.map(named.title), roles: roles.entries() }
 }
 
 function listFolder(folder: string, source: DataSource): VolumeListing | undefined {

@@ -6,6 +6,7 @@ import { describeSpacing, threeOf, type Triple } from '#shared/volumes'
 import { arraysIn, isHdf5, openVolume } from './formats'
 import type { VolumeFile } from './formats/format'
 import type { Listed } from './listing'
+import { orientationOf, turnedTo } from './orientation'
 
 export interface OpenCase {
   images: VolumeFile[]
@@ -49,18 +50,6 @@ async function arraysFor(
   return all.length === 1 ? all : refuse(`no array is named ${key === 'array' ? 'raw' : key}`)
 }
 
-/** Where depth, height and width point. */
-export const orientationOf = ({ affine }: VolumeFile): string | null =>
-  affine &&
-  [2, 1, 0]
-    .map((column) => {
-      const row = [0, 1, 2].reduce((a, b) =>
-        Math.abs(affine[4 * b + column]) > Math.abs(affine[4 * a + column]) ? b : a,
-      )
-      return (affine[4 * row + column] > 0 ? 'RAS' : 'LPI')[row]
-    })
-    .join('')
-
 /** A file that does not say its voxel size or place takes those of the others. */
 function checkAgreement(files: readonly VolumeFile[], isOverruled: boolean): Triple | null {
   const [sized, placed] = [files.find(({ spacing }) => spacing), files.find(({ affine }) => affine)]
@@ -85,9 +74,11 @@ function checkAgreement(files: readonly VolumeFile[], isOverruled: boolean): Tri
   return sized?.spacing ?? null
 }
 
+/** `orientation` is what the files are turned to; without one, to the image's own. `scratch` is a folder for that. */
 export async function withCase<Value>(
   listed: Listed,
   source: DataSource,
+  { orientation, scratch }: { orientation: string | null | undefined; scratch: string },
   use: (opened: OpenCase) => Promise<Value>,
 ): Promise<Value> {
   const opened: VolumeFile[] = []
@@ -97,7 +88,11 @@ export async function withCase<Value>(
       for (const array of await arraysFor(holder, key, source, path !== undefined)) {
         opened.push(await openVolume(holder, array))
       }
-    } else if (path !== undefined) opened.push(await openVolume(path))
+    } else if (path !== undefined) {
+      const file = await openVolume(path)
+      const wanted = source.literal ? null : (orientation ?? orientationOf(opened.at(0) ?? file))
+      opened.push(turnedTo(file, wanted, scratch))
+    }
     return opened.slice(from)
   }
   try {

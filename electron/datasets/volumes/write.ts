@@ -38,18 +38,20 @@ export async function writeLike(like: VolumeFile, path: string, volume: Volume, 
 export interface MasksRequest {
   source: DataSource
   plan: Plan
+  /** That of the masks. */
+  orientation: string | null | undefined
   /** A new folder. */
   folder: string
   masks: { name: string; path: string; suffix: string }[]
 }
 
-export async function writeMasks({ source, plan, folder, masks }: MasksRequest): Promise<null> {
+export async function writeMasks({ source, plan, orientation, folder, masks }: MasksRequest): Promise<null> {
   const cases = new Map(listOrRefuse(source).cases.map((listed) => [listed.name, listed]))
   mkdirSync(folder, { recursive: true })
   for (const { name, path, suffix } of masks) {
     const [listed, volume] = [cases.get(name), storedVolume(path)]
     if (!listed) throw new InputError(`${source.path} no longer has the volume ${name}.`)
-    await withCase(listed, { ...source, unlabelled: true }, ({ images: [like] }) => {
+    await withCase(listed, { ...source, unlabelled: true }, { orientation, scratch: folder }, ({ images: [like] }) => {
       if (like.size.join() !== volume.size.join()) {
         throw new InputError(`${like.place} is no longer of the size that the run saw.`)
       }
