@@ -301,6 +301,8 @@ export const contract = {
   ),
 
   inspectDataset: returning<DatasetEntry>().takes(dataSourceSchema),
+  /** As CSV: where each sample came from. */
+  readOrigins: returning<string>().takes(dataSourceSchema),
   listDatasets: returning<DatasetEntry[]>().takes(nothing),
   forgetDataset: returning<null>().takes(dataset),
   listVolumes: returning<(Grid & { name: string })[]>().takes(dataset),

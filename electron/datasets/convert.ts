@@ -2,34 +2,34 @@
 import { createHash } from 'node:crypto'
 import { closeSync, fsyncSync, mkdtempSync, openSync, writeFileSync, writeSync } from 'node:fs'
 import { join } from 'node:path'
-import {
-  axesOf,
-  shapeOf,
-  UNLABELLED,
-  type DatasetContents,
-  type DatasetInfo,
-  type SampleShape,
-  type Warning,
-} from '#shared/dataset'
+import { axesOf, shapeOf, UNLABELLED, type DatasetInfo, type SampleShape, type Warning } from '#shared/dataset'
 import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
 import { describeShape, formatBytes, formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
+import { FIXED_BY_FORMAT } from '#shared/roles'
 import { bytesOf, removeTemporary } from '../files/disk'
 import { npyHeader, OWN_HEADER_BYTES } from '../files/npy'
+import { atOneRate, withoutStillChannels } from './alike'
+import { Digests } from './digests'
 import { shortHash, signalsPath, writeIndex } from './cache'
-import { mended, withCommonLength } from './mending'
-import { canonicalName, isMissingName, NameColumn } from './names'
+import { mended } from './mending'
+import { mergeLabels } from './merging'
+import { canonicalName, isMissingName, nameAt, NameColumn } from './names'
+import { OriginTable } from './origins'
 import { findProblems } from './problems'
 import { locateDataset, type Located } from './readers'
 import {
   checkSampleSize,
   noFindings,
+  Reread,
   type FilteredSource,
   type Findings,
   type RawSample,
   type Source,
 } from './readers/reader'
+import { refuseUnusedRoles } from './roles/table'
+import { keepsNames, settleSubjects } from './subjects'
 
 export interface ConvertRequest {
   source: FilteredSource
@@ -117,26 +117,38 @@ export function withReader<Value>(
   located = locateDataset({ ...asked, unlabelled: asked.unlabelled || asked.forModel !== undefined }),
 ): Value {
   const scratch = mkdtempSync(join(folder, 'scratch-'))
+  let source: Source = { ...asked, path: located.path, scratch, band: asked.like?.band }
   try {
-    return withCommonLength({ ...asked, path: located.path, scratch }, (source) => {
+    // Each reading again settles one more thing, so clean data is read once.
+    for (;;) {
       const findings: Findings = { ...noFindings(), rate: source.rate }
-      return convert(source, mended(located.reader.read(source, findings), source, findings), findings, located)
-    })
+      const alike = atOneRate(
+        withoutStillChannels(located.reader.read(source, findings), source, findings),
+        source,
+        findings,
+      )
+      try {
+        return convert(source, mended(alike, source, findings), findings, located)
+      } catch (error) {
+        if (!(error instanceof Reread)) throw error
+        source = { ...source, ...error.changes }
+      }
+    }
   } finally {
     removeTemporary(scratch)
   }
 }
 
 export const convertDataset = (
-  { source: { filter, ...asked }, folder }: ConvertRequest,
+  { source: { filter, like, ...asked }, folder }: ConvertRequest,
   located?: Located,
 ): DatasetInfo =>
   withReader(
-    { ...asked, filter },
+    { ...asked, filter, like },
     folder,
     ({ path }, samples, findings, { name, reader, testSibling }) => ({
       ...{ name, format: reader.format, testSibling, source: { ...asked, path } },
-      ...writeDataset({ ...asked, path }, samples, findings, folder),
+      ...writeDataset({ ...asked, path, like }, samples, findings, folder),
     }),
     located,
   )
@@ -153,13 +165,15 @@ function idleOptions(source: DataSource, { format }: Findings): Warning[] {
 }
 
 function writeDataset(
-  source: DataSource,
+  source: FilteredSource,
   raw: Iterable<RawSample>,
   findings: Findings,
   folder: string,
-): DatasetContents & Findings {
+): Omit<DatasetInfo, 'name' | 'source' | 'testSibling' | 'format'> {
   const { path, unlabelled } = source
-  const [labels, groups, fingerprint] = [new NameColumn(), new NameColumn(), createHash('sha256')]
+  const [labels, groups] = [new NameColumn(), new NameColumn()]
+  const digests = new Digests()
+  const origins = new OriginTable()
   const hashes: number[] = []
   const flat: number[] = []
 
@@ -175,27 +189,46 @@ function writeDataset(
         `${sample.place}: there are more than ${formatCount(LIMITS.classes)} different labels. Are these really the classes?`,
       )
     }
-    fingerprint.update(digest).update(JSON.stringify([label, group]))
+    digests.push(digest)
+    origins.push(sample)
     hashes.push(shortHash(digest))
   })
 
-  const [byClass, byGroup] = [labels.finish(), groups.finish()]
-  const index = {
-    labels: byClass.codes,
-    groups: groups.distinct > 0 ? byGroup.codes : null,
+  refuseUnusedRoles(source, findings.roles)
+
+  const byClass = keepsNames(source) ? { ...labels.finish(), notes: [] } : mergeLabels(labels.finish())
+  const { roles, units, band, ...found } = findings
+  const gathered = {
+    folder,
+    groups,
+    origins,
     hashes: Float64Array.from(hashes),
+    labels: byClass.codes,
+    areGroupsFiles: found.areGroupsFiles,
   }
+  const subjects = settleSubjects(source, gathered, found.format !== 'a file for each sample')
+  const index = { labels: byClass.codes, groups: subjects.groups?.codes ?? null, hashes: gathered.hashes }
   writeIndex(folder, index)
+  const fingerprint = digests.hashWith((sample) => [
+    nameAt(byClass, sample),
+    subjects.groups && nameAt(subjects.groups, sample),
+  ])
   const contents = {
     fingerprint: fingerprint.update(JSON.stringify([shape.samples, ...axesOf(shape)])).digest('hex'),
     ...shape,
     classes: byClass.tallies,
-    groups: byGroup.tallies,
+    groups: subjects.groups?.tallies ?? [],
   }
   const warnings = [
     ...findings.warnings,
     ...idleOptions(source, findings),
     ...findProblems(contents, index, flat, [...labels.merged.values(), ...groups.merged.values()]),
   ]
-  return { ...contents, ...findings, warnings }
+  const hasSignal = roles.some(({ role }) => role === 'signal')
+  const conventions = {
+    roles: hasSignal ? roles : [...roles, { name: 'values', role: 'signal', why: FIXED_BY_FORMAT } as const],
+    ...(units?.some(Boolean) && { units }),
+    ...(band && { band }),
+  }
+  return { ...contents, ...found, conventions, notes: [...found.notes, ...byClass.notes, ...subjects.notes], warnings }
 }

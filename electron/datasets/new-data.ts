@@ -9,7 +9,8 @@ import { LIMITS } from '#shared/limits'
 import { expandHome } from '../files/disk'
 import { shortHash } from './cache'
 import { shapeOfRaw, withReader, writeSignals } from './convert'
-import { canonicalName, isMissingName } from './names'
+import { canonicalName, foldedName, isMissingName } from './names'
+import { withoutUnits } from './readers/file-channels'
 import { npyFolderReader } from './readers/npy-folder'
 import { hasExtension, type Findings, type RawSample, type Source } from './readers/reader'
 
@@ -71,6 +72,9 @@ function sourceFor(asked: DataSource, { classes, input, data, settings }: Target
   const source = {
     ...(Object.fromEntries(inherited) as Partial<DataSource>),
     path: asked.path,
+    like: data.conventions,
+    // A model of 0.1.0 learnt from every column that its names left.
+    literal: asked.literal ?? settings.data.literal ?? !data.conventions,
     forModel: {
       ...input,
       classes,
@@ -106,12 +110,14 @@ function writeNewData(
 ): NewData {
   const { classes, input } = target
   const most = Math.min(LIMITS.samples, Math.floor(LIMITS.predictedValues / classes.length))
+  const spellings = new Map(classes.map((name) => [foldedName(name), name]))
   const rows: NewRow[] = []
   const hashes: number[] = []
   function* predictable(): Generator<RawSample> {
     for (const sample of samples) {
       const { origin, ids, problem, place } = sample
-      const label = canonicalName(sample.label ?? '').slice(0, LIMITS.labelLength)
+      const given = canonicalName(sample.label ?? '').slice(0, LIMITS.labelLength)
+      const label = classes.includes(given) ? given : (spellings.get(foldedName(given)) ?? given)
       if (rows.push({ label: isMissingName(label) ? null : label, origin, ids, problem, place }) > most) {
         throw new InputError(`${place}: up to ${formatCount(most)} samples can be predicted at once. Split the data.`)
       }
@@ -123,11 +129,11 @@ function writeNewData(
   }
   writeSignals(path, predictable(), folder, (_, digest) => void hashes.push(shortHash(digest)))
   refuseOtherOrder(path, findings, target)
-  const warnings = findings.warnings.filter(({ code }) => code !== 'possible-group')
+  const warnings = [...findings.warnings]
   if (
     input.areChannelsNamed &&
     findings.channelNames &&
-    findings.channelNames.join().toLowerCase() !== input.channelOrder.join().toLowerCase()
+    withoutUnits(findings.channelNames).join().toLowerCase() !== withoutUnits(input.channelOrder).join().toLowerCase()
   ) {
     warnings.push({
       code: 'other-channels',

@@ -1,10 +1,10 @@
 // Faults of a dataset as such, whatever the split.
-import type { DatasetContents, SampleIndex, Tally, Warning } from '#shared/dataset'
+import type { DatasetContents, SampleIndex, Warning } from '#shared/dataset'
 import { formatCount, listSome, plural, quote } from '#shared/format'
 
 const IMBALANCE = 5
 
-function* duplicates({ hashes, labels }: SampleIndex): Generator<Warning> {
+export function* duplicates({ hashes, labels }: SampleIndex): Generator<Warning> {
   const firstWith = new Map<number, number>()
   const copies: string[] = []
   let contradictions = 0
@@ -22,27 +22,6 @@ function* duplicates({ hashes, labels }: SampleIndex): Generator<Warning> {
   }
 }
 
-function* nearTwins(tallies: readonly Tally[], what: 'labels' | 'groups'): Generator<Warning> {
-  const spellings = new Map<string, string>()
-  const pairs = tallies.flatMap(({ name }) => {
-    const plain = name
-      .normalize('NFKC')
-      .toLowerCase()
-      .replace(/\s+|\.$/g, '')
-    // S1, s01 and S-01 are likely one person, but 1-12 and 11-2 are not.
-    const folded = what === 'groups' ? plain.replace(/(?<=\p{L})[-_]+|(?<![\d.])0+(?=\d)/gu, '') : plain
-    const twin = spellings.get(folded)
-    spellings.set(folded, name)
-    return twin === undefined ? [] : [`${quote(twin)} and ${quote(name)}`]
-  })
-  if (pairs.length > 0) {
-    yield {
-      code: 'similar-names',
-      message: `These ${what} differ only in case, spacing${what === 'groups' ? ', dashes, leading zeros' : ''} or a full stop, and count as different: ${listSome(pairs, 3)}.`,
-    }
-  }
-}
-
 export function* findProblems(
   { classes, groups, channels, length, image }: DatasetContents,
   index: SampleIndex,
@@ -50,8 +29,6 @@ export function* findProblems(
   merged: readonly [string, string][],
 ): Generator<Warning> {
   yield* duplicates(index)
-  yield* nearTwins(classes, 'labels')
-  yield* nearTwins(groups, 'groups')
   if (merged.length > 0) {
     const pairs = listSome(
       merged.map((pair) => pair.map(quote).join(' and ')),
@@ -93,8 +70,3 @@ export function* findProblems(
     yield { code: 'axes-swapped', message }
   }
 }
-
-export const problemsOfCopiesAndGroups = (index: SampleIndex, groups: readonly Tally[]): Warning[] => [
-  ...duplicates(index),
-  ...nearTwins(groups, 'groups'),
-]

@@ -210,6 +210,7 @@ export function openLab(host: Host): Lab {
     readModelTask: (request) => taskOfModel(shipping(), request),
     predict: (request) => predictWith(shipping(), request),
     inspectDataset: (source) => library.open(source, true),
+    readOrigins: (source) => library.originsCsv(source),
     listDatasets: () => listDatasets(db),
     forgetDataset({ id }) {
       library.forget(id)

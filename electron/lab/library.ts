@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import type { Result } from '#shared/api'
 import { range } from '#shared/arrays'
-import type { DatasetEntry, DatasetInfo, SamplePlot } from '#shared/dataset'
+import type { DatasetEntry, DatasetInfo, Relations, SamplePlot } from '#shared/dataset'
 import { READ_OPTION_NAMES } from '#shared/experiment/schema'
 import { isConverted, readLabelling } from '../datasets/cache'
 import {
@@ -16,11 +16,15 @@ import {
   writeChecksums,
 } from '../datasets/checksums'
 import type { ConvertRequest } from '../datasets/convert'
+import type { RelateRequest } from '../datasets/main'
+import { ORIGIN_FILES, originsCsv, readOrigins } from '../datasets/origins'
 import { withPlotter } from '../datasets/plots'
 import { locateDataset } from '../datasets/readers'
 import type { FilteredSource } from '../datasets/readers/reader'
+import { decodeRelations } from '../datasets/relations/stored'
 import { readCases } from '../datasets/volumes/cases'
 import { expandHome, flushFolder, removeTemporary, rename, sha256Of, statOf } from '../files/disk'
+import { readNpy } from '../files/npy'
 import { ask } from '../process/launcher'
 import { VERSION } from '../runtime/version'
 import * as datasets from '../store/datasets'
@@ -38,6 +42,8 @@ function stampOf(files: readonly string[]): string {
 /** Long enough for the trials of a sweep to share one check. */
 const CHECK_LASTS_MS = 60_000
 
+const MOST_RELATED = 4
+
 const COPY_DAMAGED = {
   code: 'copy-damaged',
   message: "The workspace's converted copy of the data was damaged, so it has been made again. Check the disk.",
@@ -47,6 +53,8 @@ export class Library {
   /** By fingerprint: the state of each copy's files when they last matched their checksums. */
   private readonly checked = new Map<string, { state: string; at: number }>()
   private readonly converting = new Map<string, Promise<DatasetEntry>>()
+  /** By the two fingerprints. A plan asks for the same pair again and again. */
+  private readonly related = new Map<string, Relations>()
   private readonly closing = new AbortController()
 
   constructor(
@@ -55,13 +63,18 @@ export class Library {
   ) {}
 
   /** For a glance, as at each keystroke in the form, any earlier check of the copy will do. */
-  async open({ filter, ...given }: FilteredSource, isGlance = false): Promise<DatasetEntry> {
+  async open({ filter, like, ...given }: FilteredSource, isGlance = false): Promise<DatasetEntry> {
     const asked = { ...given, annotations: given.annotations && resolve(expandHome(given.annotations)) }
     const { path, files, testSibling } = locateDataset(asked)
     const options = READ_OPTION_NAMES.filter((name) => asked[name] !== undefined).map(
       (name) => [name, asked[name]] as const,
     )
-    const source: FilteredSource = { path, ...Object.fromEntries(options), ...(filter && { filter }) }
+    const source: FilteredSource = {
+      path,
+      ...Object.fromEntries(options),
+      ...(filter && { filter }),
+      ...(like && { like }),
+    }
     const [key, stamp] = [JSON.stringify(source), stampOf(files)]
     const known = datasets.findDataset(this.workspace.db, key, stamp)
     const folder = known && this.workspace.datasetFolder(known.fingerprint)
@@ -73,6 +86,35 @@ export class Library {
     this.converting.set(key, conversion)
     const entry = await conversion
     return isDamaged ? { ...entry, warnings: [...entry.warnings, COPY_DAMAGED] } : entry
+  }
+
+  relationsOf({ id }: DatasetEntry): Relations {
+    return decodeRelations(datasets.readRelations(this.workspace.db, id))
+  }
+
+  async originsCsv(source: FilteredSource): Promise<string> {
+    const entry = await this.open(source, true)
+    const { db } = this.workspace
+    const origins = { names: datasets.readOriginNames(db, entry.id), relations: datasets.readRelations(db, entry.id) }
+    return originsCsv(entry, readLabelling(this.workspace.datasetFolder(entry.fingerprint)), origins)
+  }
+
+  /** Of the first copy's samples followed by the second's. */
+  async relate(...fingerprints: [string, string]): Promise<Relations> {
+    const known = this.related.get(fingerprints.join())
+    if (known) return known
+    const folder = this.workspace.owners.temporaryFolder('dataset')
+    try {
+      const folders = fingerprints.map((fingerprint) => this.workspace.datasetFolder(fingerprint))
+      const request: RelateRequest = { folders, into: join(folder, ORIGIN_FILES.relations) }
+      await this.askReader(request)
+      const relations = decodeRelations(readNpy(request.into, '<f8'))
+      for (const oldest of [...this.related.keys()].slice(0, -MOST_RELATED)) this.related.delete(oldest)
+      this.related.set(fingerprints.join(), relations)
+      return relations
+    } finally {
+      removeTemporary(folder)
+    }
   }
 
   /** For a copy whose source is not at hand. */
@@ -162,18 +204,25 @@ export class Library {
   private putInPlace(converted: string, fingerprint: string): void {
     const folder = this.workspace.datasetFolder(fingerprint)
     mkdirSync(folder, { recursive: true })
-    const names = readdirSync(converted).filter((name) => name !== CHECKSUMS_FILE)
+    const names = readdirSync(converted).filter(
+      (name) => ![CHECKSUMS_FILE, ...Object.values(ORIGIN_FILES)].includes(name),
+    )
     for (const name of [...names, CHECKSUMS_FILE]) rename(join(converted, name), join(folder, name))
     flushFolder(folder)
     this.checked.set(fingerprint, { state: stateOfCopy(folder), at: Date.now() })
+  }
+
+  private askReader<Answer>(request: ConvertRequest | RelateRequest): Promise<Answer> {
+    const launch = { kind: 'reader', title: 'Foldwise reader', env: this.host.env } as const
+    return ask<Answer>(this.host.launcher, launch, request, this.closing.signal)
   }
 
   private async convert(source: FilteredSource, key: string, stamp: string): Promise<DatasetEntry> {
     const { db, owners } = this.workspace
     const request: ConvertRequest = { source, folder: owners.temporaryFolder('dataset') }
     try {
-      const launch = { kind: 'reader', title: 'Foldwise reader', env: this.host.env } as const
-      const info = await ask<DatasetInfo>(this.host.launcher, launch, request, this.closing.signal)
+      const info = await this.askReader<DatasetInfo>(request)
+      const origins = readOrigins(request.folder)
       const { fingerprint } = info
       const isThere = await this.isWhole(fingerprint)
       const mayRemove = !this.mayBeOfLostRun(fingerprint)
@@ -184,7 +233,7 @@ export class Library {
         if (!isThere || !hasChecksums(this.workspace.datasetFolder(fingerprint))) {
           this.putInPlace(request.folder, fingerprint)
         }
-        return datasets.saveDataset(db, key, stamp, info)
+        return datasets.saveDataset(db, key, stamp, info, origins)
       })
       this.removeUnused()
       return entry

@@ -1,5 +1,7 @@
 import type { DatasetEntry, DatasetInfo } from '#shared/dataset'
 import { InputError } from '#shared/errors'
+import type { Origins } from '../datasets/origins'
+import { bytesOf } from '../files/disk'
 import { wholeJson, type Db } from './database'
 
 interface DatasetRow {
@@ -7,30 +9,54 @@ interface DatasetRow {
   info: string
 }
 
-const IS_FILTERED = `(${wholeJson('source')} ->> '$.filter' IS NOT NULL)`
+/** Read for one run's sake: filtered, or by another dataset's conventions. */
+const IS_DERIVED = `(coalesce(${wholeJson('source')} ->> '$.filter', ${wholeJson('source')} ->> '$.like') IS NOT NULL)`
 
 const toEntry = ({ id, info }: DatasetRow): DatasetEntry => ({ id, ...(JSON.parse(info) as DatasetInfo) })
 
 /** `source` identifies a path with its reading options; `stamp` changes when its files do. */
 export const findDataset = (db: Db, source: string, stamp: string): DatasetEntry | undefined =>
   db
-    .all<DatasetRow>('SELECT id, info FROM dataset WHERE source = ? AND stamp = ? AND json_valid(info)', source, stamp)
+    .all<DatasetRow>(
+      'SELECT id, info FROM dataset JOIN origins ON dataset = id WHERE source = ? AND stamp = ? AND json_valid(info)',
+      source,
+      stamp,
+    )
     .map(toEntry)
     .at(0)
 
-export function saveDataset(db: Db, source: string, stamp: string, info: DatasetInfo): DatasetEntry {
+export function saveDataset(
+  db: Db,
+  source: string,
+  stamp: string,
+  info: DatasetInfo,
+  { names, relations }: Origins,
+): DatasetEntry {
   const rows = db.all<DatasetRow>(
     `INSERT INTO dataset (source, stamp, fingerprint, info) VALUES (?, ?, ?, ?)
      ON CONFLICT (source) DO UPDATE SET stamp = excluded.stamp, fingerprint = excluded.fingerprint, info = excluded.info
      RETURNING id, info`,
     ...[source, stamp, info.fingerprint, JSON.stringify(info)],
   )
+  db.run('INSERT OR REPLACE INTO origins VALUES (?, ?, ?)', rows[0].id, bytesOf(relations), names)
   return toEntry(rows[0])
 }
 
+function readOrigins<Value>(db: Db, id: number, column: 'relations' | 'names'): Value {
+  const row = db.all<{ value: Value }>(`SELECT ${column} AS value FROM origins WHERE dataset = ?`, id).at(0)
+  if (!row) throw new InputError('The dataset was removed from the workspace meanwhile. Try again.')
+  return row.value
+}
+
+/** Copied, since a blob need not be aligned. */
+export const readRelations = (db: Db, id: number): Float64Array =>
+  new Float64Array(new Uint8Array(readOrigins<Buffer>(db, id, 'relations')).buffer)
+
+export const readOriginNames = (db: Db, id: number): string => readOrigins<string>(db, id, 'names')
+
 export const listDatasets = (db: Db): DatasetEntry[] =>
   db
-    .all<DatasetRow>(`SELECT id, info FROM dataset WHERE json_valid(info) AND NOT ${IS_FILTERED} ORDER BY id DESC`)
+    .all<DatasetRow>(`SELECT id, info FROM dataset WHERE json_valid(info) AND NOT ${IS_DERIVED} ORDER BY id DESC`)
     .map(toEntry)
 
 export function readDataset(db: Db, id: number): DatasetEntry {
@@ -46,9 +72,9 @@ export function deleteDataset(db: Db, id: number): void {
 const OF_RUNS = `SELECT data_fingerprint FROM run_record UNION SELECT test_fingerprint FROM run_record
   UNION SELECT ${wholeJson('record')} ->> '$.target.fingerprint' FROM run_record WHERE instr(record, '"target":{')`
 
-/** Filtered recordings are not listed, so nobody could remove them. */
+/** Derived datasets are not listed, so nobody could remove them. */
 export function deleteUnusedFiltered(db: Db): void {
-  db.run(`DELETE FROM dataset WHERE ${IS_FILTERED} AND (fingerprint IN (${OF_RUNS})) IS NOT TRUE`)
+  db.run(`DELETE FROM dataset WHERE ${IS_DERIVED} AND (fingerprint IN (${OF_RUNS})) IS NOT TRUE`)
 }
 
 /** Before a copy is put in place. Only a folder that has been entered is ever removed. */

@@ -165,4 +165,14 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TRIGGER checkpoint_pinned AFTER UPDATE OF pinned ON checkpoint
     BEGIN INSERT INTO uncopied VALUES (new.run, 0) ON CONFLICT DO NOTHING; END;
   `,
+  `
+  CREATE TABLE origins (
+    dataset INTEGER PRIMARY KEY REFERENCES dataset (id) ON DELETE CASCADE,
+    relations BLOB NOT NULL,
+    names TEXT NOT NULL
+  ) STRICT;
+
+  ALTER TABLE run ADD COLUMN caveats TEXT;
+  CREATE INDEX run_without_caveats ON run (number) WHERE caveats IS NULL;
+  `,
 ]

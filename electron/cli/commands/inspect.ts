@@ -3,7 +3,7 @@ import type { Tally } from '#shared/dataset'
 import { parseExperiment } from '#shared/experiment/parse'
 import { READ_OPTION_NAMES, type DataSource } from '#shared/experiment/schema'
 import { settingFor, valueFromText } from '#shared/experiment/settings'
-import { answer, withLab } from '../session'
+import { answer, printText, withLab } from '../session'
 import { datasetText } from '../text'
 
 const counts = (tallies: readonly Tally[]): Record<string, number> =>
@@ -15,7 +15,7 @@ export const addReadOptions = (command: Command): Command =>
   READ_OPTION_NAMES.reduce(
     (same, name) =>
       same.option(
-        `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)} ${name === 'unlabelled' ? '[value]' : '<value>'}`,
+        `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)} ${settingFor(`data.${name}`).kind === 'switch' ? '[value]' : '<value>'}`,
         settingFor(`data.${name}`).description,
       ),
     command,
@@ -30,9 +30,11 @@ export function sourceFrom(path: string, options: ReadOptions): DataSource {
 
 export function addInspect(program: Command): void {
   const inspect = addReadOptions(program.command('inspect <path>')).description('read a dataset and say what is in it')
+  inspect.option('--samples', "print each sample's id, subject, session, recording and span, as CSV")
   inspect.action((path: string, options: ReadOptions, command: Command) => {
     const data = sourceFrom(path, options)
     return withLab(async (api) => {
+      if (options.samples) return printText(await api.readOrigins(data))
       const dataset = await api.inspectDataset(data)
       const {
         samples,
@@ -65,6 +67,8 @@ export function addInspect(program: Command): void {
           conversations: dataset.conversations,
           rate,
           channelNames,
+          units: dataset.conventions?.units,
+          columns: dataset.conventions?.roles,
           fingerprint,
           format,
           notes,

@@ -6,13 +6,18 @@ import { InputError } from '#shared/errors'
 import { READ_OPTION_NAMES, type DataSource } from '#shared/experiment/schema'
 import { formatCount, listSome, plural } from '#shared/format'
 import { LIMITS } from '#shared/limits'
+import { FIXED_BY_FORMAT, type RoleEntry } from '#shared/roles'
 import { shortHash, writeIndex } from '../cache'
-import { canonicalName, isMissingName, NameColumn } from '../names'
-import { problemsOfCopiesAndGroups } from '../problems'
+import { Digests } from '../digests'
+import { canonicalName, isMissingName, nameAt, NameColumn } from '../names'
+import { OriginTable } from '../origins'
+import { duplicates } from '../problems'
+import { refuseUnusedRoles } from '../roles/table'
+import { settleSubjects } from '../subjects'
 import { TURN_MARK, writeCorpus } from './corpus'
 import { isSes, readConversations } from './read'
 
-const OPTIONS = ['conversation', 'text', 'group', 'ignore', 'words', 'case']
+const OPTIONS = ['conversation', 'text', 'group', 'ignore', 'words', 'case', 'roles', 'exactNames', 'literal']
 /** With its end, a turn of one word has two tokens. */
 const UNSPLIT_TOKENS = 2.05
 
@@ -29,12 +34,16 @@ export function convertConversations(
   const [{ path }, splitting, notes] = [source, splittingOf(source), [] as string[]]
   const idle = READ_OPTION_NAMES.find((key) => source[key] !== undefined && !OPTIONS.includes(key))
   if (idle) throw new InputError(`${path} holds conversations, and data.${idle} is not for those.`)
-  const [numbers, users, fingerprint] = [new Map<string, number>(), new NameColumn(), createHash('sha256')]
+  const numbers = new Map<string, number>()
+  const users = new NameColumn()
+  const digests = new Digests()
+  const origins = new OriginTable()
+  const roles: RoleEntry[] = []
   const [ends, hashes, short]: [number[], number[], string[]] = [[], [], []]
   let [tokens, filled, turnCount, empty] = [new Int32Array(2 ** 16), 0, 0, 0]
   let hasUsers: boolean | undefined
 
-  for (const { turns: raw, user, place } of readConversations(source, notes)) {
+  for (const { turns: raw, user, place, id } of readConversations(source, notes, roles)) {
     const turns = raw.map((text) => wordsOf(text, splitting)).filter(({ length }) => length > 0)
     empty += raw.length - turns.length
     if (turns.length < 2) {
@@ -72,7 +81,8 @@ export function convertConversations(
       tokens[filled++] = TURN_MARK
     }
     const digest = createHash('sha256').update(JSON.stringify(turns)).digest()
-    fingerprint.update(digest).update(JSON.stringify(name))
+    digests.push(digest)
+    origins.push({ id })
     hashes.push(shortHash(digest))
     ends.push(filled)
     turnCount += turns.length
@@ -83,12 +93,12 @@ export function convertConversations(
     )
   }
 
-  const [byUser, samples] = [users.finish(), ends.length]
-  const index = {
-    labels: new Int32Array(samples),
-    groups: hasUsers ? byUser.codes : null,
-    hashes: Float64Array.from(hashes),
-  }
+  refuseUnusedRoles(source, roles)
+  const samples = ends.length
+  const gathered = { folder, groups: users, origins, hashes: Float64Array.from(hashes), isText: true }
+  const { groups, notes: ofSubjects } = settleSubjects(source, gathered)
+  const index = { labels: new Int32Array(samples), groups: groups?.codes ?? null, hashes: gathered.hashes }
+  const fingerprint = digests.hashWith((sample) => (groups ? nameAt(groups, sample) : ''))
   writeIndex(folder, index)
   writeCorpus(folder, [...numbers.keys()], tokens.subarray(0, filled), Int32Array.from(ends))
   const warnings: (Warning | false)[] = [
@@ -111,11 +121,13 @@ export function convertConversations(
     ...{ samples, channels: 1, length: Math.round(1 + filled / samples) },
     conversations: { ...splitting, turns: turnCount, tokens: filled + samples, distinctWords: numbers.size },
     classes: [{ name: UNLABELLED, count: samples }],
-    groups: byUser.tallies,
+    groups: groups?.tallies ?? [],
+    conventions: { roles: roles.length > 0 ? roles : [{ name: 'turns', role: 'signal', why: FIXED_BY_FORMAT }] },
     notes: [
       ...notes,
+      ...ofSubjects,
       `${plural(turnCount, 'turn')}, with ${plural(numbers.size, 'different word')}${splitting.isLowered ? ' in lower case' : ''}.`,
     ],
-    warnings: [...warnings.filter((warning) => warning !== false), ...problemsOfCopiesAndGroups(index, byUser.tallies)],
+    warnings: [...warnings.filter((warning) => warning !== false), ...duplicates(index)],
   }
 }

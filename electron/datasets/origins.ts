@@ -1,0 +1,125 @@
+// Where each sample came from. It is no part of the fingerprint, so it is kept with the dataset's entry, not in its copy.
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { median } from '#shared/arrays'
+import { csvLine } from '#shared/csv'
+import type { DatasetInfo, Relations, Timeline } from '#shared/dataset'
+import { inFileOrder } from '#shared/splits/layout'
+import { readNpy, writeNpy } from '../files/npy'
+import type { Labelling } from './cache'
+import type { RawSample } from './readers/reader'
+import { decodeRelations, encodeRelations } from './relations/stored'
+
+export const ORIGIN_FILES = { names: 'origins.json', relations: 'relations.npy' }
+
+/** The different names, and each sample's place among them or −1. */
+interface Coded {
+  names: string[]
+  codes: number[]
+}
+const FIELDS = ['id', 'session', 'recording'] as const
+type Field = (typeof FIELDS)[number]
+
+interface OriginNames extends Partial<Record<Field, Coded>> {
+  /** The spans of the stated timeline are seconds. */
+  hasSeconds: boolean
+}
+
+export interface Origins {
+  /** As JSON. */
+  names: string
+  relations: Float64Array
+}
+
+export class OriginTable {
+  private readonly fields = Object.fromEntries(
+    FIELDS.map((field) => [field, { seen: new Map<string, number>(), codes: [] as number[] }]),
+  )
+  private readonly starts: number[] = []
+  private readonly ends: number[] = []
+
+  push(sample: Pick<RawSample, Field | 'span'>): void {
+    for (const field of FIELDS) this.add(field, sample[field])
+    if (!sample.span) return
+    this.starts.push(sample.span[0])
+    this.ends.push(sample.span[1])
+  }
+
+  /** Undefined unless every sample has one. */
+  namesOf(field: Field): string[] | undefined {
+    const { seen, codes } = this.fields[field]
+    const names = [...seen.keys()]
+    return codes.includes(-1) ? undefined : codes.map((code) => names[code])
+  }
+
+  /** For what the names of the subjects turn out to hold. */
+  replace(field: Field, names: readonly (string | undefined)[]): void {
+    this.fields[field] = { seen: new Map(), codes: [] }
+    for (const name of names) this.add(field, name)
+  }
+
+  /** One line for each recording. Without times, the order of the file stands in for them, unless subjects make that needless. */
+  timeline(groups: Int32Array | null): Timeline | undefined {
+    const { seen, codes } = this.fields.recording
+    const hasSpans = this.starts.length > 0
+    if (!hasSpans && (seen.size < 2 || seen.size === codes.length || groups?.some((group) => group !== groups[0])))
+      return undefined
+    const lines = Int32Array.from(codes)
+    if (!hasSpans) return inFileOrder(lines)
+    const gap = median(this.ends.slice(0, 100).map((end, sample) => end - this.starts[sample]))
+    return { lines, starts: Float64Array.from(this.starts), ends: Float64Array.from(this.ends), gap }
+  }
+
+  write(folder: string, relations: Relations): void {
+    const fields = FIELDS.map((field) => ({ field, ...this.fields[field] })).filter(({ seen }) => seen.size > 0)
+    const names: OriginNames = {
+      ...Object.fromEntries(fields.map(({ field, seen, codes }) => [field, { names: [...seen.keys()], codes }])),
+      hasSeconds: this.starts.length > 0,
+    }
+    writeFileSync(join(folder, ORIGIN_FILES.names), JSON.stringify(names))
+    writeNpy(join(folder, ORIGIN_FILES.relations), encodeRelations(relations))
+  }
+
+  private add(field: Field, name: string | undefined): void {
+    const { seen, codes } = this.fields[field]
+    if (name !== undefined && !seen.has(name)) seen.set(name, seen.size)
+    codes.push(name === undefined ? -1 : (seen.get(name) ?? -1))
+  }
+}
+
+export const readOrigins = (folder: string): Origins => ({
+  names: readFileSync(join(folder, ORIGIN_FILES.names), 'utf8'),
+  relations: readNpy(join(folder, ORIGIN_FILES.relations), '<f8'),
+})
+
+export function originsCsv(
+  { classes, groups, volumes, conversations }: DatasetInfo,
+  labelling: Labelling,
+  origins: Origins,
+): string {
+  const names = JSON.parse(origins.names) as OriginNames
+  const { stated, found, copies } = decodeRelations(origins.relations)
+  const lines = [csvLine(['sample', 'id', 'label', 'subject', 'session', 'recording', 'start', 'end', 'copyOf'])]
+  labelling.labels.forEach((label, sample) => {
+    const [id, session, recording] = FIELDS.map((field) => names[field]?.names[names[field].codes[sample]] ?? '')
+    const isPieced = !names.hasSeconds && found !== undefined && found.lines[sample] >= 0
+    const timeline = names.hasSeconds ? stated : isPieced ? found : undefined
+    const span = [timeline?.starts, timeline?.ends].map((times) => (times ? Number(times[sample].toFixed(6)) : ''))
+    const subject = labelling.groups ? groups[labelling.groups[sample]].name : ''
+    const place = isPieced && recording === '' ? `around sample ${found.lines[sample]}` : recording
+    const original = copies && copies[sample] !== sample ? copies[sample] : ''
+    lines.push(
+      csvLine([
+        sample,
+        id,
+        (volumes ?? conversations) ? '' : classes[label].name,
+        subject,
+        session,
+        place,
+        ...span,
+        original,
+      ]),
+    )
+  })
+  return lines.join('')
+}

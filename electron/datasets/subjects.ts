@@ -1,0 +1,85 @@
+// Settles who is who once every sample has been read, for any kind of data.
+import type { Relations } from '#shared/dataset'
+import type { DataSource } from '#shared/experiment/schema'
+import { listSome, quote } from '#shared/format'
+import { mergeSubjects, mergeTwins } from './merging'
+import { canonicalName, NameColumn, type Named } from './names'
+import type { OriginTable } from './origins'
+import { describeRelations, findRelations } from './relations/find'
+import { subjectsInIds } from './roles/paths'
+import { sessionIn } from './roles/subject-names'
+
+export interface Gathered {
+  /** Has the converted values, and gets the table of origins. */
+  folder: string
+  groups: NameColumn
+  areGroupsFiles?: boolean
+  origins: OriginTable
+  hashes: Float64Array
+  /** Two users may well say the same, so that makes them no twins. */
+  isText?: boolean
+  /** Of signals and images. */
+  labels?: Int32Array
+}
+
+export interface Subjects {
+  /** Null if there are none. */
+  groups: Named | null
+  relations: Relations
+  notes: string[]
+}
+
+export const keepsNames = ({ exactNames, literal }: DataSource): boolean => Boolean(exactNames ?? literal)
+
+/** A column of ids such as S03_run2 has them, where no other does. */
+function subjectsFromIds(origins: OriginTable, notes: string[]): Named | null {
+  const ids = [origins.namesOf('recording'), origins.namesOf('id')]
+  const subjects = ids.map((own) => own && subjectsInIds(own)).find(Boolean)
+  if (!subjects) return null
+  const column = new NameColumn()
+  for (const subject of subjects) column.push(canonicalName(subject), subject)
+  const named = column.finish()
+  notes.push(
+    `The samples' ids name their subjects: ${listSome(
+      named.tallies.map(({ name }) => quote(name)),
+      3,
+    )}.`,
+  )
+  return named
+}
+
+export function settleSubjects(source: DataSource, gathered: Gathered, mayUseIds = false): Subjects {
+  const { folder, origins, hashes, labels } = gathered
+  const notes: string[] = []
+  const mayMerge = !keepsNames(source)
+  let groups =
+    gathered.groups.distinct > 0
+      ? gathered.groups.finish()
+      : mayMerge && mayUseIds
+        ? subjectsFromIds(origins, notes)
+        : null
+  if (groups && mayMerge && !gathered.areGroupsFiles) {
+    const { tallies, codes } = groups
+    const sessions = tallies.map(({ name }) => sessionIn(name))
+    if (sessions.some(Boolean))
+      origins.replace(
+        'session',
+        Array.from(codes, (code) => sessions[code]),
+      )
+    const merged = mergeSubjects(groups)
+    notes.push(...merged.notes)
+    groups = merged
+  }
+
+  const stated = origins.timeline(groups?.codes ?? null)
+  const isOne = (groups?.tallies.length ?? 0) < 2
+  const relations = findRelations([folder], { hashes, stated, labels: isOne ? labels : undefined })
+  notes.push(...describeRelations(relations, stated))
+  if (groups && mayMerge && !gathered.isText && (relations.copies ?? relations.found)) {
+    const merged = mergeTwins(groups, relations)
+    notes.push(...merged.notes)
+    groups = merged
+  }
+  origins.write(folder, relations)
+  return { groups, relations, notes }
+}
