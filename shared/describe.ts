@@ -19,6 +19,8 @@ import {
 const METHOD_WORDS: Record<Settings['split']['by'], string> = {
   group: 'by group',
   'leave-one-group-out': 'leaving one group out',
+  related: 'of whole sets of related samples',
+  blocks: 'in blocks of time',
   stratified: 'stratified by class',
   random: 'drawn at random',
   cuts: 'at given cuts',

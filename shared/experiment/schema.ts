@@ -5,7 +5,7 @@ import { LIMITS } from '../limits'
 import { HEADS, MODELS, SPLIT_METHODS, TASKS } from './catalogue'
 import { about, choice, pathSchema, whole } from './fields'
 import { runtime, slurm } from './machine'
-import { ofAnyData, ofConversations, ofRecordings, ofTables, ofVolumes } from './reading'
+import { ofAnyData, ofConversations, ofMeaning, ofRecordings, ofTables, ofVolumes } from './reading'
 import { segment } from './segmenting'
 import { augment, preprocess } from './signals'
 import { ofHred, ofTextModels, text } from './text'
@@ -13,7 +13,7 @@ import { checkpoints, diagnostics, schedule, train, warmStart } from './training
 
 const seed = whole(0, 2 ** 32 - 1)
 
-const readOptions = { ...ofTables, ...ofRecordings, ...ofVolumes, ...ofConversations, ...ofAnyData }
+const readOptions = { ...ofTables, ...ofRecordings, ...ofVolumes, ...ofConversations, ...ofMeaning, ...ofAnyData }
 
 export const dataSourceSchema = z.strictObject({
   path: pathSchema.meta(about('Dataset', 'A file, a folder, or `builtin:example`.')),
@@ -29,7 +29,7 @@ const split = z.strictObject({
     SPLIT_METHODS,
     'Split by',
     'How samples are divided into folds.',
-    'group where there are groups, else stratified',
+    'group where there are groups; related or blocks where samples are related; else stratified',
   ),
   folds: whole(1, LIMITS.folds)
     .optional()
@@ -60,6 +60,15 @@ const split = z.strictObject({
     .optional()
     .meta(about('Cuts', 'With `by: cuts`: the positions, from 0, at which a new block starts.', 'those in index.npy')),
   file: pathSchema.optional().meta(about('Split file', 'With `by: file`: a CSV of sample, repeat, fold and role.')),
+  allowLeaks: z
+    .boolean()
+    .optional()
+    .meta(
+      about(
+        'Allow leaks',
+        "Also trains on what overlaps or copies a scored sample, and on the fixed test set's subjects. The score is then marked.",
+      ),
+    ),
   seed: seed.default(0).meta(about('Split seed', 'Runs with the same data, split and split seed have the same folds.')),
 })
 

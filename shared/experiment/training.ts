@@ -182,7 +182,7 @@ export const warmStart = z.strictObject({
       about(
         'Source fold',
         'The fold of that run, from 0, whose weights every fold takes.',
-        'the fold in the same place',
+        'one that has not seen what the fold scores',
       ),
     ),
   include: patterns('Load only', 'Names of layers or weights to load; `*` stands for any text.', 'all'),

@@ -4,7 +4,7 @@ import type { Random } from '../random'
 
 export type Parts = number[][]
 
-function gatherBy(samples: readonly number[], keys: ArrayLike<number>): number[][] {
+export function gatherBy(samples: readonly number[], keys: ArrayLike<number>): number[][] {
   const gathered = new Map<number, number[]>()
   for (const sample of samples) {
     const members = gathered.get(keys[sample])

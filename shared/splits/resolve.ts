@@ -1,30 +1,36 @@
 // Settles the method and the number of folds for a dataset, and refuses what cannot be done.
+import { range } from '../arrays'
 import type { DatasetInfo } from '../dataset'
 import { InputError } from '../errors'
 import type { Experiment, Settings } from '../experiment/schema'
 import { formatCount, plural } from '../format'
 import { LIMITS } from '../limits'
+import { layoutOf, relatedSets, type Layout, type Samples } from './layout'
 import type { FoldSplit } from './roles'
 
 type Asked = Experiment['split']
-type Facts = Pick<DatasetInfo, 'samples' | 'groups' | 'cuts' | 'volumes' | 'conversations'>
+type Facts = Pick<DatasetInfo, 'samples' | 'cuts' | 'volumes' | 'conversations'> & {
+  index: Samples
+  /** By default all. */
+  usable?: readonly number[]
+}
 
 const DEFAULT_FOLDS = 5
 
-function foldsByGroup({ by, folds }: Asked, { groups }: Facts): number {
-  if (groups.length < 2) {
+function foldsOfWholes({ by, folds }: Asked, units: Int32Array | null, usable: readonly number[]): number {
+  const count = units ? new Set(usable.map((sample) => units[sample])).size : 0
+  const wholes = by === 'related' ? 'sets of related samples' : 'groups'
+  if (count < 2) {
     throw new InputError(
-      `Splitting by group needs two groups or more, and this dataset has ${groups.length === 0 ? 'none' : 'one'}. ` +
-        'Add domains.npy or a group column, or use split.by: stratified.',
+      `This split needs two ${wholes} or more, and this dataset has ${count === 0 ? 'none' : 'one'}. ` +
+        'Name the subjects with data.group or data.subject, or leave split.by out.',
     )
   }
-  if (by === 'leave-one-group-out') return groups.length
-  if (folds !== undefined && folds > groups.length) {
-    throw new InputError(
-      `split.folds is ${folds}, but there are only ${groups.length} groups. Use ${groups.length} folds or fewer.`,
-    )
+  if (by === 'leave-one-group-out') return count
+  if (folds !== undefined && folds > count) {
+    throw new InputError(`split.folds is ${folds}, but there are only ${count} ${wholes}. Use ${count} folds or fewer.`)
   }
-  return folds ?? Math.min(DEFAULT_FOLDS, groups.length)
+  return folds ?? Math.min(DEFAULT_FOLDS, count)
 }
 
 function resolveCuts(
@@ -73,11 +79,15 @@ function resolveFile(
 }
 
 /** The patches of one volume are never divided between training and scoring. */
-const usualMethod = ({ groups, volumes, conversations, samples }: Facts): Settings['split']['by'] =>
-  groups.length > 1 ? 'group' : volumes && samples === 1 ? 'none' : conversations ? 'random' : 'stratified'
+function usualMethod({ volumes, conversations, samples }: Facts, { by }: Layout): Settings['split']['by'] {
+  if (by !== 'stratified') return by
+  return volumes && samples === 1 ? 'none' : conversations ? 'random' : 'stratified'
+}
 
 function resolveMethod(asked: Asked, facts: Facts, fromFile?: readonly FoldSplit[]): Settings['split'] {
-  const by = asked.by ?? (asked.file ? 'file' : asked.cuts ? 'cuts' : usualMethod(facts))
+  const { index, usable = range(facts.samples) } = facts
+  const layout = layoutOf(index, usable)
+  const by = asked.by ?? (asked.file ? 'file' : asked.cuts ? 'cuts' : usualMethod(facts, layout))
   for (const key of ['cuts', 'file'] as const) {
     if (asked[key] && by !== key) {
       throw new InputError(`split.${key} is only used with split.by: ${key}, but split.by is ${by}.`)
@@ -86,7 +96,15 @@ function resolveMethod(asked: Asked, facts: Facts, fromFile?: readonly FoldSplit
   switch (by) {
     case 'group':
     case 'leave-one-group-out':
-      return { ...asked, by, folds: foldsByGroup(asked, facts) }
+      return { ...asked, by, folds: foldsOfWholes(asked, index.groups, usable) }
+    case 'related':
+      return { ...asked, by, folds: foldsOfWholes({ ...asked, by }, relatedSets(index), usable) }
+    case 'blocks':
+      return {
+        ...asked,
+        by,
+        folds: asked.folds ?? Math.min(DEFAULT_FOLDS, layout.by === 'blocks' ? layout.most : Infinity),
+      }
     case 'none':
       if ((asked.folds ?? 1) > 1) {
         throw new InputError(

@@ -1,9 +1,14 @@
 // What would make a score misleading, found before launch.
-import type { DatasetContents, SampleIndex, Warning } from '../dataset'
+import { range } from '../arrays'
+import type { DatasetInfo, Relations, SampleIndex, Warning } from '../dataset'
+import type { Settings } from '../experiment/schema'
 import { formatCount, listSome, plural, quote } from '../format'
+import { episodesOf } from './blocks'
+import { timelineOf } from './layout'
+import { relativesOf } from './relatives'
 import { Role, type FoldSplit } from './roles'
 
-export type Indexed = Pick<DatasetContents, 'classes' | 'groups'> & { index: SampleIndex }
+export type Indexed = Pick<DatasetInfo, 'classes' | 'groups' | 'areGroupsFiles'> & { index: SampleIndex }
 
 const [TRAIN, VALIDATION, TEST] = [Role.train, Role.validation, Role.test].map((role) => 1 << role)
 
@@ -28,42 +33,99 @@ function keysWhere(
 
 const isOnBothSides = (roles: number): boolean => (roles & TEST) > 0 && (roles & (TRAIN | VALIDATION)) > 0
 
-function* groupWarnings(folds: readonly FoldSplit[], { groups, index }: Indexed): Generator<Warning> {
-  if (!index.groups) {
-    const message =
-      'Subjects unknown: the data has no groups. If one subject gave several samples, the score will be too good for new subjects.'
-    yield { code: 'subjects-unknown', message }
-    return
+/** Whom the score speaks for, where that is not new people. */
+function scopeOf({ groups, areGroupsFiles }: Indexed): Warning | undefined {
+  if (groups.length > 1 && !areGroupsFiles) return undefined
+  if (groups.length === 1 && !areGroupsFiles) {
+    return {
+      code: 'one-subject',
+      message: `All the data is of ${quote(groups[0].name)}, so the score is for that subject.`,
+    }
   }
+  const what = groups.length > 1 ? 'files' : 'samples'
+  return {
+    code: 'subjects-unknown',
+    message: `Subjects unknown: nothing in the data tells people apart, so the score is for new ${what}. For one on new people, name them with data.group, data.subject or a manifest.`,
+  }
+}
+
+function* groupWarnings(folds: readonly FoldSplit[], data: Indexed): Generator<Warning> {
+  const { groups, index } = data
+  const scope = scopeOf(data)
+  if (scope) yield scope
+  if (!index.groups || groups.length < 2) return
   const shared = keysWhere(folds, index.groups, groups.length, isOnBothSides)
   if (shared.length > 0) {
     const names = listSome(shared.map((group) => groups[group].name))
-    const advice = groups.length > 1 ? 'Split by group to avoid this.' : 'The data has no other group to test on.'
     yield {
       code: 'group-on-both-sides',
-      message: `${plural(shared.length, 'group')} (${names}) would be both trained on and scored, so the score will be too good for new subjects. ${advice}`,
+      message: `${plural(shared.length, 'group')} (${names}) would be both trained on and scored, so the score will be too good for new subjects. Split by group to avoid this.`,
     }
   }
   if (
     keysWhere(folds, index.groups, groups.length, (roles) => (roles & TRAIN) > 0 && (roles & VALIDATION) > 0).length > 0
   ) {
     const message =
-      'The inner validation split shares a group with the training part, so the validation curves will look better than the held-out score.'
+      'Some training parts have one group, so their validation curves are of that group and not of a new one.'
     yield { code: 'validation-shares-group', message }
   }
 }
 
-function* duplicateWarnings(folds: readonly FoldSplit[], { hashes }: SampleIndex): Generator<Warning> {
-  const firstWith = new Map<number, number>()
-  const originals = Int32Array.from(
-    hashes,
-    (hash, sample) => firstWith.get(hash) ?? (firstWith.set(hash, sample), sample),
+const isTrained = (role: number): boolean => role === Role.train || role === Role.validation
+
+/** The held-out samples, of any fold, with a relative that the fold learns from. */
+function exposedBy(relations: Relations, folds: readonly FoldSplit[]): number[] {
+  const exposed = new Set<number>()
+  for (const { roles } of folds) {
+    const relatives = relativesOf(relations, roles.length, (sample) => isTrained(roles[sample]))
+    relatives.forEach((mark, sample) => mark && roles[sample] === Role.test && exposed.add(sample))
+  }
+  return [...exposed].sort((a, b) => a - b)
+}
+
+function* relativeWarnings(
+  folds: readonly FoldSplit[],
+  index: SampleIndex,
+  by: Settings['split']['by'],
+): Generator<Warning> {
+  const { copies, stated, found } = index.relations ?? {}
+  const advice = 'Leave split.by and split.allowLeaks out to avoid this.'
+  const copied = copies ? exposedBy({ copies }, folds) : []
+  if (copied.length > 0) {
+    yield {
+      code: 'duplicates-across-folds',
+      message: `${plural(copied.length, 'held-out sample')} (${listSome(copied.map(String))}) would have copies in training, which flatters the score. ${advice}`,
+    }
+  }
+  const overlapping = (stated ?? found) ? exposedBy({ stated, found }, folds) : []
+  if (overlapping.length > 0) {
+    yield {
+      code: 'overlap-across-folds',
+      message: `${plural(overlapping.length, 'held-out sample')} would share points with training samples, which flatters the score. ${advice}`,
+    }
+  } else if (
+    stated &&
+    (by === 'stratified' || by === 'random') &&
+    folds.some(({ roles }) => roles.includes(Role.test))
+  ) {
+    yield {
+      code: 'neighbours-across-folds',
+      message: `Neighbours in one recording would be both trained on and scored, which flatters the score. ${advice}`,
+    }
+  }
+}
+
+/** No split can tell such a class from whatever else was so at the time. */
+function* episodeWarnings({ classes, index }: Indexed): Generator<Warning> {
+  const timeline = timelineOf(index)
+  const all = timeline && classes.length > 1 ? episodesOf(range(index.labels.length), index.labels, timeline) : []
+  const lone = all.flatMap((episodes) =>
+    episodes.length === 1 ? quote(classes[index.labels[episodes[0][0]]].name) : [],
   )
-  const leaked = firstWith.size < hashes.length ? keysWhere(folds, originals, hashes.length, isOnBothSides) : []
-  if (leaked.length === 0) return
+  if (lone.length === 0) return
   yield {
-    code: 'duplicates-across-folds',
-    message: `${plural(leaked.length, 'sample')} (${listSome(leaked.map(String))}) would have exact duplicates on both sides of a split, which flatters the score. Remove the copies.`,
+    code: 'one-episode',
+    message: `Class ${listSome(lone)} occurs in one stretch of time only, so the score is for other moments of that stretch. For one on new occasions, record each class twice or more.`,
   }
 }
 
@@ -114,39 +176,24 @@ function* coverageWarnings(all: readonly FoldSplit[]): Generator<Warning> {
   yield { code: 'uneven-coverage', message }
 }
 
-function* fixedTestWarnings(data: Indexed, test: Indexed): Generator<Warning> {
-  const namesOf = (a: Indexed['classes'], b: Indexed['classes'], inBoth: boolean): string[] => {
-    const others = new Set(b.map(({ name }) => name))
-    return a.map(({ name }) => name).filter((name) => others.has(name) === inBoth)
-  }
-  const shared = namesOf(test.groups, data.groups, true)
-  if (shared.length > 0) {
-    yield {
-      code: 'group-on-both-sides',
-      message: `${plural(shared.length, 'group')} of the test set (${listSome(shared)}) would also be trained on, so the score will be too good for new subjects.`,
-    }
-  }
-  const trained = new Set(data.index.hashes)
-  const copies = test.index.hashes.filter((hash) => trained.has(hash)).length
-  if (copies > 0) {
-    yield {
-      code: 'duplicates-across-folds',
-      message: `The training data has an exact duplicate of ${formatCount(copies)} of the test set's samples, which flatters the score.`,
-    }
-  }
-  const unseen = namesOf(test.classes, data.classes, false)
+function* unseenClassWarnings(data: Indexed, test: Indexed): Generator<Warning> {
+  const known = new Set(data.classes.map(({ name }) => name))
+  const unseen = test.classes.flatMap(({ name }) => (known.has(name) ? [] : quote(name)))
   if (unseen.length > 0) {
-    yield {
-      code: 'rare-class',
-      message: `Only the test set has class ${listSome(unseen.map(quote))}, so no model can learn it.`,
-    }
+    yield { code: 'rare-class', message: `Only the test set has class ${listSome(unseen)}, so no model can learn it.` }
   }
 }
 
-export const splitWarnings = (folds: readonly FoldSplit[], data: Indexed, test: Indexed | null): Warning[] => [
+export const splitWarnings = (
+  folds: readonly FoldSplit[],
+  data: Indexed,
+  test: Indexed | null,
+  by: Settings['split']['by'],
+): Warning[] => [
   ...groupWarnings(folds, data),
-  ...duplicateWarnings(folds, data.index),
+  ...relativeWarnings(folds, data.index, by),
+  ...(by === 'blocks' && !test ? episodeWarnings(data) : []),
   ...rareClassWarnings(folds, data),
-  ...coverageWarnings(folds),
-  ...(test ? fixedTestWarnings(data, test) : []),
+  ...(by === 'file' ? coverageWarnings(folds) : []),
+  ...(test ? unseenClassWarnings(data, test) : []),
 ]
