@@ -27,8 +27,9 @@ function checkLabelling(folder: string, { record }: Scored): void {
   for (const part of ['data', 'test'] as const) {
     const dataset = record[part]
     if (!dataset) continue
-    const { labels, groups } = readLabelling(join(folder, part))
+    const { labels, groups, units } = readLabelling(join(folder, part))
     must(areCodes(labels, dataset.samples, record.classes.length), `${part}/labels.npy does not fit`)
+    must(!units || areCodes(units, dataset.samples, dataset.samples), `${part}/units.npy does not fit`)
     must(
       !groups || areCodes(groups, dataset.samples, record.groupNames[part].length),
       `${part}/groups.npy does not fit`,

@@ -14,6 +14,7 @@ import { END_REASONS, type ScoredSettings } from '#shared/run'
 import { isRunId } from '#shared/run-id'
 import { CHECKPOINT_FILE, FOLD_FILES } from '#shared/trainer'
 import { MOST_STEP, POINT_BYTES } from '../files/points'
+import { conventionsSchema } from './conventions'
 
 export const PACK_FORMAT = 1
 export const PACK_FILES = { manifest: 'manifest.json', points: 'points.bin', histograms: 'histograms.jsonl' } as const
@@ -30,7 +31,7 @@ export function isPackedName(name: string, folds: number): boolean {
     name === CODE_FILE ||
     name === PACK_FILES.points ||
     name === PACK_FILES.histograms ||
-    /^(data|test)\/(labels|groups)\.npy$/.test(name)
+    /^(data|test)\/(labels|groups|units)\.npy$/.test(name)
   ) {
     return true
   }
@@ -77,6 +78,8 @@ const dataset = z.object({
   rate: z.number().positive().optional(),
   lengthRule: z.enum(keysOf(LENGTH_RULES)).optional(),
   unfiltered: sha256.optional(),
+  conventions: conventionsSchema.optional(),
+  areGroupsFiles: z.boolean().optional(),
   conversations: z
     .object({
       words: z.enum(keysOf(WORD_RULES)),
@@ -144,6 +147,7 @@ const trained = z.object({
       .nullable(),
     origins: z.array(z.array(z.object({ run: runId, fold })).max(10_000)).max(LIMITS.folds),
     words: whole(1, LIMITS.distinctWords).optional(),
+    chance: metrics.optional(),
     rerunOf: runId.optional(),
     scoredLimits: z.object({ epochs: size, steps: size, minutes: size }).partial().optional(),
     target: dataset.extend({ groupNames: z.array(name) }).optional(),

@@ -14,6 +14,7 @@ import { text } from '#shared/experiment/text'
 import { EXPORT_FILES, EXPORT_FORMATS, MANIFEST_VERSION, type ExportFormat, type Target } from '#shared/export'
 import { quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
+import { conventionsSchema } from '../exchange/conventions'
 import { sha256OfFile, statOf } from '../files/disk'
 import { checkSize, readText } from '../files/text'
 
@@ -45,7 +46,11 @@ const manifestSchema = z.object({
       })
       .optional(),
   }),
-  data: z.object({ fingerprint: sha256, columns: z.object({ set: sha256, order: sha256 }).nullable() }),
+  data: z.object({
+    fingerprint: sha256,
+    columns: z.object({ set: sha256, order: sha256 }).nullable(),
+    conventions: conventionsSchema.optional(),
+  }),
   settings: z.object({
     task: z.enum(keysOf(TASKS)),
     data: dataSourceSchema.strip(),

@@ -5,7 +5,7 @@ import { InputError } from '#shared/errors'
 import type { Settings } from '#shared/experiment/schema'
 import { pointingTo, type DataRecord, type Moved } from '#shared/run'
 import type { RunRecord } from '../store/records'
-import { openDataset, type Part } from './open-data'
+import { openDataset, type OpenDataset, type Part } from './open-data'
 import type { Means } from './planner'
 
 export interface FoundData {
@@ -14,6 +14,15 @@ export interface FoundData {
   /** To log. */
   notes: string[]
   warnings: Warning[]
+}
+
+/** 0.1.0 read files literally, and kept no conventions. */
+async function readAsThen(known: DataRecord, read: (literal?: boolean) => Promise<OpenDataset>): Promise<OpenDataset> {
+  if (known.conventions) return read()
+  const usual = await read().catch((error: unknown) => {
+    if (!(error instanceof InputError)) throw error
+  })
+  return usual?.fingerprint === known.fingerprint ? usual : read(true)
 }
 
 /** `told` has where the user says that a dataset is now. Where they say nothing, the converted copy will do. */
@@ -33,9 +42,18 @@ export async function findDataAgain(
     const isTold = given[part] !== undefined
     const pointing = pointingTo(part)
     const isGone = !isTold && path !== EXAMPLE_PATH && !existsSync(path)
+    const read = (literal = reading.data.literal): Promise<OpenDataset> =>
+      openDataset(
+        means,
+        { ...reading, data: { ...reading.data, literal } },
+        part,
+        path,
+        false,
+        part === 'data' ? undefined : data.conventions,
+      )
     const opened = isGone
       ? undefined
-      : await openDataset(means, reading, part, path).catch((error: unknown) => {
+      : await readAsThen(known, read).catch((error: unknown) => {
           if (isTold || !(error instanceof InputError)) throw error
           notes.push(`It cannot be read as it is now: ${error.message}`)
         })
@@ -46,7 +64,7 @@ export async function findDataAgain(
 
     const copy = isTold ? undefined : await means.library.checkCopy(known.fingerprint)
     if (copy === 'whole') {
-      const message = `${path} has changed since the run began. The run goes on with its converted copy of the data as it was then.`
+      const message = `${path} has changed since the run began${known.conventions ? '' : ', or is now read otherwise'}. The run goes on with its converted copy of the data as it was then.`
       if (isGone) notes.push(`${path} is no longer there, so the workspace's converted copy is used.`)
       else warnings.push({ code: 'data-changed', message })
       return path

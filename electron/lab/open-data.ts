@@ -1,12 +1,15 @@
 // Opens the datasets of an experiment, so that they fit each other.
-import type { DatasetEntry, SampleIndex } from '#shared/dataset'
+import type { Conventions, DatasetEntry, SampleIndex } from '#shared/dataset'
 import { InputError } from '#shared/errors'
 import type { Experiment } from '#shared/experiment/schema'
 import { describeShape, listSome } from '#shared/format'
 import type { DataRecord } from '#shared/run'
 import { readIndex } from '../datasets/cache'
 import { checkFilter } from '../datasets/dsp/filters'
+import { foldedName } from '../datasets/names'
 import { filterOf } from '../datasets/preprocess'
+import type { FilteredSource } from '../datasets/readers/reader'
+import { keepsNames } from '../datasets/subjects'
 import type { Means } from './planner'
 
 export type Part = 'data' | 'test' | 'target'
@@ -30,13 +33,21 @@ function checkKind(task: Experiment['task'], { source: { path }, volumes, conver
   }
 }
 
-/** A plan alone can do without filtering whole recordings, which is slow and changes no size. */
+/** The reasons may differ. */
+const gistOf = (conventions?: Conventions): string =>
+  JSON.stringify({ ...conventions, roles: conventions?.roles.map(({ name, role }) => [name, role]) })
+
+/**
+ * A plan alone can do without filtering whole recordings, which is slow and changes no size. A test or a target set is
+ * read by the training data's conventions, `like`, unless it has the same of itself.
+ */
 export async function openDataset(
   { library, workspace }: Means,
   { task, data, preprocess }: Reading,
   part: Part,
   path: string,
   isOnlyPlan = false,
+  like?: Conventions,
 ): Promise<OpenDataset> {
   const ofOtherFile = part === 'data' ? {} : { annotations: undefined }
   // Keras keeps both parts in one .npz.
@@ -45,18 +56,24 @@ export async function openDataset(
     ? { array: (data.array ?? 'x_train').replace(/train/i, 'test'), label: undefined }
     : {}
   const source = { ...data, path, ...ofOtherFile, ...ofTestArray }
-  const plain = await library.open(source, isOnlyPlan).catch((error: unknown) => {
-    if (!(error instanceof InputError) || (task !== 'autoencode' && part !== 'target')) throw error
-    return library.open({ ...source, unlabelled: true }, isOnlyPlan)
+  const open = (own: FilteredSource): Promise<DatasetEntry> =>
+    library.open(own, isOnlyPlan).catch((error: unknown) => {
+      if (!(error instanceof InputError) || (task !== 'autoencode' && part !== 'target')) throw error
+      return library.open({ ...own, unlabelled: true }, isOnlyPlan)
+    })
+  const alone = await open(source).catch((error: unknown) => {
+    if (!like || !(error instanceof InputError)) throw error
   })
+  const imposed = alone && (!like || gistOf(alone.conventions) === gistOf(like)) ? undefined : like
+  const plain = alone && !imposed ? alone : await open({ ...source, like: imposed })
   checkKind(task, plain)
   const filter = data.window === undefined ? undefined : filterOf(preprocess)
   if (filter) checkFilter(filter, plain.rate ?? 0)
-  const entry = filter && !isOnlyPlan ? await library.open({ ...plain.source, filter }) : plain
+  const entry = filter && !isOnlyPlan ? await library.open({ ...plain.source, like: imposed, filter }) : plain
   return {
     ...entry,
     unfiltered: filter && plain.fingerprint,
-    index: readIndex(workspace.datasetFolder(entry.fingerprint)),
+    index: { ...readIndex(workspace.datasetFolder(entry.fingerprint)), relations: library.relationsOf(entry) },
   }
 }
 
@@ -94,6 +111,16 @@ function checkFit(data: OpenDataset, other: OpenDataset): void {
   }
 }
 
+/** Its classes take the training data's letter case. */
+function speltLike({ classes, source }: OpenDataset, other: OpenDataset): OpenDataset {
+  if (keepsNames(source)) return other
+  const spellings = new Map(classes.map(({ name }) => [foldedName(name), name]))
+  return {
+    ...other,
+    classes: other.classes.map(({ name, count }) => ({ name: spellings.get(foldedName(name)) ?? name, count })),
+  }
+}
+
 export interface Datasets {
   data: OpenDataset
   test: OpenDataset | null
@@ -104,11 +131,17 @@ export interface Datasets {
 
 export async function openDatasets(means: Means, experiment: Experiment, isOnlyPlan: boolean): Promise<Datasets> {
   const { data: asked, adapt } = experiment
-  const open = (part: Part, path: string | undefined): Promise<OpenDataset> | null =>
-    path === undefined ? null : openDataset(means, experiment, part, path, isOnlyPlan)
   const data = await openDataset(means, experiment, 'data', asked.path, isOnlyPlan)
+  const open = async (part: Part, path: string | undefined): Promise<OpenDataset | null> =>
+    path === undefined
+      ? null
+      : speltLike(data, await openDataset(means, experiment, part, path, isOnlyPlan, data.conventions))
   const [test, target] = [await open('test', asked.test), await open('target', adapt?.target)]
   const all = [data, test, target].filter((dataset) => dataset !== null)
+  const rates = all.flatMap(({ rate }) => rate ?? [])
+  if (asked.rate === undefined && asked.window !== undefined && !asked.literal && new Set(rates).size > 1) {
+    return openDatasets(means, { ...experiment, data: { ...asked, rate: Math.min(...rates) } }, isOnlyPlan)
+  }
   const lengths = all.map(({ length }) => length)
   if (asked.length === undefined && new Set(lengths).size > 1 && all.some(({ lengthRule }) => lengthRule)) {
     const length = (asked.lengths === 'cut' ? Math.min : Math.max)(...lengths)

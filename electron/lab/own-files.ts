@@ -38,5 +38,5 @@ export function isFoldFile(path: string): boolean {
 export function isRunFile(path: string): boolean {
   const inFold = /^folds\/(?:0|[1-9]\d*)\/(.*)$/.exec(path)?.[1]
   if (inFold !== undefined) return inFold === '' || isFoldFile(inFold)
-  return OF_RUN.includes(path) || /^(data|test)\/((labels|groups)\.npy)?$/.test(path)
+  return OF_RUN.includes(path) || /^(data|test)\/((labels|groups|units)\.npy)?$/.test(path)
 }

@@ -8,6 +8,7 @@ import { settle } from '#shared/experiment/defaults'
 import { hasSlurmGpus } from '#shared/experiment/machine'
 import type { Experiment, Settings } from '#shared/experiment/schema'
 import { plural } from '#shared/format'
+import { leaksIn } from '#shared/leaks'
 import { LIMITS } from '#shared/limits'
 import { hasClasses } from '#shared/metrics'
 import type { Plan, PlannedFold } from '#shared/run'
@@ -26,6 +27,7 @@ import { describeModel } from '../trainer/describe'
 import { adaptationWarnings, domainsOf } from './adaptation'
 import { planConversations } from './conversations'
 import type { Devices } from './devices'
+import { usableBeside, type Usable } from './fixed-test'
 import type { Host } from './host'
 import type { Library } from './library'
 import { openDatasets, type OpenDataset } from './open-data'
@@ -115,7 +117,7 @@ function describeFold(
   return { repeat, fold, sizes, totalSteps, heldOutGroups, heldOutGroupCount: heldOut.length }
 }
 
-const ABOUT_CLASSES = ['rare-class', 'validation-lacks-class', 'imbalanced']
+const ABOUT_CLASSES = ['rare-class', 'validation-lacks-class', 'imbalanced', 'one-episode']
 const ABOUT_CHANGES = [
   'missing-values',
   'unequal-lengths',
@@ -133,20 +135,19 @@ const changesTo = (dataset: OpenDataset | null, title: string): Warning[] =>
     ABOUT_CHANGES.includes(code) ? { code, message: `${title}: ${message}` } : [],
   ) ?? []
 
-interface Folding {
-  splits: FoldSplit[]
-  warnings: Warning[]
-}
-
-let lastMade: { key: string; folding: Folding } | undefined
-
 /** The form plans again at every keystroke, and most of them leave the folds as they were. */
-function unlessJustMade(inputs: unknown, make: () => Folding): Folding {
-  if (inputs === undefined) return make()
-  const key = JSON.stringify(inputs)
-  if (lastMade?.key !== key) lastMade = { key, folding: make() }
-  return lastMade.folding
+function remembering<Value>(): (inputs: unknown, make: () => Value) => Value {
+  let last: { key: string; value: Value } | undefined
+  return (inputs, make) => {
+    if (inputs === undefined) return make()
+    const key = JSON.stringify(inputs)
+    if (last?.key !== key) last = { key, value: make() }
+    return last.value
+  }
 }
+
+const unlessJustResolved = remembering<Settings['split']>()
+const unlessJustMade = remembering<{ splits: FoldSplit[]; warnings: Warning[] }>()
 
 /** With `isOnlyPlan`, the result is not fit to launch. */
 export async function prepare(experiment: Experiment, means: Means, isOnlyPlan = false): Promise<Prepared> {
@@ -158,7 +159,14 @@ export async function prepare(experiment: Experiment, means: Means, isOnlyPlan =
 
   const file = experiment.split.file && resolve(experiment.split.file)
   const fromFile = file ? readSplitFile(file, data.samples) : undefined
-  const split = resolveSplit({ ...experiment.split, ...(file && { file }) }, data, fromFile)
+  const { usable, warnings: ofTest }: Usable = test
+    ? await usableBeside(means.library, experiment, data, test)
+    : { warnings: [] }
+  const asked = { ...experiment.split, ...(file && { file }) }
+  const identity = [data.id, data.fingerprint, data.source, data.notes, data.cuts, test?.fingerprint, usable?.length]
+  const split = unlessJustResolved(fromFile ? undefined : [identity, asked], () =>
+    resolveSplit(asked, { ...data, usable }, fromFile),
+  )
   const train = hasNoneToValidate(experiment, data)
     ? { ...experiment.train, select: 'last' as const }
     : experiment.train
@@ -171,13 +179,10 @@ export async function prepare(experiment: Experiment, means: Means, isOnlyPlan =
     ? planVolumes(workspace, experiment, settings, data, test)
     : { classes: classesOf(experiment, data, test), warnings: [] }
   const request = { split, hasFixedTest: test !== null, needsValidation: needsValidation(settings) }
-  const { splits, warnings: ofSplits } = unlessJustMade(
-    fromFile ? undefined : [data.fingerprint, test?.fingerprint, request],
-    () => {
-      const made = makeFolds({ ...request, samples: data.index, fromFile })
-      return { splits: made, warnings: splitWarnings(made, data, test) }
-    },
-  )
+  const { splits, warnings: ofSplits } = unlessJustMade(fromFile ? undefined : [identity, request], () => {
+    const made = makeFolds({ ...request, samples: data.index, usable, fromFile })
+    return { splits: made, warnings: splitWarnings(made, data, test, split.by) }
+  })
   const patchesOf = patchCounter(workspace, settings, data, test)
   const folds = splits.map((fold) => describeFold(fold, settings, data, test, patchesOf(fold.roles)))
 
@@ -197,11 +202,16 @@ export async function prepare(experiment: Experiment, means: Means, isOnlyPlan =
   const warmStart =
     from === undefined
       ? null
-      : planWarmStart(workspace, { ...settings.warmStart, from }, { settings, model, splits, data, test, classes })
+      : await planWarmStart(
+          means,
+          { ...settings.warmStart, from },
+          { settings, model, splits, data, test, classes, isLeaky: leaksIn([...ofSplits, ...ofTest]).length > 0 },
+        )
   const warnings = [
     ...ofTask,
     ...(text?.warnings ?? []),
     ...ofSplits,
+    ...ofTest,
     ...(warmStart?.warnings ?? []),
     ...data.warnings,
     ...changesTo(test, 'The test set'),
@@ -218,6 +228,7 @@ export async function prepare(experiment: Experiment, means: Means, isOnlyPlan =
     runtime,
     warmStart: warmStart?.report ?? null,
     warnings,
+    leaks: leaksIn(warnings),
   }
   return { plan, splits, data, test, target, code, classes, words: text?.words, warmStart }
 }

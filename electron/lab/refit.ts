@@ -7,7 +7,7 @@ import { InputError } from '#shared/errors'
 import { movedBy } from '#shared/experiment/machine'
 import type { Settings } from '#shared/experiment/schema'
 import type { Run } from '#shared/run'
-import { Role } from '#shared/splits/roles'
+import { Role, samplesIn } from '#shared/splits/roles'
 import { FOLD_FILES } from '#shared/trainer'
 import { epochSize, stepLimit, stepsPerEpoch, type FoldSizes } from '#shared/work'
 import { sha256Of } from '../files/disk'
@@ -23,6 +23,7 @@ import { findDataAgain } from './find-data'
 import { codeOfRun, refuseUntrusted } from './own-code'
 import { patchCounter } from './plan-volumes'
 import { checkStepLimit, largestPartOf, type Means } from './planner'
+import { rolesOf } from './predictions'
 import { copyFolds, lastingWarnings } from './rerun'
 import { planRuntime } from './resources'
 
@@ -87,8 +88,19 @@ export async function prepareRefit(means: Means, run: Run, request: Parsed<'refi
   const { found, warnings: ofData } = await findDataAgain(means, earlier, request)
   checkRunFiles(workspace, run.id)
   const roles = new Uint8Array(run.data.samples).fill(Role.train)
+  if (run.test) {
+    // What no fold used was left out for being in the test set.
+    const used = run.folds.map((fold) => rolesOf(workspace, run.id, fold))
+    roles.set(roles.map((role, sample) => (used.some((own) => own[sample] !== Role.unused) ? role : Role.unused)))
+  }
   const patches = patchCounter(workspace, run.settings, run.data, run.test)(roles)
-  const sizes = { train: run.data.samples, validation: 0, heldOut: 0, test: run.test?.samples ?? 0, ...patches }
+  const sizes = {
+    train: samplesIn(roles, 'train').length,
+    validation: 0,
+    heldOut: 0,
+    test: run.test?.samples ?? 0,
+    ...patches,
+  }
   const settings = { ...movedBy(settingsFor(db, run, sizes), request), ...found }
   const fold = {
     repeat: 0,

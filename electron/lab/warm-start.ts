@@ -1,5 +1,6 @@
 // Starting weights from another run or a file: where they are, and which of them fit.
 import { join, resolve } from 'node:path'
+import { range } from '#shared/arrays'
 import type { Warning } from '#shared/dataset'
 import { InputError } from '#shared/errors'
 import type { Settings } from '#shared/experiment/schema'
@@ -16,13 +17,16 @@ import { readFold } from '../store/folds'
 import { readRecord, type Origin } from '../store/records'
 import { readSummary } from '../store/runs'
 import type { Workspace } from '../store/workspace'
-import type { Prepared } from './planner'
+import type { Means, Prepared } from './planner'
+import { chooseSources } from './warm-start-leaks'
 import { warmStartWarnings } from './warm-start-warnings'
 
 /** The run that is to be started. */
 export type Target = Pick<Prepared, 'splits' | 'data' | 'test' | 'classes'> & {
   settings: Settings
   model: ModelDescription
+  /** Its own split leaks, as the user asked. */
+  isLeaky: boolean
 }
 
 type Asked = NonNullable<Settings['warmStart']> & { from: string }
@@ -45,13 +49,14 @@ const lineageOf = ({ db }: Workspace, origin: Origin): Origin[] => [
   ...(readRecord(db, origin.run).origins.at(origin.fold) ?? []),
 ]
 
-function findSources(workspace: Workspace, { from, fold }: Asked, count: number): Source[] {
+/** For each fold: the source in the same place, and then the others, in case that one has seen what the fold scores. */
+function findSources(workspace: Workspace, { from, fold }: Asked, count: number): Source[][] {
   const { db } = workspace
   if (!isRunId(from)) {
     const file = resolve(expandHome(from))
     withSafetensors(file, () => undefined)
     const origin = findFoldWith(db, sha256OfFile(file))
-    return new Array<Source>(count).fill({ file, origins: origin ? lineageOf(workspace, origin) : [] })
+    return new Array<Source[]>(count).fill([{ file, origins: origin ? lineageOf(workspace, origin) : [] }])
   }
   const { foldCount } = readSummary(db, from)
   readRecord(db, from)
@@ -60,8 +65,9 @@ function findSources(workspace: Workspace, { from, fold }: Asked, count: number)
       `Run ${from} has ${foldCount} folds and this one ${count}, so they cannot be paired. Choose one with warmStart.fold.`,
     )
   }
-  return Array.from({ length: count }, (_, index) => {
-    const source = readFold(db, from, fold ?? (foldCount > 1 ? index : 0))
+  const wanted = fold === undefined ? range(foldCount) : [fold]
+  const all = wanted.map((index): Source => {
+    const source = readFold(db, from, index)
     if (!source.result) {
       throw new InputError(
         `Fold ${source.index} of run ${from}, counting from 0, has not finished. Resume it, or name one of its checkpoint files.`,
@@ -75,6 +81,7 @@ function findSources(workspace: Workspace, { from, fold }: Asked, count: number)
     }
     return { file, origins: lineageOf(workspace, { run: from, fold: source.index }) }
   })
+  return range(count).map((index) => [...new Set([all[index % all.length], ...all])])
 }
 
 function reasonToSkip(
@@ -127,10 +134,11 @@ function match(asked: Asked, file: string, { variables, frozen, canLearn }: Mode
   })
 }
 
-export function planWarmStart(workspace: Workspace, asked: Asked, target: Target): WarmStart {
-  const sources = findSources(workspace, asked, target.splits.length)
-  const report = match(asked, sources[0].file, target.model)
-  return { report, sources, warnings: [...warmStartWarnings(workspace, sources, report, target)] }
+export async function planWarmStart(means: Means, asked: Asked, target: Target): Promise<WarmStart> {
+  const choices = findSources(means.workspace, asked, target.splits.length)
+  const report = match(asked, choices[0][0].file, target.model)
+  const { sources, warnings } = await chooseSources(means, choices, target)
+  return { report, sources, warnings: [...warnings, ...warmStartWarnings(means.workspace, sources, report, target)] }
 }
 
 /** A fold gets its own copy, so the source is only ever read, and may be deleted afterwards. */

@@ -1,0 +1,15 @@
+// How a dataset was read, as a pack or an export says it. Both may come from anyone.
+import { z } from 'zod'
+import { keysOf } from '#shared/arrays'
+import { ROLES } from '#shared/roles'
+
+const rate = z.number().min(0).max(1e12)
+
+export const conventionsSchema = z.object({
+  roles: z.array(
+    z.object({ name: z.string(), role: z.enum(keysOf(ROLES)), why: z.string(), count: z.int().positive().optional() }),
+  ),
+  units: z.array(z.string().max(100)).optional(),
+  band: z.object({ rate: rate.positive(), slowest: z.array(rate).min(1), foldsNoise: z.boolean() }).optional(),
+  orientation: z.string().length(3).optional(),
+})
