@@ -2,14 +2,16 @@ import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Parsed, Result } from '#shared/api'
 import { mean } from '#shared/arrays'
+import { withLuckOfTraining } from '#shared/compare/bootstrap'
 import type { Comparison, Pair, Standing } from '#shared/compare/comparison'
 import { correctedTTest, fromReplicates, holm, type Inference } from '#shared/compare/inference'
-import { namerFor, overallVerdict, pairVerdict } from '#shared/compare/verdict'
+import { namerFor, overallVerdict, pairVerdict, runsToRepeat } from '#shared/compare/verdict'
 import { AXES } from '#shared/curves'
 import { InputError } from '#shared/errors'
 import { SETTINGS, valueAt, valueToText } from '#shared/experiment/settings'
 import { finiteOrNull, METRICS, metricsFor, metricWords, type MetricName } from '#shared/metrics'
-import { asScored, isUnscored, type AnyRun } from '#shared/run'
+import type { RandomKey } from '#shared/random'
+import { asScored, caveatsOf, isUnscored, type AnyRun } from '#shared/run'
 import { FOLD_FILES } from '#shared/trainer'
 import { withPlotter } from '../datasets/plots'
 import { readFolds } from '../store/folds'
@@ -18,7 +20,14 @@ import { gatherEvidence, matchSets, type Evidence } from './evidence'
 import { openClassified } from './predictions'
 import { describeAnyRun } from './results'
 
-type Tested = Pick<Pair, 'method' | 'unit' | 'count' | 'scores'> & Inference
+type Tested = Pick<Pair, 'method' | 'unit' | 'count' | 'scores' | 'models'> & Inference
+
+/** Models are paired by the fold that they were trained on, never by their seeds. */
+function drawsFor(a: Evidence, b: Evidence): [RandomKey, RandomKey] {
+  const arePaired = a.trainedOn.join() === b.trainedOn.join() && new Set(a.trainedOn).size === a.trainedOn.length
+  const keyOf = ({ resampled }: Evidence): RandomKey => (arePaired ? [] : (resampled?.replicates[0] ?? []))
+  return [keyOf(a), keyOf(b)]
+}
 
 /** Returns why not, if the scores allow no test. */
 function test(a: Evidence, b: Evidence, margin: number): Tested | string {
@@ -37,16 +46,20 @@ function test(a: Evidence, b: Evidence, margin: number): Tested | string {
       unit: 'folds',
       count: scores.length,
       scores,
+      models: [a.run.finishedFolds, b.run.finishedFolds],
       ...correctedTTest(differences, mean([a.testToTrain, b.testToTrain]), margin),
     }
   }
-  const replicates = ours.replicates.map((value, index) => value - theirs.replicates[index]).filter(Number.isFinite)
+  const draws = drawsFor(a, b)
+  const [first, second] = [ours, theirs].map(({ replicates }, side) => withLuckOfTraining(replicates, draws[side]))
+  const replicates = first.map((value, index) => value - second[index]).filter(Number.isFinite)
   if (ours.count < 2 || replicates.length === 0) return `they are scored on too few ${ours.unit} to resample.`
   return {
     method: 'bootstrap',
     unit: ours.unit,
     count: ours.count,
     scores: [],
+    models: [a.run.finishedFolds, b.run.finishedFolds],
     ...fromReplicates(differences[0], replicates, margin),
   }
 }
@@ -66,7 +79,8 @@ type Figures = Pick<Standing, 'interval' | 'byClass' | 'byGroup'>
 
 function figuresOf({ run, sets, testToTrain, resampled, byGroup }: Evidence, metric: MetricName): Figures {
   const scores = sets.flatMap(({ score }) => score ?? [])
-  const replicates = resampled && resampled.count > 1 ? resampled.replicates.filter(Number.isFinite) : []
+  const replicates =
+    resampled && resampled.count > 1 ? withLuckOfTraining(resampled.replicates, []).filter(Number.isFinite) : []
   const inference =
     scores.length > 1
       ? correctedTTest(scores, testToTrain, 0)
@@ -156,6 +170,7 @@ export function compareRuns(workspace: Workspace, { ids, metric: asked, margin }
     return {
       ...{ id, kind, name, status, foldCount, finishedFolds },
       ...(run.summary[metric] ?? { mean: null, sd: null }),
+      ...caveatsOf(run),
       ...costsOf(workspace, run),
       ...(evidence ? figuresOf(evidence, metric) : { interval: null, byClass: [], byGroup: [] }),
       axes: run.kind === 'logs' ? [run.unit, ...(run.seconds > 0 ? (['seconds'] as const) : [])] : [...AXES],
@@ -177,7 +192,7 @@ export function compareRuns(workspace: Workspace, { ids, metric: asked, margin }
       ),
     ],
   }
-  return { ...comparison, verdict: overallVerdict(comparison, nameOf) }
+  return { ...comparison, toRepeat: runsToRepeat(comparison), verdict: overallVerdict(comparison, nameOf) }
 }
 
 /** Each sample counts once, by each run's first prediction of it. */

@@ -1,7 +1,7 @@
 // What one run brings to a comparison, and whether two runs' scores are of the same things.
 import { mean, sum } from '#shared/arrays'
-import { bootstrap, bootstrapMeans, unitCount, type Predicted } from '#shared/compare/bootstrap'
-import { MOST_COMPARED } from '#shared/compare/comparison'
+import { bootstrap, bootstrapMeans, unitCount, type Predicted, type Replicates } from '#shared/compare/bootstrap'
+import { MOST_COMPARED, type Pair } from '#shared/compare/comparison'
 import { lossOf, metricsFor, type MetricName } from '#shared/metrics'
 import { samplesKeyOf, type ScoredRun } from '#shared/run'
 import { Role, samplesIn } from '#shared/splits/roles'
@@ -11,7 +11,7 @@ import { sha256Of } from '../files/disk'
 import { readScoredRecord } from '../store/records'
 import type { Workspace } from '../store/workspace'
 import { scoredConversations } from './conversations'
-import { openPredictions, rolesOf } from './predictions'
+import { openPredictions, rolesOf, unitsOf } from './predictions'
 import { scoredCases } from './segmenting'
 
 /** The folds that hold out one set of samples. There are several when repeats only change the starting weights. */
@@ -24,15 +24,17 @@ export interface HeldOutSet {
 }
 
 export interface Resampled {
-  unit: 'groups' | 'samples'
+  unit: Exclude<Pair['unit'], 'folds'>
   count: number
-  replicates: number[]
+  replicates: Replicates
 }
 
 export interface Evidence {
   run: ScoredRun
   sets: HeldOutSet[]
   testToTrain: number
+  /** For each finished fold, a hash of what it was trained on. */
+  trainedOn: string[]
   /** Where every fold scores the same samples, folds are not samples, and this stands in for them. */
   resampled: Resampled | undefined
   byGroup: [string, number][]
@@ -93,9 +95,12 @@ function readSamples(
   // Numbered by name, so that two datasets of the same subjects are resampled alike.
   const [{ samples }] = models.values()
   const numbers = new Map(byGroup.map(([name], index) => [name, index]))
-  const units = samples.map((sample, position) =>
-    groups ? (numbers.get(names.groups[groups[sample]]) ?? 0) : position,
+  const others = unitsOf(labelling) === groups ? undefined : (unitsOf(labelling) ?? Int32Array.from(labels.keys()))
+  const codes = new Map([...new Set(samples.map((sample) => others?.[sample]))].map((unit, code) => [unit, code]))
+  const units = samples.map(
+    (sample) => (groups && !others ? numbers.get(names.groups[groups[sample]]) : codes.get(others?.[sample])) ?? 0,
   )
+  const unit = labelling.units ? 'blocks' : others ? 'samples' : 'groups'
   const scored = {
     classes: run.classes.length,
     labels: samples.map((sample) => labels[sample]),
@@ -104,7 +109,7 @@ function readSamples(
   }
   return {
     byGroup,
-    resampled: { unit: groups ? 'groups' : 'samples', count: unitCount(units), replicates: bootstrap(scored, metric) },
+    resampled: { unit, count: unitCount(units), replicates: bootstrap(scored, metric) },
   }
 }
 
@@ -154,7 +159,7 @@ function readTerms(
     units,
     models.map((own) => own.map((term) => term.of(metric))),
   )
-  const replicates = metric === 'perplexity' ? means.map((bits) => 2 ** bits) : means
+  const replicates = metric === 'perplexity' ? means.map((own) => own.map((bits) => 2 ** bits)) : means
   return { byGroup, resampled: { unit: groups.length > 0 ? 'groups' : 'samples', count: unitCount(units), replicates } }
 }
 
@@ -171,7 +176,14 @@ function gather(workspace: Workspace, run: ScoredRun, metric: MetricName): Evide
           sets.length === 1,
         )
       : { resampled: undefined, byGroup: [] }
-  return { run, sets, testToTrain, ...ofSamples }
+  const trainedOn = run.folds.flatMap((fold) =>
+    fold.metrics
+      ? sha256Of([
+          rolesOf(workspace, run.id, fold).map((role) => Number(role === Role.train || role === Role.validation)),
+        ])
+      : [],
+  )
+  return { run, sets, testToTrain, trainedOn, ...ofSamples }
 }
 
 const remembered = new Map<string, Omit<Evidence, 'run'>>()

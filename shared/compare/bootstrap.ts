@@ -1,6 +1,7 @@
 import { mean, range } from '../arrays'
 import { emptyConfusion, METRICS, type MetricName } from '../metrics'
-import { randomFor } from '../random'
+import { randomFor, type RandomKey } from '../random'
+import { tQuantile } from './student'
 
 /** Several models' predictions of one set of samples. */
 export interface Predicted {
@@ -11,6 +12,9 @@ export interface Predicted {
   models: { predicted: number[]; losses: number[] }[]
 }
 
+/** For each resample of the units, each model's score. It is NaN where the metric is undefined. */
+export type Replicates = number[][]
+
 const [MOST_RESAMPLES, FEWEST_RESAMPLES] = [2000, 200]
 /** Visits of a sample or a cell that one run may cost, about half a second. */
 const BUDGET = 2e8
@@ -18,7 +22,7 @@ const BUDGET = 2e8
 export const unitCount = (units: readonly number[]): number => 1 + units.reduce((a, b) => Math.max(a, b), 0)
 
 /** Resample r is the same for any run with as many units, which is what pairs two runs. */
-function resample(units: readonly number[], cost: number, scoreOf: (weights: Int32Array) => number): number[] {
+function resample(units: readonly number[], cost: number, scoreOf: (weights: Int32Array) => number[]): Replicates {
   const [weights, random] = [new Int32Array(unitCount(units)), randomFor('bootstrap')]
   const count = Math.floor(BUDGET / (10 * weights.length + cost))
   return range(Math.max(FEWEST_RESAMPLES, Math.min(MOST_RESAMPLES, count))).map(() => {
@@ -28,10 +32,9 @@ function resample(units: readonly number[], cost: number, scoreOf: (weights: Int
   })
 }
 
-/** The models' mean score in each resample of the units. It is NaN where the metric is undefined. */
-export const bootstrap = ({ classes, labels, units, models }: Predicted, metric: MetricName): number[] =>
-  resample(units, models.length * (labels.length + classes ** 2), (weights) => {
-    const scores = models.map(({ predicted, losses }) => {
+export const bootstrap = ({ classes, labels, units, models }: Predicted, metric: MetricName): Replicates =>
+  resample(units, models.length * (labels.length + classes ** 2), (weights) =>
+    models.map(({ predicted, losses }) => {
       const confusion = emptyConfusion(classes)
       let [loss, total] = [0, 0]
       for (let sample = 0; sample < labels.length; sample++) {
@@ -41,24 +44,38 @@ export const bootstrap = ({ classes, labels, units, models }: Predicted, metric:
         total += weight
       }
       return METRICS[metric].compute({ confusion, loss: loss / total })
-    })
-    return mean(scores)
-  })
+    }),
+  )
 
 /** The same for a score that is a weighted mean over the samples. One for which it is undefined has a weight of 0. */
 export const bootstrapMeans = (
   units: readonly number[],
   models: readonly { value: number; weight: number }[][],
-): number[] =>
+): Replicates =>
   resample(units, models.length * units.length, (drawn) =>
-    mean(
-      models.map((samples) => {
-        let [total, all] = [0, 0]
-        samples.forEach(({ value, weight }, sample) => {
-          total += drawn[units[sample]] * weight * value
-          all += drawn[units[sample]] * weight
-        })
-        return total / all
-      }),
-    ),
+    models.map((samples) => {
+      let [total, all] = [0, 0]
+      samples.forEach(({ value, weight }, sample) => {
+        total += drawn[units[sample]] * weight * value
+        all += drawn[units[sample]] * weight
+      })
+      return total / all
+    }),
   )
+
+const NORMAL_QUANTILE = 1.959964
+
+/**
+ * The mean score in each resample, with the models drawn too, which brings in the luck of training. Two runs with one
+ * `key` draw the same models. A few models vary less than new ones would, so the draw is widened as Student's t is.
+ */
+export function withLuckOfTraining(replicates: Replicates, key: RandomKey): number[] {
+  const models = replicates[0].length
+  if (models < 2) return replicates.map(mean)
+  const random = randomFor('models', ...key)
+  const widening = tQuantile(0.975, 2 * (models - 1)) / NORMAL_QUANTILE
+  return replicates.map((scores) => {
+    const drawn = mean(scores.map(() => scores[Math.floor(random.uniform() * models)]))
+    return mean(scores) + widening * (drawn - mean(scores))
+  })
+}

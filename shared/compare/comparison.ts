@@ -1,11 +1,11 @@
 import type { Axis } from '../curves'
 import { MAIN_METRICS, METRICS, type MetricName, type Spread } from '../metrics'
-import type { RunKind, Status } from '../run'
+import type { Caveats, RunKind, Status } from '../run'
 import type { Interval } from './inference'
 
 export const MOST_COMPARED = 50
 
-export interface Standing extends Spread {
+export interface Standing extends Spread, Caveats {
   id: string
   kind: RunKind
   name: string
@@ -33,8 +33,10 @@ export interface Pair {
   b: string
   method: 'corrected t-test' | 'bootstrap'
   /** What was paired or resampled, and how many of them. */
-  unit: 'folds' | 'groups' | 'samples'
+  unit: 'folds' | 'groups' | 'blocks' | 'samples'
   count: number
+  /** The trained models on each side. With one, a difference is between two models and not between methods. */
+  models: [number, number]
   /** For the t-test: the two scores on each paired fold. */
   scores: [number, number][]
   difference: number
@@ -61,8 +63,13 @@ export interface Comparison {
   settings: { key: string; values: string[] }[]
   /** Those that several of the runs are trials of. */
   sweeps: string[]
+  /** The runs that have one model, and would have to be repeated to speak for their method. */
+  toRepeat: string[]
   verdict: string
 }
+
+/** With so many models a side, equal methods are seldom told apart. */
+export const ENOUGH_MODELS = 5
 
 export const SWEEP_CAUTION =
   "Some of these runs are trials of one sweep. The best held-out score among trials is optimistic; the sweep's own score is not."
