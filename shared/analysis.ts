@@ -3,7 +3,7 @@ import { range, sum } from './arrays'
 import { InputError } from './errors'
 import { listSome, quote } from './format'
 import type { Metrics, Summary } from './metrics'
-import type { Pooled } from './run'
+import type { Caveats, Pooled } from './run'
 
 export const MOST_CLASSES_DRAWN = 60
 const ROC_POINTS = 200
@@ -23,7 +23,7 @@ export interface Calibration {
   error: number
 }
 
-export interface Analysis {
+export interface Analysis extends Pick<Caveats, 'chance' | 'leaks'> {
   classes: string[]
   /** Over the folds. */
   summary: Summary

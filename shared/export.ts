@@ -1,12 +1,13 @@
 // Exports and predictions, as the API, the trainer process and an export's manifest describe them.
 import { WORD_RULES, type Search, type Splitting, type StepName } from './conversations'
-import type { SampleShape, Warning } from './dataset'
+import { highestOf, type Conventions, type SampleShape, type Warning } from './dataset'
 import { describeFilter } from './describe'
 import type { Filter } from './experiment/catalogue'
 import type { LengthRule } from './experiment/reading'
 import type { DataSource, Settings } from './experiment/schema'
 import { formatCount, formatScore, plural } from './format'
 import { metricsIn, metricWords, type Metrics, type Summary } from './metrics'
+import type { Caveats } from './run'
 import type { FoldJob, SavedCheckpoint } from './trainer'
 import { describeSpacing, segmentationOf, threeOf } from './volumes'
 
@@ -74,13 +75,14 @@ export interface ExportFacts {
     /** How text becomes words. */
     splitting?: Splitting
   }
-  score: { summary: Summary; measured: string; warnings: string[] }
+  score: { summary: Summary; measured: string; warnings: string[] } & Caveats
   data: {
     name: string
     fingerprint: string
     samples: number
     groups: number
     columns: Record<'set' | 'order', string> | null
+    conventions?: Conventions
   }
   settings: Settings
 }
@@ -119,7 +121,7 @@ export interface Exported {
 export interface Target {
   classes: string[]
   input: ExportFacts['input']
-  data: Pick<ExportFacts['data'], 'fingerprint' | 'columns'>
+  data: Pick<ExportFacts['data'], 'fingerprint' | 'columns' | 'conventions'>
   steps?: Record<StepName, { inputs: Pick<TensorInfo, 'shape'>[] }>
   settings: Pick<Settings, 'task' | 'segment' | 'text'> & {
     data: DataSource
@@ -166,10 +168,11 @@ export interface Prediction {
   warnings: Warning[]
 }
 
-function stepsForVolumes(settings: Settings): string[] {
+function stepsForVolumes(settings: Settings, orientation: string | undefined): string[] {
   const { spacing, voxelSizes, patch, halo } = segmentationOf(settings)
   const { normalize } = settings.preprocess
   return [
+    orientation && `turn the volume so that its depth, height and width point to ${orientation}`,
     normalize !== 'none' && `normalise each channel over the whole volume by ${normalize}`,
     spacing && voxelSizes !== 'keep' && `resample it linearly to voxels of ${describeSpacing(threeOf(spacing))}`,
     `cut it into overlapping tiles of ${patch.join(' x ')}, and leave out ${halo.join(', ')} voxels at the inner faces of each answer`,
@@ -179,9 +182,10 @@ function stepsForVolumes(settings: Settings): string[] {
 /** What no graph can do, since it comes before there is a sample of the right shape. */
 export function stepsOutside({
   input: { recordingFilter, samplingRate, lengthRule, length, splitting },
+  data: { conventions },
   settings,
 }: ExportFacts): string[] {
-  if (settings.task === 'segment') return stepsForVolumes(settings)
+  if (settings.task === 'segment') return stepsForVolumes(settings, conventions?.orientation)
   if (splitting) {
     const rule = WORD_RULES[splitting.words].replace(/^./, (first) => first.toLowerCase()).replace(/\.$/, '')
     return [
@@ -198,7 +202,9 @@ export function stepsOutside({
     refuse: '',
   }
   return [
+    conventions?.units && `give the channels in ${[...new Set(conventions.units)].filter(Boolean).join(' and ')}`,
     window !== undefined && `bring the recording to ${samplingRate} Hz`,
+    conventions?.band && `low-pass it at ${highestOf(conventions.band)} Hz`,
     recordingFilter && `apply ${describeFilter(recordingFilter)} to the whole of it`,
     window !== undefined && `cut it into windows of ${window} s`,
     lengthRule && `${fitting[lengthRule]} to ${length} points`,

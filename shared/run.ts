@@ -37,7 +37,7 @@ export interface Runtime extends Engine, Allowance {
 }
 
 export type DataRecord = Omit<DatasetContents, 'classes' | 'groups'> & { name: string; groups: number } & Partial<
-    Pick<DatasetInfo, 'columns' | 'channelNames' | 'rate' | 'lengthRule'>
+    Pick<DatasetInfo, 'columns' | 'channelNames' | 'rate' | 'lengthRule' | 'conventions' | 'areGroupsFiles'>
   > & {
     /** For recordings that were filtered before they were cut: the fingerprint of the same windows without that. */
     unfiltered?: string
@@ -47,8 +47,20 @@ export type DataRecord = Omit<DatasetContents, 'classes' | 'groups'> & { name: s
 export const samplesKeyOf = ({ unfiltered, fingerprint }: Pick<DataRecord, 'unfiltered' | 'fingerprint'>): string =>
   unfiltered ?? fingerprint
 
+/** What has to be said beside a score. */
+export interface Caveats {
+  /** Each metric without a look at the signal. Empty until there is a score, and for a task that has no such level. */
+  chance: Metrics
+  /** Whether the accuracy is shown to be above that. Null until every fold is scored, and where there is no accuracy. */
+  beatsChance: boolean | null
+  /** Why the score is too good, as the settings asked. */
+  leaks: Warning[]
+}
+
+export const caveatsOf = ({ chance, beatsChance, leaks }: Caveats): Caveats => ({ chance, beatsChance, leaks })
+
 /** What the list of runs shows. */
-export interface RunSummary {
+export interface RunSummary extends Caveats {
   id: string
   kind: RunKind
   name: string
@@ -221,6 +233,7 @@ export interface Plan {
   parameters: number
   runtime: Runtime
   warnings: Warning[]
+  leaks: Warning[]
 }
 
 /** People count from 1; files and JSON count from 0. */

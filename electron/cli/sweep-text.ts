@@ -1,5 +1,6 @@
 // Sweeps and the queue as a terminal shows them.
 import { formatCount, formatMetric, formatSpread, plural } from '#shared/format'
+import { marked } from '#shared/leaks'
 import { metricWords } from '#shared/metrics'
 import { describeStandstill, type Queue } from '#shared/queue'
 import { foldTitle } from '#shared/run'
@@ -23,7 +24,7 @@ export function sweepText(sweep: Sweep): string {
   const ranking = trials.map((trial) => [
     ...[String(trial.rank ?? '–'), trial.id, trial.name],
     trial.status + (trial.foldsBehind > 0 ? `, ${plural(trial.foldsBehind, 'fold')} ended early` : ''),
-    ...[trial.validation, trial.summary[design.metric]].map((own) => formatSpread(own, design.metric)),
+    ...[trial.validation, trial.summary[design.metric]].map((own) => marked(formatSpread(own, design.metric), trial)),
   ])
   const chosen = choices.map((choice) => [
     ...[foldTitle(choice, repeats), trials.find((trial) => trial.id === choice.trial)?.name ?? choice.trial],

@@ -1,4 +1,5 @@
 // Results as a terminal shows them.
+import { describeChance, formatChance } from '#shared/chance'
 import { marksOf, type Checkpoint } from '#shared/checkpoints'
 import type { DatasetInfo, Tally, Warning } from '#shared/dataset'
 import {
@@ -26,10 +27,12 @@ import {
   plural,
 } from '#shared/format'
 import { formatValue, type ListedRun } from '#shared/history'
+import { marked } from '#shared/leaks'
 import { hasClasses, METRICS, metricsFor, metricsIn, shortTitle, type MetricName, type Summary } from '#shared/metrics'
 import {
   foldTitle,
   type AnyRun,
+  type Caveats,
   type LogsRun,
   type Plan,
   type Pooled,
@@ -77,7 +80,13 @@ export function datasetText(dataset: DatasetInfo): string {
     ['Groups', dataset.groups.length > 0 ? tallies(dataset.groups) : 'none; subjects unknown'],
     ['Fingerprint', dataset.fingerprint],
   ])
-  return paragraphs(facts, dataset.notes.join('\n'), warningLines(dataset.warnings))
+  const roles = dataset.conventions?.roles.map(({ name, role, why }) => [name, role, why]) ?? []
+  return paragraphs(
+    facts,
+    roles.length > 0 && columns([['Column', 'Role', 'Why'], ...roles]),
+    dataset.notes.join('\n'),
+    warningLines(dataset.warnings),
+  )
 }
 
 export function warmStartText(report: WarmStartReport): string {
@@ -129,12 +138,18 @@ export function runsText(runs: readonly ListedRun[]): string {
   if (runs.length === 0) return 'There are no runs yet. Try: train --set data.path=builtin:example'
   const chosen = Object.keys(runs[0].values)
   const rows = runs.map((run) => [
-    ...[run.id, `${run.isStarred ? '★ ' : ''}${run.name}`, run.status, formatHeadline(run.summary)],
+    ...[
+      run.id,
+      `${run.isStarred ? '★ ' : ''}${run.name}`,
+      run.status,
+      marked(formatHeadline(run.summary), run),
+      formatChance(run),
+    ],
     run.kind === 'logs' ? 'curves only' : run.status === 'finished' ? plural(run.foldCount, 'fold') : progressText(run),
     dateText(run.createdAt),
     ...chosen.map((key) => formatValue(run, key)),
   ])
-  return columns([['Id', 'Name', 'Status', 'Accuracy', 'Progress', 'Created', ...chosen], ...rows])
+  return columns([['Id', 'Name', 'Status', 'Accuracy', 'Chance', 'Progress', 'Created', ...chosen], ...rows])
 }
 
 export function classTable(pooled: Pooled): string {
@@ -150,13 +165,19 @@ export function classTable(pooled: Pooled): string {
   return `${table}\n${describeCounts(pooled)}`.trimEnd()
 }
 
-export const scoresText = (title: string, summary: Summary, { metrics }: Pooled): string =>
+export const scoresText = (
+  title: string,
+  summary: Summary,
+  { metrics }: Pooled,
+  caveats: Omit<Caveats, 'beatsChance'>,
+): string =>
   columns([
-    [title, 'Mean ± sd', 'Pooled'],
+    [title, 'Mean ± sd', 'Pooled', 'Chance'],
     ...metricsIn(metrics).map((name) => [
       METRICS[name].title,
-      formatSpread(summary[name], name),
+      marked(formatSpread(summary[name], name), caveats),
       formatMetric(name, metrics[name]),
+      formatMetric(name, caveats.chance[name]),
     ]),
   ])
 
@@ -205,7 +226,8 @@ export function runText(run: AnyRun): string {
     folds,
     pooled && pooled.perClass.length > 0 && classTable(pooled),
     pooled?.byClass?.length ? volumeClassTable(pooled.byClass, countTitleOf(pooled, 'Volumes')) : null,
-    pooled && scoresText(`${run.finishedFolds} of ${plural(run.foldCount, 'fold')}`, run.summary, pooled),
+    pooled && scoresText(`${run.finishedFolds} of ${plural(run.foldCount, 'fold')}`, run.summary, pooled, run),
+    run.beatsChance === false && describeChance(run),
     trained?.rerunOf ? describeRerun(trained.rerunOf) : null,
     warningLines(run.warnings, trained?.runtime.notice),
     run.error,

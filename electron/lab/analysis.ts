@@ -1,9 +1,11 @@
 import { Calibrator, mergeClasses, MOST_CLASSES_DRAWN, rocOf, type Analysis } from '#shared/analysis'
 import type { Parsed } from '#shared/api'
 import { sum } from '#shared/arrays'
+import { chanceOf } from '#shared/chance'
 import { lookUp } from '#shared/errors'
-import { lossOf, metricsOf, ScoreSheet, summarise } from '#shared/metrics'
+import { lossOf, metricsOf, pool, ScoreSheet, summarise } from '#shared/metrics'
 import { readScoredRecord } from '../store/records'
+import { readSummary } from '../store/runs'
 import type { Workspace } from '../store/workspace'
 import { openClassified } from './predictions'
 import { poolScores, timesScoredOf } from './results'
@@ -50,6 +52,8 @@ export function analyseRun(workspace: Workspace, { id, merge }: Parsed<'analyseR
   return {
     classes,
     summary: summarise(parts.map(metricsOf)),
+    chance: chanceOf(pool(parts).confusion),
+    leaks: readSummary(workspace.db, id).leaks,
     pooled: poolScores(parts, classes, timesScoredOf(readScoredRecord(workspace.db, id), parts)),
     groups: [...byGroup]
       .sort(([a], [b]) => a - b)

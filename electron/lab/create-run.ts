@@ -8,6 +8,7 @@ import { describeRuntime } from '#shared/describe'
 import { isOnSlurm } from '#shared/experiment/machine'
 import type { DataRecord, PlannedFold, Runtime } from '#shared/run'
 import { newRunId } from '#shared/run-id'
+import { independentUnits } from '#shared/splits/layout'
 import { FOLD_FILES } from '#shared/trainer'
 import { writeLabelling } from '../datasets/cache'
 import { writeWhole } from '../files/disk'
@@ -19,6 +20,7 @@ import { joinQueue } from '../store/queue'
 import { insertRun, type RunRecord } from '../store/records'
 import { isTaken } from '../store/runs'
 import type { Workspace } from '../store/workspace'
+import { chanceAtLaunch } from './chance'
 import { clearRunFolder } from './leftovers'
 import type { OpenDataset } from './open-data'
 import type { Prepared } from './planner'
@@ -39,6 +41,7 @@ const recordOf = (dataset: OpenDataset): DataRecord => ({
   ...shapeOf(dataset),
   groups: dataset.groups.length,
   ...pick(dataset, ['columns', 'channelNames', 'rate', 'lengthRule', 'unfiltered', 'volumes', 'conversations']),
+  ...pick(dataset, ['conventions', 'areGroupsFiles']),
 })
 
 function writeFiles(workspace: Workspace, id: string, { splits, classes, warmStart, ...prepared }: Prepared): void {
@@ -50,6 +53,7 @@ function writeFiles(workspace: Workspace, id: string, { splits, classes, warmSta
     mkdirSync(workspace.labellingFolder(id, part), { recursive: true })
     writeLabelling(workspace.labellingFolder(id, part), {
       ...dataset.index,
+      units: independentUnits(dataset.index),
       labels: dataset.index.labels.map((label) => codes[label]),
     })
   }
@@ -96,6 +100,7 @@ export function runFrom(workspace: Workspace, prepared: Prepared): NewRun {
     test: test && recordOf(test),
     classes,
     words: prepared.words,
+    chance: chanceAtLaunch(prepared),
     parameters,
     warnings,
     warmStart: plan.warmStart,

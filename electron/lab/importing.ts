@@ -4,6 +4,7 @@ import type { Parsed, Result } from '#shared/api'
 import { sum } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { plural } from '#shared/format'
+import { LEAK_CODES } from '#shared/leaks'
 import { hasClasses } from '#shared/metrics'
 import { isUnscored, type PlannedFold } from '#shared/run'
 import { Role } from '#shared/splits/roles'
@@ -54,8 +55,10 @@ function likeOf(workspace: Workspace, id: string): Like {
 /** Those that are about the folds, and so hold whichever program has used them. */
 const FOLD_WARNINGS = [
   'subjects-unknown',
-  'group-on-both-sides',
-  'duplicates-across-folds',
+  'one-subject',
+  'one-episode',
+  'left-out-of-training',
+  ...LEAK_CODES.filter((code) => !code.startsWith('warm-start')),
   'rare-class',
   'uneven-coverage',
 ]
@@ -124,7 +127,7 @@ function fromPredictions(
         endedAt: null,
         seconds: 0,
       })
-      refreshTotals(db, id)
+      refreshTotals(workspace, id)
     },
   }
 }

@@ -97,6 +97,6 @@ export function insertManifest(workspace: Workspace, id: string, manifest: Manif
   for (const { at, fold, level, text } of log) {
     addLogEntry(db, id, fold !== null && fold < manifest.folds.length ? fold : null, level, text, at)
   }
-  if (made.kind !== 'logs') refreshTotals(db, id)
+  if (made.kind !== 'logs') refreshTotals(workspace, id)
   saveSparkline(db, id, sparklineOf(db, id))
 }

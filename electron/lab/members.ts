@@ -5,7 +5,7 @@ import { describeScore } from '#shared/describe'
 import { InputError } from '#shared/errors'
 import { canBeAveraged, type ExportFacts, type Member } from '#shared/export'
 import { formatCount } from '#shared/format'
-import { asScored, foldTitle, type Run } from '#shared/run'
+import { asScored, caveatsOf, foldTitle, type Run } from '#shared/run'
 import { filterOf, rawShape } from '../datasets/preprocess'
 import type { NativeRecord } from '../runtime/native'
 import { VERSION } from '../runtime/version'
@@ -143,10 +143,11 @@ export function chooseMembers(
     },
     score: {
       summary: run.refit?.summary ?? run.summary,
+      ...caveatsOf(run),
       measured: describeMeasure(run, picked),
       warnings: [...run.warnings, ...warningsAsTrial(db, id)].map(({ message }) => message),
     },
-    data: { name, fingerprint, samples, groups, columns },
+    data: { name, fingerprint, samples, groups, columns, conventions: run.data.conventions },
     settings: run.settings,
   }
   return { members: picked.map(({ job, checkpoint, weightsSha256 }) => ({ job, checkpoint, weightsSha256 })), facts }

@@ -41,6 +41,10 @@ interface Predictions {
 export const rolesOf = (workspace: Workspace, id: string, { index }: { index: number }): Uint8Array =>
   readNpy(join(workspace.foldFolder(id, index), FOLD_FILES.roles), '|u1')
 
+/** What is independent of each other. Undefined if that is the samples. */
+export const unitsOf = ({ units, groups }: Labelling): Int32Array | undefined =>
+  units ?? (groups?.some((group) => group !== groups[0]) ? groups : undefined)
+
 export function openPredictions(workspace: Workspace, id: string, crossValidation: boolean): Predictions {
   const record = readScoredRecord(workspace.db, readSummary(workspace.db, id).id)
   const { classes, groupNames, data, test } = record

@@ -114,7 +114,7 @@ function describeRows(db: Db, summary: RunSummary): AnyRun {
     const { groupNames, ...record } = stored.record
     return { ...summary, kind: stored.kind, ...record, ...scored }
   }
-  const { groupNames, origins, rerunOf, refit = null, target, code, words, ...record } = stored.record
+  const { groupNames, origins, rerunOf, refit = null, target, code, words, chance, ...record } = stored.record
   const rerun = rerunOf === undefined ? null : describeRerun(db, rerunOf, folds)
   return {
     ...summary,

@@ -125,7 +125,7 @@ export async function prepareResume(means: Means, request: Request): Promise<() 
       for (const fold of folds) requeueFold(db, id, fold.index, checkStepLimit(stepLimit(epochSize(fold.sizes), train)))
       runs.claimRun(db, id, workspace.owners.self)
       ;(isOnSlurm(settings) ? leaveQueue : joinQueue)(db, id)
-      refreshTotals(db, id)
+      refreshTotals(workspace, id)
       addLogEntry(db, id, null, 'info', `Resumed${isChanged ? ', with a new limit' : ''}.`)
       for (const note of notes) addLogEntry(db, id, null, 'warning', note)
       for (const warning of warnings) {

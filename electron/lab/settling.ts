@@ -37,5 +37,5 @@ export function settleResults(workspace: Workspace, run: string): void {
   for (const { index } of waiting) moveResults(workspace.foldFolder(run, index))
   promotePending(db, run)
   dropScoredLimits(db, run)
-  refreshTotals(db, run)
+  refreshTotals(workspace, run)
 }

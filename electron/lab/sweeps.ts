@@ -5,9 +5,10 @@ import type { Warning } from '#shared/dataset'
 import { InputError, messageOf } from '#shared/errors'
 import { valueAt } from '#shared/experiment/settings'
 import { formatCount, listSome, plural } from '#shared/format'
+import { leaksIn } from '#shared/leaks'
 import { LIMITS } from '#shared/limits'
 import { summarise } from '#shared/metrics'
-import { isActive, samplesKeyOf, type Fold, type RunSummary, type Status } from '#shared/run'
+import { caveatsOf, isActive, samplesKeyOf, type Fold, type RunSummary, type Status } from '#shared/run'
 import type { Design } from '#shared/sweep/design'
 import { meritOf, rank } from '#shared/sweep/ranking'
 import type { FoldChoice, Sweep, SweepPlan, SweepSummary, Trial } from '#shared/sweep/sweep'
@@ -73,7 +74,7 @@ export async function prepareSweep(
   const plan = {
     name: name ?? `${listSome(Object.keys(design.vary), 3)} on ${prepared[0].data.name}`.slice(0, 200),
     design,
-    plan: { ...prepared[0].plan, warnings: gatherWarnings(plans) },
+    plan: { ...prepared[0].plan, warnings: gatherWarnings(plans), leaks: leaksIn(gatherWarnings(plans)) },
     trials: plans.map(({ name, settings, parameters }) => ({ name, values: valuesOf(settings, design), parameters })),
   }
   return { plan, prepared }
@@ -139,7 +140,11 @@ export function describeSweep(db: Db, id: string): Sweep {
       ),
     )
     const trials = [...ranked, ...entrants.filter((entrant) => !ranked.includes(entrant))].map(
-      ({ id, name, status, progress, foldCount, finishedFolds, summary, error, folds, record }, place): Trial => ({
+      (
+        { id, name, status, progress, foldCount, finishedFolds, summary, error, folds, record, ...run },
+        place,
+      ): Trial => ({
+        ...caveatsOf(run),
         ...{ id, name, status, progress, foldCount, finishedFolds, summary, error },
         values: valuesOf(record.settings, sweep.design),
         validation: summarise(folds.flatMap((fold) => fold.validationMetrics ?? []))[metric] ?? {
@@ -160,6 +165,8 @@ export function describeSweep(db: Db, id: string): Sweep {
       trials,
       choices,
       summary: summarise(choices.map(({ metrics }) => metrics)),
+      chance: trials[0].chance,
+      leaks: gatherWarnings(trials.map(({ name, leaks }) => ({ name, warnings: leaks }))),
       warnings: [
         ...gatherWarnings(entrants.map(({ name, record }) => ({ name, warnings: record.warnings }))),
         ...ownWarnings(sweep, trials),

@@ -13,6 +13,7 @@ import { copyChangedRuns } from './run-copies'
 import { settleResults } from './settling'
 import type { Supervisor } from './supervisor'
 import { survive } from './survive'
+import { addMissingCaveats } from './totals'
 
 const TICK_MS = 100
 const FORECAST_EVERY_MS = 1000
@@ -43,6 +44,7 @@ export class Watch {
     catchUpWithFolders(workspace)
     this.interruptOrphans()
     this.clearUp()
+    survive(() => addMissingCaveats(workspace, COPYING.closingMs))
     this.revision = workspace.db.revision
     this.timer = setInterval(() => survive(() => this.tick()), TICK_MS)
   }
@@ -89,6 +91,7 @@ export class Watch {
     if (now >= this.copyAt) {
       const start = performance.now()
       survive(() => copyChangedRuns(this.workspace, COPYING.sliceMs))
+      survive(() => addMissingCaveats(this.workspace, COPYING.sliceMs))
       this.copyAt = now + Math.max(COPYING.everyMs, (performance.now() - start) / COPYING.timeShare)
     }
   }

@@ -4,6 +4,7 @@ import { clientFor, type Api } from '#shared/api'
 import { mean } from '#shared/arrays'
 import { messageOf } from '#shared/errors'
 import { formatHeadline } from '#shared/format'
+import { marked } from '#shared/leaks'
 import { isActive, type RunSummary } from '#shared/run'
 import type { Lab } from '../lab/lab'
 import type { Log } from './log-file'
@@ -19,14 +20,14 @@ function drawAttention(window: BrowserWindow): void {
 
 /** A trial is not announced, but its sweep is, once. */
 async function notify(window: BrowserWindow, api: Api, { id, sweep }: RunSummary, log: Log): Promise<void> {
-  const { name, status, summary } = await (sweep === null ? api.readRun({ id }) : api.readSweep({ id: sweep }))
+  const { name, status, summary, leaks } = await (sweep === null ? api.readRun({ id }) : api.readSweep({ id: sweep }))
   log(`${sweep === null ? `Run ${id}` : `Sweep ${sweep}`} is ${status}.`)
   // Whoever stopped a run knows that it has ended.
   if (status === 'stopped' || isActive(status)) return
   if (!Notification.isSupported()) return drawAttention(window)
   const isFinished = status === 'finished'
   const body = isFinished
-    ? `${summary.accuracy ? 'Accuracy ' : ''}${Object.keys(summary).length > 0 ? formatHeadline(summary) : ''}`
+    ? `${summary.accuracy ? 'Accuracy ' : ''}${Object.keys(summary).length > 0 ? marked(formatHeadline(summary), { leaks }) : ''}`
     : 'Open Foldwise for the cause, and to resume.'
   new Notification({ title: `${name}: ${status}`, body, urgency: isFinished ? 'normal' : 'critical' })
     .on('click', () => window.isDestroyed() || window.show())

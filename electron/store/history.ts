@@ -49,7 +49,7 @@ const HAS_WORDS = `has_words(concat_ws(' ', id, name, status, model, dataset, ta
 
 /** The table, with what is damaged taken as empty. Checking every row is slow, so it is only used once one has failed. */
 const WITHOUT_DAMAGE = `(SELECT number, id, kind, name, status, model, dataset, notes, starred, sweep, created_at, started_at,
-  ended_at, deleted_at, seconds, progress, time_left, fold_count, finished_folds, sparkline, error, parameters,
+  ended_at, deleted_at, seconds, progress, time_left, fold_count, finished_folds, sparkline, error, caveats, parameters,
   iif(json_valid(tags), tags, '[]') AS tags, ${wholeJson('summary')} AS summary, ${wholeJson('settings')} AS settings FROM run)`
 
 export function listRuns(db: Db, query: Parsed<'listRuns'>): Result<'listRuns'> {

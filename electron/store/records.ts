@@ -3,6 +3,8 @@ import type { CodeRecord } from '#shared/code'
 import type { Warning } from '#shared/dataset'
 import { damagedEntry } from '#shared/describe'
 import { InputError } from '#shared/errors'
+import { leaksIn } from '#shared/leaks'
+import type { Metrics } from '#shared/metrics'
 import type { ModelDescription } from '#shared/model'
 import type { DataRecord, LogsRun, PredictionsRun, Refit, Run, RunKind, Runtime } from '#shared/run'
 import { wholeJson, type Db } from './database'
@@ -24,6 +26,8 @@ export interface RunRecord extends Pick<Run, Shared | 'parameters' | 'warmStart'
   origins: Origin[][]
   /** The size of the first fold's vocabulary. */
   words?: number
+  /** For a task whose scores do not show it. */
+  chance?: Metrics
   rerunOf?: string
   refit?: Refit
   /** A separate set to adapt to. */
@@ -44,10 +48,11 @@ export function insertRun(db: Db, id: string, owner: string, name: string, folds
   const scored = made.kind === 'logs' ? undefined : made.record
   const trained = made.kind === 'trained' ? made : undefined
   db.run(
-    `INSERT INTO run (id, kind, name, status, owner, model, dataset, created_at, fold_count, parameters, settings)
-     VALUES (?, ?, ?, 'queued', ?, ?, ?, ?, ?, ?, jsonb(?))`,
+    `INSERT INTO run (id, kind, name, status, owner, model, dataset, created_at, fold_count, parameters, settings, caveats)
+     VALUES (?, ?, ?, 'queued', ?, ?, ?, ?, ?, ?, jsonb(?), ?)`,
     ...[id, made.kind, name, owner, trained?.record.settings.model.name ?? 'imported', scored?.data.name ?? ''],
     ...[Date.now(), folds, trained?.record.parameters ?? null, JSON.stringify(scored?.settings ?? {})],
+    JSON.stringify({ leaks: leaksIn(made.record.warnings) }),
   )
   db.run(
     'INSERT INTO run_record (run, data_fingerprint, test_fingerprint, runtime, record) VALUES (?, ?, ?, ?, ?)',

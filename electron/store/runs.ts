@@ -4,7 +4,7 @@ import { damagedEntry } from '#shared/describe'
 import { InputError } from '#shared/errors'
 import { quote } from '#shared/format'
 import type { Summary } from '#shared/metrics'
-import { ACTIVE_STATUSES, isActive, type RunSummary, type Status } from '#shared/run'
+import { ACTIVE_STATUSES, isActive, type Caveats, type RunSummary, type Status } from '#shared/run'
 import type { TimeLeft } from '#shared/time-left'
 import { wholeJson, type Db } from './database'
 
@@ -12,10 +12,11 @@ export const IS_ACTIVE = `status IN (${ACTIVE_STATUSES.map((status) => `'${statu
 
 export const SUMMARY_COLUMNS = `id, kind, name, status, model, dataset, tags, notes, starred AS isStarred, sweep,
   created_at AS createdAt, started_at AS startedAt, ended_at AS endedAt, seconds, progress, time_left AS timeLeft,
-  fold_count AS foldCount, finished_folds AS finishedFolds, summary, sparkline, error`
+  fold_count AS foldCount, finished_folds AS finishedFolds, summary, sparkline, error, caveats`
 
-export type SummaryRow = Omit<RunSummary, 'tags' | 'isStarred' | 'timeLeft' | 'summary' | 'sparkline'> &
-  Record<'tags' | 'summary' | 'sparkline', string> & { isStarred: number; timeLeft: string | null }
+export type SummaryRow = Omit<RunSummary, 'tags' | 'isStarred' | 'timeLeft' | 'summary' | 'sparkline' | keyof Caveats> &
+  Record<'tags' | 'summary' | 'sparkline', string> &
+  Record<'timeLeft' | 'caveats', string | null> & { isStarred: number }
 
 const parsedOr = (text: string): unknown => {
   try {
@@ -27,6 +28,12 @@ const parsedOr = (text: string): unknown => {
 
 const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null
 
+/** They follow from the rest of the run, which is no less whole without them. */
+function withCaveats({ caveats, ...row }: SummaryRow): Omit<SummaryRow, 'caveats'> & Caveats {
+  const { chance, beatsChance, leaks } = { ...(parsedOr(caveats ?? '') as Partial<Caveats> | undefined) }
+  return { ...row, chance: chance ?? {}, beatsChance: beatsChance ?? null, leaks: Array.isArray(leaks) ? leaks : [] }
+}
+
 /** Undefined if the row is damaged. */
 function parseSummary(row: SummaryRow): RunSummary | undefined {
   const [tags, timeLeft, summary, sparkline] = [row.tags, row.timeLeft ?? 'null', row.summary, row.sparkline].map(
@@ -36,7 +43,7 @@ function parseSummary(row: SummaryRow): RunSummary | undefined {
     return undefined
   }
   return {
-    ...row,
+    ...withCaveats(row),
     isStarred: row.isStarred === 1,
     tags: tags as string[],
     timeLeft: timeLeft as TimeLeft | null,
@@ -48,7 +55,7 @@ function parseSummary(row: SummaryRow): RunSummary | undefined {
 /** A damaged row is listed as a run that failed, so that the others can be listed, and it can be deleted. */
 export const toSummary = (row: SummaryRow): RunSummary =>
   parseSummary(row) ?? {
-    ...row,
+    ...withCaveats(row),
     ...{ isStarred: row.isStarred === 1, tags: [], timeLeft: null, summary: {}, sparkline: [] },
     status: isActive(row.status) ? row.status : 'failed',
     error: damagedEntry(row.id),
@@ -144,6 +151,19 @@ export function saveSparkline(db: Db, id: string, values: readonly number[]): vo
 export function saveSummary(db: Db, id: string, finishedFolds: number, summary: Summary): void {
   db.run('UPDATE run SET finished_folds = ?, summary = ? WHERE id = ?', finishedFolds, JSON.stringify(summary), id)
 }
+
+export function saveCaveats(db: Db, id: string, caveats: Partial<Caveats>): void {
+  db.run('UPDATE run SET caveats = ? WHERE id = ?', JSON.stringify(caveats), id)
+}
+
+/** Those that an earlier release made. The newest first. */
+export const runsWithoutCaveats = (db: Db, limit: number): string[] =>
+  db
+    .all<{ id: string }>(
+      'SELECT id FROM run WHERE caveats IS NULL AND deleted_at IS NULL ORDER BY number DESC LIMIT ?',
+      limit,
+    )
+    .map(({ id }) => id)
 
 export function annotateRun(db: Db, { id, name, tags, notes, notesBefore, isStarred }: Parsed<'annotateRun'>): void {
   const stored = readSummary(db, id).notes

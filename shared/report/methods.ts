@@ -2,6 +2,7 @@
 import { sum } from '../arrays'
 import { SWEEP_CAUTION, type Comparison } from '../compare/comparison'
 import { describeUnpaired, namerFor } from '../compare/verdict'
+import { highestOf } from '../dataset'
 import { describeFilter, describeLibrary } from '../describe'
 import { needsValidation } from '../experiment/applies'
 import { USUAL } from '../experiment/defaults'
@@ -32,6 +33,8 @@ function folding(run: ScoredRun): string {
   const how = {
     group: 'of whole groups, balanced by class as far as they allowed',
     'leave-one-group-out': 'of one group each',
+    related: 'of whole recordings and whole sets of overlapping or copied samples',
+    blocks: 'of blocks of time, leaving a gap at each join out of training',
     stratified: 'stratified by class, without regard to groups',
     random: 'drawn at random, without regard to groups',
     cuts: `cut from the file's order at ${valueToText(cuts)}`,
@@ -58,7 +61,11 @@ function innerSplit({ settings, folds, data }: Run): string | undefined {
   return `${least === most ? most : `${least} to ${most}`} samples of each training part were set aside as an inner split${whole}`
 }
 
-function reading({ settings: { data }, data: { rate, lengthRule, length }, warnings }: ScoredRun): string | undefined {
+function reading({
+  settings: { data },
+  data: { rate, lengthRule, length, conventions },
+  warnings,
+}: ScoredRun): string | undefined {
   const { window, stride = window, offset, missing = 'interpolate', labelMap } = data
   const fitting = { pad: 'padded with their last values', resample: 'stretched linearly', cut: 'cut', refuse: '' }
   const gaps = {
@@ -71,6 +78,10 @@ function reading({ settings: { data }, data: { rate, lengthRule, length }, warni
     list([
       window !== undefined &&
         `recordings were brought to ${rate} Hz and cut into windows of ${window} s every ${stride} s${offset ? `, from ${offset} s after each annotation's onset` : ''}`,
+      conventions?.band &&
+        `all were low-passed at ${highestOf(conventions.band)} Hz, as their sampling rates differed${conventions.band.foldsNoise ? ', and the faster ones given synthetic noise up to the level of the slowest' : ''}`,
+      warnings.some(({ code }) => code === 'left-out-of-training') &&
+        'samples and subjects that the test set had too were left out of training',
       labelMap && `labels were mapped as ${valueToText(labelMap)}, leaving out any others`,
       warnings.some(({ code }) => code === 'missing-values') && gaps[missing],
       lengthRule && `samples were ${fitting[lengthRule]} to ${plural(length, 'point')}`,
@@ -183,11 +194,15 @@ function lasting(settings: Settings): string {
 
 function selecting(settings: Settings): string {
   const { select, validateEvery = USUAL.validateEvery, validationBatches } = settings.train
-  if (select === 'last') return 'the last weights were used'
+  const norms =
+    settings.train.statistics === 'remeasured'
+      ? ', with any batch-norm statistics measured afresh on training batches'
+      : ''
+  if (select === 'last') return `the last weights were used${norms}`
   const checked = select === 'train-loss' ? 'each epoch' : `every ${validateEvery.replace(/^1 /, '')}`
   const part =
     select === 'validation' && validationBatches ? ` on up to ${plural(validationBatches, 'batch', 'batches')}` : ''
-  return `the weights with the best ${watched(settings)}, checked ${checked}${part}, were scored`
+  return `the weights with the best ${watched(settings)}, checked ${checked}${part}, were scored${norms}`
 }
 
 function modelling({ settings: { model }, parameters, warmStart }: Run): string {
@@ -293,7 +308,9 @@ function testing({ metric, margin, pairs, unpaired }: Comparison): string[] {
     methods.has('corrected t-test') &&
       "Runs with the same held-out sets were compared by a two-sided paired t-test with Nadeau and Bengio's correction, on the folds that both had finished.",
     methods.has('bootstrap') &&
-      `Runs scored on one set of samples were compared by a paired percentile bootstrap of its ${units}.`,
+      `Runs scored on one set of samples were compared by a paired percentile bootstrap of its ${units} and of each run's trained models.`,
+    pairs.some(({ models }) => Math.min(...models) < 2) &&
+      'Where a run has one model, a difference is between trained models and not between methods.',
     pairs.length > 1 && `The p-values of the ${pairs.length} pairs were adjusted by Holm's method.`,
     pairs.length > 0 && `Differences within ±${margin} count as practically equal.`,
     unpaired.length > 0 &&

@@ -1,7 +1,9 @@
 // A report's tables, before any format.
+import { describeChance, formatChance } from '../chance'
 import { classScoreTitle, groupScoreTitle, type Comparison } from '../compare/comparison'
 import { namerFor } from '../compare/verdict'
 import { formatBytes, formatCount, formatMetric, formatP, formatSpread, formatTime } from '../format'
+import { LEAK_MARK, marked } from '../leaks'
 import { METRICS, type MetricName, type Spread } from '../metrics'
 import { foldTitle, type AnyRun, type ScoredRun } from '../run'
 import { describeSweepScore, type Sweep } from '../sweep/sweep'
@@ -33,7 +35,12 @@ const score = (value: number | null | undefined, metric?: MetricName): Cell =>
 const count = (value: number | null): Cell => shown(value, formatCount)
 const spread = (of: Spread | undefined, metric: MetricName): Cell[] => [score(of?.mean, metric), score(of?.sd, metric)]
 
-export const titlerFor = ({ runs }: Comparison): ((id: string) => string) => namerFor(runs, (name) => name)
+/** A table may be taken out of its report, so a leaky run is marked in each. */
+export function titlerFor({ runs }: Comparison): (id: string) => string {
+  const nameOf = namerFor(runs, (name) => name)
+  return (id) => marked(nameOf(id), runs.find((run) => run.id === id) ?? { leaks: [] })
+}
+
 export const scoredOf = ({ runs }: Subject): ScoredRun[] => runs.filter((run) => run.kind !== 'logs')
 
 function byName({ comparison }: Subject, part: 'byClass' | 'byGroup', title: string, first: string): Table {
@@ -50,12 +57,27 @@ function byName({ comparison }: Subject, part: 'byClass' | 'byGroup', title: str
 export const TABLES = {
   leaderboard: ({ comparison }: Subject): Table => ({
     title: `${METRICS[comparison.metric].title} on held-out data`,
-    header: ['Run', 'Id', 'Mean', 'SD', '95% from', '95% to', 'Folds', 'Parameters', 'Time a fold', 'Size'],
+    header: [
+      'Run',
+      'Id',
+      'Mean',
+      'SD',
+      '95% from',
+      '95% to',
+      'Folds',
+      'Parameters',
+      'Time a fold',
+      'Size',
+      'Chance',
+      'Leaks',
+    ],
     rows: comparison.runs.map((run) => [
       ...[run.name, run.id, ...spread(run, comparison.metric)],
       ...[0, 1].map((end) => score(run.interval?.[end], comparison.metric)),
       shown(run.finishedFolds, (done) => (done < run.foldCount ? `${done} of ${run.foldCount}` : String(done))),
       ...[count(run.parameters), shown(run.secondsPerFold, formatTime), shown(run.bytes, formatBytes)],
+      shown(run.chance[comparison.metric], () => formatChance(run, comparison.metric)),
+      run.leaks.length > 0 ? LEAK_MARK : 'none',
     ]),
   }),
   pairs: ({ comparison }: Subject): Table => ({
@@ -71,9 +93,13 @@ export const TABLES = {
   sweep: ({ sweeps }: Subject): Table => ({
     title: "Each fold's choice among the trials of a sweep",
     header: ['Sweep', 'Fold', 'Chosen trial', 'Metric', 'Inner', 'Held out'],
-    rows: sweeps.flatMap(({ name, choices, trials, repeats, design: { metric } }) =>
+    rows: sweeps.flatMap(({ name, choices, trials, repeats, leaks, design: { metric } }) =>
       choices.map((choice) => [
-        ...[name, foldTitle(choice, repeats), trials.find(({ id }) => id === choice.trial)?.name ?? choice.trial],
+        ...[
+          marked(name, { leaks }),
+          foldTitle(choice, repeats),
+          trials.find(({ id }) => id === choice.trial)?.name ?? choice.trial,
+        ],
         ...[METRICS[metric].title, score(choice.validation, metric), score(choice.metrics[metric], metric)],
       ]),
     ),
@@ -140,7 +166,7 @@ export function titleOf({ runs, sweeps }: Subject): string {
 export function headlinesOf({ runs, sweeps, comparison: { verdict, metric } }: Subject): string[] {
   const own =
     runs.length === 1 && runs[0].summary[metric]
-      ? `${METRICS[metric].title} ${formatSpread(runs[0].summary[metric], metric)} on held-out data.`
+      ? `${METRICS[metric].title} ${marked(formatSpread(runs[0].summary[metric], metric), runs[0])} on held-out data. ${describeChance(runs[0], metric)}`.trimEnd()
       : ''
   return [...sweeps.map((sweep) => `Sweep: ${describeSweepScore(sweep)}`), verdict, own].filter(Boolean)
 }

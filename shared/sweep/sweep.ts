@@ -1,7 +1,9 @@
 // A sweep as the API shows it.
+import { describeChance } from '../chance'
 import { formatSpread, plural } from '../format'
+import { marked } from '../leaks'
 import { METRICS, type Metrics, type Spread, type Summary } from '../metrics'
-import type { Plan, RunSummary, Status } from '../run'
+import type { Caveats, Plan, RunSummary, Status } from '../run'
 import type { Design } from './design'
 
 export interface SweepSummary extends Pick<
@@ -18,7 +20,7 @@ export interface SweepSummary extends Pick<
 
 export interface Trial extends Pick<
   RunSummary,
-  'id' | 'name' | 'status' | 'progress' | 'foldCount' | 'finishedFolds' | 'summary' | 'error'
+  'id' | 'name' | 'status' | 'progress' | 'foldCount' | 'finishedFolds' | 'summary' | 'error' | keyof Caveats
 > {
   /** Of the varied settings; null where one is unset or does not apply. */
   values: Record<string, unknown>
@@ -44,7 +46,7 @@ export interface FoldChoice {
   metrics: Metrics
 }
 
-export interface Sweep extends SweepSummary {
+export interface Sweep extends SweepSummary, Pick<Caveats, 'chance' | 'leaks'> {
   repeats: number
   foldCount: number
   /** Best first. */
@@ -63,15 +65,20 @@ export interface SweepPlan {
   trials: { name: string; values: Trial['values']; parameters: number }[]
 }
 
-export function describeSweepScore({ design, summary, choices, foldCount, trialCount, madeTrials }: Sweep): string {
+export function describeSweepScore(sweep: Sweep): string {
+  const { design, summary, choices, foldCount, trialCount, madeTrials } = sweep
   if (choices.length === 0) return 'No fold has finished, so there is no score.'
   const isWhole = choices.length === foldCount && choices.every(({ candidates }) => candidates === trialCount)
-  const score = `${METRICS[design.metric].title} ${formatSpread(summary[design.metric], design.metric)}`
+  const score = `${METRICS[design.metric].title} ${marked(formatSpread(summary[design.metric], design.metric), sweep)}`
   const all =
     trialCount < madeTrials ? `the remaining ${trialCount} of ${madeTrials} trials` : plural(trialCount, 'trial')
   const from = isWhole ? all : 'the trials that have finished it'
   const folds = choices.length === foldCount ? 'each fold' : `each of ${choices.length} of the ${foldCount} folds`
-  return `${score} on held-out data, where ${folds} chose from ${from} on its own inner split.`
+  const chance = describeChance(
+    { ...sweep, beatsChance: sweep.trials.every(({ beatsChance }) => beatsChance === false) ? false : null },
+    design.metric,
+  )
+  return `${score} on held-out data, where ${folds} chose from ${from} on its own inner split. ${chance}`.trimEnd()
 }
 
 export const RANKING_NOTE =

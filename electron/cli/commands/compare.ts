@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander'
 import type { Parsed } from '#shared/api'
+import { formatChance } from '#shared/chance'
 import { SWEEP_CAUTION, type Comparison } from '#shared/compare/comparison'
 import {
   formatCount,
@@ -10,13 +11,20 @@ import {
   formatSpread,
   formatTime,
 } from '#shared/format'
+import { marked } from '#shared/leaks'
 import { METRIC_NAMES, METRICS } from '#shared/metrics'
 import { answer, numberOrText, withLab } from '../session'
 import { columns, paragraphs } from '../text'
 
 function comparisonText({ metric, runs, pairs, unpaired, settings, sweeps, verdict }: Comparison): string {
   const leaderboard = runs.map((run) => [
-    ...[run.id, run.name, formatSpread(run, metric), formatInterval(run.interval, metric)],
+    ...[
+      run.id,
+      run.name,
+      marked(formatSpread(run, metric), run),
+      formatInterval(run.interval, metric),
+      formatChance(run, metric),
+    ],
     ...[
       `${run.finishedFolds} of ${run.foldCount}`,
       run.parameters === null ? '–' : formatCount(run.parameters),
@@ -36,7 +44,7 @@ function comparisonText({ metric, runs, pairs, unpaired, settings, sweeps, verdi
   ])
   return paragraphs(
     columns([
-      ['Id', 'Name', METRICS[metric].title, '95% interval', 'Folds', 'Parameters', 'Time a fold'],
+      ['Id', 'Name', METRICS[metric].title, '95% interval', 'Chance', 'Folds', 'Parameters', 'Time a fold'],
       ...leaderboard,
     ]),
     settings.length > 0 &&

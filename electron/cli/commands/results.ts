@@ -19,7 +19,7 @@ function parseMerge(typed: readonly string[]): Merge {
   return Object.fromEntries(merge)
 }
 
-function analysisText({ summary, pooled, groups, groupsLeftOut, roc, calibration }: Analysis): string {
+function analysisText({ summary, pooled, groups, groupsLeftOut, roc, calibration, ...caveats }: Analysis): string {
   const byGroup = groups.map(({ name, predictions, metrics }) => [
     ...[name, formatCount(predictions)],
     ...[metrics.accuracy, metrics.balancedAccuracy, metrics.f1, metrics.loss].map(formatScore),
@@ -30,7 +30,7 @@ function analysisText({ summary, pooled, groups, groupsLeftOut, roc, calibration
     formatCount(count),
   ])
   return paragraphs(
-    scoresText('', summary, pooled),
+    scoresText('', summary, pooled, caveats),
     classTable(pooled),
     roc &&
       columns([['Class against the rest', 'Area under ROC'], ...roc.map(({ name, auc }) => [name, formatScore(auc)])]),

@@ -1,4 +1,5 @@
 // An export's README.md.
+import { formatChance } from '#shared/chance'
 import {
   describeCheck,
   describePreprocessing,
@@ -8,6 +9,7 @@ import {
   type TensorInfo,
 } from '#shared/export'
 import { describeShape, formatSpread, listSome, plural } from '#shared/format'
+import { marked } from '#shared/leaks'
 import { METRIC_NAMES, METRICS } from '#shared/metrics'
 import { markdownText } from '#shared/report/formats'
 import type { Format } from './format'
@@ -54,7 +56,9 @@ export function modelCard(manifest: Manifest, code: Record<keyof Format['snippet
     mse: 'the mean squared error of the reconstruction',
   }
   const scores = METRIC_NAMES.flatMap((metric) =>
-    score.summary[metric] ? `| ${METRICS[metric].title} | ${formatSpread(score.summary[metric], metric)} |` : [],
+    score.summary[metric]
+      ? `| ${METRICS[metric].title} | ${marked(formatSpread(score.summary[metric], metric), score)} | ${formatChance(score, metric)} |`
+      : [],
   )
   return `${[
     `# ${markdownText(name)}`,
@@ -72,7 +76,9 @@ export function modelCard(manifest: Manifest, code: Record<keyof Format['snippet
           ),
         ].join('\n'),
     '## Score',
-    ...(scores.length > 0 ? [['| Metric | Mean ± sd over folds |', '| :-- | --: |', ...scores].join('\n')] : []),
+    ...(scores.length > 0
+      ? [['| Metric | Mean ± sd over folds | Chance |', '| :-- | --: | --: |', ...scores].join('\n')]
+      : []),
     markdownText(score.measured),
     ...score.warnings.map((warning) => `> ${markdownText(warning)}`),
     '## Use',
