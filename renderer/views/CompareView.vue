@@ -11,6 +11,7 @@ import CostChart from '../components/compare/CostChart.vue'
 import LeaderBoard from '../components/compare/LeaderBoard.vue'
 import MeanCurves from '../components/compare/MeanCurves.vue'
 import PairsPanel from '../components/compare/PairsPanel.vue'
+import RepeatButton from '../components/compare/RepeatButton.vue'
 import RunsTable from '../components/compare/RunsTable.vue'
 import { scoreRows } from '../components/compare/score-rows'
 import ReportDialog from '../components/exchange/ReportDialog.vue'
@@ -56,8 +57,11 @@ const colourOfRun = (id: string): string => colourOf(ids.value.indexOf(id))
       <p>Tick two runs or more in the list of <RouterLink to="/runs">runs</RouterLink>, and press Compare.</p>
     </div>
     <QueryState v-else v-slot="{ value }" :query="query" loading="Pairing the folds…">
-      <div class="card" role="status">
-        <h2>{{ value.verdict }}</h2>
+      <div class="card stack">
+        <div role="status">
+          <h2>{{ value.verdict }}</h2>
+        </div>
+        <RepeatButton v-if="value.toRepeat.length > 0" :ids="ids" :to-repeat="value.toRepeat" />
       </div>
       <NoticeBox v-if="value.sweeps.length > 0" kind="warning"
         >{{ SWEEP_CAUTION }} <RouterLink :to="`/sweeps/${value.sweeps[0]}`">See the sweep.</RouterLink></NoticeBox

@@ -6,6 +6,7 @@ import { foldTitle, isActive } from '#shared/run'
 import { describeSweepScore } from '#shared/sweep/sweep'
 import { api } from '../api/connection'
 import NoticeBox from '../components/base/NoticeBox.vue'
+import LeakMark from '../components/base/LeakMark.vue'
 import ProgressBar from '../components/base/ProgressBar.vue'
 import QueryState from '../components/base/QueryState.vue'
 import WarningList from '../components/base/WarningList.vue'
@@ -46,7 +47,8 @@ const focused = ref<string>()
               The sweep's own {{ metricWords(sweep.design.metric) }}{{ sweep.status === 'finished' ? '' : ', so far' }}
             </h2>
             <p :class="isActive(sweep.status) ? 'interim' : 'figure'">
-              {{ formatSpread(sweep.summary[sweep.design.metric], sweep.design.metric) }}
+              {{ formatSpread(sweep.summary[sweep.design.metric], sweep.design.metric)
+              }}<LeakMark :leaks="sweep.leaks" />
             </p>
           </div>
           <p class="hint">{{ describeSweepScore(sweep) }}</p>

@@ -2,6 +2,7 @@
 import { formatHeadline, plural } from '#shared/format'
 import { api } from '../api/connection'
 import ConfirmButton from '../components/base/ConfirmButton.vue'
+import LeakMark from '../components/base/LeakMark.vue'
 import NoticeBox from '../components/base/NoticeBox.vue'
 import QueryState from '../components/base/QueryState.vue'
 import StatusBadge from '../components/base/StatusBadge.vue'
@@ -40,10 +41,10 @@ const { error, perform } = useAction()
             </tr>
           </thead>
           <tbody>
-            <tr v-for="{ id, name, status, summary, createdAt } in runs" :key="id">
+            <tr v-for="{ id, name, status, summary, leaks, createdAt } in runs" :key="id">
               <th scope="row">{{ name }}</th>
               <td><StatusBadge :status="status" /></td>
-              <td class="number">{{ formatHeadline(summary) }}</td>
+              <td class="number"><LeakMark :leaks="leaks" />{{ formatHeadline(summary) }}</td>
               <td class="number muted">{{ formatMoment(createdAt) }}</td>
               <td class="number">
                 <button type="button" @click="perform(() => api.restoreRun({ id }))">Restore</button>

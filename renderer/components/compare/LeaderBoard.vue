@@ -1,8 +1,10 @@
 <script setup lang="ts">
 import { computed } from 'vue'
+import { formatChance } from '#shared/chance'
 import type { Comparison } from '#shared/compare/comparison'
 import { formatBytes, formatCount, formatInterval, formatSpread, formatTime } from '#shared/format'
 import { METRICS } from '#shared/metrics'
+import LeakMark from '../base/LeakMark.vue'
 import RunName from './RunName.vue'
 
 const { comparison } = defineProps<{ comparison: Comparison; colourOf: (id: string) => string }>()
@@ -21,6 +23,7 @@ const xOf = computed(() => {
         <tr>
           <th>Run</th>
           <th class="number">{{ METRICS[comparison.metric].title }} ± sd</th>
+          <th class="number">Chance</th>
           <th colspan="2">95% interval</th>
           <th v-for="title in ['Folds', 'Parameters', 'Time a fold', 'Size']" :key="title" class="number">
             {{ title }}
@@ -30,7 +33,8 @@ const xOf = computed(() => {
       <tbody>
         <tr v-for="run in comparison.runs" :key="run.id">
           <th scope="row" class="clipped name"><RunName :run="run" :colour="colourOf(run.id)" /></th>
-          <td class="number">{{ formatSpread(run, comparison.metric) }}</td>
+          <td class="number"><LeakMark :leaks="run.leaks" />{{ formatSpread(run, comparison.metric) }}</td>
+          <td class="number muted">{{ formatChance(run, comparison.metric) }}</td>
           <td class="nowrap muted">{{ formatInterval(run.interval, comparison.metric) }}</td>
           <td class="plot">
             <svg v-if="run.mean !== null" aria-hidden="true" :style="{ color: colourOf(run.id) }">

@@ -74,7 +74,7 @@ const disagreements = useQuery(
         />
         <p v-else class="muted">
           Every model is scored on the same samples, so folds are not independent evidence. The {{ pair.unit }} are
-          resampled instead.
+          resampled instead, and so are the trained models.
         </p>
         <p class="row hint">
           <RunName v-for="id in [pair.a, pair.b]" :key="id" :run="runOf(id)" :colour="colourOf(id)" />

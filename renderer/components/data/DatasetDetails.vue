@@ -7,6 +7,7 @@ import ConfirmButton from '../base/ConfirmButton.vue'
 import WarningList from '../base/WarningList.vue'
 import BalanceBars from './BalanceBars.vue'
 import DatasetPreview from './DatasetPreview.vue'
+import RolesTable from './RolesTable.vue'
 
 const { dataset } = defineProps<{ dataset: DatasetEntry }>()
 const emit = defineEmits<{ removed: [] }>()
@@ -39,12 +40,13 @@ async function remove(): Promise<void> {
         <button type="button" class="primary" @click="train">Train on this</button>
       </div>
       <DatasetPreview :dataset="dataset" :plots="8" />
+      <RolesTable v-if="dataset.conventions" :roles="dataset.conventions.roles" />
     </section>
     <section class="card stack">
       <h3>Problems</h3>
       <WarningList :warnings="dataset.warnings" />
       <p v-if="dataset.warnings.length === 0" class="muted">
-        None found: no duplicates, flat samples, look-alike names or strong imbalance.
+        None found: no duplicates, flat samples or strong imbalance.
       </p>
     </section>
     <div class="pair">

@@ -2,12 +2,14 @@
 import { computed, watch } from 'vue'
 import { dataSourceSchema } from '#shared/experiment/schema'
 import { valueAt, valueToText } from '#shared/experiment/settings'
+import type { RoleName } from '#shared/roles'
 import { api } from '../../api/connection'
-import { change, chooseDataset, draft, chooseTaskFor, timesOpened } from '../../composables/draft'
+import { change, chooseDataset, chooseTaskFor, draft, timesOpened } from '../../composables/draft'
 import { useQuery } from '../../composables/useQuery'
 import QueryState from '../base/QueryState.vue'
 import DatasetPicker from '../data/DatasetPicker.vue'
 import DatasetPreview from '../data/DatasetPreview.vue'
+import RolesTable from '../data/RolesTable.vue'
 import ReadingFields from './ReadingFields.vue'
 
 const path = computed(() => valueToText(valueAt(draft.value, 'data.path')))
@@ -23,6 +25,22 @@ const dataset = useQuery(
 )
 watch(timesOpened, dataset.reload)
 watch(dataset.value, (found) => found && chooseTaskFor(found))
+
+/** Drops the settings that said otherwise. There is one label and one subject. */
+function setRole(name: string, role: RoleName): void {
+  const { roles = {}, label, group, ignore } = source.value
+  const isSingle = role === 'label' || role === 'subject'
+  const others = Object.entries(roles).filter(([, own]) => !isSingle || own !== role)
+  change('data.roles', { ...Object.fromEntries(others), [name]: role })
+  if (role === 'label' || String(label) === name) change('data.label', undefined)
+  if (role === 'subject' || String(group) === name) change('data.group', undefined)
+  if (role === 'subject') change('data.subject', undefined)
+  if (ignore?.includes(name))
+    change(
+      'data.ignore',
+      ignore.filter((column) => column !== name),
+    )
+}
 
 function useAsTest(test: string): void {
   change('data.test', test)
@@ -40,6 +58,7 @@ function useAsTest(test: string): void {
     </template>
     <QueryState v-slot="{ value }" :query="dataset" loading="Reading the dataset…">
       <DatasetPreview :key="value.id" :dataset="value" :plots="4" />
+      <RolesTable v-if="value.conventions" :roles="value.conventions.roles" is-editable @change="setRole" />
       <div v-if="value.testSibling && !valueAt(draft, 'data.test')" class="row">
         <p class="grow muted">There is a test file beside this one.</p>
         <button type="button" @click="useAsTest(value.testSibling)">Train on all of this, and score on that</button>

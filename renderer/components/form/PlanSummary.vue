@@ -4,6 +4,7 @@ import { formatCount, listSome, plural } from '#shared/format'
 import type { Plan } from '#shared/run'
 import type { SweepPlan } from '#shared/sweep/sweep'
 import FoldName from '../base/FoldName.vue'
+import LeakMark from '../base/LeakMark.vue'
 import WarningList from '../base/WarningList.vue'
 import WarmStartSummary from '../run/WarmStartSummary.vue'
 
@@ -21,7 +22,7 @@ defineProps<{ plan: Plan; trials?: SweepPlan['trials'] }>()
       <li v-for="({ name }, index) in trials" :key="index" class="clipped" :title="name">{{ name }}</li>
     </ul>
   </template>
-  <p v-else>{{ describeScore(plan.settings) }}</p>
+  <p v-else>{{ describeScore(plan.settings) }}<LeakMark :leaks="plan.leaks" /></p>
   <WarningList :warnings="plan.warnings" />
   <WarmStartSummary v-if="plan.warmStart" :report="plan.warmStart" />
   <div class="scrolls" tabindex="0">

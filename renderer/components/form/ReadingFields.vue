@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { DatasetInfo } from '#shared/dataset'
-import { ofAnyData, ofConversations, ofRecordings, ofTables, ofVolumes } from '#shared/experiment/reading'
+import { ofAnyData, ofConversations, ofMeaning, ofRecordings, ofTables, ofVolumes } from '#shared/experiment/reading'
 import { valueAt } from '#shared/experiment/settings'
 import { draft } from '../../composables/draft'
 import FieldGrid from './FieldGrid.vue'
@@ -39,9 +39,12 @@ const sections = computed(() => {
     ? dataset.conversations !== undefined
     : draft.value.task === 'suggest' || /\.(ses|jsonl)$/i.test(path)
   const ofText = [{ title: 'Columns and words', keys: [...keysIn(ofConversations), 'data.group', 'data.ignore'] }]
-  return (
-    hasVolumes ? [{ title: 'Arrays, subjects and voxel size', keys: ofVolumeFiles }] : hasText ? ofText : ofSignals
-  )
+  const ofKind = hasVolumes
+    ? [{ title: 'Arrays, subjects and voxel size', keys: ofVolumeFiles }]
+    : hasText
+      ? ofText
+      : ofSignals
+  return [...ofKind, { title: 'Roles and names', keys: keysIn(ofMeaning) }]
     .filter(({ keys }) => keys.length > 0)
     .map(({ title, keys }, index) => ({
       title,

@@ -1,10 +1,13 @@
 <script setup lang="ts">
+import { formatChance } from '#shared/chance'
 import { describeFoldsDone } from '#shared/describe'
 import { formatTimeLeft, plural } from '#shared/format'
 import { formatValue, type ListedRun } from '#shared/history'
+import { METRIC_NAMES, metricsIn } from '#shared/metrics'
 import { isActive } from '#shared/run'
 import { formatMoment } from '../../composables/display'
 import type { Column } from '../../composables/history'
+import LeakMark from '../base/LeakMark.vue'
 import ProgressBar from '../base/ProgressBar.vue'
 import StatusBadge from '../base/StatusBadge.vue'
 import StarButton from '../run/StarButton.vue'
@@ -12,6 +15,12 @@ import LossSparkline from './LossSparkline.vue'
 
 defineProps<{ run: ListedRun; columns: readonly Column[] }>()
 const selected = defineModel<string[]>('selected', { required: true })
+
+/** The column of accuracy shows each task's main metric. */
+function chanceUnder(run: ListedRun, key: string): string {
+  const metric = key === 'accuracy' ? metricsIn(run.summary)[0] : METRIC_NAMES.find((name) => name === key)
+  return metric && metric in run.chance ? formatChance(run, metric) : ''
+}
 </script>
 
 <template>
@@ -49,7 +58,8 @@ const selected = defineModel<string[]>('selected', { required: true })
         :class="{ muted: run.status !== 'finished' }"
         :title="`Over ${plural(run.finishedFolds, 'finished fold')}`"
       >
-        {{ formatValue(run, key) }}
+        <LeakMark v-if="run.finishedFolds > 0" :leaks="run.leaks" />{{ formatValue(run, key) }}
+        <p v-if="chanceUnder(run, key)" class="hint">chance {{ chanceUnder(run, key) }}</p>
       </td>
       <td v-else class="short clipped" :class="{ number: field?.type === 'number' }" :title="formatValue(run, key)">
         {{ formatValue(run, key) }}

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed, ref, shallowRef } from 'vue'
 import type { Merge } from '#shared/analysis'
+import { formatChance } from '#shared/chance'
 import { formatSpread } from '#shared/format'
 import { hasClasses } from '#shared/metrics'
 import { isActive, type ScoredRun } from '#shared/run'
@@ -44,7 +45,8 @@ const analysis = useQuery(
     <div v-else-if="hasClasses(run.settings) && run.classes.length > 2" class="row" :class="{ card: isMerged }">
       <p v-if="isMerged && analysis.value.value" class="grow" role="status">
         Merged into {{ analysis.value.value.classes.length }} classes, the accuracy is
-        <b>{{ formatSpread(analysis.value.value.summary.accuracy) }}</b> and the macro F1
+        <b>{{ formatSpread(analysis.value.value.summary.accuracy) }}</b>, where chance is
+        {{ formatChance({ ...analysis.value.value, beatsChance: null }) }}, and the macro F1
         {{ formatSpread(analysis.value.value.summary.f1) }}. All below is of the merged classes.
       </p>
       <p v-else class="grow hint">Classes can be scored as one larger class, without training again.</p>

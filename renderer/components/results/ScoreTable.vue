@@ -4,6 +4,7 @@ import { formatMetric, formatSpread } from '#shared/format'
 import { METRICS, metricsFor, summarise, type Metrics } from '#shared/metrics'
 import type { Fold, ScoredRun } from '#shared/run'
 import FoldName from '../base/FoldName.vue'
+import LeakMark from '../base/LeakMark.vue'
 
 const { run, of } = defineProps<{
   run: ScoredRun
@@ -18,7 +19,7 @@ const summary = computed(() => summarise(rows.value.map(({ metrics }) => metrics
 
 <template>
   <section v-if="rows.length > 0" class="card scrolls" tabindex="0">
-    <h3>{{ title }}</h3>
+    <h3>{{ title }}<LeakMark :leaks="run.leaks" /></h3>
     <table>
       <thead>
         <tr>
@@ -36,18 +37,25 @@ const summary = computed(() => summarise(rows.value.map(({ metrics }) => metrics
           <td class="number muted">{{ fold.selectedStep }}</td>
         </tr>
       </tbody>
-      <tfoot v-if="rows.length > 1">
-        <tr class="total">
+      <tfoot>
+        <tr v-if="rows.length > 1" class="total">
           <th scope="row" class="nowrap">Mean ± sd</th>
           <td v-for="name in metricsFor(run.settings)" :key="name" class="number">
             {{ formatSpread(summary[name], name) }}
           </td>
           <td />
         </tr>
-        <tr v-if="pooled">
+        <tr v-if="pooled && rows.length > 1">
           <th scope="row" title="All folds' predictions scored as one set">Pooled</th>
           <td v-for="name in metricsFor(run.settings)" :key="name" class="number">
             {{ formatMetric(name, pooled[name]) }}
+          </td>
+          <td />
+        </tr>
+        <tr v-if="of === 'metrics' && Object.keys(run.chance).length > 0" class="muted">
+          <th scope="row" title="Without a look at the signal">Chance</th>
+          <td v-for="name in metricsFor(run.settings)" :key="name" class="number">
+            {{ formatMetric(name, run.chance[name]) }}
           </td>
           <td />
         </tr>

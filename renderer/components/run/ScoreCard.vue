@@ -1,10 +1,12 @@
 <script setup lang="ts">
 import { computed } from 'vue'
+import { describeChance } from '#shared/chance'
 import { describeRerun, describeScoreOf } from '#shared/describe'
 import { formatDuration, formatSpread, formatTimeLeft, plural } from '#shared/format'
 import { metricsFor, metricWords } from '#shared/metrics'
 import { isActive, isUnscored, type ScoredRun } from '#shared/run'
 import { formatMoment } from '../../composables/display'
+import LeakMark from '../base/LeakMark.vue'
 import ProgressBar from '../base/ProgressBar.vue'
 
 const { run } = defineProps<{ run: ScoredRun }>()
@@ -33,7 +35,7 @@ const finishing = computed(() => {
         Held-out {{ metricWords(metric) }} of
         <RouterLink :to="`/runs/${run.refit.of}`">run {{ run.refit.of }}</RouterLink>
       </h2>
-      <p class="interim">{{ formatSpread(run.refit.summary[metric]) }}</p>
+      <p class="interim">{{ formatSpread(run.refit.summary[metric]) }}<LeakMark :leaks="run.leaks" /></p>
     </div>
     <div v-else>
       <h2 class="hint">
@@ -47,7 +49,10 @@ const finishing = computed(() => {
         <template v-else-if="run.foldCount > 1">, mean ± sd</template>
       </h2>
       <p :class="isActive(run.status) ? 'interim' : 'figure'">
-        {{ formatSpread(run.summary[metric]) }}
+        {{ formatSpread(run.summary[metric]) }}<LeakMark :leaks="run.leaks" />
+      </p>
+      <p v-if="describeChance(run, metric)" :class="run.beatsChance === false ? 'doubt' : 'muted'">
+        {{ describeChance(run, metric) }}
       </p>
     </div>
     <p class="hint">
@@ -66,6 +71,9 @@ const finishing = computed(() => {
 }
 h2 {
   font-weight: 500;
+}
+.doubt {
+  color: var(--warn);
 }
 .time-left {
   text-wrap: balance;

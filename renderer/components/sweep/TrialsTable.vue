@@ -2,6 +2,7 @@
 import { formatSpread, plural } from '#shared/format'
 import { metricWords } from '#shared/metrics'
 import { RANKING_NOTE, type Sweep } from '#shared/sweep/sweep'
+import LeakMark from '../base/LeakMark.vue'
 import ProgressBar from '../base/ProgressBar.vue'
 import StatusBadge from '../base/StatusBadge.vue'
 
@@ -47,7 +48,9 @@ const focused = defineModel<string | undefined>('focused', { required: true })
           <td class="number" :class="{ muted: trial.rank === null }">
             {{ formatSpread(trial.validation, sweep.design.metric) }}
           </td>
-          <td class="number muted">{{ formatSpread(trial.summary[sweep.design.metric], sweep.design.metric) }}</td>
+          <td class="number muted">
+            <LeakMark :leaks="trial.leaks" />{{ formatSpread(trial.summary[sweep.design.metric], sweep.design.metric) }}
+          </td>
         </tr>
       </tbody>
     </table>
