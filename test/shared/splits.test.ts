@@ -7,13 +7,13 @@ import { resolveSplit } from '#shared/splits/resolve'
 import { samplesIn } from '#shared/splits/roles'
 import { splitWarnings } from '#shared/splits/warnings'
 
-function dataset(labels, groups = null, hashes = range(labels.length)) {
+function dataset(labels, groups = null, copies = undefined) {
   const tallies = (codes) =>
     codes ? tally(codes, Math.max(...codes) + 1).map((count, code) => ({ name: `n${code}`, count })) : []
   const index = {
     labels: Int32Array.from(labels),
     groups: groups && Int32Array.from(groups),
-    hashes: Float64Array.from(hashes),
+    relations: { copies: copies && Int32Array.from(copies) },
   }
   return { samples: labels.length, classes: tallies(labels), groups: tallies(groups), cuts: null, index }
 }
@@ -144,7 +144,7 @@ test.each([
 
 describe('warnings', () => {
   const codes = (data, asked, fixed = null) =>
-    splitWarnings(foldsOf(data, asked, { needsValidation: true }), data, fixed).map(({ code }) => code)
+    splitWarnings(foldsOf(data, asked, { needsValidation: true }), data, fixed, asked.by).map(({ code }) => code)
   const { labels, groups } = balanced.index
 
   test('a clean split by group has none', () => expect(codes(balanced, {})).toEqual([]))
@@ -171,21 +171,20 @@ describe('warnings', () => {
         [0, 1].map((fold) => ({ repeat: 0, fold, roles })),
         balanced,
         null,
+        'file',
       ),
     ).toMatchObject([{ message: expect.stringMatching(/24 are held out more often.*96 never/) }])
   })
 
-  test('duplicates count only when they cross a fold', () => {
+  test('copies count only when they are allowed to cross a fold', () => {
     const copying = (sample) => dataset([...labels], [...groups], range(120).with(sample, 0))
-    expect(codes(copying(1), { by: 'leave-one-group-out' })).toEqual([])
-    expect(codes(copying(119), { by: 'leave-one-group-out' })).toEqual(['duplicates-across-folds'])
+    const by = 'leave-one-group-out'
+    expect(codes(copying(1), { by, allowLeaks: true })).toEqual([])
+    expect(codes(copying(119), { by, allowLeaks: true })).toEqual(['duplicates-across-folds'])
+    expect(codes(copying(119), { by })).toEqual([])
   })
 
-  test('a fixed test set that shares subjects and samples, and has a new class', () => {
-    expect(codes(balanced, {}, dataset([0, 3], [0, 0], [7, 999]))).toEqual([
-      'group-on-both-sides',
-      'duplicates-across-folds',
-      'rare-class',
-    ])
+  test('a fixed test set that has a new class', () => {
+    expect(codes(balanced, {}, dataset([0, 3], [0, 0]))).toEqual(['rare-class'])
   })
 })

@@ -38,7 +38,7 @@ test('the band lines folds up by epoch, and ends where fewer than two have got t
 })
 
 test('small distances keep their digits in a comparison', () => {
-  const pair = { a: 'a', b: 'b', difference: -0.0004, pHolm: 0.01, equal: 0 }
+  const pair = { a: 'a', b: 'b', difference: -0.0004, pHolm: 0.01, equal: 0, models: [5, 5] }
   expect(pairVerdict(pair, { metric: 'hausdorff95', margin: 0 }, String)).toBe('a is better than b, by 0.000400.')
   expect(formatInterval([-1.23456, -0.0002], 'hausdorff95')).toBe('-1.235 to -0.000200')
   expect(formatInterval([-1.23456, 0.0002], 'dice')).toBe('-1.235 to 0.000')

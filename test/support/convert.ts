@@ -1,5 +1,7 @@
 import { readLabelling, signalsPath } from '#electron/datasets/cache'
 import { convertDataset } from '#electron/datasets/convert'
+import { readOrigins } from '#electron/datasets/origins'
+import { decodeRelations } from '#electron/datasets/relations/stored'
 import { readNpy } from '#electron/files/npy'
 import { scratch } from './setting'
 
@@ -10,6 +12,8 @@ export function convert(path, options = {}) {
   const { labels, groups } = readLabelling(folder)
   return {
     ...info,
+    index: { labels, groups, relations: decodeRelations(readOrigins(folder).relations) },
+    roleOf: Object.fromEntries(info.conventions.roles.map(({ name, role }) => [name, role])),
     values: [...readNpy(signalsPath(folder), '<f4')],
     labelOf: Array.from(labels, (label) => info.classes[label].name),
     groupOf: groups && Array.from(groups, (group) => info.groups[group].name),

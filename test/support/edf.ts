@@ -1,7 +1,7 @@
 // Writes small EDF+ files, from the format's specification.
 const field = (value, width) => String(value).padEnd(width)
 
-/** A signal is {name, rate, values}, and is stored in steps of 0.01. `onsets` are the records', which last a second each. */
+/** A signal is {name, rate, values, unit}, and is stored in steps of 0.01. `onsets` are the records', which last a second each. */
 export function edfBytes({ signals = [], annotations = [], onsets, start = '00.00.00' }) {
   const records = signals.length > 0 ? signals[0].values.length / signals[0].rate : 1
   const lists = annotations
@@ -24,7 +24,13 @@ export function edfBytes({ signals = [], annotations = [], onsets, start = '00.0
       field(signals.length > 0 ? 1 : 0, 8),
       field(all.length, 4),
     ],
-    ...[each(16, ({ name }) => name), each(88, () => ''), each(8, () => -327.68), each(8, () => 327.67)],
+    ...[
+      each(16, ({ name }) => name),
+      each(80, () => ''),
+      each(8, ({ unit = '' }) => unit),
+      each(8, () => -327.68),
+      each(8, () => 327.67),
+    ],
     ...[
       each(8, () => -32768),
       each(8, () => 32767),

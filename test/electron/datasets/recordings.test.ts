@@ -29,7 +29,8 @@ describe('a recording', () => {
       20,
       10,
     ])
-    expect(messagesOf(found)).toMatch(/cover 7 s of 10 s[^]*1 annotation gives no window[^]*Subjects unknown/)
+    expect(messagesOf(found)).toMatch(/cover 7 s of 10 s[^]*1 annotation gives no window/)
+    expect(found.areGroupsFiles).toBe(true)
   })
 
   test('gives one window for an event, which may start before it', () => {
@@ -164,10 +165,7 @@ describe('a recording', () => {
 test("a person's recordings are one group, by a pattern or by a manifest", () => {
   const files = { 'sub-01_night-1.edf': edf(), 'sub-01_night-2.edf': edf(), 'sub-02_night-1.edf': edf() }
   const byPattern = convert(folderWith(files), { window: 4, subject: 'sub-{subject}_*' })
-  expect([byPattern.groupOf.join(''), messagesOf(byPattern)]).toEqual([
-    '111122',
-    expect.not.stringContaining('Subjects unknown'),
-  ])
+  expect(byPattern).toMatchObject({ groupOf: [...'111122'], areGroupsFiles: false })
   const manifest = ['File;Patient', ...Object.keys(files).map((name) => `${name};${name.slice(4, 6)}`)].join('\r\n')
   const folder = folderWith({ ...files, 'list.csv': manifest })
   expect(convert(join(folder, 'list.csv'), { window: 4 }).fingerprint).toBe(byPattern.fingerprint)

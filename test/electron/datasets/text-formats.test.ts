@@ -82,9 +82,9 @@ test.each([
   expect(() => convert(fileWith(name, text), { missing: 'refuse', lengths: 'refuse' })).toThrow(message)
 })
 
-test('a numeric column that is not named like the signal draws a warning, until it is ignored', () => {
+test('a feature among others is signal, until it is ignored', () => {
   const text = 'label,age,t0,t1,t2\na,30,1,2,3\nb,40,4,5,6'
-  expect(csv(text).warnings).toEqual([{ code: 'odd-columns', message: expect.stringContaining('"age"') }])
+  expect(csv(text)).toMatchObject({ length: 4, warnings: [] })
   expect(csv(text, { ignore: ['Age'] })).toMatchObject({ length: 3, warnings: [] })
 })
 
@@ -116,22 +116,27 @@ test.each([
 })
 
 test.each([
-  ['ID,label,t0,t1\nP1,a,1,2\nP1,b,3,4', 'possible-group'],
   ['subject,label,t0,t1\n1.1,a,1,2\n1.10,b,3,4', 'merged-names'],
   ['label,t0,t1\nNA,1,2\nb,3,4', 'missing-names'],
 ])('%j draws the warning %s', (text, code) => {
   expect(csv(text).warnings).toMatchObject([{ code }])
 })
 
-test('columns that were sorted as text draw a warning', () => {
-  expect(csv('label,t0,t1,t10,t2\na,1,2,3,4').warnings).toEqual([
-    { code: 'column-order', message: expect.stringContaining('"t2"') },
-  ])
+test.each([
+  ['t0,t1,t10,t2', [1, 2, 4, 3]],
+  ['t3,t2,t1,t0', [4, 3, 2, 1]],
+  ['x3,y3,x2,y2', [3, 1, 4, 2]],
+  ['"1,002.5","1,000.0",997.5,995.0', [4, 3, 2, 1]],
+  ['x-1,x-10,x-2,x-3', [1, 3, 4, 2]],
+  ['t-4,t-3,t-2,t-1', [1, 2, 3, 4]],
+  ['AF3,F7,F3,O1', [1, 2, 3, 4]],
+])('the columns %s are read in the order of their numbers, if those count points', (names, values) => {
+  expect(csv(`label,${names}\na,1,2,3,4`).values).toEqual(values)
 })
 
-test('finds copies, flat samples, look-alike labels and imbalance', () => {
-  const { warnings } = csv('label,t0,t1\nrest,1,2\nRest,1,2\nrest,5,5\nrest,1,3\nrest,1,4\nrest,1,5')
-  expect(warnings.map(({ code }) => code)).toEqual(['duplicates', 'similar-names', 'flat-samples', 'imbalanced'])
+test('finds copies, flat samples and imbalance', () => {
+  const { warnings } = csv('label,t0,t1\nrest,1,2\nwalk,1,2\nrest,5,5\nrest,1,3\nrest,1,4\nrest,1,5')
+  expect(warnings.map(({ code }) => code)).toEqual(['duplicates', 'flat-samples', 'imbalanced'])
   expect(warnings[0].message).toContain('1 of them under another label: 1 = 0')
 })
 
@@ -140,7 +145,7 @@ test('any labels and values come back from CSV as they went in', () => {
   const label = fc.string({ unit: fc.constantFrom(...'ab ,;"\t\n|é漢') }).map((text) => `x${text}x`)
   fc.assert(
     fc.property(fc.array(fc.tuple(label, value, value, value), { minLength: 1 }), (rows) => {
-      const found = csv([['label', 't0', 't1', 't2'], ...rows].map(csvLine).join(''))
+      const found = csv([['label', 't0', 't1', 't2'], ...rows].map(csvLine).join(''), { exactNames: true })
       expect(found.labelOf).toEqual(rows.map(([name]) => name))
       expect(found.values).toEqual(rows.flatMap((row) => row.slice(1)))
     }),

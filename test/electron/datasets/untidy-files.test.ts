@@ -34,9 +34,9 @@ describe('a manifest', () => {
     expect(() => read(CLEAN, { group: 'mouse' })).toThrow('manifest.csv: there is no column named "mouse" (data.group)')
   })
 
-  test('points out what may be one person', () => {
-    expect(warningsOf(read(CLEAN.replace('subject', 'mouse')))).toContain('column "mouse" is not read')
-    expect(warningsOf(read('file,subject,label\na.edf,S1,x\nb.edf,s-01,y'))).toMatch(/leading zeros.*s-01/)
+  test('knows a subject by any usual name, and one person in any spelling', () => {
+    expect(read(CLEAN.replace('subject', 'mouse')).groupOf).toEqual(['Patient 1', 'Patient 2'])
+    expect(read('file,subject,label\na.edf,S1,x\nb.edf,s-01,y').groups).toHaveLength(1)
   })
 
   test('finds the annotations beside its recordings', () => {
@@ -76,17 +76,16 @@ describe('a folder for each class', () => {
     expect(convert(folder).values).toEqual([1, 2, 3, 4])
   })
 
-  test('says when the classes may lie deeper, and what lies too deep', () => {
+  test('finds the classes below train and test, and says what lies too deep', () => {
     const files = { 'train/up/a.csv': 'x\n1\n2', 'test/up/a.csv': 'x\n3\n4', 'test/1/2/3/4/5/a.csv': 'x\n5\n6' }
-    expect(warningsOf(convert(folderWith(files)))).toMatch(/Not read: test\/1\/2\/3\/4\/5[^]*both hold a folder "up"/)
+    const found = convert(folderWith(files))
+    expect(warningsOf(found)).toContain('Not read: test/1/2/3/4/5')
+    expect(found.labelOf).toEqual(['up', 'up'])
   })
 
-  test('names a recording that gives no window, and one in another unit', () => {
-    const withUnit = (unit) => edf().fill(unit, 256 + 2 * 96, 256 + 2 * 96 + 2)
-    const folder = folderWith({ 'a/a.edf': withUnit('uV'), 'b/b.edf': withUnit('mV'), 'b/short.edf': edf(1) })
-    expect(warningsOf(convert(folder, { window: 2 }))).toMatch(
-      /Fz is in mV in b\/b.edf, and in uV[^]*no window.*b\/short.edf/,
-    )
+  test('names a recording that gives no window', () => {
+    const folder = folderWith({ 'a/a.edf': edf(), 'b/b.edf': edf(), 'b/short.edf': edf(1) })
+    expect(warningsOf(convert(folder, { window: 2 }))).toMatch(/no window.*b\/short.edf/)
   })
 
   test('has a subject pattern whose star takes all that comes before', () => {
@@ -148,13 +147,11 @@ describe('a recording in a table', () => {
   })
 })
 
-test('the long form points out a missing row, and columns that may not be what they are read as', () => {
+test('the long form points out a missing row, and tells the person and their age from the channels', () => {
   const text = table('id,trial,time,age,label,x', (row) => `p1,${row >> 2},${[0, 1, 2, 4][row % 4]},30,a,${row}`)
-  expect(warningsOf(convert(fileWith('a.csv', text)))).toMatch(
-    /"id"\) is left out.*data.group[^]*times jump.*line 2, sample "0", after the time 2[^]*"age" is read as a channel/,
-  )
-  const unnamed = table('run,time,label,x', (row) => `${row >> 2},${row % 4},a,${row}`)
-  expect(warningsOf(convert(fileWith('a.csv', unnamed)))).toContain('Column 2 ("time") is read as part of the signal')
+  const found = convert(fileWith('a.csv', text))
+  expect(warningsOf(found)).toMatch(/times jump.*line 2, sample "0", after the time 2/)
+  expect(found).toMatchObject({ groupOf: ['p1', 'p1'], channelNames: ['x'] })
 })
 
 test('options that have no effect are named', () => {

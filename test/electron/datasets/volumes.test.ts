@@ -46,7 +46,7 @@ describe('a dataset', () => {
       'images/p1-b.nii': nifti(Float32Array.of(...other.image, ...image), size, { channels: 2 }),
       'labels/p1-b.nii': MASK,
     })
-    expect(codesOf(await convert(path))).toEqual(['subjects-unknown'])
+    expect(await convert(path)).toMatchObject({ areGroupsFiles: true })
     expect(await convert(path, { subject: '{subject}-*' })).toMatchObject({
       samples: 2,
       channels: 2,
@@ -68,7 +68,10 @@ describe('a dataset', () => {
       { 'labels/case1.nii': nifti(mask, size, { spacing: [2, 1, 1] }) },
       /case1.nii has voxels of 2 x 1 x 1 mm, but .* of 1 x 1 x 1 mm/,
     ],
-    [{ 'labels/case1.nii': nifti(mask, size, { spacing: [1, 1, -1] }) }, /labels.case1.nii has the affine \[-1, /],
+    [
+      { 'labels/case1.nii': nifti(mask, size, { spacing: [1, 1, -1] }) },
+      /labels.case1.nii \(turned to SAR\) has the affine \[1, 0, 0, -13/,
+    ],
     [{ 'labels/case1.nii': nifti(mask, size, { origin: 3 }) }, /labels.case1.nii has the affine/],
     [{ 'images/extra.nii': IMAGE }, /extra.nii has no mask/],
     [
@@ -84,22 +87,18 @@ describe('a dataset', () => {
     expect(convert(volumeFolder(undefined, files))).rejects.toThrow(message),
   )
 
-  test('warns of stray masks, copies, empty masks and another orientation', async () => {
-    const turned = { spacing: [1, 1, -1] }
+  test('warns of stray masks, copies and empty masks', async () => {
     const files = {
       'labels/lost.nii': MASK,
-      'images/case1.nii': nifti(image, size, turned),
+      'images/case1.nii': IMAGE,
       'labels/case1.nii': nifti(
         mask.map(() => 0),
         size,
-        turned,
       ),
     }
     expect(codesOf(await convert(volumeFolder(undefined, files)))).toEqual([
-      'orientations-differ',
       'empty-masks',
       'unread-files',
-      'subjects-unknown',
       'duplicates',
     ])
   })

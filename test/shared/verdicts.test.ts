@@ -1,0 +1,46 @@
+// How often equal methods are told apart, and a guess is taken for more.
+import { expect, test } from 'vitest'
+import { mean, range } from '#shared/arrays'
+import { isAboveChance } from '#shared/chance'
+import { bootstrapMeans, withLuckOfTraining } from '#shared/compare/bootstrap'
+import { fromReplicates } from '#shared/compare/inference'
+import { randomFor } from '#shared/random'
+
+const SUBJECTS = 20
+
+/** The share of p < 0.05, where models differ by an sd of 0.03, and subjects and noise by 0.05 each. */
+function alarmsWith(models, advantage) {
+  const alarms = range(200).map((trial) => {
+    const random = randomFor('verdicts', models, trial)
+    const ease = range(SUBJECTS).map(() => 0.05 * random.normal())
+    const [first, second] = [advantage, 0].map((lead, side) => {
+      const scores = range(models).map(() => {
+        const luck = 0.03 * random.normal()
+        return ease.map((own) => ({ value: lead + luck + own + 0.05 * random.normal(), weight: 1 }))
+      })
+      return withLuckOfTraining(bootstrapMeans(range(SUBJECTS), scores), [trial, side])
+    })
+    return Number(
+      fromReplicates(
+        0,
+        first.map((value, at) => value - second[at]),
+        0,
+      ).p < 0.05,
+    )
+  })
+  return mean(alarms)
+}
+
+test.each([2, 3, 5])('with %i models a side, equal methods are told apart in 8% of cases at most', (models) => {
+  expect(alarmsWith(models, 0)).toBeLessThanOrEqual(0.08)
+})
+
+test('with five, a real lead is found', () => expect(alarmsWith(5, 0.1)).toBeGreaterThan(0.9))
+
+test('a gain over chance counts each subject once', () => {
+  // By SciPy's ttest_1samp, these gains have p = 0.025, and with the last at -2, p = 0.083.
+  const gains = (last) => [5, 3, 4, 6, last].map((gained) => ({ count: 100, gained }))
+  expect(isAboveChance(gains(0))).toBe(true)
+  expect(isAboveChance(gains(-2))).toBe(false)
+  expect(isAboveChance([{ count: 1000, gained: 500 }])).toBe(false)
+})
