@@ -9,6 +9,7 @@ import { csvRows } from '../support/data'
 import { DATA, scratch } from '../support/setting'
 import { measure, report } from '../support/targets'
 import { dialogues } from './conversations'
+import { nullChecks } from './nulls'
 import { signalChecks } from './signals'
 import { volumeChecks } from './volumes'
 
@@ -88,6 +89,7 @@ await measure({
   gunpoint: () => ucr('GunPoint', 0.97),
   emg,
   shuffled,
+  ...nullChecks,
   ...signalChecks,
   ...volumeChecks,
   dialogues,

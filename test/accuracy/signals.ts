@@ -1,4 +1,5 @@
 // The model zoo against published figures, and domain adaptation against its source-only twin.
+import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { mean, range } from '#shared/arrays'
 import { formatScore } from '#shared/format'
@@ -91,7 +92,29 @@ async function emgAdapted() {
   tell('emg, five folds by subject', (await withAndWithout(experiment, () => true))[0])
 }
 
+/** Those of up to 512 points, which keeps it to minutes. */
+async function archiveDefaults() {
+  const folder = join(DATA, 'ucr24')
+  const scores = { now: [], before: [] }
+  const before = { preprocess: { normalize: 'z-score' }, train: { epochs: 20, batch: 64, statistics: 'running' } }
+  for (const name of readdirSync(folder).filter((own) => own.endsWith('.npz'))) {
+    const path = join(folder, name)
+    if ((await cli.json('inspect', path)).length > 512) continue
+    const experiment = { data: { path, test: path }, split: { folds: 1 } }
+    scores.now.push((await cli.train(experiment)).summary.accuracy.mean)
+    scores.before.push((await cli.train({ ...experiment, ...before })).summary.accuracy.mean)
+  }
+  const [now, earlier] = [scores.now, scores.before].map(mean)
+  report(
+    `defaults on ${scores.now.length} archive sets`,
+    `${formatScore(now)}, against ${formatScore(earlier)} with 20 epochs of 64 and running statistics`,
+    'higher',
+    now > earlier,
+  )
+}
+
 export const signalChecks = {
+  defaults: archiveDefaults,
   'inception-ecg': () => againstPublished('ECG200', 'tsv', 'inception_time', 64, 0.918, 0.04),
   'inception-italy': () => againstPublished('ItalyPowerDemand', 'ts', 'inception_time', 64, 0.9642, 0.04),
   vowels: () => againstPublished('JapaneseVowels', 'ts', 'fcn', 16, 0.993, 0.03),

@@ -3,6 +3,7 @@ import { measure } from '../support/targets'
 import { history } from './history'
 import { memory } from './memory'
 import { overhead } from './overhead'
+import { reading } from './reading'
 import { augmentation, large } from './signals'
 import { steps } from './steps'
 import { timeLeft } from './time-left'
@@ -16,6 +17,7 @@ await measure({
   'time-left': timeLeft,
   memory,
   history,
+  reading,
   large,
   augmentation,
   'large-volume': largeVolumes,

@@ -36,7 +36,7 @@ test('inspect gives the facts of a dataset', async () => {
 test('train, list, show, predictions, splits and delete', async () => {
   const { json, run } = commandLine()
   const file = join(path, 'run.yaml')
-  writeFileSync(file, 'name: sines\ndata: { path: . }\nmodel: { name: mlp }\ntrain: { epochs: 50 }\n')
+  writeFileSync(file, 'name: sines\ndata: { path: . }\nmodel: { name: mlp }\ntrain: { epochs: 50, batch: 64 }\n')
   const { status, stdout, stderr } = await run([
     'train',
     file,

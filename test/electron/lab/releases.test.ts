@@ -1,9 +1,13 @@
 // What users stored with any release opens, whole, in this one.
+import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { csvRows } from '../../support/data'
+import { openSqlite } from '#electron/store/sqlite'
+import { range } from '#shared/arrays'
+import { randomFor } from '#shared/random'
+import { csvRows, fileWith } from '../../support/data'
 import { testLab } from '../../support/lab'
 import { RELEASES, storedBy } from '../../support/releases'
-import { largestGap, probabilitiesIn } from '../../support/runs'
+import { largestGap, probabilitiesIn, quick } from '../../support/runs'
 import { lacksNative, scratch } from '../../support/setting'
 
 const gapBetween = (...tables) => largestGap(...tables.map((csv) => probabilitiesIn(csvRows(csv))))
@@ -16,6 +20,7 @@ describe.skipIf(lacksNative()).each(RELEASES)('what release %s stored', (release
     for (const run of [expected.finished, ...expected.others]) {
       expect(await api.readRun({ id: run.id })).toMatchObject(run)
     }
+    expect(await api.readRun({ id })).toMatchObject({ chance: { accuracy: expect.any(Number) }, leaks: [] })
     expect(await api.readSweep({ id: expected.sweep.id })).toMatchObject(expected.sweep)
     expect(await api.readPredictions({ id })).toBe(expected.predictions)
     expect(await api.readCurvesCsv({ ids: [id], series: ['step/loss', 'train/accuracy'] })).toBe(expected.curves)
@@ -77,4 +82,19 @@ describe.skipIf(lacksNative()).each(RELEASES)('what release %s stored', (release
     expect(warmStart.loaded).not.toEqual([])
     expect(warmStart.skipped).toEqual([])
   })
+})
+
+test('a run of 0.1.0 on columns that are now no signal goes on, and predicts, as it read them', async () => {
+  const { api, train, ended, home } = testLab()
+  const random = randomFor('earlier')
+  const text = ['subj,label,x', ...range(40).map((row) => [row >> 2, row % 2, random.normal()])].join('\n')
+  const { id, data } = await train(quick(undefined, { data: { path: fileWith('a.csv', text), literal: true } }))
+  const db = openSqlite(join(home, 'foldwise.db'))
+  db.exec(`UPDATE run_record SET record = json_remove(record, '$.data.conventions', '$.settings.data.literal')`)
+  db.close()
+
+  const moved = fileWith('moved.csv', text)
+  await api.resumeRun({ id, epochs: 5, data: moved })
+  expect(await ended(id)).toMatchObject({ status: 'finished', data: { fingerprint: data.fingerprint, length: 2 } })
+  expect(await api.predict({ model: id, data: { path: moved } })).toMatchObject({ samples: 40 })
 })

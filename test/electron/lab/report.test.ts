@@ -37,7 +37,7 @@ test('a report says what was done to each run, and keeps names as text in every 
     'For “Plain”, cross-entropy was minimised by Adam at a learning rate of 0.001.',
     'For “Odd”, cross-entropy was minimised by SGD with momentum 0.9, with gradients clipped to a norm of 2, at a learning rate of 0.01, which fell along half a cosine to 0.',
     'For “Odd”, training ran for 20 steps',
-    'For “Odd”, the last weights were used.',
+    'For “Odd”, the last weights were used, with any batch-norm statistics measured afresh on training batches.',
     'For “theirs”, the predictions were made by another program',
     "The p-values of the 3 pairs were adjusted by Holm's method.",
     '3 pairs of runs could not be paired',

@@ -129,7 +129,7 @@ test('a launch that cannot work is refused before anything is stored', async () 
   await refusal({ data: { path: npyFolder(), test: npyFolder(sines({ length: 9 })) } }).toThrow(
     '2 channels of 9 points, but those of',
   )
-  await refusal({ data: { path: npyFolder(sines({ channels: 1, length: 40_000 })) } }).toThrow(
+  await refusal({ data: { path: npyFolder(sines({ channels: 1, length: 40_000 })) }, train: { batch: 64 } }).toThrow(
     /A batch of 64 needs .* Set train.batch to \d+ or less/,
   )
   const [xy, yx] = ['x0,x1,y0,y1', 'y0,y1,x0,x1'].map((names) =>
@@ -139,7 +139,10 @@ test('a launch that cannot work is refused before anything is stored', async () 
   expect((await api.listRuns({})).total).toBe(0)
 })
 
-test('signals get fcn and a batch of 64 by default', async () => {
-  const { settings } = await testLab().api.planRun({ data: { path: npyFolder() } })
-  expect(settings).toMatchObject({ model: { name: 'fcn' }, train: { batch: 64 } })
+test.each([
+  [120, { batch: 16, epochs: 50 }],
+  [3000, { batch: 64, epochs: 20 }],
+])('%i signals get fcn with %j by default, and keep their amplitude', async (samples, train) => {
+  const { settings } = await testLab().api.planRun({ data: { path: npyFolder(sines({ samples, channels: 1 })) } })
+  expect(settings).toMatchObject({ model: { name: 'fcn' }, preprocess: { normalize: 'standardize' }, train })
 })

@@ -129,12 +129,12 @@ test('lines that all end twice make no empty rows', () => {
   expect(read(table([WAVELENGTHS, ...some], ',', '\r\r\n')).rows).toHaveLength(5)
 })
 
-test('other wavelengths, or the same in reverse, are never taken in silence', () => {
+test('other wavelengths are never taken in silence, and the same in reverse are put in order', () => {
   const other = table([WAVELENGTHS.map((name) => Number(name) + 100), ...some])
   expect(() => read(other)).toThrow('--header yes or no')
   expect(read(other, { header: 'yes' }).warnings).toMatchObject([{ code: 'other-columns' }])
   const reversed = [WAVELENGTHS.map(Number), ...some].map((cells) => cells.toReversed())
-  expect(() => read(table(reversed))).toThrow('in another order')
+  expect(read(table(reversed)).hashes).toEqual(read(table(some)).hashes)
 })
 
 test('evenly spaced numbers are the header of training data without labels, too', () => {

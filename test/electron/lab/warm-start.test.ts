@@ -47,26 +47,44 @@ test('each fold starts from its twin, frozen layers stay, and the source is unto
   }
 })
 
-test('warns when the source has learnt from what this run holds out, by any route', async () => {
+test('refuses a source that has learnt from what this run holds out, by any route', async () => {
   const { api, train, home } = testLab()
   const source = await train(mlp())
-  const warningsFrom = async (from, more = {}, warm = {}) =>
-    codes(await api.planRun(mlp({ warmStart: { from, ...warm }, ...more })))
-  expect(await warningsFrom(source.id, {}, { fold: 0 })).toEqual(['warm-start-leak'])
-  expect(await warningsFrom(source.id, { split: { folds: 2, seed: 3, by: 'random' } })).toContain('warm-start-leak')
-  expect(await warningsFrom(source.id, { data: { path: npyFolder(sines({ seed: 9 })) } }, { fold: 0 })).toEqual([
-    'warm-start-shares-groups',
+  const plan = (from, more = {}, warm = {}) => api.planRun(mlp({ warmStart: { from, ...warm }, ...more }))
+  const refuses = (...args) => expect(plan(...args)).rejects.toThrow('starting weights were trained on')
+  await refuses(source.id, {}, { fold: 0 })
+  await refuses(source.id, { split: { folds: 2, seed: 3, by: 'random' } })
+  const data = sines()
+  await refuses(
+    source.id,
+    { data: { path: npyFolder({ ...data, signals: data.signals.map((value) => Number(value.toFixed(2))) }) } },
+    { fold: 0 },
+  )
+  expect((await plan(source.id, { data: { path: npyFolder(sines({ seed: 9 })) } }, { fold: 0 })).leaks).toMatchObject([
+    { code: 'warm-start-shares-groups' },
   ])
 
   const copy = join(scratch(), 'copy.safetensors')
   copyFileSync(weightsFile(home, source, 0), copy)
-  expect(await warningsFrom(copy)).toEqual(['warm-start-leak'])
-  expect(await warningsFrom((await api.listCheckpoints({ id: source.id }))[0].path)).toEqual(['warm-start-leak'])
+  await refuses(copy)
+  await refuses((await api.listCheckpoints({ id: source.id }))[0].path)
 
   const between = await train(
     mlp({ data: { path: npyFolder(sines({ seed: 9, groups: 0 })) }, warmStart: { from: source.id, fold: 0 } }),
   )
-  expect(await warningsFrom(between.id)).toEqual(['warm-start-leak'])
+  await refuses(between.id)
+})
+
+test('each fold starts from the one that held out the same samples, wherever that stands', async () => {
+  const { api, train, home } = testLab()
+  const source = await train(mlp())
+  const swapped = (await api.readSplits({ id: source.id })).replace(/,0,([01]),/g, (_, fold) => `,0,${1 - fold},`)
+  const run = await train(
+    mlp({ split: { file: fileWith('split.csv', swapped) }, warmStart: { from: source.id, freeze: ['hidden1'] } }),
+  )
+  const firstLayerOf = (each, fold) => readSafetensors(weightsFile(home, each, fold)).arrays['hidden1.kernel']
+  expect(run.leaks).toEqual([])
+  expect(firstLayerOf(run, 0)).toEqual(firstLayerOf(source, 1))
 })
 
 test('warns when the classes or the normalisation differ, and refuses a damaged source', async () => {

@@ -5,6 +5,7 @@ import { EagerLearner } from '#electron/trainer/engine/eager/learner'
 import { probeNode } from '#electron/trainer/engine/eager/probe'
 import { GraphLearner } from '#electron/trainer/engine/graph/learner'
 import { gradientOf, initialValues, valueOf, withDraws } from '#electron/trainer/engine/learner'
+import { remeasureStatistics } from '#electron/trainer/loop/statistics'
 import { updateRuleFor } from '#electron/trainer/nn/optimizers'
 import { range } from '#shared/arrays'
 import expected from '../../../oracles/expected.json'
@@ -90,6 +91,17 @@ describe.each(Object.keys(OPEN))('the %s learner', (kind) => {
       ).toBeLessThan(1e-3)
     },
   )
+
+  testHere('has batch norm measured for the weights as they are, so that scoring agrees with training', async () => {
+    const given = problem('fcn', 37)
+    const learner = await OPEN[kind](given)
+    const scoredLoss = () => learner.evaluate(given.batch, ['loss']).loss[0]
+    const { loss } = learner.gradients(given.batch)
+    expect(Math.abs(scoredLoss() - loss)).toBeGreaterThan(0.01)
+    remeasureStatistics(learner, given.trace, [given.batch, given.batch])
+    expect(scoredLoss()).toBeCloseTo(loss, 2)
+    expect(learner.readOptimizer().updates).toBe(0)
+  })
 
   testHere.each(expected.optimizers)('matches PyTorch with $settings', async ({ settings, change }) => {
     const given = { ...problem('mlp'), settings }
