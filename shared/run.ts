@@ -49,7 +49,7 @@ export const samplesKeyOf = ({ unfiltered, fingerprint }: Pick<DataRecord, 'unfi
 
 /** What has to be said beside a score. */
 export interface Caveats {
-  /** Each metric without a look at the signal. Empty until there is a score, and for a task that has no such level. */
+  /** Each metric without a look at the signal. Empty until it is known, and for a task that has no such level. */
   chance: Metrics
   /** Whether the accuracy is shown to be above that. Null until every fold is scored, and where there is no accuracy. */
   beatsChance: boolean | null
@@ -234,6 +234,8 @@ export interface Plan {
   runtime: Runtime
   warnings: Warning[]
   leaks: Warning[]
+  /** How the data was understood. */
+  notes: string[]
 }
 
 /** People count from 1; files and JSON count from 0. */

@@ -121,6 +121,7 @@ export function planText(plan: Plan): string {
   const { settings, parameters, runtime, warmStart, warnings } = plan
   return paragraphs(
     `${settings.name}: ${plural(parameters, 'parameter')}\n${describeScore(settings)}\n${describeRuntime(runtime)}.`,
+    plan.notes.join('\n'),
     foldsText(plan),
     warmStart && warmStartText(warmStart),
     warningLines(warnings, runtime.notice),

@@ -111,7 +111,10 @@ export function runFrom(workspace: Workspace, prepared: Prepared): NewRun {
   }
   return {
     writeFiles: (id) => writeFiles(workspace, id, prepared),
-    insertRows: (id) => insertQueued(workspace, id, settings.name, record, runtime, folds),
+    insertRows(id) {
+      insertQueued(workspace, id, settings.name, record, runtime, folds)
+      if (plan.notes.length > 0) addLogEntry(workspace.db, id, null, 'info', plan.notes.join(' '))
+    },
   }
 }
 

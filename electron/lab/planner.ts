@@ -229,6 +229,7 @@ export async function prepare(experiment: Experiment, means: Means, isOnlyPlan =
     warmStart: warmStart?.report ?? null,
     warnings,
     leaks: leaksIn(warnings),
+    notes: data.notes,
   }
   return { plan, splits, data, test, target, code, classes, words: text?.words, warmStart }
 }

@@ -120,6 +120,7 @@ export async function prepareRefit(means: Means, run: Run, request: Parsed<'refi
     ...earlier,
     settings,
     origins: earlier.origins.slice(0, 1),
+    chance: run.chance,
     warnings: [...lastingWarnings(earlier), ...ofData, ...warningsAsTrial(db, run.id)],
     refit: { of: run.id, stamp: refitStamp(run), summary: run.summary, measured: describeScore(run.settings) },
   }

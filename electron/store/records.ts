@@ -26,7 +26,7 @@ export interface RunRecord extends Pick<Run, Shared | 'parameters' | 'warmStart'
   origins: Origin[][]
   /** The size of the first fold's vocabulary. */
   words?: number
-  /** For a task whose scores do not show it. */
+  /** Where the run's own scores do not show it: for volumes, conversations and a refit. */
   chance?: Metrics
   rerunOf?: string
   refit?: Refit

@@ -14,6 +14,7 @@ import { assignPointRoles } from './point-columns'
 import { checkSampleSize, mayLackLabels, NO_LABELS_ADVICE, type Findings, type RawSample, type Source } from './reader'
 import { checkWidth, tableOf, type Sheet } from './sheet'
 import { evenRateOf, pastMidnight, readTime } from './times'
+import { UnitColumn } from './unit-column'
 
 const [CHANNEL_NAME, VALUE_NAME] = [
   /^(channel|variable|sensor|dim|dimension|feature|electrode|kind)(id|name)?$/,
@@ -147,6 +148,7 @@ export function* readLong(sheet: Sheet, source: Source, findings: Findings): Gen
 
   // Samples come out in the order of their first rows, each as soon as it is whole.
   const [numbers, waiting] = [new NumberReader(source, sheet.separator), samples.values()]
+  const unitColumn = new UnitColumn(sheet, roles, source)
   let next = waiting.next().value
   for (const row of sheet.rows()) {
     const sample = samples.get(keyOf(row))
@@ -166,11 +168,15 @@ export function* readLong(sheet: Sheet, source: Source, findings: Findings): Gen
       if (point[index] !== undefined) {
         throw new InputError(`${at(row.line)}: this sample already has a value at the time ${row.cells[time]}.`)
       }
-      point[index] = numbers.read(row.cells.at(column) ?? '', () => `${at(row.line)}, column ${named.title(column)}`)
+      point[index] =
+        unitColumn.factorFor(row, index) *
+        numbers.read(row.cells.at(column) ?? '', () => `${at(row.line)}, column ${named.title(column)}`)
     }
     sample.rowsLeft--
     for (; next?.rowsLeft === 0; next = waiting.next().value) yield finish(next)
   }
+  findings.units = Array.from(unitColumn.units.settled, (unit?: string) => unit ?? '')
+  findings.notes.push(...unitColumn.units.notes)
   if (numbers.finish()) findings.notes.push('Commas in numbers are read as decimal marks.')
   if (uneven) {
     const message = `The times jump, first in ${uneven}. Points are read as evenly spaced; for a gap, add rows with empty values.`

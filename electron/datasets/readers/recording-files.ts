@@ -145,5 +145,8 @@ export function* readRecordings(
     ...units.notes,
     ...(labelledBy ? [`Each recording is labelled by ${[...ways].join(' or ')}.`] : []),
   )
+  const others = findings.roles.filter(({ name, role }) => role === 'ignored' && !name.startsWith('folder '))
+  if (others.length > 0 && isEdf(entries[0].path))
+    findings.notes.push(`Not part of the signal: ${listSome(others.map(({ name }) => quote(name)))}.`)
   cutter?.report(findings)
 }

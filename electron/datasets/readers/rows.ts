@@ -1,11 +1,13 @@
 // One sample a row: CSV with named columns, and the UCR archive's files, which have no header and the label first.
 import type { Row } from '../../files/table'
 import { canonicalName } from '../names'
+import { scaled } from '../recordings/units'
 import { chooseColumns } from './columns'
 import { simplify } from './header'
 import { BadCell, NumberReader } from './numbers'
 import type { Findings, RawSample, Source } from './reader'
 import { BadWidth, checkWidth, tableOf, type Sheet } from './sheet'
+import { UnitColumn } from './unit-column'
 
 /** New data has the training data's options, and may lack the columns that they name. Those given for it always count. */
 function forNewData(source: Source, header: readonly string[] | null, head: readonly Row[]): Source {
@@ -49,6 +51,7 @@ export function* readRows(
   const width = first.cells.length
   const columns = chooseColumns(forNewData(asked, header, [first, ...below]), tableOf(sheet, 'sample'), findings)
   const numbers = new NumberReader(source, sheet.separator)
+  const unitColumn = new UnitColumn(sheet, columns.roles, source)
   const [start, lastValue] = [columns.values[0], columns.values.reduce((a, b) => Math.max(a, b))]
   const mayDiffer = source.lengths !== 'refuse'
   // With no header to go by, a signal that fills the rest of each row is as long as that is.
@@ -66,7 +69,7 @@ export function* readRows(
           ? numbers.read(cells[column], () => `${at(line)}, column ${columns.roles.named.title(column)}`)
           : NaN
     }
-    return values
+    return scaled(values, unitColumn.factorFor(row))
   }
 
   /** One bad row must not keep the others from being predicted. */
@@ -109,5 +112,7 @@ export function* readRows(
     }
     yield { ...valuesOrProblem(row), channels, label, ...origin, place, ids: idsIn(row.cells) }
   }
+  findings.units = unitColumn.units.settled
+  findings.notes.push(...unitColumn.units.notes)
   if (numbers.finish()) findings.notes.push('Commas in numbers are read as decimal marks.')
 }

@@ -11,6 +11,7 @@ import { assignPointRoles } from '../readers/point-columns'
 import type { Source } from '../readers/reader'
 import { checkWidth, namesOf, openSheet, openWithHeader, tableOf, type Sheet } from '../readers/sheet'
 import { pastMidnight, readTime } from '../readers/times'
+import { UnitColumn } from '../readers/unit-column'
 import { NOT_PICKED } from '../roles/roles'
 import type { Table } from '../roles/table'
 import { splitUnit } from './units'
@@ -133,13 +134,16 @@ export function readPointTable(path: string, source: Source, mayBeOneRow = false
     column === undefined ? undefined : [],
   )
   let [count, isClock] = [0, false]
+  const unitColumn = new UnitColumn(sheet, roles, source)
   let lastTime: number | undefined
 
   for (const row of sheet.rows()) {
     checkWidth(sheet, row)
     const at = (column: number) => (): string => `${sheet.at(row.line)}, column ${named.title(column)}`
     picked.forEach((index, channel) =>
-      columns[channel].push(numbers.read(row.cells.at(rest[index]) ?? '', at(rest[index]))),
+      columns[channel].push(
+        unitColumn.factorFor(row, channel) * numbers.read(row.cells.at(rest[index]) ?? '', at(rest[index])),
+      ),
     )
     if (time !== undefined) {
       lastTime = pastMidnight(readTime(row.cells.at(time), at(time)), row.cells.at(time), lastTime)
@@ -169,7 +173,7 @@ export function readPointTable(path: string, source: Source, mayBeOneRow = false
   const listed = Object.entries({ Times: time, Labels: label, Groups: group })
   return {
     names: picked.map((index) => names[index]),
-    units: picked.map((index) => splitUnit(names[index]).unit),
+    units: picked.map((index, channel) => unitColumn.units.settled.at(channel) ?? splitUnit(names[index]).unit),
     roles: roles.entries(),
     isNamed: sheet.header !== null,
     columns: columns.map(({ values }) => values),
@@ -179,6 +183,7 @@ export function readPointTable(path: string, source: Source, mayBeOneRow = false
     sessions,
     notes: [
       ...sheet.notes,
+      ...unitColumn.units.notes,
       ...(leftOut.length > 0 ? [`Left out: column ${listSome(leftOut.map(named.title))}.`] : []),
       ...listed.flatMap(([role, column]) =>
         column === undefined ? [] : `${role} are in column ${named.title(column)}.`,

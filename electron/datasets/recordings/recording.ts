@@ -15,6 +15,8 @@ export interface Stretch {
   read(channel: number): Float32Array
   group?: string | null
   session?: string
+  /** Of every channel, in a table, whose stretches may differ in it. */
+  rate?: number
   /** Counts the times that the clock has gone back, after which spans say nothing of the earlier ones. */
   restarts?: number
   /** From a column of labels. */

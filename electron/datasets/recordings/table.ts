@@ -4,6 +4,7 @@ import { InputError } from '#shared/errors'
 import { quote } from '#shared/format'
 import { simplify } from '../readers/header'
 import type { Source } from '../readers/reader'
+import { evenRateOf } from '../readers/times'
 import { readPointTable, type PointTable, type Run } from './point-table'
 import type { Annotation, Recording, Stretch } from './recording'
 
@@ -56,6 +57,18 @@ function clockOf(
   throw new InputError(`${path}: ${cause}, so the sampling rate is unknown. Set data.rate, in Hz.`)
 }
 
+const [FEWEST_ROWS_FOR_RATE, OTHER_RECORDER] = [32, 1.15]
+
+/** Where the subjects in one table were recorded at different rates. Undefined for a span that is short or uneven. */
+function ratesOfSpans({ time }: PointTable, spans: number[][], unit: number): (number | undefined)[] | undefined {
+  const rates = spans.map(([from, to]) => {
+    const own = time && to - from >= FEWEST_ROWS_FOR_RATE ? evenRateOf(time.values.subarray(from, to)) : undefined
+    return own && Number((own / unit).toPrecision(4))
+  })
+  const known = rates.filter((rate) => rate !== undefined).sort((a, b) => a - b)
+  return known[known.length - 1] > OTHER_RECORDER * known[0] ? rates : undefined
+}
+
 function onEvenSteps(values: Float32Array, places: Float64Array): Float32Array {
   let row = 0
   return new Float32Array(Math.floor(places[places.length - 1]) + 1).map((_, point) => {
@@ -81,11 +94,13 @@ export function openTableRecording(path: string, source: Source): Recording {
   const { names, units, roles, columns, time, labels, groups, sessions } = table
   const breaks = breaksOf(table)
   const spans = breaks.map((from, index) => [from, breaks.at(index + 1) ?? columns[0].length])
-  const { rate, unit } = clockOf(path, table, spans, source.rate)
+  const { rate: usual, unit } = clockOf(path, table, spans, source.rate)
+  const ownRates = source.literal ? undefined : ratesOfSpans(table, spans, unit)
   const notes = new Set(table.notes)
 
   let restarts = 0
-  const stretches = spans.map(([from, to]): Stretch => {
+  const stretches = spans.map(([from, to], span): Stretch => {
+    const rate = ownRates?.[span] ?? usual
     if (time && time.values[from] < time.values[from - 1]) restarts++
     const hasTimes = time !== undefined && Number.isFinite(unit)
     const places = hasTimes
@@ -113,7 +128,7 @@ export function openTableRecording(path: string, source: Source): Recording {
         return { onset, duration: Math.max(1e-9, secondsAt(own.at(index + 1)?.first ?? to) - onset), label: value }
       })
     return {
-      ...{ start, annotations, restarts, seconds: points / rate },
+      ...{ start, annotations, restarts, rate, seconds: points / rate },
       session: sessions?.[runAt(sessions, from)].value ?? undefined,
       group: groups && (groups[runAt(groups, from)].value ?? ''),
       read: (channel) =>
@@ -121,7 +136,7 @@ export function openTableRecording(path: string, source: Source): Recording {
     }
   })
   return {
-    channels: names.map((name, index) => ({ name, rate, unit: units[index] })),
+    channels: names.map((name, index) => ({ name, rate: usual, unit: units[index] })),
     roles,
     stretches,
     annotations: [],

@@ -54,7 +54,7 @@ function parse(unit: string): { quantity: string; size: number } | undefined {
   return undefined
 }
 
-export const isVoltage = (unit: string): boolean => parse(unit)?.quantity === 'voltage'
+export const isUnit = (text: string): boolean => parse(text) !== undefined
 
 /** `EMG [mV]`, `EMG (mV)` and `EMG_mV` are the channel EMG. */
 export function splitUnit(title: string): { name: string; unit: string } {
@@ -77,11 +77,11 @@ export class Units {
   /** What a channel's values are multiplied by. */
   factorFor(row: number, unit: string, place: string): number {
     const wanted = (this.settled[row] ||= unit)
-    if (unit === '' || plainUnit(unit) === plainUnit(wanted)) return 1
+    if (unit === '' || unit === wanted || plainUnit(unit) === plainUnit(wanted)) return 1
     const [from, to] = [parse(unit), parse(wanted)]
     if (!from || from.quantity !== to?.quantity) {
       throw new InputError(
-        `${place} is in ${unit}, and elsewhere in ${wanted}. One cannot be converted to the other, so a model would learn the recorder. Leave the channel out with data.pick.`,
+        `${place} is in ${unit}, and elsewhere in ${wanted}. One cannot be converted to the other, so a model would learn the recorder. Mend the unit, or leave that channel out with data.pick.`,
       )
     }
     this.converted.add(`${unit} to ${wanted}`)

@@ -168,7 +168,8 @@ export class Cutter {
     annotations: readonly Annotation[],
   ): Float32Array {
     const { source, rate } = this
-    const { name, rate: own } = recording.channels[channels[row]]
+    const { name, rate: usual } = recording.channels[channels[row]]
+    const own = stretch.rate ?? usual
     if (length > LIMITS.recordingPoints || Math.max(own / rate, rate / own) > 20_000) {
       throw new InputError(
         `${path}: ${name}, at ${own} Hz, cannot be brought to ${rate} Hz. A channel may have up to ${formatCount(LIMITS.recordingPoints)} points.`,

@@ -21,7 +21,7 @@ export const findRelations = (folders: readonly string[], { hashes, stated, labe
   withValues(folders, (values) => {
     if (!values) return { copies: findCopies(hashes) }
     const probes = probe(values)
-    const found = findOverlap(values)
+    const found = findOverlap(values, !stated?.gap)
     const isPlaced = stated !== undefined || (found !== undefined && onALine(found) >= hashes.length / 2)
     return {
       stated: labels && !isPlaced ? findOrder(probes, labels) : stated,

@@ -227,12 +227,12 @@ function linkBy(likeness: Likeness, values: Values, chains: Chains): void {
   }
 }
 
-/** In points. Undefined if no windows overlap. */
-export function findOverlap(values: Values): Timeline | undefined {
+/** In points. Undefined if no windows overlap. Those that we cut ourselves cannot have been scaled. */
+export function findOverlap(values: Values, mayBeScaled: boolean): Timeline | undefined {
   if (!values.isSeries || values.length < FEWEST_POINTS || values.samples < 2) return undefined
   const starts = channelsToHash(values)
   const chains = new Chains(values.samples)
   linkBy(sameValues(values, starts), values, chains)
-  if (chains.links < values.samples / 2) linkBy(sameShape(values, starts), values, chains)
+  if (mayBeScaled && chains.links < values.samples / 2) linkBy(sameShape(values, starts), values, chains)
   return chains.links > 0 ? chains.timeline(values.length) : undefined
 }

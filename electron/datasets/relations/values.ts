@@ -15,6 +15,24 @@ export interface Values {
   read(sample: number, target?: Float32Array): Float32Array
 }
 
+const BLOCK_VALUES = 2 ** 22
+
+/** The searches go through the samples in order, so those are read a block at a time. Any other is read by itself. */
+function ofSignals(signals: Signals): Values {
+  const { samples, channels, length } = signals
+  const size = channels * length
+  const perBlock = Math.ceil(BLOCK_VALUES / size)
+  let block: { first: number; values: Float32Array } = { first: 0, values: new Float32Array() }
+  function read(sample: number, target: Float32Array = new Float32Array(size)): Float32Array {
+    const isInBlock = sample >= block.first && (sample - block.first) * size < block.values.length
+    if (!isInBlock && sample % perBlock > 0) return signals.read(sample, target)
+    if (!isInBlock) block = { first: sample, values: signals.readMany(sample, Math.min(perBlock, samples - sample)) }
+    target.set(block.values.subarray((sample - block.first) * size, (sample - block.first + 1) * size))
+    return target
+  }
+  return { samples, channels, length, isSeries: !signals.image, read }
+}
+
 const GRID = 8
 
 /** A volume is stood for by voxels on a coarse grid. */
@@ -51,13 +69,7 @@ export function withValues<Result>(folders: readonly string[], use: (values: Val
     .map((folder) => new Signals(signalsPath(folder)))
   try {
     const parts = [
-      ...opened.map((own): Values => ({
-        samples: own.samples,
-        channels: own.channels,
-        length: own.length,
-        isSeries: !own.image,
-        read: own.read.bind(own),
-      })),
+      ...opened.map(ofSignals),
       ...folders.filter((folder) => existsSync(casesPath(folder))).map(ofVolumes),
     ]
     const [first, second] = [parts.at(0), parts.at(1)]

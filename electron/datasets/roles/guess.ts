@@ -19,6 +19,7 @@ const BY_MEANING: Record<Meaning, Verdict> = {
   outcome: byName('ignored', 'Its name is that of a second label.'),
   trigger: byName('ignored', 'Its name is that of a trigger or a status.'),
   time: byName('time'),
+  unit: byName('ignored', 'It gives the unit of each row.'),
   fact: byName('ignored', 'It describes the subject.'),
 }
 
@@ -142,6 +143,7 @@ function settleBySurvey(roles: Roles, table: Table, named: readonly Suspect[], u
   ]
     .map(({ column, meaning, isText }): Grouping => ({ column, meaning, isText, values: valuesOf(column) }))
     .filter(({ meaning, values }) => meaning !== 'group' || !recodesLabel(values, label))
+    .filter(({ meaning, values }) => meaning === 'subject' || meaning === 'group' || !values.hasGaps)
     // Folds by something that changes inside a file would put that file on both sides.
     .filter(
       ({ meaning, values }) =>

@@ -1,7 +1,6 @@
 // What the folders and the names of a dataset's files stand for.
 import { range } from '#shared/arrays'
 import type { DataSource } from '#shared/experiment/schema'
-import { listSome } from '#shared/format'
 import type { RoleEntry, RoleName } from '#shared/roles'
 import { subjectFinder } from '../readers/subjects'
 import { Roles, type Verdict } from './roles'
@@ -80,8 +79,7 @@ function chooseLabelFolder(roles: Roles, folders: readonly string[][], isLiteral
 function guessSubjects(roles: Roles, levels: readonly string[][], labels: string[] | undefined): string[] | undefined {
   const open = roles.named.rest()
   const found = (level: number, subjects: string[], why: string): string[] => {
-    if (varietyOf(subjects) > 1)
-      roles.give(level, { role: 'subject', why: `${why}: ${listSome([...new Set(subjects)], 3)}.` })
+    if (varietyOf(subjects) > 1) roles.give(level, { role: 'subject', why })
     return subjects
   }
   const marked = open.flatMap((level) => {
@@ -89,7 +87,7 @@ function guessSubjects(roles: Roles, levels: readonly string[][], labels: string
     return marks ? [{ level, marks }] : []
   })
   const surest = marked.find(({ marks }) => varietyOf(marks) > 1 && /^\p{L}{2}/u.test(marks[0]))
-  if (surest) return found(surest.level, surest.marks, 'It names a subject')
+  if (surest) return found(surest.level, surest.marks, 'It names a subject.')
 
   const folder = open.find((level) => {
     const values = levels[level]
@@ -102,12 +100,12 @@ function guessSubjects(roles: Roles, levels: readonly string[][], labels: string
     return found(
       folder,
       levels[folder].map((name) => withoutOccasions(name) || name),
-      'A folder for each person',
+      'There is a folder for each person.',
     )
   }
-  if (mark) return found(mark.level, mark.marks, 'It names a subject')
+  if (mark) return found(mark.level, mark.marks, 'It names a subject.')
   const repeated = open.includes(levels.length - 1) ? repeatedPartOf(levels[levels.length - 1], labels) : undefined
-  return repeated && found(levels.length - 1, repeated, 'A part of it repeats, as a person would')
+  return repeated && found(levels.length - 1, repeated, 'A part of it repeats, as a person would.')
 }
 
 /** `paths` start at the dataset's folder, and have forward slashes. `stems` are the files' names without extensions. */
@@ -143,7 +141,7 @@ export function rolesOfPaths(paths: readonly string[], stems: readonly string[],
   }
   roles.give(depth, {
     role: 'recording',
-    why: isOneSubject ? `All are of the subject ${guessed[0]}.` : 'Each file is one.',
+    why: isOneSubject ? 'Each file is one, and all are of one subject.' : 'Each file is one.',
   })
   return {
     labels,

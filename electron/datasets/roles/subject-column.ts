@@ -32,7 +32,9 @@ function ask({ place, named }: Roles, rivals: readonly Grouping[]): never {
 }
 
 function amongUnnamed(roles: Roles, all: readonly Grouping[], label: Surveyed | undefined): Grouping | undefined {
-  const unknown = all.filter(({ meaning, values }) => meaning === undefined && values.distinct >= FEWEST)
+  const unknown = all.filter(
+    ({ meaning, values }) => (meaning === undefined || meaning === 'unit') && values.distinct >= FEWEST,
+  )
   const preferred = [
     unknown.filter(({ values }) => values.distinct >= FEW),
     all.filter(({ meaning, values }) => meaning === 'fact' && values.distinct >= FEW),
@@ -71,7 +73,10 @@ export function chooseSubject(
   }
 
   const group = all.find(({ meaning }) => meaning === 'group')
-  const id = all.find(({ meaning, values }) => meaning === 'id' && values.distinct < values.codes.length)
+  // Beside a group, an id that comes twice here and there is still that of the sample.
+  const id = all.find(
+    ({ meaning, values }) => meaning === 'id' && values.distinct < (group ? 0.75 : 1) * values.codes.length,
+  )
   if (id && !(group && countsTrials(roles, id, group, label))) {
     return { column: id.column, why: 'An id that repeats is taken for the person.' }
   }

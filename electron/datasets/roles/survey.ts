@@ -10,6 +10,7 @@ export interface Surveyed {
   distinct: number
   /** By code. NaN for text. */
   numbers: number[]
+  hasGaps: boolean
 }
 
 const MOST_CELLS = 2 ** 23
@@ -45,7 +46,7 @@ function encode(cells: readonly string[]): Surveyed {
     return code
   }
   const codes = cells.map((cell) => byCell.get(cell) ?? codeOf(cell))
-  return { codes, distinct: numbers.length, numbers }
+  return { codes, distinct: numbers.length, numbers, hasGaps: [...byCell.keys()].some(isMissing) }
 }
 
 /** Each row has one cell for each of `width` columns. */

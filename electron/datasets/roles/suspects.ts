@@ -1,5 +1,6 @@
 // The columns whose names or first rows suggest that they are no measurements.
 import { GROUP_NAME, patternOf, simplify } from '../readers/header'
+import { isUnit } from '../recordings/units'
 import { changesIn, countsUp } from './evidence'
 import type { Roles } from './roles'
 import { glanceAt, type Surveyed } from './survey'
@@ -25,11 +26,13 @@ export const STEPWISE_SHARE = 0.1
 const isStepwise = (values: Surveyed): boolean => changesIn(values) <= STEPWISE_SHARE * values.codes.length
 
 /** A name counts only where the values could be what it says: `run` may be a speed, and `age` a feature. */
-export function fitsItsName({ meaning, isSure, isText, isWhole, ...values }: Suspect, { rowIs }: Table): boolean {
+export function fitsItsName({ column, meaning, isSure, isText, isWhole, ...values }: Suspect, table: Table): boolean {
+  const { rowIs } = table
   if (isSure) return true
   if (meaning === 'fact') return rowIs === 'point' && isStepwise(values)
   if (meaning === 'outcome') return isText || (isWhole && values.distinct <= MOST_LABEL_VALUES)
   if (meaning === 'trigger') return rowIs === 'point' || isText || (isWhole && values.distinct <= MOST_LABEL_VALUES)
+  if (meaning === 'unit') return isText && table.head.some((cells) => isUnit(cells.at(column) ?? ''))
   if (meaning === 'time' || meaning === 'id') return true
   return meaning !== undefined && (isText || isWhole || values.distinct <= values.codes.length / 2)
 }

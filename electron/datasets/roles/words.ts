@@ -31,7 +31,7 @@ const OUTCOME_WORDS = anyOf(`
   y stimulus stim condition diagnosis dx outcome annotation activity gesture stage category truth groundtruth prediction`)
 const TRIGGER_WORDS = anyOf('status trigger trig trg ttl marker mark event eventmarker sti stim sync photodiode')
 const FACT_WORDS = anyOf(`
-  age sex gender height weight bmi handedness hand side site centre center hospital clinic device scanner cohort alter
+  age sex gender height weight bmi handedness hand side site centre center hospital clinic device scanner cohort split subset comment note alter
   geschlecht größe gewicht sexe taille poids edad sexo peso altura età sesso leeftijd geslacht возраст пол 年龄 性别`)
 const TIME_WORDS = anyOf(
   'time timestamp datetime seconds date onset zeit datum temps tiempo fecha tempo tijd время 时间 時間',
@@ -57,6 +57,7 @@ const MEANINGS = {
   ),
   trigger: new RegExp(`^(${TRIGGER_WORDS})s?(channel|ch|code|id|value|in)?\\d*$`, 'u'),
   time: new RegExp(`^(start|end|unix)?(${TIME_WORDS})(s|sec|seconds|ms|us|ns)?$`, 'u'),
+  unit: /^(units?|einheit|unite|unidad|unita)$/,
   fact: new RegExp(`^(${FACT_WORDS})(id|years|yrs|cm|kg)?$`, 'u'),
 }
 export type Meaning = keyof typeof MEANINGS

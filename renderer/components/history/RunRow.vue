@@ -19,7 +19,7 @@ const selected = defineModel<string[]>('selected', { required: true })
 /** The column of accuracy shows each task's main metric. */
 function chanceUnder(run: ListedRun, key: string): string {
   const metric = key === 'accuracy' ? metricsIn(run.summary)[0] : METRIC_NAMES.find((name) => name === key)
-  return metric && metric in run.chance ? formatChance(run, metric) : ''
+  return metric && metric in run.summary && metric in run.chance ? formatChance(run, metric) : ''
 }
 </script>
 

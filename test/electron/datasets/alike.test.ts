@@ -33,6 +33,14 @@ describe('units', () => {
     expect(largestGap(convert(folderWith(tables)).values, [1, 2, 1, 0, 0.5, 0])).toBeLessThan(1e-6)
   })
 
+  test.each([
+    ['label,unit,t0,t1\na,mV,1,2\nb,µV,3000,4000', {}],
+    ['sample,time,label,unit,x\n1,0,a,mV,1\n1,1,a,mV,2\n2,0,b,uV,3000\n2,1,b,uV,4000', {}],
+    ['time,label,Einheit,x\n0,a,mV,1\n0.5,a,mV,2\n1,b,V,0.003\n1.5,b,V,0.004', { window: 1 }],
+  ])('are converted where a column gives them (%#)', (text, options) => {
+    expect(largestGap(convert(fileWith('a.csv', text), options).values, [1, 2, 3, 4])).toBeLessThan(1e-6)
+  })
+
   test('of different quantities are refused', () => {
     expect(() => read('uV', 'degC')).toThrow(/2.edf: Fz is in degC, and elsewhere in uV/)
   })
@@ -81,6 +89,17 @@ describe('recordings at two rates', () => {
         range(100).map((point) => wave((100 + point) / 32)),
       ),
     ).toBeLessThan(0.05)
+  })
+
+  test('are brought to one where they are in one table', () => {
+    const rows = [40, 20].flatMap((rate) =>
+      range(4 * rate).map((point) => `s${rate},${point / rate},c${rate},${random.normal()}`),
+    )
+    expect(convert(fileWith('a.csv', ['subject,time,label,x', ...rows].join('\n')), { window: 1 })).toMatchObject({
+      samples: 8,
+      rate: 20,
+      conventions: { band: { slowest: [20] } },
+    })
   })
 
   test('are brought to one where each file is a sample', () => {
