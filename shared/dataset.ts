@@ -129,6 +129,13 @@ export interface Relations {
   copies?: Int32Array
 }
 
+/** Where each sample came from, as it is stored. */
+export interface Origins {
+  /** Of ids, sessions and recordings, as JSON. */
+  names: string
+  relations: Float64Array
+}
+
 /** What splitting needs to know of each sample. */
 export interface SampleIndex {
   labels: Int32Array

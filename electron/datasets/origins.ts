@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { median } from '#shared/arrays'
 import { csvLine } from '#shared/csv'
-import type { DatasetInfo, Relations, Timeline } from '#shared/dataset'
+import type { DatasetInfo, Origins, Relations, Timeline } from '#shared/dataset'
 import { inFileOrder } from '#shared/splits/layout'
 import { readNpy, writeNpy } from '../files/npy'
 import type { Labelling } from './cache'
@@ -23,12 +23,6 @@ type Field = (typeof FIELDS)[number]
 interface OriginNames extends Partial<Record<Field, Coded>> {
   /** The spans of the stated timeline are seconds. */
   hasSeconds: boolean
-}
-
-export interface Origins {
-  /** As JSON. */
-  names: string
-  relations: Float64Array
 }
 
 export class OriginTable {
@@ -62,8 +56,9 @@ export class OriginTable {
   timeline(groups: Int32Array | null): Timeline | undefined {
     const { seen, codes } = this.fields.recording
     const hasSpans = this.starts.length > 0
-    if (!hasSpans && (seen.size < 2 || seen.size === codes.length || groups?.some((group) => group !== groups[0])))
+    if (!hasSpans && (seen.size < 2 || seen.size === codes.length || groups?.some((group) => group !== groups[0]))) {
       return undefined
+    }
     const lines = Int32Array.from(codes)
     if (!hasSpans) return inFileOrder(lines)
     const gap = median(this.ends.slice(0, 100).map((end, sample) => end - this.starts[sample]))

@@ -61,11 +61,12 @@ export function settleSubjects(source: DataSource, gathered: Gathered, mayUseIds
   if (groups && mayMerge && !gathered.areGroupsFiles) {
     const { tallies, codes } = groups
     const sessions = tallies.map(({ name }) => sessionIn(name))
-    if (sessions.some(Boolean))
+    if (sessions.some(Boolean)) {
       origins.replace(
         'session',
         Array.from(codes, (code) => sessions[code]),
       )
+    }
     const merged = mergeSubjects(groups)
     notes.push(...merged.notes)
     groups = merged

@@ -46,8 +46,9 @@ export function judgeChance(
   parts: readonly Scores[],
   isWhole: boolean,
 ): Pick<RunSummary, 'chance' | 'beatsChance'> {
-  if (parts.length === 0 || !hasClasses(record.settings))
+  if (parts.length === 0 || !hasClasses(record.settings)) {
     return { chance: ('chance' in record && record.chance) || {}, beatsChance: null }
+  }
   const { confusion } = pool(parts)
   const chance = chanceOf(confusion)
   try {

@@ -1,6 +1,5 @@
-import type { DatasetEntry, DatasetInfo } from '#shared/dataset'
+import type { DatasetEntry, DatasetInfo, Origins } from '#shared/dataset'
 import { InputError } from '#shared/errors'
-import type { Origins } from '../datasets/origins'
 import { bytesOf } from '../files/disk'
 import { wholeJson, type Db } from './database'
 

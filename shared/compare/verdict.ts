@@ -40,8 +40,9 @@ export function pairVerdict(
     const caveat = Math.abs(difference) <= margin ? ', which is within the margin' : ''
     return `${nameOf(winner)} is better than ${nameOf(winner === a ? b : a)}, by ${formatMetric(metric, Math.abs(difference))}${caveat}.`
   }
-  if (equal >= SURE)
+  if (equal >= SURE) {
     return `${isOfTwoModels(pair) ? 'The trained models of ' : ''}${nameOf(a)} and ${nameOf(b)} are practically equal, within ${margin}.`
+  }
   return `These ${count} ${unit} cannot tell ${nameOf(a)} and ${nameOf(b)} apart.`
 }
 

@@ -50,8 +50,9 @@ export function layoutOf(index: Samples, samples: readonly number[]): Layout {
   if (!timeline && !relations.copies) return { by: 'stratified', most: samples.length }
   const sets = relatedSets(index)
   const most = countOf(samples, sets)
-  if (!timeline || areEnough(samples, labels, sets))
+  if (!timeline || areEnough(samples, labels, sets)) {
     return most > 1 ? { by: 'related', most, units: sets } : { by: 'stratified', most: samples.length }
+  }
   return { by: 'blocks', most: Math.max(2, mostBlocksOf(episodesOf(samples, labels, timeline))), timeline }
 }
 

@@ -57,8 +57,9 @@ function heldOutParts({ split, samples, hasFixedTest }: SplitRequest, all: reado
     return isHoldOut ? blocks.slice(1) : blocks
   }
   if (split.by === 'none' || (isHoldOut && hasFixedTest)) return [[]]
-  if (split.by === 'leave-one-group-out' && groups)
+  if (split.by === 'leave-one-group-out' && groups) {
     return gatherBy(all, groups).sort(([a], [b]) => groups[a] - groups[b])
+  }
 
   const shares = isHoldOut ? [HOLD_OUT_SHARE, 1 - HOLD_OUT_SHARE] : range(split.folds).map(() => 1 / split.folds)
   const parts =

@@ -78,8 +78,9 @@ class Study {
   }
 
   own(person, values) {
-    for (const start of range(values.length - LENGTH + 1))
+    for (const start of range(values.length - LENGTH + 1)) {
       this.personOf.set(keyOf(values.slice(start, start + 8)), person)
+    }
     return values
   }
 

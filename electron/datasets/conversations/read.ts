@@ -135,8 +135,9 @@ function* readTable(source: DataSource, notes: string[], entries: RoleEntry[]): 
   const sheet = openWithHeader(source.path)
   const roles = new Roles(sheet.header, sheet.first.cells.length, sheet.at(sheet.first.line))
   const { named } = roles
-  for (const column of source.ignore ?? [])
+  for (const column of source.ignore ?? []) {
     roles.give(named.take('ignore', column), { role: 'ignored', why: 'Set in data.ignore.' })
+  }
   giveSetRoles(roles, source)
   const [id, text] = [
     roles.first('id') ?? named.take('conversation', source.conversation, CONVERSATION_NAME),
@@ -163,8 +164,9 @@ function* readTable(source: DataSource, notes: string[], entries: RoleEntry[]): 
     [text, 'signal'],
     [user, 'subject'],
     [order, 'time'],
-  ] as const)
+  ] as const) {
     roles.give(column, { role, why: BY_NAME })
+  }
   const unread = named.rest()
   for (const column of unread) roles.give(column, { role: 'ignored', why: 'Not needed.' })
   entries.push(...roles.entries())

@@ -78,8 +78,9 @@ function columnsOf(attributes: readonly Attribute[], source: Source, line: numbe
   function byFormat(roles: Roles): void {
     const nested = attributes.findIndex(({ type }) => type === 'relational')
     if (nested >= 0) roles.give(nested, { role: 'signal', why: 'It is the relational attribute.' })
-    if (isLast && roles.first('label') === undefined)
+    if (isLast && roles.first('label') === undefined) {
       roles.give(names.length - 1, { role: 'label', why: 'It is the last attribute.' })
+    }
   }
   const columns = chooseColumns(
     source,

@@ -41,8 +41,9 @@ function arrangeChannels(
     series.flatMap(({ columns, ordered }) => columns.map((column, place) => [column, ordered[place]])),
   )
   const inOrder = (columns: readonly number[]): number[] => columns.map((column) => moved.get(column) ?? column)
-  if ([...moved].some(([from, to]) => from !== to))
+  if ([...moved].some(([from, to]) => from !== to)) {
     findings.notes.push('The columns are read in the order of their numbers.')
+  }
   if (!areChannels) return { values: inOrder(values), channels: asked ?? 1 }
   findings.notes.push(`The column names give ${shape}.`)
   findings.channelNames = channelNamesOf(families)
@@ -98,8 +99,9 @@ export function chooseColumns(source: Source, table: Table, findings: Findings):
   }
   const ids = idsOfNewData(roles, table, source)
   const signal = roles.signal()
-  if (signal.length === 0)
+  if (signal.length === 0) {
     throw new InputError(`${place}: no column is left for the signal. Choose some with data.roles.`)
+  }
   if (!source.forModel) checkIgnoredSubject(roles, table, findings)
 
   findings.roles = roles.entries()

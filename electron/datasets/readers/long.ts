@@ -70,8 +70,9 @@ export function* readLong(sheet: Sheet, source: Source, findings: Findings): Gen
   const value = withName(roles, roles.signal(), VALUE_NAME)
   const channel = value === undefined ? undefined : withName(roles, roles.signal(), CHANNEL_NAME)
   const valueColumns = value === undefined || channel === undefined ? roles.signal() : [value]
-  for (const column of channel === undefined ? [] : named.rest())
+  for (const column of channel === undefined ? [] : named.rest()) {
     roles.give(column, { role: 'ignored', why: 'Another column has the values.' })
+  }
   const leftOut = roles.all('session', 'recording', 'id', 'ignored').filter((column) => column !== id)
   if (valueColumns.length === 0) throw new InputError(`${at(first.line)}: no column is left for the signal.`)
 

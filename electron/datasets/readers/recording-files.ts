@@ -32,8 +32,9 @@ function openRecording(path: string, source: Source): Recording & { picked: numb
     )
   }
   const chosen = isEdf(path) ? rolesOfChannels(path, names, source) : { picked: [...names.keys()] }
-  if (chosen.picked.length === 0)
+  if (chosen.picked.length === 0) {
     throw new InputError(`${path}: no channel is left for the signal. Choose some with data.pick.`)
+  }
   return { ...recording, ...chosen }
 }
 
@@ -146,7 +147,8 @@ export function* readRecordings(
     ...(labelledBy ? [`Each recording is labelled by ${[...ways].join(' or ')}.`] : []),
   )
   const others = findings.roles.filter(({ name, role }) => role === 'ignored' && !name.startsWith('folder '))
-  if (others.length > 0 && isEdf(entries[0].path))
+  if (others.length > 0 && isEdf(entries[0].path)) {
     findings.notes.push(`Not part of the signal: ${listSome(others.map(({ name }) => quote(name)))}.`)
+  }
   cutter?.report(findings)
 }

@@ -33,20 +33,23 @@ export function describerFor(arrays: SideArrays, source: Source, findings: Findi
           !(error instanceof InputError) ||
           name === arrays.subjects ||
           (!arrays.subjects && !source.literal && meaningOf(name) === 'subject' && !/shape is/.test(error.message))
-        )
+        ) {
           throw error
+        }
         unread.push(quote(name))
       }
     }
-    if (unread.length > 0)
+    if (unread.length > 0) {
       findings.warnings.push({ code: 'unread-arrays', message: `Not read: the arrays ${listSome(unread)}.` })
+    }
 
     const [header, columns] = [[...lists.keys()], [...lists.values()]]
     const cellsOf = (sample: number): string[] => columns.map((column) => column[sample])
     function byFormat(own: Roles): void {
       if (labels) own.overrule(0, { role: 'label', why: FIXED_BY_FORMAT })
-      if (arrays.subjects !== undefined && own.first('subject') === undefined)
+      if (arrays.subjects !== undefined && own.first('subject') === undefined) {
         own.give(header.indexOf(arrays.subjects), { role: 'subject', why: BY_NAME })
+      }
     }
     function* rows(): Generator<{ cells: string[] }> {
       for (let sample = 0; sample < samples; sample++) yield { cells: cellsOf(sample) }

@@ -99,8 +99,9 @@ export function surveyTables(paths: readonly string[], source: Source, hasSubjec
       const sheet = openPoints(path, source)
       const places = header?.map((name) => namesOf(sheet).positionOf(name))
       const isSame = places?.every((place, column) => place === column) ?? true
-      for (const { cells } of sheet.rows())
+      for (const { cells } of sheet.rows()) {
         yield { file: path, cells: isSame ? cells : (places ?? []).map((place) => cells[place] ?? '') }
+      }
     }
   }
   return assignPointRoles({ ...tableOf(first, 'point'), rows, hasSubjects }, source).entries()

@@ -48,8 +48,9 @@ function parse(unit: string): { quantity: string; size: number } | undefined {
   const plain = plainUnit(unit)
   for (const [prefix, factor] of Object.entries(PREFIXES)) {
     const base = plain.slice(prefix.length)
-    if (plain.startsWith(prefix) && Object.hasOwn(UNITS, base))
+    if (plain.startsWith(prefix) && Object.hasOwn(UNITS, base)) {
       return { quantity: UNITS[base][0], size: factor * UNITS[base][1] }
+    }
   }
   return undefined
 }

@@ -84,8 +84,9 @@ export class Cutter {
       // On disk, so that only one channel of a long recording is in memory.
       const descriptor = openSync(join(this.source.scratch, 'channels'), 'w+')
       try {
-        for (const row of channels.keys())
+        for (const row of channels.keys()) {
           writeFileSync(descriptor, bytesOf(this.prepare(cut, stretch, row, length, own ?? [])))
+        }
         for (const [index, { first, annotation }] of windows.entries()) {
           const values = new Float32Array(channels.length * points)
           channels.forEach((_, row) =>

@@ -62,8 +62,9 @@ class Neighbourhood {
   }
 
   neighbourOf(sample: number): Neighbour {
-    if (this.last?.of !== sample)
+    if (this.last?.of !== sample) {
       this.last = { of: sample, neighbour: this.nearest(sample, NEIGHBOUR).reduce((_, further) => further) }
+    }
     return this.last.neighbour
   }
 

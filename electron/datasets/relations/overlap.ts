@@ -83,8 +83,9 @@ function sameValues(values: Values, starts: readonly number[]): Likeness {
     encode(sample, codes) {
       const words = new Int32Array(sample.buffer, sample.byteOffset, sample.length)
       codes.fill(0)
-      for (const start of starts)
+      for (const start of starts) {
         for (let point = 0; point < length; point++) codes[point] = mix(codes[point], words[start + point])
+      }
       return length
     },
     isTelling: (codes) =>
@@ -92,8 +93,9 @@ function sameValues(values: Values, starts: readonly number[]): Likeness {
     mark: (sample, from) => sample[starts[0] + from],
     continues(earlier, later, shift) {
       for (let start = 0; start < channels * length; start += length) {
-        for (let point = start; point < start + length - shift; point++)
+        for (let point = start; point < start + length - shift; point++) {
           if (earlier[point + shift] !== later[point]) return false
+        }
       }
       return true
     },

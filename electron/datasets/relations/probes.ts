@@ -34,8 +34,9 @@ const MOST_DECIMALS = 6
 
 function decimalsOf(value: number, least: number): number {
   let decimals = least
-  while (decimals < MOST_DECIMALS && Math.fround(Math.round(value * 10 ** decimals) / 10 ** decimals) !== value)
+  while (decimals < MOST_DECIMALS && Math.fround(Math.round(value * 10 ** decimals) / 10 ** decimals) !== value) {
     decimals++
+  }
   return decimals
 }
 
@@ -63,8 +64,9 @@ export function probe(values: Values): Probes {
   const decimals = new Uint8Array(samples)
   for (let sample = 0; sample < samples; sample++) {
     const own = values.read(sample, buffer)
-    for (let at = 0; at < width; at++)
+    for (let at = 0; at < width; at++) {
       rows[sample * width + at] = (own[chosen[at].place] - chosen[at].centre) / chosen[at].spread
+    }
     for (const channel of measured) {
       const { variance } = momentsOf(own.subarray(channel * length, (channel + 1) * length))
       levels[sample * measured.length + channel] = Math.log(variance + 1e-30)

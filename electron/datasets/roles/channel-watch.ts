@@ -42,8 +42,9 @@ export class ChannelWatch {
     })
     const changes: number[] = []
     for (let point = 1; point < values.length && !own.isLively; point++) {
-      if (values[point] !== values[point - 1])
+      if (values[point] !== values[point - 1]) {
         own.isLively = changes.push(start + point / rate) > 2 + STEPWISE_SHARE * values.length
+      }
     }
     if (own.isLively) return
     const rising = (times: number[]): number[] => times.sort((a, b) => a - b)

@@ -30,7 +30,7 @@ function giveByName(roles: Roles, table: Table, suspect: Suspect): void {
   // A table of points has one clock, which a date is not.
   const isOtherTime =
     meaning === 'time' && table.rowIs === 'point' && (roles.first('time') !== undefined || distinct < codes.length / 2)
-  if (meaning)
+  if (meaning) {
     roles.give(
       column,
       isShared
@@ -39,6 +39,7 @@ function giveByName(roles: Roles, table: Table, suspect: Suspect): void {
           ? byName('ignored')
           : BY_MEANING[meaning],
     )
+  }
 }
 
 /** For the columns that the training data did not have. */

@@ -80,9 +80,9 @@ export class Roles {
         verdicts[column].role === role && verdicts[column].why === why && kindOf(column) === kindOf(first)
       while (end < this.width && isAlike(end)) end++
       const count = end - first
-      if (count < SHORTEST_RUN)
+      if (count < SHORTEST_RUN) {
         entries.push(...range(count).map((step) => ({ name: this.nameOf(first + step), role, why })))
-      else entries.push({ name: this.nameOf(first) + RANGE_MARK + this.nameOf(end - 1), role, why, count })
+      } else entries.push({ name: this.nameOf(first) + RANGE_MARK + this.nameOf(end - 1), role, why, count })
     }
     return entries
   }

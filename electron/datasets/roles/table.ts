@@ -54,8 +54,9 @@ function bySettings(roles: Roles, { rowIs }: Table, source: RoleSource): void {
   const [label, group] = (['label', 'group'] as const).map((key) =>
     source[key] === undefined ? undefined : named.take(key, source[key]),
   )
-  if (label !== undefined && label === group)
+  if (label !== undefined && label === group) {
     throw new InputError(`${place}: data.label and data.group are the same column.`)
+  }
   roles.give(label, { role: 'label', why: 'Set in data.label.' })
   roles.give(group, { role: 'subject', why: 'Set in data.group.' })
   giveSetRoles(roles, source)
@@ -119,8 +120,9 @@ export function assignRoles(table: Table, source: RoleSource): Roles {
     roles.give(named.takeFirst(SURE_TIME_NAME, TIME_NAME), { role: 'time', why: BY_NAME })
   }
   if (source.literal) {
-    if (roles.first('subject') === undefined)
+    if (roles.first('subject') === undefined) {
       roles.give(named.take('group', undefined, GROUP_NAME), { role: 'subject', why: BY_NAME })
+    }
   } else {
     // Whether the others repeat has yet to be seen.
     const rowNumbers = named.rowNumbers().filter((column) => meaningOf(named.names[column]) === undefined)
@@ -130,8 +132,9 @@ export function assignRoles(table: Table, source: RoleSource): Roles {
   }
   const ids = table.rowIs === 'point' ? [...SAMPLE_NAMES, SURE_TIME_NAME].flatMap((name) => named.matching(name)) : []
   for (const column of [...ids, ...named.rowNumbers()]) roles.give(column, { role: 'id', why: BY_NAME })
-  if (table.rowIs === 'file')
+  if (table.rowIs === 'file') {
     for (const column of named.rest()) roles.give(column, { role: 'ignored', why: 'Not needed.' })
+  }
   return roles
 }
 

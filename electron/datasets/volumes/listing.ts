@@ -132,8 +132,9 @@ function readManifest(
   function byFormat(own: Roles): void {
     for (const column of images) own.give(column, { role: 'signal', why: BY_NAME })
     own.give(others[0], { role: 'label', why: BY_NAME })
-    for (const column of [others[1], ...unread])
+    for (const column of [others[1], ...unread]) {
       own.give(column, { role: 'ignored', why: column === others[1] ? 'It weighs the voxels.' : 'Not needed.' })
+    }
   }
   const roles = assignRoles(
     { ...tableOf(sheet, 'file'), byFormat, hasSubjects: pattern !== undefined },

@@ -67,8 +67,9 @@ function turnedPlanes(path: string, turn: Turn): (channel: number, depth: number
     const corner = (down.isFlipped ? (1 - height) * rowStep : 0) + (along.isFlipped ? (1 - width) * step : 0)
     const start = channel * product(size) + (place - first) * strideOf(across) + corner
     const turned = new Float32Array(height * width)
-    for (let y = 0; y < height; y++)
+    for (let y = 0; y < height; y++) {
       for (let x = 0; x < width; x++) turned[y * width + x] = values[start + y * rowStep + x * step]
+    }
     return turned
   }
 }

@@ -35,11 +35,12 @@ function setRole(name: string, role: RoleName): void {
   if (role === 'label' || String(label) === name) change('data.label', undefined)
   if (role === 'subject' || String(group) === name) change('data.group', undefined)
   if (role === 'subject') change('data.subject', undefined)
-  if (ignore?.includes(name))
+  if (ignore?.includes(name)) {
     change(
       'data.ignore',
       ignore.filter((column) => column !== name),
     )
+  }
 }
 
 function useAsTest(test: string): void {

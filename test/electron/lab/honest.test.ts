@@ -109,13 +109,15 @@ test('a split that was asked to leak has its score marked wherever that appears'
     runs: [marked, marked],
     verdict: expect.stringContaining('is leaky'),
   })
-  for (const format of ['html', 'markdown', 'latex', 'csv'])
+  for (const format of ['html', 'markdown', 'latex', 'csv']) {
     expect(await api.writeReport({ ids: [run.id], format })).toContain('leaky')
+  }
   const { path, manifest } = await api.exportRun({ id: run.id, format: 'tfjs', path: scratch() })
   expect(manifest.score).toMatchObject(marked)
   expect(readFileSync(join(path, 'README.md'), 'utf8')).toMatch(/Accuracy \|.*\(leaky\) \| 0.333/)
-  for (const command of [['list'], ['show', run.id], ['results', run.id]])
+  for (const command of [['list'], ['show', run.id], ['results', run.id]]) {
     expect((await cli.run(command)).stdout).toContain('(leaky)')
+  }
   expect(await api.planSweep({ ...leaky, sweep: { vary: { 'train.lr': [0.1, 0.01] } } })).toMatchObject({
     plan: marked,
   })
