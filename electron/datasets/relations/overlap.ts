@@ -74,10 +74,26 @@ function bitsAStep(values: Values, starts: readonly number[]): number {
   return alone > 6 ? alone : surpriseOf(values, starts, 5)
 }
 
+const MOST_FLATTENED = 64
+
+/** For samples whose channels each have `span` points. */
+function continuesIn(span: number, earlier: Float32Array, later: Float32Array, shift: number): boolean {
+  for (let start = 0; start < earlier.length; start += span) {
+    for (let point = start; point < start + span - shift; point++) {
+      if (earlier[point + shift] !== later[point]) return false
+    }
+  }
+  return true
+}
+
 function sameValues(values: Values, starts: readonly number[]): Likeness {
   const { samples, channels, length } = values
   // Enough that no two of all the windows, at any shift, would agree by chance.
   const head = 1 + Math.ceil((Math.log2(samples * samples * length) + 10) / bitsAStep(values, starts))
+  // One channel may be several, laid end to end.
+  const spans = range(channels > 1 ? 1 : MOST_FLATTENED)
+    .map((index) => length / (index + 1))
+    .filter(Number.isInteger)
   return {
     head: Math.max(3, head),
     encode(sample, codes) {
@@ -91,14 +107,8 @@ function sameValues(values: Values, starts: readonly number[]): Likeness {
     isTelling: (codes) =>
       new Set(codes).size >= 3 && codes.filter((code, at) => code !== codes[at - 1]).length > 0.6 * codes.length,
     mark: (sample, from) => sample[starts[0] + from],
-    continues(earlier, later, shift) {
-      for (let start = 0; start < channels * length; start += length) {
-        for (let point = start; point < start + length - shift; point++) {
-          if (earlier[point + shift] !== later[point]) return false
-        }
-      }
-      return true
-    },
+    continues: (earlier, later, shift) =>
+      spans.some((span) => shift + head <= span && continuesIn(span, earlier, later, shift)),
   }
 }
 
@@ -229,12 +239,20 @@ function linkBy(likeness: Likeness, values: Values, chains: Chains): void {
   }
 }
 
-/** In points. Undefined if no windows overlap. Those that we cut ourselves cannot have been scaled. */
-export function findOverlap(values: Values, mayBeScaled: boolean): Timeline | undefined {
-  if (!values.isSeries || values.length < FEWEST_POINTS || values.samples < 2) return undefined
+function overlapAlong(values: Values, mayBeScaled: boolean): Timeline | undefined {
   const starts = channelsToHash(values)
   const chains = new Chains(values.samples)
   linkBy(sameValues(values, starts), values, chains)
   if (mayBeScaled && chains.links < values.samples / 2) linkBy(sameShape(values, starts), values, chains)
   return chains.links > 0 ? chains.timeline(values.length) : undefined
+}
+
+/** In points. Undefined if no windows overlap. Those that we cut ourselves cannot have been scaled. */
+export function findOverlap(values: Values, mayBeScaled: boolean): Timeline | undefined {
+  const { samples, channels, length } = values
+  if (!values.isSeries || samples < 2) return undefined
+  const along = length >= FEWEST_POINTS ? overlapAlong(values, mayBeScaled) : undefined
+  // Arrays with their channels last have time across what was read as channels.
+  const mayBeTurned = mayBeScaled && channels >= FEWEST_POINTS && channels > length
+  return along ?? (mayBeTurned ? overlapAlong({ ...values, channels: 1, length: channels * length }, false) : undefined)
 }

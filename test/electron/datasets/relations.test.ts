@@ -54,6 +54,19 @@ describe('overlap', () => {
       values.slice(index * stride, index * stride + length),
     )
 
+  test('is found in channels that were laid end to end, and in arrays with their channels last', () => {
+    const channels = range(3).map(() => windowsOf(noise(1000), 32, 8))
+    const windows = channels[0].map((_, index) => channels.map((own) => own[index]))
+    const turned = npyFolder({
+      signals: Float32Array.from(windows.flatMap((own) => range(32).flatMap((point) => own.map((row) => row[point])))),
+      labels: Int32Array.from(windows, (_, index) => index % 2),
+      shape: [windows.length, 32, 3],
+    })
+    for (const { found } of [relationsOf(windows.map((own) => own.flat())), convert(turned).index.relations]) {
+      expect(new Set(found.lines)).toEqual(new Set([0]))
+    }
+  })
+
   test.each([
     ['floats', noise(2000), 7, (row) => row],
     ['floats that share an eighth', noise(4000), 56, (row) => row],
