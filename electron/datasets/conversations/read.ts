@@ -131,6 +131,8 @@ export function presentColumns(path: string, columns: DataSource['ignore']): Dat
   )
 }
 
+type Gathering = Omit<RawConversation, 'turns'> & { turns: [at: number, text: string][] }
+
 function* readTable(source: DataSource, notes: string[], entries: RoleEntry[]): Generator<RawConversation> {
   const sheet = openWithHeader(source.path)
   const roles = new Roles(sheet.header, sheet.first.cells.length, sheet.at(sheet.first.line))
@@ -170,7 +172,8 @@ function* readTable(source: DataSource, notes: string[], entries: RoleEntry[]): 
   const unread = named.rest()
   for (const column of unread) roles.give(column, { role: 'ignored', why: 'Not needed.' })
   entries.push(...roles.entries())
-  const all = new Map<string, Omit<RawConversation, 'turns'> & { turns: [number, string][] }>()
+  const all = new Map<string, Gathering>()
+  const latest = new Map<string, Gathering>()
   for (const row of sheet.rows()) {
     checkWidth(sheet, row)
     const [place, name, own] = [sheet.at(row.line), idName(sheet.nameIn(row, id) ?? ''), sheet.nameIn(row, user)]
@@ -180,12 +183,16 @@ function* readTable(source: DataSource, notes: string[], entries: RoleEntry[]): 
         `${place}: a quotation mark opens a turn that runs over the next rows. Put that turn in quotation marks, and double its own.`,
       )
     }
-    const conversation = all.get(name) ?? { turns: [], user: own, place, id: row.cells.at(id) }
-    if (foldedName(canonicalName(conversation.user ?? '')) !== foldedName(canonicalName(own ?? ''))) {
+    const key = JSON.stringify([name, foldedName(canonicalName(own ?? ''))])
+    const conversation = all.get(key) ?? { turns: [], user: own, place, id: row.cells.at(id) }
+    const last = latest.get(name)
+    // Numbers may start again for each user. Speakers take turns instead.
+    if (last && last !== conversation && (last.turns.length < 2 || conversation.turns.length > 0)) {
       throw new InputError(
-        `${place}: conversation ${quote(name)} has more than one user. If column ${named.title(user ?? 0)} names the speaker, list it in data.ignore.`,
+        `${place}: conversation ${quote(name)} has more than one user. If column ${named.title(user ?? 0)} names the speaker, list it in data.ignore. If it names the user, sort the rows by it.`,
       )
     }
+    latest.set(name, conversation)
     const at =
       order === undefined
         ? 0
@@ -197,7 +204,7 @@ function* readTable(source: DataSource, notes: string[], entries: RoleEntry[]): 
       pastMidnight(at, order === undefined ? undefined : row.cells.at(order), conversation.turns.at(-1)?.[0]),
       row.cells.at(text) ?? '',
     ])
-    all.set(name, conversation)
+    all.set(key, conversation)
   }
   notes.push(
     ...sheet.notes,

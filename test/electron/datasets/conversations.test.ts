@@ -39,6 +39,16 @@ test.each(Object.entries(FILES))('%s is recognised, and has the fingerprint of t
   })
 })
 
+test('conversations may be numbered anew for each user', () => {
+  const rows = ['anna', 'ben'].flatMap((user) =>
+    [1, 2].flatMap((id) => [`${user},${id},hi ${user}`, `${user},${id},bye ${id}`]),
+  )
+  expect(convert('a.csv', ['user,session,text', ...rows].join('\n'))).toMatchObject({
+    samples: 4,
+    groups: { length: 2 },
+  })
+})
+
 test.each([
   ['Привет, мир!', 'punctuation', 'привет|,|мир|!'],
   ['नमस्ते दुनिया', 'punctuation', 'नमस्ते|दुनिया'],
