@@ -50,7 +50,7 @@ function refusal(path: string): string {
       /\.(ts|tsv|txt|csv|arff|npz|ses|jsonl)$/i.test(name),
     )
     return inside.length > 0
-      ? `the folder has no signals.npy. Choose one of its files: ${listSome(inside)}`
+      ? `the folder has no signals.npy. Choose one of its files: ${listSome(inside)}. If they are recordings, set data.window to the seconds in a sample`
       : `the folder holds no dataset. Foldwise reads ${FORMATS}`
   }
   if (PICKLE_EXTENSIONS.includes(extension)) return `${PICKLE_REFUSAL}. Save the data as ${FORMATS}`
