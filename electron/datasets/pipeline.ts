@@ -23,9 +23,11 @@ function rescale(values: Float32Array, centre: number, spread: number): Float32A
 
 const STEPS: { [Kind in PreprocessStep['kind']]: (step: StepOf<Kind>, length: number) => RowStep } = {
   standardize:
-    ({ mean, sd }) =>
+    ({ mean, sd, isPerFeature }) =>
     (row, channel) =>
-      rescale(row, mean[channel], sd[channel]),
+      isPerFeature
+        ? row.map((value, at) => (value - mean[at]) / (sd[at] || 1))
+        : rescale(row, mean[channel], sd[channel]),
   'z-score': () => (row) => {
     const { mean, variance } = momentsOf(row)
     return rescale(row, mean, Math.sqrt(variance))

@@ -2,7 +2,7 @@
 import { product } from '#shared/arrays'
 import { shapeOf, type SampleShape } from '#shared/dataset'
 import { InputError } from '#shared/errors'
-import type { Filter, WaveletName } from '#shared/experiment/catalogue'
+import type { Filter, Normalisation, WaveletName } from '#shared/experiment/catalogue'
 import { croppedLength, USUAL } from '#shared/experiment/defaults'
 import type { Experiment, Settings } from '#shared/experiment/schema'
 import { plural } from '#shared/format'
@@ -13,7 +13,8 @@ import { checkFilter } from './dsp/filters'
 import { momentsOf } from './dsp/moments'
 import { stftShape, type Stft } from './dsp/stft'
 
-export type Standardize = { kind: 'standardize'; mean: number[]; sd: number[] }
+/** With a value for each channel, or for each feature of a row. */
+export type Standardize = { kind: 'standardize'; mean: number[]; sd: number[]; isPerFeature?: boolean }
 
 export type PreprocessStep =
   | Standardize
@@ -33,8 +34,13 @@ export type StepOf<Kind extends PreprocessStep['kind']> = Extract<PreprocessStep
 export const [PERCENTILES, LARGEST_NORMALISED, FLAT_SPAN] = [[0.05, 0.95], 100, 1e-6]
 
 /** Reads the training samples and no others. */
-export function fitStandardize(signals: Signals, training: readonly number[]): Standardize {
-  const { channels, length } = signals
+export function fitStandardize(
+  signals: Signals,
+  training: readonly number[],
+  normalize: Normalisation = 'standardize',
+): Standardize {
+  const isPerFeature = normalize === 'per-feature'
+  const { channels, length } = isPerFeature ? { channels: signals.length, length: 1 } : signals
   const mean = new Array<number>(channels).fill(0)
   const squares = new Array<number>(channels).fill(0)
   const values = new Float32Array(channels * length)
@@ -48,7 +54,12 @@ export function fitStandardize(signals: Signals, training: readonly number[]): S
       squares[channel] += own.variance + gap * (own.mean - mean[channel])
     }
   })
-  return { kind: 'standardize', mean, sd: squares.map((total) => Math.sqrt(total / training.length)) }
+  return {
+    kind: 'standardize',
+    mean,
+    sd: squares.map((total) => Math.sqrt(total / training.length)),
+    ...(isPerFeature && { isPerFeature }),
+  }
 }
 
 export const filterOf = ({ filter, bands = [], bandStop = false }: Experiment['preprocess']): Filter | undefined =>
@@ -68,6 +79,9 @@ function refuseForImages({
 /** Those after the normalisation, which are never fitted. Refuses settings that do not suit the data. */
 export function fixedSteps(settings: Pick<Settings, 'preprocess' | 'augment'>, data: DataFacts): PreprocessStep[] {
   if (data.image) refuseForImages(settings)
+  if (settings.preprocess.normalize === 'per-feature' && (data.image || data.channels > 1)) {
+    throw new InputError('preprocess.normalize: per-feature is for a table with one row a sample. Use standardize.')
+  }
   const { wavelet, waveletBands = USUAL.waveletBands, crop, decimate = 1, spectrum, ...rest } = settings.preprocess
   const { stftSize: size = 0, stftHop: hop = 0, stftScale, cwtScales = USUAL.cwtScales } = rest
   const [{ rate }, filter, length] = [data, filterOf(settings.preprocess), croppedLength(crop, data.length)]
@@ -101,7 +115,8 @@ export function stepsFor(
   // A volume is normalised whole, before there is a patch.
   if (data.volumes) return []
   const { normalize } = settings.preprocess
-  const first = normalize === 'none' ? [] : [normalize === 'standardize' ? fit() : { kind: normalize }]
+  const isFitted = normalize === 'standardize' || normalize === 'per-feature'
+  const first = normalize === 'none' ? [] : [isFitted ? fit() : { kind: normalize }]
   return [...first, ...fixedSteps(settings, data)]
 }
 

@@ -78,7 +78,7 @@ function checkSettings(settings: Settings, classes: readonly string[]): void {
       'Class weights do not apply to a Dice loss. Add cross-entropy to segment.loss.',
     !metricsFor(settings).includes(train.metric) &&
       `With segment.target: ${target}, train.metric is one of ${metricsFor(settings).join(', ')}.`,
-    preprocess.normalize === 'standardize' &&
+    (preprocess.normalize === 'standardize' || preprocess.normalize === 'per-feature') &&
       'Volumes are normalised one by one. Set preprocess.normalize to z-score, maxmin, 5_95 or none.',
     patch.some((side, axis) => side - 2 * halo[axis] < step) &&
       `Each side of segment.patch (${patch.join(', ')}), less twice segment.halo (${halo.join(', ')}), must be ${step} or more for a model of this depth.`,

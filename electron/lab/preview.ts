@@ -43,7 +43,9 @@ export async function previewSample(means: Means, { experiment, draw }: Parsed<'
   const signals = new Signals(signalsPath(folder))
   try {
     const count = Math.min(data.samples, FITTED_SAMPLES, Math.ceil(FITTED_VALUES / (data.channels * data.length)))
-    const steps = stepsFor(settings, data, () => fitStandardize(signals, spreadOver(data.samples, count)))
+    const steps = stepsFor(settings, data, () =>
+      fitStandardize(signals, spreadOver(data.samples, count), settings.preprocess.normalize),
+    )
     const shape = { channels: Math.min(data.channels, MOST_CHANNELS), length: data.length, image: data.image }
     const early = new Pipeline({ shape, steps: steps.filter((step) => !isSpectrum(step)), augment: settings.augment })
     const after = early.batch(1, () => signals.read(sample), ['preview', draw])

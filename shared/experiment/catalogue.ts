@@ -78,6 +78,7 @@ export type SplitMethod = keyof typeof SPLIT_METHODS
 
 export const NORMALISATIONS = {
   standardize: 'Each channel by its mean and sd over the training part. Keeps differences in amplitude.',
+  'per-feature': 'Each column of a table by its mean and sd over the training part.',
   'z-score': 'Each sample and channel by its own mean and sd. Keeps only the shape.',
   maxmin: 'Each sample and channel, less its mean, by its largest absolute value.',
   '5_95': 'Each sample and channel so that its 5th and 95th percentiles are −1 and 1, clipped to ±100.',

@@ -1,3 +1,4 @@
+import { sum } from '../arrays'
 import type { DatasetInfo } from '../dataset'
 import { applies, takesImages } from './applies'
 import type { ModelName, OptimizerName } from './catalogue'
@@ -74,6 +75,12 @@ function spectrumDefaults(experiment: Experiment, { image, volumes, length }: Da
   }
 }
 
+/** Columns with names of their own have units of their own, and on one scale the largest would drown the rest. */
+function hasNamedFeatures({ conventions, channels, length, image }: DatasetInfo): boolean {
+  const signal = conventions?.roles.filter(({ role }) => role === 'signal') ?? []
+  return !image && channels === 1 && signal.length > 1 && sum(signal.map(({ count = 1 }) => count)) === length
+}
+
 /** A small dataset needs smaller batches and more epochs to get enough updates. */
 function trainingDefaults({ steps, batch: given }: Experiment['train'], { samples }: DatasetInfo): Draft {
   const batch = given ?? (samples < 1000 ? 16 : 64)
@@ -96,7 +103,7 @@ export function settle(
   const { train, task } = experiment
   const defaults = {
     name: `${model.name}${task === 'adapt' ? ' adapted' : ''} on ${dataset.name}`.slice(0, 200),
-    'preprocess.normalize': 'standardize',
+    'preprocess.normalize': hasNamedFeatures(dataset) ? 'per-feature' : 'standardize',
     'preprocess.waveletBands': USUAL.waveletBands,
     ...spectrumDefaults(experiment, dataset),
     'augment.level': 1,

@@ -5,7 +5,12 @@ import { AUGMENTATIONS, FILTERS, NORMALISATIONS, SPECTRA, WAVELETS } from './cat
 import { about, choice, someOf, whole } from './fields'
 
 export const preprocess = z.strictObject({
-  normalize: choice(NORMALISATIONS, 'Normalisation', 'How values are scaled.', 'standardize; z-score for volumes'),
+  normalize: choice(
+    NORMALISATIONS,
+    'Normalisation',
+    'How values are scaled.',
+    'standardize; per-feature for named features; z-score for volumes',
+  ),
   filter: choice(FILTERS, 'Filter', 'A band-pass or band-stop filter. Needs the sampling rate.'),
   bands: z
     .array(z.number().min(0).max(1e12))

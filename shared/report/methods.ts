@@ -105,6 +105,7 @@ function preprocessing({ preprocess, data, task }: Settings): string | undefined
   const filtering = filter && describeFilter({ method: filter, bands, isStop: bandStop })
   const scaling = {
     standardize: "each channel was standardised by the mean and sd of the fold's training samples",
+    'per-feature': "each feature was standardised by the mean and sd of the fold's training samples",
     'z-score': 'each channel of each sample was scaled to mean 0 and sd 1',
     maxmin: 'each channel of each sample was centred and divided by its largest absolute value',
     '5_95': 'each channel of each sample was scaled so that its 5th and 95th percentiles were −1 and 1',

@@ -31,14 +31,17 @@ export function realInputs({ data: { folder, signals: path }, settings }: FoldJo
 
 /** Noisy waves, with each channel at the level and strength of the real samples, or else of the fitted preprocessing. */
 export function syntheticInputs(
-  { channels, length }: SampleShape,
+  shape: SampleShape,
   count: number,
   real: readonly Float32Array[],
   steps: readonly PreprocessStep[],
 ): Float32Array[] {
   const fitted = steps.find((step) => step.kind === 'standardize')
+  // A feature has a level of its own, as a channel of one point would.
+  const { channels, length } = fitted?.isPerFeature ? { channels: shape.length, length: 1 } : shape
   const levels = range(channels).map((channel) => {
-    if (real.length === 0) return { centre: fitted?.mean[channel] ?? 0, spread: fitted?.sd[channel] ?? 1 }
+    if (real.length === 0 || fitted?.isPerFeature)
+      return { centre: fitted?.mean[channel] ?? 0, spread: fitted?.sd[channel] ?? 1 }
     const moments = real.map((sample) => momentsOf(sample.subarray(channel * length, (channel + 1) * length)))
     return {
       centre: mean(moments.map((own) => own.mean)),

@@ -48,8 +48,16 @@ const preprocessingOf = ({ job, weightsSha256 }: Member): PreprocessStep[] =>
       if (existsSync(job.data.signals)) return fitOnTrainingPart(job)
       throw new InputError("An unfinished fold needs the run's dataset, which is not in this workspace. Add it first.")
     }
-    const [path, perChannel] = [join(job.folder, FOLD_FILES.preprocess), z.array(z.number()).length(job.facts.channels)]
-    const steps = z.tuple([z.object({ kind: z.literal('standardize'), mean: perChannel, sd: perChannel })], z.unknown())
+    const path = join(job.folder, FOLD_FILES.preprocess)
+    const isPerFeature = job.settings.preprocess.normalize === 'per-feature'
+    const each = z.array(z.number()).length(isPerFeature ? job.facts.length : job.facts.channels)
+    const fitted = z.object({
+      kind: z.literal('standardize'),
+      mean: each,
+      sd: each,
+      isPerFeature: z.boolean().optional(),
+    })
+    const steps = z.tuple([fitted], z.unknown())
     try {
       return steps.parse(JSON.parse(readFileSync(path, 'utf8')))[0]
     } catch {

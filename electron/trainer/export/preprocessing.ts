@@ -167,12 +167,15 @@ interface Form<Step> {
 const FORMS: { [Kind in PreprocessStep['kind']]: Form<StepOf<Kind>> } = {
   'z-score': { words: () => 'scales each channel of each sample to mean 0 and sd 1', apply: byRows(zScore) },
   standardize: {
-    words: () => 'standardises each channel by the mean and sd of the training data',
-    apply: byRows((x, { mean: centre, sd }) => {
+    words: ({ isPerFeature }) =>
+      `standardises each ${isPerFeature ? 'feature' : 'channel'} by the mean and sd of the training data`,
+    apply: byRows((x, { mean: centre, sd, isPerFeature }) => {
       const scale = sd.map((own) => (own > 0 ? 1 / own : 1))
       // What float32 rounds off a large mean comes back as the shift.
       const shift = centre.map((own, channel) => (Math.fround(own) - own) * scale[channel])
-      const [a, b, c] = [centre, scale, shift].map((values) => constant([sd.length, 1], values))
+      const [a, b, c] = [centre, scale, shift].map((values) =>
+        constant(isPerFeature ? [sd.length] : [sd.length, 1], values),
+      )
       return affine(x, a, b, c)
     }),
   },

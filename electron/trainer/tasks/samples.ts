@@ -30,7 +30,7 @@ export const problemOf = ({ settings, facts, classes, adaptation }: FoldJob): Pr
 export const rolesOf = ({ folder }: FoldJob): Uint8Array => readNpy(join(folder, FOLD_FILES.roles), '|u1')
 
 export const fitOnTrainingPart = (job: FoldJob): Standardize =>
-  fitStandardize(new Signals(job.data.signals), samplesIn(rolesOf(job), 'train'))
+  fitStandardize(new Signals(job.data.signals), samplesIn(rolesOf(job), 'train'), job.settings.preprocess.normalize)
 
 function open({ signals, labels }: JobData): Samples {
   const all = readNpy(labels, '<i4')
