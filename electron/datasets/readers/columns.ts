@@ -73,14 +73,23 @@ function idsOfNewData(roles: Roles, { header, head }: Table, { forModel, ignore 
     .filter((column) => !leftOut.has(column) || namesEachRow(head, column, header?.[column]))
 }
 
-/** The user may leave it out, but the run is then marked. */
+/** The user may leave it out, or group by something that cuts across it, but the run is then marked. */
 function checkIgnoredSubject(roles: Roles, { head }: Table, { warnings }: Findings): void {
-  const repeats = (column: number): boolean => new Set(head.map((cells) => cells[column])).size < head.length
+  const chosen = roles.first('subject')
+  const isChosenByUser = chosen !== undefined && roles.isSet(chosen) && meaningOf(roles.nameOf(chosen)) !== 'subject'
+  const isSplit = (column: number): boolean => {
+    const persons = new Set(head.map((cells) => cells[column])).size
+    const parts = new Set(
+      head.map((cells, row) => JSON.stringify([cells[column], chosen === undefined ? row : cells[chosen]])),
+    )
+    return parts.size > persons && (chosen === undefined || (isChosenByUser && persons > 1))
+  }
   const ignored = roles
     .all('ignored')
-    .find((column) => meaningOf(roles.nameOf(column)) === 'subject' && repeats(column))
-  if (ignored === undefined || roles.first('subject') !== undefined) return
-  const message = `Column ${roles.named.title(ignored)} names the subject and is set to be ignored, so subjects are both trained on and scored.`
+    .find((column) => meaningOf(roles.nameOf(column)) === 'subject' && isSplit(column))
+  if (ignored === undefined) return
+  const cause = chosen === undefined ? 'is set to be ignored' : `folds go by ${roles.named.title(chosen)}`
+  const message = `Column ${roles.named.title(ignored)} names the subject and ${cause}, so subjects are both trained on and scored.`
   warnings.push({ code: 'subject-ignored', message })
 }
 

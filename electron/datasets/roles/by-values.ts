@@ -6,11 +6,15 @@ import {
   comesInRuns,
   countsUp,
   FEWEST_ROWS,
+  isSorted,
   numbersEachRow,
   numbersPersons,
 } from './evidence'
 import type { Verdict } from './roles'
 import type { Surveyed } from './survey'
+import type { Suspect } from './suspects'
+
+type Glance = Pick<Suspect, 'isText' | 'meaning'>
 
 /** What a column is held against. */
 export interface Context {
@@ -38,7 +42,11 @@ export const recodesLabel = (column: Surveyed, label: Surveyed | undefined): boo
   determines(label, column)
 
 /** Where a row is a sample. Undefined for a measurement. */
-export function judgeFeature(column: Surveyed, isText: boolean, { label, wholes }: Context): Verdict | undefined {
+export function judgeFeature(
+  column: Surveyed,
+  { isText, meaning }: Glance,
+  { label, wholes }: Context,
+): Verdict | undefined {
   const rows = column.codes.length
   if (recodesLabel(column, label)) return RECODES
   if (isText && column.distinct > 0.9 * rows) return { role: 'id', why: 'It holds another text in each row.' }
@@ -51,11 +59,13 @@ export function judgeFeature(column: Surveyed, isText: boolean, { label, wholes 
   const isSteady = wholes.some(
     (whole) => rows - whole.distinct >= Math.max(FEWEST_ROWS, rows / 3) && determines(whole, column),
   )
+  // A table of persons may be sorted by their age.
+  if (meaning === 'fact' && !isSteady && isSorted(column)) return undefined
   return isSteady || comesInRuns(column, label) || (label && numbersPersons(column, label)) ? DESCRIBES : undefined
 }
 
 /** Where a row is a point in time, and only the rows at which something changes have been surveyed. */
-export function judgeChannel(column: Surveyed, isText: boolean, { label, wholes }: Context): Verdict | undefined {
+export function judgeChannel(column: Surveyed, { isText }: Glance, { label, wholes }: Context): Verdict | undefined {
   if (column.distinct < 2) return isText ? IS_TEXT : undefined
   if (label && determines(label, column)) return RECODES
   if (isText) return IS_TEXT

@@ -7,7 +7,7 @@ import type { Source } from '../readers/reader'
 import { namesOf, openWithHeader } from '../readers/sheet'
 import { NOT_PICKED, Roles } from './roles'
 import { giveKnownRoles, giveSetRoles } from './table'
-import { meaningOf, namesTrigger } from './words'
+import { meaningOf, namesTrigger, plainName } from './words'
 
 /** BIDS's types for triggers, clocks and photodiodes. */
 const NOT_MEASURED = /^(trig|sysclock|pd)$/i
@@ -54,8 +54,12 @@ export function rolesOfChannels(
     giveKnownRoles(roles, source.like?.roles ?? [])
     giveBidsRoles(roles, path)
     names.forEach((name, channel) => {
-      if (namesTrigger(name) || meaningOf(name) === 'outcome') {
+      const meaning = meaningOf(name)
+      // Y is an axis, and actigraphs measure activity. If they hold labels, their steps will show it.
+      if (namesTrigger(name) || (meaning === 'outcome' && !/^(y|activity)$/.test(plainName(name)))) {
         roles.give(channel, { role: 'ignored', why: 'Its name is that of a trigger or a status.' })
+      } else if (meaning === 'time' || meaning === 'counter') {
+        roles.give(channel, { role: 'ignored', why: 'Its name is that of a clock or a counter.' })
       }
     })
   }

@@ -18,9 +18,18 @@ export const changesIn = ({ codes }: Surveyed): number =>
 
 const isWhole = ({ numbers }: Surveyed): boolean => numbers.every(Number.isInteger)
 
-function spanOf({ numbers }: Surveyed): number {
-  return numbers.reduce((a, b) => Math.max(a, b)) - numbers.reduce((a, b) => Math.min(a, b)) + 1
+const leastOf = ({ numbers }: Surveyed): number => numbers.reduce((a, b) => Math.min(a, b))
+const spanOf = (column: Surveyed): number => column.numbers.reduce((a, b) => Math.max(a, b)) - leastOf(column) + 1
+
+/** Codes are in the order of their first rows. */
+export function isSorted(column: Surveyed): boolean {
+  const directions = column.numbers.slice(1).map((number, code) => Math.sign(number - column.numbers[code]))
+  return changesIn(column) === column.distinct - 1 && new Set(directions).size === 1
 }
+
+/** From 0, 1, 101 or the like. */
+export const startsAsNumbering = (column: Surveyed): boolean =>
+  isWhole(column) && [0, 1].includes(leastOf(column) % 100)
 
 /** Seconds since 1970 are larger than any measurement. */
 const EPOCH_SECONDS = 1e8
@@ -90,6 +99,10 @@ export function numbersPersons(column: Surveyed, label: Surveyed): boolean {
   codes.forEach((code, row) => (labels[code] = label.codes[row]))
   const rising = range(distinct).sort((a, b) => numbers[a] - numbers[b])
   const switches = rising.filter((code, index) => index > 0 && labels[code] !== labels[rising[index - 1]]).length
-  const isEven = isWhole(column) && spanOf(column) === distinct && new Set(tally(codes, distinct)).size === 1
-  return isEven || switches > Math.max(2 * label.distinct - 1, distinct / 4)
+  const isEven = new Set(tally(codes, distinct)).size === 1
+  const isNumbering =
+    isWhole(column) &&
+    spanOf(column) === distinct &&
+    (isEven || (distinct >= 2 * FEWEST_PERSONS && startsAsNumbering(column)))
+  return isNumbering || switches > Math.max(2 * label.distinct - 1, distinct / 4)
 }

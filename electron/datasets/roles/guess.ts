@@ -13,6 +13,7 @@ const BY_MEANING: Record<Meaning, Verdict> = {
   subject: byName('ignored', 'Another column is the subject.'),
   group: byName('ignored', 'Another column is the subject, or this one is the label again.'),
   id: byName('id'),
+  key: byName('id'),
   session: byName('session'),
   recording: byName('recording'),
   counter: byName('id'),
@@ -46,7 +47,8 @@ function giveByName(roles: Roles, table: Table, suspect: Suspect): void {
 export function guessByNames(roles: Roles, table: Table): void {
   for (const suspect of suspectsIn(roles, table)) {
     const { column, meaning, isText, family } = suspect
-    const isSubject = meaning === 'subject' || (meaning === 'group' && !table.hasSubjects)
+    const isSubject =
+      (meaning === 'subject' && fitsItsName(suspect, table)) || (meaning === 'group' && !table.hasSubjects)
     if (isSubject && roles.first('subject') === undefined) roles.give(column, byName('subject'))
     else if (fitsItsName(suspect, table)) giveByName(roles, table, suspect)
     else if (isText && family.length === 1) roles.give(column, IS_TEXT)
@@ -95,7 +97,7 @@ function giveCounters(roles: Roles, counters: readonly Suspect[], others: readon
   for (const { column } of counters) roles.give(column, COUNTS)
 }
 
-const MAY_BE_SUBJECT: (Meaning | undefined)[] = ['subject', 'group', 'id', 'fact']
+const MAY_BE_SUBJECT: (Meaning | undefined)[] = ['subject', 'group', 'id', 'key', 'fact']
 
 export function guessRoles(roles: Roles, table: Table): void {
   const suspects = suspectsIn(roles, table)
@@ -123,14 +125,14 @@ function settleBySurvey(roles: Roles, table: Table, named: readonly Suspect[], u
   const label = labelColumns.map(valuesOf).at(0)
   const persons = [
     ...roles.all('subject'),
-    ...named.flatMap(({ column, meaning }) => (meaning === 'fact' ? [] : column)),
+    ...named.flatMap(({ column, meaning }) => (meaning === 'fact' || meaning === 'key' ? [] : column)),
   ]
   const wholes = [...persons.map(valuesOf), combined([files, ...[...persons, ...wholeColumns].map(valuesOf)])]
   function judgeAll(more: readonly Surveyed[]): Map<number, Verdict> {
     const judge = table.rowIs === 'point' ? judgeChannel : judgeFeature
     const all = new Map<number, Verdict>()
-    for (const { column, isText } of unnamed) {
-      const verdict = judge(valuesOf(column), isText, { label, wholes: [...wholes, ...more] })
+    for (const { column, isText, meaning } of unnamed) {
+      const verdict = judge(valuesOf(column), { isText, meaning }, { label, wholes: [...wholes, ...more] })
       if (verdict) all.set(column, verdict)
     }
     if (table.rowIs !== 'file') keepSignals(roles, named, unnamed, all)

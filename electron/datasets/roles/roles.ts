@@ -47,6 +47,11 @@ export class Roles {
     return this.all(role).at(0)
   }
 
+  /** By a setting. */
+  isSet(column: number): boolean {
+    return this.verdictOn(column).why.startsWith('Set in ')
+  }
+
   signal(): number[] {
     return range(this.width).filter((column) => this.verdictOn(column).role === 'signal')
   }

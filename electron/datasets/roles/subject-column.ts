@@ -1,7 +1,7 @@
 // Which of the columns that repeat is the person.
 import { InputError } from '#shared/errors'
 import { listSome } from '#shared/format'
-import { countsUp, determines } from './evidence'
+import { comesInRuns, countsUp, determines } from './evidence'
 import type { Roles } from './roles'
 import type { Surveyed } from './survey'
 import type { Meaning } from './words'
@@ -32,14 +32,17 @@ function ask({ place, named }: Roles, rivals: readonly Grouping[]): never {
 }
 
 function amongUnnamed(roles: Roles, all: readonly Grouping[], label: Surveyed | undefined): Grouping | undefined {
-  const unknown = all.filter(
-    ({ meaning, values }) => (meaning === undefined || meaning === 'unit') && values.distinct >= FEWEST,
+  const repeating = all.filter(({ values }) => values.distinct >= FEWEST && values.distinct < values.codes.length)
+  const unknown = repeating.filter(({ meaning }) => meaning === undefined || meaning === 'unit' || meaning === 'key')
+  // An age that is the same in several rows may be all that tells the persons apart. A job is not.
+  const standsForPerson = ({ meaning, isText, values }: Grouping): boolean =>
+    meaning === 'fact' &&
+    values.distinct >= FEW &&
+    values.distinct <= values.codes.length / 2 &&
+    (!isText || comesInRuns(values, label) || (label !== undefined && determines(values, label)))
+  const preferred = [unknown.filter(({ values }) => values.distinct >= FEW), all.filter(standsForPerson), unknown].find(
+    ({ length }) => length > 0,
   )
-  const preferred = [
-    unknown.filter(({ values }) => values.distinct >= FEW),
-    all.filter(({ meaning, values }) => meaning === 'fact' && values.distinct >= FEW),
-    unknown,
-  ].find(({ length }) => length > 0)
   if (!preferred) return undefined
   // A person who has one label is whom a model could recognise.
   const withOneLabel = preferred.filter(({ values }) => label && determines(values, label))

@@ -1,11 +1,11 @@
 // The columns whose names or first rows suggest that they are no measurements.
 import { GROUP_NAME, patternOf, simplify } from '../readers/header'
 import { isUnit } from '../recordings/units'
-import { changesIn, countsUp } from './evidence'
+import { changesIn, comesInRuns, countsUp, startsAsNumbering } from './evidence'
 import type { Roles } from './roles'
 import { glanceAt, type Surveyed } from './survey'
 import type { Table } from './table'
-import { meaningOf, type Meaning } from './words'
+import { isAmbiguous, meaningOf, type Meaning } from './words'
 
 export interface Suspect extends ReturnType<typeof glanceAt> {
   column: number
@@ -29,6 +29,10 @@ const isStepwise = (values: Surveyed): boolean => changesIn(values) <= STEPWISE_
 export function fitsItsName({ column, meaning, isSure, isText, isWhole, ...values }: Suspect, table: Table): boolean {
   const { rowIs } = table
   if (isSure) return true
+  if (meaning === 'key') return rowIs === 'sample' && isWhole
+  if (rowIs === 'sample' && !isText && isAmbiguous(table.header?.[column] ?? '')) {
+    return startsAsNumbering(values) || comesInRuns(values, undefined)
+  }
   if (meaning === 'fact') return rowIs === 'point' && isStepwise(values)
   if (meaning === 'outcome') return isText || (isWhole && values.distinct <= MOST_LABEL_VALUES)
   if (meaning === 'trigger') return rowIs === 'point' || isText || (isWhole && values.distinct <= MOST_LABEL_VALUES)
