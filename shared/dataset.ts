@@ -76,6 +76,8 @@ export interface Conventions {
   /** For each channel; empty where the files give none. */
   units?: string[]
   band?: Band
+  /** The part of the paths or ids that names the subjects. */
+  subjectPart?: string
   /** Of volumes. */
   orientation?: string
 }

@@ -197,7 +197,7 @@ function writeDataset(
   refuseUnusedRoles(source, findings.roles)
 
   const byClass = keepsNames(source) ? { ...labels.finish(), notes: [] } : mergeLabels(labels.finish())
-  const { roles, units, band, ...found } = findings
+  const { roles, units, band, subjectPart: inPaths, ...found } = findings
   const gathered = {
     folder,
     groups,
@@ -225,10 +225,12 @@ function writeDataset(
     ...findProblems(contents, index, flat, [...labels.merged.values(), ...groups.merged.values()]),
   ]
   const hasSignal = roles.some(({ role }) => role === 'signal')
+  const subjectPart = inPaths ?? subjects.subjectPart
   const conventions = {
     roles: hasSignal ? roles : [...roles, { name: 'values', role: 'signal', why: FIXED_BY_FORMAT } as const],
     ...(units?.some(Boolean) && { units }),
     ...(band && { band }),
+    ...(subjectPart && { subjectPart }),
   }
   return { ...contents, ...found, conventions, notes: [...found.notes, ...byClass.notes, ...subjects.notes], warnings }
 }

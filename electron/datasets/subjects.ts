@@ -5,8 +5,9 @@ import { listSome, quote } from '#shared/format'
 import { mergeSubjects, mergeTwins } from './merging'
 import { canonicalName, NameColumn, type Named } from './names'
 import type { OriginTable } from './origins'
+import type { FilteredSource } from './readers/reader'
 import { describeRelations, findRelations } from './relations/find'
-import { subjectsInIds } from './roles/paths'
+import { personInIds } from './roles/name-parts'
 import { sessionIn } from './roles/subject-names'
 
 export interface Gathered {
@@ -26,18 +27,24 @@ export interface Subjects {
   /** Null if there are none. */
   groups: Named | null
   relations: Relations
+  subjectPart?: string
   notes: string[]
 }
 
 export const keepsNames = ({ exactNames, literal }: DataSource): boolean => Boolean(exactNames ?? literal)
 
 /** A column of ids such as S03_run2 has them, where no other does. */
-function subjectsFromIds(origins: OriginTable, notes: string[]): Named | null {
+function subjectsFromIds(
+  { origins, labels }: Gathered,
+  known: string | undefined,
+  notes: string[],
+): [Named, string] | [] {
+  const classes = labels && new Set(labels).size > 1 ? Array.from(labels, String) : undefined
   const ids = [origins.namesOf('recording'), origins.namesOf('id')]
-  const subjects = ids.map((own) => own && subjectsInIds(own)).find(Boolean)
-  if (!subjects) return null
+  const part = ids.map((own) => own && personInIds(own, classes, known)).find(Boolean)
+  if (!part) return []
   const column = new NameColumn()
-  for (const subject of subjects) column.push(canonicalName(subject), subject)
+  for (const subject of part.values) column.push(canonicalName(subject), subject)
   const named = column.finish()
   notes.push(
     `The samples' ids name their subjects: ${listSome(
@@ -45,19 +52,17 @@ function subjectsFromIds(origins: OriginTable, notes: string[]): Named | null {
       3,
     )}.`,
   )
-  return named
+  return [named, part.key]
 }
 
-export function settleSubjects(source: DataSource, gathered: Gathered, mayUseIds = false): Subjects {
+export function settleSubjects(source: FilteredSource, gathered: Gathered, mayUseIds = false): Subjects {
   const { folder, origins, hashes, labels } = gathered
   const notes: string[] = []
   const mayMerge = !keepsNames(source)
-  let groups =
-    gathered.groups.distinct > 0
-      ? gathered.groups.finish()
-      : mayMerge && mayUseIds
-        ? subjectsFromIds(origins, notes)
-        : null
+  const isNamed = gathered.groups.distinct > 0
+  const [inIds, subjectPart] =
+    !isNamed && mayMerge && mayUseIds ? subjectsFromIds(gathered, source.like?.subjectPart, notes) : []
+  let groups = isNamed ? gathered.groups.finish() : (inIds ?? null)
   if (groups && mayMerge && !gathered.areGroupsFiles) {
     const { tallies, codes } = groups
     const sessions = tallies.map(({ name }) => sessionIn(name))
@@ -82,5 +87,5 @@ export function settleSubjects(source: DataSource, gathered: Gathered, mayUseIds
     groups = merged
   }
   origins.write(folder, relations)
-  return { groups, relations, notes }
+  return { groups, relations, subjectPart, notes }
 }

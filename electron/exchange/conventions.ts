@@ -11,5 +11,6 @@ export const conventionsSchema = z.object({
   ),
   units: z.array(z.string().max(100)).optional(),
   band: z.object({ rate: rate.positive(), slowest: z.array(rate).min(1), foldsNoise: z.boolean() }).optional(),
+  subjectPart: z.string().max(100).optional(),
   orientation: z.string().length(3).optional(),
 })

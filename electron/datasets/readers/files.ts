@@ -54,7 +54,6 @@ function readPaths(entries: readonly Entry[], source: Source, tables: readonly s
       needsLabels: areFoldersClasses(entries, source, byNames),
       hasSubjects:
         isListed || has(byNames, 'subject') || source.forModel !== undefined || source.pathsNameClasses === true,
-      known: source.like?.roles,
     },
   )
 }
@@ -122,6 +121,7 @@ export const filesReader: Reader = {
     const { window } = source
     findings.format = window === undefined ? 'a file for each sample' : 'recordings'
     findings.roles = [...roles, ...paths.entries]
+    findings.subjectPart = paths.subjectPart
     if (window === undefined && tables.length > 0) findings.roles.push(...ofColumns)
     const samples =
       window === undefined

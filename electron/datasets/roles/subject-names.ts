@@ -19,7 +19,8 @@ const OCCASIONS = [
   /(?<![\p{L}\d])(ses|run|task|acq)-[\p{L}\d]+/giu,
   new RegExp(withNumber(`${SESSION_WORDS}|${RECORDING_WORDS}|${COUNTER_WORDS}|part|tp`), 'giu'),
   /(?<!\d)(19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?!\d)/gu,
-  /(?<=[-_ .])([vtrsd]\d{1,2}|pre|post|before|after|baseline|follow[-_ ]?up\d*|retest)(?![\p{L}\d])/giu,
+  /(?<!\d)[0-3]\d[-_.][0-3]\d[-_.](19|20)\d\d(?!\d)/gu,
+  /(?<=[-_ .])([vtrsd]\d{1,2}|[tr]\d{3}|pre|post|before|after|baseline|follow[-_ ]?up\d*|retest)(?![\p{L}\d])/giu,
 ]
 const SESSION_MARK = new RegExp(`(?<![\\p{L}\\d])ses-[\\p{L}\\d]+|${withNumber(SESSION_WORDS).source}`, 'iu')
 
@@ -43,14 +44,23 @@ export function withoutOccasions(name: string): string {
   return rest === name ? name : rest.replace(/([-_ .])[-_ .]+/g, '$1').replace(/^[-_ .]+|[-_ .]+$/g, '')
 }
 
+const FEWEST_WITH_SUFFIXES = 5
+
+/** As in 101_2 and HC07b. The first part is the person only if it has the more values. */
+function withoutSuffixes(names: readonly string[]): string[] {
+  const suffixes = names.map((name) => /(?<=[\p{L}\d])[-_]\d{1,2}$|(?<=\d)[-_]?\p{L}$/u.exec(name)?.[0] ?? '')
+  const persons = names.map((name, index) => name.slice(0, name.length - suffixes[index].length))
+  return variety(persons) >= Math.max(FEWEST_WITH_SUFFIXES, variety(suffixes) + 1) ? persons : [...names]
+}
+
 /** For the different values of a column of subjects: the person in each. Those that hold nothing more stay as they are. */
 export function personsIn(names: readonly string[]): string[] {
   const marks = subjectMarksIn(names)
   // What comes before the mark may be a site, where the numbers start again.
-  const persons = names.map((name, index) =>
+  const bare = names.map((name, index) =>
     withoutOccasions(marks ? name.slice(0, marks[index].index + marks[index][0].length) : name),
   )
-  const isUseful =
+  const isUseful = (persons: readonly string[]): boolean =>
     persons.every((person) => plainName(person) !== '') && variety(persons) > 1 && variety(persons) < variety(names)
-  return isUseful ? persons : [...names]
+  return [bare, withoutSuffixes(names)].find(isUseful) ?? [...names]
 }

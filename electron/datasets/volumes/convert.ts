@@ -236,7 +236,11 @@ export async function convertVolumes(
     classes: classes.slice(0, LIMITS.voxelClasses + 1),
     groups: byGroup.tallies,
     areGroupsFiles,
-    conventions: { roles, ...(orientation && !source.literal && { orientation }) },
+    conventions: {
+      roles,
+      ...(paths.subjectPart && { subjectPart: paths.subjectPart }),
+      ...(orientation && !source.literal && { orientation }),
+    },
     notes: [...notes, ...subjects.notes],
     warnings: [...warningsOf(all, volumes, listing), ...duplicates(index)],
   }

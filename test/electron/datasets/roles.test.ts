@@ -77,8 +77,30 @@ describe('a table of features', () => {
     expect(found).toMatchObject({ length: 2, groups: { length: 12 } })
   })
 
-  test('takes the subjects from ids that hold them', () => {
-    expect(read({ name: (row) => `S${person(row)}_run${row % 10}.txt` }).groups).toHaveLength(12)
+  test.each([
+    ['name', (row) => `S${person(row)}_run${row % 10}.txt`],
+    ['filename', (row) => `k${'abcdefghijkl'[person(row)]}_${row % 10}.wav`],
+    ['name', (row) => `CONT-${10 + person(row)}_${row % 10}`],
+    ['subject', (row) => `${101 + person(row)}_${row % 2}`],
+    ['subject', (row) => `HC${person(row)}${'ab'[row % 2]}`],
+    ['StudyID', (row) => 1013 + 7 * (row % 12)],
+    ['pp', (row) => 1 + (row % 12)],
+  ])('takes the subjects from a column %s that holds them (%#)', (name, cell) => {
+    expect(read({ [name]: cell })).toMatchObject({ length: 2, groups: { length: 12 } })
+  })
+
+  test.each([
+    ['PP', () => 30 + below(30), 'signal'],
+    ['lipid', () => 30 + below(30), 'signal'],
+    ['age', (row) => 20 + Math.floor(Math.sqrt(9 * row)), 'signal'],
+    ['job', () => `k${below(6)}y`, 'ignored'],
+  ])('does not take %s for the subject', (name, cell, role) => {
+    expect(read({ [name]: cell })).toMatchObject({ roleOf: { [name]: role }, groups: [] })
+  })
+
+  test('takes no class in its ids for a subject', () => {
+    const columns = { name: (row) => `k${'abcdef'[row % 6]}_${row}`, label: (row) => row % 6, rms: noise }
+    expect(convert(fileWith('a.csv', csvOf(columns, 60))).groups).toEqual([])
   })
 
   test('asks only where two columns could each be the person, and names the setting', () => {
@@ -94,6 +116,10 @@ describe('a table of features', () => {
       rms: 'ignored',
     })
     expect(codesOf(read(columns, { ignore: ['subj'] }))).toContain('subject-ignored')
+    expect(codesOf(read({ ...columns, trial: (row) => row % 10 }, { group: 'trial' }))).toContain('subject-ignored')
+    expect(codesOf(read({ ...columns, site: (row) => person(row) % 3 }, { group: 'site' }))).not.toContain(
+      'subject-ignored',
+    )
     expect(read(columns, { literal: true })).toMatchObject({ length: 4, groups: [] })
     expect(() => read(columns, { roles: { cod: 'signal' } })).toThrow('nothing is named "cod" (data.roles)')
   })
@@ -157,6 +183,8 @@ describe('a recording', () => {
     ['aux', (point) => cueAt(point) + 0.1 * random.normal(), 'signal'],
     ['SpO2', (point) => 95 + (Math.floor((point + 11) / 57) % 3), 'signal'],
     ['dead', () => 0, 'signal'],
+    ['Y', () => random.normal(), 'signal'],
+    ['COUNTER', (point) => point % 128, 'ignored'],
   ])('has the channel %s told by its name or its steps (%#)', (name, valueAt, role) => {
     expect(read(channel(name, valueAt)).roleOf).toMatchObject({ Cz: 'signal', [name]: role })
   })
@@ -194,10 +222,28 @@ describe('paths', () => {
     [({ number, label, take }) => `S0${number}/${label}/trial${take}`],
     [({ person, label, take }) => `${label}/${label}_${person}_${take}`],
     [({ number, label, take }) => `${label}/Subject${number}Take${take}`],
+    [({ person, label, take }) => `${label}/${person}_s${take}`],
+    [({ person, label, take }) => `${label}/${label}${take}_${person}`],
+    [({ number, label, take }) => `${label}/${'MF'[number % 2]}_S0${number}_${take}`],
   ])('give the class and the person (%#)', (nameOf) => {
     const found = read(crossed(nameOf))
     expect(found.classes.map(({ name }) => name)).toEqual(['sit', 'walk'])
     expect(found.groups.map(({ count }) => count)).toEqual([4, 4, 4])
+  })
+
+  test.each([
+    [(person, take) => `0000${1021 + person}_s00${take}_t000`],
+    [(person, take) => `M0${person}_p${7 * take}`],
+    [(person, take) => `${['blue', 'green', 'red'][take - 1]}/S0${person}`],
+    [(person, take) => `${['blue', 'green', 'red'][take - 1]}/k${'abcdefgh'[person]}`],
+    [(person, take) => `D0${take}_SA0${person}_R01`],
+    [(person, take) => `0${take}-03-2021_k${'abcdefgh'[person]}`],
+    [(person, take) => `case10${person}_day${take}`],
+    [(person, take) => `k${'abcdefgh'[person]}${take}`],
+    [(person, take) => `A0${person}${'TEX'[take - 1]}`],
+  ])('give the person who has one label, and not the occasion (%#)', (nameOf) => {
+    const names = range(8).flatMap((person) => [1, 2, 3].map((take) => `${'ab'[person % 2]}/${nameOf(person, take)}`))
+    expect(read(names).groups.map(({ count }) => count)).toEqual(range(8).map(() => 3))
   })
 
   test('name no subjects where files are only numbered, or named for their class', () => {

@@ -62,6 +62,39 @@ describe('a fixed test set', () => {
     expect((await api.planRun(withTest(path, npyFolder(other)))).leaks).toMatchObject([{ code: 'group-on-both-sides' }])
   })
 
+  test('has its subjects found as those of the training data are, though each comes once', async () => {
+    const nameOf = (person, take) => `k${'abcdefgh'[person]}_${take}`
+    const all = range(8).flatMap((person) => range(3).map((take) => [person, take]))
+    const table = (samples) =>
+      fileWith(
+        'a.csv',
+        ['name,label,x', ...samples.map(([person, take]) => [nameOf(person, take), person % 2, random.normal()])].join(
+          '\n',
+        ),
+      )
+    const folder = (samples) =>
+      folderWith(
+        Object.fromEntries(
+          samples.map(([person, take]) => [
+            `${'ab'[person % 2]}/${nameOf(person, take)}.csv`,
+            ['x', ...range(8).map(() => random.normal())].join('\n'),
+          ]),
+        ),
+      )
+    for (const write of [table, folder]) {
+      const plan = await testLab().api.planRun(
+        withTest(
+          write(all),
+          write([
+            [0, 9],
+            [1, 9],
+          ]),
+        ),
+      )
+      expect([learntFrom(plan), plan.leaks]).toEqual([18, []])
+    }
+  })
+
   test('is read like the training data, as new data is: in its columns, its unit and its letter case', async () => {
     const { api, train } = testLab()
     const table = (rows, first, names) => {
@@ -159,4 +192,18 @@ test('inspect gives each column its role, and each sample its origin', async () 
     { session: 'ses2', recording: 'day.csv', start: '0', end: '2' },
     { session: 'ses2', recording: 'day.csv', start: '2', end: '4' },
   ])
+})
+
+test('a feature is not drowned by one in larger units, in the run or in its export', async () => {
+  const line = (row) =>
+    [250_000 + 80_000 * random.normal(), 1 + 0.6 * (row % 2) + 0.1 * random.normal(), row % 2].join()
+  const path = fileWith('a.csv', ['platelets,creatinine,label', ...range(200).map(line)].join('\n'))
+  const cli = commandLine()
+  const run = await cli.train({ data: { path }, model: { name: 'mlp' }, split: { folds: 2 } })
+  expect(run.settings.preprocess.normalize).toBe('per-feature')
+  expect(run.summary.accuracy.mean).toBeGreaterThan(0.95)
+  const folder = join(scratch(), 'model')
+  await cli.json('export', run.id, '--out', folder)
+  const predicted = csvRows((await cli.run(['predict', folder, path])).stdout)
+  expect(predicted.filter((own, row) => own.predicted === String(row % 2)).length).toBeGreaterThan(190)
 })
