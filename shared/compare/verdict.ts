@@ -2,6 +2,7 @@
 import { formatMetric, listSome, quote } from '../format'
 import { LEAK_MARK } from '../leaks'
 import { METRICS, type MetricName } from '../metrics'
+import { isActive } from '../run'
 import { ENOUGH_MODELS, type Comparison, type Pair } from './comparison'
 
 const SIGNIFICANT = 0.05
@@ -51,6 +52,8 @@ function verdictOnScores(
   nameOf: (id: string) => string,
 ): string {
   if (runs.length === 1) return ''
+  const active = runs.flatMap(({ id, status }) => (isActive(status) ? nameOf(id) : []))
+  if (active.length > 0) return `The verdict waits for ${listSome(active, 3)} to finish.`
   if (runs.length === 2) return pairs.at(0)?.verdict ?? `These runs cannot be paired: ${unpaired[0].reason}`
   const [{ id: leader }] = runs
   const own = pairs.filter(({ a, b }) => a === leader || b === leader)

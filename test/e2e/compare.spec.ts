@@ -27,7 +27,7 @@ test('ticked runs are compared in the window, with the figures that compare give
     await page.getByLabel(/^By/).selectOption(metric)
     const { verdict, pairs } = await cli.json('compare', ...ids, '--metric', metric)
     const [{ difference, p, pHolm, worse, equal, better }] = pairs
-    await expect(page.getByRole('status')).toHaveText(verdict)
+    await expect(page.getByRole('status').first()).toHaveText(verdict)
     await expect(page.getByRole('table', { name: 'Pairs' }).getByRole('cell')).toHaveText([
       formatScore(difference),
       / to /,

@@ -43,13 +43,16 @@ const curves = computed(() =>
   ),
 )
 
-/** Kept from the last time that the curves were whole. */
+/** These two are kept from the last time that the curves were whole. */
 const end = ref(1)
+const shown = ref<Series[]>([])
 watch(curves, (all) => {
   const ends = Object.values(all)
     .flat(2)
     .map(({ steps, stepsPerEpoch }) => (steps.at(-1) ?? 0) / stepsPerEpoch)
-  if (query.value.value?.isWhole) end.value = Math.max(0, ...ends) || 1
+  if (!query.value.value?.isWhole) return
+  end.value = Math.max(0, ...ends) || 1
+  shown.value = keysOf(all).filter((series) => series.endsWith('/loss') || all[series].flat().length > 0)
 })
 
 function draw(series: Series): Drawing {
@@ -72,9 +75,9 @@ function draw(series: Series): Drawing {
   <QueryState :query="query">
     <div class="pair">
       <LineChart
-        v-for="(title, series) in COMPARED_CURVES"
+        v-for="series in shown"
         :key="series"
-        :title="title"
+        :title="COMPARED_CURVES[series]"
         :state="[axis, end, view, curves[series]]"
         :draw="() => draw(series)"
         :csv="() => api.readCurvesCsv({ ids: drawn.map(({ id }) => id), series: [series], span })"
