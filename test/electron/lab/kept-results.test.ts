@@ -1,4 +1,5 @@
 // What a run has stays whole: its converted data, and its score until there is a newer one.
+// @module-tag slow
 import { appendFileSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
@@ -21,7 +22,7 @@ function flipLastByte(path) {
   writeFileSync(path, bytes)
 }
 
-describe('training for longer', { tags: 'slow' }, () => {
+describe('training for longer', () => {
   async function finishedOf({ api }, id) {
     const { summary, pooled, finishedFolds, folds } = await api.readRun({ id })
     const { csv } = await api.predict({ model: id, data: { path: data } })

@@ -1,4 +1,5 @@
 // A database that is lost or damaged, in whole or in one row.
+// @module-tag slow
 import { spawnSync } from 'node:child_process'
 import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
