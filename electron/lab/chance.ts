@@ -29,7 +29,8 @@ function gainsOf(workspace: Workspace, id: string, largest: number): Gain[] {
   const units = unitsOf(labelling)
   const gains = new Map<number, Gain>()
   for (const { sample, predicted } of rows) {
-    const [unit, label] = [units?.[sample] ?? sample, labelling.labels[sample]]
+    const unit = units?.[sample] ?? sample
+    const label = labelling.labels[sample]
     const gain = gains.get(unit) ?? { count: 0, gained: 0 }
     gain.count++
     gain.gained += Number(predicted === label) - Number(largest === label)

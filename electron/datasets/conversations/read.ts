@@ -176,7 +176,9 @@ function* readTable(source: DataSource, notes: string[], entries: RoleEntry[]): 
   const latest = new Map<string, Gathering>()
   for (const row of sheet.rows()) {
     checkWidth(sheet, row)
-    const [place, name, own] = [sheet.at(row.line), idName(sheet.nameIn(row, id) ?? ''), sheet.nameIn(row, user)]
+    const place = sheet.at(row.line)
+    const name = idName(sheet.nameIn(row, id) ?? '')
+    const own = sheet.nameIn(row, user)
     if (name === '') throw new InputError(`${place}: the conversation is missing.`)
     if (hasSwallowedRows(sheet, row.cells.at(text) ?? '', id, name)) {
       throw new InputError(

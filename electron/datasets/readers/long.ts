@@ -148,7 +148,8 @@ export function* readLong(sheet: Sheet, source: Source, findings: Findings): Gen
   }
 
   // Samples come out in the order of their first rows, each as soon as it is whole.
-  const [numbers, waiting] = [new NumberReader(source, sheet.separator), samples.values()]
+  const numbers = new NumberReader(source, sheet.separator)
+  const waiting = samples.values()
   const unitColumn = new UnitColumn(sheet, roles, source)
   let next = waiting.next().value
   for (const row of sheet.rows()) {

@@ -7,7 +7,8 @@ import { MOST_PROBES, type Probes } from './probes'
 import type { Values } from './values'
 
 /** Neighbours are looked for among this many samples. The third nearest counts, since the first two may be copies. */
-const [REFERENCES, NEIGHBOUR] = [256, 3]
+const REFERENCES = 256
+const NEIGHBOUR = 3
 /** A copy is at most this share of that neighbour's distance away. */
 const NEAR = 0.15
 /** One whose values are exactly another's, rounded, may be this far. */

@@ -206,7 +206,9 @@ function linkBy(likeness: Likeness, values: Values, chains: Chains): void {
   const { head } = likeness
   if (!(head <= 0.75 * length)) return
   const slots = new Int32Array(powerOfTwoFrom(8 * samples)).fill(-1)
-  const [next, keys, depths] = [new Int32Array(samples), new Int32Array(samples), new Uint8Array(slots.length)]
+  const next = new Int32Array(samples)
+  const keys = new Int32Array(samples)
+  const depths = new Uint8Array(slots.length)
   const marks = new Float32Array(samples)
   const codes = new Int32Array(length)
   const [own, other] = [new Float32Array(channels * length), new Float32Array(channels * length)]

@@ -112,7 +112,7 @@ export function personAmong(
   labels: readonly string[] | undefined,
   known?: string,
 ): NamePart | undefined {
-  const same = parts.find(({ key, values }) => key === known && !values.includes(''))
+  const same = parts.find(({ key, values }) => key === known && !values.includes('') && !namesNoOne(values))
   if (same) return same
   const candidates = parts.flatMap((part) => asCandidate(part, labels))
   const spelt = candidates.find(
