@@ -40,8 +40,9 @@ export function syntheticInputs(
   // A feature has a level of its own, as a channel of one point would.
   const { channels, length } = fitted?.isPerFeature ? { channels: shape.length, length: 1 } : shape
   const levels = range(channels).map((channel) => {
-    if (real.length === 0 || fitted?.isPerFeature)
+    if (real.length === 0 || fitted?.isPerFeature) {
       return { centre: fitted?.mean[channel] ?? 0, spread: fitted?.sd[channel] ?? 1 }
+    }
     const moments = real.map((sample) => momentsOf(sample.subarray(channel * length, (channel + 1) * length)))
     return {
       centre: mean(moments.map((own) => own.mean)),
