@@ -164,8 +164,9 @@ export async function prepare(experiment: Experiment, means: Means, isOnlyPlan =
     : { warnings: [] }
   const asked = { ...experiment.split, ...(file && { file }) }
   const identity = [data.id, data.fingerprint, data.source, data.notes, data.cuts, test?.fingerprint, usable?.length]
-  const split = unlessJustResolved(fromFile ? undefined : [identity, asked], () =>
-    resolveSplit(asked, { ...data, usable }, fromFile),
+  const aims = { isClassified: hasClasses(experiment), hasFixedTest: test !== null }
+  const split = unlessJustResolved(fromFile ? undefined : [identity, asked, aims], () =>
+    resolveSplit(asked, { ...data, ...aims, usable }, fromFile),
   )
   const train = hasNoneToValidate(experiment, data)
     ? { ...experiment.train, select: 'last' as const }

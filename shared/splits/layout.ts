@@ -2,7 +2,7 @@
 import { range, sum } from '../arrays'
 import type { SampleIndex, Timeline } from '../dataset'
 import { episodesOf, inBlocks, mostBlocksOf } from './blocks'
-import { gatherBy } from './partition'
+import { gatherBy, type Parts } from './partition'
 import { DisjointSets } from './sets'
 
 export type Samples = Pick<SampleIndex, 'labels' | 'groups' | 'relations'>
@@ -32,8 +32,12 @@ const countOf = (samples: readonly number[], units: Int32Array): number =>
 /** Of the samples: those of classes that lie in one set, and those of the largest set. */
 const [MOST_CONFINED, LARGEST_SET] = [0.25, 0.7]
 
+/** The samples of each class that lies in one unit. A fold that holds that unit out cannot learn the class. */
+export const confinedClasses = (samples: readonly number[], labels: Int32Array, units: Int32Array): Parts =>
+  gatherBy(samples, labels).filter((own) => countOf(own, units) === 1)
+
 function areEnough(samples: readonly number[], labels: Int32Array, sets: Int32Array): boolean {
-  const confined = gatherBy(samples, labels).filter((own) => countOf(own, sets) === 1)
+  const confined = confinedClasses(samples, labels, sets)
   const largest = gatherBy(samples, sets).reduce((most, { length }) => Math.max(most, length), 0)
   return (
     sum(confined.map(({ length }) => length)) <= MOST_CONFINED * samples.length &&
@@ -54,6 +58,14 @@ export function layoutOf(index: Samples, samples: readonly number[]): Layout {
     return most > 1 ? { by: 'related', most, units: sets } : { by: 'stratified', most: samples.length }
   }
   return { by: 'blocks', most: Math.max(2, mostBlocksOf(episodesOf(samples, labels, timeline))), timeline }
+}
+
+/** For the inner split, which divides groups only where each is the last of some class. */
+export function innerLayoutOf(index: Samples, training: readonly number[]): Layout {
+  const layout = layoutOf(index, training)
+  if (layout.by !== 'group') return layout
+  const needed = confinedClasses(training, index.labels, layout.units).map(([first]) => first)
+  return countOf(needed, layout.units) < layout.most ? layout : layoutOf({ ...index, groups: null }, training)
 }
 
 const RESAMPLED_BLOCKS = 20

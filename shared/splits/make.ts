@@ -3,7 +3,7 @@ import { InputError } from '../errors'
 import type { Settings } from '../experiment/schema'
 import { randomFor, type Random } from '../random'
 import { inBlocks } from './blocks'
-import { inFileOrder, layoutOf, relatedSets, timelineOf, type Layout, type Samples } from './layout'
+import { inFileOrder, innerLayoutOf, relatedSets, timelineOf, type Layout, type Samples } from './layout'
 import { atRandom, byGroup, gatherBy, stratified, type Parts } from './partition'
 import { relativesOf } from './relatives'
 import { Role, samplesIn, type FoldSplit, type RoleName } from './roles'
@@ -114,7 +114,7 @@ function setAsideValidation({ split, samples }: SplitRequest, { repeat, fold, ro
   const shares = [split.validation, 1 - split.validation]
   const random = randomFor(split.seed, repeat, fold, 'validation')
   const own = split.allowLeaks ? { ...samples, relations: undefined } : samples
-  const layout = layoutOf(own, training)
+  const layout = innerLayoutOf(own, training)
   for (const sample of divide(layout, training, samples.labels, shares, random)[0]) roles[sample] = Role.validation
   keepApart(own, roles, 'validation', layout.by === 'blocks')
   if (!roles.includes(Role.train)) {

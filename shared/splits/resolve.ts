@@ -1,18 +1,21 @@
 // Settles the method and the number of folds for a dataset, and refuses what cannot be done.
-import { range } from '../arrays'
+import { range, sum } from '../arrays'
 import type { DatasetInfo } from '../dataset'
 import { InputError } from '../errors'
 import type { Experiment, Settings } from '../experiment/schema'
-import { formatCount, plural } from '../format'
+import { formatCount, listSome, plural, quote } from '../format'
 import { LIMITS } from '../limits'
-import { layoutOf, relatedSets, type Layout, type Samples } from './layout'
+import { confinedClasses, layoutOf, relatedSets, type Layout, type Samples } from './layout'
 import type { FoldSplit } from './roles'
 
 type Asked = Experiment['split']
-type Facts = Pick<DatasetInfo, 'samples' | 'cuts' | 'volumes' | 'conversations'> & {
+type Facts = Pick<DatasetInfo, 'samples' | 'classes' | 'areGroupsFiles' | 'cuts' | 'volumes' | 'conversations'> & {
   index: Samples
   /** By default all. */
   usable?: readonly number[]
+  /** Whether the task is to tell the samples' classes apart. */
+  isClassified?: boolean
+  hasFixedTest?: boolean
 }
 
 const DEFAULT_FOLDS = 5
@@ -84,6 +87,26 @@ function usualMethod({ volumes, conversations, samples }: Facts, { by }: Layout)
   return volumes && samples === 1 ? 'none' : conversations ? 'random' : 'stratified'
 }
 
+/** Past this share, a score would say more about which classes were held out than about the model. */
+const MOST_UNLEARNABLE = 0.5
+
+/** Classes that folds by group would score without having learnt, if they are most of the data. */
+function unlearnableClasses({ index, classes }: Facts, layout: Layout, usable: readonly number[]): string[] {
+  const confined = layout.by === 'group' ? confinedClasses(usable, index.labels, layout.units) : []
+  if (sum(confined.map(({ length }) => length)) <= MOST_UNLEARNABLE * usable.length) return []
+  return confined.map(([first]) => quote(classes[index.labels[first]].name))
+}
+
+function confounded(classes: readonly string[], { areGroupsFiles, hasFixedTest }: Facts): InputError {
+  const unit = areGroupsFiles ? 'file' : 'subject'
+  const remedy = hasFixedTest
+    ? 'Leave split.folds out: the test set gives the score.'
+    : `Add a second ${unit} of each class, or name new ones in data.test. To train without a score, set split.by: none.`
+  return new InputError(
+    `${classes.length > 1 ? 'Each of the classes' : 'The class'} ${listSome(classes)} occurs in one ${unit} only, so no fold can both learn and score it. ${remedy}`,
+  )
+}
+
 function resolveMethod(asked: Asked, facts: Facts, fromFile?: readonly FoldSplit[]): Settings['split'] {
   const { index, usable = range(facts.samples) } = facts
   const layout = layoutOf(index, usable)
@@ -92,6 +115,11 @@ function resolveMethod(asked: Asked, facts: Facts, fromFile?: readonly FoldSplit
     if (asked[key] && by !== key) {
       throw new InputError(`split.${key} is only used with split.by: ${key}, but split.by is ${by}.`)
     }
+  }
+  const unlearnable = facts.isClassified && by === 'group' && !asked.by ? unlearnableClasses(facts, layout, usable) : []
+  if (unlearnable.length > 0) {
+    if (!facts.hasFixedTest || (asked.folds ?? 1) > 1) throw confounded(unlearnable, facts)
+    return { ...asked, by, folds: 1 }
   }
   switch (by) {
     case 'group':

@@ -66,7 +66,7 @@ function* groupWarnings(folds: readonly FoldSplit[], data: Indexed): Generator<W
     keysWhere(folds, index.groups, groups.length, (roles) => (roles & TRAIN) > 0 && (roles & VALIDATION) > 0).length > 0
   ) {
     const message =
-      'Some training parts have one group, so their validation curves are of that group and not of a new one.'
+      'Some training parts have no group to spare, so their validation curves are of those groups and not of a new one.'
     yield { code: 'validation-shares-group', message }
   }
 }

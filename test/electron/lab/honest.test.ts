@@ -207,3 +207,39 @@ test('a feature is not drowned by one in larger units, in the run or in its expo
   const predicted = csvRows((await cli.run(['predict', folder, path])).stdout)
   expect(predicted.filter((own, row) => own.predicted === String(row % 2)).length).toBeGreaterThan(190)
 })
+
+describe('classes that each occur in one file', () => {
+  const recording = () =>
+    edfBytes({ signals: [{ name: 'Cz', rate: 16, values: Float32Array.from(range(640), () => random.normal()) }] })
+  const study = (...names) => folderWith(Object.fromEntries(names.map((name) => [`${name}.edf`, recording()])))
+  const path = () => study('rest/calm', 'task/busy')
+
+  test('are refused, since each fold would be scored on what it has never seen', async () => {
+    const { api } = testLab()
+    const data = { path: path(), window: 1 }
+    await expect(api.planRun({ data })).rejects.toThrow(/"rest", "task" occurs in one file only.*split.by: none/)
+    expect((await api.planRun({ data, split: { by: 'group' } })).folds).toHaveLength(2)
+    expect((await api.planRun({ data, task: 'autoencode' })).folds).toHaveLength(2)
+    expect(await api.planRun({ data, split: { by: 'none' } })).toMatchObject({
+      leaks: [],
+      folds: [{ sizes: { heldOut: 0 } }],
+    })
+  })
+
+  test('are all learnt, and all validated, beside a fixed test set', async () => {
+    const { api, train } = testLab()
+    const data = { path: path(), test: study('rest/still', 'task/active'), window: 1 }
+    const run = await train({ data, model: { name: 'mlp' }, train: { epochs: 1 } })
+    expect(run).toMatchObject({ leaks: [], folds: [{ sizes: { test: 80 } }] })
+    const parts = csvRows(await api.readSplits({ id: run.id })).map(
+      ({ sample, role }) => `${role} ${Math.floor(sample / 40)}`,
+    )
+    expect(new Set(parts)).toEqual(new Set(['train 0', 'train 1', 'validation 0', 'validation 1']))
+    await expect(api.planRun({ data, split: { folds: 2 } })).rejects.toThrow('Leave split.folds out')
+  })
+
+  test('leave the others their score, where they are few', async () => {
+    const data = { path: study('rest/calm', 'rest/still', 'task/busy', 'task/active', 'odd/rare'), window: 1 }
+    expect((await testLab().api.planRun({ data })).folds).toHaveLength(5)
+  })
+})
