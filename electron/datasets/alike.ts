@@ -45,7 +45,8 @@ export function* atOneRate(samples: Iterable<RawSample>, source: Source, finding
   if (found) throw new Reread({ band: found })
 }
 
-const [FEWEST_POINTS, FEWEST_SAMPLES] = [8, 12]
+const FEWEST_POINTS = 8
+const FEWEST_SAMPLES = 12
 const nameOf = (channel: number): string => `channel ${channel + 1}`
 
 /** For channels without names. One that is constant in each sample holds a label or a fact, and was no measurement. */
@@ -62,7 +63,8 @@ export function* withoutStillChannels(
   const isKept = (channel: number): boolean =>
     (entries.find(({ name }) => name === nameOf(channel))?.role ?? 'signal') === 'signal'
   let still: { channel: number; first: number; varies: boolean }[] | undefined
-  let [count, channels] = [0, 0]
+  let count = 0
+  let channels = 0
   for (const sample of samples) {
     if (
       findings.channelNames ||

@@ -26,7 +26,8 @@ const eachRow =
 function normals(random: Random, count: number): Float64Array {
   const values = new Float64Array(count)
   for (let i = 0; i < count; i += 2) {
-    const [radius, angle] = [Math.sqrt(-2 * Math.log(1 - random.uniform())), 2 * Math.PI * random.uniform()]
+    const radius = Math.sqrt(-2 * Math.log(1 - random.uniform()))
+    const angle = 2 * Math.PI * random.uniform()
     values[i] = radius * Math.cos(angle)
     values[i + 1] = radius * Math.sin(angle)
   }
@@ -42,7 +43,8 @@ function addTo(row: Float32Array, noise: ArrayLike<number>, factor: number): Flo
 const coloured = (gainAt: (bin: number) => number): Augmentation =>
   eachRow((row, random, level) => {
     const size = powerOfTwoFrom(row.length)
-    const [spectrum, white] = [new Float64Array(2 * size), normals(random, size + 2)]
+    const spectrum = new Float64Array(2 * size)
+    const white = normals(random, size + 2)
     for (let i = 0; i < white.length; i++) spectrum[i] = white[i] * gainAt(i >> 1)
     const noise = signalOf(spectrum).subarray(0, row.length)
     const { mean, variance } = momentsOf(noise)
@@ -56,7 +58,8 @@ function perturbSpectrum(row: Float32Array, random: Random): Float32Array {
   const magnitudes = magnitudesOf(spectrum)
   const phases = magnitudes.map((_, bin) => Math.atan2(spectrum[2 * bin + 1], spectrum[2 * bin]))
   ;[magnitudes, phases].forEach((values, which) => {
-    const [[from, to], sd] = [spans[which], sdOf(values)]
+    const [from, to] = spans[which]
+    const sd = sdOf(values)
     normals(random, to - from).forEach((draw, index) => (values[from + index] += sd * draw))
   })
   magnitudes.forEach((magnitude, bin) => {

@@ -55,7 +55,9 @@ export class Signals {
   constructor(path: string) {
     this.file = openNpy(path)
     const [samples, channels, ...rest] = this.file.shape
-    ;[this.samples, this.channels, this.length] = [samples, channels, product(rest)]
+    this.samples = samples
+    this.channels = channels
+    this.length = product(rest)
     this.image = rest.length === 2 ? [rest[0], rest[1]] : undefined
   }
 

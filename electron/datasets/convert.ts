@@ -90,7 +90,8 @@ export function writeSignals(
   see: (sample: RawSample, digest: Buffer, isFlat: boolean) => void,
 ): SampleShape & { samples: number } {
   const descriptor = openSync(signalsPath(folder), 'w')
-  let [first, count]: [RawSample | undefined, number] = [undefined, 0]
+  let first: RawSample | undefined = undefined
+  let count: number = 0
   try {
     writeFileSync(descriptor, Buffer.alloc(OWN_HEADER_BYTES))
     for (const sample of samples) {
@@ -171,7 +172,8 @@ function writeDataset(
   folder: string,
 ): Omit<DatasetInfo, 'name' | 'source' | 'testSibling' | 'format'> {
   const { path, unlabelled } = source
-  const [labels, groups] = [new NameColumn(), new NameColumn()]
+  const labels = new NameColumn()
+  const groups = new NameColumn()
   const digests = new Digests()
   const origins = new OriginTable()
   const hashes: number[] = []

@@ -1,6 +1,7 @@
 import { createHash, type Hash } from 'node:crypto'
 
-const [BYTES, PER_BLOCK] = [32, 2 ** 12]
+const BYTES = 32
+const PER_BLOCK = 2 ** 12
 
 /** Each sample's SHA-256. They wait for the fingerprint until the names of labels and subjects are settled. */
 export class Digests {

@@ -28,7 +28,8 @@ interface Source {
   made?: (Float32Array | undefined)[]
 }
 
-const [MOST_KEPT_BYTES, BYTES_AN_ARRAY] = [2 ** 25, 200]
+const MOST_KEPT_BYTES = 2 ** 25
+const BYTES_AN_ARRAY = 200
 
 export class BatchMaker implements Maker {
   readonly pipeline: Pipeline
@@ -97,7 +98,8 @@ export class Feeder {
     start = startWorker,
   ) {
     this.workers = range(maker.recipe ? count : 0).map((index) => {
-      const [thread, waiting] = [start(maker.recipe), [] as ((values: Float32Array) => void)[]]
+      const thread = start(maker.recipe)
+      const waiting = [] as ((values: Float32Array) => void)[]
       const died = (cause: string): void => {
         this.failure ??= new Error(
           `Worker ${index + 1} of ${count}, which prepares batches, died: ${cause}. Resume the run to go on from its last checkpoint.`,

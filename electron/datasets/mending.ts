@@ -36,7 +36,8 @@ function* mapLabels(samples: Iterable<RawSample>, source: Source, { warnings }: 
   const [exact, loose] = [canonicalName, folded].map(
     (key) => new Map(entries.map(([from, to]) => [key(from), String(to)])),
   )
-  const [leftOut, seen] = [new Map<string, number>(), new Set<string>()]
+  const leftOut = new Map<string, number>()
+  const seen = new Set<string>()
   for (const sample of samples) {
     const name = canonicalName(sample.label ?? '')
     const label = exact.get(name) ?? loose.get(folded(name))
@@ -107,7 +108,10 @@ export function* mended(raw: Iterable<RawSample>, source: Source, findings: Find
   const [filled, dropped, resized] = range(3).map(() => new Affected(path))
   // For a model that was trained on one length, another is the wrong shape.
   const keepsWidth = (forModel && source.length === undefined) || source.window !== undefined
-  let [common, shortest, longest, values] = [source.length, Infinity, 0, 0]
+  let common = source.length
+  let shortest = Infinity
+  let longest = 0
+  let values = 0
 
   for (const sample of source.labelMap ? mapLabels(raw, source, findings) : raw) {
     const problem = forModel && (sample.problem ?? whyNotPredictable(sample, source))
@@ -130,7 +134,9 @@ export function* mended(raw: Iterable<RawSample>, source: Source, findings: Find
     }
     const gaps = rows.reduce((total, row, channel) => total + fillGaps(row, missing, `${place}, channel ${channel}`), 0)
     if (gaps > 0) filled.add(sample)
-    ;[values, shortest, longest] = [values + gaps, Math.min(shortest, length), Math.max(longest, length)]
+    values = values + gaps
+    shortest = Math.min(shortest, length)
+    longest = Math.max(longest, length)
     if (image || (keepsWidth && source.length === undefined)) {
       yield sample
       continue

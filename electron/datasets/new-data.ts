@@ -41,7 +41,8 @@ function refuseOtherShape(path: string, sample: RawSample, { input }: Target, { 
 
 function refuseOtherOrder(path: string, { columns, channelNames }: Findings, { data, input }: Target): void {
   const sorted = (names: readonly string[]): string => names.toSorted().join().toLowerCase()
-  const [theirs, ours] = [channelNames ?? [], input.channelOrder]
+  const theirs = channelNames ?? []
+  const ours = input.channelOrder
   const areChannelsMoved = sorted(theirs) === sorted(ours) && theirs.join().toLowerCase() !== ours.join().toLowerCase()
   if (areChannelsMoved) {
     throw new InputError(

@@ -5,7 +5,8 @@ import { InputError } from '#shared/errors'
 import { Signals, signalsPath, type Labelling } from './cache'
 
 export const MOST_CHANNELS = 8
-const [MOST_POINTS, MOST_PIXELS] = [400, 96]
+const MOST_POINTS = 400
+const MOST_PIXELS = 96
 
 /** Keeps the lowest and highest value of each stretch, in order, so that a spike stays visible. */
 export function reduce(values: Float32Array): number[] {
@@ -16,7 +17,8 @@ export function reduce(values: Float32Array): number[] {
       Math.floor((index * values.length) / stretches),
       Math.floor(((index + 1) * values.length) / stretches),
     )
-    const [low, high] = [stretch.reduce((a, b) => Math.min(a, b)), stretch.reduce((a, b) => Math.max(a, b))]
+    const low = stretch.reduce((a, b) => Math.min(a, b))
+    const high = stretch.reduce((a, b) => Math.max(a, b))
     return stretch.indexOf(low) < stretch.indexOf(high) ? [low, high] : [high, low]
   })
 }

@@ -31,7 +31,9 @@ export type PreprocessStep =
 
 export type StepOf<Kind extends PreprocessStep['kind']> = Extract<PreprocessStep, { kind: Kind }>
 
-export const [PERCENTILES, LARGEST_NORMALISED, FLAT_SPAN] = [[0.05, 0.95], 100, 1e-6]
+export const PERCENTILES = [0.05, 0.95]
+export const LARGEST_NORMALISED = 100
+export const FLAT_SPAN = 1e-6
 
 /** Reads the training samples and no others. */
 export function fitStandardize(
@@ -84,7 +86,9 @@ export function fixedSteps(settings: Pick<Settings, 'preprocess' | 'augment'>, d
   }
   const { wavelet, waveletBands = USUAL.waveletBands, crop, decimate = 1, spectrum, ...rest } = settings.preprocess
   const { stftSize: size = 0, stftHop: hop = 0, stftScale, cwtScales = USUAL.cwtScales } = rest
-  const [{ rate }, filter, length] = [data, filterOf(settings.preprocess), croppedLength(crop, data.length)]
+  const { rate } = data
+  const filter = filterOf(settings.preprocess)
+  const length = croppedLength(crop, data.length)
   const steps: PreprocessStep[] = []
   if (filter && data.unfiltered === undefined) {
     if (rate === undefined) throw new InputError('A filter needs the sampling rate. Set data.rate, in Hz.')

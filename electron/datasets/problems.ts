@@ -53,7 +53,8 @@ export function* findProblems(
     }
   }
   const bySize = classes.toSorted((a, b) => a.count - b.count)
-  const [rarest, commonest] = [bySize[0], bySize[bySize.length - 1]]
+  const rarest = bySize[0]
+  const commonest = bySize[bySize.length - 1]
   if (commonest.count >= IMBALANCE * rarest.count) {
     const sizes = `${quote(commonest.name)} has ${plural(commonest.count, 'sample')} and ${quote(rarest.name)} has ${formatCount(rarest.count)}`
     yield {

@@ -81,10 +81,8 @@ export function checkFold(
     must((settings.task === 'segment') === (scores.cases?.length === sizes[part]), 'the cases do not fit')
     must((settings.task === 'suggest') === (scores.text !== undefined), 'the costs do not fit')
     if (scores.cases) {
-      const [{ samples }, perCase] = [
-        (part === 'test' && test) || data,
-        settings.segment?.target === 'values' ? 0 : classes.length,
-      ]
+      const { samples } = (part === 'test' && test) || data
+      const perCase = settings.segment?.target === 'values' ? 0 : classes.length
       must(
         scores.cases.every(({ sample, byClass }) => sample < samples && byClass.length === perCase),
         'the cases do not fit',

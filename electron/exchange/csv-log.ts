@@ -65,11 +65,13 @@ function stepColumnOf(path: string, { line, cells }: Row): number {
 /** Appends the points to the open file. */
 export function readCsvLog(path: string, header: Row, rows: Generator<Row>, descriptor: number): ImportedLog {
   const names = header.cells
-  const [stepColumn, timeColumn] = [stepColumnOf(path, header), names.findIndex((name) => TIME.test(name))]
+  const stepColumn = stepColumnOf(path, header)
+  const timeColumn = names.findIndex((name) => TIME.test(name))
   const stem = basename(path, extname(path))
   const log = new Log(path, { points: LIMITS.importedPoints })
   const numbers = new NumberReader()
-  const [numeric, text] = [new Set<number>(), new Map<number, string>()]
+  const numeric = new Set<number>()
+  const text = new Map<number, string>()
   let count = 0
 
   const head = Array.from({ length: HEAD_ROWS }, () => rows.next()).flatMap((next) => (next.done ? [] : next.value))

@@ -60,7 +60,8 @@ export interface EventListener {
 }
 
 const SESSION_START = 1
-const [HEADER_BYTES, CHECKSUM_BYTES] = [12, 4]
+const HEADER_BYTES = 12
+const CHECKSUM_BYTES = 4
 const BLOCK_BYTES = 2 ** 22
 /** TensorFlow's numbers for the types that a scalar comes in, and how to read each. */
 const SCALAR_READERS: Partial<Record<number, [bytes: number, read: (view: DataView) => number]>> = {
@@ -85,10 +86,12 @@ function scalarOf({ type, content, floats, doubles, ints, longs }: Tensor): numb
 /** Returns why it stopped short of the end, if it did. A file that is still being written often ends mid-record. */
 function readRecords(path: string, take: (record: Buffer) => void): string | undefined {
   const { descriptor, size } = openFile(path)
-  let [block, blockStart] = [Buffer.alloc(0), 0]
+  let block = Buffer.alloc(0)
+  let blockStart = 0
   const bytesAt = (position: number, length: number): Buffer => {
     if (position + length > blockStart + block.length) {
-      ;[block, blockStart] = [Buffer.alloc(Math.min(size - position, Math.max(length, BLOCK_BYTES))), position]
+      block = Buffer.alloc(Math.min(size - position, Math.max(length, BLOCK_BYTES)))
+      blockStart = position
       readAt(descriptor, block, position)
     }
     return block.subarray(position - blockStart, position - blockStart + length)

@@ -95,9 +95,11 @@ export function readEventLogs(path: string, descriptor: number): { logs: Importe
     )
   }
   const budget = { points: LIMITS.importedPoints }
-  const [logs, notes]: [ImportedLog[], string[]] = [[], []]
+  const logs: ImportedLog[] = []
+  const notes: string[] = []
   for (const [source, sources] of runs) {
-    const [log, others] = [new Log(source, budget), new Set<string>()]
+    const log = new Log(source, budget)
+    const others = new Set<string>()
     readRun(log, sources, others)
     const tags = listSome([...others])
     if (log.isEmpty) {

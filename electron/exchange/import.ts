@@ -29,7 +29,8 @@ export type Imported =
   | { kind: 'pack'; manifest: Manifest }
 
 function isGzipped(path: string): boolean {
-  const [{ descriptor }, head] = [openFile(path), Buffer.alloc(2)]
+  const { descriptor } = openFile(path)
+  const head = Buffer.alloc(2)
   readAt(descriptor, head, 0)
   closeSync(descriptor)
   return head.readUInt16BE() === 0x1f8b

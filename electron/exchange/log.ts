@@ -81,7 +81,9 @@ export class Log {
     const times = [...this.series.values()].map((columns) => columns.times.filter(Number.isFinite))
     const start = Math.min(...times.map((own) => own.reduce((a, b) => Math.min(a, b), Infinity)))
     const end = Math.max(...times.map((own) => own.reduce((a, b) => Math.max(a, b), -Infinity)))
-    const [lanes, series, sorted]: [Lane[], LoggedSeries[], string[]] = [[], [], []]
+    const lanes: Lane[] = []
+    const series: LoggedSeries[] = []
+    const sorted: string[] = []
 
     for (const [tag, columns] of this.series) {
       const { steps, values } = columns

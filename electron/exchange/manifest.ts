@@ -100,7 +100,8 @@ const dataset = z.object({
     .optional(),
 })
 
-const [size, shape] = [z.number().nonnegative(), z.array(count).max(8)]
+const size = z.number().nonnegative()
+const shape = z.array(count).max(8)
 const code = z.object({
   name,
   sha256,

@@ -95,7 +95,8 @@ export async function extractPack(path: string, folder: string): Promise<Manifes
   const archive = tar.extract()
   const { bavail, bsize } = statfsSync(folder)
   const seen = new Set<string>()
-  let [manifest, total]: [Manifest | undefined, number] = [undefined, 0]
+  let manifest: Manifest | undefined = undefined
+  let total: number = 0
 
   async function take(): Promise<void> {
     for await (const entry of archive) {

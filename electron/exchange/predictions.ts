@@ -50,7 +50,8 @@ class FoldSheet {
 
   /** −1 if the fold does not score the sample. */
   rowOf(sample: number): number {
-    let [low, high] = [0, this.samples.length]
+    let low = 0
+    let high = this.samples.length
     while (low < high) {
       const middle = (low + high) >>> 1
       if (this.samples[middle] < sample) low = middle + 1
@@ -60,7 +61,8 @@ class FoldSheet {
   }
 
   fill({ sample, predicted, probabilities = [] }: PredictionRow, place: string): void {
-    const [row, { length }] = [this.rowOf(sample), this.samples]
+    const row = this.rowOf(sample)
+    const { length } = this.samples
     this.filled ??= {
       predicted: new Int32Array(length).fill(NOT_GIVEN),
       probabilities: new Float32Array(length * probabilities.length),
@@ -144,7 +146,8 @@ export function readPredictions(
 
   let overruled = 0
   for (const row of rows) {
-    const [prediction, place] = [columns.read(row), `${path}, line ${row.line}`]
+    const prediction = columns.read(row)
+    const place = `${path}, line ${row.line}`
     const { sample, truth, predicted, probabilities } = prediction
     if (probabilities?.some((other) => other > probabilities[predicted])) overruled++
     if (sample >= labels.length) {

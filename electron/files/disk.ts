@@ -173,7 +173,8 @@ export const sha256Of = (parts: readonly (string | Uint8Array)[]): string =>
 export function sha256OfFile(path: string): string {
   const { descriptor } = openFile(path)
   try {
-    const [hash, chunk] = [createHash('sha256'), Buffer.alloc(2 ** 20)]
+    const hash = createHash('sha256')
+    const chunk = Buffer.alloc(2 ** 20)
     for (let position = 0, count; (count = readAt(descriptor, chunk, position)) > 0; position += count) {
       hash.update(chunk.subarray(0, count))
     }

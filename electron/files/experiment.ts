@@ -32,7 +32,8 @@ export const anchorVaried = (entries: [string, unknown][], folder: string): [str
 /** Its paths start from the file. */
 export function readExperimentFile(path: string): DraftFile {
   const file = readDraft(readText(path, LIMITS.experimentBytes, 'an experiment'), path)
-  const [draft, vary] = [anchorPaths(file.draft, dirname(path)), valueAt(file.draft, 'sweep.vary')]
+  const draft = anchorPaths(file.draft, dirname(path))
+  const vary = valueAt(file.draft, 'sweep.vary')
   if (!isDraft(vary)) return { ...file, draft }
   const varied = Object.fromEntries(anchorVaried(flattenVaried(vary), dirname(path)))
   return { ...file, draft: withValue(draft, 'sweep.vary', varied) }

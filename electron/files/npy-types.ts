@@ -13,7 +13,9 @@ type Getter = (view: DataView, offset: number, little: boolean) => number | bigi
 
 function float16(view: DataView, offset: number, little: boolean): number {
   const bits = view.getUint16(offset, little)
-  const [sign, exponent, fraction] = [bits >> 15 ? -1 : 1, (bits >> 10) & 31, bits & 1023]
+  const sign = bits >> 15 ? -1 : 1
+  const exponent = (bits >> 10) & 31
+  const fraction = bits & 1023
   if (exponent === 31) return fraction ? NaN : sign * Infinity
   return sign * (exponent ? 1 + fraction / 1024 : fraction / 512) * 2 ** (exponent - 15)
 }
@@ -58,7 +60,8 @@ function unicode(characters: number, little: boolean): ElementType {
 /** From a description such as `<f4`; undefined for what is neither a real number nor text. */
 export function elementType(description: string): ElementType | undefined {
   const [, order, kind, digits] = /^([<>|=]?)([a-zA-Z])([1-9]\d{0,4})$/.exec(description) ?? []
-  const [little, size] = [order !== '>', Number(digits)]
+  const little = order !== '>'
+  const size = Number(digits)
   if (kind === 'U') return unicode(size, little)
   if (kind === 'S') {
     return {

@@ -52,7 +52,9 @@ export function decodePoints(bytes: Uint8Array): Point[] {
 
 /** What a chart needs of a stretch one pixel wide: its ends, its lowest and highest, and its first non-finite point. */
 export function extremesOf(points: readonly Point[], withEnds: boolean): Point[] {
-  let [low, high, bad] = [-1, -1, -1]
+  let low = -1
+  let high = -1
+  let bad = -1
   points.forEach(({ value }, index) => {
     if (!Number.isFinite(value)) {
       if (bad < 0) bad = index

@@ -41,7 +41,10 @@ export function* linesOf(path: string): Generator<Line> {
     if (looksPickled(head)) throw new InputError(`${path}: ${PICKLE_REFUSAL}.`)
     const encoding = utf16Of(head)
     const wide = encoding && new TextDecoder(encoding)
-    let [number, position, pending, afterReturn] = [0, 0, '', false]
+    let number = 0
+    let position = 0
+    let pending = ''
+    let afterReturn = false
     const finish = (raw: string): Line => ({
       number: ++number,
       text: (wide ? raw : decodeBytes(raw)).replace(/^\uFEFF+/, ''),

@@ -18,13 +18,17 @@ export interface Member {
   offset: number
 }
 
-const [END, END_64, ENTRY] = ['PK\x05\x06', 'PK\x06\x06', 0x02014b50]
-const [STORED, DEFLATED] = [0, 8]
+const END = 'PK\x05\x06'
+const END_64 = 'PK\x06\x06'
+const ENTRY = 0x02014b50
+const STORED = 0
+const DEFLATED = 8
 /** The end record, with its comment and its 64-bit twin. */
 const TAIL_BYTES = 2 ** 16 + 128
 const DIRECTORY_BYTES = 2 ** 24
 /** The most that deflate can shrink anything, which also bounds what one chunk unpacks to. */
-const [DEFLATE_RATIO, CHUNK_BYTES] = [1032, 2 ** 16]
+const DEFLATE_RATIO = 1032
+const CHUNK_BYTES = 2 ** 16
 
 type Read = (position: number, length: number) => Buffer
 
@@ -67,14 +71,13 @@ export const listZip = (path: string): Member[] =>
       : [end + 12, end + 16].map((at) => tail.readUInt32LE(at))
     if (length > DIRECTORY_BYTES) throw new Error(`its directory claims ${formatBytes(length)}`)
 
-    const [directory, members]: [Buffer, Member[]] = [read(start, length), []]
+    const directory: Buffer = read(start, length)
+    const members: Member[] = []
     for (let at = 0; at < length;) {
       if (directory.readUInt32LE(at) !== ENTRY) throw new Error('its directory is not one')
       const [nameBytes, extraBytes, commentBytes] = [28, 30, 32].map((field) => directory.readUInt16LE(at + field))
-      const [name, extra] = [
-        directory.toString('utf8', at + 46, at + 46 + nameBytes),
-        directory.subarray(at + 46 + nameBytes),
-      ]
+      const name = directory.toString('utf8', at + 46, at + 46 + nameBytes)
+      const extra = directory.subarray(at + 46 + nameBytes)
       const narrow = [24, 20, 42].map((field) => directory.readUInt32LE(at + field))
       const [size, packedSize, offset] = widened(narrow, extra.subarray(0, extraBytes))
       if (packedSize > fileSize || size > Math.min(8 * LIMITS.datasetBytes, DEFLATE_RATIO * packedSize)) {
@@ -102,7 +105,8 @@ export function unzip(
     throw new InputError(`${path}: ${quote(name)} is compressed in an unknown way.`)
   }
   const output = openSync(target, 'w')
-  let [written, found] = [0, 0]
+  let written = 0
+  let found = 0
   function keep(bytes: Uint8Array): void {
     if ((written += bytes.length) > size) throw new Error(`${quote(name)} is longer than it claims`)
     found = crc32.buf(bytes, found)
@@ -110,7 +114,8 @@ export function unzip(
   }
   try {
     withZip(path, (read) => {
-      const [header, inflater] = [read(offset, 30), new Inflate(keep)]
+      const header = read(offset, 30)
+      const inflater = new Inflate(keep)
       const start = offset + 30 + header.readUInt16LE(26) + header.readUInt16LE(28)
       for (let at = 0; at < packedSize; at += CHUNK_BYTES) {
         const chunk = read(start + at, Math.min(CHUNK_BYTES, packedSize - at))

@@ -31,7 +31,9 @@ export function convertConversations(
   source: DataSource,
   folder: string,
 ): Omit<DatasetInfo, 'name' | 'source' | 'testSibling'> {
-  const [{ path }, splitting, notes] = [source, splittingOf(source), [] as string[]]
+  const { path } = source
+  const splitting = splittingOf(source)
+  const notes = [] as string[]
   const idle = READ_OPTION_NAMES.find((key) => source[key] !== undefined && !OPTIONS.includes(key))
   if (idle) throw new InputError(`${path} holds conversations, and data.${idle} is not for those.`)
   const numbers = new Map<string, number>()
@@ -39,8 +41,13 @@ export function convertConversations(
   const digests = new Digests()
   const origins = new OriginTable()
   const roles: RoleEntry[] = []
-  const [ends, hashes, short]: [number[], number[], string[]] = [[], [], []]
-  let [tokens, filled, turnCount, empty] = [new Int32Array(2 ** 16), 0, 0, 0]
+  const ends: number[] = []
+  const hashes: number[] = []
+  const short: string[] = []
+  let tokens = new Int32Array(2 ** 16)
+  let filled = 0
+  let turnCount = 0
+  let empty = 0
   let hasUsers: boolean | undefined
 
   for (const { turns: raw, user, place, id } of readConversations(source, notes, roles)) {

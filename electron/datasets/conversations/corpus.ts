@@ -29,19 +29,19 @@ export class Corpus {
   constructor(folder: string, text: Settings['text']) {
     const paths = pathsIn(folder)
     this.words = JSON.parse(readFileSync(paths[0], 'utf8')) as string[]
-    ;[this.tokens, this.ends] = [readNpy(paths[1], '<i4'), readNpy(paths[2], '<i4')]
+    this.tokens = readNpy(paths[1], '<i4')
+    this.ends = readNpy(paths[2], '<i4')
     this.samples = this.ends.length
     this.limits = { ...USUAL_TEXT, ...text }
   }
 
   /** Within the limits. */
   read(sample: number): { turns: Int32Array[]; isCut: boolean } {
-    const [all, { maxWords, maxTokens }] = [
-      this.tokens.subarray(sample && this.ends[sample - 1], this.ends[sample]),
-      this.limits,
-    ]
+    const all = this.tokens.subarray(sample && this.ends[sample - 1], this.ends[sample])
+    const { maxWords, maxTokens } = this.limits
     const turns: Int32Array[] = []
-    let [isCut, tokens] = [false, 1]
+    let isCut = false
+    let tokens = 1
     for (let start = 0, end; start < all.length; start = end + 1) {
       end = all.indexOf(TURN_MARK, start)
       const turn = all.subarray(start, Math.min(end, start + maxWords))
@@ -54,7 +54,8 @@ export class Corpus {
 
   /** Of these conversations alone, commonest first. */
   vocabularyOf(samples: readonly number[]): string[] {
-    const [counts, { words, limits }] = [new Int32Array(this.words.length), this]
+    const counts = new Int32Array(this.words.length)
+    const { words, limits } = this
     for (const sample of samples) for (const turn of this.read(sample).turns) for (const word of turn) counts[word]++
     const known = [...counts.keys()].filter(
       (word) => counts[word] >= limits.minCount && !MARKS.some((mark) => mark === words[word]),

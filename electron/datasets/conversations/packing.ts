@@ -83,20 +83,18 @@ export function packForHred(conversations: readonly Scored[], reach: Reach): Tex
   const answers = conversations.flatMap((own, owner) =>
     scoredTurns(own).map((turn) => ({ owner, turn, tokens: answerOf(own, turn) })),
   )
-  const [encoder, context, decoder] = [
-    new Packing(
-      turns.map(({ length }) => length),
-      reach.words,
-    ),
-    new Packing(
-      heard.map(({ length }) => length),
-      reach.turns,
-    ),
-    new Packing(
-      answers.map(({ tokens }) => tokens.length),
-      reach.words,
-    ),
-  ]
+  const encoder = new Packing(
+    turns.map(({ length }) => length),
+    reach.words,
+  )
+  const context = new Packing(
+    heard.map(({ length }) => length),
+    reach.turns,
+  )
+  const decoder = new Packing(
+    answers.map(({ tokens }) => tokens.length),
+    reach.words,
+  )
   const contextOf = (answer: number): number => context.rowOf(answers[answer].owner, answers[answer].turn)
   return {
     inputs: {

@@ -141,10 +141,8 @@ function* readTable(source: DataSource, notes: string[], entries: RoleEntry[]): 
     roles.give(named.take('ignore', column), { role: 'ignored', why: 'Set in data.ignore.' })
   }
   giveSetRoles(roles, source)
-  const [id, text] = [
-    roles.first('id') ?? named.take('conversation', source.conversation, CONVERSATION_NAME),
-    roles.first('signal') ?? named.take('text', source.text, TEXT_NAME),
-  ]
+  const id = roles.first('id') ?? named.take('conversation', source.conversation, CONVERSATION_NAME)
+  const text = roles.first('signal') ?? named.take('text', source.text, TEXT_NAME)
   if (id === undefined || text === undefined) {
     throw new InputError(
       `${sheet.at(sheet.first.line)}: name the columns with data.conversation and data.text. They are ${listSome(named.names.map(quote), 8)}.`,

@@ -1,7 +1,10 @@
 // Magnitudes of the continuous wavelet transform with cgau8, sampled as PyWavelets samples it.
 import { range } from '#shared/arrays'
 
-const [ORDER, CENTRE_FREQUENCY, SUPPORT, GRID] = [8, 0.7, 10, 4096]
+const ORDER = 8
+const CENTRE_FREQUENCY = 0.7
+const SUPPORT = 10
+const GRID = 4096
 
 /** A scale's coefficient at a point is the sum over taps of tap × signal[point + first + its index]. */
 export interface Kernel {
@@ -16,16 +19,15 @@ function integratedWavelet(): number[][] {
   const values = range(GRID).map((point) => {
     const x = point * step - SUPPORT / 2
     const size = Math.exp(-x * x)
-    let [before, now] = [
-      [0, 0],
-      [size * Math.cos(x), -size * Math.sin(x)],
-    ]
+    let before = [0, 0]
+    let now = [size * Math.cos(x), -size * Math.sin(x)]
     // Hermite's recurrence: the next derivative is −(2x + i) times this one, less 2n times the one before.
     for (const n of range(ORDER)) {
       const next = [-2 * x * now[0] + now[1], -2 * x * now[1] - now[0]].map(
         (value, part) => value - 2 * n * before[part],
       )
-      ;[before, now] = [now, next]
+      before = now
+      now = next
     }
     return now
   })
@@ -39,7 +41,8 @@ function integratedWavelet(): number[][] {
 /** From the highest frequency to the lowest. */
 export function cwtKernels(scales: number): Kernel[] {
   // The step is the gap between the grid's first two points, whose rounding decides which places are taken.
-  const [integral, step] = [integratedWavelet(), -SUPPORT / 2 + SUPPORT / (GRID - 1) + SUPPORT / 2]
+  const integral = integratedWavelet()
+  const step = -SUPPORT / 2 + SUPPORT / (GRID - 1) + SUPPORT / 2
   return range(scales - 1).map((row) => {
     const scale = (2 * CENTRE_FREQUENCY * scales) / (scales - row)
     const places = range(Math.ceil(scale * SUPPORT + 1))
@@ -68,7 +71,9 @@ export function eachShare(
 }
 
 export function cwtFor(scales: number, length: number): (row: Float32Array) => Float32Array {
-  const [kernels, side, magnitudes] = [cwtKernels(scales), scales - 1, new Float64Array(length)]
+  const kernels = cwtKernels(scales)
+  const side = scales - 1
+  const magnitudes = new Float64Array(length)
   return (row) => {
     const picture = new Float32Array(side * side)
     kernels.forEach(({ first, real, imaginary }, line) => {

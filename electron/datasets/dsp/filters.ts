@@ -10,7 +10,8 @@ export type RowFilter = (row: Float32Array) => Float32Array
 type Band = [low: number, high: number]
 type Complex = [real: number, imaginary: number]
 
-const [FIR_TAPS, IIR_ORDER] = [101, 3]
+const FIR_TAPS = 101
+const IIR_ORDER = 3
 
 const pairsOf = (edges: readonly number[]): Band[] =>
   range(edges.length / 2).map((i) => [edges[2 * i], edges[2 * i + 1]])
@@ -40,7 +41,8 @@ export function checkFilter({ method, bands, isStop }: Filter, rate: number, len
 
 function byBins({ bands, isStop }: Filter, rate: number): RowFilter {
   return (row) => {
-    const [spectrum, { length }] = [spectrumOf(row), row]
+    const spectrum = spectrumOf(row)
+    const { length } = row
     const isInside = new Uint8Array(length)
     for (const [from, to] of pairsOf(bands.map((edge) => Math.floor((edge * length) / rate)))) {
       isInside.fill(1, from, to).fill(1, length - to, length - from)
@@ -96,7 +98,8 @@ interface Cascade {
 function butterworth([low, high]: Band, isStop: boolean, rate: number): Cascade {
   const [from, to] = [low, high].map((edge) => Math.tan((Math.PI * edge) / rate))
   const prototype = range(IIR_ORDER).map((k) => polar(1, (Math.PI * (2 * k + IIR_ORDER + 1)) / (2 * IIR_ORDER)))
-  const [atZero, atNyquist]: Complex[] = [ONE, [-1, 0]]
+  const atZero: Complex = ONE
+  const atNyquist: Complex = [-1, 0]
   let sections: Cascade['sections']
   let passing: Complex
   if (low === 0 || high === rate / 2) {
@@ -125,7 +128,8 @@ function byPoles({ bands, isStop }: Filter, rate: number): RowFilter {
   )
   const gain = cascades.reduce((total, cascade) => total * cascade.gain, 1)
   return (row) => {
-    const [filtered, state] = [new Float32Array(row.length), new Float64Array(terms.length)]
+    const filtered = new Float32Array(row.length)
+    const state = new Float64Array(terms.length)
     for (let point = 0; point < row.length; point++) {
       let real = gain * row[point]
       let imaginary = 0

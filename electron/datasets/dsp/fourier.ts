@@ -38,9 +38,11 @@ function multiply(target: Float64Array, a: Float64Array, b: Float64Array, size: 
 /** Bluestein's identity turns a transform into a convolution with a chirp. */
 const chirpPlan = remembering((size) => {
   const padded = powerOfTwoFrom(2 * size - 1)
-  const [chirp, wrapped] = [new Float64Array(2 * size), new Float64Array(2 * padded)]
+  const chirp = new Float64Array(2 * size)
+  const wrapped = new Float64Array(2 * padded)
   for (let k = 0; k < size; k++) {
-    const [angle, mirror] = [(Math.PI * ((k * k) % (2 * size))) / size, (padded - k) % padded]
+    const angle = (Math.PI * ((k * k) % (2 * size))) / size
+    const mirror = (padded - k) % padded
     wrapped[2 * k] = wrapped[2 * mirror] = chirp[2 * k] = Math.cos(angle)
     wrapped[2 * k + 1] = wrapped[2 * mirror + 1] = chirp[2 * k + 1] = Math.sin(angle)
   }
@@ -73,7 +75,8 @@ export function spectrumOf(signal: ArrayLike<number>): Float64Array {
 
 /** The real part of the inverse transform. */
 export function signalOf(spectrum: Float64Array): Float32Array {
-  const [values, signal] = [transform(conjugated(spectrum)), new Float32Array(spectrum.length / 2)]
+  const values = transform(conjugated(spectrum))
+  const signal = new Float32Array(spectrum.length / 2)
   for (let i = 0; i < signal.length; i++) signal[i] = values[2 * i] / signal.length
   return signal
 }

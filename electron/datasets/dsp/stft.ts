@@ -31,8 +31,11 @@ export function binsOfRows({ size, isLog }: Stft): number[] {
 }
 
 export function stftFor(stft: Stft, length: number): (row: Float32Array) => Float32Array {
-  const [{ size, hop, isLog }, [height, width]] = [stft, stftShape(stft, length)]
-  const [window, bins, frame] = [hannWindow(size), binsOfRows(stft), new Float64Array(size)]
+  const { size, hop, isLog } = stft
+  const [height, width] = stftShape(stft, length)
+  const window = hannWindow(size)
+  const bins = binsOfRows(stft)
+  const frame = new Float64Array(size)
   return (row) => {
     const picture = new Float32Array(height * width)
     for (let column = 0; column < width; column++) {

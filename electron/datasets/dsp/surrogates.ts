@@ -2,7 +2,8 @@
 import type { Random } from '#shared/random'
 import { magnitudesOf, signalOf, spectrumOf } from './fourier'
 
-const [MOST_ROUNDS, SETTLED] = [10, 1e-8]
+const MOST_ROUNDS = 10
+const SETTLED = 1e-8
 
 /** `sorted`, rearranged to rise and fall as `guide` does. */
 function inRankOrderOf(guide: Float32Array, sorted: ArrayLike<number>): Float32Array {
@@ -17,7 +18,8 @@ export function aaft(row: Float32Array, noise: Float64Array, random: Random): Fl
   const spectrum = spectrumOf(inRankOrderOf(row, noise.sort()))
   const magnitudes = magnitudesOf(spectrum)
   for (let bin = 1; 2 * bin < row.length; bin++) {
-    const [phase, mirror] = [2 * Math.PI * random.uniform(), row.length - bin]
+    const phase = 2 * Math.PI * random.uniform()
+    const mirror = row.length - bin
     spectrum[2 * mirror] = spectrum[2 * bin] = magnitudes[bin] * Math.cos(phase)
     spectrum[2 * mirror + 1] = -(spectrum[2 * bin + 1] = magnitudes[bin] * Math.sin(phase))
   }
@@ -25,15 +27,18 @@ export function aaft(row: Float32Array, noise: Float64Array, random: Random): Fl
 }
 
 export function iaaft(row: Float32Array, random: Random): Float32Array {
-  const [wanted, sorted] = [magnitudesOf(spectrumOf(row)), row.toSorted()]
-  let [surrogate, error]: [Float32Array, number] = [random.shuffle(row), Infinity]
+  const wanted = magnitudesOf(spectrumOf(row))
+  const sorted = row.toSorted()
+  let surrogate: Float32Array = random.shuffle(row)
+  let error: number = Infinity
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const spectrum = spectrumOf(surrogate)
     const found = magnitudesOf(spectrum)
     const now = Math.sqrt(found.reduce((total, value, bin) => total + (value - wanted[bin]) ** 2, 0) / row.length)
     if (Math.abs(now - error) < SETTLED) break
     const imposed = spectrum.map((value, index) => (value * wanted[index >> 1]) / (found[index >> 1] || 1))
-    ;[surrogate, error] = [inRankOrderOf(signalOf(imposed), sorted), now]
+    surrogate = inRankOrderOf(signalOf(imposed), sorted)
+    error = now
   }
   return surrogate
 }

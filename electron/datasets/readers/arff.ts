@@ -26,7 +26,8 @@ function fieldsOf(
   isSeparator = (character: string): boolean => character === ',',
 ): string[] {
   const fields: string[] = []
-  let [field, open] = ['', '']
+  let field = ''
+  let open = ''
   for (let at = 0; at < text.length; at++) {
     const character = text[at]
     if (open && character === '\\') field += ESCAPES[text[++at]] ?? text.charAt(at)
@@ -64,7 +65,8 @@ function* rowsBelow(path: string, after: number): Generator<{ cells: string[] }>
   }
 }
 
-const [HEAD_ROWS, HEAD_CELLS] = [500, 2 ** 20]
+const HEAD_ROWS = 500
+const HEAD_CELLS = 2 ** 20
 
 function columnsOf(attributes: readonly Attribute[], source: Source, line: number, findings: Findings): Columns {
   const place = `${source.path}, line ${line}`
@@ -98,9 +100,11 @@ function columnsOf(attributes: readonly Attribute[], source: Source, line: numbe
 function* readArff(source: Source, findings: Findings): Generator<RawSample> {
   const attributes: Attribute[] = []
   const numbers = new NumberReader(source)
-  let [columns, isNested]: [Columns | undefined, boolean] = [undefined, false]
+  let columns: Columns | undefined = undefined
+  let isNested: boolean = false
   for (const line of linesOf(source.path)) {
-    const [text, place] = [line.text.trim(), `${source.path}, line ${line.number}`]
+    const text = line.text.trim()
+    const place = `${source.path}, line ${line.number}`
     if (!isContent(text)) continue
     if (!columns) {
       const tag = /^@\w+/.exec(text)?.[0].toLowerCase()

@@ -51,8 +51,10 @@ function arrangeChannels(
 }
 
 export function originReader(roles: Roles): Columns['originOf'] {
-  const [group, id] = [roles.first('subject'), roles.first('id')]
-  const [sessions, recordings] = [roles.all('session'), roles.all('session', 'recording')]
+  const group = roles.first('subject')
+  const id = roles.first('id')
+  const sessions = roles.all('session')
+  const recordings = roles.all('session', 'recording')
   return (nameIn) => ({
     group: group === undefined ? null : nameIn(group),
     id: id === undefined ? undefined : nameIn(id),
@@ -97,7 +99,8 @@ export function chooseColumns(source: Source, table: Table, findings: Findings):
   const { header, width, place } = table
   const roles = assignRoles(table, source)
   const { names, title } = roles.named
-  const [label, group] = [roles.first('label'), roles.first('subject')]
+  const label = roles.first('label')
+  const group = roles.first('subject')
   if (label === undefined && !mayLackLabels(source)) {
     const cause = header
       ? 'no column is named label, class, target or y'

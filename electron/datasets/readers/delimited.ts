@@ -20,13 +20,15 @@ function layoutOf({ header, below, path }: Sheet, { ignore }: Source): 'rows' | 
   for (const column of ignore ?? []) {
     if (typeof column === 'number' || named.matching(column).length > 0) named.take('ignore', column)
   }
-  const [time, id] = [named.takeFirst(TIME_NAME), named.takeFirst(...SAMPLE_NAMES)]
+  const time = named.takeFirst(TIME_NAME)
+  const id = named.takeFirst(...SAMPLE_NAMES)
   const hasPoints = familiesOf(named.names, named.rest(), undefined).some(
     ({ pattern, columns }) => columns.length > MOST_NUMBERED_CHANNELS && POINT_NAMES.test(pattern),
   )
   if (time === undefined || hasPoints || below.length < 2) return 'rows'
   const cellsOf = (column: number): string[] => below.map(({ cells }) => cells.at(column) ?? '')
-  const [times, isRepeating] = [cellsOf(time), (cells: string[]): boolean => new Set(cells).size < cells.length]
+  const times = cellsOf(time)
+  const isRepeating = (cells: string[]): boolean => new Set(cells).size < cells.length
   if (id !== undefined && (isRepeating(cellsOf(id)) || isRepeating(times))) return 'long'
   const rises = times.filter((cell, row) => row > 0 && secondsIn(cell) > secondsIn(times[row - 1])).length
   return rises > 0.9 * (times.length - 1) ? 'recording' : 'rows'

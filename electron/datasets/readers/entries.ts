@@ -39,13 +39,13 @@ export interface Listing {
 }
 
 const TABLES = ['.csv', '.tsv', '.txt']
-const [FILE_NAME, ANNOTATIONS_NAME] = [
-  /^(file|path|filename|filepath|recording)$/,
-  /^(annotations?|hypnogram|events)(file|path)?$/,
-]
+const FILE_NAME = /^(file|path|filename|filepath|recording)$/
+const ANNOTATIONS_NAME = /^(annotations?|hypnogram|events)(file|path)?$/
 const BIDS_SIDECAR = /^(dataset_description\.json|participants\.(tsv|json)|sub-.*(_channels\.tsv|\.json))$/
 const MANIFEST_NAME = /^manifest\.(csv|tsv)$/i
-const [MANIFEST_BYTES, MANIFEST_COLUMNS, DEEPEST] = [2 ** 27, 30, 5]
+const MANIFEST_BYTES = 2 ** 27
+const MANIFEST_COLUMNS = 30
+const DEEPEST = 5
 
 const isDataFile = (path: string): boolean => isEdf(path) || hasExtension(path, '.npy', ...TABLES)
 const nameFrom = (folder: string, path: string): string => relative(folder, path).replaceAll(sep, '/')
@@ -87,7 +87,8 @@ function readManifest(path: string, source: DataSource, isSure: boolean): Listin
     },
   )
   const columns = [file, annotationsColumn, roles.first('subject'), roles.first('label'), roles.first('session')]
-  const [entries, lines]: [Entry[], Map<string, number>] = [[], new Map<string, number>()]
+  const entries: Entry[] = []
+  const lines: Map<string, number> = new Map<string, number>()
   for (const row of sheet.rows()) {
     checkWidth(sheet, row)
     const [own, annotations, subject, label, session] = columns.map((column) => sheet.nameIn(row, column) ?? undefined)
@@ -189,7 +190,8 @@ function listFolder(folder: string, source: DataSource): Listing | undefined {
   const manifest = readdirSync(folder).find((name) => MANIFEST_NAME.test(name))
   if (manifest) return readManifest(join(folder, manifest), source, true)
   const all = filesUnder(folder, DEEPEST)
-  const [companions, hasEdf] = [new Set(all.filter(isAnnotationFile)), all.some(isEdf)]
+  const companions = new Set(all.filter(isAnnotationFile))
+  const hasEdf = all.some(isEdf)
   const data = all.filter((path) => (hasEdf ? isEdf(path) : isDataFile(path)) && !companions.has(path))
   const nested = data.filter((path) => dirname(path) !== folder)
   if (data.length === 0 || (nested.length === 0 && !hasEdf && source.window === undefined && !source.unlabelled)) {

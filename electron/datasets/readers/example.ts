@@ -4,7 +4,10 @@ import { EXAMPLE_PATH } from '#shared/dataset'
 import { randomFor, type Random } from '#shared/random'
 import type { Reader } from './reader'
 
-const [SUBJECTS, TAKES, CHANNELS, LENGTH] = [10, 10, 3, 48]
+const SUBJECTS = 10
+const TAKES = 10
+const CHANNELS = 3
+const LENGTH = 48
 const NOISE = 0.55
 
 const wave = (cycles: number): number => Math.sin(2 * Math.PI * cycles)
@@ -25,7 +28,8 @@ function newSubject(random: Random): (movement: string) => Float32Array {
     range(CHANNELS).map((axis) => Number(row === axis) + 0.3 * random.normal()),
   )
   return (movement) => {
-    const [shift, speed] = [0.08 * random.normal(), tempo * Math.exp(0.06 * random.normal())]
+    const shift = 0.08 * random.normal()
+    const speed = tempo * Math.exp(0.06 * random.normal())
     return new Float32Array(CHANNELS * LENGTH).map((_, index) => {
       const axes = MOVEMENTS[movement](0.5 + ((index % LENGTH) / LENGTH - 0.5 + shift) * speed)
       const clean = mixing[Math.floor(index / LENGTH)].reduce((total, weight, axis) => total + weight * axes[axis], 0)

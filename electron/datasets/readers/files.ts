@@ -75,7 +75,9 @@ function noteFiles(
 }
 
 function* unlessGroupsAreClasses(samples: Iterable<RawSample>): Generator<RawSample> {
-  const [labels, groups, pairs] = [new Set<string | null>(), new Set<string | null>(), new Set<string>()]
+  const labels = new Set<string | null>()
+  const groups = new Set<string | null>()
+  const pairs = new Set<string>()
   for (const sample of samples) {
     labels.add(sample.label)
     groups.add(sample.group)

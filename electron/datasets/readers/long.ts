@@ -16,10 +16,8 @@ import { checkWidth, tableOf, type Sheet } from './sheet'
 import { evenRateOf, pastMidnight, readTime } from './times'
 import { UnitColumn } from './unit-column'
 
-const [CHANNEL_NAME, VALUE_NAME] = [
-  /^(channel|variable|sensor|dim|dimension|feature|electrode|kind)(id|name)?$/,
-  /^value$/,
-]
+const CHANNEL_NAME = /^(channel|variable|sensor|dim|dimension|feature|electrode|kind)(id|name)?$/
+const VALUE_NAME = /^value$/
 const MOST_CHANNELS = 65_536
 
 interface Gathering {
@@ -119,10 +117,8 @@ export function* readLong(sheet: Sheet, source: Source, findings: Findings): Gen
 
   let uneven: string | undefined
   function finish({ first: row, points }: Gathering): RawSample {
-    const [place, times] = [
-      `${at(row.line)}, sample ${quote(sheet.nameIn(row, id) ?? '')}`,
-      [...points.keys()].sort((a, b) => a - b),
-    ]
+    const place = `${at(row.line)}, sample ${quote(sheet.nameIn(row, id) ?? '')}`
+    const times = [...points.keys()].sort((a, b) => a - b)
     checkSampleSize(picked.length * times.length, place)
     const values = new Float32Array(picked.length * times.length).map(
       (_, index) => points.get(times[index % times.length])?.[picked[Math.floor(index / times.length)]] ?? NaN,

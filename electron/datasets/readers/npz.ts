@@ -15,7 +15,8 @@ const PART = /train|test|val(id(ation)?)?/
 /** By name. Each is unpacked into `scratch` when it is opened. */
 export function openNpz(path: string, scratch: string): Map<string, Opener> {
   const entries = listZip(path).map((member, index): [string, Opener] => {
-    const [name, unpacked] = [member.name.replace(/\.npy$/, ''), join(scratch, `${index}.npy`)]
+    const name = member.name.replace(/\.npy$/, '')
+    const unpacked = join(scratch, `${index}.npy`)
     function open(): ReturnType<Opener> {
       unzip(path, member, unpacked)
       return openNpy(unpacked, `${path}, array ${quote(name)}`)

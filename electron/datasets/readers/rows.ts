@@ -13,7 +13,8 @@ import { UnitColumn } from './unit-column'
 function forNewData(source: Source, header: readonly string[] | null, head: readonly Row[]): Source {
   const { forModel, label, group, ignore = [] } = source
   if (!forModel) return source
-  const [width, values] = [head[0].cells.length, forModel.channels * forModel.length]
+  const width = head[0].cells.length
+  const values = forModel.channels * forModel.length
   const positions = [label, group, ...ignore].filter((column) => typeof column === 'number')
   // A row as wide as a sample is all signal, unless it is a label and a sample that is too short.
   const labelled = head.filter(({ cells }) =>
@@ -52,7 +53,8 @@ export function* readRows(
   const columns = chooseColumns(forNewData(asked, header, [first, ...below]), tableOf(sheet, 'sample'), findings)
   const numbers = new NumberReader(source, sheet.separator)
   const unitColumn = new UnitColumn(sheet, columns.roles, source)
-  const [start, lastValue] = [columns.values[0], columns.values.reduce((a, b) => Math.max(a, b))]
+  const start = columns.values[0]
+  const lastValue = columns.values.reduce((a, b) => Math.max(a, b))
   const mayDiffer = source.lengths !== 'refuse'
   // With no header to go by, a signal that fills the rest of each row is as long as that is.
   const isOpenEnded = mayDiffer && !header && columns.channels === 1 && start + columns.values.length === width

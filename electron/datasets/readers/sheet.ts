@@ -8,7 +8,8 @@ import type { Table } from '../roles/table'
 import { NamedColumns } from './named-columns'
 
 /** How much is looked at to tell a header from a sample, and one layout from another. */
-const [HEAD_ROWS, HEAD_CELLS] = [500, 2 ** 22]
+const HEAD_ROWS = 500
+const HEAD_CELLS = 2 ** 22
 
 export interface Sheet {
   path: string

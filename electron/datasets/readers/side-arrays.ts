@@ -43,7 +43,8 @@ export function describerFor(arrays: SideArrays, source: Source, findings: Findi
       findings.warnings.push({ code: 'unread-arrays', message: `Not read: the arrays ${listSome(unread)}.` })
     }
 
-    const [header, columns] = [[...lists.keys()], [...lists.values()]]
+    const header = [...lists.keys()]
+    const columns = [...lists.values()]
     const cellsOf = (sample: number): string[] => columns.map((column) => column[sample])
     function byFormat(own: Roles): void {
       if (labels) own.overrule(0, { role: 'label', why: FIXED_BY_FORMAT })

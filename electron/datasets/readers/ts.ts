@@ -51,11 +51,13 @@ export const tsReader: Reader = {
       { name: 'series', role: 'signal', why: FIXED_BY_FORMAT },
       { name: 'last field', role: 'label', why: FIXED_BY_FORMAT },
     ]
-    const [{ path }, numbers] = [source, new NumberReader(source)]
+    const { path } = source
+    const numbers = new NumberReader(source)
     let labels: Labels | undefined
     let isInData = false
     for (const line of linesOf(path)) {
-      const [text, place] = [line.text.trim(), `${path}, line ${line.number}`]
+      const text = line.text.trim()
+      const place = `${path}, line ${line.number}`
       if (text === '' || /^[#%]/.test(text)) continue
       if (isInData) {
         const parts = text.split(':')

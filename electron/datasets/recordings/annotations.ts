@@ -41,7 +41,8 @@ function readTable(path: string, { label: asked, forModel, inManifest }: Options
       `${sheet.at(sheet.first.line)}: column ${named.title(otherUnit)} is not in seconds. Give a duration or an end in seconds.`,
     )
   }
-  const [numbers, annotations]: [NumberReader, Annotation[]] = [new NumberReader({}), []]
+  const numbers: NumberReader = new NumberReader({})
+  const annotations: Annotation[] = []
   for (const row of sheet.rows()) {
     checkWidth(sheet, row)
     const [from, seconds, to] = [onset, duration, end].map((column) =>

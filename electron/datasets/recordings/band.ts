@@ -7,7 +7,8 @@ import { lowPass, resample } from '../dsp/resample'
 
 /** Clocks differ by less than this. */
 const SAME_RATE = 1.02
-const [MOST_POINTS, MOST_EXCERPTS] = [2048, 8]
+const MOST_POINTS = 2048
+const MOST_EXCERPTS = 8
 
 export const isFaster = (rate: number, other: number): boolean => rate > SAME_RATE * other
 

@@ -76,7 +76,8 @@ const readHeader = (path: string): Header =>
     }
     const isCount = (value: number): boolean => Number.isInteger(value) && value > 0
     const count = numberIn(fixed.slice(252, 256), 'the number of signals', (value) => isCount(value) && value < 10_000)
-    const [text, bytesAValue] = [read(BLOCK, count * BLOCK).toString('latin1'), isBioSemi ? 3 : 2]
+    const text = read(BLOCK, count * BLOCK).toString('latin1')
+    const bytesAValue = isBioSemi ? 3 : 2
     function field(name: keyof typeof SIGNAL_FIELDS, signal: number): string {
       const before = sum(Object.values(SIGNAL_FIELDS).slice(0, Object.keys(SIGNAL_FIELDS).indexOf(name)))
       return text.slice(count * before + signal * SIGNAL_FIELDS[name]).slice(0, SIGNAL_FIELDS[name])
@@ -85,12 +86,14 @@ const readHeader = (path: string): Header =>
     let recordBytes = 0
     const signals = range(count).map((signal): Signal => {
       const name = field('label', signal).replaceAll('\0', ' ').trim()
-      const [points, offset] = [numberIn(field('points', signal), `the points of ${quote(name)}`, isCount), recordBytes]
+      const points = numberIn(field('points', signal), `the points of ${quote(name)}`, isCount)
+      const offset = recordBytes
       recordBytes += points * bytesAValue
       function calibration(): ReturnType<Signal['calibration']> {
         const limit = (key: keyof typeof SIGNAL_FIELDS, fits?: (value: number) => boolean): number =>
           numberIn(field(key, signal), `a limit of ${quote(name)}`, fits)
-        const [low, digitalLow] = [limit('low'), limit('digitalLow')]
+        const low = limit('low')
+        const digitalLow = limit('digitalLow')
         const gain = (limit('high') - low) / (limit('digitalHigh', (value) => value > digitalLow) - digitalLow)
         return { gain, shift: low - gain * digitalLow }
       }
@@ -114,7 +117,8 @@ const readHeader = (path: string): Header =>
       "a record's duration",
       (value) => !hasSignals || value >= 1e-7,
     )
-    const [hasGaps, startsAt] = [/^.DF\+D/.test(fixed.slice(192)), startOf(fixed.slice(168, 184))]
+    const hasGaps = /^.DF\+D/.test(fixed.slice(192))
+    const startsAt = startOf(fixed.slice(168, 184))
     return {
       bytesAValue,
       recordBytes,
@@ -145,7 +149,8 @@ function eachRecord(
 
 /** Also gives each record's onset, which its first, empty annotation states. */
 function readAnnotations(path: string, header: Header): { annotations: Annotation[]; onsets: number[] } {
-  const [annotations, onsets]: [Annotation[], number[]] = [[], []]
+  const annotations: Annotation[] = []
+  const onsets: number[] = []
   for (const signal of header.signals.filter(isAnnotations)) {
     eachRecord(path, header, signal, [0, header.records], (bytes, record) => {
       for (const list of bytes.toString('utf8').split('\0').filter(Boolean)) {
@@ -175,11 +180,9 @@ function readSignal(path: string, header: Header, signal: Signal, records: numbe
       `${path}: a channel may have up to ${formatCount(LIMITS.recordingPoints)} points. Split the recording.`,
     )
   }
-  const [{ gain, shift }, values, { bytesAValue }] = [
-    signal.calibration(),
-    new Float32Array(records[1] * signal.points),
-    header,
-  ]
+  const { gain, shift } = signal.calibration()
+  const values = new Float32Array(records[1] * signal.points)
+  const { bytesAValue } = header
   eachRecord(path, header, signal, records, (bytes, record) => {
     for (let point = 0; point < signal.points; point++) {
       values[record * signal.points + point] = gain * bytes.readIntLE(point * bytesAValue, bytesAValue) + shift
@@ -193,10 +196,8 @@ export const hasOnlyAnnotations = (path: string): boolean => readHeader(path).si
 export function openEdf(path: string): Recording {
   const header = readHeader(path)
   const { records, recordSeconds, hasGaps, startsAt } = header
-  const [{ annotations, onsets }, signals] = [
-    readAnnotations(path, header),
-    header.signals.filter((signal) => !isAnnotations(signal)),
-  ]
+  const { annotations, onsets } = readAnnotations(path, header)
+  const signals = header.signals.filter((signal) => !isAnnotations(signal))
   const finest = recordSeconds / signals.reduce((most, { points }) => Math.max(most, points), 1)
   const firsts = hasGaps
     ? range(onsets.length).filter(

@@ -134,7 +134,8 @@ export function readPointTable(path: string, source: Source, mayBeOneRow = false
   const [labels, groups, sessions] = [label, group, session].map((column): Run[] | undefined =>
     column === undefined ? undefined : [],
   )
-  let [count, isClock] = [0, false]
+  let count = 0
+  let isClock = false
   const unitColumn = new UnitColumn(sheet, roles, source)
   let lastTime: number | undefined
 

@@ -57,7 +57,8 @@ function clockOf(
   throw new InputError(`${path}: ${cause}, so the sampling rate is unknown. Set data.rate, in Hz.`)
 }
 
-const [FEWEST_ROWS_FOR_RATE, OTHER_RECORDER] = [32, 1.15]
+const FEWEST_ROWS_FOR_RATE = 32
+const OTHER_RECORDER = 1.15
 
 /** Where the subjects in one table were recorded at different rates. Undefined for a span that is short or uneven. */
 function ratesOfSpans({ time }: PointTable, spans: number[][], unit: number): (number | undefined)[] | undefined {
@@ -80,7 +81,8 @@ function onEvenSteps(values: Float32Array, places: Float64Array): Float32Array {
 
 /** The place of the run that holds the row. */
 function runAt(runs: readonly Run[], row: number): number {
-  let [low, high] = [0, runs.length - 1]
+  let low = 0
+  let high = runs.length - 1
   while (low < high) {
     const middle = (low + high + 1) >> 1
     if (runs[middle].first <= row) low = middle

@@ -79,7 +79,8 @@ export class Units {
   factorFor(row: number, unit: string, place: string): number {
     const wanted = (this.settled[row] ||= unit)
     if (unit === '' || unit === wanted || plainUnit(unit) === plainUnit(wanted)) return 1
-    const [from, to] = [parse(unit), parse(wanted)]
+    const from = parse(unit)
+    const to = parse(wanted)
     if (!from || from.quantity !== to?.quantity) {
       throw new InputError(
         `${place} is in ${unit}, and elsewhere in ${wanted}. One cannot be converted to the other, so a model would learn the recorder. Mend the unit, or leave that channel out with data.pick.`,

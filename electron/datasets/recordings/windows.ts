@@ -60,7 +60,8 @@ export class Cutter {
 
   *cut(cut: Cut): Generator<RawSample> {
     const { path, name, recording, channels, annotations, label } = cut
-    const [{ points, rate, counts }, used] = [this, new Set<Annotation>()]
+    const { points, rate, counts } = this
+    const used = new Set<Annotation>()
     checkSampleSize(points * channels.length, path)
     const before = counts.windows
     counts.gaps += Math.max(0, recording.stretches.length - 1)

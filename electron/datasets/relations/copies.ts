@@ -18,7 +18,8 @@ const FEWEST_ROUNDED = 6
 /** The pairs that may come so close by chance, in a whole dataset. */
 const CHANCE_PAIRS = 0.05
 /** Samples are sorted this many times, by random projections, and each is held against the last few before it. */
-const [SORTS, LOOK_BACK] = [6, 3]
+const SORTS = 6
+const LOOK_BACK = 3
 
 /** One value that is far off counts for little, since rounding may have erased a small feature. */
 function distanceIn({ rows, width }: Probes, a: number, b: number): number {
@@ -135,7 +136,8 @@ function joinNearCopies(
     const order = range(distinct.length).sort((a, b) => keys[a] - keys[b])
     order.forEach((at, place) => {
       for (let back = Math.max(0, place - LOOK_BACK); back < place; back++) {
-        const [a, b] = [distinct[at], distinct[order[back]]]
+        const a = distinct[at]
+        const b = distinct[order[back]]
         if (keys[at] - keys[order[back]] < 1 && sets.find(a) !== sets.find(b) && areCopies(a, b)) sets.join(a, b)
       }
     })
@@ -143,7 +145,8 @@ function joinNearCopies(
 }
 
 /** A value that this many samples have, and this share of all, is a common reading and no copy. */
-const [COMMON_COUNT, COMMON_SHARE] = [10, 0.1]
+const COMMON_COUNT = 10
+const COMMON_SHARE = 0.1
 
 /** For each sample, the first of its copies. Undefined if there are none. Without values, only exact ones are found. */
 export function findCopies(hashes: Float64Array, seen?: { values: Values; probes: Probes }): Int32Array | undefined {

@@ -23,13 +23,15 @@ function residualsOf(rows: Float32Array, labels: Int32Array, counts: readonly nu
 /** The mean over the columns, between samples of one class that are `lag` apart. */
 function correlationAt(residuals: Float32Array, labels: Int32Array, lag: number): number {
   const width = residuals.length / labels.length
-  const [products, squares] = [new Float64Array(width), new Float64Array(width)]
+  const products = new Float64Array(width)
+  const squares = new Float64Array(width)
   let pairs = 0
   for (let sample = lag; sample < labels.length; sample++) {
     if (labels[sample] !== labels[sample - lag]) continue
     pairs++
     for (let at = 0; at < width; at++) {
-      const [a, b] = [residuals[sample * width + at], residuals[(sample - lag) * width + at]]
+      const a = residuals[sample * width + at]
+      const b = residuals[(sample - lag) * width + at]
       products[at] += a * b
       squares[at] += (a * a + b * b) / 2
     }

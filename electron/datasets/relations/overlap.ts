@@ -50,7 +50,8 @@ function channelsToHash({ channels, length, ...values }: Values): number[] {
 function surpriseOf(values: Values, starts: readonly number[], run: number): number {
   const counts = new Map<string, number>()
   const points = Math.min(values.length, 200)
-  let [runs, equalPairs] = [0, 0]
+  let runs = 0
+  let equalPairs = 0
   for (const sample of spreadOver(values.samples, Math.min(values.samples, MOST_SAMPLED_STEPS / points))) {
     const own = values.read(sample)
     const steps = range(points - 1).map((point) =>
@@ -146,7 +147,8 @@ function sameShape({ length }: Values, starts: readonly number[]): Likeness {
       const count = length - 2 - shift
       const sizes = new Set<number>()
       const agree = starts.every((start) => {
-        const [ours, theirs] = [totalBend(earlier, start + shift, count), totalBend(later, start, count)]
+        const ours = totalBend(earlier, start + shift, count)
+        const theirs = totalBend(later, start, count)
         let gap = 0
         for (let at = start; at < start + count; at++) {
           gap += Math.abs(bendAt(earlier, at + shift) / ours - bendAt(later, at) / theirs)
@@ -174,13 +176,15 @@ class Chains {
   }
 
   locate(sample: number): { root: number; start: number } {
-    let [root, start] = [sample, 0]
+    let root = sample
+    let start = 0
     for (; this.parents[root] !== root; root = this.parents[root]) start += this.offsets[root]
     return { root, start }
   }
 
   link(earlier: number, later: number, shift: number): void {
-    const [a, b] = [this.locate(earlier), this.locate(later)]
+    const a = this.locate(earlier)
+    const b = this.locate(later)
     const offset = a.start + shift - b.start
     const [root, joined, sign] = this.sizes[a.root] >= this.sizes[b.root] ? [a.root, b.root, 1] : [b.root, a.root, -1]
     this.parents[joined] = root
@@ -211,7 +215,8 @@ function linkBy(likeness: Likeness, values: Values, chains: Chains): void {
   const depths = new Uint8Array(slots.length)
   const marks = new Float32Array(samples)
   const codes = new Int32Array(length)
-  const [own, other] = [new Float32Array(channels * length), new Float32Array(channels * length)]
+  const own = new Float32Array(channels * length)
+  const other = new Float32Array(channels * length)
   const slotOf = (key: number): number => mix(key, 0) & (slots.length - 1)
   let highest = 1
   for (let point = 1; point < head; point++) highest = Math.imul(highest, BASE)

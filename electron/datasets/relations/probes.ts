@@ -4,7 +4,9 @@ import { momentsOf } from '../dsp/moments'
 import type { Values } from './values'
 
 export const MOST_PROBES = 32
-const [MOST_CONSIDERED, MOST_SCALED, MOST_LEVELS] = [4096, 256, 4]
+const MOST_CONSIDERED = 4096
+const MOST_SCALED = 256
+const MOST_LEVELS = 4
 
 export interface Probes {
   width: number

@@ -72,7 +72,8 @@ export function withValues<Result>(folders: readonly string[], use: (values: Val
       ...opened.map(ofSignals),
       ...folders.filter((folder) => existsSync(casesPath(folder))).map(ofVolumes),
     ]
-    const [first, second] = [parts.at(0), parts.at(1)]
+    const first = parts.at(0)
+    const second = parts.at(1)
     if (!first || parts.length < folders.length) return use(undefined)
     if (!second) return use(first)
     if (first.channels !== second.channels || first.length !== second.length) return use(undefined)

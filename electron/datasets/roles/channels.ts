@@ -17,7 +17,8 @@ function giveBidsRoles(roles: Roles, path: string): void {
   if (sidecar === path || !existsSync(sidecar)) return
   const sheet = openWithHeader(sidecar)
   const named = namesOf(sheet)
-  const [name, type] = [named.takeFirst(/^name$/), named.takeFirst(/^type$/)]
+  const name = named.takeFirst(/^name$/)
+  const type = named.takeFirst(/^type$/)
   for (const row of sheet.rows()) {
     const own = sheet.nameIn(row, type) ?? ''
     if (!NOT_MEASURED.test(own)) continue

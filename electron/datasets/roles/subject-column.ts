@@ -14,7 +14,8 @@ export interface Grouping {
 }
 
 /** With fewer values, a column is likelier a site, a side or an arm of the study. */
-const [FEW, FEWEST] = [5, 3]
+const FEW = 5
+const FEWEST = 3
 
 const isNestedWith = (a: Grouping, b: Grouping): boolean =>
   determines(a.values, b.values) || determines(b.values, a.values)

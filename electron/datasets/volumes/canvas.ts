@@ -21,7 +21,8 @@ function canvasInMemory(shape: Shape): Canvas & { all: Float32Array } {
     ...inMemory(all, shape.size),
     all,
     add(start, size, values) {
-      const [[, height, width], pitch] = [size, shape.size[2]]
+      const [, height, width] = size
+      const pitch = shape.size[2]
       eachPlane(shape, start, size, (at, from) => {
         for (let y = 0; y < height; y++) {
           for (let x = 0; x < width; x++) all[at + y * pitch + x] += values[from + y * width + x]

@@ -40,7 +40,8 @@ export function normalisedImage(folder: string, sample: number, { levels }: Case
   return {
     ...raw,
     read(start, size) {
-      const [values, voxels] = [raw.read(start, size), product(size)]
+      const values = raw.read(start, size)
+      const voxels = product(size)
       levels.forEach((own, channel) => {
         const [centre, spread] = scalingOf(own, method)
         for (let at = channel * voxels; at < (channel + 1) * voxels; at++) {

@@ -41,15 +41,14 @@ async function copy(
   if (shape.channels > LIMITS.volumeChannels) {
     throw new InputError(`${files[0].place}: a volume may have up to ${LIMITS.volumeChannels} channels.`)
   }
-  let [writer, count]: [VolumeWriter | undefined, number] = [undefined, 0]
+  let writer: VolumeWriter | undefined = undefined
+  let count: number = 0
   try {
     for (const file of files) {
       for await (const own of file.planes()) {
-        const [plane, channel, depth] = [
-          new Float32Array(own),
-          Math.floor(count / shape.size[0]),
-          count++ % shape.size[0],
-        ]
+        const plane = new Float32Array(own)
+        const channel = Math.floor(count / shape.size[0])
+        const depth = count++ % shape.size[0]
         check(plane, file, depth, least)
         hash.update(plane)
         see(plane, channel, depth)
@@ -68,8 +67,11 @@ export async function convertCase(
   folder: string,
   sample: number,
 ): Promise<Converted> {
-  const [{ size }, ofImage, ofOthers] = [images[0], createHash('sha256'), createHash('sha256')]
-  const [levels, labels]: [LevelSurvey[], MaskSurvey] = [[], new MaskSurvey()]
+  const { size } = images[0]
+  const ofImage = createHash('sha256')
+  const ofOthers = createHash('sha256')
+  const levels: LevelSurvey[] = []
+  const labels: MaskSurvey = new MaskSurvey()
   await copy(images, casePath(folder, 'image', sample), ofImage, (plane, channel) =>
     (levels[channel] ??= new LevelSurvey(product(size))).add(plane),
   )

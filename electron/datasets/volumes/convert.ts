@@ -27,16 +27,15 @@ import { orientationOf } from './orientation'
 type Read = Converted & { maskChannels: number; orientation: string | null }
 
 /** From this many values on, masks that do not share them are taken to number objects. */
-const [MANY_VALUES, SHARED_SHARE] = [10, 0.8]
+const MANY_VALUES = 10
+const SHARED_SHARE = 0.8
 
 const namesOf = (cases: readonly Case[]): string => listSome(cases.map(({ name }) => name))
 
 /** A volume that does not say its voxel size takes the one that all the others share. */
 function shareSpacing(cases: readonly Case[], path: string): void {
-  const [known, unknown] = [
-    cases.flatMap(({ spacing }) => (spacing ? [spacing] : [])),
-    cases.filter(({ spacing }) => !spacing),
-  ]
+  const known = cases.flatMap(({ spacing }) => (spacing ? [spacing] : []))
+  const unknown = cases.filter(({ spacing }) => !spacing)
   if (unknown.length > 0 && known.some((spacing) => spacingsDiffer(spacing, known[0]))) {
     throw new InputError(
       `${path}: no voxel size is given for ${namesOf(unknown)}, and those of the other volumes differ. Give it in the files, or one for all in data.voxelSize.`,
@@ -153,7 +152,9 @@ export async function convertVolumes(
   { like, ...source }: FilteredSource,
   folder: string,
 ): Promise<Omit<DatasetInfo, 'name' | 'source' | 'testSibling'>> {
-  const [listing, groups, notes] = [listOrRefuse(source), new NameColumn(), new Set<string>()]
+  const listing = listOrRefuse(source)
+  const groups = new NameColumn()
+  const notes = new Set<string>()
   const names = listing.cases.map(({ name }) => name)
   const isListed = listing.cases[0].subject !== undefined
   const paths = rolesOfPaths(

@@ -6,7 +6,8 @@ const SHARE = 0.95
 
 /** The voxels of a class that have a face on another class or on the volume's edge. */
 function surfaceOf(mask: Uint8Array, code: number, [depth, height, width]: Triple): number[] {
-  const [surface, plane]: [number[], number] = [[], height * width]
+  const surface: number[] = []
+  const plane: number = height * width
   for (let at = mask.indexOf(code); at >= 0; at = mask.indexOf(code, at + 1)) {
     const x = at % width
     const y = Math.floor(at / width) % height
@@ -26,7 +27,9 @@ function surfaceOf(mask: Uint8Array, code: number, [depth, height, width]: Tripl
 
 /** One axis of the exact distance transform of Felzenszwalb and Huttenlocher: the lower envelope of parabolas. */
 function spread(squares: Float32Array, count: number, step: number, side: number): void {
-  const [line, roots, edges] = [new Float64Array(count), new Int32Array(count), new Float64Array(count)]
+  const line = new Float64Array(count)
+  const roots = new Int32Array(count)
+  const edges = new Float64Array(count)
   for (let block = 0; block < squares.length; block += count * step) {
     for (let first = block; first < block + step; first++) {
       let top = -1
@@ -68,7 +71,8 @@ export function hausdorff95(masks: readonly Uint8Array[], code: number, size: Tr
         .map((own) => own.reduce((most, at) => pick(most, along(at, axis)), along(own[0], axis)))
         .reduce((a, b) => pick(a, b)),
     )
-  const [low, high] = [extreme(Math.min), extreme(Math.max)]
+  const low = extreme(Math.min)
+  const high = extreme(Math.max)
   const box = triple((axis) => high[axis] - low[axis] + 1)
   const inBox = (at: number): number =>
     ((along(at, 0) - low[0]) * box[1] + along(at, 1) - low[1]) * box[2] + along(at, 2) - low[2]

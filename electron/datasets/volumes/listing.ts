@@ -77,7 +77,9 @@ function paired(files: Files): VolumeListing {
     }
     return found
   }
-  const [masks, weights, cases] = [byKey('masks'), byKey('weights'), new Map<string, Listed>()]
+  const masks = byKey('masks')
+  const weights = byKey('weights')
+  const cases = new Map<string, Listed>()
   const images = byKey('images')
   for (const [own, path] of images) {
     const shorter = own.replace(CHANNEL, '')
@@ -141,7 +143,8 @@ function readManifest(
     { group, roles: set, literal },
   )
   const subjects = roles.first('subject')
-  const [cases, lines]: [Listed[], Map<string, number>] = [[], new Map<string, number>()]
+  const cases: Listed[] = []
+  const lines: Map<string, number> = new Map<string, number>()
   for (const row of sheet.rows()) {
     checkWidth(sheet, row)
     const refuse = (cause: string): never => {
@@ -155,7 +158,8 @@ function readManifest(
     const [mask, weights] = others.map((column) =>
       column !== undefined && row.cells.at(column)?.trim() ? find(column) : undefined,
     )
-    const [own, subject] = [images.map(find), sheet.nameIn(row, subjects) ?? undefined]
+    const own = images.map(find)
+    const subject = sheet.nameIn(row, subjects) ?? undefined
     const name = withoutExtension(relative(dirname(path), own[0]).replaceAll(sep, '/'))
     if (lines.has(name)) refuse(`${name} is already listed in line ${lines.get(name)}`)
     if (subject !== undefined && isMissingName(canonicalName(subject))) refuse('the subject is missing')

@@ -9,7 +9,8 @@ import { adaptedRandError, averagePrecision, connectedParts, overlapsOf } from '
 import { decide, truthOf, type Plan } from './targets'
 import { wholeOf, type Volume } from './volume'
 
-const [SLAB_VOXELS, LEAST_PROBABILITY] = [2 ** 19, 1e-7]
+const SLAB_VOXELS = 2 ** 19
+const LEAST_PROBABILITY = 1e-7
 /** A perfect answer still gets a number: float32 tells nothing apart beyond this. */
 const MOST_PSNR = 150
 
@@ -42,11 +43,13 @@ class Counts {
   most = -Infinity
 
   constructor(private readonly plan: Plan) {
-    ;[this.shared, this.both] = [plan.classes.map(() => 0), plan.classes.map(() => 0)]
+    this.shared = plan.classes.map(() => 0)
+    this.both = plan.classes.map(() => 0)
   }
 
   add(truth: Float32Array, decided: Float32Array, output: Float32Array): void {
-    const [{ shared, both }, { kind, classes }] = [this, this.plan]
+    const { shared, both } = this
+    const { kind, classes } = this.plan
     const voxels = output.length / classes.length
     const cost = (probability: number): number => -Math.log(Math.max(LEAST_PROBABILITY, probability))
     for (let at = 0; at < truth.length; at++) {
@@ -98,8 +101,11 @@ export async function measure(
   measuring: Measuring,
 ): Promise<Pick<CaseScores, 'metrics' | 'byClass'> | null | undefined> {
   const { plan, own, mask, output, keep, goOn } = measuring
-  const [{ kind, classes }, [depth, height, width]] = [plan, own.size]
-  const [truth, counts, plane] = [mask && truthOf(mask, plan), new Counts(plan), height * width]
+  const { kind, classes } = plan
+  const [depth, height, width] = own.size
+  const truth = mask && truthOf(mask, plan)
+  const counts = new Counts(plan)
+  const plane = height * width
   const channels = range(kind === 'one' ? 1 : classes.length)
   const isHeld = mask && measuring.inFull && kind !== 'values' && !isTooLargeToMeasure(own, plan)
   const held = isHeld ? range(2).map(() => channels.map(() => new Uint8Array(depth * plane))) : undefined
@@ -141,11 +147,9 @@ export async function measure(
   const byClass: Metrics[] = []
   for (const code of classes.keys()) {
     if (!(await goOn())) return undefined
-    const [shared, both, masks] = [
-      counts.shared[code],
-      counts.both[code],
-      held?.map((side) => side[kind === 'one' ? 0 : code]),
-    ]
+    const shared = counts.shared[code]
+    const both = counts.both[code]
+    const masks = held?.map((side) => side[kind === 'one' ? 0 : code])
     const isMeasured = masks && both > 0 && code >= firstScored(classes)
     byClass.push({
       dice: finiteOrNull((2 * shared) / both),

@@ -10,11 +10,9 @@ export function connectedParts(
   isInside: (at: number) => boolean,
   isJoined: (at: number, axis: number) => boolean = () => true,
 ): Int32Array {
-  const [parts, steps, waiting]: [Int32Array, number[], number[]] = [
-    new Int32Array(size[0] * size[1] * size[2]),
-    [size[1] * size[2], size[2], 1],
-    [],
-  ]
+  const parts: Int32Array = new Int32Array(size[0] * size[1] * size[2])
+  const steps: number[] = [size[1] * size[2], size[2], 1]
+  const waiting: number[] = []
   let count = 0
   function reach(at: number): void {
     if (parts[at] > 0 || !isInside(at)) return
@@ -77,7 +75,8 @@ export function adaptedRandError(overlaps: Overlaps): number | null {
  * only borders were predicted, the background is a part too, and with `hasBackgroundPart` it is not held against them.
  */
 export function averagePrecision(overlaps: Overlaps, hasBackgroundPart: boolean): number | null {
-  const [rows, sizes] = [objectsIn(overlaps), columnSums(overlaps.values())]
+  const rows = objectsIn(overlaps)
+  const sizes = columnSums(overlaps.values())
   const inBackground = [...(overlaps.get(0) ?? [])].filter(
     ([part, count]) => part > 0 && 2 * count > (sizes.get(part) ?? 0),
   )

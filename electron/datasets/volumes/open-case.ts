@@ -30,7 +30,8 @@ async function arraysFor(
   source: DataSource,
   isAlone: boolean,
 ): Promise<string[]> {
-  const [all, given] = [await arraysIn(path), source[key]]
+  const all = await arraysIn(path)
+  const given = source[key]
   const refuse = (cause: string): never => {
     throw new InputError(
       `${path}: ${cause}. Its volumes are ${listSome(all.map(quote), 10) || 'none'}. Choose with data.${key}.`,
@@ -52,7 +53,8 @@ async function arraysFor(
 
 /** A file that does not say its voxel size or place takes those of the others. */
 function checkAgreement(files: readonly VolumeFile[], isOverruled: boolean): Triple | null {
-  const [sized, placed] = [files.find(({ spacing }) => spacing), files.find(({ affine }) => affine)]
+  const sized = files.find(({ spacing }) => spacing)
+  const placed = files.find(({ affine }) => affine)
   for (const { place, size, spacing, affine } of files) {
     const refuse = (own: string, other: VolumeFile | undefined, others: string): never => {
       throw new InputError(`${place} ${own}, but ${other?.place} ${others}. The files of a case must lie on one grid.`)
@@ -83,7 +85,8 @@ export async function withCase<Value>(
 ): Promise<Value> {
   const opened: VolumeFile[] = []
   async function open(path: string | undefined, key: keyof typeof USUAL): Promise<VolumeFile[]> {
-    const [holder, from] = [path ?? listed.images[0], opened.length]
+    const holder = path ?? listed.images[0]
+    const from = opened.length
     if (isHdf5(holder)) {
       for (const array of await arraysFor(holder, key, source, path !== undefined)) {
         opened.push(await openVolume(holder, array))
@@ -98,7 +101,8 @@ export async function withCase<Value>(
   try {
     const images: VolumeFile[] = []
     for (const path of listed.images) images.push(...(await open(path, 'array')))
-    const [masks, weights] = [await open(listed.mask, 'label'), await open(listed.weights, 'weights')]
+    const masks = await open(listed.mask, 'label')
+    const weights = await open(listed.weights, 'weights')
     if (masks.length > 1 || weights.length > 1) throw new InputError('data.label and data.weights each name one array.')
     if (weights.some(({ channels }) => channels > 1)) {
       throw new InputError(`${weights[0].place}: a weight map has one channel.`)

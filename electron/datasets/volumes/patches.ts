@@ -30,7 +30,8 @@ export interface Patch {
   weights: Float32Array | undefined
 }
 
-const [RECOLOURED_SHARE, MOST_NOISE] = [0.3, 0.2]
+const RECOLOURED_SHARE = 0.3
+const MOST_NOISE = 0.2
 
 function recolour(image: Float32Array, { patch, augment = [] }: Plan, random: Random): void {
   const [hasContrast, hasNoise] = (['contrast', 'noise'] as const).map(
@@ -38,10 +39,8 @@ function recolour(image: Float32Array, { patch, augment = [] }: Plan, random: Ra
   )
   for (let first = 0; (hasContrast || hasNoise) && first < image.length; first += product(patch)) {
     const own = image.subarray(first, first + product(patch))
-    const [factor, noise] = [
-      hasContrast ? 0.5 + random.uniform() : 1,
-      hasNoise ? MOST_NOISE * random.uniform() * sdOf(own) : 0,
-    ]
+    const factor = hasContrast ? 0.5 + random.uniform() : 1
+    const noise = hasNoise ? MOST_NOISE * random.uniform() * sdOf(own) : 0
     for (let at = 0; at < own.length; at++) own[at] = factor * (own[at] + (noise && noise * random.normal()))
   }
 }
@@ -66,8 +65,10 @@ export class PatchMaker implements Maker {
 
   /** The inputs of a step, one after the other. `inputsIn` takes them apart. */
   make({ parts: [{ samples: positions }], key = [] }: Order): Float32Array {
-    const [{ plan, classWeights }, size] = [this.recipe, positions.length]
-    const [voxels, classes] = [product(plan.patch), plan.classes.length]
+    const { plan, classWeights } = this.recipe
+    const size = positions.length
+    const voxels = product(plan.patch)
+    const classes = plan.classes.length
     const all = new Float32Array(size * voxels * (this.cases[0].levels.length + classes + 2))
     const { signal, target, counts, weight } = this.inputsIn(all, size)
     positions.forEach((position, row) => {
@@ -96,8 +97,10 @@ export class PatchMaker implements Maker {
   patchAt(position: number, random: Random): Patch {
     const { folder, samples, plan, normalize } = this.recipe
     const index = this.firsts.findLastIndex((first) => first <= position)
-    const [sample, { patch, augment = [] }] = [samples[index], plan]
-    const [own, outer] = [this.cases[sample], widened(patch, MARGIN)]
+    const sample = samples[index]
+    const { patch, augment = [] } = plan
+    const own = this.cases[sample]
+    const outer = widened(patch, MARGIN)
     const size = workingSize(own, plan)
     const start = this.startOf(sample, size, position - this.firsts[index], random)
     const corner = triple((axis) => start[axis] - MARGIN)
@@ -119,7 +122,8 @@ export class PatchMaker implements Maker {
 
     // What the mirror made up is not learnt from.
     for (const axis of range(3).filter((each) => warp ?? size[each] < patch[each])) {
-      const [places, run] = [warp && inner(Float32Array.from(warp.positions[axis])), product(patch.slice(axis + 1))]
+      const places = warp && inner(Float32Array.from(warp.positions[axis]))
+      const run = product(patch.slice(axis + 1))
       for (let voxel = product(patch) - 1; voxel >= 0; voxel--) {
         const place = places?.[voxel] ?? Math.floor(voxel / run) % patch[axis]
         if (place < -0.5 || place > size[axis] - 0.5) truth[voxel] = NaN
@@ -136,7 +140,8 @@ export class PatchMaker implements Maker {
   private drawSpot(sample: number, size: Triple, random: Random): Triple | undefined {
     const all = readNpy(casePath(this.recipe.folder, 'spots', sample), '<f8')
     const spots = all.filter((_, at) => at % 2 === 1 && all[at - 1] !== this.recipe.plan.ignore)
-    const [spot, { size: own }] = [spots.at(Math.floor(random.uniform() * spots.length)), this.cases[sample]]
+    const spot = spots.at(Math.floor(random.uniform() * spots.length))
+    const { size: own } = this.cases[sample]
     if (spot === undefined) return undefined
     return triple((axis) =>
       Math.floor((((Math.floor(spot / product(own.slice(axis + 1))) % own[axis]) + 0.5) * size[axis]) / own[axis]),

@@ -16,7 +16,8 @@ function eachBand(
   size: Triple,
   visit: (at: number, length: number, eachRow: (use: (inBand: number, inBox: number) => void) => void) => void,
 ): void {
-  const [[, height, width], pitch] = [size, shape.size[2]]
+  const [, height, width] = size
+  const pitch = shape.size[2]
   const rows = pitch <= WASTE * Math.max(WASTE, width) ? height : 1
   eachPlane(shape, start, size, (at, into) => {
     for (let y = 0; y < height; y += rows) {
@@ -62,7 +63,8 @@ export class VolumeWriter {
 
   /** Whole planes, from this one of a channel on. */
   write(channel: number, depth: number, values: ArrayLike<number>): void {
-    const [{ size }, Kind] = [this.shape, OWN_TYPES[this.type]]
+    const { size } = this.shape
+    const Kind = OWN_TYPES[this.type]
     const own = new Kind(values.length)
     own.set(values)
     this.put(own, this.placeOf((channel * size[0] + depth) * size[1] * size[2]))

@@ -22,7 +22,9 @@ export class LevelSurvey {
   }
 
   add(plane: Float32Array): void {
-    const [{ mean, variance }, { length }, { stride, seen }] = [momentsOf(plane), plane, this]
+    const { mean, variance } = momentsOf(plane)
+    const { length } = plane
+    const { stride, seen } = this
     const gap = mean - this.mean
     this.seen += length
     this.mean += (gap * length) / this.seen
@@ -34,7 +36,8 @@ export class LevelSurvey {
   }
 
   finish(): Levels {
-    const [{ mean, largest }, sorted] = [this, Float32Array.from(this.kept).sort()]
+    const { mean, largest } = this
+    const sorted = Float32Array.from(this.kept).sort()
     const [low, high, dark, bright] = [...PERCENTILES, ...SHOWN_SHARES].map(
       (share) => sorted[Math.floor(share * sorted.length)],
     )
@@ -42,7 +45,8 @@ export class LevelSurvey {
   }
 }
 
-const [SPOTS_A_VALUE, MOST_VALUES] = [512, 4096]
+const SPOTS_A_VALUE = 512
+const MOST_VALUES = 4096
 
 interface Tracked {
   voxels: number
@@ -59,7 +63,8 @@ export class MaskSurvey {
 
   /** `first` is the place of the plane's first voxel in its channel. */
   add(plane: Float32Array, first: number): void {
-    let [last, own]: [number, Tracked | undefined] = [NaN, undefined]
+    let last: number = NaN
+    let own: Tracked | undefined = undefined
     for (let at = 0; at < plane.length; at++) {
       if (plane[at] !== last) own = this.track((last = plane[at]))
       if (!own || own.voxels++ % own.stride > 0 || own.spots.push(first + at) < SPOTS_A_VALUE) continue
@@ -69,7 +74,8 @@ export class MaskSurvey {
   }
 
   finish(): { mask: NonNullable<Case['mask']>; spots: Float64Array } {
-    const [{ least, most }, all] = [this, [...this.values].sort(([a], [b]) => a - b)]
+    const { least, most } = this
+    const all = [...this.values].sort(([a], [b]) => a - b)
     const counts = this.isWhole
       ? all.slice(0, LIMITS.voxelClasses + 2).map(([value, { voxels }]): [number, number] => [value, voxels])
       : []

@@ -30,7 +30,8 @@ export const widened = (size: Triple, by: number): Triple => triple((axis) => si
  * does not count is NaN: it is ignored, or of a class that the model lacks, or its target rests on such a neighbour.
  */
 export function targetsIn(mask: Float32Array, size: Triple, { target, ignore, classes, kind }: Plan): Float32Array {
-  const [[depth, height, width], outer] = [size, widened(size, MARGIN)]
+  const [depth, height, width] = size
+  const outer = widened(size, MARGIN)
   const steps = [outer[1] * outer[2], outer[2], 1]
   const codes = new Map(classes.map((name, code) => [Number(name), code]))
   const differs = (at: number, other: number): number =>
@@ -44,7 +45,8 @@ export function targetsIn(mask: Float32Array, size: Triple, { target, ignore, cl
     channels: (at) => Number(mask[at] !== 0),
     values: (at) => mask[at],
   }
-  const [rule, channels] = [rules[target], kind === 'one' ? 1 : classes.length]
+  const rule = rules[target]
+  const channels = kind === 'one' ? 1 : classes.length
   const targets = new Float32Array(channels * product(size))
   for (let channel = 0, into = 0; channel < channels; channel++) {
     const first = target === 'affinities' ? 0 : channel * product(outer)

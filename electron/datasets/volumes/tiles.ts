@@ -48,7 +48,8 @@ export async function predictTiles(
     const answers = await predict(signal, tiles.length)
     if (!answers) return false
     tiles.forEach(({ start, own }, row) => {
-      const [size, [depths, rows, columns]] = [triple((axis) => own[axis].length), own]
+      const size = triple((axis) => own[axis].length)
+      const [depths, rows, columns] = own
       const weighted = new Float32Array(canvas.channels * product(size))
       for (let channel = 0, into = 0; channel < canvas.channels; channel++) {
         for (let z = 0; z < size[0]; z++) {

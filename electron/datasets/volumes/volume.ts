@@ -35,7 +35,8 @@ export function inMemory(values: Float32Array, whole: Triple): Volume {
   return {
     ...shape,
     read(start, size) {
-      const [box, [, height, width]] = [new Float32Array(shape.channels * product(size)), size]
+      const box = new Float32Array(shape.channels * product(size))
+      const [, height, width] = size
       eachPlane(shape, start, size, (at, into) => {
         for (let y = 0; y < height; y++) {
           box.set(values.subarray(at + y * whole[2], at + y * whole[2] + width), into + y * width)
@@ -58,7 +59,8 @@ function alongAxis(values: Float32Array, size: number, inner: number, positions:
   const taken = new Float32Array(outer * positions.length * inner)
   for (let block = 0, into = 0; block < outer; block++) {
     for (const position of positions) {
-      const [at, share] = [(block * size + Math.floor(position)) * inner, position % 1]
+      const at = (block * size + Math.floor(position)) * inner
+      const share = position % 1
       if (share === 0) for (let i = 0; i < inner; i++) taken[into++] = values[at + i]
       else {
         for (let i = 0; i < inner; i++) {

@@ -5,7 +5,9 @@ import type { Random } from '#shared/random'
 import { triple, type Triple } from '#shared/volumes'
 import { inMemory, readMirrored, resampled, wholeOf, type Volume } from './volume'
 
-const [MOST_DEGREES, ELASTIC_SHARE, ELASTIC_EVERY] = [10, 0.3, 8]
+const MOST_DEGREES = 10
+const ELASTIC_SHARE = 0.3
+const ELASTIC_EVERY = 8
 /** A plane is turned only if its voxels are about square. */
 const MOST_STRETCH = 1.25
 
@@ -66,10 +68,8 @@ export function drawWarp(
   const matrix = matrixFor(methods, size, spacing, random)
   const isElastic = methods.includes('elastic') && random.uniform() < ELASTIC_SHARE
   if (!isElastic && matrix.every((row, axis) => row[axis] === 1)) return undefined
-  const [middle, knots] = [
-    triple((axis) => (size[axis] - 1) / 2),
-    triple((axis) => Math.ceil(size[axis] / ELASTIC_EVERY) + 1),
-  ]
+  const middle = triple((axis) => (size[axis] - 1) / 2)
+  const knots = triple((axis) => Math.ceil(size[axis] / ELASTIC_EVERY) + 1)
   const byAxis = matrix.map((row, axis) => {
     const positions = new Float64Array(product(size))
     if (isElastic) {
@@ -95,8 +95,11 @@ export function readWarped(
   { positions, start, size }: Warp,
   method: 'linear' | 'nearest',
 ): Float32Array {
-  const [box, [depths, rows, columns]] = [readMirrored(volume, start, size), positions]
-  const [plane, pitch, voxels] = [size[1] * size[2], size[2], depths.length]
+  const box = readMirrored(volume, start, size)
+  const [depths, rows, columns] = positions
+  const plane = size[1] * size[2]
+  const pitch = size[2]
+  const voxels = depths.length
   const values = new Float32Array(volume.channels * voxels)
   const inRow = (at: number, x: number): number => box[at] + x * (box[at + 1] - box[at])
   const inPlane = (at: number, y: number, x: number): number => (1 - y) * inRow(at, x) + y * inRow(at + pitch, x)

@@ -49,7 +49,8 @@ export async function writeMasks({ source, plan, orientation, folder, masks }: M
   const cases = new Map(listOrRefuse(source).cases.map((listed) => [listed.name, listed]))
   mkdirSync(folder, { recursive: true })
   for (const { name, path, suffix } of masks) {
-    const [listed, volume] = [cases.get(name), storedVolume(path)]
+    const listed = cases.get(name)
+    const volume = storedVolume(path)
     if (!listed) throw new InputError(`${source.path} no longer has the volume ${name}.`)
     await withCase(listed, { ...source, unlabelled: true }, { orientation, scratch: folder }, ({ images: [like] }) => {
       if (like.size.join() !== volume.size.join()) {

@@ -34,7 +34,8 @@ export function blaming<Value>(place: string, work: () => Value): Value {
 
 export async function openHdf5File(path: string): Promise<Hdf5File> {
   closeSync(openFile(path).descriptor)
-  const [library, real] = [await loadHdf5(), realpathSync(path)]
+  const library = await loadHdf5()
+  const real = realpathSync(path)
   const root = blaming(path, () => library.run(() => new library.h5.File(real, 'r'), real))
   let isOpen = true
   return {

@@ -15,7 +15,8 @@ interface FileSystem {
   write: (stream: { fd: number }, heap: Int8Array, offset: number, length: number, ...rest: unknown[]) => number
   ErrnoError: new (code: number) => Error
 }
-const [STDOUT, STDERR] = [1, 2]
+const STDOUT = 1
+const STDERR = 2
 /** Emscripten's own number. */
 const EACCES = 2
 
@@ -84,7 +85,9 @@ export function allocateSlab({ h5: { Module }, run }: Library, size: number): Sl
   return {
     bytes: (start, length) => Module.HEAPU8.subarray(pointer + start, pointer + start + length),
     transfer(way, { file_id, path }, offset, count) {
-      const [lengths, starts, steps] = [count.map(BigInt), offset.map(BigInt), count.map(() => 1n)]
+      const lengths = count.map(BigInt)
+      const starts = offset.map(BigInt)
+      const steps = count.map(() => 1n)
       const status = run(() => Module[`${way}_dataset_data`](file_id, path, lengths, starts, steps, BigInt(pointer)))
       if (status < 0) throw new Error('unknown cause')
     },

@@ -42,7 +42,8 @@ async function fill(
   try {
     let index = 0
     for (const plane of planeBytes(volume, size)) {
-      const [channel, z] = [Math.floor(index / depth), index++ % depth]
+      const channel = Math.floor(index / depth)
+      const z = index++ % depth
       const filled = (z % step) + 1
       slab.bytes((filled - 1) * length, length).set(plane)
       if (filled < step && z < depth - 1) continue

@@ -62,7 +62,8 @@ function offsetOf(path: string, { voxOffset: [offset], version }: Header): numbe
 }
 
 async function readHeader(path: string): Promise<{ header: Header; mostBytes: number }> {
-  const [stream, bytes] = [openStream(path), Buffer.alloc(LONGEST_HEADER)]
+  const stream = openStream(path)
+  const bytes = Buffer.alloc(LONGEST_HEADER)
   try {
     const length = await stream.take(bytes.length, bytes)
     return { header: parseHeader(path, bytes.subarray(0, length)), mostBytes: stream.mostBytes }
@@ -102,8 +103,11 @@ function write(path: string, like: Header, size: Triple, volume: Written): Promi
 export async function openNifti(path: string): Promise<VolumeFile> {
   const { header, mostBytes } = await readHeader(path)
   const { channels, size } = shapeOf(path, header)
-  const [element, scaling, offset] = [elementOf(path, header), scalingOf(path, header), offsetOf(path, header)]
-  const [count, length] = [channels * size[0], size[1] * size[2] * element.bytes]
+  const element = elementOf(path, header)
+  const scaling = scalingOf(path, header)
+  const offset = offsetOf(path, header)
+  const count = channels * size[0]
+  const length = size[1] * size[2] * element.bytes
   if (offset + count * length > mostBytes) {
     const needed = formatCount(offset + count * length)
     throw new InputError(`${path}: the file is too short for the ${needed} bytes that its header promises.`)

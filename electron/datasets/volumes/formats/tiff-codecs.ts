@@ -3,13 +3,23 @@ import { inflateSync } from 'node:zlib'
 
 type Codec = (packed: Uint8Array, length: number) => Uint8Array
 
-const [CLEAR, END, FIRST_FREE, CODES] = [256, 257, 258, 4096]
+const CLEAR = 256
+const END = 257
+const FIRST_FREE = 258
+const CODES = 4096
 /** Every string of LZW's table is somewhere in the output already, so the table only says where. */
-const [starts, lengths] = [new Uint32Array(CODES), new Uint32Array(CODES)]
+const starts = new Uint32Array(CODES)
+const lengths = new Uint32Array(CODES)
 
 const lzw: Codec = (packed, length) => {
   const output = new Uint8Array(length)
-  let [read, written, held, heldBits, width, free, previous] = [0, 0, 0, 0, 9, FIRST_FREE, 0]
+  let read = 0
+  let written = 0
+  let held = 0
+  let heldBits = 0
+  let width = 9
+  let free = FIRST_FREE
+  let previous = 0
   while (written < length) {
     while (heldBits < width && read < packed.length) {
       held = (held << 8) | packed[read++]

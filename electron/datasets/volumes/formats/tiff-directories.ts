@@ -87,7 +87,8 @@ function readDirectory(
 ): Directory & { next: number } {
   const unsigned = (bytes: Uint8Array, at: number, width: number): number =>
     unsignedAt(bytes, at, width, isLittleEndian)
-  const [countBytes, entryBytes] = [word === 8 ? 8 : 2, 4 + 2 * word]
+  const countBytes = word === 8 ? 8 : 2
+  const entryBytes = 4 + 2 * word
   const count = unsigned(bytesAt(source, place, offset, countBytes), 0, countBytes)
   if (count > MOST.entries) throw new InputError(`${place}: its directory claims ${formatCount(count)} tags.`)
   const table = bytesAt(source, place, offset + countBytes, count * entryBytes + word)
@@ -98,7 +99,9 @@ function readDirectory(
   function valueOf(tag: Tag, most = Infinity): { type: number; width: number; bytes: Uint8Array } {
     const at = entries.get(TAGS[tag])
     if (at === undefined) throw new InputError(`${place}: it lacks the tag ${tag}.`)
-    const [type, count, field] = [unsigned(table, at + 2, 2), unsigned(table, at + 4, word), at + 4 + word]
+    const type = unsigned(table, at + 2, 2)
+    const count = unsigned(table, at + 4, word)
+    const field = at + 4 + word
     const width = WIDTHS[type]
     if (!width || count * width > MOST.valueBytes) throw new InputError(`${place}: its tag ${tag} is damaged.`)
     const length = Math.min(count, most) * width
@@ -156,7 +159,8 @@ export function readTiff(source: Source): Tiff {
   const directory = (offset: number, index: number): Directory & { next: number } =>
     readDirectory(source, isLittleEndian, word, offset, `${path}, page ${index + 1}`)
 
-  const [offsets, seen] = [[] as number[], new Set<number>()]
+  const offsets = [] as number[]
+  const seen = new Set<number>()
   for (let offset = unsignedAt(head, word, word, isLittleEndian); offset !== 0;) {
     if (seen.has(offset)) throw new InputError(`${path}, page ${seen.size}: it leads back to an earlier page.`)
     if (seen.size === MOST.pages) throw new InputError(`${path}: it has over ${formatCount(MOST.pages)} pages.`)

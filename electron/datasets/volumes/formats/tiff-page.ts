@@ -27,7 +27,8 @@ export interface Page {
 }
 
 function typeOf(directory: Directory): Pick<Page, 'element' | 'bits'> {
-  const [bits, format] = [directory.number('BitsPerSample', 1), directory.number('SampleFormat', 1)]
+  const bits = directory.number('BitsPerSample', 1)
+  const format = directory.number('SampleFormat', 1)
   const kind = KINDS[format]
   const element = kind && { kind, bytes: bits === 1 ? 1 : bits / 8 }
   const isMixed = (['BitsPerSample', 'SampleFormat'] as const).some(
@@ -42,7 +43,9 @@ export function pageOf(source: Source, directory: Directory): Page {
   const { place, number, numbers, has } = directory
   const unread = (what: string, advice = ''): InputError =>
     new InputError(`${place}: it ${what}, which Foldwise cannot read.${advice}`)
-  const [height, width, samples] = [number('ImageLength'), number('ImageWidth'), number('SamplesPerPixel', 1)]
+  const height = number('ImageLength')
+  const width = number('ImageWidth')
+  const samples = number('SamplesPerPixel', 1)
   checkSize(place, samples, [1, height, width])
   const compression = number('Compression', UNCOMPRESSED)
   const codec = CODECS[compression]
@@ -68,8 +71,10 @@ export function pageOf(source: Source, directory: Directory): Page {
   const rowBytes = Math.ceil((wide * interleaved * bits) / 8)
   const what = `${kind.toLowerCase()}s`
   if (high * rowBytes > MOST_SEGMENT_BYTES) throw unread(`has ${what} of over ${formatBytes(MOST_SEGMENT_BYTES)}`)
-  const [down, across] = [Math.ceil(height / high), Math.ceil(width / wide)]
-  const [offsets, lengths] = [numbers(`${kind}Offsets`), numbers(`${kind}ByteCounts`)]
+  const down = Math.ceil(height / high)
+  const across = Math.ceil(width / wide)
+  const offsets = numbers(`${kind}Offsets`)
+  const lengths = numbers(`${kind}ByteCounts`)
   if (offsets.length !== down * across * (samples / interleaved) || lengths.length !== offsets.length) {
     throw new InputError(`${place}: its ${offsets.length} ${what} do not make a plane of ${height} × ${width}.`)
   }

@@ -7,7 +7,9 @@ import type { Page } from './tiff-page'
 
 /** Each value is stored as its difference from the one `step` before it in the row. */
 function addUp(bytes: Uint8Array, width: number, rowBytes: number, step: number): void {
-  const [{ buffer, byteOffset }, count, row] = [bytes, bytes.length / width, rowBytes / width]
+  const { buffer, byteOffset } = bytes
+  const count = bytes.length / width
+  const row = rowBytes / width
   if (width === 8) {
     const values = new BigUint64Array(buffer, byteOffset, count)
     for (let i = 0; i < count; i++) if (i % row >= step) values[i] += values[i - step]
@@ -26,7 +28,8 @@ function addUp(bytes: Uint8Array, width: number, rowBytes: number, step: number)
 
 /** The predictor for floats sorts the bytes of a row by rank, the highest first, whatever the file's byte order. */
 function regroup(bytes: Uint8Array, width: number, rowBytes: number): Uint8Array {
-  const [output, row] = [new Uint8Array(bytes.length), rowBytes / width]
+  const output = new Uint8Array(bytes.length)
+  const row = rowBytes / width
   for (let start = 0; start < bytes.length; start += rowBytes) {
     for (let rank = 0; rank < width; rank++) {
       for (let i = 0; i < row; i++) output[start + i * width + width - 1 - rank] = bytes[start + rank * row + i]

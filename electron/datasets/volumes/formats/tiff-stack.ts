@@ -37,7 +37,8 @@ export function checkAxes(path: string, axes: Axis[]): void {
 /** The position of a plane among the samples of all pages. */
 export function positionOf(axes: Axis[], channel: number, depth: number): number {
   const left = { channel, depth }
-  let [position, stride] = [0, 1]
+  let position = 0
+  let stride = 1
   for (const [letter, length] of axes.toReversed()) {
     const kind = letter === 'Z' ? 'depth' : 'channel'
     position += (left[kind] % length) * stride

@@ -15,10 +15,8 @@ type Entry = [tag: Tag, type: keyof typeof TYPES, value: number, count?: number]
 
 /** The closest fraction whose parts fit 32 bits, by continued fractions. */
 function rational(value: number): Buffer {
-  let [before, best] = [
-    [0, 1],
-    [1, 0],
-  ]
+  let before = [0, 1]
+  let best = [1, 0]
   for (let rest = value; Number.isFinite(rest); rest = 1 / (rest % 1)) {
     const next = best.map((part, at) => Math.floor(rest) * part + before[at])
     if (Math.max(...next) > LARGEST) break
@@ -61,11 +59,13 @@ async function fill(
   spacing: Triple | null,
   volume: Written,
 ): Promise<void> {
-  const [[depth, height, width], { channels, type }] = [size, volume]
+  const [depth, height, width] = size
+  const { channels, type } = volume
   let end = 0
   /** Returns where the bytes start, which TIFF wants even. */
   async function append(bytes: Buffer): Promise<number> {
-    const [start, padded] = [end, bytes.length % 2 ? Buffer.concat([bytes, Buffer.alloc(1)]) : bytes]
+    const start = end
+    const padded = bytes.length % 2 ? Buffer.concat([bytes, Buffer.alloc(1)]) : bytes
     end += padded.length
     if (end >= LARGEST) {
       throw new InputError(`${path}: it would be larger than the 4 GiB that an ImageJ TIFF file can hold.`)

@@ -19,7 +19,8 @@ import { checkAxes, lengthOf, positionOf, type Axis, type Stack } from './tiff-s
 import { writeTiff } from './tiff-writer'
 
 function stackOf(tiff: Tiff, first: Page): Stack {
-  const [directory, pages] = [tiff.page(0), tiff.offsets.length]
+  const directory = tiff.page(0)
+  const pages = tiff.offsets.length
   const description = directory.text('ImageDescription')
   if (description.startsWith('ImageJ=')) return imagejStack(description, directory, first.samples, pages)
   if (isOme(description)) return omeStack(tiff.path, description, first.samples, pages)
@@ -32,7 +33,8 @@ function stackOf(tiff: Tiff, first: Page): Stack {
 
 function packedPage(tiff: Tiff, first: Page, index: number): Page {
   const { offsets, lengths } = first.segments
-  const [place, length] = [`${tiff.path}, page ${index + 1}`, sum(lengths)]
+  const place = `${tiff.path}, page ${index + 1}`
+  const length = sum(lengths)
   checkInside(tiff, place, offsets[0] + index * length, length)
   return { ...first, place, segments: { ...first.segments, offsets: offsets.map((at) => at + index * length) } }
 }
@@ -51,7 +53,8 @@ function volumeOf(tiff: Tiff): Omit<VolumeFile, 'close'> {
   const first = pageOf(tiff, tiff.page(0))
   const { axes, spacing, notes, order, isPacked } = stackOf(tiff, first)
   checkAxes(path, axes)
-  const [channels, pages] = [lengthOf(axes, 'CS'), lengthOf(axes) / first.samples]
+  const channels = lengthOf(axes, 'CS')
+  const pages = lengthOf(axes) / first.samples
   const size: Triple = [lengthOf(axes, 'Z'), first.height, first.width]
   checkSize(path, channels, size)
   const pageAt = isPacked && first.compression === UNCOMPRESSED && Number.isInteger(pages) ? packedPage : listedPage
