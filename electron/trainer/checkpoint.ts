@@ -27,7 +27,8 @@ type State = Pick<Snapshot, 'step' | 'seconds' | 'seriesEnds' | 'memory'> & {
 }
 
 const FORMAT = 1
-const [OPTIMIZER, BEST] = ['optimizer/', 'best/']
+const OPTIMIZER = 'optimizer/'
+const BEST = 'best/'
 
 /** An optimiser's slot is named `weight/slot`, and has its weight's shape. */
 export function tensorsOf({ variables }: Trace, arrays: Arrays, prefix = ''): NamedTensor[] {

@@ -53,7 +53,8 @@ function cautionsFor(
   { facts, digests }: Converted,
   { images }: OpenCase,
 ): string[] {
-  const [orientation, { spacing }] = [orientationOf(images[0]), plan]
+  const orientation = orientationOf(images[0])
+  const { spacing } = plan
   const given = source.voxelSize ? undefined : target.settings.data.voxelSize
   const holds: Record<keyof typeof CAUTIONS, unknown> = {
     'seen-in-training': trainedOn !== null && readNpy(trainedOn, '<f8').includes(shortHash(digests[0])),
@@ -81,7 +82,8 @@ export async function predictVolumes(
     target: { settings, classes, input },
     scratch,
   } = job
-  const [plan, { array, label }] = [{ ...segmentationOf(settings), classes }, settings.data]
+  const plan = { ...segmentationOf(settings), classes }
+  const { array, label } = settings.data
   const source = {
     array,
     label,
@@ -89,8 +91,12 @@ export async function predictVolumes(
     path: locateDataset(job.source).path,
     unlabelled: true,
   }
-  const [{ cases }, models, names] = [listOrRefuse(source), await modelsOf(job), metricsFor(settings)]
-  const [lines, scored, cautions]: [string[], Metrics[], Map<string, string[]>] = [[], [], new Map<string, string[]>()]
+  const { cases } = listOrRefuse(source)
+  const models = await modelsOf(job)
+  const names = metricsFor(settings)
+  const lines: string[] = []
+  const scored: Metrics[] = []
+  const cautions: Map<string, string[]> = new Map<string, string[]>()
   mkdirSync(folder, { recursive: true })
 
   async function predictCase(opened: OpenCase, name: string, file: string): Promise<Metrics | undefined> {
@@ -123,10 +129,8 @@ export async function predictVolumes(
       workingSize(own, plan),
       'linear',
     )
-    const [canvas, decided] = [
-      canvasFor({ channels: classes.length, size: image.size }, join(scratch, 'answer.npy')),
-      join(scratch, 'decided.npy'),
-    ]
+    const canvas = canvasFor({ channels: classes.length, size: image.size }, join(scratch, 'answer.npy'))
+    const decided = join(scratch, 'decided.npy')
     const writer = new VolumeWriter(
       decided,
       { channels: plan.kind === 'one' ? 1 : classes.length, size: own.size },
@@ -138,10 +142,8 @@ export async function predictVolumes(
         const predict: PatchPredictor = async (signal, size) => (await model(signal, size, ['prediction'])).prediction
         await predictTiles(image, plan, predict, canvas, 1, 1 / models.length)
       }
-      const [output, mask] = [
-        resampled(canvas, own.size, 'linear'),
-        hasMask ? storedVolume(casePath(scratch, 'mask', 0)) : undefined,
-      ]
+      const output = resampled(canvas, own.size, 'linear')
+      const mask = hasMask ? storedVolume(casePath(scratch, 'mask', 0)) : undefined
       const scores = await measure({
         plan,
         own,

@@ -17,7 +17,8 @@ import { averageOver, inBatches, traceOf } from './export/members'
 import { predictVolumes } from './predict-volumes'
 import { predictTurns } from './text/predict'
 
-const [MOST_IN_A_BATCH, VALUES_IN_A_BATCH] = [64, 2 ** 16]
+const MOST_IN_A_BATCH = 64
+const VALUES_IN_A_BATCH = 2 ** 16
 
 async function outputsFor(
   { model, target: { input }, scratch }: PredictJob,

@@ -19,7 +19,8 @@ const MOST_DRAWN = 2000
 
 function describeValues(node: Node, raw: Float32Array): LayerValues {
   const { shape: own, channelAxis } = usersView(node)
-  const [channels, length] = [own[0], product(own.slice(1))]
+  const channels = own[0]
+  const length = product(own.slice(1))
   const values =
     channelAxis === 'last' ? raw.map((_, index) => raw[(index % length) * channels + Math.floor(index / length)]) : raw
   const strengthAt = (point: number): number =>

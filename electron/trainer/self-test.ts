@@ -10,7 +10,11 @@ import { updateRuleFor } from './nn/optimizers'
 import { traceTask } from './tasks/traces'
 import { batchOfText } from './text/batch'
 
-const [STEPS, RATE, CLASSES, WORDS, VALUES_A_WEIGHT] = [3, 1e-5, 4, 200, 64]
+const STEPS = 3
+const RATE = 1e-5
+const CLASSES = 4
+const WORDS = 200
+const VALUES_A_WEIGHT = 64
 /** Beyond the longest turn, so that some steps of the recurrences have no rows, as in a real run. */
 const REACH = { words: 16, turns: 8, tokens: 1 }
 
@@ -55,7 +59,8 @@ function conversations(size: number, random: Random): Batch {
 }
 
 export function batchForFamily(name: FamilyName, { inputs }: Trace): Batch {
-  const [{ task, batch: size }, random] = [FAMILIES[name], randomFor('self-test')]
+  const { task, batch: size } = FAMILIES[name]
+  const random = randomFor('self-test')
   if (task === 'suggest') return conversations(size, random)
   const fill =
     (input: string) =>
@@ -74,14 +79,16 @@ export function batchForFamily(name: FamilyName, { inputs }: Trace): Batch {
 
 export async function takeTrialSteps({ model, native, kernels, towers }: TrialJob): Promise<TrialSteps> {
   const trace = traceFamily(model)
-  const [start, batch] = [initialValues(trace, ['self-test']), batchForFamily(model, trace)]
+  const start = initialValues(trace, ['self-test'])
+  const batch = batchForFamily(model, trace)
   const settings = { runtime: { mode: 'graph' as const, kernels, towers }, train: { batch: FAMILIES[model].batch } }
   const rule = updateRuleFor({ optimizer: 'sgd', weightDecay: 0 })
   const { learner, engine } = await openLearner(native, settings, trace, rule, start)
   if (engine.notice) throw new Error(engine.notice)
 
   const { gradients } = learner.gradients(batch)
-  const [fresh, times] = [learner.readOptimizer(), [] as number[]]
+  const fresh = learner.readOptimizer()
+  const times = [] as number[]
   const [first, second] = range(2).map(() => {
     learner.write(start)
     learner.writeOptimizer(fresh)

@@ -38,7 +38,8 @@ import { ownHook } from './own/hook'
 import type { OwnCode } from './own/own-code'
 import type { Task } from './tasks/task'
 
-const [MOST_WORKERS, MOST_OWN_LINES] = [4, 1000]
+const MOST_WORKERS = 4
+const MOST_OWN_LINES = 1000
 const MOST_REMEASURED_BATCHES = 8
 
 function workersFor({ settings }: FoldJob, { maker }: Task): number {
@@ -121,7 +122,8 @@ export class Training {
     const ahead = new BatchOrder(task.sizeOf('train'), job.settings.train.batch, keyOf(job))
     const feeder = new Feeder(task.maker, workersFor(job, task), (done) => orderAt(done, ahead), totalSteps)
     const takeStep: TakeStep = async (done, wanted) => {
-      const [positions, learningRate] = [order.batchAt(done), schedule(done)]
+      const positions = order.batchAt(done)
+      const learningRate = schedule(done)
       const given = task.trainingBatch(orderAt(done, order), await feeder.batchAt(done), done / totalSteps)
       const batch = withDraws(task.trace, given, [...keyOf(job), 'draw', done])
       return { positions, learningRate, ...learner.step(batch, learningRate, wanted) }

@@ -33,7 +33,8 @@ type Choices = Pick<Settings, 'runtime' | 'slurm'> & { train: Pick<Settings['tra
 const isTuned = ({ runtime }: Choices): boolean => runtime.kernels === 'tuned' && runtime.mode !== 'eager'
 
 export function layoutFor(settings: Choices, device: Engine['device'], trace: Trace): Layout {
-  const [isTunedCpu, { batch }] = [device === 'cpu' && isTuned(settings), settings.train]
+  const isTunedCpu = device === 'cpu' && isTuned(settings)
+  const { batch } = settings.train
   const towers = Math.max(towersOf(settings), isTunedCpu && isBetterHalved(trace, batch) ? 2 : 1)
   return {
     tunedFor: isTunedCpu ? Math.ceil(batch / towers) : undefined,
@@ -47,7 +48,8 @@ export async function openLearner(
   ...model: [Trace, UpdateRule, Arrays]
 ): Promise<{ learner: Learner; engine: Engine }> {
   if (isTuned(settings)) letOpsOverlap(model[0], settings.train.batch)
-  const [{ binding, notice }, { mode }] = [tryBinding(native), settings.runtime]
+  const { binding, notice } = tryBinding(native)
+  const { mode } = settings.runtime
   if (!binding) {
     const tf = await loadTfjs(null)
     const engine: Engine = { backend: 'javascript', device: 'cpu', mode: 'eager', version: tf.version_core, notice }

@@ -26,7 +26,8 @@ import { averageOver, inBatches, loadTrained, traceOf } from './members'
 import { preprocessingWords } from './preprocessing'
 import { snippetsFor } from './snippets'
 
-const [REAL_INPUTS, EXAMPLES] = [4, 3]
+const REAL_INPUTS = 4
+const EXAMPLES = 3
 /** Examples are text, so very long samples get fewer. */
 const EXAMPLE_VALUES = 2 ** 16
 
@@ -48,8 +49,10 @@ const predictEach = (
   })
 
 export async function exportModel({ format, folder, members, facts }: ExportJob): Promise<Manifest> {
-  const [{ input, settings }, [{ job }]] = [facts, members]
-  const [trace, names] = [await traceOf(members), OUTPUTS[settings.task]]
+  const { input, settings } = facts
+  const [{ job }] = members
+  const trace = await traceOf(members)
+  const names = OUTPUTS[settings.task]
   checkSize(trace, members.length)
   const models = members.map((member) => loadTrained(member, trace))
   const outputs = Object.fromEntries(names.map((name) => [name, trace.outputs[name]]))

@@ -75,7 +75,8 @@ export function freezeOne(outputs: Record<string, Node>, weights: Arrays, signal
 
 /** `rawShape` is one sample's. Each model keeps its own preprocessing, and their outputs are averaged. */
 export function freeze(outputs: Record<string, Node>, rawShape: Shape, models: readonly Trained[]): Trace {
-  const [raw, preprocess] = [ops.input(INPUT, rawShape), preprocessor()]
+  const raw = ops.input(INPUT, rawShape)
+  const preprocess = preprocessor()
   const parts = models.map(({ weights, preprocessing }) => freezeOne(outputs, weights, preprocess(raw, preprocessing)))
   return trace(mapValues(outputs, (_, name) => ops.average(parts.map((part) => part[name]))))
 }

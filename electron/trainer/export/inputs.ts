@@ -14,7 +14,8 @@ import { readMirrored } from '../../datasets/volumes/volume'
 export function realInputs({ data: { folder, signals: path }, settings }: FoldJob, count: number): Float32Array[] {
   if (!isConverted(folder)) return []
   if (settings.task === 'segment') {
-    const [cases, { patch }] = [readCases(folder), segmentationOf(settings)]
+    const cases = readCases(folder)
+    const { patch } = segmentationOf(settings)
     return cases.slice(0, count).map((own, sample) =>
       readMirrored(
         normalisedImage(folder, sample, own, settings.preprocess.normalize),
@@ -53,7 +54,8 @@ export function syntheticInputs(
     const random = randomFor('export', index)
     const waves = levels.map(() => ({ cycles: 1 + 4 * random.uniform(), phase: random.uniform() }))
     return new Float32Array(channels * length).map((_, at) => {
-      const [{ centre, spread }, { cycles, phase }] = [levels[Math.floor(at / length)], waves[Math.floor(at / length)]]
+      const { centre, spread } = levels[Math.floor(at / length)]
+      const { cycles, phase } = waves[Math.floor(at / length)]
       return (
         centre +
         spread * (Math.sin(2 * Math.PI * (phase + (cycles * (at % length)) / length)) + Math.SQRT1_2 * random.normal())

@@ -4,9 +4,12 @@ import { bytesOf } from '../../files/disk'
 import { BATCH, type Shape } from '../engine/ir'
 
 /** Old enough for any runtime of recent years. */
-const [IR_VERSION, OPSET] = [7, 13]
-export const [FLOAT, INT64] = [1, 7]
-const [INT_ATTRIBUTE, INTS_ATTRIBUTE] = [2, 7]
+const IR_VERSION = 7
+const OPSET = 13
+export const FLOAT = 1
+export const INT64 = 7
+const INT_ATTRIBUTE = 2
+const INTS_ATTRIBUTE = 7
 
 const SCHEMA = `syntax = "proto2";
   message Model { optional int64 irVersion = 1; optional string producer = 2; optional Graph graph = 7; repeated Opset opsets = 8; }

@@ -59,7 +59,8 @@ export function valuesOf(node: Node): Float32Array {
 /** From our [taps, inner, outer] to ONNX's [outer, inner, taps]. */
 export function turnedKernel(kernel: Node, taps: number, inner: number): Float32Array {
   const own = valuesOf(kernel)
-  const [turned, outer] = [new Float32Array(own.length), own.length / taps / inner]
+  const turned = new Float32Array(own.length)
+  const outer = own.length / taps / inner
   for (let tap = 0; tap < taps; tap++) {
     for (let channel = 0; channel < inner; channel++) {
       for (let filter = 0; filter < outer; filter++) {

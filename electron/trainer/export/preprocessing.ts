@@ -38,7 +38,8 @@ const alongRows = (x: Node, kernel: Node, stride = 1, padding: Pair = [0, 0]): N
 
 function causal(x: Node, response: Float32Array, kernels: Kernels): Node {
   const [, channels, length] = x.shape
-  const [blocks, reach] = [Math.ceil(length / BLOCK), Math.ceil((response.length - 1) / BLOCK)]
+  const blocks = Math.ceil(length / BLOCK)
+  const reach = Math.ceil((response.length - 1) / BLOCK)
   // What fills the last block comes after every point that is kept, and so does not matter.
   const filled = gather(
     x,
@@ -46,7 +47,9 @@ function causal(x: Node, response: Float32Array, kernels: Kernels): Node {
     range(blocks * BLOCK).map((point) => Math.min(point, length - 1)),
   )
   const kernel = kernels('filter', [1, reach + 1, BLOCK, BLOCK], (index) => {
-    const [back, from, to] = [reach - Math.floor(index / BLOCK ** 2), Math.floor(index / BLOCK) % BLOCK, index % BLOCK]
+    const back = reach - Math.floor(index / BLOCK ** 2)
+    const from = Math.floor(index / BLOCK) % BLOCK
+    const to = index % BLOCK
     return response[back * BLOCK + to - from] ?? 0
   })
   return slice(signalOf(alongRows(reshape(filled, [channels, blocks, BLOCK]), kernel, 1, [reach, 0])), 2, 0, length)
@@ -77,7 +80,8 @@ function filter(x: Node, step: StepOf<'filter'>, kernels: Kernels): Node {
 
 function wavelet(x: Node, { name, keep }: StepOf<'wavelet'>, kernels: Kernels, level = 0): Node | undefined {
   if (level === keep.length - 1) return keep[0] ? x : undefined
-  const [filters, length] = [filtersOf(name), x.shape[2]]
+  const filters = filtersOf(name)
+  const length = x.shape[2]
   const taps = filters[0].length
   const extended = rowsOf(gather(x, 2, extension(length, taps)))
   const analysed = (band: number): Node =>
@@ -105,15 +109,19 @@ function wavelet(x: Node, { name, keep }: StepOf<'wavelet'>, kernels: Kernels, l
 
 /** Of an image whose channels are all the real parts, then all the imaginary ones. */
 function magnitudes(x: Node): Node {
-  const [squares, half] = [square(x), x.shape[3] / 2]
+  const squares = square(x)
+  const half = x.shape[3] / 2
   return sqrt(add(slice(squares, 3, 0, half), slice(squares, 3, half, half)))
 }
 
 function stft(x: Node, step: StepOf<'stft'>, kernels: Kernels): Node {
-  const [{ size, hop, isLog }, [height, width]] = [step, stftShape(step, x.shape[2])]
-  const [window, bins] = [hannWindow(size), binsOfRows(step)]
+  const { size, hop, isLog } = step
+  const [height, width] = stftShape(step, x.shape[2])
+  const window = hannWindow(size)
+  const bins = binsOfRows(step)
   const kernel = kernels('stft', [1, size, 1, 2 * height], (index) => {
-    const [point, part] = [Math.floor(index / (2 * height)), index % (2 * height)]
+    const point = Math.floor(index / (2 * height))
+    const part = index % (2 * height)
     return window[point] * (part < height ? Math.cos : Math.sin)((2 * Math.PI * point * bins[part % height]) / size)
   })
   const found = magnitudes(alongRows(rowsOf(x), kernel, hop, [size / 2, (width - 1) * hop + size / 2 - x.shape[2]]))
@@ -121,11 +129,11 @@ function stft(x: Node, step: StepOf<'stft'>, kernels: Kernels): Node {
 }
 
 function cwt(x: Node, { scales }: StepOf<'cwt'>, kernels: Kernels): Node {
-  const [all, side, length] = [cwtKernels(scales), scales - 1, x.shape[2]]
-  const [before, after] = [
-    Math.max(...all.map(({ first }) => -first)),
-    Math.max(...all.map(({ first, real }) => first + real.length - 1)),
-  ]
+  const all = cwtKernels(scales)
+  const side = scales - 1
+  const length = x.shape[2]
+  const before = Math.max(...all.map(({ first }) => -first))
+  const after = Math.max(...all.map(({ first, real }) => first + real.length - 1))
   const kernel = kernels('cwt', [1, before + after + 1, 1, 2 * side], (index) => {
     const { first, real, imaginary } = all[index % side]
     return (index % (2 * side) < side ? real : imaginary)[Math.floor(index / (2 * side)) - before - first] ?? 0

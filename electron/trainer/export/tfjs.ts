@@ -12,7 +12,8 @@ import { openTfjs } from '../engine/open'
 import type { Format } from './format'
 import { servingGraph } from './serving-graph'
 
-const [MODEL, WEIGHTS] = ['model.json', 'weights.bin']
+const MODEL = 'model.json'
+const WEIGHTS = 'weights.bin'
 
 const UNDILATED = { dilations: { ints: [1, 1, 1, 1] } }
 /** TensorFlow fills these in by itself, and TF.js does not. */

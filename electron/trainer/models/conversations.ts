@@ -20,10 +20,8 @@ const rows = (name: string): Node => input(name, [])
 
 /** A dense layer that can be applied more than once. */
 function shared(name: string, inputs: number, units: number): (x: Node) => Node {
-  const [kernel, bias] = [
-    variable(`${name}.kernel`, [inputs, units], uniformByFanIn(inputs)),
-    variable(`${name}.bias`, [units], () => 0),
-  ]
+  const kernel = variable(`${name}.kernel`, [inputs, units], uniformByFanIn(inputs))
+  const bias = variable(`${name}.bias`, [units], () => 0)
   return (x) => dense(x, kernel, bias)
 }
 
@@ -57,16 +55,12 @@ function outputFor(
 export const hred: TextModel = (options, words, reach) => {
   const { embedding = 1, units = 1, contextUnits = 1, cell = 'gated', contextCell = 'gated' } = options
   const extra = options.context === 'all' ? contextUnits : 0
-  const [embed, output, begin] = [
-    embeddingFor(options, words),
-    outputFor(options, embedding + extra, words),
-    shared('start', contextUnits, units),
-  ]
-  const [ofTurn, ofContext, ofAnswer] = [
-    cellOf('turn', embedding, units, cell),
-    cellOf('context', units, contextUnits, contextCell),
-    cellOf('decoder', embedding + extra, units, cell),
-  ]
+  const embed = embeddingFor(options, words)
+  const output = outputFor(options, embedding + extra, words)
+  const begin = shared('start', contextUnits, units)
+  const ofTurn = cellOf('turn', embedding, units, cell)
+  const ofContext = cellOf('context', units, contextUnits, contextCell)
+  const ofAnswer = cellOf('decoder', embedding + extra, units, cell)
   const ends = constant([words, 1], new Float32Array(words).fill(1, END_OF_TURN, END_OF_TURN + 1))
   /** The decoder hears nothing of the mark that starts it. */
   function heard(tokens: Node, context: () => Node): Node {
@@ -86,12 +80,11 @@ export const hred: TextModel = (options, words, reach) => {
   const start = tanh(named('start', begin(rowsOf(contexts, rows('firstContexts')))))
   const logits = output(named('decoder', recurrence(x, ofAnswer, rows('counts'), reach.words, start)), x, true)
 
-  const [token, state] = [rows(STEPS.encoder.token), input(STEPS.encoder.state, [units + contextUnits])]
-  const [turn, before, isEnd] = [
-    stepOf(ofTurn, embed(token), slice(state, 1, 0, units)),
-    slice(state, 1, units, contextUnits),
-    rowsOf(ends, token),
-  ]
+  const token = rows(STEPS.encoder.token)
+  const state = input(STEPS.encoder.state, [units + contextUnits])
+  const turn = stepOf(ofTurn, embed(token), slice(state, 1, 0, units))
+  const before = slice(state, 1, units, contextUnits)
+  const isEnd = rowsOf(ends, token)
   const context = blend(before, stepOf(ofContext, turn, before), isEnd)
 
   const own = input(STEPS.decoder.state, [units + extra])
@@ -109,14 +102,14 @@ export const hred: TextModel = (options, words, reach) => {
 
 export const flatGru: TextModel = (options, words, reach) => {
   const { embedding = 1, units = 1, cell: kind = 'gated' } = options
-  const [embed, output, cell] = [
-    embeddingFor(options, words),
-    outputFor(options, embedding, words),
-    cellOf('decoder', embedding, units, kind),
-  ]
-  const [x, scored] = [named('embedding', embed(rows('tokens'))), rows('scored')]
+  const embed = embeddingFor(options, words)
+  const output = outputFor(options, embedding, words)
+  const cell = cellOf('decoder', embedding, units, kind)
+  const x = named('embedding', embed(rows('tokens')))
+  const scored = rows('scored')
   const states = named('decoder', recurrence(x, cell, rows('counts'), reach.tokens))
-  const [state, given] = [input(STEPS.encoder.state, [units]), embed(rows(STEPS.decoder.token))]
+  const state = input(STEPS.encoder.state, [units])
+  const given = embed(rows(STEPS.decoder.token))
   const next = stepOf(cell, given, input(STEPS.decoder.state, [units]))
   return {
     logits: output(rowsOf(states, scored), rowsOf(x, scored), true),

@@ -5,7 +5,9 @@ import { depthwiseConv, dropout, named, NO_PADDING, reshape, variable } from '..
 import { batchNorm, flatten, uniformByFanIn } from '../nn/layers'
 import { along } from '../nn/sliding'
 
-const [TEMPORAL, DEPTH, DROPOUT] = [8, 2, 0.25]
+const TEMPORAL = 8
+const DEPTH = 2
+const DROPOUT = 0.25
 
 export function eegnet(signal: Node): Node {
   const [, channels, length] = signal.shape

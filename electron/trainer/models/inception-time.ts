@@ -4,7 +4,10 @@ import { add, concat, globalAveragePool, named, relu } from '../engine/ops'
 import { batchNorm, channelsLast } from '../nn/layers'
 import { along } from '../nn/sliding'
 
-const [FILTERS, SIZES, MODULES, SHORTCUT_EVERY] = [32, [40, 20, 10], 6, 3]
+const FILTERS = 32
+const SIZES = [40, 20, 10]
+const MODULES = 6
+const SHORTCUT_EVERY = 3
 
 function inception(name: string, x: Node): Node {
   const narrow = x.shape[3] > 1 ? along.conv(`${name}.bottleneck`, x, { filters: FILTERS, size: 1 }) : x

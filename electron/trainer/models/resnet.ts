@@ -21,11 +21,9 @@ export const resnet =
     let x = nn.maxPool(nn.block('stem', channelsLast(input), { filters: 64, size: 7, stride: 2 }), 3, 2, 'same')
     blocks.forEach((count, stage) => {
       for (let block = 0; block < count; block++) {
-        const [name, filters, stride] = [
-          `stage${stage + 1}.block${block + 1}`,
-          64 << stage,
-          stage > 0 && block === 0 ? 2 : 1,
-        ]
+        const name = `stage${stage + 1}.block${block + 1}`
+        const filters = 64 << stage
+        const stride = stage > 0 && block === 0 ? 2 : 1
         x =
           kind === 'plain'
             ? nn.residual(name, x, { filters, size: 3, stride })

@@ -31,7 +31,8 @@ type Block = (name: string, x: Node, width: number, order: string) => Node
 const unetOf =
   (block: Block, join: (name: string, x: Node, skip: Node) => Node) =>
   (input: Node, { widths, order }: UnetOptions): Node => {
-    const [[, channels, ...sides], step] = [input.shape, 2 ** (widths.length - 1)]
+    const [, channels, ...sides] = input.shape
+    const step = 2 ** (widths.length - 1)
     let x = pad(channelsLast(input), [...sides.map((side) => step * Math.ceil(side / step)), channels])
     const skips = widths.map(
       (width, level) => (x = block(`down${level + 1}`, level > 0 ? through.maxPool(x) : x, width, order)),

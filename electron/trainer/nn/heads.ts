@@ -4,7 +4,8 @@ import type { Node } from '../engine/ir'
 import { dropout, relu } from '../engine/ops'
 import { batchNorm, dense } from './layers'
 
-const [UNITS, INNER_DROPOUT] = [100, 0.2]
+const UNITS = 100
+const INNER_DROPOUT = 0.2
 
 const hidden = (name: string, x: Node): Node => relu(batchNorm(`${name}.norm`, dense(`${name}.dense`, x, UNITS)))
 

@@ -31,7 +31,8 @@ const moments = (beta1: number, beta2: number, isCorrected: boolean): Optimizer<
     ])
   },
   eagerly(tf, weight, gradient, slots, { rate, epsilon }) {
-    const [m, v] = [blend(tf, slots.m, gradient, beta1), blend(tf, slots.v, tf.square(gradient), beta2)]
+    const m = blend(tf, slots.m, gradient, beta1)
+    const v = blend(tf, slots.v, tf.square(gradient), beta2)
     return { weight: tf.sub(weight, tf.div(tf.mul(m, rate), tf.add(tf.sqrt(v), epsilon))), slots: { m, v } }
   },
 })

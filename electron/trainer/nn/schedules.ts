@@ -16,7 +16,8 @@ export type Schedule = (done: number) => number
 export function scheduleFor(settings: Settings['schedule'], course: Course): Schedule {
   const { name, factor = USUAL.factor, every = USUAL.every, at = [], warmup, minLr = USUAL.minLr } = settings
   const { lr, stepsPerEpoch, totalSteps } = course
-  const [period, rising] = [stepsIn(every, stepsPerEpoch), warmup ? stepsIn(warmup, stepsPerEpoch) : 0]
+  const period = stepsIn(every, stepsPerEpoch)
+  const rising = warmup ? stepsIn(warmup, stepsPerEpoch) : 0
   const floor = Math.min(lr, minLr)
   const schedules: Record<typeof name, Schedule> = {
     constant: () => lr,

@@ -24,7 +24,8 @@ export class Sliding {
   constructor(private readonly axes: 1 | 2) {}
 
   conv(name: string, x: Node, { filters, size, stride = 1, padding, hasBias, start }: ConvOptions): Node {
-    const [window, channels] = [this.both(size), x.shape[3]]
+    const window = this.both(size)
+    const channels = x.shape[3]
     const uniform = uniformByFanIn(product(window) * channels)
     const initialise =
       start === 'he' || start === 'he-in' ? he(product(window) * (start === 'he' ? filters : channels)) : uniform
@@ -51,7 +52,8 @@ export class Sliding {
 
   /** `end` pads only as far as it takes to cover the last values. */
   maxPool(x: Node, size: number, stride = size, padding: 'same' | 'none' | 'end' = 'none'): Node {
-    const [window, strides] = [this.both(size), this.both(stride)]
+    const window = this.both(size)
+    const strides = this.both(stride)
     const toCover = (axis: number): Pair => [
       0,
       (((window[axis] - x.shape[axis + 1]) % strides[axis]) + strides[axis]) % strides[axis],
@@ -90,4 +92,5 @@ export class Sliding {
   }
 }
 
-export const [along, over] = [new Sliding(1), new Sliding(2)]
+export const along = new Sliding(1)
+export const over = new Sliding(2)

@@ -27,10 +27,8 @@ function convTranspose(name: string, x: Node, filters: number): Node {
 function groupNorm(name: string, x: Node): Node {
   const channels = x.shape[4]
   const groups = range(GROUPS + 1).findLast((count) => channels % count === 0) ?? 1
-  const [scale, offset] = [
-    ops.variable(`${name}.scale`, [channels], () => 1),
-    ops.variable(`${name}.offset`, [channels], () => 0),
-  ]
+  const scale = ops.variable(`${name}.scale`, [channels], () => 1)
+  const offset = ops.variable(`${name}.offset`, [channels], () => 0)
   return ops.named(name, volumes.groupNorm(x, scale, offset, { groups, epsilon: 1e-5 }))
 }
 

@@ -9,13 +9,16 @@ import { Reporter } from '../loop/reporter'
 import { Shelf } from './shelf'
 
 /** A shared disk serves many jobs. */
-const [REPORT_EVERY_SECONDS, LOOK_EVERY_MS] = [1, 2000]
+const REPORT_EVERY_SECONDS = 1
+const LOOK_EVERY_MS = 2000
 const TOO_SHORT =
   "The job's time was up before it had taken a step or, after training, scored its fold. Resume the run with more slurm.minutes."
 
 const [folds, submission] = process.argv.slice(2)
 const { SLURM_ARRAY_JOB_ID: array, SLURM_ARRAY_TASK_ID: fold = '' } = process.env
-const [id, spool, stop] = [`${array}_${fold}`, new Spool(join(folds, fold), submission), new AbortController()]
+const id = `${array}_${fold}`
+const spool = new Spool(join(folds, fold), submission)
+const stop = new AbortController()
 for (const signal of ['TERM', WARNING_SIGNAL]) process.on(`SIG${signal}`, () => stop.abort(signal))
 
 async function work(): Promise<void> {

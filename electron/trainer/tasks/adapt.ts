@@ -40,7 +40,8 @@ export class Adaptation extends Classification {
 
   /** As many of the target as of the source, drawn with replacement. */
   override order(positions: readonly number[], key: RandomKey): Order {
-    const [{ signals, samples }, random] = [this.target, randomFor(...key, 'target')]
+    const { signals, samples } = this.target
+    const random = randomFor(...key, 'target')
     const drawn = positions.map(() => samples[Math.floor(random.uniform() * samples.length)])
     return { parts: [...super.order(positions, key).parts, { signals, samples: drawn }], key }
   }

@@ -16,7 +16,8 @@ import { OfSamples, problemOf, type Scorer } from './samples'
 import type { Part, Task, TrainingSums } from './task'
 import { traceTask } from './traces'
 
-const [PREVIEWED, WORST] = [4, 12]
+const PREVIEWED = 4
+const WORST = 12
 const DRAWN_CHANNELS = 1
 
 export class Autoencoding extends OfSamples implements Task {
@@ -31,7 +32,8 @@ export class Autoencoding extends OfSamples implements Task {
   }
 
   scorer(): Scorer {
-    let [total, samples] = [0, 0]
+    let total = 0
+    let samples = 0
     return {
       add(_, { losses }) {
         total += sum(losses)

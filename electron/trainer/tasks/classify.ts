@@ -44,7 +44,8 @@ export class Classification extends OfSamples implements Task {
 
   scorer(part: Part): Scorer {
     const confusion = emptyConfusion(this.classes)
-    let [totalLoss, totalWeight] = [0, 0]
+    let totalLoss = 0
+    let totalWeight = 0
     return {
       add: (positions, outputs) => {
         for (const { label, predicted, loss, weight } of this.outcomes(part, positions, outputs)) {
@@ -68,7 +69,8 @@ export class Classification extends OfSamples implements Task {
 
   protected inputsFor(part: Part, samples: readonly number[]): Arrays {
     const { labels } = this.parts[part]
-    const [target, weight] = [new Float32Array(samples.length * this.classes), new Float32Array(samples.length)]
+    const target = new Float32Array(samples.length * this.classes)
+    const weight = new Float32Array(samples.length)
     samples.forEach((sample, row) => {
       target[row * this.classes + labels[sample]] = 1
       weight[row] = this.weightOf(part, labels[sample])

@@ -51,7 +51,8 @@ export abstract class OfSamples {
   protected readonly parts: Record<Part, Samples>
 
   constructor(protected readonly job: FoldJob) {
-    const [{ settings, facts, data, test }, roles] = [job, rolesOf(job)]
+    const { settings, facts, data, test } = job
+    const roles = rolesOf(job)
     const all = open(data)
     this.parts = {
       train: { ...all, samples: samplesIn(roles, 'train') },

@@ -62,8 +62,10 @@ export class Segmenting implements Task {
     private readonly job: FoldJob,
     own?: OwnCode,
   ) {
-    const [{ settings, classes, data, test }, roles] = [job, rolesOf(job)]
-    const [cases, ofTest] = [readCases(data.folder), test ? readCases(test.folder) : []]
+    const { settings, classes, data, test } = job
+    const roles = rolesOf(job)
+    const cases = readCases(data.folder)
+    const ofTest = test ? readCases(test.folder) : []
     const part = (role: Parameters<typeof samplesIn>[1]): Volumes => ({
       folder: data.folder,
       cases,
@@ -145,8 +147,10 @@ export class Segmenting implements Task {
 
   /** The middle of the same patch as training goes. It is never of a held-out volume. */
   hooks(learner: Learner, totalSteps: number): Hook[] {
-    const [{ plan }, { cases, samples }] = [this, this.parts[this.sizeOf('validation') > 0 ? 'validation' : 'train']]
-    const [{ patch }, { spacing, mask }] = [plan, cases[samples[0]]]
+    const { plan } = this
+    const { cases, samples } = this.parts[this.sizeOf('validation') > 0 ? 'validation' : 'train']
+    const { patch } = plan
+    const { spacing, mask } = cases[samples[0]]
     const { image, truth } = this.steadyMaker(samples[0]).patchAt(0, randomFor('single'))
     const sorted = image.slice(0, image.length / this.job.facts.channels).sort()
     async function draw(): Promise<Omit<SliceMoment, 'step'>> {
@@ -179,7 +183,8 @@ export class Segmenting implements Task {
     sample: number,
     { learner, batch, goOn, warn }: Evaluation,
   ): ReturnType<typeof measure> {
-    const [{ job, plan }, { folder, cases }] = [this, this.parts[part]]
+    const { job, plan } = this
+    const { folder, cases } = this.parts[part]
     const own = cases[sample]
     const image = resampled(
       normalisedImage(folder, sample, own, job.settings.preprocess.normalize),

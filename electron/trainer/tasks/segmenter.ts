@@ -17,13 +17,15 @@ export function segmenter(
   classes: number,
   own?: OwnCode,
 ): Record<string, Node> {
-  const [{ loss: terms, activation }, sides] = [segmentationOf(settings), features.shape.slice(1, 4)]
+  const { loss: terms, activation } = segmentationOf(settings)
+  const sides = features.shape.slice(1, 4)
   const logits = through.conv('head', dropout('head', features, settings.model.dropout, true), {
     filters: classes,
     size: 1,
     hasBias: true,
   })
-  const [output, target] = [ACTIVATIONS[activation](logits), input('target', [...sides, classes])]
+  const output = ACTIVATIONS[activation](logits)
+  const target = input('target', [...sides, classes])
   const voxels = {
     logits,
     output,

@@ -28,7 +28,8 @@ import { problemOf, rolesOf } from './samples'
 import { isKept, type Evaluation, type Part, type Task, type TrainingSums } from './task'
 import { traceTask } from './traces'
 
-const [PREVIEWED, DRAWN_WORDS] = [3, 40]
+const PREVIEWED = 3
+const DRAWN_WORDS = 40
 
 interface Conversations {
   samples: number[]
@@ -50,7 +51,8 @@ export class Suggesting implements Task {
     private readonly job: FoldJob,
     own?: OwnCode,
   ) {
-    const [{ settings, data, test }, roles] = [job, rolesOf(job)]
+    const { settings, data, test } = job
+    const roles = rolesOf(job)
     const corpora = [data, ...(test ? [test] : [])].map(({ folder }) => new Corpus(folder, settings.text))
     this.vocabulary = corpora[0].vocabularyOf(samplesIn(roles, 'train'))
     const readers = corpora.map((corpus) => corpus.through(this.vocabulary))
@@ -133,8 +135,10 @@ export class Suggesting implements Task {
 
   /** Draws the last turn of the same few conversations, with draws of its own. None of them is held out. */
   hooks(learner: Learner, totalSteps: number): Hook[] {
-    const [{ job, vocabulary }, part] = [this, this.sizeOf('validation') > 0 ? 'validation' : 'train'] as const
-    const [count, stepper] = [Math.min(PREVIEWED, this.sizeOf(part)), stepperOf(learner, this.trace)]
+    const { job, vocabulary } = this
+    const part = this.sizeOf('validation') > 0 ? 'validation' : 'train'
+    const count = Math.min(PREVIEWED, this.sizeOf(part))
+    const stepper = stepperOf(learner, this.trace)
     const shown = spreadOver(this.sizeOf(part), count).map((position) => this.turnsAt(part, position))
     const splitting: Splitting = job.facts.conversations ?? { words: 'spaces', isLowered: false }
     const written = (tokens: readonly number[]): string =>
@@ -144,7 +148,8 @@ export class Suggesting implements Task {
       )
     const most = Math.min(DRAWN_WORDS, job.settings.text?.maxWords ?? USUAL_TEXT.maxWords)
     async function draw(step: number): Promise<Omit<TextMoment, 'step'>> {
-      const [samples, random] = [[] as TextMoment['samples'], randomFor(job.settings.seed, 'samples', step)]
+      const samples = [] as TextMoment['samples']
+      const random = randomFor(job.settings.seed, 'samples', step)
       for (const turns of shown) {
         const [{ tokens }] = await sampleTurns(stepper, await startAfter(stepper, turns.slice(0, -1)), 1, most, random)
         samples.push({
@@ -167,7 +172,8 @@ export class Suggesting implements Task {
   }
 
   private costsOf(learner: Learner, conversations: readonly Scored[]): Record<'bits' | 'tokens', number>[] {
-    const [batch, costs] = [this.pack(conversations), conversations.map(() => ({ bits: 0, tokens: 0 }))]
+    const batch = this.pack(conversations)
+    const costs = conversations.map(() => ({ bits: 0, tokens: 0 }))
     learner.evaluate(batch, ['losses']).losses.forEach((bits, row) => {
       costs[batch.owners[row]].bits += bits
       costs[batch.owners[row]].tokens++

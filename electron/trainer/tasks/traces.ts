@@ -75,7 +75,8 @@ function withLoss(losses: Node, output: Node, target: Node, own?: OwnCode): Outp
 }
 
 function classifier(settings: ModelSettings, features: Node, { classes }: Problem, own?: OwnCode): Outputs {
-  const [logits, target] = [classHead(features, classes, settings.model), input('target', [classes])]
+  const logits = classHead(features, classes, settings.model)
+  const target = input('target', [classes])
   return { probabilities: softmax(logits), ...withLoss(crossEntropy(logits, target), logits, target, own) }
 }
 
@@ -87,7 +88,8 @@ const TASKS: Record<
 
   /** Source and target go through as one batch, in which the target's rows have a class weight of 0. */
   adapt(settings, signal, problem, own) {
-    const [features, { domains = 2 }] = [featuresOf(settings, signal, own), problem]
+    const features = featuresOf(settings, signal, own)
+    const { domains = 2 } = problem
     const outputs = classifier(settings, features, problem, own)
     const logits = domainHead(reverseGradient(features, input('reversal', [1])), domains)
     const losses = crossEntropy(logits, input('domainTarget', [domains]))

@@ -9,7 +9,8 @@ export function batchOfText(model: ModelName, conversations: readonly Scored[], 
   const { inputs, owners } = pack(conversations, reach)
   // Packing sorts stably, so some of the conversations keep the order that their rows have among all.
   function shareOf(samples: readonly number[]): Share {
-    const [own, chosen] = [new Set(samples), samples.map((sample) => conversations[sample])]
+    const own = new Set(samples)
+    const chosen = samples.map((sample) => conversations[sample])
     return { rows: range(owners.length).filter((row) => own.has(owners[row])), inputs: pack(chosen, reach).inputs }
   }
   return {

@@ -16,11 +16,14 @@ import { beamSearch, startAfter, type Stepper } from './search'
 import { generatingSnippets } from './snippets'
 import { openMember, openSteps } from './speaker'
 
-const [BATCH_SIZES, CHECKED_TOKENS, TURN_WORDS] = [[1, 3], 12, 4]
+const BATCH_SIZES = [1, 3]
+const CHECKED_TOKENS = 12
+const TURN_WORDS = 4
 
 /** Every output along random turns. */
 async function walk(stepper: Stepper, rows: number, words: number): Promise<Float32Array[]> {
-  const [random, all] = [randomFor('export'), [] as Float32Array[]]
+  const random = randomFor('export')
+  const all = [] as Float32Array[]
   let state: Float32Array = new Float32Array(rows * stepper.width)
   for (const name of keysOf(STEPS)) {
     for (const step of range(CHECKED_TOKENS + 1)) {
@@ -52,13 +55,12 @@ export async function exportSteps({ format, folder, members: [member], facts }: 
     writeWhole(join(folder, name), [content])
   }
 
-  const [loaded, expected, differences] = [
-    await openSteps({ folder, format, native: member.job.native }, stepper.width),
-    [] as Float32Array[],
-    [] as number[],
-  ]
+  const loaded = await openSteps({ folder, format, native: member.job.native }, stepper.width)
+  const expected = [] as Float32Array[]
+  const differences = [] as number[]
   for (const rows of BATCH_SIZES) {
-    const [ours, theirs] = [await walk(stepper, rows, vocabulary.length), await walk(loaded, rows, vocabulary.length)]
+    const ours = await walk(stepper, rows, vocabulary.length)
+    const theirs = await walk(loaded, rows, vocabulary.length)
     expected.push(...ours)
     differences.push(...ours.map((values, index) => differenceOf(values, theirs[index])))
   }

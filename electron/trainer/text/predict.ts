@@ -20,7 +20,9 @@ function upToLimit<Item>(path: string, all: Iterable<Item>): Item[] {
 }
 
 export async function predictTurns(job: PredictJob): Promise<Prediction> {
-  const [{ conversation, text, ignore }, { search }, notes] = [job.target.settings.data, job, [] as string[]]
+  const { conversation, text, ignore } = job.target.settings.data
+  const { search } = job
+  const notes = [] as string[]
   const source = { ...job.source, conversation: job.source.conversation ?? conversation, text: job.source.text ?? text }
   const { path, reader } = locateDataset(/\.(csv|tsv|txt)$/i.test(source.path) ? source : job.source)
   if (reader !== conversationsReader) {
@@ -39,7 +41,9 @@ export async function predictTurns(job: PredictJob): Promise<Prediction> {
       `${search.candidates} has ${plural(lists.length, 'line')} of candidates, and ${path} has ${plural(contexts.length, 'conversation')}.`,
     )
   }
-  const [speaker, lines, unknown] = [await Speaker.open(job), [] as string[], new Set<string>()]
+  const speaker = await Speaker.open(job)
+  const lines = [] as string[]
+  const unknown = new Set<string>()
   for (const [sample, { turns, id }] of contexts.entries()) {
     const found = await speaker.suggest(turns, search, lists?.[sample].text.split('\t'), sample)
     for (const word of found.unknown) unknown.add(word)

@@ -58,13 +58,15 @@ async function unfold(
 ): Promise<Hypothesis[]> {
   const ended: Hypothesis[] = []
   for (let live = first; live.length > 0;) {
-    const [before, next] = [live, await advance(model, live)]
+    const before = live
+    const next = await advance(model, live)
     live = choose(
       before,
       next.map(({ logs }) => logs),
       ended.length,
     ).flatMap(([row, token]) => {
-      const [{ tokens }, bits] = [before[row], before[row].bits - Math.LOG2E * next[row].logs[token]]
+      const { tokens } = before[row]
+      const bits = before[row].bits - Math.LOG2E * next[row].logs[token]
       if (token !== END_OF_TURN) return { tokens: [...tokens, token], bits, state: next[row].state }
       ended.push({ tokens, bits })
       return []
@@ -78,7 +80,8 @@ const fresh = (state: Float32Array, count: number): Live[] => range(count).map((
 /** Keeps the cheapest extensions of all hypotheses, and one fewer for each that has ended. A width of 1 is greedy. */
 export const beamSearch = (model: Stepper, start: Float32Array, width: number, most: number): Promise<Hypothesis[]> =>
   unfold(model, fresh(start, 1), (live, logs, ended) => {
-    let [best, bar]: [{ choice: Choice; bits: number }[], number] = [[], Infinity]
+    let best: { choice: Choice; bits: number }[] = []
+    let bar: number = Infinity
     const prune = (): typeof best => best.sort((a, b) => a.bits - b.bits).slice(0, width - ended)
     live.forEach(({ tokens, bits: before }, row) =>
       logs[row].forEach((log, token) => {

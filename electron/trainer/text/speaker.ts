@@ -63,7 +63,8 @@ export async function openSteps(
     width,
     runtime: loaded.decoder.runtime,
     async step(name, tokens, states) {
-      const [{ token, state, outputs }, rows] = [STEPS[name], tokens.length]
+      const { token, state, outputs } = STEPS[name]
+      const rows = tokens.length
       const found = await loaded[name].run(
         {
           [token]: { values: tokens, shape: [rows] },
@@ -110,7 +111,8 @@ export class Speaker {
     candidates?: readonly string[],
     key = 0,
   ): Promise<Suggestions> {
-    const [{ stepper, maxWords }, unknown] = [this, new Set<string>()]
+    const { stepper, maxWords } = this
+    const unknown = new Set<string>()
     const encode = (text: string): number[] =>
       this.wordsIn(text).map((word) => this.tokens.get(word) ?? (unknown.add(word), UNKNOWN))
     const start = await startAfter(

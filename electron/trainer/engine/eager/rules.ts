@@ -35,7 +35,9 @@ const pad = (tf: Tf, x: Tensor, [rows, columns]: Padding, value: number): Tensor
 /** One matrix product for each tap. The JavaScript back end's own gradients of a convolution are ten times slower. */
 function convByProducts(tf: Tf, x: Tensor4D, kernel: Tensor, strides: Pair): Tensor {
   const [rows, columns, channels, filters] = kernel.shape
-  const [batch, height, width] = [x.shape[0], x.shape[1] - rows + 1, x.shape[2] - columns + 1]
+  const batch = x.shape[0]
+  const height = x.shape[1] - rows + 1
+  const width = x.shape[2] - columns + 1
   const taps = tf.reshape(kernel, [-1, filters])
   const products = range(rows * columns).map((index) => {
     const tap = tf.slice(taps, index * channels, channels)
@@ -65,7 +67,8 @@ const rules: { [Op in OpName]: Rule<Op> } = {
     tf.depthwiseConv2d(pad(tf, x, padding, 0), kernel as Tensor4D, [...strides], 'valid'),
 
   lstm({ tf }, [x, kernel, ...biases], { shape: [, , units] }) {
-    let [hidden, cell] = [tf.zeros([x.shape[0], units]), tf.zeros([x.shape[0], units])]
+    let hidden = tf.zeros([x.shape[0], units])
+    let cell = tf.zeros([x.shape[0], units])
     const all = tf.unstack(x, 1).map((values) => {
       const total = tf.add(tf.matMul(tf.concat([values, hidden], 1), kernel), tf.addN(biases))
       const [input, forget, candidate, output] = tf.split(total, 4, 1)
@@ -116,7 +119,8 @@ const rules: { [Op in OpName]: Rule<Op> } = {
     ),
   reverseGradient({ tf }, [x, weights]) {
     // As values, since the tape frees the tensor before the backward pass.
-    const [factors, shape] = [valuesOf(weights).map((weight) => -weight), weights.shape]
+    const factors = valuesOf(weights).map((weight) => -weight)
+    const shape = weights.shape
     const gradFunc = (dy: Tensor): Tensor => tf.mul(dy, tf.tensor(factors, shape))
     return tf.customGrad((own) => ({ value: tf.clone(own as Tensor), gradFunc }))(x)
   },

@@ -14,10 +14,13 @@ export const sequenceRules: { [Op in 'rowsOf' | 'oneHot' | 'recurrence']: Rule<O
   recurrence({ tf }, [x, kernel, recurrentKernel, bias, ...rest], { shape: [, units] }) {
     const counts = [...rest[rest.length - 1].dataSync()].filter((count) => count > 0)
     const columns = (all: Tensor, part: number): Tensor => tf.slice(all, [0, part * units], [-1, units])
-    const [driven, isGated] = [tf.add(tf.matMul(x, kernel), bias), kernel.shape[1] !== units]
-    let [state, first] = [rest.length > 1 ? rest[0] : tf.zeros([counts[0], units]), 0]
+    const driven = tf.add(tf.matMul(x, kernel), bias)
+    const isGated = kernel.shape[1] !== units
+    let state = rest.length > 1 ? rest[0] : tf.zeros([counts[0], units])
+    let first = 0
     const all = counts.map((count) => {
-      const [own, before] = [tf.slice(driven, (first += count) - count, count), tf.slice(state, 0, count)]
+      const own = tf.slice(driven, (first += count) - count, count)
+      const before = tf.slice(state, 0, count)
       const total = (part: number, from: Tensor): Tensor =>
         tf.add(columns(own, part), tf.matMul(from, columns(recurrentKernel, part)))
       if (!isGated) return (state = tf.tanh(total(0, before)))

@@ -55,11 +55,10 @@ export const arithmeticRules: Rules<'constant' | 'map' | 'combine' | 'reduce' | 
   },
 
   reduce({ graph }, [x], node) {
-    const [{ name }, [{ shape }]] = [node.attributes, node.inputs]
-    const [last, output] = [
-      shape.length - 1,
-      graph.float(REDUCTIONS[name], [x, graph.ints([shape.length - 1])], { keep_dims: true }),
-    ]
+    const { name } = node.attributes
+    const [{ shape }] = node.inputs
+    const last = shape.length - 1
+    const output = graph.float(REDUCTIONS[name], [x, graph.ints([shape.length - 1])], { keep_dims: true })
     if (name === 'max' || name === 'min') return forInference(node, output)
     return {
       output,

@@ -16,7 +16,8 @@ export const perSide = (padding: Padding): number[] => [0, 0, ...padding.flat(),
 function convPadding({ inputs: [x, kernel], shape, attributes: { strides, padding } }: Node<'conv'>): Attributes {
   if (sum(padding.flat()) === 0) return { padding: 'VALID' }
   const isSame = [0, 1].every((axis) => {
-    const [size, outputSize] = [x.shape[axis + 1], shape[axis + 1]]
+    const size = x.shape[axis + 1]
+    const outputSize = shape[axis + 1]
     const total = Math.max(0, (outputSize - 1) * strides[axis] + kernel.shape[axis] - size)
     return outputSize === Math.ceil(size / strides[axis]) && padding[axis][0] === total >> 1
   })
@@ -55,7 +56,8 @@ const paddedFirst: Form = (graph, [x, kernel], node) => {
 
 const pointwise: Form = (graph, [x, kernel], { shape, inputs }) => {
   const [, , channels, filters] = inputs[1].shape
-  const [rows, weights] = [graph.reshape(x, [BATCH, channels]), graph.reshape(kernel, [channels, filters])]
+  const rows = graph.reshape(x, [BATCH, channels])
+  const weights = graph.reshape(kernel, [channels, filters])
   return {
     output: graph.reshape(graph.float('MatMul', [rows, weights]), shape),
     backward(dy) {
@@ -70,7 +72,8 @@ const pointwise: Form = (graph, [x, kernel], { shape, inputs }) => {
 
 export const conv: Rule<'conv'> = ({ graph, tunedFor }, inputs, node) => {
   if (!tunedFor) return plain(graph, inputs, node)
-  const [{ strides }, { padding }] = [node.attributes, convPadding(node)]
+  const { strides } = node.attributes
+  const { padding } = convPadding(node)
   if (padding === 'VALID' && product([...node.inputs[1].shape.slice(0, 2), ...strides]) === 1) {
     return pointwise(graph, inputs, node)
   }

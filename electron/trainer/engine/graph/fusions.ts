@@ -28,18 +28,20 @@ const WIDENING = Float32Array.from(
 /** A U-Net's convolution of a skip joined to an upsampling. The upsampled part then takes 64 products a voxel, not 216. */
 function convOfUpsampled({ op, inputs: [joined, kernel] }: Node): Fusion | undefined {
   if (op !== 'conv3d' || kernel.shape[0] !== 3 || joined.op !== 'concat' || joined.inputs.length !== 2) return undefined
-  const [skip, small] = [joined.inputs[0], upsampledFrom.get(joined.inputs[1])]
+  const skip = joined.inputs[0]
+  const small = upsampledFrom.get(joined.inputs[1])
   if (!small) return undefined
-  const [kept, channels, filters] = [skip.shape[4], small.shape[4], kernel.shape[4]]
-  const [ofSkip, ofSmall, wide] = [
-    kernel.shape.with(3, kept),
-    kernel.shape.with(3, channels),
-    [4, 4, 4, filters, channels],
-  ]
+  const kept = skip.shape[4]
+  const channels = small.shape[4]
+  const filters = kernel.shape[4]
+  const ofSkip = kernel.shape.with(3, kept)
+  const ofSmall = kernel.shape.with(3, channels)
+  const wide = [4, 4, 4, filters, channels]
   return {
     inputs: [skip, small, kernel],
     lower(graph, [x, low, weights]) {
-      const [widening, attributes] = [graph.constant(WIDENING, [64, 27]), sliding(2, 'SAME')]
+      const widening = graph.constant(WIDENING, [64, 27])
+      const attributes = sliding(2, 'SAME')
       const swapped = (own: Ref): Ref => graph.float('Transpose', [own, graph.ints([0, 1, 2, 4, 3])])
       const own = graph.reshape(swapped(graph.slice(weights, [0, 0, 0, kept, 0], ofSmall)), [27, BATCH])
       const widened = graph.reshape(graph.float('MatMul', [widening, own]), wide)

@@ -9,10 +9,8 @@ const INT64 = { type: 9 }
 /** Step by step, for TF.js, which lacks TensorFlow's fused kernel. */
 function unrolled(graph: GraphBuilder, x: Ref, kernel: Ref, bias: Ref, { inputs, shape: [, steps, units] }: Node): Ref {
   const width = inputs[0].shape[2]
-  const [forInput, forState] = [
-    graph.slice(kernel, [0, 0], [width, 4 * units]),
-    graph.slice(kernel, [width, 0], [units, 4 * units]),
-  ]
+  const forInput = graph.slice(kernel, [0, 0], [width, 4 * units])
+  const forState = graph.slice(kernel, [width, 0], [units, 4 * units])
   const driven = graph.float('BiasAdd', [graph.float('MatMul', [graph.reshape(x, [BATCH, width]), forInput]), bias])
   const byStep = graph.float('Unpack', [graph.reshape(driven, [BATCH, steps, 4 * units])], {
     num: { int: steps },
@@ -33,17 +31,20 @@ function unrolled(graph: GraphBuilder, x: Ref, kernel: Ref, bias: Ref, { inputs,
 
 export const lstm: Rule<'lstm'> = ({ graph, isPortable, tunedFor }, [x, kernel, ...biases], node) => {
   if (tunedFor && isShortLstm(node)) return lstmStack(graph, [x, kernel, ...biases], [node])
-  const [[, steps, units], bias] = [node.shape, graph.float('AddV2', biases)]
+  const [, steps, units] = node.shape
+  const bias = graph.float('AddV2', biases)
   if (isPortable) return forInference(node, unrolled(graph, x, kernel, bias, node))
 
-  const [start, noPeephole] = [zeroState(graph, x, units), graph.float('Fill', [graph.ints([units]), graph.scalar(0)])]
+  const start = zeroState(graph, x, units)
+  const noPeephole = graph.float('Fill', [graph.ints([units]), graph.scalar(0)])
   const count = graph.node('Cast', [graph.int(steps)], { SrcT: INT32, DstT: INT64 })
   const given = [count, swapped(graph, x), start, start, kernel, noPeephole, noPeephole, noPeephole, bias]
   const block = graph.float('BlockLSTMV2', given, { use_peephole: false })
   return {
     output: swapped(graph, outputOf(block, 6)),
     backward(dy) {
-      const [saved, ofHidden] = [range(7).map((index) => outputOf(block, index)), swapped(graph, dy)]
+      const saved = range(7).map((index) => outputOf(block, index))
+      const ofHidden = swapped(graph, dy)
       const inputs = [...given, ...saved, graph.float('ZerosLike', [ofHidden]), ofHidden]
       const gradients = graph.float('BlockLSTMGradV2', inputs, { use_peephole: false })
       return [swapped(graph, gradients), ...[3, 7, 7].map((index) => outputOf(gradients, index))]

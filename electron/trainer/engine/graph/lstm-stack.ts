@@ -24,7 +24,8 @@ export function zeroState(graph: GraphBuilder, x: Ref, units: number): Ref {
 
 /** After the input come each layer's kernel and two biases. */
 export function lstmStack(graph: GraphBuilder, [x, ...weights]: readonly Ref[], layers: readonly Node[]): Lowered {
-  const [[, steps, width], units] = [layers[0].inputs[0].shape, layers[layers.length - 1].shape[2]]
+  const [, steps, width] = layers[0].inputs[0].shape
+  const units = layers[layers.length - 1].shape[2]
   const length = layers.length > 1 ? STEPS_A_STRETCH : steps
   const stretches = range(Math.ceil(steps / length)).map((at) => range(steps).slice(at * length, (at + 1) * length))
   function cut(whole: Ref, size: number): Ref[] {

@@ -42,7 +42,8 @@ export class Passes {
 
   /** Of the loss, for each weight that it depends on. */
   gradients(): Record<string, Ref> {
-    const [{ graph, trace }, { towers }] = [this.lowering, this]
+    const { graph, trace } = this.lowering
+    const { towers } = this
     const parts = new Map<Node, Ref[][]>([[trace.outputs.loss, [[graph.scalar(1)]]]])
     const placeOf = (node: Node, copy: number): Tower => (isPerSample(node) ? towers.all[copy] : ONE_TOWER.all[0])
     function add(node: Node, copy: number, part: Ref): void {
@@ -53,7 +54,8 @@ export class Passes {
     const sums = new Map<Node, Ref>()
     for (const node of trace.nodes.toReversed()) {
       lookUp(this.copies, node).forEach(({ backward }, copy) => {
-        const [own, place] = [parts.get(node)?.[copy], placeOf(node, copy)]
+        const own = parts.get(node)?.[copy]
+        const place = placeOf(node, copy)
         if (!own) return
         const dy = place.on(() => own.reduce((all, part) => graph.float('AddV2', [all, part])))
         sums.set(node, dy)

@@ -57,7 +57,8 @@ export function buildProgram(trace: Trace, rule: UpdateRule, { tunedFor, devices
   const inferenceOutputs = outputsOf(new Passes(lowering))
   const towers = devices.length > 1 ? towersOn(graph, devices, inputs) : ONE_TOWER
   const training = new Passes({ ...lowering, training: true, tunedFor }, towers)
-  const [trainingOutputs, gradients] = [outputsOf(training), training.gradients()]
+  const trainingOutputs = outputsOf(training)
+  const gradients = training.gradients()
   for (const [name, { value }] of Object.entries(variables)) trainingOutputs[valueOf(name)] = value
   for (const [name, gradient] of Object.entries(gradients)) trainingOutputs[gradientOf(name)] = gradient
 

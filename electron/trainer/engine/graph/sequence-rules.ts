@@ -23,7 +23,8 @@ interface Stepping {
 type Cell = (graph: GraphBuilder, inputs: readonly Ref[], units: number) => Stepping
 
 const plain: Cell = (graph, [x, kernel, recurrentKernel, bias]) => {
-  const [states, slopes]: Ref[][] = [[], []]
+  const states: Ref[] = []
+  const slopes: Ref[] = []
   return {
     rows: graph.float('BiasAdd', [graph.float('MatMul', [x, kernel]), bias]),
     forward: (rows, before) =>
@@ -55,7 +56,9 @@ const gated: Cell = (graph, [x, kernel, recurrentKernel, bias], units) => {
     ...[graph.slice(both, [0, 0], [-1, 2 * units]), graph.slice(both, [0, 2 * units], [-1, units])],
     ...[graph.slice(turned(bias), [0], [2 * units]), graph.slice(bias, [2 * units], [units])],
   ]
-  const [given, cells, slopes]: [Ref[][], Ref[], Ref[]] = [[], [], []]
+  const given: Ref[][] = []
+  const cells: Ref[] = []
+  const slopes: Ref[] = []
   const all = (nodes: readonly Ref[], output: number): Ref => graph.concat(nodes.map((node) => outputOf(node, output)))
   return {
     rows: x,
@@ -73,11 +76,9 @@ const gated: Cell = (graph, [x, kernel, recurrentKernel, bias], units) => {
         1,
       ),
     gradients(befores) {
-      const [ofGates, ofCandidate, afterReset] = [
-        all(slopes, 3),
-        all(slopes, 2),
-        graph.float('Mul', [befores, all(cells, 0)]),
-      ]
+      const ofGates = all(slopes, 3)
+      const ofCandidate = all(slopes, 2)
+      const afterReset = graph.float('Mul', [befores, all(cells, 0)])
       const inOurOrder = (of: (slope: Ref) => Ref, axis: number): Ref =>
         turned(graph.concat([ofGates, ofCandidate].map(of), axis))
       return [
@@ -110,7 +111,8 @@ export const sequenceRules: Rules<'rowsOf' | 'oneHot' | 'recurrence'> = {
 
   recurrence({ graph }, inputs, { inputs: nodes, shape: [, units], attributes: { steps } }) {
     const cell = (nodes[1].shape[1] === units ? plain : gated)(graph, inputs, units)
-    const [counts, start] = [inputs[inputs.length - 1], inputs.length > 5 ? inputs[4] : undefined]
+    const counts = inputs[inputs.length - 1]
+    const start = inputs.length > 5 ? inputs[4] : undefined
     const byStep = (rows: Ref): Ref =>
       graph.float('SplitV', [rows, whole(graph, counts), graph.int(0)], { num_split: { int: steps }, Tlen: INT32 })
     /** For each step, the numbers of `pattern`, with that step's own in the place of a null. */
@@ -125,7 +127,9 @@ export const sequenceRules: Rules<'rowsOf' | 'oneHot' | 'recurrence'> = {
       })
     }
 
-    const [rows, sizes, befores] = [byStep(cell.rows), integers(counts, [null, -1], [2]), [] as Ref[]]
+    const rows = byStep(cell.rows)
+    const sizes = integers(counts, [null, -1], [2])
+    const befores = [] as Ref[]
     let state = start ?? graph.float('Fill', [outputOf(integers(counts, [null, units], [2]), 0), graph.scalar(0)])
     const states = range(steps).map((step) => {
       befores.push(
@@ -137,7 +141,8 @@ export const sequenceRules: Rules<'rowsOf' | 'oneHot' | 'recurrence'> = {
       output: graph.concat(states),
       backward(dy) {
         const later = graph.concat([graph.slice(counts, [1], [steps - 1]), graph.filled([1], 0)])
-        const [own, margins] = [byStep(dy), integers(graph.float('Sub', [counts, later]), [0, null, 0, 0], [2, 2])]
+        const own = byStep(dy)
+        const margins = integers(graph.float('Sub', [counts, later]), [0, null, 0, 0], [2, 2])
         let carried = cell.backward(steps - 1, outputOf(own, steps - 1))
         for (let step = steps - 2; step >= 0; step--) {
           carried = cell.backward(

@@ -37,14 +37,15 @@ export function tunedLstm(
   /** The cell's gradient has the gates in the order i, c, f, o, and ours is i, f, c, o. */
   const reordered = (all: Ref, [i, f, c, o] = gatesOf(all)): Ref => graph.concat([i, c, f, o], -1)
 
-  const [weights, shift] = [reordered(kernel), reordered(bias)]
+  const weights = reordered(kernel)
+  const shift = reordered(bias)
   // A step's products are a fifth quicker with their kernel stored this way round. TensorFlow would undo a last transpose.
-  const [forInput, forState] = [
-    graph.slice(weights, [0, 0], [width, 4 * units]),
-    graph.slice(graph.float('Transpose', [weights, graph.ints([1, 0])]), [0, width], [4 * units, units]),
-  ]
+  const forInput = graph.slice(weights, [0, 0], [width, 4 * units])
+  const forState = graph.slice(graph.float('Transpose', [weights, graph.ints([1, 0])]), [0, width], [4 * units, units])
   const driven = inputs.map((rows) => graph.float('BiasAdd', [graph.float('MatMul', [rows, forInput]), shift]))
-  const [states, cells, saved] = [[start], [start], [] as Ref[][]]
+  const states = [start]
+  const cells = [start]
+  const saved = [] as Ref[][]
   for (const [step, own] of byStep(driven, 4 * units).entries()) {
     const gates = gatesOf(
       graph.float('AddV2', [graph.float('MatMul', [states[step], forState], { transpose_b: true }), own]),
@@ -60,7 +61,8 @@ export function tunedLstm(
   return {
     outputs: byStretch(states.slice(1), units),
     backward(dy) {
-      const [given, none] = [byStep(dy, units), graph.filled([units], 0)]
+      const given = byStep(dy, units)
+      const none = graph.filled([units], 0)
       // The cell only checks the shapes of these.
       const unused = [
         graph.float('Fill', [graph.ints([2 * units, 4 * units]), graph.scalar(0)]),
@@ -70,8 +72,9 @@ export function tunedLstm(
         graph.filled([4 * units], 0),
       ]
       const slopes: Ref[] = []
-      for (let [step, ofCell] = [given.length - 1, start]; step >= 0; step--) {
-        const [own, later] = [given[step], slopes.at(step + 1)]
+      for (let step = given.length - 1, ofCell = start; step >= 0; step--) {
+        const own = given[step]
+        const later = slopes.at(step + 1)
         const ofState = later ? graph.float('AddV2', [graph.float('MatMul', [later, forState]), own]) : own
         ofCell = graph.float(
           'LSTMBlockCellGrad',
@@ -80,7 +83,8 @@ export function tunedLstm(
         )
         slopes[step] = outputOf(ofCell, 1)
       }
-      const [ofGates, before] = [byStretch(slopes, 4 * units), byStretch(states, units)]
+      const ofGates = byStretch(slopes, 4 * units)
+      const before = byStretch(states, units)
       const parts = inputs.map((rows, at) => {
         // A column of ones gives the bias's gradient in the same product.
         const ones = graph.float('OnesLike', [graph.slice(rows, [0, 0], [BATCH, 1])])

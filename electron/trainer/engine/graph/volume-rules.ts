@@ -37,7 +37,8 @@ function kernelGradient(graph: GraphBuilder, x: Ref, dy: Ref, kernel: Shape, [, 
       Index: INT32,
       end_mask: { int: Number(first === 2) },
     })
-  const [middle, attributes] = [from(ofDy, 1), { strides: { ints: [1, 1, 1, 1] }, padding: 'SAME' }]
+  const middle = from(ofDy, 1)
+  const attributes = { strides: { ints: [1, 1, 1, 1] }, padding: 'SAME' }
   const taps = range(side).map((tap) =>
     graph.float('Conv2DBackpropFilter', [from(ofX, tap), graph.ints(kernel.slice(1)), middle], attributes),
   )
@@ -76,7 +77,8 @@ export const volumeRules: Rules<'conv3d' | 'convTranspose3d' | 'groupNorm' | 'pa
   convTranspose3d({ graph, isPortable }, [x, kernel], node) {
     if (isPortable) return forInference(node, spreadAndConvolve(graph, x, kernel, node))
     // One voxel too many comes first on each axis, since TensorFlow's own padding would take the last instead.
-    const [attributes, whole] = [sliding(2, 'VALID'), node.shape.map((size, axis) => (axis % 4 > 0 ? size + 1 : size))]
+    const attributes = sliding(2, 'VALID')
+    const whole = node.shape.map((size, axis) => (axis % 4 > 0 ? size + 1 : size))
     const ints = { T: INT32 }
     const batch = graph.node('Mul', [graph.float('Shape', [x]), graph.ints([1, 0, 0, 0, 0])], ints)
     const sizes = graph.node('AddV2', [batch, graph.ints(whole.with(0, 0))], ints)
@@ -97,7 +99,8 @@ export const volumeRules: Rules<'conv3d' | 'convTranspose3d' | 'groupNorm' | 'pa
   },
 
   groupNorm({ graph }, [x, scale, offset], { shape, attributes: { groups, epsilon } }) {
-    const [channels, voxels] = [shape[shape.length - 1], product(shape.slice(1, -1))]
+    const channels = shape[shape.length - 1]
+    const voxels = product(shape.slice(1, -1))
     const times = (a: Ref, b: Ref): Ref => graph.float('Mul', [a, b])
     const plus = (a: Ref, b: Ref): Ref => graph.float('AddV2', [a, b])
     const flat = (tensor: Ref): Ref => graph.reshape(tensor, [BATCH, voxels, channels])

@@ -2,7 +2,8 @@ import { existsSync, readFileSync } from 'node:fs'
 import { writeWhole } from '../../../files/disk'
 import { hasReachedEnd, type Hook } from '../loop'
 
-const [EVEN_MOMENTS, FEWEST_STEPS] = [10, 25]
+const EVEN_MOMENTS = 10
+const FEWEST_STEPS = 25
 
 /** Keeps what `draw` gives, with its step, in a JSON list: often at first, then at each tenth of the way. */
 export function keepMoments(path: string, totalSteps: number, draw: (step: number) => object | Promise<object>): Hook {

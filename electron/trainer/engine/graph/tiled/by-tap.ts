@@ -18,7 +18,8 @@ export const linksAlong = ({ inputs: [x, kernel], shape, attributes }: Node<'con
 
 export function convByTap(graph: GraphBuilder, [x, kernel]: readonly Ref[], node: Node<'conv'>): Lowered {
   const shapes = { from: node.inputs[0].shape, to: node.shape }
-  const [down, along] = [linksAlong(node, 0), linksAlong(node, 1)]
+  const down = linksAlong(node, 0)
+  const along = linksAlong(node, 1)
   const linksOf = (ys: readonly Link[], xs: readonly Link[]): Link[] =>
     ys.flatMap((y) => xs.map((own) => ({ from: y.from * shapes.from[2] + own.from, to: y.to * shapes.to[2] + own.to })))
   const links = down.flatMap((ys) => along.map((xs) => linksOf(ys, xs)))
@@ -33,7 +34,8 @@ export function convByTap(graph: GraphBuilder, [x, kernel]: readonly Ref[], node
     return used.map((tap) => graph.reshape(graph.gather(byPosition, positions(links[tap], side)), [BATCH, channels]))
   }
   function addUp(parts: readonly Ref[], side: keyof Link): Ref {
-    const [[, height, width, channels], all] = [shapes[side], links.flat()]
+    const [, height, width, channels] = shapes[side]
+    const all = links.flat()
     const rows = graph.reshape(graph.concat(parts), [all.length, BATCH, channels])
     const inputs = [rows, positions(all, side), graph.int(height * width)]
     return graph.reshape(swapped(graph.float('UnsortedSegmentSum', inputs, { Tindices: INT32 })), shapes[side])

@@ -27,9 +27,11 @@ const SETTING_UP = 4e6
 const PLAIN_COST = 1.25
 
 export function tilingsOf({ inputs: [, kernel], shape, attributes }: Node<'conv'>, axis: number): Tiling[] {
-  const [size, taps] = [shape[axis + 1], Math.ceil(kernel.shape[axis] / attributes.strides[axis])]
+  const size = shape[axis + 1]
+  const taps = Math.ceil(kernel.shape[axis] / attributes.strides[axis])
   return range(taps === 1 ? 1 : Math.min(size, MOST_OUTPUTS)).map((index) => {
-    const [outputs, inputs] = [index + 1, index + taps]
+    const outputs = index + 1
+    const inputs = index + taps
     const terms = inputs <= MOST_WINOGRAD_INPUTS ? inputs : termsOfFourier(inputs)
     return { outputs, inputs, taps, terms, tiles: Math.ceil(size / outputs) }
   })
@@ -40,7 +42,8 @@ function costOf(node: Node<'conv'>, pair: readonly Tiling[], batch: number): num
   const [outputs, inputs, taps, terms, tiles] = (['outputs', 'inputs', 'taps', 'terms', 'tiles'] as const).map((key) =>
     product(pair.map((tiling) => tiling[key])),
   )
-  const [channels, filters] = [node.inputs[0].shape[3] * product(node.attributes.strides), node.shape[3]]
+  const channels = node.inputs[0].shape[3] * product(node.attributes.strides)
+  const filters = node.shape[3]
   if (4 * terms * Math.max(batch * tiles * Math.max(channels, filters), channels * filters) > LIMITS.tensorBytes / 2) {
     return Infinity
   }
@@ -53,10 +56,8 @@ function costOf(node: Node<'conv'>, pair: readonly Tiling[], batch: number): num
 function costByTap(node: Node<'conv'>, batch: number): number {
   const [[, height, width], ofKernel] = node.inputs.map(({ shape }) => shape)
   if (height * width > MOST_POSITIONS) return Infinity
-  const [links, [channels, filters]] = [
-    product([0, 1].map((axis) => linksAlong(node, axis).flat().length)),
-    ofKernel.slice(2),
-  ]
+  const links = product([0, 1].map((axis) => linksAlong(node, axis).flat().length))
+  const [channels, filters] = ofKernel.slice(2)
   if (links === 0 || 4 * batch * links * Math.max(channels, filters) > LIMITS.tensorBytes / 2) return Infinity
   return 3 * batch * links * (channels * filters + MOVE * (channels + filters)) + MOVE * product(ofKernel) + SETTING_UP
 }
@@ -68,7 +69,10 @@ export function chooseForm(node: Node<'conv'>, batch: number): Tiling[] | 'by ta
   const along = tilingsOf(node, 1)
   for (const pair of tilingsOf(node, 0).flatMap((down) => along.map((own) => [down, own]))) {
     const cost = costOf(node, pair, batch)
-    if (cost < least) [least, best] = [cost, pair]
+    if (cost < least) {
+      least = cost
+      best = pair
+    }
   }
   return costByTap(node, batch) < least ? 'by tap' : best
 }

@@ -43,7 +43,8 @@ class Tiles {
     this.batch = outputOf(graph.node('Unpack', [graph.float('Shape', [x])], { T: INT32, num: { int: 4 } }), 0)
     const samples = graph.node('Range', [graph.int(0), this.batch, graph.int(1)], { Tidx: INT32 })
     this.samples = graph.node('Reshape', [samples, graph.ints([BATCH, 1])], { T: INT32 })
-    const [all, dimensions] = [positions.flat(), [positions.length, 1, positions[0].length]]
+    const all = positions.flat()
+    const dimensions = [positions.length, 1, positions[0].length]
     const strides = all.map((position) => (position === OUTSIDE ? 0 : this.area))
     this.rows = this.plus(this.times(this.samples, graph.ints(strides, dimensions)), graph.ints(all, dimensions))
   }
@@ -70,10 +71,15 @@ class Tiles {
   /** For tiles that do not. */
   join(tiles: Ref): Ref {
     const { graph, shape, positions } = this
-    const [count, places, own] = [positions[0].length, range(this.area), range(this.area)]
+    const count = positions[0].length
+    const places = range(this.area)
+    const own = range(this.area)
     positions.forEach((all, place) =>
       all.forEach((position, tile) => {
-        if (position !== OUTSIDE) [places[position], own[position]] = [place * count, tile]
+        if (position !== OUTSIDE) {
+          places[position] = place * count
+          own[position] = tile
+        }
       }),
     )
     const inSample = this.plus(this.times(this.batch, graph.ints(places)), graph.ints(own))
@@ -96,11 +102,13 @@ export function tiledConv(
   node: Node<'conv'>,
   tilings: readonly Tiling[],
 ): Lowered {
-  const [{ strides, padding }, [{ shape }, { shape: ofKernel }]] = [node.attributes, node.inputs]
+  const { strides, padding } = node.attributes
+  const [{ shape }, { shape: ofKernel }] = node.inputs
   const [down, along] = tilings.map(({ outputs, inputs, taps, terms }) =>
     (terms === inputs ? winograd : fourier)(outputs, taps),
   )
-  const [terms, phases] = [nested(down, along), product(strides)]
+  const terms = nested(down, along)
+  const phases = product(strides)
   const neighbours = (axis: number, place: number): number[] =>
     range(strides[axis]).map((phase) => place * strides[axis] + phase)
   const matrix = (rows: readonly (readonly number[])[]): Ref =>
@@ -110,7 +118,8 @@ export function tiledConv(
   function byPhase({ taps }: Term): number[][] {
     const rows = range(phases).map(() => range(ofKernel[0] * ofKernel[1]).fill(0))
     taps.forEach((value, tap) => {
-      const [ys, xs] = [neighbours(0, Math.floor(tap / tilings[1].taps)), neighbours(1, tap % tilings[1].taps)]
+      const ys = neighbours(0, Math.floor(tap / tilings[1].taps))
+      const xs = neighbours(1, tap % tilings[1].taps)
       crossed(ys, xs, ofKernel[0], ofKernel[1]).forEach((position, phase) => {
         if (position !== OUTSIDE) rows[phase][position] = value
       })
@@ -131,7 +140,8 @@ export function tiledConv(
     node.shape,
     positionsIn(node.shape, tilings, 'outputs', (_, place) => [place]),
   )
-  const [channels, filters] = [phases * shape[3], node.shape[3]]
+  const channels = phases * shape[3]
+  const filters = node.shape[3]
   const there = (by: Ref, values: Ref, width: number): Ref =>
     graph.reshape(graph.float('MatMul', [by, values]), [terms.length, BATCH, width])
   const back = (by: Ref, values: Ref, rows = terms.length): Ref =>
