@@ -104,7 +104,9 @@ function makeDeb(app, tree, deb, architecture, { version, description }) {
 /** Returns the files that it made. @param {string} dist @param {About} about */
 export function packageForLinux(dist, about) {
   const name = `foldwise-${about.version}-linux-${process.arch}`
-  const [app, tarball, tree] = [join(dist, name), join(dist, `${name}.tar.gz`), join(dist, 'tree')]
+  const app = join(dist, name)
+  const tarball = join(dist, `${name}.tar.gz`)
+  const tree = join(dist, 'tree')
   renameSync(join(dist, process.arch === 'x64' ? 'linux-unpacked' : `linux-${process.arch}-unpacked`), app)
   copyFileSync(join(root, 'build', 'icon.png'), join(app, 'foldwise.png'))
   writeFileSync(join(app, 'foldwise.desktop'), desktopEntry(`${HOME}/foldwise.png`, about.description))

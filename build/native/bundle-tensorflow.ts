@@ -71,7 +71,8 @@ export async function bundleTensorflow(target: string, options: InstallOptions):
   try {
     const { installed } = await firstThatWorks(sources, { ...options, cache: scratch })
     if (!installed) throw new Error('An installer needs native TensorFlow, and none of the sources above gave it.')
-    const [binding, libraries] = [join(target, BUNDLE_FILES.binding), join(target, BUNDLE_FILES.libraries)]
+    const binding = join(target, BUNDLE_FILES.binding)
+    const libraries = join(target, BUNDLE_FILES.libraries)
     const tensorflow = process.platform === 'win32' ? target : join(target, BUNDLE_FILES.tensorflow)
     for (const folder of [libraries, tensorflow]) mkdirSync(folder, { recursive: true })
     copyFileSync(installed.binding, binding)

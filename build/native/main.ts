@@ -15,7 +15,8 @@ import { installSqlite } from './sqlite'
 const say = (text: string): void => void process.stderr.write(text)
 
 function installOptions(named = process.env.FOLDWISE_TENSORFLOW): InstallOptions {
-  const [{ env }, built] = [process, import.meta.dirname]
+  const { env } = process
+  const built = import.meta.dirname
   const namedFolder = named ? resolve(env.INIT_CWD ?? '.', named) : undefined
   return { built, cache: cacheFolder(), env, say, namedFolder, launcher: childLauncher(built) }
 }

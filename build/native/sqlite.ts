@@ -16,7 +16,8 @@ async function compileIn(work: string, source: string, header: string): Promise<
   const sqlite = join(source, 'deps', 'sqlite3')
   const gyp = readFileSync(join(source, 'deps', 'defines.gypi'), 'utf8')
   const defines = [...gyp.matchAll(/'((?:HAVE|SQLITE)_[^']+)'/g)].map(([, define]) => define)
-  const [ofSqlite, ofAddon] = [join(sqlite, 'sqlite3.c'), join(source, 'src', 'better_sqlite3.cpp')]
+  const ofSqlite = join(sqlite, 'sqlite3.c')
+  const ofAddon = join(source, 'src', 'better_sqlite3.cpp')
   const includes = [sqlite, packageFolder('node-addon-api')]
   const addon = join(work, 'addon.node')
   if (process.platform === 'win32') {
@@ -52,7 +53,8 @@ async function compile(source: string, target: string, header: string): Promise<
 }
 
 export async function installSqlite(header: string, say: (text: string) => void): Promise<void> {
-  const [installed, cached] = [compiledSqlitePath(), cachedSqlitePath()]
+  const installed = compiledSqlitePath()
+  const cached = cachedSqlitePath()
   if (existsSync(installed)) return
   if (!existsSync(cached)) {
     say('SQLite: compiling it for this runtime, which takes about a minute\n')

@@ -42,7 +42,9 @@ export async function follow<State extends object>(
     { format: '{bar} {text}', barsize: 24, stream: process.stderr, noTTYOutput: true, notTTYSchedule, linewrap: true },
     Presets.shades_classic,
   )
-  let [state, progress, wait] = [started, work.progress(started), POLL_MS]
+  let state = started
+  let progress = work.progress(started)
+  let wait = POLL_MS
   if (progress.isOver) return state
   bar.start(1, progress.share, progress)
   try {

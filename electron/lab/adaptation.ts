@@ -37,7 +37,8 @@ export function adaptationWarnings(
   target: OpenDataset | null,
 ): Warning[] {
   if (task !== 'adapt') return []
-  const [scored, seen] = [(test ?? data).index.hashes, new Set(target?.index.hashes)]
+  const scored = (test ?? data).index.hashes
+  const seen = new Set(target?.index.hashes)
   const count = target ? scored.filter((hash) => seen.has(hash)).length : scored.length
   const which = target
     ? `${formatCount(count)} of the scored samples are in the target set, and so are`
@@ -48,7 +49,8 @@ export function adaptationWarnings(
 
 /** The same model, head, folds and seed, with no target and no domain head. */
 export function baselineOf(workspace: Workspace, id: string): Experiment {
-  const [{ name }, { settings, code }] = [readSummary(workspace.db, id), readRecord(workspace.db, id)]
+  const { name } = readSummary(workspace.db, id)
+  const { settings, code } = readRecord(workspace.db, id)
   if (settings.task !== 'adapt') throw new InputError(`Run ${id} adapts to nothing, so it has no source-only baseline.`)
   const changed = {
     task: 'classify',

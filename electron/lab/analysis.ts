@@ -11,7 +11,8 @@ import { openClassified } from './predictions'
 import { poolScores, timesScoredOf } from './results'
 
 /** Each group has a confusion matrix, so fewer are scored where there are very many classes. */
-const [MOST_GROUPS, MOST_GROUP_CELLS] = [1000, 2e7]
+const MOST_GROUPS = 1000
+const MOST_GROUP_CELLS = 2e7
 
 function sheetFor(sheets: Map<number, ScoreSheet>, key: number, classes: number): ScoreSheet {
   if (!sheets.has(key)) sheets.set(key, new ScoreSheet(classes))
@@ -23,7 +24,8 @@ export function analyseRun(workspace: Workspace, { id, merge }: Parsed<'analyseR
   const { labelling, names, rows, count, hasProbabilities } = openClassified(workspace, id)
   const { names: classes, codes } = mergeClasses(names.classes, merge)
   const groupsScored = Math.min(MOST_GROUPS, MOST_GROUP_CELLS / classes.length ** 2)
-  const [byFold, byGroup] = [new Map<number, ScoreSheet>(), new Map<number, ScoreSheet>()]
+  const byFold = new Map<number, ScoreSheet>()
+  const byGroup = new Map<number, ScoreSheet>()
   const leftOut = new Set<number>()
   const calibrator = new Calibrator()
   // A class's own samples fill its scores from the front, and the others from the back.
@@ -32,11 +34,9 @@ export function analyseRun(workspace: Workspace, { id, merge }: Parsed<'analyseR
   const merged = new Float64Array(classes.length)
 
   for (const row of rows) {
-    const [truth, predicted, group] = [
-      codes[labelling.labels[row.sample]],
-      codes[row.predicted],
-      labelling.groups?.[row.sample],
-    ]
+    const truth = codes[labelling.labels[row.sample]]
+    const predicted = codes[row.predicted]
+    const group = labelling.groups?.[row.sample]
     merged.fill(0)
     row.probabilities?.forEach((probability, label) => (merged[codes[label]] += probability))
     const loss = hasProbabilities ? lossOf(merged[truth]) : NaN

@@ -17,7 +17,8 @@ import { readList } from './moments'
 import { openPredictions } from './predictions'
 import { publish } from './outputs'
 
-const [POINTS_A_CLASS, WORST] = [100, 12]
+const POINTS_A_CLASS = 100
+const WORST = 12
 
 function openCodes(workspace: Workspace, id: string): ReturnType<typeof openPredictions> {
   if (readRecord(workspace.db, id).settings.task !== 'autoencode') {
@@ -91,11 +92,14 @@ export async function writeCodes(
   if (fold !== undefined && !readFold(workspace.db, id, fold).result) {
     throw new InputError('That fold has not finished.')
   }
-  let [all, width, filled] = [new Float32Array(), 0, 0]
+  let all = new Float32Array()
+  let width = 0
+  let filled = 0
   for (const { sample, fold: own, encoded } of rows) {
     if (!encoded || own.index !== (fold ?? own.index)) continue
     if (width === 0) {
-      ;[all, width] = [new Float32Array(labelling.labels.length * (encoded.length - 1)).fill(NaN), encoded.length - 1]
+      all = new Float32Array(labelling.labels.length * (encoded.length - 1)).fill(NaN)
+      width = encoded.length - 1
     }
     if (!Number.isNaN(all[sample * width])) continue
     all.set(encoded.subarray(1), sample * width)

@@ -38,7 +38,8 @@ function test(a: Evidence, b: Evidence, margin: number): Tested | string {
   )
   if (scores.length === 0) return 'there is no fold that both have a score for.'
   const differences = scores.map(([x, y]) => x - y)
-  const [ours, theirs] = [a.resampled, b.resampled]
+  const ours = a.resampled
+  const theirs = b.resampled
   if (!ours || !theirs) {
     if (scores.length < 2) return 'only one fold has a score in both, and a test needs two.'
     return {

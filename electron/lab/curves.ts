@@ -84,9 +84,11 @@ export function sparklineOf(db: Db, run: string): number[] {
 export function curvesCsv(db: Db, { ids, series, span }: Parsed<'readCurvesCsv'>): string {
   const lines = [csvLine(['run', 'name', 'series', 'fold', 'step', 'epoch', 'seconds', 'value'])]
   for (const id of ids) {
-    const [{ name, kind }, lanesFor] = [readSummary(db, id), lanesOf(db, id)]
+    const { name, kind } = readSummary(db, id)
+    const lanesFor = lanesOf(db, id)
     for (const lane of series.flatMap(lanesFor)) {
-      const [view, shown] = [new PointView(readEncoded(db, lane)), within(span, lane)]
+      const view = new PointView(readEncoded(db, lane))
+      const shown = within(span, lane)
       const start = csvLine([id, name, lane.series, lane.fold]).trimEnd()
       for (let index = 0; index < view.length; index++) {
         const point = view.at(index)

@@ -40,7 +40,8 @@ export async function probeLayer(
   closing: AbortSignal,
 ): Promise<Result<'probeLayer'>> {
   const { id, layer, sample } = request
-  const [{ data, classes, groupNames }, fold] = [readRecord(workspace.db, id), readFold(workspace.db, id, request.fold)]
+  const { data, classes, groupNames } = readRecord(workspace.db, id)
+  const fold = readFold(workspace.db, id, request.fold)
   if (data.conversations) throw new InputError('The layers of a model of conversations cannot be probed.')
   if (sample >= data.samples) {
     throw new InputError(

@@ -16,7 +16,8 @@ import { describeSystem } from './system'
 function* problemsOf(layout: Layout): Generator<string> {
   const obstacle = whyNotWritable(layout)
   if (obstacle) yield notWritable(layout, obstacle).message
-  const [database, onDisk] = [examineDatabase(layout.databasePath), layout.runsOnDisk()]
+  const database = examineDatabase(layout.databasePath)
+  const onDisk = layout.runsOnDisk()
   if (database.state === 'empty' && onDisk.length > 0) yield lostDatabase(layout, onDisk.length).message
   if (database.state === 'damaged') yield damagedDatabase(layout.databasePath, database.cause).message
   if (database.state === 'unreadable') yield `The database could not be checked: ${database.cause}.`

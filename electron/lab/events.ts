@@ -64,7 +64,8 @@ export async function writeEvents(
   const run = describeAnyRun(db, id)
   const sheets = sheetsOf(run, listSeries(db, id)).filter(({ lanes, scores }) => lanes.length + scores.length > 0)
   if (sheets.length === 0) throw new InputError(`Run ${id} has no curves or scores yet.`)
-  const [path, start] = [newFolderFor(asked), (run.startedAt ?? run.createdAt) / 1000]
+  const path = newFolderFor(asked)
+  const start = (run.startedAt ?? run.createdAt) / 1000
   let scalars = 0
   await publish(workspace, path, async (aside) => {
     for (const sheet of sheets) {

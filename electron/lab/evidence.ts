@@ -140,13 +140,12 @@ function readTerms(
   metric: MetricName,
   shouldResample: boolean,
 ): Pick<Evidence, 'resampled' | 'byGroup'> {
-  const [terms, [main], totals] = [
-    termsOf(workspace, run),
-    metricsFor(run.settings),
-    new Map<string, [number, number]>(),
-  ]
+  const terms = termsOf(workspace, run)
+  const [main] = metricsFor(run.settings)
+  const totals = new Map<string, [number, number]>()
   for (const term of terms) {
-    const [{ value, weight }, [total, all] = [0, 0]] = [term.of(main), totals.get(term.group ?? '')]
+    const { value, weight } = term.of(main)
+    const [total, all] = totals.get(term.group ?? '') ?? [0, 0]
     if (term.group !== null) totals.set(term.group, [total + weight * value, all + weight])
   }
   const groups = [...totals].sort(([a], [b]) => compareNames(a, b))

@@ -110,11 +110,9 @@ export function openLab(host: Host): Lab {
   const workspace = new Workspace(host.workspace)
   renewCopiedBinding(host)
   const { db } = workspace
-  const [library, devices, supervisor] = [
-    new Library(workspace, host),
-    new Devices(host),
-    new Supervisor(workspace, host),
-  ]
+  const library = new Library(workspace, host)
+  const devices = new Devices(host)
+  const supervisor = new Supervisor(workspace, host)
   const means = { host, workspace, library, devices, cores: host.cores }
   const cluster = new Cluster(workspace, host)
   const watch = startWatch(workspace, () => new Watch(workspace, supervisor, cluster, library))

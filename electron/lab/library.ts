@@ -75,7 +75,8 @@ export class Library {
       ...(filter && { filter }),
       ...(like && { like }),
     }
-    const [key, stamp] = [JSON.stringify(source), stampOf(files)]
+    const key = JSON.stringify(source)
+    const stamp = stampOf(files)
     const known = datasets.findDataset(this.workspace.db, key, stamp)
     const folder = known && this.workspace.datasetFolder(known.fingerprint)
     if (known && (await this.isWhole(known.fingerprint, isGlance))) return { ...known, testSibling }

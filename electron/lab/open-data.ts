@@ -78,7 +78,8 @@ export async function openDataset(
 }
 
 function checkFit(data: OpenDataset, other: OpenDataset): void {
-  const [ours, theirs] = [data.source.path, other.source.path]
+  const ours = data.source.path
+  const theirs = other.source.path
   if (data.volumes?.maskChannels !== other.volumes?.maskChannels) {
     throw new InputError(`${theirs}: its masks have another number of channels than those of ${ours}.`)
   }
@@ -136,7 +137,8 @@ export async function openDatasets(means: Means, experiment: Experiment, isOnlyP
     path === undefined
       ? null
       : speltLike(data, await openDataset(means, experiment, part, path, isOnlyPlan, data.conventions))
-  const [test, target] = [await open('test', asked.test), await open('target', adapt?.target)]
+  const test = await open('test', asked.test)
+  const target = await open('target', adapt?.target)
   const all = [data, test, target].filter((dataset) => dataset !== null)
   const rates = all.flatMap(({ rate }) => rate ?? [])
   if (asked.rate === undefined && asked.window !== undefined && !asked.literal && new Set(rates).size > 1) {

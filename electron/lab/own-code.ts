@@ -63,10 +63,8 @@ export async function describeCode(
   refuseUntrusted(code)
   const { task, model: chosen, warmStart } = model?.settings ?? {}
   const key = JSON.stringify([code.sha256, task, chosen, warmStart?.freeze, model?.problem])
-  const [question, signal]: [TrainerCommand, AbortSignal] = [
-    { kind: 'describe', job: { code, model } },
-    AbortSignal.timeout(DESCRIBE_TIMEOUT_MS),
-  ]
+  const question: TrainerCommand = { kind: 'describe', job: { code, model } }
+  const signal: AbortSignal = AbortSignal.timeout(DESCRIBE_TIMEOUT_MS)
   const answer =
     answers.get(key) ??
     (await ask<Described>(launcher, { kind: 'trainer', title: 'Foldwise describe', env }, question, signal).catch(

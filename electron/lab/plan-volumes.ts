@@ -35,7 +35,8 @@ function checkMasks({ segment: { target } = {} }: Settings, dataset: OpenDataset
   const refuse = (cause: string): never => {
     throw new InputError(`${dataset.source.path}: ${cause}.`)
   }
-  const [{ maskChannels = 1, labels } = {}, bare] = [dataset.volumes, cases.filter(({ mask }) => !mask)]
+  const { maskChannels = 1, labels } = dataset.volumes ?? {}
+  const bare = cases.filter(({ mask }) => !mask)
   if (bare.length > 0) refuse(`training needs a mask for ${listSome(bare.map(({ name }) => name))}`)
   if (target === 'values') return
   if (labels === 'fractions') {
@@ -166,7 +167,8 @@ export function patchCounter(
   ...datasets: [data: { fingerprint: string }, test: { fingerprint: string } | null]
 ): (roles: Uint8Array) => Pick<FoldSizes, 'patches'> {
   if (settings.task !== 'segment') return () => ({})
-  const [plan, [cases, ofTest]] = [segmentationOf(settings), datasets.map((dataset) => casesOf(workspace, dataset))]
+  const plan = segmentationOf(settings)
+  const [cases, ofTest] = datasets.map((dataset) => casesOf(workspace, dataset))
   const [patches, tiles] = [patchCount, tileCount].map((count) => cases.map((own) => count(own, plan)))
   if (sum(patches) > LIMITS.patches) {
     throw new InputError(

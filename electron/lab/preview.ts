@@ -14,7 +14,10 @@ import { fitStandardize, inputShape, stepsFor, type PreprocessStep } from '../da
 import { openDataset } from './open-data'
 import type { Means } from './planner'
 
-const [MOST_POINTS, FITTED_VALUES, FITTED_SAMPLES, BINS] = [2 ** 17, 2 ** 22, 200, 200]
+const MOST_POINTS = 2 ** 17
+const FITTED_VALUES = 2 ** 22
+const FITTED_SAMPLES = 200
+const BINS = 200
 
 const isSpectrum = ({ kind }: PreprocessStep): boolean => ['decimate', 'stft', 'cwt'].includes(kind)
 

@@ -70,7 +70,8 @@ export async function prepareRerun(means: Means, request: Parsed<'rerunRun'>): P
   const { workspace, devices, cores } = means
   const { db } = workspace
   const { id: original, name } = readSummary(db, request.id)
-  const [{ runtime: before, scoredLimits, ...earlier }, folds] = [readRecord(db, original), readFolds(db, original)]
+  const { runtime: before, scoredLimits, ...earlier } = readRecord(db, original)
+  const folds = readFolds(db, original)
   refuseUntrusted(codeOfRun(workspace, original, earlier))
   const { found, notes, warnings: ofData } = await findDataAgain(means, earlier, request)
   checkRunFiles(workspace, original)

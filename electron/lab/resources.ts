@@ -51,7 +51,8 @@ function checkMemory(settings: Settings, cost: ModelCost, largestPart: number): 
 }
 
 function checkTowers(settings: Settings, { mode }: Engine, cards: readonly string[]): number {
-  const [towers, { task, train }] = [towersOf(settings), settings]
+  const towers = towersOf(settings)
+  const { task, train } = settings
   const count = (isOnSlurm(settings) ? settings.slurm?.gpus : cards.length) || towers
   // Batch norm needs two samples, but a volume has many voxels, and a model of conversations has none.
   const least = task === 'segment' || task === 'suggest' ? towers : 2 * towers
@@ -99,7 +100,8 @@ export function planRuntime(
     ...settings.runtime,
     threads: installed ? (settings.runtime.threads ?? (isLight ? 1 : undefined)) : 1,
   }
-  const [fitInMemory, towers] = [checkMemory(settings, cost, largestPart), checkTowers(settings, engine, cards)]
+  const fitInMemory = checkMemory(settings, cost, largestPart)
+  const towers = checkTowers(settings, engine, cards)
   const allowance = isOnSlurm(settings)
     ? {
         parallel: Math.min(folds, asked.parallel ?? folds),

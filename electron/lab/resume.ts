@@ -94,7 +94,8 @@ export async function prepareResume(means: Means, request: Request): Promise<() 
       const train = withLimits(record.settings.train, request)
       const isChanged = limitsDiffer(train, record.settings.train)
       const chosen = chooseFolds(workspace, request, record.settings.train, train)
-      const [folds, moved] = [[...chosen.keys()], movedBy(record.settings, request)]
+      const folds = [...chosen.keys()]
+      const moved = movedBy(record.settings, request)
       const settings = {
         ...moved,
         ...found,

@@ -61,11 +61,9 @@ export function worstFirst(workspace: Workspace, id: string): ScoredCase[] {
 }
 
 export function casesCsv(workspace: Workspace, { id, crossValidation }: Parsed<'readPredictions'>): string {
-  const [{ settings, classes }, folds, cases] = [
-    open(workspace, id),
-    readFolds(workspace.db, id),
-    scoredCases(workspace, id, crossValidation),
-  ]
+  const { settings, classes } = open(workspace, id)
+  const folds = readFolds(workspace.db, id)
+  const cases = scoredCases(workspace, id, crossValidation)
   if (cases.length === 0) throw new InputError(`Run ${id} has no finished fold with held-out predictions.`)
   const names = metricsFor(settings)
   const columns = [...cases[0].byClass.entries()]
@@ -109,10 +107,8 @@ function sourceOf(
 }
 
 export async function readSlice(workspace: Workspace, request: Parsed<'readSlice'>): Promise<VolumeSlice> {
-  const [{ sample, axis, channel }, { fingerprint, plan, predicted, hasValues }] = [
-    request,
-    sourceOf(workspace, request),
-  ]
+  const { sample, axis, channel } = request
+  const { fingerprint, plan, predicted, hasValues } = sourceOf(workspace, request)
   const folder = workspace.datasetFolder(fingerprint)
   if (!isConverted(folder)) {
     throw new InputError("The run's volumes are not in this workspace. Add them under Datasets to see their slices.")
@@ -122,10 +118,8 @@ export async function readSlice(workspace: Workspace, request: Parsed<'readSlice
     throw new InputError(`There is no ${own ? `channel ${channel}` : `volume ${sample}`}.`)
   }
   const { name, size, spacing } = own
-  const [index, mask] = [
-    Math.min(size[axis] - 1, request.index ?? size[axis] >> 1),
-    own.mask ? storedVolume(casePath(folder, 'mask', sample)) : undefined,
-  ]
+  const index = Math.min(size[axis] - 1, request.index ?? size[axis] >> 1)
+  const mask = own.mask ? storedVolume(casePath(folder, 'mask', sample)) : undefined
   const layers = {
     ...{
       plan,
@@ -161,7 +155,8 @@ export async function writeMasks(
     throw new InputError(`Run ${id} came in a pack, which has no masks. Use predict with a fold instead.`)
   }
   const given = { ...settings.data, path: data ?? settings.data.test ?? settings.data.path }
-  const [source, path] = [{ ...given, path: locateDataset(given).path }, newFolderFor(asked)]
+  const source = { ...given, path: locateDataset(given).path }
+  const path = newFolderFor(asked)
   await publish(workspace, path, (folder) =>
     ask(
       launcher,

@@ -18,10 +18,8 @@ const gapBetween = (found: readonly number[], expected: readonly number[]): numb
   Math.sqrt(sum(found.map((value, at) => (value - expected[at]) ** 2)) / sum(expected.map((value) => value ** 2)))
 
 export function judgeSteps(found: TrialSteps, reference: TrialSteps): Pick<SelfTestRow, 'ok' | 'figures'> {
-  const [lossGap, gradientGap] = [
-    gapBetween(found.losses, reference.losses),
-    gapBetween(found.gradients, reference.gradients),
-  ]
+  const lossGap = gapBetween(found.losses, reference.losses)
+  const gradientGap = gapBetween(found.gradients, reference.gradients)
   return {
     ok: found.repeats && lossGap <= TOLERANCES.loss && gradientGap <= TOLERANCES.gradients,
     figures: {

@@ -63,7 +63,8 @@ export function* settingWarnings(
   yield* scheduleWarnings(settings, shortest)
 }
 
-const [SMALLEST_SIDE, LARGEST_SIDE] = [16, 512]
+const SMALLEST_SIDE = 16
+const LARGEST_SIDE = 512
 
 /** `input` is what the model gets. */
 export function* modelWarnings(

@@ -16,7 +16,8 @@ export const isBeingReplaced = ({ result, status, pending }: StoredFold): boolea
 
 /** Can be done again after a kill. */
 function moveResults(foldFolder: string, within = ''): void {
-  const [from, into] = [join(foldFolder, FOLD_FILES.next, within), join(foldFolder, within)]
+  const from = join(foldFolder, FOLD_FILES.next, within)
+  const into = join(foldFolder, within)
   for (const entry of entriesOf(from)) {
     const path = within + entry.name
     if (entry.isFile() && isResultFile(path)) rename(join(from, entry.name), join(into, entry.name))

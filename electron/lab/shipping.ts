@@ -91,7 +91,8 @@ export function planExport(
 }
 
 export async function exportRun(shipping: Shipping, request: Parsed<'exportRun'>): Promise<Exported> {
-  const [{ format }, { members, facts, path }] = [request, planExport(shipping, request)]
+  const { format } = request
+  const { members, facts, path } = planExport(shipping, request)
   const manifest = await publish(shipping.workspace, path, (folder) =>
     askTrainer<Manifest>(shipping, { kind: 'export', job: { format, folder, members, facts } }),
   )

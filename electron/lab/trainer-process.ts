@@ -28,7 +28,8 @@ export interface TrainerOptions {
 }
 
 /** Seconds of silence after which a trainer counts as hung, and the same once it has been told to stop. */
-const [HUNG_AFTER, DEAF_AFTER] = [300, 30]
+const HUNG_AFTER = 300
+const DEAF_AFTER = 30
 const MOST_OUTPUT_SAVED = 2 ** 20
 export const RESUME = 'Resume the run to go on from its last checkpoint.'
 
@@ -94,7 +95,8 @@ export class TrainerProcess {
   private receive(message: TrainerMessage): void {
     if (message.number <= this.lastNumber || this.ending) return
     this.lastNumber = message.number
-    ;[this.longestSilence, this.silence] = [Math.max(this.longestSilence, this.silence), 0]
+    this.longestSilence = Math.max(this.longestSilence, this.silence)
+    this.silence = 0
     if (message.kind === 'stopped' && !this.isStopping) {
       return this.end({
         kind: 'failed',

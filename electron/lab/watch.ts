@@ -100,7 +100,8 @@ export class Watch {
   interruptOrphans(): void {
     const { db, owners } = this.workspace
     const orphans = (): ReturnType<typeof activeRuns> => {
-      const [active, own] = [activeRuns(db), new Set([...this.supervisor.ids, ...this.cluster.ids])]
+      const active = activeRuns(db)
+      const own = new Set([...this.supervisor.ids, ...this.cluster.ids])
       const living = new Set([...new Set(active.map(({ owner }) => owner))].filter((owner) => owners.isAlive(owner)))
       return active.filter(({ id, owner }) => (owner === owners.self ? !own.has(id) : !living.has(owner)))
     }

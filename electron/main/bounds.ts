@@ -22,7 +22,8 @@ export function savedBounds(): typeof USUAL & Partial<Rectangle> {
     const saved = schema.parse(JSON.parse(readFileSync(path(), 'utf8')))
     if (isOnWayland()) return { width: saved.width, height: saved.height, isMaximized: saved.isMaximized }
     const area = screen.getDisplayMatching(saved).workArea
-    const [width, height] = [Math.min(saved.width, area.width), Math.min(saved.height, area.height)]
+    const width = Math.min(saved.width, area.width)
+    const height = Math.min(saved.height, area.height)
     const x = Math.max(area.x, Math.min(saved.x, area.x + area.width - width))
     const y = Math.max(area.y, Math.min(saved.y, area.y + area.height - height))
     return { ...saved, x, y, width, height }

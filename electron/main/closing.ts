@@ -2,7 +2,9 @@ import { app, dialog, type BrowserWindow } from 'electron'
 import { plural } from '#shared/format'
 import type { Lab } from '../lab/lab'
 
-const [KEEP, STOP, CANCEL] = [0, 1, 2]
+const KEEP = 0
+const STOP = 1
+const CANCEL = 2
 
 /** Closing the window with runs going asks what to do. However the app ends, its runs are saved first. */
 export function guardClosing(window: BrowserWindow, lab: Lab): void {

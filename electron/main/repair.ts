@@ -5,7 +5,8 @@ import { openLab, type Lab } from '../lab/lab'
 import { NeedsRepair, repairWorkspace } from '../lab/repair'
 import type { Log } from './log-file'
 
-const [REBUILD, QUIT] = [0, 1]
+const REBUILD = 0
+const QUIT = 1
 
 /** Undefined if the database is lost or damaged, and the user would rather quit than have it rebuilt. */
 export function openOrRepair(host: Host, log: Log): Lab | undefined {

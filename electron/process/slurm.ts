@@ -10,7 +10,8 @@ import { codeOf } from '../files/disk'
 export const WARNING_SIGNAL = 'USR2'
 const WARNING_SECONDS = 120
 /** A busy controller is slow to take a job. A cancellation is tried again, and closing waits for it. */
-const [TIMEOUT_MS, CANCEL_TIMEOUT_MS] = [120_000, 10_000]
+const TIMEOUT_MS = 120_000
+const CANCEL_TIMEOUT_MS = 10_000
 
 /** Who pays, and which nodes may serve, are the user's to say. Sites set these for everyone. */
 const STANDING_CHOICES = /^SBATCH_(ACCOUNT|PARTITION|QOS|RESERVATION|CONSTRAINT|WCKEY|TIMELIMIT)$/

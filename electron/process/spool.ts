@@ -19,7 +19,10 @@ export interface Cursor {
 }
 
 export const BEGINNING: Cursor = { attempt: 1, offset: 0 }
-const [JOB, STOP, READ_BYTES, NEWLINE] = ['job.json', 'stop', 2 ** 22, 10]
+const JOB = 'job.json'
+const STOP = 'stop'
+const READ_BYTES = 2 ** 22
+const NEWLINE = 10
 
 /** By its path from a fold's folder of spools. */
 export const isSpoolFile = (path: string): boolean =>
@@ -106,7 +109,9 @@ export class Spool {
 
   /** Some of what follows the cursor, or nothing if nothing does yet. A torn line is waited for until a later attempt has begun. */
   read({ attempt, offset }: Cursor): { events: Spooled[]; cursor: Cursor } {
-    const [isOver, path, events] = [existsSync(this.pathOf(attempt + 1)), this.pathOf(attempt), [] as Spooled[]]
+    const isOver = existsSync(this.pathOf(attempt + 1))
+    const path = this.pathOf(attempt)
+    const events = [] as Spooled[]
     const bytes = existsSync(path) ? readFrom(path, offset) : Buffer.alloc(0)
     let taken = 0
     for (let end; (end = bytes.indexOf(NEWLINE, taken)) >= 0; taken = end + 1) {

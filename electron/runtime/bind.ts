@@ -24,8 +24,10 @@ export async function bindTo(
   folder: string,
   options: RunOptions,
 ): Promise<Pick<Installed, 'binding' | 'libraries'>> {
-  const [lib, bundled] = [join(tensorflow, 'lib'), bundledTensorflow()]
-  const [binding, libraries] = [join(folder, BUNDLE_FILES.binding), join(folder, BUNDLE_FILES.libraries)]
+  const lib = join(tensorflow, 'lib')
+  const bundled = bundledTensorflow()
+  const binding = join(folder, BUNDLE_FILES.binding)
+  const libraries = join(folder, BUNDLE_FILES.libraries)
   mkdirSync(libraries, { recursive: true })
   if (bundled) copyFileSync(bundled.binding, binding)
   else await compileBinding(built, tensorflow, binding, options)

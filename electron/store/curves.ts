@@ -29,7 +29,8 @@ function slice<Item>(
 function reduce(points: readonly Point[], width: number): Point[] {
   // The ends may lie far outside a zoomed chart, and must not widen its buckets.
   const inner = points.slice(1, -1)
-  const [first, span] = [inner[0].step, inner[inner.length - 1].step - inner[0].step + 1]
+  const first = inner[0].step
+  const span = inner[inner.length - 1].step - inner[0].step + 1
   const buckets = Array.from({ length: width }, (): Point[] => [])
   for (const point of inner) buckets[Math.floor(((point.step - first) * width) / span)].push(point)
   return [points[0], ...buckets.flatMap((bucket) => extremesOf(bucket, false)), points[points.length - 1]]
@@ -39,7 +40,8 @@ function reduce(points: readonly Point[], width: number): Point[] {
 function smooth(view: PointView, { width, within, smoothing = 0 }: Reduction): Trend {
   const isShown = (index: number): boolean =>
     !within || (view[within.of](index) >= within.from && view[within.of](index) <= within.to)
-  let [start, end] = [0, view.length]
+  let start = 0
+  let end = view.length
   while (start < end && !isShown(start)) start++
   while (end > start && !isShown(end - 1)) end--
 

@@ -63,7 +63,9 @@ export function listRuns(db: Db, query: Parsed<'listRuns'>): Result<'listRuns'> 
 
 function listFrom(table: string, db: Db, query: Parsed<'listRuns'>): Result<'listRuns'> {
   const { trash, search, descending, offset, limit } = query
-  const [filters, columns, sort] = [query.where.map(parseFilter), query.columns.map(fieldFor), fieldFor(query.sort)]
+  const filters = query.where.map(parseFilter)
+  const columns = query.columns.map(fieldFor)
+  const sort = fieldFor(query.sort)
   const conditions = [
     `deleted_at IS ${trash ? 'NOT ' : ''}NULL`,
     ...filters.map((filter, index) => conditionFor(filter, `@value${index}`)),

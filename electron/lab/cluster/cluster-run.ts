@@ -146,7 +146,8 @@ export class ClusterRun {
         let part;
         this.tasks.has(task.fold.index) && (part = task.spool.read(task.submission.cursor)).events.length > 0;
       ) {
-        const [{ events, cursor }, submission] = [part, { ...task.submission }]
+        const { events, cursor } = part
+        const submission = { ...task.submission }
         const take = (): void => {
           for (const event of events) this.hear(task, event)
           submission.hasSaved ||= events.some(({ kind }) => kind === 'checkpoint')
@@ -234,7 +235,8 @@ export class ClusterRun {
   }
 
   private hear(task: Task, event: Spooled): void {
-    const [{ recorder }, { fold }] = [this, task]
+    const { recorder } = this
+    const { fold } = task
     this.lastHeard = Math.max(this.lastHeard, (recorder.at = event.at))
     if (event.kind === 'yielded') return this.putBack(task)
     if (event.kind === 'dismissed') return

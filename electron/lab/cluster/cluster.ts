@@ -15,7 +15,9 @@ import { failureFrom } from '../trainer-process'
 import { ClusterRun } from './cluster-run'
 
 /** The controller serves a whole cluster, so it is asked seldom unless somebody waits for a stop. */
-const [READ_EVERY_MS, ASK_EVERY_MS, ASK_WHEN_STOPPING_MS] = [500, 10_000, 1000]
+const READ_EVERY_MS = 500
+const ASK_EVERY_MS = 10_000
+const ASK_WHEN_STOPPING_MS = 1000
 const READING_TIME_SHARE = 0.05
 const FIRST_ANSWER_MS = 3000
 
@@ -106,7 +108,8 @@ export class Cluster {
   private advance(run: ClusterRun): void {
     const waiting = run.waiting()
     if (waiting.length > 0) {
-      const [name, native] = [`foldwise-${run.id}-${randomUUID().slice(0, 8)}`, readNativeRecord(this.host.cache)]
+      const name = `foldwise-${run.id}-${randomUUID().slice(0, 8)}`
+      const native = readNativeRecord(this.host.cache)
       const folds = waiting.map(({ index }) => index)
       if (run.prepare(name, waiting, native)) {
         this.unsubmitted.add(name)
@@ -119,7 +122,8 @@ export class Cluster {
   }
 
   private async submit(run: ClusterRun, name: string, folds: number[], native: NativeRecord | null): Promise<void> {
-    const [{ workspace, host }, { settings, runtime }] = [this, run.record]
+    const { workspace, host } = this
+    const { settings, runtime } = run.record
     if (run.isStopping) return run.fail(name, { kind: 'stopped' })
     const base = Object.fromEntries(Object.entries(host.env).filter(([variable]) => !isOfAnotherJob(variable)))
     const placement = { threads: runtime.threads, card: hasSlurmGpus(settings) ? undefined : null }
@@ -166,7 +170,8 @@ export class Cluster {
       .then(() => new Slurm(this.host.env, this.closing.signal).tasks())
       .catch((error: unknown) => this.tellOfSilence(error))
     this.isSilent = !states
-    ;[this.isAsking, this.askedAt] = [false, performance.now()]
+    this.isAsking = false
+    this.askedAt = performance.now()
     if (!states || this.isClosed) return
     for (const run of this.runs.values()) this.attend(run, () => run.judge(states, submitted))
   }
