@@ -65,10 +65,13 @@ export function rocOf(positives: Float32Array, negatives: Float32Array): Roc {
   positives.sort().reverse()
   negatives.sort().reverse()
   const points: Roc['points'] = [[0, 0]]
-  let [hits, alarms, area] = [0, 0, 0]
+  let hits = 0
+  let alarms = 0
+  let area = 0
   while (hits < positives.length || alarms < negatives.length) {
     const threshold = Math.max(positives[hits] ?? -Infinity, negatives[alarms] ?? -Infinity)
-    const [hitsBefore, alarmsBefore] = [hits, alarms]
+    const hitsBefore = hits
+    const alarmsBefore = alarms
     while (positives[hits] === threshold) hits++
     while (negatives[alarms] === threshold) alarms++
     area += ((alarms - alarmsBefore) * (hits + hitsBefore)) / 2
@@ -77,7 +80,9 @@ export function rocOf(positives: Float32Array, negatives: Float32Array): Roc {
       falses / negatives.length,
       trues / positives.length,
     ]
-    const [before, now, drawn] = [rates(alarmsBefore, hitsBefore), rates(alarms, hits), points[points.length - 1]]
+    const before = rates(alarmsBefore, hitsBefore)
+    const now = rates(alarms, hits)
+    const drawn = points[points.length - 1]
     if (sum(now) - sum(drawn) < 2 / ROC_POINTS && sum(now) < 2) continue
     // The corner before a long stride is kept, or the line would cut across it.
     if (sum(now) - sum(before) >= 2 / ROC_POINTS && sum(before) > sum(drawn)) points.push(before)

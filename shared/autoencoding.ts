@@ -45,11 +45,9 @@ export function principalPlane(codes: readonly Float32Array[]): {
   if (length <= 2) return { project: ([x, y = 0]) => ({ x, y }), explained: 1 }
   const centre = range(length).map((index) => mean(codes.map((code) => code[index])))
   const centred = (code: Float32Array): number[] => centre.map((value, index) => code[index] - value)
-  const [rows, axes, random]: [number[][], number[][], Random] = [
-    codes.map(centred),
-    [],
-    randomFor('principal components'),
-  ]
+  const rows: number[][] = codes.map(centred)
+  const axes: number[][] = []
+  const random: Random = randomFor('principal components')
   while (axes.length < 2) {
     let axis = centre.map(() => random.normal())
     for (let round = 0; round < ITERATIONS; round++) {

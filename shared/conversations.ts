@@ -23,7 +23,9 @@ export interface ConversationFacts extends Splitting {
 
 /** Every vocabulary starts with these. */
 export const MARKS = ['<unk>', '</q>', '</s>'] as const
-export const [UNKNOWN, END_OF_TURN, END] = [0, 1, 2]
+export const UNKNOWN = 0
+export const END_OF_TURN = 1
+export const END = 2
 
 /** A turn is ranked among this many others, in up to this many conversations of a part. */
 export const RANKED = { others: 19, conversations: 1000 }

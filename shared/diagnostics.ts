@@ -49,7 +49,9 @@ export interface LayerProbe {
 const BINS = 32
 
 export function histogramOf(all: Float32Array): Histogram {
-  let [low, high, squares] = [Infinity, -Infinity, 0]
+  let low = Infinity
+  let high = -Infinity
+  let squares = 0
   const values = all.every(Number.isFinite) ? all : all.filter(Number.isFinite)
   for (const value of values) {
     if (value < low) low = value

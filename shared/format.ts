@@ -79,7 +79,8 @@ function roughly(seconds: number): string {
 }
 
 export function formatTimeLeft({ seconds, low, high, sure }: TimeLeft): string {
-  const [from, to] = [roughly(low), roughly(high)]
+  const from = roughly(low)
+  const to = roughly(high)
   return sure || from === to ? `about ${roughly(seconds)}` : `${from} to ${to}`
 }
 

@@ -93,7 +93,9 @@ export function parseFilter(text: string): Filter {
   if (!key) {
     throw new InputError(`A filter is a field, a comparison and a value, as in accuracy>0.9, not ${quote(text)}.`)
   }
-  const [field, operator, value] = [fieldFor(key), sign.replace('==', '=') as Operator, rest.trim()]
+  const field = fieldFor(key)
+  const operator = sign.replace('==', '=') as Operator
+  const value = rest.trim()
   if (!OPERATORS_FOR[field.type].includes(operator)) {
     throw new InputError(`${key} cannot be compared by ${operator}. Use one of ${OPERATORS_FOR[field.type].join(' ')}.`)
   }
@@ -107,7 +109,8 @@ export interface ListedRun extends RunSummary {
 }
 
 export function formatValue({ values, summary }: ListedRun, key: string): string {
-  const [metric, value] = [METRIC_NAMES.find((name) => name === key), values[key]]
+  const metric = METRIC_NAMES.find((name) => name === key)
+  const value = values[key]
   if (metric) return metric === 'accuracy' ? formatHeadline(summary) : formatSpread(summary[metric], metric)
   if (typeof value === 'number' && key === 'seconds') return formatTime(value)
   return typeof value === 'number' && key === 'parameters' ? formatCount(value) : valueToText(value ?? '') || '–'

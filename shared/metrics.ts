@@ -39,7 +39,9 @@ export const finiteOrNull = (value: number): number | null => (Number.isFinite(v
 
 export function classFigures(confusion: Confusion): ClassFigures[] {
   return confusion.map((row, index) => {
-    const [hits, support, predicted] = [row[index], sum(row), sum(confusion.map((other) => other[index]))]
+    const hits = row[index]
+    const support = sum(row)
+    const predicted = sum(confusion.map((other) => other[index]))
     const f1 = ratio(2 * hits, support + predicted)
     return { support, predicted, precision: ratio(hits, predicted), recall: ratio(hits, support), f1 }
   })

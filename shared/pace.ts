@@ -65,7 +65,8 @@ export class Pace {
   }
 
   secondsFor({ trained, evaluated }: Work, isCrowded: boolean): number {
-    const [perTrained, perEvaluated] = [this.training.perSample, this.evaluation.perSample]
+    const perTrained = this.training.perSample
+    const perEvaluated = this.evaluation.perSample
     const share = perTrained && perEvaluated ? perEvaluated / perTrained : EVALUATION_SHARE
     return (trained + evaluated * share) * this.secondsPerSample(isCrowded)
   }

@@ -44,7 +44,8 @@ function listenOverHttp(): void {
     after(RECONNECT_MS, connect)
   }
   const hear = (isNews: boolean): void => {
-    ;[lostAt.value, heardAt] = [null, Date.now()]
+    lostAt.value = null
+    heardAt = Date.now()
     if (isNews) revision.value++
     after(SILENCE_MS, lose)
   }

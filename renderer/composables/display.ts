@@ -12,7 +12,8 @@ const [DAY, DAY_AND_YEAR] = [undefined, 'numeric' as const].map(
 )
 
 export function formatMoment(time: number): string {
-  const [date, now] = [new Date(time), new Date()]
+  const date = new Date(time)
+  const now = new Date()
   if (date.toDateString() === now.toDateString()) return CLOCK.format(date)
   return `${(date.getFullYear() === now.getFullYear() ? DAY : DAY_AND_YEAR).format(date)}, ${CLOCK.format(date)}`
 }

@@ -12,7 +12,8 @@ export function useAction(): Action {
   const isBusy = ref(false)
   const error = ref<string | null>(null)
   async function perform(work: () => Promise<unknown>): Promise<void> {
-    ;[isBusy.value, error.value] = [true, null]
+    isBusy.value = true
+    error.value = null
     try {
       await work()
     } catch (fault) {

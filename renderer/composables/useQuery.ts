@@ -40,7 +40,10 @@ export function useQuery<Input, Value>(
     (_now, _before, onCleanup) => {
       const asked = input()
       isPending.value = asked !== null
-      if (!keepPrevious || asked === null) [value.value, error.value] = [undefined, null]
+      if (!keepPrevious || asked === null) {
+        value.value = undefined
+        error.value = null
+      }
       if (asked === null) return
 
       let isCurrent = true
@@ -54,10 +57,14 @@ export function useQuery<Input, Value>(
           (fault: unknown) => ({ fault }),
         )
         if (!isCurrent) return
-        if ('found' in answer) [value.value, error.value] = [answer.found, null]
+        if ('found' in answer) {
+          value.value = answer.found
+          error.value = null
+        }
         // While the server is out of reach, what is on screen is stale but still the best there is.
         else if (isPending.value || !(answer.fault instanceof Unreachable)) {
-          ;[value.value, error.value] = [undefined, messageOf(answer.fault)]
+          value.value = undefined
+          error.value = messageOf(answer.fault)
         }
         isPending.value = false
         answeredAt = performance.now()

@@ -15,7 +15,8 @@ export interface Predicted {
 /** For each resample of the units, each model's score. It is NaN where the metric is undefined. */
 export type Replicates = number[][]
 
-const [MOST_RESAMPLES, FEWEST_RESAMPLES] = [2000, 200]
+const MOST_RESAMPLES = 2000
+const FEWEST_RESAMPLES = 200
 /** Visits of a sample or a cell that one run may cost, about half a second. */
 const BUDGET = 2e8
 
@@ -23,7 +24,8 @@ export const unitCount = (units: readonly number[]): number => 1 + units.reduce(
 
 /** Resample r is the same for any run with as many units, which is what pairs two runs. */
 function resample(units: readonly number[], cost: number, scoreOf: (weights: Int32Array) => number[]): Replicates {
-  const [weights, random] = [new Int32Array(unitCount(units)), randomFor('bootstrap')]
+  const weights = new Int32Array(unitCount(units))
+  const random = randomFor('bootstrap')
   const count = Math.floor(BUDGET / (10 * weights.length + cost))
   return range(Math.max(FEWEST_RESAMPLES, Math.min(MOST_RESAMPLES, count))).map(() => {
     weights.fill(0)
@@ -36,7 +38,8 @@ export const bootstrap = ({ classes, labels, units, models }: Predicted, metric:
   resample(units, models.length * (labels.length + classes ** 2), (weights) =>
     models.map(({ predicted, losses }) => {
       const confusion = emptyConfusion(classes)
-      let [loss, total] = [0, 0]
+      let loss = 0
+      let total = 0
       for (let sample = 0; sample < labels.length; sample++) {
         const weight = weights[units[sample]]
         confusion[labels[sample]][predicted[sample]] += weight
@@ -54,7 +57,8 @@ export const bootstrapMeans = (
 ): Replicates =>
   resample(units, models.length * units.length, (drawn) =>
     models.map((samples) => {
-      let [total, all] = [0, 0]
+      let total = 0
+      let all = 0
       samples.forEach(({ value, weight }, sample) => {
         total += drawn[units[sample]] * weight * value
         all += drawn[units[sample]] * weight

@@ -24,7 +24,8 @@ const NOISE = 1e-12
 
 /** Nadeau and Bengio's correction: folds share training data, so they vary less than new experiments would. */
 export function correctedTTest(differences: readonly number[], testToTrain: number, margin: number): Inference {
-  const [centre, degrees] = [mean(differences), differences.length - 1]
+  const centre = mean(differences)
+  const degrees = differences.length - 1
   const difference = Math.abs(centre) < NOISE ? 0 : centre
   const error = sampleSd(differences) * Math.sqrt(1 / differences.length + testToTrain)
   if (error < NOISE) {

@@ -3,9 +3,11 @@
 /** P(T ≤ t). */
 export function tCdf(t: number, degrees: number): number {
   const angle = Math.atan(t / Math.sqrt(degrees))
-  const [sin, cos] = [Math.sin(angle), Math.cos(angle)]
+  const sin = Math.sin(angle)
+  const cos = Math.cos(angle)
   const isOdd = degrees % 2 === 1
-  let [term, total] = [isOdd ? cos : 1, 0]
+  let term = isOdd ? cos : 1
+  let total = 0
   for (let power = Number(isOdd); power <= degrees - 2; power += 2) {
     total += term
     term *= (cos * cos * (power + 1)) / (power + 2)
@@ -16,7 +18,8 @@ export function tCdf(t: number, degrees: number): number {
 
 /** The t below which `share` lies. Bisects on the angle, whose range is finite. */
 export function tQuantile(share: number, degrees: number): number {
-  let [low, high] = [-Math.PI / 2, Math.PI / 2]
+  let low = -Math.PI / 2
+  let high = Math.PI / 2
   for (let halving = 0; halving < 60; halving++) {
     const middle = (low + high) / 2
     if (tCdf(Math.tan(middle), degrees) < share) low = middle

@@ -43,7 +43,8 @@ const ofTask = (...tasks: string[]): Condition => ({
   words: `task: ${tasks.join(' or ')}`,
   holds: (draft) => tasks.some((task) => task === taskOf(draft)),
 })
-const [classifying, onSignals] = [ofTask('classify', 'adapt'), ofTask('classify', 'adapt', 'autoencode')]
+const classifying = ofTask('classify', 'adapt')
+const onSignals = ofTask('classify', 'adapt', 'autoencode')
 const ofUnet: Condition = {
   words: 'task: segment and a U-Net',
   holds: (draft) => taskOf(draft) === 'segment' && !is(draft, 'model.name', 'custom'),

@@ -11,7 +11,9 @@ const BUDGETS = {
   cpu: { voxels: 32 ** 3, width: 16, depth: 3, steps: 600 },
   gpu: { voxels: 96 ** 3, width: 32, depth: 4, steps: 5000 },
 }
-const [SIDE_STEP, LONGEST_SIDE, VALIDATIONS] = [8, 512, 10]
+const SIDE_STEP = 8
+const LONGEST_SIDE = 512
+const VALIDATIONS = 10
 
 /** As near to a cube in millimetres as the volumes allow. */
 function patchFor(size: Triple, spacing: Triple, voxels: number): Triple {
@@ -44,10 +46,8 @@ export function volumeDefaults(
   const spacing = segment.spacing ?? volumes.spacing ?? undefined
   const patch =
     segment.patch ?? patchFor(workingSize(volumes, { ...segment, spacing }), threeOf(spacing ?? [1]), budget.voxels)
-  const [target, steps] = [
-    segment.target ?? usualTarget(volumes),
-    train.steps ?? (train.epochs ? undefined : budget.steps),
-  ]
+  const target = segment.target ?? usualTarget(volumes)
+  const steps = train.steps ?? (train.epochs ? undefined : budget.steps)
   return {
     'preprocess.normalize': 'z-score',
     'model.order': model.name === 'residual_unet3d' ? 'cge' : 'cgr',

@@ -9,7 +9,8 @@ import type { Pooled } from '../run'
 import { markup, type Markup } from './markup'
 import { titlerFor, type Subject } from './tables'
 
-const [WIDTH, HEIGHT] = [420, 240]
+const WIDTH = 420
+const HEIGHT = 240
 const EDGES = { left: 52, right: 14, top: 10, bottom: 38 }
 const BAND_POINTS = 120
 
@@ -20,9 +21,11 @@ interface Scale {
 
 /** From `start` to `end` on the page, with ticks at round values. */
 function scaleFor(values: readonly number[], start: number, end: number): Scale {
-  const [least, most] = [Math.min(...values), Math.max(...values)]
+  const least = Math.min(...values)
+  const most = Math.max(...values)
   const pad = most > least ? (most - least) / 25 : Math.abs(most) / 20 || 1
-  const [low, high] = [least - pad, most + pad]
+  const low = least - pad
+  const high = most + pad
   const power = 10 ** Math.floor(Math.log10((high - low) / 5))
   const stride = power * ([1, 2, 5].find((times) => (high - low) / (times * power) <= 6) ?? 10)
   const first = Math.ceil(low / stride)
@@ -48,7 +51,8 @@ function plot(
   draw: (place: (point: XY) => XY) => Markup[],
   isWhole = false,
 ): Markup {
-  const [bottom, right] = [HEIGHT - EDGES.bottom, WIDTH - EDGES.right]
+  const bottom = HEIGHT - EDGES.bottom
+  const right = WIDTH - EDGES.right
   const x = scaleFor(
     points.map((point) => point[0]),
     EDGES.left,
@@ -78,7 +82,9 @@ export function intervalFigure({ comparison }: Subject): Markup[] {
     run.mean === null ? [] : { ...run, mean: run.mean, colour: colourOf(index) },
   )
   if (rows.length === 0) return []
-  const [width, left, rowHeight] = [2 * WIDTH, 300, 22]
+  const width = 2 * WIDTH
+  const left = 300
+  const rowHeight = 22
   const x = scaleFor(
     rows.flatMap(({ mean, interval }) => [mean, ...(interval ?? [])]),
     left,
@@ -90,7 +96,8 @@ export function intervalFigure({ comparison }: Subject): Markup[] {
       markup`<line class="rule" x1="${x.at(tick)}" x2="${x.at(tick)}" y1="0" y2="${bottom}"/><text x="${x.at(tick)}" y="${bottom + 14}" text-anchor="middle">${tickText(tick)}</text>`,
   )
   const marks = rows.map(({ id, mean, interval, colour }, row) => {
-    const [y, title] = [rowHeight * (row + 0.6), titlerFor(comparison)(id)]
+    const y = rowHeight * (row + 0.6)
+    const title = titlerFor(comparison)(id)
     const bar =
       interval !== null &&
       markup`<line x1="${x.at(interval[0])}" x2="${x.at(interval[1])}" y1="${y}" y2="${y}" stroke="${colour}" stroke-width="2"/>`
@@ -162,10 +169,8 @@ function curvesAlong({ curves, comparison: { runs } }: Subject, axis: 'epoch' | 
     const points = bands.flatMap((_, index) => [...edge(index, -1), ...edge(index, 1)])
     const draw = (place: (point: XY) => XY): Markup[] =>
       bands.map((_, index) => {
-        const [outline, line] = [
-          [...edge(index, -1), ...edge(index, 1).reverse()].map(place),
-          edge(index, 0).map(place),
-        ]
+        const outline = [...edge(index, -1), ...edge(index, 1).reverse()].map(place)
+        const line = edge(index, 0).map(place)
         return markup`<polygon points="${path(outline)}" fill="${colourOf(index)}" opacity="0.13"/><polyline points="${path(line)}" stroke="${colourOf(index)}"/>${line.length === 1 && dot(line[0], colourOf(index))}`
       })
     return points.length > 0

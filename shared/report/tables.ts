@@ -127,7 +127,8 @@ export const TABLES = {
     ]),
   }),
   folds: (subject: Subject): Table => {
-    const [runs, { metric }] = [scoredOf(subject), subject.comparison]
+    const runs = scoredOf(subject)
+    const { metric } = subject.comparison
     const repeats = Math.max(...runs.map(({ settings }) => settings.split.repeats))
     const scores = runs.map(
       ({ folds }) => new Map(folds.map((fold) => [foldTitle(fold, repeats), fold.metrics?.[metric]])),

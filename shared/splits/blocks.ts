@@ -42,7 +42,8 @@ export function inBlocks(
   for (const episodes of classes) {
     const pieces = mustCut || episodes.length === 1 ? episodes.flat().map((sample) => [sample]) : episodes
     const total = sum(pieces.map(({ length }) => length))
-    let [done, part] = [0, -1]
+    let done = 0
+    let part = -1
     pieces.forEach((piece, place) => {
       const due = edges.findIndex((edge) => done + piece.length / 2 < edge * total)
       // With pieces enough, no part is passed over.

@@ -30,7 +30,8 @@ const countOf = (samples: readonly number[], units: Int32Array): number =>
   new Set(samples.map((sample) => units[sample])).size
 
 /** Of the samples: those of classes that lie in one set, and those of the largest set. */
-const [MOST_CONFINED, LARGEST_SET] = [0.25, 0.7]
+const MOST_CONFINED = 0.25
+const LARGEST_SET = 0.7
 
 /** The samples of each class that lies in one unit. A fold that holds that unit out cannot learn the class. */
 export const confinedClasses = (samples: readonly number[], labels: Int32Array, units: Int32Array): Parts =>

@@ -91,17 +91,22 @@ class Balance {
   /** Of parts that are equally good, the one with the fewest groups for its share. */
   addWhereBest(group: Group): void {
     const { shares, sizes } = this
-    let [best, least] = [0, this.costOfAdding(group, 0)]
+    let best = 0
+    let least = this.costOfAdding(group, 0)
     for (let part = 1; part < shares.length; part++) {
       const cost = this.costOfAdding(group, part)
       const isEmptier = sizes[part] / shares[part] < sizes[best] / shares[best]
-      if (cost < least - TOLERANCE || (cost <= least + TOLERANCE && isEmptier)) [best, least] = [part, cost]
+      if (cost < least - TOLERANCE || (cost <= least + TOLERANCE && isEmptier)) {
+        best = part
+        least = cost
+      }
     }
     this.add(group, best)
   }
 
   swap(a: Group, b: Group): number {
-    const [partOfA, partOfB] = [a.part, b.part]
+    const partOfA = a.part
+    const partOfB = b.part
     return this.remove(a) + this.remove(b) + this.add(a, partOfB) + this.add(b, partOfA)
   }
 }

@@ -25,9 +25,13 @@ function markNear(timeline: Timeline, isChosen: (sample: number) => boolean, gap
     [order, 1, starts, ends],
     [order.toReversed(), -1, ends, starts],
   ] as const) {
-    let [line, reach] = [-1, -Infinity]
+    let line = -1
+    let reach = -Infinity
     for (const sample of samples) {
-      if (lines[sample] !== line) [line, reach] = [lines[sample], -Infinity]
+      if (lines[sample] !== line) {
+        line = lines[sample]
+        reach = -Infinity
+      }
       if (line < 0) continue
       if (isChosen(sample)) reach = Math.max(reach, sign * to[sample] + gap)
       else if (sign * from[sample] < reach - SLACK * (ends[sample] - starts[sample])) marks[sample] = 1

@@ -170,7 +170,8 @@ function* coverageWarnings(all: readonly FoldSplit[]): Generator<Warning> {
   if (folds.length < 2) return
   const times = new Uint16Array(folds[0].roles.length)
   for (const { roles } of folds) roles.forEach((role, sample) => (times[sample] += Number(role === Role.test)))
-  const [often, never] = [times.filter((count) => count > 1).length, times.filter((count) => count === 0).length]
+  const often = times.filter((count) => count > 1).length
+  const never = times.filter((count) => count === 0).length
   if (often + never === 0) return
   const message = `These folds do not hold out every sample once: ${formatCount(often)} are held out more often, and count that often when pooled; ${formatCount(never)} never are.`
   yield { code: 'uneven-coverage', message }

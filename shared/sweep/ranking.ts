@@ -15,7 +15,8 @@ export type Merit = [number, number]
 export function meritOf(folds: readonly (Metrics | null)[], metric: MetricName): Merit | undefined {
   const meanOf = (name: MetricName): number =>
     mean(folds.map((metrics) => metrics?.[name] ?? NaN)) * (METRICS[name].better === 'higher' ? 1 : -1)
-  const [score, loss] = [meanOf(metric), meanOf('loss')]
+  const score = meanOf(metric)
+  const loss = meanOf('loss')
   // Rounded, so that the order of a sum does not break a tie.
   return Number.isFinite(score)
     ? [Number(score.toFixed(12)), Number.isFinite(loss) ? loss : -Number.MAX_VALUE]

@@ -17,7 +17,9 @@ const MOST_IN_LEGEND = 24
 
 const { run } = defineProps<{ run: ScoredRun }>()
 const finished = computed(() => run.folds.filter(({ metrics }) => metrics))
-const [fold, isSaving, isOnlyThisFold] = [ref(finished.value[0].index), ref(false), ref(false)]
+const fold = ref(finished.value[0].index)
+const isSaving = ref(false)
+const isOnlyThisFold = ref(false)
 // The score is here to ask again when a fold has finished.
 const codes = useQuery(
   () => ({ id: run.id, fold: fold.value, score: run.summary }),

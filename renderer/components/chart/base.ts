@@ -40,7 +40,8 @@ type Scale = NonNullable<NonNullable<ChartOptions<'line'>['scales']>[string]>
 
 /** Powers of ten, with the 2s and 5s between them where there is room. */
 function logTicks({ min, max }: { min: number; max: number }, most: number): { value: number }[] {
-  const [first, last] = [Math.floor(Math.log10(min)), Math.ceil(Math.log10(max))]
+  const first = Math.floor(Math.log10(min))
+  const last = Math.ceil(Math.log10(max))
   const stride = Math.ceil((last - first + 1) / (most + 1))
   const powers = range(last - first + 1).map((index) => first + index)
   const ticksAt = (digits: number[]): number[] =>
@@ -66,7 +67,8 @@ const labelFor = (value: number): string =>
     : PLAIN.format(value)
 
 function scaleFor({ title, min, max, isLog, format = labelFor }: AxisLook, mostTicks: number): Scale {
-  const [color, font] = [themed('--muted'), { family: fontFamily(), size: 11 }]
+  const color = themed('--muted')
+  const font = { family: fontFamily(), size: 11 }
   return {
     type: isLog ? 'logarithmic' : 'linear',
     min,

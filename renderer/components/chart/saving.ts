@@ -2,7 +2,9 @@
 import { csvLine } from '#shared/csv'
 import { fontFamily, themed, type Line, type XYChart } from './base'
 
-const [MARGIN, LINE_HEIGHT, SWATCH] = [14, 18, 9]
+const MARGIN = 14
+const LINE_HEIGHT = 18
+const SWATCH = 9
 const PIXEL_RATIO = 2
 const MOST_IN_LEGEND = 24
 
@@ -19,7 +21,8 @@ export function chartAsPng(chart: XYChart, title: string): Promise<Blob> {
   if (!pen) throw new Error('The picture could not be drawn.')
   const small = `11px ${fontFamily()}`
   pen.font = small
-  let [left, row] = [MARGIN, 0]
+  let left = MARGIN
+  let row = 0
   const legend = chart.data.datasets
     .flatMap(({ label, borderColor }) =>
       label !== undefined && typeof borderColor === 'string' ? { label, colour: borderColor } : [],
@@ -27,7 +30,10 @@ export function chartAsPng(chart: XYChart, title: string): Promise<Blob> {
     .slice(0, MOST_IN_LEGEND)
     .map((entry) => {
       const width = pen.measureText(entry.label).width + 3 * SWATCH
-      if (left > MARGIN && left + width > chart.width) [left, row] = [MARGIN, row + 1]
+      if (left > MARGIN && left + width > chart.width) {
+        left = MARGIN
+        row = row + 1
+      }
       left += width
       return { ...entry, left: left - width, row }
     })

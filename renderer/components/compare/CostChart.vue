@@ -29,7 +29,8 @@ function draw(): Drawing {
     lineOf(undefined, interval?.map((y) => ({ x, y })) ?? [], `${colourOf(id)}80`, { pointHoverRadius: 0 }),
   ])
   const costs = dots.value.map(({ x }) => x)
-  const [least, most] = [Math.min(...costs), Math.max(...costs)]
+  const least = Math.min(...costs)
+  const most = Math.max(...costs)
   const along =
     least > 0 && most > 30 * least ? { isLog: true, min: least / 1.5, max: most * 1.5 } : { min: 0, max: most * 1.1 }
   return { lines, options: optionsFor({ ...COSTS[cost.value], ...along }, { title: METRICS[comparison.metric].title }) }

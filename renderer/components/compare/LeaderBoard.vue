@@ -11,7 +11,8 @@ const { comparison } = defineProps<{ comparison: Comparison; colourOf: (id: stri
 
 const xOf = computed(() => {
   const all = comparison.runs.flatMap(({ mean, interval }) => [mean ?? [], interval ?? []].flat())
-  const [low, high] = [Math.min(...all), Math.max(...all)]
+  const low = Math.min(...all)
+  const high = Math.max(...all)
   return (value: number): string => `${high > low ? 3 + (94 * (value - low)) / (high - low) : 50}%`
 })
 </script>

@@ -7,7 +7,8 @@ import { useQuery } from '../../composables/useQuery'
 import QueryState from '../base/QueryState.vue'
 import TurnList from './TurnList.vue'
 
-const [SHOWN, SHOWN_TURNS] = [3, 6]
+const SHOWN = 3
+const SHOWN_TURNS = 6
 
 const { dataset } = defineProps<{ dataset: DatasetEntry }>()
 const page = ref(0)

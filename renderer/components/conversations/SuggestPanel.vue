@@ -12,8 +12,13 @@ const METHODS = { beam: 'The likeliest, by beam search', sample: 'Random draws',
 
 const { run } = defineProps<{ run: Run }>()
 const choices = computed(() => modelChoices(run))
-const [chosen, turns, candidates, count, seed] = [ref(0), ref(''), ref(''), ref(5), ref(0)]
-const [method, rankBy] = [ref<keyof typeof METHODS>('beam'), ref<Search['rankBy']>('mean')]
+const chosen = ref(0)
+const turns = ref('')
+const candidates = ref('')
+const count = ref(5)
+const seed = ref(0)
+const method = ref<keyof typeof METHODS>('beam')
+const rankBy = ref<Search['rankBy']>('mean')
 const found = shallowRef<Suggestions>()
 const { isBusy, error, perform } = useAction()
 

@@ -26,7 +26,8 @@ const high = computed(() => Math.max(...shown.value.map(({ histogram }) => histo
 const ridges = computed(() =>
   shown.value.map(({ step, histogram }, index) => {
     const base = RIDGE_HEIGHT + ((99 - RIDGE_HEIGHT) * (index + 1)) / shown.value.length
-    const [tallest, bins] = [Math.max(1, ...histogram.counts), histogram.counts.length]
+    const tallest = Math.max(1, ...histogram.counts)
+    const bins = histogram.counts.length
     const xOf = (bin: number): number =>
       high.value > low.value
         ? (100 * (histogram.low + ((histogram.high - histogram.low) * bin) / bins - low.value)) /

@@ -15,7 +15,8 @@ import PathField from '../data/PathField.vue'
 const props = defineProps<{ like?: Pick<RunSummary, 'id' | 'name'>; path?: string }>()
 const emit = defineEmits<{ close: [] }>()
 const router = useRouter()
-const [typedPath, likeId] = [ref(props.path ?? ''), ref(props.like?.id)]
+const typedPath = ref(props.path ?? '')
+const likeId = ref(props.like?.id)
 const recent = useQuery(() => (props.like ? null : { where: ['kind=trained'], limit: 100 }), api.listRuns)
 const imported = shallowRef<Result<'importRuns'>>()
 const { isBusy, error, perform } = useAction()

@@ -13,7 +13,8 @@ const keysIn = (options: object): string[] => Object.keys(options).map((name) =>
 const { path, dataset, fault } = defineProps<{ path: string; dataset?: DatasetInfo; fault: string | null }>()
 
 const sections = computed(() => {
-  const [isTable, isArrays] = [/\.(csv|tsv|txt)$/i.test(path), /\.npz$/i.test(path)]
+  const isTable = /\.(csv|tsv|txt)$/i.test(path)
+  const isArrays = /\.npz$/i.test(path)
   const mayBeFiles =
     isTable || /\.[eb]df$/i.test(path) || (!/\.\w{2,4}$|^builtin:/.test(path) && dataset?.format !== '.npy folder')
   const ofThisTable = isArrays

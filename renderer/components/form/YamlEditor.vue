@@ -11,7 +11,10 @@ const text = ref(toYaml(draft.value))
 let own = draft.value
 
 watch(draft, (next) => {
-  if (next !== own) [text.value, fault.value] = [toYaml(next), null]
+  if (next !== own) {
+    text.value = toYaml(next)
+    fault.value = null
+  }
 })
 onUnmounted(() => (fault.value = null))
 

@@ -25,7 +25,9 @@ function add(): void {
   try {
     parseFilter(filter)
     listing.where = [...without(filter), filter]
-    ;[isAdding.value, error.value, typed.value] = [false, undefined, '']
+    isAdding.value = false
+    error.value = undefined
+    typed.value = ''
   } catch (fault) {
     error.value = messageOf(fault)
   }

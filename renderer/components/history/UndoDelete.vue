@@ -5,7 +5,8 @@ import { useAction } from '../../composables/useAction'
 
 /** For a list that was reached by deleting one of its entries. */
 const { restore } = defineProps<{ noun: string; restore: (entry: { id: string }) => Promise<unknown> }>()
-const [route, router] = [useRoute(), useRouter()]
+const route = useRoute()
+const router = useRouter()
 const deleted = computed(() => route.query.deleted?.toString())
 const { error, perform } = useAction()
 const undo = (id: string): Promise<void> =>

@@ -30,9 +30,12 @@ const everyStep = computed({
 })
 
 const charts = computed(() => {
-  const [{ metric }, { task }] = [run.settings.train, run.settings]
-  const [training, validates] = [everyStep.value ? 'step' : 'train', needsValidation(run.settings)] as const
-  const [usual, whole] = [validationCurvesOf(run.settings), task === 'segment' ? ', on whole volumes' : '']
+  const { metric } = run.settings.train
+  const { task } = run.settings
+  const training = everyStep.value ? 'step' : 'train'
+  const validates = needsValidation(run.settings)
+  const usual = validationCurvesOf(run.settings)
+  const whole = task === 'segment' ? ', on whole volumes' : ''
   const unit = task === 'suggest' ? ', in bits a token' : ''
   const ofValidation = (name: MetricName): Chart => ({
     series: `validation/${name}`,

@@ -20,11 +20,15 @@ const { run } = defineProps<{ run: Run }>()
 const emit = defineEmits<{ close: [] }>()
 // Fixed while the dialog is open, so that a fold which finishes does not move the choice.
 const choices = modelChoices(run)
-const [chosen, format] = [ref(0), ref<ExportFormat>('onnx')]
-const [typedName, rate, channels] = [ref(''), ref<number | ''>(''), ref('')]
+const chosen = ref(0)
+const format = ref<ExportFormat>('onnx')
+const typedName = ref('')
+const rate = ref<number | ''>('')
+const channels = ref('')
 const usualName = computed(() => `${run.id}-${format.value}`)
 const { folder, writeAs } = useDestination()
-const [refit, exported] = [shallowRef<AnyRun>(), shallowRef<Exported>()]
+const refit = shallowRef<AnyRun>()
+const exported = shallowRef<Exported>()
 const { isBusy, error, perform } = useAction()
 const moved = shallowRef<Moved>({})
 let isOpen = true

@@ -30,7 +30,9 @@ const KINDS = {
 const { run, folder } = defineProps<{ run?: Run; folder?: string }>()
 const emit = defineEmits<{ close: [] }>()
 const choices = run ? modelChoices(run) : []
-const [chosen, typedFolder, data] = [ref(0), ref(folder ?? ''), ref('')]
+const chosen = ref(0)
+const typedFolder = ref(folder ?? '')
+const data = ref('')
 const typed = reactive<Partial<Record<string, string>>>({})
 const model = computed(() => run?.id ?? typedFolder.value.trim())
 const prediction = shallowRef<Prediction>()
@@ -45,11 +47,9 @@ const kind = computed(
 )
 const hasVolumes = computed(() => kind.value === KINDS.volumes)
 const options = computed(() => kind.value.options)
-const [destination, folderName, probabilities] = [
-  useDestination(),
-  ref(`${run?.id ?? 'model'}-predictions`),
-  ref(false),
-]
+const destination = useDestination()
+const folderName = ref(`${run?.id ?? 'model'}-predictions`)
+const probabilities = ref(false)
 const { folder: parent } = destination
 
 const predict = (): Promise<void> =>

@@ -35,7 +35,8 @@ function measured(
 }
 
 function settingAxis(key: string, { design, trials }: Sweep): ParallelAxis {
-  const [asked, values] = [design.vary[key], [...new Set(trials.map((trial) => trial.values[key]))]]
+  const asked = design.vary[key]
+  const values = [...new Set(trials.map((trial) => trial.values[key]))]
   const numbers = values.filter((value) => typeof value === 'number')
   const isRange = !Array.isArray(asked) && values.length > MOST_TICKS
   // A trial that the setting does not apply to has no place on a scale, so then the values are only ranked.

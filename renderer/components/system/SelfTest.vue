@@ -9,12 +9,15 @@ import NoticeBox from '../base/NoticeBox.vue'
 
 defineProps<{ hasGpu: boolean }>()
 const { isBusy, error, perform } = useAction()
-const [rows, current, isCancelled] = [ref<SelfTestRow[]>([]), ref(''), ref(false)]
+const rows = ref<SelfTestRow[]>([])
+const current = ref('')
+const isCancelled = ref(false)
 onUnmounted(() => (isCancelled.value = true))
 
 const start = (): Promise<void> =>
   perform(async () => {
-    ;[rows.value, isCancelled.value] = [[], false]
+    rows.value = []
+    isCancelled.value = false
     for (const model of keysOf(FAMILIES)) {
       if (isCancelled.value) return
       current.value = model

@@ -18,7 +18,8 @@ const overlays: Partial<Record<Overlay, string>> = {
   ...(dataset.volumes?.maskChannels !== 0 && { truth: 'Mask' }),
   ...('fold' in of && { predicted: 'Prediction', errors: 'Errors' }),
 }
-const [overlay, channel] = [ref(Object.keys(overlays).at(-1) as Overlay), ref(0)]
+const overlay = ref(Object.keys(overlays).at(-1) as Overlay)
+const channel = ref(0)
 </script>
 
 <template>

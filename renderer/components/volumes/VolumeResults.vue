@@ -13,7 +13,8 @@ import PathField from '../data/PathField.vue'
 import WriteDialog from '../exchange/WriteDialog.vue'
 import SliceViewer from './SliceViewer.vue'
 
-const [MOST_ROWS, MOST_CLASS_COLUMNS] = [500, 4]
+const MOST_ROWS = 500
+const MOST_CLASS_COLUMNS = 4
 
 const { run } = defineProps<{ run: ScoredRun }>()
 // The score is here to ask again when a fold has finished.
@@ -22,9 +23,11 @@ const cases = useQuery(
   ({ id }) => api.readCases({ id }),
   { keepPrevious: true },
 )
-const [chosen, isSaving] = [shallowRef<ScoredCase>(), ref(false)]
+const chosen = shallowRef<ScoredCase>()
+const isSaving = ref(false)
 const shown = computed(() => chosen.value ?? cases.value.value?.at(0))
-const [names, hasValues] = [metricsFor(run.settings).slice(0, -1), run.settings.segment?.target === 'values']
+const names = metricsFor(run.settings).slice(0, -1)
+const hasValues = run.settings.segment?.target === 'values'
 const scored = [...run.classes.keys()].slice(firstScored(run.classes))
 const classColumns = !hasValues && scored.length > 1 && scored.length <= MOST_CLASS_COLUMNS ? scored : []
 const volumes = ref(run.settings.data.test ?? run.settings.data.path)

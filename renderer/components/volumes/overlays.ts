@@ -7,7 +7,8 @@ export type Overlay = 'none' | 'truth' | 'predicted' | 'errors'
 
 export const ERRORS = { Missed: colourOf(4), Added: colourOf(5), 'Another class': colourOf(3) }
 const IGNORED = '#888888'
-const [FILL, EDGE] = [0.35, 0.9]
+const FILL = 0.35
+const EDGE = 0.9
 
 const partsOf = (colour: string): number[] => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16))
 
@@ -20,11 +21,9 @@ function errorAt(truth: number, predicted: number): string | undefined {
 export function pixelsOf(slice: Slice, overlay: Overlay): ImageData {
   const [image, truth, predicted] = [slice.image, slice.truth, slice.predicted].map(fromBase64)
   const own = overlay === 'predicted' ? predicted : truth
-  const [pixels, { columns }, isLaid] = [
-    new ImageData(slice.columns, slice.rows),
-    slice,
-    overlay !== 'none' && own.length > 0,
-  ]
+  const pixels = new ImageData(slice.columns, slice.rows)
+  const { columns } = slice
+  const isLaid = overlay !== 'none' && own.length > 0
   const parts = new Map<string, number[]>()
   image.forEach((grey, at) => {
     let colour = [grey, grey, grey]
