@@ -9,12 +9,14 @@ import { csvRows, fileWith } from '../support/data'
 import { DATA } from '../support/setting'
 import { report } from '../support/targets'
 
-const [PATH, SCORED] = [join(DATA, 'dialogues', 'coffee_orders.ses'), 300]
+const PATH = join(DATA, 'dialogues', 'coffee_orders.ses')
+const SCORED = 300
 
 export async function dialogues() {
   const cli = commandLine()
   const train = (name) => cli.train({ task: 'suggest', data: { path: PATH }, split: { folds: 1 }, model: { name } })
-  const [hred, flat] = [await train('hred'), await train('flat_gru')]
+  const hred = await train('hred')
+  const flat = await train('flat_gru')
   const told = ({ summary }) =>
     `${formatScore(summary.bitsPerToken.mean)} bits a token, MRR ${formatScore(summary.mrr.mean)}`
   report(
@@ -47,7 +49,8 @@ export async function dialogues() {
     const costs = rows.map((row) => row.split(',').slice(-2).map(Number))
     return sum(costs.map(([bits]) => bits)) / sum(costs.map(([bits, each]) => bits / each))
   }
-  const [own, other] = [await bitsAfter('own'), await bitsAfter('other')]
+  const own = await bitsAfter('own')
+  const other = await bitsAfter('other')
   report(
     `${pairs.length} later turns after another conversation's turns`,
     `${formatScore(other)} bits a token, against ${formatScore(own)} after their own`,

@@ -11,7 +11,8 @@ const STUDIES = 30
 
 /** Each is trained as it comes, and again with folds at random, which shows that there was a leak to avoid. */
 async function nullStudies() {
-  const [honest, leaky] = [[], []]
+  const honest = []
+  const leaky = []
   for (const seed of range(STUDIES)) {
     const { data } = nullStudy(seed)
     honest.push(await cli.train({ data }))
@@ -28,7 +29,8 @@ async function nullStudies() {
   )
 }
 
-const [DATASETS, SEEDS] = [8, 8]
+const DATASETS = 8
+const SEEDS = 8
 const fixed = (split) => (seed) => ({ data: { path: noisy(2 * seed, 0), test: noisy(2 * seed + 1, 0) }, split })
 const noisy = (seed, groups) => npyFolder(sines({ samples: 240, noise: 2, groups, seed }))
 

@@ -23,7 +23,8 @@ const goTo = (page, path) => page.evaluate((hash) => (location.hash = hash), pat
 const timeChange = (element, text) =>
   element.evaluate(async (target, typed) => {
     const rows = () => document.querySelector('tbody')?.textContent
-    const [before, start] = [rows(), performance.now()]
+    const before = rows()
+    const start = performance.now()
     if (typed === undefined) target.click()
     else Object.assign(target, { value: typed }).dispatchEvent(new Event('input'))
     do await new Promise(requestAnimationFrame)

@@ -11,7 +11,9 @@ import { randomFor } from '#shared/random'
 import { commandLine } from '../support/cli'
 import { quick } from '../support/runs'
 
-export const [RUNS, LONG_CURVE, SPIKE_STEP] = [10_000, 1_000_000, 700_001]
+export const RUNS = 10_000
+export const LONG_CURVE = 1_000_000
+export const SPIKE_STEP = 700_001
 const SHORT_CURVE = 901
 const random = randomFor('large workspace')
 
@@ -27,7 +29,8 @@ export const pointsFrom = (first, count) =>
 
 /** A finished run of one fold, in the likeness of a real one. */
 export function addRun(db, like, id, steps) {
-  const [{ runtime, ...record }, [fold]] = [readRecord(db, like), readFolds(db, like)]
+  const { runtime, ...record } = readRecord(db, like)
+  const [fold] = readFolds(db, like)
   const train = {
     ...record.settings.train,
     lr: 10 ** (-5 * random.uniform()),

@@ -4,7 +4,9 @@ import { npyFolder, sines } from '../support/data'
 import { report } from '../support/targets'
 import { ended, pointsOf, withApp } from './harness'
 
-const [EARLY, LATE, TARGET] = [10_000, 100_000, 0.05]
+const EARLY = 10_000
+const LATE = 100_000
+const TARGET = 0.05
 /** Garbage collection makes a saw of it, so each figure is the median of the readings, a second apart, around its step. */
 const READINGS = 5
 

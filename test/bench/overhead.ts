@@ -5,7 +5,9 @@ import { report } from '../support/targets'
 import { cpuSecondsOf, ended, withApp } from './harness'
 import { WORKLOADS } from './workloads'
 
-const [ROUNDS, STEPS, TARGET] = [Number(process.env.FOLDWISE_ROUNDS ?? 7), 400, 0.03]
+const ROUNDS = Number(process.env.FOLDWISE_ROUNDS ?? 7)
+const STEPS = 400
+const TARGET = 0.03
 const NEVER = `${100 * STEPS} steps`
 /** Far more checkpoints than a run has by default. */
 const WATCHED = { logEvery: '1 step', checkpoints: { every: `${STEPS / 2} steps` }, page: (id) => `/runs/${id}` }
@@ -27,7 +29,8 @@ async function run({ app, api, page }, experiment, { logEvery, checkpoints, page
       looks.push({ at: Date.now(), cpu: await cpuSecondsOf(app) })
     }
   })
-  const [first, last] = [looks[0], looks.at(-1)]
+  const first = looks[0]
+  const last = looks.at(-1)
   return {
     seconds: mean(folds.map(({ seconds }) => seconds)),
     share: (last.cpu - first.cpu) / ((last.at - first.at) / 1000) / cores,
@@ -36,7 +39,8 @@ async function run({ app, api, page }, experiment, { logEvery, checkpoints, page
 
 export const overhead = () =>
   withApp(async (app) => {
-    const [experiment, rounds] = [WORKLOADS.fcn.experiment(), []]
+    const experiment = WORKLOADS.fcn.experiment()
+    const rounds = []
     while (rounds.length < ROUNDS) {
       rounds.push({ watched: await run(app, experiment, WATCHED), bare: await run(app, experiment, BARE) })
     }

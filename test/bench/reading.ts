@@ -56,7 +56,8 @@ export async function reading() {
   for (const [kind, make] of Object.entries(KINDS)) {
     const seconds = []
     for (const samples of [USUAL, 10 * USUAL]) {
-      const [cli, file] = [commandLine(), experimentFile({ data: make(samples) })]
+      const cli = commandLine()
+      const file = experimentFile({ data: make(samples) })
       const start = performance.now()
       await cli.json('train', file, '--dry-run')
       seconds.push((performance.now() - start) / 1000)

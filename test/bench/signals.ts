@@ -13,11 +13,9 @@ import { ended, pointsOf, watchMemory, withApp } from './harness'
 
 /** 4 GiB, of one block with a different mark in each copy. */
 function largeFolder() {
-  const [folder, copies, { signals, labels, shape }] = [
-    scratch(),
-    128,
-    sines({ samples: 2048, channels: 4, length: 1024, classes: 4, groups: 0 }),
-  ]
+  const folder = scratch()
+  const copies = 128
+  const { signals, labels, shape } = sines({ samples: 2048, channels: 4, length: 1024, classes: 4, groups: 0 })
   writeFileSync(join(folder, 'signals.npy'), npyHeader('<f4', shape.with(0, copies * shape[0])))
   for (const copy of range(copies)) {
     for (const sample of range(shape[0])) signals[sample * 4096] = copy / copies

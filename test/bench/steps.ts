@@ -11,8 +11,12 @@ import { report } from '../support/targets'
 import { ended, peakOfTrainers, pointsOf, withApp } from './harness'
 import { WORKLOADS } from './workloads'
 
-const [ROUNDS, SECONDS, WARM_UP_STEPS] = [Number(process.env.FOLDWISE_ROUNDS ?? 5), 4, 5]
-const [CORES, TRIAL_SECONDS, SIDE] = [availableParallelism(), 1.5, 2048]
+const ROUNDS = Number(process.env.FOLDWISE_ROUNDS ?? 5)
+const SECONDS = 4
+const WARM_UP_STEPS = 5
+const CORES = availableParallelism()
+const TRIAL_SECONDS = 1.5
+const SIDE = 2048
 const MEAN_TARGET = 1.3
 
 const theirs = (job, seconds = SECONDS) =>
@@ -36,7 +40,8 @@ function flopsOf(home, id) {
 }
 
 async function ours({ app, api, home }, { task, batch, lr }, experiment, steps) {
-  const [began, peak] = [Date.now(), peakOfTrainers(app)]
+  const began = Date.now()
+  const peak = peakOfTrainers(app)
   const { id } = await api.startRun({
     task,
     split: { by: 'none' },
@@ -52,8 +57,10 @@ async function ours({ app, api, home }, { task, batch, lr }, experiment, steps) 
 }
 
 async function compare(app, workload) {
-  const [{ job, seconds }, experiment] = [bestJob(workload), workload.experiment()]
-  const [rounds, steps] = [[], WARM_UP_STEPS + Math.ceil(SECONDS / seconds)]
+  const { job, seconds } = bestJob(workload)
+  const experiment = workload.experiment()
+  const rounds = []
+  const steps = WARM_UP_STEPS + Math.ceil(SECONDS / seconds)
   while (rounds.length < ROUNDS) rounds.push({ own: await ours(app, job, experiment, steps), other: theirs(job) })
 
   const ratios = rounds.map(({ own, other }) => other.seconds / own.seconds)

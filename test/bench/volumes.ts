@@ -11,7 +11,9 @@ import { ended, watchMemory, withApp } from './harness'
 
 /** 2 GiB of float32, as one block repeated. */
 function largeVolume() {
-  const [folder, size, side] = [scratch(), [512, 1024, 1024], 16]
+  const folder = scratch()
+  const size = [512, 1024, 1024]
+  const side = 16
   const block = balls(0, [side, side, side])
   for (const [name, values] of Object.entries({ 'large.nii': block.image, 'large_mask.nii': block.mask })) {
     const slab = new values.constructor(product(size.with(0, side))).map(
@@ -26,7 +28,8 @@ function largeVolume() {
 
 export const largeVolumes = () =>
   withApp(async ({ app, api }) => {
-    const [path, { peaks, stop }] = [largeVolume(), watchMemory(app)]
+    const path = largeVolume()
+    const { peaks, stop } = watchMemory(app)
     try {
       const { id } = await api.startRun({
         ...{ task: 'segment', data: { path }, model: { widths: [8], depth: 1, order: 'cr' } },

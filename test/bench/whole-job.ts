@@ -9,7 +9,8 @@ import { report } from '../support/targets'
 import { bestJob } from './steps'
 import { WORKLOADS } from './workloads'
 
-const [ROUNDS, TARGET] = [3, 1.25]
+const ROUNDS = 3
+const TARGET = 1.25
 const JOB = { path: join(DATA, 'emg'), folds: 5, epochs: 3, batch: 64 }
 
 function timed(work) {

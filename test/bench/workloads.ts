@@ -5,11 +5,14 @@ import { npyFolder, sines } from '../support/data'
 import { DATA } from '../support/setting'
 import { balls, volumeFolder } from '../support/volumes'
 
-const [CLASSES, BATCHES_AN_EPOCH, LR] = [7, 50, 1e-3]
+const CLASSES = 7
+const BATCHES_AN_EPOCH = 50
+const LR = 1e-3
 const LAYOUTS = [{ isLast: false }, { isLast: true }]
 
 function classifier(model, batch, shape, variants = LAYOUTS) {
-  const [samples, channels] = [BATCHES_AN_EPOCH * batch, shape[0]]
+  const samples = BATCHES_AN_EPOCH * batch
+  const channels = shape[0]
   // With labels that cannot be learnt, gradients never shrink to the denormal numbers that slow PyTorch down.
   const data = () => sines({ samples, channels, length: product(shape.slice(1)), classes: CLASSES, noise: 1000 })
   return {
@@ -24,7 +27,8 @@ function classifier(model, batch, shape, variants = LAYOUTS) {
 }
 
 function unet(model, order) {
-  const [widths, side] = [[16, 32, 64], 32]
+  const widths = [16, 32, 64]
+  const side = 32
   return {
     title: `${model} (${order}), 2 x 1 x ${side}³`,
     job: { task: 'segment', model, widths, order, batch: 2, shape: [1, side, side, side], classes: 3, lr: LR },

@@ -52,7 +52,9 @@ test('what is typed is kept beside a tag that is too long and a change from else
 })
 
 test('data that has moved can be pointed to, for a rerun and for a resume, and dialogs open where the last one did', async () => {
-  const [cli, path, moved] = [commandLine(), npyFolder(), join(scratch(), 'moved')]
+  const cli = commandLine()
+  const path = npyFolder()
+  const moved = join(scratch(), 'moved')
   await cli.train(quick(path, { name: 'Original' }))
   renameSync(path, moved)
   rmSync(join(cli.home, 'datasets'), { recursive: true })

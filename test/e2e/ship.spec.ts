@@ -20,7 +20,8 @@ test('exports a refit, and predicts with the folder when it is dropped on the wi
   await page.getByRole('link', { name: 'To ship' }).click()
   await expectStatus(page, 'finished')
 
-  const [dialog, folder] = [page.getByRole('dialog'), scratch()]
+  const dialog = page.getByRole('dialog')
+  const folder = scratch()
   await page.getByRole('button', { name: 'Export…' }).click()
   await expect(dialog.getByLabel(/^Model/).locator(':checked')).toHaveText('The average of all 2 folds')
   await dialog.getByLabel(/^Model/).selectOption({ label: 'One model, refitted on all the data' })
@@ -45,7 +46,8 @@ test('exports a refit, and predicts with the folder when it is dropped on the wi
 })
 
 test('opens experiments from the menu and from a second start, and remembers its size', async () => {
-  const [home, folder] = [scratch(), scratch()]
+  const home = scratch()
+  const folder = scratch()
   const { app, page, answerDialogWith } = await launch(home)
   const experiment = (name, text) => (writeFileSync(join(folder, name), text), join(folder, name))
   npyFolder(sines(), folder)

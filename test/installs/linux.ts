@@ -38,7 +38,8 @@ function openFolder() {
 
 /** Gives a script for each program, which runs it as that user. */
 function newUser() {
-  const [home, bin] = [scratch(), openFolder()]
+  const home = scratch()
+  const bin = openFolder()
   for (const tool of ['dirname', 'readlink']) symlinkSync(findProgram([tool]), join(bin, tool))
   if (process.env.XAUTHORITY) copyFileSync(process.env.XAUTHORITY, join(home, '.Xauthority'))
   execFileSync('chown', ['-R', String(NOBODY), home])
@@ -124,7 +125,8 @@ export async function deb() {
   })
   try {
     const { home, asUser, offline } = newUser()
-    const [executable, foldwise] = [asUser('/opt/foldwise/foldwise-app'), offline('/usr/bin/foldwise')]
+    const executable = asUser('/opt/foldwise/foldwise-app')
+    const foldwise = offline('/usr/bin/foldwise')
     const times = []
     for (let start = 0; start < 4; start++) {
       const { app, seconds } = await openWindow(executable)
@@ -164,7 +166,9 @@ export async function deb() {
 }
 
 export async function tarball() {
-  const [file, folder, { asUser, offline }] = [made('.tar.gz'), openFolder(), newUser()]
+  const file = made('.tar.gz')
+  const folder = openFolder()
+  const { asUser, offline } = newUser()
   execFileSync('tar', ['-xzf', file, '--strip-components=1', '-C', folder])
   const { app } = await openWindow(asUser(join(folder, 'foldwise-app')))
   await reportSandbox(app)

@@ -20,7 +20,8 @@ const run = (program, args, cwd, env = {}) =>
   })
 
 function installAndTrain(what, source, isGlobal) {
-  const [prefix, elsewhere] = [scratch(), scratch()]
+  const prefix = scratch()
+  const elsewhere = scratch()
   run('npm', ['install', ...(isGlobal ? ['--global'] : []), '--prefix', prefix, '--loglevel=error', source], elsewhere)
   const command = join(prefix, isGlobal ? 'bin' : 'node_modules/.bin', 'foldwise')
   const example = join(prefix, isGlobal ? 'lib' : '', 'node_modules', 'foldwise', 'examples', 'first-run.yaml')

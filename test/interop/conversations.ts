@@ -11,7 +11,9 @@ import { report } from '../support/targets'
 import { javascriptProject, NODE_ENVIRONMENT } from './exports'
 
 export async function checkConversations() {
-  const [cli, project, turns] = [commandLine(), javascriptProject(), orders()[2].slice(0, 3)]
+  const cli = commandLine()
+  const project = javascriptProject()
+  const turns = orders()[2].slice(0, 3)
   for (const name of ['hred', 'flat_gru']) {
     const { id } = await cli.train(suggesting({ model: { name } }))
     const expected = (await cli.run(['predict', id, fileWith('a.ses', sesOf([turns])), '--count', '1'])).stdout

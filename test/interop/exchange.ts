@@ -16,7 +16,8 @@ import { report } from '../support/targets'
 const readByTensorboard = (folder) => JSON.parse(runPython('readers', 'test/oracles/tensorboard_scalars.py', [folder]))
 
 function reportSame(what, ours, theirs) {
-  const [isSame, count] = [isDeepStrictEqual(ours, theirs), Object.values(theirs).flat().length]
+  const isSame = isDeepStrictEqual(ours, theirs)
+  const count = Object.values(theirs).flat().length
   report(
     what,
     `${formatCount(count)} scalars under ${Object.keys(theirs).length} tags, ${isSame ? 'all the same' : 'which DIFFER'}`,

@@ -30,7 +30,8 @@ export const NODE_ENVIRONMENT = {
 
 /** A folder whose node_modules has what the JavaScript snippets import. */
 export function javascriptProject() {
-  const [project, ours] = [scratch(), join(ROOT, 'node_modules')]
+  const project = scratch()
+  const ours = join(ROOT, 'node_modules')
   const node = join(project, 'node_modules', '@tensorflow', 'tfjs-node')
   // The same code as tfjs-node, whose own installer would download TensorFlow.
   cpSync(join(ours, '@tensorflow', 'tfjs-node-gpu'), node, { recursive: true })
@@ -65,10 +66,8 @@ const nest = (values, [count, ...rest]) =>
     : range(count).map((at) => nest(values.slice(at * product(rest), (at + 1) * product(rest)), rest))
 
 async function sevenSamples(cli, id, { data: { path } }) {
-  const [signals, rows] = [
-    new Signals(join(path, 'signals.npy')),
-    csvRows((await cli.run(['predict', id, path])).stdout),
-  ]
+  const signals = new Signals(join(path, 'signals.npy'))
+  const rows = csvRows((await cli.run(['predict', id, path])).stdout)
   return {
     inputs: range(7).map((sample) => nest(signals.read(sample), axesOf(signals))),
     answers: rows.map((row) => probabilitiesIn([row])),
@@ -95,7 +94,8 @@ const experiments = () => [
 ]
 
 export async function checkExports() {
-  const [cli, project] = [commandLine(), javascriptProject()]
+  const cli = commandLine()
+  const project = javascriptProject()
   const made = []
   for (const [name, experiment] of experiments().filter(([own]) => own.match(process.env.FOLDWISE_MODELS ?? ''))) {
     const { id } = await cli.train(experiment)

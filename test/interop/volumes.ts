@@ -11,7 +11,9 @@ import { countingVolume, folderOfVolumes, VOLUMES } from '../support/volume-file
 const CHANNELS = { uint8: 1, uint16: 2, float32: 3 }
 
 export async function volumes() {
-  const [made, target, jobs] = [folderOfVolumes(), scratch(), []]
+  const made = folderOfVolumes()
+  const target = scratch()
+  const jobs = []
   const sources = [
     ...VOLUMES.read.map((one) => ({ ...one, source: join(made, one.file) })),
     ...(lacksData() ? [] : VOLUMES.real.map((one) => ({ ...one, source: join(DATA, one.file) }))),

@@ -7,7 +7,8 @@ const KILLS = 100
 
 async function kills() {
   const all = []
-  let [runs, lost] = [0, 0]
+  let runs = 0
+  let lost = 0
   for (; all.length < KILLS; runs++) {
     const model = runs % 3 === 2 ? 'fcn' : 'mlp'
     const { kills, run, found, expected } = await killAndResume(100 + runs, Math.min(10, KILLS - all.length), model)
@@ -19,7 +20,8 @@ async function kills() {
     all.push(...kills)
     lost += Number(!isWhole)
   }
-  const [owners, saves] = [all.filter(({ victim }) => victim === 'owner'), all.filter(({ isSaving }) => isSaving)]
+  const owners = all.filter(({ victim }) => victim === 'owner')
+  const saves = all.filter(({ isSaving }) => isSaving)
   report(
     `${all.length} kills, ${owners.length} of the owner and ${saves.length} in a save`,
     `${lost} of ${runs} runs lost`,

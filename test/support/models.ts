@@ -23,7 +23,9 @@ export const patternedWeights = ({ variables }) =>
   )
 
 export function problem(model, length = 32, { dropout = 0, freeze = [] } = {}) {
-  const [size, channels, classes] = [6, 2, 3]
+  const size = 6
+  const channels = 2
+  const classes = 3
   const trace = traceTask(
     { task: 'classify', model: { name: model, dropout }, warmStart: { freeze } },
     { channels, length, classes },

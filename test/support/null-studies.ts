@@ -6,7 +6,9 @@ import { randomFor } from '#shared/random'
 import { fileWith, folderWith, npyFolder } from './data'
 import { edfBytes } from './edf'
 
-const [PERSONS, LENGTH, RATE] = [24, 24, 12]
+const PERSONS = 24
+const LENGTH = 24
+const RATE = 12
 const CLASSES = ['alpha', 'beta']
 const two = (number) => String(number).padStart(2, '0')
 const nickname = (person) =>
@@ -160,10 +162,13 @@ const LAYOUTS = {
   },
 
   'a recording in each file'(study) {
-    const [nameOf, isEdf, trigger] = [study.pick(FILE_NAMES), study.chance(), study.pick(['Status', 'TRIG', 'aux9'])]
+    const nameOf = study.pick(FILE_NAMES)
+    const isEdf = study.chance()
+    const trigger = study.pick(['Status', 'TRIG', 'aux9'])
     const decoys = study.decoys()
     const files = each(PERSONS, 2).map(([person, session]) => {
-      const [values, label] = [study.signal(person, 4 * LENGTH), study.labels[person]]
+      const values = study.signal(person, 4 * LENGTH)
+      const label = study.labels[person]
       const signals = [
         { name: 'Cz', rate: RATE, values },
         { name: trigger, rate: RATE, values: values.map(() => 1 + label) },
@@ -191,7 +196,8 @@ const LAYOUTS = {
   },
 
   'arrays that were cut with overlap'(study) {
-    const [stride, isScaled] = [study.pick([3, 6, 12]), study.chance(0.3)]
+    const stride = study.pick([3, 6, 12])
+    const isScaled = study.chance(0.3)
     const scaled = (values) => values.map((value) => (value - mean(values)) / sampleSd(values))
     const length = 2 * LENGTH
     const windows = range(PERSONS).flatMap((person) => {

@@ -26,12 +26,10 @@ async function freePorts(count) {
 }
 
 export async function startSlurm() {
-  const [folder, [ofController, ofNode], host, user] = [
-    scratch(),
-    await freePorts(2),
-    hostname().split('.')[0],
-    userInfo().username,
-  ]
+  const folder = scratch()
+  const [ofController, ofNode] = await freePorts(2)
+  const host = hostname().split('.')[0]
+  const user = userInfo().username
   const at = (name) => join(folder, name)
   const settings = {
     ClusterName: 'test',

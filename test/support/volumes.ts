@@ -74,7 +74,8 @@ export const segmenting = (path = volumeFolder(), { segment = {}, train = {}, ..
 })
 
 export async function readBack(path) {
-  const [file, values] = [await openVolume(path), []]
+  const file = await openVolume(path)
+  const values = []
   for await (const plane of file.planes()) values.push(...plane)
   await file.close()
   return { ...file, values }

@@ -19,7 +19,9 @@ const TASKS = {
 
 mkdirSync(FOLDER, { recursive: true })
 await withApp(async ({ api, page, answerDialogWith }) => {
-  const [errors, faults, seen] = [errorsOf(page), [], []]
+  const errors = errorsOf(page)
+  const faults = []
+  const seen = []
   const press = (name) => page.getByRole('button', { name }).first().click()
   const open = (hash) => page.evaluate((own) => (location.hash = own), hash)
 

@@ -185,7 +185,8 @@ describe('a damaged file', () => {
   })
 
   test('whose header claims a huge size is refused from the header alone', () => {
-    const [zip, edf] = [Buffer.from(Object.values(NPZ)[1]), Buffer.from(EDF)]
+    const zip = Buffer.from(Object.values(NPZ)[1])
+    const edf = Buffer.from(EDF)
     zip.writeUInt32LE(0xfffffff0, zip.indexOf('PK\x01\x02') + 24)
     edf.write('99999999', 236)
     expect(() => convert(fileWith('a.npz', zip))).toThrow('claims 4.0 GiB, which the file cannot hold')

@@ -44,7 +44,8 @@ test('volumes and masks, each stored in any of the 48 ways, are the same dataset
   const cases = range(2).map((seed) => balls(seed, [5, 7, 6], SPACING))
   const fingerprintOf = async (more) =>
     (await convertVolumes({ path: volumeFolder(cases, more) }, scratch())).fingerprint
-  const [plain, { image, mask, size }] = [await fingerprintOf({}), cases[1]]
+  const plain = await fingerprintOf({})
+  const { image, mask, size } = cases[1]
   for (const [index, way] of WAYS.entries()) {
     const files = {
       'images/case1.nii': stored(image, size, way).bytes,
@@ -59,7 +60,8 @@ test("a prediction is written back in its file's own orientation", async () => {
   const values = Float32Array.from(range(60))
   for (const way of WAYS) {
     const { bytes, moved } = stored(values, size, way)
-    const [file, target] = [await openVolume(fileWith('a.nii', bytes)), join(scratch(), 'b.nii')]
+    const file = await openVolume(fileWith('a.nii', bytes))
+    const target = join(scratch(), 'b.nii')
     await turnedTo(file, 'SAR', scratch()).writeLike(target, {
       channels: 1,
       type: 'float32',

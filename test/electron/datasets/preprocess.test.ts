@@ -138,7 +138,8 @@ function feederWith(count, started = []) {
 test('batches are the same with any number of workers, from any first step', async () => {
   const [alone, ...others] = await Promise.all(
     [0, 1, 3].map(async (count) => {
-      const [feeder, batches] = [feederWith(count), []]
+      const feeder = feederWith(count)
+      const batches = []
       for (let step = 90; step < 100; step++) batches.push(await feeder.batchAt(step))
       feeder.close()
       return batches

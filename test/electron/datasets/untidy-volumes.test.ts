@@ -13,7 +13,8 @@ const { image, mask, size } = balls(0)
 const convert = (more) => convertVolumes({ path: volumeFolder(undefined, more) }, scratch())
 
 test('an ignored value is no part of the range of PSNR', async () => {
-  const [plan, line] = [segmentationOf({ segment: { target: 'values', ignore: -1000 }, model: {} }), [1, 1, 3]]
+  const plan = segmentationOf({ segment: { target: 'values', ignore: -1000 }, model: {} })
+  const line = [1, 1, 3]
   const { metrics } = await measure({
     plan: { ...plan, classes: ['channel 0'] },
     own: { size: line, mask: { least: -1000, most: 1 } },
@@ -41,7 +42,8 @@ test('a manifest says which of its volumes are not read, and needs every subject
 test.skipIf(lacksNative())(
   'a prediction speaks of an overruled voxel size, and of files taken as channels',
   async () => {
-    const [{ api, train }, path] = [testLab(), volumeFolder()]
+    const { api, train } = testLab()
+    const path = volumeFolder()
     const { id } = await train(segmenting(path, { data: { path, voxelSize: [2] }, train: { steps: 1 } }))
     const codesFor = async (data) =>
       (await api.predict({ model: id, data, path: scratch() })).warnings.map(({ code }) => code)

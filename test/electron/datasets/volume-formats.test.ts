@@ -17,7 +17,8 @@ const bytesOf = (plane) => new Uint8Array(plane.buffer, plane.byteOffset, plane.
 async function read(path, array) {
   const file = await openVolume(path, array ?? undefined)
   try {
-    const [hash, planes] = [createHash('sha256'), []]
+    const hash = createHash('sha256')
+    const planes = []
     for await (const plane of file.planes()) planes.push(plane)
     for (const plane of planes) hash.update(bytesOf(plane))
     expect(planes.length).toBe(file.channels * file.size[0])
@@ -116,11 +117,9 @@ describe('writing', () => {
   test.each(sources)('what is written like %s reads back', async (name) => {
     const source = await openVolume(join(folder, name))
     for (const [type, channels] of Object.entries({ uint8: 1, uint16: 2, float32: 3 })) {
-      const [path, volume, hash] = [
-        join(scratch(), name),
-        countingVolume(source.size, channels, type),
-        createHash('sha256'),
-      ]
+      const path = join(scratch(), name)
+      const volume = countingVolume(source.size, channels, type)
+      const hash = createHash('sha256')
       const plane = (channel, depth) => (
         hash.update(bytesOf(volume.plane(channel, depth))),
         volume.plane(channel, depth)
@@ -133,7 +132,8 @@ describe('writing', () => {
   })
 
   test.each(['u1.nii', 'oblique.nii.gz', 'plain.h5', 'u1.tif'])('a failure leaves nothing of %s', async (name) => {
-    const [source, target] = [await openVolume(join(folder, name)), scratch()]
+    const source = await openVolume(join(folder, name))
+    const target = scratch()
     const volume = countingVolume(source.size, 1, 'uint8')
     const plane = (channel, depth) => (depth < 3 ? volume.plane(channel, depth) : new Uint8Array(1))
     await expect(source.writeLike(join(target, name), { ...volume, plane })).rejects.toThrow('Plane 3')
@@ -195,7 +195,8 @@ describe('bad files', () => {
   }
 
   test.each(samples)('%s, cut short, is refused unless every voxel is there', async (name) => {
-    const [path, bytes] = [join(scratch(), name), bytesOfVolume(name)]
+    const path = join(scratch(), name)
+    const bytes = bytesOfVolume(name)
     const whole = await attempt(path, bytes)
     const check = async (length) =>
       void expect([undefined, whole]).toContain(await attempt(path, bytes.subarray(0, length)))
@@ -203,7 +204,8 @@ describe('bad files', () => {
   })
 
   test.each(samples)('%s, altered, is read or refused, and does no harm to the next', async (name) => {
-    const [path, original] = [join(scratch(), name), bytesOfVolume(name)]
+    const path = join(scratch(), name)
+    const original = bytesOfVolume(name)
     const whole = await attempt(path, original)
     const changes = fc.array(fc.tuple(fc.noBias(fc.nat(original.length - 1)), fc.nat(255)), {
       minLength: 1,

@@ -23,8 +23,10 @@ const planOf = (segment, classes, widths = [1]) => ({ ...segmentationOf({ segmen
 const convert = (path, options = {}, folder = scratch()) => convertVolumes({ path, ...options }, folder)
 
 describe('a dataset', () => {
-  const [{ image, mask, size }, other] = [balls(0), balls(1)]
-  const [IMAGE, MASK] = [nifti(image, size), nifti(mask, size)]
+  const { image, mask, size } = balls(0)
+  const other = balls(1)
+  const IMAGE = nifti(image, size)
+  const MASK = nifti(mask, size)
 
   test('has one fingerprint in folders, side by side and by manifest, whatever its types', async () => {
     const layouts = [
@@ -165,7 +167,9 @@ describe('patches', () => {
       const maker = await makerFor([balls(0, [40, 40, 40])], { foreground })
       return range(100).filter((seed) => maker.patchAt(0, randomFor(seed)).truth.some((code) => code > 0)).length / 100
     }
-    const [none, half, all] = [await share(0), await share(0.5), await share(1)]
+    const none = await share(0)
+    const half = await share(0.5)
+    const all = await share(1)
     expect([none < 0.25, half > 0.4 && half < 0.7, all]).toEqual([true, true, 1])
   })
 })
@@ -184,10 +188,8 @@ test('tiles give every voxel shares that add up to 1, whatever the sizes', () =>
         [],
         range(levels),
       )
-      const [image, canvas] = [
-        Float32Array.from(pattern('image', product(size))),
-        canvasFor({ channels: 1, size }, join(scratch(), 'canvas')),
-      ]
+      const image = Float32Array.from(pattern('image', product(size)))
+      const canvas = canvasFor({ channels: 1, size }, join(scratch(), 'canvas'))
       await predictTiles(inMemory(image, size), plan, async (signal) => signal, canvas, 2)
       expect(largestGap(wholeOf(canvas), image)).toBeLessThan(1e-5)
     }),
@@ -197,7 +199,8 @@ test('tiles give every voxel shares that add up to 1, whatever the sizes', () =>
 
 test('a canvas holds the sum of its boxes, whether it, a strip of it or neither fits in memory', () => {
   const span = fc.tuple(fc.integer({ min: 0, max: 2 }), fc.integer({ min: 2, max: 3 }))
-  const [size, channels] = [[5, 6, 7], 2]
+  const size = [5, 6, 7]
+  const channels = 2
   const step = fc.record({ spans: fc.tuple(span, span, span), isRead: fc.boolean() })
   fc.assert(
     fc.property(fc.array(step, { size: 'large' }), fc.constantFrom(0, 90, 200, 420), (steps, mostInMemory) => {
@@ -281,7 +284,8 @@ describe('scores', () => {
 
   test('true affinities give the objects back, and PSNR goes by the range of the truth', async () => {
     const [own] = expected.masks
-    const [plan, objects] = [planOf({ target: 'affinities' }, ['depth', 'height', 'width']), valuesOf(own.objects)]
+    const plan = planOf({ target: 'affinities' }, ['depth', 'height', 'width'])
+    const objects = valuesOf(own.objects)
     const { metrics } = await scoresOf(plan, own, objects, wholeOf(truthOf(inMemory(objects, own.size), plan)))
     expect([metrics.dice, metrics.randError, metrics.averagePrecision > 0.9]).toEqual([1, 0, true])
     const blurred = await scoresOf(

@@ -57,7 +57,8 @@ test("a tree of logs gives a run each, with the scalars that TensorBoard's reade
 
 test('an event file that is cut or damaged anywhere gives its earlier scalars and says so, or is refused', () => {
   const records = [0, 1, 2].map((step) => scalarEvent('loss', step, 1, step / 2))
-  const [whole, path] = [Buffer.concat(records), join(scratch(), EVENTS)]
+  const whole = Buffer.concat(records)
+  const path = join(scratch(), EVENTS)
   const ends = records.map((_, index) => Buffer.concat(records.slice(0, index + 1)).length)
   fc.assert(
     fc.property(fc.integer({ min: 1, max: whole.length - 1 }), fc.nat(255), (at, flip) => {

@@ -30,7 +30,8 @@ async function packOf(entries) {
 }
 
 test("a packed run is whole in a colleague's workspace, and trains on there to the same weights", async () => {
-  const [mine, theirs] = [testLab(), testLab()]
+  const mine = testLab()
+  const theirs = testLab()
   const path = npyFolder()
   const { id } = await mine.train(quick(path, { diagnostics: { every: '2 epochs' } }))
   await mine.api.annotateRun({ id, name: 'Shared', tags: ['a'], notes: 'b' })
@@ -64,7 +65,8 @@ test("a packed run is whole in a colleague's workspace, and trains on there to t
 })
 
 test('imported runs can be packed too', async () => {
-  const [{ api, train }, theirs] = [testLab(), testLab()]
+  const { api, train } = testLab()
+  const theirs = testLab()
   const { id: like } = await train(quick())
   const [predicted] = (await api.importRuns({ path: await predictionsFile(api, like, 'predicted', () => [0]), like }))
     .runs
@@ -87,7 +89,8 @@ test(
   'a pack with any other name, a link, or files that do not fit is refused, and nothing is written',
   { tags: 'slow' },
   async () => {
-    const [{ api, train }, outside] = [testLab(), scratch()]
+    const { api, train } = testLab()
+    const outside = scratch()
     const theirs = testLab({ home: join(outside, 'home') })
     const file = await pack(api, (await train(quick(undefined, { split: { folds: 1 } }))).id)
     const entries = await entriesOf(file)

@@ -20,7 +20,8 @@ test('a spool gives every whole report once, whenever it is read and however its
   fc.assert(
     fc.property(fc.array(attempt, { maxLength: 4 }), (attempts) => {
       const folder = scratch()
-      const [spool, heard] = [new Spool(folder, 'a'), []]
+      const spool = new Spool(folder, 'a')
+      const heard = []
       spool.create({})
       let cursor = BEGINNING
       function read() {

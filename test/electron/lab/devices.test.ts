@@ -23,7 +23,8 @@ test('cards are listed with their memory and load, as far as they tell', async (
 
 test('a fold on two cards waits until both are free', () => {
   const claimOf = (run, cards) => ({ run, allowance: allowanceFor(5, { cores: 8, cards, fitInMemory: 9 }, {}) })
-  const [single, pair] = [claimOf('a', ['0', '1', '2', '3']), claimOf('b', inTeamsOf(2, ['0', '1', '2', '3', '4']))]
+  const single = claimOf('a', ['0', '1', '2', '3'])
+  const pair = claimOf('b', inTeamsOf(2, ['0', '1', '2', '3', '4']))
   const on = (...cards) => cards.map((card) => ({ fold: single, card }))
   expect(pair.allowance).toMatchObject({ parallel: 2, cards: ['0,1', '2,3'] })
   expect([on('1'), on('1', '2')].map((running) => nextToStart([pair], running, 8)?.card)).toEqual(['2,3', undefined])
@@ -100,8 +101,10 @@ describe.skipIf(lacksNative())('natively', () => {
     ["InceptionTime's branches", () => classifying('inception_time')],
     ['the halves of a batch of conversations', () => suggesting({ model: { dropout: 0.1 }, train: { steps: 20 } })],
   ])('%s work at once, and still give the same weights every time', async (_, settings) => {
-    const [{ train }, experiment] = [testLab(), { ...settings(), split: { folds: 1 }, runtime: { threads: 2 } }]
-    const [first, second] = [await train(experiment), await train(experiment)]
+    const { train } = testLab()
+    const experiment = { ...settings(), split: { folds: 1 }, runtime: { threads: 2 } }
+    const first = await train(experiment)
+    const second = await train(experiment)
     expect(first.folds[0].weightsSha256).toMatch(/^\w{64}$/)
     expect(second.folds[0].weightsSha256).toBe(first.folds[0].weightsSha256)
   })

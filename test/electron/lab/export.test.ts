@@ -79,7 +79,8 @@ describe.skipIf(lacksNative())('an export', () => {
     const cli = commandLine()
     const run = await cli.train(quick(undefined, { split: { folds: 3 }, train: { epochs: 6, batch: 200 } }))
     const exportRefit = () => cli.json('export', run.id, '--refit', '--out', newFolder())
-    const [{ manifest }, again] = [await exportRefit(), await exportRefit()]
+    const { manifest } = await exportRefit()
+    const again = await exportRefit()
     const refit = await cli.json('show', manifest.run)
     expect(refit.folds).toMatchObject([
       {

@@ -69,7 +69,9 @@ test('a report draws the curves of logs that count in steps, beside any other ru
   const { api, train } = testLab()
   const logOf = async (unit) =>
     (await api.importRuns({ path: fileWith('log.csv', `${unit},loss\n1,2\n2,1\n`) })).runs[0]
-  const [own, inSteps, inEpochs] = [await train(quick()), await logOf('step'), await logOf('epoch')]
+  const own = await train(quick())
+  const inSteps = await logOf('step')
+  const inEpochs = await logOf('epoch')
   async function linesOf(...runs) {
     const html = await api.writeReport({ ids: runs.map(({ id }) => id) })
     const figures = html.match(/<figure><svg[^>]*aria-label="Training loss.*?<\/figure>/gs)

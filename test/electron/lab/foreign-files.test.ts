@@ -31,7 +31,8 @@ test("a folder of one's own in datasets/ or owners/ can be inspected, and stays"
 })
 
 test("a full disk is never eased with a file of the user's", () => {
-  const [folder, foreign] = [scratch(), new ForeignFiles()]
+  const folder = scratch()
+  const foreign = new ForeignFiles()
   for (const name of ['!first', '0']) foreign.put(join(folder, name))
   const reserve = new Reserve(folder)
   reserve.refill()
@@ -137,7 +138,9 @@ test.runIf(isLinux).each(SEEDS)(
   async (seed) => {
     const random = randomFor('foreign files', seed)
     const oneOf = (items) => items[Math.floor(random.uniform() * items.length)]
-    const [cli, out, foreign] = [commandLine(), scratch(), new ForeignFiles()]
+    const cli = commandLine()
+    const out = scratch()
+    const foreign = new ForeignFiles()
     const data = npyFolder()
     const first = await cli.train(tiny(data))
     const { path: pack } = await cli.json('pack', first.id, '--out', scratch())

@@ -112,7 +112,9 @@ test('both parts of one .npz are found again when it has moved', async () => {
     ])
   })
   const copy = () => fileWith('keras.npz', zipSync(Object.fromEntries(arrays)))
-  const [path, moved, movedAgain] = [copy(), copy(), copy()]
+  const path = copy()
+  const moved = copy()
+  const movedAgain = copy()
   const original = await train(quick(path, { data: { path, test: path } }))
   const again = await ended((await api.rerunRun({ id: original.id, data: moved, test: moved })).id)
   expect(hashesOf(again)).toEqual(hashesOf(original))

@@ -29,7 +29,8 @@ describe('a fixed test set', () => {
     const { api, train, ended } = testLab()
     const data = sines({ samples: 150, groups: 0, noise: 1 })
     const rounded = { ...data, signals: data.signals.map((value) => Number(value.toFixed(2))) }
-    const [path, test] = [partOf(data, 0, 120), partOf(rounded, 100, 150)]
+    const path = partOf(data, 0, 120)
+    const test = partOf(rounded, 100, 150)
     const run = await train(withTest(path, test))
     expect(run).toMatchObject({ leaks: [], folds: [{ sizes: { test: 50 } }] })
     expect(warningsOf(run)).toMatch(/20 samples \(100, 101.*left out of training/)
@@ -56,7 +57,8 @@ describe('a fixed test set', () => {
 
   test('has its subjects left out, and is marked where that would leave nothing', async () => {
     const { api } = testLab()
-    const [path, other] = [npyFolder(sines()), sines({ seed: 1 })]
+    const path = npyFolder(sines())
+    const other = sines({ seed: 1 })
     const some = await api.planRun(withTest(path, partOf(other, 0, 6)))
     expect([learntFrom(some), some.leaks]).toEqual([72, []])
     expect((await api.planRun(withTest(path, npyFolder(other)))).leaks).toMatchObject([{ code: 'group-on-both-sides' }])

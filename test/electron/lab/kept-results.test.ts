@@ -106,7 +106,8 @@ describe('a converted copy', () => {
 
   test('that is damaged is refused if its source is gone, until that is pointed to', async () => {
     const { api, train, ended, home } = testLab()
-    const [path, moved] = [npyFolder(), join(scratch(), 'moved')]
+    const path = npyFolder()
+    const moved = join(scratch(), 'moved')
     const { id, data } = await train(upTo(10, path))
     renameSync(path, moved)
     flipLastByte(join(home, 'datasets', data.fingerprint, 'signals.npy'))

@@ -54,7 +54,8 @@ describe.skipIf(lacksNative()).each(RELEASES)('what release %s stored', (release
 
   test('predicts the same from its run, its pack and its export', async () => {
     const { at, home, expected } = storedBy(release)
-    const [own, other] = [testLab({ home }).api, testLab().api]
+    const own = testLab({ home }).api
+    const other = testLab().api
     const { runs } = await other.importRuns({ path: at('finished.foldwise') })
     expect(runs[0]).toMatchObject({ summary: expected.finished.summary, tags: ['fixture'] })
     const data = { path: at('signals.csv') }

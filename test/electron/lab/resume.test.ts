@@ -68,7 +68,8 @@ test.each(['step-35', 0, -2, 'best'])(
   async (checkpoint) => {
     const { api, train, resume, outcome, checkpoints } = labWithResume()
     const run = await train(mlp())
-    const [before, listed] = [outcome(run), await checkpoints(run)]
+    const before = outcome(run)
+    const listed = await checkpoints(run)
     const { name } =
       typeof checkpoint === 'number'
         ? listed.at(checkpoint)
@@ -171,7 +172,8 @@ describe('the dataset', () => {
   test('is refused if other data is named for it, and can be pointed to where it has moved', async () => {
     const { api, train, resume } = labWithResume()
     const run = await train(mlp())
-    const [{ path }, moved] = [run.settings.data, scratch()]
+    const { path } = run.settings.data
+    const moved = scratch()
     cpSync(path, moved, { recursive: true })
     npyFolder({ ...data, labels: data.labels.with(0, 1) }, path)
     await expect(api.resumeRun({ id: run.id, steps: 45, data: path })).rejects.toThrow(

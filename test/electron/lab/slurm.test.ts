@@ -42,7 +42,8 @@ describe.skipIf(lacksNative() || lacksSlurm())('on a real Slurm', { tags: 'slow'
       ?.split(' ')
 
   test('five folds outlive a requeue, a warning of the time limit and their owner, and end as a local run does', async () => {
-    const [home, gate] = [join(scratch(), `it's "$(touch x)" 100%j`), join(scratch(), 'open')]
+    const home = join(scratch(), `it's "$(touch x)" 100%j`)
+    const gate = join(scratch(), 'open')
     const settings = experiment({ code: dawdlingUntil(gate), name: '`touch x`; $HOME' })
     const file = experimentFile({
       ...settings,
@@ -78,7 +79,8 @@ describe.skipIf(lacksNative() || lacksSlurm())('on a real Slurm', { tags: 'slow'
     expect(readdirSync(join(fold, 'checkpoints')).length).toBeLessThanOrEqual(2)
 
     const { api, ended } = testLab({ home, env: slurm.env })
-    const [run, local] = [await ended(id), await cli.json('train', file)]
+    const run = await ended(id)
+    const local = await cli.json('train', file)
     expect([run.status, run.runtime.on, local.runtime.on, run.warnings]).toEqual([
       'finished',
       'slurm',

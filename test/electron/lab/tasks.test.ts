@@ -147,8 +147,10 @@ describe('own code', () => {
   const allow = async (api, source) => api.trustCode({ sha256: (await api.readCode(source)).sha256 })
 
   test('runs only once it is allowed, here and at a colleague, and its hook is the same after a resume', async () => {
-    const [{ api, train, ended }, colleague] = [testLab(), testLab()]
-    const [code, path] = [fileWith('mine.ts', example), npyFolder()]
+    const { api, train, ended } = testLab()
+    const colleague = testLab()
+    const code = fileWith('mine.ts', example)
+    const path = npyFolder()
     const experiment = (steps) => ({
       ...quick(path, { code, model: {}, split: { folds: 1 }, runtime: { threads: 1 } }),
       train: { steps, batch: 16, lr: 0.01, select: 'last' },
@@ -182,7 +184,8 @@ describe('own code', () => {
     ["import left from 'left-pad'\nexport const model = left", '"left-pad" cannot be imported'],
     ['export const net = 1', 'exports no function named model, loss or hook'],
   ])('a fault is named before launch: %s', async (text, message) => {
-    const [{ api }, code] = [testLab(), fileWith('bad.ts', text)]
+    const { api } = testLab()
+    const code = fileWith('bad.ts', text)
     await allow(api, { path: code })
     await expect(api.planRun(quick(undefined, { code, model: {} }))).rejects.toThrow(message)
   })

@@ -88,7 +88,8 @@ describe.skipIf(lacksNative() || process.platform !== 'linux')('native TensorFlo
   })
 
   test("is checked in the app's own executable, where it may fail though it works in Node", async () => {
-    const [cache, root] = [scratch(), folderWith({ 'node_modules/electron/package.json': '{}' })]
+    const cache = scratch()
+    const root = folderWith({ 'node_modules/electron/package.json': '{}' })
     writeNativeRecord(cache, { installed: native, attempts: [], namedFolder: null, hadDriver: false })
     const electron = '[ "$1" = --print ] && echo 45.0.0 && exit; kill -TRAP $$'
     const env = { ...process.env, ELECTRON_OVERRIDE_DIST_PATH: fakePrograms({ electron }) }
@@ -102,7 +103,8 @@ describe.skipIf(lacksNative() || process.platform !== 'linux')('native TensorFlo
   })
 
   test('is not taken from a CUDA environment that was made with fewer packages', async () => {
-    const [cache, log] = [scratch(), join(scratch(), 'calls')]
+    const cache = scratch()
+    const log = join(scratch(), 'calls')
     const folder = join(cache, 'tensorflow', 'conda-2.19.1-cuda')
     mkdirSync(folder, { recursive: true })
     writeFileSync(join(folder, '.complete'), '')
@@ -127,7 +129,8 @@ describe.skipIf(lacksNative() || process.platform !== 'linux')('native TensorFlo
   })
 
   test('is downloaded through the proxy that the environment names', async () => {
-    const [archive, tunnels] = [await servedArchive(), []]
+    const archive = await servedArchive()
+    const tunnels = []
     const proxy = createServer().listen(0, '127.0.0.1')
     proxy.on('connect', ({ url }, client) => {
       tunnels.push(url)

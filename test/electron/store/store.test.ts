@@ -77,7 +77,8 @@ describe('series', () => {
     appendPoints(db, key, points)
     fc.assert(
       fc.property(fc.integer({ min: 1, max: 49_000 }), fc.nat(30_000), fc.boolean(), (from, length, byTime) => {
-        const [to, scale] = [from + length, byTime ? 4 : 1]
+        const to = from + length
+        const scale = byTime ? 4 : 1
         const within = { of: byTime ? 'seconds' : 'step', from: from / scale, to: to / scale }
         const { steps, values } = readCurve(db, key, { width: 50, within })
         const inside = points.slice(from - 1, to)
@@ -182,7 +183,8 @@ test('network disks are told from local ones on macOS and Windows', () => {
 
 test('an owner is alive for as long as it holds its lock', () => {
   const folder = scratch()
-  const [one, other] = [new Owners(folder), new Owners(folder)]
+  const one = new Owners(folder)
+  const other = new Owners(folder)
   expect([one.isAlive(other.self), one.isAlive(other.self), other.isAlive(one.self)]).toEqual([true, true, true])
   other.leave()
   expect(one.isAlive(other.self)).toBe(false)

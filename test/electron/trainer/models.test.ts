@@ -13,7 +13,9 @@ const count = (name, problem, task = 'classify', more = {}) =>
   describeModel({ task, model: { name, dropout: 0, ...more } }, problem).parameters
 
 test('parameter counts follow the formulas for signals', () => {
-  const [C, L, K] = [5, 300, 6]
+  const C = 5
+  const L = 300
+  const K = 6
   const formulas = {
     mlp: 128 * C * L + 12_544 + 65 * K,
     fcn: 8 * C * 128 + 5 * 128 * 256 + 3 * 256 * 128 + 2 * 512 + 129 * K,

@@ -60,7 +60,8 @@ describe.skipIf(lacksNative()).each(expected.models)(
     })
 
     test('costs a turn the same a step at a time', async () => {
-      const [{ stepper, costsOf }, { turns }] = [open(model, traced), ALL[2]]
+      const { stepper, costsOf } = open(model, traced)
+      const { turns } = ALL[2]
       const candidates = [turns[2], turns[0], turns[1]]
       const packed = costsOf(candidates.map((last) => ({ turns: [turns[1], last], from: 1, to: 2 })))
       expect(largestGap(await bitsOf(stepper, await startAfter(stepper, [turns[1]]), candidates), packed)).toBeLessThan(
@@ -76,7 +77,8 @@ describe.skipIf(lacksNative())('on three words', () => {
 
   test('a wide beam finds what exhaustive search finds, and a narrow one no two alike', async () => {
     const { stepper } = open(expected.models[0].model, traced, undefined, 6)
-    const [start, all] = [await startAfter(stepper, [[4, 3]]), [1, 2, 3].flatMap(turnsOf)]
+    const start = await startAfter(stepper, [[4, 3]])
+    const all = [1, 2, 3].flatMap(turnsOf)
     const exhaustive = (await bitsOf(stepper, start, all))
       .map((bits, index) => ({ bits, tokens: all[index] }))
       .sort((a, b) => a.bits - b.bits)

@@ -30,7 +30,9 @@ async function expectInEveryFormat(frozen, shape, signal, size, expected) {
 
 describe.skipIf(lacksNative())('in every format', () => {
   test.each([...smallestOfEachFamily(), 'custom'])('%s gives what it gave in training', async (name) => {
-    const [task, shape, size] = [taskFor(name), shapeFor(name), 3]
+    const task = taskFor(name)
+    const shape = shapeFor(name)
+    const size = 3
     const model = {
       name,
       dropout: 0.2,
@@ -64,7 +66,8 @@ describe.skipIf(lacksNative())('in every format', () => {
   })
 
   test('each step of preprocessing gives what its plain form gives', async () => {
-    const [shape, raw] = [{ channels: 2, length: 150 }, input('signal', [2, 150])]
+    const shape = { channels: 2, length: 150 }
+    const raw = input('signal', [2, 150])
     // The last channel is flat.
     const signal = Float32Array.from(pattern('signal', 600), (value, at) => (at < 450 ? 3 + value : 2))
     const steps = Object.fromEntries(signals.steps.map(({ step }, index) => [`step${index}`, step]))

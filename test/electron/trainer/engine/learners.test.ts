@@ -30,8 +30,10 @@ describe.skipIf(withoutNative).each(['mlp', 'fcn', 'micro_multi_scale_resnet_1d'
   test('traced and eager gradients agree tightly on one step, and losses loosely over 20', async () => {
     const { trace, batch } = problem(model)
     const given = { trace, start: initialValues(trace, ['test']) }
-    const [graph, eager] = [await OPEN.graph(given), await OPEN.eager(given)]
-    const [traced, reference] = [graph.gradients(batch), eager.gradients(batch)]
+    const graph = await OPEN.graph(given)
+    const eager = await OPEN.eager(given)
+    const traced = graph.gradients(batch)
+    const reference = eager.gradients(batch)
     expect(Object.keys(traced.gradients)).toEqual(Object.keys(reference.gradients))
     expect(traced.loss).toBeCloseTo(reference.loss, 5)
     for (const name in reference.gradients) {
@@ -153,7 +155,8 @@ describe.each(Object.keys(OPEN))('the %s learner', (kind) => {
 
   testHere('leaves weights, running statistics and optimiser alone when a step is not finite', async () => {
     const given = problem('fcn')
-    const [disturbed, calm] = [await OPEN[kind](given), await OPEN[kind](given)]
+    const disturbed = await OPEN[kind](given)
+    const calm = await OPEN[kind](given)
     const poisoned = { size: 6, inputs: { ...given.batch.inputs, signal: given.batch.inputs.signal.with(5, NaN) } }
     const applied = [given.batch, poisoned, given.batch].map((batch) => disturbed.step(batch, 1e-3, []).applied)
     lossesOf(calm, given.batch, 2, 1e-3)

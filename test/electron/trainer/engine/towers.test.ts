@@ -65,7 +65,8 @@ describe.skipIf(lacksNative())('on the CPU', () => {
     const random = randomFor('towers')
     const upTo = (most) => 1 + Math.floor(most * random.uniform())
     const conversations = range(size).map(() => range(upTo(4)).map(() => range(upTo(5)).map(() => END + upTo(9))))
-    const [model, reach] = [{ name, embedding: 6, units: 7, contextUnits: 5, dropout: 0.3 }, reachOf(conversations)]
+    const model = { name, embedding: 6, units: 7, contextUnits: 5, dropout: 0.3 }
+    const reach = reachOf(conversations)
     const trace = traceTask({ task: 'suggest', model }, { channels: 1, length: 1, classes: END + 10, reach })
     const scored = conversations.map((turns) => ({ turns }))
     expectAsOnOne({ trace, start: initialValues(trace, [0]) }, batchOfText(name, scored, reach), towers, ['losses'])
@@ -73,10 +74,8 @@ describe.skipIf(lacksNative())('on the CPU', () => {
 
   test('a Dice loss spans the towers', () => {
     const trace = traceFamily('unet3d')
-    const [given, batch] = [
-      { trace, start: initialValues(trace, [0]) },
-      rowsOf(batchForFamily('unet3d', trace), [0, 1, 1]),
-    ]
+    const given = { trace, start: initialValues(trace, [0]) }
+    const batch = rowsOf(batchForFamily('unet3d', trace), [0, 1, 1])
     batch.inputs.target.reverse().fill(0, 0, 9000)
     const [one, two] = [1, 2].map((towers) => open(given, towers).gradients(batch))
     expect(two.loss).toBeCloseTo(one.loss, 5)
@@ -92,7 +91,9 @@ describe.skipIf(lacksNative())('on the CPU', () => {
       learner.step(rowsOf(given.batch, rows), 0, [])
       return learner.read()
     }
-    const [both, first, second] = [after(2, range(5)), after(1, [0, 2, 4]), after(1, [1, 3])]
+    const both = after(2, range(5))
+    const first = after(1, [0, 2, 4])
+    const second = after(1, [1, 3])
     for (const name of ['block2.norm.mean', 'block2.norm.variance']) {
       expect(
         relativeGap(

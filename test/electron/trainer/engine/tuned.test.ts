@@ -26,11 +26,9 @@ test('every algorithm gives the correlation', () => {
   fc.assert(
     fc.property(fc.integer({ min: 1, max: 64 }), fc.integer({ min: 1, max: 64 }), fc.boolean(), (a, b, isShort) => {
       const [outputs, taps] = isShort ? [1 + (a % 7), 1 + (b % (MOST_WINOGRAD_INPUTS - (a % 7)))] : [a, b]
-      const [x, kernel, terms] = [
-        pattern('x', outputs + taps - 1),
-        pattern('kernel', taps),
-        (isShort ? winograd : fourier)(outputs, taps),
-      ]
+      const x = pattern('x', outputs + taps - 1)
+      const kernel = pattern('kernel', taps)
+      const terms = (isShort ? winograd : fourier)(outputs, taps)
       const found = range(outputs).map((at) =>
         sum(terms.map((term) => term.outputs[at] * dot(term.inputs, x) * dot(term.taps, kernel))),
       )

@@ -25,7 +25,8 @@ const shapeOf = (patch, channels, classes) => ({ channels, length: product(patch
 const modelOf = (trace) => [trace, updateRuleFor({ optimizer: 'sgd' }), patternedWeights(trace)]
 
 function expectLike({ name, order, target, losses, loss, gradients }, learnerFor) {
-  const [size, patch] = [2, [6, 8, 7]]
+  const size = 2
+  const patch = [6, 8, 7]
   const trace = traceTask(
     settingsFor({ name, order, widths: [4, 16, 12] }, { target, loss: losses }),
     shapeOf(patch, 2, 3),
@@ -42,7 +43,8 @@ function expectLike({ name, order, target, losses, loss, gradients }, learnerFor
   expect(found.loss).toBeCloseTo(loss, 4)
   expect(Object.keys(found.gradients).sort()).toEqual(Object.keys(gradients).sort())
   for (const [weight, [length, along]] of Object.entries(gradients)) {
-    const [own, probe] = [found.gradients[weight], pattern('probe', found.gradients[weight].length)]
+    const own = found.gradients[weight]
+    const probe = pattern('probe', found.gradients[weight].length)
     const gap = largestGap([norm(own), sum(own.map((value, at) => value * probe[at]))], [length, along])
     expect(gap, weight).toBeLessThan(1e-6 + 2e-3 * length)
   }
@@ -67,7 +69,8 @@ describe.skipIf(lacksNative())('natively', () => {
     'tiles, gathered %s, equal the whole volume for a batch-norm network whose reach is inside the halo',
     async (_, mostInMemory) => {
       // Two convolutions at each of three stages, of which the middle one is at half the size, reach 9 voxels.
-      const [size, segment] = [[10, 50, 62], { patch: [10, 32, 36], halo: [0, 10, 10] }]
+      const size = [10, 50, 62]
+      const segment = { patch: [10, 32, 36], halo: [0, 10, 10] }
       const settings = settingsFor({ name: 'unet3d', order: 'cbr', widths: [4, 4] }, segment)
       const [ofTile, ofWhole] = [segment.patch, size].map((patch) => {
         const learner = new GraphLearner(

@@ -14,7 +14,8 @@ const SIZE = 4
 
 /** As set_weights in test/oracles/make_signals.py. */
 function weightFor({ shape, attributes: { name, trainable, initialise } }, isDepthwise) {
-  const [size, scale] = [product(shape), Math.sqrt(3 / product(shape.slice(0, isDepthwise ? 2 : -1)))]
+  const size = product(shape)
+  const scale = Math.sqrt(3 / product(shape.slice(0, isDepthwise ? 2 : -1)))
   const period = pattern(String(size), Math.min(size, PERIOD)).map((value) =>
     !trainable
       ? initialise()
