@@ -34,20 +34,16 @@ test('runs on the same folds get the corrected t-test, in the direction of the m
     '"good" and "twin" are practically equal, within 0.01.',
   ])
   expect(verdict).toBe('"good" has the best mean, but is not shown to be better than "twin".')
-  expect([runs.map(({ name }) => name), settings]).toEqual([
-    ['good', 'twin', 'poor'],
-    [{ key: 'train.lr', values: ['0.003', '0.003', '1e-9'] }],
-  ])
+  expect(runs.map(({ name }) => name)).toEqual(['good', 'twin', 'poor'])
+  expect(settings).toEqual([{ key: 'train.lr', values: ['0.003', '0.003', '1e-9'] }])
   expect(runs[0].byGroup.map(([, score]) => score).sort()).toEqual(
     good.folds.map(({ metrics }) => metrics.accuracy).sort(),
   )
 
   const byLoss = await api.compareRuns({ ids, metric: 'loss' })
-  expect([byLoss.runs[0].name, byLoss.pairs[0].difference > 0, byLoss.pairs[0].worse > 0.9]).toEqual([
-    'good',
-    true,
-    true,
-  ])
+  expect(byLoss.runs[0].name).toEqual('good')
+  expect(byLoss.pairs[0].difference > 0).toEqual(true)
+  expect(byLoss.pairs[0].worse > 0.9).toEqual(true)
 
   const [ours, theirs] = await Promise.all(
     [poor, good].map(async ({ id }) => csvRows(await api.readPredictions({ id }))),
@@ -118,9 +114,7 @@ test('an unfinished run is compared on the folds that both have', async () => {
   const whole = await train(run('whole', 0.002))
   const waiting = await api.startRun(run('endless', 0.002, { train: { epochs: 1e6 } }))
   const { pairs, unpaired, runs } = await api.compareRuns({ ids: [waiting.id, id, whole.id] })
-  expect([pairs.map(({ count }) => count), unpaired.map(({ reason }) => reason)]).toEqual([
-    [3],
-    [0, 1].map(() => 'there is no fold that both have a score for.'),
-  ])
+  expect(pairs.map(({ count }) => count)).toEqual([3])
+  expect(unpaired.map(({ reason }) => reason)).toEqual([0, 1].map(() => 'there is no fold that both have a score for.'))
   expect(runs.at(-1)).toMatchObject({ name: 'endless', mean: null, interval: null })
 })

@@ -100,7 +100,9 @@ test('steps that are not finite are skipped and marked, and the fold goes on', a
     train: { epochs: 3, batch: 32, select: 'last' },
   })
   const [skipped, losses] = await curvesOf(api, run, 'step/skipped', 'train/loss')
-  expect([run.status, skipped.nonFinite.length, losses.values.length]).toEqual(['finished', 3, 3])
+  expect(run.status).toEqual('finished')
+  expect(skipped.nonFinite.length).toEqual(3)
+  expect(losses.values.length).toEqual(3)
 })
 
 test.each([

@@ -89,7 +89,9 @@ describe.skipIf(lacksNative())('an export', () => {
         metrics: null,
       },
     ])
-    expect([manifest.model.kind, manifest.score.summary, again.manifest.run]).toEqual(['refit', run.summary, refit.id])
+    expect(manifest.model.kind).toEqual('refit')
+    expect(manifest.score.summary).toEqual(run.summary)
+    expect(again.manifest.run).toEqual(refit.id)
     expect(manifest.score.measured).toContain('The refit has no part in it')
   })
 

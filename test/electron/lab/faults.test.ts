@@ -31,7 +31,9 @@ describe.runIf(process.platform === 'linux')('a hung trainer', { tags: 'slow' },
   test('is ended, its fold fails with what to do, and the run can go on', async () => {
     const { api, id, ended, when, home } = await hang()
     const { status, error, folds } = await ended(id)
-    expect([status, error, trainerPids(home)]).toEqual(['failed', expect.stringMatching(/hung.*Resume the run/), []])
+    expect(status).toEqual('failed')
+    expect(error).toEqual(expect.stringMatching(/hung.*Resume the run/))
+    expect(trainerPids(home)).toEqual([])
     await api.resumeRun({ id })
     expect((await when(id, (run) => run.folds[0].steps > folds[0].steps)).error).toBeNull()
   })
@@ -39,7 +41,8 @@ describe.runIf(process.platform === 'linux')('a hung trainer', { tags: 'slow' },
   test('does not hold up a stop for ever', async () => {
     const { api, id, ended, home } = await hang()
     await api.stopRun({ id })
-    expect([(await ended(id)).status, trainerPids(home)]).toEqual(['stopped', []])
+    expect((await ended(id)).status).toEqual('stopped')
+    expect(trainerPids(home)).toEqual([])
   })
 })
 
@@ -75,13 +78,12 @@ test.skipIf(process.platform !== 'linux' || lacks('the right to mount a tmpfs in
     const [status, full, list, resumed] = ['status', 'full.json', 'list.json', 'resumed.json'].map((name) =>
       JSON.parse(readFileSync(join(OUT, name), 'utf8')),
     )
-    expect([status, list[0].status, full.error], stderr).toEqual([
-      1,
-      'failed',
-      expect.stringMatching(/is full\. Free some space.*resume the run/),
-    ])
+    expect(status, stderr).toEqual(1)
+    expect(list[0].status, stderr).toEqual('failed')
+    expect(full.error, stderr).toEqual(expect.stringMatching(/is full\. Free some space.*resume the run/))
     expect(full.folds.map((fold) => fold.status)).toEqual(['failed', 'failed', 'stopped'])
 
-    expect([hashesOf(resumed), resumed.warnings]).toEqual([hashesOf(await commandLine().train(experiment)), []])
+    expect(hashesOf(resumed)).toEqual(hashesOf(await commandLine().train(experiment)))
+    expect(resumed.warnings).toEqual([])
   },
 )

@@ -119,9 +119,7 @@ test('both parts of one .npz are found again when it has moved', async () => {
   const again = await ended((await api.rerunRun({ id: original.id, data: moved, test: moved })).id)
   expect(hashesOf(again)).toEqual(hashesOf(original))
   const longer = await ended((await api.resumeRun({ id: again.id, epochs: 5, data: movedAgain })).id)
-  expect([longer.status, longer.settings.data.path, longer.settings.data.test]).toEqual([
-    'finished',
-    movedAgain,
-    movedAgain,
-  ])
+  expect(longer.status).toEqual('finished')
+  expect(longer.settings.data.path).toEqual(movedAgain)
+  expect(longer.settings.data.test).toEqual(movedAgain)
 })

@@ -38,7 +38,8 @@ describe('a fixed test set', () => {
     expect(learntFrom(await ended((await api.refitRun({ id: run.id })).id))).toBe(100)
 
     const allowed = await api.planRun(withTest(path, test, { allowLeaks: true }))
-    expect([learntFrom(allowed), allowed.leaks]).toMatchObject([120, [{ code: 'duplicates-across-folds' }]])
+    expect(learntFrom(allowed)).toEqual(120)
+    expect(allowed.leaks).toMatchObject([{ code: 'duplicates-across-folds' }])
   })
 
   test('has the windows that overlap its own left out', async () => {
@@ -60,7 +61,8 @@ describe('a fixed test set', () => {
     const path = npyFolder(sines())
     const other = sines({ seed: 1 })
     const some = await api.planRun(withTest(path, partOf(other, 0, 6)))
-    expect([learntFrom(some), some.leaks]).toEqual([72, []])
+    expect(learntFrom(some)).toEqual(72)
+    expect(some.leaks).toEqual([])
     expect((await api.planRun(withTest(path, npyFolder(other)))).leaks).toMatchObject([{ code: 'group-on-both-sides' }])
   })
 
@@ -93,7 +95,8 @@ describe('a fixed test set', () => {
           ]),
         ),
       )
-      expect([learntFrom(plan), plan.leaks]).toEqual([18, []])
+      expect(learntFrom(plan)).toEqual(18)
+      expect(plan.leaks).toEqual([])
     }
   })
 

@@ -16,7 +16,8 @@ test.skipIf(process.platform !== 'linux' || lacksNative()).each([
     expect(new Set(kills.map(({ victim }) => victim))).toEqual(new Set(['owner', 'trainer']))
     expect(kills.some(({ isSaving }) => isSaving)).toBe(true)
     for (const { endedBy, curves } of expected) {
-      expect([endedBy, curves['step/lr'].at(-1)[1] < curves['step/lr'][0][1]]).toEqual(['early stopping', true])
+      expect(endedBy).toEqual('early stopping')
+      expect(curves['step/lr'].at(-1)[1] < curves['step/lr'][0][1]).toEqual(true)
     }
   },
 )

@@ -53,7 +53,8 @@ test('data of another shape is refused with both shapes', async () => {
   const path = join(scratch(), 'new.npy')
   writeNpy(path, new Float32Array(60), [2, 3, 10])
   const { status, stdout, stderr } = await predict(path)
-  expect([status, stdout]).toEqual([2, ''])
+  expect(status).toEqual(2)
+  expect(stdout).toEqual('')
   expect(stderr).toMatch(/new\.npy.*\[3, 10\], but the model takes 1 channel of 12 points, \[1, 12\]/)
 })
 

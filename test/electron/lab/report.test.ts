@@ -50,11 +50,9 @@ test('a report says what was done to each run, and keeps names as text in every 
   const html = await report('html')
   expect(html).not.toMatch(/<script|NaN|undefined|(src|href)=|url\(/)
   expect(html).toContain('=1+1 &lt;script&gt;')
-  expect([
-    html.match(/<svg/g).length,
-    html.includes(formatScore(pairs[0].difference)),
-    html.includes(verdict.slice(-20).replace(/.*[">]/, '')),
-  ]).toEqual([6, true, true])
+  expect(html.match(/<svg/g).length).toEqual(6)
+  expect(html.includes(formatScore(pairs[0].difference))).toEqual(true)
+  expect(html.includes(verdict.slice(-20).replace(/.*[">]/, ''))).toEqual(true)
 
   const rows = parse(await report('csv'), { columns: true })
   expect(rows.map(({ Id, Mean }) => [Id, Mean])).toEqual(runs.map(({ id, mean }) => [id, String(mean ?? '')]))

@@ -59,7 +59,8 @@ test.each(['graph', 'eager'])(
     const [short, long] = await Promise.all([22, 50].map((steps) => train(mlp({ steps }, { runtime }))))
     const extended = await resume({ id: short.id, steps: 50 })
     expect(outcome(extended)).toEqual(outcome(long))
-    expect([extended.settings.train.steps, extended.warnings.at(-1).code]).toEqual([50, 'extended'])
+    expect(extended.settings.train.steps).toEqual(50)
+    expect(extended.warnings.at(-1).code).toEqual('extended')
   },
 )
 
@@ -150,10 +151,8 @@ test('a pinned checkpoint is set aside, not replaced, when the fold goes back an
   expect(stretched.warnings.map(({ code }) => code)).toContain('schedule-stretched')
 
   const back = await resume({ id: run.id, checkpoint: aside, steps: 40 })
-  expect([back.folds[0].weightsSha256, back.warnings.at(-1).code]).toEqual([
-    run.folds[0].weightsSha256,
-    'curves-incomplete',
-  ])
+  expect(back.folds[0].weightsSha256).toEqual(run.folds[0].weightsSha256)
+  expect(back.warnings.at(-1).code).toEqual('curves-incomplete')
 })
 
 test('with every checkpoint damaged, the fold starts again and says so', async () => {
@@ -162,10 +161,8 @@ test('with every checkpoint damaged, the fold starts again and says so', async (
   const before = outcome(run)
   for (const { path } of await checkpoints(run)) truncateSync(path, 0)
   const resumed = await resume({ id: run.id, checkpoint: 'last' })
-  expect([resumed.warnings.at(-1).message, outcome(resumed)]).toEqual([
-    expect.stringContaining('started again'),
-    before,
-  ])
+  expect(resumed.warnings.at(-1).message).toEqual(expect.stringContaining('started again'))
+  expect(outcome(resumed)).toEqual(before)
 })
 
 describe('the dataset', () => {
@@ -224,8 +221,8 @@ test.skipIf(lacksNative())('a resume on another back end goes on, and says that 
   const { train, home } = labWithResume()
   const { id } = await train(mlp())
   const resumed = await labWithResume({ home, env: { FOLDWISE_CACHE: scratch() } }).resume({ id, steps: 45 })
-  expect([resumed.status, resumed.warnings.find(({ code }) => code === 'resumed-differently').message]).toEqual([
-    'finished',
+  expect(resumed.status).toEqual('finished')
+  expect(resumed.warnings.find(({ code }) => code === 'resumed-differently').message).toEqual(
     expect.stringContaining('backend javascript instead of tensorflow'),
-  ])
+  )
 })

@@ -28,11 +28,9 @@ natively(
     const path = volumeFolder(cases)
     const [run, brief] = await Promise.all([150, 2].map((steps) => train(segmenting(path, { train: { steps } }))))
     const { id } = run
-    expect([run.error, run.classes, codesOf(run)]).toEqual([
-      null,
-      ['0', '1', '5'],
-      ['voxel-sizes-differ', 'subjects-unknown'],
-    ])
+    expect(run.error).toEqual(null)
+    expect(run.classes).toEqual(['0', '1', '5'])
+    expect(codesOf(run)).toEqual(['voxel-sizes-differ', 'subjects-unknown'])
     expect(run.summary.dice.mean).toBeGreaterThan(0.85)
 
     const ranked = await api.readCases({ id })
@@ -42,7 +40,9 @@ natively(
     const { fold, byClass } = ranked.find(({ name }) => name === 'case3')
     const masks = await api.writeMasks({ id, path: scratch() })
     const written = await readBack(join(masks.path, 'case3_predictions.nii'))
-    expect([written.size, written.spacing, masks.files]).toEqual([cases[3].size, cases[3].spacing, 4])
+    expect(written.size).toEqual(cases[3].size)
+    expect(written.spacing).toEqual(cases[3].spacing)
+    expect(masks.files).toEqual(4)
     expect(diceOf(cases[3].mask, written.values, 5)).toBeCloseTo(byClass[2].dice, 9)
     expect(Number(csvRows(await api.readPredictions({ id })).find(({ name }) => name === 'case3').dice_5)).toBe(
       byClass[2].dice,
@@ -63,17 +63,16 @@ natively(
     const [ofRun, ofExport] = await Promise.all(
       [id, exported.path].map((model) => predicted({ model, probabilities: true })),
     )
-    expect([ofExport.channels, largestGap(ofExport.values, ofRun.values) < 1e-4]).toEqual([3, true])
+    expect(ofExport.channels).toEqual(3)
+    expect(largestGap(ofExport.values, ofRun.values) < 1e-4).toEqual(true)
     expect(exported.manifest.preprocessing.outside.join()).toMatch(/z-score.*1 x 1 x 1 mm.*tiles of 8 x 8 x 8/)
     await expect(api.predict({ model: id, data })).rejects.toThrow('Name a new folder')
 
     const { metric, pairs, runs } = await api.compareRuns({ ids: [id, brief.id] })
-    expect([metric, pairs[0].difference > 0.3, runs[0].byClass.length, runs[0].byGroup.length]).toEqual([
-      'dice',
-      true,
-      2,
-      4,
-    ])
+    expect(metric).toEqual('dice')
+    expect(pairs[0].difference > 0.3).toEqual(true)
+    expect(runs[0].byClass.length).toEqual(2)
+    expect(runs[0].byGroup.length).toEqual(4)
     expect(await api.writeReport({ ids: [id, brief.id] })).toMatch(
       /Patches of 8 x 8 x 8 were taken at random.*Whole volumes were predicted/,
     )
@@ -100,7 +99,8 @@ natively(
       })
     const [whole, short] = await Promise.all([experiment(16, 0), experiment(8, 2)].map(train))
     const resumed = await ended((await api.resumeRun({ id: short.id, steps: 16 })).id)
-    expect([resumed.status, resumed.folds[0].weightsSha256]).toEqual(['finished', whole.folds[0].weightsSha256])
+    expect(resumed.status).toEqual('finished')
+    expect(resumed.folds[0].weightsSha256).toEqual(whole.folds[0].weightsSha256)
     expect((await ended((await api.refitRun({ id: whole.id })).id)).status).toBe('finished')
     expect((await api.compareRuns({ ids: [whole.id, short.id] })).unpaired[0].reason).toContain('too few groups')
   },
@@ -112,7 +112,8 @@ natively('a sweep of losses is ranked by Dice, and a model of your own segments'
     ...segmenting(),
     sweep: { vary: { 'segment.loss': [['dice'], ['bce']] } },
   })
-  expect([design.metric, trials.length]).toEqual(['dice', 2])
+  expect(design.metric).toEqual('dice')
+  expect(trials.length).toEqual(2)
   const text =
     "import { nn, through } from 'foldwise'\nexport const model = (x) => through.conv('only', nn.channelsLast(x), { filters: 4, size: 3 })"
   const code = fileWith('mine.ts', text)
@@ -153,18 +154,16 @@ test.skipIf(lacksData() || lacksNative())(
     const brief = (name) =>
       train({ task: 'segment', data: { path: join(DATA, name) }, model: { widths: [4, 4] }, train: { steps: 3 } })
     const [nuclei, tiff] = await Promise.all(['nuclei', 'tiff3d'].map(brief))
-    expect([nuclei.status, nuclei.settings.segment.target, nuclei.summary.randError.mean > 0]).toEqual([
-      'finished',
-      'foreground',
-      true,
-    ])
+    expect(nuclei.status).toEqual('finished')
+    expect(nuclei.settings.segment.target).toEqual('foreground')
+    expect(nuclei.summary.randError.mean > 0).toEqual(true)
     const { path } = await api.writeMasks({ id: nuclei.id, path: scratch() })
     expect(readdirSync(path)).toEqual(['1135_mini_predictions.h5', '1136_mini_predictions.h5'])
-    expect([tiff.status, tiff.summary, codesOf(tiff).includes('unscored')]).toEqual(['finished', {}, true])
+    expect(tiff.status).toEqual('finished')
+    expect(tiff.summary).toEqual({})
+    expect(codesOf(tiff).includes('unscored')).toEqual(true)
     const prediction = await api.predict({ model: tiff.id, data: { path: join(DATA, 'tiff3d') }, path: scratch() })
-    expect([readdirSync(prediction.path), codesOf(prediction)]).toEqual([
-      ['rgb_3D_0_predictions.tiff'],
-      ['seen-in-training'],
-    ])
+    expect(readdirSync(prediction.path)).toEqual(['rgb_3D_0_predictions.tiff'])
+    expect(codesOf(prediction)).toEqual(['seen-in-training'])
   },
 )

@@ -56,7 +56,9 @@ describe.skipIf(lacksNative() || lacksSlurm())('on a real Slurm', { tags: 'slow'
 
     const watcher = testLab({ home, env: slurm.env })
     const going = await watcher.when(id, ({ folds, timeLeft }) => folds[2].steps >= 20 && timeLeft)
-    expect([going.status, going.folds[2].status, going.timeLeft.seconds > 0]).toEqual(['running', 'running', true])
+    expect(going.status).toEqual('running')
+    expect(going.folds[2].status).toEqual('running')
+    expect(going.timeLeft.seconds > 0).toEqual(true)
     const [task] = taskOf(2)
     expect(slurm.run('scontrol', 'show', 'job', task)).toMatch(
       /TimeLimit=00:30:00[^]*Partition=main[^]*MinMemoryNode=1G/,
@@ -81,12 +83,10 @@ describe.skipIf(lacksNative() || lacksSlurm())('on a real Slurm', { tags: 'slow'
     const { api, ended } = testLab({ home, env: slurm.env })
     const run = await ended(id)
     const local = await cli.json('train', file)
-    expect([run.status, run.runtime.on, local.runtime.on, run.warnings]).toEqual([
-      'finished',
-      'slurm',
-      undefined,
-      local.warnings,
-    ])
+    expect(run.status).toEqual('finished')
+    expect(run.runtime.on).toEqual('slurm')
+    expect(local.runtime.on).toEqual(undefined)
+    expect(run.warnings).toEqual(local.warnings)
     expect(hashesOf(run)).toEqual(hashesOf(local))
     expect(outcomeOf(home, run)).toEqual(outcomeOf(home, local))
     const log = (await api.readLog({ id })).filter((entry) => entry.fold === 2).map(({ text }) => text)
@@ -110,13 +110,11 @@ describe.skipIf(lacksNative() || lacksSlurm())('on a real Slurm', { tags: 'slow'
     expect((await api.resumeRun({ id })).status).toBe('running')
     await api.stopRun({ id })
     const { status, folds } = await ended(id)
-    expect([status, folds.map((fold) => [fold.status, fold.steps > 0])]).toEqual([
-      'stopped',
-      [
-        ['stopped', true],
-        ['stopped', false],
-        ['stopped', false],
-      ],
+    expect(status).toEqual('stopped')
+    expect(folds.map((fold) => [fold.status, fold.steps > 0])).toEqual([
+      ['stopped', true],
+      ['stopped', false],
+      ['stopped', false],
     ])
     expect((await api.listCheckpoints({ id })).at(-1).step).toBe(folds[0].steps)
     await until('an empty queue', () => slurm.jobs().length === 0)
@@ -141,7 +139,8 @@ describe.skipIf(lacksNative() || lacksSlurm())('on a real Slurm', { tags: 'slow'
     await until('the jobs', () => slurm.jobs().length === 4 && output.stderr.includes('Sweep'))
     child.kill('SIGTERM')
     const { status, trials } = JSON.parse((await ended).stdout)
-    expect([status, slurm.jobs().length]).toEqual(['queued', 4])
+    expect(status).toEqual('queued')
+    expect(slurm.jobs().length).toEqual(4)
 
     await until('the reason', () => !slurm.run('squeue', '--noheader', '--format=%r').includes('None'))
     slurm.run(

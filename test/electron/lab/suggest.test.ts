@@ -23,25 +23,28 @@ natively(
     )
     const { id, summary } = run
     // The first drink is one of five, which is 0.116 bits for each of 20 tokens. To guess the second too would double that.
-    expect([run.error, summary.bitsPerToken.mean < 0.15, summary.mrr.mean > 0.95, flat.summary.mrr.mean < 0.7]).toEqual(
-      [null, true, true, true],
-    )
+    expect(run.error).toEqual(null)
+    expect(summary.bitsPerToken.mean < 0.15).toEqual(true)
+    expect(summary.mrr.mean > 0.95).toEqual(true)
+    expect(flat.summary.mrr.mean < 0.7).toEqual(true)
     expect(run.warnings.find(({ code }) => code === 'unknown-words').message).toContain(
       'Of the 750 that it is scored on, 50 (6.7%) are unknown',
     )
     const rows = csvRows(await api.readPredictions({ id })).filter(({ fold }) => fold === '0')
     const [bits, tokens] = ['bits', 'tokens'].map((name) => sum(rows.map((row) => Number(row[name]))))
-    expect([
-      tokens,
+    expect(tokens).toEqual(1000)
+    expect(
       largestGap(
         [bits / tokens, 2 ** (bits / tokens)],
         [run.folds[0].metrics.bitsPerToken, run.folds[0].metrics.perplexity],
       ) < 1e-5,
-    ]).toEqual([1000, true])
+    ).toEqual(true)
     expect((await api.readTextMoments({ id, fold: 0 })).at(-1).samples[0].drawn).toMatch(/^here is your/)
 
     const { suggestions, unknown } = await api.suggest({ model: id, turns: asked('Mocha') })
-    expect([suggestions.length, suggestions[0].text, unknown]).toEqual([5, 'here is your mocha', ['999']])
+    expect(suggestions.length).toEqual(5)
+    expect(suggestions[0].text).toEqual('here is your mocha')
+    expect(unknown).toEqual(['999'])
     const data = { path: fileWith('asked.ses', sesOf(DRINKS.map(asked))) }
     const predicted = async (model, search) =>
       csvRows((await api.predict({ model, data, search })).csv.replace(/"[^"]*"/g, 'quoted'))
@@ -74,7 +77,8 @@ natively(
     }
 
     const { metric, pairs } = await api.compareRuns({ ids: [id, flat.id] })
-    expect([metric, pairs[0].difference < -2]).toEqual(['bitsPerToken', true])
+    expect(metric).toEqual('bitsPerToken')
+    expect(pairs[0].difference < -2).toEqual(true)
     expect(await api.writeReport({ ids: [id, flat.id] })).toContain('words that its training part had 2 times or more')
     const colleague = testLab()
     await colleague.api.importRuns(await api.packRun({ id, path: scratch() }))
@@ -98,7 +102,8 @@ natively(
       [base, { ...base, train: { ...base.train, steps: 14 } }, { ...base, text: { minCount: 1 } }].map(train),
     )
     const resumed = await ended((await api.resumeRun({ id: short.id, steps: 30 })).id)
-    expect([resumed.status, resumed.folds[0].weightsSha256]).toEqual(['finished', whole.folds[0].weightsSha256])
+    expect(resumed.status).toEqual('finished')
+    expect(resumed.folds[0].weightsSha256).toEqual(whole.folds[0].weightsSha256)
     const { pairs, unpaired } = await api.compareRuns({ ids: [whole.id, short.id, other.id], metric: 'perplexity' })
     expect(pairs).toMatchObject([{ method: 'bootstrap', count: 20, difference: 0 }])
     expect(unpaired[0].reason).toContain('vocabularies or limits differ')

@@ -24,7 +24,8 @@ test('folds wait for a core, a queued run has a time left, and a stop lets the n
   const second = await api.startRun(mlp({ epochs: 1 }))
   const running = await when(first.id, ({ folds }) => folds[0].steps > 0 && folds[1].steps > 0)
   const queued = await api.readRun({ id: second.id })
-  expect([statuses(running), queued.status]).toEqual([['running', 'running', 'queued'], 'queued'])
+  expect(statuses(running)).toEqual(['running', 'running', 'queued'])
+  expect(queued.status).toEqual('queued')
   expect(queued.timeLeft.seconds).toBeGreaterThan(running.timeLeft.seconds / 3)
   await expect(api.deleteRun({ id: first.id })).rejects.toThrow('Stop it before')
 
@@ -54,7 +55,8 @@ test.skipIf(lacksNative())('a stop takes effect within a step', async () => {
   }
   const { id } = await api.startRun(slow)
   const run = await ended(id)
-  expect([run.status, run.folds[0].status]).toEqual(['stopped', 'stopped'])
+  expect(run.status).toEqual('stopped')
+  expect(run.folds[0].status).toEqual('stopped')
   expect(run.folds[0].steps - stepsAtStop).toBeLessThanOrEqual(1)
 })
 
@@ -63,7 +65,9 @@ test('a trainer that dies fails its fold with the cause, and the others finish',
   const { id } = await api.startRun(mlp({ epochs: 2 }))
   trainers()[0].worker.kill()
   const run = await ended(id)
-  expect([run.status, statuses(run), run.finishedFolds]).toEqual(['failed', ['failed', 'finished', 'finished'], 2])
+  expect(run.status).toEqual('failed')
+  expect(statuses(run)).toEqual(['failed', 'finished', 'finished'])
+  expect(run.finishedFolds).toEqual(2)
   expect(run.error).toMatch(/Fold 1: The trainer died: it was killed.*SIGKILL/)
 })
 
@@ -85,11 +89,9 @@ test('messages that arrive twice change nothing', async () => {
   })
   const { id, status } = await train(mlp({ steps: 7 }, { split: { folds: 1 } }))
   const curves = await api.readCurves({ id, series: ['step/loss', 'validation/loss'], width: 100 })
-  expect([status, curves['step/loss'][0].steps, curves['validation/loss'][0].steps]).toEqual([
-    'finished',
-    [1, 2, 3, 4, 5, 6, 7],
-    [5, 7],
-  ])
+  expect(status).toEqual('finished')
+  expect(curves['step/loss'][0].steps).toEqual([1, 2, 3, 4, 5, 6, 7])
+  expect(curves['validation/loss'][0].steps).toEqual([5, 7])
 })
 
 test('a fold whose steps are not finite fails as diverged', async () => {
@@ -129,15 +131,19 @@ test('history can be annotated, searched and sorted, survives a restart, and sta
   await api.forgetDataset({ id: (await api.listDatasets({}))[0].id })
   await api.deleteRun({ id: good.id })
   await expect(api.readRun({ id: good.id })).rejects.toThrow('is in the trash')
-  expect([await ids({}), await ids({ trash: true })]).toEqual([[poor.id], [good.id]])
+  expect(await ids({})).toEqual([poor.id])
+  expect(await ids({ trash: true })).toEqual([good.id])
   await api.restoreRun({ id: good.id })
   await api.deleteRun({ id: poor.id })
-  expect([await api.emptyTrash({}), await api.readRun({ id: good.id })]).toEqual([{ deleted: 1 }, good])
+  expect(await api.emptyTrash({})).toEqual({ deleted: 1 })
+  expect(await api.readRun({ id: good.id })).toEqual(good)
   await expect(api.restoreRun({ id: poor.id })).rejects.toThrow('no run')
-  expect([existsSync(join(home, 'runs', poor.id)), readdirSync(join(home, 'datasets')).length]).toEqual([false, 1])
+  expect(existsSync(join(home, 'runs', poor.id))).toEqual(false)
+  expect(readdirSync(join(home, 'datasets')).length).toEqual(1)
   await api.deleteRun({ id: good.id })
   await api.emptyTrash({})
-  expect([await ids({}), readdirSync(join(home, 'datasets'))]).toEqual([[], []])
+  expect(await ids({})).toEqual([])
+  expect(readdirSync(join(home, 'datasets'))).toEqual([])
 })
 
 test('a dataset is converted again only when its files change', async () => {
@@ -145,7 +151,8 @@ test('a dataset is converted again only when its files change', async () => {
   const { api } = testLab({ meddle: (launch) => ((readers += Number(launch.kind === 'reader')), launch) })
   const folder = npyFolder()
   const [first] = await Promise.all([api.inspectDataset({ path: folder }), api.inspectDataset({ path: folder })])
-  expect([await api.inspectDataset({ path: folder }), readers]).toEqual([first, 1])
+  expect(await api.inspectDataset({ path: folder })).toEqual(first)
+  expect(readers).toEqual(1)
   npyFolder(sines({ seed: 1 }), folder)
   expect((await api.inspectDataset({ path: folder })).fingerprint).not.toBe(first.fingerprint)
 })

@@ -57,11 +57,9 @@ test('a poor trial is ended early, is still scored, and ends at the same step wh
     }),
   )
   const { trials, status } = await sweepEnded(api, id)
-  expect([status, trials.map(({ foldsBehind }) => foldsBehind), trials[3].name]).toEqual([
-    'finished',
-    [0, 0, 0, 1],
-    'lr=1e-9',
-  ])
+  expect(status).toEqual('finished')
+  expect(trials.map(({ foldsBehind }) => foldsBehind)).toEqual([0, 0, 0, 1])
+  expect(trials[3].name).toEqual('lr=1e-9')
   const poor = await api.readRun({ id: trials[3].id })
   expect(poor.folds).toMatchObject([
     { endedBy: 'falling behind', steps: poor.folds[0].totalSteps / 4, metrics: { accuracy: expect.any(Number) } },
@@ -105,7 +103,9 @@ test(
       ['queued', true],
     ])
     const waiting = await api.startRun(experiment)
-    expect([trainers().length, waiting.status, waiting.timeLeft]).toEqual([2, 'queued', null])
+    expect(trainers().length).toEqual(2)
+    expect(waiting.status).toEqual('queued')
+    expect(waiting.timeLeft).toEqual(null)
 
     await api.continueQueue({})
     expect(hashesOf(await ended(id))).toEqual(hashesOf(await ended(waiting.id)))
@@ -129,10 +129,10 @@ test('the queue keeps its order and its pause through a restart, without what wa
 
   const { api, trainers, ended } = testLab({ home: first.home })
   const queue = await api.readQueue({})
-  expect([queue.isPaused, queue.runs.map(({ name, isHeld }) => [name, isHeld])]).toEqual([
-    true,
+  expect(queue.isPaused).toEqual(true)
+  expect(queue.runs.map(({ name, isHeld }) => [name, isHeld])).toEqual(
     ['seed=1', 'lone', 'seed=3'].map((name) => [name, true]),
-  ])
+  )
   await api.continueQueue({})
   await api.moveInQueue({ id: sweep.trials[2].id, to: 1 })
   await ended(lone.id)

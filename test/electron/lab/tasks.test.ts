@@ -38,7 +38,8 @@ describe('autoencode', () => {
 
     const narrow = await train({ ...experiment, model: { codeSize: 1 }, train: { epochs: 1, batch: 16 } })
     const { metric, pairs } = await api.compareRuns({ ids: [id, narrow.id] })
-    expect([metric, pairs[0].difference < 0]).toEqual(['mse', true])
+    expect(metric).toEqual('mse')
+    expect(pairs[0].difference < 0).toEqual(true)
     expect(await api.writeReport({ ids: [id, narrow.id] })).toContain('mean squared error')
     const [unpacked] = (await testLab().api.importRuns(await api.packRun({ id, path: scratch() }))).runs
     expect(unpacked.summary).toEqual(run.summary)
@@ -67,7 +68,8 @@ describe('adapt', () => {
     expect(csvRows(await api.readCurvesCsv({ ids: [run.id], series }))).toHaveLength(3 * 4)
 
     const baseline = await ended((await api.startBaseline({ id: run.id })).id)
-    expect([baseline.settings.task, baseline.settings.model]).toEqual(['classify', run.settings.model])
+    expect(baseline.settings.task).toEqual('classify')
+    expect(baseline.settings.model).toEqual(run.settings.model)
     expect((await api.compareRuns({ ids: [run.id, baseline.id] })).pairs[0].difference).toBeTypeOf('number')
   })
 
@@ -78,7 +80,8 @@ describe('adapt', () => {
     const header = range(32).map((index) => `${index < 16 ? 'a' : 'b'}_${index % 16}`)
     const target = fileWith('new.csv', [header.join(), ...rows].join('\n'))
     const run = await train(quick(undefined, { task: 'adapt', adapt: { target, domains: 'groups' } }))
-    expect([run.status, run.target.samples]).toEqual(['finished', 20])
+    expect(run.status).toEqual('finished')
+    expect(run.target.samples).toEqual(20)
     expect(codesOf(run)).not.toContain('adapted-on-scored')
   })
 })
@@ -158,7 +161,8 @@ describe('own code', () => {
     await expect(api.startRun(experiment(500))).rejects.toThrow('mine.ts is code that has not been allowed')
     await allow(api, { path: code })
     const whole = await train(experiment(500))
-    expect([whole.settings.model.name, whole.folds[0].endedBy]).toEqual(['custom', 'its own hook'])
+    expect(whole.settings.model.name).toEqual('custom')
+    expect(whole.folds[0].endedBy).toEqual('its own hook')
     expect(whole.summary.accuracy.mean).toBeGreaterThan(0.9)
 
     const { id } = await train(experiment(whole.folds[0].steps - 5))
@@ -170,7 +174,8 @@ describe('own code', () => {
     expect((await colleague.api.readCode({ id })).text).toBe(example)
 
     const resumed = await ended((await api.resumeRun({ id, steps: 500 })).id)
-    expect([resumed.folds[0].steps, hashesOf(resumed)]).toEqual([whole.folds[0].steps, hashesOf(whole)])
+    expect(resumed.folds[0].steps).toEqual(whole.folds[0].steps)
+    expect(hashesOf(resumed)).toEqual(hashesOf(whole))
     await expect(api.exportRun({ id, format: 'onnx', path: scratch() })).resolves.toHaveProperty('path')
   })
 

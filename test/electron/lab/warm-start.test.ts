@@ -111,7 +111,8 @@ test('a file from elsewhere loads what fits, in any float type, and reports the 
   const from = safetensorsOf(header, Buffer.concat([Buffer.from('803f00c0003f', 'hex'), Buffer.alloc(12)]))
   const run = await train(mlp({ warmStart: { from, include: ['*.bias'], freeze: ['head'] } }))
   expect([...readSafetensors(weightsFile(home, run, 0)).arrays['head.bias']]).toEqual([1, -2, 0.5])
-  expect([run.warmStart.loaded, codes(run)]).toEqual([['head.bias'], ['warm-start-unknown', 'frozen-at-random']])
+  expect(run.warmStart.loaded).toEqual(['head.bias'])
+  expect(codes(run)).toEqual(['warm-start-unknown', 'frozen-at-random'])
   expect(Object.fromEntries(run.warmStart.skipped.map(({ name, reason }) => [name, reason]))).toMatchObject({
     'hidden1.kernel': 'not included',
     'hidden1.bias': 'not in the source',
