@@ -34,7 +34,8 @@ const trainersOf = async (app) =>
 async function expectSavedAtStop(home, id) {
   const cli = commandLine(home)
   const { status, folds } = await cli.json('show', id)
-  expect([status, (await cli.json('checkpoints', id)).at(-1).step]).toEqual(['stopped', folds[0].steps])
+  expect(status).toEqual('stopped')
+  expect((await cli.json('checkpoints', id)).at(-1).step).toEqual(folds[0].steps)
 }
 
 test('closing the window asks, and either keeps training or stops and saves', async () => {
@@ -123,12 +124,10 @@ test('while a run goes on the machine stays awake and the taskbar shows progress
   await api.startRun(mlp(1500, { name: 'Quick' }))
   await expect.poll(() => app.evaluate(() => globalThis.seen.notice)).toMatch(/^Quick: finished \/ Accuracy \d/)
   const { progress, wasAwake, isAwake } = await app.evaluate(() => globalThis.seen)
-  expect([progress.some((share) => share > 0 && share < 1), progress.at(-1), wasAwake, isAwake]).toEqual([
-    true,
-    -1,
-    true,
-    false,
-  ])
+  expect(progress.some((share) => share > 0 && share < 1)).toEqual(true)
+  expect(progress.at(-1)).toEqual(-1)
+  expect(wasAwake).toEqual(true)
+  expect(isAwake).toEqual(false)
 })
 
 test('checkpoints, more epochs and diagnostics in the Run view', async () => {

@@ -80,7 +80,8 @@ test.each([
   ['number', '0.5, default', [0.5, null]],
   ['list', '2, 4; 3', [[2, 4], [3]]],
 ])('typed values go there and back: %s %j', (kind, text, values) => {
-  expect([valuesFromText(kind, text), valuesToText(kind, values)]).toEqual([values, text])
+  expect(valuesFromText(kind, text)).toEqual(values)
+  expect(valuesToText(kind, values)).toEqual(text)
 })
 
 test('a tie goes to the lower loss and then to the earlier trial, and an unfinished trial has no rank', () => {
@@ -89,7 +90,8 @@ test('a tie goes to the lower loss and then to the earlier trial, and an unfinis
     rank(Object.keys(trials), (name) =>
       meritOf([trials[name] && { accuracy: trials[name][0], loss: trials[name][1] }], metric),
     ).join('')
-  expect([by('accuracy'), by('loss')]).toEqual(['bdac', 'cbda'])
+  expect(by('accuracy')).toEqual('bdac')
+  expect(by('loss')).toEqual('cbda')
 })
 
 test("the bar is the median of three or more rivals' best scores, each at its own share of the way", () => {

@@ -14,7 +14,8 @@ test('any text and any float32 read back from CSV', () => {
   fc.assert(
     fc.property(fc.string({ unit: 'binary' }), fc.float({ noNaN: true, min: 0, max: 1 }), (text, value) => {
       const [[cell, number]] = parse(csvLine([`x${text}`, shortestFloat32(value)]))
-      expect([cell, Math.fround(Number(number))]).toEqual([`x${text}`, value])
+      expect(cell).toEqual(`x${text}`)
+      expect(Math.fround(Number(number))).toEqual(value)
     }),
   )
 })

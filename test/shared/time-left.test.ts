@@ -36,7 +36,8 @@ describe('time left', () => {
   test('of a queued run includes the runs ahead of it', () => {
     const [first, ...waiting] = [...folds(3), ...folds(2, { run: 'b', parallel: 1, threads: 2 })]
     const times = forecast([{ fold: first, card: null }], waiting, 2)
-    expect([times.get('a').seconds, times.get('b').seconds]).toEqual([expect.closeTo(20), expect.closeTo(40)])
+    expect(times.get('a').seconds).toEqual(expect.closeTo(20))
+    expect(times.get('b').seconds).toEqual(expect.closeTo(40))
   })
 
   test('is a range until enough has been measured', () => {

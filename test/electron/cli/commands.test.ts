@@ -47,7 +47,8 @@ test('train, list, show, predictions, splits and delete', async () => {
     '--json',
   ])
   const trained = JSON.parse(stdout)
-  expect([status, stderr]).toEqual([0, expect.stringMatching(/100%, 2 of 2 folds done/)])
+  expect(status).toEqual(0)
+  expect(stderr).toEqual(expect.stringMatching(/100%, 2 of 2 folds done/))
   expect(trained).toMatchObject({
     status: 'finished',
     runtime: native ? { backend: 'tensorflow', mode: 'graph' } : { backend: 'javascript', mode: 'eager' },
@@ -66,7 +67,8 @@ test('train, list, show, predictions, splits and delete', async () => {
   expect((await run(['predictions', id])).stdout).toMatch(/^sample,repeat,fold,group,truth,predicted,p_0,p_1,p_2\n/)
   expect(csvRows((await run(['splits', id])).stdout).filter(({ role }) => role === 'test')).toHaveLength(120)
   await json('delete', id)
-  expect([await json('list'), await json('trash')]).toMatchObject([[], [{ id }]])
+  expect(await json('list')).toMatchObject([])
+  expect(await json('trash')).toMatchObject([{ id }])
   expect(await json('restore', id)).toEqual(trained)
   await json('delete', id)
   expect(await json('trash', '--empty')).toEqual({ deleted: 1 })
@@ -103,7 +105,8 @@ test.each([
   [['lsit'], 'Did you mean list?'],
 ])('%j is bad input', async (args, message) => {
   const { status, stdout, stderr } = await commandLine().run(['--json', ...args])
-  expect([status, stderr]).toEqual([2, expect.stringContaining(message)])
+  expect(status).toEqual(2)
+  expect(stderr).toEqual(expect.stringContaining(message))
   expect(JSON.parse(stdout).error.kind).toBe('input')
 })
 
@@ -120,7 +123,9 @@ test.runIf(process.platform === 'linux')('Ctrl-C saves and stops the run, and le
   expect(trainerPids(cli.home)).not.toEqual([])
   process.kill(-child.pid, 'SIGINT')
   const { status, stdout } = await ended
-  expect([status, JSON.parse(stdout).status, trainerPids(cli.home)]).toEqual([130, 'stopped', []])
+  expect(status).toEqual(130)
+  expect(JSON.parse(stdout).status).toEqual('stopped')
+  expect(trainerPids(cli.home)).toEqual([])
   const { id, folds } = JSON.parse(stdout)
   expect((await cli.json('checkpoints', id)).find(({ isLast }) => isLast)).toMatchObject({
     fold: 0,
@@ -133,10 +138,8 @@ test.runIf(process.platform === 'linux')('a SIGTERM to every process, as at a sh
   const { id, child, ended } = await startEndless(cli)
   for (const pid of [child.pid, ...trainerPids(cli.home)]) process.kill(pid, 'SIGTERM')
   const { status, folds } = JSON.parse((await ended).stdout)
-  expect([status, (await cli.json('checkpoints', id)).find(({ isLast }) => isLast).step]).toEqual([
-    'stopped',
-    folds[0].steps,
-  ])
+  expect(status).toEqual('stopped')
+  expect((await cli.json('checkpoints', id)).find(({ isLast }) => isLast).step).toEqual(folds[0].steps)
 })
 
 test.runIf(process.platform === 'linux')('a killed owner leaves an interrupted run and no trainer', async () => {
@@ -171,7 +174,8 @@ test('resume, checkpoints, pin, layers and probe', async () => {
     parameters: 5 * 128 * 256,
   })
   const { output, step } = await json('probe', id, 'block2', '--sample', '7', '--out', scratch())
-  expect([step, withNpy(output, ({ shape }) => shape)]).toEqual([10, [256, 16]])
+  expect(step).toEqual(10)
+  expect(withNpy(output, ({ shape }) => shape)).toEqual([256, 16])
 })
 
 test.runIf(process.platform === 'linux')(
@@ -250,7 +254,8 @@ test(
     )
 
     const { trials, summary } = await cli.json('show', id)
-    expect([trials[0].values['train.lr'], summary.accuracy.mean > 0.9]).toEqual([0.003, true])
+    expect(trials[0].values['train.lr']).toEqual(0.003)
+    expect(summary.accuracy.mean > 0.9).toEqual(true)
     expect(await cli.json('sweeps')).toMatchObject([{ id, status: 'finished' }])
     await cli.json('annotate', trials[0].id, '--star', '--tag', 'kept')
     const listed = await cli.json('list', '--where', 'train.lr>0.001', '--sort', 'starred', '--columns', 'tag')
@@ -261,10 +266,8 @@ test(
     expect((await cli.json('results', trials[0].id, '--merge', 'low=0,1')).classes).toEqual(['low', '2'])
 
     const { path, format } = await cli.json('report', id, '--out', join(cli.home, 'out', 'report.md'))
-    expect([format, readFileSync(path, 'utf8')]).toEqual([
-      'markdown',
-      expect.stringContaining('a grid search of 4 trials'),
-    ])
+    expect(format).toEqual('markdown')
+    expect(readFileSync(path, 'utf8')).toEqual(expect.stringContaining('a grid search of 4 trials'))
     const packed = await cli.json('pack', trials[0].id, '--out', cli.home)
     expect(await commandLine().json('unpack', packed.path)).toMatchObject({
       id: trials[0].id,
@@ -281,5 +284,6 @@ test.each([
   const { child, output, ended } = cli.start(['train', endless()])
   await until('the run to start', () => output.stderr.includes('Run '))
   child.kill(signal)
-  expect([(await ended).status, (await cli.json('queue')).runs.length]).toEqual([130, held])
+  expect((await ended).status).toEqual(130)
+  expect((await cli.json('queue')).runs.length).toEqual(held)
 })

@@ -61,10 +61,8 @@ test('nothing is served without the token', async () => {
 
 test('the address gives the page, a strict content policy, and a cookie that stands for the token', async () => {
   const { status, headers } = await send(`/?token=${token}`)
-  expect([status, headers['content-security-policy']]).toEqual([
-    200,
-    expect.stringMatching(/^default-src 'none'; script-src 'self';/),
-  ])
+  expect(status).toEqual(200)
+  expect(headers['content-security-policy']).toEqual(expect.stringMatching(/^default-src 'none'; script-src 'self';/))
   expect(headers['set-cookie'][0]).toMatch(/HttpOnly; SameSite=Strict/)
   expect((await send('/icon.svg', { headers: { Cookie: headers['set-cookie'][0].split(';')[0] } })).status).toBe(200)
   expect((await send(`/../electron/cli.cjs?token=${token}`)).status).toBe(404)
@@ -90,7 +88,8 @@ test.each([
   ['listRuns', '{', 'not JSON'],
 ])('%s with %s is refused', async (name, input, message) => {
   const { status, body } = await call(name, input)
-  expect([status, JSON.parse(body).error.message]).toEqual([400, expect.stringContaining(message)])
+  expect(status).toEqual(400)
+  expect(JSON.parse(body).error.message).toEqual(expect.stringContaining(message))
 })
 
 test('a request past the limit is refused', async () => {
@@ -99,10 +98,8 @@ test('a request past the limit is refused', async () => {
 
 test("lists the server's folders, and knows a dataset when it sees one", async () => {
   const { value } = JSON.parse((await call('listFolder', JSON.stringify({ path: npyFolder() }))).body)
-  expect([value.isDataset, value.entries.map(({ name }) => name)]).toEqual([
-    true,
-    ['domains.npy', 'labels.npy', 'signals.npy'],
-  ])
+  expect(value.isDataset).toEqual(true)
+  expect(value.entries.map(({ name }) => name)).toEqual(['domains.npy', 'labels.npy', 'signals.npy'])
 })
 
 test.runIf(process.platform === 'linux')(
@@ -113,7 +110,8 @@ test.runIf(process.platform === 'linux')(
       process.kill(detached.pid)
       await until('the server to end', () => !isRunning(detached.pid))
     })
-    expect([detached.token, (await fetch(detached.url)).status]).toEqual([token, 200])
+    expect(detached.token).toEqual(token)
+    expect((await fetch(detached.url)).status).toEqual(200)
     expect(statSync(join(cli.home, 'serve-token')).mode & 0o777).toBe(0o600)
     expect(readFileSync(join(cli.home, 'detached.log'), 'utf8')).not.toContain(token)
     expect(tokenOf(cli.home, true)).not.toBe(token)

@@ -56,7 +56,8 @@ test.each([
   ['a b', 'characters', 'a|▁|b'],
 ])('%s is split by %s, and joined again', (text, words, split) => {
   const found = wordsOf(text, { words, isLowered: true })
-  expect([found.join('|'), wordsOf(textOf(found, { words }), { words })]).toEqual([split, found])
+  expect(found.join('|')).toEqual(split)
+  expect(wordsOf(textOf(found, { words }), { words })).toEqual(found)
 })
 
 test('users are groups, and what is left out is counted', () => {
@@ -89,11 +90,10 @@ test('a vocabulary has only the words of its own conversations, within the limit
   const folder = scratch()
   convert('a.ses', 'b a a </q>\tb a </q> c\tlate late late\nz z z z\tz z\n', {}, folder)
   const corpus = new Corpus(folder, { maxTokens: 12, maxWords: 4 })
-  expect([corpus.vocabularyOf([0]), new Corpus(folder, { vocabulary: 1 }).vocabularyOf([0, 1])]).toEqual([
-    ['<unk>', '</q>', '</s>', 'a', 'b'],
-    ['<unk>', '</q>', '</s>', 'z'],
-  ])
-  expect([corpus.read(0).isCut, corpus.read(1).isCut]).toEqual([true, false])
+  expect(corpus.vocabularyOf([0])).toEqual(['<unk>', '</q>', '</s>', 'a', 'b'])
+  expect(new Corpus(folder, { vocabulary: 1 }).vocabularyOf([0, 1])).toEqual(['<unk>', '</q>', '</s>', 'z'])
+  expect(corpus.read(0).isCut).toEqual(true)
+  expect(corpus.read(1).isCut).toEqual(false)
   expect(corpus.through(corpus.vocabularyOf([0]))(0)).toEqual([
     [4, 3, 3, 0],
     [4, 3, 0, 0],

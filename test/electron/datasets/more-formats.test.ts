@@ -100,7 +100,8 @@ describe('missing values and unequal lengths', () => {
     [{ missing: 'drop' }, [6, 7, 8], /2 samples are left out.*line 3; line 4/],
   ])('with %j follow the rule, aloud', (options, values, message) => {
     const found = read(options)
-    expect([found.values, warningsOf(found)]).toEqual([values, expect.stringMatching(message)])
+    expect(found.values).toEqual(values)
+    expect(warningsOf(found)).toEqual(expect.stringMatching(message))
   })
 
   test.each([
@@ -233,10 +234,8 @@ describe.skipIf(lacksData())('the real files', () => {
           values.reduce((total, value, at) => total + Math.abs(value) * (1 + at / (values.length - 1)), 0),
       ),
     )
-    expect([
-      [...new Set(channels.map(({ rate }) => rate))].sort((a, b) => a - b),
-      sum(all.map(({ length }) => length)),
-    ]).toEqual([expected.rates, expected.points])
+    expect([...new Set(channels.map(({ rate }) => rate))].sort((a, b) => a - b)).toEqual(expected.rates)
+    expect(sum(all.map(({ length }) => length))).toEqual(expected.points)
     expect(Math.abs(moment - expected.moment)).toBeLessThanOrEqual(1e-7 * expected.moment)
     const totals = ['onset', 'duration'].map((key) => sum(annotations.map((own) => own[key])))
     expect([annotations.length, ...totals, new Set(annotations.map(({ label }) => label)).size]).toEqual(

@@ -75,7 +75,8 @@ test.each(Object.keys(AUGMENTATIONS))(
   '%s changes a sample as its key says, and shares only changes of time among channels',
   (name) => {
     const [first, second] = augmented(name, 1)
-    expect([augmented(name, 1)[0], first.every(Number.isFinite)]).toEqual([first, true])
+    expect(augmented(name, 1)[0]).toEqual(first)
+    expect(first.every(Number.isFinite)).toEqual(true)
     expect(first).not.toEqual(wave())
     expect(first.join() === second.join()).toBe(['scale', 'warp', 'flip'].includes(name))
     expect(Math.abs(first.length / 1024 - 1)).toBeLessThanOrEqual(name === 'scale' || name === 'warp' ? 0.201 : 0)

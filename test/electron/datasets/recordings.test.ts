@@ -23,12 +23,10 @@ const messagesOf = ({ notes, warnings }) => [...notes, ...warnings.map(({ messag
 describe('a recording', () => {
   test('is cut inside its annotations, and says what gave no window', () => {
     const found = convert(fileWith('night.edf', edf()), { window: 2, stride: 1.5, offset: 0.5 })
-    expect([startsOf(found), found.labelOf, found.length, found.rate]).toEqual([
-      [0.5, 2, 4.5, 6],
-      ['wake', 'wake', 'sleep', 'sleep'],
-      20,
-      10,
-    ])
+    expect(startsOf(found)).toEqual([0.5, 2, 4.5, 6])
+    expect(found.labelOf).toEqual(['wake', 'wake', 'sleep', 'sleep'])
+    expect(found.length).toEqual(20)
+    expect(found.rate).toEqual(10)
     expect(messagesOf(found)).toMatch(/cover 7 s of 10 s[^]*1 annotation gives no window/)
     expect(found.areGroupsFiles).toBe(true)
   })
@@ -41,10 +39,8 @@ describe('a recording', () => {
       [9.9, 0, 'late'],
     ]
     const found = convert(fileWith('cues.edf', edf({ annotations })), { window: 1, offset: -0.2 })
-    expect([startsOf(found), found.labelOf]).toEqual([
-      [2.8, 6.3],
-      ['left', 'right'],
-    ])
+    expect(startsOf(found)).toEqual([2.8, 6.3])
+    expect(found.labelOf).toEqual(['left', 'right'])
   })
 
   test('is filtered whole before it is cut', () => {
@@ -65,10 +61,8 @@ describe('a recording', () => {
       pick: ['temp', 1],
       labelMap: { Sleep: 'asleep', dream: 'asleep' },
     })
-    expect([found.channelNames, found.labelOf]).toEqual([
-      ['Temp', 'EEG Fz'],
-      ['asleep', 'asleep'],
-    ])
+    expect(found.channelNames).toEqual(['Temp', 'EEG Fz'])
+    expect(found.labelOf).toEqual(['asleep', 'asleep'])
     expect(largestGap(found.values.slice(0, 20), CLOCK.slice(40, 60).map(slow))).toBeLessThan(0.02)
     expect(messagesOf(found)).toMatch(
       /Temp from 2 Hz[^]*does not list them: "wake" \(2\)[^]*lists "dream", which no sample has/,
@@ -90,10 +84,8 @@ describe('a recording', () => {
       'b_events.tsv': 'onset\tduration\ttrial_type\n1.5\tn/a\tcue\n',
     })
     const found = convert(folder, { window: 2 })
-    expect([startsOf(found), found.labelOf]).toEqual([
-      [1.5, 3, 5],
-      ['cue', 'W', 'W'],
-    ])
+    expect(startsOf(found)).toEqual([1.5, 3, 5])
+    expect(found.labelOf).toEqual(['cue', 'W', 'W'])
   })
 
   test('in a table gives the same samples as in EDF', () => {
@@ -133,7 +125,8 @@ describe('a recording', () => {
       ...rows('b', jittered),
     ].join('\n')
     const found = convert(fileWith('all.csv', text), { window: 1 })
-    expect([startsOf(found), found.groupOf.join('')]).toEqual([[0, 5, 6, 0, 1, 2], 'aaabbb'])
+    expect(startsOf(found)).toEqual([0, 5, 6, 0, 1, 2])
+    expect(found.groupOf.join('')).toEqual('aaabbb')
     expect(largestGap(found.values.slice(30), CLOCK.slice(0, 30))).toBeLessThan(1e-5)
     expect(messagesOf(found)).toMatch(/uneven[^]*2 gaps or changes/)
   })

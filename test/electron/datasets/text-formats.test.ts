@@ -112,7 +112,8 @@ test.each([
   ['run, 1, 2, 3\nwalk, 4, 5, 6', {}, 2],
 ])('a header is told from a sample in %j', (text, options, samples) => {
   const { labelOf } = convert(fileWith('a.tsv', text), options)
-  expect([labelOf.length, labelOf.some((label) => label.endsWith(','))]).toEqual([samples, false])
+  expect(labelOf.length).toEqual(samples)
+  expect(labelOf.some((label) => label.endsWith(','))).toEqual(false)
 })
 
 test.each([
@@ -183,7 +184,8 @@ describe.skipIf(lacksData())('real data', () => {
     ['emg', { samples: 9044, channels: 8, length: 52 }, 7],
   ])('%s has its published shape', (path, shape, classes) => {
     const { samples, channels, length, ...found } = convert(join(DATA, path))
-    expect([{ samples, channels, length }, found.classes.length]).toEqual([shape, classes])
+    expect({ samples, channels, length }).toEqual(shape)
+    expect(found.classes.length).toEqual(classes)
   })
 
   test('GunPoint has one fingerprint in both of its formats', () => {

@@ -37,5 +37,6 @@ natively('runs with vocabularies from different data are not tested against each
   const [few, many, fixed] = [orders(6), orders(30), orders(50).slice(30)].map((own) => fileWith('a.ses', sesOf(own)))
   const runs = await Promise.all([few, many].map((path) => train(briefly({ path, test: fixed }))))
   const { pairs, unpaired } = await api.compareRuns({ ids: runs.map(({ id }) => id) })
-  expect([pairs, unpaired[0].reason]).toEqual([[], expect.stringContaining('vocabularies from different data')])
+  expect(pairs).toEqual([])
+  expect(unpaired[0].reason).toEqual(expect.stringContaining('vocabularies from different data'))
 })

@@ -30,7 +30,8 @@ describe('a manifest', () => {
       { window: undefined, group: 'mouse', label: 'strain' },
       { 'c.csv': 'x\n1\n2' },
     )
-    expect([found.groupOf, found.labelOf]).toEqual([['m1'], ['wild']])
+    expect(found.groupOf).toEqual(['m1'])
+    expect(found.labelOf).toEqual(['wild'])
     expect(() => read(CLEAN, { group: 'mouse' })).toThrow('manifest.csv: there is no column named "mouse" (data.group)')
   })
 
@@ -101,10 +102,8 @@ describe('a table of annotations', () => {
 
   test('has events without a label left out aloud, and labels from the column asked for', () => {
     const text = 'onset,duration,trial_type,value\n0,1,left,7\n1,1,n/a,8\n2,1,,9'
-    expect([read(text).labelOf, warningsOf(read(text))]).toEqual([
-      ['left'],
-      expect.stringContaining('2 annotations give no window'),
-    ])
+    expect(read(text).labelOf).toEqual(['left'])
+    expect(warningsOf(read(text))).toEqual(expect.stringContaining('2 annotations give no window'))
     expect(read(text, { label: 'value' }).labelOf).toEqual(['7', '8', '9'])
   })
 
@@ -121,7 +120,8 @@ describe('a recording in a table', () => {
 
   test('has its times and trial numbers told from its channels', () => {
     const found = read(table('steps,trial,time,timestamp,label', (row) => `${row % 3},1,${row / 2},${row},a`))
-    expect([found.channelNames, found.rate]).toEqual([['steps'], 2])
+    expect(found.channelNames).toEqual(['steps'])
+    expect(found.rate).toEqual(2)
     expect(found.notes.join()).toContain('Left out: column 2 ("trial"), 4 ("timestamp")')
   })
 
@@ -156,10 +156,8 @@ test('the long form points out a missing row, and tells the person and their age
 
 test('options that have no effect are named', () => {
   const found = convert(fileWith('a.csv', 'subject_ids,label,t0,t1\ns1,a,1,2'), { pick: [1], stride: 1 })
-  expect([found.groupOf, warningsOf(found)]).toEqual([
-    ['s1'],
-    expect.stringMatching(/data.pick has no effect[^]*data.stride has no effect/),
-  ])
+  expect(found.groupOf).toEqual(['s1'])
+  expect(warningsOf(found)).toEqual(expect.stringMatching(/data.pick has no effect[^]*data.stride has no effect/))
 })
 
 test('a recording whose labels are all empty is refused for that', () => {

@@ -148,7 +148,8 @@ describe('patches', () => {
         const gaps = range(3).map((axis) => Math.abs(image[512 * axis + at] - places[axis * ramp.length + nearest[at]]))
         return !Number.isNaN(truth[at]) && (Math.max(...gaps) > 0.501 || [0, 1, 5][truth[at]] !== own.mask[nearest[at]])
       })
-      expect([wrong, truth.filter(Number.isNaN).length < 256]).toEqual([[], true])
+      expect(wrong).toEqual([])
+      expect(truth.filter(Number.isNaN).length < 256).toEqual(true)
     }
     expect(moved).toBeGreaterThan(15)
   })
@@ -170,7 +171,9 @@ describe('patches', () => {
     const none = await share(0)
     const half = await share(0.5)
     const all = await share(1)
-    expect([none < 0.25, half > 0.4 && half < 0.7, all]).toEqual([true, true, 1])
+    expect(none < 0.25).toEqual(true)
+    expect(half > 0.4 && half < 0.7).toEqual(true)
+    expect(all).toEqual(1)
   })
 })
 
@@ -287,7 +290,9 @@ describe('scores', () => {
     const plan = planOf({ target: 'affinities' }, ['depth', 'height', 'width'])
     const objects = valuesOf(own.objects)
     const { metrics } = await scoresOf(plan, own, objects, wholeOf(truthOf(inMemory(objects, own.size), plan)))
-    expect([metrics.dice, metrics.randError, metrics.averagePrecision > 0.9]).toEqual([1, 0, true])
+    expect(metrics.dice).toEqual(1)
+    expect(metrics.randError).toEqual(0)
+    expect(metrics.averagePrecision > 0.9).toEqual(true)
     const blurred = await scoresOf(
       planOf({ target: 'values' }, ['channel 0']),
       own,

@@ -32,13 +32,11 @@ test("a tree of logs gives a run each, with the scalars that TensorBoard's reade
       [EVENTS]: firstEvent(1),
     }),
   })
-  expect([runs.map(({ name, unit }) => [name, unit]), notes]).toEqual([
-    [
-      ['logs/keras', 'epoch'],
-      ['logs/torch', 'step'],
-    ],
-    [expect.stringContaining('logs has no scalars')],
+  expect(runs.map(({ name, unit }) => [name, unit])).toEqual([
+    ['logs/keras', 'epoch'],
+    ['logs/torch', 'step'],
   ])
+  expect(notes).toEqual([expect.stringContaining('logs has no scalars')])
   const { epoch_accuracy: accuracy } = tensors.scalars
   expect(await scalarsOf(api, runs[0])).toEqual({
     'train/epoch_accuracy': accuracy,
@@ -161,7 +159,8 @@ test.each([
 ])('a CSV log from %s is read', async (_, text, unit, scalars) => {
   const { api } = testLab()
   const [run] = (await api.importRuns({ path: fileWith('mine.csv', text) })).runs
-  expect([run.unit, await scalarsOf(api, run)]).toEqual([unit, scalars])
+  expect(run.unit).toEqual(unit)
+  expect(await scalarsOf(api, run)).toEqual(scalars)
 })
 
 test.each([

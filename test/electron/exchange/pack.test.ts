@@ -82,7 +82,8 @@ test('a pack of imported predictions does not pass on the code of the run whose 
   const { id: like } = await train(quick(undefined, { code }))
   const { runs } = await api.importRuns({ path: await predictionsFile(api, like, 'predicted', () => [0]), like })
   const hasCode = async (id) => gunzipSync(readFileSync(await pack(api, id))).includes('export const hook')
-  expect([await hasCode(like), await hasCode(runs[0].id)]).toEqual([true, false])
+  expect(await hasCode(like)).toEqual(true)
+  expect(await hasCode(runs[0].id)).toEqual(false)
 })
 
 test(
@@ -129,11 +130,9 @@ test(
         'not a whole packed run',
       )
     }
-    expect([
-      readdirSync(outside),
-      readdirSync(join(theirs.home, 'runs')),
-      (await theirs.api.listRuns({})).total,
-    ]).toEqual([['home'], [], 0])
+    expect(readdirSync(outside)).toEqual(['home'])
+    expect(readdirSync(join(theirs.home, 'runs'))).toEqual([])
+    expect((await theirs.api.listRuns({})).total).toEqual(0)
     expect(readdirSync(join(theirs.home, 'owners'), { recursive: true })).toHaveLength(2)
     expect((await unpack(theirs.api, await packOf(entries))).status).toBe('finished')
   },

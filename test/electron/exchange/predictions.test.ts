@@ -49,19 +49,17 @@ test("a run's own predictions come back as its twin, and classes alone pair with
     status: 'finished',
     summary: { accuracy: ours.summary.accuracy, loss: { mean: near(ours.summary.loss.mean) } },
   })
-  expect([await api.readPredictions({ id: twin.id }), await api.readSplits({ id: twin.id })]).toEqual([
-    text,
-    await api.readSplits({ id: ours.id }),
-  ])
+  expect(await api.readPredictions({ id: twin.id })).toEqual(text)
+  expect(await api.readSplits({ id: twin.id })).toEqual(await api.readSplits({ id: ours.id }))
 
   const constant = await importOne(api, await predictionsFile(api, ours.id, 'Predicted', () => ['1.0']), ours.id)
   expect(constant.summary).toMatchObject({ accuracy: { mean: near(1 / 3) }, loss: { mean: null } })
   expect(await api.analyseRun({ id: constant.id })).toMatchObject({ roc: null, calibration: null })
   const { pairs, settings } = await api.compareRuns({ ids: [ours.id, twin.id, constant.id] })
-  expect([pairs.map(({ difference }) => difference), settings]).toEqual([
+  expect(pairs.map(({ difference }) => difference)).toEqual(
     near([0, ...[0, 1].map(() => ours.summary.accuracy.mean - 1 / 3)]),
-    [],
-  ])
+  )
+  expect(settings).toEqual([])
   for (const refused of [api.resumeRun, api.rerunRun, api.readLayers]) {
     await expect(refused({ id: twin.id })).rejects.toThrow('was imported')
   }
@@ -71,10 +69,8 @@ test("a run's own predictions come back as its twin, and classes alone pair with
     await predictionsFile(api, ours.id, 'predicted,p_0,p_1,p_2', (sample) => [sample % 3, 0.5, 0.25, 0.25]),
     ours.id,
   )
-  expect([overruled.summary.accuracy.mean, overruled.warnings]).toEqual([
-    1,
-    [{ code: 'not-likeliest', message: expect.stringContaining('160 rows') }],
-  ])
+  expect(overruled.summary.accuracy.mean).toEqual(1)
+  expect(overruled.warnings).toEqual([{ code: 'not-likeliest', message: expect.stringContaining('160 rows') }])
   const misnamed = await importOne(api, await predictionsFile(api, ours.id, 'predicted,prob_0', () => [0, 1]), ours.id)
   expect(misnamed.warnings).toMatchObject([{ message: expect.stringContaining('not read: "prob_0"') }])
 })

@@ -56,10 +56,8 @@ describe.skipIf(lacksNative() || process.platform !== 'linux')('native TensorFlo
   test('comes first from a named folder, which is remembered and not set up twice', async () => {
     const cache = scratch()
     const record = await install({ cache, namedFolder: native.folder, scripts: { micromamba: 'exit 1' } })
-    expect([outcomes(record), record.installed.version]).toEqual([
-      [[`the folder ${native.folder}`, true]],
-      native.version,
-    ])
+    expect(outcomes(record)).toEqual([[`the folder ${native.folder}`, true]])
+    expect(record.installed.version).toEqual(native.version)
     expect(await install({ cache, tools: [] })).toEqual(record)
 
     // A binding of an earlier release is made again if it can be, and kept if not.
@@ -168,13 +166,16 @@ describe.skipIf(lacksNative() || process.platform !== 'linux')('native TensorFlo
   test('does not come from an archive with another hash, of which nothing is kept', async () => {
     const cache = scratch()
     const record = await install({ cache, archives: [await servedArchive('0'.repeat(64))] })
-    expect([record.installed, record.attempts.at(-1).detail]).toEqual([null, expect.stringContaining('SHA-256')])
-    expect([readdirSync(join(cache, 'tensorflow')), readNativeRecord(cache)]).toEqual([['native.json'], record])
+    expect(record.installed).toEqual(null)
+    expect(record.attempts.at(-1).detail).toEqual(expect.stringContaining('SHA-256'))
+    expect(readdirSync(join(cache, 'tensorflow'))).toEqual(['native.json'])
+    expect(readNativeRecord(cache)).toEqual(record)
   })
 
   test('is not downloaded when there is no compiler to use it', async () => {
     const marker = join(scratch(), 'called')
     const record = await install({ tools: [], scripts: { micromamba: `: > ${marker}` } })
-    expect([record.attempts[0].detail, existsSync(marker)]).toEqual([expect.stringContaining('no C++ compiler'), false])
+    expect(record.attempts[0].detail).toEqual(expect.stringContaining('no C++ compiler'))
+    expect(existsSync(marker)).toEqual(false)
   })
 })

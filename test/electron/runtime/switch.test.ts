@@ -24,7 +24,8 @@ describe.skipIf(lacksNative() || process.platform !== 'linux')('switching Tensor
     await expect(api.switchRuntime({ to: 'gpu' })).rejects.toThrow(
       /stays as it was.*CUDA build: it does not see the card/s,
     )
-    expect([readNativeRecord(cache), existsSync(record.installed.binding)]).toEqual([record, true])
+    expect(readNativeRecord(cache)).toEqual(record)
+    expect(existsSync(record.installed.binding)).toEqual(true)
     expect((await train(quick())).runtime).toMatchObject({ backend: 'tensorflow', version: native.version })
   })
 

@@ -63,8 +63,11 @@ describe('series', () => {
     )
     const { steps, values, nonFinite } = readCurve(db, key, { width })
     expect(steps.length).toBeLessThanOrEqual(2 * width + 4)
-    expect([steps[0], steps.at(-1), nonFinite]).toEqual([1, 100_000, [70_001]])
-    expect([steps[values.indexOf(50)], steps[values.indexOf(-50)]]).toEqual([31_337, 31_338])
+    expect(steps[0]).toEqual(1)
+    expect(steps.at(-1)).toEqual(100_000)
+    expect(nonFinite).toEqual([70_001])
+    expect(steps[values.indexOf(50)]).toEqual(31_337)
+    expect(steps[values.indexOf(-50)]).toEqual(31_338)
   })
 
   test('a zoomed curve has every point of a short stretch, and the extremes of a long one', () => {
@@ -86,7 +89,8 @@ describe('series', () => {
           expect(steps.filter((step) => step >= from && step <= to)).toEqual(inside.map(({ step }) => step))
         }
         expect(steps.length).toBeLessThanOrEqual(102)
-        expect([steps[0] <= from, steps.at(-1) >= inside.at(-1).step]).toEqual([true, true])
+        expect(steps[0] <= from).toEqual(true)
+        expect(steps.at(-1) >= inside.at(-1).step).toEqual(true)
         expect(Math.max(...values)).toBeGreaterThanOrEqual(Math.max(...inside.map(({ value }) => value)))
       }),
       {
@@ -185,7 +189,9 @@ test('an owner is alive for as long as it holds its lock', () => {
   const folder = scratch()
   const one = new Owners(folder)
   const other = new Owners(folder)
-  expect([one.isAlive(other.self), one.isAlive(other.self), other.isAlive(one.self)]).toEqual([true, true, true])
+  expect(one.isAlive(other.self)).toEqual(true)
+  expect(one.isAlive(other.self)).toEqual(true)
+  expect(other.isAlive(one.self)).toEqual(true)
   other.leave()
   expect(one.isAlive(other.self)).toBe(false)
 })

@@ -184,10 +184,8 @@ test.skipIf(withoutNative)(
     const given = problem('fcn', 32, { dropout: 0.5, freeze: ['block2'] })
     const batch = withDraws(given.trace, given.batch, [1])
     const mask = [...batch.inputs['head.mask']]
-    expect([[...new Set(mask)].sort(), mask.reduce((a, b) => a + b) / mask.length]).toEqual([
-      [0, 2],
-      expect.closeTo(1, 0.7),
-    ])
+    expect([...new Set(mask)].sort()).toEqual([0, 2])
+    expect(mask.reduce((a, b) => a + b) / mask.length).toEqual(expect.closeTo(1, 0.7))
 
     const learners = [await OPEN.graph(given), await OPEN.eager(given)]
     const [traced, reference] = learners.map((learner) => learner.gradients(batch))

@@ -67,11 +67,9 @@ test('tiles are chosen where they save work, and never need a tensor that Electr
     )?.[1]
   expect(along(52, 5, 128, 64)).toMatchObject({ outputs: 4, terms: 8 })
   expect(along(256, 41, 32, 32).inputs).toBeGreaterThan(60)
-  expect([along(52, 5, 2, 64), along(8, 3, 128, 1), along(30_000, 5, 128, 64)]).toEqual([
-    undefined,
-    undefined,
-    undefined,
-  ])
+  expect(along(52, 5, 2, 64)).toEqual(undefined)
+  expect(along(8, 3, 128, 1)).toEqual(undefined)
+  expect(along(30_000, 5, 128, 64)).toEqual(undefined)
 })
 
 test('a small image with many channels is taken tap by tap', () => {
@@ -85,7 +83,8 @@ test('a small image with many channels is taken tap by tap', () => {
       ),
       32,
     )
-  expect([formFor(2), formFor(16)]).toMatchObject(['by tap', [{ outputs: 4 }, { outputs: 4 }]])
+  expect(formFor(2)).toEqual('by tap')
+  expect(formFor(16)).toMatchObject([{ outputs: 4 }, { outputs: 4 }])
 })
 
 describe.skipIf(lacksNative())('natively', () => {
@@ -149,7 +148,8 @@ describe.skipIf(lacksNative())('natively', () => {
     const session = new Session(loadBinding(native.binding), graph.nodes)
     const [[small, large]] = session.run([{ ref: x, shape: [2], values: Float32Array.of(1e-20, 2) }], [squares])
     session.close()
-    expect([small, large]).toEqual([0, 4])
+    expect(small).toEqual(0)
+    expect(large).toEqual(4)
     expect(String(Number.MIN_VALUE * large)).toBe('2e-323')
   })
 
