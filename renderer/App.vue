@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useRoute } from 'vue-router'
-import { PLACES } from '#shared/desktop'
+import { PLACES } from '#shared/api/desktop'
 import { desktop, lostAt } from './api/connection'
 import ModalDialog from './components/base/ModalDialog.vue'
 import NoticeBox from './components/base/NoticeBox.vue'

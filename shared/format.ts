@@ -1,6 +1,6 @@
-import type { DatasetContents, SampleShape } from './dataset'
-import { metricsIn, shortTitle, type MetricName, type Spread, type Summary } from './metrics'
-import type { TimeLeft } from './time-left'
+import type { DatasetContents, SampleShape } from './samples/dataset'
+import { metricsIn, shortTitle, type MetricName, type Spread, type Summary } from './scores/metrics'
+import type { TimeLeft } from './scheduling/time-left'
 
 const COUNTS = new Intl.NumberFormat('en-US')
 

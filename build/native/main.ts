@@ -8,7 +8,7 @@ import { readNativeRecord, whyNotNative } from '#electron/runtime/native'
 import { cacheFolder } from '#electron/runtime/places'
 import { runsShippedSqlite } from '#electron/store/sqlite'
 import { messageOf } from '#shared/errors'
-import { javascriptNotice } from '#shared/system'
+import { javascriptNotice } from '#shared/api/system'
 import { bundleTensorflow } from './bundle-tensorflow'
 import { installSqlite } from './sqlite'
 

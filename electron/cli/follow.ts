@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Presets, SingleBar } from 'cli-progress'
 import type { Command } from 'commander'
-import type { Api } from '#shared/api'
+import type { Api } from '#shared/api/contract'
 import { messageOf } from '#shared/errors'
 import type { Lab } from '../lab/lab'
 import { detach, isDetached, reportBack } from './detach'

@@ -1,7 +1,7 @@
 // How a run and a sweep are followed.
-import { describeRerun, describeRuntime } from '#shared/describe'
+import { describeRerun, describeRuntime } from '#shared/runs/describe'
 import { plural } from '#shared/format'
-import { isActive, type Run } from '#shared/run'
+import { isActive, type Run } from '#shared/runs/run'
 import type { Sweep } from '#shared/sweep/sweep'
 import type { Followed } from './follow'
 import { answer, EXIT, tell } from './session'

@@ -1,7 +1,7 @@
 // What every command shares: a lab for its duration, and the rules of output.
 import { fstatSync } from 'node:fs'
 import type { Command } from 'commander'
-import { clientFor, type Api } from '#shared/api'
+import { clientFor, type Api } from '#shared/api/contract'
 import { isDecimal } from '#shared/csv'
 import type { Host } from '../lab/host'
 import { hostWith, openLab, type Lab } from '../lab/lab'

@@ -1,9 +1,9 @@
 // Sweeps and the queue as a terminal shows them.
 import { formatCount, formatMetric, formatSpread, plural } from '#shared/format'
-import { marked } from '#shared/leaks'
-import { metricWords } from '#shared/metrics'
-import { describeStandstill, type Queue } from '#shared/queue'
-import { foldTitle } from '#shared/run'
+import { marked } from '#shared/samples/leaks'
+import { metricWords } from '#shared/scores/metrics'
+import { describeStandstill, type Queue } from '#shared/scheduling/queue'
+import { foldTitle } from '#shared/runs/run'
 import { describeSweepScore, RANKING_NOTE, type Sweep, type SweepPlan, type SweepSummary } from '#shared/sweep/sweep'
 import { columns, dateText, foldsText, paragraphs, progressText, shareText, warningLines } from './text'
 

@@ -1,7 +1,7 @@
 // Results as a terminal shows them.
-import { describeChance, formatChance } from '#shared/chance'
-import { marksOf, type Checkpoint } from '#shared/checkpoints'
-import type { DatasetInfo, Tally, Warning } from '#shared/dataset'
+import { describeChance, formatChance } from '#shared/scores/chance'
+import { marksOf, type Checkpoint } from '#shared/runs/checkpoints'
+import type { DatasetInfo, Tally, Warning } from '#shared/samples/dataset'
 import {
   countTitleOf,
   describeCounts,
@@ -12,7 +12,7 @@ import {
   describeScoreOf,
   describeVersions,
   describeWarmStart,
-} from '#shared/describe'
+} from '#shared/runs/describe'
 import {
   describeShape,
   formatBytes,
@@ -26,9 +26,17 @@ import {
   listSome,
   plural,
 } from '#shared/format'
-import { formatValue, type ListedRun } from '#shared/history'
-import { marked } from '#shared/leaks'
-import { hasClasses, METRICS, metricsFor, metricsIn, shortTitle, type MetricName, type Summary } from '#shared/metrics'
+import { formatValue, type ListedRun } from '#shared/runs/history'
+import { marked } from '#shared/samples/leaks'
+import {
+  hasClasses,
+  METRICS,
+  metricsFor,
+  metricsIn,
+  shortTitle,
+  type MetricName,
+  type Summary,
+} from '#shared/scores/metrics'
 import {
   foldTitle,
   type AnyRun,
@@ -38,8 +46,8 @@ import {
   type Pooled,
   type RunSummary,
   type WarmStartReport,
-} from '#shared/run'
-import { describeCard, type SystemReport } from '#shared/system'
+} from '#shared/runs/run'
+import { describeCard, type SystemReport } from '#shared/api/system'
 import { onOneLine } from './printable'
 
 const MOST_CLASSES_IN_MATRIX = 20

@@ -1,6 +1,6 @@
 // Makes samples measure the same thing, where that only shows once all of them have been seen.
 import { range } from '#shared/arrays'
-import type { RoleEntry } from '#shared/roles'
+import type { RoleEntry } from '#shared/samples/roles'
 import { joinRows, Reread, type Findings, type RawSample, type Source } from './readers/reader'
 import { describeBand, intoBand, RateSurvey } from './recordings/band'
 import { SET_IN_ROLES } from './roles/table'

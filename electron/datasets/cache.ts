@@ -2,7 +2,7 @@
 import { closeSync, existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { product } from '#shared/arrays'
-import type { SampleIndex, SampleShape } from '#shared/dataset'
+import type { SampleIndex, SampleShape } from '#shared/samples/dataset'
 import { openNpy, readElements, readNpy, writeNpy, type NpyFile } from '../files/npy'
 
 export const signalsPath = (folder: string): string => join(folder, 'signals.npy')

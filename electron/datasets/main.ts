@@ -1,5 +1,5 @@
 // The reader process: converts a dataset, relates two, or writes masks like their volumes, away from the process that has to stay responsive.
-import type { DatasetInfo } from '#shared/dataset'
+import type { DatasetInfo } from '#shared/samples/dataset'
 import { outcomeOf } from '#shared/errors'
 import { writeNpy } from '../files/npy'
 import { connectToLab } from '../process/port'

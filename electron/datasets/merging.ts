@@ -1,7 +1,7 @@
 // Labels and subjects that are one, though they came under several names.
-import type { Relations } from '#shared/dataset'
+import type { Relations } from '#shared/samples/dataset'
 import { listSome, quote } from '#shared/format'
-import { DisjointSets } from '#shared/splits/sets'
+import { DisjointSets } from '#shared/samples/splits/sets'
 import { foldedName, NameColumn, type Named } from './names'
 import { personsIn, subjectKey } from './roles/subject-names'
 

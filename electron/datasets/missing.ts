@@ -1,4 +1,4 @@
-import type { Warning } from '#shared/dataset'
+import type { Warning } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
 

@@ -1,6 +1,6 @@
 // Labels and groups are names: any text, with all spellings of one number counting as one.
 import { isDecimal } from '#shared/csv'
-import type { Tally } from '#shared/dataset'
+import type { Tally } from '#shared/samples/dataset'
 
 const collator = new Intl.Collator('en', { numeric: true })
 

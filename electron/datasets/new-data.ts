@@ -1,9 +1,9 @@
 // Data for a trained model to predict: it must have the model's shape, and need not have labels.
 import { resolve } from 'node:path'
-import { axesOf, EXAMPLE_PATH, type DatasetInfo, type SampleShape } from '#shared/dataset'
+import { axesOf, EXAMPLE_PATH, type DatasetInfo, type SampleShape } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
 import { READ_OPTION_NAMES, type DataSource } from '#shared/experiment/schema'
-import type { Target } from '#shared/export'
+import type { Target } from '#shared/runs/export'
 import { describeShape, formatCount, listSome } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import { expandHome } from '../files/disk'

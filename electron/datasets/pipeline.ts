@@ -1,6 +1,6 @@
 // Applies preprocessing steps, and in training the augmentations, to samples.
 import { range } from '#shared/arrays'
-import type { SampleShape } from '#shared/dataset'
+import type { SampleShape } from '#shared/samples/dataset'
 import type { Settings } from '#shared/experiment/schema'
 import { randomFor, type RandomKey } from '#shared/random'
 import { augmentWith, chooseAugmentations } from './augment'

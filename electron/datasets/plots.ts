@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { range, spreadOver } from '#shared/arrays'
-import type { Picture, SamplePlot, SampleShape, Sketch } from '#shared/dataset'
+import type { Picture, SamplePlot, SampleShape, Sketch } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
 import { Signals, signalsPath, type Labelling } from './cache'
 

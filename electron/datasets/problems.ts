@@ -1,5 +1,5 @@
 // Faults of a dataset as such, whatever the split.
-import type { DatasetContents, SampleIndex, Warning } from '#shared/dataset'
+import type { DatasetContents, SampleIndex, Warning } from '#shared/samples/dataset'
 import { formatCount, listSome, plural, quote } from '#shared/format'
 
 const IMBALANCE = 5

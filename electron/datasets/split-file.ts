@@ -4,7 +4,7 @@ import { keysOf } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { formatCount, quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
-import { Role, type FoldSplit, type RoleName } from '#shared/splits/roles'
+import { Role, type FoldSplit, type RoleName } from '#shared/samples/splits/roles'
 import { openTable } from '../files/table'
 import { checkSize } from '../files/text'
 

@@ -1,5 +1,5 @@
 // Settles who is who once every sample has been read, for any kind of data.
-import type { Relations } from '#shared/dataset'
+import type { Relations } from '#shared/samples/dataset'
 import type { DataSource } from '#shared/experiment/schema'
 import { listSome, quote } from '#shared/format'
 import { mergeSubjects, mergeTwins } from './merging'

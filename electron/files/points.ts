@@ -1,5 +1,5 @@
 // The points of a curve as bytes, in the database and in a packed run.
-import type { Point } from '#shared/curves'
+import type { Point } from '#shared/runs/curves'
 
 /** A point is its step (uint32), its seconds (float32) and its value (float64), little-endian. */
 export const POINT_BYTES = 16

@@ -1,5 +1,5 @@
 // What a domain-adversarial run adapts to, and its source-only twin.
-import type { Warning } from '#shared/dataset'
+import type { Warning } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
 import { experimentSchema, type Experiment, type Settings } from '#shared/experiment/schema'
 import { formatCount } from '#shared/format'

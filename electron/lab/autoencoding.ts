@@ -1,12 +1,12 @@
 // An autoencoder's reconstructions and codes, from its folds' files.
-import type { Parsed, Result } from '#shared/api'
+import type { Parsed, Result } from '#shared/api/contract'
 import {
   principalPlane,
   RECONSTRUCTION_FILES,
   type CodeScatter,
   type Reconstruction,
   type WorstSample,
-} from '#shared/autoencoding'
+} from '#shared/tasks/autoencode/reconstructions'
 import { InputError } from '#shared/errors'
 import { writeNpy } from '../files/npy'
 import { newPathFor } from '../files/output'

@@ -1,9 +1,9 @@
 // A run's chance level, and whether it is above it.
 import { argMax, mean, sum } from '#shared/arrays'
-import { chanceOf, isAboveChance, type Gain } from '#shared/chance'
+import { chanceOf, isAboveChance, type Gain } from '#shared/scores/chance'
 import { InputError } from '#shared/errors'
-import { hasClasses, pool, type Metrics, type Scores } from '#shared/metrics'
-import type { RunSummary } from '#shared/run'
+import { hasClasses, pool, type Metrics, type Scores } from '#shared/scores/metrics'
+import type { RunSummary } from '#shared/runs/run'
 import type { PredictionsRecord, RunRecord } from '../store/records'
 import type { Workspace } from '../store/workspace'
 import type { Prepared } from './planner'

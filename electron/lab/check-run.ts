@@ -1,7 +1,7 @@
 // Whether a run's own labels and roles are as they were written. Training on damaged ones would go unnoticed.
 import { join } from 'node:path'
 import { InputError } from '#shared/errors'
-import { FOLD_FILES } from '#shared/trainer'
+import { FOLD_FILES } from '#shared/api/trainer'
 import { labelsPath } from '../datasets/cache'
 import { doRolesFit } from '../exchange/check-pack'
 import { readNpy } from '../files/npy'

@@ -1,8 +1,8 @@
 // What `doctor` asks. It opens no lab, since it is needed most when the workspace cannot be opened.
 import { messageOf } from '#shared/errors'
 import { listSome, plural } from '#shared/format'
-import type { FamilyName, SelfTestRow } from '#shared/self-test'
-import type { SystemReport } from '#shared/system'
+import type { FamilyName, SelfTestRow } from '#shared/api/self-test'
+import type { SystemReport } from '#shared/api/system'
 import { findAppExecutable } from '../runtime/app-executable'
 import { renewCopiedBinding } from '../runtime/install'
 import { examineDatabase, whyNotWritable } from '../store/examine'

@@ -1,9 +1,9 @@
 // Finds the very data that a run began with, for a resume, a rerun or a refit.
 import { existsSync } from 'node:fs'
-import { EXAMPLE_PATH, type Warning } from '#shared/dataset'
+import { EXAMPLE_PATH, type Warning } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
 import type { Settings } from '#shared/experiment/schema'
-import { pointingTo, type DataRecord, type Moved } from '#shared/run'
+import { pointingTo, type DataRecord, type Moved } from '#shared/runs/run'
 import type { RunRecord } from '../store/records'
 import { openDataset, type OpenDataset, type Part } from './open-data'
 import type { Means } from './planner'

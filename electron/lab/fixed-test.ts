@@ -1,6 +1,6 @@
 // Keeps what a fixed test set has out of training.
 import { range } from '#shared/arrays'
-import type { Warning } from '#shared/dataset'
+import type { Warning } from '#shared/samples/dataset'
 import type { Experiment } from '#shared/experiment/schema'
 import { listSome, plural } from '#shared/format'
 import { keepsNames } from '../datasets/subjects'

@@ -1,7 +1,7 @@
 // Lets a window that is in a browser, perhaps on another machine, pick files on this one.
 import { readdirSync, statSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
-import type { FolderListing } from '#shared/system'
+import type { FolderListing } from '#shared/api/system'
 import { compareNames } from '../datasets/names'
 import { reading, statOf } from '../files/disk'
 

@@ -1,9 +1,9 @@
 // What a file or a folder is for, when the user has only opened or dropped it.
 import { existsSync, readdirSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
-import type { Identified } from '#shared/api'
+import type { Identified } from '#shared/api/contract'
 import { parseExperiment } from '#shared/experiment/parse'
-import { EXPORT_FILES } from '#shared/export'
+import { EXPORT_FILES } from '#shared/runs/export'
 import { parseSweep } from '#shared/sweep/trials'
 import { expandHome, reading, statOf } from '../files/disk'
 import { readExperimentFile } from '../files/experiment'

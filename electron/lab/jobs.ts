@@ -1,5 +1,5 @@
-import { shapeOf } from '#shared/dataset'
-import type { Adaptation, FoldJob, JobData, SavedCheckpoint } from '#shared/trainer'
+import { shapeOf } from '#shared/samples/dataset'
+import type { Adaptation, FoldJob, JobData, SavedCheckpoint } from '#shared/api/trainer'
 import { groupsPath, labelsPath, signalsPath } from '../datasets/cache'
 import { nativeFor, type NativeRecord } from '../runtime/native'
 import { readBar, type StoredFold } from '../store/folds'

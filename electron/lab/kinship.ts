@@ -1,6 +1,6 @@
 // What two datasets have in common: samples, points or subjects.
-import type { DatasetInfo, Relations, SampleIndex, Timeline } from '#shared/dataset'
-import { relativesOf } from '#shared/splits/relatives'
+import type { DatasetInfo, Relations, SampleIndex, Timeline } from '#shared/samples/dataset'
+import { relativesOf } from '#shared/samples/splits/relatives'
 import { findTwins } from '../datasets/merging'
 import { personsIn, subjectKey } from '../datasets/roles/subject-names'
 

@@ -1,9 +1,9 @@
 // The datasets of a workspace: converted once, and again only when their files change.
 import { existsSync, mkdirSync, readdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import type { Result } from '#shared/api'
+import type { Result } from '#shared/api/contract'
 import { range } from '#shared/arrays'
-import type { DatasetEntry, DatasetInfo, Relations, SamplePlot } from '#shared/dataset'
+import type { DatasetEntry, DatasetInfo, Relations, SamplePlot } from '#shared/samples/dataset'
 import { READ_OPTION_NAMES } from '#shared/experiment/schema'
 import { isConverted, readLabelling } from '../datasets/cache'
 import {

@@ -1,7 +1,7 @@
 // A run's rows as a manifest, and back. Packs carry one, and each run's folder keeps one.
 import { join } from 'node:path'
-import type { Warning } from '#shared/dataset'
-import { isActive, type Status } from '#shared/run'
+import type { Warning } from '#shared/samples/dataset'
+import { isActive, type Status } from '#shared/runs/run'
 import { readHistogramFile, readLanes } from '../exchange/bulk'
 import { MOST_LOG_ENTRIES, MOST_TEXT, PACK_FILES, PACK_FORMAT, type Manifest } from '../exchange/manifest'
 import { writeWhole } from '../files/disk'

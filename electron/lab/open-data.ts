@@ -1,9 +1,9 @@
 // Opens the datasets of an experiment, so that they fit each other.
-import type { Conventions, DatasetEntry, SampleIndex } from '#shared/dataset'
+import type { Conventions, DatasetEntry, SampleIndex } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
 import type { Experiment } from '#shared/experiment/schema'
 import { describeShape, listSome } from '#shared/format'
-import type { DataRecord } from '#shared/run'
+import type { DataRecord } from '#shared/runs/run'
 import { readIndex } from '../datasets/cache'
 import { checkFilter } from '../datasets/dsp/filters'
 import { foldedName } from '../datasets/names'

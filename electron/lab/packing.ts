@@ -1,9 +1,9 @@
 // A run as a pack, and back.
 import { readdirSync } from 'node:fs'
 import { join, sep } from 'node:path'
-import type { Parsed } from '#shared/api'
+import type { Parsed } from '#shared/api/contract'
 import { InputError } from '#shared/errors'
-import { isActive } from '#shared/run'
+import { isActive } from '#shared/runs/run'
 import type { ImportRequest } from '../exchange/import'
 import { isPackedName, type Manifest } from '../exchange/manifest'
 import { preparePack, writePack } from '../exchange/pack'

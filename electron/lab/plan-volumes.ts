@@ -1,12 +1,12 @@
 // What the planner has to know, and to refuse, for the task segment.
 import { product, sum } from '#shared/arrays'
-import type { Warning } from '#shared/dataset'
+import type { Warning } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
 import type { Experiment, Settings } from '#shared/experiment/schema'
 import { formatCount, listSome, plural } from '#shared/format'
 import { LIMITS } from '#shared/limits'
-import { metricsFor } from '#shared/metrics'
-import { samplesIn } from '#shared/splits/roles'
+import { metricsFor } from '#shared/scores/metrics'
+import { samplesIn } from '#shared/samples/splits/roles'
 import {
   describeSpacing,
   patchCount,
@@ -15,8 +15,8 @@ import {
   threeOf,
   tileCount,
   workingSize,
-} from '#shared/volumes'
-import type { FoldSizes } from '#shared/work'
+} from '#shared/samples/volumes'
+import type { FoldSizes } from '#shared/scheduling/work'
 import { readCases, type Case } from '../datasets/volumes/cases'
 import { classesFor } from '../datasets/volumes/targets'
 import type { Workspace } from '../store/workspace'

@@ -1,7 +1,7 @@
 // One sample on its way to the model, for the form.
-import type { Parsed } from '#shared/api'
+import type { Parsed } from '#shared/api/contract'
 import { range, spreadOver } from '#shared/arrays'
-import type { Preview } from '#shared/dataset'
+import type { Preview } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
 import { settle } from '#shared/experiment/defaults'
 import { formatCount } from '#shared/format'

@@ -1,8 +1,8 @@
 // Makes the database again, or mends it, from the copies in the runs' folders. It removes nothing.
 import { existsSync } from 'node:fs'
 import { InputError } from '#shared/errors'
-import { isActive } from '#shared/run'
-import type { Repair } from '#shared/system'
+import { isActive } from '#shared/runs/run'
+import type { Repair } from '#shared/api/system'
 import { freeName, rename } from '../files/disk'
 import { examineDatabase, whyNotWritable } from '../store/examine'
 import { Layout } from '../store/layout'

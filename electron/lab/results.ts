@@ -1,7 +1,7 @@
 // A stored run as the API shows it.
 import { sum } from '#shared/arrays'
-import type { Warning } from '#shared/dataset'
-import { damagedEntry, describeLimits } from '#shared/describe'
+import type { Warning } from '#shared/samples/dataset'
+import { damagedEntry, describeLimits } from '#shared/runs/describe'
 import { InputError } from '#shared/errors'
 import {
   classFigures,
@@ -13,9 +13,9 @@ import {
   pool,
   type Metrics,
   type Scores,
-} from '#shared/metrics'
-import type { AnyRun, DataRecord, Fold, Pooled, Run, RunSummary, ScoredRun } from '#shared/run'
-import { firstScored, type CaseScores } from '#shared/volumes'
+} from '#shared/scores/metrics'
+import type { AnyRun, DataRecord, Fold, Pooled, Run, RunSummary, ScoredRun } from '#shared/runs/run'
+import { firstScored, type CaseScores } from '#shared/samples/volumes'
 import { codeOf } from '../files/disk'
 import type { Db } from '../store/database'
 import { readFolds, type StoredFold, type StoredResult } from '../store/folds'

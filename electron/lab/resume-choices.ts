@@ -1,10 +1,10 @@
 // What a request to resume comes to: the limits from now on, and which folds go on from where.
-import type { Parsed } from '#shared/api'
+import type { Parsed } from '#shared/api/contract'
 import { InputError } from '#shared/errors'
 import type { Settings } from '#shared/experiment/schema'
 import { formatCount } from '#shared/format'
-import type { SavedCheckpoint } from '#shared/trainer'
-import { epochSize, stepLimit } from '#shared/work'
+import type { SavedCheckpoint } from '#shared/api/trainer'
+import { epochSize, stepLimit } from '#shared/scheduling/work'
 import { readFold, readFolds, type StoredFold } from '../store/folds'
 import type { Workspace } from '../store/workspace'
 import { checkpointsFrom, findCheckpoint } from './checkpoints'

@@ -1,11 +1,18 @@
 // A segmentation's cases, slices and masks, from its scores and its folds' files.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Parsed, Result } from '#shared/api'
+import type { Parsed, Result } from '#shared/api/contract'
 import { csvLine } from '#shared/csv'
 import { InputError } from '#shared/errors'
-import { isBetter, metricsFor, metricsIn } from '#shared/metrics'
-import { firstScored, maskFile, segmentationOf, threeOf, type ScoredCase, type VolumeSlice } from '#shared/volumes'
+import { isBetter, metricsFor, metricsIn } from '#shared/scores/metrics'
+import {
+  firstScored,
+  maskFile,
+  segmentationOf,
+  threeOf,
+  type ScoredCase,
+  type VolumeSlice,
+} from '#shared/samples/volumes'
 import { isConverted, readLabelling } from '../datasets/cache'
 import { locateDataset } from '../datasets/readers'
 import { casePath, readCases } from '../datasets/volumes/cases'

@@ -2,9 +2,9 @@
 // That is the desktop app's executable wherever there is one, since its allocator is the stricter.
 import { sum } from '#shared/arrays'
 import { InputError, messageOf } from '#shared/errors'
-import { TOLERANCES, type FamilyName, type SelfTestRow, type TrialSteps } from '#shared/self-test'
-import type { Card } from '#shared/system'
-import type { TrainerCommand } from '#shared/trainer'
+import { TOLERANCES, type FamilyName, type SelfTestRow, type TrialSteps } from '#shared/api/self-test'
+import type { Card } from '#shared/api/system'
+import type { TrainerCommand } from '#shared/api/trainer'
 import { ask } from '../process/launcher'
 import { trainerEnvironment, whyNotNative } from '../runtime/native'
 import type { Devices } from './devices'

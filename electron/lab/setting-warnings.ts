@@ -1,12 +1,12 @@
 // Settings that are valid, but will not do what they seem to on this data.
-import type { CodePart } from '#shared/code'
-import type { DatasetInfo, SampleShape, Warning } from '#shared/dataset'
+import type { CodePart } from '#shared/runs/code'
+import type { DatasetInfo, SampleShape, Warning } from '#shared/samples/dataset'
 import { needsValidation } from '#shared/experiment/applies'
 import { stepsIn } from '#shared/experiment/interval'
 import type { Experiment, Settings } from '#shared/experiment/schema'
 import { formatCount, plural } from '#shared/format'
-import type { PlannedFold } from '#shared/run'
-import { epochSize, stepsPerEpoch } from '#shared/work'
+import type { PlannedFold } from '#shared/runs/run'
+import { epochSize, stepsPerEpoch } from '#shared/scheduling/work'
 import { pointsLeftOver } from '../trainer/describe'
 
 const FEW_STEPS = 50

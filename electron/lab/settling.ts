@@ -2,7 +2,7 @@
 // again has finished, so a score is never lost, and never made up of folds with different limits.
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { FOLD_FILES } from '#shared/trainer'
+import { FOLD_FILES } from '#shared/api/trainer'
 import { flushFolder, rename } from '../files/disk'
 import { entriesOf, removeIfEmpty } from '../files/removal'
 import { promotePending, readFolds, type StoredFold } from '../store/folds'

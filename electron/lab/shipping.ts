@@ -1,8 +1,8 @@
 // Exports and predictions. Both are done by a trainer process of their own, on the CPU.
 import { existsSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
-import type { Parsed } from '#shared/api'
-import { searchSchema, type Suggestions } from '#shared/conversations'
+import type { Parsed } from '#shared/api/contract'
+import { searchSchema, type Suggestions } from '#shared/samples/conversations'
 import { InputError } from '#shared/errors'
 import type { Settings } from '#shared/experiment/schema'
 import { PATH_KEYS, valueAt, withValue, type Draft } from '#shared/experiment/settings'
@@ -14,10 +14,10 @@ import {
   type Manifest,
   type Prediction,
   type PredictJob,
-} from '#shared/export'
+} from '#shared/runs/export'
 import { listSome, plural } from '#shared/format'
-import { isRunId } from '#shared/run-id'
-import type { TrainerCommand } from '#shared/trainer'
+import { isRunId } from '#shared/runs/run-id'
+import type { TrainerCommand } from '#shared/api/trainer'
 import { hashesPath } from '../datasets/cache'
 import { expandHome, removeTemporary, sizeOf, statOf } from '../files/disk'
 import { newFolderFor } from '../files/output'

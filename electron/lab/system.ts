@@ -1,7 +1,7 @@
 import { statfsSync } from 'node:fs'
 import { cpus, totalmem } from 'node:os'
 import { messageOf } from '#shared/errors'
-import { javascriptNotice, type SystemReport } from '#shared/system'
+import { javascriptNotice, type SystemReport } from '#shared/api/system'
 import { sizeOf } from '../files/disk'
 import { findCards } from '../runtime/gpus'
 import { failsInApp } from '../runtime/install'

@@ -1,9 +1,9 @@
 // A run's progress and score, which follow from its folds.
 import { sum } from '#shared/arrays'
 import type { Settings } from '#shared/experiment/schema'
-import { leaksIn } from '#shared/leaks'
-import { metricsOf, summarise } from '#shared/metrics'
-import { progressOf } from '#shared/run'
+import { leaksIn } from '#shared/samples/leaks'
+import { metricsOf, summarise } from '#shared/scores/metrics'
+import { progressOf } from '#shared/runs/run'
 import { readFolds, type StoredFold } from '../store/folds'
 import { readAnyRecord } from '../store/records'
 import { runsWithoutCaveats, saveCaveats, saveProgress, saveSummary } from '../store/runs'

@@ -10,7 +10,7 @@ import {
   type Report,
   type TrainerCommand,
   type TrainerMessage,
-} from '#shared/trainer'
+} from '#shared/api/trainer'
 import { isDiskFull } from '../files/disk'
 import { Witness, type Exit } from '../process/exit'
 import type { Launcher, Worker } from '../process/launcher'

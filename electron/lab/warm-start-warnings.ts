@@ -1,7 +1,7 @@
 // Whether a warm start's source means something else by its inputs and outputs.
-import type { Warning } from '#shared/dataset'
+import type { Warning } from '#shared/samples/dataset'
 import { listSome } from '#shared/format'
-import type { WarmStartReport } from '#shared/run'
+import type { WarmStartReport } from '#shared/runs/run'
 import { readRecord, type Origin } from '../store/records'
 import type { Workspace } from '../store/workspace'
 import type { Source, Target } from './warm-start'

@@ -1,11 +1,11 @@
 // What the desktop does while this app's runs go on: stays awake, shows progress, and tells of their end.
 import { Notification, powerSaveBlocker, type BrowserWindow } from 'electron'
-import { clientFor, type Api } from '#shared/api'
+import { clientFor, type Api } from '#shared/api/contract'
 import { mean } from '#shared/arrays'
 import { messageOf } from '#shared/errors'
 import { formatHeadline } from '#shared/format'
-import { marked } from '#shared/leaks'
-import { isActive, type RunSummary } from '#shared/run'
+import { marked } from '#shared/samples/leaks'
+import { isActive, type RunSummary } from '#shared/runs/run'
 import type { Lab } from '../lab/lab'
 import type { Log } from './log-file'
 

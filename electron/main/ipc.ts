@@ -1,7 +1,7 @@
 // The only place that touches raw IPC.
 import { ipcMain, type BrowserWindow } from 'electron'
 import { z } from 'zod'
-import { CHANNELS, type Request } from '#shared/desktop'
+import { CHANNELS, type Request } from '#shared/api/desktop'
 import type { Lab } from '../lab/lab'
 import { choosePath } from './dialogs'
 import type { Log } from './log-file'

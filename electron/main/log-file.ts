@@ -2,7 +2,7 @@
 import { appendFileSync, mkdirSync, renameSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { app, type BrowserWindow } from 'electron'
-import { describeVersions } from '#shared/describe'
+import { describeVersions } from '#shared/runs/describe'
 import { hostVersions } from '../runtime/version'
 
 export type Log = (text: string) => void

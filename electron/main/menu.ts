@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { app, dialog, Menu, shell, type BrowserWindow, type MenuItemConstructorOptions as Item } from 'electron'
-import { describeVersions } from '#shared/describe'
-import { PLACES, type Request } from '#shared/desktop'
+import { describeVersions } from '#shared/runs/describe'
+import { PLACES, type Request } from '#shared/api/desktop'
 import { hostVersions } from '../runtime/version'
 import { choosePath } from './dialogs'
 

@@ -1,5 +1,5 @@
 import { dialog } from 'electron'
-import { describeRepair } from '#shared/system'
+import { describeRepair } from '#shared/api/system'
 import type { Host } from '../lab/host'
 import { openLab, type Lab } from '../lab/lab'
 import { NeedsRepair, repairWorkspace } from '../lab/repair'

@@ -1,5 +1,5 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron'
-import { CHANNELS, type DesktopBridge, type Request } from '#shared/desktop'
+import { CHANNELS, type DesktopBridge, type Request } from '#shared/api/desktop'
 
 const bridge: DesktopBridge<File> = {
   call: (name, input) => ipcRenderer.invoke(CHANNELS.call, name, input),

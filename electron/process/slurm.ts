@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process'
 import { writeFileSync } from 'node:fs'
 import { promisify } from 'node:util'
 import type { Settings } from '#shared/experiment/schema'
-import { FOLD_FILES } from '#shared/trainer'
+import { FOLD_FILES } from '#shared/api/trainer'
 import { codeOf } from '../files/disk'
 
 /** Sent some time before a job's time is up. Node keeps USR1 for its debugger. */

@@ -2,7 +2,7 @@
 // JSON, to a new file each time that it is started, and the lab reads on from where it was.
 import { appendFileSync, closeSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { FOLD_FILES, type FoldJob, type TrainerEvent } from '#shared/trainer'
+import { FOLD_FILES, type FoldJob, type TrainerEvent } from '#shared/api/trainer'
 import { openFile, readAt, writeWhole } from '../files/disk'
 import { removeMade } from '../files/removal'
 

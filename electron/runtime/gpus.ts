@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
-import type { Card } from '#shared/system'
+import type { Card } from '#shared/api/system'
 import { findProgram } from './programs'
 
 const QUERY = ['--query-gpu=index,uuid,memory.total,memory.used,utilization.gpu,name', '--format=csv,noheader,nounits']

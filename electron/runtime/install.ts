@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { messageOf } from '#shared/errors'
-import type { Attempt } from '#shared/system'
+import type { Attempt } from '#shared/api/system'
 import { removeTemporary, writeWhole } from '../files/disk'
 import type { Launcher } from '../process/launcher'
 import type { AppExecutable } from './app-executable'

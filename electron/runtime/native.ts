@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 import { z } from 'zod'
-import type { FoldJob, NativeCheck, TrainerCommand } from '#shared/trainer'
+import type { FoldJob, NativeCheck, TrainerCommand } from '#shared/api/trainer'
 import { writeWhole } from '../files/disk'
 import { ask, type Launcher } from '../process/launcher'
 import { bundledTensorflow } from './bundled'

@@ -1,7 +1,7 @@
 // Changes the TensorFlow in use. Whatever goes wrong, the one before stays.
 import { resolve } from 'node:path'
 import { InputError } from '#shared/errors'
-import type { RuntimeChoice } from '#shared/system'
+import type { RuntimeChoice } from '#shared/api/system'
 import { expandHome, removeFile } from '../files/disk'
 import { bundledTensorflow } from './bundled'
 import { findCards, visibleCards } from './gpus'

@@ -1,4 +1,4 @@
-import type { SavedCheckpoint } from '#shared/trainer'
+import type { SavedCheckpoint } from '#shared/api/trainer'
 import { wholeJson, type Db } from './database'
 
 export interface StoredCheckpoint extends SavedCheckpoint {

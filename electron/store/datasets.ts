@@ -1,4 +1,4 @@
-import type { DatasetEntry, DatasetInfo, Origins } from '#shared/dataset'
+import type { DatasetEntry, DatasetInfo, Origins } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
 import { bytesOf } from '../files/disk'
 import { wholeJson, type Db } from './database'

@@ -1,6 +1,6 @@
 import { InputError } from '#shared/errors'
-import type { PlannedFold, Status } from '#shared/run'
-import type { Bar, FoldResult } from '#shared/trainer'
+import type { PlannedFold, Status } from '#shared/runs/run'
+import type { Bar, FoldResult } from '#shared/api/trainer'
 import type { Db } from './database'
 import { parseStored } from './refusals'
 import { IS_ACTIVE, readSummary } from './runs'

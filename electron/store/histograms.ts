@@ -1,4 +1,4 @@
-import type { WeightNorms, WeightSample } from '#shared/diagnostics'
+import type { WeightNorms, WeightSample } from '#shared/runs/diagnostics'
 import type { Db } from './database'
 
 const MOST_READ = 120

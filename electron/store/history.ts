@@ -1,7 +1,7 @@
 // A page of the list of runs. It reads the table of summaries alone, so it stays quick however large the runs are.
-import type { Parsed, Result } from '#shared/api'
+import type { Parsed, Result } from '#shared/api/contract'
 import { messageOf } from '#shared/errors'
-import { fieldFor, parseFilter, type Field, type Filter, type RUN_FIELDS } from '#shared/history'
+import { fieldFor, parseFilter, type Field, type Filter, type RUN_FIELDS } from '#shared/runs/history'
 import { wholeJson, type Db } from './database'
 import { SUMMARY_COLUMNS, toSummary, type SummaryRow } from './runs'
 

@@ -1,8 +1,8 @@
 // Where things are in a workspace. docs/workspace.md describes them.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { CODE_FILE } from '#shared/code'
-import { isRunId } from '#shared/run-id'
+import { CODE_FILE } from '#shared/runs/code'
+import { isRunId } from '#shared/runs/run-id'
 import { entriesOf } from '../files/removal'
 
 /** In a run's folder: its rows, from which the database can be made again. */

@@ -1,4 +1,4 @@
-import type { LogEntry } from '#shared/run'
+import type { LogEntry } from '#shared/runs/run'
 import type { Db } from './database'
 
 const MOST_READ = 2000

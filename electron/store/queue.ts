@@ -1,7 +1,7 @@
 // The order in which runs get the machine. A run keeps its place when the process that owns it ends, and loses it
 // only by ending itself or being stopped.
 import { InputError } from '#shared/errors'
-import type { RunSummary } from '#shared/run'
+import type { RunSummary } from '#shared/runs/run'
 import type { Db } from './database'
 import { SUMMARY_COLUMNS, toSummary, type SummaryRow } from './runs'
 

@@ -1,5 +1,5 @@
 // Why a workspace, or a run in it, cannot be opened, and what to do.
-import { damagedEntry } from '#shared/describe'
+import { damagedEntry } from '#shared/runs/describe'
 import { InputError, messageOf } from '#shared/errors'
 import { plural } from '#shared/format'
 import { codeOf } from '../files/disk'

@@ -1,11 +1,11 @@
 // A run's row: its state, and what the list of runs shows.
-import type { Parsed } from '#shared/api'
-import { damagedEntry } from '#shared/describe'
+import type { Parsed } from '#shared/api/contract'
+import { damagedEntry } from '#shared/runs/describe'
 import { InputError } from '#shared/errors'
 import { quote } from '#shared/format'
-import type { Summary } from '#shared/metrics'
-import { ACTIVE_STATUSES, isActive, type Caveats, type RunSummary, type Status } from '#shared/run'
-import type { TimeLeft } from '#shared/time-left'
+import type { Summary } from '#shared/scores/metrics'
+import { ACTIVE_STATUSES, isActive, type Caveats, type RunSummary, type Status } from '#shared/runs/run'
+import type { TimeLeft } from '#shared/scheduling/time-left'
 import { wholeJson, type Db } from './database'
 
 export const IS_ACTIVE = `status IN (${ACTIVE_STATUSES.map((status) => `'${status}'`).join()})`

@@ -1,5 +1,5 @@
 // Series are kept as binary chunks, since a row a point is slow and SQLite would turn NaN into NULL.
-import type { Point } from '#shared/curves'
+import type { Point } from '#shared/runs/curves'
 import { decodePoints, encodePoints, extremesOf, POINT_BYTES, PointView } from '../files/points'
 import type { Db } from './database'
 

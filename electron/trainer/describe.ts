@@ -1,6 +1,6 @@
 // Sizes a model. The lab asks before launch, so this needs no TensorFlow, and loads nobody's code.
 import { product, sum } from '#shared/arrays'
-import type { ModelDescription } from '#shared/model'
+import type { ModelDescription } from '#shared/runs/model'
 import { BATCH, trace as traceOf, weightsOf, type Node } from './engine/ir'
 import { usersView } from './nn/layers'
 import type { OwnCode } from './own/own-code'

@@ -1,7 +1,7 @@
 // One fold from its job to its result.
 import { range } from '#shared/arrays'
 import { messageOf } from '#shared/errors'
-import { FOLD_FILES, type Ending, type FoldJob, type FoldResult } from '#shared/trainer'
+import { FOLD_FILES, type Ending, type FoldJob, type FoldResult } from '#shared/api/trainer'
 import { isDiskFull, sha256Of, writeWhole } from '../files/disk'
 import { encodeSafetensors } from '../files/safetensors'
 import { tensorsOf } from './checkpoint'

@@ -1,6 +1,6 @@
 // The trainer process.
 import { outcomeOf } from '#shared/errors'
-import type { Described, DescribeJob, FoldJob, TrainerCommand } from '#shared/trainer'
+import type { Described, DescribeJob, FoldJob, TrainerCommand } from '#shared/api/trainer'
 import { connectToLab } from '../process/port'
 import { describeModel } from './describe'
 import { checkNative } from './engine/open'

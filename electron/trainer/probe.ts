@@ -1,10 +1,10 @@
 // Looks inside a fold's model for one sample. It runs in a process of its own, so training pays nothing for it.
 import { argMax, product, range, spreadOver } from '#shared/arrays'
-import type { LayerProbe, LayerValues } from '#shared/diagnostics'
+import type { LayerProbe, LayerValues } from '#shared/runs/diagnostics'
 import { InputError } from '#shared/errors'
 import { formatCount, listSome, quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
-import type { FoldJob } from '#shared/trainer'
+import type { FoldJob } from '#shared/api/trainer'
 import { bytesOf } from '../files/disk'
 import { npyHeader } from '../files/npy'
 import { firstWholeCheckpoint } from './checkpoint'

@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { FOLD_FILES, type FoldJob } from '#shared/trainer'
+import { FOLD_FILES, type FoldJob } from '#shared/api/trainer'
 
 /** Where a file of the fold's result goes. An earlier result is not the trainer's to replace. */
 export function resultPath({ folder }: FoldJob, name: string): string {

@@ -1,8 +1,8 @@
 // A few steps of one model on synthetic data, for the lab to compare between devices.
 import { median, product, range, spreadOver } from '#shared/arrays'
-import { END } from '#shared/conversations'
+import { END } from '#shared/samples/conversations'
 import { randomFor, type Random } from '#shared/random'
-import { FAMILIES, type FamilyName, type TrialJob, type TrialSteps } from '#shared/self-test'
+import { FAMILIES, type FamilyName, type TrialJob, type TrialSteps } from '#shared/api/self-test'
 import type { Trace } from './engine/ir'
 import { initialValues, type Batch } from './engine/learner'
 import { openLearner } from './engine/open'

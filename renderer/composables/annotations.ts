@@ -1,7 +1,7 @@
 // A run's name, tags and notes, each saved by itself as it is typed, while other windows may change them too.
 import { ref, watch, type Ref } from 'vue'
 import { messageOf } from '#shared/errors'
-import type { RunSummary } from '#shared/run'
+import type { RunSummary } from '#shared/runs/run'
 import { api } from '../api/connection'
 
 export interface SavedField {

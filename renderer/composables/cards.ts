@@ -1,5 +1,5 @@
 import { computed, onUnmounted, shallowRef, type Ref } from 'vue'
-import type { Card } from '#shared/system'
+import type { Card } from '#shared/api/system'
 import { api } from '../api/connection'
 import { system } from './system'
 

@@ -1,6 +1,6 @@
 // The run being set up. It outlives its view, so a look at another view loses nothing.
 import { ref, shallowRef } from 'vue'
-import type { DatasetInfo } from '#shared/dataset'
+import type { DatasetInfo } from '#shared/samples/dataset'
 import { applies, metricsOfDraft, modelsFor, takesClassWeights } from '#shared/experiment/applies'
 import type { DataSource, Settings } from '#shared/experiment/schema'
 import { SETTINGS, valueAt, valueToText, withValue, type Draft } from '#shared/experiment/settings'

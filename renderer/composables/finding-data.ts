@@ -1,6 +1,6 @@
 import { ref, type Ref } from 'vue'
 import { messageOf } from '#shared/errors'
-import { asksForData } from '#shared/run'
+import { asksForData } from '#shared/runs/run'
 
 export interface FindingData {
   /** Why the data has to be pointed to. */

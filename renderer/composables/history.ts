@@ -1,7 +1,7 @@
 // How the list of runs is being looked at. It outlives its view, and the columns outlive the app.
 import { reactive, ref, watch } from 'vue'
 import { z } from 'zod'
-import { FIELDS } from '#shared/history'
+import { FIELDS } from '#shared/runs/history'
 
 export interface Column {
   key: string

@@ -1,6 +1,6 @@
 // Whatever is opened from the menu, named on the command line or dropped on the window.
 import { ref, shallowRef } from 'vue'
-import type { Request } from '#shared/desktop'
+import type { Request } from '#shared/api/desktop'
 import { messageOf } from '#shared/errors'
 import { api, desktop } from '../api/connection'
 import { router } from '../router'

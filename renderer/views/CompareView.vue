@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
 import { useRoute } from 'vue-router'
-import { classScoreTitle, groupScoreTitle, SWEEP_CAUTION } from '#shared/compare/comparison'
-import { METRIC_NAMES, METRICS, type MetricName } from '#shared/metrics'
+import { classScoreTitle, groupScoreTitle, SWEEP_CAUTION } from '#shared/scores/compare/comparison'
+import { METRIC_NAMES, METRICS, type MetricName } from '#shared/scores/metrics'
 import { colourOf } from '#shared/palette'
 import { api } from '../api/connection'
 import NoticeBox from '../components/base/NoticeBox.vue'

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { formatTimeLeft } from '#shared/format'
-import { describeStandstill } from '#shared/queue'
+import { describeStandstill } from '#shared/scheduling/queue'
 import { api } from '../api/connection'
 import NoticeBox from '../components/base/NoticeBox.vue'
 import ProgressBar from '../components/base/ProgressBar.vue'

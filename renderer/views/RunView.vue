@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed, ref, type Component } from 'vue'
 import { keysOf } from '#shared/arrays'
-import { damagedEntry, describeFailures } from '#shared/describe'
-import { isUnscored, type AnyRun, type RunKind } from '#shared/run'
+import { damagedEntry, describeFailures } from '#shared/runs/describe'
+import { isUnscored, type AnyRun, type RunKind } from '#shared/runs/run'
 import { api } from '../api/connection'
 import ReconstructionsPanel from '../components/autoencoder/ReconstructionsPanel.vue'
 import NoticeBox from '../components/base/NoticeBox.vue'

@@ -1,10 +1,10 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
 import { useRouter } from 'vue-router'
-import { EXAMPLE_PATH } from '#shared/dataset'
+import { EXAMPLE_PATH } from '#shared/samples/dataset'
 import { formatCount } from '#shared/format'
-import { fieldFor, type Field } from '#shared/history'
-import { METRIC_NAMES, METRICS } from '#shared/metrics'
+import { fieldFor, type Field } from '#shared/runs/history'
+import { METRIC_NAMES, METRICS } from '#shared/scores/metrics'
 import { api } from '../api/connection'
 import QueryState from '../components/base/QueryState.vue'
 import ImportDialog from '../components/exchange/ImportDialog.vue'

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { ref } from 'vue'
 import { formatMetric, formatSpread, formatTimeLeft, plural } from '#shared/format'
-import { metricWords } from '#shared/metrics'
-import { foldTitle, isActive } from '#shared/run'
+import { metricWords } from '#shared/scores/metrics'
+import { foldTitle, isActive } from '#shared/runs/run'
 import { describeSweepScore } from '#shared/sweep/sweep'
 import { api } from '../api/connection'
 import NoticeBox from '../components/base/NoticeBox.vue'

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { useRouter } from 'vue-router'
 import { formatTimeLeft, plural } from '#shared/format'
-import { isActive } from '#shared/run'
+import { isActive } from '#shared/runs/run'
 import { api } from '../api/connection'
 import ProgressBar from '../components/base/ProgressBar.vue'
 import QueryState from '../components/base/QueryState.vue'

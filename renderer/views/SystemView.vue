@@ -1,7 +1,7 @@
 <script setup lang="ts">
-import { describeVersions } from '#shared/describe'
+import { describeVersions } from '#shared/runs/describe'
 import { formatBytes, plural } from '#shared/format'
-import { describeCard } from '#shared/system'
+import { describeCard } from '#shared/api/system'
 import QueryState from '../components/base/QueryState.vue'
 import RuntimeSwitch from '../components/system/RuntimeSwitch.vue'
 import SelfTest from '../components/system/SelfTest.vue'

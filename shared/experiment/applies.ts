@@ -1,8 +1,8 @@
 // Settings that only mean something beside others. The form hides them, and a file that sets one in vain is refused.
 import { keysOf } from '../arrays'
 import { InputError } from '../errors'
-import { metricsFor, type MetricName, type Scoring } from '../metrics'
-import { isRunId } from '../run-id'
+import { metricsFor, type MetricName, type Scoring } from '../scores/metrics'
+import { isRunId } from '../runs/run-id'
 import { IMAGE_MODELS, MODELS, SIGNAL_MODELS, TASKS, TEXT_MODELS, VOLUME_MODELS, type ModelName } from './catalogue'
 import { segment } from './segmenting'
 import { preprocess } from './signals'

@@ -1,11 +1,11 @@
 import { sum } from '../arrays'
-import type { DatasetInfo } from '../dataset'
+import type { DatasetInfo } from '../samples/dataset'
 import { applies, takesImages } from './applies'
 import type { ModelName, OptimizerName } from './catalogue'
 import { experimentSchema, type Experiment, type Settings } from './schema'
 import { valueAt, withValue, type Draft } from './settings'
 import { textDefaults } from './text'
-import { volumeDefaults, widthsFor } from './volume-defaults'
+import { volumeDefaults, widthsFor } from '../tasks/segment/defaults'
 
 const EPOCHS = { fewest: 20, most: 200 }
 const FEWEST_STEPS = 300

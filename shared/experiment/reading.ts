@@ -1,9 +1,9 @@
 // The settings that say how a dataset's files are read.
 import { z } from 'zod'
 import { keysOf } from '../arrays'
-import { WORD_RULES } from '../conversations'
+import { WORD_RULES } from '../samples/conversations'
 import { LIMITS } from '../limits'
-import { ROLES } from '../roles'
+import { ROLES } from '../samples/roles'
 import { about, choice, pathSchema, whole } from './fields'
 import { millimetres, sides } from './segmenting'
 

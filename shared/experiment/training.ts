@@ -1,7 +1,7 @@
 // The sections of the schema that control the training loop.
 import { z } from 'zod'
 import { mapValues } from '../arrays'
-import { METRICS } from '../metrics'
+import { METRICS } from '../scores/metrics'
 import { OPTIMIZERS, SCHEDULES, SELECTIONS } from './catalogue'
 import { about, choice, interval, pathSchema, patterns, whole } from './fields'
 

@@ -1,11 +1,11 @@
 // A report's figures, as SVG that needs no script.
 import { range } from '../arrays'
-import { alongAxis, bandOf, COMPARED_CURVES } from '../curves'
-import { describeCounts } from '../describe'
+import { alongAxis, bandOf, COMPARED_CURVES } from '../runs/curves'
+import { describeCounts } from '../runs/describe'
 import { formatCount, formatMeanCount } from '../format'
-import { METRICS } from '../metrics'
+import { METRICS } from '../scores/metrics'
 import { colourOf } from '../palette'
-import type { Pooled } from '../run'
+import type { Pooled } from '../runs/run'
 import { markup, type Markup } from './markup'
 import { titlerFor, type Subject } from './tables'
 

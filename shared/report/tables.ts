@@ -1,13 +1,13 @@
 // A report's tables, before any format.
-import { describeChance, formatChance } from '../chance'
-import { classScoreTitle, groupScoreTitle, type Comparison } from '../compare/comparison'
-import { namerFor } from '../compare/verdict'
+import { describeChance, formatChance } from '../scores/chance'
+import { classScoreTitle, groupScoreTitle, type Comparison } from '../scores/compare/comparison'
+import { namerFor } from '../scores/compare/verdict'
 import { formatBytes, formatCount, formatMetric, formatP, formatSpread, formatTime } from '../format'
-import { LEAK_MARK, marked } from '../leaks'
-import { METRICS, type MetricName, type Spread } from '../metrics'
-import { foldTitle, type AnyRun, type ScoredRun } from '../run'
+import { LEAK_MARK, marked } from '../samples/leaks'
+import { METRICS, type MetricName, type Spread } from '../scores/metrics'
+import { foldTitle, type AnyRun, type ScoredRun } from '../runs/run'
 import { describeSweepScore, type Sweep } from '../sweep/sweep'
-import type { Curve } from '../curves'
+import type { Curve } from '../runs/curves'
 
 /** All that a report says. `runs` and `curves` are in the leaderboard's order. */
 export interface Subject {

@@ -6,7 +6,7 @@ import { explain, nearestKey } from '../experiment/parse'
 import { isDraft, SETTINGS, type Draft, type Setting } from '../experiment/settings'
 import { quote } from '../format'
 import { LIMITS } from '../limits'
-import { METRIC_NAMES } from '../metrics'
+import { METRIC_NAMES } from '../scores/metrics'
 
 export type Locate = (key: string) => string
 

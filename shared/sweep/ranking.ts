@@ -1,8 +1,8 @@
 // Choices among a sweep's trials. They are made on inner scores alone.
 import { mean, median } from '../arrays'
-import type { Point } from '../curves'
-import { isBetter, METRICS, type MetricName, type Metrics } from '../metrics'
-import type { Bar } from '../trainer'
+import type { Point } from '../runs/curves'
+import { isBetter, METRICS, type MetricName, type Metrics } from '../scores/metrics'
+import type { Bar } from '../api/trainer'
 
 /** How far through its steps a trial is held against the others, and how many of them it takes. */
 const CHECKS = [0.25, 0.5, 0.75]

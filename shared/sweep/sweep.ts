@@ -1,9 +1,9 @@
 // A sweep as the API shows it.
-import { describeChance } from '../chance'
+import { describeChance } from '../scores/chance'
 import { formatSpread, plural } from '../format'
-import { marked } from '../leaks'
-import { METRICS, type Metrics, type Spread, type Summary } from '../metrics'
-import type { Caveats, Plan, RunSummary, Status } from '../run'
+import { marked } from '../samples/leaks'
+import { METRICS, type Metrics, type Spread, type Summary } from '../scores/metrics'
+import type { Caveats, Plan, RunSummary, Status } from '../runs/run'
 import type { Design } from './design'
 
 export interface SweepSummary extends Pick<

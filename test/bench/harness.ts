@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { Db } from '#electron/store/database'
 import { readPoints } from '#electron/store/series'
 import { sum } from '#shared/arrays'
-import { isActive } from '#shared/run'
+import { isActive } from '#shared/runs/run'
 import { ELECTRON, launchApp } from '../support/app'
 import { scratch } from '../support/setting'
 

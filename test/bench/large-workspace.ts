@@ -6,7 +6,7 @@ import { annotateRun, savePast, saveSparkline, saveSummary } from '#electron/sto
 import { appendPoints } from '#electron/store/series'
 import { Workspace } from '#electron/store/workspace'
 import { mapValues, range } from '#shared/arrays'
-import { METRICS } from '#shared/metrics'
+import { METRICS } from '#shared/scores/metrics'
 import { randomFor } from '#shared/random'
 import { commandLine } from '../support/cli'
 import { quick } from '../support/runs'

@@ -2,9 +2,9 @@ import { expect, test } from 'vitest'
 import { objectionTo } from '../../build/lint/boundaries.mjs'
 
 test.each([
-  ['shared/run.ts', 'node:fs'],
-  ['shared/run.ts', 'fs'],
-  ['shared/run.ts', '../electron/store/runs'],
+  ['shared/runs/run.ts', 'node:fs'],
+  ['shared/runs/run.ts', 'fs'],
+  ['shared/runs/run.ts', '../electron/store/runs'],
   ['renderer/App.vue', '#electron/lab/lab'],
   ['renderer/App.vue', 'electron'],
   ['electron/lab/lab.ts', 'electron'],

@@ -1,6 +1,6 @@
 import { expect, test } from '@playwright/test'
 import { writeNativeRecord } from '#electron/runtime/native'
-import { isActive } from '#shared/run'
+import { isActive } from '#shared/runs/run'
 import { npyFolder, sines } from '../support/data'
 import { lacksNative, native, scratch } from '../support/setting'
 import { balls, segmenting, volumeFolder } from '../support/volumes'

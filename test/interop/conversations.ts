@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { EXPORT_FORMATS } from '#shared/export'
+import { EXPORT_FORMATS } from '#shared/runs/export'
 import { commandLine } from '../support/cli'
 import { orders, sesOf, suggesting } from '../support/conversations'
 import { fileWith } from '../support/data'

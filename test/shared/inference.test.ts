@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
 import { range } from '#shared/arrays'
-import { bootstrap } from '#shared/compare/bootstrap'
-import { correctedTTest, fromReplicates, holm } from '#shared/compare/inference'
-import { tCdf, tQuantile } from '#shared/compare/student'
+import { bootstrap } from '#shared/scores/compare/bootstrap'
+import { correctedTTest, fromReplicates, holm } from '#shared/scores/compare/inference'
+import { tCdf, tQuantile } from '#shared/scores/compare/student'
 import { statistics } from '../oracles/expected.json'
 
 const near = (figures, digits) =>

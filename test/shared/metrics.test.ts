@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { classFigures, metricsOf, pool, summarise } from '#shared/metrics'
+import { classFigures, metricsOf, pool, summarise } from '#shared/scores/metrics'
 import expected from '../oracles/expected.json'
 
 test.each(expected.metrics)('metrics agree with scikit-learn: $name', ({ confusion, metrics, perClass }) => {

@@ -2,10 +2,10 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { range, tally } from '#shared/arrays'
 import { parseExperiment } from '#shared/experiment/parse'
-import { makeFolds } from '#shared/splits/make'
-import { resolveSplit } from '#shared/splits/resolve'
-import { samplesIn } from '#shared/splits/roles'
-import { splitWarnings } from '#shared/splits/warnings'
+import { makeFolds } from '#shared/samples/splits/make'
+import { resolveSplit } from '#shared/samples/splits/resolve'
+import { samplesIn } from '#shared/samples/splits/roles'
+import { splitWarnings } from '#shared/samples/splits/warnings'
 
 function dataset(labels, groups = null, copies = undefined) {
   const tallies = (codes) =>

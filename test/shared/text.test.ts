@@ -1,9 +1,9 @@
 import { parse } from 'csv-parse/sync'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { pairVerdict } from '#shared/compare/verdict'
+import { pairVerdict } from '#shared/scores/compare/verdict'
 import { csvLine, shortestFloat32 } from '#shared/csv'
-import { bandOf } from '#shared/curves'
+import { bandOf } from '#shared/runs/curves'
 import { formatDuration, formatInterval } from '#shared/format'
 
 test('a cell that a spreadsheet would run stays text, and a negative number stays a number', () => {

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest'
 import { range } from '#shared/arrays'
 import { formatTimeLeft } from '#shared/format'
-import { noTiming, Pace } from '#shared/pace'
-import { allowanceFor, nextToStart } from '#shared/schedule'
-import { forecast } from '#shared/time-left'
-import { workLeft } from '#shared/work'
+import { noTiming, Pace } from '#shared/scheduling/pace'
+import { allowanceFor, nextToStart } from '#shared/scheduling/schedule'
+import { forecast } from '#shared/scheduling/time-left'
+import { workLeft } from '#shared/scheduling/work'
 
 /** 100 samples a second in training and 500 in evaluation, alone or not, and no time to start. */
 function measured(seconds = 100) {

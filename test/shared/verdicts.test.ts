@@ -1,9 +1,9 @@
 // How often equal methods are told apart, and a guess is taken for more.
 import { expect, test } from 'vitest'
 import { mean, range } from '#shared/arrays'
-import { isAboveChance } from '#shared/chance'
-import { bootstrapMeans, withLuckOfTraining } from '#shared/compare/bootstrap'
-import { fromReplicates } from '#shared/compare/inference'
+import { isAboveChance } from '#shared/scores/chance'
+import { bootstrapMeans, withLuckOfTraining } from '#shared/scores/compare/bootstrap'
+import { fromReplicates } from '#shared/scores/compare/inference'
 import { randomFor } from '#shared/random'
 
 const SUBJECTS = 20

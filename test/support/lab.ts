@@ -4,8 +4,8 @@ import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { hostWith, openLab } from '#electron/lab/lab'
 import { childLauncher } from '#electron/process/child-launcher'
-import { clientFor } from '#shared/api'
-import { isActive } from '#shared/run'
+import { clientFor } from '#shared/api/contract'
+import { isActive } from '#shared/runs/run'
 import { BUILT, scratch, until } from './setting'
 
 /** `meddle` may change each launch, for instance to tamper with its messages. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import type { Command } from 'commander'
-import type { Parsed } from '#shared/api'
+import type { Parsed } from '#shared/api/contract'
 import { mapValues } from '#shared/arrays'
 import { formatCount, formatScore } from '#shared/format'
 import { answer, numberOrText, OVERWRITE_HELP, withLab } from '../session'

@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import type { Api } from '#shared/api'
+import type { Api } from '#shared/api/contract'
 import type { Experiment } from '#shared/experiment/schema'
 import { answer, tell, withLab } from '../session'
 

@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander'
-import type { Parsed } from '#shared/api'
-import { formatChance } from '#shared/chance'
-import { SWEEP_CAUTION, type Comparison } from '#shared/compare/comparison'
+import type { Parsed } from '#shared/api/contract'
+import { formatChance } from '#shared/scores/chance'
+import { SWEEP_CAUTION, type Comparison } from '#shared/scores/compare/comparison'
 import {
   formatCount,
   formatInterval,
@@ -11,8 +11,8 @@ import {
   formatSpread,
   formatTime,
 } from '#shared/format'
-import { marked } from '#shared/leaks'
-import { METRIC_NAMES, METRICS } from '#shared/metrics'
+import { marked } from '#shared/samples/leaks'
+import { METRIC_NAMES, METRICS } from '#shared/scores/metrics'
 import { answer, numberOrText, withLab } from '../session'
 import { columns, paragraphs } from '../text'
 

@@ -1,10 +1,10 @@
 // What goes out of a workspace, and what comes into it.
 import { extname } from 'node:path'
 import { Option, type Command } from 'commander'
-import type { Parsed } from '#shared/api'
+import type { Parsed } from '#shared/api/contract'
 import { keysOf } from '#shared/arrays'
 import { plural } from '#shared/format'
-import { METRIC_NAMES } from '#shared/metrics'
+import { METRIC_NAMES } from '#shared/scores/metrics'
 import { REPORT_FORMATS } from '#shared/report/formats'
 import { TABLES } from '#shared/report/tables'
 import { answer, numberOrText, OVERWRITE_HELP, tell, withLab } from '../session'

@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { FIELDS } from '#shared/history'
+import { FIELDS } from '#shared/runs/history'
 import { answer, collect, numberOrText, withLab } from '../session'
 import { runsText } from '../text'
 

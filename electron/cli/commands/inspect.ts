@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import type { Tally } from '#shared/dataset'
+import type { Tally } from '#shared/samples/dataset'
 import { parseExperiment } from '#shared/experiment/parse'
 import { READ_OPTION_NAMES, type DataSource } from '#shared/experiment/schema'
 import { settingFor, valueFromText } from '#shared/experiment/settings'

@@ -1,9 +1,9 @@
 import type { Command } from 'commander'
-import type { Analysis, Merge } from '#shared/analysis'
+import type { Analysis, Merge } from '#shared/tasks/classify/analysis'
 import { InputError } from '#shared/errors'
 import { formatCount, formatMetric, formatScore, plural, quote } from '#shared/format'
-import { metricsIn, shortTitle } from '#shared/metrics'
-import type { ScoredCase } from '#shared/volumes'
+import { metricsIn, shortTitle } from '#shared/scores/metrics'
+import type { ScoredCase } from '#shared/samples/volumes'
 import { answer, collect, numberOrText, withLab } from '../session'
 import { classTable, columns, paragraphs, scoresText } from '../text'
 

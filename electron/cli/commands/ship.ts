@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { Option, type Command } from 'commander'
-import type { Api, Parsed } from '#shared/api'
+import type { Api, Parsed } from '#shared/api/contract'
 import { keysOf } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import {
@@ -10,7 +10,7 @@ import {
   EXPORT_FORMATS,
   summarisePrediction,
   type Exported,
-} from '#shared/export'
+} from '#shared/runs/export'
 import { formatBytes } from '#shared/format'
 import { follow } from '../follow'
 import { RUN } from '../followed'

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander'
-import { METRIC_NAMES } from '#shared/metrics'
+import { METRIC_NAMES } from '#shared/scores/metrics'
 import { RANGE_HINT } from '#shared/sweep/text'
 import { loadSweep } from '../experiment-file'
 import { DETACH_HELP, seeThrough } from '../follow'

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander'
-import type { Parsed } from '#shared/api'
+import type { Parsed } from '#shared/api/contract'
 import { InputError } from '#shared/errors'
 import { describeDefault, settingFor, SETTINGS, valueFromText } from '#shared/experiment/settings'
 import { loadExperiment } from '../experiment-file'

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises'
 import type { Command } from 'commander'
-import type { Api } from '#shared/api'
+import type { Api } from '#shared/api/contract'
 import { plural } from '#shared/format'
 import { printable } from '../printable'
 import { answer, withLab } from '../session'

@@ -1,7 +1,7 @@
 // A converted dataset of conversations: its distinct words, and every conversation as their numbers.
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { MARKS, UNKNOWN } from '#shared/conversations'
+import { MARKS, UNKNOWN } from '#shared/samples/conversations'
 import type { Settings } from '#shared/experiment/schema'
 import { USUAL_TEXT } from '#shared/experiment/text'
 import { writeWhole } from '../../files/disk'

@@ -1,7 +1,7 @@
 // Batches without padding. Sequences are sorted by length and laid out step by step, so that step t has a row for each
 // sequence that is longer than t. One graph then serves every batch.
 import { range } from '#shared/arrays'
-import { END, END_OF_TURN } from '#shared/conversations'
+import { END, END_OF_TURN } from '#shared/samples/conversations'
 
 /** The most steps that each recurrence is traced for. */
 export interface Reach {

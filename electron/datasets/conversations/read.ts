@@ -2,7 +2,7 @@
 import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
 import { listSome, plural, quote } from '#shared/format'
-import type { RoleEntry } from '#shared/roles'
+import type { RoleEntry } from '#shared/samples/roles'
 import { linesOf } from '../../files/text'
 import { canonicalName, foldedName, idName } from '../names'
 import { GROUP_NAME, simplify } from '../readers/header'

@@ -1,7 +1,7 @@
 // Samples from NumPy arrays, wherever those are kept.
 import { closeSync } from 'node:fs'
 import { product } from '#shared/arrays'
-import type { SampleShape } from '#shared/dataset'
+import type { SampleShape } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
 import { formatCount, quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'

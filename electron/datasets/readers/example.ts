@@ -1,6 +1,6 @@
 // Synthetic wrist movements. Each subject has a tempo, a strength and a way of wearing the sensor, as real ones do.
 import { range } from '#shared/arrays'
-import { EXAMPLE_PATH } from '#shared/dataset'
+import { EXAMPLE_PATH } from '#shared/samples/dataset'
 import { randomFor, type Random } from '#shared/random'
 import type { Reader } from './reader'
 

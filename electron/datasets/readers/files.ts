@@ -2,7 +2,7 @@
 import { basename, extname } from 'node:path'
 import { InputError } from '#shared/errors'
 import { listSome, plural, quote } from '#shared/format'
-import type { RoleEntry, RoleName } from '#shared/roles'
+import type { RoleEntry, RoleName } from '#shared/samples/roles'
 import { isEdf } from '../recordings/annotations'
 import { openEdf } from '../recordings/edf'
 import { surveyTables } from '../recordings/point-table'

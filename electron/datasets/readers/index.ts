@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { basename, dirname, extname, join, resolve } from 'node:path'
 import { keysOf } from '#shared/arrays'
-import { EXAMPLE_PATH } from '#shared/dataset'
+import { EXAMPLE_PATH } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
 import { listSome } from '#shared/format'

@@ -1,11 +1,11 @@
 import { extname } from 'node:path'
-import type { Band, Conventions, DatasetInfo, SampleShape } from '#shared/dataset'
+import type { Band, Conventions, DatasetInfo, SampleShape } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
 import type { Filter } from '#shared/experiment/catalogue'
 import type { DataSource } from '#shared/experiment/schema'
 import { formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
-import type { RoleEntry } from '#shared/roles'
+import type { RoleEntry } from '#shared/samples/roles'
 
 export interface RawSample {
   /** One channel after the other, with NaN for what is missing. */

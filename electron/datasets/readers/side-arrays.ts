@@ -2,7 +2,7 @@
 import { range } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { listSome, quote } from '#shared/format'
-import { FIXED_BY_FORMAT } from '#shared/roles'
+import { FIXED_BY_FORMAT } from '#shared/samples/roles'
 import type { Roles } from '../roles/roles'
 import { assignRoles, BY_NAME } from '../roles/table'
 import { meaningOf } from '../roles/words'

@@ -1,7 +1,7 @@
 // The .ts format of sktime and aeon: @tags, then one sample a line, as channel:channel:label.
 import { InputError } from '#shared/errors'
 import { listSome, quote } from '#shared/format'
-import { FIXED_BY_FORMAT } from '#shared/roles'
+import { FIXED_BY_FORMAT } from '#shared/samples/roles'
 import { linesOf } from '../../files/text'
 import { canonicalName, isMissingName } from '../names'
 import { NumberReader } from './numbers'

@@ -1,6 +1,6 @@
 // Recordings at several rates are left with one band, or a model would learn the recorder.
 import { median, range } from '#shared/arrays'
-import { highestOf, KEPT_SHARE, type Band } from '#shared/dataset'
+import { highestOf, KEPT_SHARE, type Band } from '#shared/samples/dataset'
 import { randomFor } from '#shared/random'
 import { magnitudesOf, spectrumOf } from '../dsp/fourier'
 import { lowPass, resample } from '../dsp/resample'

@@ -2,7 +2,7 @@
 import { InputError } from '#shared/errors'
 import { formatCount, listSome, quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
-import type { RoleEntry } from '#shared/roles'
+import type { RoleEntry } from '#shared/samples/roles'
 import { looksNumeric } from '../../files/table'
 import { canonicalName, foldedName, isMissingName } from '../names'
 import { pickChannels } from '../readers/channels'

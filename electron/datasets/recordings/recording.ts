@@ -1,4 +1,4 @@
-import type { RoleEntry } from '#shared/roles'
+import type { RoleEntry } from '#shared/samples/roles'
 
 /** Times are in seconds from the start of the recording. An event has a duration of 0. */
 export interface Annotation {

@@ -2,7 +2,7 @@
 // than each is to its other neighbours, so neither tight classes nor a table of a few small integers are taken for any.
 import { median, range, spreadOver, tally } from '#shared/arrays'
 import { randomFor } from '#shared/random'
-import { DisjointSets } from '#shared/splits/sets'
+import { DisjointSets } from '#shared/samples/splits/sets'
 import { MOST_PROBES, type Probes } from './probes'
 import type { Values } from './values'
 

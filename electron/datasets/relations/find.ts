@@ -1,5 +1,5 @@
 // How a dataset's samples are related, and those of two datasets.
-import type { Relations, Timeline } from '#shared/dataset'
+import type { Relations, Timeline } from '#shared/samples/dataset'
 import { plural } from '#shared/format'
 import { readIndex } from '../cache'
 import { findCopies } from './copies'

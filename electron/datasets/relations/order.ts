@@ -1,7 +1,7 @@
 // Whether a dataset's order is that of time: rows that are moments of one recording, or a person's samples one after another.
 import { mean, range, tally } from '#shared/arrays'
-import type { Timeline } from '#shared/dataset'
-import { inFileOrder } from '#shared/splits/layout'
+import type { Timeline } from '#shared/samples/dataset'
+import { inFileOrder } from '#shared/samples/splits/layout'
 import type { Probes } from './probes'
 
 const FEWEST_PAIRS = 30

@@ -1,7 +1,7 @@
 // Finds windows that were cut from one recording with overlap, in any order. The first few points of each window are
 // put in a hash table, and a rolling hash then looks for them inside every other, so the time is linear.
 import { range, spreadOver } from '#shared/arrays'
-import type { Timeline } from '#shared/dataset'
+import type { Timeline } from '#shared/samples/dataset'
 import { powerOfTwoFrom } from '../dsp/fourier'
 import type { Values } from './values'
 

@@ -1,5 +1,5 @@
 // Relations as one array of numbers, to be kept in a file or in the database.
-import type { Relations, Timeline } from '#shared/dataset'
+import type { Relations, Timeline } from '#shared/samples/dataset'
 
 /** Each part starts with its count of samples, which is 0 if it is absent. */
 export function encodeRelations({ stated, found, copies }: Relations): Float64Array {

@@ -1,6 +1,6 @@
 // Finds, as recordings go by, the channels that hold triggers or facts under any name.
 import { median } from '#shared/arrays'
-import type { RoleEntry } from '#shared/roles'
+import type { RoleEntry } from '#shared/samples/roles'
 import type { Annotation } from '../recordings/recording'
 import { STEPWISE_SHARE } from './suspects'
 

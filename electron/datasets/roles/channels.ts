@@ -1,7 +1,7 @@
 // The roles of a recording's channels.
 import { existsSync } from 'node:fs'
 import { range } from '#shared/arrays'
-import type { RoleEntry } from '#shared/roles'
+import type { RoleEntry } from '#shared/samples/roles'
 import { pickChannels } from '../readers/channels'
 import type { Source } from '../readers/reader'
 import { namesOf, openWithHeader } from '../readers/sheet'

@@ -1,8 +1,8 @@
 // What the folders and the names of a dataset's files stand for.
 import { range } from '#shared/arrays'
-import type { Conventions } from '#shared/dataset'
+import type { Conventions } from '#shared/samples/dataset'
 import type { DataSource } from '#shared/experiment/schema'
-import type { RoleEntry, RoleName } from '#shared/roles'
+import type { RoleEntry, RoleName } from '#shared/samples/roles'
 import { subjectFinder } from '../readers/subjects'
 import { classShare, namesNoOne, partsOf, personAmong, varietyOf, type NamePart } from './name-parts'
 import { Roles, type Verdict } from './roles'

@@ -1,6 +1,6 @@
 // The roles that a table's columns have been given so far. Those without one are signal.
 import { range } from '#shared/arrays'
-import { RANGE_MARK, type RoleEntry, type RoleName } from '#shared/roles'
+import { RANGE_MARK, type RoleEntry, type RoleName } from '#shared/samples/roles'
 import { patternOf } from '../readers/header'
 import { NamedColumns } from '../readers/named-columns'
 

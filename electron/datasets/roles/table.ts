@@ -1,7 +1,7 @@
 // Gives each column of a table its role. Evidence counts in this order: settings, the training data, names, values.
 import { InputError } from '#shared/errors'
 import { listSome, quote } from '#shared/format'
-import type { RoleEntry } from '#shared/roles'
+import type { RoleEntry } from '#shared/samples/roles'
 import { GROUP_NAME, LABEL_NAME, SURE_TIME_NAME, TIME_NAME } from '../readers/header'
 import type { FilteredSource, Source } from '../readers/reader'
 import { guessByNames, guessRoles } from './guess'

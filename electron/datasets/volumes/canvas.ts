@@ -1,6 +1,6 @@
 // Where the tiles of a prediction are added up: in memory or, for a large volume, on disk.
 import { product } from '#shared/arrays'
-import type { Triple } from '#shared/volumes'
+import type { Triple } from '#shared/samples/volumes'
 import { removeFile } from '../../files/disk'
 import { storedVolume, VolumeWriter } from './stored'
 import { eachPlane, inMemory, type Shape, type Volume } from './volume'

@@ -1,6 +1,6 @@
 // The 95% Hausdorff distance between the surfaces of two masks.
 import { product } from '#shared/arrays'
-import { triple, type Triple } from '#shared/volumes'
+import { triple, type Triple } from '#shared/samples/volumes'
 
 const SHARE = 0.95
 

@@ -1,8 +1,8 @@
 // The scores of one whole volume, on its own grid.
 import { product, range } from '#shared/arrays'
 import { LIMITS } from '#shared/limits'
-import { finiteOrNull, meanOf, metricsFor, type MetricName, type Metrics } from '#shared/metrics'
-import { firstScored, threeOf, UNMARKED, type CaseScores } from '#shared/volumes'
+import { finiteOrNull, meanOf, metricsFor, type MetricName, type Metrics } from '#shared/scores/metrics'
+import { firstScored, threeOf, UNMARKED, type CaseScores } from '#shared/samples/volumes'
 import type { Case } from './cases'
 import { hausdorff95 } from './distances'
 import { adaptedRandError, averagePrecision, connectedParts, overlapsOf } from './objects'

@@ -1,6 +1,6 @@
 // Scores for masks that number objects: the predicted ones are the connected parts of a prediction.
 import { sum } from '#shared/arrays'
-import type { Triple } from '#shared/volumes'
+import type { Triple } from '#shared/samples/volumes'
 
 const LOWEST_IOU = 0.5
 

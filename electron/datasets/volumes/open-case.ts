@@ -2,7 +2,7 @@
 import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
 import { listSome, quote } from '#shared/format'
-import { describeSpacing, threeOf, type Triple } from '#shared/volumes'
+import { describeSpacing, threeOf, type Triple } from '#shared/samples/volumes'
 import { arraysIn, isHdf5, openVolume } from './formats'
 import type { VolumeFile } from './formats/format'
 import type { Listed } from './listing'

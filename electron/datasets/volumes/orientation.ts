@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
 import { product } from '#shared/arrays'
-import { triple, type Triple } from '#shared/volumes'
+import { triple, type Triple } from '#shared/samples/volumes'
 import { removeFile } from '../../files/disk'
 import { ownTypeOf } from '../../files/npy'
 import type { VolumeFile, Voxels } from './formats/format'

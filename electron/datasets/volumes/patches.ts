@@ -2,7 +2,7 @@
 import { product, range } from '#shared/arrays'
 import type { Normalisation } from '#shared/experiment/catalogue'
 import { randomFor, type Random } from '#shared/random'
-import { gridStarts, patchCount, threeOf, triple, workingSize, type Triple } from '#shared/volumes'
+import { gridStarts, patchCount, threeOf, triple, workingSize, type Triple } from '#shared/samples/volumes'
 import { readNpy } from '../../files/npy'
 import { sdOf } from '../dsp/moments'
 import type { Maker, Order } from '../feeder'

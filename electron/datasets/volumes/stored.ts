@@ -1,7 +1,7 @@
 // Volumes in .npy files of [channels, depth, height, width], read and written a box at a time.
 import { closeSync, fsyncSync, ftruncateSync, openSync, writeSync } from 'node:fs'
 import { product } from '#shared/arrays'
-import type { Triple } from '#shared/volumes'
+import type { Triple } from '#shared/samples/volumes'
 import { bytesOf, readAt } from '../../files/disk'
 import { npyHeader, OWN_HEADER_BYTES, OWN_TYPES, readElements, withNpy, type OwnType } from '../../files/npy'
 import { eachPlane, type Shape, type Volume } from './volume'

@@ -1,6 +1,6 @@
 // Predicts a whole volume in overlapping tiles.
 import { product, range, sum } from '#shared/arrays'
-import { tileStarts, triple, type Segmentation } from '#shared/volumes'
+import { tileStarts, triple, type Segmentation } from '#shared/samples/volumes'
 import type { Canvas } from './canvas'
 import { readMirrored, type Volume } from './volume'
 

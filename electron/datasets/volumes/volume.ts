@@ -1,6 +1,6 @@
 // A volume is anything that can give a box of its voxels, so that none has to fit in memory.
 import { product, range } from '#shared/arrays'
-import { triple, type Triple } from '#shared/volumes'
+import { triple, type Triple } from '#shared/samples/volumes'
 
 export interface Volume {
   channels: number

@@ -2,7 +2,7 @@
 import { product, range } from '#shared/arrays'
 import type { VolumeAugmentation } from '#shared/experiment/segmenting'
 import type { Random } from '#shared/random'
-import { triple, type Triple } from '#shared/volumes'
+import { triple, type Triple } from '#shared/samples/volumes'
 import { inMemory, readMirrored, resampled, wholeOf, type Volume } from './volume'
 
 const MOST_DEGREES = 10

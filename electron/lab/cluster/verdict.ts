@@ -1,5 +1,5 @@
 // What Slurm's word on a task means for a fold whose trainer has not had the last word itself.
-import type { Ending } from '#shared/trainer'
+import type { Ending } from '#shared/api/trainer'
 import type { TaskState } from '../../process/slurm'
 import { RESUME } from '../trainer-process'
 

@@ -1,5 +1,5 @@
 // An export's README.md.
-import { formatChance } from '#shared/chance'
+import { formatChance } from '#shared/scores/chance'
 import {
   describeCheck,
   describePreprocessing,
@@ -7,10 +7,10 @@ import {
   EXPORT_FORMATS,
   type Manifest,
   type TensorInfo,
-} from '#shared/export'
+} from '#shared/runs/export'
 import { describeShape, formatSpread, listSome, plural } from '#shared/format'
-import { marked } from '#shared/leaks'
-import { METRIC_NAMES, METRICS } from '#shared/metrics'
+import { marked } from '#shared/samples/leaks'
+import { METRIC_NAMES, METRICS } from '#shared/scores/metrics'
 import { markdownText } from '#shared/report/formats'
 import type { Format } from './format'
 import { formats } from './formats'

@@ -1,7 +1,7 @@
 // What every export must meet, and how its manifest describes a tensor.
 import { product, sum } from '#shared/arrays'
 import { InputError } from '#shared/errors'
-import type { Manifest, TensorInfo } from '#shared/export'
+import type { Manifest, TensorInfo } from '#shared/runs/export'
 import { formatBytes } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import type { Shape, Trace } from '../engine/ir'

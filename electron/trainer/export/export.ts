@@ -3,7 +3,7 @@ import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { mapValues, product, range } from '#shared/arrays'
 import { shortestFloat32 } from '#shared/csv'
-import { axesOf } from '#shared/dataset'
+import { axesOf } from '#shared/samples/dataset'
 import {
   EXPORT_FILES,
   INPUT,
@@ -12,7 +12,7 @@ import {
   stepsOutside,
   type ExportJob,
   type Manifest,
-} from '#shared/export'
+} from '#shared/runs/export'
 import { sha256Of, writeWhole } from '../../files/disk'
 import type { Shape } from '../engine/ir'
 import type { Arrays } from '../engine/learner'

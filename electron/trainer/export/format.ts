@@ -1,6 +1,6 @@
 import { InputError } from '#shared/errors'
-import { EXPORT_FORMATS, type ExportFormat } from '#shared/export'
-import type { FoldJob } from '#shared/trainer'
+import { EXPORT_FORMATS, type ExportFormat } from '#shared/runs/export'
+import type { FoldJob } from '#shared/api/trainer'
 import type { Trace } from '../engine/ir'
 import type { Arrays } from '../engine/learner'
 

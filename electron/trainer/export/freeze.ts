@@ -1,7 +1,7 @@
 // From a trained trace to one for inference: raw input, no dropout, batch norm folded, and weights as constants.
 import { mapValues } from '#shared/arrays'
 import { lookUp } from '#shared/errors'
-import { INPUT } from '#shared/export'
+import { INPUT } from '#shared/runs/export'
 import type { PreprocessStep } from '../../datasets/preprocess'
 import { constant } from '../engine/arithmetic'
 import { asVariable, trace, type Node, type Shape, type Trace } from '../engine/ir'

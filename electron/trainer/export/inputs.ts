@@ -1,9 +1,9 @@
 // Inputs to check an export with. Only the synthetic ones are put in it, since real ones are somebody's recordings.
 import { mean, range, spreadOver } from '#shared/arrays'
-import type { SampleShape } from '#shared/dataset'
+import type { SampleShape } from '#shared/samples/dataset'
 import { randomFor } from '#shared/random'
-import type { FoldJob } from '#shared/trainer'
-import { segmentationOf, triple } from '#shared/volumes'
+import type { FoldJob } from '#shared/api/trainer'
+import { segmentationOf, triple } from '#shared/samples/volumes'
 import { isConverted, Signals } from '../../datasets/cache'
 import { momentsOf } from '../../datasets/dsp/moments'
 import type { PreprocessStep } from '../../datasets/preprocess'

@@ -1,6 +1,6 @@
 import protobuf from 'protobufjs'
 import { InputError } from '#shared/errors'
-import { INPUT } from '#shared/export'
+import { INPUT } from '#shared/runs/export'
 import { quote } from '#shared/format'
 import { encodeSavedModel, SERVING_SIGNATURE } from '../engine/graph/saved-model'
 import { byName } from '../engine/learner'

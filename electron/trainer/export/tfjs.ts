@@ -1,7 +1,7 @@
 // A TF.js graph model: TensorFlow's graph in protocol buffers' JSON form, with its constants in a file beside it.
 import type { io } from '@tensorflow/tfjs'
 import { mapValues } from '#shared/arrays'
-import { INPUT } from '#shared/export'
+import { INPUT } from '#shared/runs/export'
 import { bytesOf } from '../../files/disk'
 import { scoped, valuesOf } from '../engine/eager/rules'
 import { FLOAT, type Attribute, type GraphNode } from '../engine/graph/builder'

@@ -1,5 +1,5 @@
 import { setImmediate as letMessagesIn } from 'node:timers/promises'
-import type { Scores } from '#shared/metrics'
+import type { Scores } from '#shared/scores/metrics'
 import type { Learner } from '../engine/learner'
 import type { Part, Task } from '../tasks/task'
 import type { Reporter } from './reporter'

@@ -1,7 +1,7 @@
 // Follows the watched score: which step was best, and how long it has been since a gain.
 import { USUAL } from '#shared/experiment/defaults'
 import type { Settings } from '#shared/experiment/schema'
-import { METRICS } from '#shared/metrics'
+import { METRICS } from '#shared/scores/metrics'
 import type { Memory } from './memory'
 
 /** As in PyTorch's ReduceLROnPlateau. */

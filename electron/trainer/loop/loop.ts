@@ -1,7 +1,7 @@
 // The one training loop. It takes steps; limits, logging, validation, saving and stopping are all hooks.
 import { setImmediate as letMessagesIn } from 'node:timers/promises'
 import { messageOf } from '#shared/errors'
-import type { EndReason } from '#shared/run'
+import type { EndReason } from '#shared/runs/run'
 import type { Arrays, StepResult } from '../engine/learner'
 
 export interface Step {

@@ -1,6 +1,6 @@
 import { range } from '#shared/arrays'
 import { randomFor, type RandomKey } from '#shared/random'
-import { batchStart, stepsPerEpoch } from '#shared/work'
+import { batchStart, stepsPerEpoch } from '#shared/scheduling/work'
 
 /** Which samples each step takes. It is a function of the step alone. */
 export class BatchOrder {

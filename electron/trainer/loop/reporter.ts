@@ -1,8 +1,8 @@
 // Numbers the trainer's messages, times its work, and sends progress twice a second instead of every step.
-import type { SeriesName } from '#shared/curves'
-import { noTiming } from '#shared/pace'
-import type { Engine } from '#shared/run'
-import type { LoggedPoints, Outset, SeriesEnds, TrainerEvent, TrainerMessage } from '#shared/trainer'
+import type { SeriesName } from '#shared/runs/curves'
+import { noTiming } from '#shared/scheduling/pace'
+import type { Engine } from '#shared/runs/run'
+import type { LoggedPoints, Outset, SeriesEnds, TrainerEvent, TrainerMessage } from '#shared/api/trainer'
 
 const SEND_EVERY_SECONDS = 0.5
 

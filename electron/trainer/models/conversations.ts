@@ -1,5 +1,5 @@
 // The hierarchical recurrent encoder-decoder (Sordoni and others, 2015), and a flat one to compare it with.
-import { END_OF_TURN, STEPS } from '#shared/conversations'
+import { END_OF_TURN, STEPS } from '#shared/samples/conversations'
 import type { Settings } from '#shared/experiment/schema'
 import type { Reach } from '../../datasets/conversations/packing'
 import { constant, logSoftmax, multiply, plus, subtract } from '../engine/arithmetic'

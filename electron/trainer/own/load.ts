@@ -1,7 +1,7 @@
 // Runs the user's own file. Only a trainer process may import this.
 import { createRequire, isBuiltin } from 'node:module'
 import { compileFunction } from 'node:vm'
-import { CODE_PARTS, untrustedMessage, type CodeFile } from '#shared/code'
+import { CODE_PARTS, untrustedMessage, type CodeFile } from '#shared/runs/code'
 import { InputError, messageOf } from '#shared/errors'
 import { quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'

@@ -1,4 +1,4 @@
-import type { CodePart } from '#shared/code'
+import type { CodePart } from '#shared/runs/code'
 import type { Hook } from '../../../types/foldwise'
 import { BATCH, type Node } from '../engine/ir'
 

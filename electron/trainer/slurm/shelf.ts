@@ -2,7 +2,7 @@
 // find the newest by itself after a requeue, and must not fill the disk meanwhile.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { FOLD_FILES, pinMarkOf, type FoldJob, type SavedCheckpoint } from '#shared/trainer'
+import { FOLD_FILES, pinMarkOf, type FoldJob, type SavedCheckpoint } from '#shared/api/trainer'
 import { removeFile } from '../../files/disk'
 import type { SpoolEvent } from '../../process/spool'
 

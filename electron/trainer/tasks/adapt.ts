@@ -2,7 +2,7 @@
 import { mapValues, range } from '#shared/arrays'
 import type { Settings } from '#shared/experiment/schema'
 import { randomFor, type RandomKey } from '#shared/random'
-import type { FoldJob } from '#shared/trainer'
+import type { FoldJob } from '#shared/api/trainer'
 import { Signals } from '../../datasets/cache'
 import type { Order } from '../../datasets/feeder'
 import { readNpy } from '../../files/npy'

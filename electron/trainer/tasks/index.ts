@@ -1,4 +1,4 @@
-import type { FoldJob } from '#shared/trainer'
+import type { FoldJob } from '#shared/api/trainer'
 import type { OwnCode } from '../own/own-code'
 import { Adaptation } from './adapt'
 import { Autoencoding } from './autoencode'

@@ -1,13 +1,13 @@
 // Learns from patches of volumes, and is scored on whole ones.
 import { join } from 'node:path'
 import { mean, range } from '#shared/arrays'
-import type { TrainingFigure } from '#shared/curves'
+import type { TrainingFigure } from '#shared/runs/curves'
 import { formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
-import { finiteOrNull, meanOf, type MetricName, type Scores } from '#shared/metrics'
+import { finiteOrNull, meanOf, type MetricName, type Scores } from '#shared/scores/metrics'
 import { randomFor, type RandomKey } from '#shared/random'
-import { samplesIn } from '#shared/splits/roles'
-import type { FoldJob } from '#shared/trainer'
+import { samplesIn } from '#shared/samples/splits/roles'
+import type { FoldJob } from '#shared/api/trainer'
 import {
   firstScored,
   maskFile,
@@ -17,7 +17,7 @@ import {
   workingSize,
   type CaseScores,
   type SliceMoment,
-} from '#shared/volumes'
+} from '#shared/samples/volumes'
 import type { Order } from '../../datasets/feeder'
 import { canvasFor } from '../../datasets/volumes/canvas'
 import { casePath, normalisedImage, readCases, type Case } from '../../datasets/volumes/cases'

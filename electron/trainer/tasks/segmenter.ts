@@ -1,7 +1,7 @@
 // From features at every voxel to the prediction and the loss.
 import { product } from '#shared/arrays'
 import type { Settings } from '#shared/experiment/schema'
-import { segmentationOf } from '#shared/volumes'
+import { segmentationOf } from '#shared/samples/volumes'
 import { plus, sigmoid } from '../engine/arithmetic'
 import type { Node } from '../engine/ir'
 import { dropout, input, reshape, softmax, transpose } from '../engine/ops'

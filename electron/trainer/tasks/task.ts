@@ -1,5 +1,5 @@
-import type { TrainingFigure } from '#shared/curves'
-import type { Scores } from '#shared/metrics'
+import type { TrainingFigure } from '#shared/runs/curves'
+import type { Scores } from '#shared/scores/metrics'
 import type { RandomKey } from '#shared/random'
 import type { PreprocessStep } from '../../datasets/preprocess'
 import type { Maker, Order } from '../../datasets/feeder'

@@ -1,6 +1,6 @@
 // Each task's graph around the model. This needs no TensorFlow and no data, so the lab can size a run before launch.
 import { product } from '#shared/arrays'
-import { axesOf, type SampleShape } from '#shared/dataset'
+import { axesOf, type SampleShape } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
 import { takesImages, takesSignals } from '#shared/experiment/applies'
 import { USUAL } from '#shared/experiment/defaults'

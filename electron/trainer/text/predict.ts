@@ -1,7 +1,7 @@
 // Suggests, or ranks given candidates, for each conversation of a file.
 import { csvLine, shortestFloat32 } from '#shared/csv'
 import { InputError } from '#shared/errors'
-import type { Prediction, PredictJob } from '#shared/export'
+import type { Prediction, PredictJob } from '#shared/runs/export'
 import { formatCount, listSome, plural, quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import { conversationsReader, presentColumns, readConversations } from '../../datasets/conversations/read'

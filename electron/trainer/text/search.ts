@@ -1,6 +1,6 @@
 // Suggests or scores the next turn, with a model that takes one token at a time.
 import { range } from '#shared/arrays'
-import { END, END_OF_TURN, UNKNOWN, type StepName } from '#shared/conversations'
+import { END, END_OF_TURN, UNKNOWN, type StepName } from '#shared/samples/conversations'
 import type { Random } from '#shared/random'
 
 export interface Stepper {

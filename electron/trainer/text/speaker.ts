@@ -11,12 +11,12 @@ import {
   type Search,
   type Splitting,
   type Suggestions,
-} from '#shared/conversations'
+} from '#shared/samples/conversations'
 import { InputError } from '#shared/errors'
 import { USUAL_TEXT } from '#shared/experiment/text'
-import { EXPORT_FILES, type Member, type SuggestJob } from '#shared/export'
+import { EXPORT_FILES, type Member, type SuggestJob } from '#shared/runs/export'
 import { randomFor } from '#shared/random'
-import { FOLD_FILES } from '#shared/trainer'
+import { FOLD_FILES } from '#shared/api/trainer'
 import { tokensOf } from '../../datasets/conversations/corpus'
 import { readText } from '../../files/text'
 import type { Trace } from '../engine/ir'

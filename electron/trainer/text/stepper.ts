@@ -1,4 +1,4 @@
-import { STEPS } from '#shared/conversations'
+import { STEPS } from '#shared/samples/conversations'
 import type { Trace } from '../engine/ir'
 import type { Learner } from '../engine/learner'
 import type { Stepper } from './search'

@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
-import type { CodeScatter } from '#shared/autoencoding'
+import type { CodeScatter } from '#shared/tasks/autoencode/reconstructions'
 import { formatCount } from '#shared/format'
 import { colourOf } from '#shared/palette'
-import { foldTitle, type ScoredRun } from '#shared/run'
+import { foldTitle, type ScoredRun } from '#shared/runs/run'
 import { api } from '../../api/connection'
 import { useQuery } from '../../composables/useQuery'
 import FoldSelect from '../base/FoldSelect.vue'

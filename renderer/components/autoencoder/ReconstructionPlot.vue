@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { Reconstruction } from '#shared/autoencoding'
+import type { Reconstruction } from '#shared/tasks/autoencode/reconstructions'
 import { formatShort } from '../../composables/display'
 import SketchView from '../data/SketchView.vue'
 

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { colourOf } from '#shared/palette'
-import { foldTitle, type PlannedFold } from '#shared/run'
+import { foldTitle, type PlannedFold } from '#shared/runs/run'
 
 defineProps<{ fold: PlannedFold; index: number; repeats: number }>()
 </script>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { foldTitle, type Fold } from '#shared/run'
+import { foldTitle, type Fold } from '#shared/runs/run'
 
 defineProps<{ folds: readonly Fold[]; repeats: number }>()
 const chosen = defineModel<number>({ required: true })

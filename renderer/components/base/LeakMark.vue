@@ -1,6 +1,6 @@
 <script setup lang="ts">
-import type { Warning } from '#shared/dataset'
-import { LEAK_MARK } from '#shared/leaks'
+import type { Warning } from '#shared/samples/dataset'
+import { LEAK_MARK } from '#shared/samples/leaks'
 
 defineProps<{ leaks: readonly Warning[] }>()
 </script>

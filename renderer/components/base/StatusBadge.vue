@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { Status } from '#shared/run'
+import type { Status } from '#shared/runs/run'
 
 defineProps<{ status: Status | 'held' }>()
 </script>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { Warning } from '#shared/dataset'
+import type { Warning } from '#shared/samples/dataset'
 import NoticeBox from './NoticeBox.vue'
 
 defineProps<{ warnings: readonly Warning[] }>()

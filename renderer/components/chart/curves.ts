@@ -1,6 +1,6 @@
 // What a chart of folds' curves looks like.
 import type { ChartOptions } from 'chart.js'
-import { bandOf, type Curve } from '#shared/curves'
+import { bandOf, type Curve } from '#shared/runs/curves'
 import { colourOf } from '#shared/palette'
 import type { ChartView } from '../../composables/chart-view'
 import { lineOf, optionsFor, themed, type Line, type XY } from './base'

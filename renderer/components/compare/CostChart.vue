@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
-import type { Comparison } from '#shared/compare/comparison'
+import type { Comparison } from '#shared/scores/compare/comparison'
 import { formatBytes, formatTime } from '#shared/format'
-import { METRICS } from '#shared/metrics'
+import { METRICS } from '#shared/scores/metrics'
 import { lineOf, optionsFor, type Drawing } from '../chart/base'
 import LineChart from '../chart/LineChart.vue'
 

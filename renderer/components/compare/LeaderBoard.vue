@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { formatChance } from '#shared/chance'
-import type { Comparison } from '#shared/compare/comparison'
+import { formatChance } from '#shared/scores/chance'
+import type { Comparison } from '#shared/scores/compare/comparison'
 import { formatBytes, formatCount, formatInterval, formatSpread, formatTime } from '#shared/format'
-import { METRICS } from '#shared/metrics'
+import { METRICS } from '#shared/scores/metrics'
 import LeakMark from '../base/LeakMark.vue'
 import RunName from './RunName.vue'
 

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed, ref, watch } from 'vue'
 import { keysOf, mapValues } from '#shared/arrays'
-import type { Standing } from '#shared/compare/comparison'
-import { alongAxis, COMPARED_CURVES, type Axis, type Span } from '#shared/curves'
+import type { Standing } from '#shared/scores/compare/comparison'
+import { alongAxis, COMPARED_CURVES, type Axis, type Span } from '#shared/runs/curves'
 import { listSome } from '#shared/format'
 import { api } from '../../api/connection'
 import { useChartView } from '../../composables/chart-view'

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { formatMetric } from '#shared/format'
-import type { MetricName } from '#shared/metrics'
+import type { MetricName } from '#shared/scores/metrics'
 
 const { scores } = defineProps<{
   scores: readonly [number, number][]

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
-import type { Comparison, Standing } from '#shared/compare/comparison'
-import { describeUnpaired } from '#shared/compare/verdict'
+import type { Comparison, Standing } from '#shared/scores/compare/comparison'
+import { describeUnpaired } from '#shared/scores/compare/verdict'
 import { formatCount, formatInterval, formatMetric, formatP, formatScore, plural } from '#shared/format'
 import { api } from '../../api/connection'
 import { useQuery } from '../../composables/useQuery'

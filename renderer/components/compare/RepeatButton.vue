@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { useRouter } from 'vue-router'
-import { ENOUGH_MODELS } from '#shared/compare/comparison'
+import { ENOUGH_MODELS } from '#shared/scores/compare/comparison'
 import { api } from '../../api/connection'
 import { useAction } from '../../composables/useAction'
 import NoticeBox from '../base/NoticeBox.vue'

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { Standing } from '#shared/compare/comparison'
+import type { Standing } from '#shared/scores/compare/comparison'
 import { formatCount } from '#shared/format'
 import RunName from './RunName.vue'
 import type { TableRow } from './score-rows'

@@ -1,4 +1,4 @@
-import type { Standing } from '#shared/compare/comparison'
+import type { Standing } from '#shared/scores/compare/comparison'
 import { formatScore } from '#shared/format'
 
 export interface TableRow {

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed, ref, shallowRef } from 'vue'
-import type { Search, Suggestions } from '#shared/conversations'
+import type { Search, Suggestions } from '#shared/samples/conversations'
 import { listSome, quote } from '#shared/format'
-import type { Run } from '#shared/run'
+import type { Run } from '#shared/runs/run'
 import { api } from '../../api/connection'
 import { useAction } from '../../composables/useAction'
 import NoticeBox from '../base/NoticeBox.vue'

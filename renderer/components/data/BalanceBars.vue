@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import type { Tally } from '#shared/dataset'
+import type { Tally } from '#shared/samples/dataset'
 import { formatCount } from '#shared/format'
 
 const MOST_SHOWN = 40

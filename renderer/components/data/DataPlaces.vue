@@ -2,7 +2,7 @@
 import { reactive, watch } from 'vue'
 import { mapValues } from '#shared/arrays'
 import type { Settings } from '#shared/experiment/schema'
-import type { Moved } from '#shared/run'
+import type { Moved } from '#shared/runs/run'
 import PathField from './PathField.vue'
 
 const TITLES = { data: 'Dataset', test: 'Fixed test set', target: 'Target set' }

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { useRouter } from 'vue-router'
-import type { DatasetEntry } from '#shared/dataset'
+import type { DatasetEntry } from '#shared/samples/dataset'
 import { api } from '../../api/connection'
 import { chooseDataset } from '../../composables/draft'
 import ConfirmButton from '../base/ConfirmButton.vue'

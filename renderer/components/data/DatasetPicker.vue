@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { ref } from 'vue'
-import { EXAMPLE_PATH } from '#shared/dataset'
+import { EXAMPLE_PATH } from '#shared/samples/dataset'
 import { desktop } from '../../api/connection'
 import { droppedPath, openPath } from '../../composables/opening'
 import PickButton from './PickButton.vue'

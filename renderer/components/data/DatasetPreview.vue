@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { ref } from 'vue'
-import type { DatasetEntry } from '#shared/dataset'
+import type { DatasetEntry } from '#shared/samples/dataset'
 import { describeShape, listSome, plural } from '#shared/format'
 import { api } from '../../api/connection'
 import { useQuery } from '../../composables/useQuery'

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { shallowRef } from 'vue'
-import { withoutPointing, type Moved } from '#shared/run'
+import { withoutPointing, type Moved } from '#shared/runs/run'
 import { api } from '../../api/connection'
 import { useAction } from '../../composables/useAction'
 import { useQuery } from '../../composables/useQuery'

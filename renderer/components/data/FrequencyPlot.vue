@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import type { Preview } from '#shared/dataset'
+import type { Preview } from '#shared/samples/dataset'
 import { colourOf } from '#shared/palette'
 import { formatShort } from '../../composables/display'
 import SketchView from './SketchView.vue'

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import type { PickKind } from '#shared/desktop'
+import type { PickKind } from '#shared/api/desktop'
 import { desktop } from '../../api/connection'
 import { droppedPath } from '../../composables/opening'
 import PickButton from './PickButton.vue'

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { ref } from 'vue'
-import type { PickKind } from '#shared/desktop'
+import type { PickKind } from '#shared/api/desktop'
 import { desktop } from '../../api/connection'
 import FileBrowser from './FileBrowser.vue'
 

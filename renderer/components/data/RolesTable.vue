@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { FIXED_BY_FORMAT, ROLES, type RoleEntry, type RoleName } from '#shared/roles'
+import { FIXED_BY_FORMAT, ROLES, type RoleEntry, type RoleName } from '#shared/samples/roles'
 
 /** With `isEditable`, a role that can be set is a choice. */
 defineProps<{ roles: readonly RoleEntry[]; isEditable?: boolean }>()

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { isDecimal } from '#shared/csv'
-import type { SamplePlot } from '#shared/dataset'
+import type { SamplePlot } from '#shared/samples/dataset'
 import SketchView from './SketchView.vue'
 
 defineProps<{ plot: SamplePlot; note?: string }>()

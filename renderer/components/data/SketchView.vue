@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed, useTemplateRef, watchEffect } from 'vue'
-import type { Sketch } from '#shared/dataset'
+import type { Sketch } from '#shared/samples/dataset'
 import { colourOf } from '#shared/palette'
 import { formatShort, polyline } from '../../composables/display'
 

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { ref } from 'vue'
 import { formatCount } from '#shared/format'
-import { foldTitle, type Run } from '#shared/run'
+import { foldTitle, type Run } from '#shared/runs/run'
 import { api } from '../../api/connection'
 import { useQuery } from '../../composables/useQuery'
 import QueryState from '../base/QueryState.vue'

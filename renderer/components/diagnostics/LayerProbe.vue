@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { ref, watch } from 'vue'
-import type { Parsed } from '#shared/api'
-import type { LayerValues } from '#shared/diagnostics'
+import type { Parsed } from '#shared/api/contract'
+import type { LayerValues } from '#shared/runs/diagnostics'
 import { formatCount, formatScore } from '#shared/format'
-import type { Run } from '#shared/run'
+import type { Run } from '#shared/runs/run'
 import { api } from '../../api/connection'
 import { formatShort, fromBase64, polyline, saveAs } from '../../composables/display'
 import { useQuery } from '../../composables/useQuery'

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import type { Histogram } from '#shared/diagnostics'
+import type { Histogram } from '#shared/runs/diagnostics'
 import { formatCount } from '#shared/format'
 import { formatShort } from '../../composables/display'
 

@@ -1,10 +1,10 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
-import type { WeightSample } from '#shared/diagnostics'
+import type { WeightSample } from '#shared/runs/diagnostics'
 import { formatCount } from '#shared/format'
 import { colourOf } from '#shared/palette'
-import type { Run } from '#shared/run'
-import { epochSize, stepsPerEpoch } from '#shared/work'
+import type { Run } from '#shared/runs/run'
+import { epochSize, stepsPerEpoch } from '#shared/scheduling/work'
 import { api } from '../../api/connection'
 import { formatShort } from '../../composables/display'
 import { useQuery } from '../../composables/useQuery'

@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { ref, shallowRef } from 'vue'
 import { useRouter } from 'vue-router'
-import type { Result } from '#shared/api'
+import type { Result } from '#shared/api/contract'
 import { plural } from '#shared/format'
-import type { RunSummary } from '#shared/run'
+import type { RunSummary } from '#shared/runs/run'
 import { api } from '../../api/connection'
 import { useAction } from '../../composables/useAction'
 import { useQuery } from '../../composables/useQuery'

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { ref, watch } from 'vue'
-import type { MetricName } from '#shared/metrics'
+import type { MetricName } from '#shared/scores/metrics'
 import { REPORT_FORMATS, type ReportFormat } from '#shared/report/formats'
 import type { TableName } from '#shared/report/tables'
 import { api } from '../../api/connection'

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { valueAt } from '#shared/experiment/settings'
-import { describeCard } from '#shared/system'
+import { describeCard } from '#shared/api/system'
 import { useCards } from '../../composables/cards'
 import { change, draft } from '../../composables/draft'
 

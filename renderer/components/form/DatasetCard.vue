@@ -2,7 +2,7 @@
 import { computed, watch } from 'vue'
 import { dataSourceSchema } from '#shared/experiment/schema'
 import { valueAt, valueToText } from '#shared/experiment/settings'
-import type { RoleName } from '#shared/roles'
+import type { RoleName } from '#shared/samples/roles'
 import { api } from '../../api/connection'
 import { change, chooseDataset, chooseTaskFor, draft, timesOpened } from '../../composables/draft'
 import { useQuery } from '../../composables/useQuery'

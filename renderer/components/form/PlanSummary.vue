@@ -1,7 +1,7 @@
 <script setup lang="ts">
-import { describeFolds, describeRuntime, describeScore } from '#shared/describe'
+import { describeFolds, describeRuntime, describeScore } from '#shared/runs/describe'
 import { formatCount, listSome, plural } from '#shared/format'
-import type { Plan } from '#shared/run'
+import type { Plan } from '#shared/runs/run'
 import type { SweepPlan } from '#shared/sweep/sweep'
 import FoldName from '../base/FoldName.vue'
 import LeakMark from '../base/LeakMark.vue'

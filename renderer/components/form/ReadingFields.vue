@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import type { DatasetInfo } from '#shared/dataset'
+import type { DatasetInfo } from '#shared/samples/dataset'
 import { ofAnyData, ofConversations, ofMeaning, ofRecordings, ofTables, ofVolumes } from '#shared/experiment/reading'
 import { valueAt } from '#shared/experiment/settings'
 import { draft } from '../../composables/draft'

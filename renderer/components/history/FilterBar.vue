@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, reactive, ref, watch } from 'vue'
 import { messageOf } from '#shared/errors'
-import { fieldFor, FIELDS, OPERATORS, OPERATORS_FOR, parseFilter, type Operator } from '#shared/history'
+import { fieldFor, FIELDS, OPERATORS, OPERATORS_FOR, parseFilter, type Operator } from '#shared/runs/history'
 import { listing } from '../../composables/history'
 import NoticeBox from '../base/NoticeBox.vue'
 

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { describeStandstill } from '#shared/queue'
+import { describeStandstill } from '#shared/scheduling/queue'
 import { api } from '../../api/connection'
 import { useAction } from '../../composables/useAction'
 import { useQuery } from '../../composables/useQuery'

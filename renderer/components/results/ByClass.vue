@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { shallowRef } from 'vue'
-import { MOST_CLASSES_DRAWN, type Analysis, type Merge } from '#shared/analysis'
-import { countTitleOf, describeCounts } from '#shared/describe'
+import { MOST_CLASSES_DRAWN, type Analysis, type Merge } from '#shared/tasks/classify/analysis'
+import { countTitleOf, describeCounts } from '#shared/runs/describe'
 import { formatMeanCount, formatScore } from '#shared/format'
 import ConfusedSamples from './ConfusedSamples.vue'
 import ConfusionMatrix from './ConfusionMatrix.vue'

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { Merge } from '#shared/analysis'
+import type { Merge } from '#shared/tasks/classify/analysis'
 import { plural } from '#shared/format'
 import { api } from '../../api/connection'
 import { useQuery } from '../../composables/useQuery'

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { formatMeanCount } from '#shared/format'
-import type { Pooled } from '#shared/run'
+import type { Pooled } from '#shared/runs/run'
 
 const { pooled } = defineProps<{ pooled: Pooled }>()
 const emit = defineEmits<{ open: [truth: number, predicted: number] }>()

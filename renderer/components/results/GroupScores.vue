@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
-import type { Analysis } from '#shared/analysis'
+import type { Analysis } from '#shared/tasks/classify/analysis'
 import { formatCount, formatScore } from '#shared/format'
-import { METRICS } from '#shared/metrics'
+import { METRICS } from '#shared/scores/metrics'
 import ProgressBar from '../base/ProgressBar.vue'
 
 const SHOWN = ['balancedAccuracy', 'f1', 'loss'] as const

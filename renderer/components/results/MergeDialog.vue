@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { ref } from 'vue'
-import { mergeClasses, type Merge } from '#shared/analysis'
+import { mergeClasses, type Merge } from '#shared/tasks/classify/analysis'
 import { messageOf } from '#shared/errors'
 import { LIMITS } from '#shared/limits'
 import ModalDialog from '../base/ModalDialog.vue'

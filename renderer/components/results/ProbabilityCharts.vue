@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { MOST_CLASSES_DRAWN, type Analysis } from '#shared/analysis'
+import { MOST_CLASSES_DRAWN, type Analysis } from '#shared/tasks/classify/analysis'
 import { formatScore } from '#shared/format'
 import { colourOf } from '#shared/palette'
 import { lineOf, optionsFor, themed, type Drawing, type Line } from '../chart/base'

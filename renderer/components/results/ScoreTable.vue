@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { formatMetric, formatSpread } from '#shared/format'
-import { METRICS, metricsFor, summarise, type Metrics } from '#shared/metrics'
-import type { Fold, ScoredRun } from '#shared/run'
+import { METRICS, metricsFor, summarise, type Metrics } from '#shared/scores/metrics'
+import type { Fold, ScoredRun } from '#shared/runs/run'
 import FoldName from '../base/FoldName.vue'
 import LeakMark from '../base/LeakMark.vue'
 

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { reactive, ref } from 'vue'
-import type { AnyRun } from '#shared/run'
+import type { AnyRun } from '#shared/runs/run'
 import { nameField, notesField, tagsField } from '../../composables/annotations'
 import NoticeBox from '../base/NoticeBox.vue'
 

@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { shallowRef } from 'vue'
-import { marksOf, type Checkpoint } from '#shared/checkpoints'
+import { marksOf, type Checkpoint } from '#shared/runs/checkpoints'
 import { formatBytes, plural } from '#shared/format'
-import { isActive, type Run } from '#shared/run'
-import { epochSize, stepsPerEpoch } from '#shared/work'
+import { isActive, type Run } from '#shared/runs/run'
+import { epochSize, stepsPerEpoch } from '#shared/scheduling/work'
 import { api } from '../../api/connection'
 import { formatMoment } from '../../composables/display'
 import { useAction } from '../../composables/useAction'

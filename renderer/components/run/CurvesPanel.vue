@@ -1,10 +1,10 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
-import type { SeriesName } from '#shared/curves'
+import type { SeriesName } from '#shared/runs/curves'
 import { needsValidation } from '#shared/experiment/applies'
-import { hasClasses, metricWords, validationCurvesOf, type MetricName } from '#shared/metrics'
-import type { Run } from '#shared/run'
-import { epochSize, stepsPerEpoch } from '#shared/work'
+import { hasClasses, metricWords, validationCurvesOf, type MetricName } from '#shared/scores/metrics'
+import type { Run } from '#shared/runs/run'
+import { epochSize, stepsPerEpoch } from '#shared/scheduling/work'
 import SeriesCharts from './SeriesCharts.vue'
 
 interface Chart {

@@ -1,8 +1,8 @@
 <script setup lang="ts">
-import { describeRuntime, describeVersions } from '#shared/describe'
+import { describeRuntime, describeVersions } from '#shared/runs/describe'
 import { toYaml } from '#shared/experiment/parse'
 import { describeShape, formatCount, plural } from '#shared/format'
-import type { AnyRun } from '#shared/run'
+import type { AnyRun } from '#shared/runs/run'
 import { formatMoment } from '../../composables/display'
 import AnnotationsForm from './AnnotationsForm.vue'
 import WarmStartSummary from './WarmStartSummary.vue'

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { formatCount, formatScore, listSome, plural } from '#shared/format'
-import { metricsFor, shortTitle } from '#shared/metrics'
+import { metricsFor, shortTitle } from '#shared/scores/metrics'
 import { colourOf } from '#shared/palette'
-import { foldTitle, progressOf, type Fold, type ScoredRun } from '#shared/run'
+import { foldTitle, progressOf, type Fold, type ScoredRun } from '#shared/runs/run'
 import FoldName from '../base/FoldName.vue'
 import ProgressBar from '../base/ProgressBar.vue'
 import StatusBadge from '../base/StatusBadge.vue'

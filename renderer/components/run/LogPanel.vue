@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { foldTitle, type Run } from '#shared/run'
+import { foldTitle, type Run } from '#shared/runs/run'
 import { api } from '../../api/connection'
 import { useQuery } from '../../composables/useQuery'
 import QueryState from '../base/QueryState.vue'

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
 import { plural } from '#shared/format'
-import type { LogsRun } from '#shared/run'
+import type { LogsRun } from '#shared/runs/run'
 import SeriesCharts from './SeriesCharts.vue'
 
 const MOST_DRAWN = 12

@@ -1,7 +1,7 @@
 <script setup lang="ts" generic="Moment extends { step: number }">
 import { computed, ref, watch } from 'vue'
 import { formatCount } from '#shared/format'
-import { isActive, type Run } from '#shared/run'
+import { isActive, type Run } from '#shared/runs/run'
 import { useQuery } from '../../composables/useQuery'
 import FoldSelect from '../base/FoldSelect.vue'
 import QueryState from '../base/QueryState.vue'

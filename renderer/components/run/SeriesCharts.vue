@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed, watch } from 'vue'
-import type { Curve, Span } from '#shared/curves'
-import { foldTitle, isActive, type LogsRun, type Run } from '#shared/run'
-import { epochSize, stepsPerEpoch } from '#shared/work'
+import type { Curve, Span } from '#shared/runs/curves'
+import { foldTitle, isActive, type LogsRun, type Run } from '#shared/runs/run'
+import { epochSize, stepsPerEpoch } from '#shared/scheduling/work'
 import { api } from '../../api/connection'
 import { useChartView } from '../../composables/chart-view'
 import { useQuery } from '../../composables/useQuery'

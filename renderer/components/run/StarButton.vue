@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { RunSummary } from '#shared/run'
+import type { RunSummary } from '#shared/runs/run'
 import { api } from '../../api/connection'
 import { useAction } from '../../composables/useAction'
 

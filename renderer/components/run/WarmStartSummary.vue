@@ -1,7 +1,7 @@
 <script setup lang="ts">
-import { describeWarmStart } from '#shared/describe'
+import { describeWarmStart } from '#shared/runs/describe'
 import { listSome } from '#shared/format'
-import type { WarmStartReport } from '#shared/run'
+import type { WarmStartReport } from '#shared/runs/run'
 
 defineProps<{ report: WarmStartReport }>()
 </script>

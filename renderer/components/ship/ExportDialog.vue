@@ -1,8 +1,14 @@
 <script setup lang="ts">
 import { computed, onUnmounted, ref, shallowRef } from 'vue'
-import { describeCheck, describePreprocessing, EXPORT_FORMATS, type Exported, type ExportFormat } from '#shared/export'
+import {
+  describeCheck,
+  describePreprocessing,
+  EXPORT_FORMATS,
+  type Exported,
+  type ExportFormat,
+} from '#shared/runs/export'
 import { formatBytes, formatTimeLeft } from '#shared/format'
-import { isActive, withoutPointing, type AnyRun, type Moved, type Run } from '#shared/run'
+import { isActive, withoutPointing, type AnyRun, type Moved, type Run } from '#shared/runs/run'
 import { api } from '../../api/connection'
 import { useDestination } from '../../composables/destination'
 import { useAction } from '../../composables/useAction'

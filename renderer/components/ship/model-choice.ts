@@ -1,5 +1,5 @@
-import { canBeAveraged } from '#shared/export'
-import { foldTitle, type Run } from '#shared/run'
+import { canBeAveraged } from '#shared/runs/export'
+import { foldTitle, type Run } from '#shared/runs/run'
 
 export interface ModelChoice {
   title: string

@@ -2,7 +2,7 @@
 import { computed } from 'vue'
 import { metricsOfDraft } from '#shared/experiment/applies'
 import { valueAt, valueFromText } from '#shared/experiment/settings'
-import { METRICS } from '#shared/metrics'
+import { METRICS } from '#shared/scores/metrics'
 import { USUAL_TRIALS, VARIABLE_SETTINGS } from '#shared/sweep/design'
 import { change, draft } from '../../composables/draft'
 import { isSweep, startVarying, varied } from '../../composables/sweep-draft'

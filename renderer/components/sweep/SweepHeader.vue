@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
 import { useRouter } from 'vue-router'
-import { MOST_COMPARED } from '#shared/compare/comparison'
+import { MOST_COMPARED } from '#shared/scores/compare/comparison'
 import { plural } from '#shared/format'
-import { isActive, type Moved } from '#shared/run'
+import { isActive, type Moved } from '#shared/runs/run'
 import type { Sweep } from '#shared/sweep/sweep'
 import { api } from '../../api/connection'
 import { useFindingData } from '../../composables/finding-data'

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { formatSpread, plural } from '#shared/format'
-import { metricWords } from '#shared/metrics'
+import { metricWords } from '#shared/scores/metrics'
 import { RANKING_NOTE, type Sweep } from '#shared/sweep/sweep'
 import LeakMark from '../base/LeakMark.vue'
 import ProgressBar from '../base/ProgressBar.vue'

@@ -1,7 +1,7 @@
 // The axes of a sweep's parallel coordinates. Heights run from 0 at the bottom to 1.
 import { valueToText } from '#shared/experiment/settings'
 import { formatMetric } from '#shared/format'
-import { METRICS, metricWords } from '#shared/metrics'
+import { METRICS, metricWords } from '#shared/scores/metrics'
 import type { Sweep, Trial } from '#shared/sweep/sweep'
 import { formatShort } from '../../composables/display'
 

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { onUnmounted, ref } from 'vue'
-import type { RuntimeChoice, SystemReport } from '#shared/system'
+import type { RuntimeChoice, SystemReport } from '#shared/api/system'
 import { api } from '../../api/connection'
 import { system } from '../../composables/system'
 import { useAction } from '../../composables/useAction'

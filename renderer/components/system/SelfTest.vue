@@ -2,7 +2,7 @@
 import { onUnmounted, ref } from 'vue'
 import { keysOf } from '#shared/arrays'
 import { plural } from '#shared/format'
-import { FAMILIES, SELF_TEST_COLUMNS, selfTestCells, type SelfTestRow } from '#shared/self-test'
+import { FAMILIES, SELF_TEST_COLUMNS, selfTestCells, type SelfTestRow } from '#shared/api/self-test'
 import { api } from '../../api/connection'
 import { useAction } from '../../composables/useAction'
 import NoticeBox from '../base/NoticeBox.vue'

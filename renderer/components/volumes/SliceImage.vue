@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { useTemplateRef, watchEffect } from 'vue'
-import type { Slice } from '#shared/volumes'
+import type { Slice } from '#shared/samples/volumes'
 import { pixelsOf, type Overlay } from './overlays'
 
 const { slice, overlay } = defineProps<{ slice: Slice; overlay: Overlay; label: string; isFlipped?: boolean }>()

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { ref } from 'vue'
-import type { Parsed } from '#shared/api'
-import type { DatasetContents } from '#shared/dataset'
+import type { Parsed } from '#shared/api/contract'
+import type { DatasetContents } from '#shared/samples/dataset'
 import OverlayLegend from './OverlayLegend.vue'
 import type { Overlay } from './overlays'
 import SliceAxis from './SliceAxis.vue'

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { Run } from '#shared/run'
+import type { Run } from '#shared/runs/run'
 import { api } from '../../api/connection'
 import MomentsCard from '../run/MomentsCard.vue'
 import OverlayLegend from './OverlayLegend.vue'

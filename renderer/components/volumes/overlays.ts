@@ -1,6 +1,6 @@
 // A slice as pixels, with a mask or the errors laid over it.
 import { colourOf } from '#shared/palette'
-import { UNMARKED, type Slice } from '#shared/volumes'
+import { UNMARKED, type Slice } from '#shared/samples/volumes'
 import { fromBase64 } from '../../composables/display'
 
 export type Overlay = 'none' | 'truth' | 'predicted' | 'errors'

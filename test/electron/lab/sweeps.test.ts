@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { mean } from '#shared/arrays'
-import { isActive } from '#shared/run'
+import { isActive } from '#shared/runs/run'
 import { csvRows, npyFolder, sines } from '../../support/data'
 import { testLab } from '../../support/lab'
 import { hashesOf, quick } from '../../support/runs'

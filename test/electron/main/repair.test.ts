@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { hostWith } from '#electron/lab/lab'
 import { openOrRepair } from '#electron/main/repair'
-import { clientFor } from '#shared/api'
+import { clientFor } from '#shared/api/contract'
 import { commandLine } from '../../support/cli'
 import { fileWith } from '../../support/data'
 

@@ -1,5 +1,5 @@
 // What every format of volumes gives and takes. Axes are depth, height and width: from the slowest in the file to the fastest.
-import type { Triple } from '#shared/volumes'
+import type { Triple } from '#shared/samples/volumes'
 
 /** A file's other types come as float32. */
 export type Voxels = Uint8Array | Int16Array | Uint16Array | Float32Array

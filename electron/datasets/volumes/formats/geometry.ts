@@ -2,7 +2,7 @@
 import { InputError } from '#shared/errors'
 import { formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
-import type { Triple } from '#shared/volumes'
+import type { Triple } from '#shared/samples/volumes'
 
 export function checkSize(place: string, channels: number, size: Triple): void {
   const [depth, height, width] = size

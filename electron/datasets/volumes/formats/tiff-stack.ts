@@ -1,7 +1,7 @@
 // What the pages of a TIFF file mean. TIFF does not say, so each program describes it in its own way.
 import { product } from '#shared/arrays'
 import { InputError } from '#shared/errors'
-import type { Triple } from '#shared/volumes'
+import type { Triple } from '#shared/samples/volumes'
 
 /** Z is depth, T time, and C and S are channels. */
 export type Axis = [letter: string, length: number]

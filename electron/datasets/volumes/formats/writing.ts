@@ -1,6 +1,6 @@
 // What the writers of all formats share.
 import { bytesOf, putInPlace, removeFile } from '#electron/files/disk'
-import type { Triple } from '#shared/volumes'
+import type { Triple } from '#shared/samples/volumes'
 import type { Written } from './format'
 
 export const ARRAYS = { uint8: Uint8Array, uint16: Uint16Array, float32: Float32Array }

@@ -1,4 +1,4 @@
-import { histogramOf, type WeightSample } from '#shared/diagnostics'
+import { histogramOf, type WeightSample } from '#shared/runs/diagnostics'
 import { trainableOf, weightsOf, type Trace } from '../../engine/ir'
 import { gradientOf, valueOf } from '../../engine/learner'
 import type { Hook } from '../loop'

@@ -1,4 +1,4 @@
-import type { TrainingFigure } from '#shared/curves'
+import type { TrainingFigure } from '#shared/runs/curves'
 import type { Arrays } from '../../engine/learner'
 import type { Ratio, Task, TrainingSums } from '../../tasks/task'
 import { hasReachedEnd, type Hook } from '../loop'

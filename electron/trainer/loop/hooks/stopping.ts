@@ -1,5 +1,5 @@
-import { isBetter } from '#shared/metrics'
-import type { Bar } from '#shared/trainer'
+import { isBetter } from '#shared/scores/metrics'
+import type { Bar } from '#shared/api/trainer'
 import type { Judge } from '../judge'
 import type { Hook } from '../loop'
 import type { Memory } from '../memory'

@@ -1,4 +1,4 @@
-import { METRICS, type MetricName } from '#shared/metrics'
+import { METRICS, type MetricName } from '#shared/scores/metrics'
 import type { Evaluator } from '../evaluator'
 import { hasReachedEnd, type Hook } from '../loop'
 import type { Memory } from '../memory'

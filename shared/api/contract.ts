@@ -1,0 +1,353 @@
+// The one contract between the lab and whoever drives it: the window over IPC or HTTP, and the CLI.
+import { z } from 'zod'
+import type { Analysis } from '../tasks/classify/analysis'
+import { keysOf, mapValues } from '../arrays'
+import type { CodeScatter, Moment, WorstSample } from '../tasks/autoencode/reconstructions'
+import type { Checkpoint } from '../runs/checkpoints'
+import type { CodeFile } from '../runs/code'
+import { MOST_COMPARED, type Comparison } from '../scores/compare/comparison'
+import { searchSchema, turnsSchema, type Suggestions, type TextMoment } from '../samples/conversations'
+import { AXES, type Curve } from '../runs/curves'
+import type { DatasetEntry, Preview, SamplePlot } from '../samples/dataset'
+import type { Layer, LayerProbe, WeightNorms, WeightSample } from '../runs/diagnostics'
+import { InputError, outcomeOf, unwrap, type Outcome } from '../errors'
+import type { TaskName } from '../experiment/catalogue'
+import { pathSchema, whole } from '../experiment/fields'
+import { gpuList, runtime, slurm } from '../experiment/machine'
+import { parseExperiment } from '../experiment/parse'
+import { dataSourceSchema, nameSchema, type Experiment, type ExperimentInput } from '../experiment/schema'
+import type { Draft } from '../experiment/settings'
+import { limits } from '../experiment/training'
+import { EXPORT_FORMATS, type Exported, type Prediction } from '../runs/export'
+import { quote } from '../format'
+import type { ListedRun } from '../runs/history'
+import { LIMITS } from '../limits'
+import { METRIC_NAMES } from '../scores/metrics'
+import type { Queue } from '../scheduling/queue'
+import { REPORT_FORMATS } from '../report/formats'
+import { TABLES } from '../report/tables'
+import type { AnyRun, LogEntry, Plan, Run } from '../runs/run'
+import { FAMILIES, type SelfTestRow } from './self-test'
+import type { Sweep, SweepPlan, SweepSummary } from '../sweep/sweep'
+import { parseSweep, type SweepRequest } from '../sweep/trials'
+import type { Card, FolderListing, SystemReport } from './system'
+import type { Grid, ScoredCase, SliceMoment, VolumeSlice } from '../samples/volumes'
+
+/** Types vanish at run time, so each call carries its parser. `types` is never set. */
+interface Call<Given, Parsed, Result> {
+  parse(raw: unknown): Parsed
+  types?: { given: Given; result: Result }
+}
+
+interface Returning<Result> {
+  takes<Schema extends z.ZodType>(schema: Schema): Call<z.input<Schema>, z.output<Schema>, Result>
+  takesExperiment(): Call<ExperimentInput, Experiment, Result>
+  /** An experiment with a `sweep` section. */
+  takesSweep(): Call<Draft, SweepRequest, Result>
+}
+
+const returning = <Result>(): Returning<Result> => ({
+  takes: (schema) => ({
+    parse(raw) {
+      const parsed = schema.safeParse(raw)
+      if (!parsed.success) throw new InputError(z.prettifyError(parsed.error))
+      return parsed.data
+    },
+  }),
+  takesExperiment: () => ({ parse: (raw) => parseExperiment(raw) }),
+  takesSweep: () => ({ parse: (raw) => parseSweep(raw) }),
+})
+
+const nothing = z.strictObject({})
+const run = z.strictObject({ id: z.string().min(1).max(64) })
+const dataset = z.strictObject({ id: z.int().positive() })
+const fold = whole(0, LIMITS.folds - 1)
+const checkpoint = z.union([z.string().min(1).max(64), z.int()])
+const member = { fold: fold.optional(), checkpoint: checkpoint.optional() }
+const layerOrWeight = z.string().min(1).max(200)
+const label = whole(0, LIMITS.classes - 1)
+const className = z.string().min(1).max(LIMITS.labelLength)
+const merge = z.record(className, z.array(className).max(LIMITS.classes)).default({})
+const series = z.array(z.string().max(LIMITS.seriesNameLength)).max(100)
+const span = z.strictObject({ axis: z.enum(AXES), from: z.number(), to: z.number() }).optional()
+const ids = z.array(run.shape.id).max(MOST_COMPARED, `Up to ${MOST_COMPARED} runs can be compared at once.`)
+const margin = z.number().min(0).max(1000).default(0.01)
+const tag = z.string().trim().min(1).max(50, 'A tag may have up to 50 characters.')
+const notes = z.string().max(100_000, 'Notes may have up to 100,000 characters.')
+const field = z.string().max(100)
+/** `data`, `test` and `target` say where a dataset is now. */
+const again = run.extend({
+  data: pathSchema.optional(),
+  test: pathSchema.optional(),
+  target: pathSchema.optional(),
+  gpus: gpuList.optional(),
+  on: runtime.shape.on,
+  slurm: slurm.optional(),
+})
+
+const exporting = run.extend({
+  ...member,
+  format: z.enum(keysOf(EXPORT_FORMATS)),
+  path: pathSchema,
+  samplingRate: z.number('The sampling rate must be a number above 0.').positive().max(1e15).optional(),
+  channelNames: z.array(className).max(65_536).optional(),
+})
+
+/** Over HTTP, the stream of changes is never silent for longer than this. */
+export const HEARTBEAT_MS = 4000
+
+export interface ConfusedSample extends SamplePlot {
+  fold: number
+  /** The probability given to the predicted class, if the run has probabilities. */
+  confidence: number | null
+}
+
+export type Identified = { kind: 'dataset' | 'import' | 'export' } | { kind: 'experiment'; draft: Draft }
+
+export const contract = {
+  /** `sort`, `columns` and the filters of `where` take the fields of history.ts. */
+  listRuns: returning<{ runs: ListedRun[]; total: number }>().takes(
+    z.strictObject({
+      trash: z.boolean().default(false),
+      search: z.string().max(200).default(''),
+      where: z.array(z.string().max(500)).max(20).default([]),
+      columns: z.array(field).max(50).default([]),
+      sort: field.default('created'),
+      descending: z.boolean().default(true),
+      offset: z.int().nonnegative().default(0),
+      limit: whole(1, 1_000_000).default(100),
+    }),
+  ),
+  planRun: returning<Plan>().takesExperiment(),
+  /** Each `draw` is another sample, with other augmentations. */
+  previewSample: returning<Preview>().takes(
+    z.strictObject({
+      experiment: z.unknown().transform((raw) => parseExperiment(raw)),
+      draw: whole(0, 1e9).default(0),
+    }),
+  ),
+  /** A run's copy of its code, or a file. No code runs until `trustCode` has been given its hash. */
+  readCode: returning<CodeFile & { text: string }>().takes(z.union([run, z.strictObject({ path: pathSchema })])),
+  trustCode: returning<null>().takes(z.strictObject({ sha256: z.string().regex(/^[0-9a-f]{64}$/) })),
+  /** For a run of the task adapt: the same without the adaptation. */
+  startBaseline: returning<Run>().takes(run),
+  startRun: returning<Run>().takesExperiment(),
+  readRun: returning<AnyRun>().takes(run),
+  stopRun: returning<null>().takes(run),
+  rerunRun: returning<Run>().takes(again),
+  /** Starts one model on all the run's data, unless there is such a refit already, which it resumes if need be. */
+  refitRun: returning<Run>().takes(again),
+  resumeRun: returning<Run>().takes(
+    again.extend({
+      ...limits,
+      timeout: whole(1, 1_000_000).optional(),
+      ...member,
+    }),
+  ),
+  /** Moves it to the trash. */
+  deleteRun: returning<null>().takes(run),
+  restoreRun: returning<null>().takes(run),
+  /** Makes its damaged rows again from its folder. */
+  repairRun: returning<null>().takes(run),
+  emptyTrash: returning<{ deleted: number }>().takes(nothing),
+  listCheckpoints: returning<Checkpoint[]>().takes(run),
+  pinCheckpoint: returning<Checkpoint>().takes(run.extend({ fold, checkpoint, isPinned: z.boolean() })),
+  readLayers: returning<Layer[]>().takes(run),
+  /** Each weight's newest norms. */
+  readNorms: returning<WeightNorms[]>().takes(run.extend({ fold })),
+  readHistograms: returning<WeightSample[]>().takes(run.extend({ fold, weight: layerOrWeight })),
+  /** A layer's output for one sample, and the loss's gradient there, with the scored weights or else the newest. */
+  probeLayer: returning<LayerProbe & { plot: SamplePlot | null }>().takes(
+    run.extend({ fold, layer: layerOrWeight, sample: whole(0, LIMITS.samples) }),
+  ),
+  annotateRun: returning<null>().takes(
+    run.extend({
+      name: nameSchema.optional(),
+      tags: z.array(tag).max(50, 'A run may have up to 50 tags.').optional(),
+      notes: notes.optional(),
+      /** The notes that the new ones were typed over. If they are others by now, nothing is changed. */
+      notesBefore: notes.optional(),
+      isStarred: z.boolean().optional(),
+    }),
+  ),
+  /** `smoothing` is the share of the visible points that a moving mean takes in. */
+  readCurves: returning<Partial<Record<string, Curve[]>>>().takes(
+    run.extend({ series, width: whole(2, 10_000), span, smoothing: z.number().min(0).max(0.5).optional() }),
+  ),
+  readCurvesCsv: returning<string>().takes(z.strictObject({ ids, series, span })),
+  readLog: returning<LogEntry[]>().takes(run),
+  /** The samples behind one cell of the confusion matrix, most confident first. */
+  readConfused: returning<{ total: number; samples: ConfusedSample[] }>().takes(
+    run.extend({ truth: label, predicted: label, limit: whole(1, 100), merge }),
+  ),
+  analyseRun: returning<Analysis>().takes(run.extend({ merge })),
+  /** CSV. With a fixed test set, `crossValidation` asks for the folds' own held-out parts instead. */
+  readPredictions: returning<string>().takes(run.extend({ crossValidation: z.boolean().default(false) })),
+  /** These four are for autoencoders. */
+  readReconstructions: returning<Moment[]>().takes(run.extend({ fold })),
+  readWorst: returning<WorstSample[]>().takes(run),
+  readCodes: returning<CodeScatter>().takes(run.extend({ fold })),
+  writeCodes: returning<{ path: string; shape: number[]; filled: number }>().takes(
+    run.extend({ fold: fold.optional(), path: pathSchema }),
+  ),
+  /** These four are for volumes. Cases come worst first. */
+  readCases: returning<ScoredCase[]>().takes(run),
+  readSliceMoments: returning<SliceMoment[]>().takes(run.extend({ fold })),
+  /** Of a dataset, or of a run with a fold's prediction. Without `index`, the middle one. */
+  readSlice: returning<VolumeSlice>().takes(
+    z.strictObject({
+      of: z.union([dataset, run.extend({ fold })]),
+      sample: whole(0, LIMITS.volumes),
+      axis: whole(0, 2),
+      index: z.int().nonnegative().optional(),
+      channel: whole(0, LIMITS.volumeChannels).default(0),
+    }),
+  ),
+  /** The scored predictions, each in its input's format. `data` says where the volumes are now. */
+  writeMasks: returning<{ path: string; files: number }>().takes(
+    run.extend({ path: pathSchema, data: pathSchema.optional() }),
+  ),
+  readSplits: returning<string>().takes(run),
+
+  compareRuns: returning<Comparison>().takes(
+    z.strictObject({
+      ids: ids.min(2, 'Name two runs or more.'),
+      metric: z.enum(METRIC_NAMES).optional(),
+      margin,
+    }),
+  ),
+  /** The samples to which two runs give different classes, those that both are surest of first. */
+  readDisagreements: returning<{
+    compared: number
+    total: number
+    samples: (SamplePlot & Record<'a' | 'b', string>)[]
+  }>().takes(z.strictObject({ a: run.shape.id, b: run.shape.id, limit: whole(1, 100) })),
+
+  /** A sweep's id may be among `ids`. With `table`, the text is that table alone. */
+  writeReport: returning<string>().takes(
+    z.strictObject({
+      ids: ids.min(1),
+      metric: z.enum(METRIC_NAMES).optional(),
+      margin,
+      format: z.enum(keysOf(REPORT_FORMATS)).default('html'),
+      table: z.enum(keysOf(TABLES)).optional(),
+    }),
+  ),
+
+  planSweep: returning<SweepPlan>().takesSweep(),
+  startSweep: returning<Sweep>().takesSweep(),
+  listSweeps: returning<SweepSummary[]>().takes(nothing),
+  /** Runs and sweeps share one kind of id. */
+  isSweep: returning<boolean>().takes(run),
+  readSweep: returning<Sweep>().takes(run),
+  stopSweep: returning<null>().takes(run),
+  resumeSweep: returning<Sweep>().takes(again),
+  /** Moves its trials to the trash, or back. */
+  deleteSweep: returning<null>().takes(run),
+  restoreSweep: returning<null>().takes(run),
+
+  readQueue: returning<Queue>().takes(nothing),
+  /** Saves the folds that are training, and starts no more. */
+  pauseQueue: returning<Queue>().takes(nothing),
+  /** Ends a pause, and takes over the runs that were left in the queue by a process that has ended. */
+  continueQueue: returning<Queue>().takes(nothing),
+  /** A run, or a sweep's trials together, to a place from 0. */
+  moveInQueue: returning<Queue>().takes(run.extend({ to: z.int().nonnegative() })),
+
+  /** Logs, a packed run, or predictions for the folds of the run `like`. */
+  importRuns: returning<{ runs: AnyRun[]; notes: string[] }>().takes(
+    z.strictObject({
+      path: pathSchema,
+      like: run.shape.id.optional(),
+      name: nameSchema.optional(),
+      onlyPack: z.boolean().default(false),
+    }),
+  ),
+  /** Neither of these replaces a file. */
+  packRun: returning<{ path: string }>().takes(run.extend({ path: pathSchema })),
+  writeEvents: returning<{ path: string; scalars: number }>().takes(run.extend({ path: pathSchema })),
+
+  /** Without `fold` or `checkpoint`, the average of the finished folds. `path` is a new or empty folder. */
+  exportRun: returning<Exported>().takes(exporting),
+  /** Refuses what `exportRun` would refuse of these options, so that nobody waits for a refit in vain. */
+  checkExport: returning<null>().takes(exporting),
+  readModelTask: returning<TaskName>().takes(z.strictObject({ model: pathSchema, ...member })),
+  /** `model` is a run's id or an exported folder. Volumes are written into `path`, a new or empty folder. */
+  predict: returning<Prediction>().takes(
+    z.strictObject({
+      model: pathSchema,
+      ...member,
+      data: dataSourceSchema,
+      path: pathSchema.optional(),
+      probabilities: z.boolean().default(false),
+      search: searchSchema.extend({ candidates: pathSchema.optional() }).optional(),
+    }),
+  ),
+
+  /** The next turn after these, from a model of the task suggest. With `candidates`, it ranks those. */
+  suggest: returning<Suggestions>().takes(
+    z.strictObject({
+      model: pathSchema,
+      ...member,
+      turns: turnsSchema,
+      candidates: turnsSchema.optional(),
+      search: searchSchema.prefault({}),
+    }),
+  ),
+  readTextMoments: returning<TextMoment[]>().takes(run.extend({ fold })),
+  /** As they were split into words. Each `page` gives the next. */
+  readConversations: returning<{ sample: number; turns: string[] }[]>().takes(
+    dataset.extend({ page: whole(0, LIMITS.samples), limit: whole(1, 100) }),
+  ),
+
+  inspectDataset: returning<DatasetEntry>().takes(dataSourceSchema),
+  /** As CSV: where each sample came from. */
+  readOrigins: returning<string>().takes(dataSourceSchema),
+  listDatasets: returning<DatasetEntry[]>().takes(nothing),
+  forgetDataset: returning<null>().takes(dataset),
+  listVolumes: returning<(Grid & { name: string })[]>().takes(dataset),
+  /** One sample of each of the first classes; each `page` gives the next. */
+  readSamples: returning<SamplePlot[]>().takes(
+    dataset.extend({ page: whole(0, LIMITS.samples), limit: whole(1, 100) }),
+  ),
+
+  readSystem: returning<SystemReport>().takes(nothing),
+  /** The machine's GPUs, with their memory and load at this moment. */
+  readCards: returning<Card[]>().takes(nothing),
+  selfTest: returning<SelfTestRow[]>().takes(z.strictObject({ model: z.enum(keysOf(FAMILIES)) })),
+  /** Tries the new build in a process of its own, and keeps the old one if that fails. */
+  switchRuntime: returning<null>().takes(
+    z.discriminatedUnion('to', [
+      z.strictObject({ to: z.enum(['cpu', 'gpu']) }),
+      z.strictObject({ to: z.literal('folder'), folder: pathSchema }),
+    ]),
+  ),
+  /** What the switch that is under way has said so far, or null. */
+  readSwitch: returning<string[] | null>().takes(nothing),
+  /** For a file that is opened or dropped. An experiment is read and checked. */
+  identifyPath: returning<Identified>().takes(z.strictObject({ path: pathSchema })),
+  listFolder: returning<FolderListing>().takes(z.strictObject({ path: pathSchema.optional() })),
+}
+
+type Contract = typeof contract
+export type CallName = keyof Contract
+type Types<Name extends CallName> = NonNullable<Contract[Name]['types']>
+export type Parsed<Name extends CallName> = ReturnType<Contract[Name]['parse']>
+export type Result<Name extends CallName> = Types<Name>['result']
+
+export type Api = { [Name in CallName]: (input: Types<Name>['given']) => Promise<Result<Name>> }
+export type Handlers = { [Name in CallName]: (input: Parsed<Name>) => Result<Name> | Promise<Result<Name>> }
+export type Transport = (name: string, input: unknown) => Promise<Outcome<unknown>>
+
+/** The only way in to the handlers, whatever carried the call. */
+export const dispatcherFor =
+  (handlers: Handlers): Transport =>
+  (name, input) =>
+    outcomeOf(() => {
+      const known = keysOf(contract).find((candidate) => candidate === name)
+      if (!known) throw new InputError(`There is no call named ${quote(name)}.`)
+      return (handlers[known] as (input: unknown) => unknown)(contract[known].parse(input))
+    })
+
+export const clientFor = (transport: Transport): Api =>
+  mapValues(contract, (_, name) => async (input: unknown) => unwrap(await transport(name, input))) as Api

@@ -1,0 +1,39 @@
+// What the desktop app offers the window beyond the API. In a browser it is absent.
+import type { Transport } from './contract'
+
+export const CHANNELS = {
+  call: 'foldwise:call',
+  changed: 'foldwise:changed',
+  pick: 'foldwise:pick',
+  listen: 'foldwise:listen',
+  request: 'foldwise:request',
+} as const
+
+export type PickKind = 'file' | 'folder'
+
+/** What the menu or the system asks of the window. */
+export type Request =
+  | { kind: 'go'; to: string }
+  | { kind: 'history'; by: 1 | -1 }
+  | { kind: 'dialog'; name: 'import' | 'predict' }
+  | { kind: 'open'; path: string }
+
+export interface DesktopBridge<DroppedFile> {
+  call: Transport
+  /** Calls back whenever the workspace has changed. */
+  onChange(listener: () => void): void
+  /** Requests wait until this has been called. */
+  onRequest(listener: (request: Request) => void): void
+  pickPath(kind: PickKind): Promise<string | null>
+  pathOf(file: DroppedFile): string
+}
+
+/** The window's main views, in the order of their shortcuts. */
+export const PLACES = {
+  '/runs': 'Runs',
+  '/new': 'New run',
+  '/sweeps': 'Sweeps',
+  '/queue': 'Queue',
+  '/datasets': 'Datasets',
+  '/system': 'System',
+}

@@ -1,0 +1,131 @@
+// Sentences about a run that the window and the terminal both show.
+import type { Filter } from '../experiment/catalogue'
+import type { Settings } from '../experiment/schema'
+import { plural } from '../format'
+import { metricWords } from '../scores/metrics'
+import {
+  foldTitle,
+  type Fold,
+  type Limits,
+  type Pooled,
+  type Run,
+  type RunSummary,
+  type Runtime,
+  type ScoredRun,
+  type ScoredSettings,
+  type WarmStartReport,
+} from './run'
+
+const METHOD_WORDS: Record<Settings['split']['by'], string> = {
+  group: 'by group',
+  'leave-one-group-out': 'leaving one group out',
+  related: 'of whole sets of related samples',
+  blocks: 'in blocks of time',
+  stratified: 'stratified by class',
+  random: 'drawn at random',
+  cuts: 'at given cuts',
+  file: 'from a file',
+  none: '',
+}
+
+export function describeFolds({ split, data }: ScoredSettings): string {
+  const method = METHOD_WORDS[split.by]
+  const repeats = split.repeats > 1 ? `, repeated ${split.repeats} times` : ''
+  if (data.test) {
+    return `Scored on the fixed test set${split.folds > 1 ? ` by the models of ${split.folds} folds ${method}` : ''}${repeats}`
+  }
+  if (split.by === 'none') return 'Trained on everything and not scored'
+  return split.folds === 1
+    ? `Scored on one hold-out ${method}${repeats}`
+    : `Scored on ${split.folds} held-out folds ${method}${repeats}`
+}
+
+/** What the score measures, in one sentence. */
+export function describeScore(settings: Settings): string {
+  const { select, metric } = settings.train
+  const weights = {
+    validation: `the weights that had the best ${metricWords(metric)} on an inner split`,
+    'train-loss': 'the weights of the epoch with the lowest training loss',
+    last: 'the last weights',
+  }[select]
+  const seen =
+    settings.task === 'adapt' && !settings.adapt?.target
+      ? ' Training saw the scored samples, without their labels.'
+      : ''
+  const whole =
+    settings.task === 'segment' && settings.split.by !== 'none' ? ' Scores are means over whole volumes.' : ''
+  return `${describeFolds(settings)}, with ${weights}.${seen}${whole}`
+}
+
+export function describeFilter({ method, bands, isStop }: Filter): string {
+  const kind = {
+    iir: 'a causal Butterworth filter of order 3',
+    fir: 'a causal FIR filter of 101 taps',
+    fft: 'an FFT filter',
+  }[method]
+  const pairs = bands.flatMap((edge, index) => (index % 2 ? `${bands[index - 1]} to ${edge}` : []))
+  return `${kind} that ${isStop ? 'stops' : 'passes'} ${pairs.join(' and ')} Hz`
+}
+
+export function describeScoreOf(run: ScoredRun): string {
+  if (run.kind === 'predictions') {
+    return `${describeFolds(run.settings)}, from another program's predictions. Foldwise cannot check that it kept the held-out data out of training.`
+  }
+  if (!run.refit) return describeScore(run.settings)
+  return `A refit of run ${run.refit.of} on all its data, ${run.test ? 'scored on the fixed test set' : 'so nothing is held out to score it on'}.`
+}
+
+export function describeRerun({ id, isIdentical }: NonNullable<Run['rerunOf']>): string {
+  if (isIdentical === null) return `A rerun of ${id}.`
+  return `A rerun of ${id}, with ${isIdentical ? 'the very same weights in every fold' : 'weights that differ from its'}.`
+}
+
+export const describeLibrary = ({ backend, version }: Runtime): string =>
+  backend === 'tensorflow' ? `TensorFlow ${version}` : "TF.js's JavaScript back end"
+
+export function describeRuntime(runtime: Runtime): string {
+  const { device, mode, parallel, threads, on, towers } = runtime
+  const folds = `${plural(parallel, 'fold')} at once`
+  const sharing = `${on ? `on Slurm, up to ${folds}` : folds}, ${plural(threads, 'thread')}${towers ? ` and ${towers} towers` : ''} each`
+  return `${describeLibrary(runtime)} on the ${device.toUpperCase()}, ${mode === 'graph' ? 'traced' : 'eager'}; ${sharing}`
+}
+
+export const describeVersions = (versions: Readonly<Record<string, string>>): string =>
+  Object.entries(versions)
+    .map((entry) => entry.join(' '))
+    .join(', ')
+
+export function describeFailures(
+  folds: readonly Pick<Fold, 'repeat' | 'fold' | 'status' | 'error'>[],
+  repeats: number,
+): string | null {
+  const failed = folds.filter(({ status }) => status === 'failed')
+  if (failed.length === 0) return null
+  return `${failed.length} of ${plural(folds.length, 'fold')} failed. ${foldTitle(failed[0], repeats)}: ${failed[0].error}`
+}
+
+export const describeWarmStart = ({ source, loaded, skipped, frozen }: WarmStartReport): string =>
+  `Warm start from ${source}: ${plural(loaded.length, 'tensor')} loaded, ${skipped.length} skipped, ${frozen.length} frozen.`
+
+export const describeLimits = ({ epochs, steps, minutes }: Limits): string =>
+  [epochs && plural(epochs, 'epoch'), steps && plural(steps, 'step'), minutes && plural(minutes, 'minute')]
+    .filter(Boolean)
+    .join(' or ')
+
+/** A run that is being taken further keeps every fold's score, so the count of those says nothing of its progress. */
+export const describeFoldsDone = ({ status, finishedFolds, foldCount }: RunSummary): string =>
+  status !== 'finished' && finishedFolds === foldCount
+    ? `${plural(foldCount, 'fold')} scored earlier`
+    : `${finishedFolds} of ${plural(foldCount, 'fold')} done`
+
+export const countTitleOf = ({ timesScored }: Pooled, noun = 'Samples'): string =>
+  timesScored === null ? 'Predictions' : noun
+
+/** Empty where each sample was scored once. */
+export const describeCounts = ({ timesScored }: Pooled): string =>
+  timesScored !== null && timesScored > 1
+    ? `Each sample was scored by ${timesScored} models, and counts are their mean.`
+    : ''
+
+export const damagedEntry = (id: string): string =>
+  `The database's entry for run ${id} is damaged. "repair" restores it from the run's folder; it can also be deleted.`

@@ -1,0 +1,239 @@
+// Exports and predictions, as the API, the trainer process and an export's manifest describe them.
+import { WORD_RULES, type Search, type Splitting, type StepName } from '../samples/conversations'
+import { highestOf, type Conventions, type SampleShape, type Warning } from '../samples/dataset'
+import { describeFilter } from './describe'
+import type { Filter } from '../experiment/catalogue'
+import type { LengthRule } from '../experiment/reading'
+import type { DataSource, Settings } from '../experiment/schema'
+import { formatCount, formatScore, plural } from '../format'
+import { metricsIn, metricWords, type Metrics, type Summary } from '../scores/metrics'
+import type { Caveats } from './run'
+import type { FoldJob, SavedCheckpoint } from '../api/trainer'
+import { describeSpacing, segmentationOf, threeOf } from '../samples/volumes'
+
+export const EXPORT_FORMATS = {
+  onnx: 'ONNX',
+  savedmodel: 'TensorFlow SavedModel',
+  tfjs: 'TF.js graph model',
+} as const
+export type ExportFormat = keyof typeof EXPORT_FORMATS
+
+export const EXPORT_FILES = {
+  manifest: 'manifest.json',
+  examples: 'examples.json',
+  card: 'README.md',
+  vocabulary: 'vocabulary.json',
+} as const
+export const MANIFEST_VERSION = 1
+
+/** The names of an exported graph's input and, for each task, of its outputs, the main one first. */
+export const INPUT = 'signal'
+export const OUTPUTS: Record<Settings['task'], string[]> = {
+  classify: ['probabilities'],
+  adapt: ['probabilities'],
+  autoencode: ['code', 'reconstruction', 'mse'],
+  segment: ['prediction'],
+  suggest: ['logProbabilities'],
+}
+
+/** Each autoencoder has a code of its own, and each model of conversations a vocabulary. */
+export const canBeAveraged = ({ task }: Pick<Settings, 'task'>): boolean => task !== 'autoencode' && task !== 'suggest'
+
+/** One trained model, of those whose probabilities are averaged. */
+export interface Member {
+  job: FoldJob
+  /** Without one, the weights that were scored. */
+  checkpoint: SavedCheckpoint | null
+  /** Of the scored weights; null for an unfinished fold. */
+  weightsSha256: string | null
+}
+
+export interface TensorInfo {
+  name: string
+  type: 'float32'
+  shape: (number | null)[]
+}
+
+/** What the lab knows of an export before it is made. */
+export interface ExportFacts {
+  /** The version that made it. */
+  foldwise: string
+  name: string
+  run: string
+  model: { kind: 'average' | 'fold' | 'refit'; description: string; folds: number[]; steps: (number | null)[] }
+  classes: string[]
+  input: SampleShape & {
+    channelOrder: string[]
+    areChannelsNamed: boolean
+    samplingRate: number | null
+    /** How samples of another length are brought to this one. */
+    lengthRule?: LengthRule
+    /** What whole recordings went through before they were cut. */
+    recordingFilter?: Filter
+    /** Of the volumes that it was trained on. */
+    orientation?: string | null
+    /** How text becomes words. */
+    splitting?: Splitting
+  }
+  score: { summary: Summary; measured: string; warnings: string[] } & Caveats
+  data: {
+    name: string
+    fingerprint: string
+    samples: number
+    groups: number
+    columns: Record<'set' | 'order', string> | null
+    conventions?: Conventions
+  }
+  settings: Settings
+}
+
+export interface Manifest extends Omit<ExportFacts, 'input'> {
+  foldwiseExport: typeof MANIFEST_VERSION
+  format: ExportFormat
+  createdAt: string
+  input: ExportFacts['input'] & TensorInfo
+  output: TensorInfo
+  moreOutputs: TensorInfo[]
+  /** For suggest: the model in each of these two folders. `input` and `output` are the decoder's first. */
+  steps?: Record<StepName, Record<'inputs' | 'outputs', TensorInfo[]>>
+  /** `outside` is what the caller has to do first. */
+  preprocessing: Record<'inside' | 'outside', string[]>
+  check: { runtime: string; samples: number; batchSizes: number[]; largestDifference: number; tolerance: number }
+  /** The SHA-256 of each of the model's own files. */
+  files: Record<string, string>
+}
+
+export interface ExportJob {
+  format: ExportFormat
+  /** A new folder. */
+  folder: string
+  members: Member[]
+  facts: ExportFacts
+}
+
+export interface Exported {
+  path: string
+  bytes: number
+  manifest: Manifest
+}
+
+/** What applying a model needs to know of it. */
+export interface Target {
+  classes: string[]
+  input: ExportFacts['input']
+  data: Pick<ExportFacts['data'], 'fingerprint' | 'columns' | 'conventions'>
+  steps?: Record<StepName, { inputs: Pick<TensorInfo, 'shape'>[] }>
+  settings: Pick<Settings, 'task' | 'segment' | 'text'> & {
+    data: DataSource
+    preprocess: Pick<Settings['preprocess'], 'normalize'>
+    model: Pick<Settings['model'], 'widths'>
+  }
+}
+
+export interface PredictJob {
+  model: { members: Member[] } | { folder: string; format: ExportFormat; native: FoldJob['native'] }
+  target: Target
+  source: DataSource
+  /** The path of the training data's hashes, if it is at hand. */
+  trainedOn: string | null
+  /** An empty folder for the converted data. */
+  scratch: string
+  /** For volumes: a new folder for what is predicted, and whether that is probabilities or masks. */
+  out?: { folder: string; asProbabilities: boolean }
+  /** For conversations. `candidates` is a file with a line of them for each conversation, to score instead. */
+  search: Search & { candidates?: string }
+}
+
+export interface SuggestJob extends Pick<PredictJob, 'model' | 'target'> {
+  turns: string[]
+  /** To score, instead of a search. */
+  candidates?: string[]
+  search: Search
+}
+
+export interface Prediction {
+  /** `sample,predicted` and `p_CLASS` for each class, or `sample,mse` and `code_N`; then any `file`, `seconds`, ids and `problem`. */
+  csv: string
+  /** For volumes: the folder of predictions. The CSV has each one's file and scores. */
+  path?: string
+  /** For conversations: the rows of the CSV, which has `sample,rank,text,bits,bitsPerToken`. */
+  suggestions?: number
+  /** Those that have a prediction. */
+  samples: number
+  counts: { name: string; count: number }[]
+  /** Over the samples that have one of the model's classes as their label. */
+  labelled: number
+  metrics: Metrics | null
+  notes: string[]
+  warnings: Warning[]
+}
+
+function stepsForVolumes(settings: Settings, orientation: string | undefined): string[] {
+  const { spacing, voxelSizes, patch, halo } = segmentationOf(settings)
+  const { normalize } = settings.preprocess
+  return [
+    orientation && `turn the volume so that its depth, height and width point to ${orientation}`,
+    normalize !== 'none' && `normalise each channel over the whole volume by ${normalize}`,
+    spacing && voxelSizes !== 'keep' && `resample it linearly to voxels of ${describeSpacing(threeOf(spacing))}`,
+    `cut it into overlapping tiles of ${patch.join(' x ')}, and leave out ${halo.join(', ')} voxels at the inner faces of each answer`,
+  ].filter((step) => typeof step === 'string')
+}
+
+/** What no graph can do, since it comes before there is a sample of the right shape. */
+export function stepsOutside({
+  input: { recordingFilter, samplingRate, lengthRule, length, splitting },
+  data: { conventions },
+  settings,
+}: ExportFacts): string[] {
+  if (settings.task === 'segment') return stepsForVolumes(settings, conventions?.orientation)
+  if (splitting) {
+    const rule = WORD_RULES[splitting.words].replace(/^./, (first) => first.toLowerCase()).replace(/\.$/, '')
+    return [
+      ...(splitting.isLowered ? ['put the text in lower case'] : []),
+      `split it into words (${rule})`,
+      `look each up in ${EXPORT_FILES.vocabulary}, with 0 for an unknown one`,
+    ]
+  }
+  const { window } = settings.data
+  const fitting = {
+    pad: 'pad a shorter sample with its last values',
+    resample: 'stretch a sample linearly',
+    cut: 'cut a longer sample',
+    refuse: '',
+  }
+  return [
+    conventions?.units && `give the channels in ${[...new Set(conventions.units)].filter(Boolean).join(' and ')}`,
+    window !== undefined && `bring the recording to ${samplingRate} Hz`,
+    conventions?.band && `low-pass it at ${highestOf(conventions.band)} Hz`,
+    recordingFilter && `apply ${describeFilter(recordingFilter)} to the whole of it`,
+    window !== undefined && `cut it into windows of ${window} s`,
+    lengthRule && `${fitting[lengthRule]} to ${length} points`,
+  ].filter((step) => typeof step === 'string')
+}
+
+export function describePreprocessing({ inside, outside }: Manifest['preprocessing']): string {
+  const within = inside.length > 0 ? ` The graph itself ${inside.join(', then ')}.` : ''
+  return `${outside.length > 0 ? `Before you call it, do what the graph cannot: ${outside.join('; ')}.` : 'It takes raw values.'}${within}`
+}
+
+export const describeCheck = ({ runtime, samples, largestDifference }: Manifest['check']): string =>
+  `Loaded back with ${runtime}, it was within ${largestDifference.toExponential(1)} of the trained model on ${samples} inputs.`
+
+export function summarisePrediction({ samples, labelled, metrics, path, suggestions }: Prediction): string {
+  if (suggestions !== undefined) return `Ranked ${plural(suggestions, 'turn')} for ${plural(samples, 'conversation')}.`
+  if (path !== undefined) {
+    const [metric] = metricsIn(metrics ?? {})
+    const score = metrics
+      ? ` On the ${formatCount(labelled)} with a mask, the mean ${metricWords(metric)} is ${formatScore(metrics[metric])}.`
+      : ''
+    return `Predicted ${plural(samples, 'volume')} into ${path}.${score}`
+  }
+  const which = labelled < samples ? `On the ${formatCount(labelled)} with a known label` : 'By their labels'
+  if (metrics && 'mse' in metrics) {
+    return `Encoded ${plural(samples, 'sample')}, with a mean squared error of ${formatScore(metrics.mse)}.`
+  }
+  const scores = metrics
+    ? ` ${which}, the accuracy is ${formatScore(metrics.accuracy)} and the macro F1 ${formatScore(metrics.f1)}.`
+    : ''
+  return `Predicted ${plural(samples, 'sample')}.${scores}`
+}

@@ -1,0 +1,267 @@
+import type { CodeRecord } from './code'
+import type { SeriesName } from './curves'
+import type { DatasetContents, DatasetInfo, Warning } from '../samples/dataset'
+import type { Mode } from '../experiment/catalogue'
+import type { Settings } from '../experiment/schema'
+import type { ClassFigures, Confusion, Metrics, Summary } from '../scores/metrics'
+import type { Allowance } from '../scheduling/schedule'
+import type { TimeLeft } from '../scheduling/time-left'
+import type { FoldSizes } from '../scheduling/work'
+
+export const ACTIVE_STATUSES = ['queued', 'running', 'stopping'] as const
+export type Status = (typeof ACTIVE_STATUSES)[number] | 'stopped' | 'finished' | 'failed' | 'interrupted'
+
+export const isActive = (status: Status): boolean => (ACTIVE_STATUSES as readonly Status[]).includes(status)
+
+export const END_REASONS = ['step limit', 'time limit', 'early stopping', 'falling behind', 'its own hook'] as const
+export type EndReason = (typeof END_REASONS)[number]
+
+/** Trained here, or imported: as another program's predictions for our folds, or as its logged curves. */
+export type RunKind = 'trained' | 'predictions' | 'logs'
+
+/** What a trainer really ran on. */
+export interface Engine {
+  backend: 'tensorflow' | 'javascript'
+  device: 'cpu' | 'gpu'
+  mode: Mode
+  /** The version of TensorFlow, or of TF.js on its JavaScript back end. */
+  version: string
+  /** Why this is not the fast path, and how to mend that. */
+  notice: string | null
+}
+
+export interface Runtime extends Engine, Allowance {
+  on?: 'slurm'
+  towers?: number
+  versions: Record<string, string>
+}
+
+export type DataRecord = Omit<DatasetContents, 'classes' | 'groups'> & { name: string; groups: number } & Partial<
+    Pick<DatasetInfo, 'columns' | 'channelNames' | 'rate' | 'lengthRule' | 'conventions' | 'areGroupsFiles'>
+  > & {
+    /** For recordings that were filtered before they were cut: the fingerprint of the same windows without that. */
+    unfiltered?: string
+  }
+
+/** The same for two datasets of the very same samples, however they were filtered. */
+export const samplesKeyOf = ({ unfiltered, fingerprint }: Pick<DataRecord, 'unfiltered' | 'fingerprint'>): string =>
+  unfiltered ?? fingerprint
+
+/** What has to be said beside a score. */
+export interface Caveats {
+  /** Each metric without a look at the signal. Empty until it is known, and for a task that has no such level. */
+  chance: Metrics
+  /** Whether the accuracy is shown to be above that. Null until every fold is scored, and where there is no accuracy. */
+  beatsChance: boolean | null
+  /** Why the score is too good, as the settings asked. */
+  leaks: Warning[]
+}
+
+export const caveatsOf = ({ chance, beatsChance, leaks }: Caveats): Caveats => ({ chance, beatsChance, leaks })
+
+/** What the list of runs shows. */
+export interface RunSummary extends Caveats {
+  id: string
+  kind: RunKind
+  name: string
+  status: Status
+  model: string
+  dataset: string
+  tags: string[]
+  notes: string
+  isStarred: boolean
+  /** The id of the sweep that it is a trial of. */
+  sweep: string | null
+  /** Times are in milliseconds since 1970. */
+  createdAt: number
+  startedAt: number | null
+  endedAt: number | null
+  /** Time spent running, over all resumes. */
+  seconds: number
+  /** From 0 to 1. */
+  progress: number
+  timeLeft: TimeLeft | null
+  foldCount: number
+  finishedFolds: number
+  /** Over the finished folds. */
+  summary: Summary
+  /** The training loss. */
+  sparkline: number[]
+  error: string | null
+}
+
+export interface Fold {
+  /** Its place in the run, from 0. */
+  index: number
+  repeat: number
+  fold: number
+  status: Status
+  steps: number
+  totalSteps: number
+  /** Spent on those steps. */
+  seconds: number
+  sizes: FoldSizes
+  /** The first hundred. */
+  heldOutGroups: string[]
+  heldOutGroupCount: number
+  /** On the fixed test set if there is one, else on the fold's held-out part. */
+  metrics: Metrics | null
+  /** With a fixed test set: on the fold's own held-out part. */
+  crossValidationMetrics: Metrics | null
+  /** For a trial of a sweep: of the scored weights, on the whole inner split. */
+  validationMetrics: Metrics | null
+  endedBy: EndReason | null
+  /** The step whose weights were scored. */
+  selectedStep: number | null
+  weightsSha256: string | null
+  error: string | null
+}
+
+export interface Pooled {
+  metrics: Metrics
+  perClass: (ClassFigures & { name: string })[]
+  confusion: Confusion
+  /**
+   * How many models scored each sample. Counts are their mean, so that they add up to the samples. Null if some samples
+   * were scored more often than others; counts are then of predictions.
+   */
+  timesScored: number | null
+  /** For volumes: each class's means over the volumes in which it is defined. */
+  byClass?: { name: string; cases: number; metrics: Metrics }[]
+}
+
+export interface WarmStartReport {
+  source: string
+  loaded: string[]
+  skipped: { name: string; reason: string }[]
+  frozen: string[]
+}
+
+/** The settings that say what was scored, whichever program made the predictions. */
+export type ScoredSettings = Pick<Settings, 'name' | 'task' | 'data' | 'split' | 'segment' | 'text'>
+
+interface Scored extends RunSummary {
+  data: DataRecord
+  test: DataRecord | null
+  classes: string[]
+  warnings: Warning[]
+  folds: Fold[]
+  /** The finished folds' predictions, scored as one set. */
+  pooled: Pooled | null
+}
+
+/** For a run that trains one model on all the data of another, and so has no held-out score of its own. */
+export interface Refit {
+  of: string
+  /** Tells whether that run has changed since. */
+  stamp: string
+  /** That run's cross-validated score, and what it measured. */
+  summary: Summary
+  measured: string
+}
+
+export type Limits = Pick<Settings['train'], 'epochs' | 'steps' | 'minutes'>
+
+export interface Run extends Scored {
+  kind: 'trained'
+  warmStart: WarmStartReport | null
+  settings: Settings
+  parameters: number
+  runtime: Runtime
+  /** The run that this one repeats, and, once both are finished, whether every fold's weights are the same. */
+  rerunOf: { id: string; isIdentical: boolean | null } | null
+  refit: Refit | null
+  /** A separate set that it adapts to. */
+  target: DataRecord | null
+  code: CodeRecord | null
+  /** While the scores are of other limits than those in `settings`, since the folds have yet to reach those. */
+  scoredLimits?: Limits
+}
+
+/** With the settings that gave its scores, for whatever says how they came about. */
+export const asScored = <Own extends AnyRun>(run: Own): Own =>
+  run.kind === 'trained' && run.scoredLimits
+    ? { ...run, settings: { ...run.settings, train: { ...run.settings.train, ...run.scoredLimits } } }
+    : run
+
+export interface PredictionsRun extends Scored {
+  kind: 'predictions'
+  settings: ScoredSettings
+  /** The file that it was imported from, and the run whose folds it has. */
+  source: string
+  like: string
+  hasProbabilities: boolean
+}
+
+export interface LoggedSeries {
+  name: string
+  points: number
+  /** A new stretch begins wherever the log goes back to an earlier step. */
+  stretches: number
+  lastStep: number
+  lastValue: number | null
+  /** The curve of ours that its name suggests, for comparisons. */
+  standsFor: SeriesName | null
+}
+
+export interface LogsRun extends RunSummary {
+  kind: 'logs'
+  source: string
+  /** What the log's steps count. */
+  unit: 'epoch' | 'step'
+  series: LoggedSeries[]
+  warnings: Warning[]
+}
+
+export type ScoredRun = Run | PredictionsRun
+export type AnyRun = ScoredRun | LogsRun
+
+export interface LogEntry {
+  at: number
+  fold: number | null
+  level: 'info' | 'warning' | 'error'
+  text: string
+}
+
+export type PlannedFold = Pick<Fold, 'repeat' | 'fold' | 'sizes' | 'heldOutGroups' | 'heldOutGroupCount' | 'totalSteps'>
+
+/** What a launch would do. */
+export interface Plan {
+  warmStart: WarmStartReport | null
+  settings: Settings
+  folds: PlannedFold[]
+  parameters: number
+  runtime: Runtime
+  warnings: Warning[]
+  leaks: Warning[]
+  /** How the data was understood. */
+  notes: string[]
+}
+
+/** People count from 1; files and JSON count from 0. */
+export function foldTitle({ repeat, fold }: Pick<Fold, 'repeat' | 'fold'>, repeats: number): string {
+  return repeats > 1 ? `Fold ${repeat + 1}.${fold + 1}` : `Fold ${fold + 1}`
+}
+
+/** From 0 to 1, by whichever limit is nearer. A fold that has ended early is whole. */
+export function progressOf(
+  { status, steps, totalSteps, seconds }: Pick<Fold, 'status' | 'steps' | 'totalSteps' | 'seconds'>,
+  { minutes = Infinity }: Settings['train'],
+): number {
+  return status === 'finished' ? 1 : Math.min(1, Math.max(steps / totalSteps, seconds / (60 * minutes)))
+}
+
+/** One that holds nothing out, such as a refit, unless there is a fixed test set. */
+export const isUnscored = (run: AnyRun): boolean =>
+  run.kind === 'trained' && (run.refit !== null || run.settings.split.by === 'none') && !run.test
+
+/** Where a run's datasets are now, if that is not where they were. */
+export type Moved = Partial<Record<'data' | 'test' | 'target', string>>
+
+const POINTING = 'Point to it with --'
+
+export const pointingTo = (part: keyof Moved): string => `${POINTING}${part}.`
+export const asksForData = (message: string): boolean => message.includes(POINTING)
+/** For the window, which has a field in place of the flag. */
+export const withoutPointing = (message: string): string =>
+  message.replace(new RegExp(`${POINTING}\\w+\\.`), 'Choose it here.')

@@ -1,0 +1,176 @@
+import type { ConversationFacts } from './conversations'
+import type { LengthRule } from '../experiment/reading'
+import type { DataSource } from '../experiment/schema'
+import type { RoleEntry } from './roles'
+import type { Triple, VolumeFacts } from './volumes'
+
+export const EXAMPLE_PATH = 'builtin:example'
+
+/** Something the user should know that does not stand in the way. */
+export interface Warning {
+  code: string
+  message: string
+}
+
+export interface Tally {
+  name: string
+  count: number
+}
+
+export interface SampleShape {
+  channels: number
+  /** The values in a channel; for an image, its height times its width. For a dataset of volumes, the median's. */
+  length: number
+  image?: [height: number, width: number]
+  /** Of a volume. */
+  patch?: Triple
+}
+
+export const axesOf = ({ channels, length, image, patch }: SampleShape): number[] => [
+  channels,
+  ...(patch ?? image ?? [length]),
+]
+
+export const shapeOf = ({ channels, length, image, patch }: SampleShape): SampleShape => ({
+  channels,
+  length,
+  ...(image && { image }),
+  ...(patch && { patch }),
+})
+
+/** The class of samples that have no label. */
+export const UNLABELLED = 'unlabelled'
+
+/** What the values, labels and groups alone determine. */
+export interface DatasetContents extends SampleShape {
+  fingerprint: string
+  samples: number
+  /** For volumes, the masks' values with their counts of voxels. */
+  classes: Tally[]
+  volumes?: VolumeFacts
+  conversations?: ConversationFacts
+  /** Empty when subjects are unknown. */
+  groups: Tally[]
+}
+
+/** What is left of recordings that were sampled at several rates. */
+export interface Band {
+  /** That of the samples. */
+  rate: number
+  /** For each channel: the lowest of its rates, or 0 if it has one rate throughout. */
+  slowest: number[]
+  /** The slowest recorder let the noise from above its band in, so the others get as much. */
+  foldsNoise: boolean
+}
+
+/** Of the slowest recorder's band. Above it, that recorder's filter and ours fall off differently. */
+export const KEPT_SHARE = 0.75
+
+/** In Hz. */
+export const highestOf = ({ slowest }: Band): number =>
+  Number(((KEPT_SHARE / 2) * slowest.reduce((a, b) => Math.max(a, b))).toPrecision(3))
+
+/** What reading a dataset settled. Its test set, and new data for its models, are read the same way. */
+export interface Conventions {
+  roles: RoleEntry[]
+  /** For each channel; empty where the files give none. */
+  units?: string[]
+  band?: Band
+  /** The part of the paths or ids that names the subjects. */
+  subjectPart?: string
+  /** Of volumes. */
+  orientation?: string
+}
+
+export interface DatasetInfo extends DatasetContents {
+  name: string
+  source: DataSource
+  format: string
+  /** From index.npy. */
+  cuts: number[] | null
+  /** Hashes of the signal columns' names, as a set and in the order that they are read. */
+  columns: Record<'set' | 'order', string> | null
+  /** Where the files give them. */
+  channelNames?: string[]
+  /** In Hz. */
+  rate?: number
+  /** How samples of unequal length were given one, if they had to be. */
+  lengthRule?: LengthRule
+  /** Absent if 0.1.0 read it. */
+  conventions?: Conventions
+  /** No subjects are named, so each file is a group. */
+  areGroupsFiles?: boolean
+  /** The _TEST file beside a _TRAIN file. */
+  testSibling: string | null
+  /** How the file was understood. */
+  notes: string[]
+  warnings: Warning[]
+}
+
+export interface DatasetEntry extends DatasetInfo {
+  id: number
+}
+
+/** Where in continuous recordings samples lie. Those on one line whose spans meet share points. */
+export interface Timeline {
+  /** −1 for a sample that is on none. */
+  lines: Int32Array
+  starts: Float64Array
+  ends: Float64Array
+  /** How far apart two samples must be to say nothing of each other. */
+  gap: number
+}
+
+/** How samples are related, besides by their subjects. */
+export interface Relations {
+  /** As the files give it, or as their order suggests. */
+  stated?: Timeline
+  /** Pieced together from windows that overlap. */
+  found?: Timeline
+  /** For each sample, the first of those that it is a copy of, or itself. */
+  copies?: Int32Array
+}
+
+/** Where each sample came from, as it is stored. */
+export interface Origins {
+  /** Of ids, sessions and recordings, as JSON. */
+  names: string
+  relations: Float64Array
+}
+
+/** What splitting needs to know of each sample. */
+export interface SampleIndex {
+  labels: Int32Array
+  groups: Int32Array | null
+  /** Equal for samples with equal values. */
+  hashes: Float64Array
+  relations?: Relations
+}
+
+/** Up to a few dozen values each way, row by row from the top. */
+export type Picture = number[][]
+
+/** A sample, small enough to draw. */
+export interface Sketch {
+  /** The first few channels; long ones are reduced to the extremes of each stretch. Empty for an image. */
+  channels: number[][]
+  /** An image's first channel. */
+  picture?: Picture
+}
+
+export interface SamplePlot extends Sketch {
+  sample: number
+  label: string
+  group: string | null
+}
+
+/** One sample before and after the preprocessing, with one draw of the augmentations. */
+export interface Preview {
+  before: SamplePlot
+  /** Absent for an image. The first channel's amplitudes from 0 to `highest`, in Hz or else in cycles a point. */
+  frequencies?: Record<'before' | 'after', number[]> & { highest: number; isInHertz: boolean }
+  after: Sketch
+  /** What a 2D model gets. */
+  spectrum?: Picture
+  input: SampleShape
+}

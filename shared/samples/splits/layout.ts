@@ -1,0 +1,88 @@
+// What has to stay together when samples are divided, by default.
+import { range, sum } from '../../arrays'
+import type { SampleIndex, Timeline } from '../dataset'
+import { episodesOf, inBlocks, mostBlocksOf } from './blocks'
+import { gatherBy, type Parts } from './partition'
+import { DisjointSets } from './sets'
+
+export type Samples = Pick<SampleIndex, 'labels' | 'groups' | 'relations'>
+
+export type Layout =
+  | { by: 'stratified'; most: number }
+  | { by: 'group' | 'related'; most: number; units: Int32Array }
+  | { by: 'blocks'; most: number; timeline: Timeline }
+
+/** Each sample's set of those that are of one recording, or copies, or linked by such. */
+export function relatedSets({ labels, relations = {} }: Samples): Int32Array {
+  const sets = new DisjointSets(labels.length)
+  for (const keys of [relations.stated?.lines, relations.found?.lines, relations.copies]) if (keys) sets.joinBy(keys)
+  return sets.roots()
+}
+
+export const inFileOrder = (lines: Int32Array, gap = 0): Timeline => {
+  const starts = Float64Array.from(lines, (_, sample) => sample)
+  return { lines, starts, ends: starts.map((start) => start + 1), gap }
+}
+
+export const timelineOf = ({ relations }: Samples): Timeline | undefined => relations?.stated ?? relations?.found
+
+const countOf = (samples: readonly number[], units: Int32Array): number =>
+  new Set(samples.map((sample) => units[sample])).size
+
+/** Of the samples: those of classes that lie in one set, and those of the largest set. */
+const MOST_CONFINED = 0.25
+const LARGEST_SET = 0.7
+
+/** The samples of each class that lies in one unit. A fold that holds that unit out cannot learn the class. */
+export const confinedClasses = (samples: readonly number[], labels: Int32Array, units: Int32Array): Parts =>
+  gatherBy(samples, labels).filter((own) => countOf(own, units) === 1)
+
+function areEnough(samples: readonly number[], labels: Int32Array, sets: Int32Array): boolean {
+  const confined = confinedClasses(samples, labels, sets)
+  const largest = gatherBy(samples, sets).reduce((most, { length }) => Math.max(most, length), 0)
+  return (
+    sum(confined.map(({ length }) => length)) <= MOST_CONFINED * samples.length &&
+    largest <= LARGEST_SET * samples.length
+  )
+}
+
+/** `most` is the number of parts that these samples can be divided into. */
+export function layoutOf(index: Samples, samples: readonly number[]): Layout {
+  const { labels, groups, relations = {} } = index
+  const subjects = groups ? countOf(samples, groups) : 0
+  if (groups && subjects > 1) return { by: 'group', most: subjects, units: groups }
+  const timeline = timelineOf(index)
+  if (!timeline && !relations.copies) return { by: 'stratified', most: samples.length }
+  const sets = relatedSets(index)
+  const most = countOf(samples, sets)
+  if (!timeline || areEnough(samples, labels, sets)) {
+    return most > 1 ? { by: 'related', most, units: sets } : { by: 'stratified', most: samples.length }
+  }
+  return { by: 'blocks', most: Math.max(2, mostBlocksOf(episodesOf(samples, labels, timeline))), timeline }
+}
+
+/** For the inner split, which divides groups only where each is the last of some class. */
+export function innerLayoutOf(index: Samples, training: readonly number[]): Layout {
+  const layout = layoutOf(index, training)
+  if (layout.by !== 'group') return layout
+  const needed = confinedClasses(training, index.labels, layout.units).map(([first]) => first)
+  return countOf(needed, layout.units) < layout.most ? layout : layoutOf({ ...index, groups: null }, training)
+}
+
+const RESAMPLED_BLOCKS = 20
+
+/** Where there are no subjects to resample, and samples are not independent: what is. */
+export function independentUnits(index: Samples): Int32Array | undefined {
+  const all = range(index.labels.length)
+  const layout = layoutOf(index, all)
+  if (layout.by !== 'blocks') return layout.by === 'related' ? layout.units : undefined
+  const count = Math.min(RESAMPLED_BLOCKS, layout.most)
+  const units = new Int32Array(all.length)
+  inBlocks(
+    all,
+    index.labels,
+    layout.timeline,
+    range(count).map(() => 1 / count),
+  ).forEach((part, unit) => part.forEach((sample) => (units[sample] = unit)))
+  return units
+}

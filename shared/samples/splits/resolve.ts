@@ -1,0 +1,167 @@
+// Settles the method and the number of folds for a dataset, and refuses what cannot be done.
+import { range, sum } from '../../arrays'
+import type { DatasetInfo } from '../dataset'
+import { InputError } from '../../errors'
+import type { Experiment, Settings } from '../../experiment/schema'
+import { formatCount, listSome, plural, quote } from '../../format'
+import { LIMITS } from '../../limits'
+import { confinedClasses, layoutOf, relatedSets, type Layout, type Samples } from './layout'
+import type { FoldSplit } from './roles'
+
+type Asked = Experiment['split']
+type Facts = Pick<DatasetInfo, 'samples' | 'classes' | 'areGroupsFiles' | 'cuts' | 'volumes' | 'conversations'> & {
+  index: Samples
+  /** By default all. */
+  usable?: readonly number[]
+  /** Whether the task is to tell the samples' classes apart. */
+  isClassified?: boolean
+  hasFixedTest?: boolean
+}
+
+const DEFAULT_FOLDS = 5
+
+function foldsOfWholes({ by, folds }: Asked, units: Int32Array | null, usable: readonly number[]): number {
+  const count = units ? new Set(usable.map((sample) => units[sample])).size : 0
+  const wholes = by === 'related' ? 'sets of related samples' : 'groups'
+  if (count < 2) {
+    throw new InputError(
+      `This split needs two ${wholes} or more, and this dataset has ${count === 0 ? 'none' : 'one'}. ` +
+        'Name the subjects with data.group or data.subject, or leave split.by out.',
+    )
+  }
+  if (by === 'leave-one-group-out') return count
+  if (folds !== undefined && folds > count) {
+    throw new InputError(`split.folds is ${folds}, but there are only ${count} ${wholes}. Use ${count} folds or fewer.`)
+  }
+  return folds ?? Math.min(DEFAULT_FOLDS, count)
+}
+
+function resolveCuts(
+  { cuts: typed, folds }: Asked,
+  { cuts: stored, samples }: Facts,
+): { cuts: number[]; folds: number } {
+  const source = typed ? 'split.cuts' : 'index.npy'
+  const cuts = (typed ?? stored ?? []).filter((cut) => cut !== 0 && cut !== samples)
+  if (cuts.length === 0) {
+    throw new InputError('split.by: cuts needs positions inside the dataset, in split.cuts or index.npy.')
+  }
+  const wrong = cuts.find((cut, index) => cut > samples || cut <= (cuts[index - 1] ?? 0))
+  if (wrong !== undefined) {
+    throw new InputError(
+      `${source}: ${wrong} is out of place. Cuts must rise, and lie between 0 and ${formatCount(samples)}.`,
+    )
+  }
+  if (folds !== undefined && folds !== cuts.length + 1 && !(folds === 1 && cuts.length === 1)) {
+    throw new InputError(
+      `${source} makes ${cuts.length + 1} blocks, but split.folds is ${folds}. Leave split.folds out, or change the cuts.`,
+    )
+  }
+  return { cuts, folds: folds ?? cuts.length + 1 }
+}
+
+function resolveFile(
+  { folds, repeats }: Asked,
+  fromFile: readonly FoldSplit[] | undefined,
+): { folds: number; repeats: number } {
+  if (!fromFile) throw new InputError('split.by: file needs split.file, a CSV of sample, repeat, fold and role.')
+  const inFile = {
+    folds: fromFile.filter(({ repeat }) => repeat === 0).length,
+    repeats: new Set(fromFile.map(({ repeat }) => repeat)).size,
+  }
+  if (folds !== undefined && folds !== inFile.folds) {
+    throw new InputError(
+      `split.file has ${plural(inFile.folds, 'fold')}, but split.folds is ${folds}. Leave split.folds out.`,
+    )
+  }
+  if (repeats > 1 && inFile.repeats > 1 && repeats !== inFile.repeats) {
+    throw new InputError(
+      `split.file has ${inFile.repeats} repeats, but split.repeats is ${repeats}. Leave split.repeats out.`,
+    )
+  }
+  return { folds: inFile.folds, repeats: Math.max(repeats, inFile.repeats) }
+}
+
+/** The patches of one volume are never divided between training and scoring. */
+function usualMethod({ volumes, conversations, samples }: Facts, { by }: Layout): Settings['split']['by'] {
+  if (by !== 'stratified') return by
+  return volumes && samples === 1 ? 'none' : conversations ? 'random' : 'stratified'
+}
+
+/** Past this share, a score would say more about which classes were held out than about the model. */
+const MOST_UNLEARNABLE = 0.5
+
+/** Classes that folds by group would score without having learnt, if they are most of the data. */
+function unlearnableClasses({ index, classes }: Facts, layout: Layout, usable: readonly number[]): string[] {
+  const confined = layout.by === 'group' ? confinedClasses(usable, index.labels, layout.units) : []
+  if (sum(confined.map(({ length }) => length)) <= MOST_UNLEARNABLE * usable.length) return []
+  return confined.map(([first]) => quote(classes[index.labels[first]].name))
+}
+
+function confounded(classes: readonly string[], { areGroupsFiles, hasFixedTest }: Facts): InputError {
+  const unit = areGroupsFiles ? 'file' : 'subject'
+  const remedy = hasFixedTest
+    ? 'Leave split.folds out: the test set gives the score.'
+    : `Add a second ${unit} of each class, or name new ones in data.test. To train without a score, set split.by: none.`
+  return new InputError(
+    `${classes.length > 1 ? 'Each of the classes' : 'The class'} ${listSome(classes)} occurs in one ${unit} only, so no fold can both learn and score it. ${remedy}`,
+  )
+}
+
+function resolveMethod(asked: Asked, facts: Facts, fromFile?: readonly FoldSplit[]): Settings['split'] {
+  const { index, usable = range(facts.samples) } = facts
+  const layout = layoutOf(index, usable)
+  const by = asked.by ?? (asked.file ? 'file' : asked.cuts ? 'cuts' : usualMethod(facts, layout))
+  for (const key of ['cuts', 'file'] as const) {
+    if (asked[key] && by !== key) {
+      throw new InputError(`split.${key} is only used with split.by: ${key}, but split.by is ${by}.`)
+    }
+  }
+  const unlearnable = facts.isClassified && by === 'group' && !asked.by ? unlearnableClasses(facts, layout, usable) : []
+  if (unlearnable.length > 0) {
+    if (!facts.hasFixedTest || (asked.folds ?? 1) > 1) throw confounded(unlearnable, facts)
+    return { ...asked, by, folds: 1 }
+  }
+  switch (by) {
+    case 'group':
+    case 'leave-one-group-out':
+      return { ...asked, by, folds: foldsOfWholes(asked, index.groups, usable) }
+    case 'related':
+      return { ...asked, by, folds: foldsOfWholes({ ...asked, by }, relatedSets(index), usable) }
+    case 'blocks':
+      return {
+        ...asked,
+        by,
+        folds: asked.folds ?? Math.min(DEFAULT_FOLDS, layout.by === 'blocks' ? layout.most : Infinity),
+      }
+    case 'none':
+      if ((asked.folds ?? 1) > 1) {
+        throw new InputError(
+          `split.folds is ${asked.folds}, but ${asked.by ? 'split.by is none' : 'one volume cannot be divided'}.`,
+        )
+      }
+      return { ...asked, by, folds: 1 }
+    case 'cuts':
+      return { ...asked, by, ...resolveCuts(asked, facts) }
+    case 'file':
+      return { ...asked, by, ...resolveFile(asked, fromFile) }
+    default:
+      return { ...asked, by, folds: asked.folds ?? Math.min(DEFAULT_FOLDS, facts.volumes ? facts.samples : Infinity) }
+  }
+}
+
+export function resolveSplit(asked: Asked, facts: Facts, fromFile?: readonly FoldSplit[]): Settings['split'] {
+  const split = resolveMethod(asked, facts, fromFile)
+  if (split.folds > facts.samples) {
+    throw new InputError(
+      `${split.folds} folds need as many samples, and there are ${facts.samples}. Lower split.folds.`,
+    )
+  }
+  const total = split.folds * split.repeats
+  const most = Math.min(LIMITS.folds, Math.floor(LIMITS.assignments / facts.samples))
+  if (total > most) {
+    throw new InputError(
+      `This split makes ${formatCount(total)} folds; a run on this dataset may have ${formatCount(most)}. Use fewer folds or repeats.`,
+    )
+  }
+  return split
+}

@@ -1,0 +1,149 @@
+// Volumes, and what a run of the task segment makes of them.
+import { product, range } from '../arrays'
+import type { Settings } from '../experiment/schema'
+import type { Segment, TargetName, VoxelLoss } from '../experiment/segmenting'
+import type { Metrics } from '../scores/metrics'
+
+/** Depth, height and width. */
+export type Triple = [number, number, number]
+
+export const triple = (each: (axis: number) => number): Triple => [each(0), each(1), each(2)]
+export const threeOf = (values: readonly number[]): Triple => triple((axis) => values[axis % values.length])
+
+/** What a dataset of volumes has besides its channels. */
+export interface VolumeFacts {
+  /** These two are medians. */
+  size: Triple
+  spacing: Triple | null
+  /** The commonest: where depth, height and width point, as in SAR. Only NIfTI has one. */
+  orientation: string | null
+  /** 0 without masks. */
+  maskChannels: number
+  /** `many` is more than can be classes; `fractions` cannot be labels at all. */
+  labels: 'classes' | 'objects' | 'many' | 'fractions'
+}
+
+export interface Grid {
+  size: Triple
+  spacing: Triple | null
+}
+
+/** The settings of a run, with every default filled in. */
+export interface Segmentation extends Omit<Segment, 'patch' | 'halo' | 'stride'> {
+  target: TargetName
+  loss: VoxelLoss[]
+  patch: Triple
+  halo: Triple
+  stride: Triple
+  /** A shift by this many voxels shifts the model's answer and changes nothing else. */
+  step: number
+  /** `one` class a voxel, `several`, or none. */
+  kind: 'one' | 'several' | 'values'
+  activation: 'softmax' | 'sigmoid' | 'none'
+}
+
+export const kindOf = (target: TargetName): Segmentation['kind'] =>
+  target === 'values' ? target : target === 'affinities' || target === 'channels' ? 'several' : 'one'
+
+export function segmentationOf({
+  segment = {},
+  model,
+}: {
+  segment?: Segment
+  model: Pick<Settings['model'], 'widths'>
+}): Segmentation {
+  const { target = 'classes', loss = [], patch = [1], halo = [0], stride = patch } = segment
+  const kind = kindOf(target)
+  return {
+    ...{ ...segment, target, loss, kind },
+    ...{ patch: threeOf(patch), halo: threeOf(halo), stride: threeOf(stride) },
+    step: 2 ** ((model.widths?.length ?? 1) - 1),
+    activation: kind === 'values' ? 'none' : kind === 'several' || loss.includes('bce') ? 'sigmoid' : 'softmax',
+  }
+}
+
+export const BACKGROUND = 'background'
+
+/** The background is learnt, but left out of every mean. */
+export const firstScored = (classes: readonly string[]): number => Number(['0', BACKGROUND].includes(classes[0]))
+
+const SPACING_TOLERANCE = 0.05
+
+export const spacingsDiffer = (a: readonly number[], b: readonly number[]): boolean =>
+  range(3).some((axis) => Math.abs(a[axis] / b[axis] - 1) > SPACING_TOLERANCE)
+
+/** The size at which the model sees a volume. */
+export function workingSize({ size, spacing: own }: Grid, { spacing, voxelSizes }: Segment): Triple {
+  if (!own || !spacing || voxelSizes === 'keep' || !spacingsDiffer(own, threeOf(spacing))) return size
+  return triple((axis) => Math.max(1, Math.round((size[axis] * own[axis]) / threeOf(spacing)[axis])))
+}
+
+/** At 0, the stride and its multiples, and once more at the very end. */
+export function gridStarts(size: number, patch: number, stride: number): number[] {
+  const last = Math.max(0, size - patch)
+  return range(Math.ceil(last / stride) + 1).map((index) => Math.min(last, index * stride))
+}
+
+/** On multiples of the step, and near enough that the tiles still overlap without their halos. */
+export function tileStarts(size: number, axis: number, { patch, halo, step }: Segmentation): number[] {
+  const steps = Math.ceil(Math.max(0, size - patch[axis]) / step)
+  const gaps = Math.ceil(steps / Math.max(1, Math.floor((patch[axis] - 3 * halo[axis]) / step)))
+  return range(gaps + 1).map((index) => step * Math.round((index * steps) / Math.max(1, gaps)))
+}
+
+export const tileCount = (grid: Grid, plan: Segmentation): number =>
+  product(workingSize(grid, plan).map((size, axis) => tileStarts(size, axis, plan).length))
+
+/** In one epoch. */
+export const patchCount = (grid: Grid, plan: Segmentation): number =>
+  product(workingSize(grid, plan).map((size, axis) => gridStarts(size, plan.patch[axis], plan.stride[axis]).length))
+
+export function describeSpacing(spacing: readonly number[]): string {
+  const [factor, unit] = Math.max(...spacing) < 0.1 ? [1000, 'µm'] : [1, 'mm']
+  return `${spacing.map((side) => Number((factor * side).toPrecision(3))).join(' x ')} ${unit}`
+}
+
+/** The scores of one whole volume. */
+export interface CaseScores {
+  sample: number
+  name: string
+  /** Means over the classes that are defined, without the background. */
+  metrics: Metrics
+  /** In the order of the run's classes. */
+  byClass: Metrics[]
+}
+
+export type ScoredCase = CaseScores & { fold: number; group: string }
+
+export const UNMARKED = 255
+
+/** Bytes in base64, row by row. A mask has 0 for none, then its classes, and `UNMARKED` where it is ignored. */
+export interface Slice {
+  rows: number
+  columns: number
+  /** Its real width over its real height. */
+  aspect: number
+  image: string
+  truth?: string
+  predicted?: string
+  /** Then `truth` and `predicted` are images too. */
+  hasValues: boolean
+}
+
+export interface VolumeSlice extends Slice {
+  name: string
+  size: Triple
+  spacing: Triple | null
+  index: number
+}
+
+export interface SliceMoment {
+  step: number
+  slice: Slice
+}
+
+/** In a fold's folder. They show the data, so a pack leaves them out. */
+export const SEGMENT_FILES = { moments: 'slices.json', masks: 'masks', canvas: 'answer.part' } as const
+
+export const maskFile = (part: 'heldOut' | 'test', sample: number): string =>
+  `${SEGMENT_FILES.masks}/${part === 'test' ? 'test' : 'held-out'}-${sample}.npy`

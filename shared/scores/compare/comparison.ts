@@ -1,0 +1,80 @@
+import type { Axis } from '../../runs/curves'
+import { MAIN_METRICS, METRICS, type MetricName, type Spread } from '../metrics'
+import type { Caveats, RunKind, Status } from '../../runs/run'
+import type { Interval } from './inference'
+
+export const MOST_COMPARED = 50
+
+export interface Standing extends Spread, Caveats {
+  id: string
+  kind: RunKind
+  name: string
+  status: Status
+  foldCount: number
+  finishedFolds: number
+  /** 95%, by the same method as the differences; null where there is too little to go on. */
+  interval: Interval | null
+  /** Null for an imported run, as the next two are. */
+  parameters: number | null
+  /** Of one fold's file of weights. */
+  bytes: number | null
+  /** The mean of the finished folds' training times, which unlike the run's own time has no waiting in it. */
+  secondsPerFold: number | null
+  /** F1 of each class and the accuracy, or an autoencoder's error, on each group, pooled over the finished folds. */
+  byClass: [name: string, f1: number][]
+  byGroup: [name: string, accuracy: number][]
+  /** What its curves can be drawn along. */
+  axes: Axis[]
+}
+
+/** As a minus b. `worse`, `equal` and `better` are said of a, in the metric's own direction. */
+export interface Pair {
+  a: string
+  b: string
+  method: 'corrected t-test' | 'bootstrap'
+  /** What was paired or resampled, and how many of them. */
+  unit: 'folds' | 'groups' | 'blocks' | 'samples'
+  count: number
+  /** The trained models on each side. With one, a difference is between two models and not between methods. */
+  models: [number, number]
+  /** For the t-test: the two scores on each paired fold. */
+  scores: [number, number][]
+  difference: number
+  interval: Interval
+  t: number | null
+  p: number
+  pHolm: number
+  worse: number
+  equal: number
+  better: number
+  verdict: string
+}
+
+export interface Comparison {
+  metric: MetricName
+  /** All that these runs could be compared by. */
+  metrics: MetricName[]
+  margin: number
+  /** Best first. */
+  runs: Standing[]
+  pairs: Pair[]
+  unpaired: { a: string; b: string; reason: string }[]
+  /** Only those that differ, each with its value in `runs`' order. */
+  settings: { key: string; values: string[] }[]
+  /** Those that several of the runs are trials of. */
+  sweeps: string[]
+  /** The runs that have one model, and would have to be repeated to speak for their method. */
+  toRepeat: string[]
+  verdict: string
+}
+
+/** With so many models a side, equal methods are seldom told apart. */
+export const ENOUGH_MODELS = 5
+
+export const SWEEP_CAUTION =
+  "Some of these runs are trials of one sweep. The best held-out score among trials is optimistic; the sweep's own score is not."
+
+export const groupScoreTitle = ({ metrics }: Comparison): string =>
+  MAIN_METRICS.flatMap((metric) => (metrics.includes(metric) ? METRICS[metric].title : [])).join(' or ')
+
+export const classScoreTitle = ({ metrics }: Comparison): string => (metrics.includes('dice') ? 'Dice' : 'F1')

@@ -1,0 +1,33 @@
+// The clauses of the methods paragraph for conversations.
+import { RANKED } from '../../samples/conversations'
+import type { Settings } from '../../experiment/schema'
+import type { Run } from '../../runs/run'
+
+export function tokenising({ data: { conversations }, settings: { text } }: Run): string | undefined {
+  if (!conversations || !text) return undefined
+  const split = { spaces: 'at spaces', punctuation: 'at spaces and punctuation', characters: 'into characters' }[
+    conversations.words
+  ]
+  return [
+    `turns were ${conversations.isLowered ? 'lower-cased and ' : ''}split ${split}, and cut at ${text.maxWords} words, and conversations at ${text.maxTokens} tokens`,
+    `each fold's vocabulary was up to ${text.vocabulary} words that its training part had ${text.minCount} times or more, with one token for all others`,
+    'the cost counts every word, the end of each turn and the end of the conversation',
+    `one later turn of each conversation was ranked by its total cost among up to ${RANKED.others} turns of others`,
+  ].join('; ')
+}
+
+export function textModelWords({
+  embedding,
+  units,
+  cell,
+  contextUnits,
+  contextCell,
+  context,
+  output,
+}: Settings['model']): string {
+  if (embedding === undefined) return ''
+  const ofContext = contextUnits
+    ? `, a ${contextCell} context of ${contextUnits} that enters ${context === 'all' ? 'every step' : 'the first state'}`
+    : ''
+  return `, with embeddings of ${embedding}, ${cell} states of ${units}${ofContext} and a ${output} output`
+}
