@@ -3,7 +3,7 @@ import { isBuiltin } from 'node:module'
 import { posix, relative, sep } from 'node:path'
 
 const BASE = ['electron/files', 'electron/process']
-const HOST = ['electron/lab', 'electron/web', 'electron/runtime', ...BASE]
+const HOST = ['electron/service', 'electron/web', 'electron/runtime', ...BASE]
 
 /** What each folder may import besides itself and `shared`. The first match counts. @type {Record<string, string[]>} */
 const MAY_IMPORT = {
@@ -13,7 +13,7 @@ const MAY_IMPORT = {
   'electron/main': HOST,
   'electron/cli': HOST,
   'electron/web': [],
-  'electron/lab': [
+  'electron/service': [
     'electron/store',
     'electron/datasets',
     'electron/exchange',

@@ -4,7 +4,7 @@ import { Presets, SingleBar } from 'cli-progress'
 import type { Command } from 'commander'
 import type { Api } from '#shared/api/contract'
 import { messageOf } from '#shared/errors'
-import type { Lab } from '../lab/lab'
+import type { Lab } from '../service/service'
 import { detach, isDetached, reportBack } from './detach'
 import { answer, EXIT, interruption, tell, withLab } from './session'
 

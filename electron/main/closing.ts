@@ -1,6 +1,6 @@
 import { app, dialog, type BrowserWindow } from 'electron'
 import { plural } from '#shared/format'
-import type { Lab } from '../lab/lab'
+import type { Lab } from '../service/service'
 
 const KEEP = 0
 const STOP = 1

@@ -2,7 +2,7 @@
 import { ipcMain, type BrowserWindow } from 'electron'
 import { z } from 'zod'
 import { CHANNELS, type Request } from '#shared/api/desktop'
-import type { Lab } from '../lab/lab'
+import type { Lab } from '../service/service'
 import { choosePath } from './dialogs'
 import type { Log } from './log-file'
 import { APP_URL } from './window'

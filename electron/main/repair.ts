@@ -1,8 +1,8 @@
 import { dialog } from 'electron'
 import { describeRepair } from '#shared/api/system'
-import type { Host } from '../lab/host'
-import { openLab, type Lab } from '../lab/lab'
-import { NeedsRepair, repairWorkspace } from '../lab/repair'
+import type { Host } from '../service/host'
+import { openLab, type Lab } from '../service/service'
+import { NeedsRepair, repairWorkspace } from '../service/workspace/repair'
 import type { Log } from './log-file'
 
 const REBUILD = 0

@@ -1,5 +1,5 @@
 // The window on a large workspace, and the store beside MLflow's.
-import { Recorder } from '#electron/lab/recorder'
+import { Recorder } from '#electron/service/running/recorder'
 import { Workspace } from '#electron/store/workspace'
 import { median, range } from '#shared/arrays'
 import { formatCount } from '#shared/format'

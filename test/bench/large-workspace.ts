@@ -1,5 +1,5 @@
 // A synthetic workspace of 10,000 runs and 10 million points, written through the store.
-import { planOf } from '#electron/lab/rerun'
+import { planOf } from '#electron/service/planning/rerun'
 import { insertFolds, readFolds, saveFoldProgress, saveFoldState } from '#electron/store/folds'
 import { insertRun, readRecord } from '#electron/store/records'
 import { annotateRun, savePast, saveSparkline, saveSummary } from '#electron/store/runs'

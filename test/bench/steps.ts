@@ -1,7 +1,7 @@
 // A training step inside Electron, with its batching, logging and storing, against eager PyTorch's at its best.
 import { availableParallelism } from 'node:os'
 import { join } from 'node:path'
-import { modelOf } from '#electron/lab/diagnostics'
+import { modelOf } from '#electron/service/results/diagnostics'
 import { Db } from '#electron/store/database'
 import { readRecord } from '#electron/store/records'
 import { mean, median } from '#shared/arrays'

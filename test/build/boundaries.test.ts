@@ -5,12 +5,12 @@ test.each([
   ['shared/runs/run.ts', 'node:fs'],
   ['shared/runs/run.ts', 'fs'],
   ['shared/runs/run.ts', '../electron/store/runs'],
-  ['renderer/App.vue', '#electron/lab/lab'],
+  ['renderer/App.vue', '#electron/service/lab'],
   ['renderer/App.vue', 'electron'],
-  ['electron/lab/lab.ts', 'electron'],
-  ['electron/lab/lab.ts', '../cli/session'],
-  ['electron/lab/lab.ts', '@tensorflow/tfjs'],
-  ['electron/lab/lab.ts', '../trainer/fold'],
+  ['electron/service/service.ts', 'electron'],
+  ['electron/service/service.ts', '../cli/session'],
+  ['electron/service/service.ts', '@tensorflow/tfjs'],
+  ['electron/service/service.ts', '../trainer/fold'],
   ['electron/trainer/fold.ts', '../store/database'],
   ['electron/trainer/fold.ts', 'better-sqlite3'],
   ['electron/trainer/fold.ts', './engine/binding'],
@@ -22,7 +22,7 @@ test.each([
 test.each([
   ['renderer/views/RunView.vue', '#shared/run'],
   ['electron/main/main.ts', 'electron'],
-  ['electron/lab/planner.ts', '../trainer/describe'],
+  ['electron/service/planning/planner.ts', '../trainer/describe'],
   ['electron/trainer/engine/open.ts', './binding'],
 ])('%s may import %s', (file, specifier) => {
   expect(objectionTo(file, specifier)).toBeUndefined()

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import { hostWith, openLab } from '#electron/lab/lab'
+import { hostWith, openLab } from '#electron/service/service'
 import { childLauncher } from '#electron/process/child-launcher'
 import { clientFor } from '#shared/api/contract'
 import { SERIES } from '#shared/runs/curves'

@@ -7,7 +7,7 @@ import { InputError, messageOf, type Outcome } from '#shared/errors'
 import { formatBytes } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import { codeOf } from '../../files/disk'
-import type { Lab } from '../../lab/lab'
+import type { Lab } from '../../service/service'
 import { loadAssets, SAFE_HEADERS } from '../../web/assets'
 import { Guard, type Refusal } from './guard'
 

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { convertConversations } from '#electron/datasets/conversations/convert'
 import { orders, sesOf, suggesting } from '../../support/conversations'
 import { fileWith } from '../../support/data'
-import { testLab } from '../../support/lab'
+import { testLab } from '../../support/service'
 import { lacksNative, scratch } from '../../support/setting'
 
 const convert = (name, text) => convertConversations({ path: fileWith(name, text) }, scratch())

@@ -5,7 +5,7 @@ import { measure } from '#electron/datasets/volumes/measure'
 import { inMemory } from '#electron/datasets/volumes/volume'
 import { segmentationOf } from '#shared/samples/volumes'
 import { folderWith } from '../../support/data'
-import { testLab } from '../../support/lab'
+import { testLab } from '../../support/service'
 import { lacksNative, scratch } from '../../support/setting'
 import { balls, nifti, segmenting, volumeFolder } from '../../support/volumes'
 

@@ -6,7 +6,7 @@ import { firstEvent, readEventFile, scalarEvent } from '#electron/exchange/event
 import { InputError } from '#shared/errors'
 import { pytorch, tensors } from '../../oracles/exchange.json'
 import { csvRows, fileWith } from '../../support/data'
-import { testLab } from '../../support/lab'
+import { testLab } from '../../support/service'
 import { quick, scalarsOf } from '../../support/runs'
 import { DATA, lacksData, scratch } from '../../support/setting'
 

@@ -7,7 +7,7 @@ import { expect, test } from 'vitest'
 import { SERIES } from '#shared/runs/curves'
 import { LIMITS } from '#shared/limits'
 import { fileWith, npyFolder } from '../../support/data'
-import { testLab } from '../../support/lab'
+import { testLab } from '../../support/service'
 import { predictionsFile, quick, scalarsOf } from '../../support/runs'
 import { scratch } from '../../support/setting'
 

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { mapValues } from '#shared/arrays'
 import { predictions as oracle } from '../../oracles/exchange.json'
 import { fileWith, npyFolder, sines } from '../../support/data'
-import { testLab } from '../../support/lab'
+import { testLab } from '../../support/service'
 import { predictionsFile, quick } from '../../support/runs'
 
 const near = (values) => (Array.isArray(values) ? values.map(near) : expect.closeTo(values, 6))

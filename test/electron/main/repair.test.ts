@@ -2,7 +2,7 @@
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { hostWith } from '#electron/lab/lab'
+import { hostWith } from '#electron/service/service'
 import { openOrRepair } from '#electron/main/repair'
 import { clientFor } from '#shared/api/contract'
 import { commandLine } from '../../support/cli'

@@ -16,7 +16,7 @@ import { readNativeRecord, writeNativeRecord } from '#electron/runtime/native'
 import { findProgram } from '#electron/runtime/programs'
 import { commandLine } from '../../support/cli'
 import { folderWith } from '../../support/data'
-import { fakePrograms, TWO_CARDS } from '../../support/lab'
+import { fakePrograms, TWO_CARDS } from '../../support/service'
 import { BUILT, lacksNative, native, scratch } from '../../support/setting'
 
 /** PATH has the compiler's tools and the given scripts, and no real conda client. */

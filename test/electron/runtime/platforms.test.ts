@@ -13,7 +13,7 @@ import { whyNotLoaded } from '#electron/trainer/engine/binding'
 import { findElectron, sandboxAdvice } from '../../../build/electron.mjs'
 import { MAINTAINER_SCRIPTS } from '../../../build/installers/linux.mjs'
 import { fileWith, folderWith } from '../../support/data'
-import { fakePrograms, TWO_CARDS } from '../../support/lab'
+import { fakePrograms, TWO_CARDS } from '../../support/service'
 import { lacks, scratch } from '../../support/setting'
 
 test('a slice of a card, named in CUDA_VISIBLE_DEVICES, can be used', async () => {

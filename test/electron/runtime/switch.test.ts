@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { readNativeRecord } from '#electron/runtime/native'
-import { fakePrograms, testLab, TWO_CARDS } from '../../support/lab'
+import { fakePrograms, testLab, TWO_CARDS } from '../../support/service'
 import { quick } from '../../support/runs'
 import { lacksNative, native, scratch } from '../../support/setting'
 

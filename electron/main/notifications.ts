@@ -1,0 +1,59 @@
+// What the desktop does while this app's runs go on: stays awake, shows progress, and tells of their end.
+import { Notification, powerSaveBlocker, type BrowserWindow } from 'electron'
+import { clientFor, type Api } from '#shared/api/contract'
+import { mean } from '#shared/arrays'
+import { messageOf } from '#shared/errors'
+import { formatHeadline } from '#shared/format'
+import { marked } from '#shared/samples/leaks'
+import { isActive, type RunSummary } from '#shared/runs/run'
+import type { Lab } from '../service/service'
+import type { Log } from './log-file'
+
+const NO_PROGRESS = -1
+
+/** Where there are no notifications, as for an unsigned app on macOS, the icon in the Dock or the taskbar asks for a look. */
+function drawAttention(window: BrowserWindow): void {
+  if (window.isDestroyed() || window.isFocused()) return
+  window.flashFrame(true)
+  window.once('focus', () => window.flashFrame(false))
+}
+
+/** A trial is not announced, but its sweep is, once. */
+async function notify(window: BrowserWindow, api: Api, { id, sweep }: RunSummary, log: Log): Promise<void> {
+  const { name, status, summary, leaks } = await (sweep === null ? api.readRun({ id }) : api.readSweep({ id: sweep }))
+  log(`${sweep === null ? `Run ${id}` : `Sweep ${sweep}`} is ${status}.`)
+  // Whoever stopped a run knows that it has ended.
+  if (status === 'stopped' || isActive(status)) return
+  if (!Notification.isSupported()) return drawAttention(window)
+  const isFinished = status === 'finished'
+  const body = isFinished
+    ? `${summary.accuracy ? 'Accuracy ' : ''}${Object.keys(summary).length > 0 ? marked(formatHeadline(summary), { leaks }) : ''}`
+    : 'Open Foldwise for the cause, and to resume.'
+  new Notification({ title: `${name}: ${status}`, body, urgency: isFinished ? 'normal' : 'critical' })
+    .on('click', () => window.isDestroyed() || window.show())
+    .on('failed', () => drawAttention(window))
+    .show()
+}
+
+export function attend(window: BrowserWindow, lab: Lab, log: Log): void {
+  const api = clientFor(lab.call)
+  let blocker: number | undefined
+  let before: RunSummary[] = []
+  const leave = lab.onChange(() => {
+    const active = lab.ownRuns()
+    if (active.some(({ status }) => status !== 'queued')) {
+      blocker ??= powerSaveBlocker.start('prevent-app-suspension')
+    } else if (blocker !== undefined) {
+      powerSaveBlocker.stop(blocker)
+      blocker = undefined
+    }
+    window.setProgressBar(active.length > 0 ? mean(active.map(({ progress }) => progress)) : NO_PROGRESS)
+    const going = new Set(active.map(({ id, sweep }) => sweep ?? id))
+    const ended = new Map(before.map((run) => [run.sweep ?? run.id, run]))
+    for (const [key, run] of ended) {
+      if (!going.has(key)) notify(window, api, run, log).catch((error: unknown) => log(messageOf(error)))
+    }
+    before = active
+  })
+  window.on('closed', leave)
+}

@@ -1,0 +1,161 @@
+// Opens the datasets of an experiment, so that they fit each other.
+import type { Conventions, DatasetEntry, SampleIndex } from '#shared/samples/dataset'
+import { InputError } from '#shared/errors'
+import type { Experiment } from '#shared/experiment/schema'
+import { describeShape, listSome } from '#shared/format'
+import type { DataRecord } from '#shared/runs/run'
+import { readIndex } from '../../datasets/cache'
+import { checkFilter } from '../../datasets/dsp/filters'
+import { foldedName } from '../../datasets/names'
+import { filterOf } from '../../datasets/preprocess'
+import type { FilteredSource } from '../../datasets/readers/reader'
+import { keepsNames } from '../../datasets/subjects'
+import type { Means } from '../planning/planner'
+
+export type Part = 'data' | 'test' | 'target'
+export type OpenDataset = DatasetEntry & Pick<DataRecord, 'unfiltered'> & { index: SampleIndex }
+type Reading = Pick<Experiment, 'task' | 'data' | 'preprocess'>
+
+function checkKind(task: Experiment['task'], { source: { path }, volumes, conversations }: DatasetEntry): void {
+  for (const [own, what, facts] of [
+    ['segment', '3D volumes', volumes],
+    ['suggest', 'conversations', conversations],
+  ] as const) {
+    if (facts && task !== own) throw new InputError(`${path} holds ${what}. Set task to ${own}.`)
+  }
+  if (task === 'segment' && !volumes) {
+    throw new InputError(`${path} holds no volumes, so they cannot be segmented. Choose another task.`)
+  }
+  if (task === 'suggest' && !conversations) {
+    throw new InputError(
+      `${path} holds no conversations. For a table, name its columns with data.conversation and data.text.`,
+    )
+  }
+}
+
+/** The reasons may differ. */
+const gistOf = (conventions?: Conventions): string =>
+  JSON.stringify({ ...conventions, roles: conventions?.roles.map(({ name, role }) => [name, role]) })
+
+/**
+ * A plan alone can do without filtering whole recordings, which is slow and changes no size. A test or a target set is
+ * read by the training data's conventions, `like`, unless it has the same of itself.
+ */
+export async function openDataset(
+  { library, workspace }: Means,
+  { task, data, preprocess }: Reading,
+  part: Part,
+  path: string,
+  isOnlyPlan = false,
+  like?: Conventions,
+): Promise<OpenDataset> {
+  const ofOtherFile = part === 'data' ? {} : { annotations: undefined }
+  // Keras keeps both parts in one .npz.
+  const isKerasTest = part === 'test' && path === data.path && /\.npz$/i.test(path)
+  const ofTestArray = isKerasTest
+    ? { array: (data.array ?? 'x_train').replace(/train/i, 'test'), label: undefined }
+    : {}
+  const source = { ...data, path, ...ofOtherFile, ...ofTestArray }
+  const open = (own: FilteredSource): Promise<DatasetEntry> =>
+    library.open(own, isOnlyPlan).catch((error: unknown) => {
+      if (!(error instanceof InputError) || (task !== 'autoencode' && part !== 'target')) throw error
+      return library.open({ ...own, unlabelled: true }, isOnlyPlan)
+    })
+  const alone = await open(source).catch((error: unknown) => {
+    if (!like || !(error instanceof InputError)) throw error
+  })
+  const imposed = alone && (!like || gistOf(alone.conventions) === gistOf(like)) ? undefined : like
+  const plain = alone && !imposed ? alone : await open({ ...source, like: imposed })
+  checkKind(task, plain)
+  const filter = data.window === undefined ? undefined : filterOf(preprocess)
+  if (filter) checkFilter(filter, plain.rate ?? 0)
+  const entry = filter && !isOnlyPlan ? await library.open({ ...plain.source, like: imposed, filter }) : plain
+  return {
+    ...entry,
+    unfiltered: filter && plain.fingerprint,
+    index: { ...readIndex(workspace.datasetFolder(entry.fingerprint)), relations: library.relationsOf(entry) },
+  }
+}
+
+function checkFit(data: OpenDataset, other: OpenDataset): void {
+  const ours = data.source.path
+  const theirs = other.source.path
+  if (data.volumes?.maskChannels !== other.volumes?.maskChannels) {
+    throw new InputError(`${theirs}: its masks have another number of channels than those of ${ours}.`)
+  }
+  if (
+    (data.volumes ?? data.conversations)
+      ? other.channels !== data.channels
+      : describeShape(other) !== describeShape(data)
+  ) {
+    throw new InputError(
+      `${theirs}: its samples have ${describeShape(other)}, but those of ${ours} have ${describeShape(data)}.`,
+    )
+  }
+  if (other.columns && other.columns.set === data.columns?.set && other.columns.order !== data.columns.order) {
+    throw new InputError(
+      `${theirs} has the signal columns of ${ours}, but in another order. Put them in the same order.`,
+    )
+  }
+  if (other.rate !== data.rate) {
+    throw new InputError(
+      `${theirs} is sampled at ${other.rate} Hz, and ${ours} at ${data.rate} Hz. Set data.rate to one of them.`,
+    )
+  }
+  const [names, otherNames] = [data, other].map(({ channelNames = [] }) =>
+    channelNames.map((name) => name.toLowerCase()),
+  )
+  if (names.join() !== otherNames.join() && names.toSorted().join() === otherNames.toSorted().join()) {
+    throw new InputError(
+      `${theirs} has the channels ${listSome(otherNames, 12)}, in another order than ${ours}. List them in data.pick.`,
+    )
+  }
+}
+
+/** Its classes take the training data's letter case. */
+function speltLike({ classes, source }: OpenDataset, other: OpenDataset): OpenDataset {
+  if (keepsNames(source)) return other
+  const spellings = new Map(classes.map(({ name }) => [foldedName(name), name]))
+  return {
+    ...other,
+    classes: other.classes.map(({ name, count }) => ({ name: spellings.get(foldedName(name)) ?? name, count })),
+  }
+}
+
+export interface Datasets {
+  data: OpenDataset
+  test: OpenDataset | null
+  target: OpenDataset | null
+  /** With absolute paths, and the common length if the datasets had to be given one. */
+  settled: Pick<Experiment, 'data' | 'adapt'>
+}
+
+export async function openDatasets(means: Means, experiment: Experiment, isOnlyPlan: boolean): Promise<Datasets> {
+  const { data: asked, adapt } = experiment
+  const data = await openDataset(means, experiment, 'data', asked.path, isOnlyPlan)
+  const open = async (part: Part, path: string | undefined): Promise<OpenDataset | null> =>
+    path === undefined
+      ? null
+      : speltLike(data, await openDataset(means, experiment, part, path, isOnlyPlan, data.conventions))
+  const test = await open('test', asked.test)
+  const target = await open('target', adapt?.target)
+  const all = [data, test, target].filter((dataset) => dataset !== null)
+  const rates = all.flatMap(({ rate }) => rate ?? [])
+  if (asked.rate === undefined && asked.window !== undefined && !asked.literal && new Set(rates).size > 1) {
+    return openDatasets(means, { ...experiment, data: { ...asked, rate: Math.min(...rates) } }, isOnlyPlan)
+  }
+  const lengths = all.map(({ length }) => length)
+  if (asked.length === undefined && new Set(lengths).size > 1 && all.some(({ lengthRule }) => lengthRule)) {
+    const length = (asked.lengths === 'cut' ? Math.min : Math.max)(...lengths)
+    return openDatasets(means, { ...experiment, data: { ...asked, length } }, isOnlyPlan)
+  }
+  for (const other of all.slice(1)) checkFit(data, other)
+  const { path, annotations } = data.source
+  const paths = { path, ...(annotations && { annotations }), ...(test && { test: test.source.path }) }
+  return {
+    data,
+    test,
+    target,
+    settled: { data: { ...asked, ...paths }, ...(target && { adapt: { ...adapt, target: target.source.path } }) },
+  }
+}

@@ -1,0 +1,154 @@
+// Which of a run's trained models are meant, and what can be said of them.
+import { range } from '#shared/arrays'
+import { checkpointName } from '#shared/runs/checkpoints'
+import { describeScore } from '#shared/runs/describe'
+import { InputError } from '#shared/errors'
+import { canBeAveraged, type ExportFacts, type Member } from '#shared/runs/export'
+import { formatCount } from '#shared/format'
+import { asScored, caveatsOf, foldTitle, type Run } from '#shared/runs/run'
+import { filterOf, rawShape } from '../../datasets/preprocess'
+import type { NativeRecord } from '../../runtime/native'
+import { VERSION } from '../../runtime/version'
+import { readCheckpoints } from '../../store/checkpoints'
+import { readFold, readFolds, type StoredFold } from '../../store/folds'
+import { warningsAsTrial } from '../../store/sweeps'
+import type { Workspace } from '../../store/workspace'
+import { findCheckpoint } from '../running/checkpoints'
+import { jobFor } from '../running/jobs'
+import { describeRun } from '../results/results'
+
+/** With neither, the average of the folds. A fold's `best` is the weights that were scored. */
+export interface Choice {
+  fold?: number
+  checkpoint?: string | number
+}
+
+type Picked = Member & { fold: StoredFold; step: number | null }
+
+function pick(
+  workspace: Workspace,
+  id: string,
+  fold: StoredFold,
+  asked: Choice['checkpoint'],
+  native: NativeRecord | null,
+): Picked {
+  const { result } = fold
+  const found =
+    result && (asked ?? 'best') === 'best' ? undefined : findCheckpoint(workspace, id, fold, asked ?? 'best')
+  const checkpoint =
+    found && readCheckpoints(workspace.db, id, fold.index).find(({ sha256 }) => sha256 === found.sha256)
+  return {
+    fold,
+    step: checkpoint?.step ?? result?.selectedStep ?? null,
+    job: jobFor(workspace, id, fold, [], native),
+    checkpoint: checkpoint ?? null,
+    weightsSha256: result?.weightsSha256 ?? null,
+  }
+}
+
+function describeModel(
+  { refit, settings, foldCount }: Run,
+  picked: readonly Picked[],
+): Pick<ExportFacts['model'], 'kind' | 'description'> {
+  const [{ fold, step, checkpoint }] = picked
+  if (refit) {
+    return { kind: 'refit', description: `One model, refitted on all the data for ${formatCount(step ?? 0)} steps.` }
+  }
+  if (picked.length > 1) {
+    const which = picked.length < foldCount ? `${picked.length} of the ${foldCount}` : `all ${foldCount}`
+    return { kind: 'average', description: `The average of the predictions of ${which} folds' models.` }
+  }
+  const weights = checkpoint
+    ? `at its checkpoint ${checkpointName(checkpoint.step)}`
+    : `with the weights that were scored, of step ${step}`
+  return {
+    kind: 'fold',
+    description: `The model of ${foldTitle(fold, settings.split.repeats).toLowerCase()}, ${weights}.`,
+  }
+}
+
+function describeMeasure({ refit, settings, foldCount, finishedFolds }: Run, picked: readonly Picked[]): string {
+  if (refit) {
+    return `This is the score of run ${refit.of}, whose folds' models each learnt from part of the data. ${refit.measured} The refit has no part in it.`
+  }
+  if (finishedFolds === 0) return 'No fold had finished, so nothing was scored.'
+  const folds = finishedFolds < foldCount ? ` Only ${finishedFolds} of its ${foldCount} folds had finished.` : ''
+  const isScored = picked.every(({ fold, step }) => fold.result?.selectedStep === step)
+  const caveat =
+    picked.length > 1
+      ? " It is the mean of the single models' scores; their average was not scored itself."
+      : !isScored
+        ? ' These weights are not the ones that were scored.'
+        : foldCount > 1
+          ? " It is the mean over all the run's folds, which says more about this model than its own fold's score."
+          : ''
+  return `${describeScore(settings)}${folds}${caveat}`
+}
+
+export function chooseMembers(
+  workspace: Workspace,
+  id: string,
+  { fold: only, checkpoint }: Choice,
+  native: NativeRecord | null,
+): { members: Member[]; facts: ExportFacts } {
+  const { db } = workspace
+  const run = asScored(describeRun(db, id))
+  if (only === undefined && checkpoint !== undefined && run.foldCount > 1) {
+    throw new InputError("A checkpoint is one fold's. Name that fold too.")
+  }
+  const isOne = only !== undefined || checkpoint !== undefined
+  const averaged = canBeAveraged(run.settings) ? Infinity : 1
+  const folds = isOne
+    ? [readFold(db, id, only ?? 0)]
+    : readFolds(db, id)
+        .filter(({ result }) => result)
+        .slice(0, averaged)
+  if (folds.length === 0) {
+    throw new InputError(`Run ${id} has no finished fold. Resume it, or choose a fold and its last checkpoint.`)
+  }
+
+  const picked = folds.map((fold) => pick(workspace, id, fold, checkpoint, native))
+  const {
+    name,
+    fingerprint,
+    samples,
+    groups,
+    channels,
+    channelNames,
+    columns = null,
+    rate,
+    lengthRule,
+    unfiltered,
+    conversations,
+  } = run.data
+  const facts: ExportFacts = {
+    foldwise: VERSION,
+    name: run.name,
+    run: id,
+    model: {
+      ...describeModel(run, picked),
+      folds: folds.map(({ index }) => index),
+      steps: picked.map(({ step }) => step),
+    },
+    classes: run.classes,
+    input: {
+      ...rawShape(run.settings, run.data),
+      orientation: run.data.volumes?.orientation,
+      splitting: conversations && { words: conversations.words, isLowered: conversations.isLowered },
+      channelOrder: channelNames ?? range(channels).map(String),
+      areChannelsNamed: channelNames !== undefined,
+      samplingRate: rate ?? null,
+      lengthRule,
+      recordingFilter: unfiltered === undefined ? undefined : filterOf(run.settings.preprocess),
+    },
+    score: {
+      summary: run.refit?.summary ?? run.summary,
+      ...caveatsOf(run),
+      measured: describeMeasure(run, picked),
+      warnings: [...run.warnings, ...warningsAsTrial(db, id)].map(({ message }) => message),
+    },
+    data: { name, fingerprint, samples, groups, columns, conventions: run.data.conventions },
+    settings: run.settings,
+  }
+  return { members: picked.map(({ job, checkpoint, weightsSha256 }) => ({ job, checkpoint, weightsSha256 })), facts }
+}

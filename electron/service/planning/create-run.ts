@@ -1,0 +1,154 @@
+// Writes a prepared run into the workspace.
+import { existsSync, mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { setImmediate as letOthersIn } from 'node:timers/promises'
+import { pick } from '#shared/arrays'
+import { shapeOf } from '#shared/samples/dataset'
+import { describeRuntime } from '#shared/runs/describe'
+import { isOnSlurm } from '#shared/experiment/machine'
+import type { DataRecord, PlannedFold, Runtime } from '#shared/runs/run'
+import { newRunId } from '#shared/runs/run-id'
+import { independentUnits } from '#shared/samples/splits/layout'
+import { FOLD_FILES } from '#shared/api/trainer'
+import { writeLabelling } from '../../datasets/cache'
+import { writeWhole } from '../../files/disk'
+import { writeNpy } from '../../files/npy'
+import { insertFolds } from '../../store/folds'
+import { dropLeftover, enterLeftover, ownerOfLeftover } from '../../store/leftovers'
+import { addLogEntry } from '../../store/log'
+import { joinQueue } from '../../store/queue'
+import { insertRun, type RunRecord } from '../../store/records'
+import { isTaken } from '../../store/runs'
+import type { Workspace } from '../../store/workspace'
+import { chanceAtLaunch } from '../results/chance'
+import { clearRunFolder } from '../workspace/leftovers'
+import type { OpenDataset } from '../data/open-data'
+import type { Prepared } from './planner'
+import { copyStartingWeights } from './warm-start'
+
+const isFree = (workspace: Workspace, id: string): boolean =>
+  !existsSync(workspace.runFolder(id)) &&
+  !isTaken(workspace.db, id) &&
+  ownerOfLeftover(workspace.db, { kind: 'run', name: id }) === undefined
+
+export function newId(workspace: Workspace): string {
+  const id = newRunId()
+  return isFree(workspace, id) ? id : newId(workspace)
+}
+
+const recordOf = (dataset: OpenDataset): DataRecord => ({
+  ...pick(dataset, ['name', 'fingerprint', 'samples']),
+  ...shapeOf(dataset),
+  groups: dataset.groups.length,
+  ...pick(dataset, ['columns', 'channelNames', 'rate', 'lengthRule', 'unfiltered', 'volumes', 'conversations']),
+  ...pick(dataset, ['conventions', 'areGroupsFiles']),
+})
+
+function writeFiles(workspace: Workspace, id: string, { splits, classes, warmStart, ...prepared }: Prepared): void {
+  for (const part of ['data', 'test'] as const) {
+    const dataset = prepared[part]
+    if (!dataset) continue
+    // A volume has no one label.
+    const codes = dataset.volumes ? [0] : dataset.classes.map(({ name }) => classes.indexOf(name))
+    mkdirSync(workspace.labellingFolder(id, part), { recursive: true })
+    writeLabelling(workspace.labellingFolder(id, part), {
+      ...dataset.index,
+      units: independentUnits(dataset.index),
+      labels: dataset.index.labels.map((label) => codes[label]),
+    })
+  }
+  if (prepared.code) writeWhole(workspace.codePath(id), [prepared.code.text])
+  splits.forEach(({ roles }, index) => {
+    mkdirSync(workspace.foldFolder(id, index), { recursive: true })
+    writeNpy(join(workspace.foldFolder(id, index), FOLD_FILES.roles), roles)
+    if (warmStart) copyStartingWeights(warmStart.sources[index], warmStart.report, workspace.foldFolder(id, index))
+  })
+}
+
+/** A run that is about to be made. */
+export interface NewRun {
+  /** Kept if no run here has it. */
+  id?: string
+  writeFiles(id: string): void
+  insertRows(id: string): void
+}
+
+export function insertQueued(
+  { db, owners }: Workspace,
+  id: string,
+  name: string,
+  record: RunRecord,
+  runtime: Runtime,
+  folds: readonly PlannedFold[],
+): void {
+  insertRun(db, id, owners.self, name, folds.length, { kind: 'trained', record, runtime })
+  insertFolds(db, id, folds)
+  if (!isOnSlurm(record.settings)) joinQueue(db, id)
+  addLogEntry(db, id, null, 'info', `Queued: ${describeRuntime(runtime)}.`)
+  for (const text of [...record.warnings.map(({ message }) => message), ...(runtime.notice ? [runtime.notice] : [])]) {
+    addLogEntry(db, id, null, 'warning', text)
+  }
+}
+
+export function runFrom(workspace: Workspace, prepared: Prepared): NewRun {
+  const { plan, data, test, target, code, classes } = prepared
+  const { settings, parameters, warnings, runtime, folds } = plan
+  const namesOf = (dataset: OpenDataset | null): string[] => dataset?.groups.map(({ name }) => name) ?? []
+  const record: RunRecord = {
+    settings,
+    data: recordOf(data),
+    test: test && recordOf(test),
+    classes,
+    words: prepared.words,
+    chance: chanceAtLaunch(prepared),
+    parameters,
+    warnings,
+    warmStart: plan.warmStart,
+    origins: prepared.warmStart?.sources.map(({ origins }) => origins) ?? [],
+    groupNames: { data: namesOf(data), test: namesOf(test) },
+    ...(target && { target: { ...recordOf(target), groupNames: namesOf(target) } }),
+    ...(code && { code: { name: code.name, sha256: code.sha256, defines: code.defines, model: code.model } }),
+  }
+  return {
+    writeFiles: (id) => writeFiles(workspace, id, prepared),
+    insertRows(id) {
+      insertQueued(workspace, id, settings.name, record, runtime, folds)
+      if (plan.notes.length > 0) addLogEntry(workspace.db, id, null, 'info', plan.notes.join(' '))
+    },
+  }
+}
+
+/**
+ * All or none. The files come first, so a run that is in the database is whole. `alsoDo` is part of the transaction, and
+ * `afterwards` follows it at once, before anything can take the new runs for orphans.
+ */
+export async function createRuns(
+  workspace: Workspace,
+  runs: readonly NewRun[],
+  { alsoDo, afterwards }: Partial<Record<'alsoDo' | 'afterwards', (ids: string[]) => void>> = {},
+): Promise<string[]> {
+  const { db, owners } = workspace
+  const ids = db.write(() =>
+    runs.map(({ id: wanted }) => {
+      const id = wanted !== undefined && isFree(workspace, wanted) ? wanted : newId(workspace)
+      enterLeftover(db, { kind: 'run', name: id }, owners.self)
+      return id
+    }),
+  )
+  try {
+    for (const [index, run] of runs.entries()) {
+      if (index > 0) await letOthersIn()
+      run.writeFiles(ids[index])
+    }
+    db.write(() => {
+      runs.forEach((run, index) => run.insertRows(ids[index]))
+      for (const id of ids) dropLeftover(db, { kind: 'run', name: id })
+      alsoDo?.(ids)
+    })
+  } catch (error) {
+    for (const id of ids) clearRunFolder(workspace, id)
+    throw error
+  }
+  afterwards?.(ids)
+  return ids
+}

@@ -1,0 +1,134 @@
+// One model on all of a run's data, trained for as long as its folds did best with.
+import { join } from 'node:path'
+import type { Parsed } from '#shared/api/contract'
+import { median } from '#shared/arrays'
+import { describeScore } from '#shared/runs/describe'
+import { InputError } from '#shared/errors'
+import { movedBy } from '#shared/experiment/machine'
+import type { Settings } from '#shared/experiment/schema'
+import type { Run } from '#shared/runs/run'
+import { Role, samplesIn } from '#shared/samples/splits/roles'
+import { FOLD_FILES } from '#shared/api/trainer'
+import { epochSize, stepLimit, stepsPerEpoch, type FoldSizes } from '#shared/scheduling/work'
+import { sha256Of } from '../../files/disk'
+import { writeNpy } from '../../files/npy'
+import type { Db } from '../../store/database'
+import { readRecord } from '../../store/records'
+import { readPoints } from '../../store/series'
+import { warningsAsTrial } from '../../store/sweeps'
+import { checkRunFiles } from '../running/check-run'
+import { insertQueued, type NewRun } from './create-run'
+import { modelOf } from '../results/diagnostics'
+import { findDataAgain } from '../data/find-data'
+import { codeOfRun, refuseUntrusted } from './own-code'
+import { patchCounter } from '../tasks/segment/plan'
+import { checkStepLimit, largestPartOf, type Means } from './planner'
+import { rolesOf } from '../results/predictions'
+import { copyFolds, lastingWarnings } from './rerun'
+import { planRuntime } from './resources'
+
+/** Refuses a run that has nothing to refit from. */
+export function refitStamp({ id, status, folds, refit }: Run): string {
+  if (refit) throw new InputError(`Run ${id} is itself a refit, of ${refit.of}.`)
+  if (folds.some(({ weightsSha256 }) => !weightsSha256)) {
+    throw new InputError(
+      `Run ${id} is ${status}. A refit needs every fold's best number of epochs, so let it finish first.`,
+    )
+  }
+  return sha256Of([JSON.stringify([id, folds.map(({ weightsSha256 }) => weightsSha256)])])
+}
+
+const bestEpochsOf = ({ folds, settings }: Run): number[] =>
+  folds.map(
+    ({ selectedStep, steps, sizes }) => (selectedStep ?? steps) / stepsPerEpoch(epochSize(sizes), settings.train.batch),
+  )
+
+/** There is no inner split to find a plateau on, so the rate is cut where it was in the fold nearest the median. */
+function scheduleFor(db: Db, run: Run, epochs: number): Settings['schedule'] {
+  const { schedule, train } = run.settings
+  if (schedule.name !== 'plateau') return schedule
+  const gaps = bestEpochsOf(run).map((own) => Math.abs(own - epochs))
+  const { index, sizes } = run.folds[gaps.indexOf(Math.min(...gaps))]
+  const rates = readPoints(db, { run: run.id, series: 'step/lr', fold: index })
+  const at = rates
+    .flatMap(({ value }, point) => (point > 0 && value < rates[point - 1].value ? rates[point - 1].step : []))
+    .map((step) => Math.max(1, Math.round(step / stepsPerEpoch(epochSize(sizes), train.batch))))
+    .filter((epoch) => epoch < epochs)
+    .slice(0, 1000)
+  return at.length > 0 ? { name: 'multi-step', factor: schedule.factor, at } : { name: 'constant' }
+}
+
+function settingsFor(db: Db, run: Run, sizes: FoldSizes): Settings {
+  const { train, split } = run.settings
+  const { epochs, steps, minutes, patience, threshold, validateEvery, validationBatches, ...kept } = train
+  const best = median(bestEpochsOf(run))
+  const limit = Number.isInteger(best)
+    ? { epochs: best }
+    : { steps: Math.max(1, Math.round(best * stepsPerEpoch(epochSize(sizes), train.batch))) }
+  return {
+    ...run.settings,
+    name: `${run.name.slice(0, 190)}, refit`,
+    split: { by: 'random', folds: 1, repeats: 1, validation: split.validation, seed: split.seed },
+    train: { ...limit, ...kept, select: 'last' },
+    schedule: scheduleFor(db, run, best),
+  }
+}
+
+/** A warm start takes the first fold's starting weights. */
+export async function prepareRefit(means: Means, run: Run, request: Parsed<'refitRun'>): Promise<NewRun> {
+  const { workspace, devices, cores } = means
+  const { db } = workspace
+  const { runtime: before, rerunOf, scoredLimits, ...earlier } = readRecord(db, run.id)
+  if (run.settings.task === 'adapt' && !run.target && !run.test) {
+    throw new InputError(
+      `Each fold of run ${run.id} adapted to its own held-out part, so a refit has no target. Export the folds, or give adapt.target.`,
+    )
+  }
+  refuseUntrusted(codeOfRun(workspace, run.id, earlier))
+  const { found, warnings: ofData } = await findDataAgain(means, earlier, request)
+  checkRunFiles(workspace, run.id)
+  const roles = new Uint8Array(run.data.samples).fill(Role.train)
+  if (run.test) {
+    // What no fold used was left out for being in the test set.
+    const used = run.folds.map((fold) => rolesOf(workspace, run.id, fold))
+    roles.set(roles.map((role, sample) => (used.some((own) => own[sample] !== Role.unused) ? role : Role.unused)))
+  }
+  const patches = patchCounter(workspace, run.settings, run.data, run.test)(roles)
+  const sizes = {
+    train: samplesIn(roles, 'train').length,
+    validation: 0,
+    heldOut: 0,
+    test: run.test?.samples ?? 0,
+    ...patches,
+  }
+  const settings = { ...movedBy(settingsFor(db, run, sizes), request), ...found }
+  const fold = {
+    repeat: 0,
+    fold: 0,
+    sizes,
+    totalSteps: checkStepLimit(stepLimit(epochSize(sizes), settings.train)),
+    heldOutGroups: [],
+    heldOutGroupCount: 0,
+  }
+  const runtime = planRuntime(
+    { settings, cost: modelOf(earlier), folds: 1, largestPart: largestPartOf([fold]) },
+    cores,
+    await devices.cardsFor(settings, request.gpus),
+    devices.native,
+  )
+  const record = {
+    ...earlier,
+    settings,
+    origins: earlier.origins.slice(0, 1),
+    chance: run.chance,
+    warnings: [...lastingWarnings(earlier), ...ofData, ...warningsAsTrial(db, run.id)],
+    refit: { of: run.id, stamp: refitStamp(run), summary: run.summary, measured: describeScore(run.settings) },
+  }
+  return {
+    writeFiles(id) {
+      copyFolds(workspace, run.id, id, 1, [FOLD_FILES.start])
+      writeNpy(join(workspace.foldFolder(id, 0), FOLD_FILES.roles), roles)
+    },
+    insertRows: (id) => insertQueued(workspace, id, settings.name, record, runtime, [fold]),
+  }
+}

@@ -1,0 +1,126 @@
+// Whether a run fits this machine, and how its folds will share it.
+import { totalmem } from 'node:os'
+import { InputError } from '#shared/errors'
+import { hasSlurmGpus, isOnSlurm, towersOf } from '#shared/experiment/machine'
+import type { Settings } from '#shared/experiment/schema'
+import { formatBytes, formatCount } from '#shared/format'
+import { LIMITS } from '#shared/limits'
+import type { ModelCost } from '#shared/runs/model'
+import type { Engine, Runtime } from '#shared/runs/run'
+import { allowanceFor, inTeamsOf, THREAD_SCALING } from '#shared/scheduling/schedule'
+import { javascriptNotice } from '#shared/api/system'
+import { whyNotNative, type NativeRecord } from '../../runtime/native'
+import { hostVersions } from '../../runtime/version'
+
+/** Node and TensorFlow before any model. */
+const TRAINER_BYTES = 400 * 2 ** 20
+/** A weight, its gradient and two slots; the best weights with their slots; and a checkpoint on its way to disk. */
+const BYTES_PER_PARAMETER = 10 * 4
+const USABLE_MEMORY_SHARE = 0.8
+const THREADS_A_JOB = 4
+/** A smaller step is slower on two threads than on one. */
+const FLOPS_WORTH_THREADS = 1e8
+
+/** Round figures for a first guess at time left, which the first steps replace. */
+const GUESSED_FLOPS = { gpu: 2e12, graph: 6e10, eager: 2e10, javascript: 3e8 }
+const GUESSED_STEP_SECONDS = 0.001
+
+function usableMemory(): number {
+  return USABLE_MEMORY_SHARE * Math.min(totalmem(), process.constrainedMemory() || Infinity)
+}
+
+/** Returns how many trainers fit at once. */
+function checkMemory(settings: Settings, cost: ModelCost, largestPart: number): number {
+  const { model, train, task, slurm } = settings
+  const memory = isOnSlurm(settings) ? 2 ** 30 * (slurm?.memory ?? LIMITS.jobGibibytes) : usableMemory()
+  const fixed = TRAINER_BYTES + BYTES_PER_PARAMETER * cost.parameters
+  const fits = Math.floor(Math.min(LIMITS.tensorBytes / cost.largestSampleBytes, (memory - fixed) / cost.sampleBytes))
+  if (fits < 1 || cost.largestWeightBytes > LIMITS.tensorBytes) {
+    throw new InputError(
+      `Samples of this size are too large for ${model.name} on this machine, even one at a time. ${task === 'segment' ? 'Lower segment.patch' : 'Shorten the signals'}, or choose another model.`,
+    )
+  }
+  const batch = Math.min(train.batch, largestPart)
+  if (batch > fits) {
+    const needs = `about ${formatBytes(fixed + batch * cost.sampleBytes)}, with a tensor of ${formatBytes(batch * cost.largestSampleBytes)}`
+    throw new InputError(
+      `A batch of ${formatCount(batch)} needs ${needs}. ${isOnSlurm(settings) ? 'A job has' : 'This machine allows'} ${formatBytes(memory)}, and ${formatBytes(LIMITS.tensorBytes)} a tensor. Set train.batch to ${2 ** Math.floor(Math.log2(fits))} or less.`,
+    )
+  }
+  return Math.floor(memory / (fixed + batch * cost.sampleBytes))
+}
+
+function checkTowers(settings: Settings, { mode }: Engine, cards: readonly string[]): number {
+  const towers = towersOf(settings)
+  const { task, train } = settings
+  const count = (isOnSlurm(settings) ? settings.slurm?.gpus : cards.length) || towers
+  // Batch norm needs two samples, but a volume has many voxels, and a model of conversations has none.
+  const least = task === 'segment' || task === 'suggest' ? towers : 2 * towers
+  const obstacle = [
+    mode === 'eager' && 'that needs native TensorFlow and runtime.mode: graph',
+    count < towers && `there ${count === 1 ? 'is only one' : `are only ${count}`}`,
+    train.batch < least && `that needs a train.batch of ${least} or more`,
+  ].find(Boolean)
+  if (towers > 1 && obstacle) throw new InputError(`A fold cannot be dealt out over ${towers} cards: ${obstacle}.`)
+  return towers
+}
+
+export interface Demand {
+  settings: Settings
+  cost: ModelCost
+  folds: number
+  largestPart: number
+}
+
+/** What the run is expected to use. Its trainers correct this if they find otherwise. */
+export function planRuntime(
+  { settings, cost, folds, largestPart }: Demand,
+  cores: number,
+  cards: string[],
+  native: NativeRecord | null,
+): Runtime {
+  const installed = native?.installed
+  const engine: Engine = installed
+    ? {
+        backend: 'tensorflow',
+        device: cards.length > 0 || hasSlurmGpus(settings) ? 'gpu' : 'cpu',
+        mode: settings.runtime.mode,
+        version: installed.version,
+        notice: null,
+      }
+    : {
+        backend: 'javascript',
+        device: 'cpu',
+        mode: 'eager',
+        version: '',
+        notice: javascriptNotice(whyNotNative(native)),
+      }
+  const isLight = cards.length === 0 && cost.flops * Math.min(settings.train.batch, largestPart) < FLOPS_WORTH_THREADS
+  const asked = {
+    ...settings.runtime,
+    threads: installed ? (settings.runtime.threads ?? (isLight ? 1 : undefined)) : 1,
+  }
+  const fitInMemory = checkMemory(settings, cost, largestPart)
+  const towers = checkTowers(settings, engine, cards)
+  const allowance = isOnSlurm(settings)
+    ? {
+        parallel: Math.min(folds, asked.parallel ?? folds),
+        threads: asked.threads ?? THREADS_A_JOB,
+        cards: [],
+        on: 'slurm' as const,
+      }
+    : allowanceFor(folds, { cores, cards: inTeamsOf(towers, cards), fitInMemory }, asked)
+  return { ...engine, ...allowance, ...(towers > 1 && { towers }), versions: hostVersions() }
+}
+
+export function guessSecondsPerSample(
+  { backend, device, mode, threads }: Runtime,
+  cost: ModelCost,
+  batch: number,
+): number {
+  const speed =
+    device === 'gpu'
+      ? GUESSED_FLOPS.gpu
+      : GUESSED_FLOPS[backend === 'javascript' ? backend : mode] * threads ** THREAD_SCALING
+  return cost.flops / speed + GUESSED_STEP_SECONDS / batch
+}

@@ -1,0 +1,226 @@
+import { statSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Parsed, Result } from '#shared/api/contract'
+import { mean } from '#shared/arrays'
+import { withLuckOfTraining } from '#shared/scores/compare/bootstrap'
+import type { Comparison, Pair, Standing } from '#shared/scores/compare/comparison'
+import { correctedTTest, fromReplicates, holm, type Inference } from '#shared/scores/compare/inference'
+import { namerFor, overallVerdict, pairVerdict, runsToRepeat } from '#shared/scores/compare/verdict'
+import { AXES } from '#shared/runs/curves'
+import { InputError } from '#shared/errors'
+import { SETTINGS, valueAt, valueToText } from '#shared/experiment/settings'
+import { finiteOrNull, METRICS, metricsFor, metricWords, type MetricName } from '#shared/scores/metrics'
+import type { RandomKey } from '#shared/random'
+import { asScored, caveatsOf, isUnscored, type AnyRun } from '#shared/runs/run'
+import { FOLD_FILES } from '#shared/api/trainer'
+import { withPlotter } from '../../datasets/plots'
+import { readFolds } from '../../store/folds'
+import type { Workspace } from '../../store/workspace'
+import { gatherEvidence, matchSets, type Evidence } from './evidence'
+import { openClassified } from './predictions'
+import { describeAnyRun } from './results'
+
+type Tested = Pick<Pair, 'method' | 'unit' | 'count' | 'scores' | 'models'> & Inference
+
+/** Models are paired by the fold that they were trained on, never by their seeds. */
+function drawsFor(a: Evidence, b: Evidence): [RandomKey, RandomKey] {
+  const arePaired = a.trainedOn.join() === b.trainedOn.join() && new Set(a.trainedOn).size === a.trainedOn.length
+  const keyOf = ({ resampled }: Evidence): RandomKey => (arePaired ? [] : (resampled?.replicates[0] ?? []))
+  return [keyOf(a), keyOf(b)]
+}
+
+/** Returns why not, if the scores allow no test. */
+function test(a: Evidence, b: Evidence, margin: number): Tested | string {
+  const matched = matchSets(a, b)
+  if (typeof matched === 'string') return matched
+  const scores = matched.flatMap(([{ score: x }, { score: y }]): [number, number][] =>
+    x === undefined || y === undefined ? [] : [[x, y]],
+  )
+  if (scores.length === 0) return 'there is no fold that both have a score for.'
+  const differences = scores.map(([x, y]) => x - y)
+  const ours = a.resampled
+  const theirs = b.resampled
+  if (!ours || !theirs) {
+    if (scores.length < 2) return 'only one fold has a score in both, and a test needs two.'
+    return {
+      method: 'corrected t-test',
+      unit: 'folds',
+      count: scores.length,
+      scores,
+      models: [a.run.finishedFolds, b.run.finishedFolds],
+      ...correctedTTest(differences, mean([a.testToTrain, b.testToTrain]), margin),
+    }
+  }
+  const draws = drawsFor(a, b)
+  const [first, second] = [ours, theirs].map(({ replicates }, side) => withLuckOfTraining(replicates, draws[side]))
+  const replicates = first.map((value, index) => value - second[index]).filter(Number.isFinite)
+  if (ours.count < 2 || replicates.length === 0) return `they are scored on too few ${ours.unit} to resample.`
+  return {
+    method: 'bootstrap',
+    unit: ours.unit,
+    count: ours.count,
+    scores: [],
+    models: [a.run.finishedFolds, b.run.finishedFolds],
+    ...fromReplicates(differences[0], replicates, margin),
+  }
+}
+
+function costsOf(workspace: Workspace, run: AnyRun): Pick<Standing, 'parameters' | 'secondsPerFold' | 'bytes'> {
+  if (run.kind !== 'trained') return { parameters: null, secondsPerFold: null, bytes: null }
+  const finished = readFolds(workspace.db, run.id).filter(({ result }) => result)
+  const weights = finished.slice(0, 1).map(({ index }) => join(workspace.foldFolder(run.id, index), FOLD_FILES.weights))
+  return {
+    parameters: run.parameters,
+    secondsPerFold: finiteOrNull(mean(finished.map(({ result, seconds }) => result?.seconds ?? seconds))),
+    bytes: weights.map((file) => statSync(file, { throwIfNoEntry: false })?.size).at(0) ?? null,
+  }
+}
+
+type Figures = Pick<Standing, 'interval' | 'byClass' | 'byGroup'>
+
+function figuresOf({ run, sets, testToTrain, resampled, byGroup }: Evidence, metric: MetricName): Figures {
+  const scores = sets.flatMap(({ score }) => score ?? [])
+  const replicates =
+    resampled && resampled.count > 1 ? withLuckOfTraining(resampled.replicates, []).filter(Number.isFinite) : []
+  const inference =
+    scores.length > 1
+      ? correctedTTest(scores, testToTrain, 0)
+      : replicates.length > 0
+        ? fromReplicates(0, replicates, 0)
+        : undefined
+  const most = METRICS[metric].better === 'lower' || metric === 'psnr' ? Infinity : 1
+  const clamp = (value: number): number =>
+    Math.min(most, Math.max(metric === 'kappa' ? -1 : metric === 'psnr' ? -Infinity : 0, value))
+  return {
+    interval: inference ? [clamp(inference.interval[0]), clamp(inference.interval[1])] : null,
+    byClass:
+      run.pooled?.byClass?.flatMap(({ name, metrics: { dice } }): [string, number][] =>
+        typeof dice === 'number' ? [[name, dice]] : [],
+      ) ??
+      run.pooled?.perClass.map(({ name, f1 }) => [name, f1]) ??
+      [],
+    byGroup,
+  }
+}
+
+/** An imported run's own settings are unknown, so it makes no difference by lacking one. */
+function differingSettings(runs: readonly AnyRun[]): Comparison['settings'] {
+  const rows = SETTINGS.filter(({ key }) => key !== 'name').map(({ key }) => ({
+    key,
+    values: runs.map((run) =>
+      run.kind !== 'logs' && (run.kind === 'trained' || key.split('.')[0] in run.settings)
+        ? valueToText(valueAt(run.settings, key))
+        : undefined,
+    ),
+  }))
+  const prints = runs.map((run) => (run.kind === 'logs' ? undefined : run.data.fingerprint.slice(0, 12)))
+  return [...rows, { key: 'data fingerprint', values: prints }]
+    .filter(({ values }) => new Set(values.filter((value) => value !== undefined)).size > 1)
+    .map(({ key, values }) => ({ key, values: values.map((value) => value ?? 'unknown') }))
+}
+
+export function compareRuns(workspace: Workspace, { ids, metric: asked, margin }: Parsed<'compareRuns'>): Comparison {
+  if (new Set(ids).size < ids.length) throw new InputError('A run is named twice.')
+  const described = ids.map((id) => asScored(describeAnyRun(workspace.db, id)))
+  const tasks = described.flatMap((run) => (run.kind === 'logs' ? [] : run.settings))
+  const metrics = [...new Set((tasks.length > 0 ? tasks : [{ task: 'classify' } as const]).flatMap(metricsFor))]
+  const metric = asked ?? metrics[0]
+  if (!metrics.includes(metric)) {
+    throw new InputError(`These runs have no ${metricWords(metric)}. Compare them by ${metrics.join(', ')}.`)
+  }
+  const all = described.map((run) => {
+    return {
+      run,
+      evidence: run.kind === 'logs' || isUnscored(run) ? undefined : gatherEvidence(workspace, run, metric),
+    }
+  })
+  const isHigherBetter = METRICS[metric].better === 'higher'
+  const nameOf = namerFor(all.map(({ run }) => run))
+
+  const tested: (Tested & Pick<Pair, 'a' | 'b'>)[] = []
+  const unpaired: Comparison['unpaired'] = []
+  all.forEach((a, index) => {
+    for (const b of all.slice(index + 1)) {
+      const outcome =
+        a.evidence && b.evidence
+          ? test(a.evidence, b.evidence, margin)
+          : `${(a.evidence ? b : a).run.kind === 'logs' ? 'an imported log' : 'a refit on all the data'} has curves, but no held-out predictions.`
+      if (typeof outcome === 'string') unpaired.push({ a: a.run.id, b: b.run.id, reason: outcome })
+      else tested.push({ a: a.run.id, b: b.run.id, ...outcome })
+    }
+  })
+  const adjusted = holm(tested.map(({ p }) => p))
+  const pairs = tested.map(({ below, within: equal, above, ...rest }, index): Pair => {
+    const pair = {
+      ...rest,
+      pHolm: adjusted[index],
+      worse: isHigherBetter ? below : above,
+      equal,
+      better: isHigherBetter ? above : below,
+    }
+    return { ...pair, verdict: pairVerdict(pair, { metric, margin }, nameOf) }
+  })
+
+  const merit = ({ run }: { run: AnyRun }): number => {
+    const score = run.summary[metric]?.mean
+    return typeof score === 'number' ? score * (isHigherBetter ? 1 : -1) : -Number.MAX_VALUE
+  }
+  const ranked = all.toSorted((a, b) => merit(b) - merit(a))
+  const runs = ranked.map(({ run, evidence }): Standing => {
+    const { id, kind, name, status, foldCount, finishedFolds } = run
+    return {
+      ...{ id, kind, name, status, foldCount, finishedFolds },
+      ...(run.summary[metric] ?? { mean: null, sd: null }),
+      ...caveatsOf(run),
+      ...costsOf(workspace, run),
+      ...(evidence ? figuresOf(evidence, metric) : { interval: null, byClass: [], byGroup: [] }),
+      axes: run.kind === 'logs' ? [run.unit, ...(run.seconds > 0 ? (['seconds'] as const) : [])] : [...AXES],
+    }
+  })
+  const comparison = {
+    metric,
+    metrics,
+    margin,
+    runs,
+    pairs,
+    unpaired,
+    settings: differingSettings(ranked.map(({ run }) => run)),
+    sweeps: [
+      ...new Set(
+        all.flatMap(({ run }, index) =>
+          run.sweep && all.slice(0, index).some((other) => other.run.sweep === run.sweep) ? run.sweep : [],
+        ),
+      ),
+    ],
+  }
+  return { ...comparison, toRepeat: runsToRepeat(comparison), verdict: overallVerdict(comparison, nameOf) }
+}
+
+/** Each sample counts once, by each run's first prediction of it. */
+export function disagreements(
+  workspace: Workspace,
+  { a, b, limit }: Parsed<'readDisagreements'>,
+): Result<'readDisagreements'> {
+  const [ours, theirs] = [a, b].map((id) => {
+    const { rows, ...rest } = openClassified(workspace, id)
+    const said = new Map<number, { label: string; confidence: number }>()
+    for (const { sample, predicted, probabilities } of rows) {
+      if (!said.has(sample)) {
+        said.set(sample, { label: rest.names.classes[predicted], confidence: probabilities?.[predicted] ?? 1 })
+      }
+    }
+    return { ...rest, said }
+  })
+  if (ours.samplesKey !== theirs.samplesKey) {
+    throw new InputError('These runs are scored on different data, so their samples cannot be matched.')
+  }
+  const both = [...ours.said].flatMap(([sample, one]) => {
+    const other = theirs.said.get(sample)
+    return other ? [{ sample, a: one.label, b: other.label, confidence: one.confidence * other.confidence }] : []
+  })
+  const differing = both.filter((row) => row.a !== row.b).sort((x, y) => y.confidence - x.confidence)
+  const samples = withPlotter(workspace.datasetFolder(ours.fingerprint), ours.labelling, ours.names, (plot) =>
+    differing.slice(0, limit).map((row) => ({ ...plot(row.sample), a: row.a, b: row.b })),
+  )
+  return { compared: both.length, total: differing.length, samples }
+}

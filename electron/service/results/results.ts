@@ -1,0 +1,150 @@
+// A stored run as the API shows it.
+import { sum } from '#shared/arrays'
+import type { Warning } from '#shared/samples/dataset'
+import { damagedEntry, describeLimits } from '#shared/runs/describe'
+import { InputError } from '#shared/errors'
+import {
+  classFigures,
+  countOf,
+  finiteOrNull,
+  meanOf,
+  metricsIn,
+  metricsOf,
+  pool,
+  type Metrics,
+  type Scores,
+} from '#shared/scores/metrics'
+import type { AnyRun, DataRecord, Fold, Pooled, Run, RunSummary, ScoredRun } from '#shared/runs/run'
+import { firstScored, type CaseScores } from '#shared/samples/volumes'
+import { codeOf } from '../../files/disk'
+import type { Db } from '../../store/database'
+import { readFolds, type StoredFold, type StoredResult } from '../../store/folds'
+import { readAnyRecord, readRecord, type RunRecord } from '../../store/records'
+import { isTaken, readSummary, readWholeSummary } from '../../store/runs'
+
+/** A fixed test set, where there is one, is what a run is judged on. A refit may have neither. */
+export const reportedScores = (result: StoredResult | null): Scores | undefined =>
+  result?.scores.test ?? result?.scores.heldOut
+
+export function describeFold({ result, pending, ...fold }: StoredFold): Fold {
+  const { heldOut, test, inner } = result?.scores ?? {}
+  const reported = reportedScores(result)
+  return {
+    ...fold,
+    metrics: reported ? metricsOf(reported) : null,
+    crossValidationMetrics: heldOut && test ? metricsOf(heldOut) : null,
+    validationMetrics: inner ? metricsOf(inner) : null,
+    endedBy: result?.endedBy ?? null,
+    selectedStep: result?.selectedStep ?? null,
+    weightsSha256: result?.weightsSha256 ?? null,
+  }
+}
+
+function classMeans(cases: readonly CaseScores[], classes: readonly string[], times: number): Pooled['byClass'] {
+  return [...cases[0].byClass.keys()].slice(firstScored(classes)).map((code) => {
+    const all = cases.map(({ byClass }) => byClass[code])
+    const means = metricsIn(...all).map((name) => [name, finiteOrNull(meanOf(all, name))])
+    return {
+      name: classes[code],
+      cases: all.filter(({ dice }) => dice !== null).length / times,
+      metrics: Object.fromEntries(means) as Metrics,
+    }
+  })
+}
+
+/** On a fixed test set every fold scores every sample, and with repeats every repeat does. */
+export function timesScoredOf(
+  { data, test, settings }: Pick<ScoredRun, 'data' | 'test' | 'settings'>,
+  parts: readonly Scores[],
+): number | null {
+  if (test) return parts.length
+  const predictions = sum(parts.map(countOf))
+  const { repeats } = settings.split
+  if (repeats === 1 && predictions <= data.samples) return 1
+  return predictions === repeats * data.samples ? repeats : null
+}
+
+export function poolScores(parts: readonly Scores[], classes: readonly string[], timesScored: number | null): Pooled {
+  const scores = pool(parts)
+  const times = timesScored ?? 1
+  const perClass = classFigures(scores.confusion).map(({ support, predicted, ...figures }, label) => ({
+    name: classes[label],
+    support: support / times,
+    predicted: predicted / times,
+    ...figures,
+  }))
+  const confusion = scores.confusion.map((row) => row.map((count) => count / times))
+  const byClass = scores.cases && classMeans(scores.cases, classes, times)
+  return { metrics: metricsOf(scores), perClass, confusion, timesScored, ...(byClass && { byClass }) }
+}
+
+function describeRerun(db: Db, original: string, folds: readonly StoredFold[]): Run['rerunOf'] {
+  const theirs = isTaken(db, original) ? readFolds(db, original) : []
+  const isSame = (of: (fold: StoredFold) => unknown): boolean => folds.map(of).join() === theirs.map(of).join()
+  // Once either has been given another limit, their weights say nothing of the rerun.
+  const isKnown =
+    [...folds, ...theirs].every(({ status, pending }) => status === 'finished' && !pending) &&
+    isSame(({ totalSteps }) => totalSteps)
+  return { id: original, isIdentical: isKnown ? isSame(({ result }) => result?.weightsSha256) : null }
+}
+
+/** For a run whose finished folds are being done again. */
+function standingWarnings({ scoredLimits }: Pick<RunRecord, 'scoredLimits'>, folds: readonly StoredFold[]): Warning[] {
+  if (!folds.some(({ result, status }) => result && status !== 'finished')) return []
+  const from = scoredLimits ? `of the earlier limit, ${describeLimits(scoredLimits)}` : 'from before a fold went back'
+  const message = `The scores and weights are still those ${from}. The new ones take their place once every fold has finished again.`
+  return [{ code: 'earlier-result', message }]
+}
+
+const withoutNames = ({ groupNames, ...dataset }: NonNullable<RunRecord['target']>): DataRecord => dataset
+
+function describeRows(db: Db, summary: RunSummary): AnyRun {
+  const { id } = summary
+  if (summary.error === damagedEntry(id)) throw new InputError(summary.error)
+  const stored = readAnyRecord(db, id)
+  if (stored.kind === 'logs') return { ...summary, kind: stored.kind, ...stored.record }
+
+  const folds = readFolds(db, id)
+  const parts = folds.flatMap(({ result }) => reportedScores(result) ?? [])
+  const scored = {
+    folds: folds.map(describeFold),
+    pooled: parts.length > 0 ? poolScores(parts, stored.record.classes, timesScoredOf(stored.record, parts)) : null,
+  }
+  if (stored.kind === 'predictions') {
+    const { groupNames, ...record } = stored.record
+    return { ...summary, kind: stored.kind, ...record, ...scored }
+  }
+  const { groupNames, origins, rerunOf, refit = null, target, code, words, chance, ...record } = stored.record
+  const rerun = rerunOf === undefined ? null : describeRerun(db, rerunOf, folds)
+  return {
+    ...summary,
+    kind: stored.kind,
+    ...record,
+    warnings: [...record.warnings, ...standingWarnings(record, folds)],
+    runtime: stored.runtime,
+    rerunOf: rerun,
+    refit,
+    ...scored,
+    target: target ? withoutNames(target) : null,
+    code: code ? { name: code.name, sha256: code.sha256, defines: code.defines } : null,
+  }
+}
+
+export const describeAnyRun = (db: Db, id: string): AnyRun => db.read(() => describeRows(db, readSummary(db, id)))
+
+/** In the trash or not. A fault of SQLite or the disk has a code, and says nothing of the run. */
+export function isReadable(db: Db, id: string): boolean {
+  try {
+    db.read(() => describeRows(db, readWholeSummary(db, id)))
+    return true
+  } catch (error) {
+    if (error instanceof InputError || codeOf(error) === undefined) return false
+    throw error
+  }
+}
+
+/** Refuses any imported run. */
+export function describeRun(db: Db, id: string): Run {
+  readRecord(db, id)
+  return describeAnyRun(db, id) as Run
+}

@@ -1,0 +1,22 @@
+// What a trial of a sweep must reach to go on.
+import { marksFor } from '#shared/sweep/ranking'
+import type { Db } from '../../store/database'
+import { readBar, readFold, saveBar, type StoredFold } from '../../store/folds'
+import { readPoints } from '../../store/series'
+import { sweepOf, trialsOf } from '../../store/sweeps'
+
+/** Set when the fold first starts and never changed, so that a resumed fold ends where an unbroken one would. */
+export function setBar(db: Db, run: string, { index, totalSteps }: StoredFold): void {
+  const sweep = sweepOf(db, run)
+  if (!sweep || readBar(db, run, index)) return
+  const { metric, stopPoor } = sweep.design
+  const rivals = (stopPoor ? trialsOf(db, sweep.id) : [])
+    .filter(({ finishedFolds }) => finishedFolds > 0)
+    .map(({ id }) => ({ id, ...readFold(db, id, index) }))
+    .filter(({ result }) => result)
+    .map((rival) => ({
+      ...rival,
+      points: readPoints(db, { run: rival.id, series: `validation/${metric}`, fold: index }),
+    }))
+  saveBar(db, run, index, { metric, marks: marksFor(metric, totalSteps, rivals) })
+}

@@ -1,0 +1,218 @@
+// Turns what happens to one run's folds into rows of the database.
+import { keysOf } from '#shared/arrays'
+import { checkpointName } from '#shared/runs/checkpoints'
+import { SERIES } from '#shared/runs/curves'
+import { describeFailures } from '#shared/runs/describe'
+import { hasSlurmGpus } from '#shared/experiment/machine'
+import type { Settings } from '#shared/experiment/schema'
+import { formatScore, listSome, plural } from '#shared/format'
+import { metricsFor, metricsOf, metricWords } from '#shared/scores/metrics'
+import { foldTitle, type Engine, type LogEntry, type Status } from '#shared/runs/run'
+import type { Ending, FoldResult, LoggedPoints, Outset, Report } from '#shared/api/trainer'
+import type { Db } from '../../store/database'
+import * as folds from '../../store/folds'
+import { cutHistograms, saveHistograms } from '../../store/histograms'
+import { addLogEntry } from '../../store/log'
+import { leaveQueue } from '../../store/queue'
+import { addWarning, readRecord, saveRuntime } from '../../store/records'
+import * as runs from '../../store/runs'
+import { appendPoints, cutSeries } from '../../store/series'
+import type { Workspace } from '../../store/workspace'
+import { addCheckpoint, goBackTo } from './checkpoints'
+import { sparklineOf } from '../results/curves'
+import { reportedScores } from '../results/results'
+import { isBeingReplaced, settleResults } from './settling'
+import { progressOfAll } from '../results/totals'
+
+const SPARKLINE_EVERY_MS = 5000
+
+function verdictOn(all: readonly folds.StoredFold[], wasStopped: boolean, repeats: number): [Status, string | null] {
+  if (all.every(({ status }) => status === 'finished')) return ['finished', null]
+  const failures = describeFailures(all, repeats)
+  return [failures && !wasStopped ? 'failed' : 'stopped', failures]
+}
+
+export class Recorder {
+  /** For events that are heard late: when they happened. Otherwise the clocks are read. */
+  at: number | undefined
+  private readonly db: Db
+  private readonly settings: Settings
+  private folds: folds.StoredFold[]
+  private sparklineAt = 0
+  private timedUntil: number | undefined
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly run: string,
+  ) {
+    this.db = workspace.db
+    this.settings = readRecord(this.db, run).settings
+    this.folds = folds.readFolds(this.db, run)
+  }
+
+  started(index: number): void {
+    this.timedUntil ??= this.at ?? performance.now()
+    this.db.write(() => {
+      runs.markRunning(this.db, this.run, this.at)
+      folds.saveFoldState(this.db, this.run, index, { status: 'running' })
+    })
+  }
+
+  report(index: number, report: Report): void {
+    const { workspace, db, run } = this
+    switch (report.kind) {
+      case 'started':
+        return goBackTo(workspace, run, index, report.outset, (wasAside) => {
+          this.saveEngine(index, report.engine)
+          this.rewind(index, report.outset, wasAside)
+        })
+      case 'checkpoint':
+        return addCheckpoint(workspace, run, index, report.checkpoint, report.bestStep, this.settings.checkpoints.keep)
+      case 'progress':
+        return db.write(() => this.saveProgress(index, report))
+      case 'histograms':
+        return db.write(() => saveHistograms(db, run, index, report.weights))
+      case 'log':
+        return this.log(index, report.level, report.text)
+    }
+  }
+
+  ended(index: number, ending: Ending): void {
+    if (ending.kind === 'finished') return this.finished(index, ending.result)
+    const { db, run } = this
+    this.workspace.mustWrite(() => {
+      const error = ending.kind === 'failed' ? ending.reason : undefined
+      folds.saveFoldState(db, run, index, { status: ending.kind, error })
+      this.log(index, error ? 'error' : 'info', error ?? `Stopped after ${plural(this.folds[index].steps, 'step')}.`)
+    })
+  }
+
+  /** For a fold that has saved and is back in a queue. `isLast`: no other fold of the run is going. */
+  paused(index: number, isLast: boolean, cause = 'Paused'): void {
+    this.workspace.mustWrite(() => {
+      folds.saveFoldState(this.db, this.run, index, { status: 'queued' })
+      this.log(index, 'info', `${cause} after ${plural(this.folds[index].steps, 'step')}.`)
+      if (!isLast) return
+      runs.markQueued(this.db, this.run)
+      this.timedUntil = undefined
+    })
+  }
+
+  /** Call when no fold is running or will start. A run that is only stopped because Foldwise closes stays in the queue. */
+  runEnded(wasStopped: boolean, isClosing: boolean): void {
+    const { db, run } = this
+    this.workspace.mustWrite(() => {
+      settleResults(this.workspace, run)
+      folds.endActiveFolds(db, run, 'stopped')
+      const [status, error] = verdictOn(folds.readFolds(db, run), wasStopped, this.settings.split.repeats)
+      this.saveTotals()
+      this.saveSparkline()
+      runs.markEnded(db, run, status, error, this.at)
+      if (!isClosing || status !== 'stopped') leaveQueue(db, run)
+      this.log(
+        null,
+        status === 'failed' ? 'error' : 'info',
+        `The run ${status === 'stopped' ? 'was stopped' : status}.`,
+      )
+    })
+  }
+
+  log(index: number | null, level: LogEntry['level'], text: string): void {
+    addLogEntry(this.db, this.run, index, level, text, this.at)
+  }
+
+  /** Once any fold has fallen back to a slower path, the record keeps saying so. */
+  private saveEngine(index: number, engine: Engine): void {
+    const { runtime } = readRecord(this.db, this.run)
+    const lostGpu = (runtime.cards.length > 0 || hasSlurmGpus(this.settings)) && engine.device === 'cpu'
+    const notice =
+      engine.notice ??
+      (lostGpu ? 'TensorFlow could not use the GPU, so training runs on the CPU. "doctor" may say why.' : null)
+    if (notice && notice !== runtime.notice) this.log(index, 'warning', notice)
+    if (notice || !runtime.notice) saveRuntime(this.db, this.run, { ...runtime, ...engine, notice })
+  }
+
+  /** What was recorded beyond the trainer's outset is about to be done again. */
+  private rewind(fold: number, { step, seconds, seriesEnds, bestStep, damaged }: Outset, wasAside: boolean): void {
+    const { db, run } = this
+    for (const series of SERIES) cutSeries(db, { run, series, fold }, seriesEnds[series] ?? 0)
+    cutHistograms(db, run, fold, step)
+    folds.saveBestStep(db, run, fold, bestStep)
+    this.saveProgress(fold, { step, seconds, points: {} })
+    this.log(fold, 'info', step > 0 ? `Going on from ${checkpointName(step)}.` : 'Started.')
+
+    const warn = (code: string, text: string): void =>
+      addWarning(db, run, {
+        code,
+        message: `${foldTitle(this.folds[fold], this.settings.split.repeats)}: ${text}`,
+      })
+    if (wasAside) {
+      warn(
+        'curves-incomplete',
+        `the curves that led to ${checkpointName(step)} were replaced when the fold went back, so up to there they are not its own.`,
+      )
+    }
+    if (damaged.length === 0) return
+    const names = listSome(damaged.map((checkpoint) => checkpointName(checkpoint.step)))
+    const instead = step > 0 ? `went back to ${checkpointName(step)}` : 'started again from the beginning'
+    warn(
+      'damaged-checkpoint',
+      `checkpoint ${names} is damaged or missing, so training ${instead}. Only time was lost, but check the disk.`,
+    )
+  }
+
+  private finished(index: number, result: FoldResult): void {
+    const { workspace, db, run } = this
+    const replaces = folds.readFolds(db, run).some(isBeingReplaced)
+    // Once files of an earlier result have been replaced, the new one must be on record whatever happens.
+    if (replaces) workspace.mustWriteDurably(() => this.saveResult(index, result))
+    workspace.mustWrite(() => {
+      if (!replaces) this.saveResult(index, result)
+      settleResults(workspace, run)
+    })
+    this.folds = folds.readFolds(db, run)
+  }
+
+  private saveResult(index: number, result: FoldResult): void {
+    const { db, run } = this
+    folds.finishFold(db, run, index, result)
+    if (this.settings.train.select !== 'last') folds.saveBestStep(db, run, index, result.selectedStep)
+    const scores = reportedScores(result)
+    const [metric] = metricsFor(this.settings)
+    const verdict = scores ? `have ${metricWords(metric)} ${formatScore(metricsOf(scores)[metric])}` : 'are kept'
+    this.log(
+      index,
+      'info',
+      `Ended by ${result.endedBy} after ${plural(this.folds[index].steps, 'step')}. The weights of step ${result.selectedStep} ${verdict}.`,
+    )
+  }
+
+  private saveProgress(
+    fold: number,
+    { step, seconds, points }: { step: number; seconds: number; points: LoggedPoints },
+  ): void {
+    const { db, run } = this
+    folds.saveFoldProgress(db, run, Object.assign(this.folds[fold], { steps: step, seconds }))
+    for (const series of keysOf(points as Required<LoggedPoints>)) {
+      appendPoints(db, { run, series, fold }, points[series] ?? [])
+    }
+    this.saveTotals()
+    if (Date.now() - this.sparklineAt > SPARKLINE_EVERY_MS) this.saveSparkline()
+  }
+
+  private saveTotals(): void {
+    const now = Math.max(this.at ?? performance.now(), this.timedUntil ?? 0)
+    runs.saveProgress(
+      this.db,
+      this.run,
+      progressOfAll(this.folds, this.settings),
+      (now - (this.timedUntil ?? now)) / 1000,
+    )
+    this.timedUntil &&= now
+  }
+
+  private saveSparkline(): void {
+    runs.saveSparkline(this.db, this.run, sparklineOf(this.db, this.run))
+    this.sparklineAt = Date.now()
+  }
+}

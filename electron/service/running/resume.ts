@@ -1,0 +1,137 @@
+// Puts a run's unfinished folds back in the queue, after checking that it is still the same experiment.
+import type { Parsed } from '#shared/api/contract'
+import { pick } from '#shared/arrays'
+import type { Warning } from '#shared/samples/dataset'
+import { InputError } from '#shared/errors'
+import { isOnSlurm, movedBy } from '#shared/experiment/machine'
+import { isActive, type Runtime } from '#shared/runs/run'
+import type { SavedCheckpoint } from '#shared/api/trainer'
+import { epochSize, stepLimit } from '#shared/scheduling/work'
+import { flagCheckpoint } from '../../store/checkpoints'
+import { readFolds, requeueFold, type StoredFold } from '../../store/folds'
+import { addLogEntry } from '../../store/log'
+import { joinQueue, leaveQueue } from '../../store/queue'
+import { addWarning, readRecord, saveRecord, saveRuntime } from '../../store/records'
+import * as runs from '../../store/runs'
+import { checkRunFiles } from './check-run'
+import { listCheckpoints } from './checkpoints'
+import { modelOf } from '../results/diagnostics'
+import { findDataAgain } from '../data/find-data'
+import { codeOfRun, refuseUntrusted } from '../planning/own-code'
+import { checkStepLimit, largestPartOf, type Means } from '../planning/planner'
+import { planRuntime } from '../planning/resources'
+import { chooseFolds, LIMITS, limitsDiffer, withLimits } from './resume-choices'
+import { LIMIT_WARNINGS } from '../planning/setting-warnings'
+import { refreshTotals } from '../results/totals'
+
+type Request = Parsed<'resumeRun'>
+
+/** `verb` and `other` complete the warning. */
+export function differences(before: Runtime, now: Runtime, verb = 'Resumed', other = "an unbroken run's"): Warning[] {
+  const isKnown = (key: keyof Runtime): boolean =>
+    key !== 'version' || (before.backend === 'tensorflow' && now.backend === 'tensorflow')
+  const changed = (['backend', 'device', 'mode', 'version', 'threads'] as const).filter(
+    (key) => isKnown(key) && before[key] !== now[key],
+  )
+  if (changed.length === 0) return []
+  const list = changed.map((key) => `${key} ${now[key]} instead of ${before[key]}`).join(', ')
+  return [
+    {
+      code: 'resumed-differently',
+      message: `${verb} with ${list}, so the last bits of the weights may differ from ${other}.`,
+    },
+  ]
+}
+
+const EXTENDED: Warning = {
+  code: 'extended',
+  message:
+    "This run's limit was changed after held-out scores were known. If they prompted that, the new score is a little optimistic.",
+}
+
+const STRETCHED: Warning = {
+  code: 'schedule-stretched',
+  message:
+    'The limit was changed under a cosine schedule, so the learning rate jumps to the new curve, and the run differs from one that had this limit from the start.',
+}
+
+/** Pins the last checkpoint of each finished fold, so that the score which is about to be replaced can be had again. */
+function pinFinished({ workspace }: Means, id: string, folds: readonly StoredFold[]): void {
+  const finished = new Set(folds.filter(({ status }) => status === 'finished').map(({ index }) => index))
+  for (const checkpoint of listCheckpoints(workspace, id)) {
+    if (checkpoint.isLast && finished.has(checkpoint.fold)) flagCheckpoint(workspace.db, id, checkpoint, 'pinned', true)
+  }
+}
+
+/**
+ * Checks the data and the cards, which takes time. The function that it gives then makes this process the run's owner
+ * at one stroke, and returns, by fold, the checkpoints to go on from.
+ */
+export async function prepareResume(means: Means, request: Request): Promise<() => Map<number, SavedCheckpoint[]>> {
+  const { workspace, devices, cores } = means
+  const { db } = workspace
+  const { id } = request
+  const refuseIfActive = (): void => {
+    const { status } = runs.readSummary(db, id)
+    if (isActive(status)) throw new InputError(`Run ${id} is already ${status}.`)
+  }
+  refuseIfActive()
+  const earlier = readRecord(db, id)
+  refuseUntrusted(codeOfRun(workspace, id, earlier))
+  const { found, notes, warnings: ofData } = await findDataAgain(means, earlier, request)
+  checkRunFiles(workspace, id)
+  const gpus = request.gpus ?? earlier.settings.runtime.gpus
+  const cards = await devices.cardsFor(
+    movedBy(earlier.settings, request),
+    gpus ?? (earlier.runtime.device === 'cpu' ? [] : undefined),
+  )
+
+  return () =>
+    db.write(() => {
+      // Asked again under the lock, so that of two processes that resume at once only one does.
+      refuseIfActive()
+      const { runtime: before, ...record } = readRecord(db, id)
+      const train = withLimits(record.settings.train, request)
+      const isChanged = limitsDiffer(train, record.settings.train)
+      const chosen = chooseFolds(workspace, request, record.settings.train, train)
+      const folds = [...chosen.keys()]
+      const moved = movedBy(record.settings, request)
+      const settings = {
+        ...moved,
+        ...found,
+        train,
+        runtime: { ...moved.runtime, gpus, timeout: request.timeout ?? record.settings.runtime.timeout },
+      }
+
+      const sameThreads = { ...settings, runtime: { ...settings.runtime, threads: before.threads } }
+      const runtime = planRuntime(
+        { settings: sameThreads, cost: modelOf(record), folds: folds.length, largestPart: largestPartOf(folds) },
+        cores,
+        cards,
+        devices.native,
+      )
+      const warnings = [
+        ...ofData,
+        ...differences(before, runtime),
+        ...(isChanged && readFolds(db, id).some(({ result }) => result) ? [EXTENDED] : []),
+        ...(isChanged && settings.schedule.name === 'cosine' ? [STRETCHED] : []),
+      ]
+      if (isChanged) pinFinished(means, id, folds)
+      // Those about the old limits no longer hold.
+      const kept = record.warnings.filter(({ code }) => !isChanged || !LIMIT_WARNINGS.includes(code))
+      const replacesScores = isChanged && folds.some(({ result }) => result)
+      const scoredLimits = record.scoredLimits ?? (replacesScores ? pick(record.settings.train, LIMITS) : undefined)
+      saveRecord(db, id, { ...record, settings, warnings: kept, scoredLimits })
+      saveRuntime(db, id, runtime)
+      for (const fold of folds) requeueFold(db, id, fold.index, checkStepLimit(stepLimit(epochSize(fold.sizes), train)))
+      runs.claimRun(db, id, workspace.owners.self)
+      ;(isOnSlurm(settings) ? leaveQueue : joinQueue)(db, id)
+      refreshTotals(workspace, id)
+      addLogEntry(db, id, null, 'info', `Resumed${isChanged ? ', with a new limit' : ''}.`)
+      for (const note of notes) addLogEntry(db, id, null, 'warning', note)
+      for (const warning of warnings) {
+        addWarning(db, id, warning)
+      }
+      return new Map([...chosen].map(([{ index }, checkpoints]) => [index, checkpoints]))
+    })
+}

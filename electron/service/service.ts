@@ -1,0 +1,258 @@
+// The API itself. It knows no host: the window and the CLI each give it a way to start processes.
+import { availableParallelism } from 'node:os'
+import { dispatcherFor, type CallName, type Handlers, type Transport } from '#shared/api/contract'
+import { RECONSTRUCTION_FILES } from '#shared/tasks/autoencode/reconstructions'
+import { TEXT_MOMENTS } from '#shared/samples/conversations'
+import { toFailure, type Outcome } from '#shared/errors'
+import type { RunSummary } from '#shared/runs/run'
+import { SEGMENT_FILES } from '#shared/samples/volumes'
+import { diskFullMessage } from '../files/disk'
+import type { Launcher } from '../process/launcher'
+import { findCards } from '../runtime/gpus'
+import { renewCopiedBinding } from '../runtime/install'
+import { cacheFolder, workspaceFolder } from '../runtime/places'
+import { listDatasets } from '../store/datasets'
+import { readHistograms, readNorms } from '../store/histograms'
+import { listRuns } from '../store/history'
+import { enterLeftover } from '../store/leftovers'
+import { readLog } from '../store/log'
+import { readRecord, readScoredRecord } from '../store/records'
+import { damagedDatabase, explainCorruption, isCorruption } from '../store/refusals'
+import * as runs from '../store/runs'
+import { deleteEmptySweeps, findSweep, readSweep, restoreTrials, sweepIds, trialsOf } from '../store/sweeps'
+import { Workspace } from '../store/workspace'
+import { analyseRun } from './tasks/classify/analysis'
+import { scatterCodes, worstSamples, writeCodes } from './tasks/autoencode/codes'
+import { listCheckpoints, setPin } from './running/checkpoints'
+import { Cluster } from './running/slurm/cluster'
+import { compareRuns, disagreements } from './results/compare'
+import { controlsFor } from './running/control'
+import { conversationsCsv, someConversations } from './tasks/suggest/conversations'
+import { curvesCsv, readCurves } from './results/curves'
+import { Devices } from './system/devices'
+import { modelOf, probeLayer } from './results/diagnostics'
+import { writeEvents } from './exchange/events'
+import { listFolder } from './data/folders'
+import type { Host } from './host'
+import { identifyPath } from './data/identify'
+import { importRuns } from './exchange/importing'
+import { clearRunFolder } from './workspace/leftovers'
+import { Library } from './data/library'
+import { readMoments } from './results/previews'
+import { outputFile, type OutputFile } from './exchange/outputs'
+import { readCode, trustCode } from './planning/own-code'
+import { packRun } from './exchange/packing'
+import { prepare } from './planning/planner'
+import { confusedSamples, predictionsCsv, splitsCsv } from './results/predictions'
+import { previewSample } from './data/preview'
+import { repairRun } from './workspace/repair'
+import { writeReport } from './results/report'
+import { describeAnyRun } from './results/results'
+import { casesCsv, readSlice, worstFirst, writeMasks } from './tasks/segment/cases'
+import { selfTest } from './system/self-test'
+import { exportRun, planExport, predictWith, suggestWith, taskOfModel, type Shipping } from './exchange/export'
+import { Supervisor } from './running/supervisor'
+import { describeSweep, prepareSweep, summariseSweep } from './results/sweeps'
+import { switchingFor } from './system/switching'
+import { describeSystem } from './system/system'
+import { Watch } from './running/watch'
+
+export interface Lab {
+  /** Checks each call against the contract. */
+  call: Transport
+  /** Returns a function that ends the subscription. */
+  onChange(listener: () => void): () => void
+  /** The active runs that this process trains itself. */
+  ownRuns(): RunSummary[]
+  /** For a command's --out. It is no call, since a page must not be able to replace files. */
+  outputFile(path: string, mayOverwrite?: boolean): OutputFile
+  /** Waits a moment for Slurm's word on the runs that were taken over. */
+  askSlurm(): Promise<void>
+  /** Saves and stops this process's runs, which keep their places in the queue, and waits for their trainers. Those on Slurm go on. */
+  suspend(): Promise<void>
+  /** Suspends first. */
+  close(): Promise<void>
+}
+
+/** Closing waits for these, so that they leave no half-written files. */
+const WRITE_FILES: CallName[] = [
+  'startSweep',
+  'importRuns',
+  'packRun',
+  'writeEvents',
+  'writeMasks',
+  'writeCodes',
+  'exportRun',
+  'predict',
+  'switchRuntime',
+]
+
+export const hostWith = (launcher: Launcher, env = process.env): Host => ({
+  launcher,
+  env,
+  workspace: workspaceFolder(env),
+  cache: cacheFolder(env),
+  built: import.meta.dirname,
+  cores: availableParallelism(),
+})
+
+/** Its first look at the runs may be the first to meet a damaged page. */
+function startWatch(workspace: Workspace, start: () => Watch): Watch {
+  try {
+    return start()
+  } catch (error) {
+    workspace.close()
+    throw explainCorruption(workspace.databasePath, error)
+  }
+}
+
+export function openLab(host: Host): Lab {
+  const workspace = new Workspace(host.workspace)
+  renewCopiedBinding(host)
+  const { db } = workspace
+  const library = new Library(workspace, host)
+  const devices = new Devices(host)
+  const supervisor = new Supervisor(workspace, host)
+  const means = { host, workspace, library, devices, cores: host.cores }
+  const cluster = new Cluster(workspace, host)
+  const watch = startWatch(workspace, () => new Watch(workspace, supervisor, cluster, library))
+  const closing = new AbortController()
+  const writing = new Set<Promise<unknown>>()
+  let closed: Promise<void> | undefined
+
+  const shipping = (): Shipping => ({ host, workspace, native: devices.native, closing: closing.signal })
+
+  /** Refuses an id that names no run, or one in the trash. */
+  const known = (id: string): string => runs.readSummary(db, id).id
+
+  function mustWrite(work: () => void): null {
+    workspace.mustWrite(work)
+    return null
+  }
+
+  const handlers: Handlers = {
+    ...controlsFor(means, supervisor, cluster, watch, closing.signal),
+    ...switchingFor(host, db, closing.signal),
+    listRuns: (query) => listRuns(db, query),
+    planRun: async (experiment) => (await prepare(experiment, means, true)).plan,
+    previewSample: (request) => previewSample(means, request),
+    readCode: (request) => readCode(workspace, request),
+    trustCode({ sha256 }) {
+      trustCode(workspace, sha256)
+      return null
+    },
+    readReconstructions: (request) => readMoments(workspace, request, RECONSTRUCTION_FILES.moments),
+    readSliceMoments: (request) => readMoments(workspace, request, SEGMENT_FILES.moments),
+    readCases: ({ id }) => worstFirst(workspace, id),
+    readSlice: (request) => readSlice(workspace, request),
+    writeMasks: (request) => writeMasks(host, workspace, request, closing.signal),
+    readWorst: ({ id }) => worstSamples(workspace, known(id)),
+    readCodes: (request) => scatterCodes(workspace, request),
+    writeCodes: (request) => writeCodes(workspace, request),
+    readRun: ({ id }) => describeAnyRun(db, id),
+    deleteRun: ({ id }) => mustWrite(() => runs.moveToTrash(db, id)),
+    restoreRun: ({ id }) => mustWrite(() => runs.restoreFromTrash(db, id)),
+    repairRun: ({ id }) => mustWrite(() => repairRun(workspace, id)),
+    emptyTrash() {
+      const ids = workspace.mustWriteDurably(() => {
+        const deleted = runs.deleteTrashed(db)
+        for (const id of deleted) enterLeftover(db, { kind: 'run', name: id }, workspace.owners.self)
+        deleteEmptySweeps(db)
+        return deleted
+      })
+      for (const id of ids) clearRunFolder(workspace, id)
+      library.tidy()
+      return { deleted: ids.length }
+    },
+    listCheckpoints: ({ id }) => listCheckpoints(workspace, known(id)),
+    pinCheckpoint: (request) => setPin(workspace, request),
+    readLayers: ({ id }) => modelOf(readRecord(db, known(id))).layers,
+    readNorms: ({ id, fold }) => readNorms(db, known(id), fold),
+    readHistograms: ({ id, fold, weight }) => readHistograms(db, known(id), fold, weight),
+    probeLayer: (request) => probeLayer(host, workspace, devices.native, request, closing.signal),
+    annotateRun: (change) => mustWrite(() => runs.annotateRun(db, change)),
+    readCurves: (request) => readCurves(db, request),
+    readCurvesCsv: (request) => curvesCsv(db, request),
+    readLog: ({ id }) => readLog(db, known(id)),
+    readConfused: (cell) => confusedSamples(workspace, cell),
+    analyseRun: (request) => analyseRun(workspace, request),
+    readPredictions(request) {
+      const { task } = readScoredRecord(db, known(request.id)).settings
+      return (task === 'segment' ? casesCsv : task === 'suggest' ? conversationsCsv : predictionsCsv)(
+        workspace,
+        request,
+      )
+    },
+    readSplits: ({ id }) => splitsCsv(workspace, id),
+    compareRuns: (request) => compareRuns(workspace, request),
+    readDisagreements: (request) => disagreements(workspace, request),
+    writeReport: (request) => writeReport(workspace, request),
+    planSweep: async (request) => (await prepareSweep(request, means, true)).plan,
+    listSweeps: () => db.read(() => sweepIds(db).map((id) => summariseSweep(db, id))),
+    isSweep: ({ id }) => findSweep(db, id) !== undefined,
+    readSweep: ({ id }) => describeSweep(db, id),
+    deleteSweep: ({ id }) =>
+      mustWrite(() => trialsOf(db, readSweep(db, id).id).forEach((trial) => runs.moveToTrash(db, trial.id))),
+    restoreSweep: ({ id }) => mustWrite(() => restoreTrials(db, readSweep(db, id).id)),
+    importRuns: (request) => importRuns(host, workspace, request, closing.signal),
+    packRun: (request) => packRun(workspace, request),
+    writeEvents: (request) => writeEvents(workspace, request),
+    exportRun: (request) => exportRun(shipping(), request),
+    checkExport(request) {
+      planExport(shipping(), request)
+      return null
+    },
+    suggest: (request) => suggestWith(shipping(), request),
+    readTextMoments: (request) => readMoments(workspace, request, TEXT_MOMENTS),
+    readConversations: (request) => someConversations(workspace, request),
+    readModelTask: (request) => taskOfModel(shipping(), request),
+    predict: (request) => predictWith(shipping(), request),
+    inspectDataset: (source) => library.open(source, true),
+    readOrigins: (source) => library.originsCsv(source),
+    listDatasets: () => listDatasets(db),
+    forgetDataset({ id }) {
+      library.forget(id)
+      return null
+    },
+    readSamples: ({ id, page, limit }) => library.plots(id, page, limit),
+    listVolumes: ({ id }) => library.volumes(id),
+    readSystem: () => describeSystem(host, devices),
+    readCards: () => findCards(host.env),
+    selfTest: ({ model }) => selfTest(host, devices, model, closing.signal),
+    identifyPath: ({ path }) => identifyPath(path),
+    listFolder: ({ path }) => listFolder(path),
+  }
+
+  const dispatch = dispatcherFor(handlers)
+
+  /** Goes by the message, since an error from a reader process arrives without its code. */
+  function explainDisk(outcome: Outcome<unknown>): Outcome<unknown> {
+    if (outcome.ok || outcome.error.kind === 'input') return outcome
+    const { message } = outcome.error
+    if (isCorruption(message)) return { ok: false, error: toFailure(damagedDatabase(workspace.databasePath, message)) }
+    return /^(ENOSPC|EDQUOT|database or disk is full)/.test(message)
+      ? { ok: false, error: { kind: 'internal', message: diskFullMessage(workspace.path) } }
+      : outcome
+  }
+
+  async function close(): Promise<void> {
+    closing.abort()
+    await Promise.all([supervisor.stopAll(), cluster.close(), library.close(), ...writing])
+    watch.close()
+    workspace.close()
+  }
+
+  return {
+    call(name, input) {
+      const call = dispatch(name, input).then(explainDisk)
+      if (WRITE_FILES.some((other) => other === name)) writing.add(call)
+      return call.finally(() => writing.delete(call))
+    },
+    ownRuns: () => supervisor.ids.map((id) => runs.readSummary(db, id)),
+    outputFile: (path, mayOverwrite) => outputFile(workspace, path, mayOverwrite),
+    onChange: (listener) => watch.onChange(listener),
+    askSlurm: () => cluster.askAtOnce(),
+    suspend: () => supervisor.stopAll(),
+    close: () => (closed ??= close()),
+  }
+}

@@ -1,0 +1,96 @@
+// What there is to train on: the native library, and the GPUs that it can really use.
+import { InputError, messageOf } from '#shared/errors'
+import { isOnSlurm } from '#shared/experiment/machine'
+import type { Experiment } from '#shared/experiment/schema'
+import { listSome } from '#shared/format'
+import type { Card } from '#shared/api/system'
+import { findCards, visibleCards } from '../../runtime/gpus'
+import { checkInstalled, readNativeRecord, type Installed, type NativeRecord } from '../../runtime/native'
+import { whyNoGpuBuild } from '../../runtime/sources'
+import { checkCluster, partitionLister } from '../running/slurm/checks'
+import type { Host } from '../host'
+
+export interface Gpus {
+  usable: Card[]
+  explanation: string
+}
+
+const TRY_AGAIN =
+  'With micromamba on PATH, switching to a GPU build ("runtime gpu") fetches one that brings its own libraries.'
+
+async function whyNoGpu(
+  host: Host,
+  installed: Installed | null,
+  cards: Card[],
+  visible: Card[],
+): Promise<string | undefined> {
+  if (whyNoGpuBuild() && installed?.isCudaBuild !== null) return whyNoGpuBuild()
+  if (cards.length === 0) {
+    return 'No NVIDIA card was found (nvidia-smi is missing or lists none). If this machine has one, install its driver, then switch to a GPU build ("runtime gpu").'
+  }
+  if (visible.length === 0) return 'CUDA_VISIBLE_DEVICES hides every card. Unset it to use them.'
+  if (!installed) return 'A GPU needs native TensorFlow, which is not set up.'
+  if (installed.isCudaBuild === false) return `This TensorFlow is a CPU build. ${TRY_AGAIN}`
+  try {
+    const { usesGpu } = await checkInstalled(host.launcher, host.env, installed, visible[0].id)
+    return usesGpu
+      ? undefined
+      : `TensorFlow does not see the card: it is a CPU build, or CUDA and cuDNN are missing, or the driver is too old. ${TRY_AGAIN}`
+  } catch (error) {
+    return `TensorFlow failed on the card: ${messageOf(error)}`
+  }
+}
+
+export class Devices {
+  readonly partitions: () => Promise<string[]>
+  private found: { binding: string | undefined; gpus: Promise<Gpus> } | undefined
+
+  constructor(private readonly host: Host) {
+    this.partitions = partitionLister(host.env)
+  }
+
+  /** Read afresh, so that a set-up run beside the open app counts for the next launch. */
+  get native(): NativeRecord | null {
+    return readNativeRecord(this.host.cache)
+  }
+
+  gpus(): Promise<Gpus> {
+    const installed = this.native?.installed ?? null
+    if (!this.found || this.found.binding !== installed?.binding) {
+      this.found = { binding: installed?.binding, gpus: this.lookForGpus(installed) }
+    }
+    return this.found.gpus
+  }
+
+  /** The ids of this machine's cards that a run may use. What it asks for by name or number must be there. */
+  async cardsFor(settings: Pick<Experiment, 'runtime' | 'slurm'>, asked = settings.runtime.gpus): Promise<string[]> {
+    if (isOnSlurm(settings)) {
+      await checkCluster(settings, this.native, this.partitions)
+      return []
+    }
+    if (asked?.length === 0) return []
+    const { usable, explanation } = await this.gpus()
+    const absent = asked?.find((number) => !usable.some(({ index }) => index === number))
+    if (absent !== undefined) {
+      const others =
+        usable.length > 0
+          ? `The cards in reach are ${listSome(
+              usable.map(({ index }) => String(index)),
+              16,
+            )}.`
+          : explanation
+      throw new InputError(`GPU ${absent} cannot be used. ${others}`)
+    }
+    return usable.filter(({ index }) => asked?.includes(index) ?? true).map(({ id }) => id)
+  }
+
+  private async lookForGpus(installed: Installed | null): Promise<Gpus> {
+    const cards = await findCards(this.host.env)
+    const visible = visibleCards(cards, this.host.env)
+    const obstacle = await whyNoGpu(this.host, installed, cards, visible)
+    return {
+      usable: obstacle ? [] : visible,
+      explanation: obstacle ?? 'Each fold gets a card of its own, in turn.',
+    }
+  }
+}

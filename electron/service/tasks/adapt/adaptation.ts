@@ -1,0 +1,62 @@
+// What a domain-adversarial run adapts to, and its source-only twin.
+import type { Warning } from '#shared/samples/dataset'
+import { InputError } from '#shared/errors'
+import { experimentSchema, type Experiment, type Settings } from '#shared/experiment/schema'
+import { formatCount } from '#shared/format'
+import { LIMITS } from '#shared/limits'
+import { readRecord, type RunRecord } from '../../../store/records'
+import { readSummary } from '../../../store/runs'
+import type { Workspace } from '../../../store/workspace'
+import type { OpenDataset } from '../../data/open-data'
+
+/** With groups as domains: each side's groups as domains. `target` is undefined when it is the held-out part. */
+export function domainsOf(
+  { adapt }: Settings,
+  source: readonly string[],
+  target = source,
+): { count: number; codes: number[][] } | undefined {
+  if (adapt?.domains !== 'groups') return undefined
+  // A target whose subjects are unknown is one domain more.
+  const sides = [source, target.length > 0 ? target : ['']]
+  const names = [...new Set(sides.flat())]
+  if (source.length === 0 || names.length < 2 || names.length > LIMITS.classes) {
+    throw new InputError(
+      `adapt.domains: groups needs from 2 to ${formatCount(LIMITS.classes)} groups, and the data has ${formatCount(source.length)}.`,
+    )
+  }
+  return { count: names.length, codes: sides.map((side) => side.map((name) => names.indexOf(name))) }
+}
+
+export const domainsOfRun = ({ settings, groupNames, test, target }: RunRecord): ReturnType<typeof domainsOf> =>
+  domainsOf(settings, groupNames.data, target?.groupNames ?? (test ? groupNames.test : undefined))
+
+export function adaptationWarnings(
+  { task }: Settings,
+  data: OpenDataset,
+  test: OpenDataset | null,
+  target: OpenDataset | null,
+): Warning[] {
+  if (task !== 'adapt') return []
+  const scored = (test ?? data).index.hashes
+  const seen = new Set(target?.index.hashes)
+  const count = target ? scored.filter((hash) => seen.has(hash)).length : scored.length
+  const which = target
+    ? `${formatCount(count)} of the scored samples are in the target set, and so are`
+    : 'The scored samples are'
+  const message = `${which} seen in training, without their labels. The score holds for these very samples, and may not for new ones. Give other samples as adapt.target to avoid this.`
+  return count > 0 ? [{ code: 'adapted-on-scored', message }] : []
+}
+
+/** The same model, head, folds and seed, with no target and no domain head. */
+export function baselineOf(workspace: Workspace, id: string): Experiment {
+  const { name } = readSummary(workspace.db, id)
+  const { settings, code } = readRecord(workspace.db, id)
+  if (settings.task !== 'adapt') throw new InputError(`Run ${id} adapts to nothing, so it has no source-only baseline.`)
+  const changed = {
+    task: 'classify',
+    adapt: undefined,
+    name: `Source only: ${name.replace(' adapted on ', ' on ').slice(0, 180)}`,
+    code: code && workspace.codePath(id),
+  }
+  return experimentSchema.parse({ ...settings, ...changed })
+}

@@ -1,0 +1,191 @@
+// What the planner has to know, and to refuse, for the task segment.
+import { product, sum } from '#shared/arrays'
+import type { Warning } from '#shared/samples/dataset'
+import { InputError } from '#shared/errors'
+import type { Experiment, Settings } from '#shared/experiment/schema'
+import { formatCount, listSome, plural } from '#shared/format'
+import { LIMITS } from '#shared/limits'
+import { metricsFor } from '#shared/scores/metrics'
+import { samplesIn } from '#shared/samples/splits/roles'
+import {
+  describeSpacing,
+  patchCount,
+  segmentationOf,
+  spacingsDiffer,
+  threeOf,
+  tileCount,
+  workingSize,
+} from '#shared/samples/volumes'
+import type { FoldSizes } from '#shared/scheduling/work'
+import { readCases, type Case } from '../../../datasets/volumes/cases'
+import { classesFor } from '../../../datasets/volumes/targets'
+import type { Workspace } from '../../../store/workspace'
+import type { OpenDataset } from '../../data/open-data'
+
+/** With fewer volumes than this, a training part has none to spare. */
+const FEWEST_TO_VALIDATE = 3
+const SEVERAL_LABELS = 10
+
+export const hasNoneToValidate = ({ train, data }: Experiment, { volumes, samples }: OpenDataset): boolean =>
+  volumes !== undefined &&
+  train.select === 'validation' &&
+  samples < FEWEST_TO_VALIDATE - Number(data.test !== undefined)
+
+function checkMasks({ segment: { target } = {} }: Settings, dataset: OpenDataset, cases: readonly Case[]): void {
+  const refuse = (cause: string): never => {
+    throw new InputError(`${dataset.source.path}: ${cause}.`)
+  }
+  const { maskChannels = 1, labels } = dataset.volumes ?? {}
+  const bare = cases.filter(({ mask }) => !mask)
+  if (bare.length > 0) refuse(`training needs a mask for ${listSome(bare.map(({ name }) => name))}`)
+  if (target === 'values') return
+  if (labels === 'fractions') {
+    refuse(
+      `its masks hold fractions, or values beyond ${formatCount(LIMITS.largestLabel)}. Were they resampled linearly? To predict such values, set segment.target to values`,
+    )
+  }
+  if (maskChannels > 1 && target !== 'channels') {
+    refuse(`its masks have ${maskChannels} channels, so segment.target is channels or values`)
+  }
+  if (labels === 'many' && target === 'classes') {
+    refuse(
+      `its masks have over ${LIMITS.voxelClasses} values. If they number objects, set segment.target to foreground`,
+    )
+  }
+}
+
+function checkSettings(settings: Settings, classes: readonly string[]): void {
+  const { target, kind, loss, classWeights, patch, halo, stride, step } = segmentationOf(settings)
+  const { train, preprocess } = settings
+  const unfit = loss.find((name) =>
+    kind === 'values' ? name !== 'mse' && name !== 'l1' : kind === 'several' && name === 'cross-entropy',
+  )
+  const cause = [
+    loss.length === 0 && 'segment.loss needs at least one loss.',
+    unfit && `The loss ${unfit} does not suit segment.target: ${target}.`,
+    loss.includes('bce') &&
+      loss.includes('cross-entropy') &&
+      'cross-entropy takes a softmax and bce a sigmoid, so segment.loss can have only one of them.',
+    kind === 'one' && classes.length < 2 && 'The masks have only one value, so there is nothing to learn.',
+    kind !== 'one' &&
+      (classWeights ?? train.classWeights) &&
+      `There are no class weights with segment.target: ${target}.`,
+    classWeights && train.classWeights && 'Give either segment.classWeights or train.classWeights.',
+    classWeights &&
+      classWeights.length !== classes.length &&
+      `segment.classWeights needs one weight for each of the classes ${listSome(classes, 12)}.`,
+    (classWeights ?? train.classWeights) &&
+      loss.every((name) => name.endsWith('dice')) &&
+      'Class weights do not apply to a Dice loss. Add cross-entropy to segment.loss.',
+    !metricsFor(settings).includes(train.metric) &&
+      `With segment.target: ${target}, train.metric is one of ${metricsFor(settings).join(', ')}.`,
+    (preprocess.normalize === 'standardize' || preprocess.normalize === 'per-feature') &&
+      'Volumes are normalised one by one. Set preprocess.normalize to z-score, maxmin, 5_95 or none.',
+    patch.some((side, axis) => side - 2 * halo[axis] < step) &&
+      `Each side of segment.patch (${patch.join(', ')}), less twice segment.halo (${halo.join(', ')}), must be ${step} or more for a model of this depth.`,
+    stride.some((own, axis) => own > patch[axis]) &&
+      'segment.stride is larger than segment.patch, so some voxels would never be seen.',
+  ].find((text) => typeof text === 'string')
+  if (cause) throw new InputError(cause)
+}
+
+function* warningsFor(
+  asked: Experiment,
+  settings: Settings,
+  data: OpenDataset,
+  cases: readonly Case[],
+  classes: readonly string[],
+): Generator<Warning> {
+  const plan = segmentationOf(settings)
+  const { spacing, ignore, target } = plan
+  const odd = cases.filter((own) => own.spacing && spacing && spacingsDiffer(own.spacing, threeOf(spacing)))
+  if (spacing && odd.length > 0) {
+    const fate =
+      plan.voxelSizes === 'keep'
+        ? 'and are not resampled, so the model sees them at another scale'
+        : 'and are resampled to that for the model'
+    const message = `${plural(odd.length, 'volume has', 'volumes have')} voxels of another size than ${describeSpacing(threeOf(spacing))}, ${fate}: ${listSome(odd.map(({ name }) => name))}.`
+    yield { code: 'voxel-sizes-differ', message }
+  }
+  if (asked.segment?.target === undefined && (target === 'foreground' || classes.length >= SEVERAL_LABELS)) {
+    const message =
+      target === 'foreground'
+        ? 'The masks seem to number objects, so the model learns their foreground. Set segment.target to choose.'
+        : `The masks' ${classes.length} values are taken as classes. If they number objects, set segment.target to foreground, boundaries or affinities.`
+    yield { code: 'target-guessed', message }
+  }
+  if (
+    ignore !== undefined &&
+    data.volumes?.labels === 'classes' &&
+    !data.classes.some(({ name }) => name === String(ignore))
+  ) {
+    yield { code: 'ignore-absent', message: `No voxel has the value ${ignore} of segment.ignore.` }
+  }
+  if (asked.train.select !== settings.train.select) {
+    yield {
+      code: 'too-few-to-validate',
+      message: 'There is no volume to spare for an inner split, so the last weights are used.',
+    }
+  }
+  if (settings.split.by === 'none' && !settings.data.test && !asked.split.by) {
+    yield {
+      code: 'unscored',
+      message:
+        'One volume cannot be cross-validated, since its patches would be on both sides. The model is trained and not scored. Give another as data.test.',
+    }
+  }
+}
+
+const casesOf = (workspace: Workspace, dataset: { fingerprint: string } | null): Case[] =>
+  dataset ? readCases(workspace.datasetFolder(dataset.fingerprint)) : []
+
+export function planVolumes(
+  workspace: Workspace,
+  asked: Experiment,
+  settings: Settings,
+  data: OpenDataset,
+  test: OpenDataset | null,
+): { classes: string[]; warnings: Warning[] } {
+  const datasets = test ? [data, test] : [data]
+  const cases = datasets.map((dataset) => casesOf(workspace, dataset))
+  datasets.forEach((dataset, index) => checkMasks(settings, dataset, cases[index]))
+  const classes = classesFor(settings.segment ?? {}, datasets)
+  checkSettings(settings, classes)
+  const huge = cases.flat().find((own) => product(workingSize(own, settings.segment ?? {})) > LIMITS.voxels)
+  if (huge) {
+    throw new InputError(
+      `At the voxel size of segment.spacing, ${huge.name} would have over ${formatCount(LIMITS.voxels)} voxels. Is that size in mm?`,
+    )
+  }
+  return { classes, warnings: [...warningsFor(asked, settings, data, cases.flat(), classes)] }
+}
+
+/** Returns a way to count a fold's patches from its roles. For other tasks there are none. */
+export function patchCounter(
+  workspace: Workspace,
+  settings: Settings,
+  ...datasets: [data: { fingerprint: string }, test: { fingerprint: string } | null]
+): (roles: Uint8Array) => Pick<FoldSizes, 'patches'> {
+  if (settings.task !== 'segment') return () => ({})
+  const plan = segmentationOf(settings)
+  const [cases, ofTest] = datasets.map((dataset) => casesOf(workspace, dataset))
+  const [patches, tiles] = [patchCount, tileCount].map((count) => cases.map((own) => count(own, plan)))
+  if (sum(patches) > LIMITS.patches) {
+    throw new InputError(
+      `An epoch may have up to ${formatCount(LIMITS.patches)} patches. Raise segment.patch or segment.stride.`,
+    )
+  }
+  return (roles) => {
+    const over = (counts: number[], role: Parameters<typeof samplesIn>[1]): number =>
+      sum(samplesIn(roles, role).map((sample) => counts[sample]))
+    const test = sum(ofTest.map((own) => tileCount(own, plan)))
+    return {
+      patches: {
+        train: over(patches, 'train'),
+        validation: over(tiles, 'validation'),
+        heldOut: over(tiles, 'test'),
+        test,
+      },
+    }
+  }
+}
