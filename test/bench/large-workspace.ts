@@ -1,9 +1,9 @@
 // A synthetic workspace of 10,000 runs and 10 million points, written through the store.
 import { planOf } from '#electron/service/planning/rerun'
-import { insertFolds, readFolds, saveFoldProgress, saveFoldState } from '#electron/store/folds'
-import { insertRun, readRecord } from '#electron/store/records'
-import { annotateRun, savePast, saveSparkline, saveSummary } from '#electron/store/runs'
-import { appendPoints } from '#electron/store/series'
+import { insertFolds, readFolds, saveFoldProgress, saveFoldState } from '#electron/store/tables/folds'
+import { insertRun, readRecord } from '#electron/store/tables/records'
+import { annotateRun, savePast, saveSparkline, saveSummary } from '#electron/store/tables/runs'
+import { appendPoints } from '#electron/store/tables/series'
 import { Workspace } from '#electron/store/workspace'
 import { mapValues, range } from '#shared/arrays'
 import { METRICS } from '#shared/scores/metrics'

@@ -4,7 +4,7 @@ import { EXAMPLE_PATH, type Warning } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
 import type { Settings } from '#shared/experiment/schema'
 import { pointingTo, type DataRecord, type Moved } from '#shared/runs/run'
-import type { RunRecord } from '../../store/records'
+import type { RunRecord } from '../../store/tables/records'
 import { openDataset, type OpenDataset, type Part } from './open-data'
 import type { Means } from '../planning/planner'
 

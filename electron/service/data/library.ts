@@ -27,8 +27,8 @@ import { expandHome, flushFolder, removeTemporary, rename, sha256Of, statOf } fr
 import { readNpy } from '../../files/npy'
 import { ask } from '../../process/launcher'
 import { VERSION } from '../../runtime/version'
-import * as datasets from '../../store/datasets'
-import { isTaken } from '../../store/runs'
+import * as datasets from '../../store/tables/datasets'
+import { isTaken } from '../../store/tables/runs'
 import type { Workspace } from '../../store/workspace'
 import type { Host } from '../host'
 

@@ -9,7 +9,7 @@ import type { Described, DescribeJob, TrainerCommand } from '#shared/api/trainer
 import { expandHome, sha256Of } from '../../files/disk'
 import { readText } from '../../files/text'
 import { ask } from '../../process/launcher'
-import { readRecord, type RunRecord } from '../../store/records'
+import { readRecord, type RunRecord } from '../../store/tables/records'
 import type { Workspace } from '../../store/workspace'
 import type { Host } from '../host'
 

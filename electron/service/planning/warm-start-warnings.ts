@@ -2,7 +2,7 @@
 import type { Warning } from '#shared/samples/dataset'
 import { listSome } from '#shared/format'
 import type { WarmStartReport } from '#shared/runs/run'
-import { readRecord, type Origin } from '../../store/records'
+import { readRecord, type Origin } from '../../store/tables/records'
 import type { Workspace } from '../../store/workspace'
 import type { Source, Target } from './warm-start'
 

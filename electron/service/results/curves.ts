@@ -7,12 +7,12 @@ import { InputError } from '#shared/errors'
 import { formatCount, listSome, quote } from '#shared/format'
 import { epochSize, stepsPerEpoch } from '#shared/scheduling/work'
 import { PointView } from '../../files/points'
-import { readCurve, type Reduction } from '../../store/curves'
+import { readCurve, type Reduction } from '../../store/tables/curves'
 import type { Db } from '../../store/database'
-import { readFolds } from '../../store/folds'
-import { readAnyRecord } from '../../store/records'
-import { readSummary } from '../../store/runs'
-import { listSeries, readEncoded, type SeriesKey } from '../../store/series'
+import { readFolds } from '../../store/tables/folds'
+import { readAnyRecord } from '../../store/tables/records'
+import { readSummary } from '../../store/tables/runs'
+import { listSeries, readEncoded, type SeriesKey } from '../../store/tables/series'
 
 const SPARKLINE_POINTS = 24
 const SPARKLINE_FOLDS = 5

@@ -12,9 +12,9 @@ import { readLabelling, type Labelling } from '../../datasets/cache'
 import { withPlotter } from '../../datasets/plots'
 import { formatSplitFile } from '../../datasets/split-file'
 import { readNpy } from '../../files/npy'
-import { readFolds, type StoredFold } from '../../store/folds'
-import { readScoredRecord } from '../../store/records'
-import { readSummary } from '../../store/runs'
+import { readFolds, type StoredFold } from '../../store/tables/folds'
+import { readScoredRecord } from '../../store/tables/records'
+import { readSummary } from '../../store/tables/runs'
 import type { Workspace } from '../../store/workspace'
 
 interface Prediction {

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { readFold } from '../../store/folds'
+import { readFold } from '../../store/tables/folds'
 import type { Workspace } from '../../store/workspace'
 
 /** A list that a trainer has drawn for the window. Empty where it has not, or the run came in a pack. */

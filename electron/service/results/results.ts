@@ -18,9 +18,9 @@ import type { AnyRun, DataRecord, Fold, Pooled, Run, RunSummary, ScoredRun } fro
 import { firstScored, type CaseScores } from '#shared/samples/volumes'
 import { codeOf } from '../../files/disk'
 import type { Db } from '../../store/database'
-import { readFolds, type StoredFold, type StoredResult } from '../../store/folds'
-import { readAnyRecord, readRecord, type RunRecord } from '../../store/records'
-import { isTaken, readSummary, readWholeSummary } from '../../store/runs'
+import { readFolds, type StoredFold, type StoredResult } from '../../store/tables/folds'
+import { readAnyRecord, readRecord, type RunRecord } from '../../store/tables/records'
+import { isTaken, readSummary, readWholeSummary } from '../../store/tables/runs'
 
 /** A fixed test set, where there is one, is what a run is judged on. A refit may have neither. */
 export const reportedScores = (result: StoredResult | null): Scores | undefined =>

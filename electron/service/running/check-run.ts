@@ -5,8 +5,8 @@ import { FOLD_FILES } from '#shared/api/trainer'
 import { labelsPath } from '../../datasets/cache'
 import { doRolesFit } from '../../exchange/check-pack'
 import { readNpy } from '../../files/npy'
-import { readFolds } from '../../store/folds'
-import { readRecord } from '../../store/records'
+import { readFolds } from '../../store/tables/folds'
+import { readRecord } from '../../store/tables/records'
 import type { Workspace } from '../../store/workspace'
 
 /** The run numbers its classes by those of all its datasets, so only the division into classes must be the same. */

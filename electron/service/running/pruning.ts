@@ -1,9 +1,9 @@
 // What a trial of a sweep must reach to go on.
 import { marksFor } from '#shared/sweep/ranking'
 import type { Db } from '../../store/database'
-import { readBar, readFold, saveBar, type StoredFold } from '../../store/folds'
-import { readPoints } from '../../store/series'
-import { sweepOf, trialsOf } from '../../store/sweeps'
+import { readBar, readFold, saveBar, type StoredFold } from '../../store/tables/folds'
+import { readPoints } from '../../store/tables/series'
+import { sweepOf, trialsOf } from '../../store/tables/sweeps'
 
 /** Set when the fold first starts and never changed, so that a resumed fold ends where an unbroken one would. */
 export function setBar(db: Db, run: string, { index, totalSteps }: StoredFold): void {

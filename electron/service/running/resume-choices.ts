@@ -5,7 +5,7 @@ import type { Settings } from '#shared/experiment/schema'
 import { formatCount } from '#shared/format'
 import type { SavedCheckpoint } from '#shared/api/trainer'
 import { epochSize, stepLimit } from '#shared/scheduling/work'
-import { readFold, readFolds, type StoredFold } from '../../store/folds'
+import { readFold, readFolds, type StoredFold } from '../../store/tables/folds'
 import type { Workspace } from '../../store/workspace'
 import { checkpointsFrom, findCheckpoint } from './checkpoints'
 

@@ -1,8 +1,8 @@
 // Keeps this process, the database and the disk in step: other processes' stops and deaths, and news for the window.
-import { endActiveFolds, readFolds } from '../../store/folds'
-import { addLogEntry } from '../../store/log'
-import { leaveQueue } from '../../store/queue'
-import { activeRuns, markEnded, setOwner } from '../../store/runs'
+import { endActiveFolds, readFolds } from '../../store/tables/folds'
+import { addLogEntry } from '../../store/tables/log'
+import { leaveQueue } from '../../store/tables/queue'
+import { activeRuns, markEnded, setOwner } from '../../store/tables/runs'
 import type { Workspace } from '../../store/workspace'
 import type { Cluster } from './slurm/cluster'
 import { clearUpAfterTheDead } from '../workspace/leftovers'

@@ -2,7 +2,7 @@ import type { Handlers } from '#shared/api/contract'
 import { InputError } from '#shared/errors'
 import { switchTensorflow } from '../../runtime/switch'
 import type { Db } from '../../store/database'
-import { activeRuns } from '../../store/runs'
+import { activeRuns } from '../../store/tables/runs'
 import type { Host } from '../host'
 
 /** Folds that start later would get another library than the ones before them. */

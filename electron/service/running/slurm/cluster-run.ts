@@ -11,8 +11,14 @@ import { lastLinesOf } from '../../../process/exit'
 import { taskKey, type TaskState } from '../../../process/slurm'
 import { BEGINNING, Spool, type Spooled } from '../../../process/spool'
 import type { NativeRecord } from '../../../runtime/native'
-import { readFolds, readSubmission, saveSubmission, type StoredFold, type Submission } from '../../../store/folds'
-import { readRecord, type RunRecord } from '../../../store/records'
+import {
+  readFolds,
+  readSubmission,
+  saveSubmission,
+  type StoredFold,
+  type Submission,
+} from '../../../store/tables/folds'
+import { readRecord, type RunRecord } from '../../../store/tables/records'
 import type { Workspace } from '../../../store/workspace'
 import { setBar } from '../pruning'
 import { checkpointsFrom, removeStrayFiles } from '../checkpoints'

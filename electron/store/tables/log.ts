@@ -1,5 +1,5 @@
 import type { LogEntry } from '#shared/runs/run'
-import type { Db } from './database'
+import type { Db } from '../database'
 
 const MOST_READ = 2000
 

@@ -1,6 +1,6 @@
 // Files that must go if their process dies. Each is entered before it is made or let go of, so that whoever finds it
 // later can prove that it is Foldwise's and that nobody wants it.
-import type { Db } from './database'
+import type { Db } from '../database'
 
 export interface Leftover {
   /** `run`: the folder of the run with the id `name`. `aside`: an output that is being written at the path `name`. */

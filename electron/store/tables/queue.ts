@@ -2,7 +2,7 @@
 // only by ending itself or being stopped.
 import { InputError } from '#shared/errors'
 import type { RunSummary } from '#shared/runs/run'
-import type { Db } from './database'
+import type { Db } from '../database'
 import { SUMMARY_COLUMNS, toSummary, type SummaryRow } from './runs'
 
 export const isPaused = (db: Db): boolean => db.all('SELECT 1 FROM queue WHERE is_paused').length > 0

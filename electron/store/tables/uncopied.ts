@@ -1,5 +1,5 @@
 // The runs whose rows have changed since they were copied into their folders. Triggers enter them.
-import type { Db } from './database'
+import type { Db } from '../database'
 
 export interface Uncopied {
   run: string

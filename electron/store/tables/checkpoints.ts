@@ -1,5 +1,5 @@
 import type { SavedCheckpoint } from '#shared/api/trainer'
-import { wholeJson, type Db } from './database'
+import { wholeJson, type Db } from '../database'
 
 export interface StoredCheckpoint extends SavedCheckpoint {
   fold: number

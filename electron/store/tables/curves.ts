@@ -1,8 +1,8 @@
 // A stored series, reduced to what a chart can show.
 import { range } from '#shared/arrays'
 import type { Curve, Point, Trend } from '#shared/runs/curves'
-import { decodePoints, extremesOf, PointView } from '../files/points'
-import type { Db } from './database'
+import { decodePoints, extremesOf, PointView } from '../../files/points'
+import type { Db } from '../database'
 import { OF_SERIES, readEncoded, type SeriesKey } from './series'
 
 export interface Reduction {

@@ -1,7 +1,7 @@
 // Series are kept as binary chunks, since a row a point is slow and SQLite would turn NaN into NULL.
 import type { Point } from '#shared/runs/curves'
-import { decodePoints, encodePoints, extremesOf, POINT_BYTES, PointView } from '../files/points'
-import type { Db } from './database'
+import { decodePoints, encodePoints, extremesOf, POINT_BYTES, PointView } from '../../files/points'
+import type { Db } from '../database'
 
 export interface SeriesKey {
   run: string

@@ -6,7 +6,7 @@ import { quote } from '#shared/format'
 import type { Summary } from '#shared/scores/metrics'
 import { ACTIVE_STATUSES, isActive, type Caveats, type RunSummary, type Status } from '#shared/runs/run'
 import type { TimeLeft } from '#shared/scheduling/time-left'
-import { wholeJson, type Db } from './database'
+import { wholeJson, type Db } from '../database'
 
 export const IS_ACTIVE = `status IN (${ACTIVE_STATUSES.map((status) => `'${status}'`).join()})`
 

@@ -2,7 +2,7 @@
 import type { Parsed, Result } from '#shared/api/contract'
 import { messageOf } from '#shared/errors'
 import { fieldFor, parseFilter, type Field, type Filter, type RUN_FIELDS } from '#shared/runs/history'
-import { wholeJson, type Db } from './database'
+import { wholeJson, type Db } from '../database'
 import { SUMMARY_COLUMNS, toSummary, type SummaryRow } from './runs'
 
 const COLUMNS: Record<keyof typeof RUN_FIELDS, string> = {

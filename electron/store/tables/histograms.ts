@@ -1,5 +1,5 @@
 import type { WeightNorms, WeightSample } from '#shared/runs/diagnostics'
-import type { Db } from './database'
+import type { Db } from '../database'
 
 const MOST_READ = 120
 

@@ -1,5 +1,5 @@
 // The files that commands have saved with --out. One that is still as it was saved may be replaced.
-import type { Db } from './database'
+import type { Db } from '../database'
 
 export const isOwnOutput = (db: Db, path: string, sha256: string): boolean =>
   db.all('SELECT 1 FROM output WHERE path = ? AND sha256 = ?', path, sha256).length > 0

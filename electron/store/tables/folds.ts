@@ -1,8 +1,8 @@
 import { InputError } from '#shared/errors'
 import type { PlannedFold, Status } from '#shared/runs/run'
 import type { Bar, FoldResult } from '#shared/api/trainer'
-import type { Db } from './database'
-import { parseStored } from './refusals'
+import type { Db } from '../database'
+import { parseStored } from '../refusals'
 import { IS_ACTIVE, readSummary } from './runs'
 
 /** Of imported predictions, only the scores are known. */

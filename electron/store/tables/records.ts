@@ -7,9 +7,9 @@ import { leaksIn } from '#shared/samples/leaks'
 import type { Metrics } from '#shared/scores/metrics'
 import type { ModelDescription } from '#shared/runs/model'
 import type { DataRecord, LogsRun, PredictionsRun, Refit, Run, RunKind, Runtime } from '#shared/runs/run'
-import { wholeJson, type Db } from './database'
+import { wholeJson, type Db } from '../database'
 import { addLogEntry } from './log'
-import { parseStored } from './refusals'
+import { parseStored } from '../refusals'
 import { found } from './runs'
 
 /** A fold of a run. */

@@ -3,7 +3,7 @@ import { InputError } from '#shared/errors'
 import { quote } from '#shared/format'
 import type { RunSummary } from '#shared/runs/run'
 import type { Design } from '#shared/sweep/design'
-import type { Db } from './database'
+import type { Db } from '../database'
 import { SUMMARY_COLUMNS, toSummary, type SummaryRow } from './runs'
 
 export interface StoredSweep {

@@ -1,7 +1,7 @@
 import type { DatasetEntry, DatasetInfo, Origins } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
-import { bytesOf } from '../files/disk'
-import { wholeJson, type Db } from './database'
+import { bytesOf } from '../../files/disk'
+import { wholeJson, type Db } from '../database'
 
 interface DatasetRow {
   id: number
