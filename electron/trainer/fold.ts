@@ -4,13 +4,13 @@ import { messageOf } from '#shared/errors'
 import { FOLD_FILES, type Ending, type FoldJob, type FoldResult } from '#shared/api/trainer'
 import { isDiskFull, sha256Of, writeWhole } from '../files/disk'
 import { encodeSafetensors } from '../files/safetensors'
-import { tensorsOf } from './checkpoint'
+import { tensorsOf } from './fitters/gradient/checkpoint'
 import { isOutOfMemory, outOfMemoryMessage } from './engine/out-of-memory'
-import type { Reporter } from './loop/reporter'
+import type { Reporter } from './reporter'
 import { loadOwnCode } from './own/load'
 import { resultPath } from './result-path'
 import { openTask } from './tasks'
-import { Training } from './training'
+import { Training } from './fitters/gradient/training'
 
 /** Gives no result if it is stopped. */
 async function runFold(job: FoldJob, reporter: Reporter, stop: AbortSignal): Promise<FoldResult | undefined> {

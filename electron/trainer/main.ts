@@ -6,13 +6,13 @@ import { describeModel } from './describe'
 import { checkNative } from './engine/open'
 import { exportModel } from './export/export'
 import { endingOf } from './fold'
-import { Reporter } from './loop/reporter'
+import { Reporter } from './reporter'
 import { loadOwnCode } from './own/load'
 import { predict } from './predict'
 import { probeLayer } from './probe'
 import { takeTrialSteps } from './self-test'
-import { exportSteps } from './text/export'
-import { suggest } from './text/speaker'
+import { exportSteps } from './tasks/suggest/export'
+import { suggest } from './tasks/suggest/speaker'
 
 const lab = connectToLab<TrainerCommand, unknown>()
 const stop = new AbortController()

@@ -14,8 +14,8 @@ import type { Arrays } from './engine/learner'
 import type { Predictor } from './export/format'
 import { loadExport } from './export/formats'
 import { averageOver, inBatches, traceOf } from './export/members'
-import { predictVolumes } from './predict-volumes'
-import { predictTurns } from './text/predict'
+import { predictVolumes } from './tasks/segment/predict'
+import { predictTurns } from './tasks/suggest/predict'
 
 const MOST_IN_A_BATCH = 64
 const VALUES_IN_A_BATCH = 2 ** 16

@@ -8,7 +8,7 @@ import { initialValues, type Batch } from './engine/learner'
 import { openLearner } from './engine/open'
 import { updateRuleFor } from './nn/optimizers'
 import { traceTask } from './tasks/traces'
-import { batchOfText } from './text/batch'
+import { batchOfText } from './tasks/suggest/batch'
 
 const STEPS = 3
 const RATE = 1e-5

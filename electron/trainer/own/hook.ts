@@ -1,5 +1,5 @@
 import type { Fold } from '../../../types/foldwise'
-import type { Hook } from '../loop/loop'
+import type { Hook } from '../fitters/gradient/loop'
 import type { OwnCode } from './own-code'
 
 /** The user's hook, as one of the loop's. */

@@ -5,8 +5,8 @@ import { messageOf } from '#shared/errors'
 import { Slurm, WARNING_SIGNAL } from '../../process/slurm'
 import { Spool } from '../../process/spool'
 import { endingOf } from '../fold'
-import { Reporter } from '../loop/reporter'
-import { Shelf } from './shelf'
+import { Reporter } from '../reporter'
+import { Shelf } from './kept-checkpoints'
 
 /** A shared disk serves many jobs. */
 const REPORT_EVERY_SECONDS = 1

@@ -1,10 +1,10 @@
 import type { FoldJob } from '#shared/api/trainer'
 import type { OwnCode } from '../own/own-code'
-import { Adaptation } from './adapt'
-import { Autoencoding } from './autoencode'
-import { Classification } from './classify'
-import { Segmenting } from './segment'
-import { Suggesting } from './suggest'
+import { Adaptation } from './adapt/task'
+import { Autoencoding } from './autoencode/task'
+import { Classification } from './classify/task'
+import { Segmenting } from './segment/task'
+import { Suggesting } from './suggest/task'
 import type { Task } from './task'
 
 const TASKS = {

@@ -5,7 +5,7 @@ import type { PreprocessStep } from '../../datasets/preprocess'
 import type { Maker, Order } from '../../datasets/feeder'
 import type { Trace } from '../engine/ir'
 import type { Arrays, Batch, Learner } from '../engine/learner'
-import type { Hook } from '../loop/loop'
+import type { Hook } from '../fitters/gradient/loop'
 
 /** `inner` is the validation part again, scored as held-out data is, so that any two runs' scores can be compared. */
 export type Part = 'train' | 'validation' | 'inner' | 'heldOut' | 'test'

@@ -28,7 +28,7 @@ import { residualUnet3d, unet3d } from '../models/unet'
 import { classHead, domainHead } from '../nn/heads'
 import { flatten } from '../nn/layers'
 import { asTensor, type OwnCode } from '../own/own-code'
-import { segmenter } from './segmenter'
+import { segmenter } from './segment/segmenter'
 
 /** What the model gets, after preprocessing, and what it has to tell apart. */
 export interface Problem extends SampleShape {

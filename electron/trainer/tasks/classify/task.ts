@@ -2,12 +2,12 @@ import { argMax, sum, tally } from '#shared/arrays'
 import type { TrainingFigure } from '#shared/runs/curves'
 import { emptyConfusion, finiteOrNull, LARGEST_LOSS } from '#shared/scores/metrics'
 import type { FoldJob } from '#shared/api/trainer'
-import type { Trace } from '../engine/ir'
-import type { Arrays } from '../engine/learner'
-import type { OwnCode } from '../own/own-code'
-import { OfSamples, problemOf, type Scorer } from './samples'
-import type { Part, Task, TrainingSums } from './task'
-import { traceTask } from './traces'
+import type { Trace } from '../../engine/ir'
+import type { Arrays } from '../../engine/learner'
+import type { OwnCode } from '../../own/own-code'
+import { OfSamples, problemOf, type Scorer } from '../samples'
+import type { Part, Task, TrainingSums } from '../task'
+import { traceTask } from '../traces'
 
 type Outcome = Record<'label' | 'predicted' | 'loss' | 'weight', number>
 

@@ -1,7 +1,7 @@
 import { range } from '#shared/arrays'
 import type { ModelName } from '#shared/experiment/catalogue'
-import { packFlat, packForHred, type Reach, type Scored, type TextBatch } from '../../datasets/conversations/packing'
-import type { Batch, Share } from '../engine/learner'
+import { packFlat, packForHred, type Reach, type Scored, type TextBatch } from '../../../datasets/conversations/packing'
+import type { Batch, Share } from '../../engine/learner'
 
 /** It has a row for each scored token. */
 export function batchOfText(model: ModelName, conversations: readonly Scored[], reach: Reach): Batch & TextBatch {

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs'
-import { writeWhole } from '../../../files/disk'
+import { writeWhole } from '../../../../files/disk'
 import { hasReachedEnd, type Hook } from '../loop'
 
 const EVEN_MOMENTS = 10

@@ -2,7 +2,7 @@
 import { setImmediate as letMessagesIn } from 'node:timers/promises'
 import { messageOf } from '#shared/errors'
 import type { EndReason } from '#shared/runs/run'
-import type { Arrays, StepResult } from '../engine/learner'
+import type { Arrays, StepResult } from '../../engine/learner'
 
 export interface Step {
   /** Completed steps, this one included. */

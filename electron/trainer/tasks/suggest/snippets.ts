@@ -1,5 +1,5 @@
 // The model card's snippets that generate a turn. No text of the user's goes into their code.
-import type { Format } from '../export/format'
+import type { Format } from '../../export/format'
 
 export const generatingSnippets = (
   { python, javascript }: Format['snippets'],

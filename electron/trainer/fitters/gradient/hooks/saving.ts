@@ -1,7 +1,7 @@
-import type { Snapshot } from '../../checkpoint'
+import type { Snapshot } from '../checkpoint'
 import type { Judge } from '../judge'
 import type { Hook } from '../loop'
-import type { Reporter } from '../reporter'
+import type { Reporter } from '../../../reporter'
 
 export interface Saving {
   every: number

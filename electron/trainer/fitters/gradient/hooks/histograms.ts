@@ -1,8 +1,8 @@
 import { histogramOf, type WeightSample } from '#shared/runs/diagnostics'
-import { trainableOf, weightsOf, type Trace } from '../../engine/ir'
-import { gradientOf, valueOf } from '../../engine/learner'
+import { trainableOf, weightsOf, type Trace } from '../../../engine/ir'
+import { gradientOf, valueOf } from '../../../engine/learner'
 import type { Hook } from '../loop'
-import type { Reporter } from '../reporter'
+import type { Reporter } from '../../../reporter'
 
 /** Weights and gradients leave TensorFlow only at the steps that are recorded, the first of which is step 1. */
 export function recordHistograms(every: number, trace: Trace, reporter: Reporter): Hook {

@@ -4,9 +4,9 @@ import { InputError } from '#shared/errors'
 import type { Prediction, PredictJob } from '#shared/runs/export'
 import { formatCount, listSome, plural, quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
-import { conversationsReader, presentColumns, readConversations } from '../../datasets/conversations/read'
-import { locateDataset } from '../../datasets/readers'
-import { linesOf } from '../../files/text'
+import { conversationsReader, presentColumns, readConversations } from '../../../datasets/conversations/read'
+import { locateDataset } from '../../../datasets/readers'
+import { linesOf } from '../../../files/text'
 import { Speaker } from './speaker'
 
 function upToLimit<Item>(path: string, all: Iterable<Item>): Item[] {

@@ -1,6 +1,6 @@
 import { STEPS } from '#shared/samples/conversations'
-import type { Trace } from '../engine/ir'
-import type { Learner } from '../engine/learner'
+import type { Trace } from '../../engine/ir'
+import type { Learner } from '../../engine/learner'
 import type { Stepper } from './search'
 
 export const stepperOf = (learner: Learner, trace: Trace): Stepper => ({

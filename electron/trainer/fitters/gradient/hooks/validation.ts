@@ -2,7 +2,7 @@ import { METRICS, type MetricName } from '#shared/scores/metrics'
 import type { Evaluator } from '../evaluator'
 import { hasReachedEnd, type Hook } from '../loop'
 import type { Memory } from '../memory'
-import type { Reporter } from '../reporter'
+import type { Reporter } from '../../../reporter'
 
 export interface Watcher {
   metric: MetricName

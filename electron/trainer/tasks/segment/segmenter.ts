@@ -2,12 +2,12 @@
 import { product } from '#shared/arrays'
 import type { Settings } from '#shared/experiment/schema'
 import { segmentationOf } from '#shared/samples/volumes'
-import { plus, sigmoid } from '../engine/arithmetic'
-import type { Node } from '../engine/ir'
-import { dropout, input, reshape, softmax, transpose } from '../engine/ops'
-import { through } from '../nn/volumes'
-import { softDice, VOXEL_LOSSES, weighted } from '../nn/voxel-losses'
-import { asTensor, type OwnCode } from '../own/own-code'
+import { plus, sigmoid } from '../../engine/arithmetic'
+import type { Node } from '../../engine/ir'
+import { dropout, input, reshape, softmax, transpose } from '../../engine/ops'
+import { through } from '../../nn/volumes'
+import { softDice, VOXEL_LOSSES, weighted } from '../../nn/voxel-losses'
+import { asTensor, type OwnCode } from '../../own/own-code'
 
 const ACTIVATIONS = { softmax, sigmoid, none: (x: Node): Node => x }
 

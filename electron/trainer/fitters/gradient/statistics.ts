@@ -1,6 +1,6 @@
 // Batch norm's running statistics trail the weights, and after few steps they are mostly their starting values.
-import { asVariable, learnsStatistics, type Trace } from '../engine/ir'
-import type { Arrays, Batch, Learner } from '../engine/learner'
+import { asVariable, learnsStatistics, type Trace } from '../../engine/ir'
+import type { Arrays, Batch, Learner } from '../../engine/learner'
 
 /** Sets each statistic that training moves to its mean over the batches, under the weights as they are. */
 export function remeasureStatistics(learner: Learner, trace: Trace, batches: Iterable<Batch>): void {

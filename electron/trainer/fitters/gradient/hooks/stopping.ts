@@ -3,7 +3,7 @@ import type { Bar } from '#shared/api/trainer'
 import type { Judge } from '../judge'
 import type { Hook } from '../loop'
 import type { Memory } from '../memory'
-import type { Reporter } from '../reporter'
+import type { Reporter } from '../../../reporter'
 import type { Watcher } from './validation'
 
 export const stopAtStep = (limit: number): Hook => ({

@@ -1,9 +1,9 @@
 import type { TrainingFigure } from '#shared/runs/curves'
-import type { Arrays } from '../../engine/learner'
-import type { Ratio, Task, TrainingSums } from '../../tasks/task'
+import type { Arrays } from '../../../engine/learner'
+import type { Ratio, Task, TrainingSums } from '../../../tasks/task'
 import { hasReachedEnd, type Hook } from '../loop'
 import type { Memory } from '../memory'
-import type { Reporter } from '../reporter'
+import type { Reporter } from '../../../reporter'
 
 const MACHINE_EVERY_SECONDS = 1
 
