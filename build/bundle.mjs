@@ -10,7 +10,7 @@ const PROGRAMS = {
   trainer: 'electron/trainer/main.ts',
   'slurm-trainer': 'electron/trainer/slurm/main.ts',
   reader: 'electron/datasets/main.ts',
-  batches: 'electron/datasets/batch-worker.ts',
+  batches: 'electron/datasets/signals/batch-worker.ts',
   importer: 'electron/exchange/main.ts',
   setup: 'build/native/main.ts',
 }

@@ -10,15 +10,15 @@ import { LIMITS } from '#shared/limits'
 import { FIXED_BY_FORMAT } from '#shared/samples/roles'
 import { bytesOf, removeTemporary } from '../files/disk'
 import { npyHeader, OWN_HEADER_BYTES } from '../files/npy'
-import { atOneRate, withoutStillChannels } from './alike'
+import { atOneRate, withoutStillChannels } from './signals/alike'
 import { Digests } from './digests'
 import { shortHash, signalsPath, writeIndex } from './cache'
-import { mended } from './mending'
+import { mended } from './signals/cleaning'
 import { mergeLabels } from './merging'
 import { canonicalName, isMissingName, nameAt, NameColumn } from './names'
 import { OriginTable } from './origins'
 import { findProblems } from './problems'
-import { locateDataset, type Located } from './readers'
+import { locateDataset, type Located } from './formats'
 import {
   checkSampleSize,
   noFindings,
@@ -27,7 +27,7 @@ import {
   type Findings,
   type RawSample,
   type Source,
-} from './readers/reader'
+} from './formats/reader'
 import { refuseUnusedRoles } from './roles/table'
 import { keepsNames, settleSubjects } from './subjects'
 

@@ -10,9 +10,9 @@ import { expandHome } from '../files/disk'
 import { shortHash } from './cache'
 import { shapeOfRaw, withReader, writeSignals } from './convert'
 import { canonicalName, foldedName, isMissingName } from './names'
-import { withoutUnits } from './readers/file-channels'
-import { npyFolderReader } from './readers/npy-folder'
-import { hasExtension, type Findings, type RawSample, type Source } from './readers/reader'
+import { withoutUnits } from './formats/files/file-channels'
+import { npyFolderReader } from './formats/arrays/npy-folder'
+import { hasExtension, type Findings, type RawSample, type Source } from './formats/reader'
 
 /** A sample as the user gave it. Those without a problem are in the converted signals, in this order. */
 export type NewRow = Pick<RawSample, 'label' | 'origin' | 'ids' | 'problem' | 'place'>

@@ -7,7 +7,7 @@ import type { DatasetInfo, Origins, Relations, Timeline } from '#shared/samples/
 import { inFileOrder } from '#shared/samples/splits/layout'
 import { readNpy, writeNpy } from '../files/npy'
 import type { Labelling } from './cache'
-import type { RawSample } from './readers/reader'
+import type { RawSample } from './formats/reader'
 import { decodeRelations, encodeRelations } from './relations/stored'
 
 export const ORIGIN_FILES = { names: 'origins.json', relations: 'relations.npy' }

@@ -4,7 +4,7 @@ import { range } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { listSome, quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
-import { isMissing, NumberReader } from '../datasets/readers/numbers'
+import { isMissing, NumberReader } from '../datasets/formats/tables/numbers'
 import { looksNumeric, type Row } from '../files/table'
 import { Log, type ImportedLog } from './log'
 

@@ -4,7 +4,7 @@ import { isDecimal } from '#shared/csv'
 import { InputError } from '#shared/errors'
 import { listSome, quote } from '#shared/format'
 import { canonicalName } from '../datasets/names'
-import { NumberReader } from '../datasets/readers/numbers'
+import { NumberReader } from '../datasets/formats/tables/numbers'
 import type { Row } from '../files/table'
 
 export interface PredictionRow {

@@ -2,9 +2,9 @@
 import { sum } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { quote } from '#shared/format'
-import { simplify } from '../readers/header'
-import type { Source } from '../readers/reader'
-import { evenRateOf } from '../readers/times'
+import { simplify } from '../formats/tables/header'
+import type { Source } from '../formats/reader'
+import { evenRateOf } from '../formats/tables/times'
 import { readPointTable, type PointTable, type Run } from './point-table'
 import type { Annotation, Recording, Stretch } from './recording'
 

@@ -6,7 +6,7 @@ import { formatCount, formatDuration, listSome, plural } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import { bytesOf, readAt } from '../../files/disk'
 import { checkFilter, filterFor } from '../dsp/filters'
-import { fillGaps, missingWarning } from '../missing'
+import { fillGaps, missingWarning } from '../signals/missing'
 import {
   checkSampleSize,
   mayLackLabels,
@@ -14,7 +14,7 @@ import {
   type Findings,
   type RawSample,
   type Source,
-} from '../readers/reader'
+} from '../formats/reader'
 import { ChannelWatch } from '../roles/channel-watch'
 import { describeBand, intoBand, RateSurvey } from './band'
 import type { Annotation, Recording, Stretch } from './recording'

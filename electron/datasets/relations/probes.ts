@@ -1,6 +1,6 @@
 // A few values of each sample, from which copies and neighbours are first told.
 import { range, spreadOver } from '#shared/arrays'
-import { momentsOf } from '../dsp/moments'
+import { momentsOf } from '../dsp/statistics'
 import type { Values } from './values'
 
 export const MOST_PROBES = 32

@@ -1,8 +1,8 @@
 // The roles that a table's columns have been given so far. Those without one are signal.
 import { range } from '#shared/arrays'
 import { RANGE_MARK, type RoleEntry, type RoleName } from '#shared/samples/roles'
-import { patternOf } from '../readers/header'
-import { NamedColumns } from '../readers/named-columns'
+import { patternOf } from '../formats/tables/header'
+import { NamedColumns } from '../formats/tables/named-columns'
 
 export type Verdict = Pick<RoleEntry, 'role' | 'why'>
 

@@ -1,7 +1,7 @@
 // Some columns of a table from its first row to its last, as codes.
 import { looksNumeric } from '../../files/table'
-import { toNumber } from '../readers/header'
-import { isMissing } from '../readers/numbers'
+import { toNumber } from '../formats/tables/header'
+import { isMissing } from '../formats/tables/numbers'
 import { foldedName } from '../names'
 
 export interface Surveyed {

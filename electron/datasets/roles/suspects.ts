@@ -1,5 +1,5 @@
 // The columns whose names or first rows suggest that they are no measurements.
-import { GROUP_NAME, patternOf, simplify } from '../readers/header'
+import { GROUP_NAME, patternOf, simplify } from '../formats/tables/header'
 import { isUnit } from '../recordings/units'
 import { changesIn, comesInRuns, countsUp, startsAsNumbering } from './evidence'
 import type { Roles } from './roles'

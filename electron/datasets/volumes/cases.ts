@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { product } from '#shared/arrays'
 import type { Normalisation } from '#shared/experiment/catalogue'
 import type { Grid } from '#shared/samples/volumes'
-import { FLAT_SPAN, LARGEST_NORMALISED } from '../preprocess'
+import { FLAT_SPAN, LARGEST_NORMALISED } from '../signals/preprocess'
 import { storedVolume } from './stored'
 import type { Volume } from './volume'
 

@@ -1,7 +1,7 @@
 // What is learnt of an image or a mask while its planes go by once.
 import { LIMITS } from '#shared/limits'
-import { momentsOf } from '../dsp/moments'
-import { PERCENTILES } from '../preprocess'
+import { momentsOf } from '../dsp/statistics'
+import { PERCENTILES } from '../signals/preprocess'
 import type { Case, Levels } from './cases'
 
 const KEPT_VALUES = 2 ** 20

@@ -13,7 +13,7 @@ import { finiteOrNull, METRICS, metricsFor, metricWords, type MetricName } from 
 import type { RandomKey } from '#shared/random'
 import { asScored, caveatsOf, isUnscored, type AnyRun } from '#shared/runs/run'
 import { FOLD_FILES } from '#shared/api/trainer'
-import { withPlotter } from '../../datasets/plots'
+import { withPlotter } from '../../datasets/signals/plots'
 import { readFolds } from '../../store/tables/folds'
 import type { Workspace } from '../../store/workspace'
 import { gatherEvidence, matchSets, type Evidence } from './evidence'

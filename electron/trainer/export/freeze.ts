@@ -2,7 +2,7 @@
 import { mapValues } from '#shared/arrays'
 import { lookUp } from '#shared/errors'
 import { INPUT } from '#shared/runs/export'
-import type { PreprocessStep } from '../../datasets/preprocess'
+import type { PreprocessStep } from '../../datasets/signals/preprocess'
 import { constant } from '../engine/arithmetic'
 import { asVariable, trace, type Node, type Shape, type Trace } from '../engine/ir'
 import type { Arrays } from '../engine/learner'

@@ -5,7 +5,13 @@ import { cwtKernels, eachShare } from '../../datasets/dsp/cwt'
 import { filterFor } from '../../datasets/dsp/filters'
 import { binsOfRows, hannWindow, stftShape } from '../../datasets/dsp/stft'
 import { extension, filtersOf } from '../../datasets/dsp/wavelets'
-import { FLAT_SPAN, LARGEST_NORMALISED, PERCENTILES, type PreprocessStep, type StepOf } from '../../datasets/preprocess'
+import {
+  FLAT_SPAN,
+  LARGEST_NORMALISED,
+  PERCENTILES,
+  type PreprocessStep,
+  type StepOf,
+} from '../../datasets/signals/preprocess'
 import {
   abs,
   clip,

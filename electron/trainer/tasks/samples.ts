@@ -6,8 +6,14 @@ import type { RandomKey } from '#shared/random'
 import { samplesIn } from '#shared/samples/splits/roles'
 import { FOLD_FILES, type FoldJob, type JobData } from '#shared/api/trainer'
 import { Signals } from '../../datasets/cache'
-import { BatchMaker, type Order } from '../../datasets/feeder'
-import { fitStandardize, inputShape, stepsFor, type PreprocessStep, type Standardize } from '../../datasets/preprocess'
+import { BatchMaker, type Order } from '../../datasets/signals/feeder'
+import {
+  fitStandardize,
+  inputShape,
+  stepsFor,
+  type PreprocessStep,
+  type Standardize,
+} from '../../datasets/signals/preprocess'
 import { readNpy, writeNpy } from '../../files/npy'
 import type { Arrays, Batch, Learner } from '../engine/learner'
 import { DIVERGENCE_ADVICE } from '../fitters/gradient/hooks/stopping'

@@ -1,8 +1,8 @@
 // Picks the format of a volume by the file's name.
 import { InputError } from '#shared/errors'
 import type { VolumeFile } from './format'
-import { arraysInHdf5, openHdf5 } from './hdf5'
-import { openNifti } from './nifti'
+import { arraysInHdf5, openHdf5 } from './hdf5/hdf5'
+import { openNifti } from './nifti/nifti'
 
 const NIFTI = ['.nii', '.nii.gz']
 const HDF5 = ['.h5', '.hdf5', '.hdf', '.hd5']
@@ -23,7 +23,7 @@ export async function openVolume(path: string, array?: string): Promise<VolumeFi
   if (!extension) throw new InputError(`${path}: expected a volume, whose name ends in ${EXTENSIONS.join(', ')}.`)
   if (HDF5.includes(extension)) return openHdf5(path, array)
   if (array !== undefined) throw new InputError(`${path}: only an HDF5 file has named arrays.`)
-  return NIFTI.includes(extension) ? openNifti(path) : (await import('./tiff')).openTiff(path)
+  return NIFTI.includes(extension) ? openNifti(path) : (await import('./tiff/tiff')).openTiff(path)
 }
 
 /** The numeric datasets of 3 or 4 axes, sorted. Other formats have none. */

@@ -14,7 +14,7 @@ import {
   type VolumeSlice,
 } from '#shared/samples/volumes'
 import { isConverted, readLabelling } from '../../../datasets/cache'
-import { locateDataset } from '../../../datasets/readers'
+import { locateDataset } from '../../../datasets/formats'
 import { casePath, readCases } from '../../../datasets/volumes/cases'
 import { sliceOf } from '../../../datasets/volumes/slices'
 import { storedVolume } from '../../../datasets/volumes/stored'

@@ -4,7 +4,7 @@ import { RECONSTRUCTION_FILES, type Moment, type Reconstruction } from '#shared/
 import type { TrainingFigure } from '#shared/runs/curves'
 import { finiteOrNull } from '#shared/scores/metrics'
 import type { FoldJob } from '#shared/api/trainer'
-import { sketchOf } from '../../../datasets/plots'
+import { sketchOf } from '../../../datasets/signals/plots'
 import { writeWhole } from '../../../files/disk'
 import type { Trace } from '../../engine/ir'
 import type { Arrays, Learner } from '../../engine/learner'

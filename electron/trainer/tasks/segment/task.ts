@@ -18,7 +18,7 @@ import {
   type CaseScores,
   type SliceMoment,
 } from '#shared/samples/volumes'
-import type { Order } from '../../../datasets/feeder'
+import type { Order } from '../../../datasets/signals/feeder'
 import { canvasFor } from '../../../datasets/volumes/canvas'
 import { casePath, normalisedImage, readCases, type Case } from '../../../datasets/volumes/cases'
 import { isTooLargeToMeasure, measure, NotFinite } from '../../../datasets/volumes/measure'

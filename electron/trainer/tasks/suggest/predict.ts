@@ -5,7 +5,7 @@ import type { Prediction, PredictJob } from '#shared/runs/export'
 import { formatCount, listSome, plural, quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import { conversationsReader, presentColumns, readConversations } from '../../../datasets/conversations/read'
-import { locateDataset } from '../../../datasets/readers'
+import { locateDataset } from '../../../datasets/formats'
 import { linesOf } from '../../../files/text'
 import { Speaker } from './speaker'
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { Pipeline } from '#electron/datasets/pipeline'
+import { Pipeline } from '#electron/datasets/signals/pipeline'
 import { loadBinding } from '#electron/trainer/engine/binding'
 import { GraphLearner } from '#electron/trainer/engine/graph/learner'
 import { trace } from '#electron/trainer/engine/ir'

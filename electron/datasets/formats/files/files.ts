@@ -1,0 +1,134 @@
+// A dataset of files, each one sample or one recording.
+import { basename, extname } from 'node:path'
+import { InputError } from '#shared/errors'
+import { listSome, plural, quote } from '#shared/format'
+import type { RoleEntry, RoleName } from '#shared/samples/roles'
+import { isEdf } from '../../recordings/annotations'
+import { openEdf } from '../../recordings/edf'
+import { surveyTables } from '../../recordings/point-table'
+import { rolesOfPaths, type PathRoles } from '../../roles/paths'
+import { subjectMarksIn } from '../../roles/subject-names'
+import { listEntries, type Entry } from './entries'
+import { FROM_FOLDER } from '../tables/point-columns'
+import { hasExtension, mayLackLabels, Reread, type Findings, type RawSample, type Reader, type Source } from '../reader'
+import { readRecordings } from './recording-files'
+import { readSampleFiles } from './sample-files'
+
+const isTable = (path?: string): boolean => path !== undefined && !isEdf(path) && !hasExtension(path, '.npy')
+const has = (roles: readonly RoleEntry[], role: RoleName): boolean => roles.some((entry) => entry.role === role)
+
+/** EDF and .npy files have no columns, so an option that names one would do nothing. */
+function refuseIdleColumns(entries: readonly Entry[], source: Source, place: string): void {
+  if (source.forModel || entries.some(({ path }) => isTable(path))) return
+  const hasLabels = source.label === FROM_FOLDER || entries.some(({ annotations }) => isTable(annotations))
+  const key = (['label', 'group'] as const).find(
+    (one) => source[one] !== undefined && !source.inManifest?.includes(one) && !(one === 'label' && hasLabels),
+  )
+  if (key) {
+    throw new InputError(`${place}: there is no column named ${quote(String(source[key]))} (data.${key}).`)
+  }
+}
+
+/** By the first file, whose columns have the roles `ofColumns`. */
+function areFoldersClasses(entries: readonly Entry[], source: Source, ofColumns: readonly RoleEntry[]): boolean {
+  const [{ path, folder, annotations }] = entries
+  if (folder === undefined) return false
+  if (source.label === FROM_FOLDER) return true
+  if (source.window === undefined) {
+    return (
+      source.literal === true || !has(ofColumns, 'label') || !subjectMarksIn(entries.map((entry) => entry.folder ?? ''))
+    )
+  }
+  return !annotations && !has(ofColumns, 'label') && !(isEdf(path) && openEdf(path).annotations.length > 0)
+}
+
+function readPaths(entries: readonly Entry[], source: Source, tables: readonly string[]): PathRoles {
+  const byNames = tables.length > 0 ? surveyTables(tables, { ...source, like: source.like ?? { roles: [] } }, true) : []
+  const isListed = entries.every(({ subject }) => subject !== undefined)
+  return rolesOfPaths(
+    entries.map(({ name }) => name),
+    entries.map(({ name }) => basename(name, extname(name))),
+    {
+      ...source,
+      subject: isListed ? undefined : source.subject,
+      needsLabels: areFoldersClasses(entries, source, byNames),
+      hasSubjects:
+        isListed || has(byNames, 'subject') || source.forModel !== undefined || source.pathsNameClasses === true,
+    },
+  )
+}
+
+function noteFiles(
+  entries: readonly Entry[],
+  manifest: string | undefined,
+  paths: PathRoles,
+  { notes }: Findings,
+): void {
+  if (entries.length < 2) return
+  notes.push(`${plural(entries.length, 'file')}${manifest ? `, as ${basename(manifest)} lists them` : ''}.`)
+  if (paths.onlySubject) notes.push(`All are of the subject ${quote(paths.onlySubject)}.`)
+  if (!paths.subjects) return
+  const subjects = [...new Set(paths.subjects)].map((subject) => quote(subject ?? ''))
+  const each =
+    subjects.length === entries.length ? 'Each file has a subject of its own' : 'Their paths name the subjects'
+  notes.push(`${each}: ${listSome(subjects, 3)}.`)
+}
+
+function* unlessGroupsAreClasses(samples: Iterable<RawSample>): Generator<RawSample> {
+  const labels = new Set<string | null>()
+  const groups = new Set<string | null>()
+  const pairs = new Set<string>()
+  for (const sample of samples) {
+    labels.add(sample.label)
+    groups.add(sample.group)
+    pairs.add(JSON.stringify([sample.label, sample.group]))
+    yield sample
+  }
+  if (labels.size === pairs.size && groups.size === pairs.size) throw new Reread({ pathsNameClasses: true })
+}
+
+export const filesReader: Reader = {
+  format: 'files',
+  filesOf(path, source) {
+    const { entries = [], manifest } = listEntries(path, source) ?? {}
+    return [manifest, ...entries.flatMap((entry) => [entry.path, entry.annotations])].filter(
+      (file) => file !== undefined,
+    )
+  },
+  *read(asked, findings) {
+    const {
+      entries: listed = [],
+      manifest,
+      others = [],
+      roles = [],
+      inManifest,
+    } = listEntries(asked.path, { ...asked, unlabelled: mayLackLabels(asked) }) ?? {}
+    const given = { ...asked, inManifest }
+    refuseIdleColumns(listed, given, manifest ?? given.path)
+    const tables = listed.flatMap(({ path }) => (isTable(path) ? path : []))
+    const paths = readPaths(listed, given, tables)
+    const entries = listed.map((entry, index) => ({
+      ...entry,
+      folder: paths.labels?.[index] ?? (has(paths.entries, 'subject') ? undefined : entry.folder),
+      subject: entry.subject ?? paths.subjects?.[index],
+      session: entry.session ?? paths.sessions?.[index],
+    }))
+    noteFiles(entries, manifest, paths, findings)
+    if (others.length > 0) findings.warnings.push({ code: 'unread-files', message: `Not read: ${listSome(others)}.` })
+
+    // The columns get their roles once, and each file is then read like that.
+    const hasSubjects = entries.every(({ subject }) => subject !== undefined)
+    const ofColumns = tables.length > 0 ? surveyTables(tables, given, hasSubjects) : (given.like?.roles ?? [])
+    const source = { ...given, like: { ...given.like, roles: [...(given.dropped ?? []), ...ofColumns] } }
+    const { window } = source
+    findings.format = window === undefined ? 'a file for each sample' : 'recordings'
+    findings.roles = [...roles, ...paths.entries]
+    findings.subjectPart = paths.subjectPart
+    if (window === undefined && tables.length > 0) findings.roles.push(...ofColumns)
+    const samples =
+      window === undefined
+        ? readSampleFiles(entries, source, findings)
+        : readRecordings(entries, { ...source, window }, findings, !given.like && !given.literal)
+    yield* paths.isDoubtful ? unlessGroupsAreClasses(samples) : samples
+  },
+}

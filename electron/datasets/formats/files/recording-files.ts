@@ -1,0 +1,154 @@
+// A dataset of continuous recordings.
+import { basename } from 'node:path'
+import { InputError } from '#shared/errors'
+import { listSome, quote } from '#shared/format'
+import { isEdf, readAnnotationFile } from '../../recordings/annotations'
+import { openEdf } from '../../recordings/edf'
+import type { Recording } from '../../recordings/recording'
+import { openTableRecording } from '../../recordings/table'
+import { Units } from '../../recordings/units'
+import { Cutter } from '../../recordings/windows'
+import { rolesOfChannels } from '../../roles/channels'
+import type { Entry } from './entries'
+import { channelsOf, SUBJECT_OVERRULES } from './file-channels'
+import { FROM_FOLDER } from '../tables/point-columns'
+import {
+  hasExtension,
+  mayLackLabels,
+  NO_LABELS_ADVICE,
+  Reread,
+  type Findings,
+  type RawSample,
+  type Source,
+} from '../reader'
+
+function openRecording(path: string, source: Source): Recording & { picked: number[] } {
+  if (hasExtension(path, '.npy')) throw new InputError(`${path}: data.window is for recordings, in EDF or in a table.`)
+  const recording = isEdf(path) ? openEdf(path) : openTableRecording(path, source)
+  const names = recording.channels.map(({ name }) => name)
+  if (names.length === 0) {
+    throw new InputError(
+      `${path} has annotations and no signals. Choose its recording, and give this as data.annotations.`,
+    )
+  }
+  const chosen = isEdf(path) ? rolesOfChannels(path, names, source) : { picked: [...names.keys()] }
+  if (chosen.picked.length === 0) {
+    throw new InputError(`${path}: no channel is left for the signal. Choose some with data.pick.`)
+  }
+  return { ...recording, ...chosen }
+}
+
+export function refuseWithoutWindow(path: string, source: Source): never {
+  const { channels, annotations } = openRecording(path, source)
+  const labels = [...new Set(annotations.map(({ label }) => quote(label ?? '')))]
+  throw new InputError(
+    `${path} is a continuous recording. Set data.window to the seconds that a sample should have. Its channels are ${listSome(
+      channels.map(({ name, rate }) => `${name} (${rate} Hz)`),
+      12,
+    )}${labels.length > 0 ? `, and its annotations ${listSome(labels, 12)}` : ''}.`,
+  )
+}
+
+/** Rates that differ, and triggers under odd names, show only once every recording has been seen. */
+function rereadIfNeeded({ rates, watch }: Cutter, source: Source, { channelNames = [] }: Findings): void {
+  const dropped = source.dropped ? [] : watch.dropped(channelNames)
+  if (dropped.length > 0) throw new Reread({ dropped })
+  const band = source.band ? undefined : rates.band()
+  if (band) throw new Reread({ band })
+}
+
+/** With `mayLearn`, it may have all of them read again. */
+export function* readRecordings(
+  entries: readonly Entry[],
+  source: Source & { window: number },
+  findings: Findings,
+  mayLearn: boolean,
+): Generator<RawSample> {
+  const notes = new Set<string>()
+  const ways = new Set<string>()
+  const units = new Units(source.like?.units?.slice())
+  let cutter: Cutter | undefined
+  let labelledBy: string | undefined
+  let hasSubjects = true
+  for (const entry of entries) {
+    const { path, name, subject } = entry
+    const { picked, ...recording } = openRecording(path, source)
+    if (!cutter) findings.roles.push(...(recording.roles ?? []))
+    const channels = channelsOf(
+      path,
+      picked.map((index) => recording.channels[index].name),
+      source,
+      findings,
+    ).map((index) => picked[index])
+    cutter ??= new Cutter(
+      source,
+      source.rate ??
+        source.band?.rate ??
+        channels.reduce((most, index) => Math.max(most, recording.channels[index].rate), 0),
+    )
+    for (const note of recording.notes) notes.add(note)
+    const factors = channels.map((index, row) => {
+      const { name: channel, unit = '' } = recording.channels[index]
+      return source.literal ? 1 : units.factorFor(row, unit, `${path}: ${channel}`)
+    })
+    if (subject !== undefined && recording.stretches.some(({ group }) => group !== undefined)) {
+      notes.add(SUBJECT_OVERRULES)
+      recording.stretches = recording.stretches.map((stretch) => ({ ...stretch, group: subject }))
+    }
+
+    // A table's data.label names one of its own columns.
+    const annotations = entry.annotations
+      ? readAnnotationFile(entry.annotations, recording.startsAt, isEdf(path) ? source : {})
+      : recording.annotations
+    if (entry.annotations) {
+      notes.add(
+        `Annotations come from ${entries.length > 1 ? 'a file for each recording' : basename(entry.annotations)}.`,
+      )
+    }
+    const isAnnotated = annotations.length > 0 || recording.stretches.some((stretch) => stretch.annotations)
+    const label = entry.label ?? (isAnnotated && source.label !== FROM_FOLDER ? undefined : entry.folder)
+    const by =
+      entry.label !== undefined
+        ? 'the manifest'
+        : label !== undefined
+          ? 'its folder'
+          : isAnnotated
+            ? 'its annotations'
+            : undefined
+    if (by === undefined && !mayLackLabels(source)) {
+      throw new InputError(
+        `${path} has no annotations or labels. Give them in data.annotations or a manifest. ${NO_LABELS_ADVICE}`,
+      )
+    }
+    if (by !== undefined && by !== (labelledBy ??= by) && [by, labelledBy].includes('its folder')) {
+      throw new InputError(
+        `${path} is labelled by ${by}, but the first recording by ${labelledBy}. Set data.label to ${FROM_FOLDER} to go by folders, or give each its annotations.`,
+      )
+    }
+    if (by !== undefined) ways.add(by)
+    hasSubjects &&= subject !== undefined || recording.stretches.every(({ group }) => group)
+    yield* cutter.cut({
+      path,
+      name,
+      recording,
+      channels,
+      factors,
+      session: entry.session,
+      annotations: by === 'its annotations' ? annotations : null,
+      label: label ?? null,
+      group: subject ?? name,
+    })
+  }
+  if (cutter && mayLearn) rereadIfNeeded(cutter, source, findings)
+  Object.assign(findings, { rate: cutter?.rate, units: units.settled, band: source.band, areGroupsFiles: !hasSubjects })
+  findings.notes.push(
+    ...notes,
+    ...units.notes,
+    ...(labelledBy ? [`Each recording is labelled by ${[...ways].join(' or ')}.`] : []),
+  )
+  const others = findings.roles.filter(({ name, role }) => role === 'ignored' && !name.startsWith('folder '))
+  if (others.length > 0 && isEdf(entries[0].path)) {
+    findings.notes.push(`Not part of the signal: ${listSome(others.map(({ name }) => quote(name)))}.`)
+  }
+  cutter?.report(findings)
+}

@@ -1,0 +1,80 @@
+// Tables, whose rows may be samples, or points in time of many samples or of one recording.
+import { InputError } from '#shared/errors'
+import { looksNumeric } from '../../../files/table'
+import { SAMPLE_NAMES } from '../../roles/table'
+import { familiesOf, isMonotonic, TIME_NAME } from './header'
+import { readLong } from './long'
+import { NamedColumns } from './named-columns'
+import { findTrainedColumns, refuseDoubtfulHeader, repeatsOneWord, type TrainedColumns } from './new-table'
+import { byExtension, type Findings, type ForModel, type RawSample, type Reader, type Source } from '../reader'
+import { readRows } from './rows'
+import { openSheet, type Sheet } from './sheet'
+import { secondsIn } from './times'
+
+/** More columns than this, named as t0, t1 and so on are, are points in time and not channels. */
+const MOST_NUMBERED_CHANNELS = 16
+const POINT_NAMES = /(^|[^a-z])(t|time|s|sample|x|v|value|f|att)?[^a-z]?#/
+
+function layoutOf({ header, below, path }: Sheet, { ignore }: Source): 'rows' | 'long' | 'recording' {
+  const named = new NamedColumns(header, header?.length ?? 0, path)
+  for (const column of ignore ?? []) {
+    if (typeof column === 'number' || named.matching(column).length > 0) named.take('ignore', column)
+  }
+  const time = named.takeFirst(TIME_NAME)
+  const id = named.takeFirst(...SAMPLE_NAMES)
+  const hasPoints = familiesOf(named.names, named.rest(), undefined).some(
+    ({ pattern, columns }) => columns.length > MOST_NUMBERED_CHANNELS && POINT_NAMES.test(pattern),
+  )
+  if (time === undefined || hasPoints || below.length < 2) return 'rows'
+  const cellsOf = (column: number): string[] => below.map(({ cells }) => cells.at(column) ?? '')
+  const times = cellsOf(time)
+  const isRepeating = (cells: string[]): boolean => new Set(cells).size < cells.length
+  if (id !== undefined && (isRepeating(cellsOf(id)) || isRepeating(times))) return 'long'
+  const rises = times.filter((cell, row) => row > 0 && secondsIn(cell) > secondsIn(times[row - 1])).length
+  return rises > 0.9 * (times.length - 1) ? 'recording' : 'rows'
+}
+
+/** The names that the model was trained on make a header, even where they are numbers. */
+function openForModel(source: Source, model: ForModel, findings: Findings): Sheet {
+  let trained: TrainedColumns | undefined
+  const sheet = openSheet(source.path, ({ cells }) => {
+    trained = source.header === 'no' ? undefined : findTrainedColumns(cells, model)
+    return {
+      header: trained ? 'yes' : (source.header ?? (repeatsOneWord(cells) ? 'no' : undefined)),
+      label: cells.includes(String(source.label)) ? source.label : undefined,
+    }
+  })
+  if (trained) return { ...sheet, header: trained.header }
+  const { header, first, below, at } = sheet
+  if (model.columns && !header && !source.header) refuseDoubtfulHeader(first, below, at(first.line))
+  if (
+    model.columns &&
+    header &&
+    isMonotonic(header) &&
+    header.filter(looksNumeric).length === model.channels * model.length
+  ) {
+    const message = `The numbers in the header, line ${first.line}, are not those that the model was trained with. Was this measured at the same wavelengths or times?`
+    findings.warnings.push({ code: 'other-columns', message })
+  }
+  return sheet
+}
+
+function readTable(source: Source, findings: Findings, labelWithoutHeader?: number): Iterable<RawSample> {
+  const sheet = source.forModel ? openForModel(source, source.forModel, findings) : openSheet(source.path, () => source)
+  findings.notes.push(...sheet.notes)
+  const layout = source.layout ?? layoutOf(sheet, source)
+  if (layout === 'recording') {
+    throw new InputError(
+      `${source.path}: this is a continuous recording, with a point in time in each row. Set data.window to the seconds that a sample should have. If each row is a sample, set data.layout to rows.`,
+    )
+  }
+  return layout === 'long' ? readLong(sheet, source, findings) : readRows(sheet, source, findings, labelWithoutHeader)
+}
+
+export const csvReader: Reader = { format: 'CSV', filesOf: byExtension('.csv'), read: readTable }
+
+export const ucrReader: Reader = {
+  format: 'UCR text',
+  filesOf: byExtension('.tsv', '.txt'),
+  read: (source, findings) => readTable(source, findings, 1),
+}

@@ -1,0 +1,23 @@
+// The columns of a table that has a point in time in each row.
+import type { Roles } from '../../roles/roles'
+import { assignRoles, type Table } from '../../roles/table'
+import { NamedColumns } from './named-columns'
+import type { Source } from '../reader'
+
+/** With `data.label` set to this, a file's label is the name of its folder, whatever the file says. */
+export const FROM_FOLDER = 'folder'
+
+export function assignPointRoles(table: Table, source: Source): Roles {
+  const named = new NamedColumns(table.header, table.width, table.place)
+  // New data has the training data's options, and may lack the columns that they name.
+  const isThere = (column: string | number | undefined, key?: 'label' | 'group'): boolean =>
+    typeof column !== 'string' ||
+    !(source.forModel || column === FROM_FOLDER || (key && source.inManifest?.includes(key))) ||
+    named.matching(column).length > 0
+  return assignRoles(table, {
+    ...source,
+    label: isThere(source.label, 'label') ? source.label : undefined,
+    group: isThere(source.group, 'group') ? source.group : undefined,
+    ignore: source.ignore?.filter((column) => isThere(column)),
+  })
+}

@@ -1,0 +1,77 @@
+// The .ts format of sktime and aeon: @tags, then one sample a line, as channel:channel:label.
+import { InputError } from '#shared/errors'
+import { listSome, quote } from '#shared/format'
+import { FIXED_BY_FORMAT } from '#shared/samples/roles'
+import { linesOf } from '../../files/text'
+import { canonicalName, isMissingName } from '../names'
+import { NumberReader } from './tables/numbers'
+import { byExtension, joinRows, mayLackLabels, NO_LABELS_ADVICE, type Reader } from './reader'
+
+/** Declared labels by their lower-case form, since other readers of the format ignore case. */
+type Labels = Map<string, string>
+
+function readTag(text: string, place: string): Labels | undefined {
+  const [tag, flag = '', ...rest] = text.split(/\s+/)
+  const setting = `${tag} ${flag}`.toLowerCase()
+  if (setting === '@timestamps true') {
+    throw new InputError(`${place}: series with time stamps are not supported. Resample them evenly.`)
+  }
+  if (setting === '@targetlabel true') {
+    throw new InputError(`${place}: this is a regression set; Foldwise needs class labels.`)
+  }
+  if (setting !== '@classlabel true') return undefined
+  const names = rest.map(canonicalName)
+  return new Map([
+    ...names.map((name) => [name.toLowerCase(), name] as const),
+    ...names.map((name) => [name, name] as const),
+  ])
+}
+
+/** Takes it off the end of `parts`. */
+function readLabel(parts: string[], place: string, labels: Labels, mayBeMissing: boolean): string {
+  const given = canonicalName(parts.pop() ?? '')
+  if (parts.length === 0) throw new InputError(`${place}: expected values, a colon and the label.`)
+  const label =
+    labels.size === 0 || (mayBeMissing && isMissingName(given))
+      ? given
+      : (labels.get(given) ?? labels.get(given.toLowerCase()))
+  if (label === undefined) {
+    throw new InputError(
+      `${place}: the label ${quote(given)} is not among those of @classLabel (${listSome([...new Set(labels.values())])}).`,
+    )
+  }
+  return label
+}
+
+export const tsReader: Reader = {
+  format: '.ts',
+  filesOf: byExtension('.ts'),
+  *read(source, findings) {
+    findings.roles = [
+      { name: 'series', role: 'signal', why: FIXED_BY_FORMAT },
+      { name: 'last field', role: 'label', why: FIXED_BY_FORMAT },
+    ]
+    const { path } = source
+    const numbers = new NumberReader(source)
+    let labels: Labels | undefined
+    let isInData = false
+    for (const line of linesOf(path)) {
+      const text = line.text.trim()
+      const place = `${path}, line ${line.number}`
+      if (text === '' || /^[#%]/.test(text)) continue
+      if (isInData) {
+        const parts = text.split(':')
+        const label = labels ? readLabel(parts, place, labels, mayLackLabels(source)) : null
+        yield { ...joinRows(numbers.readRows(parts, place), place), label, group: null }
+      } else if (!text.startsWith('@')) {
+        throw new InputError(`${place}: expected an @tag or a # comment before @data, found ${quote(text)}.`)
+      } else if (text.toLowerCase() !== '@data') labels = readTag(text, place) ?? labels
+      else if (labels ?? mayLackLabels(source)) isInData = true
+      else {
+        throw new InputError(
+          `${place}: there is no "@classLabel true" above @data, so there are no labels. ${NO_LABELS_ADVICE}`,
+        )
+      }
+    }
+  },
+}

@@ -1,0 +1,81 @@
+// Opens an HDF5 file and finds the volumes in it.
+import { closeSync, realpathSync } from 'node:fs'
+import type { File, Metadata } from 'h5wasm/node'
+import { openFile } from '#electron/files/disk'
+import { InputError, messageOf } from '#shared/errors'
+import { formatCount } from '#shared/format'
+import type { Element } from '../elements'
+import { loadHdf5, OtherFileError, type Library } from './library'
+
+const MOST_LINKS = 20_000
+const CLASSES = { integer: 0, float: 1, enum: 8 }
+
+export interface Hdf5File {
+  library: Library
+  root: File
+  close: () => void
+}
+
+/** Turns a failure of HDF5 into a message about the user's file. */
+export function blaming<Value>(place: string, work: () => Value): Value {
+  try {
+    return work()
+  } catch (error) {
+    if (error instanceof InputError) throw error
+    if (error instanceof OtherFileError) {
+      throw new InputError(`${place}: its values are in another file. Save them in this one.`)
+    }
+    const cause = messageOf(error)
+    if (cause.includes('signature not found')) throw new InputError(`${place}: it is not an HDF5 file.`)
+    if (cause.includes('truncated file')) throw new InputError(`${place}: the file ends early. Copy it again.`)
+    throw new InputError(`${place}: it is damaged or cannot be read (HDF5 says: ${cause}).`)
+  }
+}
+
+export async function openHdf5File(path: string): Promise<Hdf5File> {
+  closeSync(openFile(path).descriptor)
+  const library = await loadHdf5()
+  const real = realpathSync(path)
+  const root = blaming(path, () => library.run(() => new library.h5.File(real, 'r'), real))
+  let isOpen = true
+  return {
+    library,
+    root,
+    close() {
+      if (isOpen) root.close()
+      isOpen = false
+    },
+  }
+}
+
+export function elementOf({ type, size, signed, enum_type }: Metadata): Element | undefined {
+  if (type === CLASSES.float) return { kind: 'float', bytes: size }
+  if (type === CLASSES.integer) return { kind: signed ? 'int' : 'uint', bytes: size }
+  if (type !== CLASSES.enum || !enum_type) return undefined
+  // h5py keeps a boolean as a signed enum, which would otherwise come as floats.
+  const isSigned = signed && Object.values(enum_type.members).some((value) => value < 0)
+  return { kind: isSigned ? 'int' : 'uint', bytes: size }
+}
+
+export const hasVolumeAxes = ({ shape }: Metadata): boolean => shape?.length === 3 || shape?.length === 4
+
+/** HDF5's own walk enters each group once and follows no soft or external link, so it cannot go round in circles. */
+export function volumesIn(path: string, { library: { h5, run }, root }: Hdf5File): string[] {
+  const names = blaming(path, () => run(() => root.paths()))
+  if (names.length > MOST_LINKS) {
+    throw new InputError(`${path}: it has over ${formatCount(MOST_LINKS)} entries, too many to search for volumes.`)
+  }
+  const isVolume = (name: string): boolean => {
+    try {
+      return run(() => {
+        const found = root.get(name)
+        return found instanceof h5.Dataset && hasVolumeAxes(found.metadata) && !!elementOf(found.metadata)
+      })
+    } catch (error) {
+      // A link that leads out of the file, or nowhere, must not hide the arrays beside it.
+      if (error instanceof OtherFileError || root.get_link(name)) return false
+      throw error
+    }
+  }
+  return names.filter((name) => blaming(`${path}, ${name}`, () => isVolume(name))).sort()
+}
