@@ -4,7 +4,7 @@ import { Presets, SingleBar } from 'cli-progress'
 import type { Command } from 'commander'
 import type { Api } from '#shared/api/contract'
 import { messageOf } from '#shared/errors'
-import type { Lab } from '../service/service'
+import type { Service } from '../service/service'
 import { detach, isDetached, reportBack } from './detach'
 import { answer, EXIT, interruption, tell, withLab } from './session'
 
@@ -67,21 +67,21 @@ export async function follow<State extends object>(
 export async function seeThrough<State extends object>(
   command: Command,
   work: Followed<State>,
-  start: (api: Api, lab: Lab) => Promise<State>,
+  start: (api: Api, service: Service) => Promise<State>,
 ): Promise<void> {
   if (command.opts().detach && !isDetached) {
     const { value, pid } = await detach<State>()
     tell(work.introduce(value))
     return answer(command, { ...value, pid }, () => work.inBackground(value))
   }
-  await withLab(async (api, lab) => {
+  await withLab(async (api, service) => {
     // While the dataset is being read there is nothing to stop yet, so Ctrl-C simply ends the process.
-    const started = await start(api, lab)
+    const started = await start(api, service)
     const signal = interruption()
     // Ctrl-C means that the work is not wanted. A shutdown does not, so then it keeps its place in the queue.
     let hasLeft = false
     const stop = (): Promise<unknown> =>
-      signal.reason === 'SIGINT' ? work.stop(api, started) : lab.suspend().then(() => (hasLeft = true))
+      signal.reason === 'SIGINT' ? work.stop(api, started) : service.suspend().then(() => (hasLeft = true))
     signal.addEventListener('abort', () => void stop().catch((error) => tell(messageOf(error))))
     reportBack({ ok: true, value: started })
     tell(work.introduce(started))

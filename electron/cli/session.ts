@@ -1,10 +1,10 @@
-// What every command shares: a lab for its duration, and the rules of output.
+// What every command shares: a service for its duration, and the rules of output.
 import { fstatSync } from 'node:fs'
 import type { Command } from 'commander'
 import { clientFor, type Api } from '#shared/api/contract'
 import { isDecimal } from '#shared/csv'
 import type { Host } from '../service/host'
-import { hostWith, openLab, type Lab } from '../service/service'
+import { hostWith, openService, type Service } from '../service/service'
 import { childLauncher } from '../process/child-launcher'
 import { printable, printableJson } from './printable'
 
@@ -12,13 +12,13 @@ export const EXIT = { done: 0, failed: 1, badInput: 2, stopped: 130 } as const
 
 export const cliHost = (): Host => hostWith(childLauncher(import.meta.dirname))
 
-export async function withLab<Value>(work: (api: Api, lab: Lab) => Promise<Value>): Promise<Value> {
-  const lab = openLab(cliHost())
+export async function withLab<Value>(work: (api: Api, service: Service) => Promise<Value>): Promise<Value> {
+  const service = openService(cliHost())
   try {
-    await lab.askSlurm()
-    return await work(clientFor(lab.call), lab)
+    await service.askSlurm()
+    return await work(clientFor(service.call), service)
   } finally {
-    await lab.close()
+    await service.close()
   }
 }
 
@@ -63,11 +63,11 @@ export function interruption(): AbortSignal {
 
 /** Ctrl-C ends the call's worker and clears up after it. Gives undefined if it did. */
 export async function unlessInterrupted<Value>(
-  lab: Lab,
+  service: Service,
   signal: AbortSignal,
   call: () => Promise<Value>,
 ): Promise<Value | undefined> {
-  signal.addEventListener('abort', () => void lab.close())
+  signal.addEventListener('abort', () => void service.close())
   try {
     signal.throwIfAborted()
     return await call()

@@ -13,7 +13,7 @@ import { npyHeader, OWN_HEADER_BYTES } from '../files/npy'
 import { atOneRate, withoutStillChannels } from './signals/alike'
 import { Digests } from './digests'
 import { shortHash, signalsPath, writeIndex } from './cache'
-import { mended } from './signals/cleaning'
+import { cleaned } from './signals/cleaning'
 import { mergeLabels } from './merging'
 import { canonicalName, isMissingName, nameAt, NameColumn } from './names'
 import { OriginTable } from './origins'
@@ -129,7 +129,7 @@ export function withReader<Value>(
         findings,
       )
       try {
-        return convert(source, mended(alike, source, findings), findings, located)
+        return convert(source, cleaned(alike, source, findings), findings, located)
       } catch (error) {
         if (!(error instanceof Reread)) throw error
         source = { ...source, ...error.changes }

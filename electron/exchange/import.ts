@@ -1,4 +1,4 @@
-// Tells what a path holds, and reads it into a folder from which the lab can take it.
+// Tells what a path holds, and reads it into a folder from which the service can take it.
 import { closeSync, openSync } from 'node:fs'
 import { join } from 'node:path'
 import { InputError } from '#shared/errors'

@@ -1,13 +1,13 @@
 import { app, dialog, type BrowserWindow } from 'electron'
 import { plural } from '#shared/format'
-import type { Lab } from '../service/service'
+import type { Service } from '../service/service'
 
 const KEEP = 0
 const STOP = 1
 const CANCEL = 2
 
 /** Closing the window with runs going asks what to do. However the app ends, its runs are saved first. */
-export function guardClosing(window: BrowserWindow, lab: Lab): void {
+export function guardClosing(window: BrowserWindow, service: Service): void {
   let isDecided = false
   let isAsking = false
   const leave = (): void => {
@@ -30,7 +30,7 @@ export function guardClosing(window: BrowserWindow, lab: Lab): void {
   }
 
   window.on('close', (event) => {
-    const { length } = lab.ownRuns()
+    const { length } = service.ownRuns()
     if (isDecided || length === 0) return
     event.preventDefault()
     if (isAsking) return
@@ -42,6 +42,6 @@ export function guardClosing(window: BrowserWindow, lab: Lab): void {
   app.on('window-all-closed', leave)
   app.on('will-quit', (event) => {
     event.preventDefault()
-    void lab.close().finally(() => app.exit())
+    void service.close().finally(() => app.exit())
   })
 }

@@ -2,7 +2,7 @@
 import { ipcMain, type BrowserWindow } from 'electron'
 import { z } from 'zod'
 import { CHANNELS, type Request } from '#shared/api/desktop'
-import type { Lab } from '../service/service'
+import type { Service } from '../service/service'
 import { choosePath } from './dialogs'
 import type { Log } from './log-file'
 import { APP_URL } from './window'
@@ -10,7 +10,7 @@ import { APP_URL } from './window'
 const pickKind = z.enum(['file', 'folder'])
 
 /** Returns a way to ask something of the window, which waits until its page is listening. */
-export function connectWindow(window: BrowserWindow, lab: Lab, log: Log): (request: Request) => void {
+export function connectWindow(window: BrowserWindow, service: Service, log: Log): (request: Request) => void {
   const { webContents } = window
   const handle = (channel: string, answer: (...args: unknown[]) => unknown): void =>
     ipcMain.handle(channel, ({ senderFrame }, ...args: unknown[]) => {
@@ -21,7 +21,7 @@ export function connectWindow(window: BrowserWindow, lab: Lab, log: Log): (reque
     })
 
   handle(CHANNELS.call, async (name, input) => {
-    const outcome = await lab.call(String(name), input)
+    const outcome = await service.call(String(name), input)
     if (!outcome.ok && outcome.error.kind !== 'input') log(`${String(name)} failed: ${outcome.error.message}`)
     return outcome
   })
@@ -30,7 +30,7 @@ export function connectWindow(window: BrowserWindow, lab: Lab, log: Log): (reque
   )
   window.on(
     'closed',
-    lab.onChange(() => webContents.isDestroyed() || webContents.send(CHANNELS.changed)),
+    service.onChange(() => webContents.isDestroyed() || webContents.send(CHANNELS.changed)),
   )
 
   let waiting: Request[] | null = []

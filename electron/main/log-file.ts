@@ -27,7 +27,7 @@ export function logApp(log: Log): void {
   log(`Started: ${describeVersions(hostVersions())}, on ${process.platform}-${process.arch}`)
   process.on('uncaughtExceptionMonitor', (error) => log(`Uncaught: ${error.stack ?? error.message}`))
   app.on('child-process-gone', (_event, { type, name, reason, exitCode }) => {
-    // The lab itself ends every worker that has done its work.
+    // The service itself ends every worker that has done its work.
     if (reason !== 'killed' && reason !== 'clean-exit') log(`${name ?? type} ended: ${reason} (${exitCode})`)
   })
 }

@@ -31,16 +31,16 @@ let toOpen = process.argv
 let open = (path: string): void => void (toOpen = path)
 
 function start(): void {
-  const lab = openOrRepair(host, log)
-  if (!lab) return app.exit(1)
+  const service = openOrRepair(host, log)
+  if (!service) return app.exit(1)
   confineSession()
   saveWhereLast()
   const window = openWindow()
-  const request = connectWindow(window, lab, log)
+  const request = connectWindow(window, service, log)
   setMenu(window, request, { log: logPath, workspace: host.workspace })
   logWindow(window, log)
-  attend(window, lab, log)
-  guardClosing(window, lab)
+  attend(window, service, log)
+  guardClosing(window, service)
   open = (path) => request({ kind: 'open', path })
   if (toOpen) open(toOpen)
   app.on('second-instance', (_event, _argv, _folder, data) => {

@@ -6,7 +6,7 @@ import { messageOf } from '#shared/errors'
 import { formatHeadline } from '#shared/format'
 import { marked } from '#shared/samples/leaks'
 import { isActive, type RunSummary } from '#shared/runs/run'
-import type { Lab } from '../service/service'
+import type { Service } from '../service/service'
 import type { Log } from './log-file'
 
 const NO_PROGRESS = -1
@@ -35,12 +35,12 @@ async function notify(window: BrowserWindow, api: Api, { id, sweep }: RunSummary
     .show()
 }
 
-export function attend(window: BrowserWindow, lab: Lab, log: Log): void {
-  const api = clientFor(lab.call)
+export function attend(window: BrowserWindow, service: Service, log: Log): void {
+  const api = clientFor(service.call)
   let blocker: number | undefined
   let before: RunSummary[] = []
-  const leave = lab.onChange(() => {
-    const active = lab.ownRuns()
+  const leave = service.onChange(() => {
+    const active = service.ownRuns()
     if (active.some(({ status }) => status !== 'queued')) {
       blocker ??= powerSaveBlocker.start('prevent-app-suspension')
     } else if (blocker !== undefined) {

@@ -1,7 +1,7 @@
 import { dialog } from 'electron'
 import { describeRepair } from '#shared/api/system'
 import type { Host } from '../service/host'
-import { openLab, type Lab } from '../service/service'
+import { openService, type Service } from '../service/service'
 import { NeedsRepair, repairWorkspace } from '../service/workspace/repair'
 import type { Log } from './log-file'
 
@@ -9,9 +9,9 @@ const REBUILD = 0
 const QUIT = 1
 
 /** Undefined if the database is lost or damaged, and the user would rather quit than have it rebuilt. */
-export function openOrRepair(host: Host, log: Log): Lab | undefined {
+export function openOrRepair(host: Host, log: Log): Service | undefined {
   try {
-    return openLab(host)
+    return openService(host)
   } catch (error) {
     if (!(error instanceof NeedsRepair)) throw error
     log(error.message)
@@ -28,5 +28,5 @@ export function openOrRepair(host: Host, log: Log): Lab | undefined {
   const detail = describeRepair(repairWorkspace(host.workspace))
   log(detail)
   dialog.showMessageBoxSync({ message: 'The database has been rebuilt.', detail, buttons: ['OK'] })
-  return openLab(host)
+  return openService(host)
 }

@@ -15,7 +15,7 @@ export const childLauncher =
       // Two versions of V8 need not read each other's own format.
       serialization: electron ? 'json' : 'advanced',
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
-      // In a group of its own, Ctrl-C reaches only the lab, which then stops its trainers in order.
+      // In a group of its own, Ctrl-C reaches only the service, which then stops its trainers in order.
       detached: process.platform !== 'win32',
     })
     let hasEnded = false

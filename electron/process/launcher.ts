@@ -1,4 +1,4 @@
-// How the lab starts workers, whichever host it lives in.
+// How the service starts workers, whichever host it lives in.
 import { unwrap, type Outcome } from '#shared/errors'
 import { Witness, type Exit } from './exit'
 

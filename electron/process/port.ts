@@ -1,4 +1,4 @@
-// A worker's end of its channel to the lab, the same in a utility process and a child process.
+// A worker's end of its channel to the service, the same in a utility process and a child process.
 export interface Port<In, Out> {
   send(message: Out): void
   onMessage(listener: (message: In) => void): void
@@ -9,10 +9,10 @@ interface UtilityPort {
   on(event: 'message', listener: (event: { data: unknown }) => void): void
 }
 
-/** The lab ends the worker once it has the last message, so none is lost to an early exit. */
+/** The service ends the worker once it has the last message, so none is lost to an early exit. */
 export function connectToLab<In, Out>(): Port<In, Out> {
   const { parentPort } = process as { parentPort?: UtilityPort }
-  // A terminal's Ctrl-C and hang-up reach utility processes too. They are for the lab, which stops its workers in order.
+  // A terminal's Ctrl-C and hang-up reach utility processes too. They are for the service, which stops its workers in order.
   for (const signal of ['SIGINT', 'SIGHUP']) process.on(signal, () => undefined)
   if (parentPort) {
     // Electron passes on a status and a signal's number alike, so a status takes the form that the system gives it.

@@ -112,7 +112,7 @@ export class Slurm {
     const [line = ''] = await this.lines('squeue', [`--jobs=${id}`, '--states=all', '--Format=State,PreemptTime'])
     const [state, preemptedAt = 'N/A'] = line.split(/\s+/)
     if (state === 'RUNNING') await this.run('scontrol', ['requeue', id])
-    // That fails if Slurm has requeued it already. Otherwise the lab will see it as pre-empted.
+    // That fails if Slurm has requeued it already. Otherwise the service will see it as pre-empted.
     else if (preemptedAt !== 'N/A') await this.run('scontrol', ['requeue', id]).catch(() => undefined)
     return state === 'RUNNING' || preemptedAt !== 'N/A'
   }

@@ -1,5 +1,5 @@
-// How the lab and a trainer on another machine talk: through files in the fold's folder. The trainer appends lines of
-// JSON, to a new file each time that it is started, and the lab reads on from where it was.
+// How the service and a trainer on another machine talk: through files in the fold's folder. The trainer appends lines of
+// JSON, to a new file each time that it is started, and the service reads on from where it was.
 import { appendFileSync, closeSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { FOLD_FILES, type FoldJob, type TrainerEvent } from '#shared/api/trainer'
@@ -64,7 +64,7 @@ export class Spool {
     this.folder = join(foldFolder, FOLD_FILES.spool, submission)
   }
 
-  /** The lab has ended the fold without Slurm's word, and may have handed it to another job. */
+  /** The service has ended the fold without Slurm's word, and may have handed it to another job. */
   get isGivenUp(): boolean {
     return !existsSync(join(this.folder, JOB))
   }

@@ -2,7 +2,7 @@ import type { Launcher } from '../process/launcher'
 import type { AppExecutable } from '../runtime/app-executable'
 import type { Archive } from '../runtime/archive'
 
-/** All that the lab knows of the program it lives in. */
+/** All that the service knows of the program it lives in. */
 export interface Host {
   workspace: string
   cache: string

@@ -2,7 +2,7 @@
 import { availableParallelism } from 'node:os'
 import { dispatcherFor, type CallName, type Handlers, type Transport } from '#shared/api/contract'
 import { RECONSTRUCTION_FILES } from '#shared/tasks/autoencode/reconstructions'
-import { TEXT_MOMENTS } from '#shared/samples/conversations'
+import { TEXT_PREVIEWS } from '#shared/samples/conversations'
 import { toFailure, type Outcome } from '#shared/errors'
 import type { RunSummary } from '#shared/runs/run'
 import { SEGMENT_FILES } from '#shared/samples/volumes'
@@ -38,7 +38,7 @@ import { identifyPath } from './data/identify'
 import { importRuns } from './exchange/importing'
 import { clearRunFolder } from './workspace/leftovers'
 import { Library } from './data/library'
-import { readMoments } from './results/previews'
+import { readPreviews } from './results/previews'
 import { outputFile, type OutputFile } from './exchange/outputs'
 import { readCode, trustCode } from './planning/own-code'
 import { packRun } from './exchange/packing'
@@ -57,7 +57,7 @@ import { switchingFor } from './system/switching'
 import { describeSystem } from './system/system'
 import { Watch } from './running/watch'
 
-export interface Lab {
+export interface Service {
   /** Checks each call against the contract. */
   call: Transport
   /** Returns a function that ends the subscription. */
@@ -106,14 +106,14 @@ function startWatch(workspace: Workspace, start: () => Watch): Watch {
   }
 }
 
-export function openLab(host: Host): Lab {
+export function openService(host: Host): Service {
   const workspace = new Workspace(host.workspace)
   renewCopiedBinding(host)
   const { db } = workspace
   const library = new Library(workspace, host)
   const devices = new Devices(host)
   const supervisor = new Supervisor(workspace, host)
-  const means = { host, workspace, library, devices, cores: host.cores }
+  const context = { host, workspace, library, devices, cores: host.cores }
   const cluster = new Cluster(workspace, host)
   const watch = startWatch(workspace, () => new Watch(workspace, supervisor, cluster, library))
   const closing = new AbortController()
@@ -131,18 +131,18 @@ export function openLab(host: Host): Lab {
   }
 
   const handlers: Handlers = {
-    ...controlsFor(means, supervisor, cluster, watch, closing.signal),
+    ...controlsFor(context, supervisor, cluster, watch, closing.signal),
     ...switchingFor(host, db, closing.signal),
     listRuns: (query) => listRuns(db, query),
-    planRun: async (experiment) => (await prepare(experiment, means, true)).plan,
-    previewSample: (request) => previewSample(means, request),
+    planRun: async (experiment) => (await prepare(experiment, context, true)).plan,
+    previewSample: (request) => previewSample(context, request),
     readCode: (request) => readCode(workspace, request),
     trustCode({ sha256 }) {
       trustCode(workspace, sha256)
       return null
     },
-    readReconstructions: (request) => readMoments(workspace, request, RECONSTRUCTION_FILES.moments),
-    readSliceMoments: (request) => readMoments(workspace, request, SEGMENT_FILES.moments),
+    readReconstructions: (request) => readPreviews(workspace, request, RECONSTRUCTION_FILES.previews),
+    readSliceMoments: (request) => readPreviews(workspace, request, SEGMENT_FILES.previews),
     readCases: ({ id }) => worstFirst(workspace, id),
     readSlice: (request) => readSlice(workspace, request),
     writeMasks: (request) => writeMasks(host, workspace, request, closing.signal),
@@ -187,7 +187,7 @@ export function openLab(host: Host): Lab {
     compareRuns: (request) => compareRuns(workspace, request),
     readDisagreements: (request) => disagreements(workspace, request),
     writeReport: (request) => writeReport(workspace, request),
-    planSweep: async (request) => (await prepareSweep(request, means, true)).plan,
+    planSweep: async (request) => (await prepareSweep(request, context, true)).plan,
     listSweeps: () => db.read(() => sweepIds(db).map((id) => summariseSweep(db, id))),
     isSweep: ({ id }) => findSweep(db, id) !== undefined,
     readSweep: ({ id }) => describeSweep(db, id),
@@ -203,7 +203,7 @@ export function openLab(host: Host): Lab {
       return null
     },
     suggest: (request) => suggestWith(shipping(), request),
-    readTextMoments: (request) => readMoments(workspace, request, TEXT_MOMENTS),
+    readTextMoments: (request) => readPreviews(workspace, request, TEXT_PREVIEWS),
     readConversations: (request) => someConversations(workspace, request),
     readModelTask: (request) => taskOfModel(shipping(), request),
     predict: (request) => predictWith(shipping(), request),

@@ -1,4 +1,4 @@
-// Sizes a model. The lab asks before launch, so this needs no TensorFlow, and loads nobody's code.
+// Sizes a model. The service asks before launch, so this needs no TensorFlow, and loads nobody's code.
 import { product, sum } from '#shared/arrays'
 import type { ModelDescription } from '#shared/runs/model'
 import { BATCH, trace as traceOf, weightsOf, type Node } from './engine/ir'

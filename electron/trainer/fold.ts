@@ -38,7 +38,7 @@ async function runFold(job: FoldJob, reporter: Reporter, stop: AbortSignal): Pro
   if (job.settings.train.select !== 'validation' || !best) training.remeasure()
 
   const scores: FoldResult['scores'] = {}
-  if (job.bar) {
+  if (job.pruning) {
     scores.inner = await evaluate('inner', range(task.sizeOf('inner')))
     if (!scores.inner) return undefined
   }

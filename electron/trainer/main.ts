@@ -16,7 +16,7 @@ import { suggest } from './tasks/suggest/speaker'
 
 const lab = connectToLab<TrainerCommand, unknown>()
 const stop = new AbortController()
-// A system that shuts down tells every process at once, the lab included.
+// A system that shuts down tells every process at once, the service included.
 process.on('SIGTERM', () => stop.abort())
 
 async function work(job: FoldJob): Promise<void> {

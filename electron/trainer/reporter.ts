@@ -2,7 +2,7 @@
 import type { SeriesName } from '#shared/runs/curves'
 import { noTiming } from '#shared/scheduling/pace'
 import type { Engine } from '#shared/runs/run'
-import type { LoggedPoints, Outset, SeriesEnds, TrainerEvent, TrainerMessage } from '#shared/api/trainer'
+import type { LoggedPoints, ResumePoint, SeriesEnds, TrainerEvent, TrainerMessage } from '#shared/api/trainer'
 
 const SEND_EVERY_SECONDS = 0.5
 
@@ -29,14 +29,14 @@ export class Reporter {
     return clock() - this.began
   }
 
-  begin(engine: Engine, outset: Outset): void {
-    this.step = outset.step
-    this.began = clock() - outset.seconds
-    Object.assign(this.seriesEnds, outset.seriesEnds)
-    this.send({ kind: 'started', engine, outset })
+  begin(engine: Engine, resumePoint: ResumePoint): void {
+    this.step = resumePoint.step
+    this.began = clock() - resumePoint.seconds
+    Object.assign(this.seriesEnds, resumePoint.seriesEnds)
+    this.send({ kind: 'started', engine, resumePoint })
   }
 
-  /** Progress that is still held back goes first, so the lab has a checkpoint's points before the checkpoint. */
+  /** Progress that is still held back goes first, so the service has a checkpoint's points before the checkpoint. */
   send(event: TrainerEvent): void {
     if (event.kind !== 'progress' && this.warmedUp.size + Object.keys(this.points).length > 0) this.flush()
     this.deliver({ ...event, number: ++this.sent })

@@ -1,4 +1,4 @@
-// A few steps of one model on synthetic data, for the lab to compare between devices.
+// A few steps of one model on synthetic data, for the service to compare between devices.
 import { median, product, range, spreadOver } from '#shared/arrays'
 import { END } from '#shared/samples/conversations'
 import { randomFor, type Random } from '#shared/random'

@@ -1,12 +1,12 @@
-// The one contract between the lab and whoever drives it: the window over IPC or HTTP, and the CLI.
+// The one contract between the service and whoever drives it: the window over IPC or HTTP, and the CLI.
 import { z } from 'zod'
 import type { Analysis } from '../tasks/classify/analysis'
 import { keysOf, mapValues } from '../arrays'
-import type { CodeScatter, Moment, WorstSample } from '../tasks/autoencode/reconstructions'
+import type { CodeScatter, ReconstructionPreview, WorstSample } from '../tasks/autoencode/reconstructions'
 import type { Checkpoint } from '../runs/checkpoints'
 import type { CodeFile } from '../runs/code'
 import { MOST_COMPARED, type Comparison } from '../scores/compare/comparison'
-import { searchSchema, turnsSchema, type Suggestions, type TextMoment } from '../samples/conversations'
+import { searchSchema, turnsSchema, type Suggestions, type TextPreview } from '../samples/conversations'
 import { AXES, type Curve } from '../runs/curves'
 import type { DatasetEntry, Preview, SamplePlot } from '../samples/dataset'
 import type { Layer, LayerProbe, WeightNorms, WeightSample } from '../runs/diagnostics'
@@ -31,7 +31,7 @@ import { FAMILIES, type SelfTestRow } from './self-test'
 import type { Sweep, SweepPlan, SweepSummary } from '../sweep/sweep'
 import { parseSweep, type SweepRequest } from '../sweep/trials'
 import type { Card, FolderListing, SystemReport } from './system'
-import type { Grid, ScoredCase, SliceMoment, VolumeSlice } from '../samples/volumes'
+import type { Grid, ScoredCase, SlicePreview, VolumeSlice } from '../samples/volumes'
 
 /** Types vanish at run time, so each call carries its parser. `types` is never set. */
 interface Call<Given, Parsed, Result> {
@@ -184,7 +184,7 @@ export const contract = {
   /** CSV. With a fixed test set, `crossValidation` asks for the folds' own held-out parts instead. */
   readPredictions: returning<string>().takes(run.extend({ crossValidation: z.boolean().default(false) })),
   /** These four are for autoencoders. */
-  readReconstructions: returning<Moment[]>().takes(run.extend({ fold })),
+  readReconstructions: returning<ReconstructionPreview[]>().takes(run.extend({ fold })),
   readWorst: returning<WorstSample[]>().takes(run),
   readCodes: returning<CodeScatter>().takes(run.extend({ fold })),
   writeCodes: returning<{ path: string; shape: number[]; filled: number }>().takes(
@@ -192,7 +192,7 @@ export const contract = {
   ),
   /** These four are for volumes. Cases come worst first. */
   readCases: returning<ScoredCase[]>().takes(run),
-  readSliceMoments: returning<SliceMoment[]>().takes(run.extend({ fold })),
+  readSliceMoments: returning<SlicePreview[]>().takes(run.extend({ fold })),
   /** Of a dataset, or of a run with a fold's prediction. Without `index`, the middle one. */
   readSlice: returning<VolumeSlice>().takes(
     z.strictObject({
@@ -294,7 +294,7 @@ export const contract = {
       search: searchSchema.prefault({}),
     }),
   ),
-  readTextMoments: returning<TextMoment[]>().takes(run.extend({ fold })),
+  readTextMoments: returning<TextPreview[]>().takes(run.extend({ fold })),
   /** As they were split into words. Each `page` gives the next. */
   readConversations: returning<{ sample: number; turns: string[] }[]>().takes(
     dataset.extend({ page: whole(0, LIMITS.samples), limit: whole(1, 100) }),

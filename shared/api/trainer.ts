@@ -1,4 +1,4 @@
-// What the lab and a trainer process say to each other.
+// What the service and a trainer process say to each other.
 import type { CodeFile, CodePart } from '../runs/code'
 import type { Point, SeriesName } from '../runs/curves'
 import type { SampleShape } from '../samples/dataset'
@@ -49,7 +49,7 @@ export interface SavedCheckpoint {
 }
 
 /** For a trial of a sweep: the metric it is ranked by, and the inner scores that it must have reached by these steps. */
-export interface Bar {
+export interface PruningThreshold {
   metric: MetricName
   marks: { step: number; score: number }[]
 }
@@ -68,7 +68,7 @@ export interface FoldJob {
   code: CodeFile | null
   /** To go on from: the first that is whole. With none, training starts afresh. */
   checkpoints: SavedCheckpoint[]
-  bar: Bar | null
+  pruning: PruningThreshold | null
   /** The native binding, or why there is none. */
   native: { binding: string } | { missing: string }
 }
@@ -85,7 +85,7 @@ export const FOLD_FILES = {
   vocabulary: 'vocabulary.json',
   output: 'trainer.log',
   spool: 'slurm',
-  /** Where a trainer puts the files of its result, for the lab to move into the fold's folder. */
+  /** Where a trainer puts the files of its result, for the service to move into the fold's folder. */
   next: 'next',
 } as const
 
@@ -110,7 +110,7 @@ export type LoggedPoints = Partial<Record<SeriesName, Point[]>>
 export type SeriesEnds = Partial<Record<SeriesName, number>>
 
 /** Where a trainer takes up the work. Whatever was stored beyond this is to be replaced. */
-export interface Outset {
+export interface ResumePoint {
   /** Of the checkpoint; absent for a fresh start. */
   sha256?: string
   step: number
@@ -122,7 +122,7 @@ export interface Outset {
 }
 
 export type TrainerEvent =
-  | { kind: 'started'; engine: Engine; outset: Outset }
+  | { kind: 'started'; engine: Engine; resumePoint: ResumePoint }
   | { kind: 'progress'; step: number; seconds: number; timing: Timing; points: LoggedPoints }
   | { kind: 'checkpoint'; checkpoint: SavedCheckpoint; bestStep: number | null }
   | { kind: 'histograms'; weights: Record<string, WeightSample> }

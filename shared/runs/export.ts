@@ -54,7 +54,7 @@ export interface TensorInfo {
   shape: (number | null)[]
 }
 
-/** What the lab knows of an export before it is made. */
+/** What the service knows of an export before it is made. */
 export interface ExportFacts {
   /** The version that made it. */
   foldwise: string

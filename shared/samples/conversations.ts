@@ -77,13 +77,13 @@ export interface Suggestions {
 }
 
 /** Draws of the next turn as training goes. */
-export interface TextMoment {
+export interface TextPreview {
   step: number
   samples: { turns: string[]; drawn: string; truth: string }[]
 }
 
 /** In a fold's folder. A pack leaves it out, since it quotes the data. */
-export const TEXT_MOMENTS = 'samples.json'
+export const TEXT_PREVIEWS = 'samples.json'
 
 /** The two graphs that generate, each with its token, its state and its outputs. */
 export const STEPS = {

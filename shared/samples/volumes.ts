@@ -107,7 +107,7 @@ export function describeSpacing(spacing: readonly number[]): string {
 export interface CaseScores {
   sample: number
   name: string
-  /** Means over the classes that are defined, without the background. */
+  /** ServiceContext over the classes that are defined, without the background. */
   metrics: Metrics
   /** In the order of the run's classes. */
   byClass: Metrics[]
@@ -137,13 +137,13 @@ export interface VolumeSlice extends Slice {
   index: number
 }
 
-export interface SliceMoment {
+export interface SlicePreview {
   step: number
   slice: Slice
 }
 
 /** In a fold's folder. They show the data, so a pack leaves them out. */
-export const SEGMENT_FILES = { moments: 'slices.json', masks: 'masks', canvas: 'answer.part' } as const
+export const SEGMENT_FILES = { previews: 'slices.json', masks: 'masks', canvas: 'answer.part' } as const
 
 export const maskFile = (part: 'heldOut' | 'test', sample: number): string =>
   `${SEGMENT_FILES.masks}/${part === 'test' ? 'test' : 'held-out'}-${sample}.npy`

@@ -1,4 +1,4 @@
-// Who may run when. The lab's queue and the forecast of time left both go by these rules.
+// Who may run when. The service's queue and the forecast of time left both go by these rules.
 import { range, sum } from '../arrays'
 
 /** What a run's folds may use. Fixed at launch. */

@@ -2,7 +2,7 @@
 import { mean, median } from '../arrays'
 import type { Point } from '../runs/curves'
 import { isBetter, METRICS, type MetricName, type Metrics } from '../scores/metrics'
-import type { Bar } from '../api/trainer'
+import type { PruningThreshold } from '../api/trainer'
 
 /** How far through its steps a trial is held against the others, and how many of them it takes. */
 const CHECKS = [0.25, 0.5, 0.75]
@@ -44,7 +44,7 @@ export interface Rival {
  * The median of the rivals' best scores at each check. They are of one fold only: another fold's inner split holds
  * samples that this one is scored on, and would let those decide which trials it can choose from.
  */
-export function marksFor(metric: MetricName, totalSteps: number, rivals: readonly Rival[]): Bar['marks'] {
+export function marksFor(metric: MetricName, totalSteps: number, rivals: readonly Rival[]): PruningThreshold['marks'] {
   return CHECKS.flatMap((share) => {
     const bests = rivals.flatMap((rival) => {
       const reached = Math.ceil(share * rival.totalSteps)

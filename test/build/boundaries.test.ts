@@ -5,7 +5,7 @@ test.each([
   ['shared/runs/run.ts', 'node:fs'],
   ['shared/runs/run.ts', 'fs'],
   ['shared/runs/run.ts', '../electron/store/runs'],
-  ['renderer/App.vue', '#electron/service/lab'],
+  ['renderer/App.vue', '#electron/service/service'],
   ['renderer/App.vue', 'electron'],
   ['electron/service/service.ts', 'electron'],
   ['electron/service/service.ts', '../cli/session'],

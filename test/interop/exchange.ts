@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import { hostWith, openLab } from '#electron/service/service'
+import { hostWith, openService } from '#electron/service/service'
 import { childLauncher } from '#electron/process/child-launcher'
 import { clientFor } from '#shared/api/contract'
 import { SERIES } from '#shared/runs/curves'
@@ -28,8 +28,8 @@ function reportSame(what, ours, theirs) {
 
 export async function tensorboard() {
   const cli = commandLine()
-  const lab = openLab(hostWith(childLauncher(BUILT), { ...process.env, FOLDWISE_HOME: cli.home }))
-  const api = clientFor(lab.call)
+  const service = openService(hostWith(childLauncher(BUILT), { ...process.env, FOLDWISE_HOME: cli.home }))
+  const api = clientFor(service.call)
   const fresh = join(scratch(), 'keras')
   runPython('readers', 'test/interop/write_keras_logs.py', [fresh])
   const samples = ['tensorboardx', 'keras'].map((name) => [`the sample logs/${name}`, join(DATA, 'logs', name)])
@@ -57,7 +57,7 @@ export async function tensorboard() {
     ours,
     readByTensorboard((await cli.json('tensorboard', run.id, '--out', scratch())).path),
   )
-  await lab.close()
+  await service.close()
 }
 
 /** The steps of docs/exchange.md. */

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process'
 import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { Signals } from '#electron/datasets/cache'
-import { momentsOf } from '#electron/datasets/dsp/statistics'
+import { meanAndVariance } from '#electron/datasets/dsp/statistics'
 import { trainerEnvironment } from '#electron/runtime/native'
 import { product, range } from '#shared/arrays'
 import { axesOf } from '#shared/samples/dataset'
@@ -81,7 +81,7 @@ async function sevenPatches(cli, id) {
   const answers = []
   for (const index of range(7)) answers.push((await readBack(join(path, `case${index}_predictions.nii`))).values)
   const zScored = ({ image }) => {
-    const { mean, variance } = momentsOf(image)
+    const { mean, variance } = meanAndVariance(image)
     return image.map((value) => (value - mean) / Math.sqrt(variance))
   }
   return { inputs: cases.map((own) => nest(zScored(own), [1, 8, 8, 8])), answers }

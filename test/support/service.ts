@@ -1,8 +1,8 @@
-// A lab in the test's own process, with real trainer processes that the test can see.
+// A service in the test's own process, with real trainer processes that the test can see.
 import { chmodSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { hostWith, openLab } from '#electron/service/service'
+import { hostWith, openService } from '#electron/service/service'
 import { childLauncher } from '#electron/process/child-launcher'
 import { clientFor } from '#shared/api/contract'
 import { isActive } from '#shared/runs/run'
@@ -16,19 +16,19 @@ export function testLab({ home = scratch(), env = {}, meddle = (launch) => launc
     launches.push({ ...launch, worker })
     return worker
   }
-  const lab = openLab({
+  const service = openService({
     ...hostWith(launcher, { ...process.env, FOLDWISE_HOME: home, CUDA_VISIBLE_DEVICES: '', ...env }),
     built: BUILT,
     cores: 2,
     // No test may reach for TensorFlow's own downloads.
     archives: [],
   })
-  onTestFinished(lab.close)
-  const api = clientFor(lab.call)
+  onTestFinished(service.close)
+  const api = clientFor(service.call)
   const when = (id, holds) => until(`run ${id}`, () => api.readRun({ id }).then((run) => holds(run) && run))
   const ended = (id) => when(id, ({ status }) => !isActive(status))
   return {
-    lab,
+    service,
     api,
     home,
     when,

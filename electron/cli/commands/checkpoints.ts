@@ -16,10 +16,10 @@ const probe = (
   { sample, fold, out, overwrite }: ProbeOptions,
   command: Command,
 ): Promise<void> =>
-  withLab(async (api, lab) => {
+  withLab(async (api, service) => {
     const { step, loss, output, gradient } = await api.probeLayer({ id, layer, sample, fold })
     const files = mapValues({ output, gradient }, (_, what) =>
-      lab.outputFile(join(out, `${id}-fold${fold}-sample${sample}-${layer}-${what}.npy`), overwrite),
+      service.outputFile(join(out, `${id}-fold${fold}-sample${sample}-${layer}-${what}.npy`), overwrite),
     )
     await files.output.save(Buffer.from(output.npy, 'base64'))
     await files.gradient.save(Buffer.from(gradient.npy, 'base64'))

@@ -18,8 +18,8 @@ function report(ids: string[], { out, overwrite, ...options }: ReportOptions, co
   )
   const format = options.format ?? implied ?? (options.table ? 'csv' : 'html')
   const path = out ?? (format === 'html' && process.stdout.isTTY ? `report-${ids[0]}.html` : undefined)
-  return withLab(async (api, lab) => {
-    const file = path === undefined ? undefined : lab.outputFile(path, overwrite)
+  return withLab(async (api, service) => {
+    const file = path === undefined ? undefined : service.outputFile(path, overwrite)
     const text = await api.writeReport({ ...options, ids, format })
     if (!file) return answer(command, { format, text }, () => text.trimEnd())
     await file.save(text)

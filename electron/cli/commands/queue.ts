@@ -40,13 +40,13 @@ const TAKEN: Followed<{ runs: RunSummary[] }> = {
 }
 
 const goOn = (command: Command): Promise<void> =>
-  seeThrough(command, TAKEN, async (api, lab) => {
+  seeThrough(command, TAKEN, async (api, service) => {
     await api.continueQueue({}).catch((error: unknown) => {
       // Those that could go on must not be stopped for the sake of one that could not.
-      if (lab.ownRuns().length === 0) throw error
+      if (service.ownRuns().length === 0) throw error
       tell(messageOf(error))
     })
-    return { runs: lab.ownRuns() }
+    return { runs: service.ownRuns() }
   })
 
 export function addQueue(program: Command): void {

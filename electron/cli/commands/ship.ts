@@ -67,11 +67,11 @@ async function refitted(api: Api, request: Parsed<'refitRun'>, signal: AbortSign
 function exportRun(id: string, { out, refit, data, ...options }: ExportOptions, command: Command): Promise<void> {
   if (data !== undefined && !refit) throw new InputError('--data is only used with --refit.')
   const path = resolve(out ?? `${id}-${options.format}`)
-  return withLab(async (api, lab) => {
+  return withLab(async (api, service) => {
     await api.checkExport({ ...options, id, path })
     const signal = interruption()
     const source = refit ? await refitted(api, { id, data }, signal) : id
-    const exported = await unlessInterrupted(lab, signal, () => api.exportRun({ ...options, id: source, path }))
+    const exported = await unlessInterrupted(service, signal, () => api.exportRun({ ...options, id: source, path }))
     if (exported) answer(command, exported, exportedText)
   })
 }
@@ -82,7 +82,7 @@ const predict = (
   { out, overwrite, fold, checkpoint, probabilities, method, count, seed, rankBy, candidates }: PredictOptions,
   command: Command,
 ): Promise<void> =>
-  withLab(async (api, lab) => {
+  withLab(async (api, service) => {
     const data = sourceFrom(path, command.opts())
     if (out !== undefined && existsSync(out) && existsSync(path) && realpathSync(out) === realpathSync(path)) {
       throw new InputError(`${out} is the data itself. Choose another file for --out.`)
@@ -90,8 +90,8 @@ const predict = (
     const asked = { method, count, seed, rankBy, candidates }
     const search = Object.values(asked).some((value) => value !== undefined) ? asked : undefined
     const hasVolumes = (await api.readModelTask({ model, fold, checkpoint })) === 'segment'
-    const file = out === undefined || hasVolumes ? undefined : lab.outputFile(out, overwrite)
-    const prediction = await unlessInterrupted(lab, interruption(), () =>
+    const file = out === undefined || hasVolumes ? undefined : service.outputFile(out, overwrite)
+    const prediction = await unlessInterrupted(service, interruption(), () =>
       api.predict({ model, fold, checkpoint, data, probabilities, search, path: hasVolumes ? out : undefined }),
     )
     if (!prediction) return

@@ -47,9 +47,14 @@ async function serveDetached(command: Command): Promise<void> {
 }
 
 const serve = ({ port, newToken }: ServeOptions, command: Command): Promise<void> =>
-  withLab(async (api, lab) => {
+  withLab(async (api, service) => {
     const stop = interruption()
-    const { close, ...address } = await startServer(lab, RENDERER_FOLDER, tokenOf(workspaceFolder(), newToken), port)
+    const { close, ...address } = await startServer(
+      service,
+      RENDERER_FOLDER,
+      tokenOf(workspaceFolder(), newToken),
+      port,
+    )
     try {
       // A detached server's output goes to a log, which is no place for the token.
       if (isDetached) reportBack({ ok: true, value: address })
@@ -78,7 +83,7 @@ async function doctor({ selfTest }: { selfTest?: true | FamilyName[] }, command:
 }
 
 const switchRuntime = (build: string, _: unknown, command: Command): Promise<void> =>
-  withLab(async (api, lab) => {
+  withLab(async (api, service) => {
     let told = 0
     const timer = setInterval(() => {
       void api.readSwitch({}).then((lines) => {
@@ -86,7 +91,7 @@ const switchRuntime = (build: string, _: unknown, command: Command): Promise<voi
       })
     }, 200)
     const choice: RuntimeChoice = build === 'gpu' || build === 'cpu' ? { to: build } : { to: 'folder', folder: build }
-    const done = await unlessInterrupted(lab, interruption(), () => api.switchRuntime(choice)).finally(() =>
+    const done = await unlessInterrupted(service, interruption(), () => api.switchRuntime(choice)).finally(() =>
       clearInterval(timer),
     )
     if (done !== undefined) answer(command, await api.readSystem({}), systemText)

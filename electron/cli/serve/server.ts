@@ -7,7 +7,7 @@ import { InputError, messageOf, type Outcome } from '#shared/errors'
 import { formatBytes } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import { codeOf } from '../../files/disk'
-import type { Lab } from '../../service/service'
+import type { Service } from '../../service/service'
 import { loadAssets, SAFE_HEADERS } from '../../web/assets'
 import { Guard, type Refusal } from './guard'
 
@@ -51,18 +51,23 @@ async function readJson(request: IncomingMessage): Promise<{ input: unknown } | 
   }
 }
 
-async function answerCall(lab: Lab, name: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
+async function answerCall(
+  service: Service,
+  name: string,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
   const body = await readJson(request)
   if ('status' in body) return refuse(request, response, body)
-  const outcome = await lab.call(name, body.input)
+  const outcome = await service.call(name, body.input)
   sendOutcome(response, outcome.ok ? 200 : outcome.error.kind === 'input' ? 400 : 500, outcome)
 }
 
-function streamChanges(lab: Lab, response: ServerResponse): void {
+function streamChanges(service: Service, response: ServerResponse): void {
   response.writeHead(200, { ...SAFE_HEADERS, 'Content-Type': 'text/event-stream' }).write('retry: 1000\n\n')
   // One message says as much as many, so none is piled up for a reader that is behind.
   const send = (news: string): void => void (response.writableNeedDrain || response.write(`data: ${news}\n\n`))
-  const leave = lab.onChange(() => send('changed'))
+  const leave = service.onChange(() => send('changed'))
   // A tunnel can die without closing, which the page can only tell from the silence.
   const heartbeat = setInterval(() => send('alive'), HEARTBEAT_MS)
   response.on('close', () => {
@@ -83,7 +88,7 @@ async function listen(server: Server, port: number | undefined): Promise<number>
 }
 
 export async function startServer(
-  lab: Lab,
+  service: Service,
   rendererFolder: string,
   token: string,
   askedPort?: number,
@@ -99,8 +104,8 @@ export async function startServer(
     const asset = assets.get(path)
     if (refusal) refuse(request, response, refusal)
     else if (request.method === 'POST' && path.startsWith('/api/')) {
-      answerCall(lab, path.slice('/api/'.length), request, response).catch(() => response.destroy())
-    } else if (request.method === 'GET' && path === '/api/changes') streamChanges(lab, response)
+      answerCall(service, path.slice('/api/'.length), request, response).catch(() => response.destroy())
+    } else if (request.method === 'GET' && path === '/api/changes') streamChanges(service, response)
     else if (request.method === 'GET' && asset) {
       response.writeHead(200, { ...asset.headers, 'Set-Cookie': guard.cookie }).end(asset.body)
     } else refuse(request, response, { status: 404, message: 'There is nothing at this address.' })

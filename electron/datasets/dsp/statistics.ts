@@ -1,4 +1,4 @@
-export function momentsOf(values: Float32Array | Float64Array): { mean: number; variance: number } {
+export function meanAndVariance(values: Float32Array | Float64Array): { mean: number; variance: number } {
   let total = 0
   for (let i = 0; i < values.length; i++) total += values[i]
   const mean = total / values.length
@@ -7,4 +7,4 @@ export function momentsOf(values: Float32Array | Float64Array): { mean: number; 
   return { mean, variance: squares / values.length }
 }
 
-export const sdOf = (values: Float32Array | Float64Array): number => Math.sqrt(momentsOf(values).variance)
+export const sdOf = (values: Float32Array | Float64Array): number => Math.sqrt(meanAndVariance(values).variance)

@@ -1,6 +1,6 @@
 // A few values of each sample, from which copies and neighbours are first told.
 import { range, spreadOver } from '#shared/arrays'
-import { momentsOf } from '../dsp/statistics'
+import { meanAndVariance } from '../dsp/statistics'
 import type { Values } from './values'
 
 export const MOST_PROBES = 32
@@ -70,7 +70,7 @@ export function probe(values: Values): Probes {
       rows[sample * width + at] = (own[chosen[at].place] - chosen[at].centre) / chosen[at].spread
     }
     for (const channel of measured) {
-      const { variance } = momentsOf(own.subarray(channel * length, (channel + 1) * length))
+      const { variance } = meanAndVariance(own.subarray(channel * length, (channel + 1) * length))
       levels[sample * measured.length + channel] = Math.log(variance + 1e-30)
     }
     decimals[sample] = chosen.reduce((least, { place }) => decimalsOf(own[place], least), 0)

@@ -3,7 +3,7 @@ import { keysOf, range } from '#shared/arrays'
 import { AUGMENTATIONS, type AugmentationName } from '#shared/experiment/catalogue'
 import { randomFor, type Random, type RandomKey } from '#shared/random'
 import { magnitudesOf, powerOfTwoFrom, signalOf, spectrumOf } from '../dsp/fourier'
-import { momentsOf, sdOf } from '../dsp/statistics'
+import { meanAndVariance, sdOf } from '../dsp/statistics'
 import { stretch } from '../dsp/resample'
 import { aaft, iaaft } from '../dsp/surrogates'
 
@@ -47,7 +47,7 @@ const coloured = (gainAt: (bin: number) => number): Augmentation =>
     const white = normals(random, size + 2)
     for (let i = 0; i < white.length; i++) spectrum[i] = white[i] * gainAt(i >> 1)
     const noise = signalOf(spectrum).subarray(0, row.length)
-    const { mean, variance } = momentsOf(noise)
+    const { mean, variance } = meanAndVariance(noise)
     return addTo(row, noise, (sdOf(row) * random.normal() * level) / (Math.sqrt(variance + mean ** 2) || 1))
   })
 

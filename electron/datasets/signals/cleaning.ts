@@ -103,7 +103,7 @@ function whyNotPredictable({ values, channels, place }: RawSample, { missing, le
   return empty < 0 ? undefined : `${place}: channel ${empty} has no values.`
 }
 
-export function* mended(raw: Iterable<RawSample>, source: Source, findings: Findings): Generator<RawSample> {
+export function* cleaned(raw: Iterable<RawSample>, source: Source, findings: Findings): Generator<RawSample> {
   const { path, missing, lengths: rule = 'pad', forModel } = source
   const [filled, dropped, resized] = range(3).map(() => new Affected(path))
   // For a model that was trained on one length, another is the wrong shape.

@@ -6,7 +6,7 @@ import { randomFor, type RandomKey } from '#shared/random'
 import { augmentWith, chooseAugmentations } from './augment'
 import { cwtFor } from '../dsp/cwt'
 import { filterFor } from '../dsp/filters'
-import { momentsOf } from '../dsp/statistics'
+import { meanAndVariance } from '../dsp/statistics'
 import { stftFor } from '../dsp/stft'
 import { waveletFilter } from '../dsp/wavelets'
 import { FLAT_SPAN, LARGEST_NORMALISED, PERCENTILES, shapeAfter, type PreprocessStep, type StepOf } from './preprocess'
@@ -29,13 +29,13 @@ const STEPS: { [Kind in PreprocessStep['kind']]: (step: StepOf<Kind>, length: nu
         ? row.map((value, at) => (value - mean[at]) / (sd[at] || 1))
         : rescale(row, mean[channel], sd[channel]),
   'z-score': () => (row) => {
-    const { mean, variance } = momentsOf(row)
+    const { mean, variance } = meanAndVariance(row)
     return rescale(row, mean, Math.sqrt(variance))
   },
   maxmin: () => (row) =>
     rescale(
       row,
-      momentsOf(row).mean,
+      meanAndVariance(row).mean,
       row.reduce((most, value) => Math.max(most, Math.abs(value)), 0),
     ),
   '5_95': () => (row) => {

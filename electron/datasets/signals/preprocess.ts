@@ -10,7 +10,7 @@ import type { DataFacts } from '#shared/api/trainer'
 import { threeOf } from '#shared/samples/volumes'
 import type { Signals } from '../cache'
 import { checkFilter } from '../dsp/filters'
-import { momentsOf } from '../dsp/statistics'
+import { meanAndVariance } from '../dsp/statistics'
 import { stftShape, type Stft } from '../dsp/stft'
 
 /** With a value for each channel, or for each feature of a row. */
@@ -50,7 +50,7 @@ export function fitStandardize(
     signals.read(sample, values)
     // Welford's update over the samples' means, which stays exact for signals with a large offset.
     for (let channel = 0; channel < channels; channel++) {
-      const own = momentsOf(values.subarray(channel * length, (channel + 1) * length))
+      const own = meanAndVariance(values.subarray(channel * length, (channel + 1) * length))
       const gap = own.mean - mean[channel]
       mean[channel] += gap / (seen + 1)
       squares[channel] += own.variance + gap * (own.mean - mean[channel])

@@ -1,6 +1,6 @@
 // What is learnt of an image or a mask while its planes go by once.
 import { LIMITS } from '#shared/limits'
-import { momentsOf } from '../dsp/statistics'
+import { meanAndVariance } from '../dsp/statistics'
 import { PERCENTILES } from '../signals/preprocess'
 import type { Case, Levels } from './cases'
 
@@ -22,7 +22,7 @@ export class LevelSurvey {
   }
 
   add(plane: Float32Array): void {
-    const { mean, variance } = momentsOf(plane)
+    const { mean, variance } = meanAndVariance(plane)
     const { length } = plane
     const { stride, seen } = this
     const gap = mean - this.mean

@@ -6,7 +6,7 @@ import type { Settings } from '#shared/experiment/schema'
 import { pointingTo, type DataRecord, type Moved } from '#shared/runs/run'
 import type { RunRecord } from '../../store/tables/records'
 import { openDataset, type OpenDataset, type Part } from './open-data'
-import type { Means } from '../planning/planner'
+import type { ServiceContext } from '../planning/planner'
 
 export interface FoundData {
   /** The settings, with the paths from now on. */
@@ -27,7 +27,7 @@ async function readAsThen(known: DataRecord, read: (literal?: boolean) => Promis
 
 /** `told` has where the user says that a dataset is now. Where they say nothing, the converted copy will do. */
 export async function findDataAgain(
-  means: Means,
+  context: ServiceContext,
   { settings, data, test, target }: RunRecord,
   told: Moved,
 ): Promise<FoundData> {
@@ -44,7 +44,7 @@ export async function findDataAgain(
     const isGone = !isTold && path !== EXAMPLE_PATH && !existsSync(path)
     const read = (literal = reading.data.literal): Promise<OpenDataset> =>
       openDataset(
-        means,
+        context,
         { ...reading, data: { ...reading.data, literal } },
         part,
         path,
@@ -62,7 +62,7 @@ export async function findDataAgain(
       return opened.source.path
     }
 
-    const copy = isTold ? undefined : await means.library.checkCopy(known.fingerprint)
+    const copy = isTold ? undefined : await context.library.checkCopy(known.fingerprint)
     if (copy === 'whole') {
       const message = `${path} has changed since the run began${known.conventions ? '' : ', or is now read otherwise'}. The run goes on with its converted copy of the data as it was then.`
       if (isGone) notes.push(`${path} is no longer there, so the workspace's converted copy is used.`)

@@ -10,7 +10,7 @@ import { foldedName } from '../../datasets/names'
 import { filterOf } from '../../datasets/signals/preprocess'
 import type { FilteredSource } from '../../datasets/formats/reader'
 import { keepsNames } from '../../datasets/subjects'
-import type { Means } from '../planning/planner'
+import type { ServiceContext } from '../planning/planner'
 
 export type Part = 'data' | 'test' | 'target'
 export type OpenDataset = DatasetEntry & Pick<DataRecord, 'unfiltered'> & { index: SampleIndex }
@@ -42,7 +42,7 @@ const gistOf = (conventions?: Conventions): string =>
  * read by the training data's conventions, `like`, unless it has the same of itself.
  */
 export async function openDataset(
-  { library, workspace }: Means,
+  { library, workspace }: ServiceContext,
   { task, data, preprocess }: Reading,
   part: Part,
   path: string,
@@ -130,24 +130,28 @@ export interface Datasets {
   settled: Pick<Experiment, 'data' | 'adapt'>
 }
 
-export async function openDatasets(means: Means, experiment: Experiment, isOnlyPlan: boolean): Promise<Datasets> {
+export async function openDatasets(
+  context: ServiceContext,
+  experiment: Experiment,
+  isOnlyPlan: boolean,
+): Promise<Datasets> {
   const { data: asked, adapt } = experiment
-  const data = await openDataset(means, experiment, 'data', asked.path, isOnlyPlan)
+  const data = await openDataset(context, experiment, 'data', asked.path, isOnlyPlan)
   const open = async (part: Part, path: string | undefined): Promise<OpenDataset | null> =>
     path === undefined
       ? null
-      : speltLike(data, await openDataset(means, experiment, part, path, isOnlyPlan, data.conventions))
+      : speltLike(data, await openDataset(context, experiment, part, path, isOnlyPlan, data.conventions))
   const test = await open('test', asked.test)
   const target = await open('target', adapt?.target)
   const all = [data, test, target].filter((dataset) => dataset !== null)
   const rates = all.flatMap(({ rate }) => rate ?? [])
   if (asked.rate === undefined && asked.window !== undefined && !asked.literal && new Set(rates).size > 1) {
-    return openDatasets(means, { ...experiment, data: { ...asked, rate: Math.min(...rates) } }, isOnlyPlan)
+    return openDatasets(context, { ...experiment, data: { ...asked, rate: Math.min(...rates) } }, isOnlyPlan)
   }
   const lengths = all.map(({ length }) => length)
   if (asked.length === undefined && new Set(lengths).size > 1 && all.some(({ lengthRule }) => lengthRule)) {
     const length = (asked.lengths === 'cut' ? Math.min : Math.max)(...lengths)
-    return openDatasets(means, { ...experiment, data: { ...asked, length } }, isOnlyPlan)
+    return openDatasets(context, { ...experiment, data: { ...asked, length } }, isOnlyPlan)
   }
   for (const other of all.slice(1)) checkFit(data, other)
   const { path, annotations } = data.source

@@ -7,12 +7,12 @@ import { settle } from '#shared/experiment/defaults'
 import { formatCount } from '#shared/format'
 import { Signals, signalsPath } from '../../datasets/cache'
 import { magnitudesOf, spectrumOf } from '../../datasets/dsp/fourier'
-import { momentsOf } from '../../datasets/dsp/statistics'
+import { meanAndVariance } from '../../datasets/dsp/statistics'
 import { Pipeline } from '../../datasets/signals/pipeline'
 import { MOST_CHANNELS, pictureOf, sketchOf, withPlotter } from '../../datasets/signals/plots'
 import { fitStandardize, inputShape, stepsFor, type PreprocessStep } from '../../datasets/signals/preprocess'
 import { openDataset } from './open-data'
-import type { Means } from '../planning/planner'
+import type { ServiceContext } from '../planning/planner'
 
 const MOST_POINTS = 2 ** 17
 const FITTED_VALUES = 2 ** 22
@@ -23,7 +23,7 @@ const isSpectrum = ({ kind }: PreprocessStep): boolean => ['decimate', 'stft', '
 
 /** Without the mean, which would dwarf the rest. The highest of each stretch of bins, so that a narrow peak shows. */
 function amplitudesOf(row: Float32Array): number[] {
-  const { mean } = momentsOf(row)
+  const { mean } = meanAndVariance(row)
   const all = magnitudesOf(spectrumOf(row.map((value) => value - mean)), (row.length >> 1) + 1)
   const count = Math.min(BINS, all.length)
   const edge = (index: number): number => Math.floor((index * all.length) / count)
@@ -31,14 +31,17 @@ function amplitudesOf(row: Float32Array): number[] {
 }
 
 /** Standardising is fitted on a few samples of all the data, and a recording's filter is applied to the window alone. */
-export async function previewSample(means: Means, { experiment, draw }: Parsed<'previewSample'>): Promise<Preview> {
-  const { unfiltered, ...data } = await openDataset(means, experiment, 'data', experiment.data.path, true)
+export async function previewSample(
+  context: ServiceContext,
+  { experiment, draw }: Parsed<'previewSample'>,
+): Promise<Preview> {
+  const { unfiltered, ...data } = await openDataset(context, experiment, 'data', experiment.data.path, true)
   if (data.volumes ?? data.conversations) throw new InputError('Only signals and images have such a preview.')
   if (data.length > MOST_POINTS) {
     throw new InputError(`There is a preview for up to ${formatCount(MOST_POINTS)} points a channel.`)
   }
   const settings = settle(experiment, data, { ...experiment.split, by: 'random', folds: 1 })
-  const folder = means.workspace.datasetFolder(data.fingerprint)
+  const folder = context.workspace.datasetFolder(data.fingerprint)
   const sample = Math.floor(((draw * 0.381966) % 1) * data.samples)
   const names = { classes: data.classes.map(({ name }) => name), groups: data.groups.map(({ name }) => name) }
   const before = withPlotter(folder, data.index, names, (plot) => plot(sample))

@@ -1,4 +1,4 @@
-// The user's own code, as far as the lab deals with it: it reads, copies and trusts the text, and never runs it.
+// The user's own code, as far as the service deals with it: it reads, copies and trusts the text, and never runs it.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { basename, join, resolve } from 'node:path'
 import type { Parsed, Result } from '#shared/api/contract'

@@ -51,7 +51,7 @@ export interface Prepared {
   warmStart: WarmStart | null
 }
 
-export interface Means {
+export interface ServiceContext {
   host: Host
   workspace: Workspace
   library: Library
@@ -150,17 +150,17 @@ const unlessJustResolved = remembering<Settings['split']>()
 const unlessJustMade = remembering<{ splits: FoldSplit[]; warnings: Warning[] }>()
 
 /** With `isOnlyPlan`, the result is not fit to launch. */
-export async function prepare(experiment: Experiment, means: Means, isOnlyPlan = false): Promise<Prepared> {
-  const { host, workspace, devices, cores } = means
+export async function prepare(experiment: Experiment, context: ServiceContext, isOnlyPlan = false): Promise<Prepared> {
+  const { host, workspace, devices, cores } = context
   const codeFile = experiment.code === undefined ? null : readCodeFile(workspace, experiment.code)
   const defines = codeFile ? (await describeCode(host, codeFile)).defines : []
-  const { data, test, target, settled } = await openDatasets(means, experiment, isOnlyPlan)
+  const { data, test, target, settled } = await openDatasets(context, experiment, isOnlyPlan)
   const cards = await devices.cardsFor(experiment)
 
   const file = experiment.split.file && resolve(experiment.split.file)
   const fromFile = file ? readSplitFile(file, data.samples) : undefined
   const { usable, warnings: ofTest }: Usable = test
-    ? await usableBeside(means.library, experiment, data, test)
+    ? await usableBeside(context.library, experiment, data, test)
     : { warnings: [] }
   const asked = { ...experiment.split, ...(file && { file }) }
   const identity = [data.id, data.fingerprint, data.source, data.notes, data.cuts, test?.fingerprint, usable?.length]
@@ -204,7 +204,7 @@ export async function prepare(experiment: Experiment, means: Means, isOnlyPlan =
     from === undefined
       ? null
       : await planWarmStart(
-          means,
+          context,
           { ...settings.warmStart, from },
           { settings, model, splits, data, test, classes, isLeaky: leaksIn([...ofSplits, ...ofTest]).length > 0 },
         )

@@ -22,7 +22,7 @@ import { modelOf } from '../results/diagnostics'
 import { findDataAgain } from '../data/find-data'
 import { codeOfRun, refuseUntrusted } from './own-code'
 import { patchCounter } from '../tasks/segment/plan'
-import { checkStepLimit, largestPartOf, type Means } from './planner'
+import { checkStepLimit, largestPartOf, type ServiceContext } from './planner'
 import { rolesOf } from '../results/predictions'
 import { copyFolds, lastingWarnings } from './rerun'
 import { planRuntime } from './resources'
@@ -75,8 +75,8 @@ function settingsFor(db: Db, run: Run, sizes: FoldSizes): Settings {
 }
 
 /** A warm start takes the first fold's starting weights. */
-export async function prepareRefit(means: Means, run: Run, request: Parsed<'refitRun'>): Promise<NewRun> {
-  const { workspace, devices, cores } = means
+export async function prepareRefit(context: ServiceContext, run: Run, request: Parsed<'refitRun'>): Promise<NewRun> {
+  const { workspace, devices, cores } = context
   const { db } = workspace
   const { runtime: before, rerunOf, scoredLimits, ...earlier } = readRecord(db, run.id)
   if (run.settings.task === 'adapt' && !run.target && !run.test) {
@@ -85,7 +85,7 @@ export async function prepareRefit(means: Means, run: Run, request: Parsed<'refi
     )
   }
   refuseUntrusted(codeOfRun(workspace, run.id, earlier))
-  const { found, warnings: ofData } = await findDataAgain(means, earlier, request)
+  const { found, warnings: ofData } = await findDataAgain(context, earlier, request)
   checkRunFiles(workspace, run.id)
   const roles = new Uint8Array(run.data.samples).fill(Role.train)
   if (run.test) {

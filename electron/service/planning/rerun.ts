@@ -7,7 +7,7 @@ import { movedBy } from '#shared/experiment/machine'
 import type { PlannedFold } from '#shared/runs/run'
 import { FOLD_FILES } from '#shared/api/trainer'
 import { labelsPath, readLabelling, writeLabelling } from '../../datasets/cache'
-import { readBar, readFolds, saveBar, type StoredFold } from '../../store/tables/folds'
+import { readPruningThreshold, readFolds, savePruningThreshold, type StoredFold } from '../../store/tables/folds'
 import { addLogEntry } from '../../store/tables/log'
 import { readRecord } from '../../store/tables/records'
 import { readSummary } from '../../store/tables/runs'
@@ -18,7 +18,7 @@ import { insertQueued, type NewRun } from './create-run'
 import { modelOf } from '../results/diagnostics'
 import { findDataAgain } from '../data/find-data'
 import { codeOfRun, refuseUntrusted } from './own-code'
-import { largestPartOf, type Means } from './planner'
+import { largestPartOf, type ServiceContext } from './planner'
 import { planRuntime } from './resources'
 import { differences } from '../running/resume'
 
@@ -66,14 +66,14 @@ export function copyFolds(
   }
 }
 
-export async function prepareRerun(means: Means, request: Parsed<'rerunRun'>): Promise<NewRun> {
-  const { workspace, devices, cores } = means
+export async function prepareRerun(context: ServiceContext, request: Parsed<'rerunRun'>): Promise<NewRun> {
+  const { workspace, devices, cores } = context
   const { db } = workspace
   const { id: original, name } = readSummary(db, request.id)
   const { runtime: before, scoredLimits, ...earlier } = readRecord(db, original)
   const folds = readFolds(db, original)
   refuseUntrusted(codeOfRun(workspace, original, earlier))
-  const { found, notes, warnings: ofData } = await findDataAgain(means, earlier, request)
+  const { found, notes, warnings: ofData } = await findDataAgain(context, earlier, request)
   checkRunFiles(workspace, original)
   const settings = { ...movedBy(earlier.settings, request), name, ...found }
   const runtime = planRuntime(
@@ -108,7 +108,7 @@ export async function prepareRerun(means: Means, request: Parsed<'rerunRun'>): P
         runtime,
         folds.map(planOf),
       )
-      for (const { index } of folds) saveBar(db, id, index, readBar(db, original, index))
+      for (const { index } of folds) savePruningThreshold(db, id, index, readPruningThreshold(db, original, index))
       for (const note of notes) addLogEntry(db, id, null, 'warning', note)
     },
   }

@@ -15,12 +15,12 @@ const FEW_STEPS = 50
 export const LIMIT_WARNINGS = ['few-steps', 'schedule-too-late']
 
 function* scheduleWarnings({ schedule, train }: Settings, { sizes, totalSteps }: PlannedFold): Generator<Warning> {
-  const moments = {
+  const intervals = {
     at: schedule.at && `${Math.max(...schedule.at)} epochs`,
     every: schedule.every,
     warmup: schedule.warmup,
   }
-  for (const [key, interval] of Object.entries(moments)) {
+  for (const [key, interval] of Object.entries(intervals)) {
     if (interval && stepsIn(interval, stepsPerEpoch(epochSize(sizes), train.batch)) >= totalSteps) {
       yield { code: 'schedule-too-late', message: `Training ends before schedule.${key} (${interval}) is reached.` }
     }

@@ -14,7 +14,7 @@ import { readRecord, type Origin } from '../../store/tables/records'
 import { kinshipOf } from './fixed-test'
 import type { Kinship } from '../data/kinship'
 import type { OpenDataset } from '../data/open-data'
-import type { Means } from './planner'
+import type { ServiceContext } from './planner'
 import type { Source, Target } from './warm-start'
 
 /** For each sample of a dataset, what some weights have seen of it. */
@@ -25,7 +25,7 @@ class Exposure {
   private readonly kinships = new Map<string, Kinship>()
   private readonly answers = new Map<string, Uint8Array | undefined>()
 
-  constructor(private readonly means: Means) {}
+  constructor(private readonly context: ServiceContext) {}
 
   /** Undefined if the fold's run or data is no longer here. */
   async of(dataset: OpenDataset, origin: Origin): Promise<Uint8Array | undefined> {
@@ -35,7 +35,7 @@ class Exposure {
   }
 
   private async find(dataset: OpenDataset, { run, fold }: Origin): Promise<Uint8Array | undefined> {
-    const { workspace, library } = this.means
+    const { workspace, library } = this.context
     const rolesFile = join(workspace.foldFolder(run, fold), FOLD_FILES.roles)
     if (!existsSync(rolesFile) || readFolds(workspace.db, run).length === 0) return undefined
     const { data, groupNames } = readRecord(workspace.db, run)
@@ -99,11 +99,11 @@ async function judge(
 
 /** `choices` has, for each fold, the sources that it may take, the likeliest first. */
 export async function chooseSources(
-  means: Means,
+  context: ServiceContext,
   choices: readonly (readonly Source[])[],
   target: Target,
 ): Promise<{ sources: Source[]; warnings: Warning[] }> {
-  const exposure = new Exposure(means)
+  const exposure = new Exposure(context)
   const chosen: Verdict[] = []
   for (const [index, split] of target.splits.entries()) {
     let best = await judge(exposure, choices[index][0], split, target)

@@ -17,7 +17,7 @@ import { readFold } from '../../store/tables/folds'
 import { readRecord, type Origin } from '../../store/tables/records'
 import { readSummary } from '../../store/tables/runs'
 import type { Workspace } from '../../store/workspace'
-import type { Means, Prepared } from './planner'
+import type { ServiceContext, Prepared } from './planner'
 import { chooseSources } from './warm-start-leaks'
 import { warmStartWarnings } from './warm-start-warnings'
 
@@ -134,11 +134,11 @@ function match(asked: Asked, file: string, { variables, frozen, canLearn }: Mode
   })
 }
 
-export async function planWarmStart(means: Means, asked: Asked, target: Target): Promise<WarmStart> {
-  const choices = findSources(means.workspace, asked, target.splits.length)
+export async function planWarmStart(context: ServiceContext, asked: Asked, target: Target): Promise<WarmStart> {
+  const choices = findSources(context.workspace, asked, target.splits.length)
   const report = match(asked, choices[0][0].file, target.model)
-  const { sources, warnings } = await chooseSources(means, choices, target)
-  return { report, sources, warnings: [...warnings, ...warmStartWarnings(means.workspace, sources, report, target)] }
+  const { sources, warnings } = await chooseSources(context, choices, target)
+  return { report, sources, warnings: [...warnings, ...warmStartWarnings(context.workspace, sources, report, target)] }
 }
 
 /** A fold gets its own copy, so the source is only ever read, and may be deleted afterwards. */

@@ -10,11 +10,11 @@ export function readList<Item>(workspace: Workspace, id: string, fold: number, n
 }
 
 /** Without those beyond the step that the fold has gone back to. */
-export function readMoments<Moment extends { step: number }>(
+export function readPreviews<Preview extends { step: number }>(
   workspace: Workspace,
   { id, fold }: { id: string; fold: number },
   name: string,
-): Moment[] {
+): Preview[] {
   const { steps } = readFold(workspace.db, id, fold)
-  return readList<Moment>(workspace, id, fold, name).filter(({ step }) => step <= steps)
+  return readList<Preview>(workspace, id, fold, name).filter(({ step }) => step <= steps)
 }

@@ -14,10 +14,10 @@ import { meritOf, rank } from '#shared/sweep/ranking'
 import type { FoldChoice, Sweep, SweepPlan, SweepSummary, Trial } from '#shared/sweep/sweep'
 import { describeChoice, type SweepRequest } from '#shared/sweep/trials'
 import type { Db } from '../../store/database'
-import { readBar, readFolds } from '../../store/tables/folds'
+import { readPruningThreshold, readFolds } from '../../store/tables/folds'
 import { readRecord } from '../../store/tables/records'
 import { readSweep, trialsOf } from '../../store/tables/sweeps'
-import { prepare, type Means, type Prepared } from '../planning/planner'
+import { prepare, type ServiceContext, type Prepared } from '../planning/planner'
 import { describeFold } from './results'
 
 /** A sweep is in the first of these states that any of its trials is in. */
@@ -46,14 +46,14 @@ const keysOfData = ({ data, test }: Prepared): string => [data, test].map((own) 
 
 export async function prepareSweep(
   { name, design, trials }: SweepRequest,
-  means: Means,
+  context: ServiceContext,
   isOnlyPlan = false,
 ): Promise<{ plan: SweepPlan; prepared: Prepared[] }> {
   const prepared: Prepared[] = []
   for (const experiment of trials) {
     const title = describeChoice(experiment, design).slice(0, 200)
     const first = prepared.at(0)
-    const trial = await prepare({ ...experiment, name: title }, means, isOnlyPlan).catch((error: unknown) => {
+    const trial = await prepare({ ...experiment, name: title }, context, isOnlyPlan).catch((error: unknown) => {
       throw first && error instanceof InputError ? new InputError(`Trial ${title}: ${messageOf(error)}`) : error
     })
     if (trial.splits.length * trials.length > LIMITS.sweepFolds) {
@@ -153,7 +153,7 @@ export function describeSweep(db: Db, id: string): Sweep {
         },
         rank: place < ranked.length ? place + 1 : null,
         foldsBehind: folds.filter(({ endedBy }) => endedBy === 'falling behind').length,
-        foldsChecked: folds.filter(({ index }) => readBar(db, id, index)?.marks.length).length,
+        foldsChecked: folds.filter(({ index }) => readPruningThreshold(db, id, index)?.marks.length).length,
       }),
     )
     const [{ foldCount, record }] = entrants

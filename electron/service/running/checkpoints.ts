@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import type { Parsed } from '#shared/api/contract'
 import { checkpointName, pickCheckpoint, type Checkpoint } from '#shared/runs/checkpoints'
 import { foldTitle } from '#shared/runs/run'
-import { CHECKPOINT_FILE, FOLD_FILES, pinMarkOf, type Outset, type SavedCheckpoint } from '#shared/api/trainer'
+import { CHECKPOINT_FILE, FOLD_FILES, pinMarkOf, type ResumePoint, type SavedCheckpoint } from '#shared/api/trainer'
 import { removeFile, sha256OfFile } from '../../files/disk'
 import { entriesOf, finalNameOf } from '../../files/removal'
 import { deleteCheckpoint, flagCheckpoint, readCheckpoints, saveCheckpoint } from '../../store/tables/checkpoints'
@@ -101,26 +101,27 @@ export function addCheckpoint(
 }
 
 /**
- * Drops the damaged checkpoints and those beyond the trainer's outset, of which pinned ones are set aside instead.
- * `alsoDo` is part of the same transaction, and learns whether the outset had itself been set aside.
+ * Drops the damaged checkpoints and those beyond the trainer's resume point, of which pinned ones are set aside instead.
+ * `alsoDo` is part of the same transaction, and learns whether the resume point had itself been set aside.
  */
 export function goBackTo(
   workspace: Workspace,
   run: string,
   fold: number,
-  outset: Outset,
+  resumePoint: ResumePoint,
   alsoDo: (wasAside: boolean) => void,
 ): void {
   const { db } = workspace
   change(workspace, run, fold, () => {
     const all = readCheckpoints(db, run, fold)
-    for (const checkpoint of all.filter(({ step }) => step >= outset.step)) {
-      const isOutset = checkpoint.sha256 === outset.sha256
-      const isDamaged = outset.damaged.some(({ sha256 }) => sha256 === checkpoint.sha256)
-      if (isOutset || (checkpoint.isPinned && !isDamaged)) flagCheckpoint(db, run, checkpoint, 'aside', !isOutset)
+    for (const checkpoint of all.filter(({ step }) => step >= resumePoint.step)) {
+      const isResumePoint = checkpoint.sha256 === resumePoint.sha256
+      const isDamaged = resumePoint.damaged.some(({ sha256 }) => sha256 === checkpoint.sha256)
+      if (isResumePoint || (checkpoint.isPinned && !isDamaged))
+        flagCheckpoint(db, run, checkpoint, 'aside', !isResumePoint)
       else deleteCheckpoint(db, run, checkpoint)
     }
-    alsoDo(all.some(({ sha256, isAside }) => isAside && sha256 === outset.sha256))
+    alsoDo(all.some(({ sha256, isAside }) => isAside && sha256 === resumePoint.sha256))
   })
 }
 

@@ -12,7 +12,7 @@ import { findSweep, insertSweep, joinSweep, readSweep, trialsOf } from '../../st
 import { baselineOf } from '../tasks/adapt/adaptation'
 import type { Cluster } from './slurm/cluster'
 import { createRuns, newId, runFrom, type NewRun } from '../planning/create-run'
-import { prepare, type Means } from '../planning/planner'
+import { prepare, type ServiceContext } from '../planning/planner'
 import { prepareRefit, refitStamp } from '../planning/refit'
 import { prepareRerun } from '../planning/rerun'
 import { describeRun } from '../results/results'
@@ -39,13 +39,13 @@ type Controls = Pick<
 >
 
 export function controlsFor(
-  means: Means,
+  context: ServiceContext,
   supervisor: Supervisor,
   cluster: Cluster,
   watch: Watch,
   closing: AbortSignal,
 ): Controls {
-  const { workspace, devices } = means
+  const { workspace, devices } = context
   const { db } = workspace
 
   function getReady(): void {
@@ -85,7 +85,7 @@ export function controlsFor(
     const claims = []
     for (const request of requests) {
       try {
-        claims.push({ id: request.id, claim: await prepareResume(means, request) })
+        claims.push({ id: request.id, claim: await prepareResume(context, request) })
       } catch (error) {
         faults.push({ id: request.id, error })
       }
@@ -134,14 +134,14 @@ export function controlsFor(
   }
 
   return {
-    startRun: async (experiment) => launchOne(runFrom(workspace, await prepare(experiment, means))),
-    startBaseline: async ({ id }) => launchOne(runFrom(workspace, await prepare(baselineOf(workspace, id), means))),
-    rerunRun: async (request) => launchOne(await prepareRerun(means, request)),
+    startRun: async (experiment) => launchOne(runFrom(workspace, await prepare(experiment, context))),
+    startBaseline: async ({ id }) => launchOne(runFrom(workspace, await prepare(baselineOf(workspace, id), context))),
+    rerunRun: async (request) => launchOne(await prepareRerun(context, request)),
     async refitRun(request) {
       watch.interruptOrphans()
       const run = describeRun(db, request.id)
       const id = findRefit(db, refitStamp(run))
-      if (id === undefined) return launchOne(await prepareRefit(means, run, request))
+      if (id === undefined) return launchOne(await prepareRefit(context, run, request))
       const { status } = readSummary(db, id)
       if (status !== 'finished' && !isActive(status)) await resume([{ ...request, id }])
       return describeRun(db, id)
@@ -155,7 +155,7 @@ export function controlsFor(
     stopRun: ({ id }) => stop([readSummary(db, id)]),
 
     async startSweep(request) {
-      const { plan, prepared } = await prepareSweep(request, means)
+      const { plan, prepared } = await prepareSweep(request, context)
       const id = newId(workspace)
       await launch(
         prepared.map((trial) => runFrom(workspace, trial)),

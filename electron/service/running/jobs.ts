@@ -2,7 +2,7 @@ import { shapeOf } from '#shared/samples/dataset'
 import type { Adaptation, FoldJob, JobData, SavedCheckpoint } from '#shared/api/trainer'
 import { groupsPath, labelsPath, signalsPath } from '../../datasets/cache'
 import { nativeFor, type NativeRecord } from '../../runtime/native'
-import { readBar, type StoredFold } from '../../store/tables/folds'
+import { readPruningThreshold, type StoredFold } from '../../store/tables/folds'
 import { readRecord, type RunRecord } from '../../store/tables/records'
 import type { Workspace } from '../../store/workspace'
 import { domainsOfRun } from '../tasks/adapt/adaptation'
@@ -53,7 +53,7 @@ export function jobFor(
     data: pathsOf('data', data.fingerprint),
     test: test && pathsOf('test', test.fingerprint),
     checkpoints,
-    bar: readBar(workspace.db, run, fold.index),
+    pruning: readPruningThreshold(workspace.db, run, fold.index),
     native: nativeFor(native),
   }
 }

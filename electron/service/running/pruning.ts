@@ -1,14 +1,14 @@
 // What a trial of a sweep must reach to go on.
 import { marksFor } from '#shared/sweep/ranking'
 import type { Db } from '../../store/database'
-import { readBar, readFold, saveBar, type StoredFold } from '../../store/tables/folds'
+import { readPruningThreshold, readFold, savePruningThreshold, type StoredFold } from '../../store/tables/folds'
 import { readPoints } from '../../store/tables/series'
 import { sweepOf, trialsOf } from '../../store/tables/sweeps'
 
 /** Set when the fold first starts and never changed, so that a resumed fold ends where an unbroken one would. */
-export function setBar(db: Db, run: string, { index, totalSteps }: StoredFold): void {
+export function setPruningThreshold(db: Db, run: string, { index, totalSteps }: StoredFold): void {
   const sweep = sweepOf(db, run)
-  if (!sweep || readBar(db, run, index)) return
+  if (!sweep || readPruningThreshold(db, run, index)) return
   const { metric, stopPoor } = sweep.design
   const rivals = (stopPoor ? trialsOf(db, sweep.id) : [])
     .filter(({ finishedFolds }) => finishedFolds > 0)
@@ -18,5 +18,5 @@ export function setBar(db: Db, run: string, { index, totalSteps }: StoredFold): 
       ...rival,
       points: readPoints(db, { run: rival.id, series: `validation/${metric}`, fold: index }),
     }))
-  saveBar(db, run, index, { metric, marks: marksFor(metric, totalSteps, rivals) })
+  savePruningThreshold(db, run, index, { metric, marks: marksFor(metric, totalSteps, rivals) })
 }

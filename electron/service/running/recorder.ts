@@ -8,7 +8,7 @@ import type { Settings } from '#shared/experiment/schema'
 import { formatScore, listSome, plural } from '#shared/format'
 import { metricsFor, metricsOf, metricWords } from '#shared/scores/metrics'
 import { foldTitle, type Engine, type LogEntry, type Status } from '#shared/runs/run'
-import type { Ending, FoldResult, LoggedPoints, Outset, Report } from '#shared/api/trainer'
+import type { Ending, FoldResult, LoggedPoints, ResumePoint, Report } from '#shared/api/trainer'
 import type { Db } from '../../store/database'
 import * as folds from '../../store/tables/folds'
 import { cutHistograms, saveHistograms } from '../../store/tables/histograms'
@@ -62,9 +62,9 @@ export class Recorder {
     const { workspace, db, run } = this
     switch (report.kind) {
       case 'started':
-        return goBackTo(workspace, run, index, report.outset, (wasAside) => {
+        return goBackTo(workspace, run, index, report.resumePoint, (wasAside) => {
           this.saveEngine(index, report.engine)
-          this.rewind(index, report.outset, wasAside)
+          this.rewind(index, report.resumePoint, wasAside)
         })
       case 'checkpoint':
         return addCheckpoint(workspace, run, index, report.checkpoint, report.bestStep, this.settings.checkpoints.keep)
@@ -132,8 +132,8 @@ export class Recorder {
     if (notice || !runtime.notice) saveRuntime(this.db, this.run, { ...runtime, ...engine, notice })
   }
 
-  /** What was recorded beyond the trainer's outset is about to be done again. */
-  private rewind(fold: number, { step, seconds, seriesEnds, bestStep, damaged }: Outset, wasAside: boolean): void {
+  /** What was recorded beyond the trainer's resume point is about to be done again. */
+  private rewind(fold: number, { step, seconds, seriesEnds, bestStep, damaged }: ResumePoint, wasAside: boolean): void {
     const { db, run } = this
     for (const series of SERIES) cutSeries(db, { run, series, fold }, seriesEnds[series] ?? 0)
     cutHistograms(db, run, fold, step)

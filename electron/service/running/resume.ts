@@ -18,7 +18,7 @@ import { listCheckpoints } from './checkpoints'
 import { modelOf } from '../results/diagnostics'
 import { findDataAgain } from '../data/find-data'
 import { codeOfRun, refuseUntrusted } from '../planning/own-code'
-import { checkStepLimit, largestPartOf, type Means } from '../planning/planner'
+import { checkStepLimit, largestPartOf, type ServiceContext } from '../planning/planner'
 import { planRuntime } from '../planning/resources'
 import { chooseFolds, LIMITS, limitsDiffer, withLimits } from './resume-choices'
 import { LIMIT_WARNINGS } from '../planning/setting-warnings'
@@ -56,7 +56,7 @@ const STRETCHED: Warning = {
 }
 
 /** Pins the last checkpoint of each finished fold, so that the score which is about to be replaced can be had again. */
-function pinFinished({ workspace }: Means, id: string, folds: readonly StoredFold[]): void {
+function pinFinished({ workspace }: ServiceContext, id: string, folds: readonly StoredFold[]): void {
   const finished = new Set(folds.filter(({ status }) => status === 'finished').map(({ index }) => index))
   for (const checkpoint of listCheckpoints(workspace, id)) {
     if (checkpoint.isLast && finished.has(checkpoint.fold)) flagCheckpoint(workspace.db, id, checkpoint, 'pinned', true)
@@ -67,8 +67,11 @@ function pinFinished({ workspace }: Means, id: string, folds: readonly StoredFol
  * Checks the data and the cards, which takes time. The function that it gives then makes this process the run's owner
  * at one stroke, and returns, by fold, the checkpoints to go on from.
  */
-export async function prepareResume(means: Means, request: Request): Promise<() => Map<number, SavedCheckpoint[]>> {
-  const { workspace, devices, cores } = means
+export async function prepareResume(
+  context: ServiceContext,
+  request: Request,
+): Promise<() => Map<number, SavedCheckpoint[]>> {
+  const { workspace, devices, cores } = context
   const { db } = workspace
   const { id } = request
   const refuseIfActive = (): void => {
@@ -78,7 +81,7 @@ export async function prepareResume(means: Means, request: Request): Promise<() 
   refuseIfActive()
   const earlier = readRecord(db, id)
   refuseUntrusted(codeOfRun(workspace, id, earlier))
-  const { found, notes, warnings: ofData } = await findDataAgain(means, earlier, request)
+  const { found, notes, warnings: ofData } = await findDataAgain(context, earlier, request)
   checkRunFiles(workspace, id)
   const gpus = request.gpus ?? earlier.settings.runtime.gpus
   const cards = await devices.cardsFor(
@@ -116,7 +119,7 @@ export async function prepareResume(means: Means, request: Request): Promise<() 
         ...(isChanged && readFolds(db, id).some(({ result }) => result) ? [EXTENDED] : []),
         ...(isChanged && settings.schedule.name === 'cosine' ? [STRETCHED] : []),
       ]
-      if (isChanged) pinFinished(means, id, folds)
+      if (isChanged) pinFinished(context, id, folds)
       // Those about the old limits no longer hold.
       const kept = record.warnings.filter(({ code }) => !isChanged || !LIMIT_WARNINGS.includes(code))
       const replacesScores = isChanged && folds.some(({ result }) => result)

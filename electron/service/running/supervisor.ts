@@ -12,7 +12,7 @@ import { isPaused, queuedIds } from '../../store/tables/queue'
 import { readRecord, type RunRecord } from '../../store/tables/records'
 import { requestStop, saveTimeLeft } from '../../store/tables/runs'
 import type { Workspace } from '../../store/workspace'
-import { setBar } from './pruning'
+import { setPruningThreshold } from './pruning'
 import { checkpointsFrom, removeStrayFiles } from './checkpoints'
 import { modelOf } from '../results/diagnostics'
 import type { Host } from '../host'
@@ -203,7 +203,7 @@ export class Supervisor {
     const { settings, data } = run.record
     run.recorder.started(stored.index)
     removeStrayFiles(workspace, run.id, stored.index)
-    setBar(workspace.db, run.id, stored)
+    setPruningThreshold(workspace.db, run.id, stored)
     const trainer = new TrainerProcess({
       launcher: host.launcher,
       title: `Foldwise trainer ${run.id} ${foldTitle(stored, settings.split.repeats)}`,

@@ -1,4 +1,4 @@
-// What `doctor` asks. It opens no lab, since it is needed most when the workspace cannot be opened.
+// What `doctor` asks. It opens no service, since it is needed most when the workspace cannot be opened.
 import { messageOf } from '#shared/errors'
 import { listSome, plural } from '#shared/format'
 import type { FamilyName, SelfTestRow } from '#shared/api/self-test'

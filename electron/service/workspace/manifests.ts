@@ -39,7 +39,7 @@ export function draftManifest(
       status: fold.pending ? 'stopped' : atRest(fold.status),
       error: clipped(fold.error),
       plan: planOf(fold),
-      bar: folds.readBar(db, id, fold.index),
+      bar: folds.readPruningThreshold(db, id, fold.index),
     })),
     checkpoints: readCheckpoints(db, id),
     lanes: listSeries(db, id),
@@ -85,7 +85,7 @@ export function insertManifest(workspace: Workspace, id: string, manifest: Manif
   manifest.folds.forEach(({ status, error, result, steps, seconds, bar }, index) => {
     folds.saveFoldState(db, id, index, { status, error: error ?? undefined, result: result ?? undefined })
     folds.saveFoldProgress(db, id, { index, steps, seconds })
-    folds.saveBar(db, id, index, bar)
+    folds.savePruningThreshold(db, id, index, bar)
   })
   for (const checkpoint of checkpoints) {
     saveCheckpoint(db, id, checkpoint.fold, checkpoint)

@@ -1,7 +1,7 @@
 // The files that Foldwise writes into a run's folder. Whatever else is there is the user's, and is never removed.
 import { RECONSTRUCTION_FILES } from '#shared/tasks/autoencode/reconstructions'
 import { CODE_FILE } from '#shared/runs/code'
-import { TEXT_MOMENTS } from '#shared/samples/conversations'
+import { TEXT_PREVIEWS } from '#shared/samples/conversations'
 import { CHECKPOINT_FILE, FOLD_FILES } from '#shared/api/trainer'
 import { SEGMENT_FILES } from '#shared/samples/volumes'
 import { PACK_FILES } from '../../exchange/manifest'
@@ -12,7 +12,7 @@ const { checkpoints, spool, next, heldOut, test, weights, preprocess, ...others 
 const RESULTS: readonly string[] = [heldOut, test, weights, preprocess, RECONSTRUCTION_FILES.worst]
 const OF_FOLD: readonly string[] = [
   ...Object.values(others),
-  ...[RECONSTRUCTION_FILES.moments, SEGMENT_FILES.moments, SEGMENT_FILES.canvas, TEXT_MOMENTS],
+  ...[RECONSTRUCTION_FILES.previews, SEGMENT_FILES.previews, SEGMENT_FILES.canvas, TEXT_PREVIEWS],
 ]
 const OF_RUN: readonly string[] = [
   CODE_FILE,

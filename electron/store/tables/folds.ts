@@ -1,6 +1,6 @@
 import { InputError } from '#shared/errors'
 import type { PlannedFold, Status } from '#shared/runs/run'
-import type { Bar, FoldResult } from '#shared/api/trainer'
+import type { PruningThreshold, FoldResult } from '#shared/api/trainer'
 import type { Db } from '../database'
 import { parseStored } from '../refusals'
 import { IS_ACTIVE, readSummary } from './runs'
@@ -107,7 +107,7 @@ export function requeueFold(db: Db, run: string, index: number, totalSteps: numb
     index,
   )
   saveFoldState(db, run, index, { status: 'queued' })
-  // One is left if the lab died just as the fold ended.
+  // One is left if the service died just as the fold ended.
   saveSubmission(db, run, index, null)
   db.run(
     `UPDATE fold SET plan = json_set(plan, '$.totalSteps', CAST(? AS INTEGER)) WHERE run = ? AND position = ?`,
@@ -117,12 +117,12 @@ export function requeueFold(db: Db, run: string, index: number, totalSteps: numb
   )
 }
 
-export function readBar(db: Db, run: string, index: number): Bar | null {
+export function readPruningThreshold(db: Db, run: string, index: number): PruningThreshold | null {
   const [{ bar }] = db.all<{ bar: string | null }>('SELECT bar FROM fold WHERE run = ? AND position = ?', run, index)
   return parseStored(run, bar ?? 'null', 'marks')
 }
 
-export function saveBar(db: Db, run: string, index: number, bar: Bar | null): void {
+export function savePruningThreshold(db: Db, run: string, index: number, bar: PruningThreshold | null): void {
   db.run('UPDATE fold SET bar = ? WHERE run = ? AND position = ?', JSON.stringify(bar), run, index)
 }
 

@@ -5,7 +5,7 @@ import { randomFor } from '#shared/random'
 import type { FoldJob } from '#shared/api/trainer'
 import { segmentationOf, triple } from '#shared/samples/volumes'
 import { isConverted, Signals } from '../../datasets/cache'
-import { momentsOf } from '../../datasets/dsp/statistics'
+import { meanAndVariance } from '../../datasets/dsp/statistics'
 import type { PreprocessStep } from '../../datasets/signals/preprocess'
 import { normalisedImage, readCases } from '../../datasets/volumes/cases'
 import { readMirrored } from '../../datasets/volumes/volume'
@@ -44,7 +44,7 @@ export function syntheticInputs(
     if (real.length === 0 || fitted?.isPerFeature) {
       return { centre: fitted?.mean[channel] ?? 0, spread: fitted?.sd[channel] ?? 1 }
     }
-    const moments = real.map((sample) => momentsOf(sample.subarray(channel * length, (channel + 1) * length)))
+    const moments = real.map((sample) => meanAndVariance(sample.subarray(channel * length, (channel + 1) * length)))
     return {
       centre: mean(moments.map((own) => own.mean)),
       spread: Math.sqrt(mean(moments.map(({ variance }) => variance))),

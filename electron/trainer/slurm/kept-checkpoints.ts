@@ -1,4 +1,4 @@
-// A fold's checkpoints, as a trainer on Slurm keeps track of them. The lab may be away for days, so the trainer must
+// A fold's checkpoints, as a trainer on Slurm keeps track of them. The service may be away for days, so the trainer must
 // find the newest by itself after a requeue, and must not fill the disk meanwhile.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
@@ -6,7 +6,7 @@ import { FOLD_FILES, pinMarkOf, type FoldJob, type SavedCheckpoint } from '#shar
 import { removeFile } from '../../files/disk'
 import type { SpoolEvent } from '../../process/spool'
 
-export class Shelf {
+export class KeptCheckpoints {
   /** Newest first. */
   checkpoints: SavedCheckpoint[]
   private bestStep: number | null = null
@@ -17,14 +17,14 @@ export class Shelf {
 
   hear(event: SpoolEvent): void {
     if (event.kind === 'started') {
-      this.checkpoints = this.checkpoints.filter(({ step }) => step <= event.outset.step)
+      this.checkpoints = this.checkpoints.filter(({ step }) => step <= event.resumePoint.step)
     } else if (event.kind === 'checkpoint') {
       this.bestStep = event.bestStep
       this.checkpoints = [event.checkpoint, ...this.checkpoints]
     }
   }
 
-  /** By the lab's rule. Those that came with the job are the lab's to remove. */
+  /** By the service's rule. Those that came with the job are the service's to remove. */
   tidy(): void {
     const { folder, settings, checkpoints: given } = this.job
     this.checkpoints = this.checkpoints.filter((checkpoint, age) => {

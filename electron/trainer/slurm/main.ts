@@ -6,7 +6,7 @@ import { Slurm, WARNING_SIGNAL } from '../../process/slurm'
 import { Spool } from '../../process/spool'
 import { endingOf } from '../fold'
 import { Reporter } from '../reporter'
-import { Shelf } from './kept-checkpoints'
+import { KeptCheckpoints } from './kept-checkpoints'
 
 /** A shared disk serves many jobs. */
 const REPORT_EVERY_SECONDS = 1
@@ -24,13 +24,13 @@ for (const signal of ['TERM', WARNING_SIGNAL]) process.on(`SIG${signal}`, () => 
 async function work(): Promise<void> {
   if (spool.isGivenUp) return
   const job = spool.readJob()
-  const shelf = new Shelf(job)
+  const kept = new KeptCheckpoints(job)
   for (const event of spool.readAll()) {
     // Slurm may start a task again whose node was lost just after its last word.
     if (event.kind === 'finished' || event.kind === 'failed' || event.kind === 'stopped') return
-    shelf.hear(event)
+    kept.hear(event)
   }
-  shelf.tidy()
+  kept.tidy()
   const report = spool.beginAttempt()
   if (spool.isAskedToStop) return report({ kind: 'stopped' })
   report({ kind: 'log', level: 'info', text: `Slurm runs it as job ${id}, on ${hostname()}.` })
@@ -39,12 +39,12 @@ async function work(): Promise<void> {
   let hasSaved = false
   const reporter = new Reporter((message) => {
     report(message)
-    shelf.hear(message)
+    kept.hear(message)
     if (message.kind !== 'checkpoint') return
     hasSaved = true
-    shelf.tidy()
+    kept.tidy()
   }, REPORT_EVERY_SECONDS)
-  const ending = await endingOf({ ...job, checkpoints: shelf.checkpoints }, reporter, stop.signal)
+  const ending = await endingOf({ ...job, checkpoints: kept.checkpoints }, reporter, stop.signal)
   if (ending.kind !== 'stopped' || spool.isAskedToStop) return reporter.send(ending)
   if (!hasSaved && stop.signal.reason === WARNING_SIGNAL) return reporter.send({ kind: 'failed', reason: TOO_SHORT })
   report({ kind: 'yielded' })

@@ -1,4 +1,4 @@
-// Each task's graph around the model. This needs no TensorFlow and no data, so the lab can size a run before launch.
+// Each task's graph around the model. This needs no TensorFlow and no data, so the service can size a run before launch.
 import { product } from '#shared/arrays'
 import { axesOf, type SampleShape } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'

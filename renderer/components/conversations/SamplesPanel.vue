@@ -1,21 +1,21 @@
 <script setup lang="ts">
 import type { Run } from '#shared/runs/run'
 import { api } from '../../api/connection'
-import MomentsCard from '../run/MomentsCard.vue'
+import PreviewsCard from '../run/PreviewsCard.vue'
 import TurnList from './TurnList.vue'
 
 defineProps<{ run: Run }>()
 </script>
 
 <template>
-  <MomentsCard
-    v-slot="{ moment }"
+  <PreviewsCard
+    v-slot="{ preview }"
     :run="run"
     :titles="['Draws for conversations of the inner split', 'Draws for training conversations']"
     :read="api.readTextMoments"
   >
     <div class="thirds">
-      <TurnList v-for="({ turns, drawn, truth }, index) in moment.samples" :key="index" :turns="turns">
+      <TurnList v-for="({ turns, drawn, truth }, index) in preview.samples" :key="index" :turns="turns">
         <li>
           <span class="hint">Drawn</span> <b dir="auto">{{ drawn }}</b>
         </li>
@@ -24,5 +24,5 @@ defineProps<{ run: Run }>()
         </li>
       </TurnList>
     </div>
-  </MomentsCard>
+  </PreviewsCard>
 </template>

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import type { Run } from '#shared/runs/run'
 import { api } from '../../api/connection'
-import MomentsCard from '../run/MomentsCard.vue'
+import PreviewsCard from '../run/PreviewsCard.vue'
 import OverlayLegend from './OverlayLegend.vue'
 import SliceImage from './SliceImage.vue'
 
@@ -11,18 +11,18 @@ defineProps<{ run: Run }>()
 </script>
 
 <template>
-  <MomentsCard
-    v-slot="{ moment }"
+  <PreviewsCard
+    v-slot="{ preview }"
     :run="run"
     :titles="['The middle of a patch of the inner split', 'The middle of a training patch']"
     :read="api.readSliceMoments"
   >
     <div class="thirds">
       <div v-for="(title, overlay) in VIEWS" :key="overlay">
-        <SliceImage :slice="moment.slice" :overlay="overlay" :label="title" />
+        <SliceImage :slice="preview.slice" :overlay="overlay" :label="title" />
         <p class="hint">{{ title }}</p>
       </div>
     </div>
-    <OverlayLegend v-if="!moment.slice.hasValues" overlay="truth" :classes="run.classes" />
-  </MomentsCard>
+    <OverlayLegend v-if="!preview.slice.hasValues" overlay="truth" :classes="run.classes" />
+  </PreviewsCard>
 </template>

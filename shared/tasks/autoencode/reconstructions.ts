@@ -4,7 +4,7 @@ import type { Sketch } from '../../samples/dataset'
 import { randomFor, type Random } from '../../random'
 
 /** In a fold's folder. They hold signals, so a pack leaves them out. */
-export const RECONSTRUCTION_FILES = { moments: 'reconstructions.json', worst: 'worst.json' } as const
+export const RECONSTRUCTION_FILES = { previews: 'reconstructions.json', worst: 'worst.json' } as const
 
 /** The first channel of a sample as the model got it, and as it gave it back. */
 export interface Reconstruction {
@@ -15,7 +15,7 @@ export interface Reconstruction {
   output: Sketch
 }
 
-export interface Moment {
+export interface ReconstructionPreview {
   step: number
   samples: Reconstruction[]
 }

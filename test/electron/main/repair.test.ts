@@ -23,8 +23,8 @@ test('the app asks before it rebuilds a lost database, and changes nothing if th
   expect(openAnswering('Quit')).toBeUndefined()
   expect(existsSync(database)).toBe(false)
 
-  const lab = openAnswering('Rebuild')
-  onTestFinished(lab.close)
-  expect((await clientFor(lab.call).listRuns({})).runs).toMatchObject([{ id }])
+  const service = openAnswering('Rebuild')
+  onTestFinished(service.close)
+  expect((await clientFor(service.call).listRuns({})).runs).toMatchObject([{ id }])
   expect(showMessageBoxSync.mock.lastCall[0].detail).toContain('Restored 1 run')
 })

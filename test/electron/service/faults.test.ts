@@ -19,13 +19,13 @@ const mlp = (train, more = {}) => ({
 
 describe.runIf(process.platform === 'linux')('a hung trainer', { tags: 'slow' }, () => {
   async function hang() {
-    const lab = testLab()
-    const { id } = await lab.api.startRun(
+    const service = testLab()
+    const { id } = await service.api.startRun(
       mlp({ steps: 1e8 }, { runtime: { timeout: 6 }, checkpoints: { every: '50 steps' } }),
     )
-    await lab.when(id, ({ folds }) => folds[0].steps > 100)
-    process.kill(trainerPids(lab.home)[0], 'SIGSTOP')
-    return { ...lab, id }
+    await service.when(id, ({ folds }) => folds[0].steps > 100)
+    process.kill(trainerPids(service.home)[0], 'SIGSTOP')
+    return { ...service, id }
   }
 
   test('is ended, its fold fails with what to do, and the run can go on', async () => {

@@ -45,7 +45,7 @@ test("a full disk is never eased with a file of the user's", () => {
 })
 
 test.skipIf(lacksNative())("emptying the trash removes every file of each task's runs, and no other", async () => {
-  const { train, home, lab } = testLab()
+  const { train, home, service } = testLab()
   const short = { train: { steps: 2 }, split: { folds: 1 } }
   const experiments = [
     tiny(),
@@ -55,7 +55,7 @@ test.skipIf(lacksNative())("emptying the trash removes every file of each task's
   ]
   const runs = await Promise.all(experiments.map(train))
   expect(runs.map(({ status }) => status)).toEqual(runs.map(() => 'finished'))
-  await lab.close()
+  await service.close()
 
   const foreign = new ForeignFiles()
   for (const name of ['runs', 'datasets']) foreign.scatter(join(home, name), randomFor('trash'), 1)

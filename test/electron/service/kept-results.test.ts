@@ -36,10 +36,10 @@ describe('training for longer', () => {
       if (launch.title.endsWith('Fold 2')) setImmediate(() => stopAtSecondFold?.())
       return launch
     }
-    const lab = testLab({ meddle })
-    const { api, train, ended } = lab
+    const service = testLab({ meddle })
+    const { api, train, ended } = service
     const { id } = await train(upTo(10, data))
-    const before = await finishedOf(lab, id)
+    const before = await finishedOf(service, id)
     const rerun = await ended((await api.rerunRun({ id })).id)
     const timeOfFold = async () =>
       (await api.compareRuns({ ids: [id, rerun.id] })).runs.find((run) => run.id === id).secondsPerFold
@@ -49,7 +49,7 @@ describe('training for longer', () => {
     const stopped = await ended(id)
     stopAtSecondFold = undefined
     expect(stopped).toMatchObject({ status: 'stopped', folds: [{ status: 'finished' }, { status: 'stopped' }] })
-    expect(await finishedOf(lab, id)).toEqual(before)
+    expect(await finishedOf(service, id)).toEqual(before)
     expect(warningsOf(stopped)).toContain('still those of the earlier limit, 10 steps')
     expect(await api.writeReport({ ids: [id], format: 'markdown' })).toMatch(/## Methods[^#]* 10 steps/)
 
@@ -59,8 +59,8 @@ describe('training for longer', () => {
     const other = testLab()
     await other.api.importRuns(await api.packRun({ id, path: scratch() }))
     expect(await finishedOf(other, id)).toEqual(before)
-    const unbroken = await finishedOf(lab, (await train(upTo(40, data))).id)
-    for (const own of [lab, other]) {
+    const unbroken = await finishedOf(service, (await train(upTo(40, data))).id)
+    for (const own of [service, other]) {
       await own.api.resumeRun({ id })
       const run = await own.ended(id)
       expect(await finishedOf(own, id)).toEqual(unbroken)
@@ -76,9 +76,9 @@ describe('training for longer', () => {
       const cli = commandLine()
       const { id } = await cli.train(upTo(10, data))
       expect(await runKilled(cli.home, ['resume', id, '--steps', '40'], 3, 'renameSync.*/next/')).toBe(true)
-      const lab = testLab({ home: cli.home })
-      expect((await lab.api.readRun({ id })).status).toBe('finished')
-      expect(await finishedOf(lab, id)).toEqual(await finishedOf(lab, (await lab.train(upTo(40, data))).id))
+      const service = testLab({ home: cli.home })
+      expect((await service.api.readRun({ id })).status).toBe('finished')
+      expect(await finishedOf(service, id)).toEqual(await finishedOf(service, (await service.train(upTo(40, data))).id))
     },
   )
 })

@@ -39,7 +39,7 @@ function copy() {
 }
 
 async function everythingIn(home) {
-  const { api, lab } = testLab({ home })
+  const { api, service } = testLab({ home })
   const { id } = run
   const all = {
     runs: await api.listRuns({}),
@@ -51,7 +51,7 @@ async function everythingIn(home) {
     histograms: await api.readHistograms({ id, fold: 1, weight: 'head.kernel' }),
     checkpoints: (await api.listCheckpoints({ id })).map(({ name, sha256, isPinned }) => ({ name, sha256, isPinned })),
   }
-  await lab.close()
+  await service.close()
   return all
 }
 

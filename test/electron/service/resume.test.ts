@@ -18,12 +18,12 @@ const mlp = (train = {}, more = {}) => ({
 })
 
 function labWithResume(options) {
-  const lab = testLab(options)
+  const service = testLab(options)
   return {
-    ...lab,
-    resume: async (request) => lab.ended((await lab.api.resumeRun(request)).id),
-    checkpoints: ({ id }) => lab.api.listCheckpoints({ id }),
-    outcome: (run) => outcomeOf(lab.home, run),
+    ...service,
+    resume: async (request) => service.ended((await service.api.resumeRun(request)).id),
+    checkpoints: ({ id }) => service.api.listCheckpoints({ id }),
+    outcome: (run) => outcomeOf(service.home, run),
   }
 }
 
@@ -86,26 +86,27 @@ test('a stop in mid-epoch saves that very step, and finished folds are not repea
     ...launch,
     onMessage(message) {
       launch.onMessage(message)
-      if (shouldStop && launch.title.endsWith('Fold 2') && message.kind === 'checkpoint') void lab.api.stopRun({ id })
+      if (shouldStop && launch.title.endsWith('Fold 2') && message.kind === 'checkpoint')
+        void service.api.stopRun({ id })
     },
   })
-  const lab = labWithResume({ meddle })
+  const service = labWithResume({ meddle })
   const experiment = mlp(
     { steps: 600, validateEvery: '1 step' },
     { split: { folds: 3 }, runtime: { parallel: 1, threads: 1 }, checkpoints: { every: '100 steps' } },
   )
-  const { id } = await lab.api.startRun(experiment)
-  const stopped = await lab.ended(id)
+  const { id } = await service.api.startRun(experiment)
+  const stopped = await service.ended(id)
   expect(stopped.folds.map(({ status }) => status)).toEqual(['finished', 'stopped', 'stopped'])
-  expect((await lab.checkpoints(stopped)).findLast(({ isLast }) => isLast)).toMatchObject({
+  expect((await service.checkpoints(stopped)).findLast(({ isLast }) => isLast)).toMatchObject({
     fold: 1,
     step: stopped.folds[1].steps,
   })
 
   shouldStop = false
-  const resumed = await lab.resume({ id })
-  expect(lab.trainers().map(({ title }) => title.at(-1))).toEqual(['1', '2', '2', '3'])
-  expect(lab.outcome(resumed)).toEqual(lab.outcome(await lab.train(experiment)))
+  const resumed = await service.resume({ id })
+  expect(service.trainers().map(({ title }) => title.at(-1))).toEqual(['1', '2', '2', '3'])
+  expect(service.outcome(resumed)).toEqual(service.outcome(await service.train(experiment)))
 })
 
 test.each([

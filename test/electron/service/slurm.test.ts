@@ -63,7 +63,7 @@ describe.skipIf(lacksNative() || lacksSlurm())('on a real Slurm', { tags: 'slow'
     expect(slurm.run('scontrol', 'show', 'job', task)).toMatch(
       /TimeLimit=00:30:00[^]*Partition=main[^]*MinMemoryNode=1G/,
     )
-    await watcher.lab.close()
+    await watcher.service.close()
     slurm.run('scontrol', 'requeue', task)
     owner.child.kill('SIGKILL')
     await owner.ended
@@ -152,10 +152,10 @@ describe.skipIf(lacksNative() || lacksSlurm())('on a real Slurm', { tags: 'slow'
         .toString(),
     )
     expect((await cli.json('show', trials[0].id)).error).toContain('cancelled outside Foldwise')
-    const lab = testLab({ home: cli.home, env: slurm.env })
-    expect((await lab.api.readLog({ id: trials[1].id })).at(-1).text).toBe("Waits in Slurm's queue: PartitionDown.")
-    await lab.api.stopRun({ id: trials[1].id })
-    expect((await lab.ended(trials[1].id)).status).toBe('stopped')
+    const service = testLab({ home: cli.home, env: slurm.env })
+    expect((await service.api.readLog({ id: trials[1].id })).at(-1).text).toBe("Waits in Slurm's queue: PartitionDown.")
+    await service.api.stopRun({ id: trials[1].id })
+    expect((await service.ended(trials[1].id)).status).toBe('stopped')
   })
 
   test("a fold that pre-emption cancels goes on with nobody there, whatever the user's environment says", async () => {

@@ -120,7 +120,7 @@ test('history can be annotated, searched and sorted, survives a restart, and sta
     [1e-9, 0.01].map((lr) => before.train(mlp({ epochs: 3, lr }, { split: { folds: 1 } }))),
   )
   await before.api.annotateRun({ id: poor.id, name: `100% "odd'`, tags: ['baseline'], notes: 'tiny rate' })
-  await before.lab.close()
+  await before.service.close()
 
   const { api, home } = testLab({ home: before.home })
   const ids = async (query) => (await api.listRuns(query)).runs.map(({ id }) => id)

@@ -125,7 +125,7 @@ test('the queue keeps its order and its pause through a restart, without what wa
   await first.api.moveInQueue({ id: sweep.id, to: 0 })
   await first.api.moveInQueue({ id: lone.id, to: 1 })
   await first.api.stopRun({ id: sweep.trials[1].id })
-  await first.lab.close()
+  await first.service.close()
 
   const { api, trainers, ended } = testLab({ home: first.home })
   const queue = await api.readQueue({})

@@ -20,7 +20,7 @@ import {
 } from '../../../store/tables/folds'
 import { readRecord, type RunRecord } from '../../../store/tables/records'
 import type { Workspace } from '../../../store/workspace'
-import { setBar } from '../pruning'
+import { setPruningThreshold } from '../pruning'
 import { checkpointsFrom, removeStrayFiles } from '../checkpoints'
 import { modelOf } from '../../results/diagnostics'
 import { jobFor } from '../jobs'
@@ -92,7 +92,7 @@ export class ClusterRun {
       workspace.db.writeDurably(() => {
         for (const { fold, spool, submission } of tasks) {
           removeStrayFiles(workspace, id, fold.index)
-          setBar(workspace.db, id, fold)
+          setPruningThreshold(workspace.db, id, fold)
           spool.create(
             jobFor(workspace, id, fold, from.get(fold.index) ?? checkpointsFrom(workspace, id, fold.index), native),
           )
@@ -144,7 +144,7 @@ export class ClusterRun {
     }
   }
 
-  /** Each piece is recorded in one transaction with the cursor, so nothing is recorded twice, whenever the lab dies. */
+  /** Each piece is recorded in one transaction with the cursor, so nothing is recorded twice, whenever the service dies. */
   catchUp(): void {
     const { db, reserve } = this.workspace
     for (const task of this.tasks.values()) {
@@ -253,7 +253,7 @@ export class ClusterRun {
     }
     if (event.kind === 'started') {
       recorder.started(fold.index)
-      Object.assign(fold, { status: 'running', steps: event.outset.step, seconds: event.outset.seconds })
+      Object.assign(fold, { status: 'running', steps: event.resumePoint.step, seconds: event.resumePoint.seconds })
       task.timing = undefined
     }
     recorder.report(fold.index, event)

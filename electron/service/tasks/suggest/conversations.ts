@@ -1,4 +1,4 @@
-// What the lab knows of conversations: a plan's vocabulary and cuts, and each scored one's cost.
+// What the service knows of conversations: a plan's vocabulary and cuts, and each scored one's cost.
 import { join } from 'node:path'
 import type { Parsed, Result } from '#shared/api/contract'
 import { range } from '#shared/arrays'

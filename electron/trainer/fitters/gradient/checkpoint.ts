@@ -3,7 +3,7 @@ import { mkdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { sum } from '#shared/arrays'
 import { checkpointName } from '#shared/runs/checkpoints'
-import { FOLD_FILES, type FoldJob, type Outset, type SavedCheckpoint, type SeriesEnds } from '#shared/api/trainer'
+import { FOLD_FILES, type FoldJob, type ResumePoint, type SavedCheckpoint, type SeriesEnds } from '#shared/api/trainer'
 import { codeOf, sha256Of, sha256OfFile, writeWhole } from '../../../files/disk'
 import { encodeSafetensors, readSafetensors, type NamedTensor } from '../../../files/safetensors'
 import type { Trace } from '../../engine/ir'
@@ -94,7 +94,7 @@ function readCheckpoint(path: string): Snapshot {
 export function firstWholeCheckpoint({
   folder,
   checkpoints,
-}: FoldJob): { snapshot?: Snapshot } & Pick<Outset, 'sha256' | 'damaged'> {
+}: FoldJob): { snapshot?: Snapshot } & Pick<ResumePoint, 'sha256' | 'damaged'> {
   for (const [index, { file, sha256 }] of checkpoints.entries()) {
     const path = join(folder, FOLD_FILES.checkpoints, file)
     if (isWhole(path, sha256)) return { snapshot: readCheckpoint(path), sha256, damaged: checkpoints.slice(0, index) }

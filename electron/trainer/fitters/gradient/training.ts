@@ -21,7 +21,7 @@ import {
   failOnDivergence,
   stopAfterMinutes,
   stopAtStep,
-  stopBelowBar,
+  stopBelowThreshold,
   stopEarly,
   stopOnRequest,
 } from './hooks/stopping'
@@ -182,7 +182,7 @@ export class Training {
     const ifWatching = (what: Judge['watches']): typeof this.hear | undefined =>
       judge.watches === what ? this.hear : undefined
     const positions = this.validatedPositions()
-    const asTrial = job.bar ? [stopBelowBar(job.bar, memory)] : []
+    const asTrial = job.pruning ? [stopBelowThreshold(job.pruning, memory)] : []
     const validation = {
       every: steps(train.validateEvery ?? USUAL.validateEvery),
       positions,

@@ -1,6 +1,10 @@
 import { join } from 'node:path'
 import { product, range, spreadOver, sum } from '#shared/arrays'
-import { RECONSTRUCTION_FILES, type Moment, type Reconstruction } from '#shared/tasks/autoencode/reconstructions'
+import {
+  RECONSTRUCTION_FILES,
+  type ReconstructionPreview,
+  type Reconstruction,
+} from '#shared/tasks/autoencode/reconstructions'
 import type { TrainingFigure } from '#shared/runs/curves'
 import { finiteOrNull } from '#shared/scores/metrics'
 import type { FoldJob } from '#shared/api/trainer'
@@ -8,7 +12,7 @@ import { sketchOf } from '../../../datasets/signals/plots'
 import { writeWhole } from '../../../files/disk'
 import type { Trace } from '../../engine/ir'
 import type { Arrays, Learner } from '../../engine/learner'
-import { keepMoments } from '../../fitters/gradient/hooks/previews'
+import { keepPreviews } from '../../fitters/gradient/hooks/previews'
 import type { Hook } from '../../fitters/gradient/loop'
 import type { OwnCode } from '../../own/own-code'
 import { resultPath } from '../../result-path'
@@ -60,8 +64,8 @@ export class Autoencoding extends OfSamples implements Task {
     const part = this.sizeOf('validation') > 0 ? 'validation' : 'train'
     const count = Math.min(PREVIEWED, this.sizeOf(part))
     const positions = spreadOver(this.sizeOf(part), count)
-    const draw = (): Omit<Moment, 'step'> => ({ samples: this.reconstruct(learner, part, positions) })
-    return [keepMoments(join(this.job.folder, RECONSTRUCTION_FILES.moments), totalSteps, draw)]
+    const draw = (): Omit<ReconstructionPreview, 'step'> => ({ samples: this.reconstruct(learner, part, positions) })
+    return [keepPreviews(join(this.job.folder, RECONSTRUCTION_FILES.previews), totalSteps, draw)]
   }
 
   protected override finish(learner: Learner, part: Part, rows: Float32Array): void {

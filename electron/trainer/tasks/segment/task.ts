@@ -16,7 +16,7 @@ import {
   threeOf,
   workingSize,
   type CaseScores,
-  type SliceMoment,
+  type SlicePreview,
 } from '#shared/samples/volumes'
 import type { Order } from '../../../datasets/signals/feeder'
 import { canvasFor } from '../../../datasets/volumes/canvas'
@@ -31,7 +31,7 @@ import { inMemory, resampled } from '../../../datasets/volumes/volume'
 import { rarityWeights } from '../../../datasets/volumes/weights'
 import type { Trace } from '../../engine/ir'
 import type { Arrays, Batch, Learner } from '../../engine/learner'
-import { keepMoments } from '../../fitters/gradient/hooks/previews'
+import { keepPreviews } from '../../fitters/gradient/hooks/previews'
 import { DIVERGENCE_ADVICE } from '../../fitters/gradient/hooks/stopping'
 import type { Hook } from '../../fitters/gradient/loop'
 import type { OwnCode } from '../../own/own-code'
@@ -153,7 +153,7 @@ export class Segmenting implements Task {
     const { spacing, mask } = cases[samples[0]]
     const { image, truth } = this.steadyMaker(samples[0]).patchAt(0, randomFor('single'))
     const sorted = image.slice(0, image.length / this.job.facts.channels).sort()
-    async function draw(): Promise<Omit<SliceMoment, 'step'>> {
+    async function draw(): Promise<Omit<SlicePreview, 'step'>> {
       const { prediction } = learner.evaluate({ size: 1, inputs: { signal: image } }, ['prediction'])
       const layers = {
         ...{
@@ -167,7 +167,7 @@ export class Segmenting implements Task {
       }
       return { slice: await sliceOf(layers, 0, patch[0] >> 1) }
     }
-    return [keepMoments(join(this.job.folder, SEGMENT_FILES.moments), totalSteps, draw)]
+    return [keepPreviews(join(this.job.folder, SEGMENT_FILES.previews), totalSteps, draw)]
   }
 
   private steadyMaker(sample: number): PatchMaker {
@@ -224,7 +224,7 @@ export class Segmenting implements Task {
         },
         inFull:
           part !== 'validation' ||
-          [job.settings.train.metric, job.bar?.metric].some((name) => name && COSTLY.includes(name)),
+          [job.settings.train.metric, job.pruning?.metric].some((name) => name && COSTLY.includes(name)),
         keep: writer?.write.bind(writer),
         goOn: () => goOn(0),
       })

@@ -81,19 +81,19 @@ const fresh = (state: Float32Array, count: number): Live[] => range(count).map((
 export const beamSearch = (model: Stepper, start: Float32Array, width: number, most: number): Promise<Hypothesis[]> =>
   unfold(model, fresh(start, 1), (live, logs, ended) => {
     let best: { choice: Choice; bits: number }[] = []
-    let bar: number = Infinity
+    let cutoff: number = Infinity
     const prune = (): typeof best => best.sort((a, b) => a.bits - b.bits).slice(0, width - ended)
     live.forEach(({ tokens, bits: before }, row) =>
       logs[row].forEach((log, token) => {
         const bits = before - Math.LOG2E * log
         if (
-          !(bits < bar && isAllowed(token, tokens.length, most)) ||
+          !(bits < cutoff && isAllowed(token, tokens.length, most)) ||
           best.push({ choice: [row, token], bits }) < 2 * width
         ) {
           return
         }
         best = prune()
-        bar = best[best.length - 1].bits
+        cutoff = best[best.length - 1].bits
       }),
     )
     return prune().map(({ choice }) => choice)

@@ -1,7 +1,7 @@
 // Learns to predict every token of a conversation from those before it.
 import { join } from 'node:path'
 import { range, spreadOver, sum } from '#shared/arrays'
-import { RANKED, TEXT_MOMENTS, textOf, type Splitting, type TextMoment } from '#shared/samples/conversations'
+import { RANKED, TEXT_PREVIEWS, textOf, type Splitting, type TextPreview } from '#shared/samples/conversations'
 import type { TrainingFigure } from '#shared/runs/curves'
 import { InputError } from '#shared/errors'
 import { USUAL_TEXT } from '#shared/experiment/text'
@@ -16,7 +16,7 @@ import { writeWhole } from '../../../files/disk'
 import { writeNpy } from '../../../files/npy'
 import type { Trace } from '../../engine/ir'
 import type { Arrays, Batch, Learner } from '../../engine/learner'
-import { keepMoments } from '../../fitters/gradient/hooks/previews'
+import { keepPreviews } from '../../fitters/gradient/hooks/previews'
 import { DIVERGENCE_ADVICE } from '../../fitters/gradient/hooks/stopping'
 import type { Hook } from '../../fitters/gradient/loop'
 import type { OwnCode } from '../../own/own-code'
@@ -115,7 +115,7 @@ export class Suggesting implements Task {
       })
       if (!(await goOn(conversations.length))) return undefined
     }
-    const isRanked = part !== 'validation' || [this.job.settings.train.metric, this.job.bar?.metric].includes('mrr')
+    const isRanked = part !== 'validation' || [this.job.settings.train.metric, this.job.pruning?.metric].includes('mrr')
     const count = isRanked && Number.isFinite(total) ? Math.min(RANKED.conversations, positions.length) : 0
     for (const row of spreadOver(positions.length, count)) {
       const rank = this.rankOf(learner, part, positions, row)
@@ -147,8 +147,8 @@ export class Suggesting implements Task {
         splitting,
       )
     const most = Math.min(DRAWN_WORDS, job.settings.text?.maxWords ?? USUAL_TEXT.maxWords)
-    async function draw(step: number): Promise<Omit<TextMoment, 'step'>> {
-      const samples = [] as TextMoment['samples']
+    async function draw(step: number): Promise<Omit<TextPreview, 'step'>> {
+      const samples = [] as TextPreview['samples']
       const random = randomFor(job.settings.seed, 'samples', step)
       for (const turns of shown) {
         const [{ tokens }] = await sampleTurns(stepper, await startAfter(stepper, turns.slice(0, -1)), 1, most, random)
@@ -160,7 +160,7 @@ export class Suggesting implements Task {
       }
       return { samples }
     }
-    return [keepMoments(join(job.folder, TEXT_MOMENTS), totalSteps, draw)]
+    return [keepPreviews(join(job.folder, TEXT_PREVIEWS), totalSteps, draw)]
   }
 
   private turnsAt(part: Part, position: number): number[][] {

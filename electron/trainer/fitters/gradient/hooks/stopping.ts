@@ -1,5 +1,5 @@
 import { isBetter } from '#shared/scores/metrics'
-import type { Bar } from '#shared/api/trainer'
+import type { PruningThreshold } from '#shared/api/trainer'
 import type { Judge } from '../judge'
 import type { Hook } from '../loop'
 import type { Memory } from '../memory'
@@ -20,7 +20,7 @@ export const stopEarly = (judge: Judge): Hook => ({
 })
 
 /** Ends a trial whose best inner score so far misses a mark. One that has not been validated yet is spared. */
-export function stopBelowBar({ metric, marks }: Bar, memory: Memory): Hook & Watcher {
+export function stopBelowThreshold({ metric, marks }: PruningThreshold, memory: Memory): Hook & Watcher {
   const seen = memory.recall<{ best: number | null }>('bar', { best: null })
   return {
     metric,

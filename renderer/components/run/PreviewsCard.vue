@@ -1,4 +1,4 @@
-<script setup lang="ts" generic="Moment extends { step: number }">
+<script setup lang="ts" generic="Preview extends { step: number }">
 import { computed, ref, watch } from 'vue'
 import { formatCount } from '#shared/format'
 import { isActive, type Run } from '#shared/runs/run'
@@ -10,12 +10,12 @@ import QueryState from '../base/QueryState.vue'
 const { run, read } = defineProps<{
   run: Run
   titles: [string, string]
-  read: (request: { id: string; fold: number }) => Promise<Moment[]>
+  read: (request: { id: string; fold: number }) => Promise<Preview[]>
 }>()
-defineSlots<{ default(props: { moment: Moment }): unknown }>()
+defineSlots<{ default(props: { preview: Preview }): unknown }>()
 const fold = ref(0)
-const moments = useQuery(() => ({ id: run.id, fold: fold.value }), read, { liveMs: 1000 })
-const last = computed(() => (moments.value.value?.length ?? 0) - 1)
+const previews = useQuery(() => ({ id: run.id, fold: fold.value }), read, { liveMs: 1000 })
+const last = computed(() => (previews.value.value?.length ?? 0) - 1)
 
 /** At the far end, the slider follows the training. */
 const held = ref<number>()
@@ -32,9 +32,9 @@ watch(fold, () => (held.value = undefined))
       <h3 class="grow">{{ titles[run.folds[fold].sizes.validation > 0 ? 0 : 1] }}, as training goes</h3>
       <FoldSelect v-model="fold" :folds="run.folds" :repeats="run.settings.split.repeats" />
     </div>
-    <QueryState v-slot="{ value }" :query="moments">
+    <QueryState v-slot="{ value }" :query="previews">
       <template v-if="value.length > 0">
-        <slot :moment="value[place]" />
+        <slot :preview="value[place]" />
         <label class="row"
           ><span class="step">Step {{ formatCount(value[place].step) }}</span
           ><input v-model.number="place" class="grow" type="range" min="0" :max="last"
