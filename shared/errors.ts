@@ -1,6 +1,15 @@
+/** What a program may go by. An error's words are for people, and may change. */
+export type ErrorCode = 'invalid-input' | 'cancelled' | 'internal'
+
 /** Something that the user can mend: a file, a setting, an id. The message says what and how. */
 export class InputError extends Error {
   override readonly name = 'InputError'
+  readonly code: ErrorCode
+
+  constructor(message: string, { code = 'invalid-input', ...options }: ErrorOptions & { code?: ErrorCode } = {}) {
+    super(message, options)
+    this.code = code
+  }
 }
 
 /** An error as plain data, to cross a process boundary. */

@@ -1,11 +1,12 @@
 // What every command shares: a service for its duration, and the rules of output.
 import { fstatSync } from 'node:fs'
 import type { Command } from 'commander'
-import { clientFor, type Api } from '#shared/api/contract'
+import type { Api } from '#shared/api/contract'
+import { clientFor } from '#shared/api/transport'
 import { isDecimal } from '#shared/csv'
+import { childLauncher } from '../process/child-launcher'
 import type { Host } from '../service/host'
 import { hostWith, openService, type Service } from '../service/service'
-import { childLauncher } from '../process/child-launcher'
 import { printable, printableJson } from './printable'
 
 export const EXIT = { done: 0, failed: 1, badInput: 2, stopped: 130 } as const

@@ -1,11 +1,12 @@
 // What the desktop does while this app's runs go on: stays awake, shows progress, and tells of their end.
 import { Notification, powerSaveBlocker, type BrowserWindow } from 'electron'
-import { clientFor, type Api } from '#shared/api/contract'
+import type { Api } from '#shared/api/contract'
+import { clientFor } from '#shared/api/transport'
 import { mean } from '#shared/arrays'
 import { messageOf } from '#shared/errors'
 import { formatHeadline } from '#shared/format'
-import { marked } from '#shared/samples/leaks'
 import { isActive, type RunSummary } from '#shared/runs/run'
+import { marked } from '#shared/samples/leaks'
 import type { Service } from '../service/service'
 import type { Log } from './log-file'
 

@@ -1,61 +1,56 @@
 // The API itself. It knows no host: the window and the CLI each give it a way to start processes.
 import { availableParallelism } from 'node:os'
-import { dispatcherFor, type CallName, type Handlers, type Transport } from '#shared/api/contract'
-import { RECONSTRUCTION_FILES } from '#shared/tasks/autoencode/reconstructions'
-import { TEXT_PREVIEWS } from '#shared/samples/conversations'
+import type { CallName } from '#shared/api/contract'
+import { dispatcherFor, type Handlers, type Transport } from '#shared/api/transport'
 import { toFailure, type Outcome } from '#shared/errors'
 import type { RunSummary } from '#shared/runs/run'
-import { SEGMENT_FILES } from '#shared/samples/volumes'
 import { diskFullMessage } from '../files/disk'
 import type { Launcher } from '../process/launcher'
 import { findCards } from '../runtime/gpus'
 import { renewCopiedBinding } from '../runtime/install'
 import { cacheFolder, workspaceFolder } from '../runtime/places'
+import { damagedDatabase, explainCorruption, isCorruption } from '../store/refusals'
 import { listDatasets } from '../store/tables/datasets'
 import { readHistograms, readNorms } from '../store/tables/histograms'
 import { listRuns } from '../store/tables/history'
 import { enterLeftover } from '../store/tables/leftovers'
 import { readLog } from '../store/tables/log'
-import { readRecord, readScoredRecord } from '../store/tables/records'
-import { damagedDatabase, explainCorruption, isCorruption } from '../store/refusals'
+import { readRecord } from '../store/tables/records'
 import * as runs from '../store/tables/runs'
 import { deleteEmptySweeps, findSweep, readSweep, restoreTrials, sweepIds, trialsOf } from '../store/tables/sweeps'
 import { Workspace } from '../store/workspace'
-import { analyseRun } from './tasks/classify/analysis'
-import { scatterCodes, worstSamples, writeCodes } from './tasks/autoencode/codes'
-import { listCheckpoints, setPin } from './running/checkpoints'
-import { Cluster } from './running/slurm/cluster'
-import { compareRuns, disagreements } from './results/compare'
-import { controlsFor } from './running/control'
-import { conversationsCsv, someConversations } from './tasks/suggest/conversations'
-import { curvesCsv, readCurves } from './results/curves'
-import { Devices } from './system/devices'
-import { modelOf, probeLayer } from './results/diagnostics'
-import { writeEvents } from './exchange/events'
 import { listFolder } from './data/folders'
-import type { Host } from './host'
 import { identifyPath } from './data/identify'
-import { importRuns } from './exchange/importing'
-import { clearRunFolder } from './workspace/leftovers'
 import { Library } from './data/library'
-import { readPreviews } from './results/previews'
-import { outputFile, type OutputFile } from './exchange/outputs'
-import { readCode, trustCode } from './planning/own-code'
-import { packRun } from './exchange/packing'
-import { prepare } from './planning/planner'
-import { confusedSamples, predictionsCsv, splitsCsv } from './results/predictions'
 import { previewSample } from './data/preview'
-import { repairRun } from './workspace/repair'
+import { writeEvents } from './exchange/events'
+import { importRuns } from './exchange/importing'
+import { modelHandlers } from './exchange/models'
+import { outputFile, type OutputFile } from './exchange/outputs'
+import { packRun } from './exchange/packing'
+import type { Host } from './host'
+import { readCode, trustCode } from './planning/own-code'
+import { prepare } from './planning/planner'
+import { compareRuns } from './results/compare'
+import { curvesCsv, readCurves } from './results/curves'
+import { modelOf, probeLayer } from './results/diagnostics'
+import { splitsCsv } from './results/predictions'
+import { predictionLines } from './results/predictions-csv'
 import { writeReport } from './results/report'
 import { describeAnyRun } from './results/results'
-import { casesCsv, readSlice, worstFirst, writeMasks } from './tasks/segment/cases'
-import { selfTest } from './system/self-test'
-import { exportRun, planExport, predictWith, suggestWith, taskOfModel, type Shipping } from './exchange/export'
-import { Supervisor } from './running/supervisor'
 import { describeSweep, prepareSweep, summariseSweep } from './results/sweeps'
+import { listCheckpoints, setPin } from './running/checkpoints'
+import { controlsFor } from './running/control'
+import { Cluster } from './running/slurm/cluster'
+import { Supervisor } from './running/supervisor'
+import { Watch } from './running/watch'
+import { Devices } from './system/devices'
+import { selfTest } from './system/self-test'
 import { switchingFor } from './system/switching'
 import { describeSystem } from './system/system'
-import { Watch } from './running/watch'
+import { taskHandlers } from './tasks'
+import { clearRunFolder } from './workspace/leftovers'
+import { repairRun } from './workspace/repair'
 
 export interface Service {
   /** Checks each call against the contract. */
@@ -120,8 +115,6 @@ export function openService(host: Host): Service {
   const writing = new Set<Promise<unknown>>()
   let closed: Promise<void> | undefined
 
-  const shipping = (): Shipping => ({ host, workspace, native: devices.native, closing: closing.signal })
-
   /** Refuses an id that names no run, or one in the trash. */
   const known = (id: string): string => runs.readSummary(db, id).id
 
@@ -133,6 +126,8 @@ export function openService(host: Host): Service {
   const handlers: Handlers = {
     ...controlsFor(context, supervisor, cluster, watch, closing.signal),
     ...switchingFor(host, db, closing.signal),
+    ...taskHandlers(context),
+    ...modelHandlers(context),
     listRuns: (query) => listRuns(db, query),
     planRun: async (experiment) => (await prepare(experiment, context, true)).plan,
     previewSample: (request) => previewSample(context, request),
@@ -141,14 +136,6 @@ export function openService(host: Host): Service {
       trustCode(workspace, sha256)
       return null
     },
-    readReconstructions: (request) => readPreviews(workspace, request, RECONSTRUCTION_FILES.previews),
-    readSliceMoments: (request) => readPreviews(workspace, request, SEGMENT_FILES.previews),
-    readCases: ({ id }) => worstFirst(workspace, id),
-    readSlice: (request) => readSlice(workspace, request),
-    writeMasks: (request) => writeMasks(host, workspace, request, closing.signal),
-    readWorst: ({ id }) => worstSamples(workspace, known(id)),
-    readCodes: (request) => scatterCodes(workspace, request),
-    writeCodes: (request) => writeCodes(workspace, request),
     readRun: ({ id }) => describeAnyRun(db, id),
     deleteRun: ({ id }) => mustWrite(() => runs.moveToTrash(db, id)),
     restoreRun: ({ id }) => mustWrite(() => runs.restoreFromTrash(db, id)),
@@ -174,18 +161,9 @@ export function openService(host: Host): Service {
     readCurves: (request) => readCurves(db, request),
     readCurvesCsv: (request) => curvesCsv(db, request),
     readLog: ({ id }) => readLog(db, known(id)),
-    readConfused: (cell) => confusedSamples(workspace, cell),
-    analyseRun: (request) => analyseRun(workspace, request),
-    readPredictions(request) {
-      const { task } = readScoredRecord(db, known(request.id)).settings
-      return (task === 'segment' ? casesCsv : task === 'suggest' ? conversationsCsv : predictionsCsv)(
-        workspace,
-        request,
-      )
-    },
+    readPredictions: (request) => [...predictionLines(workspace, request)].join(''),
     readSplits: ({ id }) => splitsCsv(workspace, id),
     compareRuns: (request) => compareRuns(workspace, request),
-    readDisagreements: (request) => disagreements(workspace, request),
     writeReport: (request) => writeReport(workspace, request),
     planSweep: async (request) => (await prepareSweep(request, context, true)).plan,
     listSweeps: () => db.read(() => sweepIds(db).map((id) => summariseSweep(db, id))),
@@ -197,16 +175,6 @@ export function openService(host: Host): Service {
     importRuns: (request) => importRuns(host, workspace, request, closing.signal),
     packRun: (request) => packRun(workspace, request),
     writeEvents: (request) => writeEvents(workspace, request),
-    exportRun: (request) => exportRun(shipping(), request),
-    checkExport(request) {
-      planExport(shipping(), request)
-      return null
-    },
-    suggest: (request) => suggestWith(shipping(), request),
-    readTextMoments: (request) => readPreviews(workspace, request, TEXT_PREVIEWS),
-    readConversations: (request) => someConversations(workspace, request),
-    readModelTask: (request) => taskOfModel(shipping(), request),
-    predict: (request) => predictWith(shipping(), request),
     inspectDataset: (source) => library.open(source, true),
     readOrigins: (source) => library.originsCsv(source),
     listDatasets: () => listDatasets(db),
@@ -215,7 +183,6 @@ export function openService(host: Host): Service {
       return null
     },
     readSamples: ({ id, page, limit }) => library.plots(id, page, limit),
-    listVolumes: ({ id }) => library.volumes(id),
     readSystem: () => describeSystem(host, devices),
     readCards: () => findCards(host.env),
     selfTest: ({ model }) => selfTest(host, devices, model, closing.signal),
@@ -223,7 +190,7 @@ export function openService(host: Host): Service {
     listFolder: ({ path }) => listFolder(path),
   }
 
-  const dispatch = dispatcherFor(handlers)
+  const dispatch = dispatcherFor(handlers, closing.signal)
 
   /** Goes by the message, since an error from a reader process arrives without its code. */
   function explainDisk(outcome: Outcome<unknown>): Outcome<unknown> {

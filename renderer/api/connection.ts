@@ -1,7 +1,7 @@
 // The window's one way to the lab: IPC in the desktop app, HTTP in a browser.
 import { ref } from 'vue'
-import { clientFor, HEARTBEAT_MS, type Transport } from '#shared/api/contract'
 import type { DesktopBridge } from '#shared/api/desktop'
+import { clientFor, HEARTBEAT_MS, type Transport } from '#shared/api/transport'
 import type { Outcome } from '#shared/errors'
 
 export const desktop = (window as { foldwise?: DesktopBridge<File> }).foldwise

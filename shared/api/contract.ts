@@ -1,72 +1,39 @@
 // The one contract between the service and whoever drives it: the window over IPC or HTTP, and the CLI.
 import { z } from 'zod'
-import type { Analysis } from '../tasks/classify/analysis'
-import { keysOf, mapValues } from '../arrays'
-import type { CodeScatter, ReconstructionPreview, WorstSample } from '../tasks/autoencode/reconstructions'
-import type { Checkpoint } from '../runs/checkpoints'
-import type { CodeFile } from '../runs/code'
-import { MOST_COMPARED, type Comparison } from '../scores/compare/comparison'
-import { searchSchema, turnsSchema, type Suggestions, type TextPreview } from '../samples/conversations'
-import { AXES, type Curve } from '../runs/curves'
-import type { DatasetEntry, Preview, SamplePlot } from '../samples/dataset'
-import type { Layer, LayerProbe, WeightNorms, WeightSample } from '../runs/diagnostics'
-import { InputError, outcomeOf, unwrap, type Outcome } from '../errors'
+import { keysOf } from '../arrays'
 import type { TaskName } from '../experiment/catalogue'
 import { pathSchema, whole } from '../experiment/fields'
 import { gpuList, runtime, slurm } from '../experiment/machine'
 import { parseExperiment } from '../experiment/parse'
-import { dataSourceSchema, nameSchema, type Experiment, type ExperimentInput } from '../experiment/schema'
+import { dataSourceSchema, nameSchema } from '../experiment/schema'
 import type { Draft } from '../experiment/settings'
 import { limits } from '../experiment/training'
-import { EXPORT_FORMATS, type Exported, type Prediction } from '../runs/export'
-import { quote } from '../format'
-import type { ListedRun } from '../runs/history'
 import { LIMITS } from '../limits'
-import { METRIC_NAMES } from '../scores/metrics'
-import type { Queue } from '../scheduling/queue'
 import { REPORT_FORMATS } from '../report/formats'
 import { TABLES } from '../report/tables'
+import type { Checkpoint } from '../runs/checkpoints'
+import type { CodeFile } from '../runs/code'
+import { AXES, type Curve } from '../runs/curves'
+import type { Layer, LayerProbe, WeightNorms, WeightSample } from '../runs/diagnostics'
+import { EXPORT_FORMATS, type Exported, type Prediction } from '../runs/export'
+import type { ListedRun } from '../runs/history'
 import type { AnyRun, LogEntry, Plan, Run } from '../runs/run'
-import { FAMILIES, type SelfTestRow } from './self-test'
-import type { Sweep, SweepPlan, SweepSummary } from '../sweep/sweep'
-import { parseSweep, type SweepRequest } from '../sweep/trials'
-import type { Card, FolderListing, SystemReport } from './system'
+import { searchSchema, turnsSchema, type Suggestions, type TextPreview } from '../samples/conversations'
+import type { DatasetEntry, Preview, SamplePlot } from '../samples/dataset'
 import type { Grid, ScoredCase, SlicePreview, VolumeSlice } from '../samples/volumes'
+import type { Queue } from '../scheduling/queue'
+import { MOST_COMPARED, type Comparison } from '../scores/compare/comparison'
+import { METRIC_NAMES } from '../scores/metrics'
+import type { Sweep, SweepPlan, SweepSummary } from '../sweep/sweep'
+import type { CodeScatter, ReconstructionPreview, WorstSample } from '../tasks/autoencode/reconstructions'
+import type { Analysis } from '../tasks/classify/analysis'
+import { checkpoint, className, dataset, fold, member, nothing, returning, run } from './call'
+import { FAMILIES, type SelfTestRow } from './self-test'
+import type { Card, FolderListing, SystemReport } from './system'
 
-/** Types vanish at run time, so each call carries its parser. `types` is never set. */
-interface Call<Given, Parsed, Result> {
-  parse(raw: unknown): Parsed
-  types?: { given: Given; result: Result }
-}
-
-interface Returning<Result> {
-  takes<Schema extends z.ZodType>(schema: Schema): Call<z.input<Schema>, z.output<Schema>, Result>
-  takesExperiment(): Call<ExperimentInput, Experiment, Result>
-  /** An experiment with a `sweep` section. */
-  takesSweep(): Call<Draft, SweepRequest, Result>
-}
-
-const returning = <Result>(): Returning<Result> => ({
-  takes: (schema) => ({
-    parse(raw) {
-      const parsed = schema.safeParse(raw)
-      if (!parsed.success) throw new InputError(z.prettifyError(parsed.error))
-      return parsed.data
-    },
-  }),
-  takesExperiment: () => ({ parse: (raw) => parseExperiment(raw) }),
-  takesSweep: () => ({ parse: (raw) => parseSweep(raw) }),
-})
-
-const nothing = z.strictObject({})
-const run = z.strictObject({ id: z.string().min(1).max(64) })
-const dataset = z.strictObject({ id: z.int().positive() })
-const fold = whole(0, LIMITS.folds - 1)
-const checkpoint = z.union([z.string().min(1).max(64), z.int()])
-const member = { fold: fold.optional(), checkpoint: checkpoint.optional() }
 const layerOrWeight = z.string().min(1).max(200)
 const label = whole(0, LIMITS.classes - 1)
-const className = z.string().min(1).max(LIMITS.labelLength)
+
 const merge = z.record(className, z.array(className).max(LIMITS.classes)).default({})
 const series = z.array(z.string().max(LIMITS.seriesNameLength)).max(100)
 const span = z.strictObject({ axis: z.enum(AXES), from: z.number(), to: z.number() }).optional()
@@ -92,9 +59,6 @@ const exporting = run.extend({
   samplingRate: z.number('The sampling rate must be a number above 0.').positive().max(1e15).optional(),
   channelNames: z.array(className).max(65_536).optional(),
 })
-
-/** Over HTTP, the stream of changes is never silent for longer than this. */
-export const HEARTBEAT_MS = 4000
 
 export interface ConfusedSample extends SamplePlot {
   fold: number
@@ -336,18 +300,3 @@ export type Parsed<Name extends CallName> = ReturnType<Contract[Name]['parse']>
 export type Result<Name extends CallName> = Types<Name>['result']
 
 export type Api = { [Name in CallName]: (input: Types<Name>['given']) => Promise<Result<Name>> }
-export type Handlers = { [Name in CallName]: (input: Parsed<Name>) => Result<Name> | Promise<Result<Name>> }
-export type Transport = (name: string, input: unknown) => Promise<Outcome<unknown>>
-
-/** The only way in to the handlers, whatever carried the call. */
-export const dispatcherFor =
-  (handlers: Handlers): Transport =>
-  (name, input) =>
-    outcomeOf(() => {
-      const known = keysOf(contract).find((candidate) => candidate === name)
-      if (!known) throw new InputError(`There is no call named ${quote(name)}.`)
-      return (handlers[known] as (input: unknown) => unknown)(contract[known].parse(input))
-    })
-
-export const clientFor = (transport: Transport): Api =>
-  mapValues(contract, (_, name) => async (input: unknown) => unwrap(await transport(name, input))) as Api

@@ -1,5 +1,5 @@
 // What the desktop app offers the window beyond the API. In a browser it is absent.
-import type { Transport } from './contract'
+import type { Transport } from './transport'
 
 export const CHANNELS = {
   call: 'foldwise:call',

@@ -1,6 +1,6 @@
-import type { ConversationFacts } from './conversations'
 import type { LengthRule } from '../experiment/reading'
 import type { DataSource } from '../experiment/schema'
+import type { ConversationFacts } from './conversations'
 import type { RoleEntry } from './roles'
 import type { Triple, VolumeFacts } from './volumes'
 
@@ -41,6 +41,18 @@ export const shapeOf = ({ channels, length, image, patch }: SampleShape): Sample
 /** The class of samples that have no label. */
 export const UNLABELLED = 'unlabelled'
 
+/** A number that each sample has as its label, or as a part of it. */
+export interface TargetColumn {
+  name: string
+  least: number
+  most: number
+  /** Whether every value is 0 or 1. */
+  isBinary: boolean
+}
+
+/** What labels look like: one of a few names, measured numbers, or sets of names. It only chooses the default task. */
+export type LabelKind = 'classes' | 'measurements' | 'sets'
+
 /** What the values, labels and groups alone determine. */
 export interface DatasetContents extends SampleShape {
   fingerprint: string
@@ -51,6 +63,14 @@ export interface DatasetContents extends SampleShape {
   conversations?: ConversationFacts
   /** Empty when subjects are unknown. */
   groups: Tally[]
+}
+
+export type DatasetKind = 'signals' | 'volumes' | 'conversations'
+
+/** Images are signals with two axes. */
+export function kindOf({ volumes, conversations }: Pick<DatasetContents, 'volumes' | 'conversations'>): DatasetKind {
+  if (volumes) return 'volumes'
+  return conversations ? 'conversations' : 'signals'
 }
 
 /** What is left of recordings that were sampled at several rates. */
@@ -86,6 +106,12 @@ export interface DatasetInfo extends DatasetContents {
   name: string
   source: DataSource
   format: string
+  /** Absent means classes. */
+  labelKind?: LabelKind
+  /** The labels as numbers, where they can be read so: one column of numbers, several, or a 0/1 column for each name in sets. */
+  targets?: TargetColumn[]
+  /** Why the labels cannot be classes, if they cannot. `classes` then has one, of all the samples. */
+  whyNoClasses?: string
   /** From index.npy. */
   cuts: number[] | null
   /** Hashes of the signal columns' names, as a set and in the order that they are read. */
@@ -142,6 +168,8 @@ export interface Origins {
 export interface SampleIndex {
   labels: Int32Array
   groups: Int32Array | null
+  /** A row for each sample, with a value for each of the dataset's `targets`. */
+  targets?: Float64Array
   /** Equal for samples with equal values. */
   hashes: Float64Array
   relations?: Relations

@@ -1,6 +1,6 @@
 // The real desktop app, driven by Playwright.
 import { _electron } from '@playwright/test'
-import { clientFor } from '#shared/api/contract'
+import { clientFor } from '#shared/api/transport'
 import { ROOT } from './setting'
 
 export const ELECTRON = process.env.FOLDWISE_TEST_ELECTRON

@@ -2,9 +2,9 @@
 import { chmodSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { hostWith, openService } from '#electron/service/service'
 import { childLauncher } from '#electron/process/child-launcher'
-import { clientFor } from '#shared/api/contract'
+import { hostWith, openService } from '#electron/service/service'
+import { clientFor } from '#shared/api/transport'
 import { isActive } from '#shared/runs/run'
 import { BUILT, scratch, until } from './setting'
 

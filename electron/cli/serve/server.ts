@@ -2,7 +2,7 @@
 import { once } from 'node:events'
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
-import { HEARTBEAT_MS } from '#shared/api/contract'
+import { HEARTBEAT_MS } from '#shared/api/transport'
 import { InputError, messageOf, type Outcome } from '#shared/errors'
 import { formatBytes } from '#shared/format'
 import { LIMITS } from '#shared/limits'

@@ -1,12 +1,12 @@
 // Finds the very data that a run began with, for a resume, a rerun or a refit.
 import { existsSync } from 'node:fs'
-import { EXAMPLE_PATH, type Warning } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
 import type { Settings } from '#shared/experiment/schema'
 import { pointingTo, type DataRecord, type Moved } from '#shared/runs/run'
+import { EXAMPLE_PATH, type Warning } from '#shared/samples/dataset'
 import type { RunRecord } from '../../store/tables/records'
+import type { ServiceContext } from '../context'
 import { openDataset, type OpenDataset, type Part } from './open-data'
-import type { ServiceContext } from '../planning/planner'
 
 export interface FoundData {
   /** The settings, with the paths from now on. */

@@ -1,16 +1,16 @@
 // Opens the datasets of an experiment, so that they fit each other.
-import type { Conventions, DatasetEntry, SampleIndex } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
 import type { Experiment } from '#shared/experiment/schema'
 import { describeShape, listSome } from '#shared/format'
 import type { DataRecord } from '#shared/runs/run'
+import type { Conventions, DatasetEntry, SampleIndex } from '#shared/samples/dataset'
 import { readIndex } from '../../datasets/cache'
 import { checkFilter } from '../../datasets/dsp/filters'
+import type { FilteredSource } from '../../datasets/formats/reader'
 import { foldedName } from '../../datasets/names'
 import { filterOf } from '../../datasets/signals/preprocess'
-import type { FilteredSource } from '../../datasets/formats/reader'
 import { keepsNames } from '../../datasets/subjects'
-import type { ServiceContext } from '../planning/planner'
+import type { ServiceContext } from '../context'
 
 export type Part = 'data' | 'test' | 'target'
 export type OpenDataset = DatasetEntry & Pick<DataRecord, 'unfiltered'> & { index: SampleIndex }

@@ -1,18 +1,18 @@
 // One sample on its way to the model, for the form.
 import type { Parsed } from '#shared/api/contract'
 import { range, spreadOver } from '#shared/arrays'
-import type { Preview } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
 import { settle } from '#shared/experiment/defaults'
 import { formatCount } from '#shared/format'
+import type { Preview } from '#shared/samples/dataset'
 import { Signals, signalsPath } from '../../datasets/cache'
 import { magnitudesOf, spectrumOf } from '../../datasets/dsp/fourier'
 import { meanAndVariance } from '../../datasets/dsp/statistics'
 import { Pipeline } from '../../datasets/signals/pipeline'
 import { MOST_CHANNELS, pictureOf, sketchOf, withPlotter } from '../../datasets/signals/plots'
 import { fitStandardize, inputShape, stepsFor, type PreprocessStep } from '../../datasets/signals/preprocess'
+import type { ServiceContext } from '../context'
 import { openDataset } from './open-data'
-import type { ServiceContext } from '../planning/planner'
 
 const MOST_POINTS = 2 ** 17
 const FITTED_VALUES = 2 ** 22

@@ -1,38 +1,35 @@
 // From an experiment to its folds, with everything that the user should know before launch.
 import { resolve } from 'node:path'
 import { tally } from '#shared/arrays'
-import { UNLABELLED, type Warning } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
 import { needsValidation } from '#shared/experiment/applies'
 import { settle } from '#shared/experiment/defaults'
 import { hasSlurmGpus } from '#shared/experiment/machine'
 import type { Experiment, Settings } from '#shared/experiment/schema'
 import { plural } from '#shared/format'
-import { leaksIn } from '#shared/samples/leaks'
 import { LIMITS } from '#shared/limits'
-import { hasClasses } from '#shared/scores/metrics'
 import type { Plan, PlannedFold } from '#shared/runs/run'
+import { UNLABELLED, type Warning } from '#shared/samples/dataset'
+import { leaksIn } from '#shared/samples/leaks'
 import { makeFolds } from '#shared/samples/splits/make'
 import { resolveSplit } from '#shared/samples/splits/resolve'
 import { Role, samplesIn, type FoldSplit } from '#shared/samples/splits/roles'
 import { splitWarnings } from '#shared/samples/splits/warnings'
 import { epochSize, stepLimit, type FoldSizes } from '#shared/scheduling/work'
+import { hasClasses } from '#shared/scores/metrics'
 import { compareNames } from '../../datasets/names'
 import { inputShape } from '../../datasets/signals/preprocess'
 import { readSplitFile } from '../../datasets/split-file'
 import { MOST_STEP } from '../../files/points'
 import type { RunRecord } from '../../store/tables/records'
-import type { Workspace } from '../../store/workspace'
 import { describeModel } from '../../trainer/describe'
-import { adaptationWarnings, domainsOf } from '../tasks/adapt/adaptation'
-import { planConversations } from '../tasks/suggest/conversations'
-import type { Devices } from '../system/devices'
-import { usableBeside, type Usable } from './fixed-test'
-import type { Host } from '../host'
-import type { Library } from '../data/library'
+import type { ServiceContext } from '../context'
 import { openDatasets, type OpenDataset } from '../data/open-data'
-import { describeCode, readCodeFile } from './own-code'
+import { adaptationWarnings, domainsOf } from '../tasks/adapt/adaptation'
 import { hasNoneToValidate, patchCounter, planVolumes } from '../tasks/segment/plan'
+import { planConversations } from '../tasks/suggest/conversations'
+import { usableBeside, type Usable } from './fixed-test'
+import { describeCode, readCodeFile } from './own-code'
 import { planRuntime } from './resources'
 import { modelWarnings, settingWarnings } from './setting-warnings'
 import { planWarmStart, type WarmStart } from './warm-start'
@@ -49,14 +46,6 @@ export interface Prepared {
   /** The size of the first fold's vocabulary. */
   words?: number
   warmStart: WarmStart | null
-}
-
-export interface ServiceContext {
-  host: Host
-  workspace: Workspace
-  library: Library
-  devices: Devices
-  cores: number
 }
 
 const MOST_GROUPS_NAMED = 100

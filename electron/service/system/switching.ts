@@ -1,4 +1,4 @@
-import type { Handlers } from '#shared/api/contract'
+import type { Handlers } from '#shared/api/transport'
 import { InputError } from '#shared/errors'
 import { switchTensorflow } from '../../runtime/switch'
 import type { Db } from '../../store/database'

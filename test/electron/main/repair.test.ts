@@ -2,9 +2,9 @@
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { hostWith } from '#electron/service/service'
 import { openOrRepair } from '#electron/main/repair'
-import { clientFor } from '#shared/api/contract'
+import { hostWith } from '#electron/service/service'
+import { clientFor } from '#shared/api/transport'
 import { commandLine } from '../../support/cli'
 import { fileWith } from '../../support/data'
 

@@ -1,0 +1,48 @@
+// How a call of the API is declared: what it takes, and what it gives.
+import { z } from 'zod'
+import { InputError } from '../errors'
+import { whole } from '../experiment/fields'
+import { parseExperiment } from '../experiment/parse'
+import type { Experiment, ExperimentInput } from '../experiment/schema'
+import type { Draft } from '../experiment/settings'
+import { LIMITS } from '../limits'
+import { parseSweep, type SweepRequest } from '../sweep/trials'
+
+/** Types vanish at run time, so each call carries its parser. `types` is never set. */
+export interface Call<Given, Parsed, Result> {
+  parse(raw: unknown): Parsed
+  types?: { given: Given; result: Result }
+}
+
+interface Returning<Result> {
+  takes<Schema extends z.ZodType>(schema: Schema): Call<z.input<Schema>, z.output<Schema>, Result>
+  takesExperiment(): Call<ExperimentInput, Experiment, Result>
+  /** An experiment with a `sweep` section. */
+  takesSweep(): Call<Draft, SweepRequest, Result>
+}
+
+export const returning = <Result>(): Returning<Result> => ({
+  takes: (schema) => ({
+    parse(raw) {
+      const parsed = schema.safeParse(raw)
+      if (!parsed.success) throw new InputError(z.prettifyError(parsed.error))
+      return parsed.data
+    },
+  }),
+  takesExperiment: () => ({ parse: (raw) => parseExperiment(raw) }),
+  takesSweep: () => ({ parse: (raw) => parseSweep(raw) }),
+})
+
+export const nothing = z.strictObject({})
+
+export const run = z.strictObject({ id: z.string().min(1).max(64) })
+
+export const dataset = z.strictObject({ id: z.int().positive() })
+
+export const fold = whole(0, LIMITS.folds - 1)
+
+export const checkpoint = z.union([z.string().min(1).max(64), z.int()])
+
+export const member = { fold: fold.optional(), checkpoint: checkpoint.optional() }
+
+export const className = z.string().min(1).max(LIMITS.labelLength)
