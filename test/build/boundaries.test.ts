@@ -4,7 +4,7 @@ import { objectionTo } from '../../build/lint/boundaries.mjs'
 test.each([
   ['shared/runs/run.ts', 'node:fs'],
   ['shared/runs/run.ts', 'fs'],
-  ['shared/runs/run.ts', '../electron/store/runs'],
+  ['shared/runs/run.ts', '../../electron/store/runs'],
   ['renderer/App.vue', '#electron/service/service'],
   ['renderer/App.vue', 'electron'],
   ['electron/service/service.ts', 'electron'],
