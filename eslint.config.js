@@ -4,12 +4,9 @@ import vue from 'eslint-plugin-vue'
 import { defineConfig } from 'eslint/config'
 import globals from 'globals'
 import typescript from 'typescript-eslint'
-import { boundaries } from './build/lint/boundaries.mjs'
-
-const SOURCE = ['shared/**/*.ts', 'electron/**/*.ts', 'renderer/**/*.{ts,vue}', 'build/**/*.ts']
+import structure, { SOURCE } from './build/lint/structure.mjs'
 
 export default defineConfig(
-  { ignores: ['out/', 'dist/', 'test-results/'] },
   js.configs.recommended,
   typescript.configs.recommended,
   { files: SOURCE, extends: [typescript.configs.recommendedTypeChecked] },
@@ -17,9 +14,8 @@ export default defineConfig(
   {
     files: SOURCE,
     languageOptions: { parserOptions: { projectService: true, extraFileExtensions: ['.vue'] } },
-    plugins: { foldwise: { rules: { boundaries } } },
+
     rules: {
-      'foldwise/boundaries': 'error',
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
       eqeqeq: 'error',
@@ -35,6 +31,7 @@ export default defineConfig(
   },
   { files: ['**/*.{js,mjs,cjs}'], languageOptions: { globals: globals.node } },
   { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  structure,
   prettier,
   { rules: { curly: ['error', 'multi-line'] } },
 )
