@@ -1,6 +1,6 @@
 // The foldwise command.
 import { Command, CommanderError } from 'commander'
-import { toFailure, type Failure } from '#shared/errors'
+import { InputError, toFailure, traceOfFailure, withoutStacks } from '#shared/errors'
 import { codeOf, isDiskFull } from '../files/disk'
 import { VERSION } from '../runtime/version'
 import { addCheckpointCommands } from './commands/checkpoints'
@@ -58,10 +58,11 @@ for (const stream of [process.stdout, process.stderr]) {
 program.parseAsync(process.argv, { from: 'node' }).catch((error: unknown) => {
   const isUsage = error instanceof CommanderError
   if (isUsage && error.exitCode === 0) return
-  const failure: Failure = isUsage ? { kind: 'input', message: error.message } : toFailure(error)
+  const failure = toFailure(isUsage ? new InputError(error.message) : error)
+  const isDebugging = process.env.FOLDWISE_DEBUG === '1'
   reportBack({ ok: false, error: failure })
   // Commander has already said what was wrong with the command line.
-  if (!isUsage) tell(failure.message)
-  if (program.opts().json) answer(program, { error: failure }, () => '')
+  if (!isUsage) tell(isDebugging ? traceOfFailure(failure) : failure.message)
+  if (program.opts().json) answer(program, { error: isDebugging ? failure : withoutStacks(failure) }, () => '')
   process.exitCode = failure.kind === 'input' ? EXIT.badInput : EXIT.failed
 })

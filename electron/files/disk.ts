@@ -39,7 +39,7 @@ export function reading<Value>(path: string, read: () => Value): Value {
   try {
     return read()
   } catch (error) {
-    throw new InputError(`${path}: ${READ_FAULTS[codeOf(error) ?? ''] ?? messageOf(error)}.`)
+    throw new InputError(`${path}: ${READ_FAULTS[codeOf(error) ?? ''] ?? messageOf(error)}.`, { cause: error })
   }
 }
 

@@ -15,9 +15,14 @@ const WRITE_FAULTS: Record<string, string> = {
 
 /** Turns a failure to write the user's own file into a message about that file. */
 export function writeFault(path: string, error: unknown): unknown {
-  const cause = isDiskFull(error) ? 'the disk is full' : WRITE_FAULTS[codeOf(error) ?? '']
-  if (cause) return new InputError(`${path} could not be written: ${cause}.`)
-  return codeOf(error)?.startsWith('E') ? new InputError(`${path} could not be written: ${messageOf(error)}.`) : error
+  const code = codeOf(error) ?? ''
+  const isFull = isDiskFull(error)
+  if (!isFull && !code.startsWith('E')) return error
+  const reason = isFull ? 'the disk is full' : (WRITE_FAULTS[code] ?? messageOf(error))
+  return new InputError(`${path} could not be written: ${reason}.`, {
+    cause: error,
+    ...(isFull && { code: 'disk-full' }),
+  })
 }
 
 export function kindOf(path: string): 'absent' | 'empty folder' | 'folder' | 'file' {

@@ -1,8 +1,9 @@
 import { dialog } from 'electron'
 import { describeRepair } from '#shared/api/system'
+import { InputError } from '#shared/errors'
 import type { Host } from '../service/host'
 import { openService, type Service } from '../service/service'
-import { NeedsRepair, repairWorkspace } from '../service/workspace/repair'
+import { repairWorkspace } from '../service/workspace/repair'
 import type { Log } from './log-file'
 
 const REBUILD = 0
@@ -13,12 +14,12 @@ export function openOrRepair(host: Host, log: Log): Service | undefined {
   try {
     return openService(host)
   } catch (error) {
-    if (!(error instanceof NeedsRepair)) throw error
+    if (!(error instanceof InputError) || error.code !== 'damaged-database') throw error
     log(error.message)
     const choice = dialog.showMessageBoxSync({
       type: 'warning',
       message: "Foldwise's database is missing or damaged.",
-      detail: `Your runs can be restored from their folders, and nothing is removed by that. To put back a backup of your own instead, quit first.\n\n${error.fault}`,
+      detail: `Your runs can be restored from their folders, and nothing is removed by that. To put back a backup of your own instead, quit first.\n\n${error.formMessage ?? error.message}`,
       buttons: ['Rebuild', 'Quit'],
       defaultId: REBUILD,
       cancelId: QUIT,

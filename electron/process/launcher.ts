@@ -1,6 +1,8 @@
 // How the service starts workers, whichever host it lives in.
-import { unwrap, type Outcome } from '#shared/errors'
+import type { CallContext } from '#shared/api/transport'
+import { failed, Fault, unwrap, type Outcome } from '#shared/errors'
 import { Witness, type Exit } from './exit'
+import { isProgressMessage } from './progress'
 
 export type WorkerKind = 'trainer' | 'reader' | 'importer'
 
@@ -22,6 +24,24 @@ export interface Worker {
 
 export type Launcher = (launch: Launch) => Worker
 
+/** Its workers' progress is the call's, and they end when the call is cancelled. */
+export const launcherForCall =
+  (launcher: Launcher, { signal, report }: CallContext): Launcher =>
+  (launch) => {
+    signal.throwIfAborted()
+    const end = (): void => worker.kill()
+    const worker = launcher({
+      ...launch,
+      onMessage: (message) => (isProgressMessage(message) ? report(message.progress) : launch.onMessage(message)),
+      onExit(exit) {
+        signal.removeEventListener('abort', end)
+        launch.onExit(exit)
+      },
+    })
+    signal.addEventListener('abort', end)
+    return worker
+  }
+
 /** Starts a worker for one question, which it answers with an `Outcome`. Settles when the worker is gone. */
 export function ask<Answer>(
   launcher: Launcher,
@@ -38,18 +58,15 @@ export function ask<Answer>(
       ...launch,
       onOutput: (text) => witness.hear(text),
       onMessage(message) {
+        if (isProgressMessage(message)) return
         answer = message as Outcome<Answer>
         end()
       },
       onExit(exit) {
         signal.removeEventListener('abort', end)
         const cause = signal.aborted ? 'it was cancelled or took too long.' : witness.describe(exit)
-        resolve(
-          answer ?? {
-            ok: false,
-            error: { kind: 'internal', message: `The ${launch.kind} process gave no answer: ${cause}` },
-          },
-        )
+        const code = signal.aborted ? 'cancelled' : 'process-died'
+        resolve(answer ?? failed(new Fault(`The ${launch.kind} process gave no answer: ${cause}`, { code })))
       },
     })
     signal.addEventListener('abort', end)

@@ -1,4 +1,6 @@
 // A worker's end of its channel to the service, the same in a utility process and a child process.
+import { sendProgressTo } from './progress'
+
 export interface Port<In, Out> {
   send(message: Out): void
   onMessage(listener: (message: In) => void): void
@@ -9,8 +11,7 @@ interface UtilityPort {
   on(event: 'message', listener: (event: { data: unknown }) => void): void
 }
 
-/** The service ends the worker once it has the last message, so none is lost to an early exit. */
-export function connectToLab<In, Out>(): Port<In, Out> {
+function openPort<In>(): Port<In, unknown> {
   const { parentPort } = process as { parentPort?: UtilityPort }
   // A terminal's Ctrl-C and hang-up reach utility processes too. They are for the service, which stops its workers in order.
   for (const signal of ['SIGINT', 'SIGHUP']) process.on(signal, () => undefined)
@@ -35,3 +36,12 @@ export function connectToLab<In, Out>(): Port<In, Out> {
     onMessage: (listener) => void process.on('message', (message) => listener(message as In)),
   }
 }
+
+/** The service ends the worker once it has the last message, so none is lost to an early exit. */
+export function connectToParent<In, Out>(): Port<In, Out> {
+  const port = openPort<In>()
+  sendProgressTo((message) => port.send(message))
+  return port
+}
+
+export const connectToLab = connectToParent

@@ -2,14 +2,12 @@
 import { availableParallelism } from 'node:os'
 import type { CallName } from '#shared/api/contract'
 import { dispatcherFor, type Handlers, type Transport } from '#shared/api/transport'
-import { toFailure, type Outcome } from '#shared/errors'
 import type { RunSummary } from '#shared/runs/run'
-import { diskFullMessage } from '../files/disk'
 import type { Launcher } from '../process/launcher'
 import { findCards } from '../runtime/gpus'
 import { renewCopiedBinding } from '../runtime/install'
 import { cacheFolder, workspaceFolder } from '../runtime/places'
-import { damagedDatabase, explainCorruption, isCorruption } from '../store/refusals'
+import { explainCorruption, explainStorage } from '../store/refusals'
 import { listDatasets } from '../store/tables/datasets'
 import { readHistograms, readNorms } from '../store/tables/histograms'
 import { listRuns } from '../store/tables/history'
@@ -161,7 +159,7 @@ export function openService(host: Host): Service {
     readCurves: (request) => readCurves(db, request),
     readCurvesCsv: (request) => curvesCsv(db, request),
     readLog: ({ id }) => readLog(db, known(id)),
-    readPredictions: (request) => [...predictionLines(workspace, request)].join(''),
+    readPredictions: (request) => predictionLines(workspace, request),
     readSplits: ({ id }) => splitsCsv(workspace, id),
     compareRuns: (request) => compareRuns(workspace, request),
     writeReport: (request) => writeReport(workspace, request),
@@ -190,17 +188,7 @@ export function openService(host: Host): Service {
     listFolder: ({ path }) => listFolder(path),
   }
 
-  const dispatch = dispatcherFor(handlers, closing.signal)
-
-  /** Goes by the message, since an error from a reader process arrives without its code. */
-  function explainDisk(outcome: Outcome<unknown>): Outcome<unknown> {
-    if (outcome.ok || outcome.error.kind === 'input') return outcome
-    const { message } = outcome.error
-    if (isCorruption(message)) return { ok: false, error: toFailure(damagedDatabase(workspace.databasePath, message)) }
-    return /^(ENOSPC|EDQUOT|database or disk is full)/.test(message)
-      ? { ok: false, error: { kind: 'internal', message: diskFullMessage(workspace.path) } }
-      : outcome
-  }
+  const dispatch = dispatcherFor(() => handlers)
 
   async function close(): Promise<void> {
     closing.abort()
@@ -211,7 +199,9 @@ export function openService(host: Host): Service {
 
   return {
     call(name, input) {
-      const call = dispatch(name, input).then(explainDisk)
+      const call = dispatch(name, input, { signal: closing.signal }).then((outcome) =>
+        explainStorage(workspace, outcome),
+      )
       if (WRITE_FILES.some((other) => other === name)) writing.add(call)
       return call.finally(() => writing.delete(call))
     },

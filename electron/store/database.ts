@@ -49,10 +49,10 @@ export class Db {
       addTextFunctions(this.connection)
     } catch (error) {
       this.connection.close()
-      if (isCorruption(error)) throw damagedDatabase(path, messageOf(error))
+      if (isCorruption(error)) throw damagedDatabase(path, error)
       throw error instanceof InputError || isDiskFull(error)
         ? error
-        : new Error(`${path} could not be opened: ${messageOf(error)}.`)
+        : new Error(`${path} could not be opened: ${messageOf(error)}.`, { cause: error })
     }
   }
 

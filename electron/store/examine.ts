@@ -2,7 +2,7 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
 import type { Database } from 'better-sqlite3'
-import { InputError, messageOf } from '#shared/errors'
+import { messageOf } from '#shared/errors'
 import { codeOf } from '../files/disk'
 import { wholeJson } from './database'
 import type { Layout } from './layout'
@@ -76,8 +76,8 @@ export function examineDatabase(path: string): Examined {
     db = openSqlite(path, { readonly: true, timeout: 30_000 })
     return examineOpen(db)
   } catch (error) {
-    const isDamaged =
-      isCorruption(error) || (!(error instanceof InputError) && /no such (table|column)/.test(messageOf(error)))
+    // The queries are fixed, so SQLite can only object to them if a table or a column is gone.
+    const isDamaged = isCorruption(error) || codeOf(error) === 'SQLITE_ERROR'
     return { state: isDamaged ? 'damaged' : 'unreadable', cause: messageOf(error).replace(/\.$/, '') }
   } finally {
     db?.close()

@@ -4,10 +4,10 @@ import { InputError, messageOf } from '#shared/errors'
 import { Db } from './database'
 import { isEmptyFile, whyNotWritable } from './examine'
 import { Layout } from './layout'
-import { listLeftovers } from './tables/leftovers'
 import { Owners } from './owners'
 import { explainCorruption, lostDatabase, notWritable } from './refusals'
 import { Reserve } from './reserve'
+import { listLeftovers } from './tables/leftovers'
 
 /** A folder with the database and the files that go with it. */
 export class Workspace extends Layout {
@@ -22,6 +22,7 @@ export class Workspace extends Layout {
     } catch (error) {
       throw new InputError(
         `The workspace ${path} could not be made (${messageOf(error)}). Set FOLDWISE_HOME to a folder that you can write to.`,
+        { cause: error },
       )
     }
     const obstacle = whyNotWritable(this)

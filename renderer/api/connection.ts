@@ -2,7 +2,7 @@
 import { ref } from 'vue'
 import type { DesktopBridge } from '#shared/api/desktop'
 import { clientFor, HEARTBEAT_MS, type Transport } from '#shared/api/transport'
-import type { Outcome } from '#shared/errors'
+import { Fault, type Outcome } from '#shared/errors'
 
 export const desktop = (window as { foldwise?: DesktopBridge<File> }).foldwise
 
@@ -14,8 +14,6 @@ export const lostAt = ref<number | null>(null)
 const RECONNECT_MS = 1500
 const SILENCE_MS = 3 * HEARTBEAT_MS
 
-export class Unreachable extends Error {}
-
 const overHttp: Transport = async (name, input) => {
   try {
     const response = await fetch(`/api/${name}`, {
@@ -24,8 +22,11 @@ const overHttp: Transport = async (name, input) => {
       body: JSON.stringify(input),
     })
     return (await response.json()) as Outcome<unknown>
-  } catch {
-    throw new Unreachable('The server does not answer. Check that "serve" and any SSH tunnel are still running.')
+  } catch (error) {
+    throw new Fault('The server does not answer. Check that "serve" and any SSH tunnel are still running.', {
+      code: 'unreachable',
+      cause: error,
+    })
   }
 }
 

@@ -1,6 +1,9 @@
 import { ref, type Ref } from 'vue'
-import { messageOf } from '#shared/errors'
-import { asksForData } from '#shared/runs/run'
+import { errorCodeOf, InputError, messageOf } from '#shared/errors'
+
+/** For a dialog that has fields for where the data is now. */
+export const messageBesideFields = (fault: unknown): string =>
+  (fault instanceof InputError && fault.formMessage) || messageOf(fault)
 
 export interface FindingData {
   /** Why the data has to be pointed to. */
@@ -15,8 +18,8 @@ export function useFindingData(): FindingData {
     try {
       await work
     } catch (fault) {
-      if (!asksForData(messageOf(fault))) throw fault
-      cause.value = messageOf(fault)
+      if (errorCodeOf(fault) !== 'data-not-found') throw fault
+      cause.value = messageBesideFields(fault)
     }
   }
   return { cause, attempt }

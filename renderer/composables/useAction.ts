@@ -7,8 +7,8 @@ export interface Action {
   perform: (work: () => Promise<unknown>) => Promise<void>
 }
 
-/** For buttons: says while the work goes on, and keeps its failure to be shown in place. */
-export function useAction(): Action {
+/** For buttons: says while the work goes on, and keeps its failure, in the words of `describe`, to be shown in place. */
+export function useAction(describe = messageOf): Action {
   const isBusy = ref(false)
   const error = ref<string | null>(null)
   async function perform(work: () => Promise<unknown>): Promise<void> {
@@ -17,7 +17,7 @@ export function useAction(): Action {
     try {
       await work()
     } catch (fault) {
-      error.value = messageOf(fault)
+      error.value = describe(fault)
     } finally {
       isBusy.value = false
     }

@@ -1,12 +1,16 @@
-import { shallowRef, watch, type Ref } from 'vue'
-import { messageOf } from '#shared/errors'
-import { revision, Unreachable } from '../api/connection'
+import { computed, shallowRef, watch, type Ref } from 'vue'
+import type { CallOptions, Progress } from '#shared/api/transport'
+import { errorCodeOf, messageOf, type ErrorCode } from '#shared/errors'
+import { revision } from '../api/connection'
 import { isAtRest } from './attention'
 
 export interface Query<Value> {
   /** Undefined until the first answer, and after a failure. */
   value: Ref<Value | undefined>
   error: Ref<string | null>
+  errorCode: Ref<ErrorCode | null>
+  /** Of the call that is under way, if it tells of any. */
+  progress: Ref<Progress | undefined>
   /** The value or the error is not yet that of the current input. */
   isPending: Ref<boolean>
   reload: () => void
@@ -23,14 +27,17 @@ export interface QueryOptions {
   keepPrevious?: boolean
 }
 
-/** Asks whenever the input changes, one call at a time. A slow answer to an earlier input is dropped. Null asks nothing. */
+/** Asks whenever the input changes, one call at a time. The call for an earlier input is cancelled. Null asks nothing. */
 export function useQuery<Input, Value>(
   input: () => Input | null,
-  ask: (input: Input) => Promise<Value>,
+  ask: (input: Input, options: CallOptions) => Promise<Value>,
   { liveMs, restingMs = 0, debounceMs = 0, keepPrevious = false }: QueryOptions = {},
 ): Query<Value> {
   const value = shallowRef<Value>()
-  const error = shallowRef<string | null>(null)
+  const failure = shallowRef<{ fault: unknown }>()
+  const error = computed(() => (failure.value ? messageOf(failure.value.fault) : null))
+  const errorCode = computed(() => (failure.value ? errorCodeOf(failure.value.fault) : null))
+  const progress = shallowRef<Progress>()
   const isPending = shallowRef(false)
   const reloads = shallowRef(0)
 
@@ -42,29 +49,34 @@ export function useQuery<Input, Value>(
       isPending.value = asked !== null
       if (!keepPrevious || asked === null) {
         value.value = undefined
-        error.value = null
+        failure.value = undefined
       }
       if (asked === null) return
 
-      let isCurrent = true
+      const superseded = new AbortController()
+      const { signal } = superseded
+      const onProgress = (now: Progress): void => {
+        if (!signal.aborted) progress.value = now
+      }
       let askedAt = revision.value
       const shownAt = performance.now()
       let answeredAt = shownAt
       const load = async (): Promise<void> => {
         askedAt = revision.value
-        const answer = await ask(asked).then(
+        const answer = await ask(asked, { signal, onProgress }).then(
           (found) => ({ found }),
           (fault: unknown) => ({ fault }),
         )
-        if (!isCurrent) return
+        if (signal.aborted) return
+        progress.value = undefined
         if ('found' in answer) {
           value.value = answer.found
-          error.value = null
+          failure.value = undefined
         }
         // While the server is out of reach, what is on screen is stale but still the best there is.
-        else if (isPending.value || !(answer.fault instanceof Unreachable)) {
+        else if (isPending.value || errorCodeOf(answer.fault) !== 'unreachable') {
           value.value = undefined
-          error.value = messageOf(answer.fault)
+          failure.value = answer
         }
         isPending.value = false
         answeredAt = performance.now()
@@ -76,15 +88,16 @@ export function useQuery<Input, Value>(
         else timer = setTimeout(loadIfChanged, 100)
       }
       let timer: number | undefined
-      // Without a wait it is asked at once, so that the lab works while the page is being drawn.
+      // Without a wait it is asked at once, so that the service works while the page is being drawn.
       if (debounceMs > 0) timer = setTimeout(() => void load(), debounceMs)
       else void load()
       onCleanup(() => {
-        isCurrent = false
+        superseded.abort()
+        progress.value = undefined
         clearTimeout(timer)
       })
     },
     { immediate: true },
   )
-  return { value, error, isPending, reload: () => void reloads.value++ }
+  return { value, error, errorCode, progress, isPending, reload: () => void reloads.value++ }
 }

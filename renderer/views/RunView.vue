@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, ref, type Component } from 'vue'
 import { keysOf } from '#shared/arrays'
-import { damagedEntry, describeFailures } from '#shared/runs/describe'
+import { describeFailures } from '#shared/runs/describe'
 import { isUnscored, type AnyRun, type RunKind } from '#shared/runs/run'
 import { api } from '../api/connection'
 import ReconstructionsPanel from '../components/autoencoder/ReconstructionsPanel.vue'
@@ -64,7 +64,7 @@ const failureOf = (run: AnyRun): string | null =>
 
 <template>
   <div class="view">
-    <DamagedRun v-if="query.error.value === damagedEntry(id)" :id="id" @repaired="query.reload" />
+    <DamagedRun v-if="query.errorCode.value === 'damaged-run'" :id="id" @repaired="query.reload" />
     <QueryState v-else v-slot="{ value: run }" :query="query">
       <RunHeader :run="run" />
       <NoticeBox v-if="failureOf(run)" kind="error">{{ failureOf(run) }}</NoticeBox>

@@ -1,35 +1,114 @@
 // How calls reach their handlers, whatever carries them.
-import { keysOf, mapValues } from '../arrays'
-import { InputError, outcomeOf, unwrap, type Outcome } from '../errors'
+import { mapValues } from '../arrays'
+import { cancelled, errorCodeOf, Fault, InputError, outcomeOf, unwrap, type Outcome } from '../errors'
 import { quote } from '../format'
 import { contract, type Api, type CallName, type Parsed, type Result } from './contract'
 
 /** Over HTTP, the stream of changes is never silent for longer than this. */
 export const HEARTBEAT_MS = 4000
 
+/** What a long call is doing now. */
+export interface Progress {
+  /** Such as "Reading the dataset". */
+  text: string
+  /** Of that step, from 0 to 1, where it is known. */
+  share?: number
+}
+
+/** What a caller may give besides the input. */
+export interface CallOptions {
+  /** Cancels the call. */
+  signal?: AbortSignal
+  onProgress?: (progress: Progress) => void
+  /** Takes the answer of one of `TEXT_CALLS` in pieces, and leaves its value empty. The next piece waits for this one. */
+  onText?: (text: string) => void | Promise<void>
+}
+
 /** What a handler knows of its call besides the input. */
 export interface CallContext {
   /** Aborted when the answer is no longer wanted. */
   signal: AbortSignal
+  report: (progress: Progress) => void
 }
+
+/** The calls whose answer is a text that may be too large to hold. Their handlers may give it in pieces. */
+export const TEXT_CALLS = [
+  'readPredictions',
+  'readSplits',
+  'readCurvesCsv',
+  'readOrigins',
+] as const satisfies CallName[]
+export type TextCall = (typeof TEXT_CALLS)[number]
+
+type Answer<Name extends CallName> = Name extends TextCall ? Iterable<string> : Result<Name>
 
 export type Handlers = {
-  [Name in CallName]: (input: Parsed<Name>, call: CallContext) => Result<Name> | Promise<Result<Name>>
+  [Name in CallName]: (input: Parsed<Name>, call: CallContext) => Answer<Name> | Promise<Answer<Name>>
 }
 
-export type Transport = (name: string, input: unknown) => Promise<Outcome<unknown>>
+export type Transport = (name: string, input: unknown, options?: CallOptions) => Promise<Outcome<unknown>>
 
-/** The only way in to the handlers, whatever carried the call. */
+export type Client = {
+  [Name in CallName]: (input: Parameters<Api[Name]>[0], options?: CallOptions) => Promise<Result<Name>>
+}
+
+const PIECE_LENGTH = 2 ** 16
+
+export const isCallName = (name: string): name is CallName => Object.hasOwn(contract, name)
+
+export const contextOf = ({ signal = new AbortController().signal, onProgress }: CallOptions): CallContext => ({
+  signal,
+  report: (progress) => onProgress?.(progress),
+})
+
+/** A message for each line would cost more than the line. */
+function* inLargerPieces(lines: Iterable<string>): Generator<string> {
+  let piece = ''
+  for (const line of lines) {
+    piece += line
+    if (piece.length < PIECE_LENGTH) continue
+    yield piece
+    piece = ''
+  }
+  if (piece !== '') yield piece
+}
+
+async function deliverText(text: Iterable<string>, { signal, onText }: CallOptions): Promise<string> {
+  const lines = typeof text === 'string' ? [text] : text
+  if (!onText) return [...lines].join('')
+  for (const piece of inLargerPieces(lines)) {
+    signal?.throwIfAborted()
+    await onText(piece)
+  }
+  return ''
+}
+
+/** Whatever cancelled work fails with, its caller learns that it was cancelled. */
+export function asCancelled(signal: AbortSignal, cause?: unknown): Fault {
+  const reason: unknown = signal.reason
+  const { message } = errorCodeOf(reason) === 'cancelled' ? (reason as Fault) : cancelled()
+  return new Fault(message, { code: 'cancelled', cause })
+}
+
+/** The only way in to the handlers, whatever carried the call. They are made for each call, so all that they use can follow it. */
 export const dispatcherFor =
-  (handlers: Handlers, signal: AbortSignal): Transport =>
-  (name, input) =>
-    outcomeOf(() => {
-      const known = keysOf(contract).find((candidate) => candidate === name)
-      if (!known) throw new InputError(`There is no call named ${quote(name)}.`)
-      return (handlers[known] as (input: unknown, call: CallContext) => unknown)(contract[known].parse(input), {
-        signal,
-      })
+  (handlersFor: (call: CallContext) => Partial<Handlers>): Transport =>
+  (name, input, options = {}) =>
+    outcomeOf(async () => {
+      const call = contextOf(options)
+      const handler = isCallName(name) && (handlersFor(call)[name] as (input: unknown, call: CallContext) => unknown)
+      if (!handler) throw new InputError(`There is no call named ${quote(name)}.`)
+      try {
+        call.signal.throwIfAborted()
+        const answer = await handler(contract[name].parse(input), call)
+        return TEXT_CALLS.some((own) => own === name) ? await deliverText(answer as Iterable<string>, options) : answer
+      } catch (error) {
+        throw call.signal.aborted ? asCancelled(call.signal, error) : error
+      }
     })
 
-export const clientFor = (transport: Transport): Api =>
-  mapValues(contract, (_, name) => async (input: unknown) => unwrap(await transport(name, input))) as Api
+export const clientFor = (transport: Transport): Client =>
+  mapValues(
+    contract,
+    (_, name) => async (input: unknown, options?: CallOptions) => unwrap(await transport(name, input, options)),
+  ) as Client

@@ -28,7 +28,8 @@ function sendOutcome(response: ServerResponse, status: number, outcome: Outcome<
 function refuse(request: IncomingMessage, response: ServerResponse, { status, message }: Refusal): void {
   // The rest of the request is not wanted, so the connection cannot be used again.
   response.setHeader('Connection', 'close')
-  if (request.method === 'POST') sendOutcome(response, status, { ok: false, error: { kind: 'input', message } })
+  if (request.method === 'POST')
+    sendOutcome(response, status, { ok: false, error: { kind: 'input', code: 'invalid-input', message } })
   else response.writeHead(status, { ...SAFE_HEADERS, 'Content-Type': 'text/plain; charset=utf-8' }).end(`${message}\n`)
 }
 
@@ -83,7 +84,7 @@ async function listen(server: Server, port: number | undefined): Promise<number>
   } catch (error) {
     if (port === undefined) return listen(server, 0)
     const cause = codeOf(error) === 'EADDRINUSE' ? 'it is in use' : messageOf(error)
-    throw new InputError(`Port ${port} cannot be used: ${cause}. Choose another with --port.`)
+    throw new InputError(`Port ${port} cannot be used: ${cause}. Choose another with --port.`, { cause: error })
   }
 }
 

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs'
 import { InputError } from '#shared/errors'
 import type { Settings } from '#shared/experiment/schema'
-import { pointingTo, type DataRecord, type Moved } from '#shared/runs/run'
+import type { DataRecord, Moved } from '#shared/runs/run'
 import { EXAMPLE_PATH, type Warning } from '#shared/samples/dataset'
 import type { RunRecord } from '../../store/tables/records'
 import type { ServiceContext } from '../context'
@@ -15,6 +15,12 @@ export interface FoundData {
   notes: string[]
   warnings: Warning[]
 }
+
+const notFound = (part: Part, fault: string, advice = ''): InputError =>
+  new InputError(`${fault} Point to it with --${part}.${advice}`, {
+    code: 'data-not-found',
+    formMessage: `${fault} Choose it here.${advice}`,
+  })
 
 /** 0.1.0 read files literally, and kept no conventions. */
 async function readAsThen(known: DataRecord, read: (literal?: boolean) => Promise<OpenDataset>): Promise<OpenDataset> {
@@ -40,7 +46,7 @@ export async function findDataAgain(
   async function find(part: Part, known: DataRecord, stored: string, reading = settings): Promise<string> {
     const path = given[part] ?? stored
     const isTold = given[part] !== undefined
-    const pointing = pointingTo(part)
+
     const isGone = !isTold && path !== EXAMPLE_PATH && !existsSync(path)
     const read = (literal = reading.data.literal): Promise<OpenDataset> =>
       openDataset(
@@ -70,12 +76,14 @@ export async function findDataAgain(
       return path
     }
     const ofCopy = copy === 'damaged' ? ", and the workspace's converted copy is damaged" : ''
-    if (isGone) throw new InputError(`${path} is no longer there${ofCopy}. Has it moved? ${pointing}`)
+    if (isGone) throw notFound(part, `${path} is no longer there${ofCopy}. Has it moved?`)
     const prints = opened
       ? `Its fingerprint starts ${opened.fingerprint.slice(0, 12)}, and the run's starts ${known.fingerprint.slice(0, 12)}.`
       : notes.at(-1)
-    throw new InputError(
-      `${path} is not the data that this run began with${ofCopy}. ${prints} Is the original elsewhere? ${pointing} Otherwise, start a new run.`,
+    throw notFound(
+      part,
+      `${path} is not the data that this run began with${ofCopy}. ${prints} Is the original elsewhere?`,
+      ' Otherwise, start a new run.',
     )
   }
 

@@ -2,7 +2,7 @@
 import type { Parsed } from '#shared/api/contract'
 import type { SavedCheckpoint } from '#shared/api/trainer'
 import type { Handlers } from '#shared/api/transport'
-import { InputError, messageOf } from '#shared/errors'
+import { InputError } from '#shared/errors'
 import { isOnSlurm } from '#shared/experiment/machine'
 import { isActive, type Run, type RunSummary } from '#shared/runs/run'
 import type { Queue } from '#shared/scheduling/queue'
@@ -105,7 +105,7 @@ export function controlsFor(
     if (faults.length === 0) return
     const [{ id, error }] = faults
     if (requests.length === 1 || !(error instanceof InputError)) throw error
-    throw new InputError(`${faults.length} of ${requests.length} runs could not go on. Run ${id}: ${messageOf(error)}`)
+    throw error.prefixed(`${faults.length} of ${requests.length} runs could not go on. Run ${id}: `)
   }
 
   function stop(runs: readonly RunSummary[]): null {

@@ -1,8 +1,8 @@
 // Makes the database again, or mends it, from the copies in the runs' folders. It removes nothing.
 import { existsSync } from 'node:fs'
+import type { Repair } from '#shared/api/system'
 import { InputError } from '#shared/errors'
 import { isActive } from '#shared/runs/run'
-import type { Repair } from '#shared/api/system'
 import { freeName, rename } from '../../files/disk'
 import { examineDatabase, whyNotWritable } from '../../store/examine'
 import { Layout } from '../../store/layout'
@@ -10,10 +10,8 @@ import { livingOwners } from '../../store/owners'
 import { notWritable } from '../../store/refusals'
 import { isTaken, readSummary } from '../../store/tables/runs'
 import { Workspace } from '../../store/workspace'
-import { catchUpWithFolders, restoreRuns } from './restoring'
 import { isReadable } from '../results/results'
-
-export { NeedsRepair } from '../../store/refusals'
+import { catchUpWithFolders, restoreRuns } from './restoring'
 
 /** With the files that SQLite keeps beside it, which may hold its last transactions. */
 function setAside(layout: Layout): string | null {

@@ -1,12 +1,13 @@
 // A run's row: its state, and what the list of runs shows.
 import type { Parsed } from '#shared/api/contract'
-import { damagedEntry } from '#shared/runs/describe'
 import { InputError } from '#shared/errors'
 import { quote } from '#shared/format'
-import type { Summary } from '#shared/scores/metrics'
+import { damagedEntry } from '#shared/runs/describe'
 import { ACTIVE_STATUSES, isActive, type Caveats, type RunSummary, type Status } from '#shared/runs/run'
 import type { TimeLeft } from '#shared/scheduling/time-left'
+import type { Summary } from '#shared/scores/metrics'
 import { wholeJson, type Db } from '../database'
+import { damagedRun } from '../refusals'
 
 export const IS_ACTIVE = `status IN (${ACTIVE_STATUSES.map((status) => `'${status}'`).join()})`
 
@@ -76,18 +77,27 @@ function readRow(db: Db, id: string): { row: SummaryRow; isInTrash: boolean } {
   return { row, isInTrash: deletedAt !== null }
 }
 
+const inTrash = (id: string): InputError => new InputError(`Run ${id} is in the trash. Restore it first.`)
+
 /** Refuses a run that is in the trash. */
 export function readSummary(db: Db, id: string): RunSummary {
   const { row, isInTrash } = readRow(db, id)
-  if (isInTrash) throw new InputError(`Run ${id} is in the trash. Restore it first.`)
+  if (isInTrash) throw inTrash(id)
   return toSummary(row)
+}
+
+/** Refuses both a run that is in the trash and a damaged row. */
+export function readSoundSummary(db: Db, id: string): RunSummary {
+  const { isInTrash, ...summary } = readWholeSummary(db, id)
+  if (isInTrash) throw inTrash(id)
+  return summary
 }
 
 /** Refuses a damaged row instead. */
 export function readWholeSummary(db: Db, id: string): RunSummary & { isInTrash: boolean } {
   const { row, isInTrash } = readRow(db, id)
   const summary = parseSummary(row)
-  if (!summary) throw new InputError(damagedEntry(id))
+  if (!summary) throw damagedRun(id)
   return { ...summary, isInTrash }
 }
 

@@ -2,11 +2,12 @@
 import { reactive, shallowRef } from 'vue'
 import type { Parsed } from '#shared/api/contract'
 import { mapValues } from '#shared/arrays'
-import type { Checkpoint } from '#shared/runs/checkpoints'
 import { valueFromText, valueToText } from '#shared/experiment/settings'
 import { plural } from '#shared/format'
-import { foldTitle, withoutPointing, type Moved, type Run } from '#shared/runs/run'
+import type { Checkpoint } from '#shared/runs/checkpoints'
+import { foldTitle, type Moved, type Run } from '#shared/runs/run'
 import { api } from '../../api/connection'
+import { messageBesideFields } from '../../composables/finding-data'
 import { useAction } from '../../composables/useAction'
 import ModalDialog from '../base/ModalDialog.vue'
 import NoticeBox from '../base/NoticeBox.vue'
@@ -22,7 +23,7 @@ const limits = reactive(mapValues(LIMITS, (_, name) => valueToText(train[name]))
 const job = reactive(mapValues(JOB, (_, name) => valueToText(run.settings.slurm?.[name])))
 const moved = shallowRef<Moved>({})
 const unfinished = run.folds.filter(({ status }) => status !== 'finished').length
-const { isBusy, error, perform } = useAction()
+const { isBusy, error, perform } = useAction(messageBesideFields)
 
 function resume(): Promise<void> {
   const request = {
@@ -66,7 +67,7 @@ function resume(): Promise<void> {
         /></label>
       </template>
     </form>
-    <NoticeBox v-if="error" kind="error">{{ withoutPointing(error) }}</NoticeBox>
+    <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
     <template #action><button type="submit" form="resume" class="primary" :disabled="isBusy">Resume</button></template>
   </ModalDialog>
 </template>

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed, onUnmounted, ref, shallowRef } from 'vue'
+import { formatBytes, formatTimeLeft } from '#shared/format'
 import {
   describeCheck,
   describePreprocessing,
@@ -7,10 +8,10 @@ import {
   type Exported,
   type ExportFormat,
 } from '#shared/runs/export'
-import { formatBytes, formatTimeLeft } from '#shared/format'
-import { isActive, withoutPointing, type AnyRun, type Moved, type Run } from '#shared/runs/run'
+import { isActive, type AnyRun, type Moved, type Run } from '#shared/runs/run'
 import { api } from '../../api/connection'
 import { useDestination } from '../../composables/destination'
+import { messageBesideFields } from '../../composables/finding-data'
 import { useAction } from '../../composables/useAction'
 import ModalDialog from '../base/ModalDialog.vue'
 import NoticeBox from '../base/NoticeBox.vue'
@@ -35,7 +36,7 @@ const usualName = computed(() => `${run.id}-${format.value}`)
 const { folder, writeAs } = useDestination()
 const refit = shallowRef<AnyRun>()
 const exported = shallowRef<Exported>()
-const { isBusy, error, perform } = useAction()
+const { isBusy, error, perform } = useAction(messageBesideFields)
 const moved = shallowRef<Moved>({})
 let isOpen = true
 onUnmounted(() => (isOpen = false))
@@ -123,7 +124,7 @@ const save = (): Promise<void> =>
         close this, it goes on, and you can export it from its own page.
       </p>
     </div>
-    <NoticeBox v-if="error" kind="error">{{ withoutPointing(error) }}</NoticeBox>
+    <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
     <template v-if="!exported" #action>
       <button type="button" class="primary" :disabled="isBusy || folder.trim() === ''" @click="save">
         {{ isBusy ? 'Exporting…' : 'Export' }}
