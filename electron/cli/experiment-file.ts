@@ -1,6 +1,6 @@
 // An experiment from a file and the command line's changes to it.
 import { InputError } from '#shared/errors'
-import { parseExperiment, type DraftFile } from '#shared/experiment/parse'
+import { parseExperiment } from '#shared/experiment/parse'
 import type { Experiment } from '#shared/experiment/schema'
 import {
   isDraft,
@@ -11,6 +11,7 @@ import {
   type Draft,
   type Setting,
 } from '#shared/experiment/settings'
+import type { DraftFile } from '#shared/experiment/yaml'
 import { quote } from '#shared/format'
 import { flattenVaried } from '#shared/sweep/design'
 import { valuesFromText } from '#shared/sweep/text'

@@ -1,9 +1,9 @@
 import { dirname, resolve } from 'node:path'
-import { EXAMPLE_PATH } from '#shared/samples/dataset'
-import { readDraft, type DraftFile } from '#shared/experiment/parse'
 import { isDraft, PATH_KEYS, valueAt, withValue, type Draft } from '#shared/experiment/settings'
+import { readDraft, type DraftFile } from '#shared/experiment/yaml'
 import { LIMITS } from '#shared/limits'
 import { isRunId } from '#shared/runs/run-id'
+import { EXAMPLE_PATH } from '#shared/samples/dataset'
 import { flattenVaried } from '#shared/sweep/design'
 import { expandHome } from './disk'
 import { readText } from './text'
@@ -24,7 +24,7 @@ export function anchorPaths(draft: Draft, folder: string): Draft {
 export const anchorVaried = (entries: [string, unknown][], folder: string): [string, unknown][] =>
   entries.map(([key, values]) => [
     key,
-    Array.isArray(values)
+    Array.isArray(values) && PATH_KEYS.some((known) => known === key)
       ? values.map((value) => valueAt(anchorPaths(withValue({}, key, value), folder), key))
       : values,
   ])

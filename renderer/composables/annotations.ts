@@ -51,7 +51,7 @@ export function useSavedField(run: () => RunSummary, { textOf, write, merge }: S
       while (text.value !== saved) await saveOnce()
       error.value = null
     } catch (fault) {
-      error.value = `Not saved. ${messageOf(fault).replace(/^✖ |\n.*/g, '')}`
+      error.value = `Not saved. ${messageOf(fault)}`
     } finally {
       isSaving = false
     }

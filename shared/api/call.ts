@@ -1,8 +1,8 @@
 // How a call of the API is declared: what it takes, and what it gives.
 import { z } from 'zod'
-import { InputError } from '../errors'
 import { whole } from '../experiment/fields'
 import { parseExperiment } from '../experiment/parse'
+import { parseWith } from '../experiment/problems'
 import type { Experiment, ExperimentInput } from '../experiment/schema'
 import type { Draft } from '../experiment/settings'
 import { LIMITS } from '../limits'
@@ -22,13 +22,7 @@ interface Returning<Result> {
 }
 
 export const returning = <Result>(): Returning<Result> => ({
-  takes: (schema) => ({
-    parse(raw) {
-      const parsed = schema.safeParse(raw)
-      if (!parsed.success) throw new InputError(z.prettifyError(parsed.error))
-      return parsed.data
-    },
-  }),
+  takes: (schema) => ({ parse: (raw) => parseWith(schema, raw) }),
   takesExperiment: () => ({ parse: (raw) => parseExperiment(raw) }),
   takesSweep: () => ({ parse: (raw) => parseSweep(raw) }),
 })

@@ -30,10 +30,16 @@ const KINDS: Record<string, Setting['kind']> = {
   string: 'text',
 }
 
+function kindOf({ kind, choices, type }: JsonSchema): Setting['kind'] {
+  if (kind) return kind
+  if (choices) return 'choice'
+  return type ? KINDS[type] : 'column'
+}
+
 function flatten(schema: JsonSchema, path: string[]): Setting[] {
-  const { properties, type, title, description, choices, automatic, minimum, maximum } = schema
+  const { properties, title, description, choices, automatic, minimum, maximum } = schema
   if (properties) return Object.entries(properties).flatMap(([name, child]) => flatten(child, [...path, name]))
-  const kind = schema.kind ?? (choices ? 'choice' : type ? KINDS[type] : 'column')
+  const kind = kindOf(schema)
   return [
     { key: path.join('.'), title, description, kind, choices, default: schema.default, automatic, minimum, maximum },
   ]
@@ -103,7 +109,8 @@ export function valueToText(value: unknown): string {
       .map(([from, to]) => `${from}=${valueToText(to)}`)
       .join(', ')
   }
-  return typeof value === 'string' ? value : value === undefined ? '' : JSON.stringify(value)
+  if (value === undefined) return ''
+  return typeof value === 'string' ? value : JSON.stringify(value)
 }
 
 export const describeDefault = ({ key, automatic, default: fixed }: Setting): string =>

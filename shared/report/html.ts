@@ -1,8 +1,8 @@
 // A report as one HTML file, with no script and nothing to fetch.
-import { toYaml } from '../experiment/parse'
+import { toYaml } from '../experiment/yaml'
 import { colourOf } from '../palette'
 import { confusionFigure, curveFigures, foldFigure, intervalFigure, sizeFigure } from './figures'
-import { Markup, markup } from './markup'
+import { markup, Markup } from './markup'
 import { cautionsOf, methodsOf } from './methods'
 import { headlinesOf, isNumeric, scoredOf, textOf, titleOf, titlerFor, type Subject, type Table } from './tables'
 

@@ -2,7 +2,8 @@
 import { z } from 'zod'
 import { InputError } from '../errors'
 import { whole } from '../experiment/fields'
-import { explain, nearestKey } from '../experiment/parse'
+import { noSuchSetting } from '../experiment/parse'
+import { explain, parseWith } from '../experiment/problems'
 import { isDraft, SETTINGS, type Draft, type Setting } from '../experiment/settings'
 import { quote } from '../format'
 import { LIMITS } from '../limits'
@@ -52,13 +53,12 @@ function parsed<Schema extends z.ZodObject>(
   key: string,
   locate: Locate,
 ): z.output<Schema> {
-  const result = schema.safeParse(given, { reportInput: true })
-  if (result.success) return result.data
-  const [issue] = result.error.issues
-  const path = [key, ...issue.path].join('.')
-  if (issue.code !== 'unrecognized_keys') throw new InputError(locate(path) + explain(path, issue))
   const known = Object.keys(schema.shape).join(', ')
-  throw new InputError(`${locate(`${key}.${issue.keys[0]}`)}${key} has no ${quote(issue.keys[0])}. It takes ${known}.`)
+  return parseWith(schema, given, {
+    locate: (name) => locate(name === '' ? key : `${key}.${name}`),
+    unknown: (name) => `${key} has no ${quote(name)}. It takes ${known}.`,
+    instead: (_, issue) => explain({ ...issue, path: [key, ...issue.path] }),
+  })
 }
 
 function parseValues({ key, kind }: Setting, given: unknown, isGrid: boolean, locate: Locate): unknown[] | Range {
@@ -102,7 +102,7 @@ export function parseDesign(section: unknown, locate: Locate): Design {
     if (setting) return [key, parseValues(setting, given, isGrid, locate)] as const
     const cause = SETTINGS.some((known) => known.key === key)
       ? `${key} cannot be varied: every trial has the same data and folds, and is named by its values.`
-      : `${quote(key)} is not a setting. Did you mean "${nearestKey(key)}"?`
+      : noSuchSetting(key)
     throw new InputError(locate(`sweep.vary.${key}`) + cause)
   })
   return { ...options, ...(!isGrid && { trials: options.trials ?? USUAL_TRIALS }), vary: Object.fromEntries(varied) }

@@ -57,13 +57,14 @@ function grid({ vary }: Design, locate: Locate): Choice[] {
 
 /** Each setting has a stream of its own, so adding one to the sweep leaves the others' values as they were. */
 function* draws({ vary, seed, trials = 0 }: Design): Generator<Choice> {
+  const axes = Object.entries(vary).map(([key, values]) => ({
+    key,
+    values: Array.isArray(values) || values.count ? listed(key, values) : values,
+  }))
   for (const draw of range(DRAWS_A_TRIAL * trials)) {
-    yield Object.entries(vary).map(([key, values]) => {
+    yield axes.map(({ key, values }) => {
       const share = randomFor(seed, 'sweep', key, draw).uniform()
-      if (Array.isArray(values) || values.count) {
-        const all = listed(key, values)
-        return [key, all[Math.floor(share * all.length)]]
-      }
+      if (Array.isArray(values)) return [key, values[Math.floor(share * values.length)]]
       if (settingFor(key).kind !== 'integer') return [key, tidy(key, valueAlong(values, share), values)]
       return [key, Math.floor(valueAlong({ ...values, to: values.to + 1 }, share))]
     })
@@ -75,18 +76,16 @@ function draftFor(base: Draft, choice: Choice): Draft {
   const chosen = choice.reduce((draft, [key, value]) => withValue(draft, key, value ?? undefined), base)
   const draft = needsValidation(chosen) ? chosen : withValue(chosen, 'train.validateEvery', USUAL.validateEvery)
   // As momentum under Adam, a setting may be of use to some of the trials only.
-  return SETTINGS.reduce((kept, { key }) => (applies(key, draft) ? kept : withValue(kept, key, undefined)), draft)
+  const idle = SETTINGS.filter(({ key }) => valueAt(draft, key) !== undefined && !applies(key, draft))
+  return idle.reduce((kept, { key }) => withValue(kept, key, undefined), draft)
 }
 
 export const describeChoice = (settings: unknown, { vary }: Design): string =>
   Object.keys(vary)
     .flatMap((key) => {
       const text = valueToText(valueAt(settings, key))
-      return text === ''
-        ? []
-        : key === 'model.name'
-          ? text
-          : `${key.replace(/^(train|model|preprocess|augment|segment)\./, '')}=${text}`
+      if (text === '') return []
+      return key === 'model.name' ? text : `${key.replace(/^(train|model|preprocess|augment|segment)\./, '')}=${text}`
     })
     .join(', ') || 'defaults'
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { readDraft } from '#shared/experiment/parse'
+import { readDraft } from '#shared/experiment/yaml'
 import { marksFor, meritOf, rank } from '#shared/sweep/ranking'
 import { valuesFromText, valuesToText } from '#shared/sweep/text'
 import { describeChoice, parseSweep } from '#shared/sweep/trials'

@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { onUnmounted, ref, watch } from 'vue'
 import { messageOf } from '#shared/errors'
-import { parseExperiment, readDraft, toYaml } from '#shared/experiment/parse'
+import { parseExperiment } from '#shared/experiment/parse'
+import { readDraft, toYaml } from '#shared/experiment/yaml'
 import { parseSweep } from '#shared/sweep/trials'
 import { draft } from '../../composables/draft'
 

@@ -1,7 +1,7 @@
 <script setup lang="ts">
-import { describeRuntime, describeVersions } from '#shared/runs/describe'
-import { toYaml } from '#shared/experiment/parse'
+import { toYaml } from '#shared/experiment/yaml'
 import { describeShape, formatCount, plural } from '#shared/format'
+import { describeRuntime, describeVersions } from '#shared/runs/describe'
 import type { AnyRun } from '#shared/runs/run'
 import { formatMoment } from '../../composables/display'
 import AnnotationsForm from './AnnotationsForm.vue'
