@@ -34,6 +34,10 @@ export const LIMITS = {
   contexts: 100_000,
   codeBytes: MIB,
   classes: 1000,
+  /** Label columns, or different names in labels that are sets. */
+  targets: 1000,
+  /** Samples times targets. */
+  targetValues: 50_000_000,
   labelLength: 200,
   lineBytes: 256 * MIB,
   npyHeaderBytes: MIB,

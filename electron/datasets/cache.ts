@@ -8,6 +8,7 @@ import { openNpy, readElements, readNpy, writeNpy, type NpyFile } from '../files
 export const signalsPath = (folder: string): string => join(folder, 'signals.npy')
 export const labelsPath = (folder: string): string => join(folder, 'labels.npy')
 export const groupsPath = (folder: string): string => join(folder, 'groups.npy')
+export const targetsPath = (folder: string): string => join(folder, 'targets.npy')
 const unitsPath = (folder: string): string => join(folder, 'units.npy')
 export const hashesPath = (folder: string): string => join(folder, 'hashes.npy')
 
@@ -17,20 +18,22 @@ export const isConverted = (folder: string): boolean =>
 /** As much of a hash as a number holds. */
 export const shortHash = (digest: Buffer): number => Number(digest.readBigUInt64LE() >> 11n)
 
-export type Labelling = Pick<SampleIndex, 'labels' | 'groups'> & {
+export type Labelling = Pick<SampleIndex, 'labels' | 'groups' | 'targets'> & {
   /** In a run's folder: sets of samples that are independent of each other, where there are no subjects to be that. */
   units?: Int32Array
 }
 
-export function writeLabelling(folder: string, { labels, groups, units }: Labelling): void {
+export function writeLabelling(folder: string, { labels, groups, targets, units }: Labelling): void {
   writeNpy(labelsPath(folder), labels)
   if (groups) writeNpy(groupsPath(folder), groups)
+  if (targets) writeNpy(targetsPath(folder), targets)
   if (units) writeNpy(unitsPath(folder), units)
 }
 
 export const readLabelling = (folder: string): Labelling => ({
   labels: readNpy(labelsPath(folder), '<i4'),
   groups: existsSync(groupsPath(folder)) ? readNpy(groupsPath(folder), '<i4') : null,
+  ...(existsSync(targetsPath(folder)) && { targets: readNpy(targetsPath(folder), '<f8') }),
   ...(existsSync(unitsPath(folder)) && { units: readNpy(unitsPath(folder), '<i4') }),
 })
 

@@ -10,7 +10,7 @@ import { hashesPath, isConverted, shortHash, Signals, signalsPath } from './cach
 
 export const CHECKSUMS_FILE = 'checksums.json'
 const USUAL_NAME =
-  /^((signals|labels|groups|hashes|tokens|ends|(image|mask|weights|spots)-\d+)\.npy|(cases|words)\.json)$/
+  /^((signals|labels|targets|groups|hashes|tokens|ends|(image|mask|weights|spots)-\d+)\.npy|(cases|words)\.json)$/
 
 const schema = z.record(z.string().regex(USUAL_NAME), z.string())
 

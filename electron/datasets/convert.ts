@@ -2,22 +2,16 @@
 import { createHash } from 'node:crypto'
 import { closeSync, fsyncSync, mkdtempSync, openSync, writeFileSync, writeSync } from 'node:fs'
 import { join } from 'node:path'
-import { axesOf, shapeOf, UNLABELLED, type DatasetInfo, type SampleShape, type Warning } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
 import { describeShape, formatBytes, formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
+import { axesOf, shapeOf, type DatasetInfo, type SampleShape, type Warning } from '#shared/samples/dataset'
 import { FIXED_BY_FORMAT } from '#shared/samples/roles'
 import { bytesOf, removeTemporary } from '../files/disk'
 import { npyHeader, OWN_HEADER_BYTES } from '../files/npy'
-import { atOneRate, withoutStillChannels } from './signals/alike'
-import { Digests } from './digests'
 import { shortHash, signalsPath, writeIndex } from './cache'
-import { cleaned } from './signals/cleaning'
-import { mergeLabels } from './merging'
-import { canonicalName, isMissingName, nameAt, NameColumn } from './names'
-import { OriginTable } from './origins'
-import { findProblems } from './problems'
+import { Digests } from './digests'
 import { locateDataset, type Located } from './formats'
 import {
   checkSampleSize,
@@ -28,8 +22,17 @@ import {
   type RawSample,
   type Source,
 } from './formats/reader'
+import { GatheredLabels } from './labels/gather'
+import { describeLabels, labelKindOf, labelsAsEvidence } from './labels/kind'
+import { equalLabels, settleLabels } from './labels/settle'
+import { spreadRows } from './labels/targets'
+import { canonicalName, isMissingName, nameAt, NameColumn } from './names'
+import { OriginTable } from './origins'
+import { findProblems } from './problems'
 import { refuseUnusedRoles } from './roles/table'
-import { keepsNames, settleSubjects } from './subjects'
+import { atOneRate, withoutStillChannels } from './signals/alike'
+import { cleaned } from './signals/cleaning'
+import { settleSubjects } from './subjects'
 
 export interface ConvertRequest {
   source: FilteredSource
@@ -73,12 +76,12 @@ function checkValues({ place, channels, values }: RawSample): boolean {
   return isFlat && length > 1
 }
 
-function checkName(raw: string, what: 'label' | 'group', place: string): string {
+function checkGroup(raw: string, place: string): string {
   if (raw.length > LIMITS.labelLength) {
-    throw new InputError(`${place}: a ${what} may be up to ${LIMITS.labelLength} characters.`)
+    throw new InputError(`${place}: a group may be up to ${LIMITS.labelLength} characters.`)
   }
   const name = canonicalName(raw)
-  if (isMissingName(name)) throw new InputError(`${place}: the ${what} is missing.`)
+  if (isMissingName(name)) throw new InputError(`${place}: the group is missing.`)
   return name
 }
 
@@ -171,8 +174,8 @@ function writeDataset(
   findings: Findings,
   folder: string,
 ): Omit<DatasetInfo, 'name' | 'source' | 'testSibling' | 'format'> {
-  const { path, unlabelled } = source
-  const labels = new NameColumn()
+  const { path } = source
+  const gatheredLabels = new GatheredLabels(source, findings)
   const groups = new NameColumn()
   const digests = new Digests()
   const origins = new OriginTable()
@@ -181,16 +184,8 @@ function writeDataset(
 
   const shape = writeSignals(path, raw, folder, (sample, digest, isFlat) => {
     if (isFlat) flat.push(hashes.length)
-    const isUnlabelled = unlabelled && isMissingName(canonicalName(sample.label ?? ''))
-    const label = isUnlabelled ? UNLABELLED : checkName(sample.label ?? '', 'label', sample.place)
-    const group = sample.group === null ? null : checkName(sample.group, 'group', sample.place)
-    labels.push(label, sample.label ?? label)
-    if (group !== null) groups.push(group, sample.group ?? group)
-    if (labels.distinct > LIMITS.classes) {
-      throw new InputError(
-        `${sample.place}: there are more than ${formatCount(LIMITS.classes)} different labels. Are these really the classes?`,
-      )
-    }
+    gatheredLabels.push(sample)
+    if (sample.group !== null) groups.push(checkGroup(sample.group, sample.place), sample.group)
     digests.push(digest)
     origins.push(sample)
     hashes.push(shortHash(digest))
@@ -198,33 +193,48 @@ function writeDataset(
 
   refuseUnusedRoles(source, findings.roles)
 
-  const byClass = keepsNames(source) ? { ...labels.finish(), notes: [] } : mergeLabels(labels.finish())
-  const { roles, units, band, subjectPart: inPaths, ...found } = findings
+  const labels = settleLabels(gatheredLabels, source, findings)
+  const { classes, targets, whyNoClasses } = labels
+  const { roles, units, band, subjectPart: inPaths, labelNames, labelDoubt, ...found } = findings
   const gathered = {
     folder,
     groups,
     origins,
     hashes: Float64Array.from(hashes),
-    labels: byClass.codes,
+    ...labelsAsEvidence(labels, findings),
     areGroupsFiles: found.areGroupsFiles,
   }
   const subjects = settleSubjects(source, gathered, found.format !== 'a file for each sample')
-  const index = { labels: byClass.codes, groups: subjects.groups?.codes ?? null, hashes: gathered.hashes }
-  writeIndex(folder, index)
+  const index = { labels: classes.codes, groups: subjects.groups?.codes ?? null, hashes: gathered.hashes }
+  const labelKind = labelKindOf(labels, findings, index.groups)
+  if (labelKind === 'measurements' && labelDoubt) throw new InputError(labelDoubt)
+  // Where the labels can be classes, the targets follow from those.
+  const stored = whyNoClasses ? targets : undefined
+  const { codes } = labels.distinct
+  writeIndex(folder, { ...index, targets: stored && spreadRows(stored.rows, codes, stored.columns.length) })
   const fingerprint = digests.hashWith((sample) => [
-    nameAt(byClass, sample),
+    stored ? stored.rows[codes[sample]] : nameAt(classes, sample),
     subjects.groups && nameAt(subjects.groups, sample),
   ])
   const contents = {
     fingerprint: fingerprint.update(JSON.stringify([shape.samples, ...axesOf(shape)])).digest('hex'),
     ...shape,
-    classes: byClass.tallies,
+    classes: classes.tallies,
+    labelKind,
+    ...(targets && { targets: targets.columns }),
+    ...(whyNoClasses && { whyNoClasses }),
     groups: subjects.groups?.tallies ?? [],
   }
+  // The spelling of a measurement does not matter.
+  const mergedLabels = labelKind === 'classes' ? gatheredLabels.names.merged.values() : []
   const warnings = [
     ...findings.warnings,
+    ...labels.warnings,
     ...idleOptions(source, findings),
-    ...findProblems(contents, index, flat, [...labels.merged.values(), ...groups.merged.values()]),
+    ...findProblems(contents, { ...index, labels: equalLabels(labels) }, flat, [
+      ...mergedLabels,
+      ...groups.merged.values(),
+    ]),
   ]
   const hasSignal = roles.some(({ role }) => role === 'signal')
   const subjectPart = inPaths ?? subjects.subjectPart
@@ -233,6 +243,8 @@ function writeDataset(
     ...(units?.some(Boolean) && { units }),
     ...(band && { band }),
     ...(subjectPart && { subjectPart }),
+    ...(targets?.setSeparators && { setSeparators: targets.setSeparators }),
   }
-  return { ...contents, ...found, conventions, notes: [...found.notes, ...byClass.notes, ...subjects.notes], warnings }
+  const notes = [...found.notes, ...labels.notes, ...describeLabels(labels, labelKind), ...subjects.notes]
+  return { ...found, ...contents, conventions, notes, warnings }
 }

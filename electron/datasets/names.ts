@@ -66,7 +66,15 @@ export class NameColumn {
   }
 
   finish(): Named {
-    const sorted = [...this.firstSeen].sort(([a], [b]) => compareNames(a, b))
+    return this.numbered([...this.firstSeen].sort(([a], [b]) => compareNames(a, b)))
+  }
+
+  /** For names too many to be worth sorting. */
+  inOrderSeen(): Named {
+    return this.numbered([...this.firstSeen])
+  }
+
+  private numbered(sorted: readonly [name: string, code: number][]): Named {
     const rank = new Int32Array(sorted.length)
     sorted.forEach(([, code], position) => (rank[code] = position))
     const codes = Int32Array.from(this.column, (code) => rank[code])

@@ -1,21 +1,26 @@
 // Data for a trained model to predict: it must have the model's shape, and need not have labels.
 import { resolve } from 'node:path'
-import { axesOf, EXAMPLE_PATH, type DatasetInfo, type SampleShape } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
 import { READ_OPTION_NAMES, type DataSource } from '#shared/experiment/schema'
-import type { Target } from '#shared/runs/export'
 import { describeShape, formatCount, listSome } from '#shared/format'
 import { LIMITS } from '#shared/limits'
+import type { Target } from '#shared/runs/export'
+import { axesOf, EXAMPLE_PATH, type DatasetInfo, type SampleShape } from '#shared/samples/dataset'
 import { expandHome } from '../files/disk'
 import { shortHash } from './cache'
 import { shapeOfRaw, withReader, writeSignals } from './convert'
-import { canonicalName, foldedName, isMissingName } from './names'
-import { withoutUnits } from './formats/files/file-channels'
 import { npyFolderReader } from './formats/arrays/npy-folder'
+import { withoutUnits } from './formats/files/file-channels'
 import { hasExtension, type Findings, type RawSample, type Source } from './formats/reader'
+import { canonicalLabel, isMissingLabel, shownLabel } from './labels/cells'
+import { cellReader, placesAmong, setReader } from './labels/targets'
+import { foldedName, isMissingName } from './names'
 
 /** A sample as the user gave it. Those without a problem are in the converted signals, in this order. */
-export type NewRow = Pick<RawSample, 'label' | 'origin' | 'ids' | 'problem' | 'place'>
+export interface NewRow extends Pick<RawSample, 'label' | 'origin' | 'ids' | 'problem' | 'place'> {
+  /** One for each of the targets that were asked for, if the row has them all. */
+  targets?: number[]
+}
 
 export interface NewData extends Pick<DatasetInfo, 'notes' | 'warnings'> {
   path: string
@@ -97,27 +102,60 @@ function sourceFor(asked: DataSource, { classes, input, data, settings }: Target
 }
 
 /** It is read with the options of the training data, unless others are given. Writes the signals into `folder`. */
-export const convertNewData = (asked: DataSource, target: Target, folder: string): NewData =>
+export const convertNewData = (
+  asked: DataSource,
+  target: Target,
+  folder: string,
+  targetNames: readonly string[] = [],
+): NewData =>
   withReader(sourceFor(asked, target), folder, (source, samples, findings) =>
-    writeNewData(source, samples, findings, target, folder),
+    writeNewData(source, samples, findings, target, folder, targetNames),
   )
 
+/** `labels` are those of the rows, as they were read. */
+function giveTargets(
+  rows: NewRow[],
+  labels: readonly (string | null)[],
+  names: readonly string[],
+  source: Source,
+  found: Findings,
+): void {
+  const { labelNames = ['target'], labelDoubt } = found
+  const separators = source.like?.setSeparators
+  // An empty cell is the empty set, but not in a column that has yet to be filled in.
+  if (names.length === 0 || !labels.some(Boolean)) return
+  if (labelDoubt && !separators) throw new InputError(labelDoubt)
+  const read = separators ? setReader(names, separators) : cellReader(labelNames.length, source.decimal)
+  const places = separators ? [...names.keys()] : placesAmong(labelNames, names)
+  labels.forEach((label, row) => {
+    if (label === null || (label !== '' && isMissingLabel(label))) return
+    const values = read(label)
+    const targets = places.map((place) => values[place])
+    if (targets.every(Number.isFinite)) rows[row].targets = targets
+  })
+}
+
 function writeNewData(
-  { path, window }: Source,
+  source: Source,
   samples: Iterable<RawSample>,
   findings: Findings,
   target: Target,
   folder: string,
+  targetNames: readonly string[],
 ): NewData {
+  const { path, window } = source
   const { classes, input } = target
-  const most = Math.min(LIMITS.samples, Math.floor(LIMITS.predictedValues / classes.length))
+  const most = Math.min(LIMITS.samples, Math.floor(LIMITS.predictedValues / (targetNames.length || classes.length)))
   const spellings = new Map(classes.map((name) => [foldedName(name), name]))
   const rows: NewRow[] = []
+  const labels: (string | null)[] = []
   const hashes: number[] = []
   function* predictable(): Generator<RawSample> {
     for (const sample of samples) {
       const { origin, ids, problem, place } = sample
-      const given = canonicalName(sample.label ?? '').slice(0, LIMITS.labelLength)
+      const read = canonicalLabel(sample.label ?? '')
+      labels.push(sample.label === null ? null : read)
+      const given = isMissingLabel(read) ? '' : shownLabel(read).slice(0, LIMITS.labelLength)
       const label = classes.includes(given) ? given : (spellings.get(foldedName(given)) ?? given)
       if (rows.push({ label: isMissingName(label) ? null : label, origin, ids, problem, place }) > most) {
         throw new InputError(`${place}: up to ${formatCount(most)} samples can be predicted at once. Split the data.`)
@@ -130,6 +168,7 @@ function writeNewData(
   }
   writeSignals(path, predictable(), folder, (_, digest) => void hashes.push(shortHash(digest)))
   refuseOtherOrder(path, findings, target)
+  giveTargets(rows, labels, targetNames, source, findings)
   const warnings = [...findings.warnings]
   if (
     input.areChannelsNamed &&

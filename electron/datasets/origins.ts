@@ -3,11 +3,19 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { median } from '#shared/arrays'
 import { csvLine } from '#shared/csv'
-import type { DatasetInfo, Origins, Relations, Timeline } from '#shared/samples/dataset'
+import {
+  datasetKindOf,
+  type DatasetInfo,
+  type DatasetKind,
+  type Origins,
+  type Relations,
+  type Timeline,
+} from '#shared/samples/dataset'
 import { inFileOrder } from '#shared/samples/splits/layout'
 import { readNpy, writeNpy } from '../files/npy'
 import type { Labelling } from './cache'
 import type { RawSample } from './formats/reader'
+import { labelNamesOf, labelText } from './labels/targets'
 import { decodeRelations, encodeRelations } from './relations/stored'
 
 export const ORIGIN_FILES = { names: 'origins.json', relations: 'relations.npy' }
@@ -87,34 +95,35 @@ export const readOrigins = (folder: string): Origins => ({
   relations: readNpy(join(folder, ORIGIN_FILES.relations), '<f8'),
 })
 
-export function originsCsv(
-  { classes, groups, volumes, conversations }: DatasetInfo,
-  labelling: Labelling,
-  origins: Origins,
-): string {
+const HAS_SAMPLE_LABELS: Record<DatasetKind, boolean> = { signals: true, volumes: false, conversations: false }
+
+export const originsCsv = (info: DatasetInfo, labelling: Labelling, origins: Origins): string =>
+  [...originLines(info, labelling, origins)].join('')
+
+function* originLines(info: DatasetInfo, labelling: Labelling, origins: Origins): Generator<string> {
+  const { groups } = info
+  const labelNames = labelNamesOf(info)
   const names = JSON.parse(origins.names) as OriginNames
   const { stated, found, copies } = decodeRelations(origins.relations)
-  const lines = [csvLine(['sample', 'id', 'label', 'subject', 'session', 'recording', 'start', 'end', 'copyOf'])]
-  labelling.labels.forEach((label, sample) => {
+  yield csvLine(['sample', 'id', 'label', 'subject', 'session', 'recording', 'start', 'end', 'copyOf'])
+  for (const sample of labelling.labels.keys()) {
     const [id, session, recording] = FIELDS.map((field) => names[field]?.names[names[field].codes[sample]] ?? '')
     const isPieced = !names.hasSeconds && found !== undefined && found.lines[sample] >= 0
-    const timeline = names.hasSeconds ? stated : isPieced ? found : undefined
+    const pieced = isPieced ? found : undefined
+    const timeline = names.hasSeconds ? stated : pieced
     const span = [timeline?.starts, timeline?.ends].map((times) => (times ? Number(times[sample].toFixed(6)) : ''))
     const subject = labelling.groups ? groups[labelling.groups[sample]].name : ''
     const place = isPieced && recording === '' ? `around sample ${found.lines[sample]}` : recording
     const original = copies && copies[sample] !== sample ? copies[sample] : ''
-    lines.push(
-      csvLine([
-        sample,
-        id,
-        (volumes ?? conversations) ? '' : classes[label].name,
-        subject,
-        session,
-        place,
-        ...span,
-        original,
-      ]),
-    )
-  })
-  return lines.join('')
+    yield csvLine([
+      sample,
+      id,
+      HAS_SAMPLE_LABELS[datasetKindOf(info)] ? labelText(labelling, labelNames, sample) : '',
+      subject,
+      session,
+      place,
+      ...span,
+      original,
+    ])
+  }
 }

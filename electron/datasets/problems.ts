@@ -1,6 +1,6 @@
 // Faults of a dataset as such, whatever the split.
-import type { DatasetContents, SampleIndex, Warning } from '#shared/samples/dataset'
 import { formatCount, listSome, plural, quote } from '#shared/format'
+import type { DatasetContents, DatasetInfo, SampleIndex, Warning } from '#shared/samples/dataset'
 
 const IMBALANCE = 5
 
@@ -23,7 +23,7 @@ export function* duplicates({ hashes, labels }: SampleIndex): Generator<Warning>
 }
 
 export function* findProblems(
-  { classes, groups, channels, length, image }: DatasetContents,
+  { classes, labelKind, groups, channels, length, image }: DatasetContents & Pick<DatasetInfo, 'labelKind'>,
   index: SampleIndex,
   flat: readonly number[],
   merged: readonly [string, string][],
@@ -55,7 +55,7 @@ export function* findProblems(
   const bySize = classes.toSorted((a, b) => a.count - b.count)
   const rarest = bySize[0]
   const commonest = bySize[bySize.length - 1]
-  if (commonest.count >= IMBALANCE * rarest.count) {
+  if (labelKind === 'classes' && commonest.count >= IMBALANCE * rarest.count) {
     const sizes = `${quote(commonest.name)} has ${plural(commonest.count, 'sample')} and ${quote(rarest.name)} has ${formatCount(rarest.count)}`
     yield {
       code: 'imbalanced',

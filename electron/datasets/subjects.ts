@@ -1,11 +1,11 @@
 // Settles who is who once every sample has been read, for any kind of data.
-import type { Relations } from '#shared/samples/dataset'
 import type { DataSource } from '#shared/experiment/schema'
 import { listSome, quote } from '#shared/format'
+import type { Relations } from '#shared/samples/dataset'
+import type { FilteredSource } from './formats/reader'
 import { mergeSubjects, mergeTwins } from './merging'
 import { canonicalName, NameColumn, type Named } from './names'
 import type { OriginTable } from './origins'
-import type { FilteredSource } from './formats/reader'
 import { describeRelations, findRelations } from './relations/find'
 import { personInIds } from './roles/name-parts'
 import { sessionIn } from './roles/subject-names'
@@ -19,8 +19,10 @@ export interface Gathered {
   hashes: Float64Array
   /** Two users may well say the same, so that makes them no twins. */
   isText?: boolean
-  /** Of signals and images. */
+  /** Of signals and images. For measurements, bands of them. */
   labels?: Int32Array
+  /** Whatever goes one to one with classes is no person, but what does so with ages may be. */
+  areClasses?: boolean
 }
 
 export interface Subjects {
@@ -35,11 +37,11 @@ export const keepsNames = ({ exactNames, literal }: DataSource): boolean => Bool
 
 /** A column of ids such as S03_run2 has them, where no other does. */
 function subjectsFromIds(
-  { origins, labels }: Gathered,
+  { origins, labels, areClasses }: Gathered,
   known: string | undefined,
   notes: string[],
 ): [Named, string] | [] {
-  const classes = labels && new Set(labels).size > 1 ? Array.from(labels, String) : undefined
+  const classes = labels && areClasses && new Set(labels).size > 1 ? Array.from(labels, String) : undefined
   const ids = [origins.namesOf('recording'), origins.namesOf('id')]
   const part = ids.map((own) => own && personInIds(own, classes, known)).find(Boolean)
   if (!part) return []

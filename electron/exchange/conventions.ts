@@ -12,5 +12,9 @@ export const conventionsSchema = z.object({
   units: z.array(z.string().max(100)).optional(),
   band: z.object({ rate: rate.positive(), slowest: z.array(rate).min(1), foldsNoise: z.boolean() }).optional(),
   subjectPart: z.string().max(100).optional(),
+  setSeparators: z
+    .string()
+    .regex(/^[;|,]{1,3}$/)
+    .optional(),
   orientation: z.string().length(3).optional(),
 })

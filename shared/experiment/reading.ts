@@ -1,8 +1,8 @@
 // The settings that say how a dataset's files are read.
 import { z } from 'zod'
 import { keysOf } from '../arrays'
-import { WORD_RULES } from '../samples/conversations'
 import { LIMITS } from '../limits'
+import { WORD_RULES } from '../samples/conversations'
 import { ROLES } from '../samples/roles'
 import { about, choice, pathSchema, whole } from './fields'
 import { millimetres, sides } from './segmenting'
@@ -40,12 +40,20 @@ export const ofTables = {
     'For CSV, .tsv and .txt: whether there is one.',
     'as it looks',
   ),
-  label: column
+  label: z
+    .union([
+      z
+        .string()
+        .min(1)
+        .max(LIMITS.labelLength * LIMITS.targets),
+      whole(1, LIMITS.valuesPerSample),
+      z.array(column).min(1).max(LIMITS.targets),
+    ])
     .optional()
     .meta(
       about(
         'Label column',
-        'In a table, a manifest, annotations, an .npz or HDF5: its name, or its position from 1.',
+        'In a table, a manifest, annotations, an .npz or HDF5: its name, or its position from 1. Several, as `a, b`, give a target each.',
         'the column named label, class, target or y',
       ),
     ),

@@ -41,6 +41,9 @@ export const shapeOf = ({ channels, length, image, patch }: SampleShape): Sample
 /** The class of samples that have no label. */
 export const UNLABELLED = 'unlabelled'
 
+/** The one class of samples whose labels cannot be classes. */
+export const ALL_SAMPLES = 'all samples'
+
 /** A number that each sample has as its label, or as a part of it. */
 export interface TargetColumn {
   name: string
@@ -68,7 +71,10 @@ export interface DatasetContents extends SampleShape {
 export type DatasetKind = 'signals' | 'volumes' | 'conversations'
 
 /** Images are signals with two axes. */
-export function kindOf({ volumes, conversations }: Pick<DatasetContents, 'volumes' | 'conversations'>): DatasetKind {
+export function datasetKindOf({
+  volumes,
+  conversations,
+}: Pick<DatasetContents, 'volumes' | 'conversations'>): DatasetKind {
   if (volumes) return 'volumes'
   return conversations ? 'conversations' : 'signals'
 }
@@ -98,6 +104,8 @@ export interface Conventions {
   band?: Band
   /** The part of the paths or ids that names the subjects. */
   subjectPart?: string
+  /** Of labels that are sets in one column: the signs between their names. */
+  setSeparators?: string
   /** Of volumes. */
   orientation?: string
 }
@@ -110,7 +118,7 @@ export interface DatasetInfo extends DatasetContents {
   labelKind?: LabelKind
   /** The labels as numbers, where they can be read so: one column of numbers, several, or a 0/1 column for each name in sets. */
   targets?: TargetColumn[]
-  /** Why the labels cannot be classes, if they cannot. `classes` then has one, of all the samples. */
+  /** Why the labels cannot be classes, if they cannot. `classes` then has only `ALL_SAMPLES`, and perhaps `UNLABELLED`. */
   whyNoClasses?: string
   /** From index.npy. */
   cuts: number[] | null

@@ -1,5 +1,6 @@
-import { readLabelling, signalsPath } from '#electron/datasets/cache'
+import { signalsPath } from '#electron/datasets/cache'
 import { convertDataset } from '#electron/datasets/convert'
+import { readSampleIndex } from '#electron/datasets/labels/targets'
 import { readOrigins } from '#electron/datasets/origins'
 import { decodeRelations } from '#electron/datasets/relations/stored'
 import { readNpy } from '#electron/files/npy'
@@ -9,9 +10,11 @@ import { scratch } from './setting'
 export function convert(path, options = {}) {
   const folder = scratch()
   const info = convertDataset({ source: { path, ...options }, folder })
-  const { labels, groups } = readLabelling(folder)
+  const { labels, groups, targets } = readSampleIndex(folder, info)
   return {
     ...info,
+    folder,
+    targetOf: targets && [...targets],
     index: { labels, groups, relations: decodeRelations(readOrigins(folder).relations) },
     roleOf: Object.fromEntries(info.conventions.roles.map(({ name, role }) => [name, role])),
     values: [...readNpy(signalsPath(folder), '<f4')],

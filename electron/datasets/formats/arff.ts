@@ -2,12 +2,13 @@
 import { InputError } from '#shared/errors'
 import { listSome, quote } from '#shared/format'
 import { linesOf } from '../../files/text'
+import { joinCells } from '../labels/cells'
 import { canonicalName, isMissingName } from '../names'
 import type { Roles } from '../roles/roles'
+import { byExtension, joinRows, mayLackLabels, type Findings, type RawSample, type Reader, type Source } from './reader'
 import { chooseColumns, type Columns } from './tables/columns'
-import { LABEL_NAME, simplify } from './tables/header'
+import { LABEL_NAME, patternOf, simplify } from './tables/header'
 import { NumberReader } from './tables/numbers'
-import { byExtension, joinRows, type Findings, type RawSample, type Reader, type Source } from './reader'
 
 interface Attribute {
   name: string
@@ -65,6 +66,7 @@ function* rowsBelow(path: string, after: number): Generator<{ cells: string[] }>
   }
 }
 
+const NUMERIC_TYPES = ['numeric', 'real', 'integer']
 const HEAD_ROWS = 500
 const HEAD_CELLS = 2 ** 20
 
@@ -73,7 +75,15 @@ function columnsOf(attributes: readonly Attribute[], source: Source, line: numbe
   if (attributes.length === 0) throw new InputError(`${place}: there is no @attribute above @data.`)
   const names = attributes.map(({ name }) => name)
   const isNamed = names.some((name) => LABEL_NAME.test(simplify(name)))
-  const isLast = !isNamed && ['nominal', 'string'].includes(attributes[attributes.length - 1].type)
+  const last = attributes[attributes.length - 1]
+  // A number is only the target where it does not go on a series, as att100 does after att99.
+  const isTarget =
+    !mayLackLabels(source) &&
+    NUMERIC_TYPES.includes(last.type) &&
+    names.length > 1 &&
+    patternOf(last.name) !== patternOf(names[names.length - 2]) &&
+    !names.some((name) => simplify(name) === 'y')
+  const isLast = !isNamed && (isTarget || ['nominal', 'string'].includes(last.type))
   const rows = (): Generator<{ cells: string[] }> => rowsBelow(source.path, line)
   const head: string[][] = []
   for (const { cells } of rows()) if (head.push(cells) === HEAD_ROWS || head.length * cells.length > HEAD_CELLS) break
@@ -94,6 +104,8 @@ function columnsOf(attributes: readonly Attribute[], source: Source, line: numbe
       `${place}: beside a relational attribute, every other must be the label or the group, or be given another role in data.roles.`,
     )
   }
+  const labels = columns.roles.labels()
+  if (labels.length === 1 && attributes[labels[0]].values) findings.labelKind = 'classes'
   return columns
 }
 
@@ -101,6 +113,7 @@ function* readArff(source: Source, findings: Findings): Generator<RawSample> {
   const attributes: Attribute[] = []
   const numbers = new NumberReader(source)
   let columns: Columns | undefined = undefined
+  let labels: number[] = []
   let isNested: boolean = false
   for (const line of linesOf(source.path)) {
     const text = line.text.trim()
@@ -109,8 +122,10 @@ function* readArff(source: Source, findings: Findings): Generator<RawSample> {
     if (!columns) {
       const tag = /^@\w+/.exec(text)?.[0].toLowerCase()
       if (!tag) throw new InputError(`${place}: expected an @tag or a % comment before @data, found ${quote(text)}.`)
-      if (tag === '@data') columns = columnsOf(attributes, source, line.number, findings)
-      else if (tag === '@end') isNested = false
+      if (tag === '@data') {
+        columns = columnsOf(attributes, source, line.number, findings)
+        labels = columns.roles.labels()
+      } else if (tag === '@end') isNested = false
       else if (tag === '@attribute' && !isNested) {
         attributes.push(readAttribute(text, place))
         isNested = attributes[attributes.length - 1].type === 'relational'
@@ -126,9 +141,9 @@ function* readArff(source: Source, findings: Findings): Generator<RawSample> {
       )
     }
     const { values: signal, channels } = columns
-    const label = columns.label === undefined ? null : cells[columns.label]
+    const label = labels.length === 0 ? null : joinCells(labels.map((column) => cells[column]))
     const origin = columns.originOf((column) => cells[column])
-    const declared = columns.label === undefined ? undefined : attributes[columns.label].values
+    const declared = labels.length === 1 ? attributes[labels[0]].values : undefined
     if (label !== null && declared && !isMissingName(label) && !declared.has(canonicalName(label))) {
       throw new InputError(
         `${place}: the label ${quote(label)} is not among those declared (${listSome([...declared])}).`,

@@ -1,10 +1,10 @@
 import { extname } from 'node:path'
-import type { Band, Conventions, DatasetInfo, SampleShape } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
 import type { Filter } from '#shared/experiment/catalogue'
 import type { DataSource } from '#shared/experiment/schema'
 import { formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
+import type { Band, Conventions, DatasetInfo, SampleShape } from '#shared/samples/dataset'
 import type { RoleEntry } from '#shared/samples/roles'
 
 export interface RawSample {
@@ -12,6 +12,7 @@ export interface RawSample {
   values: Float32Array
   channels: number
   image?: SampleShape['image']
+  /** Of several columns, as `joinCells` joins them. */
   label: string | null
   group: string | null
   id?: string
@@ -35,7 +36,14 @@ export interface RawSample {
 /** What a reader learns besides the samples. */
 export type Findings = Pick<DatasetInfo, 'notes' | 'warnings' | 'cuts' | 'columns' | 'channelNames' | 'rate'> &
   Partial<Pick<DatasetInfo, 'format' | 'lengthRule' | 'areGroupsFiles'>> &
-  Omit<Conventions, 'orientation'>
+  Omit<Conventions, 'orientation' | 'setSeparators'> & {
+    /** Of the columns that hold the labels, known before the first sample. */
+    labelNames?: string[]
+    /** Where the format declares it. */
+    labelKind?: 'classes' | 'measurements'
+    /** Why the labels, if they are measurements, cannot be read safely. */
+    labelDoubt?: string
+  }
 
 export const noFindings = (): Findings => ({ notes: [], warnings: [], cuts: null, columns: null, roles: [] })
 

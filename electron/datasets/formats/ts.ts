@@ -4,22 +4,25 @@ import { listSome, quote } from '#shared/format'
 import { FIXED_BY_FORMAT } from '#shared/samples/roles'
 import { linesOf } from '../../files/text'
 import { canonicalName, isMissingName } from '../names'
+import { byExtension, joinRows, mayLackLabels, NO_LABELS_ADVICE, type Findings, type Reader } from './reader'
 import { NumberReader } from './tables/numbers'
-import { byExtension, joinRows, mayLackLabels, NO_LABELS_ADVICE, type Reader } from './reader'
 
 /** Declared labels by their lower-case form, since other readers of the format ignore case. */
 type Labels = Map<string, string>
 
-function readTag(text: string, place: string): Labels | undefined {
+/** Gives the labels that the tag declares, if it says that there are labels. */
+function readTag(text: string, place: string, findings: Findings): Labels | undefined {
   const [tag, flag = '', ...rest] = text.split(/\s+/)
   const setting = `${tag} ${flag}`.toLowerCase()
   if (setting === '@timestamps true') {
     throw new InputError(`${place}: series with time stamps are not supported. Resample them evenly.`)
   }
   if (setting === '@targetlabel true') {
-    throw new InputError(`${place}: this is a regression set; Foldwise needs class labels.`)
+    findings.labelKind = 'measurements'
+    return new Map()
   }
   if (setting !== '@classlabel true') return undefined
+  findings.labelKind = 'classes'
   const names = rest.map(canonicalName)
   return new Map([
     ...names.map((name) => [name.toLowerCase(), name] as const),
@@ -65,11 +68,11 @@ export const tsReader: Reader = {
         yield { ...joinRows(numbers.readRows(parts, place), place), label, group: null }
       } else if (!text.startsWith('@')) {
         throw new InputError(`${place}: expected an @tag or a # comment before @data, found ${quote(text)}.`)
-      } else if (text.toLowerCase() !== '@data') labels = readTag(text, place) ?? labels
+      } else if (text.toLowerCase() !== '@data') labels = readTag(text, place, findings) ?? labels
       else if (labels ?? mayLackLabels(source)) isInData = true
       else {
         throw new InputError(
-          `${place}: there is no "@classLabel true" above @data, so there are no labels. ${NO_LABELS_ADVICE}`,
+          `${place}: there is no "@classLabel true" or "@targetLabel true" above @data, so there are no labels. ${NO_LABELS_ADVICE}`,
         )
       }
     }

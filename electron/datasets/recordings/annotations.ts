@@ -2,12 +2,13 @@
 import { InputError } from '#shared/errors'
 import { formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
-import { isMissingName } from '../names'
+import { hasExtension, type Source } from '../formats/reader'
 import { LABEL_NAME } from '../formats/tables/header'
 import { NumberReader } from '../formats/tables/numbers'
 import { FROM_FOLDER } from '../formats/tables/point-columns'
-import { hasExtension, type Source } from '../formats/reader'
 import { checkWidth, namesOf, openWithHeader } from '../formats/tables/sheet'
+import { columnsAsked } from '../labels/cells'
+import { isMissingName } from '../names'
 import { openEdf } from './edf'
 import type { Annotation } from './recording'
 
@@ -23,8 +24,12 @@ function readTable(path: string, { label: asked, forModel, inManifest }: Options
   )
   const isElsewhere =
     asked === FROM_FOLDER || inManifest?.includes('label') || (forModel && named.matching(String(asked)).length === 0)
+  const columns = isElsewhere ? [] : columnsAsked(asked, named.names)
+  if (columns.length > 1) {
+    throw new InputError(`${path}: an annotation has one label, but data.label lists ${columns.length} columns.`)
+  }
   const label =
-    named.take('label', isElsewhere ? undefined : asked) ??
+    named.take('label', columns.at(0)) ??
     named.takeFirst(LABEL_NAME, /^(trialtype|description|annotation|stage|event|activity)$/, /^(type|value|text)$/)
   if (onset === undefined || label === undefined) {
     throw new InputError(

@@ -4,14 +4,16 @@ import { formatCount, listSome, quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import type { RoleEntry } from '#shared/samples/roles'
 import { looksNumeric } from '../../files/table'
-import { canonicalName, foldedName, isMissingName } from '../names'
 import { pickChannels } from '../formats/channels'
+import type { Source } from '../formats/reader'
+import { LabelColumns, type LabelFindings } from '../formats/tables/label-columns'
 import { isMissing, NumberReader } from '../formats/tables/numbers'
 import { assignPointRoles } from '../formats/tables/point-columns'
-import type { Source } from '../formats/reader'
 import { checkWidth, namesOf, openSheet, openWithHeader, tableOf, type Sheet } from '../formats/tables/sheet'
 import { pastMidnight, readTime } from '../formats/tables/times'
 import { UnitColumn } from '../formats/tables/unit-column'
+import { canonicalLabel, isMissingLabel } from '../labels/cells'
+import { foldedName } from '../names'
 import { NOT_PICKED } from '../roles/roles'
 import type { Table } from '../roles/table'
 import { splitUnit } from './units'
@@ -31,6 +33,7 @@ export interface PointTable {
   columns: Float32Array[]
   time?: { name: string; values: Float64Array; isClock: boolean }
   labels?: Run[]
+  labelFindings?: LabelFindings
   groups?: Run[]
   sessions?: Run[]
   notes: string[]
@@ -121,9 +124,11 @@ export function readPointTable(path: string, source: Source, mayBeOneRow = false
 
   const roles = assignPointRoles(tableOf(sheet, 'point'), source)
   const { named } = roles
-  const [label, group, session, time] = (['label', 'subject', 'session', 'time'] as const).map((role) =>
-    roles.first(role),
-  )
+  const labelColumns = new LabelColumns(sheet, roles, source)
+  const label = roles.first('label')
+  const group = roles.first('subject')
+  const session = roles.first('session')
+  const time = roles.first('time')
   const leftOut = roles.all('recording', 'id', 'ignored')
   const rest = roles.signal()
   const names = rest.map((column) => named.names.at(column) ?? String(column + 1))
@@ -131,9 +136,10 @@ export function readPointTable(path: string, source: Source, mayBeOneRow = false
   if (picked.length === 0) throw new InputError(`${sheet.at(sheet.first.line)}: no column is left for the signal.`)
   const columns = picked.map(() => new Growing((size) => new Float32Array(size)))
   const times = new Growing((size) => new Float64Array(size))
-  const [labels, groups, sessions] = [label, group, session].map((column): Run[] | undefined =>
-    column === undefined ? undefined : [],
-  )
+  const runsOf = (column: number | undefined): Run[] | undefined => (column === undefined ? undefined : [])
+  const labels = runsOf(label)
+  const groups = runsOf(group)
+  const sessions = runsOf(session)
   let count = 0
   let isClock = false
   const unitColumn = new UnitColumn(sheet, roles, source)
@@ -152,14 +158,14 @@ export function readPointTable(path: string, source: Source, mayBeOneRow = false
       times.push(lastTime)
     }
     if (time !== undefined && count === 0) isClock = !looksNumeric(row.cells[time])
-    for (const [runs, column] of [
-      [labels, label],
-      [groups, group],
-      [sessions, session],
+    for (const [runs, cell] of [
+      [labels, labelColumns.read(row)],
+      [groups, sheet.nameIn(row, group)],
+      [sessions, sheet.nameIn(row, session)],
     ] as const) {
       if (!runs) continue
-      const name = canonicalName(sheet.nameIn(row, column) ?? '')
-      const value = isMissingName(name) ? null : name
+      const name = canonicalLabel(cell ?? '')
+      const value = isMissingLabel(name) ? null : name
       const last = runs.at(-1)?.value
       const isSame = last === value || (!source.exactNames && last && value && foldedName(last) === foldedName(value))
       if (!isSame) runs.push({ first: count, value })
@@ -173,6 +179,7 @@ export function readPointTable(path: string, source: Source, mayBeOneRow = false
   if (count === 0) throw new InputError(`${path}: there is nothing below the header.`)
   for (const [index, column] of rest.entries()) if (!picked.includes(index)) roles.overrule(column, NOT_PICKED)
   const listed = Object.entries({ Times: time, Labels: label, Groups: group })
+  const hasDecimalCommas = numbers.finish()
   return {
     names: picked.map((index) => names[index]),
     units: picked.map((index, channel) => unitColumn.units.settled.at(channel) ?? splitUnit(names[index]).unit),
@@ -181,6 +188,7 @@ export function readPointTable(path: string, source: Source, mayBeOneRow = false
     columns: columns.map(({ values }) => values),
     time: time === undefined ? undefined : { name: named.names[time], values: times.values, isClock },
     labels,
+    labelFindings: labels && labelColumns.finish(hasDecimalCommas),
     groups,
     sessions,
     notes: [
@@ -190,7 +198,7 @@ export function readPointTable(path: string, source: Source, mayBeOneRow = false
       ...listed.flatMap(([role, column]) =>
         column === undefined ? [] : `${role} are in column ${named.title(column)}.`,
       ),
-      ...(numbers.finish() ? ['Commas in numbers are read as decimal marks.'] : []),
+      ...(hasDecimalCommas ? ['Commas in numbers are read as decimal marks.'] : []),
     ],
   }
 }

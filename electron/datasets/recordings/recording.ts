@@ -1,4 +1,5 @@
 import type { RoleEntry } from '#shared/samples/roles'
+import type { LabelFindings } from '../formats/tables/label-columns'
 
 /** Times are in seconds from the start of the recording. An event has a duration of 0. */
 export interface Annotation {
@@ -31,5 +32,6 @@ export interface Recording {
   startsAt?: number
   /** Of a table's columns. */
   roles?: RoleEntry[]
+  labelFindings?: LabelFindings
   notes: string[]
 }

@@ -2,8 +2,8 @@
 import { sum } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { quote } from '#shared/format'
-import { simplify } from '../formats/tables/header'
 import type { Source } from '../formats/reader'
+import { simplify } from '../formats/tables/header'
 import { evenRateOf } from '../formats/tables/times'
 import { readPointTable, type PointTable, type Run } from './point-table'
 import type { Annotation, Recording, Stretch } from './recording'
@@ -140,6 +140,7 @@ export function openTableRecording(path: string, source: Source): Recording {
   return {
     channels: names.map((name, index) => ({ name, rate: usual, unit: units[index] })),
     roles,
+    labelFindings: table.labelFindings,
     stretches,
     annotations: [],
     notes: [...notes],

@@ -1,15 +1,16 @@
 // The roles that names leave open, from a look at the whole table.
 import {
-  determines,
   agreesWith,
   changesIn,
   comesInRuns,
   countsUp,
+  determines,
   FEWEST_ROWS,
   isSorted,
   numbersEachRow,
   numbersPersons,
 } from './evidence'
+import { repeatsTarget, type LabelEvidence } from './label-evidence'
 import type { Verdict } from './roles'
 import type { Surveyed } from './survey'
 import type { Suspect } from './suspects'
@@ -18,7 +19,7 @@ type Glance = Pick<Suspect, 'isText' | 'meaning'>
 
 /** What a column is held against. */
 export interface Context {
-  label: Surveyed | undefined
+  label: LabelEvidence | undefined
   /** Subjects, sessions and recordings, as far as they are known. */
   wholes: Surveyed[]
 }
@@ -31,6 +32,10 @@ export const DESCRIBES: Verdict = {
 export const IS_TEXT: Verdict = { role: 'ignored', why: 'It holds text.' }
 export const COUNTS: Verdict = { role: 'id', why: 'Its values count up.' }
 const RECODES: Verdict = { role: 'ignored', why: 'It is the label again: each class has one value of it.' }
+export const REPEATS_TARGET: Verdict = {
+  role: 'ignored',
+  why: 'It is a target again, in another unit, rounded, or as a mark.',
+}
 const AGREES: Verdict = { role: 'ignored', why: 'It agrees with the label as a second label would.' }
 
 const ROWS_A_CLASS = 4
@@ -45,13 +50,18 @@ export const recodesLabel = (column: Surveyed, label: Surveyed | undefined): boo
 export function judgeFeature(
   column: Surveyed,
   { isText, meaning }: Glance,
-  { label, wholes }: Context,
+  { label: evidence, wholes }: Context,
 ): Verdict | undefined {
   const rows = column.codes.length
-  if (recodesLabel(column, label)) return RECODES
+  const label = evidence?.exact
+  const isMeasured = evidence?.isMeasured ?? false
+  if (!isMeasured && recodesLabel(column, label)) return RECODES
+  if (repeatsTarget(column, evidence)) return REPEATS_TARGET
+  // A measurement that repeats is a person's or a trial's, and so is what goes with it.
+  if (recodesLabel(column, label)) return DESCRIBES
   if (isText && column.distinct > 0.9 * rows) return { role: 'id', why: 'It holds another text in each row.' }
   if (rows < FEWEST_ROWS || column.distinct < 2) return isText ? IS_TEXT : undefined
-  if (label && label.distinct > 1 && rows >= 2 * FEWEST_ROWS && rows >= ROWS_A_CLASS * label.distinct) {
+  if (label && !isMeasured && label.distinct > 1 && rows >= 2 * FEWEST_ROWS && rows >= ROWS_A_CLASS * label.distinct) {
     if (agreesWith(column, label)) return AGREES
   }
   if (isText) return IS_TEXT
@@ -61,13 +71,17 @@ export function judgeFeature(
   )
   // A table of persons may be sorted by their age.
   if (meaning === 'fact' && !isSteady && isSorted(column)) return undefined
-  return isSteady || comesInRuns(column, label) || (label && numbersPersons(column, label)) ? DESCRIBES : undefined
+  return isSteady || comesInRuns(column, evidence?.classes) || (label && numbersPersons(column, label))
+    ? DESCRIBES
+    : undefined
 }
 
 /** Where a row is a point in time, and only the rows at which something changes have been surveyed. */
 export function judgeChannel(column: Surveyed, { isText }: Glance, { label, wholes }: Context): Verdict | undefined {
   if (column.distinct < 2) return isText ? IS_TEXT : undefined
-  if (label && determines(label, column)) return RECODES
+  if (label && !label.isMeasured && determines(label.exact, column)) return RECODES
+  if (repeatsTarget(column, label)) return REPEATS_TARGET
+  if (label && determines(label.exact, column)) return DESCRIBES
   if (isText) return IS_TEXT
   const neverReturns = changesIn(column) === column.distinct - 1
   return neverReturns || wholes.some((whole) => determines(whole, column)) ? DESCRIBES : undefined

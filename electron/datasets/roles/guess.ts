@@ -1,6 +1,7 @@
 // The roles that neither the settings nor the format gave: by names, then by values.
-import { COUNTS, DESCRIBES, IS_TEXT, judgeChannel, judgeFeature, recodesLabel } from './by-values'
+import { COUNTS, DESCRIBES, IS_TEXT, judgeChannel, judgeFeature, recodesLabel, REPEATS_TARGET } from './by-values'
 import { countsUp, determines } from './evidence'
+import { labelEvidenceOf, repeatsTarget } from './label-evidence'
 import type { Roles, Verdict } from './roles'
 import { chooseSubject, type Grouping } from './subject-column'
 import { combined, glanceAt, survey, type Surveyed } from './survey'
@@ -31,16 +32,9 @@ function giveByName(roles: Roles, table: Table, suspect: Suspect): void {
   // A table of points has one clock, which a date is not.
   const isOtherTime =
     meaning === 'time' && table.rowIs === 'point' && (roles.first('time') !== undefined || distinct < codes.length / 2)
-  if (meaning) {
-    roles.give(
-      column,
-      isShared
-        ? byName('recording', 'Its rows share a number.')
-        : isOtherTime
-          ? byName('ignored')
-          : BY_MEANING[meaning],
-    )
-  }
+  if (isShared) roles.give(column, byName('recording', 'Its rows share a number.'))
+  else if (isOtherTime) roles.give(column, byName('ignored'))
+  else if (meaning) roles.give(column, BY_MEANING[meaning])
 }
 
 /** For the columns that the training data did not have. */
@@ -86,7 +80,10 @@ function keepSignals(
   const isMostOfSeries = (family: readonly number[]): boolean =>
     family.length > Math.max(2, open.length / 2) &&
     family.filter((column) => verdicts.has(column)).length > family.length / 2
-  const kept = suspects.filter(({ family, isText }) => (isAll && !isText) || isMostOfSeries(family))
+  const kept = suspects.filter(
+    ({ column, family, isText }) =>
+      (isAll && !isText) || (isMostOfSeries(family) && verdicts.get(column) !== REPEATS_TARGET),
+  )
   for (const { column } of kept) verdicts.delete(column)
 }
 
@@ -117,12 +114,16 @@ export function guessRoles(roles: Roles, table: Table): void {
 }
 
 function settleBySurvey(roles: Roles, table: Table, named: readonly Suspect[], unnamed: readonly Suspect[]): void {
-  const labelColumns = roles.all('label')
+  const labelColumns = roles.labels()
   const wholeColumns = wholesIn(roles, table)
   const columns = [...labelColumns, ...wholeColumns, ...[...named, ...unnamed].map(({ column }) => column)]
   const [files, ...surveyed] = survey(cellsOf(table, columns), 1 + columns.length)
   const valuesOf = (column: number): Surveyed => surveyed[columns.indexOf(column)]
-  const label = labelColumns.map(valuesOf).at(0)
+  const label = labelEvidenceOf(labelColumns.map(valuesOf))
+  const isLabelAgain = (values: Surveyed): boolean =>
+    label?.isMeasured
+      ? values.distinct < label.exact.distinct && repeatsTarget(values, label)
+      : recodesLabel(values, label?.exact)
   const persons = [
     ...roles.all('subject'),
     ...named.flatMap(({ column, meaning }) => (meaning === 'fact' || meaning === 'key' ? [] : column)),
@@ -145,7 +146,7 @@ function settleBySurvey(roles: Roles, table: Table, named: readonly Suspect[], u
     ...unnamed.filter(({ column }) => [DESCRIBES, IS_TEXT].some((one) => one === verdicts.get(column))),
   ]
     .map(({ column, meaning, isText }): Grouping => ({ column, meaning, isText, values: valuesOf(column) }))
-    .filter(({ meaning, values }) => meaning !== 'group' || !recodesLabel(values, label))
+    .filter(({ meaning, values }) => meaning !== 'group' || !isLabelAgain(values))
     .filter(({ meaning, values }) => meaning === 'subject' || meaning === 'group' || !values.hasGaps)
     // Folds by something that changes inside a file would put that file on both sides.
     .filter(
@@ -153,7 +154,7 @@ function settleBySurvey(roles: Roles, table: Table, named: readonly Suspect[], u
         meaning === 'subject' || meaning === 'group' || files.distinct < 2 || determines(files, values),
     )
     .filter(({ meaning }) => meaning === 'subject' || !table.hasSubjects)
-  const subject = roles.first('subject') === undefined ? chooseSubject(roles, groupings, label) : undefined
+  const subject = roles.first('subject') === undefined ? chooseSubject(roles, groupings, label?.exact) : undefined
   // Only now can what is constant for each person be seen, if their column has no name that says so.
   const settled = subject ? judgeAll([valuesOf(subject.column)]) : verdicts
   if (subject) roles.give(subject.column, { role: 'subject', why: subject.why })

@@ -43,6 +43,11 @@ export class Roles {
     return [...this.given].flatMap(([column, { role }]) => (roles.includes(role) ? column : [])).sort((a, b) => a - b)
   }
 
+  /** In the order that they were given, which is that of the targets. */
+  labels(): number[] {
+    return [...this.given].flatMap(([column, { role }]) => (role === 'label' ? column : []))
+  }
+
   first(role: RoleName): number | undefined {
     return this.all(role).at(0)
   }

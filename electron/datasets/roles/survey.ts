@@ -10,6 +10,8 @@ export interface Surveyed {
   distinct: number
   /** By code. NaN for text. */
   numbers: number[]
+  /** By code: the first cell with it. */
+  names: string[]
   hasGaps: boolean
 }
 
@@ -33,20 +35,22 @@ export function glanceAt(cells: readonly string[]): Record<'isText' | 'isWhole',
   }
 }
 
-function encode(cells: readonly string[]): Surveyed {
+export function encode(cells: readonly string[]): Surveyed {
   const byCell = new Map<string, number>()
   const byValue = new Map<string | number, number>()
   const numbers: number[] = []
+  const names: string[] = []
   function codeOf(cell: string): number {
     const number = looksNumeric(cell) ? toNumber(cell) : NaN
     const value = Number.isNaN(number) ? foldedName(cell) : number
     const code = byValue.get(value) ?? numbers.push(number) - 1
+    names[code] ??= cell
     byValue.set(value, code)
     byCell.set(cell, code)
     return code
   }
   const codes = cells.map((cell) => byCell.get(cell) ?? codeOf(cell))
-  return { codes, distinct: numbers.length, numbers, hasGaps: [...byCell.keys()].some(isMissing) }
+  return { codes, distinct: numbers.length, numbers, names, hasGaps: [...byCell.keys()].some(isMissing) }
 }
 
 /** Each row has one cell for each of `width` columns. */

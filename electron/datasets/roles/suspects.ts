@@ -2,8 +2,9 @@
 import { GROUP_NAME, patternOf, simplify } from '../formats/tables/header'
 import { isUnit } from '../recordings/units'
 import { changesIn, comesInRuns, countsUp, startsAsNumbering } from './evidence'
+import { labelEvidenceOf, repeatsTarget } from './label-evidence'
 import type { Roles } from './roles'
-import { glanceAt, type Surveyed } from './survey'
+import { encode, glanceAt, type Surveyed } from './survey'
 import type { Table } from './table'
 import { isAmbiguous, meaningOf, type Meaning } from './words'
 
@@ -56,21 +57,26 @@ export function suspectsIn(roles: Roles, table: Table): Suspect[] {
   }
   // In a table of features age is one of them, but it is no point of a series.
   const hasSeries = [...families.values()].some(({ length }) => length > LONGEST_FEATURE_FAMILY)
+  const cellsOf = (column: number): string[] => table.head.map((cells) => cells.at(column) ?? '')
+  const label = labelEvidenceOf(table.rowIs === 'sample' ? roles.labels().map((column) => encode(cellsOf(column))) : [])
   function look(column: number, family: number[]): Suspect {
     const name = roles.header?.[column] ?? ''
     const meaning = family.length > 2 ? undefined : meaningOf(name)
     const isSure = GROUP_NAME.test(simplify(name)) || (meaning === 'fact' && hasSeries)
-    return { ...glanceAt(table.head.map((cells) => cells.at(column) ?? '')), column, family, meaning, isSure }
+    return { ...glanceAt(cellsOf(column)), column, family, meaning, isSure }
   }
   const suspects = [...families.values()].flatMap((family) => {
     if (family.length <= LONGEST_FEATURE_FAMILY) return family.map((column) => look(column, family))
     // Something else may stand at either end of a signal, as in a table without a header.
     const middle = look(family[family.length >> 1], family)
     const ends = [...family.slice(0, 4), ...family.slice(-4)].map((column) => look(column, family))
-    return middle.isWhole || middle.isText ? [] : ends.filter(({ isWhole, isText }) => isWhole || isText)
+    const mayMarkNames = middle.distinct <= 2 && family.length <= MOST_SUSPECTS && Boolean(label?.memberships.size)
+    const isOdd = ({ isWhole, isText }: Suspect): boolean => (isWhole || isText) && !middle.isWhole && !middle.isText
+    const looked = mayMarkNames ? family.map((column) => look(column, family)) : ends
+    return looked.filter((suspect) => isOdd(suspect) || repeatsTarget(suspect, label))
   })
   return suspects
-    .filter((suspect) => fitsItsName(suspect, table) || looksOdd(suspect, table))
+    .filter((suspect) => fitsItsName(suspect, table) || looksOdd(suspect, table) || repeatsTarget(suspect, label))
     .sort((a, b) => a.column - b.column)
     .slice(0, MOST_SUSPECTS)
 }

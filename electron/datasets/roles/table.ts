@@ -1,9 +1,10 @@
 // Gives each column of a table its role. Evidence counts in this order: settings, the training data, names, values.
 import { InputError } from '#shared/errors'
 import { listSome, quote } from '#shared/format'
-import type { RoleEntry } from '#shared/samples/roles'
-import { GROUP_NAME, LABEL_NAME, SURE_TIME_NAME, TIME_NAME } from '../formats/tables/header'
+import type { RoleEntry, RoleName } from '#shared/samples/roles'
 import type { FilteredSource, Source } from '../formats/reader'
+import { GROUP_NAME, LABEL_NAME, SURE_TIME_NAME, TIME_NAME } from '../formats/tables/header'
+import { columnsAsked } from '../labels/cells'
 import { guessByNames, guessRoles } from './guess'
 import { NOT_PICKED, Roles, type Verdict } from './roles'
 import { LABEL_IN_ANY_LANGUAGE, meaningOf, plainName } from './words'
@@ -51,13 +52,14 @@ export function giveSetRoles(roles: Roles, source: Pick<RoleSource, 'roles'>): v
 
 function bySettings(roles: Roles, { rowIs }: Table, source: RoleSource): void {
   const { named, place } = roles
-  const [label, group] = (['label', 'group'] as const).map((key) =>
-    source[key] === undefined ? undefined : named.take(key, source[key]),
-  )
-  if (label !== undefined && label === group) {
+  const labels = columnsAsked(source.label, named.names).flatMap((column) => named.take('label', column) ?? [])
+  const group = source.group === undefined ? undefined : named.take('group', source.group)
+  if (group !== undefined && labels.includes(group)) {
     throw new InputError(`${place}: data.label and data.group are the same column.`)
   }
-  roles.give(label, { role: 'label', why: 'Set in data.label.' })
+  const twice = labels.find((column, index) => labels.indexOf(column) < index)
+  if (twice !== undefined) throw new InputError(`${place}: data.label has the column ${named.title(twice)} twice.`)
+  for (const label of labels) roles.give(label, { role: 'label', why: 'Set in data.label.' })
   roles.give(group, { role: 'subject', why: 'Set in data.group.' })
   giveSetRoles(roles, source)
   for (const column of source.ignore ?? []) {
@@ -70,7 +72,7 @@ function bySettings(roles: Roles, { rowIs }: Table, source: RoleSource): void {
   }
   for (const role of ['label', 'subject'] as const) {
     const all = roles.all(role)
-    if (all.length > 1) {
+    if (all.length > Math.max(1, role === 'label' ? labels.length : 0)) {
       throw new InputError(
         `${place}: the settings make each of the columns ${listSome(all.map(named.title))} the ${role}. Choose one.`,
       )
@@ -84,10 +86,11 @@ const IGNORED: Verdict = { role: 'ignored', why: 'Set in data.ignore.' }
 export function giveKnownRoles(roles: Roles, known: readonly RoleEntry[]): void {
   const width = known.reduce((total, { count = 1 }) => total + count, 0)
   if (!roles.header && width !== roles.width) return
+  const taken: RoleName[] = (['label', 'subject'] as const).filter((role) => roles.first(role) !== undefined)
   for (const { name, role, why, count = 1 } of known.filter((entry) => entry.why !== NOT_PICKED.why)) {
     const columns = roles.find(name)
-    const isTaken = (role === 'label' || role === 'subject') && roles.first(role) !== undefined
-    if (columns.length === count && !isTaken) for (const column of columns) roles.give(column, { role, why })
+    if (columns.length === count && !taken.includes(role))
+      for (const column of columns) roles.give(column, { role, why })
   }
 }
 

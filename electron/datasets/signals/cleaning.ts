@@ -5,9 +5,10 @@ import { InputError } from '#shared/errors'
 import type { LengthRule } from '#shared/experiment/reading'
 import { formatCount, listSome, plural, quote } from '#shared/format'
 import { stretch } from '../dsp/resample'
-import { fillGaps, missingWarning } from './missing'
-import { canonicalName } from '../names'
 import { joinRows, Reread, type Findings, type RawSample, type Source } from '../formats/reader'
+import { splitCells } from '../labels/cells'
+import { canonicalName } from '../names'
+import { fillGaps, missingWarning } from './missing'
 
 const PLACES_NAMED = 3
 
@@ -39,6 +40,9 @@ function* mapLabels(samples: Iterable<RawSample>, source: Source, { warnings }: 
   const leftOut = new Map<string, number>()
   const seen = new Set<string>()
   for (const sample of samples) {
+    if (splitCells(sample.label ?? '').length > 1) {
+      throw new InputError(`${source.path}: data.labelMap renames the labels of one column, and there are several.`)
+    }
     const name = canonicalName(sample.label ?? '')
     const label = exact.get(name) ?? loose.get(folded(name))
     if (label !== undefined) seen.add(folded(name))
@@ -144,7 +148,8 @@ export function* cleaned(raw: Iterable<RawSample>, source: Source, findings: Fin
 
     common ??= length
     if (length !== common && (rule === 'refuse' || (rule === 'pad' && length > (source.length ?? Infinity)))) {
-      const other = forModel ? 'the model takes' : source.length === undefined ? 'the first has' : 'data.length is'
+      const inData = source.length === undefined ? 'the first has' : 'data.length is'
+      const other = forModel ? 'the model takes' : inData
       throw new InputError(
         `${place}: this sample has ${plural(length, 'point')}, but ${other} ${formatCount(common)}. Set data.lengths to ${rule === 'pad' ? '' : 'pad, '}resample or cut.`,
       )

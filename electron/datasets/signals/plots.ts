@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs'
 import { range, spreadOver } from '#shared/arrays'
-import type { Picture, SamplePlot, SampleShape, Sketch } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
+import type { DatasetInfo, Picture, SamplePlot, SampleShape, Sketch } from '#shared/samples/dataset'
 import { Signals, signalsPath, type Labelling } from '../cache'
+import { labelNamesOf, labelText, readSampleIndex, type LabelNames } from '../labels/targets'
 
 export const MOST_CHANNELS = 8
 const MOST_POINTS = 400
@@ -40,8 +41,8 @@ export function sketchOf(values: Float32Array, { channels, length, image }: Samp
 
 export function withPlotter<Value>(
   cache: string,
-  { labels, groups }: Labelling,
-  names: Record<'classes' | 'groups', readonly string[]>,
+  labelling: Labelling,
+  names: LabelNames & { groups: readonly string[] },
   use: (plot: (sample: number) => SamplePlot) => Value,
 ): Value {
   if (!existsSync(signalsPath(cache))) {
@@ -49,15 +50,50 @@ export function withPlotter<Value>(
       "This run's dataset is not in this workspace. Add it under Datasets, or inspect it, to see its samples.",
     )
   }
+  const { groups } = labelling
   const signals = new Signals(signalsPath(cache))
   try {
     return use((sample) => ({
       sample,
-      label: names.classes[labels[sample]],
+      label: labelText(labelling, names, sample),
       group: groups && names.groups[groups[sample]],
       ...sketchOf(signals.read(sample), signals),
     }))
   } finally {
     signals.close()
   }
+}
+
+/** Classes take turns, so a page shows as many of them as it can, and the pages together every class. */
+function takingTurns(labels: Int32Array, classes: number, turns: readonly number[]): number[] {
+  const members = range(classes).map((): number[] => [])
+  labels.forEach((label, sample) => members[label].push(sample))
+  return turns.map((turn) => {
+    const own = members[turn % classes]
+    return own[Math.floor(turn / classes) % own.length]
+  })
+}
+
+/** Each page goes from low values to high ones. */
+function acrossValues(values: Float64Array, samples: number, page: number, limit: number): number[] {
+  const valueOf = (sample: number): number => values[sample * (values.length / samples)] || 0
+  const rising = range(samples).sort((a, b) => valueOf(a) - valueOf(b))
+  const count = Math.min(limit, samples)
+  const edges = [...spreadOver(samples, count), samples]
+  return range(count).map((slot) => {
+    const size = edges[slot + 1] - edges[slot]
+    return rising[edges[slot] + (((size >> 1) + page) % size)]
+  })
+}
+
+/** One page of a gallery of the dataset that is converted in `folder`. */
+export function plotPage(folder: string, info: DatasetInfo, page: number, limit: number): SamplePlot[] {
+  const index = readSampleIndex(folder, info)
+  const turns = range(limit).map((slot) => page * limit + slot)
+  const samples =
+    info.labelKind === 'measurements' && index.targets
+      ? acrossValues(index.targets, info.samples, page, limit)
+      : takingTurns(index.labels, info.classes.length, turns)
+  const names = { ...labelNamesOf(info), groups: info.groups.map(({ name }) => name) }
+  return withPlotter(folder, index, names, (plot) => [...new Set(samples)].map(plot))
 }

@@ -5,7 +5,14 @@ import { episodesOf, inBlocks, mostBlocksOf } from './blocks'
 import { gatherBy, type Parts } from './partition'
 import { DisjointSets } from './sets'
 
-export type Samples = Pick<SampleIndex, 'labels' | 'groups' | 'relations'>
+export interface Samples extends Pick<SampleIndex, 'labels' | 'groups' | 'relations'> {
+  /** The labels only balance the folds, as quantiles of a target do. No fold needs all of them, and time is not cut by them. */
+  areStrata?: boolean
+}
+
+/** The classes that every training part should have. */
+export const classesOf = ({ labels, areStrata }: Samples): Int32Array =>
+  areStrata ? new Int32Array(labels.length) : labels
 
 export type Layout =
   | { by: 'stratified'; most: number }
@@ -26,7 +33,7 @@ export const inFileOrder = (lines: Int32Array, gap = 0): Timeline => {
 
 export const timelineOf = ({ relations }: Samples): Timeline | undefined => relations?.stated ?? relations?.found
 
-const countOf = (samples: readonly number[], units: Int32Array): number =>
+export const countOf = (samples: readonly number[], units: Int32Array): number =>
   new Set(samples.map((sample) => units[sample])).size
 
 /** Of the samples: those of classes that lie in one set, and those of the largest set. */
@@ -48,13 +55,14 @@ function areEnough(samples: readonly number[], labels: Int32Array, sets: Int32Ar
 
 /** `most` is the number of parts that these samples can be divided into. */
 export function layoutOf(index: Samples, samples: readonly number[]): Layout {
-  const { labels, groups, relations = {} } = index
+  const { groups, relations = {} } = index
   const subjects = groups ? countOf(samples, groups) : 0
   if (groups && subjects > 1) return { by: 'group', most: subjects, units: groups }
   const timeline = timelineOf(index)
   if (!timeline && !relations.copies) return { by: 'stratified', most: samples.length }
   const sets = relatedSets(index)
   const most = countOf(samples, sets)
+  const labels = classesOf(index)
   if (!timeline || areEnough(samples, labels, sets)) {
     return most > 1 ? { by: 'related', most, units: sets } : { by: 'stratified', most: samples.length }
   }
@@ -65,7 +73,7 @@ export function layoutOf(index: Samples, samples: readonly number[]): Layout {
 export function innerLayoutOf(index: Samples, training: readonly number[]): Layout {
   const layout = layoutOf(index, training)
   if (layout.by !== 'group') return layout
-  const needed = confinedClasses(training, index.labels, layout.units).map(([first]) => first)
+  const needed = confinedClasses(training, classesOf(index), layout.units).map(([first]) => first)
   return countOf(needed, layout.units) < layout.most ? layout : layoutOf({ ...index, groups: null }, training)
 }
 
@@ -80,7 +88,7 @@ export function independentUnits(index: Samples): Int32Array | undefined {
   const units = new Int32Array(all.length)
   inBlocks(
     all,
-    index.labels,
+    classesOf(index),
     layout.timeline,
     range(count).map(() => 1 / count),
   ).forEach((part, unit) => part.forEach((sample) => (units[sample] = unit)))

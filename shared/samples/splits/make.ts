@@ -3,7 +3,7 @@ import { InputError } from '../../errors'
 import type { Settings } from '../../experiment/schema'
 import { randomFor, type Random } from '../../random'
 import { inBlocks } from './blocks'
-import { inFileOrder, innerLayoutOf, relatedSets, timelineOf, type Layout, type Samples } from './layout'
+import { classesOf, inFileOrder, innerLayoutOf, relatedSets, timelineOf, type Layout, type Samples } from './layout'
 import { atRandom, byGroup, gatherBy, stratified, type Parts } from './partition'
 import { relativesOf } from './relatives'
 import { Role, samplesIn, type FoldSplit, type RoleName } from './roles'
@@ -27,12 +27,13 @@ const LITERAL_METHODS: Settings['split']['by'][] = ['stratified', 'random', 'fil
 function divide(
   layout: Layout,
   all: readonly number[],
-  labels: Int32Array,
+  samples: Samples,
   shares: readonly number[],
   random: Random,
 ): Parts {
+  const { labels } = samples
   if (layout.by === 'stratified') return stratified(all, labels, shares, random)
-  if (layout.by === 'blocks') return inBlocks(all, labels, layout.timeline, shares)
+  if (layout.by === 'blocks') return inBlocks(all, classesOf(samples), layout.timeline, shares)
   return byGroup(all, { labels, groups: layout.units }, shares, random)
 }
 
@@ -65,7 +66,7 @@ function heldOutParts({ split, samples, hasFixedTest }: SplitRequest, all: reado
   const parts =
     split.by === 'random'
       ? atRandom(all, shares, random)
-      : divide(askedLayout(split.by, samples), all, labels, shares, random)
+      : divide(askedLayout(split.by, samples), all, samples, shares, random)
   return parts.slice(0, split.folds)
 }
 
@@ -90,12 +91,14 @@ const classesIn = (roles: Uint8Array, labels: Int32Array): number =>
   new Set(samplesIn(roles, 'train').map((sample) => labels[sample])).size
 
 /** Takes out of the training part what is related to another. A gap is given up before a class is lost to it. */
-function keepApart({ labels, relations }: Samples, roles: Uint8Array, from: RoleName, wantsGap: boolean): void {
+function keepApart(samples: Samples, roles: Uint8Array, from: RoleName, wantsGap: boolean): void {
+  const { relations } = samples
   if (!relations || !(relations.stated ?? relations.found ?? relations.copies)) return
   const without = (keepsGap: boolean): Uint8Array => {
     const relatives = relativesOf(relations, roles.length, (sample) => roles[sample] === Role[from], keepsGap)
     return roles.map((role, sample) => (role === Role.train && relatives[sample] ? Role.unused : role))
   }
+  const labels = classesOf(samples)
   const withGap = wantsGap ? without(true) : undefined
   roles.set(withGap && classesIn(withGap, labels) === classesIn(roles, labels) ? withGap : without(false))
 }
@@ -115,7 +118,7 @@ function setAsideValidation({ split, samples }: SplitRequest, { repeat, fold, ro
   const random = randomFor(split.seed, repeat, fold, 'validation')
   const own = split.allowLeaks ? { ...samples, relations: undefined } : samples
   const layout = innerLayoutOf(own, training)
-  for (const sample of divide(layout, training, samples.labels, shares, random)[0]) roles[sample] = Role.validation
+  for (const sample of divide(layout, training, samples, shares, random)[0]) roles[sample] = Role.validation
   keepApart(own, roles, 'validation', layout.by === 'blocks')
   if (!roles.includes(Role.train)) {
     throw new InputError(

@@ -1,11 +1,11 @@
 // Settles the method and the number of folds for a dataset, and refuses what cannot be done.
 import { range, sum } from '../../arrays'
-import type { DatasetInfo } from '../dataset'
 import { InputError } from '../../errors'
 import type { Experiment, Settings } from '../../experiment/schema'
 import { formatCount, listSome, plural, quote } from '../../format'
 import { LIMITS } from '../../limits'
-import { confinedClasses, layoutOf, relatedSets, type Layout, type Samples } from './layout'
+import type { DatasetInfo } from '../dataset'
+import { confinedClasses, countOf, layoutOf, relatedSets, type Layout, type Samples } from './layout'
 import type { FoldSplit } from './roles'
 
 type Asked = Experiment['split']
@@ -21,7 +21,7 @@ type Facts = Pick<DatasetInfo, 'samples' | 'classes' | 'areGroupsFiles' | 'cuts'
 const DEFAULT_FOLDS = 5
 
 function foldsOfWholes({ by, folds }: Asked, units: Int32Array | null, usable: readonly number[]): number {
-  const count = units ? new Set(usable.map((sample) => units[sample])).size : 0
+  const count = units ? countOf(usable, units) : 0
   const wholes = by === 'related' ? 'sets of related samples' : 'groups'
   if (count < 2) {
     throw new InputError(

@@ -1,45 +1,90 @@
 // Samples from NumPy arrays, wherever those are kept.
 import { closeSync } from 'node:fs'
-import { product } from '#shared/arrays'
-import type { SampleShape } from '#shared/samples/dataset'
+import { product, range } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { formatCount, quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
+import type { SampleShape } from '#shared/samples/dataset'
 import { readElements, type NpyFile } from '../../../files/npy'
+import { joinCells } from '../../labels/cells'
 import type { Findings, RawSample } from '../reader'
 
 const BLOCK_BYTES = 64 * 2 ** 20
 
 export type Opener = () => NpyFile
-export type Arrays = { signals: Opener } & Partial<Record<'labels' | 'index', Opener>>
+export interface Arrays {
+  signals: Opener
+  /** By name. */
+  labels?: ReadonlyMap<string, Opener>
+  index?: Opener
+}
 
 const shapeText = ({ shape }: NpyFile): string => `[${shape.join(', ')}]`
 
-function readList(open: Opener, fits: (count: number) => boolean, expected: string): string[] {
+/** An array that lists something else than was expected. */
+export class WrongShape extends InputError {}
+
+/** In the order of the file. */
+function textsIn(file: NpyFile): string[] {
+  const count = product(file.shape)
+  const { bytes, text } = file.type
+  const perBlock = Math.min(count, Math.floor(BLOCK_BYTES / bytes))
+  const view = new DataView(new ArrayBuffer(perBlock * bytes))
+  return Array.from({ length: count }, (_, index) => {
+    if (index % perBlock === 0) {
+      readElements(file, new Uint8Array(view.buffer, 0, Math.min(perBlock, count - index) * bytes), index)
+    }
+    return text(view, (index % perBlock) * bytes)
+  })
+}
+
+function using<Value>(open: Opener, read: (file: NpyFile) => Value): Value {
   const file = open()
   try {
-    const { path } = file
-    const count = product(file.shape)
-    if (!fits(count) || file.shape.filter((size) => size > 1).length > 1) {
-      const advice = file.shape.length === 2 && fits(file.shape[0]) ? ' For one-hot rows, save argmax(axis=1).' : ''
-      throw new InputError(`${path}: the shape is ${shapeText(file)}, but it should list ${expected}.${advice}`)
-    }
-    const { bytes, text } = file.type
-    const perBlock = Math.min(count, Math.floor(BLOCK_BYTES / bytes))
-    const view = new DataView(new ArrayBuffer(perBlock * bytes))
-    return Array.from({ length: count }, (_, index) => {
-      if (index % perBlock === 0) {
-        readElements(file, new Uint8Array(view.buffer, 0, Math.min(perBlock, count - index) * bytes), index)
-      }
-      return text(view, (index % perBlock) * bytes)
-    })
+    return read(file)
   } finally {
     closeSync(file.descriptor)
   }
 }
 
+function listIn(file: NpyFile, fits: (count: number) => boolean, expected: string): string[] {
+  if (fits(product(file.shape)) && file.shape.filter((size) => size > 1).length <= 1) return textsIn(file)
+  throw new WrongShape(`${file.path}: the shape is ${shapeText(file)}, but it should list ${expected}.`)
+}
+
+const oneEachIn = (file: NpyFile, samples: number): string[] =>
+  listIn(file, (count) => count === samples, `one value for each of the ${formatCount(samples)} signals`)
+
+/** Each column of [samples, targets], or the one of [samples]. */
+function columnsIn(file: NpyFile, samples: number): string[][] {
+  const [rows, targets] = file.shape
+  if (file.shape.length !== 2 || rows !== samples || targets < 2) return [oneEachIn(file, samples)]
+  if (targets > LIMITS.targets || rows * targets > LIMITS.targetValues) {
+    throw new InputError(
+      `${file.path}: the shape is ${shapeText(file)}; there may be up to ${formatCount(LIMITS.targets)} targets, and ${formatCount(LIMITS.targetValues)} values of them in all.`,
+    )
+  }
+  const texts = textsIn(file)
+  return range(targets).map((target) =>
+    range(rows).map((row) => texts[file.isFortran ? target * rows + row : row * targets + target]),
+  )
+}
+
+function readLabels(arrays: ReadonlyMap<string, Opener>, samples: number, findings: Findings): string[] {
+  const named = [...arrays].flatMap(([array, open]) => {
+    const name = arrays.size > 1 ? array : 'target'
+    const columns = using(open, (file) => columnsIn(file, samples))
+    return columns.map((cells, place) => ({ name: columns.length > 1 ? `${name}${place + 1}` : name, cells }))
+  })
+  findings.labelNames = named.map(({ name }) => name)
+  return range(samples).map((sample) => joinCells(named.map(({ cells }) => cells[sample])))
+}
+
 function readCuts(open: Opener, place: string): number[] {
-  return readList(open, (count) => count <= LIMITS.folds, `up to ${LIMITS.folds} cut positions`).map((text) => {
+  const texts = using(open, (file) =>
+    listIn(file, (count) => count <= LIMITS.folds, `up to ${LIMITS.folds} cut positions`),
+  )
+  return texts.map((text) => {
     if (!/^\d{1,15}$/.test(text)) {
       throw new InputError(`${place}: ${quote(text)} in the index is not a position; cuts are whole numbers from 0.`)
     }
@@ -100,8 +145,7 @@ function* readSignals(file: NpyFile): Generator<Float32Array> {
   }
 }
 
-export const readOneEach = (open: Opener, samples: number): string[] =>
-  readList(open, (count) => count === samples, `one value for each of the ${formatCount(samples)} signals`)
+export const readOneEach = (open: Opener, samples: number): string[] => using(open, (file) => oneEachIn(file, samples))
 
 /** From the labels, if any, and the number of samples: where each sample comes from. */
 export type Describer = (labels: string[] | undefined, samples: number) => (sample: number) => Origin
@@ -116,7 +160,7 @@ export function* readArrays(
   const signals = arrays.signals()
   try {
     const { samples, channels, image } = signalShape(signals)
-    const labels = arrays.labels && readOneEach(arrays.labels, samples)
+    const labels = arrays.labels && readLabels(arrays.labels, samples, findings)
     const originOf = describe?.(labels, samples)
     if (arrays.index) findings.cuts = readCuts(arrays.index, place)
     let sample = 0

@@ -5,8 +5,8 @@ import { mapValues } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { reading, statOf } from '../../../files/disk'
 import { openNpy, withNpy } from '../../../files/npy'
-import { readArrays } from './arrays'
 import { byExtension, hasExtension, mayLackLabels, NO_LABELS_ADVICE, type Reader } from '../reader'
+import { readArrays, type Opener } from './arrays'
 import { describerFor } from './side-arrays'
 
 const PARTS = ['signals', 'labels', 'domains', 'index'] as const
@@ -54,9 +54,11 @@ export const npyFolderReader: Reader = {
       subjects: domains && nameOf(domains),
       others: new Map(beside.map((file) => [nameOf(file), () => openNpy(file)])),
     }
-    const openers = mapValues(others as Record<string, string>, (file) => () => openNpy(file))
+    const { labels, index } = mapValues(others as Record<string, string>, (file) => () => openNpy(file)) as Partial<
+      Record<string, Opener>
+    >
     return readArrays(
-      { signals: () => openNpy(signals), ...openers },
+      { signals: () => openNpy(signals), labels: labels && new Map([['labels', labels]]), index },
       path,
       findings,
       describerFor(arrays, source, findings),

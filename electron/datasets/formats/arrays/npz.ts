@@ -4,9 +4,10 @@ import { InputError, lookUp } from '#shared/errors'
 import { listSome, quote } from '#shared/format'
 import { openNpy } from '../../../files/npy'
 import { listZip, unzip } from '../../../files/zip'
-import { readArrays, type Opener } from './arrays'
-import { GROUP_NAME, LABEL_NAME, simplify } from '../tables/header'
+import { columnsAsked } from '../../labels/cells'
 import { byExtension, mayLackLabels, NO_LABELS_ADVICE, type Reader } from '../reader'
+import { GROUP_NAME, LABEL_NAME, simplify } from '../tables/header'
+import { readArrays, type Opener } from './arrays'
 import { describerFor } from './side-arrays'
 
 const SIGNALS_NAME = /^(signals?|x|data|images?|samples|features|arr0)$/
@@ -48,15 +49,17 @@ export const npzReader: Reader = {
       find('array', undefined, SIGNALS_NAME, 'train') ??
       (names.length === 1 ? names[0] : refuse('no array is named signals, x or data', ' Choose with data.array.'))
     const part = PART.exec(simplify(signals))?.[0] ?? ''
-    const labels = find('label', source.label, LABEL_NAME, part) ?? find('label', undefined, /^(y|arr1)$/, part)
-    if (labels === undefined && !mayLackLabels(source)) {
+    const asked = columnsAsked(source.label, names).map((name) => find('label', name, LABEL_NAME, part))
+    const usual = (): string | undefined =>
+      find('label', undefined, LABEL_NAME, part) ?? find('label', undefined, /^(y|arr1)$/, part)
+    const labels = [...new Set(asked.some(Boolean) ? asked : [usual()])].filter((name) => name !== undefined)
+    if (labels.length === 0 && !mayLackLabels(source)) {
       refuse('no array is named labels or y', ` Choose with data.label. ${NO_LABELS_ADVICE}`)
     }
     const subjects =
       source.group !== undefined || source.literal ? find('group', source.group, GROUP_NAME, part) : undefined
-    const used = Object.entries({ signals, labels, index: find('', undefined, /^index$/, part) }).filter(
-      (entry): entry is [string, string] => entry[1] !== undefined,
-    )
+    const index = find('', undefined, /^index$/, part)
+    const used = [['signals', signals], ...labels.map((name) => ['labels', name]), ...(index ? [['index', index]] : [])]
     findings.notes.push(`From the arrays ${used.map(([role, name]) => `${quote(name)} (${role})`).join(', ')}.`)
     // Those of another part, as x_test is beside x_train, are another dataset.
     const others = names.filter(
@@ -70,11 +73,15 @@ export const npzReader: Reader = {
     const shown = (name: string): string => (part ? name.replace(new RegExp(`[-_ ]?${part}[-_ ]?`, 'i'), '') : name)
     const beside = {
       signals: shown(signals),
-      labels: labels && shown(labels),
+      labels: labels.map(shown).join(', ') || undefined,
       subjects: subjects && shown(subjects),
       others: new Map(others.map((name) => [shown(name), lookUp(arrays, name)])),
     }
-    const openers = Object.fromEntries(used.map(([role, name]) => [role, lookUp(arrays, name)]))
-    return readArrays({ ...openers, signals: openers.signals }, path, findings, describerFor(beside, source, findings))
+    const openers = {
+      signals: lookUp(arrays, signals),
+      labels: labels.length > 0 ? new Map(labels.map((name) => [shown(name), lookUp(arrays, name)])) : undefined,
+      index: index === undefined ? undefined : lookUp(arrays, index),
+    }
+    return readArrays(openers, path, findings, describerFor(beside, source, findings))
   },
 }

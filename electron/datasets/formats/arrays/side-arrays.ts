@@ -6,9 +6,9 @@ import { FIXED_BY_FORMAT } from '#shared/samples/roles'
 import type { Roles } from '../../roles/roles'
 import { assignRoles, BY_NAME } from '../../roles/table'
 import { meaningOf } from '../../roles/words'
-import { readOneEach, type Describer, type Opener } from './arrays'
-import { originReader } from '../tables/columns'
 import type { Findings, Source } from '../reader'
+import { originReader } from '../tables/columns'
+import { readOneEach, WrongShape, type Describer, type Opener } from './arrays'
 
 export interface SideArrays {
   signals: string
@@ -32,7 +32,7 @@ export function describerFor(arrays: SideArrays, source: Source, findings: Findi
         if (
           !(error instanceof InputError) ||
           name === arrays.subjects ||
-          (!arrays.subjects && !source.literal && meaningOf(name) === 'subject' && !/shape is/.test(error.message))
+          (!arrays.subjects && !source.literal && meaningOf(name) === 'subject' && !(error instanceof WrongShape))
         ) {
           throw error
         }

@@ -7,13 +7,16 @@ import { formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import type { RoleEntry } from '#shared/samples/roles'
 import { expandHome, reading, statOf } from '../../../files/disk'
+import { columnsAsked, numberIn } from '../../labels/cells'
+import { EMPTY_SET, separatorsOf } from '../../labels/sets'
 import { compareNames } from '../../names'
 import { isEdf } from '../../recordings/annotations'
 import { hasOnlyAnnotations } from '../../recordings/edf'
 import type { Roles } from '../../roles/roles'
 import { assignRoles, BY_NAME } from '../../roles/table'
-import { hasExtension, type Source } from '../reader'
-import { checkWidth, namesOf, openWithHeader, tableOf } from '../tables/sheet'
+import { hasExtension, type FilteredSource, type Source } from '../reader'
+import { LabelColumns, type LabelFindings } from '../tables/label-columns'
+import { checkWidth, namesOf, openWithHeader, tableOf, type Sheet } from '../tables/sheet'
 
 export interface Entry {
   path: string
@@ -36,6 +39,7 @@ export interface Listing {
   /** Of the manifest's columns. */
   roles?: RoleEntry[]
   inManifest?: Source['inManifest']
+  labelFindings?: LabelFindings
 }
 
 const TABLES = ['.csv', '.tsv', '.txt']
@@ -50,8 +54,18 @@ const DEEPEST = 5
 const isDataFile = (path: string): boolean => isEdf(path) || hasExtension(path, '.npy', ...TABLES)
 const nameFrom = (folder: string, path: string): string => relative(folder, path).replaceAll(sep, '/')
 
+/** Among sets, an empty cell is the empty set. Otherwise it leaves the label to the file. */
+function separatorsIn(sheet: Sheet, labels: LabelColumns): string | undefined {
+  if (labels.columns.length !== 1) return undefined
+  const cells = new Set<string>()
+  for (const row of sheet.rows()) checkCount(sheet.path, cells.add(labels.read(row) ?? '').size)
+  return [...cells].every((cell) => cell === '' || Number.isFinite(numberIn(cell)))
+    ? undefined
+    : separatorsOf([...cells])
+}
+
 /** Undefined for a table that is not one. */
-function readManifest(path: string, source: DataSource, isSure: boolean): Listing | undefined {
+function readManifest(path: string, source: FilteredSource, isSure: boolean): Listing | undefined {
   const { layout, label: labelName, group, ignore, window } = source
   if (!isSure && (layout || ignore || statOf(path).size > MANIFEST_BYTES)) return undefined
   const sheet = openWithHeader(path)
@@ -69,7 +83,10 @@ function readManifest(path: string, source: DataSource, isSure: boolean): Listin
   // The same options may name columns inside the listed files.
   const ifHere = (name: typeof group): string | undefined =>
     typeof name === 'string' && named.matching(name).length > 0 ? name : undefined
-  const inManifest = (['label', 'group'] as const).filter((key) => ifHere({ label: labelName, group }[key]))
+  const asked = columnsAsked(labelName, named.names)
+  // One label column that is here speaks for the others, so that a misspelt one is reported.
+  const labelsHere = asked.some(ifHere) ? asked : undefined
+  const inManifest = (['label', 'group'] as const).filter((key) => (key === 'label' ? labelsHere : ifHere(group)))
   const beside = besideFinder()
   const annotationsColumn = named.takeFirst(ANNOTATIONS_NAME)
   function byFormat(own: Roles): void {
@@ -79,19 +96,23 @@ function readManifest(path: string, source: DataSource, isSure: boolean): Listin
   const roles = assignRoles(
     { ...tableOf(sheet, 'file'), byFormat, hasSubjects: source.subject !== undefined },
     {
-      label: ifHere(labelName),
+      label: labelsHere,
       group: ifHere(group),
       roles: source.roles,
       literal: source.literal,
       ignore: ignore?.filter(ifHere),
     },
   )
-  const columns = [file, annotationsColumn, roles.first('subject'), roles.first('label'), roles.first('session')]
+  const columns = [file, annotationsColumn, roles.first('subject'), roles.first('session')]
+  const labels = new LabelColumns(sheet, roles, source)
+  const setSeparators = source.like?.setSeparators ?? separatorsIn(sheet, labels)
   const entries: Entry[] = []
   const lines: Map<string, number> = new Map<string, number>()
   for (const row of sheet.rows()) {
     checkWidth(sheet, row)
-    const [own, annotations, subject, label, session] = columns.map((column) => sheet.nameIn(row, column) ?? undefined)
+    const [own, annotations, subject, session] = columns.map((column) => sheet.nameIn(row, column) ?? undefined)
+    const label = labels.read(row) || (setSeparators && labels.columns.length > 0 ? EMPTY_SET : undefined)
+    const mayHaveOwn = window !== undefined && !label
     const find = (name = ''): string => {
       const found = resolve(dirname(path), expandHome(name.replaceAll('\\', '/')))
       if (isDataFile(found) && existsSync(found)) return found
@@ -110,8 +131,8 @@ function readManifest(path: string, source: DataSource, isSure: boolean): Listin
       name: nameFrom(dirname(path), found),
       subject,
       session,
-      label: label || undefined,
-      annotations: annotations ? find(annotations) : window === undefined || label ? undefined : beside(found),
+      label,
+      annotations: annotations ? find(annotations) : (mayHaveOwn && beside(found)) || undefined,
     })
     checkCount(path, entries.length)
   }
@@ -122,6 +143,7 @@ function readManifest(path: string, source: DataSource, isSure: boolean): Listin
     others: [],
     roles: roles.entries(),
     inManifest,
+    labelFindings: labels.finish(),
   }
 }
 

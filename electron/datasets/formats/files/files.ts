@@ -3,14 +3,16 @@ import { basename, extname } from 'node:path'
 import { InputError } from '#shared/errors'
 import { listSome, plural, quote } from '#shared/format'
 import type { RoleEntry, RoleName } from '#shared/samples/roles'
+import { numberIn, splitCells } from '../../labels/cells'
+import { mayBeMeasured } from '../../labels/measured'
 import { isEdf } from '../../recordings/annotations'
 import { openEdf } from '../../recordings/edf'
 import { surveyTables } from '../../recordings/point-table'
 import { rolesOfPaths, type PathRoles } from '../../roles/paths'
 import { subjectMarksIn } from '../../roles/subject-names'
-import { listEntries, type Entry } from './entries'
-import { FROM_FOLDER } from '../tables/point-columns'
 import { hasExtension, mayLackLabels, Reread, type Findings, type RawSample, type Reader, type Source } from '../reader'
+import { FROM_FOLDER } from '../tables/point-columns'
+import { listEntries, type Entry } from './entries'
 import { readRecordings } from './recording-files'
 import { readSampleFiles } from './sample-files'
 
@@ -75,16 +77,21 @@ function noteFiles(
 }
 
 function* unlessGroupsAreClasses(samples: Iterable<RawSample>): Generator<RawSample> {
-  const labels = new Set<string | null>()
+  const labels = new Map<string | null, number>()
   const groups = new Set<string | null>()
   const pairs = new Set<string>()
   for (const sample of samples) {
-    labels.add(sample.label)
+    labels.set(sample.label, (labels.get(sample.label) ?? 0) + 1)
     groups.add(sample.group)
     pairs.add(JSON.stringify([sample.label, sample.group]))
     yield sample
   }
-  if (labels.size === pairs.size && groups.size === pairs.size) throw new Reread({ pathsNameClasses: true })
+  if (labels.size !== pairs.size || groups.size !== pairs.size) return
+  // No two persons need have the same age.
+  const areMeasured =
+    [...labels.keys()].some((label) => splitCells(label ?? '').length > 1) ||
+    mayBeMeasured([...labels].map(([label, count]) => ({ value: numberIn(label ?? ''), samples: count })))
+  if (!areMeasured) throw new Reread({ pathsNameClasses: true })
 }
 
 export const filesReader: Reader = {
@@ -102,6 +109,7 @@ export const filesReader: Reader = {
       others = [],
       roles = [],
       inManifest,
+      labelFindings,
     } = listEntries(asked.path, { ...asked, unlabelled: mayLackLabels(asked) }) ?? {}
     const given = { ...asked, inManifest }
     refuseIdleColumns(listed, given, manifest ?? given.path)
@@ -123,6 +131,7 @@ export const filesReader: Reader = {
     const { window } = source
     findings.format = window === undefined ? 'a file for each sample' : 'recordings'
     findings.roles = [...roles, ...paths.entries]
+    Object.assign(findings, labelFindings)
     findings.subjectPart = paths.subjectPart
     if (window === undefined && tables.length > 0) findings.roles.push(...ofColumns)
     const samples =

@@ -9,9 +9,6 @@ import { openTableRecording } from '../../recordings/table'
 import { Units } from '../../recordings/units'
 import { Cutter } from '../../recordings/windows'
 import { rolesOfChannels } from '../../roles/channels'
-import type { Entry } from './entries'
-import { channelsOf, SUBJECT_OVERRULES } from './file-channels'
-import { FROM_FOLDER } from '../tables/point-columns'
 import {
   hasExtension,
   mayLackLabels,
@@ -21,6 +18,9 @@ import {
   type RawSample,
   type Source,
 } from '../reader'
+import { FROM_FOLDER } from '../tables/point-columns'
+import type { Entry } from './entries'
+import { channelsOf, SUBJECT_OVERRULES } from './file-channels'
 
 function openRecording(path: string, source: Source): Recording & { picked: number[] } {
   if (hasExtension(path, '.npy')) throw new InputError(`${path}: data.window is for recordings, in EDF or in a table.`)
@@ -55,6 +55,12 @@ function rereadIfNeeded({ rates, watch }: Cutter, source: Source, { channelNames
   if (dropped.length > 0) throw new Reread({ dropped })
   const band = source.band ? undefined : rates.band()
   if (band) throw new Reread({ band })
+}
+
+function labellerOf({ label }: Entry, hasOneLabel: boolean, isAnnotated: boolean): string | undefined {
+  if (label !== undefined) return 'the manifest'
+  if (hasOneLabel) return 'its folder'
+  return isAnnotated ? 'its annotations' : undefined
 }
 
 /** With `mayLearn`, it may have all of them read again. */
@@ -107,14 +113,7 @@ export function* readRecordings(
     }
     const isAnnotated = annotations.length > 0 || recording.stretches.some((stretch) => stretch.annotations)
     const label = entry.label ?? (isAnnotated && source.label !== FROM_FOLDER ? undefined : entry.folder)
-    const by =
-      entry.label !== undefined
-        ? 'the manifest'
-        : label !== undefined
-          ? 'its folder'
-          : isAnnotated
-            ? 'its annotations'
-            : undefined
+    const by = labellerOf(entry, label !== undefined, isAnnotated)
     if (by === undefined && !mayLackLabels(source)) {
       throw new InputError(
         `${path} has no annotations or labels. Give them in data.annotations or a manifest. ${NO_LABELS_ADVICE}`,
@@ -126,6 +125,7 @@ export function* readRecordings(
       )
     }
     if (by !== undefined) ways.add(by)
+    if (label === undefined && !entry.annotations) Object.assign(findings, recording.labelFindings)
     hasSubjects &&= subject !== undefined || recording.stretches.every(({ group }) => group)
     yield* cutter.cut({
       path,

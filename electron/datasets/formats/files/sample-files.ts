@@ -2,24 +2,25 @@
 import { InputError } from '#shared/errors'
 import { quote } from '#shared/format'
 import { openNpy } from '../../../files/npy'
+import { shownLabel } from '../../labels/cells'
 import { isEdf } from '../../recordings/annotations'
 import { readPointTable, type Run } from '../../recordings/point-table'
 import { unitIn } from '../../recordings/table'
 import { scaled, Units } from '../../recordings/units'
 import { readArrays } from '../arrays/arrays'
 import { pickChannels } from '../channels'
+import { hasExtension, joinRows, type Findings, type RawSample, type Source } from '../reader'
+import { evenRateOf } from '../tables/times'
 import type { Entry } from './entries'
 import { channelsOf, SUBJECT_OVERRULES } from './file-channels'
-import { hasExtension, joinRows, type Findings, type RawSample, type Source } from '../reader'
 import { refuseWithoutWindow } from './recording-files'
-import { evenRateOf } from '../tables/times'
 
 function onlyValue(runs: readonly Run[] | undefined, what: string, path: string): string | null {
   if (!runs || runs.length === 1) return runs ? (runs[0].value ?? '') : null
   throw new InputError(
     `${path}: the ${what} changes from ${runs
       .slice(0, 2)
-      .map(({ value }) => quote(value ?? ''))
+      .map(({ value }) => quote(shownLabel(value ?? '')))
       .join(' to ')} at point ${runs[1].first + 1}, but the file is one sample. For a recording, set data.window.`,
   )
 }
@@ -53,6 +54,7 @@ function readSample(entry: Entry, source: Source, findings: Findings, notes: Set
   }
   const { names, isNamed, columns, labels, groups, time, ...table } = readPointTable(path, source, true)
   for (const note of table.notes) notes.add(note)
+  if (label === null) Object.assign(findings, table.labelFindings)
   if (labels && label !== null) notes.add('The folder or the manifest overrules the labels in the files.')
   if (groups && subject !== null) notes.add(SUBJECT_OVERRULES)
   const rows = (isNamed ? channelsOf(path, names, source, findings) : [...columns.keys()]).map((index, row) =>

@@ -1,16 +1,16 @@
 // Works out which columns of a table with a sample in each row are the signal, and in which order.
 import { InputError } from '#shared/errors'
 import { listSome } from '#shared/format'
-import { assignRoles, type Table } from '../../roles/table'
 import type { Roles } from '../../roles/roles'
+import { assignRoles, type Table } from '../../roles/table'
 import { meaningOf } from '../../roles/words'
-import { channelNamesOf, familiesOf } from './header'
-import { digestOf, extraColumns, namesEachRow } from './new-table'
 import { mayLackLabels, NO_LABELS_ADVICE, type Findings, type RawSample, type Source } from '../reader'
+import { channelNamesOf, familiesOf } from './header'
+import { labelNamesIn } from './label-columns'
+import { digestOf, extraColumns, namesEachRow } from './new-table'
 
 export interface Columns {
   roles: Roles
-  label: number | undefined
   values: number[]
   channels: number
   /** Of new data: those that say which sample a row is. */
@@ -99,9 +99,9 @@ export function chooseColumns(source: Source, table: Table, findings: Findings):
   const { header, width, place } = table
   const roles = assignRoles(table, source)
   const { names, title } = roles.named
-  const label = roles.first('label')
+  const labels = roles.labels()
   const group = roles.first('subject')
-  if (label === undefined && !mayLackLabels(source)) {
+  if (labels.length === 0 && !mayLackLabels(source)) {
     const cause = header
       ? 'no column is named label, class, target or y'
       : 'there is no header that names the label column'
@@ -117,8 +117,9 @@ export function chooseColumns(source: Source, table: Table, findings: Findings):
   if (!source.forModel) checkIgnoredSubject(roles, table, findings)
 
   findings.roles = roles.entries()
+  findings.labelNames = labelNamesIn(roles)
   findings.notes.push(
-    `${label === undefined ? 'There are no labels' : `Labels are in column ${title(label)}`}${group === undefined ? '' : `, groups in column ${title(group)}`}.`,
+    `${labels.length === 0 ? 'There are no labels' : `Labels are in column ${listSome(labels.map(title))}`}${group === undefined ? '' : `, groups in column ${title(group)}`}.`,
   )
   const others = roles.all('session', 'recording', 'time', 'id', 'ignored')
   if (others.length > 0) findings.notes.push(`Not part of the signal: column ${listSome(others.map(title))}.`)
@@ -133,5 +134,5 @@ export function chooseColumns(source: Source, table: Table, findings: Findings):
       `${place}: ${values.length} signal columns cannot be shared among ${channels} channels (data.channels).`,
     )
   }
-  return { roles, label, values, channels, ids, originOf: originReader(roles) }
+  return { roles, values, channels, ids, originOf: originReader(roles) }
 }

@@ -1,12 +1,13 @@
 // Tables, whose rows may be samples, or points in time of many samples or of one recording.
 import { InputError } from '#shared/errors'
 import { looksNumeric } from '../../../files/table'
+import { columnsKept } from '../../labels/cells'
 import { SAMPLE_NAMES } from '../../roles/table'
+import { byExtension, type Findings, type ForModel, type RawSample, type Reader, type Source } from '../reader'
 import { familiesOf, isMonotonic, TIME_NAME } from './header'
 import { readLong } from './long'
 import { NamedColumns } from './named-columns'
 import { findTrainedColumns, refuseDoubtfulHeader, repeatsOneWord, type TrainedColumns } from './new-table'
-import { byExtension, type Findings, type ForModel, type RawSample, type Reader, type Source } from '../reader'
 import { readRows } from './rows'
 import { openSheet, type Sheet } from './sheet'
 import { secondsIn } from './times'
@@ -41,7 +42,7 @@ function openForModel(source: Source, model: ForModel, findings: Findings): Shee
     trained = source.header === 'no' ? undefined : findTrainedColumns(cells, model)
     return {
       header: trained ? 'yes' : (source.header ?? (repeatsOneWord(cells) ? 'no' : undefined)),
-      label: cells.includes(String(source.label)) ? source.label : undefined,
+      label: columnsKept(source.label, cells, (column) => cells.includes(String(column))),
     }
   })
   if (trained) return { ...sheet, header: trained.header }

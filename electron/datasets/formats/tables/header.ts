@@ -1,6 +1,7 @@
 // Whether a table's first row names its columns, and what the names say about channels.
 import type { DataSource } from '#shared/experiment/schema'
 import { looksNumeric } from '../../../files/table'
+import { columnsAsked } from '../../labels/cells'
 import { isMissing } from './numbers'
 
 export const LABEL_NAME = /^(label|class|target|classlabel)s?$/
@@ -58,7 +59,7 @@ export function isHeader(
   { label, header }: Pick<DataSource, 'label' | 'header'>,
 ): boolean {
   if (header) return header === 'yes'
-  if (typeof label === 'string') return true
+  if (columnsAsked(label, cells).some((column) => typeof column === 'string')) return true
   // "Target" is also what some call a class, but then it comes again, or stands among values instead of times.
   const isKnownName = (cell: string, column: number): boolean =>
     [LABEL_NAME, GROUP_NAME, /^y$/].some((name) => name.test(simplify(cell))) &&

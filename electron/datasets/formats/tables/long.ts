@@ -3,15 +3,17 @@ import { InputError } from '#shared/errors'
 import { formatCount, listSome, quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import type { Row } from '../../../files/table'
+import { canonicalLabel, shownLabel } from '../../labels/cells'
 import { canonicalName, foldedName, idName } from '../../names'
 import { wholesIn } from '../../roles/guess'
 import type { Roles } from '../../roles/roles'
 import { BY_NAME, SAMPLE_NAMES, type Table } from '../../roles/table'
 import { pickChannels } from '../channels'
+import { checkSampleSize, mayLackLabels, NO_LABELS_ADVICE, type Findings, type RawSample, type Source } from '../reader'
 import { simplify } from './header'
+import { LabelColumns, labelNamesIn } from './label-columns'
 import { NumberReader } from './numbers'
 import { assignPointRoles } from './point-columns'
-import { checkSampleSize, mayLackLabels, NO_LABELS_ADVICE, type Findings, type RawSample, type Source } from '../reader'
 import { checkWidth, tableOf, type Sheet } from './sheet'
 import { evenRateOf, pastMidnight, readTime } from './times'
 import { UnitColumn } from './unit-column'
@@ -53,7 +55,10 @@ export function* readLong(sheet: Sheet, source: Source, findings: Findings): Gen
   const table: Table = { ...tableOf(sheet, 'point'), byFormat: giveOwnRoles }
   const roles = assignPointRoles(table, source)
   const { named } = roles
-  const [label, group, time] = (['label', 'subject', 'time'] as const).map((role) => roles.first(role))
+  const labels = new LabelColumns(sheet, roles, source)
+  const label = roles.first('label')
+  const group = roles.first('subject')
+  const time = roles.first('time')
   const id = withName(roles, roles.all('id'), ...SAMPLE_NAMES) ?? wholesIn(roles, table).at(-1)
   if (id === undefined || time === undefined) {
     throw new InputError(
@@ -107,6 +112,7 @@ export function* readLong(sheet: Sheet, source: Source, findings: Findings): Gen
   const picked = pickChannels(names, source.pick, sheet.path)
   Object.assign(findings, { format: 'CSV, long form', channelNames: picked.map((index) => names[index]) })
   findings.roles = roles.entries()
+  findings.labelNames = labelNamesIn(roles)
   const listed = { Samples: id, times: time, labels: label, groups: group, channels: channel }
   findings.notes.push(
     `In long form. ${Object.entries(listed)
@@ -132,7 +138,7 @@ export function* readLong(sheet: Sheet, source: Source, findings: Findings): Gen
     return {
       values,
       channels: picked.length,
-      label: sheet.nameIn(row, label),
+      label: labels.read(row),
       group: sheet.nameIn(row, group),
       id: sheet.nameIn(row, id) ?? undefined,
       session: namesIn(row, roles.all('session')),
@@ -151,10 +157,11 @@ export function* readLong(sheet: Sheet, source: Source, findings: Findings): Gen
   for (const row of sheet.rows()) {
     const sample = samples.get(keyOf(row))
     if (!sample) throw new InputError(`${sheet.path}: the file changed while it was read.`)
-    const [own, original] = [row, sample.first].map((one) => canonicalName(sheet.nameIn(one, label) ?? ''))
+    const own = canonicalLabel(labels.read(row) ?? '')
+    const original = canonicalLabel(labels.read(sample.first) ?? '')
     if (foldedName(own) !== foldedName(original)) {
       throw new InputError(
-        `${at(row.line)}: the label is ${quote(own)}, but the same sample has ${quote(original)} in line ${sample.first.line}. For a recording whose label changes, set data.window.`,
+        `${at(row.line)}: the label is ${quote(shownLabel(own))}, but the same sample has ${quote(shownLabel(original))} in line ${sample.first.line}. For a recording whose label changes, set data.window.`,
       )
     }
     const stated = readTime(row.cells.at(time), () => `${at(row.line)}, column ${named.title(time)}`)
@@ -175,7 +182,9 @@ export function* readLong(sheet: Sheet, source: Source, findings: Findings): Gen
   }
   findings.units = Array.from(unitColumn.units.settled, (unit?: string) => unit ?? '')
   findings.notes.push(...unitColumn.units.notes)
-  if (numbers.finish()) findings.notes.push('Commas in numbers are read as decimal marks.')
+  const hasDecimalCommas = numbers.finish()
+  Object.assign(findings, labels.finish(hasDecimalCommas))
+  if (hasDecimalCommas) findings.notes.push('Commas in numbers are read as decimal marks.')
   if (uneven) {
     const message = `The times jump, first in ${uneven}. Points are read as evenly spaced; for a gap, add rows with empty values.`
     findings.warnings.push({ code: 'uneven-times', message })

@@ -5,9 +5,9 @@ import { quote } from '#shared/format'
 
 const MISSING = /^(|\?|-|nan|na|n\/a|#n\/a|null|none)$/i
 /** Could be a thousand and more as well as one and a bit. */
-const AMBIGUOUS = /^[-+]?[1-9]\d{0,2}[,.]\d{3}$/
-const THOUSANDS = { point: /(?<=\d),(?=\d{3}(?!\d))/g, comma: /(?<=\d)\.(?=\d{3}(?!\d))/g }
-const MARK_ADVICE = 'Say which the decimal mark is: set data.decimal to point or comma.'
+export const AMBIGUOUS = /^[-+]?[1-9]\d{0,2}[,.]\d{3}$/
+export const THOUSANDS = { point: /(?<=\d),(?=\d{3}(?!\d))/g, comma: /(?<=\d)\.(?=\d{3}(?!\d))/g }
+export const MARK_ADVICE = 'Say which the decimal mark is: set data.decimal to point or comma.'
 
 export const isMissing = (text: string): boolean => MISSING.test(text)
 

@@ -1,8 +1,9 @@
 // The columns of a table that has a point in time in each row.
+import { columnsKept } from '../../labels/cells'
 import type { Roles } from '../../roles/roles'
 import { assignRoles, type Table } from '../../roles/table'
-import { NamedColumns } from './named-columns'
 import type { Source } from '../reader'
+import { NamedColumns } from './named-columns'
 
 /** With `data.label` set to this, a file's label is the name of its folder, whatever the file says. */
 export const FROM_FOLDER = 'folder'
@@ -16,7 +17,7 @@ export function assignPointRoles(table: Table, source: Source): Roles {
     named.matching(column).length > 0
   return assignRoles(table, {
     ...source,
-    label: isThere(source.label, 'label') ? source.label : undefined,
+    label: columnsKept(source.label, named.names, (column) => isThere(column, 'label')),
     group: isThere(source.group, 'group') ? source.group : undefined,
     ignore: source.ignore?.filter((column) => isThere(column)),
   })

@@ -1,11 +1,13 @@
 // One sample a row: CSV with named columns, and the UCR archive's files, which have no header and the label first.
 import type { Row } from '../../../files/table'
+import { columnsAsked, columnsKept } from '../../labels/cells'
 import { canonicalName } from '../../names'
 import { scaled } from '../../recordings/units'
+import type { Findings, RawSample, Source } from '../reader'
 import { chooseColumns } from './columns'
 import { simplify } from './header'
+import { LabelColumns } from './label-columns'
 import { BadCell, NumberReader } from './numbers'
-import type { Findings, RawSample, Source } from '../reader'
 import { BadWidth, checkWidth, tableOf, type Sheet } from './sheet'
 import { UnitColumn } from './unit-column'
 
@@ -15,12 +17,13 @@ function forNewData(source: Source, header: readonly string[] | null, head: read
   if (!forModel) return source
   const width = head[0].cells.length
   const values = forModel.channels * forModel.length
-  const positions = [label, group, ...ignore].filter((column) => typeof column === 'number')
+  const labels = columnsAsked(label, header ?? [])
+  const positions = [...labels, group, ...ignore].filter((column) => typeof column === 'number')
   // A row as wide as a sample is all signal, unless it is a label and a sample that is too short.
   const labelled = head.filter(({ cells }) =>
-    forModel.classes.includes(canonicalName(cells.at(Number(label) - 1) ?? '')),
+    forModel.classes.includes(canonicalName(cells.at(Number(labels[0]) - 1) ?? '')),
   )
-  const hasClasses = typeof label === 'number' && header === null && labelled.length >= head.length / 2
+  const hasClasses = typeof labels[0] === 'number' && header === null && labelled.length >= head.length / 2
   const keepsPositions = hasClasses || width === values + positions.length || (header === null && width > values)
   const isThere =
     (key: keyof Source) =>
@@ -29,7 +32,7 @@ function forNewData(source: Source, header: readonly string[] | null, head: read
       (typeof column === 'string' ? (header?.map(simplify).includes(simplify(column)) ?? false) : keepsPositions)
   return {
     ...source,
-    label: isThere('label')(label) ? label : undefined,
+    label: columnsKept(label, header ?? [], isThere('label')),
     group: isThere('group')(group) ? group : undefined,
     ignore: ignore.filter(isThere('ignore')),
   }
@@ -47,11 +50,14 @@ export function* readRows(
   labelWithoutHeader?: number,
 ): Generator<RawSample> {
   const { header, first, below, at } = sheet
-  const position = source.forModel && typeof source.label === 'string' ? undefined : source.label
+  const position = source.forModel
+    ? columnsKept(source.label, [], (column) => typeof column === 'number')
+    : source.label
   const asked = header ? source : { ...source, label: position ?? labelWithoutHeader }
   const width = first.cells.length
   const columns = chooseColumns(forNewData(asked, header, [first, ...below]), tableOf(sheet, 'sample'), findings)
   const numbers = new NumberReader(source, sheet.separator)
+  const labels = new LabelColumns(sheet, columns.roles, source)
   const unitColumn = new UnitColumn(sheet, columns.roles, source)
   const start = columns.values[0]
   const lastValue = columns.values.reduce((a, b) => Math.max(a, b))
@@ -91,7 +97,7 @@ export function* readRows(
   const spacing = Number(below.length > 1 && below.every(({ isAfterBlank }) => isAfterBlank))
   const { channels } = columns
   for (const row of sheet.rows()) {
-    const label = sheet.nameIn(row, columns.label)
+    const label = labels.read(row)
     const origin = columns.originOf((column) => sheet.nameIn(row, column) ?? '')
     const place = at(row.line)
     if (!source.forModel) {
@@ -116,5 +122,7 @@ export function* readRows(
   }
   findings.units = unitColumn.units.settled
   findings.notes.push(...unitColumn.units.notes)
-  if (numbers.finish()) findings.notes.push('Commas in numbers are read as decimal marks.')
+  const hasDecimalCommas = numbers.finish()
+  Object.assign(findings, labels.finish(hasDecimalCommas))
+  if (hasDecimalCommas) findings.notes.push('Commas in numbers are read as decimal marks.')
 }
