@@ -1,8 +1,7 @@
-import protobuf from 'protobufjs'
 import { InputError } from '#shared/errors'
-import { INPUT } from '#shared/runs/export'
 import { quote } from '#shared/format'
-import { encodeSavedModel, SERVING_SIGNATURE } from '../engine/graph/saved-model'
+import { INPUT } from '#shared/runs/export'
+import { encodeSavedModel, opsInSavedModel, SERVING_SIGNATURE } from '../engine/graph/saved-model'
 import { byName } from '../engine/learner'
 import { openSession } from '../engine/open'
 import type { Format } from './format'
@@ -10,24 +9,9 @@ import { SERVING_OPS, servingGraph } from './serving-graph'
 
 const FILE = 'saved_model.pb'
 
-/** Only as far as each node's op. A graph that comes in pieces is read as TensorFlow reads it: all of them. */
-const OUTLINE = `syntax = "proto3";
-  message SavedModel { repeated MetaGraph metaGraphs = 2; }
-  message MetaGraph { repeated Graph graphs = 2; }
-  message Graph { repeated Node nodes = 1; repeated bytes libraries = 2; }
-  message Node { string op = 2; }`
-
-interface Outline {
-  metaGraphs: { graphs: { nodes: { op: string }[]; libraries: unknown[] }[] }[]
-}
-
 /** A SavedModel is a program, and one from elsewhere could read or write files. */
 function refuseForeignOps(bytes: Buffer): void {
-  const { metaGraphs } = protobuf.parse(OUTLINE).root.lookupType('SavedModel').decode(bytes) as unknown as Outline
-  const ops = metaGraphs
-    .flatMap(({ graphs }) => graphs)
-    .flatMap(({ nodes, libraries }) => [...nodes.map(({ op }) => op), ...libraries.map(() => 'function')])
-  const foreign = ops.find((op) => !SERVING_OPS.has(op))
+  const foreign = opsInSavedModel(bytes).find((op) => !SERVING_OPS.has(op))
   if (foreign !== undefined) {
     throw new InputError(`${FILE} has the op ${quote(foreign)}, which Foldwise never exports, so it is not run.`)
   }

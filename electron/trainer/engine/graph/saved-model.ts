@@ -1,90 +1,97 @@
-// Writes saved_model.pb. The field numbers are those of TensorFlow's .proto files of the same names.
-import protobuf from 'protobufjs/minimal.js'
+// Writes saved_model.pb, and reads which ops one has.
+import protobuf from 'protobufjs'
+import { mapValues } from '#shared/arrays'
+import { bytesOf } from '../../../files/disk'
 import { DataType } from '../binding'
 import type { Shape } from '../ir'
 import type { Attribute, GraphNode } from './builder'
 
-type Writer = protobuf.Writer
-
 export const SERVING_TAG = 'serve'
+export const SERVING_SIGNATURE = 'serving_default'
 /** Old enough for every supported library to accept, new enough that none treats the graph as legacy. */
 export const GRAPH_PRODUCER = 1205
 
-const varint = (field: number): number => field << 3
-const delimited = (field: number): number => (field << 3) | 2
-const fixed32 = (field: number): number => (field << 3) | 5
+/** The fields that we write, with the numbers that they have in TensorFlow's messages of the same names. */
+const SCHEMA = `syntax = "proto2";
+  message SavedModel { optional int64 schemaVersion = 1; repeated MetaGraphDef metaGraphs = 2; }
+  message MetaGraphDef {
+    optional MetaInfoDef info = 1; optional GraphDef graph = 2; map<string, SignatureDef> signatures = 5;
+  }
+  message MetaInfoDef { repeated string tags = 4; }
+  message GraphDef { repeated NodeDef nodes = 1; optional VersionDef versions = 4; }
+  message VersionDef { optional int32 producer = 1; }
+  message NodeDef {
+    optional string name = 1; optional string op = 2; repeated string inputs = 3; optional string device = 4;
+    map<string, AttrValue> attributes = 5;
+  }
+  message AttrValue {
+    optional ListValue list = 1; optional string text = 2; optional int64 int = 3; optional float float = 4;
+    optional bool bool = 5; optional int32 type = 6; optional TensorShapeProto shape = 7; optional TensorProto tensor = 8;
+  }
+  message ListValue { repeated int64 ints = 3; }
+  message TensorProto { optional int32 type = 1; optional TensorShapeProto shape = 2; optional bytes content = 4; }
+  message TensorShapeProto { repeated Dim dimensions = 2; }
+  message Dim { optional int64 size = 1; }
+  message SignatureDef {
+    map<string, TensorInfo> inputs = 1; map<string, TensorInfo> outputs = 2; optional string method = 3;
+  }
+  message TensorInfo { optional string name = 1; optional int32 type = 2; optional TensorShapeProto shape = 3; }`
 
-function message(writer: Writer, field: number, writeBody: () => unknown): void {
-  writer.uint32(delimited(field)).fork()
-  writeBody()
-  writer.ldelim()
-}
+/** Only as far as each node's op. A graph that comes in pieces is read as TensorFlow reads it: all of them. */
+const OUTLINE = `syntax = "proto3";
+  message SavedModel { repeated MetaGraphDef metaGraphs = 2; }
+  message MetaGraphDef { repeated GraphDef graphs = 2; }
+  message GraphDef { repeated NodeDef nodes = 1; repeated bytes libraries = 2; }
+  message NodeDef { string op = 2; }`
 
-function mapEntry(writer: Writer, field: number, key: string, writeValue: () => unknown): void {
-  message(writer, field, () => {
-    writer.uint32(delimited(1)).string(key)
-    message(writer, 2, writeValue)
-  })
-}
-
-function writeTensorShape(writer: Writer, shape: Shape): void {
-  for (const size of shape) message(writer, 2, () => writer.uint32(varint(1)).int64(size))
-}
-
-function writeTensor(writer: Writer, values: Float32Array | Int32Array, shape: Shape): void {
-  writer.uint32(varint(1)).int32(values instanceof Float32Array ? DataType.float : DataType.int32)
-  message(writer, 2, () => writeTensorShape(writer, shape))
-  writer.uint32(delimited(4)).bytes(new Uint8Array(values.buffer, values.byteOffset, values.byteLength))
-}
-
-function writeAttrValue(writer: Writer, value: Attribute): void {
-  if (typeof value === 'string') writer.uint32(delimited(2)).string(value)
-  else if (typeof value === 'boolean') writer.uint32(varint(5)).bool(value)
-  else if ('int' in value) writer.uint32(varint(3)).int64(value.int)
-  else if ('float' in value) writer.uint32(fixed32(4)).float(value.float)
-  else if ('type' in value) writer.uint32(varint(6)).int32(value.type)
-  else if ('shape' in value) message(writer, 7, () => writeTensorShape(writer, value.shape))
-  else if ('tensor' in value) message(writer, 8, () => writeTensor(writer, value.tensor, value.dimensions))
-  else message(writer, 1, () => value.ints.forEach((item) => writer.uint32(varint(3)).int64(item)))
-}
-
-function writeNodeDef(writer: Writer, { name, op, inputs, attributes, device }: GraphNode): void {
-  writer.uint32(delimited(1)).string(name)
-  writer.uint32(delimited(2)).string(op)
-  for (const input of inputs) writer.uint32(delimited(3)).string(input)
-  if (device) writer.uint32(delimited(4)).string(device)
-  for (const [key, value] of Object.entries(attributes)) mapEntry(writer, 5, key, () => writeAttrValue(writer, value))
+interface Outline {
+  metaGraphs: { graphs: { nodes: { op: string }[]; libraries: unknown[] }[] }[]
 }
 
 /** Inputs and outputs by name, which is also that of their node. */
 export type Signature = Record<'inputs' | 'outputs', Readonly<Record<string, Shape>>>
 
-export const SERVING_SIGNATURE = 'serving_default'
+const savedModelIn = (schema: string): protobuf.Type => protobuf.parse(schema).root.lookupType('SavedModel')
+let savedModel: protobuf.Type | undefined
 
-function writeSignatureDef(writer: Writer, { inputs, outputs }: Signature): void {
-  for (const [index, tensors] of [inputs, outputs].entries()) {
-    for (const [name, shape] of Object.entries(tensors)) {
-      mapEntry(writer, 1 + index, name, () => {
-        writer.uint32(delimited(1)).string(`${name}:0`).uint32(varint(2)).int32(DataType.float)
-        message(writer, 3, () => writeTensorShape(writer, shape))
-      })
-    }
-  }
-  writer.uint32(delimited(3)).string('tensorflow/serving/predict')
+const shapeOf = (shape: Shape): object => ({ dimensions: shape.map((size) => ({ size })) })
+
+function attrValueOf(value: Attribute): object {
+  if (typeof value === 'string') return { text: value }
+  if (typeof value === 'boolean') return { bool: value }
+  if ('ints' in value) return { list: value }
+  if ('shape' in value) return { shape: shapeOf(value.shape) }
+  if (!('tensor' in value)) return value
+  const type = value.tensor instanceof Float32Array ? DataType.float : DataType.int32
+  return { tensor: { type, shape: shapeOf(value.dimensions), content: bytesOf(value.tensor) } }
 }
 
-function writeMetaGraph(writer: Writer, nodes: readonly GraphNode[], signature?: Signature): void {
-  message(writer, 1, () => writer.uint32(delimited(4)).string(SERVING_TAG))
-  message(writer, 2, () => {
-    for (const node of nodes) message(writer, 1, () => writeNodeDef(writer, node))
-    message(writer, 4, () => writer.uint32(varint(1)).int32(GRAPH_PRODUCER))
-  })
-  if (signature) mapEntry(writer, 5, SERVING_SIGNATURE, () => writeSignatureDef(writer, signature))
-}
+const tensorInfosOf = (tensors: Signature['inputs']): object =>
+  mapValues(tensors, (shape, name) => ({ name: `${name}:0`, type: DataType.float, shape: shapeOf(shape) }))
+
+const signatureDefOf = ({ inputs, outputs }: Signature): object => ({
+  inputs: tensorInfosOf(inputs),
+  outputs: tensorInfosOf(outputs),
+  method: 'tensorflow/serving/predict',
+})
 
 export function encodeSavedModel(nodes: readonly GraphNode[], signature?: Signature): Uint8Array {
-  const writer = protobuf.Writer.create()
-  writer.uint32(varint(1)).int64(1)
-  message(writer, 2, () => writeMetaGraph(writer, nodes, signature))
-  return writer.finish()
+  const metaGraph = {
+    info: { tags: [SERVING_TAG] },
+    graph: {
+      nodes: nodes.map((node) => ({ ...node, attributes: mapValues(node.attributes, attrValueOf) })),
+      versions: { producer: GRAPH_PRODUCER },
+    },
+    signatures: signature && { [SERVING_SIGNATURE]: signatureDefOf(signature) },
+  }
+  savedModel ??= savedModelIn(SCHEMA)
+  return savedModel.encode({ schemaVersion: 1, metaGraphs: [metaGraph] }).finish()
+}
+
+/** A library of functions counts as the op "function". */
+export function opsInSavedModel(bytes: Uint8Array): string[] {
+  const { metaGraphs } = savedModelIn(OUTLINE).decode(bytes) as unknown as Outline
+  return metaGraphs
+    .flatMap(({ graphs }) => graphs)
+    .flatMap(({ nodes, libraries }) => [...nodes.map(({ op }) => op), ...libraries.map(() => 'function')])
 }
