@@ -1,23 +1,55 @@
-// OME-TIFF's description of a stack. The few attributes that matter are found without parsing all the XML.
+// OME-TIFF's description of a stack, in XML.
+import sax from 'sax'
 import { InputError } from '#shared/errors'
 import { millimetresIn, spacingFrom } from '../geometry'
 import { checkAxes, lengthOf, type Axis, type Stack } from './stack'
 
 type Attributes = Partial<Record<string, string>>
 
-const unescaped = (text: string): string =>
-  text.replace(/&#(x?)([\da-f]{1,4});/gi, (_, hex: string, code: string) =>
-    String.fromCharCode(parseInt(code, hex ? 16 : 10)),
-  )
+const MOST = { depth: 1000, slips: 100_000 }
 
-function elements(xml: string, name: string): Attributes[] {
-  return [...xml.matchAll(new RegExp(`<(?:\\w+:)?${name}(?=[\\s/>])([^<]*)`, 'g'))].map(([, inside]) => {
-    const pairs = [...inside.matchAll(/\s(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)')/g)]
-    const text = inside.slice(inside.lastIndexOf('>') + 1).trim()
-    return { ...Object.fromEntries(pairs.map(([, key, double, single]) => [key, unescaped(double ?? single)])), text }
-  })
+interface Elements {
+  pixels: Attributes[]
+  tiffData: Attributes[]
+  /** One for each file that holds planes. */
+  uuids: Set<string>
 }
 
+/** As a stream, since a description may have an element for each of a million planes. */
+function elementsOf(path: string, xml: string): Elements {
+  const found: Elements = { pixels: [], tiffData: [], uuids: new Set() }
+  const parser = sax.parser(true)
+  let open = ''
+  let depth = 0
+  let slips = 0
+  parser.onopentag = ({ name, attributes }) => {
+    if (++depth > MOST.depth) throw new Error('Its elements are nested too deeply.')
+    open = name.slice(name.indexOf(':') + 1)
+    if (open === 'Pixels') found.pixels.push(attributes as Attributes)
+    if (open === 'TiffData') found.tiffData.push(attributes as Attributes)
+  }
+  parser.onclosetag = () => {
+    open = ''
+    depth--
+  }
+  parser.ontext = (text) => open === 'UUID' && found.uuids.add(text.trim())
+  // A slip elsewhere in the XML is no reason to refuse a volume. What is needed is checked afterwards.
+  parser.onerror = (error) => {
+    if (++slips > MOST.slips) throw error
+    parser.resume()
+  }
+  try {
+    // After a bare "&", as in the name "H&E", the parser would miss the closing quote.
+    parser.write(xml.replace(/&(?!#?\w{1,8};)/g, '&amp;'))
+  } catch (error) {
+    throw new InputError(`${path}: its OME description is damaged, at line ${parser.line + 1} of the XML.`, {
+      cause: error,
+    })
+  }
+  return found
+}
+
+/** Does not parse, so that a damaged description is refused and not taken for that of a plain stack. */
 export const isOme = (description: string): boolean => /<(\w+:)?OME[\s>]/.test(description)
 
 /** Each TiffData element places a run of planes on a run of pages. */
@@ -34,10 +66,10 @@ function orderOf(path: string, runs: Attributes[], axes: Axis[], pages: number):
 }
 
 export function omeStack(path: string, xml: string, samples: number, pages: number): Stack {
-  const images = elements(xml, 'Pixels')
+  const { pixels: images, tiffData: runs, uuids } = elementsOf(path, xml)
   if (images.length === 0) throw new InputError(`${path}: its OME description is in another file, or is damaged.`)
   if (images.length > 1) throw new InputError(`${path}: it holds ${images.length} images. Save each as a file.`)
-  if (new Set(elements(xml, 'UUID').map(({ text }) => text)).size > 1) {
+  if (uuids.size > 1) {
     throw new InputError(`${path}: its planes are spread over several OME-TIFF files. Save them as one.`)
   }
   const [pixels] = images
@@ -54,7 +86,7 @@ export function omeStack(path: string, xml: string, samples: number, pages: numb
     ),
   )
   const notes = !spacing && pixels.PhysicalSizeX ? ['The voxel size is incomplete or invalid, and is ignored.'] : []
-  const runs = elements(xml, 'TiffData')
+
   const order = runs.length > 0 && lengthOf(axes) === pages ? orderOf(path, runs, axes, pages) : undefined
   return { axes: [...axes, ['S', samples]], spacing, notes, order }
 }
