@@ -1,6 +1,7 @@
 // Text as people save it: UTF-8, UTF-16 or Windows-1252, with or without a mark, and any line ends.
 import { isUtf8 } from 'node:buffer'
 import { closeSync } from 'node:fs'
+import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js'
 import { InputError } from '#shared/errors'
 import { formatBytes } from '#shared/format'
 import { LIMITS } from '#shared/limits'
@@ -19,17 +20,16 @@ export const PICKLE_REFUSAL = 'this is a Python pickle, which can run code when 
 
 export const looksPickled = (head: Uint8Array): boolean => head[0] === 0x80 && head[1] >= 2 && head[1] <= 5
 
-function utf16Of([first, second]: Uint8Array): 'utf-16le' | 'utf-16be' | undefined {
-  if ((first === 0xff && second === 0xfe) || (first > 0 && second === 0)) return 'utf-16le'
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second > 0)) return 'utf-16be'
-  return undefined
+/** UTF-16 without a mark shows in its first character, one of whose bytes is zero. No other text has such a byte. */
+function utf16Of(head: Uint8Array): string | undefined {
+  return getBOMEncoding(head) ?? ['utf-16be', 'utf-16le'][head.indexOf(0)]
 }
 
-/** `raw` holds one byte a character. */
+/** Line by line, since a table that was joined from several may have both encodings. `raw` holds one byte a character. */
 function decodeBytes(raw: string): string {
   if (!/[\x80-\xff]/.test(raw)) return raw
   const bytes = Buffer.from(raw, 'latin1')
-  return isUtf8(bytes) ? bytes.toString('utf8') : windows1252.decode(bytes, { stream: true })
+  return isUtf8(bytes) ? bytes.toString('utf8') : windows1252.decode(bytes)
 }
 
 /** Never holds more than a line and a chunk. */
