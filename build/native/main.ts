@@ -7,8 +7,8 @@ import { checkInApp, installTensorflow, isCurrent, type InstallOptions } from '#
 import { readNativeRecord, whyNotNative } from '#electron/runtime/native'
 import { cacheFolder } from '#electron/runtime/places'
 import { runsShippedSqlite } from '#electron/store/sqlite'
-import { messageOf } from '#shared/errors'
 import { javascriptNotice } from '#shared/api/system'
+import { messageOf } from '#shared/errors'
 import { bundleTensorflow } from './bundle-tensorflow'
 import { installSqlite } from './sqlite'
 
@@ -38,6 +38,7 @@ export async function setUpNative(args: string[]): Promise<void> {
     await installSqlite(join(import.meta.dirname, 'napi8-refs.h'), say).catch((error: unknown) => {
       throw new Error(
         `SQLite could not be compiled: ${messageOf(error)}. Node 22.14 or later needs no compiler for it.`,
+        { cause: error },
       )
     })
   }

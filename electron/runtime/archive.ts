@@ -72,7 +72,7 @@ async function download({ url, sha256 }: Archive, file: string, { env, say, sign
     noProxy: env.no_proxy ?? env.NO_PROXY ?? '',
   })
   const response = await fetch(url, { signal, dispatcher }).catch((error: unknown) => {
-    throw new Error(`the download did not start (${messageOf((error as Error).cause ?? error)})`)
+    throw new Error(`the download did not start (${messageOf((error as Error).cause ?? error)})`, { cause: error })
   })
   if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`)
   const hash = createHash('sha256')

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { BUNDLE_FILES, bundledTensorflow } from './bundled'
 import { compileBinding } from './compile-binding'
 import { findGyp } from './gyp'
-import type { Installed } from './native'
+import type { Installed } from './installed'
 import { findCompiler, type RunOptions } from './programs'
 
 /** conda-forge's build needs a newer C++ library than many systems have, and Node would load the system's first. */

@@ -1,7 +1,7 @@
 // The native TensorFlow that an installed app brings with it. A checkout and an npm install have none.
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Installed } from './native'
+import type { Installed } from './installed'
 
 export const BUNDLE_FILES = {
   binding: 'binding.node',

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { messageOf } from '#shared/errors'
 import type { Attempt } from '#shared/api/system'
+import { messageOf } from '#shared/errors'
 import { removeTemporary, writeWhole } from '../files/disk'
 import type { Launcher } from '../process/launcher'
 import type { AppExecutable } from './app-executable'
@@ -10,7 +10,8 @@ import { bindTo, checkCanBind } from './bind'
 import { bundledTensorflow } from './bundled'
 import { recipeOf } from './compile-binding'
 import { findCards } from './gpus'
-import { checkInstalled, readNativeRecord, writeNativeRecord, type Installed, type NativeRecord } from './native'
+import type { Installed } from './installed'
+import { checkInstalled, readNativeRecord, writeNativeRecord, type NativeRecord } from './native'
 import { PLATFORM, sourcesFor, type Circumstances, type Source } from './sources'
 
 export interface InstallOptions {

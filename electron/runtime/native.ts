@@ -6,23 +6,7 @@ import type { FoldJob, NativeCheck, TrainerCommand } from '#shared/api/trainer'
 import { writeWhole } from '../files/disk'
 import { ask, type Launcher } from '../process/launcher'
 import { bundledTensorflow } from './bundled'
-
-const installedSchema = z.object({
-  source: z.string(),
-  /** Holds lib/ and include/. */
-  folder: z.string(),
-  binding: z.string(),
-  /** Libraries that must be found before the system's own. */
-  libraries: z.string(),
-  version: z.string(),
-  /** Null for a folder that the user named. */
-  isCudaBuild: z.boolean().nullable(),
-  mapsLargeBlocks: z.boolean().default(false),
-  /** Of the sources and flags that the binding was compiled from. */
-  recipe: z.string().optional(),
-  /** The Electron that it has been checked in, besides the executable that set it up. */
-  worksIn: z.string().optional(),
-})
+import { installedSchema, type Installed } from './installed'
 
 const recordSchema = z.object({
   installed: installedSchema.nullable(),
@@ -31,7 +15,6 @@ const recordSchema = z.object({
   hadDriver: z.boolean(),
 })
 
-export type Installed = z.infer<typeof installedSchema>
 export type NativeRecord = z.infer<typeof recordSchema>
 
 const CHECK_TIMEOUT_MS = 120_000

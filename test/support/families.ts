@@ -20,15 +20,16 @@ const LARGER = [
 
 export const smallestOfEachFamily = () => everyModel().filter((name) => !LARGER.includes(name))
 
-export const taskFor = (name) =>
-  name === 'autoencoder' ? 'autoencode' : name in VOLUME_MODELS ? 'segment' : 'classify'
+export function taskFor(name) {
+  if (name === 'autoencoder') return 'autoencode'
+  return name in VOLUME_MODELS ? 'segment' : 'classify'
+}
 
-export const shapeFor = (name) =>
-  name in VOLUME_MODELS
-    ? { channels: 2, length: 5 * 8 * 7, patch: [5, 8, 7] }
-    : name in IMAGE_MODELS
-      ? { channels: 2, length: 32 * 36, image: [32, 36] }
-      : { channels: 2, length: name === 'cnn_1d' ? 210 : 32 }
+export function shapeFor(name) {
+  if (name in VOLUME_MODELS) return { channels: 2, length: 5 * 8 * 7, patch: [5, 8, 7] }
+  if (name in IMAGE_MODELS) return { channels: 2, length: 32 * 36, image: [32, 36] }
+  return { channels: 2, length: name === 'cnn_1d' ? 210 : 32 }
+}
 
 /** Raw values far from 0, so that an export without its preprocessing would show. */
 export function briefExperiment(name, more = {}) {

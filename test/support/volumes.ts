@@ -45,7 +45,7 @@ export function balls(seed, size = [12, 16, 14], spacing = [1, 1, 1]) {
   })
   const image = Float32Array.from(
     mask,
-    (label) => (1 + seed) * (100 + (label === 1 ? 40 : label === 5 ? -40 : 0) + 8 * random.normal()),
+    (label) => (1 + seed) * (100 + ({ 1: 40, 5: -40 }[label] ?? 0) + 8 * random.normal()),
   )
   return { image, mask, size, spacing }
 }

@@ -1,14 +1,15 @@
 // What there is to train on: the native library, and the GPUs that it can really use.
+import type { Card } from '#shared/api/system'
 import { InputError, messageOf } from '#shared/errors'
 import { isOnSlurm } from '#shared/experiment/machine'
 import type { Experiment } from '#shared/experiment/schema'
 import { listSome } from '#shared/format'
-import type { Card } from '#shared/api/system'
 import { findCards, visibleCards } from '../../runtime/gpus'
-import { checkInstalled, readNativeRecord, type Installed, type NativeRecord } from '../../runtime/native'
+import type { Installed } from '../../runtime/installed'
+import { checkInstalled, readNativeRecord, type NativeRecord } from '../../runtime/native'
 import { whyNoGpuBuild } from '../../runtime/sources'
-import { checkCluster, partitionLister } from '../running/slurm/checks'
 import type { Host } from '../host'
+import { checkCluster, partitionLister } from '../running/slurm/checks'
 
 export interface Gpus {
   usable: Card[]

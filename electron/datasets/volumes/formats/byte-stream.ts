@@ -38,9 +38,11 @@ export function openStream(path: string): ByteStream {
     try {
       return (await chunks.next()).value
     } catch (error) {
-      if (codeOf(error) === 'Z_BUF_ERROR') throw new InputError(`${path}: the gzip data ends early. Copy it again.`)
-      const cause = codeOf(error)?.startsWith('Z_') ? 'the gzip data is damaged' : 'it cannot be read'
-      throw new InputError(`${path}: ${cause} (${messageOf(error)}).`)
+      if (codeOf(error) === 'Z_BUF_ERROR') {
+        throw new InputError(`${path}: the gzip data ends early. Copy it again.`, { cause: error })
+      }
+      const fault = codeOf(error)?.startsWith('Z_') ? 'the gzip data is damaged' : 'it cannot be read'
+      throw new InputError(`${path}: ${fault} (${messageOf(error)}).`, { cause: error })
     }
   }
 

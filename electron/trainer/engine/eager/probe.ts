@@ -2,7 +2,8 @@ import type { Tensor } from '@tensorflow/tfjs'
 import type { Node, Trace } from '../ir'
 import type { Arrays, Batch } from '../learner'
 import type { Tf } from './backend'
-import { computer, inputTensors, scoped, valuesOf, type Evaluation } from './rules'
+import type { Evaluation } from './evaluation'
+import { computer, inputTensors, scoped, valuesOf } from './rules'
 
 /** A node's value in inference mode and the loss's gradient with respect to it, with all the trace's outputs. */
 export function probeNode(

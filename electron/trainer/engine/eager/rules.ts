@@ -4,30 +4,18 @@ import { range } from '#shared/arrays'
 import {
   asVariable,
   learnsStatistics,
-  type Trace,
+  Z_SCORE_FLOORS,
   type Node,
   type OpName,
   type Padding,
   type Pair,
-  type Variable,
-  Z_SCORE_FLOORS,
+  type Trace,
 } from '../ir'
 import { shapeFor, type Batch } from '../learner'
 import type { Tf } from './backend'
+import type { Evaluation, Rule } from './evaluation'
 import { sequenceRules } from './sequence-rules'
 import { volumeRules } from './volume-rules'
-
-export interface Evaluation {
-  tf: Tf
-  trace: Trace
-  training: boolean
-  /** The tensor behind an input or a variable. */
-  source(name: string): Tensor
-  /** Asks that the step give a running statistic this value. */
-  assignLater(variable: Variable, value: Tensor): void
-}
-
-export type Rule<Op extends OpName> = (evaluation: Evaluation, inputs: Tensor[], node: Node<Op>) => Tensor
 
 const pad = (tf: Tf, x: Tensor, [rows, columns]: Padding, value: number): Tensor4D =>
   tf.pad(x as Tensor4D, [[0, 0], [...rows], [...columns], [0, 0]], value)

@@ -1,6 +1,6 @@
 // The ops on rows of tokens as plain TF.js calls.
 import type { Tensor } from '@tensorflow/tfjs'
-import type { Rule } from './rules'
+import type { Rule } from './evaluation'
 
 export const sequenceRules: { [Op in 'rowsOf' | 'oneHot' | 'recurrence']: Rule<Op> } = {
   rowsOf: ({ tf }, [table, indices]) => tf.gather(table, tf.cast(indices, 'int32')),

@@ -2,7 +2,7 @@
 import type { Tensor, Tensor5D } from '@tensorflow/tfjs'
 import { range } from '#shared/arrays'
 import type { Tf } from './backend'
-import type { Rule } from './rules'
+import type { Rule } from './evaluation'
 
 const convolved = (tf: Tf, x: Tensor, kernel: Tensor): Tensor => tf.conv3d(x as Tensor5D, kernel as Tensor5D, 1, 'same')
 

@@ -16,13 +16,10 @@ const SIZE = 4
 function weightFor({ shape, attributes: { name, trainable, initialise } }, isDepthwise) {
   const size = product(shape)
   const scale = Math.sqrt(3 / product(shape.slice(0, isDepthwise ? 2 : -1)))
-  const period = pattern(String(size), Math.min(size, PERIOD)).map((value) =>
-    !trainable
-      ? initialise()
-      : shape.length === 1
-        ? Math.fround(0.2 * value) + Number(name.endsWith('scale'))
-        : value * scale,
-  )
+  const period = pattern(String(size), Math.min(size, PERIOD)).map((value) => {
+    if (!trainable) return initialise()
+    return shape.length === 1 ? Math.fround(0.2 * value) + Number(name.endsWith('scale')) : value * scale
+  })
   const values = new Float32Array(size)
   for (let start = 0; start < size; start += PERIOD) values.set(period.slice(0, size - start), start)
   return values

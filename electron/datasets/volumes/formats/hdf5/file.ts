@@ -16,19 +16,22 @@ export interface Hdf5File {
   close: () => void
 }
 
+/** h5wasm passes on HDF5's words but none of its codes, so the words choose between ours. */
+function faultOf(error: unknown): string {
+  if (error instanceof OtherFileError) return 'its values are in another file. Save them in this one'
+  const said = messageOf(error)
+  if (said.includes('signature not found')) return 'it is not an HDF5 file'
+  if (said.includes('truncated file')) return 'the file ends early. Copy it again'
+  return `it is damaged or cannot be read (HDF5 says: ${said})`
+}
+
 /** Turns a failure of HDF5 into a message about the user's file. */
 export function blaming<Value>(place: string, work: () => Value): Value {
   try {
     return work()
   } catch (error) {
     if (error instanceof InputError) throw error
-    if (error instanceof OtherFileError) {
-      throw new InputError(`${place}: its values are in another file. Save them in this one.`)
-    }
-    const cause = messageOf(error)
-    if (cause.includes('signature not found')) throw new InputError(`${place}: it is not an HDF5 file.`)
-    if (cause.includes('truncated file')) throw new InputError(`${place}: the file ends early. Copy it again.`)
-    throw new InputError(`${place}: it is damaged or cannot be read (HDF5 says: ${cause}).`)
+    throw new InputError(`${place}: ${faultOf(error)}.`, { cause: error })
   }
 }
 

@@ -10,9 +10,9 @@ import { openStream } from '../byte-stream'
 import { swapBytes, toVoxels, type Element, type Scaling } from '../elements'
 import type { VolumeFile, Voxels, Written } from '../format'
 import { checkSize } from '../geometry'
+import { ARRAYS, planeBytes, writeAside } from '../writing'
 import { firstVoxelOffset, headerBytes, LONGEST_HEADER, parseHeader, type Header } from './header'
 import { spaceOf } from './space'
-import { ARRAYS, planeBytes, writeAside } from '../writing'
 
 const ELEMENTS: Record<number, Element | undefined> = {
   2: { kind: 'uint', bytes: 1 },
@@ -26,6 +26,13 @@ const ELEMENTS: Record<number, Element | undefined> = {
   1024: { kind: 'int', bytes: 8 },
   1280: { kind: 'uint', bytes: 8 },
 }
+const UNREAD: Record<number, string> = {
+  128: 'colour',
+  2304: 'colour',
+  32: 'complex',
+  1792: 'complex',
+  2048: 'complex',
+}
 const DATATYPES = { uint8: 2, uint16: 512, float32: 16 }
 /** How far to read past the voxels, in order to reach gzip's checksum. */
 const TRAILING_BYTES = 2 ** 24
@@ -33,7 +40,7 @@ const TRAILING_BYTES = 2 ** 24
 function elementOf(path: string, { datatype: [code] }: Header): Element {
   const element = ELEMENTS[code]
   if (element) return element
-  const what = [128, 2304].includes(code) ? ' (colour)' : [32, 1792, 2048].includes(code) ? ' (complex)' : ''
+  const what = code in UNREAD ? ` (${UNREAD[code]})` : ''
   throw new InputError(`${path}: its datatype is ${code}${what}. Expected integers or floats of up to 64 bits.`)
 }
 

@@ -5,6 +5,8 @@ import type { Voxels } from '../format'
 import { bytesAt, type Tiff } from './directories'
 import type { Page } from './page'
 
+const UNSIGNED = { 1: Uint8Array, 2: Uint16Array, 4: Uint32Array }
+
 /** Each value is stored as its difference from the one `step` before it in the row. */
 function addUp(bytes: Uint8Array, width: number, rowBytes: number, step: number): void {
   const { buffer, byteOffset } = bytes
@@ -15,12 +17,7 @@ function addUp(bytes: Uint8Array, width: number, rowBytes: number, step: number)
     for (let i = 0; i < count; i++) if (i % row >= step) values[i] += values[i - step]
     return
   }
-  const values =
-    width === 1
-      ? bytes
-      : width === 2
-        ? new Uint16Array(buffer, byteOffset, count)
-        : new Uint32Array(buffer, byteOffset, count)
+  const values = new UNSIGNED[width as 1 | 2 | 4](buffer as ArrayBuffer, byteOffset, count)
   for (let start = 0; start < count; start += row) {
     for (let i = start + step; i < start + row; i++) values[i] += values[i - step]
   }
@@ -55,7 +52,7 @@ function readSegment(tiff: Tiff, page: Page, index: number, rows: number): Uint8
   try {
     bytes = page.unpack(packed, segments.height * rowBytes).subarray(0, rows * rowBytes)
   } catch (error) {
-    throw new InputError(`${place}: its compressed data is damaged (${messageOf(error)}).`)
+    throw new InputError(`${place}: its compressed data is damaged (${messageOf(error)}).`, { cause: error })
   }
   if (bytes.length < rows * rowBytes) throw new InputError(`${place}: its compressed data ends early.`)
   if (page.bits === 1) return spreadBits(bytes, rowBytes, segments.width * interleaved)
