@@ -5,7 +5,7 @@ import { upsampledFrom } from '../volume-ops'
 import type { GraphBuilder, Ref } from './builder'
 import type { Lowered } from './lowering'
 import { lstmStack, stackUpTo } from './lstm-stack'
-import { conv3d, sliding } from './volume-rules'
+import { conv3d, sliding } from './rules/volumes'
 
 export interface Fusion {
   /** In the place of the node's own. */

@@ -4,7 +4,7 @@ import { BATCH, trainableOf, type Node } from '../ir'
 import type { Ref } from './builder'
 import { fusionFor, type Fusion } from './fusions'
 import type { Lowered, Lowering } from './lowering'
-import { lowerNode } from './rules'
+import { lowerNode } from './rules/index'
 import { ONE_TOWER, type Tower, type Towers } from './towers'
 
 const isPerSample = ({ shape }: Node): boolean => shape[0] === BATCH

@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { loadBinding } from '#electron/trainer/engine/binding'
 import { GraphBuilder } from '#electron/trainer/engine/graph/builder'
-import { conv } from '#electron/trainer/engine/graph/conv-rule'
+import { conv } from '#electron/trainer/engine/graph/rules/conv'
 import { GraphLearner } from '#electron/trainer/engine/graph/learner'
 import { Session } from '#electron/trainer/engine/graph/session'
 import {

@@ -1,7 +1,7 @@
 // The ops that work value by value or along the last axis, as TensorFlow nodes with their gradients.
-import type { OpAttributes } from '../ir'
-import { FLOAT, type GraphBuilder, type Ref } from './builder'
-import { forInference, type Rules } from './lowering'
+import type { OpAttributes } from '../../ir'
+import { FLOAT, type GraphBuilder, type Ref } from '../builder'
+import { forInference, type Rules } from '../lowering'
 
 type Slope = (graph: GraphBuilder, dy: Ref, x: Ref, y: Ref) => Ref
 

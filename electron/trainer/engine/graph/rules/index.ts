@@ -1,12 +1,12 @@
 // Each op as TensorFlow nodes, with its gradient.
-import { BATCH, Z_SCORE_FLOORS, type Node, type OpName } from '../ir'
-import { arithmeticRules } from './arithmetic-rules'
-import { FLOAT, INT32, outputOf, type Ref } from './builder'
-import { imageRules } from './image-rules'
-import { forInference, type Lowered, type Lowering, type Rules } from './lowering'
-import { lstm } from './lstm-rule'
-import { sequenceRules } from './sequence-rules'
-import { volumeRules } from './volume-rules'
+import { BATCH, Z_SCORE_FLOORS, type Node, type OpName } from '../../ir'
+import { arithmeticRules } from './arithmetic'
+import { FLOAT, INT32, outputOf, type Ref } from '../builder'
+import { imageRules } from './images'
+import { forInference, type Lowered, type Lowering, type Rules } from '../lowering'
+import { lstm } from './lstm'
+import { sequenceRules } from './sequences'
+import { volumeRules } from './volumes'
 
 const rules: Rules<OpName> = {
   ...imageRules,

@@ -1,8 +1,8 @@
 // The ops on rows of tokens, as TensorFlow nodes with their gradients.
 import { range } from '#shared/arrays'
-import { BATCH } from '../ir'
-import { FLOAT, INT32, outputOf, type GraphBuilder, type Ref } from './builder'
-import type { Rules } from './lowering'
+import { BATCH } from '../../ir'
+import { FLOAT, INT32, outputOf, type GraphBuilder, type Ref } from '../builder'
+import type { Rules } from '../lowering'
 
 const whole = (graph: GraphBuilder, values: Ref): Ref => graph.node('Cast', [values], { SrcT: FLOAT, DstT: INT32 })
 

@@ -1,8 +1,8 @@
 // The ops on volumes, as TensorFlow nodes with their gradients.
 import { product, range } from '#shared/arrays'
-import { BATCH, type Node, type Shape } from '../ir'
-import { INT32, type Attributes, type GraphBuilder, type Ref } from './builder'
-import { forInference, type Lowered, type Rules } from './lowering'
+import { BATCH, type Node, type Shape } from '../../ir'
+import { INT32, type Attributes, type GraphBuilder, type Ref } from '../builder'
+import { forInference, type Lowered, type Rules } from '../lowering'
 
 export const sliding = (stride: number, padding: string): Attributes => ({
   strides: { ints: [1, stride, stride, stride, 1] },

@@ -1,9 +1,9 @@
 // The ops on images, as TensorFlow nodes with their gradients.
 import { range, sum } from '#shared/arrays'
-import { asVariable, BATCH, learnsStatistics } from '../ir'
-import { FLOAT, outputOf, type Ref } from './builder'
-import { conv, perAxis, perSide } from './conv-rule'
-import type { Rules } from './lowering'
+import { asVariable, BATCH, learnsStatistics } from '../../ir'
+import { FLOAT, outputOf, type Ref } from '../builder'
+import { conv, perAxis, perSide } from './conv'
+import type { Rules } from '../lowering'
 
 export const imageRules: Rules<
   'conv' | 'depthwiseConv' | 'bias' | 'batchNorm' | 'maxPool' | 'averagePool' | 'globalAveragePool'

@@ -1,11 +1,11 @@
 // A convolution of images, in whichever form suits its shapes.
 import { product, sum } from '#shared/arrays'
-import { BATCH, type Node, type Padding, type Pair } from '../ir'
-import type { Attributes, GraphBuilder, Ref } from './builder'
-import type { Lowered, Rule } from './lowering'
-import { convByTap } from './tiled/by-tap'
-import { chooseForm } from './tiled/choice'
-import { tiledConv } from './tiled/conv'
+import { BATCH, type Node, type Padding, type Pair } from '../../ir'
+import type { Attributes, GraphBuilder, Ref } from '../builder'
+import type { Lowered, Rule } from '../lowering'
+import { convByTap } from '../tiled/by-tap'
+import { chooseForm } from '../tiled/choice'
+import { tiledConv } from '../tiled/conv'
 
 type Form = (graph: GraphBuilder, inputs: readonly Ref[], node: Node<'conv'>) => Required<Lowered>
 

@@ -1,8 +1,8 @@
 import { range } from '#shared/arrays'
-import { BATCH, type Node } from '../ir'
-import { INT32, outputOf, type GraphBuilder, type Ref } from './builder'
-import { forInference, type Rule } from './lowering'
-import { isShortLstm, lstmStack, swapped, zeroState } from './lstm-stack'
+import { BATCH, type Node } from '../../ir'
+import { INT32, outputOf, type GraphBuilder, type Ref } from '../builder'
+import { forInference, type Rule } from '../lowering'
+import { isShortLstm, lstmStack, swapped, zeroState } from '../lstm-stack'
 
 const INT64 = { type: 9 }
 
