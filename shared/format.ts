@@ -1,6 +1,7 @@
-import type { DatasetContents, SampleShape } from './samples/dataset'
-import { metricsIn, shortTitle, type MetricName, type Spread, type Summary } from './scores/metrics'
+import { datasetKindOf, type DatasetContents, type SampleShape } from './samples/dataset'
+import type { DatasetKind } from './samples/kinds'
 import type { TimeLeft } from './scheduling/time-left'
+import { METRICS, metricsIn, shortTitle, type MetricName, type Spread, type Summary } from './scores/metrics'
 
 const COUNTS = new Intl.NumberFormat('en-US')
 
@@ -12,26 +13,24 @@ export const formatMeanCount = (count: number): string => formatCount(Math.round
 export const plural = (count: number, one: string, many = `${one}s`): string =>
   `${formatCount(count)} ${count === 1 ? one : many}`
 
-export function describeShape({
-  channels,
-  length,
-  image,
-  patch,
-  volumes,
-  conversations,
-}: SampleShape & Pick<DatasetContents, 'volumes' | 'conversations'>): string {
-  if (conversations) return `about ${plural(length, 'token')}`
-  const extent = volumes ? `about ${volumes.size.join(' x ')} voxels` : (patch ?? image)?.join(' x ')
-  return `${plural(channels, 'channel')} of ${extent ?? plural(length, 'point')}`
+type Shaped = SampleShape & Pick<DatasetContents, 'volumes' | 'conversations'>
+
+const SHAPE_WORDS: Record<DatasetKind, (shape: Shaped) => string> = {
+  signals: ({ channels, length, image, patch }) =>
+    `${plural(channels, 'channel')} of ${(patch ?? image)?.join(' x ') ?? plural(length, 'point')}`,
+  volumes: ({ channels, volumes }) => `${plural(channels, 'channel')} of about ${volumes?.size.join(' x ')} voxels`,
+  conversations: ({ length }) => `about ${plural(length, 'token')}`,
 }
+
+export const describeShape = (shape: Shaped): string => SHAPE_WORDS[datasetKindOf(shape)](shape)
 
 /** The nudge makes equal scores that were computed in different ways round the same way. */
 export const formatScore = (value: number | null | undefined): string =>
   typeof value === 'number' ? (value + 1e-12).toFixed(3) : '–'
 
-/** Distances in microscopy are thousandths of a millimetre, and so keep three digits of their own. */
+/** What has units may be tiny, as distances in microscopy are, and so keeps three digits of its own. */
 export const formatMetric = (metric: MetricName | undefined, value: number | null | undefined): string =>
-  metric === 'hausdorff95' && value && Math.abs(value) < 0.1 ? value.toPrecision(3) : formatScore(value)
+  metric && METRICS[metric].hasUnits && value && Math.abs(value) < 0.1 ? value.toPrecision(3) : formatScore(value)
 
 export function formatSpread(spread: Spread | undefined, metric?: MetricName): string {
   const centre = formatMetric(metric, spread?.mean)
@@ -41,7 +40,7 @@ export function formatSpread(spread: Spread | undefined, metric?: MetricName): s
 /** For a list of runs, under a heading that says Accuracy. */
 export function formatHeadline(summary: Summary): string {
   const [metric] = metricsIn(summary)
-  return `${metric === 'accuracy' ? '' : `${shortTitle(metric)} `}${formatSpread(summary[metric])}`
+  return `${metric === 'accuracy' ? '' : `${shortTitle(metric)} `}${formatSpread(summary[metric], metric)}`
 }
 
 export const formatInterval = (interval: readonly number[] | null, metric: MetricName): string =>
@@ -69,12 +68,20 @@ export function formatDuration(seconds: number): string {
 }
 
 /** For measured times, where tenths of a second can matter. */
-export const formatTime = (seconds: number | null): string =>
-  seconds === null ? '–' : seconds < 10 ? `${seconds.toFixed(1)} s` : formatDuration(seconds)
+export function formatTime(seconds: number | null): string {
+  if (seconds === null) return '–'
+  return seconds < 10 ? `${seconds.toFixed(1)} s` : formatDuration(seconds)
+}
+
+const ROUNDING = [
+  { under: 30, step: 1 },
+  { under: 120, step: 5 },
+  { under: 300, step: 10 },
+]
 
 /** Drops digits that an estimate cannot vouch for. */
 function roughly(seconds: number): string {
-  const step = seconds < 30 ? 1 : seconds < 120 ? 5 : seconds < 300 ? 10 : 60
+  const step = ROUNDING.find(({ under }) => seconds < under)?.step ?? 60
   return formatDuration(Math.max(1, Math.round(seconds / step) * step))
 }
 

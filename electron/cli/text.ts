@@ -1,18 +1,5 @@
 // Results as a terminal shows them.
-import { describeChance, formatChance } from '#shared/scores/chance'
-import { marksOf, type Checkpoint } from '#shared/runs/checkpoints'
-import type { DatasetInfo, Tally, Warning } from '#shared/samples/dataset'
-import {
-  countTitleOf,
-  describeCounts,
-  describeFoldsDone,
-  describeRerun,
-  describeRuntime,
-  describeScore,
-  describeScoreOf,
-  describeVersions,
-  describeWarmStart,
-} from '#shared/runs/describe'
+import { describeCard, type SystemReport } from '#shared/api/system'
 import {
   describeShape,
   formatBytes,
@@ -26,28 +13,34 @@ import {
   listSome,
   plural,
 } from '#shared/format'
-import { formatValue, type ListedRun } from '#shared/runs/history'
-import { marked } from '#shared/samples/leaks'
+import { marksOf, type Checkpoint } from '#shared/runs/checkpoints'
 import {
-  hasClasses,
-  METRICS,
-  metricsFor,
-  metricsIn,
-  shortTitle,
-  type MetricName,
-  type Summary,
-} from '#shared/scores/metrics'
+  countTitleOf,
+  describeCounts,
+  describeFoldsDone,
+  describeRerun,
+  describeRuntime,
+  describeScore,
+  describeScoreOf,
+  describeVersions,
+  describeWarmStart,
+} from '#shared/runs/describe'
+import { formatValue, type ListedRun } from '#shared/runs/history'
 import {
   foldTitle,
   type AnyRun,
   type Caveats,
   type LogsRun,
   type Plan,
-  type Pooled,
   type RunSummary,
   type WarmStartReport,
 } from '#shared/runs/run'
-import { describeCard, type SystemReport } from '#shared/api/system'
+import type { DatasetInfo, Tally, Warning } from '#shared/samples/dataset'
+import { marked } from '#shared/samples/leaks'
+import { describeChance, formatChance } from '#shared/scores/chance'
+import { METRICS, metricsFor, metricsIn, shortTitle, type MetricName, type Summary } from '#shared/scores/metrics'
+import type { Pooled } from '#shared/scores/scores'
+import { hasClasses } from '#shared/tasks/index'
 import { onOneLine } from './printable'
 
 const MOST_CLASSES_IN_MATRIX = 20

@@ -1,12 +1,14 @@
 // Whether an unpacked run's files agree with its manifest, so that nothing later trips over them.
 import { existsSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { sum, tally } from '#shared/arrays'
+import { FOLD_FILES, type ScoredPart } from '#shared/api/trainer'
+import { keysOf, sum, tally } from '#shared/arrays'
 import { CODE_FILE } from '#shared/runs/code'
-import { countOf, hasClasses } from '#shared/scores/metrics'
 import { Role } from '#shared/samples/splits/roles'
-import { FOLD_FILES } from '#shared/api/trainer'
 import type { FoldSizes } from '#shared/scheduling/work'
+import { countOf, type Scores } from '#shared/scores/scores'
+import { specOf } from '#shared/tasks/index'
+import { readSaid } from '../datasets/answers'
 import { readLabelling } from '../datasets/cache'
 import { sha256OfFile } from '../files/disk'
 import { readNpy } from '../files/npy'
@@ -48,12 +50,33 @@ export function doRolesFit(foldFolder: string, samples: number, sizes: FoldSizes
   )
 }
 
+function checkScores({ settings, classes }: Scored['record'], scores: Scores, scored: number, samples: number): void {
+  const { totals } = specOf(settings)
+  must(
+    countOf(scores) === scored && (totals?.fit(scores, scored, classes.length) ?? scores.metrics !== undefined),
+    'the scores do not fit',
+  )
+  must(scores.cases?.every(({ sample }) => sample < samples) ?? true, 'the cases do not fit')
+}
+
+function checkPredictions(folder: string, record: Scored['record'], part: ScoredPart, scored: number): void {
+  const { outputs, predicted } = readSaid(folder, part, record)
+  const { length } = record.classes
+  must(!predicted || areCodes(predicted, scored, length), 'the predictions do not fit')
+  const width = outputs.length / scored
+  const hasItsWidth = Number.isInteger(width) && specOf(record.settings).savesWidth(width, length)
+  must(
+    (hasItsWidth || (width === 0 && predicted !== undefined)) && outputs.every(Number.isFinite),
+    'the predictions do not fit',
+  )
+}
+
 export function checkFold(
   folder: string,
   made: Scored,
   { plan: { sizes }, result, status }: Manifest['folds'][number],
 ): void {
-  const { classes, data, test } = made.record
+  const { data, test } = made.record
   must(doRolesFit(folder, data.samples, sizes), 'the roles do not fit')
   must(sizes.test === (test?.samples ?? 0) && sizes.train > 0, 'the sizes of a fold do not fit')
   // A fold that is being done again keeps its earlier result.
@@ -66,43 +89,12 @@ export function checkFold(
       : !result.scores.test && Boolean(result.scores.heldOut) === sizes.heldOut > 0,
     'a fold lacks its scores',
   )
-  const { settings } = made.record
-  const isAutoencoder = settings.task === 'autoencode'
-  for (const { confusion } of Object.values(result.scores)) {
-    must(
-      [confusion, ...confusion].every(({ length }) => length === (hasClasses(settings) ? classes.length : 0)),
-      'a confusion matrix does not fit',
-    )
-  }
-  for (const part of ['heldOut', 'test'] as const) {
+  const counts = { heldOut: sizes.heldOut, test: sizes.test, inner: sizes.validation }
+  for (const part of keysOf(counts)) {
     const scores = result.scores[part]
     if (!scores) continue
-    must(countOf(scores) === sizes[part], 'a confusion matrix does not fit')
-    must((settings.task === 'segment') === (scores.cases?.length === sizes[part]), 'the cases do not fit')
-    must((settings.task === 'suggest') === (scores.text !== undefined), 'the costs do not fit')
-    if (scores.cases) {
-      const { samples } = (part === 'test' && test) || data
-      const perCase = settings.segment?.target === 'values' ? 0 : classes.length
-      must(
-        scores.cases.every(({ sample, byClass }) => sample < samples && byClass.length === perCase),
-        'the cases do not fit',
-      )
-      continue
-    }
-    if (made.kind === 'predictions') {
-      must(
-        areCodes(readNpy(join(folder, FOLD_FILES.predicted), '<i4'), sizes[part], classes.length),
-        'the predictions do not fit',
-      )
-      if (!made.record.hasProbabilities) continue
-    }
-    const probabilities = readNpy(join(folder, FOLD_FILES[part]), '<f4')
-    const width = probabilities.length / sizes[part]
-    must(
-      (isAutoencoder ? Number.isInteger(width) && width > 1 : width === (scores.text ? 3 : classes.length)) &&
-        probabilities.every(Number.isFinite),
-      'the probabilities do not fit',
-    )
+    checkScores(made.record, scores, counts[part], (part === 'test' && test ? test : data).samples)
+    if (part !== 'inner') checkPredictions(folder, made.record, part, counts[part])
   }
   if (made.kind === 'trained') {
     must(

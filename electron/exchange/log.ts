@@ -1,13 +1,13 @@
 // Another program's curves, gathered from whichever kind of file.
 import { writeFileSync } from 'node:fs'
 import { range } from '#shared/arrays'
-import type { Point, SeriesName } from '#shared/runs/curves'
-import type { Warning } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
 import { formatCount, listSome, quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
-import { finiteOrNull } from '#shared/scores/metrics'
+import type { Point, SeriesName } from '#shared/runs/curves'
 import type { LoggedSeries, LogsRun } from '#shared/runs/run'
+import type { Warning } from '#shared/samples/dataset'
+import { finiteOrNull } from '#shared/scores/metric'
 import { encodePoints, MOST_STEP } from '../files/points'
 import type { Lane } from './bulk'
 

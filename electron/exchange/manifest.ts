@@ -1,22 +1,23 @@
 // What a packed run says of itself. It comes from someone else, so every field is checked before it is stored.
 import { z } from 'zod'
+import { CHECKPOINT_FILE, FOLD_FILES } from '#shared/api/trainer'
 import { keysOf } from '#shared/arrays'
-import { CODE_FILE, CODE_PARTS } from '#shared/runs/code'
-import { WORD_RULES } from '#shared/samples/conversations'
-import { SERIES } from '#shared/runs/curves'
 import { MODES } from '#shared/experiment/catalogue'
 import { whole } from '#shared/experiment/fields'
 import { LENGTH_RULES } from '#shared/experiment/reading'
 import { experimentSchema, nameSchema, type Settings } from '#shared/experiment/schema'
 import { LIMITS } from '#shared/limits'
-import { METRIC_NAMES } from '#shared/scores/metrics'
+import { CODE_FILE, CODE_PARTS } from '#shared/runs/code'
+import { SERIES } from '#shared/runs/curves'
 import { END_REASONS, type ScoredSettings } from '#shared/runs/run'
 import { isRunId } from '#shared/runs/run-id'
-import { CHECKPOINT_FILE, FOLD_FILES } from '#shared/api/trainer'
+import { WORD_RULES } from '#shared/samples/conversations'
+import { METRIC_NAMES } from '#shared/scores/metrics'
 import { MOST_STEP, POINT_BYTES } from '../files/points'
 import { conventionsSchema } from './conventions'
 
-export const PACK_FORMAT = 1
+/** Format 1 has a whole confusion matrix for each fold, where 2 has its metrics and the cells that are not 0. */
+export const PACK_FORMAT = 2
 export const PACK_FILES = { manifest: 'manifest.json', points: 'points.bin', histograms: 'histograms.jsonl' } as const
 
 export const MOST_TEXT = 100_000
@@ -31,7 +32,7 @@ export function isPackedName(name: string, folds: number): boolean {
     name === CODE_FILE ||
     name === PACK_FILES.points ||
     name === PACK_FILES.histograms ||
-    /^(data|test)\/(labels|groups|units)\.npy$/.test(name)
+    /^(data|test)\/(labels|groups|units|targets)\.npy$/.test(name)
   ) {
     return true
   }
@@ -55,7 +56,9 @@ const isCounts = (row: unknown): boolean =>
 const scores = z.object({
   loss: z.number().nullable(),
   // Checked in place, since each may have a million cells.
-  confusion: z.array(z.custom<number[]>(isCounts, 'expected counts')),
+  confusion: z.array(z.custom<number[]>(isCounts, 'expected counts')).optional(),
+  cells: z.array(z.tuple([count, count, count])).optional(),
+  metrics: metrics.optional(),
   samples: count.optional(),
   text: z.object({ tokens: count, reciprocalRanks: z.number(), ranked: count }).optional(),
   cases: z
@@ -240,7 +243,7 @@ const packedFold = z.object({
 })
 
 export const manifestSchema = z.object({
-  format: z.literal(PACK_FORMAT),
+  format: whole(1, PACK_FORMAT),
   run: z.object({
     id: runId,
     name: nameSchema,

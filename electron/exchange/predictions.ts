@@ -1,22 +1,29 @@
 // Another program's held-out predictions, checked against the folds of a run and written as that run's are.
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Warning } from '#shared/samples/dataset'
-import { InputError } from '#shared/errors'
-import { formatCount, listSome, plural, quote } from '#shared/format'
-import { lossOf, ScoreSheet, type Scores } from '#shared/scores/metrics'
-import { samplesIn } from '#shared/samples/splits/roles'
 import { FOLD_FILES } from '#shared/api/trainer'
+import { InputError } from '#shared/errors'
+import { formatCount, listSome, plural } from '#shared/format'
+import type { Warning } from '#shared/samples/dataset'
+import { samplesIn } from '#shared/samples/splits/roles'
+import type { Scores } from '#shared/scores/scores'
+import { scoresOf } from '#shared/scores/scoring'
+import { rowOf, type AnswerReader } from '#shared/tasks/csv'
+import { hasClasses, type TaskName } from '#shared/tasks/index'
+import { taskReports } from '#shared/tasks/reports'
+import { truthOfSamples } from '../datasets/answers'
+import { readLabelling, type Labelling } from '../datasets/cache'
 import { readNpy, writeNpy } from '../files/npy'
 import type { Row } from '../files/table'
-import { PredictionColumns, type PredictionRow } from './prediction-columns'
+import { PredictionColumns, type RowKey } from './prediction-columns'
 
 /** The run whose folds the predictions are of. */
 export interface Like {
   id: string
+  task: TaskName
   classes: string[]
-  /** The path of the labels of what is scored. */
-  labels: string
+  /** The folder with the labels of what is scored. */
+  labelling: string
   part: 'heldOut' | 'test'
   folds: { repeat: number; fold: number; roles: string }[]
 }
@@ -35,7 +42,7 @@ const NOT_GIVEN = -1
 class FoldSheet {
   /** The samples that it scores, rising. */
   readonly samples: Int32Array
-  filled: { predicted: Int32Array; probabilities: Float32Array } | undefined
+  filled: { predicted: Int32Array; outputs: Float32Array } | undefined
 
   constructor(
     readonly fold: Like['folds'][number],
@@ -60,24 +67,24 @@ class FoldSheet {
     return this.samples[low] === sample ? low : -1
   }
 
-  fill({ sample, predicted, probabilities = [] }: PredictionRow, place: string): void {
+  fill(sample: number, { predicted = 0, outputs }: ReturnType<AnswerReader['read']>, place: string): void {
     const row = this.rowOf(sample)
     const { length } = this.samples
     this.filled ??= {
       predicted: new Int32Array(length).fill(NOT_GIVEN),
-      probabilities: new Float32Array(length * probabilities.length),
+      outputs: new Float32Array(length * outputs.length),
     }
     if (this.filled.predicted[row] !== NOT_GIVEN) {
       throw new InputError(`${place}: sample ${sample} already has a prediction in ${this.title}.`)
     }
     this.filled.predicted[row] = predicted
-    this.filled.probabilities.set(probabilities, row * probabilities.length)
+    this.filled.outputs.set(outputs, row * outputs.length)
   }
 }
 
 function sheetFor(
   sheets: readonly FoldSheet[],
-  { sample, repeat, fold }: PredictionRow,
+  { sample, repeat, fold }: RowKey,
   like: Like,
   place: string,
 ): FoldSheet {
@@ -102,32 +109,20 @@ function sheetFor(
   )
 }
 
-function scoreAndSave(
-  path: string,
-  sheet: FoldSheet,
-  labels: Int32Array,
-  { classes, part }: Like,
-  folder: string,
-): Scores | null {
+function scoreAndSave(path: string, sheet: FoldSheet, labelling: Labelling, like: Like, folder: string): Scores | null {
   if (!sheet.filled) return null
-  const { predicted, probabilities } = sheet.filled
+  const { predicted, outputs } = sheet.filled
   const missing = sheet.samples.filter((_, row) => predicted[row] === NOT_GIVEN)
   if (missing.length > 0) {
     throw new InputError(
       `${path}: ${sheet.title} lacks ${plural(missing.length, 'sample')} (${listSome(Array.from(missing.slice(0, 5), String), 5, missing.length)}). A fold's score must be of all that it holds out.`,
     )
   }
-  const scores = new ScoreSheet(classes.length)
-  sheet.samples.forEach((sample, row) => {
-    const loss = probabilities.length > 0 ? lossOf(probabilities[row * classes.length + labels[sample]]) : NaN
-    scores.add(labels[sample], predicted[row], loss)
-  })
   mkdirSync(folder, { recursive: true })
-  writeNpy(join(folder, FOLD_FILES.predicted), predicted)
-  if (probabilities.length > 0) {
-    writeNpy(join(folder, FOLD_FILES[part]), probabilities, [predicted.length, classes.length])
-  }
-  return scores.scores
+  if (hasClasses(like)) writeNpy(join(folder, FOLD_FILES.predicted), predicted)
+  if (outputs.length > 0)
+    writeNpy(join(folder, FOLD_FILES[like.part]), outputs, [predicted.length, outputs.length / predicted.length])
+  return scoresOf(like, { ...truthOfSamples(labelling, [...sheet.samples], like.classes), outputs, predicted })
 }
 
 /** Writes each fold's files under `folder`, laid out as a run's. */
@@ -138,42 +133,38 @@ export function readPredictions(
   like: Like,
   folder: string,
 ): ImportedPredictions {
-  const columns = new PredictionColumns(path, header, like.classes)
-  const labels = readNpy(like.labels, '<i4')
+  const columns = new PredictionColumns(path, header, like)
+  const reader = taskReports[like.task].csv.reader?.(columns, like.classes)
+  if (!reader) throw new InputError(`Run ${like.id} is of the task ${like.task}, whose predictions cannot be imported.`)
+  const labelling = readLabelling(like.labelling)
+  const { labels, targets } = labelling
   const everySample = like.part === 'test' ? Int32Array.from(labels.keys()) : undefined
   const isOneModel = like.part === 'test' && !columns.has('fold') && !columns.has('repeat')
   const sheets = like.folds.slice(0, isOneModel ? 1 : undefined).map((fold) => new FoldSheet(fold, everySample))
 
-  let overruled = 0
   for (const row of rows) {
-    const prediction = columns.read(row)
+    const key = columns.keyOf(row)
     const place = `${path}, line ${row.line}`
-    const { sample, truth, predicted, probabilities } = prediction
-    if (probabilities?.some((other) => other > probabilities[predicted])) overruled++
+    const { sample } = key
     if (sample >= labels.length) {
       const scored = like.part === 'test' ? 'fixed test set' : 'dataset'
       throw new InputError(
         `${place}: there is no sample ${sample}. The ${scored}'s ${formatCount(labels.length)} samples are numbered from 0.`,
       )
     }
-    if (truth !== undefined && truth !== labels[sample]) {
-      throw new InputError(
-        `${place}: sample ${sample} is of class ${quote(like.classes[labels[sample]])} in run ${like.id}, not ${quote(like.classes[truth])}. Are the samples in the same order, and counted from 0?`,
-      )
-    }
-    sheetFor(sheets, prediction, like, place).fill(prediction, place)
+    const answer = reader.read(columns.open(row, sample), rowOf(targets ?? labels, labels.length, sample))
+    sheetFor(sheets, key, like, place).fill(sample, answer, place)
   }
   if (sheets.every(({ filled }) => !filled)) throw new InputError(`${path}: there are no rows below the header.`)
   const scores = sheets.map((sheet, index) =>
-    scoreAndSave(path, sheet, labels, like, join(folder, 'folds', String(index))),
+    scoreAndSave(path, sheet, labelling, like, join(folder, 'folds', String(index))),
   )
-  const warnings = Object.entries({
-    'columns-unread':
-      columns.unread.length > 0 &&
-      `These columns are not read: ${listSome(columns.unread)}. Probabilities are named p_CLASS, and the labels truth.`,
-    'not-likeliest':
-      overruled > 0 &&
-      `In ${plural(overruled, 'row')}, the predicted class is not the likeliest one. Accuracy goes by the former, and loss and ROC by the probabilities.`,
-  }).flatMap(([code, message]) => (message ? { code, message } : []))
-  return { hasProbabilities: columns.hasProbabilities, isOneModel, scores, warnings }
+  const { unread } = columns
+  const warnings = [
+    ...(unread.length > 0
+      ? [{ code: 'columns-unread', message: `These columns are not read: ${listSome(unread)}. ${reader.naming}` }]
+      : []),
+    ...(reader.warnings?.() ?? []),
+  ]
+  return { hasProbabilities: sheets.some(({ filled }) => filled?.outputs.length), isOneModel, scores, warnings }
 }

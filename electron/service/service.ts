@@ -46,7 +46,7 @@ import { Devices } from './system/devices'
 import { selfTest } from './system/self-test'
 import { switchingFor } from './system/switching'
 import { describeSystem } from './system/system'
-import { taskHandlers } from './tasks'
+import { taskHandlers } from './tasks/handlers'
 import { clearRunFolder } from './workspace/leftovers'
 import { repairRun } from './workspace/repair'
 

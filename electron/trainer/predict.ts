@@ -1,12 +1,13 @@
 // Applies a run's models, or an exported folder, to new data.
 import { dirname } from 'node:path'
-import { argMax, mean, range, tally } from '#shared/arrays'
+import { argMax, range, tally } from '#shared/arrays'
 import { csvLine, shortestFloat32, type Cell } from '#shared/csv'
-import type { Warning } from '#shared/samples/dataset'
 import { InputError, messageOf } from '#shared/errors'
-import type { Prediction, PredictJob } from '#shared/runs/export'
 import { formatCount, listSome, plural } from '#shared/format'
-import { countOf, lossOf, metricsOf, ScoreSheet } from '#shared/scores/metrics'
+import type { Prediction, PredictJob } from '#shared/runs/export'
+import type { Warning } from '#shared/samples/dataset'
+import { scoreRows } from '#shared/scores/scoring'
+import { specOf } from '#shared/tasks/index'
 import { Signals, signalsPath } from '../datasets/cache'
 import { convertNewData, type NewData, type NewRow } from '../datasets/new-data'
 import { readNpy } from '../files/npy'
@@ -93,21 +94,25 @@ async function classify(job: PredictJob, data: NewData): Promise<Table> {
     throw new InputError("The model's output does not fit the classes in its manifest.")
   }
   const answers = answersFor(data, probabilities)
-  const sheet = new ScoreSheet(classes.length)
   const codes = new Map<string | null, number>(classes.map((name, code) => [name, code]))
-  const predicted = answers.flatMap((answer, row) => {
-    if (!answer) return []
-    const truth = codes.get(data.rows[row].label)
-    if (truth !== undefined) sheet.add(truth, argMax(answer), lossOf(answer[truth]))
-    return argMax(answer)
+  const predicted = answers.flatMap((answer) => (answer ? argMax(answer) : []))
+  const known = answers.flatMap((answer, row) => {
+    const label = codes.get(data.rows[row].label)
+    return answer && label !== undefined ? { answer, label } : []
   })
-  const labelled = countOf(sheet.scores)
+  const labelled = known.length
+  const rows = specOf(job.target.settings).tabulate({
+    count: labelled,
+    names: classes,
+    labels: Int32Array.from(known, ({ label }) => label),
+    outputs: Float32Array.from(known.flatMap(({ answer }) => answer)),
+  })
   return {
     header: ['predicted', ...classes.map((name) => `p_${name}`)],
     cellsOf: (row) => answers[row] && [classes[argMax(answers[row])], ...answers[row].map(shortestFloat32)],
     counts: tally(predicted, classes.length).map((count, code) => ({ name: classes[code], count })),
     labelled,
-    metrics: labelled > 0 ? metricsOf(sheet.scores) : null,
+    metrics: labelled > 0 ? scoreRows(job.target.settings, rows) : null,
   }
 }
 
@@ -119,7 +124,11 @@ async function encode(job: PredictJob, data: NewData): Promise<Table> {
     cellsOf: (row) => answers[row]?.map(shortestFloat32),
     counts: [],
     labelled: 0,
-    metrics: metricsOf({ loss: mean(answers.flatMap((answer) => answer?.[0] ?? [])), confusion: [] }),
+    metrics: scoreRows(job.target.settings, {
+      count: mse.length,
+      outputs: 1,
+      columns: { loss: mse.filter(Number.isFinite) },
+    }),
   }
 }
 

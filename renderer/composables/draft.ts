@@ -1,9 +1,9 @@
 // The run being set up. It outlives its view, so a look at another view loses nothing.
 import { ref, shallowRef } from 'vue'
-import type { DatasetInfo } from '#shared/samples/dataset'
-import { applies, metricsOfDraft, modelsFor, takesClassWeights } from '#shared/experiment/applies'
+import { applies, metricsOfDraft, modelsOfDraft, takesClassWeights } from '#shared/experiment/applies'
 import type { DataSource, Settings } from '#shared/experiment/schema'
 import { SETTINGS, valueAt, valueToText, withValue, type Draft } from '#shared/experiment/settings'
+import type { DatasetInfo } from '#shared/samples/dataset'
 
 export const draft = shallowRef<Draft>({})
 /** Rises with each dataset or experiment that is opened, since the same path may hold other data by then. */
@@ -30,8 +30,8 @@ export function changeTask(task: unknown): void {
 }
 
 /** For the settings whose choices depend on the task. */
-export const choicesFor = (key: string): string[] | undefined =>
-  key === 'model.name' ? modelsFor(draft.value.task) : key === 'train.metric' ? metricsOfDraft(draft.value) : undefined
+export const choicesFor = (key: string): readonly string[] | undefined =>
+  key === 'model.name' ? modelsOfDraft(draft.value) : key === 'train.metric' ? metricsOfDraft(draft.value) : undefined
 
 /** Drops what only made sense for the dataset before. */
 export function chooseDataset(source: DataSource): void {

@@ -1,7 +1,6 @@
 // The one contract between the service and whoever drives it: the window over IPC or HTTP, and the CLI.
 import { z } from 'zod'
 import { keysOf } from '../arrays'
-import type { TaskName } from '../experiment/catalogue'
 import { pathSchema, whole } from '../experiment/fields'
 import { gpuList, runtime, slurm } from '../experiment/machine'
 import { parseExperiment } from '../experiment/parse'
@@ -22,11 +21,12 @@ import { searchSchema, turnsSchema, type Suggestions, type TextPreview } from '.
 import type { DatasetEntry, Preview, SamplePlot } from '../samples/dataset'
 import type { Grid, ScoredCase, SlicePreview, VolumeSlice } from '../samples/volumes'
 import type { Queue } from '../scheduling/queue'
+import type { Analysis } from '../scores/analysis'
 import { MOST_COMPARED, type Comparison } from '../scores/compare/comparison'
 import { METRIC_NAMES } from '../scores/metrics'
 import type { Sweep, SweepPlan, SweepSummary } from '../sweep/sweep'
+import type { TaskName } from '../tasks'
 import type { CodeScatter, ReconstructionPreview, WorstSample } from '../tasks/autoencode/reconstructions'
-import type { Analysis } from '../tasks/classify/analysis'
 import { checkpoint, className, dataset, fold, member, nothing, returning, run } from './call'
 import { FAMILIES, type SelfTestRow } from './self-test'
 import type { Card, FolderListing, SystemReport } from './system'
@@ -38,7 +38,7 @@ const merge = z.record(className, z.array(className).max(LIMITS.classes)).defaul
 const series = z.array(z.string().max(LIMITS.seriesNameLength)).max(100)
 const span = z.strictObject({ axis: z.enum(AXES), from: z.number(), to: z.number() }).optional()
 const ids = z.array(run.shape.id).max(MOST_COMPARED, `Up to ${MOST_COMPARED} runs can be compared at once.`)
-const margin = z.number().min(0).max(1000).default(0.01)
+const margin = z.number().min(0).max(1e30).optional()
 const tag = z.string().trim().min(1).max(50, 'A tag may have up to 50 characters.')
 const notes = z.string().max(100_000, 'Notes may have up to 100,000 characters.')
 const field = z.string().max(100)

@@ -1,5 +1,6 @@
 // A few training steps of each family of models, on the CPU with TensorFlow's plain kernels and then as a run takes them.
-import type { ModelName, TaskName } from '../experiment/catalogue'
+import type { ModelName } from '../experiment/catalogue'
+import type { TaskName } from '../tasks'
 import type { FoldJob } from './trainer'
 
 interface Family {

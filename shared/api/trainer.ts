@@ -1,14 +1,15 @@
 // What the service and a trainer process say to each other.
+import type { Settings } from '../experiment/schema'
 import type { CodeFile, CodePart } from '../runs/code'
 import type { Point, SeriesName } from '../runs/curves'
-import type { SampleShape } from '../samples/dataset'
 import type { WeightSample } from '../runs/diagnostics'
-import type { Settings } from '../experiment/schema'
 import type { ExportJob, PredictJob, SuggestJob } from '../runs/export'
-import type { MetricName, Scores } from '../scores/metrics'
 import type { ModelDescription } from '../runs/model'
-import type { Timing } from '../scheduling/pace'
 import type { DataRecord, EndReason, Engine, LogEntry } from '../runs/run'
+import type { SampleShape } from '../samples/dataset'
+import type { Timing } from '../scheduling/pace'
+import type { MetricName } from '../scores/metrics'
+import type { Scores } from '../scores/scores'
 import type { TrialJob } from './self-test'
 
 /** Paths of .npy files: signals [samples, channels, time], and a class number for each. */

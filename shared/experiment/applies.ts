@@ -1,17 +1,20 @@
 // Settings that only mean something beside others. The form hides them, and a file that sets one in vain is refused.
 import { keysOf } from '../arrays'
 import { InputError } from '../errors'
-import { metricsFor, type MetricName, type Scoring } from '../scores/metrics'
 import { isRunId } from '../runs/run-id'
-import { IMAGE_MODELS, MODELS, SIGNAL_MODELS, TASKS, TEXT_MODELS, VOLUME_MODELS, type ModelName } from './catalogue'
+import type { LabelKind } from '../samples/kinds'
+import { metricsFor, type MetricName, type Scoring } from '../scores/metrics'
+import { defaultTaskFor, specOf, TASK_NAMES, taskSpecs, usesSetting, type TaskName } from '../tasks'
+import type { TaskSetting } from '../tasks/spec'
+import { IMAGE_MODELS, SIGNAL_MODELS, type ModelName } from './catalogue'
 import { segment } from './segmenting'
-import { preprocess } from './signals'
 import { valueAt, valueToText } from './settings'
+import { preprocess } from './signals'
 import { ofHred, ofTextModels, text } from './text'
 
 interface Condition {
   words: string
-  holds(draft: unknown): boolean
+  holds: (draft: unknown) => boolean
 }
 
 const isSet = (draft: unknown, key: string): boolean => valueAt(draft, key) !== undefined
@@ -38,39 +41,35 @@ const spectrum = (...kinds: string[]): Condition => ({
     !takesSignals(draft) &&
     kinds.includes(valueToText(valueAt(draft, 'preprocess.spectrum') ?? (takesImages(draft) ? 'stft' : ''))),
 })
-const taskOf = (draft: unknown): unknown => valueAt(draft, 'task') ?? 'classify'
-const ofTask = (...tasks: string[]): Condition => ({
-  words: `task: ${tasks.join(' or ')}`,
-  holds: (draft) => tasks.some((task) => task === taskOf(draft)),
+/** While a draft names no task, it is taken for a classification. */
+export const taskOfDraft = (draft: unknown): TaskName =>
+  TASK_NAMES.find((task) => task === valueAt(draft, 'task')) ?? 'classify'
+
+const either = (names: readonly string[]): string => new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(names)
+
+/** Holds for the tasks that list the setting as theirs. */
+const usedByTask = (setting: TaskSetting): Condition => ({
+  words: `task: ${either(TASK_NAMES.filter((task) => usesSetting({ task }, setting)))}`,
+  holds: (draft) => usesSetting({ task: taskOfDraft(draft) }, setting),
 })
-const classifying = ofTask('classify', 'adapt')
-const onSignals = ofTask('classify', 'adapt', 'autoencode')
-const ofUnet: Condition = {
-  words: 'task: segment and a U-Net',
-  holds: (draft) => taskOf(draft) === 'segment' && !is(draft, 'model.name', 'custom'),
-}
+
+/** The same, unless the draft names this model. */
+const usedByTaskWithout = (setting: TaskSetting, model: ModelName, others: string): Condition => ({
+  words: `${usedByTask(setting).words} and ${others}`,
+  holds: (draft) => usedByTask(setting).holds(draft) && !is(draft, 'model.name', model),
+})
+
+const onSignals = usedByTask('preprocess')
+
+export const modelsOfDraft = (draft: unknown): readonly ModelName[] => taskSpecs[taskOfDraft(draft)].models
+
+export const metricsOfDraft = (draft: unknown): MetricName[] =>
+  metricsFor({ task: taskOfDraft(draft), segment: valueAt(draft, 'segment') as Scoring['segment'] })
+
+export const takesClassWeights = usedByTask('train.classWeights').holds
+
 const each = (section: string, names: readonly string[], condition: Condition): Record<string, Condition> =>
   Object.fromEntries(names.map((name) => [`${section}.${name}`, condition]))
-
-/** Those that a task can use. */
-export function modelsFor(task: unknown): ModelName[] {
-  const own: Partial<Record<string, ModelName[]>> = {
-    autoencode: ['autoencoder'],
-    segment: keysOf(VOLUME_MODELS),
-    suggest: keysOf(TEXT_MODELS),
-  }
-  const taken = Object.values(own).flat()
-  return (
-    own[String(task)]?.concat(task === 'suggest' ? [] : 'custom') ??
-    keysOf(MODELS).filter((name) => !taken.includes(name))
-  )
-}
-
-/** While a segmentation's target is not settled, those of any target but values. */
-export const metricsOfDraft = (draft: unknown): MetricName[] =>
-  metricsFor({ task: taskOf(draft), segment: { target: valueAt(draft, 'segment.target') ?? 'foreground' } } as Scoring)
-
-export const takesClassWeights = (draft: unknown): boolean => ofTask('classify', 'adapt', 'segment').holds(draft)
 
 const CONDITIONS: Record<string, Condition> = {
   ...each(
@@ -78,24 +77,21 @@ const CONDITIONS: Record<string, Condition> = {
     keysOf(preprocess.shape).filter((name) => name !== 'normalize'),
     onSignals,
   ),
-  ...each('segment', keysOf(segment.shape), ofTask('segment')),
-  ...each('model', ['widths', 'depth', 'order'], ofUnet),
-  ...each('text', keysOf(text.shape), ofTask('suggest')),
-  ...each('model', keysOf(ofTextModels), ofTask('suggest')),
-  ...each('model', keysOf(ofHred), {
-    words: 'task: suggest and the model hred',
-    holds: (draft) => taskOf(draft) === 'suggest' && !is(draft, 'model.name', 'flat_gru'),
-  }),
+  ...each('segment', keysOf(segment.shape), usedByTask('segment')),
+  ...each('model', ['widths', 'depth', 'order'], usedByTaskWithout('segment', 'custom', 'a U-Net')),
+  ...each('text', keysOf(text.shape), usedByTask('text')),
+  ...each('model', keysOf(ofTextModels), usedByTask('text')),
+  ...each('model', keysOf(ofHred), usedByTaskWithout('text', 'flat_gru', 'the model hred')),
   'warmStart.from': {
     words: 'a task other than suggest, whose folds differ in vocabulary',
-    holds: (draft) => taskOf(draft) !== 'suggest',
+    holds: usedByTask('warmStart').holds,
   },
   ...each('runtime', ['gpus', 'timeout'], {
     words: 'runtime.on: local. A job has slurm.gpus and slurm.minutes',
     holds: (draft) => !is(draft, 'runtime.on', 'slurm'),
   }),
   'segment.stride': oneOf('segment.sampling', 'grid'),
-  'augment.methods': { ...onSignals, words: 'signals. For volumes there is segment.augment' },
+  'augment.methods': { ...usedByTask('augment'), words: 'signals. For volumes there is segment.augment' },
   'data.stride': given('data.window'),
   'data.offset': given('data.window'),
   'preprocess.bands': given('preprocess.filter'),
@@ -111,12 +107,12 @@ const CONDITIONS: Record<string, Condition> = {
   'preprocess.stftScale': spectrum('stft'),
   'preprocess.cwtScales': spectrum('cwt'),
   'augment.level': given('augment.methods'),
-  'model.head': classifying,
-  'model.codeSize': ofTask('autoencode'),
-  'adapt.target': ofTask('adapt'),
-  'adapt.domains': ofTask('adapt'),
-  'adapt.weight': ofTask('adapt'),
-  'adapt.ramp': ofTask('adapt'),
+  'model.head': usedByTask('model.head'),
+  'model.codeSize': usedByTask('model.codeSize'),
+  'adapt.target': usedByTask('adapt'),
+  'adapt.domains': usedByTask('adapt'),
+  'adapt.weight': usedByTask('adapt'),
+  'adapt.ramp': usedByTask('adapt'),
   'train.momentum': oneOf('train.optimizer', 'sgd'),
   'train.beta1': {
     words: 'train.optimizer: adam or adamw',
@@ -163,16 +159,15 @@ const CONFLICTS: { key: string; message: string | ((draft: unknown) => string); 
     key: 'model.name',
     message(draft) {
       const model = valueAt(draft, 'model.name') as ModelName
-      return `The model ${model} is only used with task: ${keysOf(TASKS)
-        .filter((task) => modelsFor(task).includes(model))
-        .join(' or ')}.`
+      return `The model ${model} is only used with task: ${either(TASK_NAMES.filter((task) => specOf({ task }).models.includes(model)))}.`
     },
-    holds: (draft) => isOtherThan(draft, 'model.name', ...modelsFor(taskOf(draft))),
+    holds: (draft) => isOtherThan(draft, 'model.name', ...modelsOfDraft(draft)),
   },
   {
     key: 'preprocess.normalize',
     message: 'Text is not normalised. Its letter case is set with data.case.',
-    holds: (draft) => taskOf(draft) === 'suggest' && isOtherThan(draft, 'preprocess.normalize', 'none'),
+    holds: (draft) =>
+      !usedByTask('preprocess.normalize').holds(draft) && isOtherThan(draft, 'preprocess.normalize', 'none'),
   },
   {
     key: 'model.depth',
@@ -184,13 +179,12 @@ const CONFLICTS: { key: string; message: string | ((draft: unknown) => string); 
   },
   {
     key: 'train.metric',
-    message: (draft) =>
-      `With task: ${String(taskOf(draft))}, train.metric is one of ${metricsOfDraft(draft).join(', ')}.`,
+    message: (draft) => `With task: ${taskOfDraft(draft)}, train.metric is one of ${metricsOfDraft(draft).join(', ')}.`,
     holds: (draft) => isOtherThan(draft, 'train.metric', ...metricsOfDraft(draft)),
   },
   {
     key: 'train.classWeights',
-    message: 'train.classWeights is only used with task: classify, adapt or segment.',
+    message: `train.classWeights is only used with ${usedByTask('train.classWeights').words}.`,
     holds: (draft) => !takesClassWeights(draft) && is(draft, 'train.classWeights', true),
   },
 ]
@@ -201,11 +195,33 @@ export const applies = (key: string, draft: unknown): boolean => conditionOf(key
 
 export const onlyWith = (key: string): string | undefined => conditionOf(key)?.words
 
-export function refuseIdleSettings(draft: unknown, locate: (key: string) => string): void {
+/** The first setting that would do nothing, or that cannot go with another. */
+function findFault(draft: unknown): { key: string; message: string } | undefined {
   const idle = Object.keys(CONDITIONS).find((key) => isSet(draft, key) && !applies(key, draft))
-  if (idle) throw new InputError(`${locate(idle)}${idle} is only used with ${onlyWith(idle)}.`)
+  if (idle) return { key: idle, message: `${idle} is only used with ${onlyWith(idle)}.` }
   const conflict = CONFLICTS.find(({ holds }) => holds(draft))
-  if (!conflict) return
+  if (!conflict) return undefined
   const { key, message } = conflict
-  throw new InputError(locate(key) + (typeof message === 'string' ? message : message(draft)))
+  return { key, message: typeof message === 'string' ? message : message(draft) }
+}
+
+export const suitsTask = (draft: object, task: TaskName): boolean => !findFault({ ...draft, task })
+
+/** Without a task, the settings must suit one of those that the data may choose. */
+export function refuseIdleSettings(draft: object, locate: (key: string) => string): void {
+  const fault = findFault(draft)
+  const mayBeChosen = (task: TaskName): boolean => specOf({ task }).defaultFor !== undefined && suitsTask(draft, task)
+  if (fault && (isSet(draft, 'task') || !TASK_NAMES.some(mayBeChosen))) {
+    throw new InputError(locate(fault.key) + fault.message)
+  }
+}
+
+/** An experiment that names no task gets the one for its labels, unless its settings only suit another. */
+export function withTask<Asked extends { task?: TaskName }>(
+  asked: Asked,
+  labels?: LabelKind,
+): Asked & { task: TaskName } {
+  const usual = TASK_NAMES.filter((task) => specOf({ task }).defaultFor !== undefined)
+  const suited = [defaultTaskFor(labels), ...usual].find((task) => task && suitsTask(asked, task))
+  return { ...asked, task: asked.task ?? suited ?? taskOfDraft(asked) }
 }

@@ -1,13 +1,5 @@
 // The named choices of an experiment, each with the line that the form, the help and the reference page show.
-
-export const TASKS = {
-  classify: 'Give each sample one label.',
-  autoencode: 'Squeeze each sample into a short code and rebuild it. Needs no labels.',
-  adapt: 'Classify, while learning features that do not give away the domain (DANN).',
-  segment: 'Label every voxel of 3D volumes.',
-  suggest: 'Predict the next turn of a conversation, or the next query of a search.',
-} as const
-export type TaskName = keyof typeof TASKS
+import { keysOf } from '../arrays'
 
 /** On [channels, time]. */
 export const SIGNAL_MODELS = {
@@ -57,6 +49,9 @@ export const MODELS = {
   custom: 'The model of your own file, named in `code`.',
 } as const
 export type ModelName = keyof typeof MODELS
+
+/** Those that turn a signal or an image into features, for a task to put its head on. */
+export const FEATURE_MODELS: readonly ModelName[] = [...keysOf(SIGNAL_MODELS), 'mlp', ...keysOf(IMAGE_MODELS), 'custom']
 
 export const HEADS = {
   linear: 'One dense layer.',

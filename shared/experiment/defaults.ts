@@ -1,11 +1,11 @@
 import { sum } from '../arrays'
 import type { DatasetInfo } from '../samples/dataset'
+import { volumeDefaults, widthsFor } from '../tasks/segment/defaults'
 import { applies, takesImages } from './applies'
 import type { ModelName, OptimizerName } from './catalogue'
-import { experimentSchema, type Experiment, type Settings } from './schema'
+import { experimentSchema, type Experiment, type Settings, type TaskExperiment } from './schema'
 import { valueAt, withValue, type Draft } from './settings'
 import { textDefaults } from './text'
-import { volumeDefaults, widthsFor } from '../tasks/segment/defaults'
 
 const EPOCHS = { fewest: 20, most: 200 }
 const FEWEST_STEPS = 300
@@ -91,7 +91,7 @@ function trainingDefaults({ steps, batch: given }: Experiment['train'], { sample
 
 /** Fills in the defaults that depend on the data or on other settings. */
 export function settle(
-  asked: Experiment,
+  asked: TaskExperiment,
   dataset: DatasetInfo,
   split: Settings['split'],
   circumstances: Circumstances = {},

@@ -1,8 +1,9 @@
 // The one description of an experiment. The form, the CLI's help and docs/settings.md are derived from it.
 import { z } from 'zod'
-import { keysOf } from '../arrays'
+import { keysOf, mapValues } from '../arrays'
 import { LIMITS } from '../limits'
-import { HEADS, MODELS, SPLIT_METHODS, TASKS } from './catalogue'
+import { taskSpecs } from '../tasks'
+import { HEADS, MODELS, SPLIT_METHODS } from './catalogue'
 import { about, choice, pathSchema, whole } from './fields'
 import { runtime, slurm } from './machine'
 import { ofAnyData, ofConversations, ofMeaning, ofRecordings, ofTables, ofVolumes } from './reading'
@@ -85,7 +86,7 @@ const model = z.strictObject({
     .max(0.95)
     .default(0)
     .meta(about('Dropout', 'The share of features that is dropped before the last layer, in training.')),
-  head: choice(HEADS, 'Head', 'What turns the features into classes.', 'linear; deep for adapt'),
+  head: choice(HEADS, 'Head', 'What turns the features into the answer.', 'linear; deep for adapt'),
   codeSize: whole(1, 4096)
     .optional()
     .meta(about('Code size', 'The values that each channel is squeezed into.', '3')),
@@ -152,7 +153,12 @@ export const nameSchema = z.string().trim().min(1).max(200)
 
 export const experimentSchema = z.strictObject({
   name: nameSchema.optional().meta(about('Name', 'What the run is listed as.', 'the model and the dataset')),
-  task: choice(TASKS, 'Task', 'What the model learns.').default('classify'),
+  task: choice(
+    mapValues(taskSpecs, ({ description }) => description),
+    'Task',
+    'What the model learns.',
+    'what suits the labels',
+  ),
   data,
   preprocess: preprocess.prefault({}),
   augment: augment.optional(),
@@ -184,8 +190,11 @@ export type Experiment = z.output<typeof experimentSchema>
 
 type With<Section, Key extends keyof Section> = Section & { [Name in Key]-?: NonNullable<Section[Name]> }
 
+/** Once the data has been read, there is a task. */
+export type TaskExperiment = With<Experiment, 'task'>
+
 /** With the defaults that depend on the data filled in too. This is what a run keeps. */
-export type Settings = With<Experiment, 'name'> & {
+export type Settings = With<Experiment, 'name' | 'task'> & {
   preprocess: With<Experiment['preprocess'], 'normalize'>
   model: With<Experiment['model'], 'name'>
   split: With<Experiment['split'], 'by' | 'folds'>

@@ -1,11 +1,11 @@
 // A report's figures, as SVG that needs no script.
 import { range } from '../arrays'
+import { formatCount, formatMeanCount } from '../format'
+import { colourOf } from '../palette'
 import { alongAxis, bandOf, COMPARED_CURVES } from '../runs/curves'
 import { describeCounts } from '../runs/describe'
-import { formatCount, formatMeanCount } from '../format'
 import { METRICS } from '../scores/metrics'
-import { colourOf } from '../palette'
-import type { Pooled } from '../runs/run'
+import type { Pooled } from '../scores/scores'
 import { markup, type Markup } from './markup'
 import { titlerFor, type Subject } from './tables'
 

@@ -3,11 +3,11 @@ import type { Filter } from '../experiment/catalogue'
 import type { Settings } from '../experiment/schema'
 import { plural } from '../format'
 import { metricWords } from '../scores/metrics'
+import type { Pooled } from '../scores/scores'
 import {
   foldTitle,
   type Fold,
   type Limits,
-  type Pooled,
   type Run,
   type RunSummary,
   type Runtime,

@@ -1,15 +1,15 @@
 // Exports and predictions, as the API, the trainer process and an export's manifest describe them.
-import { WORD_RULES, type Search, type Splitting, type StepName } from '../samples/conversations'
-import { highestOf, type Conventions, type SampleShape, type Warning } from '../samples/dataset'
-import { describeFilter } from './describe'
+import type { FoldJob, SavedCheckpoint } from '../api/trainer'
 import type { Filter } from '../experiment/catalogue'
 import type { LengthRule } from '../experiment/reading'
 import type { DataSource, Settings } from '../experiment/schema'
 import { formatCount, formatScore, plural } from '../format'
-import { metricsIn, metricWords, type Metrics, type Summary } from '../scores/metrics'
-import type { Caveats } from './run'
-import type { FoldJob, SavedCheckpoint } from '../api/trainer'
+import { WORD_RULES, type Search, type Splitting, type StepName } from '../samples/conversations'
+import { highestOf, type Conventions, type SampleShape, type Warning } from '../samples/dataset'
 import { describeSpacing, segmentationOf, threeOf } from '../samples/volumes'
+import { metricsIn, metricWords, type Metrics, type Summary } from '../scores/metrics'
+import { describeFilter } from './describe'
+import type { Caveats } from './run'
 
 export const EXPORT_FORMATS = {
   onnx: 'ONNX',
@@ -26,18 +26,8 @@ export const EXPORT_FILES = {
 } as const
 export const MANIFEST_VERSION = 1
 
-/** The names of an exported graph's input and, for each task, of its outputs, the main one first. */
+/** The name of an exported graph's input. Its outputs are in the task's spec. */
 export const INPUT = 'signal'
-export const OUTPUTS: Record<Settings['task'], string[]> = {
-  classify: ['probabilities'],
-  adapt: ['probabilities'],
-  autoencode: ['code', 'reconstruction', 'mse'],
-  segment: ['prediction'],
-  suggest: ['logProbabilities'],
-}
-
-/** Each autoencoder has a code of its own, and each model of conversations a vocabulary. */
-export const canBeAveraged = ({ task }: Pick<Settings, 'task'>): boolean => task !== 'autoencode' && task !== 'suggest'
 
 /** One trained model, of those whose probabilities are averaged. */
 export interface Member {

@@ -3,7 +3,7 @@ import { closest } from 'fastest-levenshtein'
 import { z } from 'zod'
 import { isDecimal } from '../csv'
 import { InputError } from '../errors'
-import { SETTINGS, valueToText } from '../experiment/settings'
+import { SETTINGS, valueToText, type Setting } from '../experiment/settings'
 import { formatCount, formatHeadline, formatSpread, formatTime, quote } from '../format'
 import { METRIC_NAMES, METRICS } from '../scores/metrics'
 import type { RunSummary } from './run'
@@ -32,6 +32,12 @@ export const RUN_FIELDS = {
   seconds: ['Seconds', 'number'],
 } as const satisfies Record<string, [string, Field['type']]>
 
+const TYPES_OF_SETTINGS: Partial<Record<Setting['kind'], Field['type']>> = {
+  integer: 'number',
+  number: 'number',
+  switch: 'switch',
+}
+
 export const FIELDS: readonly Field[] = [
   ...Object.entries(RUN_FIELDS).map(([key, [title, type]]): Field => ({ key, title, section: 'Run', type })),
   ...METRIC_NAMES.map((key): Field => ({ key, title: METRICS[key].title, section: 'Score', type: 'number' })),
@@ -39,7 +45,7 @@ export const FIELDS: readonly Field[] = [
     key,
     title: key,
     section: 'Setting',
-    type: kind === 'integer' || kind === 'number' ? 'number' : kind === 'switch' ? kind : 'text',
+    type: TYPES_OF_SETTINGS[kind] ?? 'text',
   })),
 ]
 
@@ -84,7 +90,8 @@ function valueFor({ key, type }: Field, text: string): string | number {
   if (type === 'number') return isDecimal(text) ? Number(text) : refuse('a number, such as 0.5')
   if (type === 'date') return z.iso.date().safeParse(text).success ? text : refuse('a date, such as 2026-01-31')
   if (type !== 'switch') return text
-  return /^(true|yes|1)$/i.test(text) ? 1 : /^(false|no|0)$/i.test(text) ? 0 : refuse('true or false')
+  if (/^(true|yes|1)$/i.test(text)) return 1
+  return /^(false|no|0)$/i.test(text) ? 0 : refuse('true or false')
 }
 
 /** From text such as `train.lr<0.01`, `tag=baseline` or `name~emg`. */

@@ -1,12 +1,13 @@
-import type { CodeRecord } from './code'
-import type { SeriesName } from './curves'
-import type { DatasetContents, DatasetInfo, Warning } from '../samples/dataset'
 import type { Mode } from '../experiment/catalogue'
 import type { Settings } from '../experiment/schema'
-import type { ClassFigures, Confusion, Metrics, Summary } from '../scores/metrics'
+import type { DatasetContents, DatasetInfo, Warning } from '../samples/dataset'
 import type { Allowance } from '../scheduling/schedule'
 import type { TimeLeft } from '../scheduling/time-left'
 import type { FoldSizes } from '../scheduling/work'
+import type { Metrics, Summary } from '../scores/metrics'
+import type { Pooled } from '../scores/scores'
+import type { CodeRecord } from './code'
+import type { SeriesName } from './curves'
 
 export const ACTIVE_STATUSES = ['queued', 'running', 'stopping'] as const
 export type Status = (typeof ACTIVE_STATUSES)[number] | 'stopped' | 'finished' | 'failed' | 'interrupted'
@@ -115,19 +116,6 @@ export interface Fold {
   selectedStep: number | null
   weightsSha256: string | null
   error: string | null
-}
-
-export interface Pooled {
-  metrics: Metrics
-  perClass: (ClassFigures & { name: string })[]
-  confusion: Confusion
-  /**
-   * How many models scored each sample. Counts are their mean, so that they add up to the samples. Null if some samples
-   * were scored more often than others; counts are then of predictions.
-   */
-  timesScored: number | null
-  /** For volumes: each class's means over the volumes in which it is defined. */
-  byClass?: { name: string; cases: number; metrics: Metrics }[]
 }
 
 export interface WarmStartReport {
@@ -257,11 +245,3 @@ export const isUnscored = (run: AnyRun): boolean =>
 
 /** Where a run's datasets are now, if that is not where they were. */
 export type Moved = Partial<Record<'data' | 'test' | 'target', string>>
-
-const POINTING = 'Point to it with --'
-
-export const pointingTo = (part: keyof Moved): string => `${POINTING}${part}.`
-export const asksForData = (message: string): boolean => message.includes(POINTING)
-/** For the window, which has a field in place of the flag. */
-export const withoutPointing = (message: string): string =>
-  message.replace(new RegExp(`${POINTING}\\w+\\.`), 'Choose it here.')

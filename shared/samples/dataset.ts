@@ -1,6 +1,7 @@
 import type { LengthRule } from '../experiment/reading'
 import type { DataSource } from '../experiment/schema'
 import type { ConversationFacts } from './conversations'
+import type { DatasetKind, LabelKind } from './kinds'
 import type { RoleEntry } from './roles'
 import type { Triple, VolumeFacts } from './volumes'
 
@@ -53,9 +54,6 @@ export interface TargetColumn {
   isBinary: boolean
 }
 
-/** What labels look like: one of a few names, measured numbers, or sets of names. It only chooses the default task. */
-export type LabelKind = 'classes' | 'measurements' | 'sets'
-
 /** What the values, labels and groups alone determine. */
 export interface DatasetContents extends SampleShape {
   fingerprint: string
@@ -67,8 +65,6 @@ export interface DatasetContents extends SampleShape {
   /** Empty when subjects are unknown. */
   groups: Tally[]
 }
-
-export type DatasetKind = 'signals' | 'volumes' | 'conversations'
 
 /** Images are signals with two axes. */
 export function datasetKindOf({

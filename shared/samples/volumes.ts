@@ -2,7 +2,7 @@
 import { product, range } from '../arrays'
 import type { Settings } from '../experiment/schema'
 import type { Segment, TargetName, VoxelLoss } from '../experiment/segmenting'
-import type { Metrics } from '../scores/metrics'
+import type { CaseScores } from '../scores/scores'
 
 /** Depth, height and width. */
 export type Triple = [number, number, number]
@@ -62,11 +62,6 @@ export function segmentationOf({
   }
 }
 
-export const BACKGROUND = 'background'
-
-/** The background is learnt, but left out of every mean. */
-export const firstScored = (classes: readonly string[]): number => Number(['0', BACKGROUND].includes(classes[0]))
-
 const SPACING_TOLERANCE = 0.05
 
 export const spacingsDiffer = (a: readonly number[], b: readonly number[]): boolean =>
@@ -101,16 +96,6 @@ export const patchCount = (grid: Grid, plan: Segmentation): number =>
 export function describeSpacing(spacing: readonly number[]): string {
   const [factor, unit] = Math.max(...spacing) < 0.1 ? [1000, 'µm'] : [1, 'mm']
   return `${spacing.map((side) => Number((factor * side).toPrecision(3))).join(' x ')} ${unit}`
-}
-
-/** The scores of one whole volume. */
-export interface CaseScores {
-  sample: number
-  name: string
-  /** ServiceContext over the classes that are defined, without the background. */
-  metrics: Metrics
-  /** In the order of the run's classes. */
-  byClass: Metrics[]
 }
 
 export type ScoredCase = CaseScores & { fold: number; group: string }

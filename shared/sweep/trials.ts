@@ -1,7 +1,7 @@
 // From a sweep's design to the experiment of each trial.
 import { product, range } from '../arrays'
 import { InputError } from '../errors'
-import { applies, metricsOfDraft, needsValidation, onlyWith } from '../experiment/applies'
+import { applies, metricsOfDraft, needsValidation, onlyWith, taskOfDraft } from '../experiment/applies'
 import { USUAL } from '../experiment/defaults'
 import { isOnSlurm } from '../experiment/machine'
 import { parseExperiment } from '../experiment/parse'
@@ -10,11 +10,15 @@ import { settingFor, SETTINGS, valueAt, valueToText, withValue, type Draft } fro
 import { formatCount } from '../format'
 import { LIMITS } from '../limits'
 import { randomFor } from '../random'
+import type { MetricName } from '../scores/metrics'
+import { specOf } from '../tasks'
 import { parseDesign, type Design, type Locate, type Range } from './design'
 
 export interface SweepRequest {
   name: string | undefined
   design: Design
+  /** Otherwise it is the main metric of the task, which the data may yet choose. */
+  isMetricGiven: boolean
   trials: Experiment[]
 }
 
@@ -89,19 +93,18 @@ export const describeChoice = (settings: unknown, { vary }: Design): string =>
     })
     .join(', ') || 'defaults'
 
-const CHANGES_THE_SCORE: Partial<Record<string, RegExp>> = {
-  autoencode: /^preprocess\./,
-  segment: /^segment\.(target|ignore)$/,
-  suggest: /^text\./,
+export function checkRankingMetric(metric: MetricName, known: readonly MetricName[], place = ''): void {
+  if (!known.includes(metric))
+    throw new InputError(`${place}The trials of this task are ranked by one of ${known.join(', ')}.`)
 }
 
 function fitToTask(design: Design, file: unknown, locate: Locate): void {
-  const metrics = metricsOfDraft(file)
-  if (valueAt(file, 'sweep.metric') === undefined) design.metric = metrics[0]
-  if (!metrics.includes(design.metric)) {
-    throw new InputError(`${locate('sweep.metric')}The trials of this task are ranked by one of ${metrics.join(', ')}.`)
-  }
-  const key = Object.keys(design.vary).find((varied) => CHANGES_THE_SCORE[String(valueAt(file, 'task'))]?.test(varied))
+  const task = taskOfDraft(file)
+  if (valueAt(file, 'sweep.metric') === undefined) design.metric = metricsOfDraft(file)[0]
+  // Otherwise the data chooses the task, and the plan checks this.
+  if (valueAt(file, 'task') !== undefined)
+    checkRankingMetric(design.metric, metricsOfDraft(file), locate('sweep.metric'))
+  const key = Object.keys(design.vary).find((varied) => specOf({ task }).changesTheScore?.test(varied))
   if (key) {
     throw new InputError(
       `${locate(`sweep.vary.${key}`)}${key} changes what is scored, so the trials could not be compared.`,
@@ -141,5 +144,5 @@ export function parseSweep(file: unknown, locate: Locate = () => ''): SweepReque
       `${locate('sweep.stopPoor')}Losses with and without class weights cannot be compared during training. Rank by another sweep.metric.`,
     )
   }
-  return { name: all[0].name, design, trials: all }
+  return { name: all[0].name, design, isMetricGiven: valueAt(file, 'sweep.metric') !== undefined, trials: all }
 }

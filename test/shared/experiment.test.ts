@@ -14,7 +14,6 @@ function read(text) {
 
 test('every key but data.path has a default, also in an empty section', () => {
   expect(read('data: { path: x }\ntrain:\n')).toMatchObject({
-    task: 'classify',
     split: { repeats: 1, validation: 0.15, seed: 0 },
     model: { dropout: 0 },
     train: { optimizer: 'adam', select: 'validation' },

@@ -3,6 +3,7 @@ import { range } from '#shared/arrays'
 import { bootstrap } from '#shared/scores/compare/bootstrap'
 import { correctedTTest, fromReplicates, holm } from '#shared/scores/compare/inference'
 import { tCdf, tQuantile } from '#shared/scores/compare/student'
+import { classMetrics } from '#shared/tasks/classify/metrics'
 import { statistics } from '../oracles/expected.json'
 
 const near = (figures, digits) =>
@@ -40,18 +41,15 @@ test("Holm's adjustment keeps the order, never falls, and stops at 1", () => {
   expect(holm([0.04, 0.01, 0.03, 0.6, 0.7])).toEqual([0.12, 0.05, 0.12, 1, 1].map((p) => expect.closeTo(p, 12)))
 })
 
+const rowsWrongAt = (wrong) => ({
+  count: wrong.length,
+  outputs: 2,
+  columns: { truth: new Int32Array(wrong.length), predicted: Int32Array.from(wrong, Number) },
+})
+
 test("a paired bootstrap's interval agrees with SciPy's", () => {
   const { a, b, interval } = statistics.bootstrap
-  const replicatesOf = (wrong) =>
-    bootstrap(
-      {
-        classes: 2,
-        labels: range(wrong.length).fill(0),
-        units: range(wrong.length),
-        models: [{ predicted: [...wrong].map(Number), losses: [] }],
-      },
-      'accuracy',
-    )
+  const replicatesOf = (wrong) => bootstrap(range(wrong.length), [rowsWrongAt([...wrong])], classMetrics.accuracy)
   const [ours, theirs] = [a, b].map(replicatesOf)
   expect(
     fromReplicates(
@@ -63,11 +61,12 @@ test("a paired bootstrap's interval agrees with SciPy's", () => {
 })
 
 test('resampling subjects gives a wider interval than resampling their samples', () => {
-  const models = [{ predicted: range(200).map((sample) => Number(sample < 100)), losses: [] }]
+  const models = [rowsWrongAt(range(200).map((sample) => sample < 100))]
   const [bySample, bySubject] = [1, 20].map((each) => {
     const replicates = bootstrap(
-      { classes: 2, labels: range(200).fill(0), units: range(200).map((sample) => Math.floor(sample / each)), models },
-      'accuracy',
+      range(200).map((sample) => Math.floor(sample / each)),
+      models,
+      classMetrics.accuracy,
     )
     const [low, high] = fromReplicates(0, replicates, 0).interval
     return high - low

@@ -1,15 +1,24 @@
 import { expect, test } from 'vitest'
-import { classFigures, metricsOf, pool, summarise } from '#shared/scores/metrics'
+import { summarise } from '#shared/scores/metrics'
+import { expandTotals, metricsOf, poolRows } from '#shared/scores/scoring'
 import expected from '../oracles/expected.json'
 
+const CLASSIFY = { task: 'classify' }
+
+function pooledOf(parts) {
+  const classes = parts[0].confusion.map((_, label) => String(label))
+  return poolRows(CLASSIFY, expandTotals(CLASSIFY, parts, classes.length), classes, 1)
+}
+
 test.each(expected.metrics)('metrics agree with scikit-learn: $name', ({ confusion, metrics, perClass }) => {
-  const found = metricsOf({ loss: 1, confusion })
+  const found = metricsOf(CLASSIFY, { loss: 1, confusion })
+  const figures = pooledOf([{ loss: 1, confusion }]).perClass
   for (const [name, value] of Object.entries(metrics)) {
     expect(found[name], name).toEqual(value === null ? null : expect.closeTo(value, 12))
   }
   for (const [name, values] of Object.entries(perClass)) {
     expect(
-      classFigures(confusion).map((figures) => figures[name]),
+      figures.map((own) => own[name]),
       name,
     ).toEqual(values.map((value) => expect.closeTo(value, 12)))
   }
@@ -32,7 +41,10 @@ test('pooling counts each sample once, while the summary counts each fold once',
       ],
     },
   ]
-  expect(metricsOf(pool(folds))).toMatchObject({ loss: 2.5, accuracy: 0.5 })
-  expect(summarise(folds.map(metricsOf)).loss).toEqual({ mean: 2, sd: Math.SQRT2 })
-  expect(summarise([metricsOf(folds[0])])).toMatchObject({ loss: { mean: 1, sd: null }, kappa: { mean: null } })
+  expect(pooledOf(folds).metrics).toMatchObject({ loss: 2.5, accuracy: 0.5 })
+  expect(summarise(folds.map((fold) => metricsOf(CLASSIFY, fold))).loss).toEqual({ mean: 2, sd: Math.SQRT2 })
+  expect(summarise([metricsOf(CLASSIFY, folds[0])])).toMatchObject({
+    loss: { mean: 1, sd: null },
+    kappa: { mean: null },
+  })
 })

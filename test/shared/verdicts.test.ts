@@ -1,10 +1,11 @@
 // How often equal methods are told apart, and a guess is taken for more.
 import { expect, test } from 'vitest'
 import { mean, range } from '#shared/arrays'
-import { isAboveChance } from '#shared/scores/chance'
-import { bootstrapMeans, withLuckOfTraining } from '#shared/scores/compare/bootstrap'
-import { fromReplicates } from '#shared/scores/compare/inference'
 import { randomFor } from '#shared/random'
+import { isAboveChance } from '#shared/scores/chance'
+import { bootstrap, withLuckOfTraining } from '#shared/scores/compare/bootstrap'
+import { fromReplicates } from '#shared/scores/compare/inference'
+import { loss } from '#shared/scores/metric'
 
 const SUBJECTS = 20
 
@@ -16,9 +17,10 @@ function alarmsWith(models, advantage) {
     const [first, second] = [advantage, 0].map((lead, side) => {
       const scores = range(models).map(() => {
         const luck = 0.03 * random.normal()
-        return ease.map((own) => ({ value: lead + luck + own + 0.05 * random.normal(), weight: 1 }))
+        const values = Float64Array.from(ease, (own) => lead + luck + own + 0.05 * random.normal())
+        return { count: SUBJECTS, outputs: 1, columns: { loss: values } }
       })
-      return withLuckOfTraining(bootstrapMeans(range(SUBJECTS), scores), [trial, side])
+      return withLuckOfTraining(bootstrap(range(SUBJECTS), scores, loss), [trial, side])
     })
     return Number(
       fromReplicates(
@@ -38,9 +40,14 @@ test.each([2, 3, 5])('with %i models a side, equal methods are told apart in 8% 
 test('with five, a real lead is found', () => expect(alarmsWith(5, 0.1)).toBeGreaterThan(0.9))
 
 test('a gain over chance counts each subject once', () => {
+  const beatsChance = (units) =>
+    isAboveChance(
+      units.flatMap(({ count, gained }) => range(count).map(() => gained / count)),
+      units.flatMap(({ count }, unit) => range(count).map(() => unit)),
+    )
   // By SciPy's ttest_1samp, these gains have p = 0.025, and with the last at -2, p = 0.083.
   const gains = (last) => [5, 3, 4, 6, last].map((gained) => ({ count: 100, gained }))
-  expect(isAboveChance(gains(0))).toBe(true)
-  expect(isAboveChance(gains(-2))).toBe(false)
-  expect(isAboveChance([{ count: 1000, gained: 500 }])).toBe(false)
+  expect(beatsChance(gains(0))).toBe(true)
+  expect(beatsChance(gains(-2))).toBe(false)
+  expect(beatsChance([{ count: 1000, gained: 500 }])).toBe(false)
 })

@@ -1,9 +1,10 @@
 import type { Command } from 'commander'
-import type { Analysis, Merge } from '#shared/tasks/classify/analysis'
 import { InputError } from '#shared/errors'
 import { formatCount, formatMetric, formatScore, plural, quote } from '#shared/format'
-import { metricsIn, shortTitle } from '#shared/scores/metrics'
 import type { ScoredCase } from '#shared/samples/volumes'
+import type { Analysis } from '#shared/scores/analysis'
+import { metricsIn, shortTitle } from '#shared/scores/metrics'
+import type { Merge } from '#shared/tasks/classify/analysis'
 import { answer, collect, numberOrText, withLab } from '../session'
 import { classTable, columns, paragraphs, scoresText } from '../text'
 

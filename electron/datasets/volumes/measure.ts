@@ -1,8 +1,11 @@
 // The scores of one whole volume, on its own grid.
 import { product, range } from '#shared/arrays'
 import { LIMITS } from '#shared/limits'
-import { finiteOrNull, meanOf, metricsFor, type MetricName, type Metrics } from '#shared/scores/metrics'
-import { firstScored, threeOf, UNMARKED, type CaseScores } from '#shared/samples/volumes'
+import { threeOf, UNMARKED } from '#shared/samples/volumes'
+import { finiteOrNull } from '#shared/scores/metric'
+import { meanOf, metricsFor, type MetricName, type Metrics } from '#shared/scores/metrics'
+import type { CaseScores } from '#shared/scores/scores'
+import { firstScored } from '#shared/tasks/segment/spec'
 import type { Case } from './cases'
 import { hausdorff95 } from './distances'
 import { adaptedRandError, averagePrecision, connectedParts, overlapsOf } from './objects'

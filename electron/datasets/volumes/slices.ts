@@ -1,7 +1,8 @@
 // One plane of a volume, small enough to draw.
 import { setImmediate as letOthersIn } from 'node:timers/promises'
 import { range } from '#shared/arrays'
-import { firstScored, triple, UNMARKED, type Slice, type Triple } from '#shared/samples/volumes'
+import { triple, UNMARKED, type Slice, type Triple } from '#shared/samples/volumes'
+import { firstScored } from '#shared/tasks/segment/spec'
 import type { Plan } from './targets'
 import { readAt, type Volume } from './volume'
 

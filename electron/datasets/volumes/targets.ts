@@ -1,8 +1,9 @@
 // From a mask to what the model is to learn.
 import { product, range } from '#shared/arrays'
-import type { DatasetContents } from '#shared/samples/dataset'
 import type { Segment } from '#shared/experiment/segmenting'
-import { BACKGROUND, triple, type Segmentation, type Triple } from '#shared/samples/volumes'
+import type { DatasetContents } from '#shared/samples/dataset'
+import { triple, type Segmentation, type Triple } from '#shared/samples/volumes'
+import { BACKGROUND } from '#shared/tasks/segment/spec'
 import { readMirrored, type Volume } from './volume'
 
 export type Plan = Segmentation & { classes: readonly string[] }

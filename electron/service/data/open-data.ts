@@ -1,9 +1,12 @@
 // Opens the datasets of an experiment, so that they fit each other.
 import { InputError } from '#shared/errors'
+import { taskOfDraft } from '#shared/experiment/applies'
 import type { Experiment } from '#shared/experiment/schema'
 import { describeShape, listSome } from '#shared/format'
 import type { DataRecord } from '#shared/runs/run'
-import type { Conventions, DatasetEntry, SampleIndex } from '#shared/samples/dataset'
+import { datasetKindOf, type Conventions, type DatasetEntry, type SampleIndex } from '#shared/samples/dataset'
+import type { DatasetKind } from '#shared/samples/kinds'
+import { specOf, TASK_NAMES } from '#shared/tasks/index'
 import { readIndex } from '../../datasets/cache'
 import { checkFilter } from '../../datasets/dsp/filters'
 import type { FilteredSource } from '../../datasets/formats/reader'
@@ -16,21 +19,25 @@ export type Part = 'data' | 'test' | 'target'
 export type OpenDataset = DatasetEntry & Pick<DataRecord, 'unfiltered'> & { index: SampleIndex }
 type Reading = Pick<Experiment, 'task' | 'data' | 'preprocess'>
 
-function checkKind(task: Experiment['task'], { source: { path }, volumes, conversations }: DatasetEntry): void {
-  for (const [own, what, facts] of [
-    ['segment', '3D volumes', volumes],
-    ['suggest', 'conversations', conversations],
-  ] as const) {
-    if (facts && task !== own) throw new InputError(`${path} holds ${what}. Set task to ${own}.`)
-  }
-  if (task === 'segment' && !volumes) {
-    throw new InputError(`${path} holds no volumes, so they cannot be segmented. Choose another task.`)
-  }
-  if (task === 'suggest' && !conversations) {
-    throw new InputError(
-      `${path} holds no conversations. For a table, name its columns with data.conversation and data.text.`,
-    )
-  }
+const KIND_WORDS: Record<DatasetKind, { holds: string; lacking: string }> = {
+  signals: { holds: 'signals or images', lacking: 'holds no signals or images. Choose another task.' },
+  volumes: { holds: '3D volumes', lacking: 'holds no volumes, so they cannot be segmented. Choose another task.' },
+  conversations: {
+    holds: 'conversations',
+    lacking: 'holds no conversations. For a table, name its columns with data.conversation and data.text.',
+  },
+}
+
+function checkKind(wanted: DatasetKind, dataset: DatasetEntry): void {
+  const kind = datasetKindOf(dataset)
+  if (kind === wanted) return
+  const { path } = dataset.source
+  const suited = TASK_NAMES.filter((task) => specOf({ task }).dataset === kind)
+  throw new InputError(
+    suited.length === 1
+      ? `${path} holds ${KIND_WORDS[kind].holds}. Set task to ${suited[0]}.`
+      : `${path} ${KIND_WORDS[wanted].lacking}`,
+  )
 }
 
 /** The reasons may differ. */
@@ -43,12 +50,15 @@ const gistOf = (conventions?: Conventions): string =>
  */
 export async function openDataset(
   { library, workspace }: ServiceContext,
-  { task, data, preprocess }: Reading,
+  reading: Reading,
   part: Part,
   path: string,
   isOnlyPlan = false,
   like?: Conventions,
 ): Promise<OpenDataset> {
+  const { data, preprocess } = reading
+  const spec = specOf({ task: taskOfDraft(reading) })
+  const needsLabels = part !== 'target' && !spec.takesUnlabelled
   const ofOtherFile = part === 'data' ? {} : { annotations: undefined }
   // Keras keeps both parts in one .npz.
   const isKerasTest = part === 'test' && path === data.path && /\.npz$/i.test(path)
@@ -58,7 +68,7 @@ export async function openDataset(
   const source = { ...data, path, ...ofOtherFile, ...ofTestArray }
   const open = (own: FilteredSource): Promise<DatasetEntry> =>
     library.open(own, isOnlyPlan).catch((error: unknown) => {
-      if (!(error instanceof InputError) || (task !== 'autoencode' && part !== 'target')) throw error
+      if (!(error instanceof InputError) || needsLabels) throw error
       return library.open({ ...own, unlabelled: true }, isOnlyPlan)
     })
   const alone = await open(source).catch((error: unknown) => {
@@ -66,7 +76,7 @@ export async function openDataset(
   })
   const imposed = alone && (!like || gistOf(alone.conventions) === gistOf(like)) ? undefined : like
   const plain = alone && !imposed ? alone : await open({ ...source, like: imposed })
-  checkKind(task, plain)
+  checkKind(spec.dataset, plain)
   const filter = data.window === undefined ? undefined : filterOf(preprocess)
   if (filter) checkFilter(filter, plain.rate ?? 0)
   const entry = filter && !isOnlyPlan ? await library.open({ ...plain.source, like: imposed, filter }) : plain
@@ -77,6 +87,9 @@ export async function openDataset(
   }
 }
 
+/** Whether all the samples of a dataset have one size. */
+const HAS_ONE_SHAPE: Record<DatasetKind, boolean> = { signals: true, volumes: false, conversations: false }
+
 function checkFit(data: OpenDataset, other: OpenDataset): void {
   const ours = data.source.path
   const theirs = other.source.path
@@ -84,9 +97,7 @@ function checkFit(data: OpenDataset, other: OpenDataset): void {
     throw new InputError(`${theirs}: its masks have another number of channels than those of ${ours}.`)
   }
   if (
-    (data.volumes ?? data.conversations)
-      ? other.channels !== data.channels
-      : describeShape(other) !== describeShape(data)
+    HAS_ONE_SHAPE[datasetKindOf(data)] ? describeShape(other) !== describeShape(data) : other.channels !== data.channels
   ) {
     throw new InputError(
       `${theirs}: its samples have ${describeShape(other)}, but those of ${ours} have ${describeShape(data)}.`,

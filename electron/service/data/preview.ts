@@ -2,6 +2,7 @@
 import type { Parsed } from '#shared/api/contract'
 import { range, spreadOver } from '#shared/arrays'
 import { InputError } from '#shared/errors'
+import { withTask } from '#shared/experiment/applies'
 import { settle } from '#shared/experiment/defaults'
 import { formatCount } from '#shared/format'
 import type { Preview } from '#shared/samples/dataset'
@@ -40,7 +41,7 @@ export async function previewSample(
   if (data.length > MOST_POINTS) {
     throw new InputError(`There is a preview for up to ${formatCount(MOST_POINTS)} points a channel.`)
   }
-  const settings = settle(experiment, data, { ...experiment.split, by: 'random', folds: 1 })
+  const settings = settle(withTask(experiment, data.labelKind), data, { ...experiment.split, by: 'random', folds: 1 })
   const folder = context.workspace.datasetFolder(data.fingerprint)
   const sample = Math.floor(((draw * 0.381966) % 1) * data.samples)
   const names = { classes: data.classes.map(({ name }) => name), groups: data.groups.map(({ name }) => name) }

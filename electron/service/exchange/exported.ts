@@ -3,17 +3,18 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { keysOf } from '#shared/arrays'
-import { STEPS, WORD_RULES } from '#shared/samples/conversations'
 import { InputError } from '#shared/errors'
-import { FILTERS, NORMALISATIONS, TASKS } from '#shared/experiment/catalogue'
+import { FILTERS, NORMALISATIONS } from '#shared/experiment/catalogue'
 import { whole } from '#shared/experiment/fields'
 import { LENGTH_RULES } from '#shared/experiment/reading'
 import { dataSourceSchema } from '#shared/experiment/schema'
 import { segment } from '#shared/experiment/segmenting'
 import { text } from '#shared/experiment/text'
-import { EXPORT_FILES, EXPORT_FORMATS, MANIFEST_VERSION, type ExportFormat, type Target } from '#shared/runs/export'
 import { quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
+import { EXPORT_FILES, EXPORT_FORMATS, MANIFEST_VERSION, type ExportFormat, type Target } from '#shared/runs/export'
+import { STEPS, WORD_RULES } from '#shared/samples/conversations'
+import { TASK_NAMES } from '#shared/tasks/index'
 import { conventionsSchema } from '../../exchange/conventions'
 import { sha256OfFile, statOf } from '../../files/disk'
 import { checkSize, readText } from '../../files/text'
@@ -52,7 +53,7 @@ const manifestSchema = z.object({
     conventions: conventionsSchema.optional(),
   }),
   settings: z.object({
-    task: z.enum(keysOf(TASKS)),
+    task: z.enum(TASK_NAMES),
     data: dataSourceSchema.strip(),
     preprocess: z.object({ normalize: z.enum(keysOf(NORMALISATIONS)) }),
     model: z.object({ widths: z.array(size).max(8).optional() }),

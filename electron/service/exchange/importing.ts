@@ -1,15 +1,14 @@
 // Makes runs of what the importer process has read.
 import { basename, extname, join, resolve } from 'node:path'
 import type { Parsed, Result } from '#shared/api/contract'
+import { FOLD_FILES } from '#shared/api/trainer'
 import { sum } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { plural } from '#shared/format'
-import { LEAK_CODES } from '#shared/samples/leaks'
-import { hasClasses } from '#shared/scores/metrics'
 import { isUnscored, type PlannedFold } from '#shared/runs/run'
+import { LEAK_CODES } from '#shared/samples/leaks'
 import { Role } from '#shared/samples/splits/roles'
-import { FOLD_FILES } from '#shared/api/trainer'
-import { labelsPath } from '../../datasets/cache'
+import { taskReports } from '#shared/tasks/reports'
 import { readLanes } from '../../exchange/bulk'
 import type { Imported, ImportRequest } from '../../exchange/import'
 import type { ImportedLog } from '../../exchange/log'
@@ -23,18 +22,18 @@ import { insertRun, readScoredRecord, type PredictionsRecord } from '../../store
 import { readSummary, savePast, saveSparkline } from '../../store/tables/runs'
 import { appendEncoded } from '../../store/tables/series'
 import type { Workspace } from '../../store/workspace'
-import { createRuns, type NewRun } from '../planning/create-run'
-import { sparklineOf } from '../results/curves'
 import type { Host } from '../host'
-import { unpacked } from './packing'
+import { createRuns, type NewRun } from '../planning/create-run'
 import { copyFolds, planOf } from '../planning/rerun'
+import { sparklineOf } from '../results/curves'
 import { describeAnyRun } from '../results/results'
 import { refreshTotals } from '../results/totals'
+import { unpacked } from './packing'
 
 function likeOf(workspace: Workspace, id: string): Like {
   const { classes, test, settings } = readScoredRecord(workspace.db, readSummary(workspace.db, id).id)
-  if (!hasClasses(settings)) {
-    throw new InputError(`Run ${id} is of the task ${settings.task}, so it has no class for each sample.`)
+  if (!taskReports[settings.task].csv.reader) {
+    throw new InputError(`Run ${id} is of the task ${settings.task}, whose predictions cannot be imported.`)
   }
   if (isUnscored(describeAnyRun(workspace.db, id))) {
     throw new InputError(`Run ${id} is a refit on all the data, so it holds nothing out.`)
@@ -42,7 +41,8 @@ function likeOf(workspace: Workspace, id: string): Like {
   return {
     id,
     classes,
-    labels: labelsPath(workspace.labellingFolder(id, test ? 'test' : 'data')),
+    task: settings.task,
+    labelling: workspace.labellingFolder(id, test ? 'test' : 'data'),
     part: test ? 'test' : 'heldOut',
     folds: readFolds(workspace.db, id).map(({ index, repeat, fold }) => ({
       repeat,

@@ -1,11 +1,12 @@
 // Which of a run's trained models are meant, and what can be said of them.
 import { range } from '#shared/arrays'
+import { InputError } from '#shared/errors'
+import { formatCount } from '#shared/format'
 import { checkpointName } from '#shared/runs/checkpoints'
 import { describeScore } from '#shared/runs/describe'
-import { InputError } from '#shared/errors'
-import { canBeAveraged, type ExportFacts, type Member } from '#shared/runs/export'
-import { formatCount } from '#shared/format'
+import type { ExportFacts, Member } from '#shared/runs/export'
 import { asScored, caveatsOf, foldTitle, type Run } from '#shared/runs/run'
+import { specOf } from '#shared/tasks/index'
 import { filterOf, rawShape } from '../../datasets/signals/preprocess'
 import type { NativeRecord } from '../../runtime/native'
 import { VERSION } from '../../runtime/version'
@@ -13,9 +14,9 @@ import { readCheckpoints } from '../../store/tables/checkpoints'
 import { readFold, readFolds, type StoredFold } from '../../store/tables/folds'
 import { warningsAsTrial } from '../../store/tables/sweeps'
 import type { Workspace } from '../../store/workspace'
+import { describeRun } from '../results/results'
 import { findCheckpoint } from '../running/checkpoints'
 import { jobFor } from '../running/jobs'
-import { describeRun } from '../results/results'
 
 /** With neither, the average of the folds. A fold's `best` is the weights that were scored. */
 export interface Choice {
@@ -97,7 +98,7 @@ export function chooseMembers(
     throw new InputError("A checkpoint is one fold's. Name that fold too.")
   }
   const isOne = only !== undefined || checkpoint !== undefined
-  const averaged = canBeAveraged(run.settings) ? Infinity : 1
+  const averaged = specOf(run.settings).canBeAveraged ? Infinity : 1
   const folds = isOne
     ? [readFold(db, id, only ?? 0)]
     : readFolds(db, id)

@@ -2,14 +2,15 @@
 import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { setImmediate as letOthersIn } from 'node:timers/promises'
-import { pick } from '#shared/arrays'
-import { shapeOf } from '#shared/samples/dataset'
-import { describeRuntime } from '#shared/runs/describe'
+import { FOLD_FILES } from '#shared/api/trainer'
+import { mean, pick, sum } from '#shared/arrays'
 import { isOnSlurm } from '#shared/experiment/machine'
+import { describeRuntime } from '#shared/runs/describe'
 import type { DataRecord, PlannedFold, Runtime } from '#shared/runs/run'
 import { newRunId } from '#shared/runs/run-id'
+import { shapeOf } from '#shared/samples/dataset'
 import { independentUnits } from '#shared/samples/splits/layout'
-import { FOLD_FILES } from '#shared/api/trainer'
+import type { Metrics } from '#shared/scores/metrics'
 import { writeLabelling } from '../../datasets/cache'
 import { writeWhole } from '../../files/disk'
 import { writeNpy } from '../../files/npy'
@@ -20,9 +21,8 @@ import { joinQueue } from '../../store/tables/queue'
 import { insertRun, type RunRecord } from '../../store/tables/records'
 import { isTaken } from '../../store/tables/runs'
 import type { Workspace } from '../../store/workspace'
-import { chanceAtLaunch } from '../results/chance'
-import { clearRunFolder } from '../workspace/leftovers'
 import type { OpenDataset } from '../data/open-data'
+import { clearRunFolder } from '../workspace/leftovers'
 import type { Prepared } from './planner'
 import { copyStartingWeights } from './warm-start'
 
@@ -43,6 +43,21 @@ const recordOf = (dataset: OpenDataset): DataRecord => ({
   ...pick(dataset, ['columns', 'channelNames', 'rate', 'lengthRule', 'unfiltered', 'volumes', 'conversations']),
   ...pick(dataset, ['conventions', 'areGroupsFiles']),
 })
+
+/** For the tasks whose scores do not show it: each class found everywhere, and each word as likely as another. */
+function chanceAtLaunch({ plan: { settings }, data, test, words }: Prepared): Metrics | undefined {
+  if (words !== undefined) return { bitsPerToken: Math.log2(words), loss: Math.log2(words), perplexity: words }
+  const { target, ignore } = settings.segment ?? {}
+  const { classes, volumes } = test ?? data
+  if (volumes?.labels === 'many' || (target !== 'classes' && target !== 'foreground')) return undefined
+  const counted = classes.filter(({ name }) => name !== String(ignore))
+  const total = sum(counted.map(({ count }) => count))
+  const found = counted.filter(({ name }) => name !== '0').map(({ count }) => count / total)
+  const shares = target === 'foreground' ? [sum(found)] : found
+  return shares.length > 0
+    ? { dice: mean(shares.map((share) => (2 * share) / (1 + share))), iou: mean(shares) }
+    : undefined
+}
 
 function writeFiles(workspace: Workspace, id: string, { splits, classes, warmStart, ...prepared }: Prepared): void {
   for (const part of ['data', 'test'] as const) {

@@ -2,10 +2,10 @@
 import { resolve } from 'node:path'
 import { tally } from '#shared/arrays'
 import { InputError } from '#shared/errors'
-import { needsValidation } from '#shared/experiment/applies'
+import { needsValidation, refuseIdleSettings, withTask } from '#shared/experiment/applies'
 import { settle } from '#shared/experiment/defaults'
 import { hasSlurmGpus } from '#shared/experiment/machine'
-import type { Experiment, Settings } from '#shared/experiment/schema'
+import type { Experiment, Settings, TaskExperiment } from '#shared/experiment/schema'
 import { plural } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import type { Plan, PlannedFold } from '#shared/runs/run'
@@ -16,7 +16,7 @@ import { resolveSplit } from '#shared/samples/splits/resolve'
 import { Role, samplesIn, type FoldSplit } from '#shared/samples/splits/roles'
 import { splitWarnings } from '#shared/samples/splits/warnings'
 import { epochSize, stepLimit, type FoldSizes } from '#shared/scheduling/work'
-import { hasClasses } from '#shared/scores/metrics'
+import { hasClasses } from '#shared/tasks/index'
 import { compareNames } from '../../datasets/names'
 import { inputShape } from '../../datasets/signals/preprocess'
 import { readSplitFile } from '../../datasets/split-file'
@@ -63,7 +63,7 @@ export const largestPartOf = (folds: readonly PlannedFold[]): number =>
     ]),
   )
 
-function classesOf({ task }: Experiment, data: OpenDataset, test: OpenDataset | null): string[] {
+function classesOf({ task }: TaskExperiment, data: OpenDataset, test: OpenDataset | null): string[] {
   for (const { source, classes } of hasClasses({ task }) ? [data, ...(test ? [test] : [])] : []) {
     const lacking = source.unlabelled && classes.find(({ name }) => name === UNLABELLED)
     if (lacking) {
@@ -139,11 +139,14 @@ const unlessJustResolved = remembering<Settings['split']>()
 const unlessJustMade = remembering<{ splits: FoldSplit[]; warnings: Warning[] }>()
 
 /** With `isOnlyPlan`, the result is not fit to launch. */
-export async function prepare(experiment: Experiment, context: ServiceContext, isOnlyPlan = false): Promise<Prepared> {
+export async function prepare(given: Experiment, context: ServiceContext, isOnlyPlan = false): Promise<Prepared> {
   const { host, workspace, devices, cores } = context
-  const codeFile = experiment.code === undefined ? null : readCodeFile(workspace, experiment.code)
+  const codeFile = given.code === undefined ? null : readCodeFile(workspace, given.code)
   const defines = codeFile ? (await describeCode(host, codeFile)).defines : []
-  const { data, test, target, settled } = await openDatasets(context, experiment, isOnlyPlan)
+  const { data, test, target, settled } = await openDatasets(context, given, isOnlyPlan)
+  const experiment = withTask(given, data.labelKind)
+  // A trial of a sweep takes the task of the first, which its own settings may not suit.
+  refuseIdleSettings(experiment, () => '')
   const cards = await devices.cardsFor(experiment)
 
   const file = experiment.split.file && resolve(experiment.split.file)

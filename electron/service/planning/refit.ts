@@ -79,7 +79,7 @@ function settingsFor(db: Db, run: Run, sizes: FoldSizes): Settings {
 export async function prepareRefit(context: ServiceContext, run: Run, request: Parsed<'refitRun'>): Promise<NewRun> {
   const { workspace, devices, cores } = context
   const { db } = workspace
-  const { runtime: before, rerunOf, scoredLimits, ...earlier } = readRecord(db, run.id)
+  const { runtime: before, rerunOf, scoredLimits, pooled, ...earlier } = readRecord(db, run.id)
   if (run.settings.task === 'adapt' && !run.target && !run.test) {
     throw new InputError(
       `Each fold of run ${run.id} adapted to its own held-out part, so a refit has no target. Export the folds, or give adapt.target.`,

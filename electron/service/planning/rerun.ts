@@ -71,7 +71,7 @@ export async function prepareRerun(context: ServiceContext, request: Parsed<'rer
   const { workspace, devices, cores } = context
   const { db } = workspace
   const { id: original, name } = readSummary(db, request.id)
-  const { runtime: before, scoredLimits, ...earlier } = readRecord(db, original)
+  const { runtime: before, scoredLimits, pooled, ...earlier } = readRecord(db, original)
   const folds = readFolds(db, original)
   refuseUntrusted(codeOfRun(workspace, original, earlier))
   const { found, notes, warnings: ofData } = await findDataAgain(context, earlier, request)

@@ -1,23 +1,22 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Parsed, Result } from '#shared/api/contract'
+import type { Parsed } from '#shared/api/contract'
+import { FOLD_FILES } from '#shared/api/trainer'
 import { mean } from '#shared/arrays'
-import { withLuckOfTraining } from '#shared/scores/compare/bootstrap'
-import type { Comparison, Pair, Standing } from '#shared/scores/compare/comparison'
-import { correctedTTest, fromReplicates, holm, type Inference } from '#shared/scores/compare/inference'
-import { namerFor, overallVerdict, pairVerdict, runsToRepeat } from '#shared/scores/compare/verdict'
-import { AXES } from '#shared/runs/curves'
 import { InputError } from '#shared/errors'
 import { SETTINGS, valueAt, valueToText } from '#shared/experiment/settings'
-import { finiteOrNull, METRICS, metricsFor, metricWords, type MetricName } from '#shared/scores/metrics'
 import type { RandomKey } from '#shared/random'
-import { asScored, caveatsOf, isUnscored, type AnyRun } from '#shared/runs/run'
-import { FOLD_FILES } from '#shared/api/trainer'
-import { withPlotter } from '../../datasets/signals/plots'
+import { AXES, type Axis } from '#shared/runs/curves'
+import { asScored, caveatsOf, isUnscored, type AnyRun, type LogsRun, type ScoredRun } from '#shared/runs/run'
+import { withLuckOfTraining } from '#shared/scores/compare/bootstrap'
+import { USUAL_MARGIN, type Comparison, type Pair, type Standing } from '#shared/scores/compare/comparison'
+import { correctedTTest, fromReplicates, holm, type Inference } from '#shared/scores/compare/inference'
+import { namerFor, overallVerdict, pairVerdict, runsToRepeat } from '#shared/scores/compare/verdict'
+import { finiteOrNull } from '#shared/scores/metric'
+import { METRICS, metricsFor, metricWords, type MetricName } from '#shared/scores/metrics'
 import { readFolds } from '../../store/tables/folds'
 import type { Workspace } from '../../store/workspace'
 import { gatherEvidence, matchSets, type Evidence } from './evidence'
-import { openClassified } from './predictions'
 import { describeAnyRun } from './results'
 
 type Tested = Pick<Pair, 'method' | 'unit' | 'count' | 'scores' | 'models'> & Inference
@@ -78,29 +77,37 @@ function costsOf(workspace: Workspace, run: AnyRun): Pick<Standing, 'parameters'
 
 type Figures = Pick<Standing, 'interval' | 'byClass' | 'byGroup'>
 
-function figuresOf({ run, sets, testToTrain, resampled, byGroup }: Evidence, metric: MetricName): Figures {
+function inferenceOf({ sets, testToTrain, resampled }: Evidence): Inference | undefined {
   const scores = sets.flatMap(({ score }) => score ?? [])
-  const replicates =
-    resampled && resampled.count > 1 ? withLuckOfTraining(resampled.replicates, []).filter(Number.isFinite) : []
-  const inference =
-    scores.length > 1
-      ? correctedTTest(scores, testToTrain, 0)
-      : replicates.length > 0
-        ? fromReplicates(0, replicates, 0)
-        : undefined
-  const most = METRICS[metric].better === 'lower' || metric === 'psnr' ? Infinity : 1
-  const clamp = (value: number): number =>
-    Math.min(most, Math.max(metric === 'kappa' ? -1 : metric === 'psnr' ? -Infinity : 0, value))
+  if (scores.length > 1) return correctedTTest(scores, testToTrain, 0)
+  if (!resampled || resampled.count < 2) return undefined
+  const replicates = withLuckOfTraining(resampled.replicates, []).filter(Number.isFinite)
+  return replicates.length > 0 ? fromReplicates(0, replicates, 0) : undefined
+}
+
+function scoresByClass({ pooled, settings }: ScoredRun): Standing['byClass'] {
+  if (!pooled?.byClass) return pooled?.perClass.map(({ name, f1 }) => [name, f1]) ?? []
+  const [main] = metricsFor(settings)
+  return pooled.byClass.flatMap(({ name, metrics: { [main]: score } }): Standing['byClass'] =>
+    typeof score === 'number' ? [[name, score]] : [],
+  )
+}
+
+function figuresOf(evidence: Evidence, metric: MetricName): Figures {
+  const [least, most] = METRICS[metric].range
+  const clamp = (value: number): number => Math.min(most, Math.max(least, value))
+  const interval = inferenceOf(evidence)?.interval
   return {
-    interval: inference ? [clamp(inference.interval[0]), clamp(inference.interval[1])] : null,
-    byClass:
-      run.pooled?.byClass?.flatMap(({ name, metrics: { dice } }): [string, number][] =>
-        typeof dice === 'number' ? [[name, dice]] : [],
-      ) ??
-      run.pooled?.perClass.map(({ name, f1 }) => [name, f1]) ??
-      [],
-    byGroup,
+    interval: interval ? [clamp(interval[0]), clamp(interval[1])] : null,
+    byClass: scoresByClass(evidence.run),
+    byGroup: evidence.byGroup,
   }
+}
+
+/** A hundredth: of the metric's scale or, where it has the data's units, of its chance level. */
+function usualMargin(runs: readonly AnyRun[], metric: MetricName): number {
+  const levels = METRICS[metric].hasUnits ? runs.flatMap(({ chance }) => chance[metric] ?? []) : []
+  return levels.length > 0 ? Number((USUAL_MARGIN * Math.min(...levels)).toPrecision(1)) : USUAL_MARGIN
 }
 
 /** An imported run's own settings are unknown, so it makes no difference by lacking one. */
@@ -119,7 +126,15 @@ function differingSettings(runs: readonly AnyRun[]): Comparison['settings'] {
     .map(({ key, values }) => ({ key, values: values.map((value) => value ?? 'unknown') }))
 }
 
-export function compareRuns(workspace: Workspace, { ids, metric: asked, margin }: Parsed<'compareRuns'>): Comparison {
+const axesOfLog = ({ unit, seconds }: LogsRun): Axis[] => (seconds > 0 ? [unit, 'seconds'] : [unit])
+
+const whyNoEvidence = ({ kind }: AnyRun): string =>
+  `${kind === 'logs' ? 'an imported log' : 'a refit on all the data'} has curves, but no held-out predictions.`
+
+export function compareRuns(
+  workspace: Workspace,
+  { ids, metric: asked, margin: given }: Parsed<'compareRuns'>,
+): Comparison {
   if (new Set(ids).size < ids.length) throw new InputError('A run is named twice.')
   const described = ids.map((id) => asScored(describeAnyRun(workspace.db, id)))
   const tasks = described.flatMap((run) => (run.kind === 'logs' ? [] : run.settings))
@@ -128,12 +143,11 @@ export function compareRuns(workspace: Workspace, { ids, metric: asked, margin }
   if (!metrics.includes(metric)) {
     throw new InputError(`These runs have no ${metricWords(metric)}. Compare them by ${metrics.join(', ')}.`)
   }
-  const all = described.map((run) => {
-    return {
-      run,
-      evidence: run.kind === 'logs' || isUnscored(run) ? undefined : gatherEvidence(workspace, run, metric),
-    }
-  })
+  const margin = given ?? usualMargin(described, metric)
+  const all = described.map((run) => ({
+    run,
+    evidence: run.kind === 'logs' || isUnscored(run) ? undefined : gatherEvidence(workspace, run, metric),
+  }))
   const isHigherBetter = METRICS[metric].better === 'higher'
   const nameOf = namerFor(all.map(({ run }) => run))
 
@@ -142,9 +156,7 @@ export function compareRuns(workspace: Workspace, { ids, metric: asked, margin }
   all.forEach((a, index) => {
     for (const b of all.slice(index + 1)) {
       const outcome =
-        a.evidence && b.evidence
-          ? test(a.evidence, b.evidence, margin)
-          : `${(a.evidence ? b : a).run.kind === 'logs' ? 'an imported log' : 'a refit on all the data'} has curves, but no held-out predictions.`
+        a.evidence && b.evidence ? test(a.evidence, b.evidence, margin) : whyNoEvidence((a.evidence ? b : a).run)
       if (typeof outcome === 'string') unpaired.push({ a: a.run.id, b: b.run.id, reason: outcome })
       else tested.push({ a: a.run.id, b: b.run.id, ...outcome })
     }
@@ -163,7 +175,8 @@ export function compareRuns(workspace: Workspace, { ids, metric: asked, margin }
 
   const merit = ({ run }: { run: AnyRun }): number => {
     const score = run.summary[metric]?.mean
-    return typeof score === 'number' ? score * (isHigherBetter ? 1 : -1) : -Number.MAX_VALUE
+    if (typeof score !== 'number') return -Number.MAX_VALUE
+    return isHigherBetter ? score : -score
   }
   const ranked = all.toSorted((a, b) => merit(b) - merit(a))
   const runs = ranked.map(({ run, evidence }): Standing => {
@@ -174,7 +187,7 @@ export function compareRuns(workspace: Workspace, { ids, metric: asked, margin }
       ...caveatsOf(run),
       ...costsOf(workspace, run),
       ...(evidence ? figuresOf(evidence, metric) : { interval: null, byClass: [], byGroup: [] }),
-      axes: run.kind === 'logs' ? [run.unit, ...(run.seconds > 0 ? (['seconds'] as const) : [])] : [...AXES],
+      axes: run.kind === 'logs' ? axesOfLog(run) : [...AXES],
     }
   })
   const comparison = {
@@ -194,33 +207,4 @@ export function compareRuns(workspace: Workspace, { ids, metric: asked, margin }
     ],
   }
   return { ...comparison, toRepeat: runsToRepeat(comparison), verdict: overallVerdict(comparison, nameOf) }
-}
-
-/** Each sample counts once, by each run's first prediction of it. */
-export function disagreements(
-  workspace: Workspace,
-  { a, b, limit }: Parsed<'readDisagreements'>,
-): Result<'readDisagreements'> {
-  const [ours, theirs] = [a, b].map((id) => {
-    const { rows, ...rest } = openClassified(workspace, id)
-    const said = new Map<number, { label: string; confidence: number }>()
-    for (const { sample, predicted, probabilities } of rows) {
-      if (!said.has(sample)) {
-        said.set(sample, { label: rest.names.classes[predicted], confidence: probabilities?.[predicted] ?? 1 })
-      }
-    }
-    return { ...rest, said }
-  })
-  if (ours.samplesKey !== theirs.samplesKey) {
-    throw new InputError('These runs are scored on different data, so their samples cannot be matched.')
-  }
-  const both = [...ours.said].flatMap(([sample, one]) => {
-    const other = theirs.said.get(sample)
-    return other ? [{ sample, a: one.label, b: other.label, confidence: one.confidence * other.confidence }] : []
-  })
-  const differing = both.filter((row) => row.a !== row.b).sort((x, y) => y.confidence - x.confidence)
-  const samples = withPlotter(workspace.datasetFolder(ours.fingerprint), ours.labelling, ours.names, (plot) =>
-    differing.slice(0, limit).map((row) => ({ ...plot(row.sample), a: row.a, b: row.b })),
-  )
-  return { compared: both.length, total: differing.length, samples }
 }

@@ -1,18 +1,19 @@
 // What one run brings to a comparison, and whether two runs' scores are of the same things.
 import { mean, sum } from '#shared/arrays'
-import { bootstrap, bootstrapMeans, unitCount, type Predicted, type Replicates } from '#shared/scores/compare/bootstrap'
-import { MOST_COMPARED, type Pair } from '#shared/scores/compare/comparison'
-import { lossOf, metricsFor, type MetricName } from '#shared/scores/metrics'
+import { lookUp } from '#shared/errors'
 import { samplesKeyOf, type ScoredRun } from '#shared/runs/run'
 import { Role, samplesIn } from '#shared/samples/splits/roles'
-import { readLabelling } from '../../datasets/cache'
-import { compareNames } from '../../datasets/names'
+import { bootstrap, unitCount, type Replicates } from '#shared/scores/compare/bootstrap'
+import { MOST_COMPARED, type Pair } from '#shared/scores/compare/comparison'
+import { metricsFor, type MetricName } from '#shared/scores/metrics'
+import { computeMetric } from '#shared/scores/scoring'
+import { hasClasses, specOf } from '#shared/tasks/index'
+import { readLabelling, type Labelling } from '../../datasets/cache'
 import { sha256Of } from '../../files/disk'
 import { readScoredRecord } from '../../store/tables/records'
 import type { Workspace } from '../../store/workspace'
-import { scoredConversations } from '../tasks/suggest/conversations'
-import { openPredictions, rolesOf, unitsOf } from './predictions'
-import { scoredCases } from '../tasks/segment/cases'
+import { taskServices } from '../tasks'
+import { openHeldOut, rolesOf, rowsOfGroups, tableOf, unitsOf } from './predictions'
 
 /** The folds that hold out one set of samples. There are several when repeats only change the starting weights. */
 export interface HeldOutSet {
@@ -65,101 +66,36 @@ function heldOutSets(workspace: Workspace, run: ScoredRun, metric: MetricName): 
   }))
 }
 
+/** What is resampled for each of these samples, numbered from 0. Groups keep their order, so that two datasets of the same subjects are resampled alike. */
+function unitsToResample(labelling: Labelling, samples: Int32Array): { unit: Resampled['unit']; units: number[] } {
+  const given = unitsOf(labelling)
+  const own = Array.from(samples, (sample) => given?.[sample] ?? sample)
+  const present = [...new Set(own)]
+  if (given === labelling.groups) present.sort((a, b) => a - b)
+  const numbers = new Map(present.map((unit, number) => [unit, number]))
+  const units = own.map((unit) => lookUp(numbers, unit))
+  if (labelling.units) return { unit: 'blocks', units }
+  return { unit: given ? 'groups' : 'samples', units }
+}
+
 function readSamples(
   workspace: Workspace,
   run: ScoredRun,
   metric: MetricName,
   shouldResample: boolean,
 ): Pick<Evidence, 'resampled' | 'byGroup'> {
-  const { labelling, names, rows } = openPredictions(workspace, run.id, false)
-  const { labels, groups } = labelling
-  const tallies = names.groups.map(() => ({ total: 0, all: 0 }))
-  const models = new Map<number, Predicted['models'][number] & { samples: number[] }>()
-  for (const { sample, fold, predicted, probabilities, encoded } of rows) {
-    if (groups) {
-      tallies[groups[sample]].all++
-      tallies[groups[sample]].total += encoded?.[0] ?? Number(predicted === labels[sample])
-    }
-    if (!shouldResample) continue
-    const model = models.get(fold.index) ?? { samples: [], predicted: [], losses: [] }
-    models.set(fold.index, model)
-    model.samples.push(sample)
-    model.predicted.push(predicted)
-    model.losses.push(probabilities ? lossOf(probabilities[labels[sample]]) : (encoded?.[0] ?? NaN))
-  }
-  const byGroup = tallies.flatMap(({ total, all }, group): [string, number][] =>
-    all > 0 ? [[names.groups[group], total / all]] : [],
-  )
-  if (!shouldResample) return { byGroup, resampled: undefined }
+  const heldOut = openHeldOut(workspace, run.id)
+  const table = tableOf(heldOut)
+  const metrics = metricsFor(run.settings)
+  const byGroup = Array.from(rowsOfGroups(heldOut, table), ([name, rows]): [string, number] => [
+    name,
+    computeMetric(run.settings, metrics[0], rows),
+  ]).filter(([, score]) => Number.isFinite(score))
+  if (!shouldResample || !metrics.includes(metric)) return { byGroup, resampled: undefined }
 
-  // Numbered by name, so that two datasets of the same subjects are resampled alike.
-  const [{ samples }] = models.values()
-  const numbers = new Map(byGroup.map(([name], index) => [name, index]))
-  const others = unitsOf(labelling) === groups ? undefined : (unitsOf(labelling) ?? Int32Array.from(labels.keys()))
-  const codes = new Map([...new Set(samples.map((sample) => others?.[sample]))].map((unit, code) => [unit, code]))
-  const units = samples.map(
-    (sample) => (groups && !others ? numbers.get(names.groups[groups[sample]]) : codes.get(others?.[sample])) ?? 0,
-  )
-  const unit = labelling.units ? 'blocks' : others ? 'samples' : 'groups'
-  const scored = {
-    classes: run.classes.length,
-    labels: samples.map((sample) => labels[sample]),
-    units,
-    models: [...models.values()],
-  }
-  return {
-    byGroup,
-    resampled: { unit, count: unitCount(units), replicates: bootstrap(scored, metric) },
-  }
-}
-
-/** A volume or a conversation, with its part in a score that is a weighted mean. */
-interface Term {
-  fold: number
-  group: string | null
-  of(metric: MetricName): { value: number; weight: number }
-}
-
-const termsOf = (workspace: Workspace, { id, settings }: ScoredRun): Term[] =>
-  settings.task === 'segment'
-    ? scoredCases(workspace, id).map(({ fold, group, metrics }) => ({
-        ...{ fold, group },
-        of: (metric) => ({ value: metrics[metric] ?? 0, weight: Number(typeof metrics[metric] === 'number') }),
-      }))
-    : scoredConversations(workspace, id).map(({ fold, group, bits, tokens, reciprocalRank }) => ({
-        ...{ fold: fold.index, group },
-        of: (metric) =>
-          metric === 'mrr'
-            ? { value: reciprocalRank, weight: Math.ceil(reciprocalRank) }
-            : { value: bits / tokens, weight: tokens },
-      }))
-
-function readTerms(
-  workspace: Workspace,
-  run: ScoredRun,
-  metric: MetricName,
-  shouldResample: boolean,
-): Pick<Evidence, 'resampled' | 'byGroup'> {
-  const terms = termsOf(workspace, run)
-  const [main] = metricsFor(run.settings)
-  const totals = new Map<string, [number, number]>()
-  for (const term of terms) {
-    const { value, weight } = term.of(main)
-    const [total, all] = totals.get(term.group ?? '') ?? [0, 0]
-    if (term.group !== null) totals.set(term.group, [total + weight * value, all + weight])
-  }
-  const groups = [...totals].sort(([a], [b]) => compareNames(a, b))
-  const byGroup = groups.flatMap(([name, [total, all]]): [string, number][] => (all > 0 ? [[name, total / all]] : []))
-  if (!shouldResample) return { byGroup, resampled: undefined }
-  const models = [...new Set(terms.map(({ fold }) => fold))].map((index) => terms.filter(({ fold }) => fold === index))
-  const numbers = new Map<string | null, number>(groups.map(([name], index) => [name, index]))
-  const units = models[0].map(({ group }, position) => numbers.get(group) ?? position)
-  const means = bootstrapMeans(
-    units,
-    models.map((own) => own.map((term) => term.of(metric))),
-  )
-  const replicates = metric === 'perplexity' ? means.map((own) => own.map((bits) => 2 ** bits)) : means
-  return { byGroup, resampled: { unit: groups.length > 0 ? 'groups' : 'samples', count: unitCount(units), replicates } }
+  const { unit, units } = unitsToResample(heldOut.labelling, table.samples.subarray(0, table.byFold[0].count))
+  const replicates = bootstrap(units, table.byFold, specOf(run.settings).metrics[metric])
+  return { byGroup, resampled: { unit, count: unitCount(units), replicates } }
 }
 
 function gather(workspace: Workspace, run: ScoredRun, metric: MetricName): Evidence {
@@ -168,12 +104,7 @@ function gather(workspace: Workspace, run: ScoredRun, metric: MetricName): Evide
     sum(run.folds.map(({ sizes }) => sizes.heldOut)) / sum(run.folds.map(({ sizes }) => sizes.train + sizes.validation))
   const ofSamples =
     run.finishedFolds > 0
-      ? ((run.data.volumes ?? run.data.conversations) ? readTerms : readSamples)(
-          workspace,
-          run,
-          metric,
-          sets.length === 1,
-        )
+      ? readSamples(workspace, run, metric, sets.length === 1)
       : { resampled: undefined, byGroup: [] }
   const trainedOn = run.folds.flatMap((fold) =>
     fold.metrics
@@ -201,27 +132,15 @@ export function gatherEvidence(workspace: Workspace, run: ScoredRun, metric: Met
 /** The two runs' held-out sets side by side, or why they cannot be put so. One may have more repeats than the other. */
 export function matchSets(a: Evidence, b: Evidence): [HeldOutSet, HeldOutSet][] | string {
   if (Boolean(a.run.test) !== Boolean(b.run.test)) return 'only one of them is scored on a fixed test set.'
-  const [isAutoencoder, isOtherOne] = [a, b].map(({ run }) => run.settings.task === 'autoencode')
-  if (isAutoencoder !== isOtherOne) return 'only one of them is an autoencoder.'
-  const [ours, theirs] = [a, b].map(({ run }) =>
-    JSON.stringify('preprocess' in run.settings && run.settings.preprocess),
-  )
-  if (isAutoencoder && ours !== theirs) return 'their preprocessing differs, so their errors are in different units.'
-  const [ourTarget, theirTarget] = [a, b].map(({ run: { settings } }) =>
-    [settings.segment?.target, settings.segment?.ignore].join(),
-  )
-  if (ourTarget !== theirTarget) return 'they are scored against different targets.'
-  const [ourText, theirText] = [a, b].map(({ run }) =>
-    JSON.stringify([run.settings.text, run.data.conversations?.words, run.data.conversations?.isLowered]),
-  )
-  if (ourText !== theirText) return 'their vocabularies or limits differ, so their costs are of different tokens.'
-  // A smaller vocabulary makes more words one and the same, which lowers the cost.
-  if (a.run.data.conversations && samplesKeyOf(a.run.data) !== samplesKeyOf(b.run.data)) {
-    return 'they learnt their vocabularies from different data, so their costs are of different tokens.'
+  if (specOf(a.run.settings).metrics !== specOf(b.run.settings).metrics) {
+    return `they are of different tasks, ${a.run.settings.task} and ${b.run.settings.task}.`
   }
+  const obstacle = taskServices[a.run.settings.task].whyUnpaired?.(a.run, b.run)
+  if (obstacle) return obstacle
   const isSameData = samplesKeyOf(a.run.test ?? a.run.data) === samplesKeyOf(b.run.test ?? b.run.data)
   if (a.run.test && !isSameData) return 'their fixed test sets differ.'
-  if (a.run.classes.join('\n') !== b.run.classes.join('\n')) return 'they have different classes.'
+  if (a.run.classes.join('\n') !== b.run.classes.join('\n'))
+    return `they have different ${hasClasses(a.run.settings) ? 'classes' : 'outputs'}.`
 
   const key = isSameData ? 'bySamples' : 'byGroups'
   const others = new Map(b.sets.map((set) => [set[key], set]))

@@ -1,41 +1,48 @@
-// What a run's files say about single samples.
+// A run's held-out predictions, as one table whatever the task and whoever made them.
 import { join } from 'node:path'
-import type { Parsed, Result } from '#shared/api/contract'
-import { mergeClasses } from '#shared/tasks/classify/analysis'
-import { argMax, range, sum } from '#shared/arrays'
-import { csvLine, shortestFloat32 } from '#shared/csv'
-import { InputError } from '#shared/errors'
-import { samplesKeyOf } from '#shared/runs/run'
-import { samplesIn } from '#shared/samples/splits/roles'
 import { FOLD_FILES } from '#shared/api/trainer'
+import { range } from '#shared/arrays'
+import { InputError } from '#shared/errors'
+import type { DataRecord } from '#shared/runs/run'
+import type { SamplePlot } from '#shared/samples/dataset'
+import { samplesIn } from '#shared/samples/splits/roles'
+import { joinRows, rowsByKey, selectRows, type Predictions } from '#shared/scores/predictions'
+import { specOf } from '#shared/tasks/index'
+import type { Answers } from '#shared/tasks/spec'
+import { readSaid, truthOfSamples } from '../../datasets/answers'
 import { readLabelling, type Labelling } from '../../datasets/cache'
 import { withPlotter } from '../../datasets/signals/plots'
 import { formatSplitFile } from '../../datasets/split-file'
 import { readNpy } from '../../files/npy'
 import { readFolds, type StoredFold } from '../../store/tables/folds'
-import { readScoredRecord } from '../../store/tables/records'
+import { readScoredRecord, type PredictionsRecord, type RunRecord } from '../../store/tables/records'
 import { readSummary } from '../../store/tables/runs'
 import type { Workspace } from '../../store/workspace'
 
-interface Prediction {
-  sample: number
+/** One model's answers. */
+export interface FoldAnswers {
   fold: StoredFold
-  predicted: number
-  /** Imported predictions may have none. */
-  probabilities: Float32Array | undefined
-  /** For an autoencoder, which has neither of the above: its error, then its code. */
-  encoded?: Float32Array
+  /** For each row, its sample. */
+  samples: number[]
+  answers: Answers
 }
 
-interface Predictions {
-  fingerprint: string
-  samplesKey: string
-  isAutoencoder: boolean
+export interface HeldOut {
+  record: RunRecord | PredictionsRecord
+  /** The dataset that was scored: the fixed test set, or the data itself. */
+  dataset: DataRecord
   labelling: Labelling
-  names: { classes: string[]; groups: string[] }
-  rows: Iterable<Prediction>
-  count: number
-  hasProbabilities: boolean
+  groupNames: string[]
+  /** Read one at a time, since together their outputs may be large. */
+  folds(): Generator<FoldAnswers>
+}
+
+/** All the folds' rows, one fold after the other. */
+export interface HeldOutTable {
+  rows: Predictions
+  /** For each row, its sample. */
+  samples: Int32Array
+  byFold: Predictions[]
 }
 
 export const rolesOf = (workspace: Workspace, id: string, { index }: { index: number }): Uint8Array =>
@@ -45,101 +52,55 @@ export const rolesOf = (workspace: Workspace, id: string, { index }: { index: nu
 export const unitsOf = ({ units, groups }: Labelling): Int32Array | undefined =>
   units ?? (groups?.some((group) => group !== groups[0]) ? groups : undefined)
 
-export function openPredictions(workspace: Workspace, id: string, crossValidation: boolean): Predictions {
-  const record = readScoredRecord(workspace.db, readSummary(workspace.db, id).id)
-  const { classes, groupNames, data, test } = record
-  if (record.data.volumes ?? record.data.conversations) {
-    throw new InputError(`Run ${id} is of the task ${record.settings.task}, so it has no class for each sample.`)
-  }
-  const isImported = 'hasProbabilities' in record
-  const isAutoencoder = record.settings.task === 'autoencode'
-  const hasProbabilities = isImported ? record.hasProbabilities : !isAutoencoder
-  const fixed = crossValidation ? null : test
-  const [dataset, part] = fixed ? (['test', 'test'] as const) : (['data', 'heldOut'] as const)
+/** With a fixed test set, `crossValidation` asks for the folds' own held-out parts instead. */
+export function openHeldOut(workspace: Workspace, id: string, crossValidation = false): HeldOut {
+  const record = readScoredRecord(workspace.db, id)
+  const fixed = crossValidation ? null : record.test
+  const dataset = fixed ? 'test' : 'data'
+  const part = fixed ? 'test' : 'heldOut'
   const labelling = readLabelling(workspace.labellingFolder(id, dataset))
-  const folds = readFolds(workspace.db, id).filter(({ result }) => result?.scores[part])
-  if (folds.length === 0) throw new InputError(`Run ${id} has no finished fold with held-out predictions.`)
+  const scored = readFolds(workspace.db, id).filter(({ result }) => result?.scores[part])
+  if (scored.length === 0) throw new InputError(`Run ${id} has no finished fold with held-out predictions.`)
 
-  function* rows(): Generator<Prediction> {
-    for (const fold of folds) {
-      const folder = workspace.foldFolder(id, fold.index)
-      const all = hasProbabilities || isAutoencoder ? readNpy(join(folder, FOLD_FILES[part]), '<f4') : undefined
-      // Another program may predict a class other than its likeliest.
-      const said = isImported ? readNpy(join(folder, FOLD_FILES.predicted), '<i4') : undefined
-      const samples = fixed ? [...labelling.labels.keys()] : samplesIn(rolesOf(workspace, id, fold), 'test')
-      const width = (all?.length ?? 0) / samples.length
-      for (const [row, sample] of samples.entries()) {
-        const own = all?.subarray(row * width, (row + 1) * width)
-        if (isAutoencoder) yield { sample, fold, predicted: 0, probabilities: undefined, encoded: own }
-        else yield { sample, fold, predicted: said?.[row] ?? argMax(own ?? []), probabilities: own }
-      }
+  function* folds(): Generator<FoldAnswers> {
+    for (const fold of scored) {
+      const samples = fixed ? range(fixed.samples) : samplesIn(rolesOf(workspace, id, fold), 'test')
+      const said = readSaid(workspace.foldFolder(id, fold.index), part, record)
+      const cases = fold.result?.scores[part]?.cases
+      yield { fold, samples, answers: { ...truthOfSamples(labelling, samples, record.classes), ...said, cases } }
     }
   }
-  return {
-    fingerprint: (fixed ?? data).fingerprint,
-    samplesKey: samplesKeyOf(fixed ?? data),
-    isAutoencoder,
-    labelling,
-    names: { classes, groups: groupNames[dataset] },
-    rows: rows(),
-    count: sum(folds.map(({ sizes }) => sizes[part])),
-    hasProbabilities,
-  }
+  return { record, dataset: fixed ?? record.data, labelling, groupNames: record.groupNames[dataset], folds }
 }
 
-/** Refuses an autoencoder. */
-export function openClassified(workspace: Workspace, id: string): Predictions {
-  const predictions = openPredictions(workspace, id, false)
-  if (predictions.isAutoencoder) throw new InputError(`Run ${id} is an autoencoder, so it predicts no classes.`)
-  return predictions
+export function joinFolds(parts: readonly { samples: number[]; rows: Predictions }[]): HeldOutTable {
+  const byFold = parts.map(({ rows }) => rows)
+  return { rows: joinRows(byFold), samples: Int32Array.from(parts.flatMap(({ samples }) => samples)), byFold }
 }
 
-export function predictionsCsv(workspace: Workspace, { id, crossValidation }: Parsed<'readPredictions'>): string {
-  const { labelling, names, rows, hasProbabilities } = openPredictions(workspace, id, crossValidation)
-  const { labels, groups } = labelling
-  const lines: string[] = []
-  for (const { sample, fold, predicted, probabilities, encoded } of rows) {
-    if (lines.length === 0) {
-      const own = encoded
-        ? ['mse', ...range(encoded.length - 1).map((index) => `code_${index}`)]
-        : ['predicted', ...(hasProbabilities ? names.classes : []).map((name) => `p_${name}`)]
-      lines.push(csvLine(['sample', 'repeat', 'fold', 'group', 'truth', ...own]))
-    }
-    const described = [
-      groups ? names.groups[groups[sample]] : '',
-      names.classes[labels[sample]],
-      ...(encoded ? [] : [names.classes[predicted]]),
-    ]
-    lines.push(
-      csvLine([
-        sample,
-        fold.repeat,
-        fold.fold,
-        ...described,
-        ...Array.from(encoded ?? probabilities ?? [], shortestFloat32),
-      ]),
-    )
-  }
-  return lines.join('')
+export function tableOf(heldOut: HeldOut): HeldOutTable {
+  const spec = specOf(heldOut.record.settings)
+  return joinFolds(Array.from(heldOut.folds(), ({ samples, answers }) => ({ samples, rows: spec.tabulate(answers) })))
 }
 
-export function confusedSamples(
+/** The rows of each group that has any, in the order of the groups. */
+export function* rowsOfGroups(
+  { labelling: { groups }, groupNames }: HeldOut,
+  { rows, samples }: HeldOutTable,
+): Generator<[name: string, rows: Predictions]> {
+  if (!groups) return
+  for (const [group, own] of rowsByKey(samples.map((sample) => groups[sample])))
+    yield [groupNames[group], selectRows(rows, own)]
+}
+
+/** Draws scored samples from the workspace's copy of the data. */
+export function plotSamples(
   workspace: Workspace,
-  { id, truth, predicted, limit, merge }: Parsed<'readConfused'>,
-): Result<'readConfused'> {
-  const { fingerprint, labelling, names, rows } = openClassified(workspace, id)
-  const { codes } = mergeClasses(names.classes, merge)
-  const found: { sample: number; fold: number; confidence: number | null }[] = []
-  for (const row of rows) {
-    if (codes[row.predicted] !== predicted || codes[labelling.labels[row.sample]] !== truth) continue
-    const own = row.probabilities?.filter((_, label) => codes[label] === predicted)
-    found.push({ sample: row.sample, fold: row.fold.index, confidence: own ? sum(own) : null })
-  }
-  const shown = found.sort((a, b) => (b.confidence ?? 0) - (a.confidence ?? 0)).slice(0, limit)
-  const samples = withPlotter(workspace.datasetFolder(fingerprint), labelling, names, (plot) =>
-    shown.map((row) => ({ ...plot(row.sample), ...row })),
-  )
-  return { total: found.length, samples }
+  { record, dataset, labelling, groupNames }: HeldOut,
+  samples: readonly number[],
+): SamplePlot[] {
+  const names = { classes: record.classes, groups: groupNames }
+  return withPlotter(workspace.datasetFolder(dataset.fingerprint), labelling, names, (plot) => samples.map(plot))
 }
 
 export function splitsCsv(workspace: Workspace, id: string): string {

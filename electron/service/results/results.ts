@@ -1,55 +1,34 @@
 // A stored run as the API shows it.
 import { sum } from '#shared/arrays'
-import type { Warning } from '#shared/samples/dataset'
-import { damagedEntry, describeLimits } from '#shared/runs/describe'
 import { InputError } from '#shared/errors'
-import {
-  classFigures,
-  countOf,
-  finiteOrNull,
-  meanOf,
-  metricsIn,
-  metricsOf,
-  pool,
-  type Metrics,
-  type Scores,
-} from '#shared/scores/metrics'
-import type { AnyRun, DataRecord, Fold, Pooled, Run, RunSummary, ScoredRun } from '#shared/runs/run'
-import { firstScored, type CaseScores } from '#shared/samples/volumes'
+import { describeLimits } from '#shared/runs/describe'
+import type { AnyRun, DataRecord, Fold, Run, RunSummary, ScoredRun } from '#shared/runs/run'
+import type { Warning } from '#shared/samples/dataset'
+import type { Scoring } from '#shared/scores/metrics'
+import { countOf, type Pooled, type Scores } from '#shared/scores/scores'
+import { expandTotals, metricsOf, poolRows } from '#shared/scores/scoring'
 import { codeOf } from '../../files/disk'
 import type { Db } from '../../store/database'
 import { readFolds, type StoredFold, type StoredResult } from '../../store/tables/folds'
-import { readAnyRecord, readRecord, type RunRecord } from '../../store/tables/records'
-import { isTaken, readSummary, readWholeSummary } from '../../store/tables/runs'
+import { readAnyRecord, readRecord, type PredictionsRecord, type RunRecord } from '../../store/tables/records'
+import { isTaken, readSoundSummary, readWholeSummary } from '../../store/tables/runs'
 
 /** A fixed test set, where there is one, is what a run is judged on. A refit may have neither. */
 export const reportedScores = (result: StoredResult | null): Scores | undefined =>
   result?.scores.test ?? result?.scores.heldOut
 
-export function describeFold({ result, pending, ...fold }: StoredFold): Fold {
+export function describeFold({ result, pending, ...fold }: StoredFold, settings: Scoring): Fold {
   const { heldOut, test, inner } = result?.scores ?? {}
   const reported = reportedScores(result)
   return {
     ...fold,
-    metrics: reported ? metricsOf(reported) : null,
-    crossValidationMetrics: heldOut && test ? metricsOf(heldOut) : null,
-    validationMetrics: inner ? metricsOf(inner) : null,
+    metrics: reported ? metricsOf(settings, reported) : null,
+    crossValidationMetrics: heldOut && test ? metricsOf(settings, heldOut) : null,
+    validationMetrics: inner ? metricsOf(settings, inner) : null,
     endedBy: result?.endedBy ?? null,
     selectedStep: result?.selectedStep ?? null,
     weightsSha256: result?.weightsSha256 ?? null,
   }
-}
-
-function classMeans(cases: readonly CaseScores[], classes: readonly string[], times: number): Pooled['byClass'] {
-  return [...cases[0].byClass.keys()].slice(firstScored(classes)).map((code) => {
-    const all = cases.map(({ byClass }) => byClass[code])
-    const means = metricsIn(...all).map((name) => [name, finiteOrNull(meanOf(all, name))])
-    return {
-      name: classes[code],
-      cases: all.filter(({ dice }) => dice !== null).length / times,
-      metrics: Object.fromEntries(means) as Metrics,
-    }
-  })
 }
 
 /** On a fixed test set every fold scores every sample, and with repeats every repeat does. */
@@ -64,18 +43,13 @@ export function timesScoredOf(
   return predictions === repeats * data.samples ? repeats : null
 }
 
-export function poolScores(parts: readonly Scores[], classes: readonly string[], timesScored: number | null): Pooled {
-  const scores = pool(parts)
-  const times = timesScored ?? 1
-  const perClass = classFigures(scores.confusion).map(({ support, predicted, ...figures }, label) => ({
-    name: classes[label],
-    support: support / times,
-    predicted: predicted / times,
-    ...figures,
-  }))
-  const confusion = scores.confusion.map((row) => row.map((count) => count / times))
-  const byClass = scores.cases && classMeans(scores.cases, classes, times)
-  return { metrics: metricsOf(scores), perClass, confusion, timesScored, ...(byClass && { byClass }) }
+/** A task without totals has had its predictions pooled when its folds ended. */
+function pooledOf(record: RunRecord | PredictionsRecord, folds: readonly StoredFold[]): Pooled | null {
+  const { settings, classes } = record
+  const parts = folds.flatMap(({ result }) => reportedScores(result) ?? [])
+  if (parts.length === 0) return null
+  const rows = expandTotals(settings, parts, classes.length)
+  return rows ? poolRows(settings, rows, classes, timesScoredOf(record, parts), parts) : (record.pooled ?? null)
 }
 
 function describeRerun(db: Db, original: string, folds: readonly StoredFold[]): Run['rerunOf'] {
@@ -100,15 +74,14 @@ const withoutNames = ({ groupNames, ...dataset }: NonNullable<RunRecord['target'
 
 function describeRows(db: Db, summary: RunSummary): AnyRun {
   const { id } = summary
-  if (summary.error === damagedEntry(id)) throw new InputError(summary.error)
+
   const stored = readAnyRecord(db, id)
   if (stored.kind === 'logs') return { ...summary, kind: stored.kind, ...stored.record }
 
   const folds = readFolds(db, id)
-  const parts = folds.flatMap(({ result }) => reportedScores(result) ?? [])
   const scored = {
-    folds: folds.map(describeFold),
-    pooled: parts.length > 0 ? poolScores(parts, stored.record.classes, timesScoredOf(stored.record, parts)) : null,
+    folds: folds.map((fold) => describeFold(fold, stored.record.settings)),
+    pooled: pooledOf(stored.record, folds),
   }
   if (stored.kind === 'predictions') {
     const { groupNames, ...record } = stored.record
@@ -130,7 +103,7 @@ function describeRows(db: Db, summary: RunSummary): AnyRun {
   }
 }
 
-export const describeAnyRun = (db: Db, id: string): AnyRun => db.read(() => describeRows(db, readSummary(db, id)))
+export const describeAnyRun = (db: Db, id: string): AnyRun => db.read(() => describeRows(db, readSoundSummary(db, id)))
 
 /** In the trash or not. A fault of SQLite or the disk has a code, and says nothing of the run. */
 export function isReadable(db: Db, id: string): boolean {

@@ -1,18 +1,18 @@
 // Planning a sweep, and reading its trials as one result.
 import { setImmediate as letOthersIn } from 'node:timers/promises'
 import { mean, range } from '#shared/arrays'
-import { InputError, messageOf } from '#shared/errors'
+import { InputError } from '#shared/errors'
 import { valueAt } from '#shared/experiment/settings'
 import { formatCount, listSome, plural } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import { caveatsOf, isActive, samplesKeyOf, type Fold, type RunSummary, type Status } from '#shared/runs/run'
 import type { Warning } from '#shared/samples/dataset'
 import { leaksIn } from '#shared/samples/leaks'
-import { summarise } from '#shared/scores/metrics'
+import { metricsFor, summarise } from '#shared/scores/metrics'
 import type { Design } from '#shared/sweep/design'
 import { meritOf, rank } from '#shared/sweep/ranking'
 import type { FoldChoice, Sweep, SweepPlan, SweepSummary, Trial } from '#shared/sweep/sweep'
-import { describeChoice, type SweepRequest } from '#shared/sweep/trials'
+import { checkRankingMetric, describeChoice, type SweepRequest } from '#shared/sweep/trials'
 import type { Db } from '../../store/database'
 import { readFolds, readPruningThreshold } from '../../store/tables/folds'
 import { readRecord } from '../../store/tables/records'
@@ -46,16 +46,20 @@ function gatherWarnings(trials: readonly { name: string; warnings: readonly Warn
 const keysOfData = ({ data, test }: Prepared): string => [data, test].map((own) => own && samplesKeyOf(own)).join()
 
 export async function prepareSweep(
-  { name, design, trials }: SweepRequest,
+  { name, design: asked, isMetricGiven, trials }: SweepRequest,
   context: ServiceContext,
   isOnlyPlan = false,
 ): Promise<{ plan: SweepPlan; prepared: Prepared[] }> {
   const prepared: Prepared[] = []
   for (const experiment of trials) {
-    const title = describeChoice(experiment, design).slice(0, 200)
+    const title = describeChoice(experiment, asked).slice(0, 200)
     const first = prepared.at(0)
-    const trial = await prepare({ ...experiment, name: title }, context, isOnlyPlan).catch((error: unknown) => {
-      throw first && error instanceof InputError ? new InputError(`Trial ${title}: ${messageOf(error)}`) : error
+    const trial = await prepare(
+      { task: first?.plan.settings.task, ...experiment, name: title },
+      context,
+      isOnlyPlan,
+    ).catch((error: unknown) => {
+      throw first && error instanceof InputError ? error.prefixed(`Trial ${title}: `) : error
     })
     if (trial.splits.length * trials.length > LIMITS.sweepFolds) {
       throw new InputError(
@@ -71,6 +75,10 @@ export async function prepareSweep(
     prepared.push({ ...trial, splits: (first ?? trial).splits, ...(isAlike && { data: first.data, test: first.test }) })
     await letOthersIn()
   }
+  const metrics = metricsFor(prepared[0].plan.settings)
+  const design = { ...asked, metric: isMetricGiven ? asked.metric : metrics[0] }
+  checkRankingMetric(design.metric, metrics)
+
   const plans = prepared.map(({ plan }) => ({ ...plan, name: plan.settings.name }))
   const plan = {
     name: name ?? `${listSome(Object.keys(design.vary), 3)} on ${prepared[0].data.name}`.slice(0, 200),
@@ -127,11 +135,10 @@ function* ownWarnings(
 
 export function describeSweep(db: Db, id: string): Sweep {
   return db.read(() => {
-    const entrants = trialsOf(db, id).map((run) => ({
-      ...run,
-      folds: readFolds(db, run.id).map(describeFold),
-      record: readRecord(db, run.id),
-    }))
+    const entrants = trialsOf(db, id).map((run) => {
+      const record = readRecord(db, run.id)
+      return { ...run, record, folds: readFolds(db, run.id).map((fold) => describeFold(fold, record.settings)) }
+    })
     const sweep = summariseSweep(db, id, entrants)
     const { metric } = sweep.design
     const ranked = rank(entrants, ({ folds }) =>

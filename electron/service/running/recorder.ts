@@ -1,14 +1,15 @@
 // Turns what happens to one run's folds into rows of the database.
+import type { Ending, FoldResult, LoggedPoints, Report, ResumePoint } from '#shared/api/trainer'
 import { keysOf } from '#shared/arrays'
-import { checkpointName } from '#shared/runs/checkpoints'
-import { SERIES } from '#shared/runs/curves'
-import { describeFailures } from '#shared/runs/describe'
 import { hasSlurmGpus } from '#shared/experiment/machine'
 import type { Settings } from '#shared/experiment/schema'
 import { formatScore, listSome, plural } from '#shared/format'
-import { metricsFor, metricsOf, metricWords } from '#shared/scores/metrics'
+import { checkpointName } from '#shared/runs/checkpoints'
+import { SERIES } from '#shared/runs/curves'
+import { describeFailures } from '#shared/runs/describe'
 import { foldTitle, type Engine, type LogEntry, type Status } from '#shared/runs/run'
-import type { Ending, FoldResult, LoggedPoints, ResumePoint, Report } from '#shared/api/trainer'
+import { metricsFor, metricWords } from '#shared/scores/metrics'
+import { metricsOf } from '#shared/scores/scoring'
 import type { Db } from '../../store/database'
 import * as folds from '../../store/tables/folds'
 import { cutHistograms, saveHistograms } from '../../store/tables/histograms'
@@ -18,11 +19,11 @@ import { addWarning, readRecord, saveRuntime } from '../../store/tables/records'
 import * as runs from '../../store/tables/runs'
 import { appendPoints, cutSeries } from '../../store/tables/series'
 import type { Workspace } from '../../store/workspace'
-import { addCheckpoint, goBackTo } from './checkpoints'
 import { sparklineOf } from '../results/curves'
 import { reportedScores } from '../results/results'
-import { isBeingReplaced, settleResults } from './settling'
 import { progressOfAll } from '../results/totals'
+import { addCheckpoint, goBackTo } from './checkpoints'
+import { isBeingReplaced, settleResults } from './settling'
 
 const SPARKLINE_EVERY_MS = 5000
 
@@ -179,7 +180,9 @@ export class Recorder {
     if (this.settings.train.select !== 'last') folds.saveBestStep(db, run, index, result.selectedStep)
     const scores = reportedScores(result)
     const [metric] = metricsFor(this.settings)
-    const verdict = scores ? `have ${metricWords(metric)} ${formatScore(metricsOf(scores)[metric])}` : 'are kept'
+    const verdict = scores
+      ? `have ${metricWords(metric)} ${formatScore(metricsOf(this.settings, scores)[metric])}`
+      : 'are kept'
     this.log(
       index,
       'info',

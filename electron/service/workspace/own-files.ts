@@ -1,9 +1,9 @@
 // The files that Foldwise writes into a run's folder. Whatever else is there is the user's, and is never removed.
-import { RECONSTRUCTION_FILES } from '#shared/tasks/autoencode/reconstructions'
+import { CHECKPOINT_FILE, FOLD_FILES } from '#shared/api/trainer'
 import { CODE_FILE } from '#shared/runs/code'
 import { TEXT_PREVIEWS } from '#shared/samples/conversations'
-import { CHECKPOINT_FILE, FOLD_FILES } from '#shared/api/trainer'
 import { SEGMENT_FILES } from '#shared/samples/volumes'
+import { RECONSTRUCTION_FILES } from '#shared/tasks/autoencode/reconstructions'
 import { PACK_FILES } from '../../exchange/manifest'
 import { isSpoolFile } from '../../process/spool'
 import { LANES_FILE, RUN_COPY_FILE } from '../../store/layout'
@@ -38,5 +38,5 @@ export function isFoldFile(path: string): boolean {
 export function isRunFile(path: string): boolean {
   const inFold = /^folds\/(?:0|[1-9]\d*)\/(.*)$/.exec(path)?.[1]
   if (inFold !== undefined) return inFold === '' || isFoldFile(inFold)
-  return OF_RUN.includes(path) || /^(data|test)\/((labels|groups|units)\.npy)?$/.test(path)
+  return OF_RUN.includes(path) || /^(data|test)\/((labels|groups|units|targets)\.npy)?$/.test(path)
 }

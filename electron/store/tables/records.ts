@@ -1,15 +1,15 @@
 // What is settled when a run is made. A resume may raise its limits and add warnings.
-import type { CodeRecord } from '#shared/runs/code'
-import type { Warning } from '#shared/samples/dataset'
-import { damagedEntry } from '#shared/runs/describe'
 import { InputError } from '#shared/errors'
-import { leaksIn } from '#shared/samples/leaks'
-import type { Metrics } from '#shared/scores/metrics'
+import type { CodeRecord } from '#shared/runs/code'
 import type { ModelDescription } from '#shared/runs/model'
 import type { DataRecord, LogsRun, PredictionsRun, Refit, Run, RunKind, Runtime } from '#shared/runs/run'
+import type { Warning } from '#shared/samples/dataset'
+import { leaksIn } from '#shared/samples/leaks'
+import type { Metrics } from '#shared/scores/metrics'
+import type { Pooled } from '#shared/scores/scores'
 import { wholeJson, type Db } from '../database'
+import { damagedRun, parseStored } from '../refusals'
 import { addLogEntry } from './log'
-import { parseStored } from '../refusals'
 import { found } from './runs'
 
 /** A fold of a run. */
@@ -19,9 +19,13 @@ export interface Origin {
 }
 
 type Shared = 'settings' | 'data' | 'test' | 'classes' | 'warnings'
-type GroupNames = { groupNames: Record<'data' | 'test', string[]> }
+interface OfScored {
+  groupNames: Record<'data' | 'test', string[]>
+  /** For a task whose scores cannot be pooled without reading its predictions. */
+  pooled?: Pooled | null
+}
 
-export interface RunRecord extends Pick<Run, Shared | 'parameters' | 'warmStart' | 'scoredLimits'>, GroupNames {
+export interface RunRecord extends Pick<Run, Shared | 'parameters' | 'warmStart' | 'scoredLimits'>, OfScored {
   /** For each fold of a warm start: the folds that its starting weights have learnt from. */
   origins: Origin[][]
   /** The size of the first fold's vocabulary. */
@@ -36,7 +40,7 @@ export interface RunRecord extends Pick<Run, Shared | 'parameters' | 'warmStart'
   code?: CodeRecord & { model: ModelDescription }
 }
 
-export type PredictionsRecord = Pick<PredictionsRun, Shared | 'source' | 'like' | 'hasProbabilities'> & GroupNames
+export type PredictionsRecord = Pick<PredictionsRun, Shared | 'source' | 'like' | 'hasProbabilities'> & OfScored
 export type LogsRecord = Pick<LogsRun, 'source' | 'unit' | 'series' | 'warnings'>
 
 export type AnyRecord =
@@ -68,7 +72,7 @@ export function readAnyRecord(db: Db, id: string): AnyRecord {
   const { kind, ...texts } = found(db, id, rows)
   const record = parseStored<Partial<RunRecord> | null>(id, texts.record, 'warnings')
   const runtime = parseStored<Runtime | null>(id, texts.runtime, 'backend')
-  if (!Array.isArray(record?.warnings)) throw new InputError(damagedEntry(id))
+  if (!Array.isArray(record?.warnings)) throw damagedRun(id)
   return (kind === 'trained' ? { kind, record, runtime } : { kind, record }) as AnyRecord
 }
 
@@ -90,6 +94,14 @@ export function readScoredRecord(db: Db, id: string): RunRecord | PredictionsRec
 export function saveRecord(db: Db, id: string, record: RunRecord): void {
   db.run('UPDATE run_record SET record = ? WHERE run = ?', JSON.stringify(record), id)
   db.run('UPDATE run SET settings = jsonb(?) WHERE id = ?', JSON.stringify(record.settings), id)
+}
+
+export function savePooled(db: Db, id: string, pooled: Pooled | null): void {
+  db.run(
+    `UPDATE run_record SET record = json_set(record, '$.pooled', json(?)) WHERE run = ?`,
+    JSON.stringify(pooled),
+    id,
+  )
 }
 
 export function dropScoredLimits(db: Db, id: string): void {

@@ -3,16 +3,9 @@ import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { mapValues, product, range } from '#shared/arrays'
 import { shortestFloat32 } from '#shared/csv'
+import { EXPORT_FILES, INPUT, MANIFEST_VERSION, stepsOutside, type ExportJob, type Manifest } from '#shared/runs/export'
 import { axesOf } from '#shared/samples/dataset'
-import {
-  EXPORT_FILES,
-  INPUT,
-  MANIFEST_VERSION,
-  OUTPUTS,
-  stepsOutside,
-  type ExportJob,
-  type Manifest,
-} from '#shared/runs/export'
+import { specOf } from '#shared/tasks/index'
 import { sha256Of, writeWhole } from '../../files/disk'
 import type { Shape } from '../engine/ir'
 import type { Arrays } from '../engine/learner'
@@ -52,7 +45,7 @@ export async function exportModel({ format, folder, members, facts }: ExportJob)
   const { input, settings } = facts
   const [{ job }] = members
   const trace = await traceOf(members)
-  const names = OUTPUTS[settings.task]
+  const names = specOf(settings).outputs
   checkSize(trace, members.length)
   const models = members.map((member) => loadTrained(member, trace))
   const outputs = Object.fromEntries(names.map((name) => [name, trace.outputs[name]]))

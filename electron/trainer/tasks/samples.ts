@@ -1,11 +1,16 @@
 // A fold's samples, part by part, with the preprocessing that its training part gives.
-import { join } from 'node:path'
-import { shapeOf } from '#shared/samples/dataset'
-import type { Scores } from '#shared/scores/metrics'
-import type { RandomKey } from '#shared/random'
-import { samplesIn } from '#shared/samples/splits/roles'
+import { dirname, join } from 'node:path'
 import { FOLD_FILES, type FoldJob, type JobData } from '#shared/api/trainer'
-import { Signals } from '../../datasets/cache'
+import type { RandomKey } from '#shared/random'
+import { shapeOf } from '#shared/samples/dataset'
+import { samplesIn } from '#shared/samples/splits/roles'
+import type { Predictions } from '#shared/scores/predictions'
+import type { Scores } from '#shared/scores/scores'
+import { scoresOf } from '#shared/scores/scoring'
+import { specOf } from '#shared/tasks/index'
+import type { Answers } from '#shared/tasks/spec'
+import { truthOfSamples } from '../../datasets/answers'
+import { readLabelling, Signals } from '../../datasets/cache'
 import { BatchMaker, type Order } from '../../datasets/signals/feeder'
 import {
   fitStandardize,
@@ -24,6 +29,7 @@ import type { Problem } from './traces'
 export interface Samples {
   signals: string
   labels: Int32Array
+  targets?: Float64Array
   samples: number[]
 }
 
@@ -39,20 +45,14 @@ export const fitOnTrainingPart = (job: FoldJob): Standardize =>
   fitStandardize(new Signals(job.data.signals), samplesIn(rolesOf(job), 'train'), job.settings.preprocess.normalize)
 
 function open({ signals, labels }: JobData): Samples {
-  const all = readNpy(labels, '<i4')
-  return { signals, labels: all, samples: [...all.keys()] }
-}
-
-/** Adds up the outputs of a part's batches. */
-export interface Scorer {
-  add(positions: readonly number[], outputs: Arrays): void
-  scores(): Scores
+  const labelling = readLabelling(dirname(labels))
+  return { signals, ...labelling, samples: [...labelling.labels.keys()] }
 }
 
 export abstract class OfSamples {
   readonly maker: BatchMaker
   readonly preprocessing: PreprocessStep[]
-  /** The outputs that scorers read. */
+  /** `losses`, and the outputs that `kept` reads. */
   protected abstract readonly scoredOutputs: readonly string[]
   protected readonly parts: Record<Part, Samples>
 
@@ -87,26 +87,18 @@ export abstract class OfSamples {
     return this.gather(part, this.samplesAt(part, positions))
   }
 
-  async score(part: Part, all: readonly number[], { learner, batch, goOn }: Evaluation): Promise<Scores | undefined> {
-    const scorer = this.scorer(part)
-    let kept = new Float32Array()
-    for (let start = 0; start < all.length; start += batch) {
-      const positions = all.slice(start, start + batch)
-      const outputs = learner.evaluate(this.batch(part, positions), this.scoredOutputs)
-      scorer.add(positions, outputs)
-      if (isKept(part)) {
-        const rows = this.kept(outputs)
-        if (start === 0) kept = new Float32Array((all.length * rows.length) / positions.length)
-        kept.set(rows, (start * rows.length) / positions.length)
-      }
-      if (!(await goOn(positions.length))) return undefined
+  async score(part: Part, positions: readonly number[], evaluation: Evaluation): Promise<Scores | undefined> {
+    const answered = await this.answer(part, positions, evaluation)
+    if (!answered) return undefined
+    const { answers, losses } = answered
+    const { outputs, count } = answers
+    if (isKept(part)) {
+      if (!outputs.every(Number.isFinite))
+        throw new Error(`Training diverged: the model's predictions are not finite. ${DIVERGENCE_ADVICE}`)
+      writeNpy(resultPath(this.job, FOLD_FILES[part]), outputs, [count, outputs.length / count])
     }
-    if (!kept.every(Number.isFinite)) {
-      throw new Error(`Training diverged: the model's predictions are not finite. ${DIVERGENCE_ADVICE}`)
-    }
-    if (isKept(part)) writeNpy(resultPath(this.job, FOLD_FILES[part]), kept, [all.length, kept.length / all.length])
-    if (part === (this.sizeOf('test') > 0 ? 'test' : 'heldOut')) this.finish?.(learner, part, kept)
-    return scorer.scores()
+    if (part === (this.sizeOf('test') > 0 ? 'test' : 'heldOut')) this.finish?.(evaluation.learner, part, outputs)
+    return scoresOf(this.job.settings, answers, this.rowsOf(part, answers, losses))
   }
 
   single(sample: number): Batch {
@@ -117,7 +109,35 @@ export abstract class OfSamples {
     return positions.map((position) => this.parts[part].samples[position])
   }
 
-  protected abstract scorer(part: Part): Scorer
+  /** Undefined if it gives up. `losses` are the model's own, as it is trained on them. */
+  protected async answer(
+    part: Part,
+    all: readonly number[],
+    { learner, batch, goOn }: Evaluation,
+  ): Promise<{ answers: Answers; losses: Float32Array } | undefined> {
+    const losses = new Float32Array(all.length)
+    let outputs = new Float32Array()
+    for (let start = 0; start < all.length; start += batch) {
+      const positions = all.slice(start, start + batch)
+      const found = learner.evaluate(this.batch(part, positions), this.scoredOutputs)
+      const rows = this.kept(found)
+      const width = rows.length / positions.length
+      if (start === 0) outputs = new Float32Array(all.length * width)
+      outputs.set(rows, start * width)
+      losses.set(found.losses, start)
+      if (!(await goOn(positions.length))) return undefined
+    }
+    return {
+      answers: { ...truthOfSamples(this.parts[part], this.samplesAt(part, all), this.job.classes), outputs },
+      losses,
+    }
+  }
+
+  /** Validation steers training, so it goes by the loss that is trained on. */
+  protected rowsOf(part: Part, answers: Answers, losses: Float32Array): Predictions {
+    const rows = specOf(this.job.settings).tabulate(answers)
+    return part === 'validation' ? { ...rows, columns: { ...rows.columns, loss: losses } } : rows
+  }
 
   /** The row that is kept of each scored sample, one after the other. */
   protected abstract kept(outputs: Arrays): Float32Array

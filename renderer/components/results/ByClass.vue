@@ -1,8 +1,9 @@
 <script setup lang="ts">
 import { shallowRef } from 'vue'
-import { MOST_CLASSES_DRAWN, type Analysis, type Merge } from '#shared/tasks/classify/analysis'
-import { countTitleOf, describeCounts } from '#shared/runs/describe'
 import { formatMeanCount, formatScore } from '#shared/format'
+import { countTitleOf, describeCounts } from '#shared/runs/describe'
+import type { Analysis } from '#shared/scores/analysis'
+import { MOST_CLASSES_DRAWN, type Merge } from '#shared/tasks/classify/analysis'
 import ConfusedSamples from './ConfusedSamples.vue'
 import ConfusionMatrix from './ConfusionMatrix.vue'
 

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { formatMeanCount } from '#shared/format'
-import type { Pooled } from '#shared/runs/run'
+import type { Pooled } from '#shared/scores/scores'
 
 const { pooled } = defineProps<{ pooled: Pooled }>()
 const emit = defineEmits<{ open: [truth: number, predicted: number] }>()

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
-import type { Analysis } from '#shared/tasks/classify/analysis'
 import { formatCount, formatScore } from '#shared/format'
+import type { Analysis } from '#shared/scores/analysis'
 import { METRICS } from '#shared/scores/metrics'
 import ProgressBar from '../base/ProgressBar.vue'
 

@@ -1,7 +1,8 @@
 <script setup lang="ts">
-import { MOST_CLASSES_DRAWN, type Analysis } from '#shared/tasks/classify/analysis'
 import { formatScore } from '#shared/format'
 import { colourOf } from '#shared/palette'
+import type { Analysis } from '#shared/scores/analysis'
+import { MOST_CLASSES_DRAWN } from '#shared/tasks/classify/analysis'
 import { lineOf, optionsFor, themed, type Drawing, type Line } from '../chart/base'
 import LineChart from '../chart/LineChart.vue'
 

@@ -1,10 +1,10 @@
 <script setup lang="ts">
 import { computed, ref, shallowRef } from 'vue'
-import type { Merge } from '#shared/tasks/classify/analysis'
-import { formatChance } from '#shared/scores/chance'
 import { formatSpread } from '#shared/format'
-import { hasClasses } from '#shared/scores/metrics'
 import { isActive, type ScoredRun } from '#shared/runs/run'
+import { formatChance } from '#shared/scores/chance'
+import type { Merge } from '#shared/tasks/classify/analysis'
+import { hasClasses } from '#shared/tasks/index'
 import { api } from '../../api/connection'
 import { useQuery } from '../../composables/useQuery'
 import AutoencoderResults from '../autoencoder/AutoencoderResults.vue'

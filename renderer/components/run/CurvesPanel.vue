@@ -1,10 +1,11 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
-import type { SeriesName } from '#shared/runs/curves'
 import { needsValidation } from '#shared/experiment/applies'
-import { hasClasses, metricWords, validationCurvesOf, type MetricName } from '#shared/scores/metrics'
+import type { SeriesName } from '#shared/runs/curves'
 import type { Run } from '#shared/runs/run'
 import { epochSize, stepsPerEpoch } from '#shared/scheduling/work'
+import { metricWords, validationCurvesOf, type MetricName } from '#shared/scores/metrics'
+import { hasClasses } from '#shared/tasks/index'
 import SeriesCharts from './SeriesCharts.vue'
 
 interface Chart {

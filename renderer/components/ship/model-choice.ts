@@ -1,5 +1,5 @@
-import { canBeAveraged } from '#shared/runs/export'
 import { foldTitle, type Run } from '#shared/runs/run'
+import { specOf } from '#shared/tasks/index'
 
 export interface ModelChoice {
   title: string
@@ -23,7 +23,9 @@ export function modelChoices({ folds, finishedFolds, foldCount, settings, refit 
     return fold.status === 'finished' ? own : own.toReversed()
   })
   return [
-    ...(finishedFolds > 1 && canBeAveraged(settings) ? [{ title: `The average of ${which} folds`, member: {} }] : []),
+    ...(finishedFolds > 1 && specOf(settings).canBeAveraged
+      ? [{ title: `The average of ${which} folds`, member: {} }]
+      : []),
     ...singles,
   ]
 }

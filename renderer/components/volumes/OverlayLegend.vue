@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { colourOf } from '#shared/palette'
-import { firstScored } from '#shared/samples/volumes'
+import { firstScored } from '#shared/tasks/segment/spec'
 import { ERRORS, type Overlay } from './overlays'
 
 const MOST_CLASSES = 24

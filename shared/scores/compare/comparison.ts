@@ -1,9 +1,11 @@
 import type { Axis } from '../../runs/curves'
-import { MAIN_METRICS, METRICS, type MetricName, type Spread } from '../metrics'
 import type { Caveats, RunKind, Status } from '../../runs/run'
+import { METRICS, shortTitle, type MetricName, type Spread } from '../metrics'
 import type { Interval } from './inference'
 
 export const MOST_COMPARED = 50
+/** Differences within it count as practically equal. */
+export const USUAL_MARGIN = 0.01
 
 export interface Standing extends Spread, Caveats {
   id: string
@@ -20,9 +22,9 @@ export interface Standing extends Spread, Caveats {
   bytes: number | null
   /** The mean of the finished folds' training times, which unlike the run's own time has no waiting in it. */
   secondsPerFold: number | null
-  /** F1 of each class and the accuracy, or an autoencoder's error, on each group, pooled over the finished folds. */
-  byClass: [name: string, f1: number][]
-  byGroup: [name: string, accuracy: number][]
+  /** By the run's main metric, pooled over the finished folds. For accuracy, a class has its F1. */
+  byClass: [name: string, score: number][]
+  byGroup: [name: string, score: number][]
   /** What its curves can be drawn along. */
   axes: Axis[]
 }
@@ -75,6 +77,8 @@ export const SWEEP_CAUTION =
   "Some of these runs are trials of one sweep. The best held-out score among trials is optimistic; the sweep's own score is not."
 
 export const groupScoreTitle = ({ metrics }: Comparison): string =>
-  MAIN_METRICS.flatMap((metric) => (metrics.includes(metric) ? METRICS[metric].title : [])).join(' or ')
+  metrics.flatMap((metric) => (METRICS[metric].isMain ? METRICS[metric].title : [])).join(' or ')
 
-export const classScoreTitle = ({ metrics }: Comparison): string => (metrics.includes('dice') ? 'Dice' : 'F1')
+/** Accuracy has no value for one class, so F1 stands in for it. */
+export const classScoreTitle = ({ metrics: [main] }: Comparison): string =>
+  main === 'accuracy' ? 'F1' : shortTitle(main)

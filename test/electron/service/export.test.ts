@@ -3,20 +3,22 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { sha256OfFile } from '#electron/files/disk'
 import { median } from '#shared/arrays'
-import { TASKS } from '#shared/experiment/catalogue'
 import { EXPORT_FORMATS } from '#shared/runs/export'
+import { specOf, TASK_NAMES } from '#shared/tasks/index'
 import { commandLine } from '../../support/cli'
 import { csvRows, npyFolder, sines } from '../../support/data'
 import { briefExperiment } from '../../support/families'
-import { testLab } from '../../support/service'
 import { largestGap, probabilitiesIn, quick } from '../../support/runs'
+import { testLab } from '../../support/service'
 import { lacksNative, scratch } from '../../support/setting'
 
 const newFolder = () => join(scratch(), 'export')
 
 describe.skipIf(lacksNative())('an export', () => {
-  // Volumes and conversations give no table of samples, and have the same check beside their other tests.
-  const tasks = Object.keys(TASKS).filter((task) => task !== 'segment' && task !== 'suggest')
+  // The other tasks need other data, and have the same check beside their other tests.
+  const tasks = TASK_NAMES.filter(
+    (task) => specOf({ task }).dataset === 'signals' && specOf({ task }).learns !== 'targets',
+  )
   test.each(tasks)('of the task %s gives the scored predictions in every format', async (task) => {
     const { api, train } = testLab()
     const preprocess = { filter: 'iir', bands: [2, 30], crop: 30, ...(task === 'classify' && { spectrum: 'stft' }) }

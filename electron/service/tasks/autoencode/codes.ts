@@ -1,5 +1,6 @@
 // An autoencoder's reconstructions and codes, from its folds' files.
 import type { Parsed, Result } from '#shared/api/contract'
+import { InputError } from '#shared/errors'
 import {
   principalPlane,
   RECONSTRUCTION_FILES,
@@ -7,45 +8,47 @@ import {
   type Reconstruction,
   type WorstSample,
 } from '#shared/tasks/autoencode/reconstructions'
-import { InputError } from '#shared/errors'
+import { rowOf } from '#shared/tasks/csv'
 import { writeNpy } from '../../../files/npy'
 import { newPathFor } from '../../../files/output'
 import { readFold, readFolds } from '../../../store/tables/folds'
 import { readRecord } from '../../../store/tables/records'
+import { readSummary } from '../../../store/tables/runs'
 import type { Workspace } from '../../../store/workspace'
-import { readList } from '../../results/previews'
-import { openPredictions } from '../../results/predictions'
 import { publish } from '../../exchange/outputs'
+import { openHeldOut, type HeldOut } from '../../results/predictions'
+import { readList } from '../../results/previews'
 
 const POINTS_A_CLASS = 100
 const WORST = 12
 
-function openCodes(workspace: Workspace, id: string): ReturnType<typeof openPredictions> {
-  if (readRecord(workspace.db, id).settings.task !== 'autoencode') {
+function openCodes(workspace: Workspace, id: string): HeldOut {
+  if (readRecord(workspace.db, readSummary(workspace.db, id).id).settings.task !== 'autoencode') {
     throw new InputError(`Run ${id} is not an autoencoder, so it has no codes.`)
   }
-  return openPredictions(workspace, id, false)
+  return openHeldOut(workspace, id)
 }
 
-function codesOf(
+/** Of one fold, or of all. */
+function* codesOf(
   workspace: Workspace,
   id: string,
-  fold: number,
-): { sample: number; label: string; code: Float32Array }[] {
-  const { rows, labelling, names } = openCodes(workspace, id)
-  if (!readFold(workspace.db, id, fold).result) throw new InputError('That fold has not finished.')
-  const codes = []
-  for (const { sample, fold: own, encoded } of rows) {
-    if (own.index === fold && encoded) {
-      codes.push({ sample, label: names.classes[labelling.labels[sample]], code: encoded.subarray(1) })
-    }
+  only?: number,
+): Generator<{ sample: number; label: string; code: Float32Array }> {
+  const heldOut = openCodes(workspace, id)
+  if (only !== undefined && !readFold(workspace.db, id, only).result)
+    throw new InputError('That fold has not finished.')
+  for (const { fold, samples, answers } of heldOut.folds()) {
+    if (fold.index !== (only ?? fold.index)) continue
+    const { names, labels, outputs, count } = answers
+    for (const [row, sample] of samples.entries())
+      yield { sample, label: names[labels[row]], code: rowOf(outputs, count, row).subarray(1) }
   }
-  return codes
 }
 
 /** Evenly spread over each class. */
 export function scatterCodes(workspace: Workspace, { id, fold }: Parsed<'readCodes'>): CodeScatter {
-  const all = codesOf(workspace, id, fold)
+  const all = [...codesOf(workspace, id, fold)]
   const classes = readRecord(workspace.db, id).classes.map((name) => {
     const own = all.filter(({ label }) => label === name)
     return {
@@ -63,7 +66,7 @@ export function scatterCodes(workspace: Workspace, { id, fold }: Parsed<'readCod
 }
 
 export function worstSamples(workspace: Workspace, id: string): WorstSample[] {
-  const { labelling, names } = openCodes(workspace, id)
+  const { labelling, record, groupNames } = openCodes(workspace, id)
   const all = readFolds(workspace.db, id).flatMap(({ index, result }) =>
     result
       ? readList<Reconstruction>(workspace, id, index, RECONSTRUCTION_FILES.worst).map((own) => ({
@@ -78,8 +81,8 @@ export function worstSamples(workspace: Workspace, id: string): WorstSample[] {
     .slice(0, WORST)
     .map((own) => ({
       ...own,
-      label: names.classes[labelling.labels[own.sample]],
-      group: labelling.groups && names.groups[labelling.groups[own.sample]],
+      label: record.classes[labelling.labels[own.sample]],
+      group: labelling.groups && groupNames[labelling.groups[own.sample]],
     }))
 }
 
@@ -88,24 +91,16 @@ export async function writeCodes(
   workspace: Workspace,
   { id, fold, path: asked }: Parsed<'writeCodes'>,
 ): Promise<Result<'writeCodes'>> {
-  const { rows, labelling } = openCodes(workspace, id)
-  if (fold !== undefined && !readFold(workspace.db, id, fold).result) {
-    throw new InputError('That fold has not finished.')
-  }
+  const { samples } = openCodes(workspace, id).dataset
   let all = new Float32Array()
-  let width = 0
   let filled = 0
-  for (const { sample, fold: own, encoded } of rows) {
-    if (!encoded || own.index !== (fold ?? own.index)) continue
-    if (width === 0) {
-      all = new Float32Array(labelling.labels.length * (encoded.length - 1)).fill(NaN)
-      width = encoded.length - 1
-    }
-    if (!Number.isNaN(all[sample * width])) continue
-    all.set(encoded.subarray(1), sample * width)
+  for (const { sample, code } of codesOf(workspace, id, fold)) {
+    if (all.length === 0) all = new Float32Array(samples * code.length).fill(NaN)
+    if (!Number.isNaN(all[sample * code.length])) continue
+    all.set(code, sample * code.length)
     filled++
   }
-  const shape = [labelling.labels.length, width]
+  const shape = [samples, all.length / samples]
   const path = newPathFor(asked, `${id}-codes.npy`)
   await publish(workspace, path, (aside) => writeNpy(aside, all, shape))
   return { path, shape, filled }

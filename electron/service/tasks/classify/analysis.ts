@@ -1,75 +1,149 @@
-import { Calibrator, mergeClasses, MOST_CLASSES_DRAWN, rocOf, type Analysis } from '#shared/tasks/classify/analysis'
-import type { Parsed } from '#shared/api/contract'
-import { sum } from '#shared/arrays'
-import { chanceOf } from '#shared/scores/chance'
-import { lookUp } from '#shared/errors'
-import { lossOf, metricsOf, pool, ScoreSheet, summarise } from '#shared/scores/metrics'
-import { readScoredRecord } from '../../../store/tables/records'
+// What predicted classes say beyond any task's scores: merges, ROC, calibration, and the samples behind a mistake.
+import type { Parsed, Result } from '#shared/api/contract'
+import { InputError } from '#shared/errors'
+import { samplesKeyOf } from '#shared/runs/run'
+import type { Analysis } from '#shared/scores/analysis'
+import { lossOf } from '#shared/scores/metric'
+import type { Predictions } from '#shared/scores/predictions'
+import { rocOf } from '#shared/scores/roc'
+import { Calibrator, mergeClasses, MOST_CLASSES_DRAWN } from '#shared/tasks/classify/analysis'
+import { classify } from '#shared/tasks/classify/spec'
+import { hasClasses } from '#shared/tasks/index'
 import { readSummary } from '../../../store/tables/runs'
 import type { Workspace } from '../../../store/workspace'
-import { openClassified } from '../../results/predictions'
-import { poolScores, timesScoredOf } from '../../results/results'
+import { analyseTable } from '../../results/analysis'
+import { joinFolds, openHeldOut, plotSamples, type FoldAnswers, type HeldOut } from '../../results/predictions'
 
-/** Each group has a confusion matrix, so fewer are scored where there are very many classes. */
-const MOST_GROUPS = 1000
-const MOST_GROUP_CELLS = 2e7
+function openClassified(workspace: Workspace, id: string): HeldOut {
+  const heldOut = openHeldOut(workspace, readSummary(workspace.db, id).id)
+  const { settings } = heldOut.record
+  if (!hasClasses(settings))
+    throw new InputError(`Run ${id} is of the task ${settings.task}, so it predicts no classes.`)
+  return heldOut
+}
 
-function sheetFor(sheets: Map<number, ScoreSheet>, key: number, classes: number): ScoreSheet {
-  if (!sheets.has(key)) sheets.set(key, new ScoreSheet(classes))
-  return lookUp(sheets, key)
+interface Merged extends FoldAnswers {
+  rows: Predictions
+  /** Empty for an import without them. */
+  probabilities: Float64Array
 }
 
 /** A merge renames the truth and the prediction alike, and adds up the probabilities. */
-export function analyseRun(workspace: Workspace, { id, merge }: Parsed<'analyseRun'>): Analysis {
-  const { labelling, names, rows, count, hasProbabilities } = openClassified(workspace, id)
-  const { names: classes, codes } = mergeClasses(names.classes, merge)
-  const groupsScored = Math.min(MOST_GROUPS, MOST_GROUP_CELLS / classes.length ** 2)
-  const byFold = new Map<number, ScoreSheet>()
-  const byGroup = new Map<number, ScoreSheet>()
-  const leftOut = new Set<number>()
-  const calibrator = new Calibrator()
-  // A class's own samples fill its scores from the front, and the others from the back.
-  const ranked = hasProbabilities && classes.length <= MOST_CLASSES_DRAWN ? classes : []
-  const scores = ranked.map(() => ({ values: new Float32Array(count), own: 0, others: 0 }))
-  const merged = new Float64Array(classes.length)
+function* mergedFolds(heldOut: HeldOut, { names, codes }: ReturnType<typeof mergeClasses>): Generator<Merged> {
+  const classes = names.length
+  for (const fold of heldOut.folds()) {
+    const { count, outputs } = fold.answers
+    const probabilities = new Float64Array(outputs.length > 0 ? count * classes : 0)
+    outputs.forEach(
+      (value, at) => (probabilities[Math.floor(at / codes.length) * classes + codes[at % codes.length]] += value),
+    )
 
-  for (const row of rows) {
-    const truth = codes[labelling.labels[row.sample]]
-    const predicted = codes[row.predicted]
-    const group = labelling.groups?.[row.sample]
-    merged.fill(0)
-    row.probabilities?.forEach((probability, label) => (merged[codes[label]] += probability))
-    const loss = hasProbabilities ? lossOf(merged[truth]) : NaN
-    sheetFor(byFold, row.fold.index, classes.length).add(truth, predicted, loss)
-    if (group !== undefined && group < groupsScored) {
-      sheetFor(byGroup, group, classes.length).add(truth, predicted, loss)
-    } else if (group !== undefined) leftOut.add(group)
-    calibrator.add(merged[predicted], truth === predicted)
-    scores.forEach((each, label) => (each.values[label === truth ? each.own++ : count - ++each.others] = merged[label]))
+    const own = classify.tabulate(fold.answers).columns
+    const truth = Int32Array.from(own.truth, (label) => codes[label])
+    const columns = {
+      truth,
+      predicted: Int32Array.from(own.predicted, (label) => codes[label]),
+      loss: Float64Array.from(truth, (label, row) => lossOf(probabilities[row * classes + label] ?? NaN)),
+    }
+    yield { ...fold, rows: { count, outputs: classes, columns }, probabilities }
   }
+}
 
-  const parts = [...byFold.values()].map((sheet) => sheet.scores)
+export function analyseClasses(workspace: Workspace, { id, merge }: Parsed<'analyseRun'>): Analysis {
+  const heldOut = openClassified(workspace, id)
+  const merged = mergeClasses(heldOut.record.classes, merge)
+  const { names } = merged
+  const calibrator = new Calibrator()
+  const ranked = (names.length <= MOST_CLASSES_DRAWN ? names : []).map((name) => ({
+    name,
+    own: [] as number[],
+    others: [] as number[],
+  }))
+  const parts: Pick<Merged, 'rows' | 'samples'>[] = []
+  let hasProbabilities = false
+
+  for (const { rows, samples, probabilities } of mergedFolds(heldOut, merged)) {
+    parts.push({ rows, samples })
+    hasProbabilities = probabilities.length > 0
+    const { truth, predicted } = rows.columns
+    for (let row = 0; hasProbabilities && row < rows.count; row++) {
+      const first = row * names.length
+      calibrator.add(probabilities[first + predicted[row]], truth[row] === predicted[row])
+      ranked.forEach(({ own, others }, label) =>
+        (label === truth[row] ? own : others).push(probabilities[first + label]),
+      )
+    }
+  }
+  const analysis = analyseTable(workspace, id, heldOut, joinFolds(parts), names)
+  if (!hasProbabilities) return analysis
+  const roc = ranked.map(({ name, own, others }) => ({
+    name,
+    ...rocOf(Float32Array.from(own), Float32Array.from(others)),
+  }))
+  return { ...analysis, roc: roc.length > 0 ? roc : null, calibration: calibrator.finish() }
+}
+
+export function confusedSamples(
+  workspace: Workspace,
+  { id, truth, predicted, limit, merge }: Parsed<'readConfused'>,
+): Result<'readConfused'> {
+  const heldOut = openClassified(workspace, id)
+  const found: { sample: number; fold: number; confidence: number | null }[] = []
+  for (const { fold, samples, rows, probabilities } of mergedFolds(
+    heldOut,
+    mergeClasses(heldOut.record.classes, merge),
+  )) {
+    samples.forEach((sample, row) => {
+      if (rows.columns.truth[row] !== truth || rows.columns.predicted[row] !== predicted) return
+      found.push({ sample, fold: fold.index, confidence: probabilities[row * rows.outputs + predicted] ?? null })
+    })
+  }
+  const shown = found.sort((a, b) => (b.confidence ?? 0) - (a.confidence ?? 0)).slice(0, limit)
+  const plots = plotSamples(
+    workspace,
+    heldOut,
+    shown.map(({ sample }) => sample),
+  )
+  return { total: found.length, samples: shown.map((row, place) => ({ ...plots[place], ...row })) }
+}
+
+/** By sample. Each counts once, by the run's first prediction of it. */
+function firstPredictions(heldOut: HeldOut): Map<number, { label: string; confidence: number }> {
+  const said = new Map<number, { label: string; confidence: number }>()
+  for (const { samples, answers } of heldOut.folds()) {
+    const { names, outputs } = answers
+    classify.tabulate(answers).columns.predicted.forEach((predicted, row) => {
+      const confidence = outputs[row * names.length + predicted] ?? 1
+      if (!said.has(samples[row])) said.set(samples[row], { label: names[predicted], confidence })
+    })
+  }
+  return said
+}
+
+export function disagreements(
+  workspace: Workspace,
+  { a, b, limit }: Parsed<'readDisagreements'>,
+): Result<'readDisagreements'> {
+  const ours = openClassified(workspace, a)
+  const theirs = openClassified(workspace, b)
+  if (samplesKeyOf(ours.dataset) !== samplesKeyOf(theirs.dataset)) {
+    throw new InputError('These runs are scored on different data, so their samples cannot be matched.')
+  }
+  const others = firstPredictions(theirs)
+  const both = [...firstPredictions(ours)].flatMap(([sample, one]) => {
+    const other = others.get(sample)
+    return other ? [{ sample, a: one.label, b: other.label, confidence: one.confidence * other.confidence }] : []
+  })
+  const differing = both.filter((row) => row.a !== row.b).sort((x, y) => y.confidence - x.confidence)
+  const shown = differing.slice(0, limit)
+  const plots = plotSamples(
+    workspace,
+    ours,
+    shown.map(({ sample }) => sample),
+  )
   return {
-    classes,
-    summary: summarise(parts.map(metricsOf)),
-    chance: chanceOf(pool(parts).confusion),
-    leaks: readSummary(workspace.db, id).leaks,
-    pooled: poolScores(parts, classes, timesScoredOf(readScoredRecord(workspace.db, id), parts)),
-    groups: [...byGroup]
-      .sort(([a], [b]) => a - b)
-      .map(([group, { scores }]) => ({
-        name: names.groups[group],
-        predictions: sum(scores.confusion.map(sum)),
-        metrics: metricsOf(scores),
-      })),
-    groupsLeftOut: leftOut.size,
-    roc:
-      scores.length > 0
-        ? scores.map(({ values, own }, label) => ({
-            name: classes[label],
-            ...rocOf(values.subarray(0, own), values.subarray(own)),
-          }))
-        : null,
-    calibration: hasProbabilities ? calibrator.finish() : null,
+    compared: both.length,
+    total: differing.length,
+    samples: shown.map((row, place) => ({ ...plots[place], a: row.a, b: row.b })),
   }
 }

@@ -2,17 +2,9 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Parsed, Result } from '#shared/api/contract'
-import { csvLine } from '#shared/csv'
 import { InputError } from '#shared/errors'
-import { isBetter, metricsFor, metricsIn } from '#shared/scores/metrics'
-import {
-  firstScored,
-  maskFile,
-  segmentationOf,
-  threeOf,
-  type ScoredCase,
-  type VolumeSlice,
-} from '#shared/samples/volumes'
+import { maskFile, segmentationOf, threeOf, type ScoredCase, type VolumeSlice } from '#shared/samples/volumes'
+import { isBetter, metricsFor } from '#shared/scores/metrics'
 import { isConverted, readLabelling } from '../../../datasets/cache'
 import { locateDataset } from '../../../datasets/formats'
 import { casePath, readCases } from '../../../datasets/volumes/cases'
@@ -27,8 +19,8 @@ import { readFold, readFolds } from '../../../store/tables/folds'
 import { readRecord, type RunRecord } from '../../../store/tables/records'
 import { readSummary } from '../../../store/tables/runs'
 import type { Workspace } from '../../../store/workspace'
-import type { Host } from '../../host'
 import { publish } from '../../exchange/outputs'
+import type { Host } from '../../host'
 
 function open(
   { db }: Workspace,
@@ -65,32 +57,6 @@ export function worstFirst(workspace: Workspace, id: string): ScoredCase[] {
   const badness = ({ metrics }: ScoredCase): number =>
     (isBetter(metric, 1, 0) ? -1 : 1) * (metrics[metric] ?? Number.MAX_VALUE)
   return scoredCases(workspace, id).sort((a, b) => badness(b) - badness(a))
-}
-
-export function casesCsv(workspace: Workspace, { id, crossValidation }: Parsed<'readPredictions'>): string {
-  const { settings, classes } = open(workspace, id)
-  const folds = readFolds(workspace.db, id)
-  const cases = scoredCases(workspace, id, crossValidation)
-  if (cases.length === 0) throw new InputError(`Run ${id} has no finished fold with held-out predictions.`)
-  const names = metricsFor(settings)
-  const columns = [...cases[0].byClass.entries()]
-    .slice(firstScored(classes))
-    .flatMap(([code, own]) => metricsIn(own).map((name) => ({ code, name })))
-  const lines = cases.map(({ sample, fold, group, name, metrics, byClass }) => {
-    const scores = [...names.map((own) => metrics[own]), ...columns.map((own) => byClass[own.code][own.name])]
-    return csvLine([sample, folds[fold].repeat, folds[fold].fold, group, name, ...scores.map((score) => score ?? '')])
-  })
-  return (
-    csvLine([
-      'sample',
-      'repeat',
-      'fold',
-      'group',
-      'name',
-      ...names,
-      ...columns.map(({ code, name }) => `${name}_${classes[code]}`),
-    ]) + lines.join('')
-  )
 }
 
 function sourceOf(

@@ -1,24 +1,16 @@
 // What the service knows of conversations: a plan's vocabulary and cuts, and each scored one's cost.
-import { join } from 'node:path'
 import type { Parsed, Result } from '#shared/api/contract'
 import { range } from '#shared/arrays'
-import { MARKS, textOf, UNKNOWN } from '#shared/samples/conversations'
-import { csvLine, shortestFloat32 } from '#shared/csv'
-import type { Warning } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
 import type { Settings } from '#shared/experiment/schema'
 import { formatCount, plural } from '#shared/format'
+import { MARKS, textOf, UNKNOWN } from '#shared/samples/conversations'
+import type { Warning } from '#shared/samples/dataset'
 import { samplesIn } from '#shared/samples/splits/roles'
-import { FOLD_FILES } from '#shared/api/trainer'
-import { readLabelling } from '../../../datasets/cache'
 import { Corpus } from '../../../datasets/conversations/corpus'
-import { readNpy } from '../../../files/npy'
 import { readDataset } from '../../../store/tables/datasets'
-import { readFolds, type StoredFold } from '../../../store/tables/folds'
-import { readRecord } from '../../../store/tables/records'
 import type { Workspace } from '../../../store/workspace'
 import type { OpenDataset } from '../../data/open-data'
-import { rolesOf } from '../../results/predictions'
 
 /** The share of unknown words is counted in up to this many conversations. */
 const COUNTED = 20_000
@@ -87,48 +79,4 @@ export function someConversations(
       ),
     }
   })
-}
-
-export interface ScoredConversation {
-  sample: number
-  fold: StoredFold
-  group: string | null
-  bits: number
-  tokens: number
-  /** 0 if it was not ranked. */
-  reciprocalRank: number
-}
-
-/** Fold by fold. */
-export function scoredConversations(workspace: Workspace, id: string, crossValidation = false): ScoredConversation[] {
-  const { test, groupNames } = readRecord(workspace.db, id)
-  const [dataset, part] = test && !crossValidation ? (['test', 'test'] as const) : (['data', 'heldOut'] as const)
-  const { labels, groups } = readLabelling(workspace.labellingFolder(id, dataset))
-  return readFolds(workspace.db, id).flatMap((fold) => {
-    if (!fold.result?.scores[part]) return []
-    const rows = readNpy(join(workspace.foldFolder(id, fold.index), FOLD_FILES[part]), '<f4')
-    return (part === 'test' ? range(labels.length) : samplesIn(rolesOf(workspace, id, fold), 'test')).map(
-      (sample, row) => {
-        const [bits, tokens, reciprocalRank] = rows.subarray(3 * row, 3 * row + 3)
-        return { sample, fold, group: groups && groupNames[dataset][groups[sample]], bits, tokens, reciprocalRank }
-      },
-    )
-  })
-}
-
-export function conversationsCsv(workspace: Workspace, { id, crossValidation }: Parsed<'readPredictions'>): string {
-  const lines = scoredConversations(workspace, id, crossValidation).map(
-    ({ sample, fold, group, bits, tokens, reciprocalRank }) =>
-      csvLine([
-        sample,
-        fold.repeat,
-        fold.fold,
-        group ?? '',
-        shortestFloat32(bits),
-        tokens,
-        reciprocalRank ? Math.round(1 / reciprocalRank) : '',
-      ]),
-  )
-  if (lines.length === 0) throw new InputError(`Run ${id} has no finished fold with held-out predictions.`)
-  return csvLine(['sample', 'repeat', 'fold', 'group', 'bits', 'tokens', 'rank']) + lines.join('')
 }

@@ -1,8 +1,8 @@
 import { setImmediate as letMessagesIn } from 'node:timers/promises'
-import type { Scores } from '#shared/scores/metrics'
+import type { Scores } from '#shared/scores/scores'
 import type { Learner } from '../../engine/learner'
-import type { Part, Task } from '../../tasks/task'
 import type { Reporter } from '../../reporter'
+import type { Part, Task } from '../../tasks/task'
 
 /** Gives no scores if it is asked to stop. */
 export type Evaluator = (part: Part, positions: readonly number[]) => Promise<Scores | undefined>

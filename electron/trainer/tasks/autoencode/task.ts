@@ -1,13 +1,13 @@
 import { join } from 'node:path'
+import type { FoldJob } from '#shared/api/trainer'
 import { product, range, spreadOver, sum } from '#shared/arrays'
+import type { TrainingFigure } from '#shared/runs/curves'
+import { finiteOrNull } from '#shared/scores/metric'
 import {
   RECONSTRUCTION_FILES,
-  type ReconstructionPreview,
   type Reconstruction,
+  type ReconstructionPreview,
 } from '#shared/tasks/autoencode/reconstructions'
-import type { TrainingFigure } from '#shared/runs/curves'
-import { finiteOrNull } from '#shared/scores/metrics'
-import type { FoldJob } from '#shared/api/trainer'
 import { sketchOf } from '../../../datasets/signals/plots'
 import { writeWhole } from '../../../files/disk'
 import type { Trace } from '../../engine/ir'
@@ -16,7 +16,7 @@ import { keepPreviews } from '../../fitters/gradient/hooks/previews'
 import type { Hook } from '../../fitters/gradient/loop'
 import type { OwnCode } from '../../own/own-code'
 import { resultPath } from '../../result-path'
-import { OfSamples, problemOf, type Scorer } from '../samples'
+import { OfSamples, problemOf } from '../samples'
 import type { Part, Task, TrainingSums } from '../task'
 import { traceTask } from '../traces'
 
@@ -33,18 +33,6 @@ export class Autoencoding extends OfSamples implements Task {
   constructor(job: FoldJob, own?: OwnCode) {
     super(job)
     this.trace = traceTask(job.settings, problemOf(job), own)
-  }
-
-  scorer(): Scorer {
-    let total = 0
-    let samples = 0
-    return {
-      add(_, { losses }) {
-        total += sum(losses)
-        samples += losses.length
-      },
-      scores: () => ({ loss: finiteOrNull(total / samples), confusion: [], samples }),
-    }
   }
 
   sums(_: readonly number[], { objective }: Arrays): TrainingSums {

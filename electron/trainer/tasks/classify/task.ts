@@ -1,11 +1,14 @@
+import type { FoldJob } from '#shared/api/trainer'
 import { argMax, sum, tally } from '#shared/arrays'
 import type { TrainingFigure } from '#shared/runs/curves'
-import { emptyConfusion, finiteOrNull, LARGEST_LOSS } from '#shared/scores/metrics'
-import type { FoldJob } from '#shared/api/trainer'
+import { LARGEST_LOSS } from '#shared/scores/metric'
+import type { Predictions } from '#shared/scores/predictions'
+import { classify } from '#shared/tasks/classify/spec'
+import type { Answers } from '#shared/tasks/spec'
 import type { Trace } from '../../engine/ir'
 import type { Arrays } from '../../engine/learner'
 import type { OwnCode } from '../../own/own-code'
-import { OfSamples, problemOf, type Scorer } from '../samples'
+import { OfSamples, problemOf } from '../samples'
 import type { Part, Task, TrainingSums } from '../task'
 import { traceTask } from '../traces'
 
@@ -42,21 +45,14 @@ export class Classification extends OfSamples implements Task {
     return probabilities
   }
 
-  scorer(part: Part): Scorer {
-    const confusion = emptyConfusion(this.classes)
-    let totalLoss = 0
-    let totalWeight = 0
-    return {
-      add: (positions, outputs) => {
-        for (const { label, predicted, loss, weight } of this.outcomes(part, positions, outputs)) {
-          confusion[label][predicted]++
-          // Validation steers training, and should see how far off a prediction is. What is reported has the floor.
-          totalLoss += weight * (part === 'validation' ? loss : Math.min(loss, LARGEST_LOSS))
-          totalWeight += weight
-        }
-      },
-      scores: () => ({ loss: finiteOrNull(totalLoss / totalWeight), confusion }),
-    }
+  /** Validation should see how far off a prediction is, and has the class weights. What is reported has the floor. */
+  protected override rowsOf(part: Part, answers: Answers, losses: Float32Array): Predictions {
+    const rows = classify.tabulate(answers)
+    const lossWeight = Float64Array.from(answers.labels, (label) => this.weightOf(part, label))
+    const loss = lossWeight.map(
+      (weight, row) => weight * (part === 'validation' ? losses[row] : Math.min(losses[row], LARGEST_LOSS)),
+    )
+    return { ...rows, columns: { ...rows.columns, loss, lossWeight } }
   }
 
   sums(positions: readonly number[], outputs: Arrays): TrainingSums {

@@ -1,23 +1,24 @@
 // Learns from patches of volumes, and is scored on whole ones.
 import { join } from 'node:path'
+import type { FoldJob } from '#shared/api/trainer'
 import { mean, range } from '#shared/arrays'
-import type { TrainingFigure } from '#shared/runs/curves'
 import { formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
-import { finiteOrNull, meanOf, type MetricName, type Scores } from '#shared/scores/metrics'
 import { randomFor, type RandomKey } from '#shared/random'
+import type { TrainingFigure } from '#shared/runs/curves'
 import { samplesIn } from '#shared/samples/splits/roles'
-import type { FoldJob } from '#shared/api/trainer'
 import {
-  firstScored,
   maskFile,
   SEGMENT_FILES,
   segmentationOf,
   threeOf,
   workingSize,
-  type CaseScores,
   type SlicePreview,
 } from '#shared/samples/volumes'
+import type { MetricName } from '#shared/scores/metrics'
+import type { CaseScores, Scores } from '#shared/scores/scores'
+import { scoresOf } from '#shared/scores/scoring'
+import { firstScored } from '#shared/tasks/segment/spec'
 import type { Order } from '../../../datasets/signals/feeder'
 import { canvasFor } from '../../../datasets/volumes/canvas'
 import { casePath, normalisedImage, readCases, type Case } from '../../../datasets/volumes/cases'
@@ -129,20 +130,18 @@ export class Segmenting implements Task {
       }
     } catch (error) {
       if (!(error instanceof NotFinite)) throw error
-      if (part === 'validation') return { loss: null, confusion: [] }
+      if (part === 'validation') return { loss: null, metrics: {} }
       throw new Error(`Training diverged. ${error.message} ${DIVERGENCE_ADVICE}`, { cause: error })
     }
-    return {
-      loss: finiteOrNull(
-        meanOf(
-          cases.map(({ metrics }) => metrics),
-          'loss',
-        ),
-      ),
-      confusion: [],
-      samples: cases.length,
+    const { settings, classes } = this.job
+    const { length: count } = cases
+    return scoresOf(settings, {
+      count,
+      names: classes,
+      labels: new Int32Array(count),
+      outputs: new Float32Array(),
       cases,
-    }
+    })
   }
 
   /** The middle of the same patch as training goes. It is never of a held-out volume. */

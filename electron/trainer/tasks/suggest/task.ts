@@ -1,14 +1,17 @@
 // Learns to predict every token of a conversation from those before it.
 import { join } from 'node:path'
+import { FOLD_FILES, type FoldJob } from '#shared/api/trainer'
 import { range, spreadOver, sum } from '#shared/arrays'
-import { RANKED, TEXT_PREVIEWS, textOf, type Splitting, type TextPreview } from '#shared/samples/conversations'
-import type { TrainingFigure } from '#shared/runs/curves'
 import { InputError } from '#shared/errors'
 import { USUAL_TEXT } from '#shared/experiment/text'
-import { finiteOrNull, type Scores } from '#shared/scores/metrics'
 import { randomFor, type RandomKey } from '#shared/random'
+import type { TrainingFigure } from '#shared/runs/curves'
+import { RANKED, TEXT_PREVIEWS, textOf, type Splitting, type TextPreview } from '#shared/samples/conversations'
 import { samplesIn } from '#shared/samples/splits/roles'
-import { FOLD_FILES, type FoldJob } from '#shared/api/trainer'
+import type { Scores } from '#shared/scores/scores'
+import { scoresOf } from '#shared/scores/scoring'
+import { specOf } from '#shared/tasks/index'
+import { COSTS_WIDTH } from '#shared/tasks/suggest/spec'
 import { Corpus } from '../../../datasets/conversations/corpus'
 import { reachOf, type Reach, type Scored, type TextBatch } from '../../../datasets/conversations/packing'
 import type { Maker, Order } from '../../../datasets/signals/feeder'
@@ -20,13 +23,13 @@ import { keepPreviews } from '../../fitters/gradient/hooks/previews'
 import { DIVERGENCE_ADVICE } from '../../fitters/gradient/hooks/stopping'
 import type { Hook } from '../../fitters/gradient/loop'
 import type { OwnCode } from '../../own/own-code'
-import { batchOfText } from './batch'
-import { sampleTurns, startAfter } from './search'
-import { stepperOf } from './stepper'
 import { resultPath } from '../../result-path'
 import { problemOf, rolesOf } from '../samples'
 import { isKept, type Evaluation, type Part, type Task, type TrainingSums } from '../task'
 import { traceTask } from '../traces'
+import { batchOfText } from './batch'
+import { sampleTurns, startAfter } from './search'
+import { stepperOf } from './stepper'
 
 const PREVIEWED = 3
 const DRAWN_WORDS = 40
@@ -101,36 +104,36 @@ export class Suggesting implements Task {
     positions: readonly number[],
     { learner, batch, goOn }: Evaluation,
   ): Promise<Scores | undefined> {
-    const kept = new Float32Array(3 * positions.length)
-    const text = { tokens: 0, reciprocalRanks: 0, ranked: 0 }
-    let total = 0
+    const kept = new Float32Array(COSTS_WIDTH * positions.length)
+    // A conversation's bits are a sum, and saving them as float32 rounds it.
+    const costs = new Float64Array(positions.length)
     for (let start = 0; start < positions.length; start += batch) {
       const conversations = positions
         .slice(start, start + batch)
         .map((position) => ({ turns: this.turnsAt(part, position) }))
       this.costsOf(learner, conversations).forEach(({ bits, tokens }, row) => {
-        kept.set([bits, tokens], 3 * (start + row))
-        total += bits
-        text.tokens += tokens
+        kept.set([bits, tokens], COSTS_WIDTH * (start + row))
+        costs[start + row] = bits
       })
       if (!(await goOn(conversations.length))) return undefined
     }
+    const total = sum(costs)
     const isRanked = part !== 'validation' || [this.job.settings.train.metric, this.job.pruning?.metric].includes('mrr')
     const count = isRanked && Number.isFinite(total) ? Math.min(RANKED.conversations, positions.length) : 0
     for (const row of spreadOver(positions.length, count)) {
       const rank = this.rankOf(learner, part, positions, row)
       if (!(await goOn(0))) return undefined
-      if (rank === undefined) continue
-      text.reciprocalRanks += kept[3 * row + 2] = 1 / rank
-      text.ranked++
+      if (rank !== undefined) kept[COSTS_WIDTH * row + 2] = 1 / rank
     }
     if (isKept(part)) {
       if (!Number.isFinite(total)) {
         throw new Error(`Training diverged: the model's predictions are not finite. ${DIVERGENCE_ADVICE}`)
       }
-      writeNpy(resultPath(this.job, FOLD_FILES[part]), kept, [positions.length, 3])
+      writeNpy(resultPath(this.job, FOLD_FILES[part]), kept, [positions.length, COSTS_WIDTH])
     }
-    return { loss: finiteOrNull(total / text.tokens), confusion: [], samples: positions.length, text }
+    const answers = { count: positions.length, names: [], labels: new Int32Array(positions.length), outputs: kept }
+    const rows = specOf(this.job.settings).tabulate(answers)
+    return scoresOf(this.job.settings, answers, { ...rows, columns: { ...rows.columns, loss: costs } })
   }
 
   /** Draws the last turn of the same few conversations, with draws of its own. None of them is held out. */

@@ -11,7 +11,7 @@ import { preprocessor } from '#electron/trainer/export/preprocessing'
 import { updateRuleFor } from '#electron/trainer/nn/optimizers'
 import { traceTask } from '#electron/trainer/tasks/traces'
 import { axesOf } from '#shared/samples/dataset'
-import { OUTPUTS } from '#shared/runs/export'
+import { specOf } from '#shared/tasks/index'
 import signals from '../../../oracles/signals.json'
 import { shapeFor, smallestOfEachFamily, taskFor } from '../../../support/families'
 import { everyOp, pattern, problem, relativeGap } from '../../../support/models'
@@ -54,14 +54,14 @@ describe.skipIf(lacksNative())('in every format', () => {
     }
     const signal = Float32Array.from(pattern('signal', size * shape.channels * shape.length))
     const learner = new GraphLearner(loadBinding(native.binding), trained, updateRuleFor({ optimizer: 'sgd' }), weights)
-    const outputs = Object.fromEntries(OUTPUTS[task].map((output) => [output, trained.outputs[output]]))
+    const outputs = Object.fromEntries(specOf({ task }).outputs.map((output) => [output, trained.outputs[output]]))
     const frozen = freeze(outputs, axesOf(shape), [{ weights, preprocessing: [] }])
     await expectInEveryFormat(
       frozen,
       axesOf(shape),
       signal,
       size,
-      learner.evaluate({ size, inputs: { signal } }, OUTPUTS[task]),
+      learner.evaluate({ size, inputs: { signal } }, specOf({ task }).outputs),
     )
   })
 

@@ -1,8 +1,8 @@
-import { METRICS, type MetricName } from '#shared/scores/metrics'
+import type { MetricName } from '#shared/scores/metrics'
+import type { Reporter } from '../../../reporter'
 import type { Evaluator } from '../evaluator'
 import { hasReachedEnd, type Hook } from '../loop'
 import type { Memory } from '../memory'
-import type { Reporter } from '../../../reporter'
 
 export interface Watcher {
   metric: MetricName
@@ -28,7 +28,7 @@ export function validateEvery({ every, positions, usual, watchers, evaluate, rep
     if (!scores) return
     last.step = step
     // Predictions that are not finite still have an arg max, but no score of theirs means anything.
-    const scoreOf = (name: MetricName): number => (scores.loss === null ? NaN : METRICS[name].compute(scores))
+    const scoreOf = (name: MetricName): number => (scores.loss === null ? NaN : (scores.metrics?.[name] ?? NaN))
     for (const name of new Set([...usual, ...watchers.map(({ metric }) => metric)])) {
       reporter.point(`validation/${name}`, scoreOf(name))
     }

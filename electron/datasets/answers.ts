@@ -1,0 +1,46 @@
+// The files that say, for a part of a fold, what the truth is and what a model has made of it.
+import { join } from 'node:path'
+import { FOLD_FILES, type ScoredPart } from '#shared/api/trainer'
+import { selectRows } from '#shared/scores/predictions'
+import { hasClasses, specOf, type TaskName } from '#shared/tasks/index'
+import type { Answers } from '#shared/tasks/spec'
+import { readNpy } from '../files/npy'
+
+type Truth = Pick<Answers, 'count' | 'names' | 'labels' | 'targets'>
+
+export function truthOfSamples(
+  { labels, targets }: { labels: Int32Array; targets?: Float64Array },
+  samples: readonly number[],
+  names: readonly string[],
+): Truth {
+  const { columns } = selectRows(
+    { count: labels.length, outputs: names.length, columns: { labels, ...(targets && { targets }) } },
+    samples,
+  )
+  return {
+    count: samples.length,
+    names,
+    labels: columns.labels as Int32Array,
+    targets: columns.targets as Float64Array | undefined,
+  }
+}
+
+/** `hasProbabilities` is only known of an import, and says whether it came with outputs. */
+interface Maker {
+  settings: { task: TaskName }
+  classes: readonly string[]
+  hasProbabilities?: boolean
+}
+
+export function readSaid(
+  foldFolder: string,
+  part: ScoredPart,
+  { settings, classes, hasProbabilities }: Maker,
+): Pick<Answers, 'outputs' | 'predicted'> {
+  const hasOutputs = hasProbabilities ?? !specOf(settings).savesWidth(0, classes.length)
+  const namesClasses = hasProbabilities !== undefined && hasClasses(settings)
+  return {
+    outputs: hasOutputs ? readNpy(join(foldFolder, FOLD_FILES[part]), '<f4') : new Float32Array(),
+    predicted: namesClasses ? readNpy(join(foldFolder, FOLD_FILES.predicted), '<i4') : undefined,
+  }
+}

@@ -1,0 +1,3 @@
+import type { TaskService } from '../task-service'
+
+export const adaptService: TaskService = {}

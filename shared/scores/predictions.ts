@@ -1,0 +1,80 @@
+// The table of predictions: a row for each scored sample. Every score of every task is a function of such rows.
+import { mapValues, sum } from '../arrays'
+
+/** One value a row or, row by row, one for each class, target or label. */
+export type Column = Float32Array | Float64Array | Int32Array
+
+export interface Predictions {
+  count: number
+  /** How many classes, targets or labels the task tells apart. */
+  outputs: number
+  /** The task's `tabulate` says which there are. */
+  columns: Record<string, Column>
+}
+
+/** How often each row counts. Without them, once. */
+export type Weights = ArrayLike<number> | undefined
+
+export interface WeightedRows {
+  rows: Predictions
+  weights: Weights
+}
+
+const emptyLike = (column: Column, length: number): Column =>
+  new (column.constructor as new (length: number) => Column)(length)
+
+export function selectRows({ count, outputs, columns }: Predictions, chosen: readonly number[]): Predictions {
+  const select = (column: Column): Column => {
+    const width = column.length / count
+    const selected = emptyLike(column, chosen.length * width)
+    chosen.forEach((row, place) => {
+      for (let at = 0; at < width; at++) selected[place * width + at] = column[row * width + at]
+    })
+    return selected
+  }
+  return { count: chosen.length, outputs, columns: mapValues(columns, select) }
+}
+
+export function joinRows(parts: readonly Predictions[]): Predictions {
+  if (parts.length === 1) return parts[0]
+  const columns = mapValues(parts[0].columns, (first, name) => {
+    const joined = emptyLike(first, sum(parts.map((part) => part.columns[name].length)))
+    let offset = 0
+    for (const part of parts) {
+      joined.set(part.columns[name], offset)
+      offset += part.columns[name].length
+    }
+    return joined
+  })
+  return { count: sum(parts.map(({ count }) => count)), outputs: parts[0].outputs, columns }
+}
+
+export function joinWeighted(parts: readonly WeightedRows[]): WeightedRows {
+  const weights = parts.flatMap((part) => Array.from(part.weights ?? new Uint8Array(part.rows.count).fill(1)))
+  return { rows: joinRows(parts.map(({ rows }) => rows)), weights }
+}
+
+/** `width` values of each row of a matrix, from the one at `first`. */
+export function columnsOf<Own extends Column>(matrix: Own, count: number, first: number, width = 1): Own {
+  const stride = matrix.length / count
+  const values = emptyLike(matrix, count * width) as Own
+  for (let at = 0; at < values.length; at++) values[at] = matrix[Math.floor(at / width) * stride + first + (at % width)]
+  return values
+}
+
+/** The table as if the task had only this one target or label. Columns with one value a row stay as they are. */
+export function oneOutput({ count, columns }: Predictions, output: number): Predictions {
+  const narrow = (column: Column): Column => (column.length > count ? columnsOf(column, count, output) : column)
+  return { count, outputs: 1, columns: mapValues(columns, narrow) }
+}
+
+/** The rows that have each key, in the order of the keys. */
+export function rowsByKey(keys: ArrayLike<number>): Map<number, number[]> {
+  const found = new Map<number, number[]>()
+  for (let row = 0; row < keys.length; row++) {
+    const rows = found.get(keys[row])
+    if (rows) rows.push(row)
+    else found.set(keys[row], [row])
+  }
+  return new Map([...found].sort(([a], [b]) => a - b))
+}

@@ -1,0 +1,6 @@
+import type { TaskReport } from '../report'
+import { classCsv } from './csv'
+
+export const classifyReport: TaskReport = {
+  csv: classCsv,
+}

@@ -1,0 +1,115 @@
+import { argMax, sum } from '../../arrays'
+import { FEATURE_MODELS } from '../../experiment/catalogue'
+import { lossOf } from '../../scores/metric'
+import { rowsByKey, type Predictions, type WeightedRows } from '../../scores/predictions'
+import { countOf, type Pooled, type Scores } from '../../scores/scores'
+import { SIGNAL_SETTINGS, type Answers, type TaskSpec, type Totals } from '../spec'
+import { classFigures, classMetrics, countClasses } from './metrics'
+
+type Cells = NonNullable<Scores['cells']>
+
+/** The trainer saves each class's probability. Without those, the loss is NaN. */
+function tabulate({ count, names, labels, outputs, predicted }: Answers): Predictions {
+  const classes = names.length
+  const columns = {
+    truth: labels,
+    predicted: predicted ?? labels.map((_, row) => argMax(outputs, row * classes, classes)),
+    loss: Float64Array.from(labels, (label, row) =>
+      outputs.length > 0 ? lossOf(outputs[row * classes + label]) : NaN,
+    ),
+  }
+  return { count, outputs: classes, columns }
+}
+
+const cellsIn = ({ cells, confusion = [] }: Scores): Cells =>
+  cells ??
+  confusion.flatMap((row, truth) =>
+    row.flatMap((count, predicted): Cells => (count > 0 ? [[truth, predicted, count]] : [])),
+  )
+
+const totals: Totals = {
+  of({ outputs, columns: { truth, predicted } }) {
+    const byCell = rowsByKey(Int32Array.from(truth, (label, row) => label * outputs + predicted[row]))
+    return { cells: [...byCell].map(([cell, rows]) => [Math.floor(cell / outputs), cell % outputs, rows.length]) }
+  },
+  expand(scores, outputs) {
+    // The loss is only known in total, so one sample is taken out of the first cell to carry it all.
+    const [[truth, predicted, count], ...others] = cellsIn(scores)
+    const cells = [[truth, predicted, 1], [truth, predicted, count - 1], ...others]
+    const loss = new Float64Array(cells.length)
+    loss[0] = (scores.loss ?? NaN) * countOf(scores)
+    const columns = {
+      truth: Int32Array.from(cells, (cell) => cell[0]),
+      predicted: Int32Array.from(cells, (cell) => cell[1]),
+      loss,
+    }
+    return { rows: { count: cells.length, outputs, columns }, weights: cells.map((cell) => cell[2]) }
+  },
+  fit(scores, samples, outputs) {
+    const cells = cellsIn(scores)
+    const { confusion } = scores
+    return (
+      (!confusion || [confusion, ...confusion].every(({ length }) => length === outputs)) &&
+      cells.every(([truth, predicted]) => truth < outputs && predicted < outputs) &&
+      sum(cells.map(([, , count]) => count)) === samples
+    )
+  },
+}
+
+function breakDown(
+  { rows, weights }: WeightedRows,
+  names: readonly string[],
+  times: number,
+): Pick<Pooled, 'perClass' | 'confusion'> {
+  const { truth, predicted } = rows.columns
+  const counts = names.map(() => new Array<number>(names.length).fill(0))
+  for (let row = 0; row < rows.count; row++) counts[truth[row]][predicted[row]] += weights?.[row] ?? 1
+  const perClass = classFigures(countClasses(rows, weights)).map((figures, label) => ({
+    name: names[label],
+    ...figures,
+    support: figures.support / times,
+    predicted: figures.predicted / times,
+  }))
+  return { perClass, confusion: counts.map((row) => row.map((count) => count / times)) }
+}
+
+const chance: TaskSpec['chance'] = {
+  /** Accuracy by always naming the largest class; the others by guessing classes as often as they occur. */
+  levels({ rows, weights }) {
+    const counts = [...countClasses(rows, weights).support].filter((count) => count > 0)
+    const total = sum(counts)
+    const shares = counts.map((count) => count / total)
+    const even = 1 / counts.length
+    return {
+      accuracy: Math.max(...shares),
+      balancedAccuracy: even,
+      precision: even,
+      recall: even,
+      f1: even,
+      kappa: 0,
+      loss: sum(shares.map((share) => -share * Math.log(share))),
+    }
+  },
+  gains(rows) {
+    const { truth, predicted } = rows.columns
+    const largest = argMax(countClasses(rows, undefined).support)
+    return Int8Array.from(truth, (label, row) => Number(predicted[row] === label) - Number(largest === label))
+  },
+}
+
+export const classify = {
+  description: 'Give each sample one label.',
+  dataset: 'signals',
+  learns: 'classes',
+  defaultFor: 'classes',
+  models: FEATURE_MODELS,
+  settings: [...SIGNAL_SETTINGS, 'model.head', 'train.classWeights'],
+  metrics: classMetrics,
+  outputs: ['probabilities'],
+  canBeAveraged: true,
+  savesWidth: (width, outputs) => width === outputs,
+  tabulate,
+  totals,
+  breakDown,
+  chance,
+} satisfies TaskSpec

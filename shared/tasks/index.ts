@@ -1,0 +1,24 @@
+import { keysOf } from '../arrays'
+import type { LabelKind } from '../samples/kinds'
+import { adapt } from './adapt/spec'
+import { autoencode } from './autoencode/spec'
+import { classify } from './classify/spec'
+import { segment } from './segment/spec'
+import type { TaskSetting, TaskSpec } from './spec'
+import { suggest } from './suggest/spec'
+export const taskSpecs = { classify, autoencode, adapt, segment, suggest } satisfies Record<string, TaskSpec>
+
+export type TaskName = keyof typeof taskSpecs
+
+export const TASK_NAMES = keysOf(taskSpecs)
+
+export const specOf = ({ task }: { task: TaskName }): TaskSpec => taskSpecs[task]
+
+export const hasClasses = (settings: { task: TaskName }): boolean => specOf(settings).learns === 'classes'
+
+export const usesSetting = (settings: { task: TaskName }, setting: TaskSetting): boolean =>
+  specOf(settings).settings.includes(setting)
+
+/** Undefined for labels that no task is the default for. */
+export const defaultTaskFor = (labels: LabelKind = 'classes'): TaskName | undefined =>
+  TASK_NAMES.find((task) => specOf({ task }).defaultFor === labels)
