@@ -3,14 +3,8 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { median } from '#shared/arrays'
 import { csvLine } from '#shared/csv'
-import {
-  datasetKindOf,
-  type DatasetInfo,
-  type DatasetKind,
-  type Origins,
-  type Relations,
-  type Timeline,
-} from '#shared/samples/dataset'
+import { datasetKindOf, type DatasetInfo, type Origins, type Relations, type Timeline } from '#shared/samples/dataset'
+import type { DatasetKind } from '#shared/samples/kinds'
 import { inFileOrder } from '#shared/samples/splits/layout'
 import { readNpy, writeNpy } from '../files/npy'
 import type { Labelling } from './cache'

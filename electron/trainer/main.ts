@@ -1,18 +1,12 @@
 // The trainer process.
-import { outcomeOf } from '#shared/errors'
 import type { Described, DescribeJob, FoldJob, TrainerCommand } from '#shared/api/trainer'
+import { outcomeOf } from '#shared/errors'
 import { connectToLab } from '../process/port'
 import { describeModel } from './describe'
 import { checkNative } from './engine/open'
-import { exportModel } from './export/export'
 import { endingOf } from './fold'
-import { Reporter } from './reporter'
 import { loadOwnCode } from './own/load'
-import { predict } from './predict'
-import { probeLayer } from './probe'
-import { takeTrialSteps } from './self-test'
-import { exportSteps } from './tasks/suggest/export'
-import { suggest } from './tasks/suggest/speaker'
+import { Reporter } from './reporter'
 
 const lab = connectToLab<TrainerCommand, unknown>()
 const stop = new AbortController()
@@ -29,17 +23,30 @@ async function describe({ code, model }: DescribeJob): Promise<Described> {
   return { defines: own?.defines ?? [], model: model && describeModel(model.settings, model.problem, own) }
 }
 
-const answer = (find: () => unknown): void => void outcomeOf(find).then((outcome) => lab.send(outcome))
+/** What only some commands need is loaded for them. It is nearly half of the code, and every fold would wait for it. */
+async function answerTo(command: Exclude<TrainerCommand, { kind: 'train' | 'stop' }>): Promise<unknown> {
+  switch (command.kind) {
+    case 'check':
+      return checkNative(command.binding)
+    case 'describe':
+      return describe(command.job)
+    case 'self-test':
+      return (await import('./self-test')).takeTrialSteps(command.job)
+    case 'export':
+      return command.job.facts.input.splitting
+        ? (await import('./tasks/suggest/export')).exportSteps(command.job)
+        : (await import('./export/export')).exportModel(command.job)
+    case 'suggest':
+      return (await import('./tasks/suggest/speaker')).suggest(command.job)
+    case 'predict':
+      return (await import('./predict')).predict(command.job)
+    case 'probe':
+      return (await import('./probe')).probeLayer(command.job, command.layer, command.sample)
+  }
+}
 
 lab.onMessage((command) => {
   if (command.kind === 'train') void work(command.job)
   else if (command.kind === 'stop') stop.abort()
-  else if (command.kind === 'check') answer(() => checkNative(command.binding))
-  else if (command.kind === 'self-test') answer(() => takeTrialSteps(command.job))
-  else if (command.kind === 'describe') answer(() => describe(command.job))
-  else if (command.kind === 'export') {
-    answer(() => (command.job.facts.input.splitting ? exportSteps : exportModel)(command.job))
-  } else if (command.kind === 'suggest') answer(() => suggest(command.job))
-  else if (command.kind === 'predict') answer(() => predict(command.job))
-  else answer(() => probeLayer(command.job, command.layer, command.sample))
+  else void outcomeOf(() => answerTo(command)).then((outcome) => lab.send(outcome))
 })

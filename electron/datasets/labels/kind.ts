@@ -1,7 +1,7 @@
 // What labels look like, which chooses the default task and what reading says of them.
 import { range } from '#shared/arrays'
 import { listSome, plural, quote } from '#shared/format'
-import type { LabelKind } from '#shared/samples/dataset'
+import type { LabelKind } from '#shared/samples/kinds'
 import type { Findings } from '../formats/reader'
 import { bandsOf, looksMeasured, mayBeMeasured, type Level } from './measured'
 import { isFactorial } from './sets'
