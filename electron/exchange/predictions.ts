@@ -10,7 +10,7 @@ import type { Scores } from '#shared/scores/scores'
 import { scoresOf } from '#shared/scores/scoring'
 import { rowOf, type AnswerReader } from '#shared/tasks/csv'
 import { hasClasses, type TaskName } from '#shared/tasks/index'
-import { taskReports } from '#shared/tasks/reports'
+import { reportOf } from '#shared/tasks/reports'
 import { truthOfSamples } from '../datasets/answers'
 import { readLabelling, type Labelling } from '../datasets/cache'
 import { readNpy, writeNpy } from '../files/npy'
@@ -134,7 +134,7 @@ export function readPredictions(
   folder: string,
 ): ImportedPredictions {
   const columns = new PredictionColumns(path, header, like)
-  const reader = taskReports[like.task].csv.reader?.(columns, like.classes)
+  const reader = reportOf(like).csv.reader?.(columns, like.classes)
   if (!reader) throw new InputError(`Run ${like.id} is of the task ${like.task}, whose predictions cannot be imported.`)
   const labelling = readLabelling(like.labelling)
   const { labels, targets } = labelling

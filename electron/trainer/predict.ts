@@ -163,7 +163,12 @@ function csvOf(rows: readonly NewRow[], { header, cellsOf }: Table): string {
   return csvLine([...ours, ...idNames, ...(hasProblems ? ['problem'] : [])]) + lines.join('')
 }
 
-export async function predict(job: PredictJob): Promise<Prediction> {
+export const predict = async (job: PredictJob): Promise<Prediction> => ({
+  task: job.target.settings.task,
+  ...(await predictAny(job)),
+})
+
+async function predictAny(job: PredictJob): Promise<Omit<Prediction, 'task'>> {
   if (job.target.settings.task === 'suggest') return predictTurns(job)
   if (job.out) return predictVolumes(job, job.out)
   const data = convertNewData(job.source, job.target, job.scratch)

@@ -71,6 +71,7 @@ ${intervalFigure(subject)}
 <p>${methodsOf(subject)}</p>
 ${others.map(tableOf)}
 ${classified.length > 0 && markup`<h2>Confusion, pooled over folds</h2>\n<div class="figures">${matrices}</div>${undrawn}`}
+${subject.taskFigures.length > 0 && markup`<h2>Predictions, pooled over folds</h2>\n<div class="figures">${subject.taskFigures}</div>`}
 ${settings.length > 0 && markup`<h2>Settings in full</h2>\n${settings}`}
 </body>
 </html>

@@ -1,27 +1,24 @@
 // The methods paragraph: what was done, from the runs' own records. Runs that share a sentence share it once.
-import { sum } from '../arrays'
-import { SWEEP_CAUTION, type Comparison } from '../scores/compare/comparison'
-import { describeUnpaired, namerFor } from '../scores/compare/verdict'
-import { highestOf } from '../samples/dataset'
-import { describeFilter, describeLibrary } from '../runs/describe'
+import { range, sum } from '../arrays'
 import { needsValidation } from '../experiment/applies'
 import { USUAL } from '../experiment/defaults'
 import type { Settings } from '../experiment/schema'
 import { valueToText } from '../experiment/settings'
-import { describeShape, formatCount, plural } from '../format'
+import { formatCount, plural } from '../format'
+import { describeLibrary } from '../runs/describe'
+import type { AnyRun, Run, ScoredRun } from '../runs/run'
+import { highestOf } from '../samples/dataset'
+import { SWEEP_CAUTION, type Comparison } from '../scores/compare/comparison'
+import { describeUnpaired, namerFor } from '../scores/compare/verdict'
 import { metricWords } from '../scores/metrics'
-import type { AnyRun, DataRecord, Run, ScoredRun } from '../runs/run'
 import { describeSweepScore, type Sweep } from '../sweep/sweep'
-import { describeLosses, SEGMENTING } from '../tasks/segment/methods'
-import { textModelWords, tokenising } from '../tasks/suggest/methods'
+import { reportOf } from '../tasks/reports'
 import type { Subject } from './tables'
+import { dataWords, listOf } from './words'
 
-const list = (items: readonly (string | false | undefined)[]): string =>
-  new Intl.ListFormat('en-GB').format(items.filter((item) => typeof item === 'string'))
-
-function dataWords({ name, samples, groups, fingerprint, ...shape }: DataRecord): string {
-  const from = groups > 0 ? `from ${plural(groups, 'group')}` : 'subjects unknown'
-  return `${name} (${plural(samples, 'sample')} of ${describeShape(shape)}; ${from}; fingerprint ${fingerprint.slice(0, 12)})`
+function describingData({ data, test, classes, settings }: ScoredRun): string {
+  const outputs = reportOf(settings).outputs?.(classes)
+  return `the data was ${dataWords(data)}${outputs ? `, ${outputs}` : ''}${test ? `, and the fixed test set was ${dataWords(test)}` : ''}`
 }
 
 function folding(run: ScoredRun): string {
@@ -30,12 +27,13 @@ function folding(run: ScoredRun): string {
     return `one model was refitted on all the data, for as long as the folds of run ${run.refit.of} had done best with, and ${test ? 'scored on the fixed test set' : 'not scored'}`
   }
   const { by, folds, repeats, seed, cuts } = run.settings.split
+  const { strata = 'class' } = reportOf(run.settings)
   const how = {
-    group: 'of whole groups, balanced by class as far as they allowed',
+    group: `of whole groups, balanced by ${strata} as far as they allowed`,
     'leave-one-group-out': 'of one group each',
     related: 'of whole recordings and whole sets of overlapping or copied samples',
     blocks: 'of blocks of time, leaving a gap at each join out of training',
-    stratified: 'stratified by class, without regard to groups',
+    stratified: `stratified by ${strata}, without regard to groups`,
     random: 'drawn at random, without regard to groups',
     cuts: `cut from the file's order at ${valueToText(cuts)}`,
     file: 'read from a file',
@@ -75,7 +73,7 @@ function reading({
     refuse: '',
   }
   return (
-    list([
+    listOf([
       window !== undefined &&
         `recordings were brought to ${rate} Hz and cut into windows of ${window} s every ${stride} s${offset ? `, from ${offset} s after each annotation's onset` : ''}`,
       conventions?.band &&
@@ -87,60 +85,6 @@ function reading({
       lengthRule && `samples were ${fitting[lengthRule]} to ${plural(length, 'point')}`,
     ]) || undefined
   )
-}
-
-function preprocessing({ preprocess, data, task }: Settings): string | undefined {
-  if (task === 'segment' || task === 'suggest') return undefined
-  const {
-    normalize,
-    filter,
-    bands = [],
-    bandStop = false,
-    wavelet,
-    waveletBands,
-    crop,
-    decimate,
-    spectrum,
-  } = preprocess
-  const filtering = filter && describeFilter({ method: filter, bands, isStop: bandStop })
-  const scaling = {
-    standardize: "each channel was standardised by the mean and sd of the fold's training samples",
-    'per-feature': "each feature was standardised by the mean and sd of the fold's training samples",
-    'z-score': 'each channel of each sample was scaled to mean 0 and sd 1',
-    maxmin: 'each channel of each sample was centred and divided by its largest absolute value',
-    '5_95': 'each channel of each sample was scaled so that its 5th and 95th percentiles were −1 and 1',
-    none: 'the values were not normalised',
-  }[normalize]
-  return [
-    filtering && data.window !== undefined && `whole recordings went through ${filtering}`,
-    scaling,
-    filtering && data.window === undefined && `each sample went through ${filtering}`,
-    wavelet && `it was rebuilt from the bands ${valueToText(waveletBands)} of a ${wavelet} decomposition`,
-    crop &&
-      `it was cropped to ${crop < 1 ? `${crop} of its length` : plural(crop, 'point')}, at random in training and in the middle otherwise`,
-    decimate && decimate > 1 && `one point in ${decimate} was kept`,
-    spectrum === 'stft' &&
-      `the model got STFT magnitudes (Hann window of ${preprocess.stftSize}, hop ${preprocess.stftHop}, ${preprocess.stftScale} scale)`,
-    spectrum === 'cwt' && `the model got CWT magnitudes (cgau8, ${preprocess.cwtScales} scales)`,
-  ]
-    .filter(Boolean)
-    .join('; then ')
-}
-
-const augmenting = ({ augment }: Settings): string | undefined =>
-  augment?.methods?.length
-    ? `training samples were augmented by ${list(augment.methods)}, at a noise level of ${augment.level}`
-    : undefined
-
-function adapting({ settings: { adapt, task }, target }: Run): string | undefined {
-  if (task !== 'adapt') return undefined
-  const domains = adapt?.domains === 'groups' ? 'the groups' : 'source and target'
-  const weight =
-    adapt?.ramp === 'fixed' ? `a fixed weight of ${adapt.weight}` : `a weight rising from 0 to ${adapt?.weight}`
-  const seen = target
-    ? `a separate set, ${dataWords(target)}`
-    : 'the scored samples themselves, seen without their labels'
-  return `a domain head learnt to tell ${domains} apart behind a gradient reversal with ${weight}, and the target was ${seen}`
 }
 
 function scheduling({ schedule: { name, factor, every, at, warmup, patience, minLr } }: Settings): string {
@@ -164,15 +108,11 @@ function optimising({ settings, code }: Run): string {
     adagrad: 'Adagrad',
     adadelta: 'Adadelta',
   }[optimizer]
-  const extras = list([
+  const extras = listOf([
     weightDecay > 0 && `weight decay ${weightDecay}`,
     clip !== undefined && `gradients clipped to a norm of ${clip}`,
   ])
-  const kind = code?.defines.includes('loss')
-    ? `the loss of ${code.name}`
-    : settings.task === 'autoencode'
-      ? 'the mean squared error'
-      : (describeLosses(settings) ?? 'cross-entropy')
+  const kind = code?.defines.includes('loss') ? `the loss of ${code.name}` : reportOf(settings).loss(settings)
   const loss = classWeights ? `${kind}, weighted by each class's rarity in the training part,` : kind
   return `${loss} was minimised by ${rule}${extras && `, with ${extras},`} at a learning rate of ${lr}${scheduling(settings)}`
 }
@@ -206,16 +146,11 @@ function selecting(settings: Settings): string {
   return `the weights with the best ${watched(settings)}, checked ${checked}${part}, were scored${norms}`
 }
 
-function modelling({ settings: { model }, parameters, warmStart }: Run): string {
+function modelling({ settings, parameters, warmStart }: Run): string {
+  const { model } = settings
   const dropout = model.dropout > 0 ? `, with dropout of ${model.dropout} before the last layer` : ''
   const shape =
-    model.head === 'deep'
-      ? ', with a head of two hidden layers'
-      : model.codeSize
-        ? `, with a code size of ${model.codeSize}`
-        : model.widths
-          ? `, with widths ${model.widths.join(', ')} and the layer order ${model.order}`
-          : textModelWords(model)
+    model.head === 'deep' ? ', with a head of two hidden layers' : (reportOf(settings).model?.(settings) ?? '')
   const start = warmStart
     ? `, started from ${warmStart.source} (${plural(warmStart.loaded.length, 'tensor')} loaded, ${warmStart.frozen.length} frozen)`
     : ''
@@ -224,7 +159,7 @@ function modelling({ settings: { model }, parameters, warmStart }: Run): string 
 
 const ownCode = ({ code }: Run): string | undefined =>
   code
-    ? `the file ${code.name} (SHA-256 ${code.sha256.slice(0, 12)}) defined ${list(code.defines.map((part) => `a ${part}`))}`
+    ? `the file ${code.name} (SHA-256 ${code.sha256.slice(0, 12)}) defined ${listOf(code.defines.map((part) => `a ${part}`))}`
     : undefined
 
 function cutShort({ folds }: Run): string | undefined {
@@ -242,16 +177,20 @@ const ofTrained = (words: (run: Run) => string | undefined) => (run: AnyRun) =>
 const ofScored = (words: (run: ScoredRun) => string | undefined) => (run: AnyRun) =>
   run.kind === 'logs' ? undefined : words(run)
 
+const MOST_PREPARATION_CLAUSES = 5
+
 const CLAUSES: ((run: AnyRun) => string | undefined)[] = [
-  ofScored(
-    ({ data, test, classes }) =>
-      `the data was ${dataWords(data)}${data.conversations ? '' : `, in ${classes.length} classes`}${test ? `, and the fixed test set was ${dataWords(test)}` : ''}`,
-  ),
+  ofScored(describingData),
   ofScored(folding),
   ofTrained(innerSplit),
   ofScored(reading),
-  ...[preprocessing, augmenting, ...SEGMENTING].map((words) => ofTrained(({ settings }) => words(settings))),
-  ...[tokenising, modelling, adapting, ownCode, optimising].map(ofTrained),
+  ...range(MOST_PREPARATION_CLAUSES).map((place) =>
+    ofTrained((run) => reportOf(run.settings).preparation(run).at(place)),
+  ),
+  ofTrained(modelling),
+  ofTrained((run) => reportOf(run.settings).method?.(run)),
+  ofTrained(ownCode),
+  ofTrained(optimising),
   ...[lasting, selecting].map((words) => ofTrained(({ settings }) => words(settings))),
   ofTrained(cutShort),
   ofTrained(software),
@@ -280,7 +219,7 @@ function sentences(runs: readonly AnyRun[], clauseOf: (run: AnyRun) => string | 
     runs.every((run) => (clauseOf(run) === clause) === trained.includes(run))
   return [...sharers].map(([clause, names]) => {
     if (names.length === runs.length) return `${clause[0].toUpperCase()}${clause.slice(1)}.`
-    return `For ${names.length > 1 && isOfTrained(clause) ? 'the runs trained with Foldwise' : list(names)}, ${clause}.`
+    return `For ${names.length > 1 && isOfTrained(clause) ? 'the runs trained with Foldwise' : listOf(names)}, ${clause}.`
   })
 }
 
@@ -298,12 +237,12 @@ function searching(sweep: Sweep): string {
   const early = design.stopPoor
     ? ` A trial's fold was to be ended at a quarter, a half or three quarters of its steps if its best inner ${metricWords(design.metric)} was worse than the median of the trials that had finished the same fold before it began. ${plural(checked, 'fold')} had the three such trials that this took, and ${behind} of them ended early.`
     : ''
-  return `The sweep “${name}” was ${method} of ${plural(madeTrials, 'trial')} over ${list(axes)}, all on the same folds.${early} Its score is nested: ${describeSweepScore(sweep).replace(/^./, (first) => first.toLowerCase())}`
+  return `The sweep “${name}” was ${method} of ${plural(madeTrials, 'trial')} over ${listOf(axes)}, all on the same folds.${early} Its score is nested: ${describeSweepScore(sweep).replace(/^./, (first) => first.toLowerCase())}`
 }
 
 function testing({ metric, margin, pairs, unpaired }: Comparison): string[] {
   const methods = new Set(pairs.map(({ method }) => method))
-  const units = list([...new Set(pairs.filter(({ method }) => method === 'bootstrap').map(({ unit }) => unit))])
+  const units = listOf([...new Set(pairs.filter(({ method }) => method === 'bootstrap').map(({ unit }) => unit))])
   return [
     `Scores are the mean and sample sd of the ${metricWords(metric)} over finished folds.`,
     methods.has('corrected t-test') &&
@@ -340,7 +279,7 @@ export function cautionsOf({ runs, sweeps, comparison, leftOut }: Subject): stri
       : []),
     ...messages.map((message) => {
       const about = runs.filter(({ warnings }) => warnings.some((warning) => warning.message === message))
-      return about.length === runs.length ? message : `${list(about.map(({ id }) => nameOf(id)))}: ${message}`
+      return about.length === runs.length ? message : `${listOf(about.map(({ id }) => nameOf(id)))}: ${message}`
     }),
     ...(runs.length > 2 ? describeUnpaired(comparison) : []),
   ]

@@ -1,13 +1,14 @@
 // A report's tables, before any format.
+import { formatBytes, formatCount, formatMetric, formatP, formatSpread, formatTime } from '../format'
+import type { Curve } from '../runs/curves'
+import { foldTitle, type AnyRun, type ScoredRun } from '../runs/run'
+import { LEAK_MARK, marked } from '../samples/leaks'
 import { describeChance, formatChance } from '../scores/chance'
 import { classScoreTitle, groupScoreTitle, type Comparison } from '../scores/compare/comparison'
 import { namerFor } from '../scores/compare/verdict'
-import { formatBytes, formatCount, formatMetric, formatP, formatSpread, formatTime } from '../format'
-import { LEAK_MARK, marked } from '../samples/leaks'
 import { METRICS, type MetricName, type Spread } from '../scores/metrics'
-import { foldTitle, type AnyRun, type ScoredRun } from '../runs/run'
 import { describeSweepScore, type Sweep } from '../sweep/sweep'
-import type { Curve } from '../runs/curves'
+import type { Markup } from './markup'
 
 /** All that a report says. `runs` and `curves` are in the leaderboard's order. */
 export interface Subject {
@@ -15,6 +16,8 @@ export interface Subject {
   runs: AnyRun[]
   curves: Partial<Record<string, Curve[]>>[]
   sweeps: Sweep[]
+  /** The figures that the best runs' tasks draw from their predictions. */
+  taskFigures: Markup[]
   /** Trials beyond the number that can be compared. */
   leftOut: number
 }

@@ -1,9 +1,9 @@
 // Sentences about a run that the window and the terminal both show.
-import type { Filter } from '../experiment/catalogue'
 import type { Settings } from '../experiment/schema'
 import { plural } from '../format'
 import { metricWords } from '../scores/metrics'
 import type { Pooled } from '../scores/scores'
+import { reportOf } from '../tasks/reports'
 import {
   foldTitle,
   type Fold,
@@ -21,15 +21,16 @@ const METHOD_WORDS: Record<Settings['split']['by'], string> = {
   'leave-one-group-out': 'leaving one group out',
   related: 'of whole sets of related samples',
   blocks: 'in blocks of time',
-  stratified: 'stratified by class',
+  stratified: 'stratified by',
   random: 'drawn at random',
   cuts: 'at given cuts',
   file: 'from a file',
   none: '',
 }
 
-export function describeFolds({ split, data }: ScoredSettings): string {
-  const method = METHOD_WORDS[split.by]
+export function describeFolds({ task, split, data }: ScoredSettings): string {
+  const strata = split.by === 'stratified' ? ` ${reportOf({ task }).strata ?? 'class'}` : ''
+  const method = METHOD_WORDS[split.by] + strata
   const repeats = split.repeats > 1 ? `, repeated ${split.repeats} times` : ''
   if (data.test) {
     return `Scored on the fixed test set${split.folds > 1 ? ` by the models of ${split.folds} folds ${method}` : ''}${repeats}`
@@ -48,23 +49,8 @@ export function describeScore(settings: Settings): string {
     'train-loss': 'the weights of the epoch with the lowest training loss',
     last: 'the last weights',
   }[select]
-  const seen =
-    settings.task === 'adapt' && !settings.adapt?.target
-      ? ' Training saw the scored samples, without their labels.'
-      : ''
-  const whole =
-    settings.task === 'segment' && settings.split.by !== 'none' ? ' Scores are means over whole volumes.' : ''
-  return `${describeFolds(settings)}, with ${weights}.${seen}${whole}`
-}
-
-export function describeFilter({ method, bands, isStop }: Filter): string {
-  const kind = {
-    iir: 'a causal Butterworth filter of order 3',
-    fir: 'a causal FIR filter of 101 taps',
-    fft: 'an FFT filter',
-  }[method]
-  const pairs = bands.flatMap((edge, index) => (index % 2 ? `${bands[index - 1]} to ${edge}` : []))
-  return `${kind} that ${isStop ? 'stops' : 'passes'} ${pairs.join(' and ')} Hz`
+  const note = reportOf(settings).scoreNote?.(settings)
+  return `${describeFolds(settings)}, with ${weights}.${note ? ` ${note}` : ''}`
 }
 
 export function describeScoreOf(run: ScoredRun): string {

@@ -3,12 +3,10 @@ import type { FoldJob, SavedCheckpoint } from '../api/trainer'
 import type { Filter } from '../experiment/catalogue'
 import type { LengthRule } from '../experiment/reading'
 import type { DataSource, Settings } from '../experiment/schema'
-import { formatCount, formatScore, plural } from '../format'
-import { WORD_RULES, type Search, type Splitting, type StepName } from '../samples/conversations'
-import { highestOf, type Conventions, type SampleShape, type Warning } from '../samples/dataset'
-import { describeSpacing, segmentationOf, threeOf } from '../samples/volumes'
-import { metricsIn, metricWords, type Metrics, type Summary } from '../scores/metrics'
-import { describeFilter } from './describe'
+import type { Search, Splitting, StepName } from '../samples/conversations'
+import type { Conventions, SampleShape, Warning } from '../samples/dataset'
+import type { Metrics, Summary } from '../scores/metrics'
+import type { TaskName } from '../tasks'
 import type { Caveats } from './run'
 
 export const EXPORT_FORMATS = {
@@ -142,6 +140,7 @@ export interface SuggestJob extends Pick<PredictJob, 'model' | 'target'> {
 }
 
 export interface Prediction {
+  task: TaskName
   /** `sample,predicted` and `p_CLASS` for each class, or `sample,mse` and `code_N`; then any `file`, `seconds`, ids and `problem`. */
   csv: string
   /** For volumes: the folder of predictions. The CSV has each one's file and scores. */
@@ -158,49 +157,6 @@ export interface Prediction {
   warnings: Warning[]
 }
 
-function stepsForVolumes(settings: Settings, orientation: string | undefined): string[] {
-  const { spacing, voxelSizes, patch, halo } = segmentationOf(settings)
-  const { normalize } = settings.preprocess
-  return [
-    orientation && `turn the volume so that its depth, height and width point to ${orientation}`,
-    normalize !== 'none' && `normalise each channel over the whole volume by ${normalize}`,
-    spacing && voxelSizes !== 'keep' && `resample it linearly to voxels of ${describeSpacing(threeOf(spacing))}`,
-    `cut it into overlapping tiles of ${patch.join(' x ')}, and leave out ${halo.join(', ')} voxels at the inner faces of each answer`,
-  ].filter((step) => typeof step === 'string')
-}
-
-/** What no graph can do, since it comes before there is a sample of the right shape. */
-export function stepsOutside({
-  input: { recordingFilter, samplingRate, lengthRule, length, splitting },
-  data: { conventions },
-  settings,
-}: ExportFacts): string[] {
-  if (settings.task === 'segment') return stepsForVolumes(settings, conventions?.orientation)
-  if (splitting) {
-    const rule = WORD_RULES[splitting.words].replace(/^./, (first) => first.toLowerCase()).replace(/\.$/, '')
-    return [
-      ...(splitting.isLowered ? ['put the text in lower case'] : []),
-      `split it into words (${rule})`,
-      `look each up in ${EXPORT_FILES.vocabulary}, with 0 for an unknown one`,
-    ]
-  }
-  const { window } = settings.data
-  const fitting = {
-    pad: 'pad a shorter sample with its last values',
-    resample: 'stretch a sample linearly',
-    cut: 'cut a longer sample',
-    refuse: '',
-  }
-  return [
-    conventions?.units && `give the channels in ${[...new Set(conventions.units)].filter(Boolean).join(' and ')}`,
-    window !== undefined && `bring the recording to ${samplingRate} Hz`,
-    conventions?.band && `low-pass it at ${highestOf(conventions.band)} Hz`,
-    recordingFilter && `apply ${describeFilter(recordingFilter)} to the whole of it`,
-    window !== undefined && `cut it into windows of ${window} s`,
-    lengthRule && `${fitting[lengthRule]} to ${length} points`,
-  ].filter((step) => typeof step === 'string')
-}
-
 export function describePreprocessing({ inside, outside }: Manifest['preprocessing']): string {
   const within = inside.length > 0 ? ` The graph itself ${inside.join(', then ')}.` : ''
   return `${outside.length > 0 ? `Before you call it, do what the graph cannot: ${outside.join('; ')}.` : 'It takes raw values.'}${within}`
@@ -208,22 +164,3 @@ export function describePreprocessing({ inside, outside }: Manifest['preprocessi
 
 export const describeCheck = ({ runtime, samples, largestDifference }: Manifest['check']): string =>
   `Loaded back with ${runtime}, it was within ${largestDifference.toExponential(1)} of the trained model on ${samples} inputs.`
-
-export function summarisePrediction({ samples, labelled, metrics, path, suggestions }: Prediction): string {
-  if (suggestions !== undefined) return `Ranked ${plural(suggestions, 'turn')} for ${plural(samples, 'conversation')}.`
-  if (path !== undefined) {
-    const [metric] = metricsIn(metrics ?? {})
-    const score = metrics
-      ? ` On the ${formatCount(labelled)} with a mask, the mean ${metricWords(metric)} is ${formatScore(metrics[metric])}.`
-      : ''
-    return `Predicted ${plural(samples, 'volume')} into ${path}.${score}`
-  }
-  const which = labelled < samples ? `On the ${formatCount(labelled)} with a known label` : 'By their labels'
-  if (metrics && 'mse' in metrics) {
-    return `Encoded ${plural(samples, 'sample')}, with a mean squared error of ${formatScore(metrics.mse)}.`
-  }
-  const scores = metrics
-    ? ` ${which}, the accuracy is ${formatScore(metrics.accuracy)} and the macro F1 ${formatScore(metrics.f1)}.`
-    : ''
-  return `Predicted ${plural(samples, 'sample')}.${scores}`
-}

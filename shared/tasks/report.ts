@@ -1,6 +1,33 @@
 // How a task's work is put into words, tables and figures.
+import type { Settings } from '../experiment/schema'
+import type { Markup } from '../report/markup'
+import type { ExportFacts, Prediction } from '../runs/export'
+import type { Run } from '../runs/run'
+import type { Predictions } from '../scores/predictions'
 import type { PredictionsCsv } from './csv'
 
 export interface TaskReport {
   csv: PredictionsCsv
+  /** For the methods paragraph: "in 3 classes". */
+  outputs?(names: readonly string[]): string
+  /** What folds are balanced by. By default, "class". */
+  strata?: string
+  /** The clauses on what happens to the data on its way to the model. */
+  preparation(run: Run): (string | undefined)[]
+  /** What follows the model's name and size, from its comma on. */
+  model?(settings: Settings): string
+  /** A clause on what is special about its training. */
+  method?(run: Run): string | undefined
+  /** What is minimised. */
+  loss(settings: Settings): string
+  /** A sentence that has to follow the one on what the score measures. */
+  scoreNote?(settings: Settings): string | undefined
+  /** For an HTML report, from a run's pooled predictions. */
+  figures?(rows: Predictions, names: readonly string[], run: string): Markup[]
+  /** What a caller of an export has to do first, since no graph can. */
+  stepsOutside(facts: ExportFacts): string[]
+  /** For an export's card: what each of the spec's outputs holds. */
+  meanings(facts: ExportFacts): Record<string, string>
+  /** One or two sentences on a prediction of new data. */
+  summarise(prediction: Prediction): string
 }

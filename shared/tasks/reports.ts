@@ -1,3 +1,4 @@
+import type { Prediction } from '../runs/export'
 import type { TaskName } from '.'
 import { adaptReport } from './adapt/report'
 import { autoencodeReport } from './autoencode/report'
@@ -13,3 +14,7 @@ export const taskReports: Record<TaskName, TaskReport> = {
   segment: segmentReport,
   suggest: suggestReport,
 }
+
+export const reportOf = ({ task }: { task: TaskName }): TaskReport => taskReports[task]
+
+export const summarisePrediction = (prediction: Prediction): string => reportOf(prediction).summarise(prediction)

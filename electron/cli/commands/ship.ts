@@ -4,14 +4,9 @@ import { Option, type Command } from 'commander'
 import type { Api, Parsed } from '#shared/api/contract'
 import { keysOf } from '#shared/arrays'
 import { InputError } from '#shared/errors'
-import {
-  describeCheck,
-  describePreprocessing,
-  EXPORT_FORMATS,
-  summarisePrediction,
-  type Exported,
-} from '#shared/runs/export'
 import { formatBytes } from '#shared/format'
+import { describeCheck, describePreprocessing, EXPORT_FORMATS, type Exported } from '#shared/runs/export'
+import { summarisePrediction } from '#shared/tasks/reports'
 import { follow } from '../follow'
 import { RUN } from '../followed'
 import {

@@ -1,6 +1,6 @@
 import type { Parsed } from '#shared/api/contract'
 import { csvLine } from '#shared/csv'
-import { taskReports } from '#shared/tasks/reports'
+import { reportOf } from '#shared/tasks/reports'
 import { readSummary } from '../../store/tables/runs'
 import type { Workspace } from '../../store/workspace'
 import { openHeldOut } from './predictions'
@@ -13,7 +13,7 @@ export function* predictionLines(
   { id, crossValidation }: Parsed<'readPredictions'>,
 ): Generator<string> {
   const heldOut = openHeldOut(workspace, readSummary(workspace.db, id).id, crossValidation)
-  const { csv } = taskReports[heldOut.record.settings.task]
+  const { csv } = reportOf(heldOut.record.settings)
   const { groups } = heldOut.labelling
   let hasHeader = false
   for (const { fold, samples, answers } of heldOut.folds()) {

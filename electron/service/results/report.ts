@@ -1,17 +1,27 @@
 import type { Parsed } from '#shared/api/contract'
 import { keysOf } from '#shared/arrays'
-import { MOST_COMPARED } from '#shared/scores/compare/comparison'
-import { COMPARED_CURVES } from '#shared/runs/curves'
 import { renderReport } from '#shared/report/formats'
-import { asScored } from '#shared/runs/run'
+import type { Markup } from '#shared/report/markup'
+import { titlerFor } from '#shared/report/tables'
+import { COMPARED_CURVES } from '#shared/runs/curves'
+import { asScored, type AnyRun } from '#shared/runs/run'
+import { MOST_COMPARED } from '#shared/scores/compare/comparison'
+import { reportOf } from '#shared/tasks/reports'
 import { findSweep } from '../../store/tables/sweeps'
 import type { Workspace } from '../../store/workspace'
 import { compareRuns } from './compare'
 import { readCurves } from './curves'
+import { openHeldOut, tableOf } from './predictions'
 import { describeAnyRun } from './results'
 import { describeSweep } from './sweeps'
 
 const POINTS_ACROSS = 120
+const MOST_RUNS_DRAWN = 3
+
+function taskFiguresOf(workspace: Workspace, run: AnyRun, title: string): Markup[] {
+  if (run.kind === 'logs' || !run.pooled) return []
+  return reportOf(run.settings).figures?.(tableOf(openHeldOut(workspace, run.id)).rows, run.classes, title) ?? []
+}
 
 /** A sweep's id stands for its trials, or for as many of the best as there is room for. */
 export function writeReport(
@@ -39,6 +49,12 @@ export function writeReport(
       runs,
       curves: runs.map(({ id }) => readCurves(db, { id, series: keysOf(COMPARED_CURVES), width: POINTS_ACROSS })),
       sweeps: sweeps.map((id) => describeSweep(db, id)),
+      taskFigures:
+        format === 'html'
+          ? runs
+              .slice(0, MOST_RUNS_DRAWN)
+              .flatMap((run) => taskFiguresOf(workspace, run, titlerFor(comparison)(run.id)))
+          : [],
       leftOut: trials.flat().length + others.length - compared.length,
     }
     return renderReport(subject, format, table)

@@ -1,5 +1,6 @@
 // An export's README.md.
-import { formatChance } from '#shared/scores/chance'
+import { describeShape, formatSpread, listSome, plural } from '#shared/format'
+import { markdownText } from '#shared/report/formats'
 import {
   describeCheck,
   describePreprocessing,
@@ -8,10 +9,10 @@ import {
   type Manifest,
   type TensorInfo,
 } from '#shared/runs/export'
-import { describeShape, formatSpread, listSome, plural } from '#shared/format'
 import { marked } from '#shared/samples/leaks'
+import { formatChance } from '#shared/scores/chance'
 import { METRIC_NAMES, METRICS } from '#shared/scores/metrics'
-import { markdownText } from '#shared/report/formats'
+import { reportOf } from '#shared/tasks/reports'
 import type { Format } from './format'
 import { formats } from './formats'
 
@@ -33,28 +34,20 @@ function describeSteps(steps: NonNullable<Manifest['steps']>, preparation: strin
   ].join('\n')
 }
 
+function describeRate({ image, patch, samplingRate }: Manifest['input']): string {
+  if (image || patch) return 'with the channels first'
+  return samplingRate === null
+    ? 'at the sampling rate of the training data, which was not recorded'
+    : `sampled at ${samplingRate} Hz`
+}
+
 export function modelCard(manifest: Manifest, code: Record<keyof Format['snippets'], string>): string {
   const { python, javascript } = formats[manifest.format].snippets
-  const { name, format, model, input, output, classes, score, data, preprocessing, check, run, foldwise, settings } =
-    manifest
-  const rate =
-    input.image || input.patch
-      ? 'with the channels first'
-      : input.samplingRate === null
-        ? 'at the sampling rate of the training data, which was not recorded'
-        : `sampled at ${input.samplingRate} Hz`
+  const { name, format, model, input, output, score, data, preprocessing, check, run, foldwise, settings } = manifest
+  const rate = describeRate(input)
   const order = input.areChannelsNamed ? listSome(input.channelOrder, 64) : 'those of the training data'
   const from = data.groups > 0 ? ` from ${plural(data.groups, 'group')}` : ', subjects unknown'
-  const meanings: Record<string, string> = {
-    probabilities: `for the classes ${markdownText(listSome(classes, 64))}`,
-    prediction:
-      settings.segment?.target === 'values'
-        ? 'the predicted values'
-        : `the probabilities at each voxel of the classes ${markdownText(listSome(classes, 64))}`,
-    code: 'what the sample is squeezed into',
-    reconstruction: 'the sample rebuilt from that, in the units that the preprocessing leaves',
-    mse: 'the mean squared error of the reconstruction',
-  }
+  const meanings = reportOf(settings).meanings(manifest)
   const scores = METRIC_NAMES.flatMap((metric) =>
     score.summary[metric]
       ? `| ${METRICS[metric].title} | ${marked(formatSpread(score.summary[metric], metric), score)} | ${formatChance(score, metric)} |`
@@ -72,7 +65,7 @@ export function modelCard(manifest: Manifest, code: Record<keyof Format['snippet
           `- \`${input.name}\`: float32 \`${shapeOf(input)}\`, ${describeShape(input)}, ${rate}. ${describePreprocessing(preprocessing)}`,
           ...(input.channels > 1 ? [`- The channels, in order, are ${markdownText(order)}.`] : []),
           ...[output, ...manifest.moreOutputs].map(
-            (own) => `- \`${own.name}\`: float32 \`${shapeOf(own)}\`, ${meanings[own.name]}.`,
+            (own) => `- \`${own.name}\`: float32 \`${shapeOf(own)}\`, ${markdownText(meanings[own.name])}.`,
           ),
         ].join('\n'),
     '## Score',

@@ -3,9 +3,10 @@ import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { mapValues, product, range } from '#shared/arrays'
 import { shortestFloat32 } from '#shared/csv'
-import { EXPORT_FILES, INPUT, MANIFEST_VERSION, stepsOutside, type ExportJob, type Manifest } from '#shared/runs/export'
+import { EXPORT_FILES, INPUT, MANIFEST_VERSION, type ExportJob, type Manifest } from '#shared/runs/export'
 import { axesOf } from '#shared/samples/dataset'
-import { specOf } from '#shared/tasks/index'
+import { hasClasses, specOf } from '#shared/tasks/index'
+import { reportOf } from '#shared/tasks/reports'
 import { sha256Of, writeWhole } from '../../files/disk'
 import type { Shape } from '../engine/ir'
 import type { Arrays } from '../engine/learner'
@@ -79,7 +80,10 @@ export async function exportModel({ format, folder, members, facts }: ExportJob)
     input: { ...tensorOf(INPUT, axesOf(input)), ...input },
     output,
     moreOutputs,
-    preprocessing: { inside: preprocessingWords(models[0].preprocessing), outside: stepsOutside(facts) },
+    preprocessing: {
+      inside: preprocessingWords(models[0].preprocessing),
+      outside: reportOf(settings).stepsOutside(facts),
+    },
     check,
     files: mapValues(files, (content) => sha256Of([content])),
   }
@@ -89,7 +93,9 @@ export async function exportModel({ format, folder, members, facts }: ExportJob)
     ...mapValues(outputs, ({ shape }, name) => nested(expected[name], shape.with(0, examples.length))),
   }
   writeWhole(join(folder, EXPORT_FILES.examples), [JSON.stringify(shown)])
-  writeWhole(join(folder, EXPORT_FILES.card), [modelCard(manifest, snippetsFor(formats[format].snippets, output.name))])
+  writeWhole(join(folder, EXPORT_FILES.card), [
+    modelCard(manifest, snippetsFor(formats[format].snippets, output.name, hasClasses(settings))),
+  ])
   writeWhole(join(folder, EXPORT_FILES.manifest), [JSON.stringify(manifest, null, 2), '\n'])
   return manifest
 }

@@ -1,6 +1,6 @@
 // Preprocessing as nodes of the exported graph. Tests hold each step equal to its plain form in datasets/.
 import { product, range } from '#shared/arrays'
-import { describeFilter } from '#shared/runs/describe'
+import { describeFilter } from '#shared/tasks/signal-report'
 import { cwtKernels, eachShare } from '../../datasets/dsp/cwt'
 import { filterFor } from '../../datasets/dsp/filters'
 import { binsOfRows, hannWindow, stftShape } from '../../datasets/dsp/stft'

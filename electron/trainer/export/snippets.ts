@@ -4,8 +4,8 @@ import type { Format } from './format'
 export function snippetsFor(
   { python, javascript }: Format['snippets'],
   output: string,
+  namesClass: boolean,
 ): Record<keyof Format['snippets'], string> {
-  const hasClasses = output === 'probabilities'
   return {
     python: `import json
 
@@ -16,7 +16,7 @@ manifest = json.load(open("manifest.json", encoding="utf-8"))
 signal = np.array(json.load(open("examples.json"))["signal"], np.float32)
 
 ${python.body(output)}
-print(${hasClasses ? '[manifest["classes"][index] for index in probabilities.argmax(1)]' : output})`,
+print(${namesClass ? '[manifest["classes"][index] for index in probabilities.argmax(1)]' : output})`,
 
     javascript: `import { readFileSync } from 'node:fs'
 ${javascript.imports}
@@ -25,6 +25,6 @@ const manifest = JSON.parse(readFileSync('manifest.json', 'utf8'))
 const { signal } = JSON.parse(readFileSync('examples.json', 'utf8'))
 
 ${javascript.body(output)}
-console.log(${hasClasses ? 'probabilities.map((row) => manifest.classes[row.indexOf(Math.max(...row))])' : output})`,
+console.log(${namesClass ? 'probabilities.map((row) => manifest.classes[row.indexOf(Math.max(...row))])' : output})`,
   }
 }

@@ -1,6 +1,20 @@
+import { dataWords } from '../../report/words'
+import type { Run } from '../../runs/run'
 import { classifyReport } from '../classify/report'
 import type { TaskReport } from '../report'
 
+function adapting({ settings: { adapt }, target }: Run): string {
+  const domains = adapt?.domains === 'groups' ? 'the groups' : 'source and target'
+  const weight =
+    adapt?.ramp === 'fixed' ? `a fixed weight of ${adapt.weight}` : `a weight rising from 0 to ${adapt?.weight}`
+  const seen = target
+    ? `a separate set, ${dataWords(target)}`
+    : 'the scored samples themselves, seen without their labels'
+  return `a domain head learnt to tell ${domains} apart behind a gradient reversal with ${weight}, and the target was ${seen}`
+}
+
 export const adaptReport: TaskReport = {
   ...classifyReport,
+  method: adapting,
+  scoreNote: ({ adapt }) => (adapt?.target ? undefined : 'Training saw the scored samples, without their labels.'),
 }

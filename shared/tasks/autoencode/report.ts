@@ -1,6 +1,8 @@
 import { range } from '../../arrays'
+import { formatScore, plural } from '../../format'
 import { classColumn, outputCells, type PredictionsCsv } from '../csv'
 import type { TaskReport } from '../report'
+import { signalReport } from '../signal-report'
 
 const csv: PredictionsCsv = {
   truth: classColumn,
@@ -11,5 +13,15 @@ const csv: PredictionsCsv = {
 }
 
 export const autoencodeReport: TaskReport = {
+  ...signalReport,
   csv,
+  model: ({ model }) => `, with a code size of ${model.codeSize}`,
+  loss: () => 'the mean squared error',
+  meanings: () => ({
+    code: 'what the sample is squeezed into',
+    reconstruction: 'the sample rebuilt from that, in the units that the preprocessing leaves',
+    mse: 'the mean squared error of the reconstruction',
+  }),
+  summarise: ({ samples, metrics }) =>
+    `Encoded ${plural(samples, 'sample')}, with a mean squared error of ${formatScore(metrics?.mse)}.`,
 }

@@ -1,5 +1,6 @@
 // The clauses of the methods paragraph for volumes.
 import type { Settings } from '../../experiment/schema'
+import type { Run } from '../../runs/run'
 import { describeSpacing, segmentationOf, threeOf, type Segmentation } from '../../samples/volumes'
 
 const LOSS_WORDS = {
@@ -11,9 +12,10 @@ const LOSS_WORDS = {
   l1: 'the mean absolute error',
 }
 
-export function describeLosses({ segment }: Settings): string | undefined {
-  const weights = segment?.classWeights ? `, with class weights ${segment.classWeights.join(', ')},` : ''
-  return segment?.loss && segment.loss.map((name) => LOSS_WORDS[name]).join(' plus ') + weights
+export function describeLosses(settings: Settings): string {
+  const segment = segmentationOf(settings)
+  const weights = segment.classWeights ? `, with class weights ${segment.classWeights.join(', ')},` : ''
+  return segment.loss.map((name) => LOSS_WORDS[name]).join(' plus ') + weights
 }
 
 function preparing({ target, ignore, spacing, voxelSizes }: Segmentation, { preprocess }: Settings): string {
@@ -39,8 +41,5 @@ function sampling({ patch, sampling, stride, foreground = 0, augment = [] }: Seg
 const scoring = ({ halo, kind }: Segmentation): string =>
   `whole volumes were predicted in tiles with a halo of ${halo.join(', ')} and scored on their own grid; a fold's score is the mean over its volumes${kind === 'values' ? '' : ' of the mean over the foreground classes that were in the truth or the prediction'}`
 
-export const SEGMENTING = [preparing, sampling, scoring].map(
-  (words) =>
-    (settings: Settings): string | undefined =>
-      settings.task === 'segment' ? words(segmentationOf(settings), settings) : undefined,
-)
+export const describePreparation = ({ settings }: Run): string[] =>
+  [preparing, sampling, scoring].map((words) => words(segmentationOf(settings), settings))

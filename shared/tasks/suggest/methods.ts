@@ -1,7 +1,7 @@
 // The clauses of the methods paragraph for conversations.
-import { RANKED } from '../../samples/conversations'
 import type { Settings } from '../../experiment/schema'
 import type { Run } from '../../runs/run'
+import { RANKED } from '../../samples/conversations'
 
 export function tokenising({ data: { conversations }, settings: { text } }: Run): string | undefined {
   if (!conversations || !text) return undefined
@@ -26,8 +26,7 @@ export function textModelWords({
   output,
 }: Settings['model']): string {
   if (embedding === undefined) return ''
-  const ofContext = contextUnits
-    ? `, a ${contextCell} context of ${contextUnits} that enters ${context === 'all' ? 'every step' : 'the first state'}`
-    : ''
+  const entry = context === 'all' ? 'every step' : 'the first state'
+  const ofContext = contextUnits ? `, a ${contextCell} context of ${contextUnits} that enters ${entry}` : ''
   return `, with embeddings of ${embedding}, ${cell} states of ${units}${ofContext} and a ${output} output`
 }

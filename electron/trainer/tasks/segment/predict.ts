@@ -78,7 +78,7 @@ function cautionsFor(
 export async function predictVolumes(
   job: PredictJob,
   { folder, asProbabilities }: NonNullable<PredictJob['out']>,
-): Promise<Prediction> {
+): Promise<Omit<Prediction, 'task'>> {
   const {
     target: { settings, classes, input },
     scratch,

@@ -2,10 +2,11 @@
 import { mkdirSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { keysOf, mapValues, range } from '#shared/arrays'
-import { END_OF_TURN, STEPS, type StepName } from '#shared/samples/conversations'
 import { USUAL_TEXT } from '#shared/experiment/text'
-import { EXPORT_FILES, MANIFEST_VERSION, stepsOutside, type ExportJob, type Manifest } from '#shared/runs/export'
 import { randomFor } from '#shared/random'
+import { EXPORT_FILES, MANIFEST_VERSION, type ExportJob, type Manifest } from '#shared/runs/export'
+import { END_OF_TURN, STEPS, type StepName } from '#shared/samples/conversations'
+import { suggestReport } from '#shared/tasks/suggest/report'
 import { sha256Of, writeWhole } from '../../../files/disk'
 import { trace as traceOf } from '../../engine/ir'
 import { modelCard } from '../../export/card'
@@ -82,7 +83,7 @@ export async function exportSteps({ format, folder, members: [member], facts }: 
     input: { ...steps.decoder.inputs[0], ...facts.input },
     output: steps.decoder.outputs[1],
     moreOutputs: [steps.decoder.outputs[0]],
-    preprocessing: { inside: [], outside: stepsOutside(facts) },
+    preprocessing: { inside: [], outside: suggestReport.stepsOutside(facts) },
     files: mapValues(files, (content) => sha256Of([content])),
   }
   // The model's own first turn, since real ones are somebody's words.

@@ -1,9 +1,9 @@
 // Suggests, or ranks given candidates, for each conversation of a file.
 import { csvLine, shortestFloat32 } from '#shared/csv'
 import { InputError } from '#shared/errors'
-import type { Prediction, PredictJob } from '#shared/runs/export'
 import { formatCount, listSome, plural, quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
+import type { Prediction, PredictJob } from '#shared/runs/export'
 import { conversationsReader, presentColumns, readConversations } from '../../../datasets/conversations/read'
 import { locateDataset } from '../../../datasets/formats'
 import { linesOf } from '../../../files/text'
@@ -19,7 +19,7 @@ function upToLimit<Item>(path: string, all: Iterable<Item>): Item[] {
   return items
 }
 
-export async function predictTurns(job: PredictJob): Promise<Prediction> {
+export async function predictTurns(job: PredictJob): Promise<Omit<Prediction, 'task'>> {
   const { conversation, text, ignore } = job.target.settings.data
   const { search } = job
   const notes = [] as string[]
