@@ -4,6 +4,7 @@ import { FOLD_FILES, type ScoredPart } from '#shared/api/trainer'
 import { selectRows } from '#shared/scores/predictions'
 import { hasClasses, specOf, type TaskName } from '#shared/tasks/index'
 import type { Answers } from '#shared/tasks/spec'
+import { bytesOf, sha256Of } from '../files/disk'
 import { readNpy } from '../files/npy'
 
 type Truth = Pick<Answers, 'count' | 'names' | 'labels' | 'targets'>
@@ -44,3 +45,6 @@ export function readSaid(
     predicted: namesClasses ? readNpy(join(foldFolder, FOLD_FILES.predicted), '<i4') : undefined,
   }
 }
+
+export const checksumOfTargets = ({ targets }: { targets?: Float64Array }): string | undefined =>
+  targets && sha256Of([bytesOf(targets)])

@@ -8,7 +8,7 @@ import { Role } from '#shared/samples/splits/roles'
 import type { FoldSizes } from '#shared/scheduling/work'
 import { countOf, type Scores } from '#shared/scores/scores'
 import { specOf } from '#shared/tasks/index'
-import { readSaid } from '../datasets/answers'
+import { checksumOfTargets, readSaid } from '../datasets/answers'
 import { readLabelling } from '../datasets/cache'
 import { sha256OfFile } from '../files/disk'
 import { readNpy } from '../files/npy'
@@ -29,7 +29,13 @@ function checkLabelling(folder: string, { record }: Scored): void {
   for (const part of ['data', 'test'] as const) {
     const dataset = record[part]
     if (!dataset) continue
-    const { labels, groups, units } = readLabelling(join(folder, part))
+    const { labels, groups, units, targets } = readLabelling(join(folder, part))
+    const targetCount =
+      specOf(record.settings).learns === 'targets' ? dataset.samples * record.classes.length : undefined
+    must(
+      targets?.length === targetCount && checksumOfTargets({ targets }) === dataset.targetsSha256,
+      `${part}/targets.npy does not fit`,
+    )
     must(areCodes(labels, dataset.samples, record.classes.length), `${part}/labels.npy does not fit`)
     must(!units || areCodes(units, dataset.samples, dataset.samples), `${part}/units.npy does not fit`)
     must(

@@ -81,6 +81,7 @@ const dataset = z.object({
   rate: z.number().positive().optional(),
   lengthRule: z.enum(keysOf(LENGTH_RULES)).optional(),
   unfiltered: sha256.optional(),
+  targetsSha256: sha256.optional(),
   conventions: conventionsSchema.optional(),
   areGroupsFiles: z.boolean().optional(),
   conversations: z

@@ -17,24 +17,22 @@ import type { Layer, LayerProbe, WeightNorms, WeightSample } from '../runs/diagn
 import { EXPORT_FORMATS, type Exported, type Prediction } from '../runs/export'
 import type { ListedRun } from '../runs/history'
 import type { AnyRun, LogEntry, Plan, Run } from '../runs/run'
-import { searchSchema, turnsSchema, type Suggestions, type TextPreview } from '../samples/conversations'
+import { searchSchema } from '../samples/conversations'
 import type { DatasetEntry, Preview, SamplePlot } from '../samples/dataset'
-import type { Grid, ScoredCase, SlicePreview, VolumeSlice } from '../samples/volumes'
 import type { Queue } from '../scheduling/queue'
 import type { Analysis } from '../scores/analysis'
 import { MOST_COMPARED, type Comparison } from '../scores/compare/comparison'
 import { METRIC_NAMES } from '../scores/metrics'
 import type { Sweep, SweepPlan, SweepSummary } from '../sweep/sweep'
 import type { TaskName } from '../tasks'
-import type { CodeScatter, ReconstructionPreview, WorstSample } from '../tasks/autoencode/reconstructions'
+import { taskCalls } from '../tasks/calls'
+import { mergeSchema } from '../tasks/classify/calls'
 import { checkpoint, className, dataset, fold, member, nothing, returning, run } from './call'
 import { FAMILIES, type SelfTestRow } from './self-test'
 import type { Card, FolderListing, SystemReport } from './system'
 
 const layerOrWeight = z.string().min(1).max(200)
-const label = whole(0, LIMITS.classes - 1)
 
-const merge = z.record(className, z.array(className).max(LIMITS.classes)).default({})
 const series = z.array(z.string().max(LIMITS.seriesNameLength)).max(100)
 const span = z.strictObject({ axis: z.enum(AXES), from: z.number(), to: z.number() }).optional()
 const ids = z.array(run.shape.id).max(MOST_COMPARED, `Up to ${MOST_COMPARED} runs can be compared at once.`)
@@ -60,15 +58,10 @@ const exporting = run.extend({
   channelNames: z.array(className).max(65_536).optional(),
 })
 
-export interface ConfusedSample extends SamplePlot {
-  fold: number
-  /** The probability given to the predicted class, if the run has probabilities. */
-  confidence: number | null
-}
-
 export type Identified = { kind: 'dataset' | 'import' | 'export' } | { kind: 'experiment'; draft: Draft }
 
 export const contract = {
+  ...taskCalls,
   /** `sort`, `columns` and the filters of `where` take the fields of history.ts. */
   listRuns: returning<{ runs: ListedRun[]; total: number }>().takes(
     z.strictObject({
@@ -140,37 +133,9 @@ export const contract = {
   ),
   readCurvesCsv: returning<string>().takes(z.strictObject({ ids, series, span })),
   readLog: returning<LogEntry[]>().takes(run),
-  /** The samples behind one cell of the confusion matrix, most confident first. */
-  readConfused: returning<{ total: number; samples: ConfusedSample[] }>().takes(
-    run.extend({ truth: label, predicted: label, limit: whole(1, 100), merge }),
-  ),
-  analyseRun: returning<Analysis>().takes(run.extend({ merge })),
+  analyseRun: returning<Analysis>().takes(run.extend({ merge: mergeSchema })),
   /** CSV. With a fixed test set, `crossValidation` asks for the folds' own held-out parts instead. */
   readPredictions: returning<string>().takes(run.extend({ crossValidation: z.boolean().default(false) })),
-  /** These four are for autoencoders. */
-  readReconstructions: returning<ReconstructionPreview[]>().takes(run.extend({ fold })),
-  readWorst: returning<WorstSample[]>().takes(run),
-  readCodes: returning<CodeScatter>().takes(run.extend({ fold })),
-  writeCodes: returning<{ path: string; shape: number[]; filled: number }>().takes(
-    run.extend({ fold: fold.optional(), path: pathSchema }),
-  ),
-  /** These four are for volumes. Cases come worst first. */
-  readCases: returning<ScoredCase[]>().takes(run),
-  readSliceMoments: returning<SlicePreview[]>().takes(run.extend({ fold })),
-  /** Of a dataset, or of a run with a fold's prediction. Without `index`, the middle one. */
-  readSlice: returning<VolumeSlice>().takes(
-    z.strictObject({
-      of: z.union([dataset, run.extend({ fold })]),
-      sample: whole(0, LIMITS.volumes),
-      axis: whole(0, 2),
-      index: z.int().nonnegative().optional(),
-      channel: whole(0, LIMITS.volumeChannels).default(0),
-    }),
-  ),
-  /** The scored predictions, each in its input's format. `data` says where the volumes are now. */
-  writeMasks: returning<{ path: string; files: number }>().takes(
-    run.extend({ path: pathSchema, data: pathSchema.optional() }),
-  ),
   readSplits: returning<string>().takes(run),
 
   compareRuns: returning<Comparison>().takes(
@@ -180,12 +145,6 @@ export const contract = {
       margin,
     }),
   ),
-  /** The samples to which two runs give different classes, those that both are surest of first. */
-  readDisagreements: returning<{
-    compared: number
-    total: number
-    samples: (SamplePlot & Record<'a' | 'b', string>)[]
-  }>().takes(z.strictObject({ a: run.shape.id, b: run.shape.id, limit: whole(1, 100) })),
 
   /** A sweep's id may be among `ids`. With `table`, the text is that table alone. */
   writeReport: returning<string>().takes(
@@ -248,28 +207,11 @@ export const contract = {
     }),
   ),
 
-  /** The next turn after these, from a model of the task suggest. With `candidates`, it ranks those. */
-  suggest: returning<Suggestions>().takes(
-    z.strictObject({
-      model: pathSchema,
-      ...member,
-      turns: turnsSchema,
-      candidates: turnsSchema.optional(),
-      search: searchSchema.prefault({}),
-    }),
-  ),
-  readTextMoments: returning<TextPreview[]>().takes(run.extend({ fold })),
-  /** As they were split into words. Each `page` gives the next. */
-  readConversations: returning<{ sample: number; turns: string[] }[]>().takes(
-    dataset.extend({ page: whole(0, LIMITS.samples), limit: whole(1, 100) }),
-  ),
-
   inspectDataset: returning<DatasetEntry>().takes(dataSourceSchema),
   /** As CSV: where each sample came from. */
   readOrigins: returning<string>().takes(dataSourceSchema),
   listDatasets: returning<DatasetEntry[]>().takes(nothing),
   forgetDataset: returning<null>().takes(dataset),
-  listVolumes: returning<(Grid & { name: string })[]>().takes(dataset),
   /** One sample of each of the first classes; each `page` gives the next. */
   readSamples: returning<SamplePlot[]>().takes(
     dataset.extend({ page: whole(0, LIMITS.samples), limit: whole(1, 100) }),

@@ -112,3 +112,6 @@ export const clientFor = (transport: Transport): Client =>
     contract,
     (_, name) => async (input: unknown, options?: CallOptions) => unwrap(await transport(name, input, options)),
   ) as Client
+
+/** The handlers of some of the contract's calls. */
+export type HandlersOf<Calls> = Pick<Handlers, keyof Calls & CallName>

@@ -42,6 +42,8 @@ export type DataRecord = Omit<DatasetContents, 'classes' | 'groups'> & { name: s
   > & {
     /** For recordings that were filtered before they were cut: the fingerprint of the same windows without that. */
     unfiltered?: string
+    /** Of the run's own copy of the targets, for a task that learns them. */
+    targetsSha256?: string
   }
 
 /** The same for two datasets of the very same samples, however they were filtered. */

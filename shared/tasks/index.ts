@@ -1,5 +1,5 @@
 import { keysOf } from '../arrays'
-import type { LabelKind } from '../samples/kinds'
+import { DATASET_KINDS, type KindFacts, type LabelKind } from '../samples/kinds'
 import { adapt } from './adapt/spec'
 import { autoencode } from './autoencode/spec'
 import { classify } from './classify/spec'
@@ -22,3 +22,5 @@ export const usesSetting = (settings: { task: TaskName }, setting: TaskSetting):
 /** Undefined for labels that no task is the default for. */
 export const defaultTaskFor = (labels: LabelKind = 'classes'): TaskName | undefined =>
   TASK_NAMES.find((task) => specOf({ task }).defaultFor === labels)
+
+export const kindFactsOf = (settings: { task: TaskName }): KindFacts => DATASET_KINDS[specOf(settings).dataset]

@@ -1,10 +1,16 @@
 // The datasets of a workspace: converted once, and again only when their files change.
 import { existsSync, mkdirSync, readdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import type { Result } from '#shared/api/contract'
 import { range } from '#shared/arrays'
-import type { DatasetEntry, DatasetInfo, Relations, SamplePlot } from '#shared/samples/dataset'
 import { READ_OPTION_NAMES } from '#shared/experiment/schema'
+import {
+  datasetKindOf,
+  type DatasetEntry,
+  type DatasetInfo,
+  type Relations,
+  type SamplePlot,
+} from '#shared/samples/dataset'
+import { DATASET_KINDS } from '#shared/samples/kinds'
 import { isConverted, readLabelling } from '../../datasets/cache'
 import {
   agreesWithItself,
@@ -16,13 +22,12 @@ import {
   writeChecksums,
 } from '../../datasets/checksums'
 import type { ConvertRequest } from '../../datasets/convert'
-import type { RelateRequest } from '../../datasets/main'
-import { ORIGIN_FILES, originsCsv, readOrigins } from '../../datasets/origins'
-import { withPlotter } from '../../datasets/signals/plots'
 import { locateDataset } from '../../datasets/formats'
 import type { FilteredSource } from '../../datasets/formats/reader'
+import type { RelateRequest } from '../../datasets/main'
+import { ORIGIN_FILES, originsCsv, readOrigins } from '../../datasets/origins'
 import { decodeRelations } from '../../datasets/relations/stored'
-import { readCases } from '../../datasets/volumes/cases'
+import { withPlotter } from '../../datasets/signals/plots'
 import { expandHome, flushFolder, removeTemporary, rename, sha256Of, statOf } from '../../files/disk'
 import { readNpy } from '../../files/npy'
 import { ask } from '../../process/launcher'
@@ -129,8 +134,9 @@ export class Library {
   }
 
   plots(id: number, page: number, limit: number): SamplePlot[] {
-    const { fingerprint, classes, groups, volumes, conversations } = datasets.readDataset(this.workspace.db, id)
-    if (volumes ?? conversations) return []
+    const entry = datasets.readDataset(this.workspace.db, id)
+    if (!DATASET_KINDS[datasetKindOf(entry)].hasPlots) return []
+    const { fingerprint, classes, groups, targets } = entry
     const folder = this.workspace.datasetFolder(fingerprint)
     const labelling = readLabelling(folder)
     const members = classes.map((): number[] => [])
@@ -141,14 +147,8 @@ export class Library {
       const own = members[turn % classes.length]
       return own[Math.floor(turn / classes.length) % own.length]
     })
-    const names = { classes: classes.map(({ name }) => name), groups: groups.map(({ name }) => name) }
+    const names = { classes: classes.map(({ name }) => name), groups: groups.map(({ name }) => name), targets }
     return withPlotter(folder, labelling, names, (plot) => [...new Set(samples)].map(plot))
-  }
-
-  volumes(id: number): Result<'listVolumes'> {
-    const { fingerprint, volumes } = datasets.readDataset(this.workspace.db, id)
-    const cases = volumes ? readCases(this.workspace.datasetFolder(fingerprint)) : []
-    return cases.map(({ name, size, spacing }) => ({ name, size, spacing }))
   }
 
   forget(id: number): void {

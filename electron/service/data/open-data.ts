@@ -5,14 +5,15 @@ import type { Experiment } from '#shared/experiment/schema'
 import { describeShape, listSome } from '#shared/format'
 import type { DataRecord } from '#shared/runs/run'
 import { datasetKindOf, type Conventions, type DatasetEntry, type SampleIndex } from '#shared/samples/dataset'
-import type { DatasetKind } from '#shared/samples/kinds'
+import { DATASET_KINDS, type DatasetKind } from '#shared/samples/kinds'
 import { specOf, TASK_NAMES } from '#shared/tasks/index'
-import { readIndex } from '../../datasets/cache'
 import { checkFilter } from '../../datasets/dsp/filters'
 import type { FilteredSource } from '../../datasets/formats/reader'
+import { readSampleIndex } from '../../datasets/labels/targets'
 import { foldedName } from '../../datasets/names'
 import { filterOf } from '../../datasets/signals/preprocess'
 import { keepsNames } from '../../datasets/subjects'
+import type { Workspace } from '../../store/workspace'
 import type { ServiceContext } from '../context'
 
 export type Part = 'data' | 'test' | 'target'
@@ -83,12 +84,12 @@ export async function openDataset(
   return {
     ...entry,
     unfiltered: filter && plain.fingerprint,
-    index: { ...readIndex(workspace.datasetFolder(entry.fingerprint)), relations: library.relationsOf(entry) },
+    index: {
+      ...readSampleIndex(workspace.datasetFolder(entry.fingerprint), entry),
+      relations: library.relationsOf(entry),
+    },
   }
 }
-
-/** Whether all the samples of a dataset have one size. */
-const HAS_ONE_SHAPE: Record<DatasetKind, boolean> = { signals: true, volumes: false, conversations: false }
 
 function checkFit(data: OpenDataset, other: OpenDataset): void {
   const ours = data.source.path
@@ -97,7 +98,9 @@ function checkFit(data: OpenDataset, other: OpenDataset): void {
     throw new InputError(`${theirs}: its masks have another number of channels than those of ${ours}.`)
   }
   if (
-    HAS_ONE_SHAPE[datasetKindOf(data)] ? describeShape(other) !== describeShape(data) : other.channels !== data.channels
+    DATASET_KINDS[datasetKindOf(data)].hasOneShape
+      ? describeShape(other) !== describeShape(data)
+      : other.channels !== data.channels
   ) {
     throw new InputError(
       `${theirs}: its samples have ${describeShape(other)}, but those of ${ours} have ${describeShape(data)}.`,
@@ -131,6 +134,17 @@ function speltLike({ classes, source }: OpenDataset, other: OpenDataset): OpenDa
     ...other,
     classes: other.classes.map(({ name, count }) => ({ name: spellings.get(foldedName(name)) ?? name, count })),
   }
+}
+
+/** With the training data's targets, in their order. */
+export function withTargetsOf(workspace: Workspace, data: OpenDataset, test: OpenDataset): OpenDataset {
+  if (!data.targets || !test.targets) return test
+  const { targets } = readSampleIndex(
+    workspace.datasetFolder(test.fingerprint),
+    test,
+    data.targets.map(({ name }) => name),
+  )
+  return { ...test, index: { ...test.index, targets } }
 }
 
 export interface Datasets {

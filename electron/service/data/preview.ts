@@ -3,9 +3,9 @@ import type { Parsed } from '#shared/api/contract'
 import { range, spreadOver } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { withTask } from '#shared/experiment/applies'
-import { settle } from '#shared/experiment/defaults'
 import { formatCount } from '#shared/format'
-import type { Preview } from '#shared/samples/dataset'
+import { datasetKindOf, type Preview } from '#shared/samples/dataset'
+import { DATASET_KINDS } from '#shared/samples/kinds'
 import { Signals, signalsPath } from '../../datasets/cache'
 import { magnitudesOf, spectrumOf } from '../../datasets/dsp/fourier'
 import { meanAndVariance } from '../../datasets/dsp/statistics'
@@ -13,6 +13,7 @@ import { Pipeline } from '../../datasets/signals/pipeline'
 import { MOST_CHANNELS, pictureOf, sketchOf, withPlotter } from '../../datasets/signals/plots'
 import { fitStandardize, inputShape, stepsFor, type PreprocessStep } from '../../datasets/signals/preprocess'
 import type { ServiceContext } from '../context'
+import { settle } from '../planning/settle'
 import { openDataset } from './open-data'
 
 const MOST_POINTS = 2 ** 17
@@ -37,14 +38,18 @@ export async function previewSample(
   { experiment, draw }: Parsed<'previewSample'>,
 ): Promise<Preview> {
   const { unfiltered, ...data } = await openDataset(context, experiment, 'data', experiment.data.path, true)
-  if (data.volumes ?? data.conversations) throw new InputError('Only signals and images have such a preview.')
+  if (!DATASET_KINDS[datasetKindOf(data)].hasPlots) throw new InputError('Only signals and images have such a preview.')
   if (data.length > MOST_POINTS) {
     throw new InputError(`There is a preview for up to ${formatCount(MOST_POINTS)} points a channel.`)
   }
   const settings = settle(withTask(experiment, data.labelKind), data, { ...experiment.split, by: 'random', folds: 1 })
   const folder = context.workspace.datasetFolder(data.fingerprint)
   const sample = Math.floor(((draw * 0.381966) % 1) * data.samples)
-  const names = { classes: data.classes.map(({ name }) => name), groups: data.groups.map(({ name }) => name) }
+  const names = {
+    classes: data.classes.map(({ name }) => name),
+    groups: data.groups.map(({ name }) => name),
+    targets: data.targets,
+  }
   const before = withPlotter(folder, data.index, names, (plot) => plot(sample))
 
   const signals = new Signals(signalsPath(folder))

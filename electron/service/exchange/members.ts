@@ -17,6 +17,7 @@ import type { Workspace } from '../../store/workspace'
 import { describeRun } from '../results/results'
 import { findCheckpoint } from '../running/checkpoints'
 import { jobFor } from '../running/jobs'
+import { taskServices } from '../tasks'
 
 /** With neither, the average of the folds. A fold's `best` is the weights that were scored. */
 export interface Choice {
@@ -68,22 +69,21 @@ function describeModel(
   }
 }
 
+function caveatFor(picked: readonly Picked[], foldCount: number): string {
+  if (picked.length > 1) return " It is the mean of the single models' scores; their average was not scored itself."
+  if (picked[0].fold.result?.selectedStep !== picked[0].step) return ' These weights are not the ones that were scored.'
+  return foldCount > 1
+    ? " It is the mean over all the run's folds, which says more about this model than its own fold's score."
+    : ''
+}
+
 function describeMeasure({ refit, settings, foldCount, finishedFolds }: Run, picked: readonly Picked[]): string {
   if (refit) {
     return `This is the score of run ${refit.of}, whose folds' models each learnt from part of the data. ${refit.measured} The refit has no part in it.`
   }
   if (finishedFolds === 0) return 'No fold had finished, so nothing was scored.'
   const folds = finishedFolds < foldCount ? ` Only ${finishedFolds} of its ${foldCount} folds had finished.` : ''
-  const isScored = picked.every(({ fold, step }) => fold.result?.selectedStep === step)
-  const caveat =
-    picked.length > 1
-      ? " It is the mean of the single models' scores; their average was not scored itself."
-      : !isScored
-        ? ' These weights are not the ones that were scored.'
-        : foldCount > 1
-          ? " It is the mean over all the run's folds, which says more about this model than its own fold's score."
-          : ''
-  return `${describeScore(settings)}${folds}${caveat}`
+  return `${describeScore(settings)}${folds}${caveatFor(picked, foldCount)}`
 }
 
 export function chooseMembers(
@@ -120,7 +120,6 @@ export function chooseMembers(
     rate,
     lengthRule,
     unfiltered,
-    conversations,
   } = run.data
   const facts: ExportFacts = {
     foldwise: VERSION,
@@ -134,8 +133,7 @@ export function chooseMembers(
     classes: run.classes,
     input: {
       ...rawShape(run.settings, run.data),
-      orientation: run.data.volumes?.orientation,
-      splitting: conversations && { words: conversations.words, isLowered: conversations.isLowered },
+      ...taskServices[run.settings.task].inputFacts?.(run.data),
       channelOrder: channelNames ?? range(channels).map(String),
       areChannelsNamed: channelNames !== undefined,
       samplingRate: rate ?? null,

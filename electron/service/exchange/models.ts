@@ -1,13 +1,14 @@
 // The calls that apply a trained model or hand it over.
 import type { Handlers } from '#shared/api/transport'
 import type { ServiceContext } from '../context'
-import { exportRun, planExport, predictWith, taskOfModel, type Shipping } from './export'
+import { exportRun, planExport } from './export'
+import { predictWith, taskOfModel } from './predict'
+import { shippingFor, type Shipping } from './shipping'
 
 export function modelHandlers(
   context: ServiceContext,
 ): Pick<Handlers, 'exportRun' | 'checkExport' | 'readModelTask' | 'predict'> {
-  const { host, workspace, devices } = context
-  const shipping = (signal: AbortSignal): Shipping => ({ host, workspace, native: devices.native, closing: signal })
+  const shipping = (signal: AbortSignal): Shipping => shippingFor(context, signal)
 
   return {
     exportRun: (request, { signal }) => exportRun(shipping(signal), request),

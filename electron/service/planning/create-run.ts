@@ -3,15 +3,18 @@ import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { setImmediate as letOthersIn } from 'node:timers/promises'
 import { FOLD_FILES } from '#shared/api/trainer'
-import { mean, pick, sum } from '#shared/arrays'
+import { pick } from '#shared/arrays'
+import { lookUp } from '#shared/errors'
 import { isOnSlurm } from '#shared/experiment/machine'
+import type { Settings } from '#shared/experiment/schema'
 import { describeRuntime } from '#shared/runs/describe'
 import type { DataRecord, PlannedFold, Runtime } from '#shared/runs/run'
 import { newRunId } from '#shared/runs/run-id'
 import { shapeOf } from '#shared/samples/dataset'
 import { independentUnits } from '#shared/samples/splits/layout'
-import type { Metrics } from '#shared/scores/metrics'
-import { writeLabelling } from '../../datasets/cache'
+import { kindFactsOf, specOf } from '#shared/tasks/index'
+import { checksumOfTargets } from '../../datasets/answers'
+import { writeLabelling, type Labelling } from '../../datasets/cache'
 import { writeWhole } from '../../files/disk'
 import { writeNpy } from '../../files/npy'
 import { insertFolds } from '../../store/tables/folds'
@@ -44,32 +47,26 @@ const recordOf = (dataset: OpenDataset): DataRecord => ({
   ...pick(dataset, ['conventions', 'areGroupsFiles']),
 })
 
-/** For the tasks whose scores do not show it: each class found everywhere, and each word as likely as another. */
-function chanceAtLaunch({ plan: { settings }, data, test, words }: Prepared): Metrics | undefined {
-  if (words !== undefined) return { bitsPerToken: Math.log2(words), loss: Math.log2(words), perplexity: words }
-  const { target, ignore } = settings.segment ?? {}
-  const { classes, volumes } = test ?? data
-  if (volumes?.labels === 'many' || (target !== 'classes' && target !== 'foreground')) return undefined
-  const counted = classes.filter(({ name }) => name !== String(ignore))
-  const total = sum(counted.map(({ count }) => count))
-  const found = counted.filter(({ name }) => name !== '0').map(({ count }) => count / total)
-  const shares = target === 'foreground' ? [sum(found)] : found
-  return shares.length > 0
-    ? { dice: mean(shares.map((share) => (2 * share) / (1 + share))), iou: mean(shares) }
-    : undefined
+/** Classes are numbered by those of the whole run. A sample that has none of them gets 0. */
+function labellingOf(
+  { index: { labels, groups, targets }, classes }: OpenDataset,
+  settings: Settings,
+  names: readonly string[],
+): Labelling {
+  if (specOf(settings).learns === 'targets') return { labels: new Int32Array(labels.length), groups, targets }
+  const numbers = new Map(names.map((name, code) => [name, code]))
+  const codes = kindFactsOf(settings).hasLabels ? classes.map(({ name }) => lookUp(numbers, name)) : [0]
+  return { labels: labels.map((label) => codes[label]), groups }
 }
 
 function writeFiles(workspace: Workspace, id: string, { splits, classes, warmStart, ...prepared }: Prepared): void {
   for (const part of ['data', 'test'] as const) {
     const dataset = prepared[part]
     if (!dataset) continue
-    // A volume has no one label.
-    const codes = dataset.volumes ? [0] : dataset.classes.map(({ name }) => classes.indexOf(name))
     mkdirSync(workspace.labellingFolder(id, part), { recursive: true })
     writeLabelling(workspace.labellingFolder(id, part), {
-      ...dataset.index,
-      units: independentUnits(dataset.index),
-      labels: dataset.index.labels.map((label) => codes[label]),
+      ...labellingOf(dataset, prepared.plan.settings, classes),
+      units: independentUnits(part === 'data' ? prepared.divided : dataset.index),
     })
   }
   if (prepared.code) writeWhole(workspace.codePath(id), [prepared.code.text])
@@ -109,13 +106,17 @@ export function runFrom(workspace: Workspace, prepared: Prepared): NewRun {
   const { plan, data, test, target, code, classes } = prepared
   const { settings, parameters, warnings, runtime, folds } = plan
   const namesOf = (dataset: OpenDataset | null): string[] => dataset?.groups.map(({ name }) => name) ?? []
+  const scoredRecordOf = (dataset: OpenDataset): DataRecord => ({
+    ...recordOf(dataset),
+    ...(specOf(settings).learns === 'targets' && { targetsSha256: checksumOfTargets(dataset.index) }),
+  })
   const record: RunRecord = {
     settings,
-    data: recordOf(data),
-    test: test && recordOf(test),
+    data: scoredRecordOf(data),
+    test: test && scoredRecordOf(test),
     classes,
     words: prepared.words,
-    chance: chanceAtLaunch(prepared),
+    chance: prepared.chance,
     parameters,
     warnings,
     warmStart: plan.warmStart,

@@ -21,10 +21,10 @@ import { findDataAgain } from '../data/find-data'
 import { modelOf } from '../results/diagnostics'
 import { rolesOf } from '../results/predictions'
 import { checkRunFiles } from '../running/check-run'
-import { patchCounter } from '../tasks/segment/plan'
+import { taskServices } from '../tasks'
 import { insertQueued, type NewRun } from './create-run'
+import { checkStepLimit, largestPartOf } from './folds'
 import { codeOfRun, refuseUntrusted } from './own-code'
-import { checkStepLimit, largestPartOf } from './planner'
 import { copyFolds, lastingWarnings } from './rerun'
 import { planRuntime } from './resources'
 
@@ -80,11 +80,9 @@ export async function prepareRefit(context: ServiceContext, run: Run, request: P
   const { workspace, devices, cores } = context
   const { db } = workspace
   const { runtime: before, rerunOf, scoredLimits, pooled, ...earlier } = readRecord(db, run.id)
-  if (run.settings.task === 'adapt' && !run.target && !run.test) {
-    throw new InputError(
-      `Each fold of run ${run.id} adapted to its own held-out part, so a refit has no target. Export the folds, or give adapt.target.`,
-    )
-  }
+  const service = taskServices[run.settings.task]
+  const obstacle = service.whyNoRefit?.(run)
+  if (obstacle) throw new InputError(obstacle)
   refuseUntrusted(codeOfRun(workspace, run.id, earlier))
   const { found, warnings: ofData } = await findDataAgain(context, earlier, request)
   checkRunFiles(workspace, run.id)
@@ -94,13 +92,13 @@ export async function prepareRefit(context: ServiceContext, run: Run, request: P
     const used = run.folds.map((fold) => rolesOf(workspace, run.id, fold))
     roles.set(roles.map((role, sample) => (used.some((own) => own[sample] !== Role.unused) ? role : Role.unused)))
   }
-  const patches = patchCounter(workspace, run.settings, run.data, run.test)(roles)
+  const patches = service.patchCounter?.(workspace, run.settings, run.data, run.test)(roles)
   const sizes = {
     train: samplesIn(roles, 'train').length,
     validation: 0,
     heldOut: 0,
     test: run.test?.samples ?? 0,
-    ...patches,
+    ...(patches && { patches }),
   }
   const settings = { ...movedBy(settingsFor(db, run, sizes), request), ...found }
   const fold = {

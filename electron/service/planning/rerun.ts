@@ -19,8 +19,8 @@ import { modelOf } from '../results/diagnostics'
 import { checkRunFiles } from '../running/check-run'
 import { differences } from '../running/resume'
 import { insertQueued, type NewRun } from './create-run'
+import { largestPartOf } from './folds'
 import { codeOfRun, refuseUntrusted } from './own-code'
-import { largestPartOf } from './planner'
 import { planRuntime } from './resources'
 
 /** Those that tell of what happened to the original, not of its settings. */

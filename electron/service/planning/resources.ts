@@ -1,5 +1,6 @@
 // Whether a run fits this machine, and how its folds will share it.
 import { totalmem } from 'node:os'
+import { javascriptNotice } from '#shared/api/system'
 import { InputError } from '#shared/errors'
 import { hasSlurmGpus, isOnSlurm, towersOf } from '#shared/experiment/machine'
 import type { Settings } from '#shared/experiment/schema'
@@ -8,7 +9,7 @@ import { LIMITS } from '#shared/limits'
 import type { ModelCost } from '#shared/runs/model'
 import type { Engine, Runtime } from '#shared/runs/run'
 import { allowanceFor, inTeamsOf, THREAD_SCALING } from '#shared/scheduling/schedule'
-import { javascriptNotice } from '#shared/api/system'
+import { kindFactsOf } from '#shared/tasks/index'
 import { whyNotNative, type NativeRecord } from '../../runtime/native'
 import { hostVersions } from '../../runtime/version'
 
@@ -31,13 +32,14 @@ function usableMemory(): number {
 
 /** Returns how many trainers fit at once. */
 function checkMemory(settings: Settings, cost: ModelCost, largestPart: number): number {
-  const { model, train, task, slurm } = settings
+  const { model, train, slurm } = settings
+  const { sizeSetting } = kindFactsOf(settings)
   const memory = isOnSlurm(settings) ? 2 ** 30 * (slurm?.memory ?? LIMITS.jobGibibytes) : usableMemory()
   const fixed = TRAINER_BYTES + BYTES_PER_PARAMETER * cost.parameters
   const fits = Math.floor(Math.min(LIMITS.tensorBytes / cost.largestSampleBytes, (memory - fixed) / cost.sampleBytes))
   if (fits < 1 || cost.largestWeightBytes > LIMITS.tensorBytes) {
     throw new InputError(
-      `Samples of this size are too large for ${model.name} on this machine, even one at a time. ${task === 'segment' ? 'Lower segment.patch' : 'Shorten the signals'}, or choose another model.`,
+      `Samples of this size are too large for ${model.name} on this machine, even one at a time. ${sizeSetting ? `Lower ${sizeSetting}` : 'Shorten the signals'}, or choose another model.`,
     )
   }
   const batch = Math.min(train.batch, largestPart)
@@ -52,10 +54,9 @@ function checkMemory(settings: Settings, cost: ModelCost, largestPart: number): 
 
 function checkTowers(settings: Settings, { mode }: Engine, cards: readonly string[]): number {
   const towers = towersOf(settings)
-  const { task, train } = settings
+  const { train } = settings
   const count = (isOnSlurm(settings) ? settings.slurm?.gpus : cards.length) || towers
-  // Batch norm needs two samples, but a volume has many voxels, and a model of conversations has none.
-  const least = task === 'segment' || task === 'suggest' ? towers : 2 * towers
+  const least = towers * kindFactsOf(settings).fewestInBatch
   const obstacle = [
     mode === 'eager' && 'that needs native TensorFlow and runtime.mode: graph',
     count < towers && `there ${count === 1 ? 'is only one' : `are only ${count}`}`,
@@ -118,9 +119,7 @@ export function guessSecondsPerSample(
   cost: ModelCost,
   batch: number,
 ): number {
-  const speed =
-    device === 'gpu'
-      ? GUESSED_FLOPS.gpu
-      : GUESSED_FLOPS[backend === 'javascript' ? backend : mode] * threads ** THREAD_SCALING
+  const onCpu = GUESSED_FLOPS[backend === 'javascript' ? backend : mode] * threads ** THREAD_SCALING
+  const speed = device === 'gpu' ? GUESSED_FLOPS.gpu : onCpu
   return cost.flops / speed + GUESSED_STEP_SECONDS / batch
 }

@@ -1,11 +1,10 @@
 import type { Parsed, Result } from '#shared/api/contract'
-import type { LayerProbe } from '#shared/runs/diagnostics'
+import type { TrainerCommand } from '#shared/api/trainer'
 import { InputError } from '#shared/errors'
 import { formatCount } from '#shared/format'
+import type { LayerProbe } from '#shared/runs/diagnostics'
 import type { ModelDescription } from '#shared/runs/model'
-import type { TrainerCommand } from '#shared/api/trainer'
-import { readLabelling } from '../../datasets/cache'
-import { withPlotter } from '../../datasets/signals/plots'
+import { kindFactsOf } from '#shared/tasks/index'
 import { inputShape } from '../../datasets/signals/preprocess'
 import { ask } from '../../process/launcher'
 import { trainerEnvironment, type NativeRecord } from '../../runtime/native'
@@ -13,10 +12,11 @@ import { readFold } from '../../store/tables/folds'
 import { readRecord, type RunRecord } from '../../store/tables/records'
 import type { Workspace } from '../../store/workspace'
 import { describeModel } from '../../trainer/describe'
-import { domainsOfRun } from '../tasks/adapt/adaptation'
-import { checkpointsFrom } from '../running/checkpoints'
 import type { Host } from '../host'
+import { checkpointsFrom } from '../running/checkpoints'
 import { jobFor } from '../running/jobs'
+import { taskServices } from '../tasks'
+import { plotSamples, samplesOfRun } from './predictions'
 
 const PROBE_TIMEOUT_MS = 300_000
 
@@ -27,7 +27,7 @@ export function modelOf(record: RunRecord): ModelDescription {
     describeModel(settings, {
       ...inputShape(settings, data),
       classes: record.words ?? classes.length,
-      domains: domainsOfRun(record)?.count,
+      domains: taskServices[settings.task].domains?.(record),
     })
   )
 }
@@ -40,21 +40,18 @@ export async function probeLayer(
   closing: AbortSignal,
 ): Promise<Result<'probeLayer'>> {
   const { id, layer, sample } = request
-  const { data, classes, groupNames } = readRecord(workspace.db, id)
+  const record = readRecord(workspace.db, id)
+  const { data } = record
   const fold = readFold(workspace.db, id, request.fold)
-  if (data.conversations) throw new InputError('The layers of a model of conversations cannot be probed.')
+
   if (sample >= data.samples) {
     throw new InputError(
       `There is no sample ${sample}. The dataset's ${formatCount(data.samples)} samples are numbered from 0.`,
     )
   }
-  const labelling = readLabelling(workspace.labellingFolder(id, 'data'))
-  // A volume has no plot of one sample.
-  const plot = data.volumes
-    ? null
-    : withPlotter(workspace.datasetFolder(data.fingerprint), labelling, { classes, groups: groupNames.data }, (draw) =>
-        draw(sample),
-      )
+  const plot = kindFactsOf(record.settings).hasPlots
+    ? plotSamples(workspace, samplesOfRun(workspace, id, record, 'data'), [sample])[0]
+    : null
 
   const scoredFirst = (step: number): number => Number(step !== fold.result?.selectedStep)
   const checkpoints = checkpointsFrom(workspace, id, fold.index).sort(

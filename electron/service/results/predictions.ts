@@ -8,6 +8,7 @@ import type { SamplePlot } from '#shared/samples/dataset'
 import { samplesIn } from '#shared/samples/splits/roles'
 import { joinRows, rowsByKey, selectRows, type Predictions } from '#shared/scores/predictions'
 import { specOf } from '#shared/tasks/index'
+import { reportOf } from '#shared/tasks/reports'
 import type { Answers } from '#shared/tasks/spec'
 import { readSaid, truthOfSamples } from '../../datasets/answers'
 import { readLabelling, type Labelling } from '../../datasets/cache'
@@ -27,12 +28,16 @@ export interface FoldAnswers {
   answers: Answers
 }
 
-export interface HeldOut {
+/** One of a run's datasets, as the run has it. */
+export interface RunSamples {
   record: RunRecord | PredictionsRecord
-  /** The dataset that was scored: the fixed test set, or the data itself. */
   dataset: DataRecord
   labelling: Labelling
   groupNames: string[]
+}
+
+/** Its dataset is the one that was scored: the fixed test set, or the data itself. */
+export interface HeldOut extends RunSamples {
   /** Read one at a time, since together their outputs may be large. */
   folds(): Generator<FoldAnswers>
 }
@@ -52,13 +57,25 @@ export const rolesOf = (workspace: Workspace, id: string, { index }: { index: nu
 export const unitsOf = ({ units, groups }: Labelling): Int32Array | undefined =>
   units ?? (groups?.some((group) => group !== groups[0]) ? groups : undefined)
 
+export const samplesOfRun = (
+  workspace: Workspace,
+  id: string,
+  record: RunSamples['record'],
+  part: 'data' | 'test',
+): RunSamples => ({
+  record,
+  dataset: record[part] ?? record.data,
+  labelling: readLabelling(workspace.labellingFolder(id, part)),
+  groupNames: record.groupNames[part],
+})
+
 /** With a fixed test set, `crossValidation` asks for the folds' own held-out parts instead. */
 export function openHeldOut(workspace: Workspace, id: string, crossValidation = false): HeldOut {
   const record = readScoredRecord(workspace.db, id)
   const fixed = crossValidation ? null : record.test
-  const dataset = fixed ? 'test' : 'data'
+
   const part = fixed ? 'test' : 'heldOut'
-  const labelling = readLabelling(workspace.labellingFolder(id, dataset))
+  const own = samplesOfRun(workspace, id, record, fixed ? 'test' : 'data')
   const scored = readFolds(workspace.db, id).filter(({ result }) => result?.scores[part])
   if (scored.length === 0) throw new InputError(`Run ${id} has no finished fold with held-out predictions.`)
 
@@ -67,10 +84,10 @@ export function openHeldOut(workspace: Workspace, id: string, crossValidation = 
       const samples = fixed ? range(fixed.samples) : samplesIn(rolesOf(workspace, id, fold), 'test')
       const said = readSaid(workspace.foldFolder(id, fold.index), part, record)
       const cases = fold.result?.scores[part]?.cases
-      yield { fold, samples, answers: { ...truthOfSamples(labelling, samples, record.classes), ...said, cases } }
+      yield { fold, samples, answers: { ...truthOfSamples(own.labelling, samples, record.classes), ...said, cases } }
     }
   }
-  return { record, dataset: fixed ?? record.data, labelling, groupNames: record.groupNames[dataset], folds }
+  return { ...own, folds }
 }
 
 export function joinFolds(parts: readonly { samples: number[]; rows: Predictions }[]): HeldOutTable {
@@ -93,14 +110,20 @@ export function* rowsOfGroups(
     yield [groupNames[group], selectRows(rows, own)]
 }
 
-/** Draws scored samples from the workspace's copy of the data. */
+/** Draws samples from the workspace's copy of the data, with their labels as a CSV of predictions has them. */
 export function plotSamples(
   workspace: Workspace,
-  { record, dataset, labelling, groupNames }: HeldOut,
+  { record, dataset, labelling, groupNames }: RunSamples,
   samples: readonly number[],
 ): SamplePlot[] {
   const names = { classes: record.classes, groups: groupNames }
-  return withPlotter(workspace.datasetFolder(dataset.fingerprint), labelling, names, (plot) => samples.map(plot))
+  const truth = reportOf(record.settings).csv.truth?.({
+    ...truthOfSamples(labelling, samples, record.classes),
+    outputs: new Float32Array(),
+  })
+  return withPlotter(workspace.datasetFolder(dataset.fingerprint), labelling, names, (plot) =>
+    samples.map((sample, row) => ({ ...plot(sample), label: truth?.cellsOf(row).join(', ') ?? '' })),
+  )
 }
 
 export function splitsCsv(workspace: Workspace, id: string): string {

@@ -1,8 +1,9 @@
 // Whether a run's own labels and roles are as they were written. Training on damaged ones would go unnoticed.
 import { join } from 'node:path'
-import { InputError } from '#shared/errors'
 import { FOLD_FILES } from '#shared/api/trainer'
-import { labelsPath } from '../../datasets/cache'
+import { InputError } from '#shared/errors'
+import { checksumOfTargets } from '../../datasets/answers'
+import { labelsPath, readLabelling, targetsPath } from '../../datasets/cache'
 import { doRolesFit } from '../../exchange/check-pack'
 import { readNpy } from '../../files/npy'
 import { readFolds } from '../../store/tables/folds'
@@ -36,7 +37,12 @@ export function checkRunFiles(workspace: Workspace, id: string): void {
   for (const part of ['data', 'test'] as const) {
     const dataset = record[part]
     if (!dataset) continue
-    const path = labelsPath(workspace.labellingFolder(id, part))
+    const folder = workspace.labellingFolder(id, part)
+    if (dataset.targetsSha256) {
+      refuseUnless(targetsPath(folder), () => checksumOfTargets(readLabelling(folder)) === dataset.targetsSha256)
+      continue
+    }
+    const path = labelsPath(folder)
     const converted = labelsPath(workspace.datasetFolder(dataset.fingerprint))
     refuseUnless(path, () => divideAlike(readNpy(path, '<i4'), readNpy(converted, '<i4'), record.classes.length))
   }

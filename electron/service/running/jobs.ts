@@ -1,25 +1,12 @@
+import type { FoldJob, JobData, SavedCheckpoint } from '#shared/api/trainer'
 import { shapeOf } from '#shared/samples/dataset'
-import type { Adaptation, FoldJob, JobData, SavedCheckpoint } from '#shared/api/trainer'
-import { groupsPath, labelsPath, signalsPath } from '../../datasets/cache'
+import { labelsPath, signalsPath } from '../../datasets/cache'
 import { nativeFor, type NativeRecord } from '../../runtime/native'
 import { readPruningThreshold, type StoredFold } from '../../store/tables/folds'
-import { readRecord, type RunRecord } from '../../store/tables/records'
+import { readRecord } from '../../store/tables/records'
 import type { Workspace } from '../../store/workspace'
-import { domainsOfRun } from '../tasks/adapt/adaptation'
 import { codeOfRun } from '../planning/own-code'
-
-function adaptationOf(workspace: Workspace, record: RunRecord): Adaptation {
-  const target = record.target ?? record.test
-  const domains = domainsOfRun(record)
-  const sides = [record.data, target ?? record.data].map(({ fingerprint, groups }, side) => ({
-    groups: groups > 0 ? groupsPath(workspace.datasetFolder(fingerprint)) : null,
-    codes: domains?.codes[side] ?? [],
-  }))
-  return {
-    target: target && signalsPath(workspace.datasetFolder(target.fingerprint)),
-    domains: domains ? { count: domains.count, sides } : null,
-  }
-}
+import { taskServices } from '../tasks'
 
 export function jobFor(
   workspace: Workspace,
@@ -48,7 +35,7 @@ export function jobFor(
       volumes: data.volumes,
       conversations: data.conversations,
     },
-    adaptation: settings.task === 'adapt' ? adaptationOf(workspace, record) : null,
+    adaptation: taskServices[settings.task].adaptation?.(workspace, record) ?? null,
     code: codeOfRun(workspace, run, record),
     data: pathsOf('data', data.fingerprint),
     test: test && pathsOf('test', test.fingerprint),

@@ -1,6 +1,7 @@
 // The binding passes on TensorFlow's words but not its status code, so a lack of memory is told by those.
 import { messageOf } from '#shared/errors'
 import type { Settings } from '#shared/experiment/schema'
+import { kindFactsOf } from '#shared/tasks/index'
 
 /** Of the allocator, compiled kernels, a copy to a card, and cuDNN's workspace. */
 const WORDS =
@@ -11,7 +12,7 @@ export const isOutOfMemory = (error: unknown): boolean => WORDS.test(messageOf(e
 export function outOfMemoryMessage({ task, train: { batch } }: Settings, error: unknown): string {
   // The CPU's pool is named bfc_cpu_allocator_for_gpu.
   const where = /(?<!_for_)GPU|CUDA|cuDNN|Dst tensor/i.test(messageOf(error)) ? 'The GPU' : 'The trainer'
-  const smaller = task === 'segment' ? 'a smaller segment.patch' : 'a smaller model'
+  const smaller = `a smaller ${kindFactsOf({ task }).sizeSetting ?? 'model'}`
   const advice = batch > 1 ? `train.batch: ${2 ** Math.ceil(Math.log2(batch) - 1)}, or with ${smaller}` : smaller
   return `${where} ran out of memory with a batch of ${batch}. Start again with ${advice}. If another program held the memory, resume the run once it is free. TensorFlow said: ${messageOf(error).split('\n')[0].slice(0, 300)}`
 }

@@ -1,10 +1,10 @@
 // The defaults of the task segment, which depend on the volumes and the machine.
 import { argMax, product, range } from '../../arrays'
-import type { DatasetInfo } from '../../samples/dataset'
-import { threeOf, triple, workingSize, kindOf, type Triple, type VolumeFacts } from '../../samples/volumes'
 import type { Experiment } from '../../experiment/schema'
 import type { TargetName } from '../../experiment/segmenting'
 import type { Draft } from '../../experiment/settings'
+import type { DatasetInfo } from '../../samples/dataset'
+import { kindOf, threeOf, triple, workingSize, type Triple, type VolumeFacts } from '../../samples/volumes'
 
 /** What takes minutes a fold on a few cores, and what a card of 8 GiB holds. */
 const BUDGETS = {
@@ -24,8 +24,10 @@ function patchFor(size: Triple, spacing: Triple, voxels: number): Triple {
   return patch
 }
 
-const usualTarget = ({ maskChannels, labels }: VolumeFacts): TargetName =>
-  maskChannels > 1 ? 'channels' : labels === 'objects' || labels === 'many' ? 'foreground' : 'classes'
+function usualTarget({ maskChannels, labels }: VolumeFacts): TargetName {
+  if (maskChannels > 1) return 'channels'
+  return labels === 'objects' || labels === 'many' ? 'foreground' : 'classes'
+}
 
 const USUAL_LOSSES = { one: ['cross-entropy', 'dice'], several: ['bce', 'dice'], values: ['mse'] }
 

@@ -1,13 +1,16 @@
 // What a domain-adversarial run adapts to, and its source-only twin.
-import type { Warning } from '#shared/samples/dataset'
+import type { Adaptation } from '#shared/api/trainer'
 import { InputError } from '#shared/errors'
-import { experimentSchema, type Experiment, type Settings } from '#shared/experiment/schema'
+import { parseSettled } from '#shared/experiment/parse'
+import type { Experiment, Settings } from '#shared/experiment/schema'
 import { formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
+import type { Warning } from '#shared/samples/dataset'
+import { groupsPath, signalsPath } from '../../../datasets/cache'
 import { readRecord, type RunRecord } from '../../../store/tables/records'
 import { readSummary } from '../../../store/tables/runs'
 import type { Workspace } from '../../../store/workspace'
-import type { OpenDataset } from '../../data/open-data'
+import type { Planning } from '../task-service'
 
 /** With groups as domains: each side's groups as domains. `target` is undefined when it is the held-out part. */
 export function domainsOf(
@@ -30,13 +33,7 @@ export function domainsOf(
 export const domainsOfRun = ({ settings, groupNames, test, target }: RunRecord): ReturnType<typeof domainsOf> =>
   domainsOf(settings, groupNames.data, target?.groupNames ?? (test ? groupNames.test : undefined))
 
-export function adaptationWarnings(
-  { task }: Settings,
-  data: OpenDataset,
-  test: OpenDataset | null,
-  target: OpenDataset | null,
-): Warning[] {
-  if (task !== 'adapt') return []
+export function adaptationWarnings({ data, test, target }: Planning): Warning[] {
   const scored = (test ?? data).index.hashes
   const seen = new Set(target?.index.hashes)
   const count = target ? scored.filter((hash) => seen.has(hash)).length : scored.length
@@ -58,5 +55,18 @@ export function baselineOf(workspace: Workspace, id: string): Experiment {
     name: `Source only: ${name.replace(' adapted on ', ' on ').slice(0, 180)}`,
     code: code && workspace.codePath(id),
   }
-  return experimentSchema.parse({ ...settings, ...changed })
+  return parseSettled({ ...settings, ...changed })
+}
+
+export function adaptationOf(workspace: Workspace, record: RunRecord): Adaptation {
+  const target = record.target ?? record.test
+  const domains = domainsOfRun(record)
+  const sides = [record.data, target ?? record.data].map(({ fingerprint, groups }, side) => ({
+    groups: groups > 0 ? groupsPath(workspace.datasetFolder(fingerprint)) : null,
+    codes: domains?.codes[side] ?? [],
+  }))
+  return {
+    target: target && signalsPath(workspace.datasetFolder(target.fingerprint)),
+    domains: domains ? { count: domains.count, sides } : null,
+  }
 }

@@ -1,11 +1,10 @@
 // What the planner has to know, and to refuse, for the task segment.
 import { product, sum } from '#shared/arrays'
-import type { Warning } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
 import type { Experiment, Settings } from '#shared/experiment/schema'
 import { formatCount, listSome, plural } from '#shared/format'
 import { LIMITS } from '#shared/limits'
-import { metricsFor } from '#shared/scores/metrics'
+import type { DatasetInfo, Warning } from '#shared/samples/dataset'
 import { samplesIn } from '#shared/samples/splits/roles'
 import {
   describeSpacing,
@@ -17,19 +16,19 @@ import {
   workingSize,
 } from '#shared/samples/volumes'
 import type { FoldSizes } from '#shared/scheduling/work'
+import { metricsFor } from '#shared/scores/metrics'
 import { readCases, type Case } from '../../../datasets/volumes/cases'
 import { classesFor } from '../../../datasets/volumes/targets'
 import type { Workspace } from '../../../store/workspace'
 import type { OpenDataset } from '../../data/open-data'
+import type { Planning } from '../task-service'
 
 /** With fewer volumes than this, a training part has none to spare. */
 const FEWEST_TO_VALIDATE = 3
 const SEVERAL_LABELS = 10
 
-export const hasNoneToValidate = ({ train, data }: Experiment, { volumes, samples }: OpenDataset): boolean =>
-  volumes !== undefined &&
-  train.select === 'validation' &&
-  samples < FEWEST_TO_VALIDATE - Number(data.test !== undefined)
+export const hasNoneToValidate = ({ train, data }: Experiment, { samples }: DatasetInfo): boolean =>
+  train.select === 'validation' && samples < FEWEST_TO_VALIDATE - Number(data.test !== undefined)
 
 function checkMasks({ segment: { target } = {} }: Settings, dataset: OpenDataset, cases: readonly Case[]): void {
   const refuse = (cause: string): never => {
@@ -139,13 +138,10 @@ function* warningsFor(
 const casesOf = (workspace: Workspace, dataset: { fingerprint: string } | null): Case[] =>
   dataset ? readCases(workspace.datasetFolder(dataset.fingerprint)) : []
 
-export function planVolumes(
-  workspace: Workspace,
-  asked: Experiment,
-  settings: Settings,
-  data: OpenDataset,
-  test: OpenDataset | null,
-): { classes: string[]; warnings: Warning[] } {
+export function planVolumes({ workspace, asked, settings, data, test }: Planning): {
+  names: string[]
+  warnings: Warning[]
+} {
   const datasets = test ? [data, test] : [data]
   const cases = datasets.map((dataset) => casesOf(workspace, dataset))
   datasets.forEach((dataset, index) => checkMasks(settings, dataset, cases[index]))
@@ -157,16 +153,15 @@ export function planVolumes(
       `At the voxel size of segment.spacing, ${huge.name} would have over ${formatCount(LIMITS.voxels)} voxels. Is that size in mm?`,
     )
   }
-  return { classes, warnings: [...warningsFor(asked, settings, data, cases.flat(), classes)] }
+  return { names: classes, warnings: [...warningsFor(asked, settings, data, cases.flat(), classes)] }
 }
 
-/** Returns a way to count a fold's patches from its roles. For other tasks there are none. */
+/** Returns a way to count a fold's patches from its roles.  */
 export function patchCounter(
   workspace: Workspace,
   settings: Settings,
   ...datasets: [data: { fingerprint: string }, test: { fingerprint: string } | null]
-): (roles: Uint8Array) => Pick<FoldSizes, 'patches'> {
-  if (settings.task !== 'segment') return () => ({})
+): (roles: Uint8Array) => FoldSizes['patches'] {
   const plan = segmentationOf(settings)
   const [cases, ofTest] = datasets.map((dataset) => casesOf(workspace, dataset))
   const [patches, tiles] = [patchCount, tileCount].map((count) => cases.map((own) => count(own, plan)))
@@ -179,13 +174,6 @@ export function patchCounter(
     const over = (counts: number[], role: Parameters<typeof samplesIn>[1]): number =>
       sum(samplesIn(roles, role).map((sample) => counts[sample]))
     const test = sum(ofTest.map((own) => tileCount(own, plan)))
-    return {
-      patches: {
-        train: over(patches, 'train'),
-        validation: over(tiles, 'validation'),
-        heldOut: over(tiles, 'test'),
-        test,
-      },
-    }
+    return { train: over(patches, 'train'), validation: over(tiles, 'validation'), heldOut: over(tiles, 'test'), test }
   }
 }

@@ -1,8 +1,45 @@
+import { mean, sum } from '#shared/arrays'
+import { applies } from '#shared/experiment/applies'
+import type { TaskExperiment } from '#shared/experiment/schema'
 import type { ScoredRun } from '#shared/runs/run'
-import type { TaskService } from '../task-service'
+import type { DatasetInfo } from '#shared/samples/dataset'
+import type { Metrics } from '#shared/scores/metrics'
+import { volumeDefaults, widthsFor } from '#shared/tasks/segment/defaults'
+import type { Planning, TaskService } from '../task-service'
+import { hasNoneToValidate, patchCounter, planVolumes } from './plan'
 
 const targetOf = ({ settings: { segment } }: ScoredRun): string => [segment?.target, segment?.ignore].join()
 
+/** Each class found everywhere. */
+function chance({ settings, data, test }: Planning): Metrics | undefined {
+  const { target, ignore } = settings.segment ?? {}
+  const { classes, volumes } = test ?? data
+  if (volumes?.labels === 'many' || (target !== 'classes' && target !== 'foreground')) return undefined
+  const counted = classes.filter(({ name }) => name !== String(ignore))
+  const total = sum(counted.map(({ count }) => count))
+  const found = counted.filter(({ name }) => name !== '0').map(({ count }) => count / total)
+  const shares = target === 'foreground' ? [sum(found)] : found
+  return shares.length > 0
+    ? { dice: mean(shares.map((share) => (2 * share) / (1 + share))), iou: mean(shares) }
+    : undefined
+}
+
+function adjust(asked: TaskExperiment, dataset: DatasetInfo, hasGpu: boolean): TaskExperiment {
+  const { model, train } = asked
+  return {
+    ...asked,
+    model: applies('model.widths', asked) ? { ...model, widths: widthsFor(model, hasGpu) } : model,
+    train: hasNoneToValidate(asked, dataset) ? { ...train, select: 'last' } : train,
+  }
+}
+
 export const segmentService: TaskService = {
+  adjust,
+  defaults: volumeDefaults,
+  outputs: planVolumes,
+  patchCounter,
+  chance,
+  predictsWith: 'folder',
+  inputFacts: ({ volumes }) => ({ orientation: volumes?.orientation }),
   whyUnpaired: (a, b) => (targetOf(a) === targetOf(b) ? undefined : 'they are scored against different targets.'),
 }

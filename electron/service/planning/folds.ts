@@ -1,0 +1,131 @@
+// The folds of a plan: how the samples are divided, and what each fold then comes to.
+import { resolve } from 'node:path'
+import { tally } from '#shared/arrays'
+import { InputError } from '#shared/errors'
+import { needsValidation } from '#shared/experiment/applies'
+import type { Settings, TaskExperiment } from '#shared/experiment/schema'
+import { plural } from '#shared/format'
+import type { PlannedFold } from '#shared/runs/run'
+import type { SampleIndex, Warning } from '#shared/samples/dataset'
+import { makeFolds } from '#shared/samples/splits/make'
+import { resolveSplit } from '#shared/samples/splits/resolve'
+import { Role, samplesIn, type FoldSplit } from '#shared/samples/splits/roles'
+import { splitWarnings } from '#shared/samples/splits/warnings'
+import { epochSize, stepLimit, type FoldSizes } from '#shared/scheduling/work'
+import { hasClasses } from '#shared/tasks/index'
+import { readSplitFile } from '../../datasets/split-file'
+import { MOST_STEP } from '../../files/points'
+import type { Library } from '../data/library'
+import type { OpenDataset } from '../data/open-data'
+import { taskServices } from '../tasks'
+import { usableBeside, type Usable } from './fixed-test'
+
+const MOST_GROUPS_NAMED = 100
+
+export function checkStepLimit(steps: number): number {
+  if (steps > MOST_STEP) throw new InputError(`A fold may take up to ${plural(MOST_STEP, 'step')}. Use fewer epochs.`)
+  return steps
+}
+
+export const largestPartOf = (folds: readonly PlannedFold[]): number =>
+  Math.max(
+    ...folds.flatMap(({ sizes }) => [
+      epochSize(sizes),
+      ...[sizes.patches ?? sizes].flatMap((own) => [own.validation, own.heldOut, own.test]),
+    ]),
+  )
+
+export function planFold(
+  { repeat, fold, roles }: FoldSplit,
+  settings: Settings,
+  data: OpenDataset,
+  test: OpenDataset | null,
+  patches: FoldSizes['patches'],
+): PlannedFold {
+  const counts = tally(roles, Object.keys(Role).length)
+  const sizes = {
+    train: counts[Role.train],
+    validation: counts[Role.validation],
+    heldOut: counts[Role.test],
+    test: test?.samples ?? 0,
+    ...(patches && { patches }),
+  }
+  const { groups } = data.index
+  const heldOut = groups
+    ? [...new Set(samplesIn(roles, 'test').map((sample) => groups[sample]))].sort((a, b) => a - b)
+    : []
+  const totalSteps = checkStepLimit(stepLimit(epochSize(sizes), settings.train))
+  const heldOutGroups = heldOut.slice(0, MOST_GROUPS_NAMED).map((group) => data.groups[group].name)
+  return { repeat, fold, sizes, totalSteps, heldOutGroups, heldOutGroupCount: heldOut.length }
+}
+
+/** The form plans again at every keystroke, and most of them leave the folds as they were. */
+function remembering<Value>(): (inputs: unknown, make: () => Value) => Value {
+  let last: { key: string; value: Value } | undefined
+  return (inputs, make) => {
+    if (inputs === undefined) return make()
+    const key = JSON.stringify(inputs)
+    if (last?.key !== key) last = { key, value: make() }
+    return last.value
+  }
+}
+
+const unlessJustResolved = remembering<Settings['split']>()
+
+const unlessJustMade = remembering<{ splits: FoldSplit[]; warnings: Warning[] }>()
+
+/** For a task with strata, those take the place of the classes. */
+function balancedBy(data: OpenDataset, strata: Int32Array | undefined): OpenDataset {
+  if (!strata) return data
+  const counts = tally(strata, 1 + strata.reduce((a, b) => Math.max(a, b)))
+  const classes = counts.map((count, stratum) => ({ name: String(stratum), count }))
+  const index = { ...data.index, labels: strata, areStrata: true }
+  return { ...data, classes, index }
+}
+
+export interface Division {
+  split: Settings['split']
+  /** The data as it is divided. */
+  index: SampleIndex
+  /** What the fixed test set has to do with the training data. */
+  warnings: Warning[]
+  /** Whether there is an inner split is only known once the settings are settled. */
+  divide(settings: Settings): { splits: FoldSplit[]; warnings: Warning[] }
+}
+
+export async function planDivision(
+  library: Library,
+  experiment: TaskExperiment,
+  given: OpenDataset,
+  test: OpenDataset | null,
+): Promise<Division> {
+  const data = balancedBy(given, given.index.targets && taskServices[experiment.task].strata?.(given))
+  const file = experiment.split.file && resolve(experiment.split.file)
+  const fromFile = file ? readSplitFile(file, data.samples) : undefined
+  const { usable, warnings }: Usable = test ? await usableBeside(library, experiment, data, test) : { warnings: [] }
+
+  const asked = { ...experiment.split, ...(file && { file }) }
+  const identity = [
+    experiment.task,
+    data.id,
+    data.fingerprint,
+    data.source,
+    data.notes,
+    data.cuts,
+    test?.fingerprint,
+    usable?.length,
+  ]
+  const aims = { isClassified: hasClasses(experiment), hasFixedTest: test !== null }
+  const split = unlessJustResolved(fromFile ? undefined : [identity, asked, aims], () =>
+    resolveSplit(asked, { ...data, ...aims, usable }, fromFile),
+  )
+
+  function divide(settings: Settings): ReturnType<Division['divide']> {
+    const request = { split, hasFixedTest: test !== null, needsValidation: needsValidation(settings) }
+    return unlessJustMade(fromFile ? undefined : [identity, request], () => {
+      const splits = makeFolds({ ...request, samples: data.index, usable, fromFile })
+      return { splits, warnings: splitWarnings(splits, data, test, split.by) }
+    })
+  }
+  return { split, index: data.index, warnings, divide }
+}

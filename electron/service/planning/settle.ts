@@ -1,0 +1,115 @@
+// Fills in the defaults that depend on the data, the machine or other settings.
+import { sum } from '#shared/arrays'
+import { applies, takesImages } from '#shared/experiment/applies'
+import { FEATURE_MODELS, type ModelName, type OptimizerName } from '#shared/experiment/catalogue'
+import { croppedLength, USUAL } from '#shared/experiment/defaults'
+import { parseSettled } from '#shared/experiment/parse'
+import type { Experiment, Settings, TaskExperiment } from '#shared/experiment/schema'
+import { valueAt, withValue, type Draft } from '#shared/experiment/settings'
+import type { DatasetInfo } from '#shared/samples/dataset'
+import { specOf, usesSetting } from '#shared/tasks/index'
+import { taskServices } from '../tasks'
+
+const EPOCHS = { fewest: 20, most: 200 }
+
+const FEWEST_STEPS = 300
+
+/** Of the samples, about this share is left to train on beside a held-out fold and an inner split. */
+const TRAINED_SHARE = 0.7
+
+/** What the defaults depend on besides the data. */
+interface Circumstances {
+  hasOwnModel?: boolean
+  hasGpu?: boolean
+  isNative?: boolean
+}
+
+const LEARNING_RATES: Record<OptimizerName, number> = {
+  adam: 0.001,
+  adamw: 0.001,
+  sgd: 0.01,
+  rmsprop: 0.001,
+  adagrad: 0.01,
+  adadelta: 1,
+}
+
+function usualModel(
+  { task, preprocess }: TaskExperiment,
+  { image }: DatasetInfo,
+  { hasOwnModel, isNative = true }: Circumstances,
+): ModelName {
+  const { models } = specOf({ task })
+  if (hasOwnModel && models.includes('custom')) return 'custom'
+  if (models !== FEATURE_MODELS) return models[0]
+  // Convolutions would take hours on the JavaScript back end.
+  if (!isNative && !preprocess.spectrum) return 'mlp'
+  return image || preprocess.spectrum ? 'light' : 'fcn'
+}
+
+/** Like the defaults of `settle`, those of a spectrum, which images do not get. */
+function spectrumDefaults(experiment: Experiment, { image, length }: DatasetInfo): Draft {
+  if (image) return {}
+  const { crop, decimate = 1, stftSize } = experiment.preprocess
+  const points = croppedLength(crop, length) / decimate
+  const size = stftSize ?? Math.min(512, Math.max(4, 2 ** Math.round(Math.log2(8 * points) / 2)))
+  return {
+    'preprocess.spectrum': takesImages(experiment) ? 'stft' : undefined,
+    'preprocess.stftSize': size,
+    'preprocess.stftHop': Math.max(1, size >> 2),
+    'preprocess.stftScale': 'log',
+    'preprocess.cwtScales': USUAL.cwtScales,
+  }
+}
+
+/** Columns with names of their own have units of their own, and on one scale the largest would drown the rest. */
+function hasNamedFeatures({ conventions, channels, length, image }: DatasetInfo): boolean {
+  const signal = conventions?.roles.filter(({ role }) => role === 'signal') ?? []
+  return !image && channels === 1 && signal.length > 1 && sum(signal.map(({ count = 1 }) => count)) === length
+}
+
+/** A small dataset needs smaller batches and more epochs to get enough updates. */
+function trainingDefaults({ steps, batch: given }: Experiment['train'], { samples }: DatasetInfo): Draft {
+  const batch = given ?? (samples < 1000 ? 16 : 64)
+  const enough = FEWEST_STEPS / Math.ceil((TRAINED_SHARE * samples) / batch)
+  const epochs = Math.min(EPOCHS.most, Math.max(EPOCHS.fewest, 10 * Math.ceil(enough / 10)))
+  return { 'train.epochs': steps === undefined ? epochs : undefined, 'train.batch': batch }
+}
+
+export function settle(
+  asked: TaskExperiment,
+  dataset: DatasetInfo,
+  split: Settings['split'],
+  circumstances: Circumstances = {},
+): Settings {
+  const { hasGpu = false } = circumstances
+  const model = { ...asked.model, name: asked.model.name ?? usualModel(asked, dataset, circumstances) }
+  const service = taskServices[asked.task]
+  const experiment = service.adjust?.({ ...asked, model }, dataset, hasGpu) ?? { ...asked, model }
+  const { train } = experiment
+  const defaults = {
+    name: `${model.name}${service.nameSuffix ?? ''} on ${dataset.name}`.slice(0, 200),
+    'preprocess.normalize': hasNamedFeatures(dataset) ? 'per-feature' : 'standardize',
+    'preprocess.waveletBands': USUAL.waveletBands,
+    ...spectrumDefaults(experiment, dataset),
+    'augment.level': 1,
+
+    ...trainingDefaults(train, dataset),
+    'train.statistics': usesSetting(experiment, 'train.statistics') ? 'remeasured' : undefined,
+    'train.lr': LEARNING_RATES[train.optimizer],
+    'train.weightDecay': train.optimizer === 'adamw' ? 0.01 : 0,
+    'train.momentum': USUAL.momentum,
+
+    'train.threshold': USUAL.threshold,
+    'schedule.factor': USUAL.factor,
+    'schedule.every': USUAL.every,
+    'schedule.patience': USUAL.patience,
+    'schedule.minLr': USUAL.minLr,
+    ...service.defaults?.(experiment, dataset, hasGpu),
+  }
+  let settings: Draft = { ...experiment, split }
+  for (const [key, value] of Object.entries(defaults)) {
+    if (applies(key, experiment)) settings = withValue(settings, key, valueAt(experiment, key) ?? value)
+  }
+  // Parsing puts the keys in the schema's order, which is how people will read them.
+  return parseSettled(settings)
+}

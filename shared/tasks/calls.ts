@@ -1,0 +1,12 @@
+// The calls that only one task answers.
+import { autoencodeCalls } from './autoencode/calls'
+import { classifyCalls } from './classify/calls'
+import { segmentCalls } from './segment/calls'
+import { suggestCalls } from './suggest/calls'
+
+export const taskCalls = {
+  ...classifyCalls,
+  ...autoencodeCalls,
+  ...segmentCalls,
+  ...suggestCalls,
+}
