@@ -34,9 +34,9 @@ function decodeBytes(raw: string): string {
 
 /** Never holds more than a line and a chunk. */
 export function* linesOf(path: string): Generator<Line> {
-  const { descriptor } = openFile(path)
+  const { descriptor, size } = openFile(path)
   try {
-    const chunk = Buffer.alloc(CHUNK_BYTES)
+    const chunk = Buffer.alloc(Math.min(CHUNK_BYTES, size + 2))
     const head = chunk.subarray(0, readAt(descriptor, chunk.subarray(0, 2), 0))
     if (looksPickled(head)) throw new InputError(`${path}: ${PICKLE_REFUSAL}.`)
     const encoding = utf16Of(head)
