@@ -1,22 +1,26 @@
 // `npm test` runs the parts `node` and `window`. `npm test -- PART [FILTER]` runs one part.
-import { say } from './steps.mjs'
+import { installPackages, say } from './steps.mjs'
 import { findChromiumNode, prepareTests, runNode } from './test-setting.mjs'
 
-const VITEST = ['node_modules/vitest/vitest.mjs', 'run', '--config']
+const VITEST = 'node_modules/vitest/vitest.mjs'
+const CONFIG = '--config=test/vitest.config.ts'
+const QUICK = [CONFIG, '--project=unit', '--project=renderer', '--tagsFilter=!slow && !thorough']
 /** @type {Record<string, string[]>} */
 const PARTS = {
-  node: [...VITEST, 'test/vitest.config.ts', '--tagsFilter=!slow'],
+  quick: [VITEST, 'run', ...QUICK],
+  watch: [VITEST, 'watch', ...QUICK],
+  node: [VITEST, 'run', CONFIG, '--tagsFilter=!slow'],
   window: ['node_modules/@playwright/test/cli.js', 'test', '--config', 'test/playwright.config.ts'],
-  slow: [...VITEST, 'test/vitest.config.ts', '--tagsFilter=slow'],
-  allocator: [...VITEST, 'test/allocator/vitest.config.ts'],
+  slow: [VITEST, 'run', CONFIG, '--tagsFilter=slow'],
+  allocator: [VITEST, 'run', '--config=test/allocator/vitest.config.ts'],
 }
 
 const [part, ...filters] = process.argv.slice(2)
 if (part && !(part in PARTS)) {
-  say('Usage: npm test [-- node|window|slow|allocator [FILTER]]')
+  say(`Usage: npm test [-- ${Object.keys(PARTS).join('|')} [FILTER]]`)
   process.exit(2)
 }
-await prepareTests()
+await (part === 'quick' || part === 'watch' ? installPackages() : prepareTests())
 if (part === 'allocator') findChromiumNode()
 // Vitest's settings import the app's own TypeScript, so Vite has to bundle them.
 process.env.VITE_CONFIG_NATIVE_IGNORE_WARNING = 'true'

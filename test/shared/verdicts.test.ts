@@ -33,11 +33,15 @@ function alarmsWith(models, advantage) {
   return mean(alarms)
 }
 
-test.each([2, 3, 5])('with %i models a side, equal methods are told apart in 8% of cases at most', (models) => {
-  expect(alarmsWith(models, 0)).toBeLessThanOrEqual(0.08)
-})
+test.each([2, 3, 5])(
+  'with %i models a side, equal methods are told apart in 8% of cases at most',
+  { tags: ['thorough'] },
+  (models) => {
+    expect(alarmsWith(models, 0)).toBeLessThanOrEqual(0.08)
+  },
+)
 
-test('with five, a real lead is found', () => expect(alarmsWith(5, 0.1)).toBeGreaterThan(0.9))
+test('with five, a real lead is found', { tags: ['thorough'] }, () => expect(alarmsWith(5, 0.1)).toBeGreaterThan(0.9))
 
 test('a gain over chance counts each subject once', () => {
   const beatsChance = (units) =>

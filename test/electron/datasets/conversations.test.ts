@@ -100,7 +100,7 @@ test('a vocabulary has only the words of its own conversations, within the limit
   ])
 })
 
-test('an altered file is read or refused, and never crashes', () =>
+test('an altered file is read or refused, and never crashes', { tags: ['thorough'] }, () =>
   fc.assert(
     fc.property(
       fc.constantFrom(...Object.keys(FILES)),
@@ -117,4 +117,5 @@ test('an altered file is read or refused, and never crashes', () =>
       },
     ),
     { seed: 1, numRuns: 200 },
-  ))
+  ),
+)

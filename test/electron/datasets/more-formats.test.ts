@@ -164,7 +164,7 @@ describe('a damaged file', () => {
     'b/s2_x.txt': [FILES['b/s2_x.txt'], {}, FILES],
   }
 
-  test.each(Object.keys(CASES))('%s is read or refused as bad input, never a crash', (name) => {
+  test.each(Object.keys(CASES))('%s is read or refused as bad input, never a crash', { tags: ['thorough'] }, (name) => {
     const [content, options, others] = CASES[name]
     const whole = Buffer.from(content)
     const byte = fc.oneof(fc.nat(255), fc.constantFrom(...Buffer.from('0199-+.,e\n "')))
@@ -208,21 +208,25 @@ describe.skipIf(lacksData())('the real files', () => {
     )
   })
 
-  test("of the UCR archive have NumPy's and SciPy's values, and one fingerprint in two formats", () => {
-    const prints = under('ucr').map(([name, expected]) => {
-      const { samples, channels, length, values, labelOf, fingerprint } = convert(join(DATA, name))
-      expect(
-        {
-          shape: [samples, channels, length],
-          values: digest(Float32Array.from(values)),
-          labels: digest(labelOf.join('\n')),
-        },
-        name,
-      ).toEqual(expected)
-      return [name.replace(/\.\w+$/, ''), fingerprint]
-    })
-    expect(new Set(prints.map(String)).size).toBe(new Map(prints).size)
-  })
+  test(
+    "of the UCR archive have NumPy's and SciPy's values, and one fingerprint in two formats",
+    { tags: ['thorough'] },
+    () => {
+      const prints = under('ucr').map(([name, expected]) => {
+        const { samples, channels, length, values, labelOf, fingerprint } = convert(join(DATA, name))
+        expect(
+          {
+            shape: [samples, channels, length],
+            values: digest(Float32Array.from(values)),
+            labels: digest(labelOf.join('\n')),
+          },
+          name,
+        ).toEqual(expected)
+        return [name.replace(/\.\w+$/, ''), fingerprint]
+      })
+      expect(new Set(prints.map(String)).size).toBe(new Map(prints).size)
+    },
+  )
 
   test.each(under('edf'))("%s has pyEDFlib's signals and annotations", (name, expected) => {
     const { channels, stretches, annotations } = openEdf(join(DATA, name))

@@ -65,7 +65,7 @@ test('names the sample with a NaN, and a list of the wrong length', () => {
   expect(() => convert(npyFolder({ ...data, labels: data.labels.slice(1) }))).toThrow('labels.npy: the shape is [119]')
 })
 
-test('a damaged file is read or refused as bad input, never a crash', () => {
+test('a damaged file is read or refused as bad input, never a crash', { tags: ['thorough'] }, () => {
   const folder = folderWith({ signals: npy.signals['Fortran order'], domains: npy.hugeIds })
   fc.assert(
     fc.property(

@@ -17,22 +17,26 @@ function plan(found, asked) {
   return { folds, leaks: leaksIn(splitWarnings(folds, found, null, split.by)) }
 }
 
-test.each(range(STUDIES))('null study %i has only its signal read, and no person in two parts of a fold', (seed) => {
-  const { layout, data, personOf, length } = nullStudy(seed)
-  const found = convert(data.path, data)
-  expect(found, layout).toMatchObject({ channels: 1, length, classes: { length: 2 } })
-  const persons = range(found.samples).map((sample) =>
-    personOf.get(keyOf(found.values.slice(sample * length, sample * length + 8))),
-  )
-  expect(persons).not.toContain(undefined)
+test.each(range(STUDIES))(
+  'null study %i has only its signal read, and no person in two parts of a fold',
+  { tags: ['thorough'] },
+  (seed) => {
+    const { layout, data, personOf, length } = nullStudy(seed)
+    const found = convert(data.path, data)
+    expect(found, layout).toMatchObject({ channels: 1, length, classes: { length: 2 } })
+    const persons = range(found.samples).map((sample) =>
+      personOf.get(keyOf(found.values.slice(sample * length, sample * length + 8))),
+    )
+    expect(persons).not.toContain(undefined)
 
-  const { folds, leaks } = plan(found, {})
-  expect(leaks).toEqual([])
-  expect(folds).toHaveLength(5)
-  for (const { roles } of folds) {
-    const used = range(found.samples).filter((sample) => roles[sample] !== Role.unused)
-    const parts = new Set(used.map((sample) => `${persons[sample]} ${roles[sample]}`))
-    expect(parts.size, layout).toBe(new Set(used.map((sample) => persons[sample])).size)
-  }
-  expect(plan(found, { by: 'stratified' }).leaks).not.toEqual([])
-})
+    const { folds, leaks } = plan(found, {})
+    expect(leaks).toEqual([])
+    expect(folds).toHaveLength(5)
+    for (const { roles } of folds) {
+      const used = range(found.samples).filter((sample) => roles[sample] !== Role.unused)
+      const parts = new Set(used.map((sample) => `${persons[sample]} ${roles[sample]}`))
+      expect(parts.size, layout).toBe(new Set(used.map((sample) => persons[sample])).size)
+    }
+    expect(plan(found, { by: 'stratified' }).leaks).not.toEqual([])
+  },
+)

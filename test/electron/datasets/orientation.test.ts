@@ -40,7 +40,7 @@ function stored(values, size, { order, flips }) {
   return { bytes, moved }
 }
 
-test('volumes and masks, each stored in any of the 48 ways, are the same dataset', async () => {
+test('volumes and masks, each stored in any of the 48 ways, are the same dataset', { tags: ['thorough'] }, async () => {
   const cases = range(2).map((seed) => balls(seed, [5, 7, 6], SPACING))
   const fingerprintOf = async (more) =>
     (await convertVolumes({ path: volumeFolder(cases, more) }, scratch())).fingerprint

@@ -141,7 +141,7 @@ test('finds copies, flat samples and imbalance', () => {
   expect(warnings[0].message).toContain('1 of them under another label: 1 = 0')
 })
 
-test('any labels and values come back from CSV as they went in', () => {
+test('any labels and values come back from CSV as they went in', { tags: ['thorough'] }, () => {
   const value = fc.float({ noNaN: true, noDefaultInfinity: true }).map((number) => number + 0)
   const label = fc.string({ unit: fc.constantFrom(...'ab ,;"\t\n|é漢') }).map((text) => `x${text}x`)
   fc.assert(
@@ -153,7 +153,7 @@ test('any labels and values come back from CSV as they went in', () => {
   )
 })
 
-test('altered text is read or refused as bad input, never a crash', () => {
+test('altered text is read or refused as bad input, never a crash', { tags: ['thorough'] }, () => {
   const sample = fc.constantFrom(['a.csv', CSV], ['a.ts', TS], ['a.txt', '1 2 3\n2 4 5\n'])
   fc.assert(
     fc.property(
@@ -182,7 +182,7 @@ describe.skipIf(lacksData())('real data', () => {
     ['ucr/ECG200/ECG200_TRAIN.tsv', { samples: 100, channels: 1, length: 96 }, 2],
     ['ucr/Coffee/Coffee_TRAIN.txt', { samples: 28, channels: 1, length: 286 }, 2],
     ['emg', { samples: 9044, channels: 8, length: 52 }, 7],
-  ])('%s has its published shape', (path, shape, classes) => {
+  ])('%s has its published shape', { tags: ['thorough'] }, (path, shape, classes) => {
     const { samples, channels, length, ...found } = convert(join(DATA, path))
     expect({ samples, channels, length }).toEqual(shape)
     expect(found.classes.length).toEqual(classes)

@@ -194,7 +194,7 @@ describe('bad files', () => {
     }
   }
 
-  test.each(samples)('%s, cut short, is refused unless every voxel is there', async (name) => {
+  test.each(samples)('%s, cut short, is refused unless every voxel is there', { tags: ['thorough'] }, async (name) => {
     const path = join(scratch(), name)
     const bytes = bytesOfVolume(name)
     const whole = await attempt(path, bytes)
@@ -203,20 +203,24 @@ describe('bad files', () => {
     await fc.assert(fc.asyncProperty(fc.nat(bytes.length - 1), check), runs)
   })
 
-  test.each(samples)('%s, altered, is read or refused, and does no harm to the next', async (name) => {
-    const path = join(scratch(), name)
-    const original = bytesOfVolume(name)
-    const whole = await attempt(path, original)
-    const changes = fc.array(fc.tuple(fc.noBias(fc.nat(original.length - 1)), fc.nat(255)), {
-      minLength: 1,
-      maxLength: 6,
-    })
-    const check = async (pairs) => {
-      const bytes = Buffer.from(original)
-      for (const [at, value] of pairs) bytes[at] = value
-      await attempt(path, bytes)
-    }
-    await fc.assert(fc.asyncProperty(changes, check), runs)
-    expect(await attempt(path, original)).toBe(whole)
-  })
+  test.each(samples)(
+    '%s, altered, is read or refused, and does no harm to the next',
+    { tags: ['thorough'] },
+    async (name) => {
+      const path = join(scratch(), name)
+      const original = bytesOfVolume(name)
+      const whole = await attempt(path, original)
+      const changes = fc.array(fc.tuple(fc.noBias(fc.nat(original.length - 1)), fc.nat(255)), {
+        minLength: 1,
+        maxLength: 6,
+      })
+      const check = async (pairs) => {
+        const bytes = Buffer.from(original)
+        for (const [at, value] of pairs) bytes[at] = value
+        await attempt(path, bytes)
+      }
+      await fc.assert(fc.asyncProperty(changes, check), runs)
+      expect(await attempt(path, original)).toBe(whole)
+    },
+  )
 })
