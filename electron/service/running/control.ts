@@ -19,7 +19,7 @@ import { describeRun } from '../results/results'
 import { describeSweep, prepareSweep } from '../results/sweeps'
 import { baselineOf } from '../tasks/adapt/adaptation'
 import { prepareResume } from './resume'
-import type { Cluster } from './slurm/cluster'
+import type { Cluster } from './slurm/slurm-launcher'
 import type { Supervisor } from './supervisor'
 import type { Watch } from './watch'
 

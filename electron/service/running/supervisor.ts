@@ -20,7 +20,7 @@ import { jobFor } from './jobs'
 import { Recorder } from './recorder'
 import { guessSecondsPerSample } from '../planning/resources'
 import { survive } from './survive'
-import { failureFrom, TrainerProcess } from './trainer-process'
+import { failureFrom, TrainerProcess } from './local/trainer-process'
 
 interface OwnRun {
   id: string

@@ -11,8 +11,8 @@ import { saveTimeLeft } from '../../../store/tables/runs'
 import type { Workspace } from '../../../store/workspace'
 import type { Host } from '../../host'
 import { survive } from '../survive'
-import { failureFrom } from '../trainer-process'
-import { ClusterRun } from './cluster-run'
+import { failureFrom } from '../local/trainer-process'
+import { ClusterRun } from './slurm-tasks'
 
 /** The controller serves a whole cluster, so it is asked seldom unless somebody waits for a stop. */
 const READ_EVERY_MS = 500

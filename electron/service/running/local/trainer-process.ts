@@ -11,9 +11,9 @@ import {
   type TrainerCommand,
   type TrainerMessage,
 } from '#shared/api/trainer'
-import { isDiskFull } from '../../files/disk'
-import { Witness, type Exit } from '../../process/exit'
-import type { Launcher, Worker } from '../../process/launcher'
+import { isDiskFull } from '../../../files/disk'
+import { Witness, type Exit } from '../../../process/exit'
+import type { Launcher, Worker } from '../../../process/launcher'
 
 export interface TrainerOptions {
   launcher: Launcher

@@ -27,7 +27,7 @@ import { jobFor } from '../jobs'
 import { Recorder } from '../recorder'
 import { guessSecondsPerSample } from '../../planning/resources'
 import { survive } from '../survive'
-import { failureFrom, RESUME } from '../trainer-process'
+import { failureFrom, RESUME } from '../local/trainer-process'
 import { isOver, isPastWaiting, verdictOn } from './verdict'
 
 interface Task {
