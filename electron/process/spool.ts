@@ -34,9 +34,18 @@ const keepNumbers = (_: string, value: unknown): unknown =>
 const restoreNumbers = (_: string, value: unknown): unknown =>
   typeof value === 'object' && value !== null && 'notFinite' in value ? Number(value.notFinite) : value
 
+/** Release 0.1.0 had other names for two keys, and its jobs may have gone on through an upgrade. */
+function renamed<Value>(stored: Record<string, unknown>, before: string, now: keyof Value & string): Value {
+  const { [before]: value, ...rest } = stored
+  return (before in stored ? { ...rest, [now]: value } : stored) as Value
+}
+
+const parseJson = (text: string): Record<string, unknown> => JSON.parse(text, restoreNumbers) as Record<string, unknown>
+
+/** Undefined for a line that was torn. */
 function parse(line: Buffer): Spooled | undefined {
   try {
-    return JSON.parse(line.toString(), restoreNumbers) as Spooled
+    return renamed<Extract<Spooled, { kind: 'started' }>>(parseJson(line.toString()), 'outset', 'resumePoint')
   } catch {
     return undefined
   }
@@ -88,7 +97,7 @@ export class Spool {
   }
 
   readJob(): FoldJob {
-    return JSON.parse(readFileSync(join(this.folder, JOB), 'utf8'), restoreNumbers) as FoldJob
+    return renamed<FoldJob>(parseJson(readFileSync(join(this.folder, JOB), 'utf8')), 'bar', 'pruning')
   }
 
   askToStop(): void {

@@ -1,10 +1,10 @@
-import { appendFileSync } from 'node:fs'
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { DISK_LAG_MS, isPastWaiting, verdictOn } from '#electron/service/running/slurm/verdict'
 import { sbatchArguments } from '#electron/process/slurm'
 import { BEGINNING, Spool } from '#electron/process/spool'
+import { DISK_LAG_MS, isPastWaiting, verdictOn } from '#electron/service/running/slurm/verdict'
 import { scratch } from '../../support/setting'
 
 test('a spool gives every whole report once, whenever it is read and however its attempts were torn off', () => {
@@ -96,4 +96,17 @@ test('resources become options of sbatch', () => {
       '--cpus-per-task=4',
     ]),
   )
+})
+
+test('a spool that release 0.1.0 left unread is read under the names of today', () => {
+  const folder = scratch()
+  const files = join(folder, 'slurm', 'a')
+  const resumePoint = { step: 40, seconds: 2, seriesEnds: {}, bestStep: null, damaged: [] }
+  const pruning = { metric: 'accuracy', marks: [{ step: 50, score: 0.5 }] }
+  mkdirSync(files, { recursive: true })
+  writeFileSync(join(files, 'job.json'), JSON.stringify({ fold: 1, bar: pruning }))
+  writeFileSync(join(files, 'attempt-1.jsonl'), `${JSON.stringify({ kind: 'started', outset: resumePoint, at: 7 })}\n`)
+  const spool = new Spool(folder, 'a')
+  expect(spool.readJob()).toEqual({ fold: 1, pruning })
+  expect([...spool.readAll()]).toEqual([{ kind: 'started', resumePoint, at: 7 }])
 })
