@@ -2,9 +2,10 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Parsed } from '#shared/api/contract'
-import { checkpointName, pickCheckpoint, type Checkpoint } from '#shared/runs/checkpoints'
-import { foldTitle } from '#shared/runs/run'
 import { CHECKPOINT_FILE, FOLD_FILES, pinMarkOf, type ResumePoint, type SavedCheckpoint } from '#shared/api/trainer'
+import { checkpointName, pickCheckpoint, type Checkpoint } from '#shared/runs/checkpoints'
+import { expiredCheckpoints, fateOnResume } from '#shared/runs/retention'
+import { foldTitle } from '#shared/runs/run'
 import { removeFile, sha256OfFile } from '../../files/disk'
 import { entriesOf, finalNameOf } from '../../files/removal'
 import { deleteCheckpoint, flagCheckpoint, readCheckpoints, saveCheckpoint } from '../../store/tables/checkpoints'
@@ -77,7 +78,7 @@ function change(workspace: Workspace, run: string, fold: number, work: () => voi
   for (const file of before) if (!kept.has(file)) removeFile(join(folderOf(workspace, run, fold), file))
 }
 
-/** Keeps the newest `keep`, the best, and the pinned. */
+/** Also removes those that it makes expire. */
 export function addCheckpoint(
   workspace: Workspace,
   run: string,
@@ -90,13 +91,7 @@ export function addCheckpoint(
   change(workspace, run, fold, () => {
     saveCheckpoint(db, run, fold, added)
     saveBestStep(db, run, fold, bestStep)
-    const all = readCheckpoints(db, run, fold)
-    const newest = all.filter(({ isAside }) => !isAside).slice(-keep)
-    for (const checkpoint of all) {
-      if (!newest.includes(checkpoint) && !checkpoint.isBest && !checkpoint.isPinned) {
-        deleteCheckpoint(db, run, checkpoint)
-      }
-    }
+    for (const expired of expiredCheckpoints(readCheckpoints(db, run, fold), keep)) deleteCheckpoint(db, run, expired)
   })
 }
 
@@ -114,12 +109,10 @@ export function goBackTo(
   const { db } = workspace
   change(workspace, run, fold, () => {
     const all = readCheckpoints(db, run, fold)
-    for (const checkpoint of all.filter(({ step }) => step >= resumePoint.step)) {
-      const isResumePoint = checkpoint.sha256 === resumePoint.sha256
-      const isDamaged = resumePoint.damaged.some(({ sha256 }) => sha256 === checkpoint.sha256)
-      if (isResumePoint || (checkpoint.isPinned && !isDamaged))
-        flagCheckpoint(db, run, checkpoint, 'aside', !isResumePoint)
-      else deleteCheckpoint(db, run, checkpoint)
+    for (const checkpoint of all) {
+      const fate = fateOnResume(checkpoint, resumePoint)
+      if (fate === 'dropped') deleteCheckpoint(db, run, checkpoint)
+      else if (fate !== 'earlier') flagCheckpoint(db, run, checkpoint, 'aside', fate === 'set aside')
     }
     alsoDo(all.some(({ sha256, isAside }) => isAside && sha256 === resumePoint.sha256))
   })

@@ -3,6 +3,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { FOLD_FILES, pinMarkOf, type FoldJob, type SavedCheckpoint } from '#shared/api/trainer'
+import { expiredCheckpoints, fateOnResume, type Retained } from '#shared/runs/retention'
 import { removeFile } from '../../files/disk'
 import type { SpoolEvent } from '../../process/spool'
 
@@ -17,22 +18,32 @@ export class KeptCheckpoints {
 
   hear(event: SpoolEvent): void {
     if (event.kind === 'started') {
-      this.checkpoints = this.checkpoints.filter(({ step }) => step <= event.resumePoint.step)
+      this.checkpoints = this.checkpoints.filter((checkpoint) =>
+        ['earlier', 'resume point'].includes(fateOnResume(this.withFlags(checkpoint), event.resumePoint)),
+      )
     } else if (event.kind === 'checkpoint') {
       this.bestStep = event.bestStep
       this.checkpoints = [event.checkpoint, ...this.checkpoints]
     }
   }
 
-  /** By the service's rule. Those that came with the job are the service's to remove. */
+  /** Those that came with the job are the service's to remove. */
   tidy(): void {
-    const { folder, settings, checkpoints: given } = this.job
-    this.checkpoints = this.checkpoints.filter((checkpoint, age) => {
-      const path = join(folder, FOLD_FILES.checkpoints, checkpoint.file)
-      const isKept = age < settings.checkpoints.keep || checkpoint.step === this.bestStep
-      if (isKept || given.includes(checkpoint) || existsSync(pinMarkOf(path))) return true
-      removeFile(path)
-      return false
-    })
+    const { settings, checkpoints: given } = this.job
+    const all = this.checkpoints.toReversed().map((checkpoint) => this.withFlags(checkpoint))
+    for (const expired of expiredCheckpoints(all, settings.checkpoints.keep)) {
+      if (given.some(({ file }) => file === expired.file)) continue
+      removeFile(this.pathOf(expired))
+      this.checkpoints = this.checkpoints.filter(({ file }) => file !== expired.file)
+    }
+  }
+
+  private pathOf({ file }: SavedCheckpoint): string {
+    return join(this.job.folder, FOLD_FILES.checkpoints, file)
+  }
+
+  private withFlags(checkpoint: SavedCheckpoint): SavedCheckpoint & Retained {
+    const isPinned = existsSync(pinMarkOf(this.pathOf(checkpoint)))
+    return { ...checkpoint, isBest: checkpoint.step === this.bestStep, isPinned, isAside: false }
   }
 }

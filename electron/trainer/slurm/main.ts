@@ -55,6 +55,8 @@ async function work(): Promise<void> {
 work().then(
   () => process.exit(0),
   (error: unknown) => {
+    // The stack is for the fold's log, and its last line for the user.
+    console.error(error)
     console.error(messageOf(error))
     process.exit(1)
   },
