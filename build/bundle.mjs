@@ -7,6 +7,8 @@ import { build } from 'vite'
 const PROGRAMS = {
   main: 'electron/main/main.ts',
   cli: 'electron/cli/main.ts',
+  service: 'electron/service/main.ts',
+  'call-worker': 'electron/service/calls/worker.ts',
   trainer: 'electron/trainer/main.ts',
   'slurm-trainer': 'electron/trainer/slurm/main.ts',
   reader: 'electron/datasets/main.ts',

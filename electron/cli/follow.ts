@@ -6,7 +6,7 @@ import type { Api } from '#shared/api/contract'
 import { messageOf } from '#shared/errors'
 import type { Service } from '../service/service'
 import { detach, isDetached, reportBack } from './detach'
-import { answer, EXIT, interruption, tell, withLab } from './session'
+import { answer, EXIT, interruption, tell, terminalClient, withLab } from './session'
 
 const POLL_MS = 200
 const LINE_EVERY_MS = 5000
@@ -75,14 +75,22 @@ export async function seeThrough<State extends object>(
     return answer(command, { ...value, pid }, () => work.inBackground(value))
   }
   await withLab(async (api, service) => {
-    // While the dataset is being read there is nothing to stop yet, so Ctrl-C simply ends the process.
-    const started = await start(api, service)
     const signal = interruption()
+    let started: State
+    try {
+      started = await start(terminalClient(service, signal), service)
+    } catch (error) {
+      if (!signal.aborted) throw error
+      process.exitCode = EXIT.stopped
+      return
+    }
     // Ctrl-C means that the work is not wanted. A shutdown does not, so then it keeps its place in the queue.
     let hasLeft = false
     const stop = (): Promise<unknown> =>
       signal.reason === 'SIGINT' ? work.stop(api, started) : service.suspend().then(() => (hasLeft = true))
-    signal.addEventListener('abort', () => void stop().catch((error) => tell(messageOf(error))))
+    const onSignal = (): void => void stop().catch((error) => tell(messageOf(error)))
+    if (signal.aborted) onSignal()
+    else signal.addEventListener('abort', onSignal)
     reportBack({ ok: true, value: started })
     tell(work.introduce(started))
     const last = await follow(api, work, started, () => hasLeft)

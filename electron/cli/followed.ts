@@ -1,6 +1,6 @@
 // How a run and a sweep are followed.
-import { describeRerun, describeRuntime } from '#shared/runs/describe'
 import { plural } from '#shared/format'
+import { describeRerun, describeRuntime } from '#shared/runs/describe'
 import { isActive, type Run } from '#shared/runs/run'
 import type { Sweep } from '#shared/sweep/sweep'
 import type { Followed } from './follow'
@@ -21,7 +21,8 @@ const progressOf = ({ status, progress }: Run | Sweep, text: string): ReturnType
 
 function exitFor(isDone: boolean, { id, status }: Run | Sweep): number {
   if (status === 'stopped') tell(`"resume ${id}" goes on from here.`)
-  return isDone ? EXIT.done : status === 'stopped' ? EXIT.stopped : EXIT.failed
+  if (isDone) return EXIT.done
+  return status === 'stopped' ? EXIT.stopped : EXIT.failed
 }
 
 export const RUN: Followed<Run> = {

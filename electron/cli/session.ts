@@ -1,23 +1,46 @@
 // What every command shares: a service for its duration, and the rules of output.
 import { fstatSync } from 'node:fs'
 import type { Command } from 'commander'
-import type { Api } from '#shared/api/contract'
-import { clientFor } from '#shared/api/transport'
+import { clientFor, type CallOptions, type Client, type Progress } from '#shared/api/transport'
 import { isDecimal } from '#shared/csv'
 import { childLauncher } from '../process/child-launcher'
-import type { Host } from '../service/host'
-import { hostWith, openService, type Service } from '../service/service'
+import { hostWith, type Host } from '../service/host'
+import { openService, type Service, type ServiceOptions } from '../service/service'
 import { printable, printableJson } from './printable'
 
 export const EXIT = { done: 0, failed: 1, badInput: 2, stopped: 130 } as const
 
 export const cliHost = (): Host => hostWith(childLauncher(import.meta.dirname))
 
-export async function withLab<Value>(work: (api: Api, service: Service) => Promise<Value>): Promise<Value> {
-  const service = openService(cliHost())
+const CLEAR_LINE = '\r\x1b[K'
+
+/** In a terminal, a call's progress has a line until the call ends. `signal` cancels every call. */
+export const terminalClient = (service: Service, signal?: AbortSignal): Client =>
+  clientFor(async (name, input, options) => {
+    const { stderr } = process
+    const line = { isShown: false }
+    const onProgress = ({ text, share }: Progress): void => {
+      const words = `${printable(text)}…${share === undefined ? '' : ` ${Math.floor(100 * share)}%`}`
+      stderr.write(CLEAR_LINE + words.slice(0, stderr.columns - 1))
+      line.isShown = true
+    }
+    const outcome = await service.call(name, input, {
+      signal,
+      onProgress: stderr.isTTY ? onProgress : undefined,
+      ...options,
+    })
+    if (line.isShown) stderr.write(CLEAR_LINE)
+    return outcome
+  })
+
+export async function withLab<Value>(
+  work: (api: Client, service: Service) => Promise<Value>,
+  options?: ServiceOptions,
+): Promise<Value> {
+  const service = openService(cliHost(), options)
   try {
     await service.askSlurm()
-    return await work(clientFor(service.call), service)
+    return await work(terminalClient(service), service)
   } finally {
     await service.close()
   }
@@ -37,9 +60,18 @@ export function tell(text: string): void {
   process.stderr.write(`${printable(text)}\n`)
 }
 
+const forStdout = (text: string): string => (fstatSync(process.stdout.fd).isFile() ? text : printable(text))
+
 /** For CSV. A pipe may well end in a terminal, so only a file gets the user's text as it is. */
 export function printText(text: string): void {
-  process.stdout.write(fstatSync(process.stdout.fd).isFile() ? text : printable(text))
+  process.stdout.write(forStdout(text))
+}
+
+/** Prints a call's CSV as it is made, no faster than it is read. */
+export async function printStreamed(call: (options: CallOptions) => Promise<string>): Promise<void> {
+  const onText = (text: string): Promise<void> =>
+    new Promise((resolve) => process.stdout.write(forStdout(text), () => resolve()))
+  await call({ onText })
 }
 
 /** The command's one result. */
@@ -62,7 +94,7 @@ export function interruption(): AbortSignal {
   return controller.signal
 }
 
-/** Ctrl-C ends the call's worker and clears up after it. Gives undefined if it did. */
+/** Ctrl-C closes the service, which cancels the call and clears up after it. Gives undefined if it did. */
 export async function unlessInterrupted<Value>(
   service: Service,
   signal: AbortSignal,
@@ -78,3 +110,7 @@ export async function unlessInterrupted<Value>(
     return undefined
   }
 }
+
+/** For a command of one long call. `work` gets a client whose calls Ctrl-C cancels. */
+export const withCancellation = (work: (api: Client) => Promise<void>): Promise<void> =>
+  withLab((api, service) => unlessInterrupted(service, interruption(), () => work(api)))

@@ -91,10 +91,7 @@ export const readOrigins = (folder: string): Origins => ({
 
 const HAS_SAMPLE_LABELS: Record<DatasetKind, boolean> = { signals: true, volumes: false, conversations: false }
 
-export const originsCsv = (info: DatasetInfo, labelling: Labelling, origins: Origins): string =>
-  [...originLines(info, labelling, origins)].join('')
-
-function* originLines(info: DatasetInfo, labelling: Labelling, origins: Origins): Generator<string> {
+export function* originLines(info: DatasetInfo, labelling: Labelling, origins: Origins): Generator<string> {
   const { groups } = info
   const labelNames = labelNamesOf(info)
   const names = JSON.parse(origins.names) as OriginNames

@@ -7,6 +7,7 @@ import { pipeline } from 'node:stream/promises'
 import { createGunzip, createGzip } from 'node:zlib'
 import tar from 'tar-stream'
 import { z } from 'zod'
+import type { CallContext } from '#shared/api/transport'
 import { sum } from '#shared/arrays'
 import { InputError, messageOf } from '#shared/errors'
 import { formatBytes, quote } from '#shared/format'
@@ -55,13 +56,25 @@ export function preparePack(
 }
 
 /** `files` has, by its name in the pack, the path of each. */
-export async function writePack(path: string, manifest: Manifest, files: ReadonlyMap<string, string>): Promise<void> {
+export async function writePack(
+  path: string,
+  manifest: Manifest,
+  files: ReadonlyMap<string, string>,
+  call?: CallContext,
+): Promise<void> {
   const archive = tar.pack()
+  async function* untilCancelled(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    for await (const chunk of chunks) {
+      call?.signal.throwIfAborted()
+      yield chunk
+    }
+  }
   async function fill(): Promise<void> {
     archive.entry({ name: PACK_FILES.manifest }, JSON.stringify(manifest))
-    for (const [name, source] of files) {
+    for (const [index, [name, source]] of [...files].entries()) {
+      call?.report({ text: 'Packing its files', share: index / files.size })
       const entry = archive.entry({ name, size: statSync(source).size })
-      await pipeline(createReadStream(source), entry as unknown as NodeJS.WritableStream)
+      await pipeline(createReadStream(source), untilCancelled, entry as unknown as NodeJS.WritableStream)
     }
     archive.finalize()
   }

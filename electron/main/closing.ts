@@ -1,13 +1,14 @@
 import { app, dialog, type BrowserWindow } from 'electron'
 import { plural } from '#shared/format'
-import type { Service } from '../service/service'
+import { logFault, type Log } from '../files/log-file'
+import type { RemoteService } from '../service/remote'
 
 const KEEP = 0
 const STOP = 1
 const CANCEL = 2
 
 /** Closing the window with runs going asks what to do. However the app ends, its runs are saved first. */
-export function guardClosing(window: BrowserWindow, service: Service): void {
+export function guardClosing(window: BrowserWindow, service: RemoteService, log: Log): void {
   let isDecided = false
   let isAsking = false
   const leave = (): void => {
@@ -30,7 +31,7 @@ export function guardClosing(window: BrowserWindow, service: Service): void {
   }
 
   window.on('close', (event) => {
-    const { length } = service.ownRuns()
+    const { length } = service.state.ownRuns
     if (isDecided || length === 0) return
     event.preventDefault()
     if (isAsking) return
@@ -42,6 +43,9 @@ export function guardClosing(window: BrowserWindow, service: Service): void {
   app.on('window-all-closed', leave)
   app.on('will-quit', (event) => {
     event.preventDefault()
-    void service.close().finally(() => app.exit())
+    void service
+      .close()
+      .catch((error: unknown) => logFault(log, 'Could not close', error))
+      .finally(() => app.exit())
   })
 }

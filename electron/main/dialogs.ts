@@ -1,7 +1,7 @@
 // The system's file dialogs open where the user last was. From Electron 43 on, they would open in Downloads.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { app, dialog, session, type BrowserWindow, type OpenDialogOptions } from 'electron'
+import { app, BrowserWindow, dialog, session, type OpenDialogOptions } from 'electron'
 
 const notePath = (): string => join(app.getPath('userData'), 'last-folder')
 
@@ -28,6 +28,17 @@ export async function choosePath(window: BrowserWindow, options: OpenDialogOptio
 export function saveWhereLast(): void {
   session.defaultSession.on('will-download', (_event, item) => {
     item.setSaveDialogOptions({ defaultPath: join(lastFolder(), item.getFilename()) })
-    item.once('done', (_done, state) => state === 'completed' && remember(item.getSavePath()))
+    item.once('done', (_done, state) => {
+      if (state === 'completed') remember(item.getSavePath())
+      if (state !== 'interrupted') return
+      const detail = 'Check the folder and the room on its disk. Help, "Show the log file", may have the cause.'
+      const window = BrowserWindow.getAllWindows().at(0)
+      if (window)
+        void dialog.showMessageBox(window, {
+          type: 'error',
+          message: `${item.getFilename()} could not be saved.`,
+          detail,
+        })
+    })
   })
 }

@@ -2,15 +2,15 @@
 import { ipcMain, type BrowserWindow } from 'electron'
 import { z } from 'zod'
 import { CHANNELS, type Request } from '#shared/api/desktop'
-import type { Service } from '../service/service'
+import type { Progress } from '#shared/api/transport'
+import type { RemoteService } from '../service/remote'
 import { choosePath } from './dialogs'
-import type { Log } from './log-file'
 import { APP_URL } from './window'
 
 const pickKind = z.enum(['file', 'folder'])
 
 /** Returns a way to ask something of the window, which waits until its page is listening. */
-export function connectWindow(window: BrowserWindow, service: Service, log: Log): (request: Request) => void {
+export function connectWindow(window: BrowserWindow, service: RemoteService): (request: Request) => void {
   const { webContents } = window
   const handle = (channel: string, answer: (...args: unknown[]) => unknown): void =>
     ipcMain.handle(channel, ({ senderFrame }, ...args: unknown[]) => {
@@ -20,23 +20,35 @@ export function connectWindow(window: BrowserWindow, service: Service, log: Log)
       return answer(...args)
     })
 
-  handle(CHANNELS.call, async (name, input) => {
-    const outcome = await service.call(String(name), input)
-    if (!outcome.ok && outcome.error.kind !== 'input') log(`${String(name)} failed: ${outcome.error.message}`)
+  const send = (channel: string, ...args: unknown[]): void => {
+    if (!webContents.isDestroyed()) webContents.send(channel, ...args)
+  }
+
+  const byTicket = new Map<unknown, AbortController>()
+  handle(CHANNELS.call, async (name, input, ticket) => {
+    if (ticket === undefined) return service.call(String(name), input)
+    const controller = new AbortController()
+    const { signal } = controller
+    byTicket.set(ticket, controller)
+    const onProgress = (progress: Progress): void => void (signal.aborted || send(CHANNELS.progress, ticket, progress))
+    const outcome = await service.call(String(name), input, { signal, onProgress })
+    if (byTicket.get(ticket) === controller) byTicket.delete(ticket)
     return outcome
   })
+  handle(CHANNELS.cancel, (ticket) => byTicket.get(ticket)?.abort())
+  // A page that is loaded again knows nothing of its earlier calls.
+  webContents.on('did-navigate', () => byTicket.forEach((controller) => controller.abort()))
   handle(CHANNELS.pick, (kind) =>
     choosePath(window, { properties: [pickKind.parse(kind) === 'file' ? 'openFile' : 'openDirectory'] }),
   )
-  window.on(
-    'closed',
-    service.onChange(() => webContents.isDestroyed() || webContents.send(CHANNELS.changed)),
-  )
+  const tellOfChange = (): void => send(CHANNELS.changed, service.state.troubles)
+  window.on('closed', service.onChange(tellOfChange))
 
   let waiting: Request[] | null = []
   handle(CHANNELS.listen, () => {
     for (const request of waiting ?? []) webContents.send(CHANNELS.request, request)
     waiting = null
+    if (service.state.troubles.length > 0) tellOfChange()
   })
   webContents.on('did-start-navigation', ({ isSameDocument }) => isSameDocument || (waiting ??= []))
   return (request) => (waiting ? void waiting.push(request) : webContents.send(CHANNELS.request, request))

@@ -1,16 +1,18 @@
 // The desktop app.
 import { existsSync, realpathSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { app, dialog } from 'electron'
+import { app, BrowserWindow, dialog, type MessageBoxOptions } from 'electron'
 import { z } from 'zod'
 import { messageOf } from '#shared/errors'
-import { hostWith } from '../service/service'
-import { attend } from './notifications'
+import { logFault, logPathIn, logTo } from '../files/log-file'
+import { hostWith } from '../service/host'
+import { RemoteService } from '../service/remote'
 import { guardClosing } from './closing'
 import { saveWhereLast } from './dialogs'
 import { connectWindow } from './ipc'
-import { logApp, logTo, logWindow } from './log-file'
+import { logApp, logWindow } from './log-file'
 import { setMenu } from './menu'
+import { followRuns } from './notifications'
 import { openOrRepair } from './repair'
 import { utilityLauncher } from './utility-launcher'
 import { confineSession, openWindow, registerScheme } from './window'
@@ -19,7 +21,7 @@ import { confineSession, openWindow, registerScheme } from './window'
 const APP_ID = 'app.foldwise'
 
 const host = hostWith(utilityLauncher(import.meta.dirname))
-const logPath = join(host.workspace, 'logs', 'foldwise.log')
+const logPath = logPathIn(host.workspace)
 const log = logTo(logPath)
 
 /** From the command line, which also has Chromium's flags and, in a checkout, the app's own folder. */
@@ -30,17 +32,40 @@ let toOpen = process.argv
   .findLast((path) => !existsSync(path) || realpathSync(path) !== realpathSync(app.getAppPath()))
 let open = (path: string): void => void (toOpen = path)
 
-function start(): void {
-  const service = openOrRepair(host, log)
-  if (!service) return app.exit(1)
-  confineSession()
+function giveUp(title: string, error: unknown): void {
+  console.error(messageOf(error))
+  logFault(log, title, error)
+  dialog.showErrorBox(title, messageOf(error))
+  app.exit(1)
+}
+
+function tellOfRestart(death: Error): void {
+  logFault(log, 'The service was started again', death)
+  const options: MessageBoxOptions = {
+    type: 'warning',
+    message: "Foldwise's service ended unexpectedly, and has been started again.",
+    detail: `Runs that it was training are interrupted. Resume them to go on from their last checkpoints.\n\n${death.message}`,
+    buttons: ['OK'],
+  }
+  // Without a window of its own, the box would hold up the main thread on some systems.
+  const window = BrowserWindow.getAllWindows().at(0)
+  if (window) void dialog.showMessageBox(window, options)
+}
+
+async function start(): Promise<void> {
+  const service = new RemoteService(host, {
+    onRestart: tellOfRestart,
+    onLoss: (error) => giveUp('Foldwise cannot go on', error),
+  })
+  if (!(await openOrRepair(service, log))) return app.exit(1)
+  confineSession(service.call)
   saveWhereLast()
   const window = openWindow()
-  const request = connectWindow(window, service, log)
+  const request = connectWindow(window, service)
   setMenu(window, request, { log: logPath, workspace: host.workspace })
   logWindow(window, log)
-  attend(window, service, log)
-  guardClosing(window, service)
+  followRuns(window, service, log)
+  guardClosing(window, service, log)
   open = (path) => request({ kind: 'open', path })
   if (toOpen) open(toOpen)
   app.on('second-instance', (_event, _argv, _folder, data) => {
@@ -66,12 +91,7 @@ if (app.requestSingleInstanceLock({ toOpen })) {
   app
     .whenReady()
     .then(start)
-    .catch((error: unknown) => {
-      console.error(messageOf(error))
-      log(`Could not start: ${messageOf(error)}`)
-      dialog.showErrorBox('Foldwise cannot start', messageOf(error))
-      app.exit(1)
-    })
+    .catch((error: unknown) => giveUp('Foldwise cannot start', error))
 } else {
   app.quit()
 }

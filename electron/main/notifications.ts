@@ -3,12 +3,11 @@ import { Notification, powerSaveBlocker, type BrowserWindow } from 'electron'
 import type { Api } from '#shared/api/contract'
 import { clientFor } from '#shared/api/transport'
 import { mean } from '#shared/arrays'
-import { messageOf } from '#shared/errors'
 import { formatHeadline } from '#shared/format'
 import { isActive, type RunSummary } from '#shared/runs/run'
 import { marked } from '#shared/samples/leaks'
-import type { Service } from '../service/service'
-import type { Log } from './log-file'
+import { logFault, type Log } from '../files/log-file'
+import type { RemoteService } from '../service/remote'
 
 const NO_PROGRESS = -1
 
@@ -19,6 +18,11 @@ function drawAttention(window: BrowserWindow): void {
   window.once('focus', () => window.flashFrame(false))
 }
 
+function headlineOf({ summary, leaks }: Pick<RunSummary, 'summary' | 'leaks'>): string {
+  if (Object.keys(summary).length === 0) return ''
+  return `${summary.accuracy ? 'Accuracy ' : ''}${marked(formatHeadline(summary), { leaks })}`
+}
+
 /** A trial is not announced, but its sweep is, once. */
 async function notify(window: BrowserWindow, api: Api, { id, sweep }: RunSummary, log: Log): Promise<void> {
   const { name, status, summary, leaks } = await (sweep === null ? api.readRun({ id }) : api.readSweep({ id: sweep }))
@@ -27,21 +31,19 @@ async function notify(window: BrowserWindow, api: Api, { id, sweep }: RunSummary
   if (status === 'stopped' || isActive(status)) return
   if (!Notification.isSupported()) return drawAttention(window)
   const isFinished = status === 'finished'
-  const body = isFinished
-    ? `${summary.accuracy ? 'Accuracy ' : ''}${Object.keys(summary).length > 0 ? marked(formatHeadline(summary), { leaks }) : ''}`
-    : 'Open Foldwise for the cause, and to resume.'
+  const body = isFinished ? headlineOf({ summary, leaks }) : 'Open Foldwise for the cause, and to resume.'
   new Notification({ title: `${name}: ${status}`, body, urgency: isFinished ? 'normal' : 'critical' })
     .on('click', () => window.isDestroyed() || window.show())
     .on('failed', () => drawAttention(window))
     .show()
 }
 
-export function attend(window: BrowserWindow, service: Service, log: Log): void {
+export function followRuns(window: BrowserWindow, service: RemoteService, log: Log): void {
   const api = clientFor(service.call)
   let blocker: number | undefined
   let before: RunSummary[] = []
   const leave = service.onChange(() => {
-    const active = service.ownRuns()
+    const active = service.state.ownRuns
     if (active.some(({ status }) => status !== 'queued')) {
       blocker ??= powerSaveBlocker.start('prevent-app-suspension')
     } else if (blocker !== undefined) {
@@ -52,7 +54,8 @@ export function attend(window: BrowserWindow, service: Service, log: Log): void 
     const going = new Set(active.map(({ id, sweep }) => sweep ?? id))
     const ended = new Map(before.map((run) => [run.sweep ?? run.id, run]))
     for (const [key, run] of ended) {
-      if (!going.has(key)) notify(window, api, run, log).catch((error: unknown) => log(messageOf(error)))
+      if (!going.has(key))
+        notify(window, api, run, log).catch((error: unknown) => logFault(log, 'Could not notify', error))
     }
     before = active
   })

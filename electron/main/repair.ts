@@ -1,18 +1,17 @@
 import { dialog } from 'electron'
 import { describeRepair } from '#shared/api/system'
 import { InputError } from '#shared/errors'
-import type { Host } from '../service/host'
-import { openService, type Service } from '../service/service'
-import { repairWorkspace } from '../service/workspace/repair'
-import type { Log } from './log-file'
+import type { Log } from '../files/log-file'
+import type { RemoteService } from '../service/remote'
 
 const REBUILD = 0
 const QUIT = 1
 
-/** Undefined if the database is lost or damaged, and the user would rather quit than have it rebuilt. */
-export function openOrRepair(host: Host, log: Log): Service | undefined {
+/** False if the database is lost or damaged, and the user would rather quit than have it rebuilt. */
+export async function openOrRepair(service: RemoteService, log: Log): Promise<boolean> {
   try {
-    return openService(host)
+    await service.open()
+    return true
   } catch (error) {
     if (!(error instanceof InputError) || error.code !== 'damaged-database') throw error
     log(error.message)
@@ -24,10 +23,11 @@ export function openOrRepair(host: Host, log: Log): Service | undefined {
       defaultId: REBUILD,
       cancelId: QUIT,
     })
-    if (choice !== REBUILD) return undefined
+    if (choice !== REBUILD) return false
   }
-  const detail = describeRepair(repairWorkspace(host.workspace))
+  const detail = describeRepair(await service.repair())
   log(detail)
   dialog.showMessageBoxSync({ message: 'The database has been rebuilt.', detail, buttons: ['OK'] })
-  return openService(host)
+  await service.open()
+  return true
 }

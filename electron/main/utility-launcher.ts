@@ -30,7 +30,7 @@ export const utilityLauncher =
     child.on('message', onMessage)
     // Without a listener, a fatal error in the worker's V8 would be thrown here, in the app. Its exit follows.
     child.on('error', (_type, location) => onOutput(`Fatal error in V8: ${location}\n`))
-    child.once('spawn', () => yieldToWindow(child.pid))
+    if (kind !== 'service') child.once('spawn', () => yieldToWindow(child.pid))
     child.once('exit', (code) => onExit(exitOf(code)))
 
     // Electron's own kill only asks, and a process that is stuck in native code would not hear.

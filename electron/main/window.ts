@@ -1,7 +1,9 @@
 // The window, and the walls around it.
 import { join } from 'node:path'
 import { BrowserWindow, nativeTheme, protocol, session } from 'electron'
+import type { Transport } from '#shared/api/transport'
 import { loadAssets, RENDERER_FOLDER } from '../web/assets'
+import { download, isDownload } from '../web/download'
 import { rememberBounds, savedBounds } from './bounds'
 
 const SCHEME = 'foldwise'
@@ -9,13 +11,16 @@ export const APP_URL = `${SCHEME}://app/`
 
 /** Must be called before the app is ready. */
 export function registerScheme(): void {
-  protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true } }])
+  protocol.registerSchemesAsPrivileged([
+    { scheme: SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true } },
+  ])
 }
 
-/** The page gets the app's own files and nothing else: no network, no device, no permission. */
-export function confineSession(): void {
+/** The page gets the app's own files and its downloads, and nothing else: no network, no device, no permission. */
+export function confineSession(call: Transport): void {
   const assets = loadAssets(RENDERER_FOLDER)
   protocol.handle(SCHEME, ({ url }) => {
+    if (url.startsWith(APP_URL) && isDownload(new URL(url))) return download(call, new URL(url))
     const asset = url.startsWith(APP_URL) ? assets.get(new URL(url).pathname) : undefined
     return asset ? new Response(asset.body, { headers: asset.headers }) : new Response(null, { status: 404 })
   })

@@ -4,7 +4,7 @@ import { failed, Fault, unwrap, type Outcome } from '#shared/errors'
 import { Witness, type Exit } from './exit'
 import { isProgressMessage } from './progress'
 
-export type WorkerKind = 'trainer' | 'reader' | 'importer'
+export type WorkerKind = 'service' | 'call-worker' | 'trainer' | 'reader' | 'importer'
 
 export interface Launch {
   kind: WorkerKind

@@ -1,93 +1,59 @@
 // The API itself. It knows no host: the window and the CLI each give it a way to start processes.
-import { availableParallelism } from 'node:os'
-import type { CallName } from '#shared/api/contract'
-import { dispatcherFor, type Handlers, type Transport } from '#shared/api/transport'
+import {
+  dispatcherFor,
+  isCallName,
+  type CallContext,
+  type CallOptions,
+  type Handlers,
+  type Transport,
+} from '#shared/api/transport'
+import { cancelled, traceOfFailure, type Outcome } from '#shared/errors'
 import type { RunSummary } from '#shared/runs/run'
-import type { Launcher } from '../process/launcher'
-import { findCards } from '../runtime/gpus'
+import { logPathIn, logTo } from '../files/log-file'
 import { renewCopiedBinding } from '../runtime/install'
-import { cacheFolder, workspaceFolder } from '../runtime/places'
 import { explainCorruption, explainStorage } from '../store/refusals'
-import { listDatasets } from '../store/tables/datasets'
-import { readHistograms, readNorms } from '../store/tables/histograms'
-import { listRuns } from '../store/tables/history'
-import { enterLeftover } from '../store/tables/leftovers'
-import { readLog } from '../store/tables/log'
-import { readRecord } from '../store/tables/records'
-import * as runs from '../store/tables/runs'
-import { deleteEmptySweeps, findSweep, readSweep, restoreTrials, sweepIds, trialsOf } from '../store/tables/sweeps'
+import { readSummary, setOwner } from '../store/tables/runs'
 import { Workspace } from '../store/workspace'
-import { listFolder } from './data/folders'
-import { identifyPath } from './data/identify'
-import { Library } from './data/library'
-import { previewSample } from './data/preview'
-import { writeEvents } from './exchange/events'
-import { importRuns } from './exchange/importing'
-import { modelHandlers } from './exchange/models'
+import { handlersFor } from './calls/handlers'
+import { isAnsweredInService, type OwnCall } from './calls/placement'
+import { WorkerPool } from './calls/pool'
+import type { Central } from './central'
+import { Converter } from './data/converter'
 import { outputFile, type OutputFile } from './exchange/outputs'
-import { packRun } from './exchange/packing'
 import type { Host } from './host'
-import { readCode, trustCode } from './planning/own-code'
-import { prepare } from './planning/planner'
-import { compareRuns } from './results/compare'
-import { curvesCsv, readCurves } from './results/curves'
-import { modelOf, probeLayer } from './results/diagnostics'
-import { splitsCsv } from './results/predictions'
-import { predictionLines } from './results/predictions-csv'
-import { writeReport } from './results/report'
-import { describeAnyRun } from './results/results'
-import { describeSweep, prepareSweep, summariseSweep } from './results/sweeps'
-import { listCheckpoints, setPin } from './running/checkpoints'
-import { controlsFor } from './running/control'
-import { Cluster } from './running/slurm/slurm-launcher'
+import { controlHandlers } from './running/control'
 import { Supervisor } from './running/supervisor'
 import { Watch } from './running/watch'
 import { Devices } from './system/devices'
-import { selfTest } from './system/self-test'
 import { switchingFor } from './system/switching'
 import { describeSystem } from './system/system'
-import { taskHandlers } from './tasks/handlers'
-import { clearRunFolder } from './workspace/leftovers'
-import { repairRun } from './workspace/repair'
+import { Troubles } from './troubles'
 
 export interface Service {
   /** Checks each call against the contract. */
   call: Transport
-  /** Returns a function that ends the subscription. */
+  /** For changes to the workspace or to `troubles`. Returns a function that ends the subscription. */
   onChange(listener: () => void): () => void
   /** The active runs that this process trains itself. */
   ownRuns(): RunSummary[]
+  /** What the service's own chores fail with at present, for the user. */
+  troubles(): string[]
   /** For a command's --out. It is no call, since a page must not be able to replace files. */
   outputFile(path: string, mayOverwrite?: boolean): OutputFile
   /** Waits a moment for Slurm's word on the runs that were taken over. */
   askSlurm(): Promise<void>
   /** Saves and stops this process's runs, which keep their places in the queue, and waits for their trainers. Those on Slurm go on. */
   suspend(): Promise<void>
-  /** Suspends first. */
+  /** Suspends, and cancels the calls that are under way. */
   close(): Promise<void>
 }
 
-/** Closing waits for these, so that they leave no half-written files. */
-const WRITE_FILES: CallName[] = [
-  'startSweep',
-  'importRuns',
-  'packRun',
-  'writeEvents',
-  'writeMasks',
-  'writeCodes',
-  'exportRun',
-  'predict',
-  'switchRuntime',
-]
+export interface ServiceOptions {
+  /** Whether long calls go to workers. A command that makes one call after another has nobody waiting meanwhile. */
+  hasWorkers?: boolean
+}
 
-export const hostWith = (launcher: Launcher, env = process.env): Host => ({
-  launcher,
-  env,
-  workspace: workspaceFolder(env),
-  cache: cacheFolder(env),
-  built: import.meta.dirname,
-  cores: availableParallelism(),
-})
+const CLOSING = 'Foldwise is closing, so this was cancelled.'
 
 /** Its first look at the runs may be the first to meet a damaged page. */
 function startWatch(workspace: Workspace, start: () => Watch): Watch {
@@ -99,117 +65,94 @@ function startWatch(workspace: Workspace, start: () => Watch): Watch {
   }
 }
 
-export function openService(host: Host): Service {
+/** For work that leaves nothing behind, and so need not be waited for. */
+const untilCancelled = <Value>(work: Promise<Value>, { signal }: CallContext): Promise<Value> =>
+  new Promise((resolve, reject) => {
+    signal.addEventListener('abort', () => reject(cancelled()))
+    work.then(resolve, reject)
+  })
+
+/** Also turns what `work` throws into a rejection. */
+const atOnce = (work: () => void): Promise<void> => new Promise((resolve) => resolve(work()))
+
+export function openService(host: Host, { hasWorkers = false }: ServiceOptions = {}): Service {
   const workspace = new Workspace(host.workspace)
   renewCopiedBinding(host)
   const { db } = workspace
-  const library = new Library(workspace, host)
+  const log = logTo(logPathIn(host.workspace))
+  const troubles = new Troubles(log)
+  const converter = new Converter(workspace, host)
   const devices = new Devices(host)
-  const supervisor = new Supervisor(workspace, host)
-  const context = { host, workspace, library, devices, cores: host.cores }
-  const cluster = new Cluster(workspace, host)
-  const watch = startWatch(workspace, () => new Watch(workspace, supervisor, cluster, library))
-  const closing = new AbortController()
-  const writing = new Set<Promise<unknown>>()
+  const supervisor = new Supervisor(workspace, host, troubles)
+  const watch = startWatch(workspace, () => new Watch(workspace, supervisor, troubles))
+  const underWay = new Map<Promise<unknown>, AbortController>()
   let closed: Promise<void> | undefined
 
-  /** Refuses an id that names no run, or one in the trash. */
-  const known = (id: string): string => runs.readSummary(db, id).id
-
-  function mustWrite(work: () => void): null {
-    workspace.mustWrite(work)
-    return null
+  const central: Central = {
+    takeRuns: (runs) =>
+      atOnce(() => {
+        workspace.mustWrite(() => runs.forEach(({ id }) => setOwner(db, id, workspace.owners.self)))
+        supervisor.take(runs)
+      }),
+    interruptOrphans: () => atOnce(() => watch.interruptOrphans()),
+    convert: (conversion, call) => converter.convert(conversion, call),
+    isCopyWhole: (check, { signal }) => converter.isWhole(check, signal),
+    findGpus: () => devices.gpus(),
+    listPartitions: () => devices.partitions(),
   }
-
-  const handlers: Handlers = {
-    ...controlsFor(context, supervisor, cluster, watch, closing.signal),
-    ...switchingFor(host, db, closing.signal),
-    ...taskHandlers(context),
-    ...modelHandlers(context),
-    listRuns: (query) => listRuns(db, query),
-    planRun: async (experiment) => (await prepare(experiment, context, true)).plan,
-    previewSample: (request) => previewSample(context, request),
-    readCode: (request) => readCode(workspace, request),
-    trustCode({ sha256 }) {
-      trustCode(workspace, sha256)
-      return null
-    },
-    readRun: ({ id }) => describeAnyRun(db, id),
-    deleteRun: ({ id }) => mustWrite(() => runs.moveToTrash(db, id)),
-    restoreRun: ({ id }) => mustWrite(() => runs.restoreFromTrash(db, id)),
-    repairRun: ({ id }) => mustWrite(() => repairRun(workspace, id)),
-    emptyTrash() {
-      const ids = workspace.mustWriteDurably(() => {
-        const deleted = runs.deleteTrashed(db)
-        for (const id of deleted) enterLeftover(db, { kind: 'run', name: id }, workspace.owners.self)
-        deleteEmptySweeps(db)
-        return deleted
-      })
-      for (const id of ids) clearRunFolder(workspace, id)
-      library.tidy()
-      return { deleted: ids.length }
-    },
-    listCheckpoints: ({ id }) => listCheckpoints(workspace, known(id)),
-    pinCheckpoint: (request) => setPin(workspace, request),
-    readLayers: ({ id }) => modelOf(readRecord(db, known(id))).layers,
-    readNorms: ({ id, fold }) => readNorms(db, known(id), fold),
-    readHistograms: ({ id, fold, weight }) => readHistograms(db, known(id), fold, weight),
-    probeLayer: (request) => probeLayer(host, workspace, devices.native, request, closing.signal),
-    annotateRun: (change) => mustWrite(() => runs.annotateRun(db, change)),
-    readCurves: (request) => readCurves(db, request),
-    readCurvesCsv: (request) => curvesCsv(db, request),
-    readLog: ({ id }) => readLog(db, known(id)),
-    readPredictions: (request) => predictionLines(workspace, request),
-    readSplits: ({ id }) => splitsCsv(workspace, id),
-    compareRuns: (request) => compareRuns(workspace, request),
-    writeReport: (request) => writeReport(workspace, request),
-    planSweep: async (request) => (await prepareSweep(request, context, true)).plan,
-    listSweeps: () => db.read(() => sweepIds(db).map((id) => summariseSweep(db, id))),
-    isSweep: ({ id }) => findSweep(db, id) !== undefined,
-    readSweep: ({ id }) => describeSweep(db, id),
-    deleteSweep: ({ id }) =>
-      mustWrite(() => trialsOf(db, readSweep(db, id).id).forEach((trial) => runs.moveToTrash(db, trial.id))),
-    restoreSweep: ({ id }) => mustWrite(() => restoreTrials(db, readSweep(db, id).id)),
-    importRuns: (request) => importRuns(host, workspace, request, closing.signal),
-    packRun: (request) => packRun(workspace, request),
-    writeEvents: (request) => writeEvents(workspace, request),
-    inspectDataset: (source) => library.open(source, true),
-    readOrigins: (source) => library.originsCsv(source),
-    listDatasets: () => listDatasets(db),
-    forgetDataset({ id }) {
-      library.forget(id)
-      return null
-    },
-    readSamples: ({ id, page, limit }) => library.plots(id, page, limit),
-    readSystem: () => describeSystem(host, devices),
-    readCards: () => findCards(host.env),
-    selfTest: ({ model }) => selfTest(host, devices, model, closing.signal),
-    identifyPath: ({ path }) => identifyPath(path),
-    listFolder: ({ path }) => listFolder(path),
+  const ownHandlers: Pick<Handlers, OwnCall> = {
+    ...controlHandlers(workspace, supervisor),
+    ...switchingFor(host, db),
+    readSystem: (_, call) => untilCancelled(describeSystem(host, devices), call),
   }
+  const dispatch = dispatcherFor((call) => ({
+    ...handlersFor({ host, workspace, devices, central }, call),
+    ...ownHandlers,
+  }))
+  const pool = hasWorkers
+    ? new WorkerPool(
+        host,
+        central,
+        () => watch.clearUp(),
+        (error) => troubles.report('start a worker', error),
+      )
+    : undefined
 
-  const dispatch = dispatcherFor(() => handlers)
+  async function call(name: string, input: unknown, options: CallOptions = {}): Promise<Outcome<unknown>> {
+    const isLong = isCallName(name) && !isAnsweredInService(name, input)
+    const controller = new AbortController()
+    const cancel = (): void => controller.abort()
+    if (closed && isLong) controller.abort(cancelled(CLOSING))
+    if (options.signal?.aborted) cancel()
+    options.signal?.addEventListener('abort', cancel)
+    const answering = (isLong && pool ? pool.call : dispatch)(name, input, { ...options, signal: controller.signal })
+    underWay.set(answering, controller)
+    const outcome = await answering
+    underWay.delete(answering)
+    options.signal?.removeEventListener('abort', cancel)
+    const isFault = !outcome.ok && outcome.error.kind === 'internal' && outcome.error.code !== 'cancelled'
+    if (isFault) log(`${name} failed: ${traceOfFailure(outcome.error)}`)
+    return explainStorage(workspace, outcome)
+  }
 
   async function close(): Promise<void> {
-    closing.abort()
-    await Promise.all([supervisor.stopAll(), cluster.close(), library.close(), ...writing])
+    for (const controller of underWay.values()) controller.abort(cancelled(CLOSING))
+    await Promise.all([supervisor.suspend(), converter.close(), ...underWay.keys()])
+    await pool?.close()
+    // A call may have handed its runs over just as it was cancelled.
+    await supervisor.close()
     watch.close()
     workspace.close()
   }
 
   return {
-    call(name, input) {
-      const call = dispatch(name, input, { signal: closing.signal }).then((outcome) =>
-        explainStorage(workspace, outcome),
-      )
-      if (WRITE_FILES.some((other) => other === name)) writing.add(call)
-      return call.finally(() => writing.delete(call))
-    },
-    ownRuns: () => supervisor.ids.map((id) => runs.readSummary(db, id)),
+    call,
+    ownRuns: () => supervisor.ownIds.map((id) => readSummary(db, id)),
+    troubles: () => troubles.messages,
     outputFile: (path, mayOverwrite) => outputFile(workspace, path, mayOverwrite),
     onChange: (listener) => watch.onChange(listener),
-    askSlurm: () => cluster.askAtOnce(),
-    suspend: () => supervisor.stopAll(),
+    askSlurm: () => supervisor.askSlurm(),
+    suspend: () => supervisor.suspend(),
     close: () => (closed ??= close()),
   }
 }

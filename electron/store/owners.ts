@@ -1,14 +1,18 @@
 // Each process that opens a workspace holds a lock on a file of its own. The system lifts it when the process dies,
 // so unlike a process id or a heartbeat it is not fooled by a reused number or a laptop's sleep.
 import { randomUUID } from 'node:crypto'
-import { existsSync, mkdirSync, mkdtempSync, statSync, utimesSync } from 'node:fs'
+import { existsSync, mkdirSync, mkdtempSync, statSync, utimesSync, writeFileSync } from 'node:fs'
+import { hostname } from 'node:os'
 import { join } from 'node:path'
 import type { Database } from 'better-sqlite3'
-import { codeOf, removeFile, removeTemporary } from '../files/disk'
+import { codeOf, removeFile, removeTemporary, sha256Of } from '../files/disk'
 import { entriesOf, removeIfEmpty } from '../files/removal'
 import { openSqlite } from './sqlite'
 
 const FILES = { lock: 'lock', script: 'job.sh' }
+/** An empty file that is named for the machine, since a workspace on a network disk may serve several. */
+const LIFE_FILE = `on-${sha256Of([hostname()]).slice(0, 16)}`
+const ANY_LIFE_FILE = /^on-[0-9a-f]{16}$/
 const PURPOSES = ['dataset', 'import', 'pack', 'predict'] as const
 const TEMPORARY = new RegExp(`^(${PURPOSES.join('|')})-[A-Za-z0-9]{6}$`)
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/
@@ -43,7 +47,8 @@ function clear(folder: string): void {
     if (entry.isDirectory() && TEMPORARY.test(entry.name)) removeTemporary(join(folder, entry.name))
   }
   if (statSync(join(folder, FILES.lock), { throwIfNoEntry: false })?.size === 0) {
-    for (const name of [FILES.script, FILES.lock]) removeFile(join(folder, name))
+    const lifeFiles = entriesOf(folder).flatMap(({ name }) => (ANY_LIFE_FILE.test(name) ? name : []))
+    for (const name of [...lifeFiles, FILES.script, FILES.lock]) removeFile(join(folder, name))
   }
   removeIfEmpty(folder)
 }
@@ -75,11 +80,25 @@ export class Owners {
     return owner === this.self || isLocked(join(this.folder, owner))
   }
 
+  /** For an owner that uses this machine's cores, to call every second. */
+  showLife(): void {
+    const path = join(this.own, LIFE_FILE)
+    if (!existsSync(path)) writeFileSync(path, '')
+    utimesSync(path, new Date(), new Date())
+  }
+
+  /** Changes whenever that owner calls `showLife`. Undefined if it is dead or on another machine. */
+  signOfLife(owner: string): number | undefined {
+    const sign = statSync(join(this.folder, owner, LIFE_FILE), { throwIfNoEntry: false })?.mtimeMs
+    return sign !== undefined && this.isAlive(owner) ? sign : undefined
+  }
+
   clearUpAfterTheDead(): void {
     for (const owner of ownersIn(this.folder)) {
       const folder = join(this.folder, owner)
-      const [lock, own] = [join(folder, FILES.lock), folder].map((path) => statSync(path, { throwIfNoEntry: false }))
-      const hasSettled = Date.now() - ((lock ?? own)?.mtimeMs ?? Infinity) > SETTLING_MS
+      const stats =
+        statSync(join(folder, FILES.lock), { throwIfNoEntry: false }) ?? statSync(folder, { throwIfNoEntry: false })
+      const hasSettled = Date.now() - (stats?.mtimeMs ?? Infinity) > SETTLING_MS
       try {
         if (hasSettled && !this.isAlive(owner)) clear(folder)
       } catch {

@@ -1,8 +1,11 @@
 // What the desktop app offers the window beyond the API. In a browser it is absent.
-import type { Transport } from './transport'
+import type { Outcome } from '../errors'
+import type { Progress } from './transport'
 
 export const CHANNELS = {
   call: 'foldwise:call',
+  cancel: 'foldwise:cancel',
+  progress: 'foldwise:progress',
   changed: 'foldwise:changed',
   pick: 'foldwise:pick',
   listen: 'foldwise:listen',
@@ -19,9 +22,12 @@ export type Request =
   | { kind: 'open'; path: string }
 
 export interface DesktopBridge<DroppedFile> {
-  call: Transport
-  /** Calls back whenever the workspace has changed. */
-  onChange(listener: () => void): void
+  /** A call with a `ticket`, a number of the page's choice, can be cancelled and tells of its progress. */
+  call(name: string, input: unknown, ticket?: number): Promise<Outcome<unknown>>
+  cancel(ticket: number): void
+  onProgress(listener: (ticket: number, progress: Progress) => void): void
+  /** Calls back whenever the workspace may have changed, with what the service's own chores fail with. */
+  onChange(listener: (troubles: string[]) => void): void
   /** Requests wait until this has been called. */
   onRequest(listener: (request: Request) => void): void
   pickPath(kind: PickKind): Promise<string | null>

@@ -115,3 +115,11 @@ export const clientFor = (transport: Transport): Client =>
 
 /** The handlers of some of the contract's calls. */
 export type HandlersOf<Calls> = Pick<Handlers, keyof Calls & CallName>
+
+/** Over HTTP, a caller that accepts this gets a line for each progress, then the outcome, and cancels by hanging up. */
+export const LINES_TYPE = 'application/x-ndjson'
+
+/** The text calls that change nothing, so that a link may start them. */
+export const DOWNLOADS = ['readPredictions', 'readSplits', 'readCurvesCsv'] as const satisfies TextCall[]
+export type Download = (typeof DOWNLOADS)[number]
+export const DOWNLOAD_PATH = '/api/download/'

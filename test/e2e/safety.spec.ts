@@ -96,12 +96,13 @@ test('the app and the CLI train into one workspace at once, with no lock error',
     checkpoints: { every: '5 steps' },
     diagnostics: { every: '5 steps' },
     split: { folds: 2 },
-    runtime: { parallel: 2, threads: 1 },
+    // One core each, since they share the machine's.
+    runtime: { parallel: 1, threads: 1 },
   }
   const id = await startAndWait(launched, mlp(1e8, busy))
   const fromCli = await Promise.all(['One', 'Two'].map((name) => commandLine(home).train(mlp(300, { ...busy, name }))))
   await expect(launched.page.getByRole('row', { name: /finished/ })).toHaveCount(2)
-  expect((await launched.api.readRun({ id })).folds.map(({ status }) => status)).toEqual(['running', 'running'])
+  expect((await launched.api.readRun({ id })).folds.map(({ status }) => status)).toEqual(['running', 'queued'])
   for (const run of [id, ...fromCli.map((each) => each.id)]) {
     expect((await launched.api.readLog({ id: run })).filter(({ level }) => level === 'error')).toEqual([])
   }

@@ -1,14 +1,16 @@
 import { readdirSync, readFileSync } from 'node:fs'
 
-/** Linux only: the trainers that were started for a workspace and are still there. */
-export function trainerPids(home) {
+export const trainerPids = (home) => pidsOf('trainer', home)
+
+/** Linux only: the processes of this kind that were started for a workspace and are still there. */
+export function pidsOf(kind, home) {
   return readdirSync('/proc')
     .filter((pid) => {
       try {
         const [command, environment] = ['cmdline', 'environ'].map((name) =>
           readFileSync(`/proc/${pid}/${name}`, 'utf8'),
         )
-        return command.includes('trainer.cjs') && environment.includes(`FOLDWISE_HOME=${home}\0`)
+        return command.includes(`${kind}.cjs`) && environment.includes(`FOLDWISE_HOME=${home}\0`)
       } catch {
         return false
       }

@@ -3,26 +3,30 @@ import { chmodSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { childLauncher } from '#electron/process/child-launcher'
-import { hostWith, openService } from '#electron/service/service'
+import { hostWith } from '#electron/service/host'
+import { openService } from '#electron/service/service'
 import { clientFor } from '#shared/api/transport'
 import { isActive } from '#shared/runs/run'
 import { BUILT, scratch, until } from './setting'
 
 /** `meddle` may change each launch, for instance to tamper with its messages. */
-export function testLab({ home = scratch(), env = {}, meddle = (launch) => launch } = {}) {
+export function testLab({ home = scratch(), env = {}, meddle = (launch) => launch, hasWorkers = false } = {}) {
   const launches = []
   const launcher = (launch) => {
     const worker = childLauncher(BUILT)(meddle(launch))
     launches.push({ ...launch, worker })
     return worker
   }
-  const service = openService({
-    ...hostWith(launcher, { ...process.env, FOLDWISE_HOME: home, CUDA_VISIBLE_DEVICES: '', ...env }),
-    built: BUILT,
-    cores: 2,
-    // No test may reach for TensorFlow's own downloads.
-    archives: [],
-  })
+  const service = openService(
+    {
+      ...hostWith(launcher, { ...process.env, FOLDWISE_HOME: home, CUDA_VISIBLE_DEVICES: '', ...env }),
+      built: BUILT,
+      cores: 2,
+      // No test may reach for TensorFlow's own downloads.
+      archives: [],
+    },
+    { hasWorkers },
+  )
   onTestFinished(service.close)
   const api = clientFor(service.call)
   const when = (id, holds) => until(`run ${id}`, () => api.readRun({ id }).then((run) => holds(run) && run))
@@ -31,6 +35,7 @@ export function testLab({ home = scratch(), env = {}, meddle = (launch) => launc
     service,
     api,
     home,
+    launches,
     when,
     ended,
     train: async (experiment) => ended((await api.startRun(experiment)).id),

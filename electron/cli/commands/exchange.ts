@@ -4,10 +4,10 @@ import { Option, type Command } from 'commander'
 import type { Parsed } from '#shared/api/contract'
 import { keysOf } from '#shared/arrays'
 import { plural } from '#shared/format'
-import { METRIC_NAMES } from '#shared/scores/metrics'
 import { REPORT_FORMATS } from '#shared/report/formats'
 import { TABLES } from '#shared/report/tables'
-import { answer, numberOrText, OVERWRITE_HELP, tell, withLab } from '../session'
+import { METRIC_NAMES } from '#shared/scores/metrics'
+import { answer, numberOrText, OVERWRITE_HELP, tell, withCancellation, withLab } from '../session'
 import { runsText, runText, warningLines } from '../text'
 
 type ReportOptions = Partial<Omit<Parsed<'writeReport'>, 'ids'>> & { out?: string; overwrite?: boolean }
@@ -28,7 +28,7 @@ function report(ids: string[], { out, overwrite, ...options }: ReportOptions, co
 }
 
 const bringIn = (request: Parsed<'importRuns'>, command: Command): Promise<void> =>
-  withLab(async (api) => {
+  withCancellation(async (api) => {
     const { runs, notes } = await api.importRuns(request)
     const warnings = runs.length > 1 ? warningLines(runs.flatMap((run) => run.warnings)) : ''
     for (const text of [...notes, warnings]) if (text) tell(text)
@@ -65,7 +65,7 @@ export function addExchange(program: Command): void {
     .description("write a run's curves and scores as event files for TensorBoard")
     .option('--out <folder>', 'a new or empty folder (default: ID-events)')
     .action((id: string, { out = `${id}-events` }: { out?: string }, command: Command) =>
-      withLab(async (api) =>
+      withCancellation(async (api) =>
         answer(
           command,
           await api.writeEvents({ id, path: out }),
@@ -80,7 +80,7 @@ export function addExchange(program: Command): void {
     .description('put a run into one file, without its dataset')
     .option('--out <path>', 'a new file, or a folder to put ID.foldwise in', '.')
     .action((id: string, { out }: { out: string }, command: Command) =>
-      withLab(async (api) => answer(command, await api.packRun({ id, path: out }), ({ path }) => path)),
+      withCancellation(async (api) => answer(command, await api.packRun({ id, path: out }), ({ path }) => path)),
     )
 
   program

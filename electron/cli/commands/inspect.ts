@@ -1,9 +1,9 @@
 import type { Command } from 'commander'
-import type { Tally } from '#shared/samples/dataset'
 import { parseExperiment } from '#shared/experiment/parse'
 import { READ_OPTION_NAMES, type DataSource } from '#shared/experiment/schema'
 import { settingFor, valueFromText } from '#shared/experiment/settings'
-import { answer, printText, withLab } from '../session'
+import type { Tally } from '#shared/samples/dataset'
+import { answer, printStreamed, withCancellation } from '../session'
 import { datasetText } from '../text'
 
 const counts = (tallies: readonly Tally[]): Record<string, number> =>
@@ -33,8 +33,8 @@ export function addInspect(program: Command): void {
   inspect.option('--samples', "print each sample's id, subject, session, recording and span, as CSV")
   inspect.action((path: string, options: ReadOptions, command: Command) => {
     const data = sourceFrom(path, options)
-    return withLab(async (api) => {
-      if (options.samples) return printText(await api.readOrigins(data))
+    return withCancellation(async (api) => {
+      if (options.samples) return printStreamed((streaming) => api.readOrigins(data, streaming))
       const dataset = await api.inspectDataset(data)
       const {
         samples,

@@ -71,12 +71,9 @@ export function addQueue(program: Command): void {
       if (options.continue) return goOn(command)
       if (detach) throw new InputError('--detach needs --continue.')
       return withLab(async (api) => {
-        const queue = await (pause
-          ? api.pauseQueue({})
-          : move === undefined
-            ? api.readQueue({})
-            : api.moveInQueue({ id: move, to: to ?? 0 }))
-        answer(command, queue, queueText)
+        if (pause) await api.pauseQueue({})
+        if (move !== undefined) await api.moveInQueue({ id: move, to: to ?? 0 })
+        answer(command, await api.readQueue({}), queueText)
       })
     })
 }

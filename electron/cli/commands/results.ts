@@ -5,7 +5,7 @@ import type { ScoredCase } from '#shared/samples/volumes'
 import type { Analysis } from '#shared/scores/analysis'
 import { metricsIn, shortTitle } from '#shared/scores/metrics'
 import type { Merge } from '#shared/tasks/classify/analysis'
-import { answer, collect, numberOrText, withLab } from '../session'
+import { answer, collect, numberOrText, withCancellation, withLab } from '../session'
 import { classTable, columns, paragraphs, scoresText } from '../text'
 
 function parseMerge(typed: readonly string[]): Merge {
@@ -75,7 +75,7 @@ export function addResults(program: Command): void {
     .option('--out <folder>', 'a new or empty folder (default: ID-masks)')
     .option('--data <path>', 'where the volumes are now')
     .action((id: string, { out = `${id}-masks`, data }: { out?: string; data?: string }, command: Command) =>
-      withLab(async (api) =>
+      withCancellation(async (api) =>
         answer(
           command,
           await api.writeMasks({ id, path: out, data }),

@@ -3,7 +3,7 @@ import type { Command } from 'commander'
 import type { Api } from '#shared/api/contract'
 import { isActive, type AnyRun } from '#shared/runs/run'
 import type { Sweep } from '#shared/sweep/sweep'
-import { answer, printText, withLab } from '../session'
+import { answer, printStreamed, withLab } from '../session'
 import { sweepText } from '../sweep-text'
 import { runText } from '../text'
 
@@ -48,7 +48,7 @@ export function addRunCommands(program: Command): void {
     .command('curves <id> <series...>')
     .description('print every point of the named curves, such as train/loss, as CSV')
     .action((id: string, series: string[]) =>
-      withLab(async (api) => printText(await api.readCurvesCsv({ ids: [id], series }))),
+      withLab((api) => printStreamed((options) => api.readCurvesCsv({ ids: [id], series }, options))),
     )
 
   program
@@ -56,11 +56,11 @@ export function addRunCommands(program: Command): void {
     .description('print every held-out prediction as CSV')
     .option('--cross-validation', "with a fixed test set: print those of the folds' own held-out parts instead")
     .action((id: string, { crossValidation }: { crossValidation?: boolean }) =>
-      withLab(async (api) => printText(await api.readPredictions({ id, crossValidation }))),
+      withLab((api) => printStreamed((options) => api.readPredictions({ id, crossValidation }, options))),
     )
 
   program
     .command('splits <id>')
     .description("print each sample's role in each fold as CSV, which split.file reads back")
-    .action((id: string) => withLab(async (api) => printText(await api.readSplits({ id }))))
+    .action((id: string) => withLab((api) => printStreamed((options) => api.readSplits({ id }, options))))
 }

@@ -2,14 +2,14 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { resolve } from 'node:path'
 import { InvalidArgumentError, Option, type Command } from 'commander'
-import { keysOf } from '#shared/arrays'
-import { InputError } from '#shared/errors'
 import { FAMILIES, SELF_TEST_COLUMNS, selfTestCells, type FamilyName, type SelfTestRow } from '#shared/api/self-test'
 import { describeRepair, type RuntimeChoice } from '#shared/api/system'
+import { keysOf } from '#shared/arrays'
+import { InputError } from '#shared/errors'
 import { statOf } from '../../files/disk'
+import { workspaceFolder } from '../../runtime/places'
 import { doctorFor } from '../../service/system/doctor'
 import { repairWorkspace } from '../../service/workspace/repair'
-import { workspaceFolder } from '../../runtime/places'
 import { RENDERER_FOLDER } from '../../web/assets'
 import { detach, isDetached, reportBack } from '../detach'
 import { DETACH_HELP } from '../follow'
@@ -47,25 +47,28 @@ async function serveDetached(command: Command): Promise<void> {
 }
 
 const serve = ({ port, newToken }: ServeOptions, command: Command): Promise<void> =>
-  withLab(async (api, service) => {
-    const stop = interruption()
-    const { close, ...address } = await startServer(
-      service,
-      RENDERER_FOLDER,
-      tokenOf(workspaceFolder(), newToken),
-      port,
-    )
-    try {
-      // A detached server's output goes to a log, which is no place for the token.
-      if (isDetached) reportBack({ ok: true, value: address })
-      else announce(command, { ...address, pid: process.pid }, 'Ctrl-C')
-      const { notice } = (await api.readSystem({})).tensorflow
-      if (notice) tell(warningLines([], notice))
-      if (!stop.aborted) await once(stop, 'abort')
-    } finally {
-      close()
-    }
-  })
+  withLab(
+    async (api, service) => {
+      const stop = interruption()
+      const { close, ...address } = await startServer(
+        service,
+        RENDERER_FOLDER,
+        tokenOf(workspaceFolder(), newToken),
+        port,
+      )
+      try {
+        // A detached server's output goes to a log, which is no place for the token.
+        if (isDetached) reportBack({ ok: true, value: address })
+        else announce(command, { ...address, pid: process.pid }, 'Ctrl-C')
+        const { notice } = (await api.readSystem({})).tensorflow
+        if (notice) tell(warningLines([], notice))
+        if (!stop.aborted) await once(stop, 'abort')
+      } finally {
+        close()
+      }
+    },
+    { hasWorkers: true },
+  )
 
 async function doctor({ selfTest }: { selfTest?: true | FamilyName[] }, command: Command): Promise<void> {
   const examiner = doctorFor(cliHost())

@@ -2,13 +2,17 @@
 import { once } from 'node:events'
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
-import { HEARTBEAT_MS } from '#shared/api/transport'
+import { Readable } from 'node:stream'
+import { pipeline } from 'node:stream/promises'
+import type { ReadableStream } from 'node:stream/web'
+import { HEARTBEAT_MS, LINES_TYPE, type Progress } from '#shared/api/transport'
 import { InputError, messageOf, type Outcome } from '#shared/errors'
 import { formatBytes } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import { codeOf } from '../../files/disk'
 import type { Service } from '../../service/service'
 import { loadAssets, SAFE_HEADERS } from '../../web/assets'
+import { download, isDownload, statusOf } from '../../web/download'
 import { Guard, type Refusal } from './guard'
 
 const USUAL_PORT = 7310
@@ -60,15 +64,42 @@ async function answerCall(
 ): Promise<void> {
   const body = await readJson(request)
   if ('status' in body) return refuse(request, response, body)
+  if (request.headers.accept?.includes(LINES_TYPE)) return answerInLines(service, name, body.input, response)
   const outcome = await service.call(name, body.input)
-  sendOutcome(response, outcome.ok ? 200 : outcome.error.kind === 'input' ? 400 : 500, outcome)
+  sendOutcome(response, statusOf(outcome), outcome)
+}
+
+async function answerInLines(service: Service, name: string, input: unknown, response: ServerResponse): Promise<void> {
+  const hungUp = new AbortController()
+  response.on('close', () => hungUp.abort())
+  response.writeHead(200, { ...SAFE_HEADERS, 'Content-Type': LINES_TYPE })
+  const lineOf = (value: unknown): string => `${JSON.stringify(value)}\n`
+  const onProgress = (progress: Progress): void =>
+    void (response.writableNeedDrain || response.write(lineOf({ progress })))
+  response.end(lineOf(await service.call(name, input, { signal: hungUp.signal, onProgress })))
+}
+
+async function sendDownload(service: Service, url: URL, response: ServerResponse): Promise<void> {
+  const { status, headers, body } = await download(service.call, url)
+  response.writeHead(status, Object.fromEntries(headers))
+  await pipeline(Readable.fromWeb(body as ReadableStream), response)
 }
 
 function streamChanges(service: Service, response: ServerResponse): void {
   response.writeHead(200, { ...SAFE_HEADERS, 'Content-Type': 'text/event-stream' }).write('retry: 1000\n\n')
   // One message says as much as many, so none is piled up for a reader that is behind.
   const send = (news: string): void => void (response.writableNeedDrain || response.write(`data: ${news}\n\n`))
-  const leave = service.onChange(() => send('changed'))
+  let told = '[]'
+  const tellTroubles = (): void => {
+    const now = JSON.stringify(service.troubles())
+    if (now !== told) response.write(`event: troubles\ndata: ${now}\n\n`)
+    told = now
+  }
+  tellTroubles()
+  const leave = service.onChange(() => {
+    send('changed')
+    tellTroubles()
+  })
   // A tunnel can die without closing, which the page can only tell from the silence.
   const heartbeat = setInterval(() => send('alive'), HEARTBEAT_MS)
   response.on('close', () => {
@@ -100,13 +131,17 @@ export async function startServer(
   const guard = new Guard(token, port)
 
   server.on('request', (request, response) => {
-    const [path, query] = (request.url ?? '').split('?')
+    const [path, query = ''] = (request.url ?? '').split('?')
     const refusal = guard.refusalFor(request, new URLSearchParams(query))
     const asset = assets.get(path)
+    const url = Object.assign(new URL(`http://${LOOPBACK}`), { pathname: path, search: query })
+    // The caller has hung up, or learns from the broken answer that it is not whole. The service logs its own faults.
+    const breakOff = (): void => void response.destroy()
     if (refusal) refuse(request, response, refusal)
     else if (request.method === 'POST' && path.startsWith('/api/')) {
-      answerCall(service, path.slice('/api/'.length), request, response).catch(() => response.destroy())
+      answerCall(service, path.slice('/api/'.length), request, response).catch(breakOff)
     } else if (request.method === 'GET' && path === '/api/changes') streamChanges(service, response)
+    else if (request.method === 'GET' && isDownload(url)) sendDownload(service, url, response).catch(breakOff)
     else if (request.method === 'GET' && asset) {
       response.writeHead(200, { ...asset.headers, 'Set-Cookie': guard.cookie }).end(asset.body)
     } else refuse(request, response, { status: 404, message: 'There is nothing at this address.' })

@@ -3,6 +3,7 @@ import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setImmediate as letOthersIn } from 'node:timers/promises'
 import type { Parsed, Result } from '#shared/api/contract'
+import type { CallContext } from '#shared/api/transport'
 import { InputError } from '#shared/errors'
 import { foldTitle, type AnyRun } from '#shared/runs/run'
 import { firstEvent, scalarEvent } from '../../exchange/event-file'
@@ -11,8 +12,8 @@ import { PointView } from '../../files/points'
 import type { Db } from '../../store/database'
 import { listSeries, readEncoded, type SeriesKey } from '../../store/tables/series'
 import type { Workspace } from '../../store/workspace'
-import { publish } from './outputs'
 import { describeAnyRun } from '../results/results'
+import { publish } from './outputs'
 
 const EVENTS_A_WRITE = 20_000
 
@@ -34,7 +35,13 @@ function sheetsOf(run: AnyRun, lanes: SeriesKey[]): Sheet[] {
   }))
 }
 
-async function writeSheet(db: Db, path: string, { lanes, scores }: Sheet, start: number): Promise<number> {
+async function writeSheet(
+  db: Db,
+  path: string,
+  { lanes, scores }: Sheet,
+  start: number,
+  signal: AbortSignal,
+): Promise<number> {
   writeFileSync(path, firstEvent(start))
   let scalars = scores.length
   for (const lane of lanes) {
@@ -46,6 +53,7 @@ async function writeSheet(db: Db, path: string, { lanes, scores }: Sheet, start:
       })
       appendFileSync(path, Buffer.concat(events))
       await letOthersIn()
+      signal.throwIfAborted()
     }
     scalars += view.length
   }
@@ -59,6 +67,7 @@ async function writeSheet(db: Db, path: string, { lanes, scores }: Sheet, start:
 export async function writeEvents(
   workspace: Workspace,
   { id, path: asked }: Parsed<'writeEvents'>,
+  { signal, report }: CallContext,
 ): Promise<Result<'writeEvents'>> {
   const { db } = workspace
   const run = describeAnyRun(db, id)
@@ -68,13 +77,15 @@ export async function writeEvents(
   const start = (run.startedAt ?? run.createdAt) / 1000
   let scalars = 0
   await publish(workspace, path, async (aside) => {
-    for (const sheet of sheets) {
+    for (const [index, sheet] of sheets.entries()) {
+      report({ text: 'Writing the curves', share: index / sheets.length })
       mkdirSync(join(aside, sheet.folder), { recursive: true })
       scalars += await writeSheet(
         db,
         join(aside, sheet.folder, `events.out.tfevents.${Math.floor(start)}.foldwise`),
         sheet,
         start,
+        signal,
       )
     }
   })

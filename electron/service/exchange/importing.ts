@@ -2,6 +2,7 @@
 import { basename, extname, join, resolve } from 'node:path'
 import type { Parsed, Result } from '#shared/api/contract'
 import { FOLD_FILES } from '#shared/api/trainer'
+import type { CallContext } from '#shared/api/transport'
 import { sum } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { plural } from '#shared/format'
@@ -142,7 +143,7 @@ function fromLogs(
   return logs.map(({ name, record, lanes, startedAt, seconds }, index) => ({
     writeFiles: () => undefined,
     insertRows(id) {
-      const title = given === undefined ? name : logs.length > 1 ? `${given}: ${name}`.slice(0, 200) : given
+      const title = given !== undefined && logs.length > 1 ? `${given}: ${name}`.slice(0, 200) : (given ?? name)
       insertRun(db, id, owners.self, title, 0, { kind: 'logs', record })
       for (const { series, fold, bytes } of readLanes(
         join(folder, PACK_FILES.points),
@@ -162,7 +163,7 @@ export async function importRuns(
   host: Host,
   workspace: Workspace,
   asked: Parsed<'importRuns'>,
-  closing: AbortSignal,
+  { signal, report }: CallContext,
 ): Promise<Result<'importRuns'>> {
   const path = resolve(expandHome(asked.path))
   const like = asked.like === undefined ? null : likeOf(workspace, asked.like)
@@ -173,11 +174,12 @@ export async function importRuns(
     folder: workspace.owners.temporaryFolder('import'),
   }
   try {
+    report({ text: `Reading ${basename(path)}` })
     const read = await ask<Imported>(
       host.launcher,
       { kind: 'importer', title: 'Foldwise importer', env: host.env },
       request,
-      closing,
+      signal,
     )
     const stem = basename(path, extname(path)).trim().slice(0, 200) || 'imported predictions'
     let runs: NewRun[] = []
@@ -186,7 +188,8 @@ export async function importRuns(
     if (read.kind === 'predictions' && like) {
       runs = [fromPredictions(workspace, request, like, read, asked.name ?? stem)]
     }
-    const ids = await createRuns(workspace, runs)
+    report({ text: `Adding ${plural(runs.length, 'run')}` })
+    const ids = await createRuns(workspace, runs, { alsoDo: () => signal.throwIfAborted() })
     return { runs: ids.map((id) => describeAnyRun(workspace.db, id)), notes: read.kind === 'logs' ? read.notes : [] }
   } finally {
     removeTemporary(request.folder)

@@ -1,6 +1,6 @@
 // What Foldwise writes outside its workspace. It is whole or absent, and takes the place of nothing that is the user's.
 import { randomBytes } from 'node:crypto'
-import { lstatSync, mkdirSync } from 'node:fs'
+import { lstatSync, mkdirSync, type Stats } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { InputError } from '#shared/errors'
 import { expandHome, removeTemporary, rename, sha256Of, sha256OfFile, writeWhole } from '../../files/disk'
@@ -63,12 +63,16 @@ export interface OutputFile {
   save(content: string | Uint8Array): Promise<void>
 }
 
+function whatIs(stats: Stats): string {
+  if (stats.isDirectory()) return 'a folder'
+  return stats.isSymbolicLink() ? 'a link' : 'not an ordinary file'
+}
+
 function refuseUnlessReplaceable({ db }: Workspace, path: string, mayOverwrite: boolean): void {
   if (kindOf(path) === 'absent') return
   const stats = lstatSync(path)
   if (!stats.isFile()) {
-    const what = stats.isDirectory() ? 'a folder' : stats.isSymbolicLink() ? 'a link' : 'not an ordinary file'
-    throw new InputError(`${path} could not be written: that is ${what}.`)
+    throw new InputError(`${path} could not be written: that is ${whatIs(stats)}.`)
   }
   if (mayOverwrite || stats.size === 0 || isOwnOutput(db, path, sha256OfFile(path))) return
   throw new InputError(

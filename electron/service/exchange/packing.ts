@@ -2,6 +2,7 @@
 import { readdirSync } from 'node:fs'
 import { join, sep } from 'node:path'
 import type { Parsed } from '#shared/api/contract'
+import type { CallContext } from '#shared/api/transport'
 import { InputError } from '#shared/errors'
 import { isActive } from '#shared/runs/run'
 import type { ImportRequest } from '../../exchange/import'
@@ -30,10 +31,15 @@ function filesIn(folders: readonly string[], folds: number): Map<string, string>
   return files
 }
 
-export async function packRun(workspace: Workspace, { id, path: asked }: Parsed<'packRun'>): Promise<{ path: string }> {
+export async function packRun(
+  workspace: Workspace,
+  { id, path: asked }: Parsed<'packRun'>,
+  call: CallContext,
+): Promise<{ path: string }> {
   const { db, owners } = workspace
   const folders = { run: workspace.runFolder(id), bulk: owners.temporaryFolder('pack') }
   try {
+    call.report({ text: 'Checking the run' })
     const { draft, foldCount } = db.read(() => {
       const { status, foldCount } = readSummary(db, id)
       if (isActive(status)) throw new InputError(`Run ${id} is ${status}. Let it end, or stop it, before you pack it.`)
@@ -43,7 +49,7 @@ export async function packRun(workspace: Workspace, { id, path: asked }: Parsed<
     const path = newPathFor(asked, `${id}.foldwise`)
     const files = filesIn([folders.run, folders.bulk], foldCount)
     const manifest = preparePack(id, draft, files, folders)
-    await publish(workspace, path, (aside) => writePack(aside, manifest, files))
+    await publish(workspace, path, (aside) => writePack(aside, manifest, files, call))
     return { path }
   } finally {
     removeTemporary(folders.bulk)

@@ -89,7 +89,7 @@ export class Recorder {
   }
 
   /** For a fold that has saved and is back in a queue. `isLast`: no other fold of the run is going. */
-  paused(index: number, isLast: boolean, cause = 'Paused'): void {
+  paused(index: number, isLast: boolean, cause: string): void {
     this.workspace.mustWrite(() => {
       folds.saveFoldState(this.db, this.run, index, { status: 'queued' })
       this.log(index, 'info', `${cause} after ${plural(this.folds[index].steps, 'step')}.`)

@@ -1,19 +1,19 @@
 // Keeps this process, the database and the disk in step: other processes' stops and deaths, and news for the window.
+import { messageOf } from '#shared/errors'
 import { endActiveFolds, readFolds } from '../../store/tables/folds'
 import { addLogEntry } from '../../store/tables/log'
 import { leaveQueue } from '../../store/tables/queue'
 import { activeRuns, markEnded, setOwner } from '../../store/tables/runs'
 import type { Workspace } from '../../store/workspace'
-import type { Cluster } from './slurm/slurm-launcher'
-import { clearUpAfterTheDead } from '../workspace/leftovers'
-import type { Library } from '../data/library'
-import { catchUpWithFolders } from '../workspace/restoring'
+import { removeUnusedCopies } from '../data/converter'
 import { isReadable } from '../results/results'
+import { addMissingCaveats } from '../results/totals'
+import type { Troubles } from '../troubles'
+import { clearUpAfterTheDead } from '../workspace/leftovers'
+import { catchUpWithFolders } from '../workspace/restoring'
 import { copyChangedRuns } from '../workspace/run-copies'
 import { settleResults } from './settling'
 import type { Supervisor } from './supervisor'
-import { survive } from './survive'
-import { addMissingCaveats } from '../results/totals'
 
 const TICK_MS = 100
 const FORECAST_EVERY_MS = 1000
@@ -23,13 +23,13 @@ const ORPHANS_EVERY_MS = 1000
 const CLEAR_UP_EVERY_MS = 60_000
 /** Copying runs into their folders takes a slice at a time, and a little longer on closing. */
 const COPYING = { everyMs: 500, sliceMs: 20, timeShare: 0.05, closingMs: 3000 }
-const INTERRUPTED =
-  'The process that ran it ended before the run did. Resume the run to go on from its last checkpoints.'
+const RESUME = 'Resume the run to go on from its last checkpoints.'
 
 export class Watch {
   private readonly listeners = new Set<() => void>()
   private readonly timer: NodeJS.Timeout
   private revision: string
+  private toldTroubles = ''
   private forecastAt = 0
   private orphansAt = 0
   private clearUpAt = 0
@@ -38,15 +38,14 @@ export class Watch {
   constructor(
     private readonly workspace: Workspace,
     private readonly supervisor: Supervisor,
-    private readonly cluster: Cluster,
-    private readonly library: Library,
+    private readonly troubles: Troubles,
   ) {
     catchUpWithFolders(workspace)
     this.interruptOrphans()
     this.clearUp()
-    survive(() => addMissingCaveats(workspace, COPYING.closingMs))
+    this.addCaveats(COPYING.closingMs)
     this.revision = workspace.db.revision
-    this.timer = setInterval(() => survive(() => this.tick()), TICK_MS)
+    this.timer = setInterval(() => this.tick(), TICK_MS)
   }
 
   /** Returns a function that ends the subscription. */
@@ -57,43 +56,15 @@ export class Watch {
 
   close(): void {
     clearInterval(this.timer)
-    survive(() => copyChangedRuns(this.workspace, COPYING.closingMs))
+    if (this.supervisor.lostRuns.size > 0) this.lookForOrphans()
+    this.copyRuns(COPYING.closingMs)
   }
 
-  private clearUp(): void {
+  /** Removes what killed processes have left, and the converted copies that nothing needs. */
+  clearUp(): void {
     this.clearUpAt = performance.now() + CLEAR_UP_EVERY_MS
-    survive(() => {
-      clearUpAfterTheDead(this.workspace)
-      this.library.removeUnused()
-    })
-  }
-
-  private tick(): void {
-    const { db } = this.workspace
-    const now = performance.now()
-    if (db.revision !== this.revision) {
-      this.revision = db.revision
-      const stopping = activeRuns(db).flatMap(({ id, status }) => (status === 'stopping' ? id : []))
-      for (const keeper of [this.supervisor, this.cluster]) keeper.stop(stopping)
-      this.supervisor.obeyQueue()
-      for (const listener of this.listeners) listener()
-    }
-    this.cluster.tick()
-    if (now >= this.orphansAt) {
-      this.orphansAt = now + ORPHANS_EVERY_MS
-      this.interruptOrphans()
-    }
-    if (now >= this.forecastAt) {
-      this.supervisor.saveForecast()
-      this.forecastAt = now + Math.max(FORECAST_EVERY_MS, (performance.now() - now) / FORECAST_TIME_SHARE)
-    }
-    if (now >= this.clearUpAt) this.clearUp()
-    if (now >= this.copyAt) {
-      const start = performance.now()
-      survive(() => copyChangedRuns(this.workspace, COPYING.sliceMs))
-      survive(() => addMissingCaveats(this.workspace, COPYING.sliceMs))
-      this.copyAt = now + Math.max(COPYING.everyMs, (performance.now() - start) / COPYING.timeShare)
-    }
+    this.troubles.attempt('remove what a killed command left', () => clearUpAfterTheDead(this.workspace))
+    this.troubles.attempt('remove unused copies of datasets', () => removeUnusedCopies(this.workspace))
   }
 
   /** Those on Slurm go on, so they are taken over instead. */
@@ -101,7 +72,7 @@ export class Watch {
     const { db, owners } = this.workspace
     const orphans = (): ReturnType<typeof activeRuns> => {
       const active = activeRuns(db)
-      const own = new Set([...this.supervisor.ids, ...this.cluster.ids])
+      const own = new Set(this.supervisor.ids)
       const living = new Set([...new Set(active.map(({ owner }) => owner))].filter((owner) => owners.isAlive(owner)))
       return active.filter(({ id, owner }) => (owner === owners.self ? !own.has(id) : !living.has(owner)))
     }
@@ -114,12 +85,67 @@ export class Watch {
       for (const { id } of all.filter((run) => !onSlurm.includes(run))) this.interrupt(id)
       return onSlurm
     })
-    for (const { id, status } of adopted) this.cluster.take(id, undefined, status === 'stopping')
+    this.supervisor.lostRuns.clear()
+    const stopping = adopted.flatMap(({ id, status }) => (status === 'stopping' ? id : []))
+    if (adopted.length > 0) this.supervisor.take(adopted, stopping)
+  }
+
+  private tick(): void {
+    const { troubles, supervisor } = this
+    const now = performance.now()
+    troubles.attempt('follow its database', () => this.followChanges())
+    troubles.attempt('look after its runs', () => supervisor.tick())
+    if (now >= this.orphansAt) {
+      this.orphansAt = now + ORPHANS_EVERY_MS
+      this.lookForOrphans()
+    }
+    if (now >= this.forecastAt) {
+      supervisor.saveForecast()
+      this.forecastAt = now + Math.max(FORECAST_EVERY_MS, (performance.now() - now) / FORECAST_TIME_SHARE)
+    }
+    if (now >= this.clearUpAt) this.clearUp()
+    if (now >= this.copyAt) {
+      const start = performance.now()
+      this.copyRuns(COPYING.sliceMs)
+      this.addCaveats(COPYING.sliceMs)
+      this.copyAt = now + Math.max(COPYING.everyMs, (performance.now() - start) / COPYING.timeShare)
+    }
+    const told = troubles.messages.join('\n')
+    if (told !== this.toldTroubles) troubles.attempt('tell of its troubles', () => this.tellListeners())
+    this.toldTroubles = told
+  }
+
+  private followChanges(): void {
+    const { db } = this.workspace
+    const { revision } = db
+    if (revision === this.revision) return
+    this.supervisor.stop(activeRuns(db).flatMap(({ id, status }) => (status === 'stopping' ? id : [])))
+    this.supervisor.advance()
+    this.revision = revision
+    this.tellListeners()
+  }
+
+  private tellListeners(): void {
+    for (const listener of this.listeners) listener()
+  }
+
+  private lookForOrphans(): void {
+    this.troubles.attempt('mark the runs that were interrupted', () => this.interruptOrphans())
+  }
+
+  private copyRuns(milliseconds: number): void {
+    this.troubles.attempt('copy its runs into their folders', () => copyChangedRuns(this.workspace, milliseconds))
+  }
+
+  private addCaveats(milliseconds: number): void {
+    this.troubles.attempt('compare earlier runs with chance', () => addMissingCaveats(this.workspace, milliseconds))
   }
 
   private interrupt(id: string): void {
     const { db } = this.workspace
-    if (isReadable(db, id)) {
+    const { lostRuns } = this.supervisor
+    // To settle its results may be the very thing that could not be done.
+    if (!lostRuns.has(id) && isReadable(db, id)) {
       settleResults(this.workspace, id)
       if (readFolds(db, id).every(({ status }) => status === 'finished')) {
         // Only the last word was missing.
@@ -127,8 +153,11 @@ export class Watch {
         return leaveQueue(db, id)
       }
     }
+    const reason = lostRuns.has(id)
+      ? `Its progress could not be recorded: ${messageOf(lostRuns.get(id))}. ${RESUME}`
+      : `The process that ran it ended before the run did. ${RESUME}`
     endActiveFolds(db, id, 'interrupted')
-    markEnded(db, id, 'interrupted', INTERRUPTED)
-    addLogEntry(db, id, null, 'error', INTERRUPTED)
+    markEnded(db, id, 'interrupted', reason)
+    addLogEntry(db, id, null, 'error', reason)
   }
 }

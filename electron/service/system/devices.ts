@@ -46,8 +46,12 @@ export class Devices {
   readonly partitions: () => Promise<string[]>
   private found: { binding: string | undefined; gpus: Promise<Gpus> } | undefined
 
-  constructor(private readonly host: Host) {
-    this.partitions = partitionLister(host.env)
+  /** With `known`, it asks that for the cards and the partitions, which are slow to find. */
+  constructor(
+    private readonly host: Host,
+    private readonly known?: Pick<Devices, 'gpus' | 'partitions'>,
+  ) {
+    this.partitions = known?.partitions ?? partitionLister(host.env)
   }
 
   /** Read afresh, so that a set-up run beside the open app counts for the next launch. */
@@ -56,6 +60,7 @@ export class Devices {
   }
 
   gpus(): Promise<Gpus> {
+    if (this.known) return this.known.gpus()
     const installed = this.native?.installed ?? null
     if (!this.found || this.found.binding !== installed?.binding) {
       this.found = { binding: installed?.binding, gpus: this.lookForGpus(installed) }

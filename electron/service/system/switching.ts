@@ -13,11 +13,11 @@ function refuseWhileTraining(db: Db): void {
   }
 }
 
-export function switchingFor(host: Host, db: Db, signal: AbortSignal): Pick<Handlers, 'switchRuntime' | 'readSwitch'> {
+export function switchingFor(host: Host, db: Db): Pick<Handlers, 'switchRuntime' | 'readSwitch'> {
   let lines: string[] | null = null
   const say = (text: string): void => void lines?.push(text.trimEnd())
   return {
-    async switchRuntime(choice) {
+    async switchRuntime(choice, { signal }) {
       if (lines) throw new InputError('A switch is already under way.')
       refuseWhileTraining(db)
       lines = []

@@ -1,7 +1,6 @@
 // Clears up after work that has ended or was killed. It goes by the database's entries, never by what it finds on disk.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { messageOf } from '#shared/errors'
 import { removeTemporary, rename } from '../../files/disk'
 import { entriesOf, removeMade } from '../../files/removal'
 import { dropLeftover, listLeftovers, markSwept, ownerOfLeftover, type Leftover } from '../../store/tables/leftovers'
@@ -36,18 +35,20 @@ function clearAside({ db }: Workspace, leftover: Leftover): void {
   else markSwept(db, leftover)
 }
 
-/** What cannot be removed now keeps its entry, and is tried again. */
+/** What cannot be removed now keeps its entry, and is tried again. The first such failure is thrown once the rest is done. */
 export function clearUpAfterTheDead(workspace: Workspace): void {
   const { db, owners } = workspace
   const leftovers = listLeftovers(db)
   const dead = new Set([...new Set(leftovers.map(({ owner }) => owner))].filter((owner) => !owners.isAlive(owner)))
+  const failures: unknown[] = []
   for (const leftover of leftovers.filter(({ owner }) => dead.has(owner))) {
     try {
       if (leftover.kind === 'run') clearRunFolder(workspace, leftover.name, leftover.owner)
       else clearAside(workspace, leftover)
     } catch (error) {
-      console.error(`Foldwise could not remove what a killed command left: ${messageOf(error)}`)
+      failures.push(error)
     }
   }
   owners.clearUpAfterTheDead()
+  if (failures.length > 0) throw failures[0]
 }

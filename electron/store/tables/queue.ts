@@ -2,8 +2,8 @@
 // only by ending itself or being stopped.
 import { InputError } from '#shared/errors'
 import type { RunSummary } from '#shared/runs/run'
-import type { Db } from '../database'
-import { SUMMARY_COLUMNS, toSummary, type SummaryRow } from './runs'
+import { wholeJson, type Db } from '../database'
+import { IS_ACTIVE, SUMMARY_COLUMNS, toSummary, type SummaryRow } from './runs'
 
 export const isPaused = (db: Db): boolean => db.all('SELECT 1 FROM queue WHERE is_paused').length > 0
 
@@ -40,3 +40,24 @@ export function moveInQueue(db: Db, ids: readonly string[], to: number): void {
     .toSpliced(to, 0, ...moved)
     .forEach((id, place) => db.run('UPDATE run SET place = ? WHERE id = ?', place, id))
 }
+
+/** An active run that trains on its owner's own processor, with how many of its folds do so and how many wait to. */
+export interface CpuRun {
+  id: string
+  owner: string
+  parallel: number
+  threads: number
+  running: number
+  waiting: number
+}
+
+export const cpuRunsOfOthers = (db: Db, self: string): CpuRun[] =>
+  db.all(
+    `SELECT id, owner, runtime ->> '$.parallel' AS parallel, runtime ->> '$.threads' AS threads,
+       (SELECT count(*) FROM fold WHERE fold.run = id AND fold.status = 'running') AS running,
+       (SELECT count(*) FROM fold WHERE fold.run = id AND fold.status = 'queued' AND run.status != 'stopping') AS waiting
+     FROM run JOIN run_record ON run_record.run = id
+     WHERE ${IS_ACTIVE} AND owner != ? AND ${wholeJson('settings')} ->> '$.runtime.on' IS NOT 'slurm'
+       AND json_array_length(${wholeJson('runtime')}, '$.cards') = 0`,
+    self,
+  )

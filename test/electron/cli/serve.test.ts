@@ -7,7 +7,7 @@ import { text } from 'node:stream/consumers'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { tokenOf } from '#electron/cli/serve/token'
 import { commandLine } from '../../support/cli'
-import { npyFolder } from '../../support/data'
+import { fileWith, npyFolder } from '../../support/data'
 import { isRunning } from '../../support/processes'
 import { ROOT, scratch, until } from '../../support/setting'
 
@@ -138,4 +138,34 @@ test.runIf(process.platform === 'linux').each([
   expect(await (await fetch(String(url))).text()).toContain('<title>Foldwise</title>')
   child.kill()
   expect(await said).toMatch(new RegExp(`App: up to date.*${reason}, so Foldwise will run in a browser`, 's'))
+})
+
+test('a caller that accepts lines hears of progress before the outcome', async () => {
+  const { body } = await call('inspectDataset', JSON.stringify({ path: npyFolder() }), {
+    Accept: 'application/x-ndjson',
+  })
+  const lines = body
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+  expect(lines[0]).toEqual({ progress: { text: 'Reading the dataset' } })
+  expect(lines.at(-1)).toMatchObject({ ok: true, value: { samples: 120 } })
+})
+
+test('a CSV can be downloaded, with the token, and one that cannot be made says why', async () => {
+  const [{ id }] = await cli.json('import', fileWith('log.csv', 'epoch,loss\n0,1.5\n1,0.5\n'))
+  const input = JSON.stringify({ ids: [id], series: ['loss'] })
+  const download = (name, given, more = `&token=${token}`) =>
+    send(`/api/download/${name}?input=${encodeURIComponent(given)}${more}`)
+  expect(await download('readCurvesCsv', input)).toMatchObject({
+    status: 200,
+    headers: { 'content-disposition': 'attachment' },
+    body: JSON.parse((await call('readCurvesCsv', input)).body).value,
+  })
+  const refused = await download('readSplits', JSON.stringify({ id: 'absent' }))
+  expect(refused.status).toBe(400)
+  expect(JSON.parse(refused.body).error).toMatchObject({ kind: 'input', code: 'invalid-input' })
+  expect((await download('readCurvesCsv', '{')).status).toBe(400)
+  expect((await download('readCurvesCsv', input, '')).status).toBe(401)
+  expect((await download('emptyTrash', '{}')).status).toBe(404)
 })

@@ -1,8 +1,6 @@
 // One trainer, from its start to the one verdict on its fold.
 import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { messageOf } from '#shared/errors'
-import { formatDuration } from '#shared/format'
 import {
   FOLD_FILES,
   type Ending,
@@ -11,9 +9,10 @@ import {
   type TrainerCommand,
   type TrainerMessage,
 } from '#shared/api/trainer'
-import { isDiskFull } from '../../../files/disk'
+import { formatDuration } from '#shared/format'
 import { Witness, type Exit } from '../../../process/exit'
 import type { Launcher, Worker } from '../../../process/launcher'
+import { failureFrom, RESUME } from '../supervised-run'
 
 export interface TrainerOptions {
   launcher: Launcher
@@ -31,13 +30,6 @@ export interface TrainerOptions {
 const HUNG_AFTER = 300
 const DEAF_AFTER = 30
 const MOST_OUTPUT_SAVED = 2 ** 20
-export const RESUME = 'Resume the run to go on from its last checkpoint.'
-
-export const failureFrom = (error: unknown, what: string): Ending => ({
-  kind: 'failed',
-  reason: `${what}: ${messageOf(error)}`,
-  isDiskFull: isDiskFull(error),
-})
 
 export class TrainerProcess {
   private readonly worker: Worker

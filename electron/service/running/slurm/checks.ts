@@ -24,6 +24,7 @@ export async function checkCluster(
   const partitions = await list().catch((error: unknown) => {
     throw new InputError(
       `Slurm is out of reach: ${messageOf(error)}. Start Foldwise on a login node, or run locally ("--on local").`,
+      { cause: error },
     )
   })
   const unknown = slurm?.partition?.split(',').find((name) => !partitions.includes(name))

@@ -1,7 +1,7 @@
 // What Slurm's word on a task means for a fold whose trainer has not had the last word itself.
 import type { Ending } from '#shared/api/trainer'
 import type { TaskState } from '../../../process/slurm'
-import { RESUME } from '../local/trainer-process'
+import { RESUME } from '../supervised-run'
 
 const FAILURES: Record<string, string> = {
   CANCELLED: `Its job was cancelled outside Foldwise. ${RESUME}`,

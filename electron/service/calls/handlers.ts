@@ -1,0 +1,126 @@
+// The handlers of all the calls that need nothing of the service's own process but `Central`.
+import type { CallContext, Handlers } from '#shared/api/transport'
+import { launcherForCall } from '../../process/launcher'
+import { findCards } from '../../runtime/gpus'
+import { listDatasets } from '../../store/tables/datasets'
+import { readHistograms, readNorms } from '../../store/tables/histograms'
+import { listRuns } from '../../store/tables/history'
+import { enterLeftover } from '../../store/tables/leftovers'
+import { readLog } from '../../store/tables/log'
+import { readRecord } from '../../store/tables/records'
+import * as runs from '../../store/tables/runs'
+import { deleteEmptySweeps, findSweep, readSweep, restoreTrials, sweepIds, trialsOf } from '../../store/tables/sweeps'
+import type { Central } from '../central'
+import type { ServiceContext } from '../context'
+import { listFolder } from '../data/folders'
+import { identifyPath } from '../data/identify'
+import { Library } from '../data/library'
+import { previewSample } from '../data/preview'
+import { writeEvents } from '../exchange/events'
+import { importRuns } from '../exchange/importing'
+import { modelHandlers } from '../exchange/models'
+import { packRun } from '../exchange/packing'
+import { readCode, trustCode } from '../planning/own-code'
+import { prepare } from '../planning/planner'
+import { compareRuns } from '../results/compare'
+import { curvesCsv, readCurves } from '../results/curves'
+import { modelOf, probeLayer } from '../results/diagnostics'
+import { splitsCsv } from '../results/predictions'
+import { predictionLines } from '../results/predictions-csv'
+import { writeReport } from '../results/report'
+import { describeAnyRun } from '../results/results'
+import { describeSweep, prepareSweep, summariseSweep } from '../results/sweeps'
+import { listCheckpoints, setPin } from '../running/checkpoints'
+import { startingHandlers } from '../running/starting'
+import { selfTest } from '../system/self-test'
+import { taskHandlers } from '../tasks/handlers'
+import { clearRunFolder } from '../workspace/leftovers'
+import { repairRun } from '../workspace/repair'
+import type { OwnCall } from './placement'
+
+/** What lasts from call to call in a process that answers them. */
+export interface Answering extends Pick<ServiceContext, 'host' | 'workspace' | 'devices'> {
+  central: Central
+}
+
+/** For one call. The workers that they start and the datasets that they wait for report to it, and are cancelled with it. */
+export function handlersFor(answering: Answering, call: CallContext): Omit<Handlers, OwnCall> {
+  const { workspace, devices, central } = answering
+  const { db } = workspace
+  const host = { ...answering.host, launcher: launcherForCall(answering.host.launcher, call) }
+  const library = new Library(workspace, answering.host, central, call)
+  const context: ServiceContext = { host, workspace, library, devices, cores: host.cores }
+
+  /** Refuses an id that names no run, or one in the trash. */
+  const known = (id: string): string => runs.readSummary(db, id).id
+
+  function mustWrite(work: () => void): null {
+    workspace.mustWrite(work)
+    return null
+  }
+
+  return {
+    ...startingHandlers(context, central, call.signal),
+    ...taskHandlers(context),
+    ...modelHandlers(context),
+    listRuns: (query) => listRuns(db, query),
+    planRun: async (experiment) => (await prepare(experiment, context, true)).plan,
+    previewSample: (request) => previewSample(context, request),
+    readCode: (request) => readCode(workspace, request),
+    trustCode({ sha256 }) {
+      trustCode(workspace, sha256)
+      return null
+    },
+    readRun: ({ id }) => describeAnyRun(db, id),
+    deleteRun: ({ id }) => mustWrite(() => runs.moveToTrash(db, id)),
+    restoreRun: ({ id }) => mustWrite(() => runs.restoreFromTrash(db, id)),
+    repairRun: ({ id }) => mustWrite(() => repairRun(workspace, id)),
+    emptyTrash() {
+      const ids = workspace.mustWriteDurably(() => {
+        const deleted = runs.deleteTrashed(db)
+        for (const id of deleted) enterLeftover(db, { kind: 'run', name: id }, workspace.owners.self)
+        deleteEmptySweeps(db)
+        return deleted
+      })
+      for (const id of ids) clearRunFolder(workspace, id)
+      library.tidy()
+      return { deleted: ids.length }
+    },
+    listCheckpoints: ({ id }) => listCheckpoints(workspace, known(id)),
+    pinCheckpoint: (request) => setPin(workspace, request),
+    readLayers: ({ id }) => modelOf(readRecord(db, known(id))).layers,
+    readNorms: ({ id, fold }) => readNorms(db, known(id), fold),
+    readHistograms: ({ id, fold, weight }) => readHistograms(db, known(id), fold, weight),
+    probeLayer: (request) => probeLayer(host, workspace, devices.native, request, call.signal),
+    annotateRun: (change) => mustWrite(() => runs.annotateRun(db, change)),
+    readCurves: (request) => readCurves(db, request),
+    readCurvesCsv: (request) => curvesCsv(db, request),
+    readLog: ({ id }) => readLog(db, known(id)),
+    readPredictions: (request) => predictionLines(workspace, request),
+    readSplits: ({ id }) => splitsCsv(workspace, id),
+    compareRuns: (request) => compareRuns(workspace, request),
+    writeReport: (request) => writeReport(workspace, request),
+    planSweep: async (request) => (await prepareSweep(request, context, true)).plan,
+    listSweeps: () => db.read(() => sweepIds(db).map((id) => summariseSweep(db, id))),
+    isSweep: ({ id }) => findSweep(db, id) !== undefined,
+    readSweep: ({ id }) => describeSweep(db, id),
+    deleteSweep: ({ id }) =>
+      mustWrite(() => trialsOf(db, readSweep(db, id).id).forEach((trial) => runs.moveToTrash(db, trial.id))),
+    restoreSweep: ({ id }) => mustWrite(() => restoreTrials(db, readSweep(db, id).id)),
+    importRuns: (request) => importRuns(host, workspace, request, call),
+    packRun: (request) => packRun(workspace, request, call),
+    writeEvents: (request) => writeEvents(workspace, request, call),
+    inspectDataset: (source) => library.open(source, true),
+    readOrigins: (source) => library.originsCsv(source),
+    listDatasets: () => listDatasets(db),
+    forgetDataset({ id }) {
+      library.forget(id)
+      return null
+    },
+    readSamples: ({ id, page, limit }) => library.plots(id, page, limit),
+    readCards: () => findCards(host.env),
+    selfTest: ({ model }) => selfTest(host, devices, model, call.signal),
+    identifyPath: ({ path }) => identifyPath(path),
+    listFolder: ({ path }) => listFolder(path),
+  }
+}
