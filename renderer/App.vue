@@ -2,7 +2,7 @@
 import { computed } from 'vue'
 import { useRoute } from 'vue-router'
 import { PLACES } from '#shared/api/desktop'
-import { desktop, lostAt } from './api/connection'
+import { desktop, lostAt, troubles } from './api/connection'
 import ModalDialog from './components/base/ModalDialog.vue'
 import NoticeBox from './components/base/NoticeBox.vue'
 import ImportDialog from './components/exchange/ImportDialog.vue'
@@ -32,11 +32,12 @@ function drop(event: DragEvent): void {
       }}</RouterLink>
     </nav>
     <main>
-      <div v-if="lostAt !== null || report?.tensorflow.notice" class="view banners">
+      <div v-if="lostAt !== null || troubles.length > 0 || report?.tensorflow.notice" class="view banners">
         <NoticeBox v-if="lostAt !== null" kind="error">
           No connection to the server since {{ formatMoment(lostAt) }}, so what you see is stale. This page will catch
           up by itself.
         </NoticeBox>
+        <NoticeBox v-for="trouble in troubles" :key="trouble" kind="error">{{ trouble }}</NoticeBox>
         <NoticeBox v-if="report?.tensorflow.notice" kind="warning">{{ report.tensorflow.notice }}</NoticeBox>
       </div>
       <RouterView :key="route.path" />

@@ -1,8 +1,9 @@
-// The window's one way to the lab: IPC in the desktop app, HTTP in a browser.
+// The window's one way to the service: IPC in the desktop app, HTTP in a browser.
 import { ref } from 'vue'
 import type { DesktopBridge } from '#shared/api/desktop'
-import { clientFor, HEARTBEAT_MS, type Transport } from '#shared/api/transport'
-import { Fault, type Outcome } from '#shared/errors'
+import { clientFor, HEARTBEAT_MS } from '#shared/api/transport'
+import { overHttp } from './http'
+import { overIpc } from './ipc'
 
 export const desktop = (window as { foldwise?: DesktopBridge<File> }).foldwise
 
@@ -11,24 +12,11 @@ export const revision = ref(0)
 /** While the connection to the server is lost: when it was last heard. */
 export const lostAt = ref<number | null>(null)
 
+/** What the service's own chores fail with at present. */
+export const troubles = ref<string[]>([])
+
 const RECONNECT_MS = 1500
 const SILENCE_MS = 3 * HEARTBEAT_MS
-
-const overHttp: Transport = async (name, input) => {
-  try {
-    const response = await fetch(`/api/${name}`, {
-      method: 'POST',
-      headers: { 'Content-Type': 'application/json' },
-      body: JSON.stringify(input),
-    })
-    return (await response.json()) as Outcome<unknown>
-  } catch (error) {
-    throw new Fault('The server does not answer. Check that "serve" and any SSH tunnel are still running.', {
-      code: 'unreachable',
-      cause: error,
-    })
-  }
-}
 
 /** Only a visible tab listens, because a browser allows a server few connections at once. */
 function listenOverHttp(): void {
@@ -55,7 +43,11 @@ function listenOverHttp(): void {
     clearTimeout(timer)
     if (document.hidden) return
     changes = new EventSource('/api/changes')
-    changes.onopen = () => hear(true)
+    changes.onopen = () => {
+      troubles.value = []
+      hear(true)
+    }
+    changes.addEventListener('troubles', ({ data }) => (troubles.value = JSON.parse(data as string) as string[]))
     changes.onmessage = ({ data }) => hear(data === 'changed')
     changes.onerror = lose
     after(SILENCE_MS, lose)
@@ -64,10 +56,10 @@ function listenOverHttp(): void {
   connect()
 }
 
-if (desktop) desktop.onChange(() => revision.value++)
-else listenOverHttp()
+desktop?.onChange((now) => {
+  revision.value++
+  if (now.join() !== troubles.value.join()) troubles.value = now
+})
+if (!desktop) listenOverHttp()
 
-// Through JSON either way, since IPC cannot copy Vue's proxies and both hosts should see the same input.
-export const api = clientFor(
-  desktop ? (name, input) => desktop.call(name, JSON.parse(JSON.stringify(input))) : overHttp,
-)
+export const api = clientFor(desktop ? overIpc(desktop) : overHttp)

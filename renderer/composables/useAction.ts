@@ -1,26 +1,40 @@
-import { ref, type Ref } from 'vue'
-import { messageOf } from '#shared/errors'
+import { onScopeDispose, ref, shallowRef, type Ref } from 'vue'
+import type { CallOptions, Progress } from '#shared/api/transport'
+import { errorCodeOf, messageOf } from '#shared/errors'
 
 export interface Action {
   isBusy: Ref<boolean>
   error: Ref<string | null>
-  perform: (work: () => Promise<unknown>) => Promise<void>
+  progress: Ref<Progress | undefined>
+  /** The calls that `work` gives its options to tell of their progress, and are cancelled when their component goes. */
+  perform: (work: (options: CallOptions) => Promise<unknown>) => Promise<void>
+  cancel: () => void
 }
 
 /** For buttons: says while the work goes on, and keeps its failure, in the words of `describe`, to be shown in place. */
 export function useAction(describe = messageOf): Action {
   const isBusy = ref(false)
   const error = ref<string | null>(null)
-  async function perform(work: () => Promise<unknown>): Promise<void> {
+  const progress = shallowRef<Progress>()
+  const underWay = new Set<AbortController>()
+  const cancel = (): void => underWay.forEach((controller) => controller.abort())
+  onScopeDispose(cancel, true)
+
+  async function perform(work: (options: CallOptions) => Promise<unknown>): Promise<void> {
+    const controller = new AbortController()
+    underWay.add(controller)
     isBusy.value = true
     error.value = null
     try {
-      await work()
+      await work({ signal: controller.signal, onProgress: (now) => (progress.value = now) })
     } catch (fault) {
-      error.value = describe(fault)
+      const wasCancelledHere = controller.signal.aborted && errorCodeOf(fault) === 'cancelled'
+      if (!wasCancelledHere) error.value = describe(fault)
     } finally {
+      underWay.delete(controller)
       isBusy.value = false
+      progress.value = undefined
     }
   }
-  return { isBusy, error, perform }
+  return { isBusy, error, progress, perform, cancel }
 }

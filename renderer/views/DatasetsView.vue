@@ -2,6 +2,7 @@
 import { computed, ref } from 'vue'
 import { plural } from '#shared/format'
 import { api } from '../api/connection'
+import CallProgress from '../components/base/CallProgress.vue'
 import NoticeBox from '../components/base/NoticeBox.vue'
 import QueryState from '../components/base/QueryState.vue'
 import DatasetDetails from '../components/data/DatasetDetails.vue'
@@ -12,11 +13,11 @@ import { useQuery } from '../composables/useQuery'
 const query = useQuery(() => ({}), api.listDatasets, { liveMs: 1000, keepPrevious: true })
 const chosenId = ref<number>()
 const chosen = computed(() => query.value.value?.find(({ id }) => id === chosenId.value) ?? query.value.value?.at(0))
-const { isBusy, error, perform } = useAction()
+const { isBusy, error, progress, perform, cancel } = useAction()
 
 const add = (path: string): Promise<void> =>
-  perform(async () => {
-    chosenId.value = (await api.inspectDataset({ path })).id
+  perform(async (options) => {
+    chosenId.value = (await api.inspectDataset({ path }, options)).id
     query.reload()
   })
 </script>
@@ -24,7 +25,10 @@ const add = (path: string): Promise<void> =>
 <template>
   <DatasetPicker compact class="view" @pick="add">
     <template #title><h1 class="grow">Datasets</h1></template>
-    <p v-if="isBusy" class="muted" role="status">Reading the dataset…</p>
+    <div v-if="isBusy" class="row">
+      <CallProgress class="grow" :progress="progress" usual="Reading the dataset" />
+      <button type="button" @click="cancel">Cancel</button>
+    </div>
     <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
     <QueryState v-slot="{ value: datasets }" :query="query">
       <div v-if="chosen" class="columns">

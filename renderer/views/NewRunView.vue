@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed, onUnmounted, ref, useTemplateRef, watch } from 'vue'
 import { useRouter } from 'vue-router'
+import type { CallOptions } from '#shared/api/transport'
 import type { ExperimentInput } from '#shared/experiment/schema'
 import { valueAt, type Draft } from '#shared/experiment/settings'
 import type { SweepPlan } from '#shared/sweep/sweep'
@@ -31,8 +32,8 @@ const yamlFault = ref<string | null>(null)
 const experiment = (): ExperimentInput => draft.value as ExperimentInput
 const hasDataset = (): boolean => valueAt(draft.value, 'data.path') !== undefined
 
-const planFor = async (asked: Draft): Promise<Pick<SweepPlan, 'plan'> & Partial<SweepPlan>> =>
-  asked.sweep === undefined ? { plan: await api.planRun(experiment()) } : api.planSweep(asked)
+const planFor = async (asked: Draft, options: CallOptions): Promise<Pick<SweepPlan, 'plan'> & Partial<SweepPlan>> =>
+  asked.sweep === undefined ? { plan: await api.planRun(experiment(), options) } : api.planSweep(asked, options)
 const plan = useQuery(() => (hasDataset() ? draft.value : null), planFor, { debounceMs: 200, keepPrevious: true })
 watch(timesOpened, plan.reload)
 /** What the automatic values come to. A sweep's name is its own, not that of its first trial. */

@@ -1,5 +1,6 @@
 <script setup lang="ts" generic="Value">
 import type { Query } from '../../composables/useQuery'
+import CallProgress from './CallProgress.vue'
 import NoticeBox from './NoticeBox.vue'
 
 const { query, loading = 'Loading…' } = defineProps<{ query: Query<Value>; loading?: string }>()
@@ -14,6 +15,7 @@ defineSlots<{ default(props: { value: Value }): unknown }>()
       <button type="button" @click="query.reload">Try again</button>
     </div>
   </NoticeBox>
+  <CallProgress v-else-if="query.progress.value" class="loading" :progress="query.progress.value" :usual="loading" />
   <p v-else class="muted loading" role="status">{{ loading }}</p>
 </template>
 

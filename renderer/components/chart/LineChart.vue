@@ -15,8 +15,8 @@ const props = defineProps<{
   /** All that the drawing depends on. Drawing takes time from the trainers, so it is only done when this changes. */
   state: unknown
   draw: () => Drawing
-  /** The whole data, or the names of the axes if what is drawn is all there is. */
-  csv: (() => Promise<string>) | readonly [x: string, y: string]
+  /** Saves the whole data under that name. Or else the names of the axes, if what is drawn is all there is. */
+  csv: ((fileName: string) => Promise<void>) | readonly [x: string, y: string]
   /** Shown in place of the chart. */
   empty?: string
   tall?: boolean
@@ -67,12 +67,11 @@ const savePng = (): Promise<void> =>
     if (chart) saveAs(`${slugOf(props.title)}.png`, await chartAsPng(chart, props.title))
   })
 const saveCsv = (): Promise<void> =>
-  perform(async () =>
-    saveAs(
-      `${slugOf(props.title)}.csv`,
-      typeof props.csv === 'function' ? await props.csv() : linesAsCsv(props.draw().lines, props.csv),
-    ),
-  )
+  perform(async () => {
+    const fileName = `${slugOf(props.title)}.csv`
+    if (typeof props.csv === 'function') await props.csv(fileName)
+    else saveAs(fileName, linesAsCsv(props.draw().lines, props.csv))
+  })
 </script>
 
 <template>

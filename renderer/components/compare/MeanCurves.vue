@@ -5,6 +5,7 @@ import type { Standing } from '#shared/scores/compare/comparison'
 import { alongAxis, COMPARED_CURVES, type Axis, type Span } from '#shared/runs/curves'
 import { listSome } from '#shared/format'
 import { api } from '../../api/connection'
+import { saveCsvOf } from '../../api/download'
 import { useChartView } from '../../composables/chart-view'
 import { useQuery } from '../../composables/useQuery'
 import QueryState from '../base/QueryState.vue'
@@ -80,7 +81,9 @@ function draw(series: Series): Drawing {
         :title="COMPARED_CURVES[series]"
         :state="[axis, end, view, curves[series]]"
         :draw="() => draw(series)"
-        :csv="() => api.readCurvesCsv({ ids: drawn.map(({ id }) => id), series: [series], span })"
+        :csv="
+          (fileName) => saveCsvOf('readCurvesCsv', { ids: drawn.map(({ id }) => id), series: [series], span }, fileName)
+        "
         :empty="
           curves[series].flat().length === 0
             ? `None of these runs has this curve${view.zoom ? ' here' : ''}.`

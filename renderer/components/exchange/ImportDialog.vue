@@ -7,6 +7,7 @@ import type { RunSummary } from '#shared/runs/run'
 import { api } from '../../api/connection'
 import { useAction } from '../../composables/useAction'
 import { useQuery } from '../../composables/useQuery'
+import CallProgress from '../base/CallProgress.vue'
 import ModalDialog from '../base/ModalDialog.vue'
 import NoticeBox from '../base/NoticeBox.vue'
 import PathField from '../data/PathField.vue'
@@ -19,11 +20,11 @@ const typedPath = ref(props.path ?? '')
 const likeId = ref(props.like?.id)
 const recent = useQuery(() => (props.like ? null : { where: ['kind=trained'], limit: 100 }), api.listRuns)
 const imported = shallowRef<Result<'importRuns'>>()
-const { isBusy, error, perform } = useAction()
+const { isBusy, error, progress, perform } = useAction()
 
 const bringIn = (): Promise<void> =>
-  perform(async () => {
-    const result = await api.importRuns({ path: typedPath.value.trim(), like: likeId.value })
+  perform(async (following) => {
+    const result = await api.importRuns({ path: typedPath.value.trim(), like: likeId.value }, following)
     if (result.runs.length > 1 || result.notes.length > 0) imported.value = result
     else await router.push(`/runs/${result.runs[0].id}`).then(() => emit('close'))
   })
@@ -50,6 +51,7 @@ const bringIn = (): Promise<void> =>
           </option>
         </select></label
       >
+      <CallProgress v-if="isBusy" :progress="progress" usual="Reading" />
       <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
     </template>
     <template v-if="!imported" #action>

@@ -6,6 +6,7 @@ import type { TableName } from '#shared/report/tables'
 import { api } from '../../api/connection'
 import { saveAs } from '../../composables/display'
 import { useAction } from '../../composables/useAction'
+import CallProgress from '../base/CallProgress.vue'
 import ModalDialog from '../base/ModalDialog.vue'
 import NoticeBox from '../base/NoticeBox.vue'
 
@@ -26,11 +27,11 @@ const emit = defineEmits<{ close: [] }>()
 const format = ref<ReportFormat>('html')
 const table = ref<TableName>()
 watch(format, (now) => (table.value = now === 'csv' ? (table.value ?? 'leaderboard') : undefined))
-const { isBusy, error, perform } = useAction()
+const { isBusy, error, progress, perform } = useAction()
 
 const save = (): Promise<void> =>
-  perform(async () => {
-    const text = await api.writeReport({ ids, metric, margin, format: format.value, table: table.value })
+  perform(async (following) => {
+    const text = await api.writeReport({ ids, metric, margin, format: format.value, table: table.value }, following)
     saveAs(`${table.value ?? 'report'}-${ids[0]}.${REPORT_FORMATS[format.value].extension}`, text)
     emit('close')
   })
@@ -50,6 +51,7 @@ const save = (): Promise<void> =>
         <option v-for="(title, name) in TABLE_TITLES" :key="name" :value="name">{{ title }}</option>
       </select></label
     >
+    <CallProgress v-if="isBusy" :progress="progress" usual="Making the report" />
     <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
     <template #action><button type="button" class="primary" :disabled="isBusy" @click="save">Save</button></template>
   </ModalDialog>

@@ -16,9 +16,9 @@ const path = computed(() => valueToText(valueAt(draft.value, 'data.path')))
 const source = computed(() => dataSourceSchema.strip().safeParse(draft.value.data).data ?? { path: path.value })
 const dataset = useQuery(
   () => ({ asked: source.value, needsNoLabels: draft.value.task === 'autoencode' }),
-  ({ asked, needsNoLabels }) =>
-    api.inspectDataset(asked).catch((error: unknown) => {
-      if (needsNoLabels) return api.inspectDataset({ ...asked, unlabelled: true })
+  ({ asked, needsNoLabels }, options) =>
+    api.inspectDataset(asked, options).catch((error: unknown) => {
+      if (needsNoLabels) return api.inspectDataset({ ...asked, unlabelled: true }, options)
       throw error
     }),
   { debounceMs: 300 },

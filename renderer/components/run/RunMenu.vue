@@ -1,11 +1,12 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
 import { useRouter } from 'vue-router'
+import type { CallOptions } from '#shared/api/transport'
 import { plural } from '#shared/format'
 import { isActive, isUnscored, type AnyRun, type Moved, type Run } from '#shared/runs/run'
 import { hasClasses } from '#shared/tasks/index'
 import { api } from '../../api/connection'
-import { saveAs } from '../../composables/display'
+import { saveCsvOf } from '../../api/download'
 import { cloneIntoDraft } from '../../composables/draft'
 import { useFindingData } from '../../composables/finding-data'
 import type { Action } from '../../composables/useAction'
@@ -20,8 +21,8 @@ const { run, perform } = defineProps<{ run: AnyRun; perform: Action['perform'] }
 const router = useRouter()
 const dialog = ref<'report' | 'import' | 'events' | 'pack'>()
 
-const save = (what: string, read: (run: { id: string }) => Promise<string>): Promise<void> =>
-  perform(async () => saveAs(`${run.id}-${what}.csv`, await read({ id: run.id })))
+const save = (what: string, call: 'readPredictions' | 'readSplits'): Promise<void> =>
+  perform(() => saveCsvOf(call, { id: run.id }, `${run.id}-${what}.csv`))
 const { cause, attempt } = useFindingData()
 const startRerun = async (moved: Moved = {}): Promise<unknown> =>
   router.push(`/runs/${(await api.rerunRun({ id: run.id, ...moved })).id}`)
@@ -39,8 +40,8 @@ const items = computed(() => {
     own.kind === 'trained' && { label: 'Rerun exactly', act: rerun },
     !isUnscored(own) && { label: 'Report…', act: () => (dialog.value = 'report') },
     own.finishedFolds > 0 &&
-      !isUnscored(own) && { label: 'Save predictions', act: () => save('predictions', api.readPredictions) },
-    own.kind !== 'logs' && { label: 'Save splits', act: () => save('splits', api.readSplits) },
+      !isUnscored(own) && { label: 'Save predictions', act: () => save('predictions', 'readPredictions') },
+    own.kind !== 'logs' && { label: 'Save splits', act: () => save('splits', 'readSplits') },
     own.kind !== 'logs' &&
       hasClasses(own.settings) &&
       !isUnscored(own) && { label: 'Import predictions for these folds…', act: () => (dialog.value = 'import') },
@@ -50,12 +51,13 @@ const items = computed(() => {
   return all.filter((item) => item !== false)
 })
 
-async function writeEvents(path: string): Promise<string> {
-  const written = await api.writeEvents({ id: run.id, path })
+async function writeEvents(path: string, options: CallOptions): Promise<string> {
+  const written = await api.writeEvents({ id: run.id, path }, options)
   return `${plural(written.scalars, 'scalar')} in ${written.path}. Give that folder to TensorBoard as --logdir.`
 }
 
-const pack = async (path: string): Promise<string> => `Saved as ${(await api.packRun({ id: run.id, path })).path}.`
+const pack = async (path: string, options: CallOptions): Promise<string> =>
+  `Saved as ${(await api.packRun({ id: run.id, path }, options)).path}.`
 </script>
 
 <template>

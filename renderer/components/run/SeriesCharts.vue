@@ -4,6 +4,7 @@ import type { Curve, Span } from '#shared/runs/curves'
 import { foldTitle, isActive, type LogsRun, type Run } from '#shared/runs/run'
 import { epochSize, stepsPerEpoch } from '#shared/scheduling/work'
 import { api } from '../../api/connection'
+import { saveCsvOf } from '../../api/download'
 import { useChartView } from '../../composables/chart-view'
 import { useQuery } from '../../composables/useQuery'
 import QueryState from '../base/QueryState.vue'
@@ -90,7 +91,7 @@ function draw(chart: SeriesChart): Drawing {
         :title="chart.title"
         :state="[endOf(chart), curvesFor(chart), view]"
         :draw="() => draw(chart)"
-        :csv="() => api.readCurvesCsv({ ids: [run.id], series: [chart.series], span })"
+        :csv="(fileName) => saveCsvOf('readCurvesCsv', { ids: [run.id], series: [chart.series], span }, fileName)"
         :empty="whyEmpty(chart)"
         :zoom-to="(zoom) => (view.zoom = zoom)"
       />

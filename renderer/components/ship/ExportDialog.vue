@@ -13,6 +13,7 @@ import { api } from '../../api/connection'
 import { useDestination } from '../../composables/destination'
 import { messageBesideFields } from '../../composables/finding-data'
 import { useAction } from '../../composables/useAction'
+import CallProgress from '../base/CallProgress.vue'
 import ModalDialog from '../base/ModalDialog.vue'
 import NoticeBox from '../base/NoticeBox.vue'
 import ProgressBar from '../base/ProgressBar.vue'
@@ -36,7 +37,7 @@ const usualName = computed(() => `${run.id}-${format.value}`)
 const { folder, writeAs } = useDestination()
 const refit = shallowRef<AnyRun>()
 const exported = shallowRef<Exported>()
-const { isBusy, error, perform } = useAction(messageBesideFields)
+const { isBusy, error, progress, perform } = useAction(messageBesideFields)
 const moved = shallowRef<Moved>({})
 let isOpen = true
 onUnmounted(() => (isOpen = false))
@@ -54,7 +55,7 @@ async function refitted(): Promise<string | undefined> {
 }
 
 const save = (): Promise<void> =>
-  perform(async () => {
+  perform(async (following) => {
     const request = {
       ...(chosen.value !== REFIT && choices[chosen.value].member),
       format: format.value,
@@ -62,9 +63,9 @@ const save = (): Promise<void> =>
       channelNames: channels.value.trim() ? channels.value.split(',').map((name) => name.trim()) : undefined,
     }
     exported.value = await writeAs(typedName.value.trim() || usualName.value, async (path) => {
-      await api.checkExport({ ...request, id: run.id, path })
+      await api.checkExport({ ...request, id: run.id, path }, following)
       const id = chosen.value === REFIT ? await refitted() : run.id
-      return id === undefined ? undefined : api.exportRun({ ...request, id, path })
+      return id === undefined ? undefined : api.exportRun({ ...request, id, path }, following)
     })
   })
 </script>
@@ -124,6 +125,7 @@ const save = (): Promise<void> =>
         close this, it goes on, and you can export it from its own page.
       </p>
     </div>
+    <CallProgress v-else-if="isBusy" :progress="progress" usual="Loading the model" />
     <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
     <template v-if="!exported" #action>
       <button type="button" class="primary" :disabled="isBusy || folder.trim() === ''" @click="save">

@@ -11,6 +11,7 @@ import { saveAs } from '../../composables/display'
 import { droppedPath } from '../../composables/opening'
 import { useAction } from '../../composables/useAction'
 import { useQuery } from '../../composables/useQuery'
+import CallProgress from '../base/CallProgress.vue'
 import ModalDialog from '../base/ModalDialog.vue'
 import NoticeBox from '../base/NoticeBox.vue'
 import WarningList from '../base/WarningList.vue'
@@ -37,7 +38,7 @@ const data = ref('')
 const typed = reactive<Partial<Record<string, string>>>({})
 const model = computed(() => run?.id ?? typedFolder.value.trim())
 const prediction = shallowRef<Prediction>()
-const { isBusy, error, perform } = useAction()
+const { isBusy, error, progress, perform } = useAction()
 const task = useQuery(() => (run || !model.value ? null : { model: model.value }), api.readModelTask, {
   debounceMs: 200,
 })
@@ -54,7 +55,7 @@ const probabilities = ref(false)
 const { folder: parent } = destination
 
 const predict = (): Promise<void> =>
-  perform(async () => {
+  perform(async (following) => {
     const given = options.value.map(
       (name) => [name, valueFromText(settingFor(`data.${name}`).kind, typed[name] ?? '')] as const,
     )
@@ -65,9 +66,9 @@ const predict = (): Promise<void> =>
     }
     prediction.value = await (hasVolumes.value
       ? destination.writeAs(folderName.value.trim(), (path) =>
-          api.predict({ ...request, path, probabilities: probabilities.value }),
+          api.predict({ ...request, path, probabilities: probabilities.value }, following),
         )
-      : api.predict(request))
+      : api.predict(request, following))
   })
 </script>
 
@@ -112,6 +113,7 @@ const predict = (): Promise<void> =>
           /></label>
         </div>
       </details>
+      <CallProgress v-if="isBusy" :progress="progress" usual="Reading the data" />
       <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
     </template>
     <template #action>

@@ -13,10 +13,8 @@ export function modelChoices({ folds, finishedFolds, foldCount, settings, refit 
   const which = finishedFolds < foldCount ? `the ${finishedFolds} finished` : `all ${foldCount}`
   const singles = folds.flatMap((fold): ModelChoice[] => {
     const name = foldTitle(fold, settings.split.repeats)
-    const best =
-      fold.status === 'finished'
-        ? 'the weights that were scored'
-        : settings.train.select !== 'last' && 'its best checkpoint so far'
+    const bestSoFar = settings.train.select !== 'last' && 'its best checkpoint so far'
+    const best = fold.status === 'finished' ? 'the weights that were scored' : bestSoFar
     const own = Object.entries({ best, last: 'its last checkpoint' }).flatMap(([checkpoint, words]) =>
       words && fold.steps > 0 ? { title: `${name}, ${words}`, member: { fold: fold.index, checkpoint } } : [],
     )
