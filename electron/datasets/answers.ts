@@ -1,30 +1,25 @@
 // The files that say, for a part of a fold, what the truth is and what a model has made of it.
 import { join } from 'node:path'
 import { FOLD_FILES, type ScoredPart } from '#shared/api/trainer'
-import { selectRows } from '#shared/scores/predictions'
+import { selectFrom } from '#shared/scores/predictions'
 import { hasClasses, specOf, type TaskName } from '#shared/tasks/index'
 import type { Answers } from '#shared/tasks/spec'
 import { bytesOf, sha256Of } from '../files/disk'
 import { readNpy } from '../files/npy'
+import type { Labelling } from './cache'
 
 type Truth = Pick<Answers, 'count' | 'names' | 'labels' | 'targets'>
 
-export function truthOfSamples(
-  { labels, targets }: { labels: Int32Array; targets?: Float64Array },
+export const truthOfSamples = (
+  { labels, targets }: Pick<Labelling, 'labels' | 'targets'>,
   samples: readonly number[],
   names: readonly string[],
-): Truth {
-  const { columns } = selectRows(
-    { count: labels.length, outputs: names.length, columns: { labels, ...(targets && { targets }) } },
-    samples,
-  )
-  return {
-    count: samples.length,
-    names,
-    labels: columns.labels as Int32Array,
-    targets: columns.targets as Float64Array | undefined,
-  }
-}
+): Truth => ({
+  count: samples.length,
+  names,
+  labels: selectFrom(labels, labels.length, samples),
+  targets: targets && selectFrom(targets, labels.length, samples),
+})
 
 /** `hasProbabilities` is only known of an import, and says whether it came with outputs. */
 interface Maker {

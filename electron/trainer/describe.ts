@@ -2,9 +2,11 @@
 import { product, sum } from '#shared/arrays'
 import type { ModelDescription } from '#shared/runs/model'
 import { BATCH, trace as traceOf, weightsOf, type Node } from './engine/ir'
+import { pointsLeftOver } from './models/lstm'
 import { usersView } from './nn/layers'
 import type { OwnCode } from './own/own-code'
-import { traceForUse, traceTask, type ModelSettings, type Problem } from './tasks/traces'
+import type { ModelSettings, Problem } from './tasks/graph'
+import { taskGraphs, traceForUse, traceTask } from './tasks/traces'
 
 export { pointsLeftOver } from './models/lstm'
 
@@ -31,14 +33,15 @@ function multiplications({ op, inputs, shape }: Node): number {
 export function describeModel(settings: ModelSettings, problem: Problem, own?: OwnCode): ModelDescription {
   const trace = traceTask(settings, problem, own)
   const { variables, frozen } = trace
-  const { nodes } = settings.task === 'suggest' ? traceOf({ loss: trace.outputs.loss }) : trace
-  // Each source sample of adapt comes with one of the target, and a conversation has a row a token. An LSTM keeps its gates and cells too.
-  const copies = settings.task === 'adapt' ? 2 : settings.task === 'suggest' ? problem.length : 1
+  const graph = taskGraphs[settings.task]
+  const { nodes } = graph.trainsOnLossAlone ? traceOf({ loss: trace.outputs.loss }) : trace
+  const copies = graph.rowsPerSample?.(problem) ?? 1
   const perSample = nodes
     .filter(({ op, shape }) => shape[0] === BATCH && op !== 'reshape')
     .map((node) => copies * bytesOf(node))
+  // An LSTM keeps its gates and cells too.
   const ofGates = 7 * copies * sum(nodes.filter(({ op }) => op === 'lstm' || op === 'recurrence').map(bytesOf))
-  const inUse = settings.task === 'adapt' ? traceForUse(settings, problem, own) : trace
+  const inUse = graph.buildForUse ? traceForUse(settings, problem, own) : trace
   return {
     parameters: countWeights(variables),
     // A multiplication and an addition, once forward and twice back.

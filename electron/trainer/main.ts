@@ -7,6 +7,7 @@ import { checkNative } from './engine/open'
 import { endingOf } from './fold'
 import { loadOwnCode } from './own/load'
 import { Reporter } from './reporter'
+import { taskTrainers } from './tasks'
 
 const lab = connectToLab<TrainerCommand, unknown>()
 const stop = new AbortController()
@@ -33,9 +34,10 @@ async function answerTo(command: Exclude<TrainerCommand, { kind: 'train' | 'stop
     case 'self-test':
       return (await import('./self-test')).takeTrialSteps(command.job)
     case 'export':
-      return command.job.facts.input.splitting
-        ? (await import('./tasks/suggest/export')).exportSteps(command.job)
-        : (await import('./export/export')).exportModel(command.job)
+      return (
+        (await taskTrainers[command.job.facts.settings.task].export?.(command.job)) ??
+        (await import('./export/export')).exportModel(command.job)
+      )
     case 'suggest':
       return (await import('./tasks/suggest/speaker')).suggest(command.job)
     case 'predict':

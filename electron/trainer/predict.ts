@@ -1,23 +1,29 @@
 // Applies a run's models, or an exported folder, to new data.
 import { dirname } from 'node:path'
-import { argMax, range, tally } from '#shared/arrays'
-import { csvLine, shortestFloat32, type Cell } from '#shared/csv'
+import { range } from '#shared/arrays'
+import { csvLine, type Cell } from '#shared/csv'
 import { InputError, messageOf } from '#shared/errors'
 import { formatCount, listSome, plural } from '#shared/format'
-import type { Prediction, PredictJob } from '#shared/runs/export'
+import type { Prediction, PredictJob, Target } from '#shared/runs/export'
 import type { Warning } from '#shared/samples/dataset'
+import { rowOf, selectFrom, selectRows, sideBySide } from '#shared/scores/predictions'
 import { scoreRows } from '#shared/scores/scoring'
-import { specOf } from '#shared/tasks/index'
+import type { CsvColumns } from '#shared/tasks/csv'
+import { hasClasses, specOf } from '#shared/tasks/index'
+import { reportOf } from '#shared/tasks/reports'
+import type { Answers } from '#shared/tasks/spec'
 import { Signals, signalsPath } from '../datasets/cache'
 import { convertNewData, type NewData, type NewRow } from '../datasets/new-data'
 import { readNpy } from '../files/npy'
+import { reportProgress } from '../process/progress'
 import type { Arrays } from './engine/learner'
 import type { Predictor } from './export/format'
 import { loadExport } from './export/formats'
 import { averageOver, inBatches, traceOf } from './export/members'
-import { predictVolumes } from './tasks/segment/predict'
-import { predictTurns } from './tasks/suggest/predict'
+import { taskTrainers } from './tasks'
+import type { Predicted } from './tasks/trainer'
 
+const UNKNOWN_CLASS = -1
 const MOST_IN_A_BATCH = 64
 const VALUES_IN_A_BATCH = 2 ** 16
 
@@ -27,8 +33,14 @@ async function outputsFor(
 ): Promise<Arrays> {
   const signals = new Signals(signalsPath(scratch))
   const batch = Math.max(1, Math.min(MOST_IN_A_BATCH, Math.floor(VALUES_IN_A_BATCH / (input.channels * input.length))))
+  const all = signals.samples * ('members' in model ? model.members.length : 1)
+  let done = 0
   const apply = (predict: Predictor): Promise<Arrays> =>
-    inBatches(signals.samples, batch, (first, size) => predict(signals.readMany(first, size), size, names))
+    inBatches(signals.samples, batch, (first, size) => {
+      reportProgress('Predicting', done / all)
+      done += size
+      return predict(signals.readMany(first, size), size, names)
+    })
   try {
     if ('members' in model) return await averageOver(model.members, await traceOf(model.members), apply)
     return await loadExport(model.folder, model.format, input, model.native)
@@ -38,6 +50,64 @@ async function outputsFor(
       })
   } finally {
     signals.close()
+  }
+}
+
+/** The rows that have an answer. One that is not finite gives its row a problem instead. */
+async function answersFor(
+  job: PredictJob,
+  { rows, hashes }: NewData,
+): Promise<{ answered: NewRow[]; answers: Answers }> {
+  const { settings, classes } = job.target
+  const spec = specOf(settings)
+  const { savedOutputs = [] } = spec
+  const found = await outputsFor(job, savedOutputs)
+  const all = sideBySide(
+    savedOutputs.map((name) => found[name]),
+    hashes.length,
+  )
+  if (!spec.savesWidth(all.length / hashes.length, classes.length))
+    throw new InputError("The model's output does not fit the classes in its manifest.")
+
+  const readable = rows.filter(({ problem }) => !problem)
+  const finite = range(readable.length).filter((sample) => {
+    const isFinite = rowOf(all, hashes.length, sample).every(Number.isFinite)
+    const row = readable[sample]
+    if (!isFinite)
+      row.problem = `${row.place}: its values are too far from the training data's for the model to give a finite answer.`
+    return isFinite
+  })
+  const answered = finite.map((sample) => readable[sample])
+  const codes = new Map<string | null, number>(classes.map((name, code) => [name, code]))
+  const answers = {
+    count: answered.length,
+    names: classes,
+    labels: Int32Array.from(answered, ({ label }) => codes.get(label) ?? UNKNOWN_CLASS),
+    targets:
+      spec.learns === 'targets'
+        ? Float64Array.from(answered.flatMap(({ targets }) => targets ?? classes.map(() => NaN)))
+        : undefined,
+    outputs: selectFrom(all, hashes.length, finite),
+  }
+  return { answered, answers }
+}
+
+/** Over the samples whose labels the model knows. A task that learns none is scored on all. */
+function scoreAnswers(
+  { settings }: Target,
+  answered: readonly NewRow[],
+  answers: Answers,
+): Pick<Prediction, 'labelled' | 'metrics'> {
+  const spec = specOf(settings)
+  const isScored = {
+    classes: (row: number) => answers.labels[row] !== UNKNOWN_CLASS,
+    targets: (row: number) => answered[row].targets !== undefined,
+    nothing: () => true,
+  }[spec.learns]
+  const scored = range(answers.count).filter(isScored)
+  return {
+    labelled: spec.learns === 'nothing' ? 0 : scored.length,
+    metrics: scored.length > 0 ? scoreRows(settings, selectRows(spec.tabulate(answers), scored)) : null,
   }
 }
 
@@ -51,7 +121,7 @@ function* warningsFor({ target, trainedOn }: PredictJob, { rows, hashes, warning
   const foreign = [...new Set(rows.map(({ label }) => label))].filter(
     (label): label is string => label !== null && !target.classes.includes(label),
   )
-  if (foreign.length > 0 && target.settings.task !== 'autoencode') {
+  if (foreign.length > 0 && hasClasses(target.settings)) {
     yield {
       code: 'unknown-labels',
       message: `The model has no class ${listSome(foreign)}, so those samples are left out of the scores.`,
@@ -62,73 +132,6 @@ function* warningsFor({ target, trainedOn }: PredictJob, { rows, hashes, warning
   if (seen > 0) {
     const message = `${formatCount(seen)} of the ${plural(hashes.length, 'sample')} are in the data that the run was trained on, so the model may look better on them than it is.`
     yield { code: 'seen-in-training', message }
-  }
-}
-
-/** Gives each row its part of the outputs, side by side. One whose answer is not finite gets a problem instead. */
-function answersFor({ rows, hashes }: NewData, ...outputs: Float32Array[]): (number[] | undefined)[] {
-  let sample = -1
-  return rows.map((row) => {
-    if (row.problem) return undefined
-    sample++
-    const answer = outputs.flatMap((all) => {
-      const width = all.length / hashes.length
-      return [...all.subarray(sample * width, (sample + 1) * width)]
-    })
-    if (answer.every(Number.isFinite)) return answer
-    row.problem = `${row.place}: its values are too far from the training data's for the model to give a finite answer.`
-    return undefined
-  })
-}
-
-type Table = Pick<Prediction, 'counts' | 'labelled' | 'metrics'> & {
-  header: string[]
-  /** Undefined for a row with a problem. */
-  cellsOf: (row: number) => Cell[] | undefined
-}
-
-async function classify(job: PredictJob, data: NewData): Promise<Table> {
-  const { classes } = job.target
-  const { probabilities } = await outputsFor(job, ['probabilities'])
-  if (probabilities.length !== data.hashes.length * classes.length) {
-    throw new InputError("The model's output does not fit the classes in its manifest.")
-  }
-  const answers = answersFor(data, probabilities)
-  const codes = new Map<string | null, number>(classes.map((name, code) => [name, code]))
-  const predicted = answers.flatMap((answer) => (answer ? argMax(answer) : []))
-  const known = answers.flatMap((answer, row) => {
-    const label = codes.get(data.rows[row].label)
-    return answer && label !== undefined ? { answer, label } : []
-  })
-  const labelled = known.length
-  const rows = specOf(job.target.settings).tabulate({
-    count: labelled,
-    names: classes,
-    labels: Int32Array.from(known, ({ label }) => label),
-    outputs: Float32Array.from(known.flatMap(({ answer }) => answer)),
-  })
-  return {
-    header: ['predicted', ...classes.map((name) => `p_${name}`)],
-    cellsOf: (row) => answers[row] && [classes[argMax(answers[row])], ...answers[row].map(shortestFloat32)],
-    counts: tally(predicted, classes.length).map((count, code) => ({ name: classes[code], count })),
-    labelled,
-    metrics: labelled > 0 ? scoreRows(job.target.settings, rows) : null,
-  }
-}
-
-async function encode(job: PredictJob, data: NewData): Promise<Table> {
-  const { code, mse } = await outputsFor(job, ['code', 'mse'])
-  const answers = answersFor(data, mse, code)
-  return {
-    header: ['mse', ...range(code.length / mse.length).map((index) => `code_${index}`)],
-    cellsOf: (row) => answers[row]?.map(shortestFloat32),
-    counts: [],
-    labelled: 0,
-    metrics: scoreRows(job.target.settings, {
-      count: mse.length,
-      outputs: 1,
-      columns: { loss: mse.filter(Number.isFinite) },
-    }),
   }
 }
 
@@ -143,7 +146,9 @@ function namesForIds(given: readonly string[], ours: readonly string[]): string[
   })
 }
 
-function csvOf(rows: readonly NewRow[], { header, cellsOf }: Table): string {
+function csvOf(rows: readonly NewRow[], answered: readonly NewRow[], columns: CsvColumns): string {
+  const { header } = columns
+  const cells = new Map(answered.map((row, place) => [row, columns.cellsOf(place)]))
   const [{ origin = [], ids = [] }] = rows
   const ours = ['sample', ...header, ...['file', 'seconds'].slice(0, origin.length)]
   const idNames = namesForIds(
@@ -154,7 +159,7 @@ function csvOf(rows: readonly NewRow[], { header, cellsOf }: Table): string {
   const lines = rows.map((row, sample) =>
     csvLine([
       sample,
-      ...(cellsOf(sample) ?? header.map(() => '')),
+      ...(cells.get(row) ?? header.map(() => '')),
       ...((row.origin ?? []) as Cell[]),
       ...(row.ids ?? []).map(([, cell]) => cell),
       ...(hasProblems ? [row.problem ?? ''] : []),
@@ -163,21 +168,31 @@ function csvOf(rows: readonly NewRow[], { header, cellsOf }: Table): string {
   return csvLine([...ours, ...idNames, ...(hasProblems ? ['problem'] : [])]) + lines.join('')
 }
 
-export const predict = async (job: PredictJob): Promise<Prediction> => ({
-  task: job.target.settings.task,
-  ...(await predictAny(job)),
-})
-
-async function predictAny(job: PredictJob): Promise<Omit<Prediction, 'task'>> {
-  if (job.target.settings.task === 'suggest') return predictTurns(job)
-  if (job.out) return predictVolumes(job, job.out)
-  const data = convertNewData(job.source, job.target, job.scratch)
-  const table = await (job.target.settings.task === 'autoencode' ? encode : classify)(job, data)
+async function predictSamples(job: PredictJob): Promise<Predicted> {
+  const { target } = job
+  const data = convertNewData(
+    job.source,
+    target,
+    job.scratch,
+    specOf(target.settings).learns === 'targets' ? target.classes : [],
+  )
+  const { answered, answers } = await answersFor(job, data)
   const { rows, notes, path } = data
-  const samples = rows.filter(({ problem }) => !problem).length
-  if (samples === 0) throw new InputError(`No sample can be predicted. ${rows[0].problem}`)
+  if (answered.length === 0) throw new InputError(`No sample can be predicted. ${rows[0].problem}`)
   // The table is passed on, and need not tell where its maker keeps their files.
   for (const row of rows) row.problem &&= row.problem.replace(`${path}, `, '').replace(dirname(path), '…')
-  const { counts, labelled, metrics } = table
-  return { csv: csvOf(rows, table), samples, counts, labelled, metrics, notes, warnings: [...warningsFor(job, data)] }
+  const report = reportOf(target.settings)
+  return {
+    csv: csvOf(rows, answered, report.csv.answer(answers)),
+    samples: answered.length,
+    counts: report.counts?.(answers).map((count, code) => ({ name: target.classes[code], count })) ?? [],
+    ...scoreAnswers(target, answered, answers),
+    notes,
+    warnings: [...warningsFor(job, data)],
+  }
+}
+
+export async function predict(job: PredictJob): Promise<Prediction> {
+  const { task } = job.target.settings
+  return { task, ...(await (taskTrainers[task].predict?.(job) ?? predictSamples(job))) }
 }

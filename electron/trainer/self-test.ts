@@ -1,32 +1,24 @@
 // A few steps of one model on synthetic data, for the service to compare between devices.
-import { median, product, range, spreadOver } from '#shared/arrays'
-import { END } from '#shared/samples/conversations'
-import { randomFor, type Random } from '#shared/random'
 import { FAMILIES, type FamilyName, type TrialJob, type TrialSteps } from '#shared/api/self-test'
+import { median, product, range, spreadOver } from '#shared/arrays'
+import { randomFor } from '#shared/random'
+import { threeOf } from '#shared/samples/volumes'
 import type { Trace } from './engine/ir'
 import { initialValues, type Batch } from './engine/learner'
 import { openLearner } from './engine/open'
 import { updateRuleFor } from './nn/optimizers'
+import { taskTrainers } from './tasks'
 import { traceTask } from './tasks/traces'
-import { batchOfText } from './tasks/suggest/batch'
 
 const STEPS = 3
 const RATE = 1e-5
 const CLASSES = 4
-const WORDS = 200
+
 const VALUES_A_WEIGHT = 64
-/** Beyond the longest turn, so that some steps of the recurrences have no rows, as in a real run. */
-const REACH = { words: 16, turns: 8, tokens: 1 }
 
 export function traceFamily(name: FamilyName): Trace {
   const { task, shape } = FAMILIES[name]
-  const [channels, a, b, c] = shape
-  const sides =
-    shape.length === 4
-      ? { patch: [a, b, c] as [number, number, number] }
-      : shape.length === 3
-        ? { image: [a, b] as [number, number] }
-        : {}
+  const [channels, ...sides] = shape
   const model = {
     name,
     dropout: 0,
@@ -40,36 +32,26 @@ export function traceFamily(name: FamilyName): Trace {
     { task, model, segment: { loss: ['cross-entropy', 'dice'] } },
     {
       channels,
-      length: product(shape.slice(1)),
-      ...sides,
-      classes: task === 'suggest' ? WORDS : CLASSES,
-      reach: REACH,
+      length: product(sides),
+      ...(sides.length === 3 && { patch: threeOf(sides) }),
+      ...(sides.length === 2 && { image: [sides[0], sides[1]] }),
+      classes: CLASSES,
+      ...taskTrainers[task].trial?.problem,
     },
-  )
-}
-
-function conversations(size: number, random: Random): Batch {
-  const upTo = (most: number): number => 1 + Math.floor(most * random.uniform())
-  const turn = (): number[] => range(upTo(10)).map(() => END + upTo(WORDS - END - 1))
-  return batchOfText(
-    'hred',
-    range(size).map(() => ({ turns: range(1 + upTo(4)).map(turn) })),
-    REACH,
   )
 }
 
 export function batchForFamily(name: FamilyName, { inputs }: Trace): Batch {
   const { task, batch: size } = FAMILIES[name]
   const random = randomFor('self-test')
-  if (task === 'suggest') return conversations(size, random)
+  const own = taskTrainers[task].trial?.batch(size, random)
+  if (own) return own
   const fill =
     (input: string) =>
-    (_: number, at: number): number =>
-      input === 'signal'
-        ? random.normal()
-        : input === 'target'
-          ? Number(at % CLASSES === Math.floor(at / CLASSES) % 3)
-          : 1
+    (_: number, at: number): number => {
+      if (input === 'signal') return random.normal()
+      return input === 'target' ? Number(at % CLASSES === Math.floor(at / CLASSES) % 3) : 1
+    }
   const filled = inputs.map(
     ({ shape, attributes }) =>
       [attributes.name, new Float32Array(product(shape.with(0, size))).map(fill(attributes.name))] as const,

@@ -20,20 +20,24 @@ export interface WeightedRows {
   weights: Weights
 }
 
-const emptyLike = (column: Column, length: number): Column =>
-  new (column.constructor as new (length: number) => Column)(length)
+const emptyLike = <Own extends Column>(column: Own, length: number): Own =>
+  new (column.constructor as new (length: number) => Own)(length)
 
-export function selectRows({ count, outputs, columns }: Predictions, chosen: readonly number[]): Predictions {
-  const select = (column: Column): Column => {
-    const width = column.length / count
-    const selected = emptyLike(column, chosen.length * width)
-    chosen.forEach((row, place) => {
-      for (let at = 0; at < width; at++) selected[place * width + at] = column[row * width + at]
-    })
-    return selected
-  }
-  return { count: chosen.length, outputs, columns: mapValues(columns, select) }
+/** The chosen rows of a matrix that has `count`. */
+export function selectFrom<Own extends Column>(matrix: Own, count: number, chosen: readonly number[]): Own {
+  const width = matrix.length / count
+  const selected = emptyLike(matrix, chosen.length * width)
+  chosen.forEach((row, place) => {
+    for (let at = 0; at < width; at++) selected[place * width + at] = matrix[row * width + at]
+  })
+  return selected
 }
+
+export const selectRows = ({ count, outputs, columns }: Predictions, chosen: readonly number[]): Predictions => ({
+  count: chosen.length,
+  outputs,
+  columns: mapValues(columns, (column) => selectFrom(column, count, chosen)),
+})
 
 export function joinRows(parts: readonly Predictions[]): Predictions {
   if (parts.length === 1) return parts[0]
@@ -57,7 +61,7 @@ export function joinWeighted(parts: readonly WeightedRows[]): WeightedRows {
 /** `width` values of each row of a matrix, from the one at `first`. */
 export function columnsOf<Own extends Column>(matrix: Own, count: number, first: number, width = 1): Own {
   const stride = matrix.length / count
-  const values = emptyLike(matrix, count * width) as Own
+  const values = emptyLike(matrix, count * width)
   for (let at = 0; at < values.length; at++) values[at] = matrix[Math.floor(at / width) * stride + first + (at % width)]
   return values
 }
@@ -77,4 +81,24 @@ export function rowsByKey(keys: ArrayLike<number>): Map<number, number[]> {
     else found.set(keys[row], [row])
   }
   return new Map([...found].sort(([a], [b]) => a - b))
+}
+
+/** Matrices with the same rows, as one. */
+export function sideBySide(matrices: readonly Float32Array[], count: number): Float32Array {
+  if (matrices.length === 1) return matrices[0]
+  const joined = new Float32Array(sum(matrices.map(({ length }) => length)))
+  let at = 0
+  for (let row = 0; row < count; row++) {
+    for (const matrix of matrices) {
+      const own = rowOf(matrix, count, row)
+      joined.set(own, at)
+      at += own.length
+    }
+  }
+  return joined
+}
+
+export function rowOf<Own extends Column>(matrix: Own, count: number, row: number): Own {
+  const width = matrix.length / count
+  return matrix.subarray(row * width, (row + 1) * width) as Own
 }

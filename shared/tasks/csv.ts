@@ -1,7 +1,7 @@
 // How a task's predictions are written as CSV, and read back from another program's.
 import { shortestFloat32, type Cell } from '../csv'
 import type { Warning } from '../samples/dataset'
-import type { Column } from '../scores/predictions'
+import { rowOf } from '../scores/predictions'
 import type { Answers } from './spec'
 
 export interface CsvColumns {
@@ -47,11 +47,6 @@ export interface PredictionsCsv {
 
 export const TRUTH_COLUMN = /^(truth|true|label|y_true)$/i
 export const PREDICTED_COLUMN = /^(predicted|prediction|pred|y_pred)$/i
-
-export function rowOf<Own extends Column>(matrix: Own, count: number, row: number): Own {
-  const width = matrix.length / count
-  return matrix.subarray(row * width, (row + 1) * width) as Own
-}
 
 export const outputCells = ({ outputs, count }: Answers, row: number): number[] =>
   Array.from(rowOf(outputs, count, row), shortestFloat32)

@@ -5,6 +5,7 @@ import type { ExportFacts, Prediction } from '../runs/export'
 import type { Run } from '../runs/run'
 import type { Predictions } from '../scores/predictions'
 import type { PredictionsCsv } from './csv'
+import type { Answers } from './spec'
 
 export interface TaskReport {
   csv: PredictionsCsv
@@ -28,6 +29,8 @@ export interface TaskReport {
   stepsOutside(facts: ExportFacts): string[]
   /** For an export's card: what each of the spec's outputs holds. */
   meanings(facts: ExportFacts): Record<string, string>
+  /** How often each class or label is predicted. */
+  counts?(answers: Answers): number[]
   /** One or two sentences on a prediction of new data. */
   summarise(prediction: Prediction): string
 }

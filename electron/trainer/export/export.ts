@@ -8,6 +8,7 @@ import { axesOf } from '#shared/samples/dataset'
 import { hasClasses, specOf } from '#shared/tasks/index'
 import { reportOf } from '#shared/tasks/reports'
 import { sha256Of, writeWhole } from '../../files/disk'
+import { reportProgress } from '../../process/progress'
 import type { Shape } from '../engine/ir'
 import type { Arrays } from '../engine/learner'
 import { modelCard } from './card'
@@ -48,12 +49,14 @@ export async function exportModel({ format, folder, members, facts }: ExportJob)
   const trace = await traceOf(members)
   const names = specOf(settings).outputs
   checkSize(trace, members.length)
+  reportProgress('Writing the model')
   const models = members.map((member) => loadTrained(member, trace))
   const outputs = Object.fromEntries(names.map((name) => [name, trace.outputs[name]]))
   const files = formats[format].encode(freeze(outputs, axesOf(input), models))
   mkdirSync(folder, { recursive: true })
   for (const [name, content] of Object.entries(files)) writeWhole(join(folder, name), [content])
 
+  reportProgress('Checking it against the trained model')
   const real = realInputs(job, REAL_INPUTS)
   const exampleCount = Math.max(1, Math.min(EXAMPLES, Math.floor(EXAMPLE_VALUES / (input.channels * input.length))))
   const examples = syntheticInputs(input, exampleCount, real, models[0].preprocessing)

@@ -1,30 +1,20 @@
 // Inputs to check an export with. Only the synthetic ones are put in it, since real ones are somebody's recordings.
-import { mean, range, spreadOver } from '#shared/arrays'
-import type { SampleShape } from '#shared/samples/dataset'
-import { randomFor } from '#shared/random'
 import type { FoldJob } from '#shared/api/trainer'
-import { segmentationOf, triple } from '#shared/samples/volumes'
+import { mean, range, spreadOver } from '#shared/arrays'
+import { randomFor } from '#shared/random'
+import type { SampleShape } from '#shared/samples/dataset'
 import { isConverted, Signals } from '../../datasets/cache'
 import { meanAndVariance } from '../../datasets/dsp/statistics'
 import type { PreprocessStep } from '../../datasets/signals/preprocess'
-import { normalisedImage, readCases } from '../../datasets/volumes/cases'
-import { readMirrored } from '../../datasets/volumes/volume'
+import { taskTrainers } from '../tasks'
 
 /** Evenly spread over the dataset. None if it is not in this workspace. */
-export function realInputs({ data: { folder, signals: path }, settings }: FoldJob, count: number): Float32Array[] {
-  if (!isConverted(folder)) return []
-  if (settings.task === 'segment') {
-    const cases = readCases(folder)
-    const { patch } = segmentationOf(settings)
-    return cases.slice(0, count).map((own, sample) =>
-      readMirrored(
-        normalisedImage(folder, sample, own, settings.preprocess.normalize),
-        triple((axis) => (own.size[axis] - patch[axis]) >> 1),
-        patch,
-      ),
-    )
-  }
-  const signals = new Signals(path)
+export function realInputs(job: FoldJob, count: number): Float32Array[] {
+  if (!isConverted(job.data.folder)) return []
+  const own = taskTrainers[job.settings.task].realInputs?.(job, count)
+  if (own) return own
+
+  const signals = new Signals(job.data.signals)
   const samples = spreadOver(signals.samples, count).map((sample) => signals.read(sample))
   signals.close()
   return samples

@@ -1,22 +1,23 @@
 import type { FoldJob } from '#shared/api/trainer'
+import type { TaskName } from '#shared/tasks/index'
 import type { OwnCode } from '../own/own-code'
-import { Adaptation } from './adapt/task'
-import { Autoencoding } from './autoencode/task'
-import { Classification } from './classify/task'
-import { Segmenting } from './segment/task'
-import { Suggesting } from './suggest/task'
+import { adaptTrainer } from './adapt/task'
+import { autoencodeTrainer } from './autoencode/task'
+import { classifyTrainer } from './classify/task'
+import { segmentTrainer } from './segment/trainer'
+import { suggestTrainer } from './suggest/trainer'
 import type { Task } from './task'
+import type { TaskTrainer } from './trainer'
 
-const TASKS = {
-  classify: Classification,
-  autoencode: Autoencoding,
-  adapt: Adaptation,
-  segment: Segmenting,
-  suggest: Suggesting,
+export const taskTrainers: Record<TaskName, TaskTrainer> = {
+  classify: classifyTrainer,
+  autoencode: autoencodeTrainer,
+  adapt: adaptTrainer,
+  segment: segmentTrainer,
+  suggest: suggestTrainer,
 }
 
-export const openTask = (job: FoldJob, own?: OwnCode): Task => new TASKS[job.settings.task](job, own)
+export const openTask = (job: FoldJob, own?: OwnCode): Task => taskTrainers[job.settings.task].open(job, own)
 
-/** Without what only training needs. */
 export const openTaskForUse = (job: FoldJob, own?: OwnCode): Task =>
-  openTask(job.settings.task === 'adapt' ? { ...job, settings: { ...job.settings, task: 'classify' } } : job, own)
+  taskTrainers[job.settings.task].openForUse?.(job, own) ?? openTask(job, own)

@@ -4,7 +4,7 @@ import { FOLD_FILES, type FoldJob, type JobData } from '#shared/api/trainer'
 import type { RandomKey } from '#shared/random'
 import { shapeOf } from '#shared/samples/dataset'
 import { samplesIn } from '#shared/samples/splits/roles'
-import type { Predictions } from '#shared/scores/predictions'
+import { sideBySide, type Predictions } from '#shared/scores/predictions'
 import type { Scores } from '#shared/scores/scores'
 import { scoresOf } from '#shared/scores/scoring'
 import { specOf } from '#shared/tasks/index'
@@ -23,8 +23,8 @@ import { readNpy, writeNpy } from '../../files/npy'
 import type { Arrays, Batch, Learner } from '../engine/learner'
 import { DIVERGENCE_ADVICE } from '../fitters/gradient/hooks/stopping'
 import { resultPath } from '../result-path'
+import type { Problem } from './graph'
 import { isKept, type Evaluation, type Part } from './task'
-import type { Problem } from './traces'
 
 export interface Samples {
   signals: string
@@ -52,8 +52,7 @@ function open({ signals, labels }: JobData): Samples {
 export abstract class OfSamples {
   readonly maker: BatchMaker
   readonly preprocessing: PreprocessStep[]
-  /** `losses`, and the outputs that `kept` reads. */
-  protected abstract readonly scoredOutputs: readonly string[]
+
   protected readonly parts: Record<Part, Samples>
 
   constructor(protected readonly job: FoldJob) {
@@ -115,12 +114,16 @@ export abstract class OfSamples {
     all: readonly number[],
     { learner, batch, goOn }: Evaluation,
   ): Promise<{ answers: Answers; losses: Float32Array } | undefined> {
+    const { savedOutputs = [] } = specOf(this.job.settings)
     const losses = new Float32Array(all.length)
     let outputs = new Float32Array()
     for (let start = 0; start < all.length; start += batch) {
       const positions = all.slice(start, start + batch)
-      const found = learner.evaluate(this.batch(part, positions), this.scoredOutputs)
-      const rows = this.kept(found)
+      const found = learner.evaluate(this.batch(part, positions), [...savedOutputs, 'losses'])
+      const rows = sideBySide(
+        savedOutputs.map((name) => found[name]),
+        positions.length,
+      )
       const width = rows.length / positions.length
       if (start === 0) outputs = new Float32Array(all.length * width)
       outputs.set(rows, start * width)
@@ -138,9 +141,6 @@ export abstract class OfSamples {
     const rows = specOf(this.job.settings).tabulate(answers)
     return part === 'validation' ? { ...rows, columns: { ...rows.columns, loss: losses } } : rows
   }
-
-  /** The row that is kept of each scored sample, one after the other. */
-  protected abstract kept(outputs: Arrays): Float32Array
 
   /** Called with the scored weights in place, and the rows that were kept of the reported part. */
   protected finish?(learner: Learner, part: Part, rows: Float32Array): void

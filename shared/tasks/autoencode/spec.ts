@@ -17,7 +17,7 @@ export const autoencode = {
   outputs: ['code', 'reconstruction', 'mse'],
   // Each fold has a code of its own.
   canBeAveraged: false,
-  // The trainer saves each sample's error, then its code.
+  savedOutputs: ['mse', 'code'],
   savesWidth: (width) => width > 1,
   tabulate: ({ count, outputs }) => ({ count, outputs: 1, columns: { loss: columnsOf(outputs, count, 0) } }),
   totals: {

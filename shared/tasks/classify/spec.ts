@@ -107,6 +107,7 @@ export const classify = {
   metrics: classMetrics,
   outputs: ['probabilities'],
   canBeAveraged: true,
+  savedOutputs: ['probabilities'],
   savesWidth: (width, outputs) => width === outputs,
   tabulate,
   totals,

@@ -1,6 +1,7 @@
 // An autoencoder's reconstructions and codes, from its folds' files.
 import type { Parsed, Result } from '#shared/api/contract'
 import { InputError } from '#shared/errors'
+import { rowOf } from '#shared/scores/predictions'
 import {
   principalPlane,
   RECONSTRUCTION_FILES,
@@ -8,7 +9,6 @@ import {
   type Reconstruction,
   type WorstSample,
 } from '#shared/tasks/autoencode/reconstructions'
-import { rowOf } from '#shared/tasks/csv'
 import { writeNpy } from '../../../files/npy'
 import { newPathFor } from '../../../files/output'
 import { readFold, readFolds } from '../../../store/tables/folds'

@@ -1,8 +1,8 @@
 // Domain-adversarial training (Ganin and others, 2016). The target's labels are never read for it.
+import type { FoldJob } from '#shared/api/trainer'
 import { mapValues, range } from '#shared/arrays'
 import type { Settings } from '#shared/experiment/schema'
 import { randomFor, type RandomKey } from '#shared/random'
-import type { FoldJob } from '#shared/api/trainer'
 import { Signals } from '../../../datasets/cache'
 import type { Order } from '../../../datasets/signals/feeder'
 import { readNpy } from '../../../files/npy'
@@ -10,6 +10,7 @@ import type { Arrays, Batch } from '../../engine/learner'
 import type { OwnCode } from '../../own/own-code'
 import { Classification } from '../classify/task'
 import type { TrainingSums } from '../task'
+import type { TaskTrainer } from '../trainer'
 
 const DOMAIN_LOSSES = ['sourceDomainLoss', 'targetDomainLoss'] as const
 
@@ -78,4 +79,9 @@ export class Adaptation extends Classification {
     )
     return { ...super.sums(positions, outputs), ...Object.fromEntries(ofDomains) }
   }
+}
+
+export const adaptTrainer: TaskTrainer = {
+  open: (job, own) => new Adaptation(job, own),
+  openForUse: (job, own) => new Classification({ ...job, settings: { ...job.settings, task: 'classify' } }, own),
 }

@@ -19,6 +19,7 @@ import { resultPath } from '../../result-path'
 import { OfSamples, problemOf } from '../samples'
 import type { Part, Task, TrainingSums } from '../task'
 import { traceTask } from '../traces'
+import type { TaskTrainer } from '../trainer'
 
 const PREVIEWED = 4
 const WORST = 12
@@ -26,7 +27,7 @@ const DRAWN_CHANNELS = 1
 
 export class Autoencoding extends OfSamples implements Task {
   readonly trace: Trace
-  readonly scoredOutputs = ['losses', 'code']
+
   readonly chartedOutputs = ['objective']
   readonly figures: TrainingFigure[] = ['loss']
 
@@ -37,14 +38,6 @@ export class Autoencoding extends OfSamples implements Task {
 
   sums(_: readonly number[], { objective }: Arrays): TrainingSums {
     return { loss: [sum(objective), objective.length] }
-  }
-
-  /** The error, then the code. */
-  kept({ losses, code }: Arrays): Float32Array {
-    const width = code.length / losses.length
-    const rows = new Float32Array(losses.length + code.length)
-    losses.forEach((loss, row) => rows.set([loss, ...code.subarray(row * width, (row + 1) * width)], row * (width + 1)))
-    return rows
   }
 
   /** Draws the same few samples as training goes. None of them is held out. */
@@ -83,3 +76,5 @@ export class Autoencoding extends OfSamples implements Task {
     })
   }
 }
+
+export const autoencodeTrainer: TaskTrainer = { open: (job, own) => new Autoencoding(job, own) }

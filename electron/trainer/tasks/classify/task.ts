@@ -11,6 +11,7 @@ import type { OwnCode } from '../../own/own-code'
 import { OfSamples, problemOf } from '../samples'
 import type { Part, Task, TrainingSums } from '../task'
 import { traceTask } from '../traces'
+import type { TaskTrainer } from '../trainer'
 
 type Outcome = Record<'label' | 'predicted' | 'loss' | 'weight', number>
 
@@ -22,7 +23,7 @@ export function classWeights(labels: Iterable<number>, classes: number): number[
 
 export class Classification extends OfSamples implements Task {
   readonly trace: Trace
-  readonly scoredOutputs = ['probabilities', 'losses']
+
   readonly chartedOutputs = ['probabilities', 'objective']
   readonly figures: TrainingFigure[] = ['loss', 'accuracy']
   protected readonly classes: number
@@ -39,10 +40,6 @@ export class Classification extends OfSamples implements Task {
         )
       : null
     this.trace = traceTask(job.settings, problemOf(job), own)
-  }
-
-  kept({ probabilities }: Arrays): Float32Array {
-    return probabilities
   }
 
   /** Validation should see how far off a prediction is, and has the class weights. What is reported has the floor. */
@@ -88,3 +85,5 @@ export class Classification extends OfSamples implements Task {
     return this.weights && (part === 'train' || part === 'validation') ? this.weights[label] : 1
   }
 }
+
+export const classifyTrainer: TaskTrainer = { open: (job, own) => new Classification(job, own) }

@@ -5,7 +5,7 @@ import { sum } from '#shared/arrays'
 import { csvLine } from '#shared/csv'
 import { InputError } from '#shared/errors'
 import { listSome, plural } from '#shared/format'
-import type { Prediction, PredictJob } from '#shared/runs/export'
+import type { PredictJob } from '#shared/runs/export'
 import type { Warning } from '#shared/samples/dataset'
 import { segmentationOf, spacingsDiffer, threeOf, workingSize } from '#shared/samples/volumes'
 import { finiteOrNull } from '#shared/scores/metric'
@@ -28,6 +28,7 @@ import { readNpy } from '../../../files/npy'
 import type { Predictor } from '../../export/format'
 import { loadExport } from '../../export/formats'
 import { predictorsOf, traceOf } from '../../export/members'
+import type { Predicted } from '../trainer'
 
 async function modelsOf({ model, target }: PredictJob): Promise<(() => Predictor)[]> {
   if ('members' in model) return predictorsOf(model.members, await traceOf(model.members))
@@ -78,7 +79,7 @@ function cautionsFor(
 export async function predictVolumes(
   job: PredictJob,
   { folder, asProbabilities }: NonNullable<PredictJob['out']>,
-): Promise<Omit<Prediction, 'task'>> {
+): Promise<Predicted> {
   const {
     target: { settings, classes, input },
     scratch,

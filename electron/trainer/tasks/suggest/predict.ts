@@ -3,10 +3,11 @@ import { csvLine, shortestFloat32 } from '#shared/csv'
 import { InputError } from '#shared/errors'
 import { formatCount, listSome, plural, quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
-import type { Prediction, PredictJob } from '#shared/runs/export'
+import type { PredictJob } from '#shared/runs/export'
 import { conversationsReader, presentColumns, readConversations } from '../../../datasets/conversations/read'
 import { locateDataset } from '../../../datasets/formats'
 import { linesOf } from '../../../files/text'
+import type { Predicted } from '../trainer'
 import { Speaker } from './speaker'
 
 function upToLimit<Item>(path: string, all: Iterable<Item>): Item[] {
@@ -19,7 +20,7 @@ function upToLimit<Item>(path: string, all: Iterable<Item>): Item[] {
   return items
 }
 
-export async function predictTurns(job: PredictJob): Promise<Omit<Prediction, 'task'>> {
+export async function predictTurns(job: PredictJob): Promise<Predicted> {
   const { conversation, text, ignore } = job.target.settings.data
   const { search } = job
   const notes = [] as string[]
