@@ -1,42 +1,30 @@
 // One fold from its job to its result.
+import { FOLD_FILES, type Ending, type FoldJob, type FoldResult } from '#shared/api/trainer'
 import { range } from '#shared/arrays'
 import { messageOf } from '#shared/errors'
-import { FOLD_FILES, type Ending, type FoldJob, type FoldResult } from '#shared/api/trainer'
 import { isDiskFull, sha256Of, writeWhole } from '../files/disk'
 import { encodeSafetensors } from '../files/safetensors'
-import { tensorsOf } from './fitters/gradient/checkpoint'
 import { isOutOfMemory, outOfMemoryMessage } from './engine/out-of-memory'
-import type { Reporter } from './reporter'
+import { evaluationOf, evaluatorFor } from './evaluation'
+import { fitterFor } from './fitters'
+import { tensorsOf } from './fitters/gradient/checkpoint'
 import { loadOwnCode } from './own/load'
+import type { Reporter } from './reporter'
 import { resultPath } from './result-path'
 import { openTask } from './tasks'
-import { Training } from './fitters/gradient/training'
 
 /** Gives no result if it is stopped. */
 async function runFold(job: FoldJob, reporter: Reporter, stop: AbortSignal): Promise<FoldResult | undefined> {
   const own = await loadOwnCode(job.code)
   const task = openTask(job, own)
-  const training = await Training.open(job, task, own, reporter, stop)
-  const { reason, steps } = await training.run()
-  if (reason === 'stop request' || stop.aborted) return undefined
+  const context = { reporter, stop }
+  const fitted = await fitterFor(job.settings.model.name).fit({ job, task, own }, context)
+  if (!fitted) return undefined
+  const { predictor, endedBy, selectedStep } = fitted
+  const evaluation = evaluationOf(predictor, job.settings.train.batch, context)
+  await task.calibrate?.(evaluation)
 
-  const { learner, best, judge, evaluate } = training
-  let selectedStep = steps
-  if (job.settings.train.select !== 'last') {
-    if (best) learner.write(best)
-    else {
-      reporter.send({
-        kind: 'log',
-        level: 'warning',
-        text: 'The watched score was never finite, so the last weights are used.',
-      })
-    }
-    selectedStep = judge.bestStep ?? steps
-  }
-
-  // Weights that validation chose were measured for it.
-  if (job.settings.train.select !== 'validation' || !best) training.remeasure()
-
+  const evaluate = evaluatorFor(task, evaluation, stop)
   const scores: FoldResult['scores'] = {}
   if (job.pruning) {
     scores.inner = await evaluate('inner', range(task.sizeOf('inner')))
@@ -47,10 +35,11 @@ async function runFold(job: FoldJob, reporter: Reporter, stop: AbortSignal): Pro
     scores[part] = await evaluate(part, range(task.sizeOf(part)))
     if (!scores[part]) return undefined
   }
-  const weights = encodeSafetensors(tensorsOf(task.trace, learner.read()))
+  if (stop.aborted) return undefined
+  const weights = encodeSafetensors(tensorsOf(task.trace, await predictor.read()))
   writeWhole(resultPath(job, FOLD_FILES.weights), weights)
   writeWhole(resultPath(job, FOLD_FILES.preprocess), [JSON.stringify(task.preprocessing)])
-  return { scores, endedBy: reason, selectedStep, weightsSha256: sha256Of(weights) }
+  return { scores, endedBy, selectedStep, weightsSha256: sha256Of(weights) }
 }
 
 /** The trainer's last word on a fold. */

@@ -1,10 +1,10 @@
 // A few steps of one model on synthetic data, for the service to compare between devices.
 import { FAMILIES, type FamilyName, type TrialJob, type TrialSteps } from '#shared/api/self-test'
-import { median, product, range, spreadOver } from '#shared/arrays'
+import { median, product, spreadOver } from '#shared/arrays'
 import { randomFor } from '#shared/random'
 import { threeOf } from '#shared/samples/volumes'
 import type { Trace } from './engine/ir'
-import { initialValues, type Batch } from './engine/learner'
+import { initialValues, type Arrays, type Batch } from './engine/learner'
 import { openLearner } from './engine/open'
 import { updateRuleFor } from './nn/optimizers'
 import { taskTrainers } from './tasks'
@@ -68,24 +68,25 @@ export async function takeTrialSteps({ model, native, kernels, towers }: TrialJo
   const { learner, engine } = await openLearner(native, settings, trace, rule, start)
   if (engine.notice) throw new Error(engine.notice)
 
-  const { gradients } = learner.gradients(batch)
-  const fresh = learner.readOptimizer()
+  const { gradients } = await learner.gradients(batch)
+  const fresh = await learner.readOptimizer()
   const times = [] as number[]
-  const [first, second] = range(2).map(() => {
-    learner.write(start)
-    learner.writeOptimizer(fresh)
-    const losses = range(STEPS).map(() => {
+  async function takeSteps(): Promise<{ losses: number[]; weights: Arrays }> {
+    await learner.write(start)
+    await learner.writeOptimizer(fresh)
+    const losses: number[] = []
+    while (losses.length < STEPS) {
       const began = performance.now()
-      const { applied, outputs } = learner.step(batch, RATE, ['loss'])
+      const { applied, outputs } = await learner.step(batch, RATE, ['loss'])
       times.push((performance.now() - began) / 1000)
       if (!applied) throw new Error('the loss, a gradient or a statistic was not finite')
-      return outputs.loss[0]
-    })
-    return {
-      losses: [...losses, learner.evaluate(batch, ['loss']).loss[0]],
-      weights: learner.read(),
+      losses.push(outputs.loss[0])
     }
-  })
+    const { loss } = await learner.evaluate(batch, ['loss'])
+    return { losses: [...losses, loss[0]], weights: await learner.read() }
+  }
+  const first = await takeSteps()
+  const second = await takeSteps()
   const some = (values: Float32Array): number[] => spreadOver(values.length, VALUES_A_WEIGHT).map((at) => values[at])
   return {
     device: engine.device,

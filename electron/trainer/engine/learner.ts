@@ -41,20 +41,26 @@ export const gradientOf = (weight: string): string => `gradient:${weight}`
 
 export const slotName = (weight: string, slot: string): string => `${weight}/${slot}`
 
-/** A traced model with its variables and optimiser. The trace's output `loss` is what it minimises. */
+/** An engine on the CPU answers at once, and one on a GPU later. */
+export type Later<Value> = Value | Promise<Value>
+
+/**
+ * A traced model with its variables and optimiser. The trace's output `loss` is what it minimises. Calls take effect in
+ * the order in which they are made, whenever they answer.
+ */
 export interface Learner {
-  step(batch: Batch, learningRate: number, outputs: readonly string[]): StepResult
+  step(batch: Batch, learningRate: number, outputs: readonly string[]): Later<StepResult>
   /** In inference mode. Changes no state. */
-  evaluate(batch: Batch, outputs: readonly string[]): Arrays
+  evaluate(batch: Batch, outputs: readonly string[]): Later<Arrays>
   /** The training loss and its gradient for each weight. Changes no state. */
-  gradients(batch: Batch): { loss: number; gradients: Arrays }
+  gradients(batch: Batch): Later<{ loss: number; gradients: Arrays }>
   /** The running statistics that a step on this batch would leave. Changes no state. */
-  statistics(batch: Batch): Arrays
+  statistics(batch: Batch): Later<Arrays>
   /** Weights and running statistics. */
-  read(): Arrays
-  write(values: Arrays): void
-  readOptimizer(): OptimizerState
-  writeOptimizer(state: OptimizerState): void
+  read(): Later<Arrays>
+  write(values: Arrays): Later<void>
+  readOptimizer(): Later<OptimizerState>
+  writeOptimizer(state: OptimizerState): Later<void>
 }
 
 /** Adds the trace's random inputs, such as dropout's masks. */

@@ -2,18 +2,18 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
+import { FOLD_FILES } from '#shared/api/trainer'
 import { mapValues, product } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { INPUT, type Member } from '#shared/runs/export'
-import { FOLD_FILES } from '#shared/api/trainer'
 import { Pipeline } from '../../datasets/signals/pipeline'
 import { rawShape, stepsFor, type PreprocessStep } from '../../datasets/signals/preprocess'
 import { sha256OfFile } from '../../files/disk'
 import { readSafetensors } from '../../files/safetensors'
-import { firstWholeCheckpoint } from '../fitters/gradient/checkpoint'
 import type { Trace } from '../engine/ir'
 import type { Arrays } from '../engine/learner'
 import { openTrained } from '../engine/open'
+import { firstWholeCheckpoint } from '../fitters/gradient/checkpoint'
 import { updateRuleFor } from '../nn/optimizers'
 import { loadOwnCode } from '../own/load'
 import { fitOnTrainingPart, problemOf } from '../tasks/samples'
@@ -60,9 +60,10 @@ const preprocessingOf = ({ job, weightsSha256 }: Member): PreprocessStep[] =>
     const steps = z.tuple([fitted], z.unknown())
     try {
       return steps.parse(JSON.parse(readFileSync(path, 'utf8')))[0]
-    } catch {
+    } catch (cause) {
       throw new InputError(
         `${path} is damaged or missing. Resuming that fold from its last checkpoint writes it again.`,
+        { cause },
       )
     }
   })
@@ -77,7 +78,7 @@ export function loadTrained(member: Member, { variables }: Trace): Trained {
 }
 
 /** For each member, a way to put it in place. Only one model is in memory at a time. */
-export async function predictorsOf(members: readonly Member[], trace: Trace): Promise<(() => Predictor)[]> {
+export async function predictorsOf(members: readonly Member[], trace: Trace): Promise<(() => Promise<Predictor>)[]> {
   const [{ job }] = members
   const { settings, facts } = job
   const start = loadTrained(members[0], trace)
@@ -85,10 +86,10 @@ export async function predictorsOf(members: readonly Member[], trace: Trace): Pr
   const shape = rawShape(settings, facts)
   const width = shape.channels * shape.length
   let placed = { member: members[0], steps: start.preprocessing }
-  return members.map((member) => () => {
+  return members.map((member) => async () => {
     if (placed.member !== member) {
       const { weights, preprocessing } = loadTrained(member, trace)
-      learner.write(weights)
+      await learner.write(weights)
       placed = { member, steps: preprocessing }
     }
     const pipeline = new Pipeline({ shape, steps: placed.steps, augment: undefined })
@@ -107,7 +108,7 @@ export async function averageOver(
 ): Promise<Arrays> {
   const totals: Record<string, Float64Array> = {}
   for (const load of await predictorsOf(members, trace)) {
-    for (const [name, values] of Object.entries(await apply(load()))) {
+    for (const [name, values] of Object.entries(await apply(await load()))) {
       const sums = (totals[name] ??= new Float64Array(values.length))
       values.forEach((value, index) => (sums[index] += value))
     }

@@ -20,8 +20,9 @@ import {
   type Standardize,
 } from '../../datasets/signals/preprocess'
 import { readNpy, writeNpy } from '../../files/npy'
-import type { Arrays, Batch, Learner } from '../engine/learner'
+import type { Arrays, Batch } from '../engine/learner'
 import { DIVERGENCE_ADVICE } from '../fitters/gradient/hooks/stopping'
+import type { Predictor } from '../predictor'
 import { resultPath } from '../result-path'
 import type { Problem } from './graph'
 import { isKept, type Evaluation, type Part } from './task'
@@ -96,7 +97,8 @@ export abstract class OfSamples {
         throw new Error(`Training diverged: the model's predictions are not finite. ${DIVERGENCE_ADVICE}`)
       writeNpy(resultPath(this.job, FOLD_FILES[part]), outputs, [count, outputs.length / count])
     }
-    if (part === (this.sizeOf('test') > 0 ? 'test' : 'heldOut')) this.finish?.(evaluation.learner, part, outputs)
+    if (part === (this.sizeOf('test') > 0 ? 'test' : 'heldOut'))
+      await this.finish?.(evaluation.predictor, part, outputs)
     return scoresOf(this.job.settings, answers, this.rowsOf(part, answers, losses))
   }
 
@@ -112,14 +114,14 @@ export abstract class OfSamples {
   protected async answer(
     part: Part,
     all: readonly number[],
-    { learner, batch, goOn }: Evaluation,
+    { predictor, batch, goOn }: Evaluation,
   ): Promise<{ answers: Answers; losses: Float32Array } | undefined> {
     const { savedOutputs = [] } = specOf(this.job.settings)
     const losses = new Float32Array(all.length)
     let outputs = new Float32Array()
     for (let start = 0; start < all.length; start += batch) {
       const positions = all.slice(start, start + batch)
-      const found = learner.evaluate(this.batch(part, positions), [...savedOutputs, 'losses'])
+      const found = await predictor.predict(this.batch(part, positions), [...savedOutputs, 'losses'])
       const rows = sideBySide(
         savedOutputs.map((name) => found[name]),
         positions.length,
@@ -143,7 +145,7 @@ export abstract class OfSamples {
   }
 
   /** Called with the scored weights in place, and the rows that were kept of the reported part. */
-  protected finish?(learner: Learner, part: Part, rows: Float32Array): void
+  protected finish?(predictor: Predictor, part: Part, rows: Float32Array): Promise<void>
 
   /** The inputs besides the signal. */
   protected abstract inputsFor(part: Part, samples: readonly number[]): Arrays

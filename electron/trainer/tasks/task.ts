@@ -4,8 +4,8 @@ import type { Scores } from '#shared/scores/scores'
 import type { Maker, Order } from '../../datasets/signals/feeder'
 import type { PreprocessStep } from '../../datasets/signals/preprocess'
 import type { Trace } from '../engine/ir'
-import type { Arrays, Batch, Learner } from '../engine/learner'
-import type { Hook } from '../fitters/gradient/loop'
+import type { Arrays, Batch } from '../engine/learner'
+import type { Predictor } from '../predictor'
 
 /** `inner` is the validation part again, scored as held-out data is, so that any two runs' scores can be compared. */
 export type Part = 'train' | 'validation' | 'inner' | 'heldOut' | 'test'
@@ -13,7 +13,7 @@ export type Part = 'train' | 'validation' | 'inner' | 'heldOut' | 'test'
 export const isKept = (part: Part): part is 'heldOut' | 'test' => part === 'heldOut' || part === 'test'
 
 export interface Evaluation {
-  learner: Learner
+  predictor: Predictor
   batch: number
   /** To be awaited between pieces of the work, with the samples that the last one took. False means: give up. */
   goOn: (evaluated: number) => Promise<boolean>
@@ -24,7 +24,13 @@ export interface Evaluation {
 export type Ratio = [total: number, weight: number]
 export type TrainingSums = Partial<Record<TrainingFigure, Ratio>>
 
-/** What the loop needs from a kind of learning. Samples are addressed by their position in a part. */
+export interface TaskPreview {
+  /** In the fold's folder. */
+  file: string
+  draw: (step: number) => Promise<object>
+}
+
+/** What a fitter and its fold need from a kind of learning. Samples are addressed by their position in a part. */
 export interface Task {
   trace: Trace
   maker: Maker
@@ -45,5 +51,10 @@ export interface Task {
   score(part: Part, positions: readonly number[], evaluation: Evaluation): Promise<Scores | undefined>
   /** Any one sample of the dataset, whatever its role. */
   single(sample: number): Batch
-  hooks?(learner: Learner, totalSteps: number): Hook[]
+  /** Variables of the graph that are worked out from the training part, and never trained. */
+  fixedValues?: Arrays
+  /** Sets what is chosen once the weights are, such as thresholds. It must not look at the held-out data. */
+  calibrate?(evaluation: Evaluation): Promise<void>
+  /** What is drawn as training goes. It is never of a held-out sample. */
+  preview?(predictor: Predictor): TaskPreview
 }

@@ -2,7 +2,7 @@
 import { setImmediate as letMessagesIn } from 'node:timers/promises'
 import { messageOf } from '#shared/errors'
 import type { EndReason } from '#shared/runs/run'
-import type { Arrays, StepResult } from '../../engine/learner'
+import type { Arrays, Later, StepResult } from '../../engine/learner'
 
 export interface Step {
   /** Completed steps, this one included. */
@@ -23,18 +23,16 @@ export interface Ending {
   steps: number
 }
 
-type MaybeLater = void | Promise<void>
-
 export interface Hook {
   /** `done` is not 0 after a resume. */
-  beforeTraining?(done: number): MaybeLater
+  beforeTraining?(done: number): Later<void>
   /** Asked before every step, the first included, so a fold that resumes at its end takes no step too many. */
   shouldStop?(done: number): StopReason | undefined
   /** Names what the coming step should compute, in the same execution as its update. */
   beforeStep?(number: number): readonly string[]
-  afterStep?(step: Step): MaybeLater
+  afterStep?(step: Step): Later<void>
   /** Always called, and, as clean-ups are, in the reverse order of the hooks. */
-  afterTraining?(ending: Ending): MaybeLater
+  afterTraining?(ending: Ending): Later<void>
 }
 
 export type TakeStep = (

@@ -3,7 +3,7 @@ import { asVariable, learnsStatistics, type Trace } from '../../engine/ir'
 import type { Arrays, Batch, Learner } from '../../engine/learner'
 
 /** Sets each statistic that training moves to its mean over the batches, under the weights as they are. */
-export function remeasureStatistics(learner: Learner, trace: Trace, batches: Iterable<Batch>): void {
+export async function remeasureStatistics(learner: Learner, trace: Trace, batches: Iterable<Batch>): Promise<void> {
   const zeros: Arrays = {}
   const momentums = new Map<string, number>()
   for (const node of trace.nodes) {
@@ -16,13 +16,14 @@ export function remeasureStatistics(learner: Learner, trace: Trace, batches: Ite
   if (momentums.size === 0) return
 
   // From 0, a step leaves the momentum times the batch's own statistic.
-  learner.write(zeros)
-  const measured = Array.from(batches, (batch) => learner.statistics(batch))
+  await learner.write(zeros)
+  const measured: Arrays[] = []
+  for (const batch of batches) measured.push(await learner.statistics(batch))
   const means = [...momentums].map(([name, momentum]): [string, Float32Array] => [
     name,
     zeros[name].map(
       (_, unit) => measured.reduce((total, own) => total + own[name][unit], 0) / measured.length / momentum,
     ),
   ])
-  learner.write(Object.fromEntries(means))
+  await learner.write(Object.fromEntries(means))
 }

@@ -1,21 +1,29 @@
 // One fold's training, put together from its settings: the model, where it starts, and the hooks around the loop.
 import { join } from 'node:path'
+import { FOLD_FILES, type FoldJob } from '#shared/api/trainer'
 import { range } from '#shared/arrays'
 import { USUAL } from '#shared/experiment/defaults'
 import { stepsIn } from '#shared/experiment/interval'
-import { validationCurvesOf } from '#shared/scores/metrics'
 import { randomFor, type RandomKey } from '#shared/random'
-import { FOLD_FILES, type FoldJob } from '#shared/api/trainer'
 import { stepLimit, validatedSamples } from '#shared/scheduling/work'
+import { validationCurvesOf } from '#shared/scores/metrics'
 import { Feeder, type Order } from '../../../datasets/signals/feeder'
 import { readSafetensors } from '../../../files/safetensors'
-import { firstWholeCheckpoint, writeCheckpoint, type Snapshot } from './checkpoint'
-import { initialValues, withDraws, type Arrays, type Batch, type Learner } from '../../engine/learner'
+import { initialValues, withDraws, type Arrays, type Batch, type Later, type Learner } from '../../engine/learner'
 import { openLearner } from '../../engine/open'
 import { THREADS } from '../../engine/threads'
-import { evaluatorFor, type Evaluator } from './evaluator'
+import { evaluationOf, evaluatorFor, type Evaluator } from '../../evaluation'
+import { updateRuleFor } from '../../nn/optimizers'
+import { scheduleFor } from '../../nn/schedules'
+import { ownHook } from '../../own/hook'
+import type { OwnCode } from '../../own/own-code'
+import { predictorOf } from '../../predictor'
+import type { Reporter } from '../../reporter'
+import type { Task } from '../../tasks/task'
+import { firstWholeCheckpoint, writeCheckpoint, type Snapshot } from './checkpoint'
 import { recordHistograms } from './hooks/histograms'
 import { countSteps, logLearningRate, logMachine, logTraining } from './hooks/logging'
+import { keepPreviews } from './hooks/previews'
 import { saveCheckpoints } from './hooks/saving'
 import {
   failOnDivergence,
@@ -26,17 +34,12 @@ import {
   stopOnRequest,
 } from './hooks/stopping'
 import { validateEvery } from './hooks/validation'
+import { weightsAtHand } from './hooks/weights-at-hand'
 import { Judge } from './judge'
 import { train, type Hook, type TakeStep } from './loop'
 import { Memory } from './memory'
 import { BatchOrder } from './order'
-import type { Reporter } from '../../reporter'
 import { remeasureStatistics } from './statistics'
-import { updateRuleFor } from '../../nn/optimizers'
-import { scheduleFor } from '../../nn/schedules'
-import { ownHook } from '../../own/hook'
-import type { OwnCode } from '../../own/own-code'
-import type { Task } from '../../tasks/task'
 
 const MOST_WORKERS = 4
 const MOST_OWN_LINES = 1000
@@ -48,17 +51,17 @@ function workersFor({ settings }: FoldJob, { maker }: Task): number {
 
 const keyOf = ({ settings, repeat, fold }: FoldJob): RandomKey => [settings.seed, repeat, fold]
 
-function startingWeights(job: FoldJob, { trace }: Task): Arrays {
+function startingWeights(job: FoldJob, { trace, fixedValues }: Task): Arrays {
   const warm =
     job.settings.warmStart?.from === undefined ? {} : readSafetensors(join(job.folder, FOLD_FILES.start)).arrays
-  return { ...initialValues(trace, keyOf(job)), ...warm }
+  return { ...initialValues(trace, keyOf(job)), ...warm, ...fixedValues }
 }
 
 export class Training {
   readonly judge: Judge
-  readonly evaluate: Evaluator
+  private readonly evaluate: Evaluator
   /** The weights at `judge.bestStep`. */
-  best: Arrays | undefined
+  best: Later<Arrays> | undefined
   private readonly start: number
   private readonly memory: Memory
   private readonly order: BatchOrder
@@ -78,7 +81,11 @@ export class Training {
     this.best = resumed?.best
     this.memory = new Memory(resumed?.memory)
     this.judge = new Judge(settings, this.memory)
-    this.evaluate = evaluatorFor(task, learner, settings.train.batch, reporter, stop)
+    this.evaluate = evaluatorFor(
+      task,
+      evaluationOf(predictorOf(learner), settings.train.batch, { reporter, stop }),
+      stop,
+    )
     this.order = new BatchOrder(task.sizeOf('train'), settings.train.batch, keyOf(job))
     this.totalSteps = stepLimit(task.sizeOf('train'), settings.train)
   }
@@ -100,7 +107,7 @@ export class Training {
       updateRuleFor(settings.train),
       weights,
     )
-    if (snapshot) learner.writeOptimizer(snapshot.optimizer)
+    if (snapshot) await learner.writeOptimizer(snapshot.optimizer)
     const training = new Training(job, task, own, learner, reporter, stop, snapshot)
     const { step = 0, seconds = 0, seriesEnds = {} } = snapshot ?? {}
     reporter.begin(engine, { step, seconds, seriesEnds, bestStep: training.judge.bestStep, ...found })
@@ -126,19 +133,19 @@ export class Training {
       const learningRate = schedule(done)
       const given = task.trainingBatch(orderAt(done, order), await feeder.batchAt(done), done / totalSteps)
       const batch = withDraws(task.trace, given, [...keyOf(job), 'draw', done])
-      return { positions, learningRate, ...learner.step(batch, learningRate, wanted) }
+      return { positions, learningRate, ...(await learner.step(batch, learningRate, wanted)) }
     }
     try {
-      return await train(takeStep, this.hooks(), this.start)
+      return await train(takeStep, await this.hooks(), this.start)
     } finally {
       feeder.close()
     }
   }
 
   /** Call before weights are scored. */
-  remeasure(): void {
+  async remeasure(): Promise<void> {
     if (this.job.settings.train.statistics !== 'remeasured') return
-    remeasureStatistics(this.learner, this.task.trace, this.remeasuredBatches())
+    await remeasureStatistics(this.learner, this.task.trace, this.remeasuredBatches())
   }
 
   /** The same each time, so that the statistics depend on the weights alone. */
@@ -152,11 +159,12 @@ export class Training {
     }
   }
 
-  private ownHooks(): Hook[] {
+  private async ownHooks(): Promise<Hook[]> {
     const { own, job, reporter, memory, learner } = this
-    if (!own) return []
+    if (!own?.hook) return []
+    const weights = await weightsAtHand(learner)
     let logged = 0
-    return ownHook(own, {
+    const hooks = ownHook(own, {
       repeat: job.repeat,
       fold: job.fold,
       stepsPerEpoch: this.order.stepsPerEpoch,
@@ -167,14 +175,15 @@ export class Training {
         }
       },
       recall: (initial) => memory.recall('own', initial),
-      weights: () => learner.read(),
+      weights: weights.read,
     })
+    return [weights.hook, ...hooks]
   }
 
-  private hooks(): Hook[] {
+  private async hooks(): Promise<Hook[]> {
     const { job, task, reporter, memory, judge } = this
-    const evaluate: Evaluator = (part, positions) => {
-      this.remeasure()
+    const evaluate: Evaluator = async (part, positions) => {
+      await this.remeasure()
       return this.evaluate(part, positions)
     }
     const { train, checkpoints, diagnostics } = job.settings
@@ -182,6 +191,7 @@ export class Training {
     const ifWatching = (what: Judge['watches']): typeof this.hear | undefined =>
       judge.watches === what ? this.hear : undefined
     const positions = this.validatedPositions()
+    const preview = task.preview?.(predictorOf(this.learner))
     const asTrial = job.pruning ? [stopBelowThreshold(job.pruning, memory)] : []
     const validation = {
       every: steps(train.validateEvery ?? USUAL.validateEvery),
@@ -203,8 +213,8 @@ export class Training {
       ...(diagnostics?.every ? [recordHistograms(steps(diagnostics.every), task.trace, reporter)] : []),
       failOnDivergence(train.maxSkips, memory),
       ...(positions.length > 0 ? [validateEvery({ ...validation, evaluate, reporter, memory })] : []),
-      ...(task.hooks?.(this.learner, this.totalSteps) ?? []),
-      ...this.ownHooks(),
+      ...(preview ? [keepPreviews(join(job.folder, preview.file), this.totalSteps, preview.draw)] : []),
+      ...(await this.ownHooks()),
       saveCheckpoints({
         ...checkpoints,
         every: steps(checkpoints.every),
@@ -231,16 +241,17 @@ export class Training {
     if (this.judge.hear(score, step)) this.best = this.learner.read()
   }
 
-  private readonly capture = (step: number): Snapshot => {
-    const { best, learner, reporter } = this
-    const weights = best && this.judge.bestStep === step ? best : learner.read()
+  private readonly capture = async (step: number): Promise<Snapshot> => {
+    const { learner, reporter } = this
+    const best = await this.best
+    const weights = best && this.judge.bestStep === step ? best : await learner.read()
     return {
       step,
       seconds: reporter.seconds,
       seriesEnds: { ...reporter.seriesEnds },
       memory: this.memory.copy(),
       weights,
-      optimizer: learner.readOptimizer(),
+      optimizer: await learner.readOptimizer(),
       best,
     }
   }

@@ -1,4 +1,3 @@
-import { join } from 'node:path'
 import type { FoldJob } from '#shared/api/trainer'
 import { product, range, spreadOver, sum } from '#shared/arrays'
 import type { TrainingFigure } from '#shared/runs/curves'
@@ -11,13 +10,12 @@ import {
 import { sketchOf } from '../../../datasets/signals/plots'
 import { writeWhole } from '../../../files/disk'
 import type { Trace } from '../../engine/ir'
-import type { Arrays, Learner } from '../../engine/learner'
-import { keepPreviews } from '../../fitters/gradient/hooks/previews'
-import type { Hook } from '../../fitters/gradient/loop'
+import type { Arrays } from '../../engine/learner'
 import type { OwnCode } from '../../own/own-code'
+import type { Predictor } from '../../predictor'
 import { resultPath } from '../../result-path'
 import { OfSamples, problemOf } from '../samples'
-import type { Part, Task, TrainingSums } from '../task'
+import type { Part, Task, TaskPreview, TrainingSums } from '../task'
 import { traceTask } from '../traces'
 import type { TaskTrainer } from '../trainer'
 
@@ -41,21 +39,23 @@ export class Autoencoding extends OfSamples implements Task {
   }
 
   /** Draws the same few samples as training goes. None of them is held out. */
-  hooks(learner: Learner, totalSteps: number): Hook[] {
+  preview(predictor: Predictor): TaskPreview {
     const part = this.sizeOf('validation') > 0 ? 'validation' : 'train'
     const count = Math.min(PREVIEWED, this.sizeOf(part))
     const positions = spreadOver(this.sizeOf(part), count)
-    const draw = (): Omit<ReconstructionPreview, 'step'> => ({ samples: this.reconstruct(learner, part, positions) })
-    return [keepPreviews(join(this.job.folder, RECONSTRUCTION_FILES.previews), totalSteps, draw)]
+    const draw = async (): Promise<Omit<ReconstructionPreview, 'step'>> => ({
+      samples: await this.reconstruct(predictor, part, positions),
+    })
+    return { file: RECONSTRUCTION_FILES.previews, draw }
   }
 
-  protected override finish(learner: Learner, part: Part, rows: Float32Array): void {
+  protected override async finish(predictor: Predictor, part: Part, rows: Float32Array): Promise<void> {
     const width = 1 + product(this.trace.outputs.code.shape.slice(1))
     const worst = range(this.sizeOf(part))
       .sort((a, b) => rows[b * width] - rows[a * width])
       .slice(0, WORST)
     writeWhole(resultPath(this.job, RECONSTRUCTION_FILES.worst), [
-      JSON.stringify(this.reconstruct(learner, part, worst)),
+      JSON.stringify(await this.reconstruct(predictor, part, worst)),
     ])
   }
 
@@ -63,17 +63,18 @@ export class Autoencoding extends OfSamples implements Task {
     return { weight: new Float32Array(samples.length).fill(1) }
   }
 
-  private reconstruct(learner: Learner, part: Part, positions: readonly number[]): Reconstruction[] {
+  private reconstruct(predictor: Predictor, part: Part, positions: readonly number[]): Promise<Reconstruction[]> {
     const drawn = { ...this.maker.pipeline.output, channels: DRAWN_CHANNELS }
-    return positions.map((position) => {
+    const reconstructions = positions.map(async (position) => {
       const batch = this.batch(part, [position])
-      const { reconstruction, mse } = learner.evaluate(batch, ['reconstruction', 'mse'])
+      const { reconstruction, mse } = await predictor.predict(batch, ['reconstruction', 'mse'])
       const [input, output] = [
         batch.inputs.signal,
         reconstruction.map((value) => (Number.isFinite(value) ? value : 0)),
       ].map((values) => sketchOf(values, drawn))
       return { sample: this.parts[part].samples[position], error: finiteOrNull(mse[0]), input, output }
     })
+    return Promise.all(reconstructions)
   }
 }
 

@@ -25,12 +25,13 @@ import { predictTiles, type PatchPredictor } from '../../../datasets/volumes/til
 import { resampled } from '../../../datasets/volumes/volume'
 import { predictionName, writeLike } from '../../../datasets/volumes/write'
 import { readNpy } from '../../../files/npy'
+import type { Later } from '../../engine/learner'
 import type { Predictor } from '../../export/format'
 import { loadExport } from '../../export/formats'
 import { predictorsOf, traceOf } from '../../export/members'
 import type { Predicted } from '../trainer'
 
-async function modelsOf({ model, target }: PredictJob): Promise<(() => Predictor)[]> {
+async function modelsOf({ model, target }: PredictJob): Promise<(() => Later<Predictor>)[]> {
   if ('members' in model) return predictorsOf(model.members, await traceOf(model.members))
   const { predict } = await loadExport(model.folder, model.format, target.input, model.native)
   return [() => predict]
@@ -140,7 +141,7 @@ export async function predictVolumes(
     )
     try {
       for (const load of models) {
-        const model = load()
+        const model = await load()
         const predict: PatchPredictor = async (signal, size) => (await model(signal, size, ['prediction'])).prediction
         await predictTiles(image, plan, predict, canvas, 1, 1 / models.length)
       }
@@ -159,7 +160,7 @@ export async function predictVolumes(
       await writeLike(opened.images[0], join(folder, file), ...written)
       return scores?.metrics
     } catch (error) {
-      throw error instanceof NotFinite ? new InputError(error.message) : error
+      throw error instanceof NotFinite ? new InputError(error.message, { cause: error }) : error
     } finally {
       writer.close(false)
       canvas.discard()

@@ -31,14 +31,13 @@ import { predictTiles, type PatchPredictor } from '../../../datasets/volumes/til
 import { inMemory, resampled } from '../../../datasets/volumes/volume'
 import { rarityWeights } from '../../../datasets/volumes/weights'
 import type { Trace } from '../../engine/ir'
-import type { Arrays, Batch, Learner } from '../../engine/learner'
-import { keepPreviews } from '../../fitters/gradient/hooks/previews'
+import type { Arrays, Batch } from '../../engine/learner'
 import { DIVERGENCE_ADVICE } from '../../fitters/gradient/hooks/stopping'
-import type { Hook } from '../../fitters/gradient/loop'
 import type { OwnCode } from '../../own/own-code'
+import type { Predictor } from '../../predictor'
 import { resultPath } from '../../result-path'
 import { problemOf, rolesOf } from '../samples'
-import { isKept, type Evaluation, type Part, type Task, type TrainingSums } from '../task'
+import { isKept, type Evaluation, type Part, type Task, type TaskPreview, type TrainingSums } from '../task'
 import { traceTask } from '../traces'
 
 /** Validation leaves these out unless something goes by them. */
@@ -145,7 +144,7 @@ export class Segmenting implements Task {
   }
 
   /** The middle of the same patch as training goes. It is never of a held-out volume. */
-  hooks(learner: Learner, totalSteps: number): Hook[] {
+  preview(predictor: Predictor): TaskPreview {
     const { plan } = this
     const { cases, samples } = this.parts[this.sizeOf('validation') > 0 ? 'validation' : 'train']
     const { patch } = plan
@@ -153,7 +152,7 @@ export class Segmenting implements Task {
     const { image, truth } = this.steadyMaker(samples[0]).patchAt(0, randomFor('single'))
     const sorted = image.slice(0, image.length / this.job.facts.channels).sort()
     async function draw(): Promise<Omit<SlicePreview, 'step'>> {
-      const { prediction } = learner.evaluate({ size: 1, inputs: { signal: image } }, ['prediction'])
+      const { prediction } = await predictor.predict({ size: 1, inputs: { signal: image } }, ['prediction'])
       const layers = {
         ...{
           image: inMemory(image, patch),
@@ -166,7 +165,7 @@ export class Segmenting implements Task {
       }
       return { slice: await sliceOf(layers, 0, patch[0] >> 1) }
     }
-    return [keepPreviews(join(this.job.folder, SEGMENT_FILES.previews), totalSteps, draw)]
+    return { file: SEGMENT_FILES.previews, draw }
   }
 
   private steadyMaker(sample: number): PatchMaker {
@@ -180,7 +179,7 @@ export class Segmenting implements Task {
   private async scoreCase(
     part: Part,
     sample: number,
-    { learner, batch, goOn, warn }: Evaluation,
+    { predictor, batch, goOn, warn }: Evaluation,
   ): ReturnType<typeof measure> {
     const { job, plan } = this
     const { folder, cases } = this.parts[part]
@@ -195,7 +194,7 @@ export class Segmenting implements Task {
       join(job.folder, SEGMENT_FILES.canvas),
     )
     const predict: PatchPredictor = async (signal, size) => {
-      const { prediction } = learner.evaluate({ size, inputs: { signal } }, ['prediction'])
+      const { prediction } = await predictor.predict({ size, inputs: { signal } }, ['prediction'])
       return (await goOn(size)) ? prediction : undefined
     }
     let writer: VolumeWriter | undefined

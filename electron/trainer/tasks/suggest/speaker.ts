@@ -2,6 +2,11 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
+import { FOLD_FILES } from '#shared/api/trainer'
+import { InputError } from '#shared/errors'
+import { USUAL_TEXT } from '#shared/experiment/text'
+import { randomFor } from '#shared/random'
+import { EXPORT_FILES, type Member, type SuggestJob } from '#shared/runs/export'
 import {
   MARKS,
   STEPS,
@@ -12,11 +17,6 @@ import {
   type Splitting,
   type Suggestions,
 } from '#shared/samples/conversations'
-import { InputError } from '#shared/errors'
-import { USUAL_TEXT } from '#shared/experiment/text'
-import { EXPORT_FILES, type Member, type SuggestJob } from '#shared/runs/export'
-import { randomFor } from '#shared/random'
-import { FOLD_FILES } from '#shared/api/trainer'
 import { tokensOf } from '../../../datasets/conversations/corpus'
 import { readText } from '../../../files/text'
 import type { Trace } from '../../engine/ir'
@@ -25,6 +25,7 @@ import { openTrained } from '../../engine/open'
 import { loadFolder } from '../../export/formats'
 import { loadTrained } from '../../export/members'
 import { updateRuleFor } from '../../nn/optimizers'
+import { predictorOf } from '../../predictor'
 import { traceTask } from '../traces'
 import { beamSearch, bitsOf, sampleTurns, startAfter, type Stepper } from './search'
 import { stepperOf } from './stepper'
@@ -48,7 +49,7 @@ export async function openMember(
   const trace = traceTask(settings, { ...facts, classes: vocabulary.length })
   const { weights } = loadTrained(member, trace)
   const learner = await openTrained(native, settings, trace, updateRuleFor(settings.train), weights)
-  return { vocabulary, trace, weights, stepper: stepperOf(learner, trace) }
+  return { vocabulary, trace, weights, stepper: stepperOf(predictorOf(learner), trace) }
 }
 
 export async function openSteps(

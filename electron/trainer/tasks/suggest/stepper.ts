@@ -1,13 +1,16 @@
 import { STEPS } from '#shared/samples/conversations'
 import type { Trace } from '../../engine/ir'
-import type { Learner } from '../../engine/learner'
+import type { Predictor } from '../../predictor'
 import type { Stepper } from './search'
 
-export const stepperOf = (learner: Learner, trace: Trace): Stepper => ({
+export const stepperOf = (predictor: Predictor, trace: Trace): Stepper => ({
   width: trace.outputs.nextEncoderState.shape[1],
-  step(name, tokens, states) {
+  async step(name, tokens, states) {
     const { token, state, outputs } = STEPS[name]
-    const found = learner.evaluate({ size: tokens.length, inputs: { [token]: tokens, [state]: states } }, outputs)
-    return Promise.resolve(outputs.map((output) => found[output]))
+    const found = await predictor.predict(
+      { size: tokens.length, inputs: { [token]: tokens, [state]: states } },
+      outputs,
+    )
+    return outputs.map((output) => found[output])
   },
 })

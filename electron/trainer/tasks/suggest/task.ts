@@ -18,14 +18,13 @@ import type { Maker, Order } from '../../../datasets/signals/feeder'
 import { writeWhole } from '../../../files/disk'
 import { writeNpy } from '../../../files/npy'
 import type { Trace } from '../../engine/ir'
-import type { Arrays, Batch, Learner } from '../../engine/learner'
-import { keepPreviews } from '../../fitters/gradient/hooks/previews'
+import type { Arrays, Batch } from '../../engine/learner'
 import { DIVERGENCE_ADVICE } from '../../fitters/gradient/hooks/stopping'
-import type { Hook } from '../../fitters/gradient/loop'
 import type { OwnCode } from '../../own/own-code'
+import type { Predictor } from '../../predictor'
 import { resultPath } from '../../result-path'
 import { problemOf, rolesOf } from '../samples'
-import { isKept, type Evaluation, type Part, type Task, type TrainingSums } from '../task'
+import { isKept, type Evaluation, type Part, type Task, type TaskPreview, type TrainingSums } from '../task'
 import { traceTask } from '../traces'
 import { batchOfText } from './batch'
 import { sampleTurns, startAfter } from './search'
@@ -102,7 +101,7 @@ export class Suggesting implements Task {
   async score(
     part: Part,
     positions: readonly number[],
-    { learner, batch, goOn }: Evaluation,
+    { predictor, batch, goOn }: Evaluation,
   ): Promise<Scores | undefined> {
     const kept = new Float32Array(COSTS_WIDTH * positions.length)
     // A conversation's bits are a sum, and saving them as float32 rounds it.
@@ -111,7 +110,8 @@ export class Suggesting implements Task {
       const conversations = positions
         .slice(start, start + batch)
         .map((position) => ({ turns: this.turnsAt(part, position) }))
-      this.costsOf(learner, conversations).forEach(({ bits, tokens }, row) => {
+      const found = await this.costsOf(predictor, conversations)
+      found.forEach(({ bits, tokens }, row) => {
         kept.set([bits, tokens], COSTS_WIDTH * (start + row))
         costs[start + row] = bits
       })
@@ -121,7 +121,7 @@ export class Suggesting implements Task {
     const isRanked = part !== 'validation' || [this.job.settings.train.metric, this.job.pruning?.metric].includes('mrr')
     const count = isRanked && Number.isFinite(total) ? Math.min(RANKED.conversations, positions.length) : 0
     for (const row of spreadOver(positions.length, count)) {
-      const rank = this.rankOf(learner, part, positions, row)
+      const rank = await this.rankOf(predictor, part, positions, row)
       if (!(await goOn(0))) return undefined
       if (rank !== undefined) kept[COSTS_WIDTH * row + 2] = 1 / rank
     }
@@ -137,11 +137,11 @@ export class Suggesting implements Task {
   }
 
   /** Draws the last turn of the same few conversations, with draws of its own. None of them is held out. */
-  hooks(learner: Learner, totalSteps: number): Hook[] {
+  preview(predictor: Predictor): TaskPreview {
     const { job, vocabulary } = this
     const part = this.sizeOf('validation') > 0 ? 'validation' : 'train'
     const count = Math.min(PREVIEWED, this.sizeOf(part))
-    const stepper = stepperOf(learner, this.trace)
+    const stepper = stepperOf(predictor, this.trace)
     const shown = spreadOver(this.sizeOf(part), count).map((position) => this.turnsAt(part, position))
     const splitting: Splitting = job.facts.conversations ?? { words: 'spaces', isLowered: false }
     const written = (tokens: readonly number[]): string =>
@@ -163,7 +163,7 @@ export class Suggesting implements Task {
       }
       return { samples }
     }
-    return [keepPreviews(join(job.folder, TEXT_PREVIEWS), totalSteps, draw)]
+    return { file: TEXT_PREVIEWS, draw }
   }
 
   private turnsAt(part: Part, position: number): number[][] {
@@ -174,10 +174,14 @@ export class Suggesting implements Task {
     return batchOfText(this.job.settings.model.name, conversations, this.reach)
   }
 
-  private costsOf(learner: Learner, conversations: readonly Scored[]): Record<'bits' | 'tokens', number>[] {
+  private async costsOf(
+    predictor: Predictor,
+    conversations: readonly Scored[],
+  ): Promise<Record<'bits' | 'tokens', number>[]> {
     const batch = this.pack(conversations)
     const costs = conversations.map(() => ({ bits: 0, tokens: 0 }))
-    learner.evaluate(batch, ['losses']).losses.forEach((bits, row) => {
+    const { losses } = await predictor.predict(batch, ['losses'])
+    losses.forEach((bits, row) => {
       costs[batch.owners[row]].bits += bits
       costs[batch.owners[row]].tokens++
     })
@@ -185,7 +189,12 @@ export class Suggesting implements Task {
   }
 
   /** Of one of a conversation's later turns among later turns of others, drawn by the split's seed. Undefined if there is no other. */
-  private rankOf(learner: Learner, part: Part, positions: readonly number[], row: number): number | undefined {
+  private async rankOf(
+    predictor: Predictor,
+    part: Part,
+    positions: readonly number[],
+    row: number,
+  ): Promise<number | undefined> {
     const random = randomFor(this.job.settings.split.seed, 'candidates', row)
     const upToSomeTurn = (position: number): number[][] => {
       const all = this.turnsAt(part, position)
@@ -203,7 +212,7 @@ export class Suggesting implements Task {
       from: turns.length - 1,
       to: turns.length,
     }))
-    const costs = this.costsOf(learner, scored)
+    const costs = await this.costsOf(predictor, scored)
     return costs.filter(({ bits }) => bits <= costs[0].bits).length
   }
 }

@@ -1,14 +1,15 @@
+import type { Later } from '../../../engine/learner'
+import type { Reporter } from '../../../reporter'
 import type { Snapshot } from '../checkpoint'
 import type { Judge } from '../judge'
 import type { Hook } from '../loop'
-import type { Reporter } from '../../../reporter'
 
 export interface Saving {
   every: number
   minutes: number
   judge: Judge
   reporter: Reporter
-  capture: (step: number) => Snapshot
+  capture: (step: number) => Later<Snapshot>
   save: (snapshot: Snapshot) => void
 }
 
@@ -21,10 +22,10 @@ export function saveCheckpoints({ every, minutes, judge, reporter, capture, save
   // The best can change at every check, so it waits in memory for the next save.
   let unsavedBest: Snapshot | undefined
 
-  function saveAt(step: number): void {
+  async function saveAt(step: number): Promise<void> {
     if (step === last.step) return
     if (unsavedBest) save(unsavedBest)
-    if (unsavedBest?.step !== step) save(capture(step))
+    if (unsavedBest?.step !== step) save(await capture(step))
     unsavedBest = undefined
     last = { step, seconds: reporter.seconds }
   }
@@ -32,13 +33,13 @@ export function saveCheckpoints({ every, minutes, judge, reporter, capture, save
     beforeTraining(step) {
       last = { step, seconds: reporter.seconds }
     },
-    afterStep({ number }) {
-      if (judge.bestStep === number) unsavedBest = capture(number)
-      if (number % every === 0 || reporter.seconds - last.seconds >= 60 * minutes) saveAt(number)
+    async afterStep({ number }) {
+      if (judge.bestStep === number) unsavedBest = await capture(number)
+      if (number % every === 0 || reporter.seconds - last.seconds >= 60 * minutes) await saveAt(number)
     },
-    afterTraining({ reason, steps }) {
+    async afterTraining({ reason, steps }) {
       // After an error, the hooks may have seen only part of the step.
-      if (reason !== 'error') saveAt(steps)
+      if (reason !== 'error') await saveAt(steps)
     },
   }
 }

@@ -1,6 +1,6 @@
 import type { MetricName } from '#shared/scores/metrics'
+import type { Evaluator } from '../../../evaluation'
 import type { Reporter } from '../../../reporter'
-import type { Evaluator } from '../evaluator'
 import { hasReachedEnd, type Hook } from '../loop'
 import type { Memory } from '../memory'
 
