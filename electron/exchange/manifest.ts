@@ -14,7 +14,7 @@ import { isRunId } from '#shared/runs/run-id'
 import { WORD_RULES } from '#shared/samples/conversations'
 import { METRIC_NAMES } from '#shared/scores/metrics'
 import { MOST_STEP, POINT_BYTES } from '../files/points'
-import { conventionsSchema } from './conventions'
+import { conventionsSchema } from '#shared/samples/conventions'
 
 /** Format 1 has a whole confusion matrix for each fold, where 2 has its metrics and the cells that are not 0. */
 export const PACK_FORMAT = 2

@@ -15,7 +15,7 @@ import { LIMITS } from '#shared/limits'
 import { EXPORT_FILES, EXPORT_FORMATS, MANIFEST_VERSION, type ExportFormat, type Target } from '#shared/runs/export'
 import { STEPS, WORD_RULES } from '#shared/samples/conversations'
 import { TASK_NAMES } from '#shared/tasks/index'
-import { conventionsSchema } from '../../exchange/conventions'
+import { conventionsSchema } from '#shared/samples/conventions'
 import { sha256OfFile, statOf } from '../../files/disk'
 import { checkSize, readText } from '../../files/text'
 

@@ -1,7 +1,7 @@
 // How a dataset was read, as a pack or an export says it. Both may come from anyone.
 import { z } from 'zod'
-import { keysOf } from '#shared/arrays'
-import { ROLES } from '#shared/samples/roles'
+import { keysOf } from '../arrays'
+import { ROLES } from './roles'
 
 const rate = z.number().min(0).max(1e12)
 
