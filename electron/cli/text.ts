@@ -26,15 +26,8 @@ import {
   describeWarmStart,
 } from '#shared/runs/describe'
 import { formatValue, type ListedRun } from '#shared/runs/history'
-import {
-  foldTitle,
-  type AnyRun,
-  type Caveats,
-  type LogsRun,
-  type Plan,
-  type RunSummary,
-  type WarmStartReport,
-} from '#shared/runs/run'
+import type { WarmStartReport } from '#shared/runs/record'
+import { foldTitle, type AnyRun, type Caveats, type LogsRun, type Plan, type RunSummary } from '#shared/runs/run'
 import type { DatasetInfo, Tally, Warning } from '#shared/samples/dataset'
 import { marked } from '#shared/samples/leaks'
 import { describeChance, formatChance } from '#shared/scores/chance'

@@ -1,6 +1,6 @@
 // Phrases that the methods paragraph and the tasks' own clauses share.
 import { describeShape, plural } from '../format'
-import type { DataRecord } from '../runs/run'
+import type { DataRecord } from '../runs/record'
 
 export const listOf = (items: readonly (string | false | undefined)[]): string =>
   new Intl.ListFormat('en-GB').format(items.filter((item) => typeof item === 'string'))

@@ -4,17 +4,8 @@ import { plural } from '../format'
 import { metricWords } from '../scores/metrics'
 import type { Pooled } from '../scores/scores'
 import { reportOf } from '../tasks/reports'
-import {
-  foldTitle,
-  type Fold,
-  type Limits,
-  type Run,
-  type RunSummary,
-  type Runtime,
-  type ScoredRun,
-  type ScoredSettings,
-  type WarmStartReport,
-} from './run'
+import type { Runtime, ScoredSettings, WarmStartReport } from './record'
+import { foldTitle, type Fold, type Limits, type Run, type RunSummary, type ScoredRun } from './run'
 
 const METHOD_WORDS: Record<Settings['split']['by'], string> = {
   group: 'by group',

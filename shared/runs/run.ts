@@ -1,13 +1,11 @@
-import type { Mode } from '../experiment/catalogue'
 import type { Settings } from '../experiment/schema'
-import type { DatasetContents, DatasetInfo, Warning } from '../samples/dataset'
-import type { Allowance } from '../scheduling/schedule'
+import type { Warning } from '../samples/dataset'
 import type { TimeLeft } from '../scheduling/time-left'
 import type { FoldSizes } from '../scheduling/work'
 import type { Metrics, Summary } from '../scores/metrics'
 import type { Pooled } from '../scores/scores'
 import type { CodeRecord } from './code'
-import type { SeriesName } from './curves'
+import type { DataRecord, LogsRecord, PredictionsRecord, Refit, RunRecord, Runtime, WarmStartReport } from './record'
 
 export const ACTIVE_STATUSES = ['queued', 'running', 'stopping'] as const
 export type Status = (typeof ACTIVE_STATUSES)[number] | 'stopped' | 'finished' | 'failed' | 'interrupted'
@@ -21,30 +19,7 @@ export type EndReason = (typeof END_REASONS)[number]
 export type RunKind = 'trained' | 'predictions' | 'logs'
 
 /** What a trainer really ran on. */
-export interface Engine {
-  backend: 'tensorflow' | 'javascript'
-  device: 'cpu' | 'gpu'
-  mode: Mode
-  /** The version of TensorFlow, or of TF.js on its JavaScript back end. */
-  version: string
-  /** Why this is not the fast path, and how to mend that. */
-  notice: string | null
-}
-
-export interface Runtime extends Engine, Allowance {
-  on?: 'slurm'
-  towers?: number
-  versions: Record<string, string>
-}
-
-export type DataRecord = Omit<DatasetContents, 'classes' | 'groups'> & { name: string; groups: number } & Partial<
-    Pick<DatasetInfo, 'columns' | 'channelNames' | 'rate' | 'lengthRule' | 'conventions' | 'areGroupsFiles'>
-  > & {
-    /** For recordings that were filtered before they were cut: the fingerprint of the same windows without that. */
-    unfiltered?: string
-    /** Of the run's own copy of the targets, for a task that learns them. */
-    targetsSha256?: string
-  }
+export type Engine = Pick<Runtime, 'backend' | 'device' | 'mode' | 'version' | 'notice'>
 
 /** The same for two datasets of the very same samples, however they were filtered. */
 export const samplesKeyOf = ({ unfiltered, fingerprint }: Pick<DataRecord, 'unfiltered' | 'fingerprint'>): string =>
@@ -54,7 +29,7 @@ export const samplesKeyOf = ({ unfiltered, fingerprint }: Pick<DataRecord, 'unfi
 export interface Caveats {
   /** Each metric without a look at the signal. Empty until it is known, and for a task that has no such level. */
   chance: Metrics
-  /** Whether the accuracy is shown to be above that. Null until every fold is scored, and where there is no accuracy. */
+  /** Whether the main score is shown to be better than that. Null until every fold is scored, and for a task with no such test. */
   beatsChance: boolean | null
   /** Why the score is too good, as the settings asked. */
   leaks: Warning[]
@@ -120,43 +95,16 @@ export interface Fold {
   error: string | null
 }
 
-export interface WarmStartReport {
-  source: string
-  loaded: string[]
-  skipped: { name: string; reason: string }[]
-  frozen: string[]
-}
-
-/** The settings that say what was scored, whichever program made the predictions. */
-export type ScoredSettings = Pick<Settings, 'name' | 'task' | 'data' | 'split' | 'segment' | 'text'>
-
-interface Scored extends RunSummary {
-  data: DataRecord
-  test: DataRecord | null
-  classes: string[]
-  warnings: Warning[]
+interface Scored extends RunSummary, Pick<RunRecord, 'data' | 'test' | 'classes' | 'warnings'> {
   folds: Fold[]
   /** The finished folds' predictions, scored as one set. */
   pooled: Pooled | null
 }
 
-/** For a run that trains one model on all the data of another, and so has no held-out score of its own. */
-export interface Refit {
-  of: string
-  /** Tells whether that run has changed since. */
-  stamp: string
-  /** That run's cross-validated score, and what it measured. */
-  summary: Summary
-  measured: string
-}
-
 export type Limits = Pick<Settings['train'], 'epochs' | 'steps' | 'minutes'>
 
-export interface Run extends Scored {
+export interface Run extends Scored, Pick<RunRecord, 'settings' | 'parameters' | 'warmStart' | 'scoredLimits'> {
   kind: 'trained'
-  warmStart: WarmStartReport | null
-  settings: Settings
-  parameters: number
   runtime: Runtime
   /** The run that this one repeats, and, once both are finished, whether every fold's weights are the same. */
   rerunOf: { id: string; isIdentical: boolean | null } | null
@@ -164,8 +112,6 @@ export interface Run extends Scored {
   /** A separate set that it adapts to. */
   target: DataRecord | null
   code: CodeRecord | null
-  /** While the scores are of other limits than those in `settings`, since the folds have yet to reach those. */
-  scoredLimits?: Limits
 }
 
 /** With the settings that gave its scores, for whatever says how they came about. */
@@ -174,33 +120,13 @@ export const asScored = <Own extends AnyRun>(run: Own): Own =>
     ? { ...run, settings: { ...run.settings, train: { ...run.settings.train, ...run.scoredLimits } } }
     : run
 
-export interface PredictionsRun extends Scored {
+export interface PredictionsRun
+  extends Scored, Pick<PredictionsRecord, 'settings' | 'source' | 'like' | 'hasProbabilities'> {
   kind: 'predictions'
-  settings: ScoredSettings
-  /** The file that it was imported from, and the run whose folds it has. */
-  source: string
-  like: string
-  hasProbabilities: boolean
 }
 
-export interface LoggedSeries {
-  name: string
-  points: number
-  /** A new stretch begins wherever the log goes back to an earlier step. */
-  stretches: number
-  lastStep: number
-  lastValue: number | null
-  /** The curve of ours that its name suggests, for comparisons. */
-  standsFor: SeriesName | null
-}
-
-export interface LogsRun extends RunSummary {
+export interface LogsRun extends RunSummary, LogsRecord {
   kind: 'logs'
-  source: string
-  /** What the log's steps count. */
-  unit: 'epoch' | 'step'
-  series: LoggedSeries[]
-  warnings: Warning[]
 }
 
 export type ScoredRun = Run | PredictionsRun

@@ -2,9 +2,9 @@
 import { existsSync } from 'node:fs'
 import { InputError } from '#shared/errors'
 import type { Settings } from '#shared/experiment/schema'
-import type { DataRecord, Moved } from '#shared/runs/run'
+import type { DataRecord, RunRecord } from '#shared/runs/record'
+import type { Moved } from '#shared/runs/run'
 import { EXAMPLE_PATH, type Warning } from '#shared/samples/dataset'
-import type { RunRecord } from '../../store/tables/records'
 import type { ServiceContext } from '../context'
 import { openDataset, type OpenDataset, type Part } from './open-data'
 

@@ -3,14 +3,13 @@ import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { setImmediate as letOthersIn } from 'node:timers/promises'
 import { FOLD_FILES } from '#shared/api/trainer'
-import { pick } from '#shared/arrays'
 import { lookUp } from '#shared/errors'
 import { isOnSlurm } from '#shared/experiment/machine'
 import type { Settings } from '#shared/experiment/schema'
 import { describeRuntime } from '#shared/runs/describe'
-import type { DataRecord, PlannedFold, Runtime } from '#shared/runs/run'
+import { dataRecordOf, type DataRecord, type RunRecord, type Runtime } from '#shared/runs/record'
+import type { PlannedFold } from '#shared/runs/run'
 import { newRunId } from '#shared/runs/run-id'
-import { shapeOf } from '#shared/samples/dataset'
 import { independentUnits } from '#shared/samples/splits/layout'
 import { kindFactsOf, specOf } from '#shared/tasks/index'
 import { checksumOfTargets } from '../../datasets/answers'
@@ -21,7 +20,7 @@ import { insertFolds } from '../../store/tables/folds'
 import { dropLeftover, enterLeftover, ownerOfLeftover } from '../../store/tables/leftovers'
 import { addLogEntry } from '../../store/tables/log'
 import { joinQueue } from '../../store/tables/queue'
-import { insertRun, type RunRecord } from '../../store/tables/records'
+import { insertRun } from '../../store/tables/records'
 import { isTaken } from '../../store/tables/runs'
 import type { Workspace } from '../../store/workspace'
 import type { OpenDataset } from '../data/open-data'
@@ -38,14 +37,6 @@ export function newId(workspace: Workspace): string {
   const id = newRunId()
   return isFree(workspace, id) ? id : newId(workspace)
 }
-
-const recordOf = (dataset: OpenDataset): DataRecord => ({
-  ...pick(dataset, ['name', 'fingerprint', 'samples']),
-  ...shapeOf(dataset),
-  groups: dataset.groups.length,
-  ...pick(dataset, ['columns', 'channelNames', 'rate', 'lengthRule', 'unfiltered', 'volumes', 'conversations']),
-  ...pick(dataset, ['conventions', 'areGroupsFiles']),
-})
 
 /** Classes are numbered by those of the whole run. A sample that has none of them gets 0. */
 function labellingOf(
@@ -107,7 +98,7 @@ export function runFrom(workspace: Workspace, prepared: Prepared): NewRun {
   const { settings, parameters, warnings, runtime, folds } = plan
   const namesOf = (dataset: OpenDataset | null): string[] => dataset?.groups.map(({ name }) => name) ?? []
   const scoredRecordOf = (dataset: OpenDataset): DataRecord => ({
-    ...recordOf(dataset),
+    ...dataRecordOf(dataset),
     ...(specOf(settings).learns === 'targets' && { targetsSha256: checksumOfTargets(dataset.index) }),
   })
   const record: RunRecord = {
@@ -122,7 +113,7 @@ export function runFrom(workspace: Workspace, prepared: Prepared): NewRun {
     warmStart: plan.warmStart,
     origins: prepared.warmStart?.sources.map(({ origins }) => origins) ?? [],
     groupNames: { data: namesOf(data), test: namesOf(test) },
-    ...(target && { target: { ...recordOf(target), groupNames: namesOf(target) } }),
+    ...(target && { target: { ...dataRecordOf(target), groupNames: namesOf(target) } }),
     ...(code && { code: { name: code.name, sha256: code.sha256, defines: code.defines, model: code.model } }),
   }
   return {

@@ -1,8 +1,8 @@
 // Whether a warm start's source means something else by its inputs and outputs.
-import type { Warning } from '#shared/samples/dataset'
 import { listSome } from '#shared/format'
-import type { WarmStartReport } from '#shared/runs/run'
-import { readRecord, type Origin } from '../../store/tables/records'
+import type { Origin, WarmStartReport } from '#shared/runs/record'
+import type { Warning } from '#shared/samples/dataset'
+import { readRecord } from '../../store/tables/records'
 import type { Workspace } from '../../store/workspace'
 import type { Source, Target } from './warm-start'
 

@@ -2,7 +2,8 @@
 import { sum } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { describeLimits } from '#shared/runs/describe'
-import type { AnyRun, DataRecord, Fold, Run, RunSummary, ScoredRun } from '#shared/runs/run'
+import type { DataRecord, PredictionsRecord, RunRecord } from '#shared/runs/record'
+import type { AnyRun, Fold, Run, RunSummary, ScoredRun } from '#shared/runs/run'
 import type { Warning } from '#shared/samples/dataset'
 import type { Scoring } from '#shared/scores/metrics'
 import { countOf, type Pooled, type Scores } from '#shared/scores/scores'
@@ -10,7 +11,7 @@ import { expandTotals, metricsOf, poolRows } from '#shared/scores/scoring'
 import { codeOf } from '../../files/disk'
 import type { Db } from '../../store/database'
 import { readFolds, type StoredFold, type StoredResult } from '../../store/tables/folds'
-import { readAnyRecord, readRecord, type PredictionsRecord, type RunRecord } from '../../store/tables/records'
+import { readAnyRecord, readRecord } from '../../store/tables/records'
 import { isTaken, readSoundSummary, readWholeSummary } from '../../store/tables/runs'
 
 /** A fixed test set, where there is one, is what a run is judged on. A refit may have neither. */

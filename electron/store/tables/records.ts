@@ -1,52 +1,14 @@
-// What is settled when a run is made. A resume may raise its limits and add warnings.
+// A run's record in the database.
 import { InputError } from '#shared/errors'
-import type { CodeRecord } from '#shared/runs/code'
-import type { ModelDescription } from '#shared/runs/model'
-import type { DataRecord, LogsRun, PredictionsRun, Refit, Run, RunKind, Runtime } from '#shared/runs/run'
+import type { AnyRecord, PredictionsRecord, RunRecord, Runtime } from '#shared/runs/record'
+import type { RunKind } from '#shared/runs/run'
 import type { Warning } from '#shared/samples/dataset'
 import { leaksIn } from '#shared/samples/leaks'
-import type { Metrics } from '#shared/scores/metrics'
 import type { Pooled } from '#shared/scores/scores'
 import { wholeJson, type Db } from '../database'
 import { damagedRun, parseStored } from '../refusals'
 import { addLogEntry } from './log'
 import { found } from './runs'
-
-/** A fold of a run. */
-export interface Origin {
-  run: string
-  fold: number
-}
-
-type Shared = 'settings' | 'data' | 'test' | 'classes' | 'warnings'
-interface OfScored {
-  groupNames: Record<'data' | 'test', string[]>
-  /** For a task whose scores cannot be pooled without reading its predictions. */
-  pooled?: Pooled | null
-}
-
-export interface RunRecord extends Pick<Run, Shared | 'parameters' | 'warmStart' | 'scoredLimits'>, OfScored {
-  /** For each fold of a warm start: the folds that its starting weights have learnt from. */
-  origins: Origin[][]
-  /** The size of the first fold's vocabulary. */
-  words?: number
-  /** Where the run's own scores do not show it: for volumes, conversations and a refit. */
-  chance?: Metrics
-  rerunOf?: string
-  refit?: Refit
-  /** A separate set to adapt to. */
-  target?: DataRecord & { groupNames: string[] }
-  /** With the model's description, since only a trainer could work that out again. */
-  code?: CodeRecord & { model: ModelDescription }
-}
-
-export type PredictionsRecord = Pick<PredictionsRun, Shared | 'source' | 'like' | 'hasProbabilities'> & OfScored
-export type LogsRecord = Pick<LogsRun, 'source' | 'unit' | 'series' | 'warnings'>
-
-export type AnyRecord =
-  | { kind: 'trained'; record: RunRecord; runtime: Runtime }
-  | { kind: 'predictions'; record: PredictionsRecord }
-  | { kind: 'logs'; record: LogsRecord }
 
 export function insertRun(db: Db, id: string, owner: string, name: string, folds: number, made: AnyRecord): void {
   const scored = made.kind === 'logs' ? undefined : made.record

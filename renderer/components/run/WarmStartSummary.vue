@@ -1,7 +1,7 @@
 <script setup lang="ts">
-import { describeWarmStart } from '#shared/runs/describe'
 import { listSome } from '#shared/format'
-import type { WarmStartReport } from '#shared/runs/run'
+import { describeWarmStart } from '#shared/runs/describe'
+import type { WarmStartReport } from '#shared/runs/record'
 
 defineProps<{ report: WarmStartReport }>()
 </script>
