@@ -10,11 +10,13 @@ import { axesOf, shapeOf, type DatasetInfo, type SampleShape, type Warning } fro
 import { FIXED_BY_FORMAT } from '#shared/samples/roles'
 import { bytesOf, removeTemporary } from '../files/disk'
 import { npyHeader, OWN_HEADER_BYTES } from '../files/npy'
+import { reportProgress } from '../process/progress'
 import { shortHash, signalsPath, writeIndex } from './cache'
 import { Digests } from './digests'
 import { locateDataset, type Located } from './formats'
 import {
   checkSampleSize,
+  FILE_FOR_EACH_SAMPLE,
   noFindings,
   Reread,
   type FilteredSource,
@@ -117,22 +119,21 @@ export function writeSignals(
 export function withReader<Value>(
   asked: Omit<Source, 'scratch'>,
   folder: string,
-  convert: (source: Source, samples: Iterable<RawSample>, findings: Findings, located: Located) => Value,
+  convert: (source: Source, samples: Iterable<RawSample>, findings: Findings) => Value,
   located = locateDataset({ ...asked, unlabelled: asked.unlabelled || asked.forModel !== undefined }),
 ): Value {
+  const { read } = located
+  if (!read)
+    throw new InputError(`${located.path} holds ${located.format.name}, and this model takes signals or images.`)
   const scratch = mkdtempSync(join(folder, 'scratch-'))
   let source: Source = { ...asked, path: located.path, scratch, band: asked.like?.band }
   try {
     // Each reading again settles one more thing, so clean data is read once.
     for (;;) {
       const findings: Findings = { ...noFindings(), rate: source.rate }
-      const alike = atOneRate(
-        withoutStillChannels(located.reader.read(source, findings), source, findings),
-        source,
-        findings,
-      )
+      const alike = atOneRate(withoutStillChannels(read(source, findings), source, findings), source, findings)
       try {
-        return convert(source, cleaned(alike, source, findings), findings, located)
+        return convert(source, cleaned(alike, source, findings), findings)
       } catch (error) {
         if (!(error instanceof Reread)) throw error
         source = { ...source, ...error.changes }
@@ -143,17 +144,15 @@ export function withReader<Value>(
   }
 }
 
-export const convertDataset = (
-  { source: { filter, like, ...asked }, folder }: ConvertRequest,
-  located?: Located,
-): DatasetInfo =>
+export const convertSignals = (
+  source: FilteredSource,
+  folder: string,
+  located: Located,
+): Omit<DatasetInfo, 'name' | 'source' | 'testSibling'> =>
   withReader(
-    { ...asked, filter, like },
+    source,
     folder,
-    ({ path }, samples, findings, { name, reader, testSibling }) => ({
-      ...{ name, format: reader.format, testSibling, source: { ...asked, path } },
-      ...writeDataset({ ...asked, path, like }, samples, findings, folder),
-    }),
+    (_, samples, findings) => ({ format: located.format.name, ...writeDataset(source, samples, findings, folder) }),
     located,
   )
 
@@ -183,6 +182,8 @@ function writeDataset(
   const flat: number[] = []
 
   const shape = writeSignals(path, raw, folder, (sample, digest, isFlat) => {
+    // Readers of many files say how far they are.
+    if (!sample.origin) reportProgress('Reading the dataset')
     if (isFlat) flat.push(hashes.length)
     gatheredLabels.push(sample)
     if (sample.group !== null) groups.push(checkGroup(sample.group, sample.place), sample.group)
@@ -192,6 +193,7 @@ function writeDataset(
   })
 
   refuseUnusedRoles(source, findings.roles)
+  reportProgress('Looking for related samples')
 
   const labels = settleLabels(gatheredLabels, source, findings)
   const { classes, targets, whyNoClasses } = labels
@@ -204,7 +206,7 @@ function writeDataset(
     ...labelsAsEvidence(labels, findings),
     areGroupsFiles: found.areGroupsFiles,
   }
-  const subjects = settleSubjects(source, gathered, found.format !== 'a file for each sample')
+  const subjects = settleSubjects(source, gathered, found.format !== FILE_FOR_EACH_SAMPLE)
   const index = { labels: classes.codes, groups: subjects.groups?.codes ?? null, hashes: gathered.hashes }
   const labelKind = labelKindOf(labels, findings, index.groups)
   if (labelKind === 'measurements' && labelDoubt) throw new InputError(labelDoubt)

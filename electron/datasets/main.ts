@@ -1,31 +1,17 @@
 // The reader process: converts a dataset, relates two, or writes masks like their volumes, away from the process that has to stay responsive.
-import type { DatasetInfo } from '#shared/samples/dataset'
 import { outcomeOf } from '#shared/errors'
+import type { DatasetInfo } from '#shared/samples/dataset'
 import { writeNpy } from '../files/npy'
 import { connectToLab } from '../process/port'
 import { writeChecksums } from './checksums'
-import { convertConversations } from './conversations/convert'
-import { conversationsReader } from './conversations/read'
-import { convertDataset, type ConvertRequest } from './convert'
-import { locateDataset } from './formats'
+import type { ConvertRequest } from './convert'
+import { convertAnyDataset } from './kinds'
 import { relateDatasets } from './relations/find'
 import { encodeRelations } from './relations/stored'
-import { convertVolumes } from './volumes/convert'
-import { volumesReader } from './volumes/listing'
 import { writeMasks, type MasksRequest } from './volumes/write'
 
-async function readInto({ source, folder }: ConvertRequest): Promise<DatasetInfo> {
-  const located = locateDataset(source)
-  const { reader, path, name, testSibling } = located
-  const own =
-    reader === volumesReader ? convertVolumes : reader === conversationsReader ? convertConversations : undefined
-  if (!own) return convertDataset({ source, folder }, located)
-  const { like, ...asked } = source
-  return { name, testSibling, source: { ...asked, path }, ...(await own({ ...source, path }, folder)) }
-}
-
 async function convert(request: ConvertRequest): Promise<DatasetInfo> {
-  const info = await readInto(request)
+  const info = await convertAnyDataset(request)
   writeChecksums(request.folder)
   return info
 }

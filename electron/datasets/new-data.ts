@@ -1,17 +1,17 @@
 // Data for a trained model to predict: it must have the model's shape, and need not have labels.
-import { resolve } from 'node:path'
 import { InputError } from '#shared/errors'
 import { READ_OPTION_NAMES, type DataSource } from '#shared/experiment/schema'
 import { describeShape, formatCount, listSome } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import type { Target } from '#shared/runs/export'
-import { axesOf, EXAMPLE_PATH, type DatasetInfo, type SampleShape } from '#shared/samples/dataset'
-import { expandHome } from '../files/disk'
+import { axesOf, type DatasetInfo, type SampleShape } from '#shared/samples/dataset'
+import { TABLE_EXTENSIONS } from '../files/table'
 import { shortHash } from './cache'
 import { shapeOfRaw, withReader, writeSignals } from './convert'
-import { npyFolderReader } from './formats/arrays/npy-folder'
+import { holdsSamplesOnly } from './formats'
 import { withoutUnits } from './formats/files/file-channels'
-import { hasExtension, type Findings, type RawSample, type Source } from './formats/reader'
+import { hasExtension } from './formats/format'
+import type { Findings, RawSample, Source } from './formats/reader'
 import { canonicalLabel, isMissingLabel, shownLabel } from './labels/cells'
 import { cellReader, placesAmong, setReader } from './labels/targets'
 import { foldedName, isMissingName } from './names'
@@ -35,7 +35,7 @@ function refuseOtherShape(path: string, sample: RawSample, { input }: Target, { 
   let advice = ''
   if (channels === input.length && length === input.channels) advice = ' Its last two axes seem to be swapped.'
   else if (channels === 1 && length === input.channels * input.length) {
-    advice = hasExtension(path, '.csv', '.tsv', '.txt')
+    advice = hasExtension(path, TABLE_EXTENSIONS)
       ? ` If a row has one channel after the other, set data.channels (--channels) to ${input.channels}.`
       : ' Give the channels an axis of their own.'
   }
@@ -67,11 +67,7 @@ const OF_RECORDINGS = ['window', 'stride', 'offset', 'pick']
 
 function sourceFor(asked: DataSource, { classes, input, data, settings }: Target): Omit<Source, 'scratch'> {
   // Arrays and the like are windows already, whatever the model was trained on.
-  const isCut =
-    asked.path === EXAMPLE_PATH ||
-    hasExtension(asked.path, '.npy', '.npz', '.ts', '.arff') ||
-    npyFolderReader.filesOf(resolve(expandHome(asked.path)), asked).length > 0
-  const own = [...OWN_OPTIONS, ...(isCut ? OF_RECORDINGS : [])]
+  const own = [...OWN_OPTIONS, ...(holdsSamplesOnly(asked.path) ? OF_RECORDINGS : [])]
   const inherited = READ_OPTION_NAMES.map(
     (name) => [name, asked[name] ?? (own.includes(name) ? undefined : settings.data[name])] as const,
   )

@@ -21,6 +21,8 @@ export interface Table {
   rows(): Generator<Row>
 }
 
+export const TABLE_EXTENSIONS = ['.csv', '.tsv', '.txt']
+
 const SPACES = ' '
 /** In order of preference: with decimal commas, a comma also seems to separate. */
 const SEPARATORS = ['\t', ';', '|', SPACES, ',']
@@ -144,4 +146,26 @@ export function openTable(path: string): Table {
     titleLines: sample.slice(0, start).map(({ number }) => number),
     rows: () => rowsOf(path, separator, start > 0 ? sample[start].number : 1),
   }
+}
+
+/** How much is looked at to tell a header from a sample, and one layout from another. */
+const HEAD_ROWS = 500
+const HEAD_CELLS = 2 ** 22
+
+export interface Head {
+  path: string
+  table: Table
+  rows: Row[]
+  /** These are all its rows. */
+  isWhole: boolean
+}
+
+export function readHead(path: string): Head {
+  const table = openTable(path)
+  const rows: Row[] = []
+  for (const row of table.rows()) {
+    if (rows.push(row) === HEAD_ROWS || rows.length * row.cells.length > HEAD_CELLS)
+      return { path, table, rows, isWhole: false }
+  }
+  return { path, table, rows, isWhole: true }
 }

@@ -1,5 +1,6 @@
 import { signalsPath } from '#electron/datasets/cache'
-import { convertDataset } from '#electron/datasets/convert'
+import { convertSignals } from '#electron/datasets/convert'
+import { locateDataset } from '#electron/datasets/formats/index'
 import { readSampleIndex } from '#electron/datasets/labels/targets'
 import { readOrigins } from '#electron/datasets/origins'
 import { decodeRelations } from '#electron/datasets/relations/stored'
@@ -9,7 +10,14 @@ import { scratch } from './setting'
 /** Converts in this process, and reads the cache back. */
 export function convert(path, options = {}) {
   const folder = scratch()
-  const info = convertDataset({ source: { path, ...options }, folder })
+  const located = locateDataset({ path, ...options })
+  const source = { ...options, path: located.path }
+  const info = {
+    name: located.name,
+    testSibling: located.testSibling,
+    source,
+    ...convertSignals(source, folder, located),
+  }
   const { labels, groups, targets } = readSampleIndex(folder, info)
   return {
     ...info,

@@ -3,12 +3,13 @@ import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
 import { listSome, plural, quote } from '#shared/format'
 import type { RoleEntry } from '#shared/samples/roles'
+import { TABLE_EXTENSIONS } from '../../files/table'
 import { linesOf } from '../../files/text'
-import { canonicalName, foldedName, idName } from '../names'
+import { hasExtension, type Format, type Probe } from '../formats/format'
 import { GROUP_NAME, simplify } from '../formats/tables/header'
-import { hasExtension, type Reader } from '../formats/reader'
-import { checkWidth, namesOf, openWithHeader, type Sheet } from '../formats/tables/sheet'
+import { checkWidth, namesOf, openWithHeader, withHeader, type Sheet } from '../formats/tables/sheet'
 import { pastMidnight, readTime } from '../formats/tables/times'
+import { canonicalName, foldedName, idName } from '../names'
 import { Roles } from '../roles/roles'
 import { BY_NAME, giveSetRoles } from '../roles/table'
 import { meaningOf } from '../roles/words'
@@ -34,8 +35,9 @@ const NOT_SPOKEN = ['system', 'developer', 'tool', 'function']
 const namesUser = (name: string): boolean =>
   GROUP_NAME.test(simplify(name)) || (meaningOf(name) === 'subject' && !/speaker/i.test(name))
 
-export const isSes = (path: string): boolean => hasExtension(path, '.ses')
-const isJsonLines = (path: string): boolean => hasExtension(path, '.jsonl', '.ndjson')
+const SES = ['.ses']
+
+export const isSes = (path: string): boolean => hasExtension(path, SES)
 
 function* readSes({ path }: DataSource): Generator<RawConversation> {
   for (const { text, number } of linesOf(path)) {
@@ -60,9 +62,8 @@ function textIn(turn: unknown): string | undefined {
   const content = key === undefined ? undefined : (turn[key] ?? '')
   if (Array.isArray(content)) {
     return content
-      .map((part) =>
-        isObject(part) && typeof part.text === 'string' ? part.text : typeof part === 'string' ? part : '',
-      )
+      .map((part) => (isObject(part) ? part.text : (part as unknown)))
+      .map((own) => (typeof own === 'string' ? own : ''))
       .join(' ')
   }
   return typeof content === 'string' ? content : undefined
@@ -76,8 +77,8 @@ function* readJsonLines({ path, text: turnsKey, group }: DataSource, notes: stri
     let value: unknown
     try {
       value = JSON.parse(text)
-    } catch {
-      throw new InputError(`${place}: this is not JSON. Each line must be one whole conversation.`)
+    } catch (error) {
+      throw new InputError(`${place}: this is not JSON. Each line must be one whole conversation.`, { cause: error })
     }
     const record = isObject(value) ? value : {}
     const under = (given: typeof group, isUsual: (key: string) => boolean, fits: (own: unknown) => boolean): unknown =>
@@ -124,7 +125,7 @@ function hasSwallowedRows({ separator, first }: Sheet, text: string, id: number,
 
 /** Those of the columns that a table has. */
 export function presentColumns(path: string, columns: DataSource['ignore']): DataSource['ignore'] {
-  if (!columns || !hasExtension(path, '.csv', '.tsv', '.txt')) return undefined
+  if (!columns || !hasExtension(path, TABLE_EXTENSIONS)) return undefined
   const named = namesOf(openWithHeader(path))
   return columns.filter((column) =>
     typeof column === 'number' ? column <= named.names.length : named.matching(column).length > 0,
@@ -216,34 +217,39 @@ function* readTable(source: DataSource, notes: string[], entries: RoleEntry[]): 
   }
 }
 
+/** Anything else is read as a table. */
+const LINE_FORMATS = [
+  { extensions: SES, read: readSes },
+  { extensions: ['.jsonl', '.ndjson'], read: readJsonLines },
+]
+const EXTENSIONS = LINE_FORMATS.flatMap(({ extensions }) => extensions)
+
 /** A table adds its columns to `roles`. */
-export const readConversations = (
+export function readConversations(
   source: DataSource,
   notes: string[],
   roles: RoleEntry[] = [],
-): Iterable<RawConversation> =>
-  isSes(source.path)
-    ? readSes(source)
-    : isJsonLines(source.path)
-      ? readJsonLines(source, notes)
-      : readTable(source, notes, roles)
-
-function isTableOfTurns(path: string, { conversation, text }: DataSource): boolean {
-  if (!hasExtension(path, '.csv', '.tsv', '.txt')) return false
-  if (conversation !== undefined || text !== undefined) return true
-  try {
-    const named = namesOf(openWithHeader(path))
-    return [CONVERSATION_NAME, TEXT_NAME].every((name) => named.matching(name).length > 0)
-  } catch {
-    return false
-  }
+): Iterable<RawConversation> {
+  const format = LINE_FORMATS.find(({ extensions }) => hasExtension(source.path, extensions))
+  return format ? format.read(source, notes) : readTable(source, notes, roles)
 }
 
-/** Only recognises the file. Conversations are no samples of one shape, so they have a conversion of their own. */
-export const conversationsReader: Reader = {
-  format: 'conversations',
-  filesOf: (path, source) => (isSes(path) || isJsonLines(path) || isTableOfTurns(path, source) ? [path] : []),
-  read({ path }) {
-    throw new InputError(`${path} holds conversations, and this model takes signals or images.`)
-  },
+function isTableOfTurns(probe: Probe): boolean {
+  const { path, source } = probe
+  if (!hasExtension(path, TABLE_EXTENSIONS)) return false
+  if (source.conversation !== undefined || source.text !== undefined) return true
+  const named = namesOf(withHeader(probe.headOf(path)))
+  return [CONVERSATION_NAME, TEXT_NAME].every((name) => named.matching(name).length > 0)
+}
+
+export const conversationsFormat: Format = {
+  name: 'conversations',
+  kind: 'conversations',
+  extensions: EXTENSIONS,
+  description: `conversations in ${EXTENSIONS.join(', ')} or a table`,
+  options: ['conversation', 'text', 'words', 'case'],
+  recognise: (probe) =>
+    !probe.isFolder && (hasExtension(probe.path, EXTENSIONS) || isTableOfTurns(probe))
+      ? { files: [probe.path] }
+      : undefined,
 }

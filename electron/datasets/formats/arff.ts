@@ -5,7 +5,8 @@ import { linesOf } from '../../files/text'
 import { joinCells } from '../labels/cells'
 import { canonicalName, isMissingName } from '../names'
 import type { Roles } from '../roles/roles'
-import { byExtension, joinRows, mayLackLabels, type Findings, type RawSample, type Reader, type Source } from './reader'
+import type { Format } from './format'
+import { joinRows, mayLackLabels, type Findings, type RawSample, type Source } from './reader'
 import { chooseColumns, type Columns } from './tables/columns'
 import { LABEL_NAME, patternOf, simplify } from './tables/header'
 import { NumberReader } from './tables/numbers'
@@ -160,4 +161,4 @@ function* readArff(source: Source, findings: Findings): Generator<RawSample> {
   }
 }
 
-export const arffReader: Reader = { format: '.arff', filesOf: byExtension('.arff'), read: readArff }
+export const arffFormat: Format = { name: '.arff', extensions: ['.arff'], read: readArff }

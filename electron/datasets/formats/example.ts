@@ -1,8 +1,8 @@
 // Synthetic wrist movements. Each subject has a tempo, a strength and a way of wearing the sensor, as real ones do.
 import { range } from '#shared/arrays'
-import { EXAMPLE_PATH } from '#shared/samples/dataset'
 import { randomFor, type Random } from '#shared/random'
-import type { Reader } from './reader'
+import { EXAMPLE_PATH } from '#shared/samples/dataset'
+import type { Format } from './format'
 
 const SUBJECTS = 10
 const TAKES = 10
@@ -39,9 +39,9 @@ function newSubject(random: Random): (movement: string) => Float32Array {
   }
 }
 
-export const exampleReader: Reader = {
-  format: 'synthetic',
-  filesOf: () => [],
+export const exampleFormat: Format = {
+  name: 'synthetic',
+  extensions: [],
   *read(_, findings) {
     findings.notes.push('Synthetic data: four wrist movements on three axes, by ten simulated subjects.')
     for (const subject of range(SUBJECTS)) {

@@ -1,60 +1,62 @@
+// Finds a path's format in the table, without reading the signals.
 import { existsSync, readdirSync } from 'node:fs'
 import { basename, dirname, extname, join, resolve } from 'node:path'
-import { keysOf } from '#shared/arrays'
-import { EXAMPLE_PATH } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
-import type { DataSource } from '#shared/experiment/schema'
 import { listSome } from '#shared/format'
+import { EXAMPLE_PATH } from '#shared/samples/dataset'
+import type { DatasetKind } from '#shared/samples/kinds'
 import { expandHome, reading, statOf } from '../../files/disk'
+import { readHead, type Head } from '../../files/table'
 import { PICKLE_REFUSAL } from '../../files/text'
-import { conversationsReader } from '../conversations/read'
-import { volumesReader } from '../volumes/listing'
-import { arffReader } from './arff'
-import { csvReader, ucrReader } from './tables/delimited'
-import { exampleReader } from './example'
-import { filesReader } from './files/files'
-import { folderOf, npyFileReader, npyFolderReader } from './arrays/npy-folder'
-import { npzReader } from './arrays/npz'
-import type { Reader } from './reader'
-import { tsReader } from './ts'
+import { exampleFormat } from './example'
+import { formatByExtension, hasExtension, type Format, type Probe, type Recognised } from './format'
+import { FORMATS } from './formats'
+import type { FilteredSource } from './reader'
 
-const OF_FOLDERS: readonly Reader[] = [npyFolderReader, volumesReader, filesReader]
-const OF_FILES: readonly Reader[] = [
-  conversationsReader,
-  volumesReader,
-  filesReader,
-  tsReader,
-  arffReader,
-  ucrReader,
-  csvReader,
-  npzReader,
-  npyFileReader,
-]
-const FORMATS =
-  'a .csv, .tsv, .txt, .ts, .arff, .npz or EDF file, or a folder with signals.npy and labels.npy, with a manifest.csv, or with a folder for each class; volumes in NIfTI, HDF5 or TIFF; and conversations in .ses or .jsonl'
 const PICKLE_EXTENSIONS = ['.pkl', '.pickle', '.pt', '.pth', '.joblib']
 
-export interface Located {
+export interface Located extends Recognised {
   /** Absolute. */
   path: string
   name: string
-  reader: Reader
-  files: string[]
+  format: Format
+  kind: DatasetKind
   testSibling: string | null
 }
 
-function refusal(path: string): string {
-  const extension = extname(path).toLowerCase()
-  if (statOf(path).isDirectory()) {
-    const inside = reading(path, () => readdirSync(path)).filter((name) =>
-      /\.(ts|tsv|txt|csv|arff|npz|ses|jsonl)$/i.test(name),
-    )
+const namesIn = (folder: string): string[] => reading(folder, () => readdirSync(folder))
+
+/** By its extension, without a look inside. */
+export const formatOfFile = (path: string): Format | undefined => formatByExtension(FORMATS, path)
+
+/** Whether a folder with these files is a dataset by their names alone. */
+export const marksDataset = (names: readonly string[]): boolean =>
+  names.some((name) => FORMATS.some(({ folderFiles }) => folderFiles?.[0] === name.toLowerCase()))
+
+/** Whether the path is of a format that has samples, and never recordings to cut them from. */
+export function holdsSamplesOnly(asked: string): boolean {
+  if (asked === EXAMPLE_PATH) return true
+  const path = resolve(expandHome(asked))
+  if (statOf(path).isDirectory()) return marksDataset(namesIn(path))
+  const format = formatOfFile(path)
+  return format?.read !== undefined && !format.openRecording
+}
+
+function describeFormats(): string {
+  const plain = FORMATS.filter(({ description }) => !description).flatMap(({ extensions }) => extensions)
+  return [`files in ${plain.join(', ')}`, ...FORMATS.flatMap(({ description }) => description ?? [])].join('; ')
+}
+
+function refusal({ path, isFolder }: Probe): string {
+  if (isFolder) {
+    const inside = namesIn(path).filter(formatOfFile)
     return inside.length > 0
       ? `the folder has no signals.npy. Choose one of its files: ${listSome(inside)}. If they are recordings, set data.window to the seconds in a sample`
-      : `the folder holds no dataset. Foldwise reads ${FORMATS}`
+      : `the folder holds no dataset. Foldwise reads ${describeFormats()}`
   }
-  if (PICKLE_EXTENSIONS.includes(extension)) return `${PICKLE_REFUSAL}. Save the data as ${FORMATS}`
-  return `this is not a format that Foldwise reads. It takes ${FORMATS}`
+  if (hasExtension(path, PICKLE_EXTENSIONS)) return `${PICKLE_REFUSAL}. It takes ${describeFormats()}`
+  if (formatOfFile(path)) return 'this file is one sample. Choose a folder with a folder for each class, or a manifest'
+  return `this is not a format that Foldwise reads. It takes ${describeFormats()}`
 }
 
 function testSiblingOf(path: string): string | null {
@@ -65,55 +67,57 @@ function testSiblingOf(path: string): string | null {
   return sibling !== path && existsSync(sibling) ? sibling : null
 }
 
-function refuseIdleOptions(source: DataSource, reader: Reader): void {
-  const takers = {
-    window: [filesReader, volumesReader],
-    annotations: [filesReader, volumesReader],
-    subject: [filesReader, volumesReader],
-    weights: [volumesReader],
-    voxelSize: [volumesReader],
-    conversation: [conversationsReader],
-    text: [conversationsReader],
-    words: [conversationsReader],
-    case: [conversationsReader],
-  }
-  const idle = keysOf(takers).find((key) => source[key] !== undefined && !takers[key].includes(reader))
-  if (idle) {
-    throw new InputError(
-      `${source.path}: data.${idle} is for ${takers[idle].includes(filesReader) ? 'recordings and folders of files' : takers[idle][0].format}, and this is ${reader.format}.`,
-    )
+function refuseIdleOptions(source: FilteredSource, format: Format): void {
+  for (const taker of FORMATS.toReversed()) {
+    const idle = taker.options?.find((key) => source[key] !== undefined && !format.options?.includes(key))
+    if (idle) throw new InputError(`${source.path}: data.${idle} is for ${taker.name}, and this is ${format.name}.`)
   }
 }
 
-/** A folder stands for its file of conversations, if that is all the data in it. */
-function loneConversationsIn(folder: string): string | undefined {
-  const names = reading(folder, () => readdirSync(folder)).filter(
-    (name) => !/^\.|^(readme|licen[cs]e)|\.rnk$/i.test(name),
-  )
-  return names.length === 1 && /\.(ses|jsonl)$/i.test(names[0]) ? join(folder, names[0]) : undefined
+/** A file may stand for its folder, and a folder for its file of conversations, if that is all the data in it. */
+function pathMeantBy(path: string): string {
+  if (!statOf(path).isDirectory()) {
+    const name = basename(path).toLowerCase()
+    return FORMATS.some(({ folderFiles }) => folderFiles?.includes(name)) ? dirname(path) : path
+  }
+  const names = namesIn(path).filter((name) => !/^\.|^(readme|licen[cs]e)|\.rnk$/i.test(name))
+  return names.length === 1 && formatOfFile(names[0])?.kind === 'conversations' ? join(path, names[0]) : path
 }
 
-/** Finds the reader for a path without reading the signals. */
-export function locateDataset(source: DataSource): Located {
-  if (source.path === EXAMPLE_PATH) {
-    return { path: source.path, name: 'Synthetic example', reader: exampleReader, files: [], testSibling: null }
+function probeOf(source: FilteredSource): Probe {
+  const path = pathMeantBy(resolve(expandHome(source.path)))
+  const heads = new Map<string, Head>()
+  function headOf(table: string): Head {
+    const head = heads.get(table) ?? readHead(table)
+    heads.set(table, head)
+    return head
   }
-  const path = folderOf(resolve(expandHome(source.path)))
-  const isFolder = statOf(path).isDirectory()
-  const lone = isFolder ? loneConversationsIn(path) : undefined
-  if (lone) return locateDataset({ ...source, path: lone })
-  for (const reader of isFolder ? OF_FOLDERS : OF_FILES) {
-    const files = reader.filesOf(path, source)
-    if (files.length > 0) {
-      refuseIdleOptions(source, reader)
-      return {
-        path,
-        name: basename(path, isFolder ? '' : extname(path)).replace(/\.nii$/i, ''),
-        reader,
-        files,
-        testSibling: testSiblingOf(path),
-      }
-    }
+  return { path, isFolder: statOf(path).isDirectory(), source, formats: FORMATS, headOf }
+}
+
+function recognise(format: Format, probe: Probe): Recognised | undefined {
+  if (format.recognise) return format.recognise(probe)
+  const isOwn = format.read !== undefined && !probe.isFolder && hasExtension(probe.path, format.extensions)
+  return isOwn ? { files: [probe.path] } : undefined
+}
+
+export function locateDataset(source: FilteredSource): Located {
+  const located = (format: Format, path: string, found: Recognised & { name: string }): Located => ({
+    path,
+    format,
+    kind: format.kind ?? 'signals',
+    read: format.read,
+    testSibling: testSiblingOf(path),
+    ...found,
+  })
+  if (source.path === EXAMPLE_PATH) return located(exampleFormat, source.path, { name: 'Synthetic example', files: [] })
+  const probe = probeOf(source)
+  const { path, isFolder } = probe
+  for (const format of FORMATS) {
+    const found = recognise(format, probe)
+    if (!found) continue
+    refuseIdleOptions(source, format)
+    return located(format, path, { ...found, name: found.name ?? basename(path, isFolder ? '' : extname(path)) })
   }
-  throw new InputError(`${path}: ${refusal(path)}.`)
+  throw new InputError(`${path}: ${refusal(probe)}.`)
 }

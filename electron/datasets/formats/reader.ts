@@ -1,4 +1,3 @@
-import { extname } from 'node:path'
 import { InputError } from '#shared/errors'
 import type { Filter } from '#shared/experiment/catalogue'
 import type { DataSource } from '#shared/experiment/schema'
@@ -87,22 +86,10 @@ export interface ForModel extends SampleShape, Pick<DatasetInfo, 'columns'> {
 
 export const mayLackLabels = ({ forModel, unlabelled }: Source): boolean => Boolean(forModel ?? unlabelled)
 
+/** The format of a folder whose paths have been searched for subjects already. */
+export const FILE_FOR_EACH_SAMPLE = 'a file for each sample'
+
 export const NO_LABELS_ADVICE = 'If the data has no labels, set data.unlabelled.'
-
-export interface Reader {
-  format: string
-  /** The files that it would read, or none if the path is not of its format. */
-  filesOf(path: string, source: DataSource): string[]
-  read(source: Source, findings: Findings): Iterable<RawSample>
-}
-
-export const hasExtension = (path: string, ...extensions: string[]): boolean =>
-  extensions.includes(extname(path).toLowerCase())
-
-export const byExtension =
-  (...extensions: string[]): Reader['filesOf'] =>
-  (path) =>
-    hasExtension(path, ...extensions) ? [path] : []
 
 export function checkSampleSize(values: number, place: string): void {
   if (values > LIMITS.valuesPerSample) {

@@ -4,7 +4,8 @@ import { listSome, quote } from '#shared/format'
 import { FIXED_BY_FORMAT } from '#shared/samples/roles'
 import { linesOf } from '../../files/text'
 import { canonicalName, isMissingName } from '../names'
-import { byExtension, joinRows, mayLackLabels, NO_LABELS_ADVICE, type Findings, type Reader } from './reader'
+import type { Format } from './format'
+import { joinRows, mayLackLabels, NO_LABELS_ADVICE, type Findings } from './reader'
 import { NumberReader } from './tables/numbers'
 
 /** Declared labels by their lower-case form, since other readers of the format ignore case. */
@@ -46,9 +47,9 @@ function readLabel(parts: string[], place: string, labels: Labels, mayBeMissing:
   return label
 }
 
-export const tsReader: Reader = {
-  format: '.ts',
-  filesOf: byExtension('.ts'),
+export const tsFormat: Format = {
+  name: '.ts',
+  extensions: ['.ts'],
   *read(source, findings) {
     findings.roles = [
       { name: 'series', role: 'signal', why: FIXED_BY_FORMAT },

@@ -1,27 +1,25 @@
-// Annotations in a file of their own.
+// Annotations in a table of their own.
 import { InputError } from '#shared/errors'
 import { formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
-import { hasExtension, type Source } from '../formats/reader'
+import type { Source } from '../formats/reader'
 import { LABEL_NAME } from '../formats/tables/header'
 import { NumberReader } from '../formats/tables/numbers'
 import { FROM_FOLDER } from '../formats/tables/point-columns'
 import { checkWidth, namesOf, openWithHeader } from '../formats/tables/sheet'
 import { columnsAsked } from '../labels/cells'
 import { isMissingName } from '../names'
-import { openEdf } from './edf'
 import type { Annotation } from './recording'
-
-export const isEdf = (path: string): boolean => hasExtension(path, '.edf', '.bdf')
 
 type Options = Pick<Source, 'label' | 'forModel' | 'inManifest'>
 
-function readTable(path: string, { label: asked, forModel, inManifest }: Options): Annotation[] {
+export function readAnnotationTable(path: string, { label: asked, forModel, inManifest }: Options): Annotation[] {
   const sheet = openWithHeader(path)
   const named = namesOf(sheet)
-  const [onset, duration, end] = ['onset|start|begin', 'duration|dur|length', 'end|stop|offset'].map((names) =>
-    named.takeFirst(new RegExp(`^(${names})(time)?(s|sec|seconds)?$`)),
-  )
+  const take = (names: string): number | undefined => named.takeFirst(new RegExp(`^(${names})(time)?(s|sec|seconds)?$`))
+  const onset = take('onset|start|begin')
+  const duration = take('duration|dur|length')
+  const end = take('end|stop|offset')
   const isElsewhere =
     asked === FROM_FOLDER || inManifest?.includes('label') || (forModel && named.matching(String(asked)).length === 0)
   const columns = isElsewhere ? [] : columnsAsked(asked, named.names)
@@ -67,16 +65,4 @@ function readTable(path: string, { label: asked, forModel, inManifest }: Options
   }
   numbers.finish()
   return annotations
-}
-
-/** Those of an EDF+ file are moved by however much later than the recording it starts. */
-export function readAnnotationFile(
-  path: string,
-  recordingStartsAt: number | undefined,
-  options: Options,
-): Annotation[] {
-  if (!isEdf(path)) return readTable(path, options)
-  const { annotations, startsAt } = openEdf(path)
-  const shift = startsAt === undefined || recordingStartsAt === undefined ? 0 : startsAt - recordingStartsAt
-  return annotations.map((annotation) => ({ ...annotation, onset: annotation.onset + shift }))
 }

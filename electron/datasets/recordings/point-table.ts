@@ -3,13 +3,13 @@ import { InputError } from '#shared/errors'
 import { formatCount, listSome, quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import type { RoleEntry } from '#shared/samples/roles'
-import { looksNumeric } from '../../files/table'
+import { looksNumeric, readHead } from '../../files/table'
 import { pickChannels } from '../formats/channels'
 import type { Source } from '../formats/reader'
 import { LabelColumns, type LabelFindings } from '../formats/tables/label-columns'
 import { isMissing, NumberReader } from '../formats/tables/numbers'
 import { assignPointRoles } from '../formats/tables/point-columns'
-import { checkWidth, namesOf, openSheet, openWithHeader, tableOf, type Sheet } from '../formats/tables/sheet'
+import { checkWidth, namesOf, sheetOf, tableOf, withHeader, type Sheet } from '../formats/tables/sheet'
 import { pastMidnight, readTime } from '../formats/tables/times'
 import { UnitColumn } from '../formats/tables/unit-column'
 import { canonicalLabel, isMissingLabel } from '../labels/cells'
@@ -71,14 +71,15 @@ function isNumbering(cells: readonly string[]): boolean {
 }
 
 function openPoints(path: string, { header }: Source): Sheet {
-  const sheet = openSheet(path, ({ cells }) => ({
+  const head = readHead(path)
+  const sheet = sheetOf(head, ({ cells }) => ({
     header: header ?? (cells.every((cell) => !looksNumeric(cell)) && !cells.every(isMissing) ? 'yes' : undefined),
   }))
   const { first, below } = sheet
   if (header || sheet.header || below.length === 0) return sheet
   const hasFractions = below.some(({ cells }) => cells.some((cell) => /[.,]/.test(cell)))
   if (isNumbering(first.cells) && (first.cells[0] === '' || hasFractions)) {
-    return openWithHeader(path)
+    return withHeader(head)
   }
   const texts = [first, ...below].map(({ cells }) => cells.join())
   const pair = texts.findIndex((text) => text.includes(','))
@@ -100,7 +101,8 @@ export function surveyTables(paths: readonly string[], source: Source, hasSubjec
   function* rows(): ReturnType<Table['rows']> {
     for (const path of paths) {
       const sheet = openPoints(path, source)
-      const places = header?.map((name) => namesOf(sheet).positionOf(name))
+      const named = namesOf(sheet)
+      const places = header?.map((name) => named.positionOf(name))
       const isSame = places?.every((place, column) => place === column) ?? true
       for (const { cells } of sheet.rows()) {
         yield { file: path, cells: isSame ? cells : (places ?? []).map((place) => cells[place] ?? '') }

@@ -31,7 +31,7 @@ export class Roles {
   give(column: number | undefined, verdict: Verdict): void {
     if (column === undefined || this.given.has(column)) return
     this.given.set(column, verdict)
-    this.named.take('ignore', column + 1)
+    this.named.mark(column)
   }
 
   overrule(column: number, verdict: Verdict): void {

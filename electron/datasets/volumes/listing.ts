@@ -7,9 +7,10 @@ import { formatCount, listSome } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import type { RoleEntry } from '#shared/samples/roles'
 import { expandHome, reading, statOf } from '../../files/disk'
+import { readHead, TABLE_EXTENSIONS } from '../../files/table'
+import { hasExtension, type Format, type Probe } from '../formats/format'
+import { checkWidth, isNamedManifest, namesOf, tableOf, withHeader } from '../formats/tables/sheet'
 import { canonicalName, compareNames, isMissingName } from '../names'
-import { hasExtension, type Reader } from '../formats/reader'
-import { checkWidth, namesOf, openWithHeader, tableOf, type Sheet } from '../formats/tables/sheet'
 import type { Roles } from '../roles/roles'
 import { assignRoles, BY_NAME } from '../roles/table'
 import { volumeExtension } from './formats'
@@ -111,14 +112,10 @@ function bySuffix(paths: readonly string[]): Files {
 function readManifest(
   path: string,
   { group, roles: set, literal, subject: pattern }: DataSource,
+  headOf: Probe['headOf'],
 ): VolumeListing | undefined {
   if (statOf(path).size > MANIFEST_BYTES) return undefined
-  let sheet: Sheet
-  try {
-    sheet = openWithHeader(path)
-  } catch {
-    return undefined
-  }
+  const sheet = withHeader(headOf(path))
   if (!sheet.below.at(0)?.cells.some(namesVolume)) return undefined
   const named = namesOf(sheet)
   const images = named.matching(/^(file|path|filename|image|img|raw|volume)(file|path|\d+)?$/)
@@ -169,10 +166,10 @@ function readManifest(
   return { cases, manifest: path, strays: [], unread: unread.map(named.title), roles: roles.entries() }
 }
 
-function listFolder(folder: string, source: DataSource): VolumeListing | undefined {
+function listFolder(folder: string, source: DataSource, headOf: Probe['headOf']): VolumeListing | undefined {
   const paths = pathsIn(folder)
-  const manifest = paths.find((path) => /^manifest\.(csv|tsv)$/i.test(basename(path)))
-  if (manifest) return readManifest(manifest, source)
+  const manifest = paths.find(isNamedManifest)
+  if (manifest) return readManifest(manifest, source, headOf)
   function under(part: keyof Files): string[] {
     const found = paths
       .filter((path) => FOLDERS[part].test(basename(path)) && statOf(path).isDirectory())
@@ -200,31 +197,35 @@ function listOne(path: string): VolumeListing {
   return paired({ images: [path], masks: own('masks'), weights: own('weights') })
 }
 
+function listAny(path: string, source: DataSource, headOf: Probe['headOf']): VolumeListing | undefined {
+  if (statOf(path).isDirectory()) return listFolder(path, source, headOf)
+  if (isVolume(path)) return listOne(path)
+  return hasExtension(path, TABLE_EXTENSIONS) ? readManifest(path, source, headOf) : undefined
+}
+
 /** Undefined if the path holds no volumes. */
-export function listVolumes(path: string, source: DataSource): VolumeListing | undefined {
-  const listing = statOf(path).isDirectory()
-    ? listFolder(path, source)
-    : isVolume(path)
-      ? listOne(path)
-      : hasExtension(path, '.csv', '.tsv')
-        ? readManifest(path, source)
-        : undefined
+export function listVolumes(path: string, source: DataSource, headOf = readHead): VolumeListing | undefined {
+  const listing = listAny(path, source, headOf)
   if (listing && listing.cases.length > LIMITS.volumes) {
     throw new InputError(`${path}: a dataset may have up to ${formatCount(LIMITS.volumes)} volumes.`)
   }
   return listing?.cases.length ? listing : undefined
 }
 
-/** Only finds the files. Volumes are no samples of one shape, so they have a conversion of their own. */
-export const volumesReader: Reader = {
-  format: 'volumes',
-  filesOf(path, source) {
-    const { cases = [], manifest } = listVolumes(path, source) ?? {}
-    return [manifest, ...cases.flatMap(({ images, mask, weights }) => [...images, mask, weights])].filter(
-      (file) => file !== undefined,
-    )
-  },
-  read({ path }) {
-    throw new InputError(`${path} holds 3D volumes, and this model takes signals or images.`)
+export const volumesFormat: Format = {
+  name: 'volumes',
+  kind: 'volumes',
+  // Their own formats are in a table of their own.
+  extensions: [],
+  description: 'volumes in NIfTI, HDF5 or TIFF',
+  options: ['subject', 'weights', 'voxelSize'],
+  recognise({ path, source, headOf }) {
+    const listing = listVolumes(path, source, headOf)
+    if (!listing) return undefined
+    const files = [
+      listing.manifest,
+      ...listing.cases.flatMap(({ images, mask, weights }) => [...images, mask, weights]),
+    ]
+    return { files: files.filter((file) => file !== undefined), name: isVolume(path) ? stemOf(path) : undefined }
   },
 }

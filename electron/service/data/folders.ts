@@ -2,6 +2,7 @@
 import { readdirSync, statSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import type { FolderListing } from '#shared/api/system'
+import { marksDataset } from '../../datasets/formats'
 import { compareNames } from '../../datasets/names'
 import { reading, statOf } from '../../files/disk'
 
@@ -31,7 +32,7 @@ export function listFolder(asked = process.cwd()): FolderListing {
   return {
     path,
     parent: dirname(path) === path ? null : dirname(path),
-    isDataset: found.some(({ name }) => name.toLowerCase() === 'signals.npy'),
+    isDataset: marksDataset(found.map(({ name }) => name)),
     entries: entries.slice(0, MOST_ENTRIES),
     omitted: Math.max(0, entries.length - MOST_ENTRIES),
   }

@@ -1,14 +1,13 @@
 // What a file or a folder is for, when the user has only opened or dropped it.
 import { existsSync, readdirSync } from 'node:fs'
-import { basename, dirname, join, resolve } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import type { Identified } from '#shared/api/contract'
 import { parseExperiment } from '#shared/experiment/parse'
 import { EXPORT_FILES } from '#shared/runs/export'
 import { parseSweep } from '#shared/sweep/trials'
+import { isEventFile } from '../../exchange/event-logs'
 import { expandHome, reading, statOf } from '../../files/disk'
 import { readExperimentFile } from '../../files/experiment'
-
-const isEventFile = (name: string): boolean => name.includes('tfevents')
 
 const isExport = (folder: string): boolean =>
   [EXPORT_FILES.manifest, EXPORT_FILES.examples].every((name) => existsSync(join(folder, name)))
@@ -23,9 +22,12 @@ function hasEvents(folder: string, depth = 1): boolean {
 
 export function identifyPath(asked: string): Identified {
   const path = resolve(expandHome(asked))
-  if (statOf(path).isDirectory()) return { kind: isExport(path) ? 'export' : hasEvents(path) ? 'import' : 'dataset' }
+  if (statOf(path).isDirectory()) {
+    if (isExport(path)) return { kind: 'export' }
+    return { kind: hasEvents(path) ? 'import' : 'dataset' }
+  }
   if (/\.(onnx|pb|bin|json)$/i.test(path) && isExport(dirname(path))) return { kind: 'export' }
-  if (/\.foldwise$/i.test(path) || isEventFile(basename(path))) return { kind: 'import' }
+  if (/\.foldwise$/i.test(path) || isEventFile(path)) return { kind: 'import' }
   if (!/\.(ya?ml|json)$/i.test(path)) return { kind: 'dataset' }
 
   const { draft, locate } = readExperimentFile(path)

@@ -3,8 +3,8 @@ import { expect, test } from 'vitest'
 import { convertConversations } from '#electron/datasets/conversations/convert'
 import { Corpus } from '#electron/datasets/conversations/corpus'
 import { locateDataset } from '#electron/datasets/formats/index'
-import { textOf, wordsOf } from '#shared/samples/conversations'
 import { InputError } from '#shared/errors'
+import { textOf, wordsOf } from '#shared/samples/conversations'
 import { fileWith } from '../../support/data'
 import { scratch } from '../../support/setting'
 
@@ -30,7 +30,7 @@ const FILES = {
 }
 
 test.each(Object.entries(FILES))('%s is recognised, and has the fingerprint of the others', (name, text) => {
-  expect(locateDataset({ path: fileWith(name, text) }).reader.format).toBe('conversations')
+  expect(locateDataset({ path: fileWith(name, text) }).kind).toBe('conversations')
   expect(convert(name, text)).toMatchObject({
     fingerprint: convert('a.ses', FILES['a.ses']).fingerprint,
     samples: 2,

@@ -1,12 +1,14 @@
 // A folder of signals.npy and labels.npy, with optional domains.npy (groups) and index.npy (cuts).
 import { readdirSync } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
-import { mapValues } from '#shared/arrays'
+import { basename, join } from 'node:path'
+import { range } from '#shared/arrays'
 import { InputError } from '#shared/errors'
-import { reading, statOf } from '../../../files/disk'
+import { reading } from '../../../files/disk'
 import { openNpy, withNpy } from '../../../files/npy'
-import { byExtension, hasExtension, mayLackLabels, NO_LABELS_ADVICE, type Reader } from '../reader'
-import { readArrays, type Opener } from './arrays'
+import { pickChannels } from '../channels'
+import { hasExtension, type FileSample, type Format, type SampleContext } from '../format'
+import { joinRows, mayLackLabels, NO_LABELS_ADVICE } from '../reader'
+import { readArrays } from './arrays'
 import { describerFor } from './side-arrays'
 
 const PARTS = ['signals', 'labels', 'domains', 'index'] as const
@@ -14,12 +16,8 @@ const PARTS = ['signals', 'labels', 'domains', 'index'] as const
 const partOf = (name: string): (typeof PARTS)[number] | undefined =>
   PARTS.find((part) => name.toLowerCase() === `${part}.npy`)
 
-/** Naming any of the files stands for its folder. */
-export const folderOf = (path: string): string =>
-  partOf(basename(path)) && statOf(path).isFile() ? dirname(path) : path
-
 function locate(folder: string): Partial<Record<(typeof PARTS)[number], string>> {
-  const names = statOf(folder).isDirectory() ? reading(folder, () => readdirSync(folder)) : []
+  const names = reading(folder, () => readdirSync(folder))
   const found = names.flatMap((name) => (partOf(name) ? [[partOf(name), join(folder, name)]] : []))
   return Object.fromEntries(found) as ReturnType<typeof locate>
 }
@@ -28,48 +26,62 @@ const MOST_OTHER_ARRAYS = 50
 
 const otherArraysIn = (folder: string): string[] =>
   readdirSync(folder)
-    .filter((name) => hasExtension(name, '.npy') && !partOf(name) && !name.startsWith('.'))
+    .filter((name) => hasExtension(name, ['.npy']) && !partOf(name) && !name.startsWith('.'))
     .sort()
     .slice(0, MOST_OTHER_ARRAYS)
     .map((name) => join(folder, name))
 
-export const npyFolderReader: Reader = {
-  format: '.npy folder',
-  filesOf(path) {
-    const parts = Object.values(locate(path))
-    return parts.length > 0 ? [...parts, ...otherArraysIn(path)] : []
+export const npyFolderFormat: Format = {
+  name: '.npy folder',
+  extensions: [],
+  description: 'a folder with signals.npy and labels.npy',
+  folderFiles: PARTS.map((part) => `${part}.npy`),
+  recognise({ path, isFolder }) {
+    const parts = isFolder ? Object.values(locate(path)) : []
+    return parts.length > 0 ? { files: [...parts, ...otherArraysIn(path)] } : undefined
   },
   read(source, findings) {
     const { path } = source
-    const { signals, domains, ...others } = locate(path)
+    const { signals, labels, domains, index } = locate(path)
     if (!signals) throw new InputError(`${path}: the folder has no signals.npy.`)
-    if (!others.labels && !mayLackLabels(source)) {
+    if (!labels && !mayLackLabels(source)) {
       throw new InputError(`${path}: the folder has no labels.npy. ${NO_LABELS_ADVICE}`)
     }
     const nameOf = (file: string): string => basename(file).replace(/\.npy$/i, '')
     const beside = [...(domains ? [domains] : []), ...(source.literal ? [] : otherArraysIn(path))]
     const arrays = {
       signals: nameOf(signals),
-      labels: others.labels && nameOf(others.labels),
+      labels: labels && nameOf(labels),
       subjects: domains && nameOf(domains),
       others: new Map(beside.map((file) => [nameOf(file), () => openNpy(file)])),
     }
-    const { labels, index } = mapValues(others as Record<string, string>, (file) => () => openNpy(file)) as Partial<
-      Record<string, Opener>
-    >
-    return readArrays(
-      { signals: () => openNpy(signals), labels: labels && new Map([['labels', labels]]), index },
-      path,
-      findings,
-      describerFor(arrays, source, findings),
-    )
+    const openers = {
+      signals: () => openNpy(signals),
+      labels: labels === undefined ? undefined : new Map([['labels', () => openNpy(labels)]]),
+      index: index === undefined ? undefined : () => openNpy(index),
+    }
+    return readArrays(openers, path, findings, describerFor(arrays, source, findings))
   },
 }
 
+function readSample(path: string, { source, findings }: SampleContext): FileSample {
+  function signals(): ReturnType<typeof openNpy> {
+    const file = openNpy(path)
+    return { ...file, shape: [1, ...file.shape] }
+  }
+  const [{ values, channels, image }] = readArrays({ signals }, path, findings)
+  if (!source.pick) return { values, channels, image }
+  const length = values.length / channels
+  const names = range(channels).map((channel) => String(channel + 1))
+  const rows = pickChannels(names, source.pick, path).map((row) => values.subarray(row * length, (row + 1) * length))
+  return { image, ...joinRows(rows, path) }
+}
+
 /** Signals alone. For a model, an array with the axes of one sample is that sample. */
-export const npyFileReader: Reader = {
-  format: '.npy',
-  filesOf: byExtension('.npy'),
+export const npyFormat: Format = {
+  name: '.npy',
+  extensions: ['.npy'],
+  readSample,
   read(source, findings) {
     const { path, forModel } = source
     function signals(): ReturnType<typeof openNpy> {

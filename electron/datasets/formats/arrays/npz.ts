@@ -5,7 +5,8 @@ import { listSome, quote } from '#shared/format'
 import { openNpy } from '../../../files/npy'
 import { listZip, unzip } from '../../../files/zip'
 import { columnsAsked } from '../../labels/cells'
-import { byExtension, mayLackLabels, NO_LABELS_ADVICE, type Reader } from '../reader'
+import type { Format } from '../format'
+import { mayLackLabels, NO_LABELS_ADVICE } from '../reader'
 import { GROUP_NAME, LABEL_NAME, simplify } from '../tables/header'
 import { readArrays, type Opener } from './arrays'
 import { describerFor } from './side-arrays'
@@ -27,9 +28,9 @@ export function openNpz(path: string, scratch: string): Map<string, Opener> {
   return new Map(entries)
 }
 
-export const npzReader: Reader = {
-  format: '.npz',
-  filesOf: byExtension('.npz'),
+export const npzFormat: Format = {
+  name: '.npz',
+  extensions: ['.npz'],
   read(source, findings) {
     const { path, array, forModel } = source
     const arrays = openNpz(path, source.scratch)

@@ -5,24 +5,24 @@ import { listSome, plural, quote } from '#shared/format'
 import type { RoleEntry, RoleName } from '#shared/samples/roles'
 import { numberIn, splitCells } from '../../labels/cells'
 import { mayBeMeasured } from '../../labels/measured'
-import { isEdf } from '../../recordings/annotations'
-import { openEdf } from '../../recordings/edf'
-import { surveyTables } from '../../recordings/point-table'
 import { rolesOfPaths, type PathRoles } from '../../roles/paths'
 import { subjectMarksIn } from '../../roles/subject-names'
-import { hasExtension, mayLackLabels, Reread, type Findings, type RawSample, type Reader, type Source } from '../reader'
+import type { Format } from '../format'
+import { FILE_FOR_EACH_SAMPLE, Reread, type Findings, type RawSample, type Source } from '../reader'
 import { FROM_FOLDER } from '../tables/point-columns'
-import { listEntries, type Entry } from './entries'
+import { listEntries } from './entries'
+import type { Entry, Listing } from './entry'
 import { readRecordings } from './recording-files'
 import { readSampleFiles } from './sample-files'
 
-const isTable = (path?: string): boolean => path !== undefined && !isEdf(path) && !hasExtension(path, '.npy')
 const has = (roles: readonly RoleEntry[], role: RoleName): boolean => roles.some((entry) => entry.role === role)
 
-/** EDF and .npy files have no columns, so an option that names one would do nothing. */
+const hasColumns = (file?: { format: Format }): boolean => file?.format.surveyColumns !== undefined
+
+/** Where the files have no columns, an option that names one would do nothing. */
 function refuseIdleColumns(entries: readonly Entry[], source: Source, place: string): void {
-  if (source.forModel || entries.some(({ path }) => isTable(path))) return
-  const hasLabels = source.label === FROM_FOLDER || entries.some(({ annotations }) => isTable(annotations))
+  if (source.forModel || entries.some(hasColumns)) return
+  const hasLabels = source.label === FROM_FOLDER || entries.some(({ annotations }) => hasColumns(annotations))
   const key = (['label', 'group'] as const).find(
     (one) => source[one] !== undefined && !source.inManifest?.includes(one) && !(one === 'label' && hasLabels),
   )
@@ -33,7 +33,8 @@ function refuseIdleColumns(entries: readonly Entry[], source: Source, place: str
 
 /** By the first file, whose columns have the roles `ofColumns`. */
 function areFoldersClasses(entries: readonly Entry[], source: Source, ofColumns: readonly RoleEntry[]): boolean {
-  const [{ path, folder, annotations }] = entries
+  const [first] = entries
+  const { path, format, folder, annotations } = first
   if (folder === undefined) return false
   if (source.label === FROM_FOLDER) return true
   if (source.window === undefined) {
@@ -41,11 +42,19 @@ function areFoldersClasses(entries: readonly Entry[], source: Source, ofColumns:
       source.literal === true || !has(ofColumns, 'label') || !subjectMarksIn(entries.map((entry) => entry.folder ?? ''))
     )
   }
-  return !annotations && !has(ofColumns, 'label') && !(isEdf(path) && openEdf(path).annotations.length > 0)
+  if (annotations || has(ofColumns, 'label')) return false
+  return hasColumns(first) || !format.openRecording?.(path, source).annotations.length
 }
 
-function readPaths(entries: readonly Entry[], source: Source, tables: readonly string[]): PathRoles {
-  const byNames = tables.length > 0 ? surveyTables(tables, { ...source, like: source.like ?? { roles: [] } }, true) : []
+/** Undefined if no file has columns. */
+function surveyColumns(entries: readonly Entry[], source: Source, hasSubjects: boolean): RoleEntry[] | undefined {
+  const survey = entries.find(hasColumns)?.format.surveyColumns
+  const paths = entries.flatMap(({ path, format }) => (format.surveyColumns === survey ? path : []))
+  return survey?.(paths, source, hasSubjects)
+}
+
+function readPaths(entries: readonly Entry[], source: Source): PathRoles {
+  const byNames = surveyColumns(entries, { ...source, like: source.like ?? { roles: [] } }, true) ?? []
   const isListed = entries.every(({ subject }) => subject !== undefined)
   return rolesOfPaths(
     entries.map(({ name }) => name),
@@ -94,50 +103,50 @@ function* unlessGroupsAreClasses(samples: Iterable<RawSample>): Generator<RawSam
   if (!areMeasured) throw new Reread({ pathsNameClasses: true })
 }
 
-export const filesReader: Reader = {
-  format: 'files',
-  filesOf(path, source) {
-    const { entries = [], manifest } = listEntries(path, source) ?? {}
-    return [manifest, ...entries.flatMap((entry) => [entry.path, entry.annotations])].filter(
-      (file) => file !== undefined,
-    )
-  },
-  *read(asked, findings) {
-    const {
-      entries: listed = [],
-      manifest,
-      others = [],
-      roles = [],
-      inManifest,
-      labelFindings,
-    } = listEntries(asked.path, { ...asked, unlabelled: mayLackLabels(asked) }) ?? {}
-    const given = { ...asked, inManifest }
-    refuseIdleColumns(listed, given, manifest ?? given.path)
-    const tables = listed.flatMap(({ path }) => (isTable(path) ? path : []))
-    const paths = readPaths(listed, given, tables)
-    const entries = listed.map((entry, index) => ({
-      ...entry,
-      folder: paths.labels?.[index] ?? (has(paths.entries, 'subject') ? undefined : entry.folder),
-      subject: entry.subject ?? paths.subjects?.[index],
-      session: entry.session ?? paths.sessions?.[index],
-    }))
-    noteFiles(entries, manifest, paths, findings)
-    if (others.length > 0) findings.warnings.push({ code: 'unread-files', message: `Not read: ${listSome(others)}.` })
+function* readFiles(listing: Listing, asked: Source, findings: Findings): Generator<RawSample> {
+  const { entries: listed, manifest, others, roles = [], inManifest, labelFindings } = listing
+  const given = { ...asked, inManifest }
+  refuseIdleColumns(listed, given, manifest ?? given.path)
+  const paths = readPaths(listed, given)
+  const entries = listed.map((entry, index) => ({
+    ...entry,
+    folder: paths.labels?.[index] ?? (has(paths.entries, 'subject') ? undefined : entry.folder),
+    subject: entry.subject ?? paths.subjects?.[index],
+    session: entry.session ?? paths.sessions?.[index],
+  }))
+  noteFiles(entries, manifest, paths, findings)
+  if (others.length > 0) findings.warnings.push({ code: 'unread-files', message: `Not read: ${listSome(others)}.` })
 
-    // The columns get their roles once, and each file is then read like that.
-    const hasSubjects = entries.every(({ subject }) => subject !== undefined)
-    const ofColumns = tables.length > 0 ? surveyTables(tables, given, hasSubjects) : (given.like?.roles ?? [])
-    const source = { ...given, like: { ...given.like, roles: [...(given.dropped ?? []), ...ofColumns] } }
-    const { window } = source
-    findings.format = window === undefined ? 'a file for each sample' : 'recordings'
-    findings.roles = [...roles, ...paths.entries]
-    Object.assign(findings, labelFindings)
-    findings.subjectPart = paths.subjectPart
-    if (window === undefined && tables.length > 0) findings.roles.push(...ofColumns)
-    const samples =
-      window === undefined
-        ? readSampleFiles(entries, source, findings)
-        : readRecordings(entries, { ...source, window }, findings, !given.like && !given.literal)
-    yield* paths.isDoubtful ? unlessGroupsAreClasses(samples) : samples
+  // The columns get their roles once, and each file is then read like that.
+  const hasSubjects = entries.every(({ subject }) => subject !== undefined)
+  const surveyed = surveyColumns(entries, given, hasSubjects)
+  const ofColumns = surveyed ?? given.like?.roles ?? []
+  const source = { ...given, like: { ...given.like, roles: [...(given.dropped ?? []), ...ofColumns] } }
+  const { window } = source
+  findings.format = window === undefined ? FILE_FOR_EACH_SAMPLE : 'recordings'
+  findings.roles = [...roles, ...paths.entries]
+  Object.assign(findings, labelFindings)
+  findings.subjectPart = paths.subjectPart
+  if (window === undefined && surveyed) findings.roles.push(...ofColumns)
+  const samples =
+    window === undefined
+      ? readSampleFiles(entries, source, findings)
+      : readRecordings(entries, { ...source, window }, findings, !given.like && !given.literal)
+  yield* paths.isDoubtful ? unlessGroupsAreClasses(samples) : samples
+}
+
+export const filesFormat: Format = {
+  name: 'recordings and folders of files',
+  extensions: [],
+  description: 'a folder with a manifest.csv, or with a folder for each class',
+  options: ['window', 'annotations', 'subject'],
+  recognise(probe) {
+    const listing = listEntries(probe)
+    if (!listing) return undefined
+    const files = [listing.manifest, ...listing.entries.flatMap(({ path, annotations }) => [path, annotations?.path])]
+    return {
+      files: files.filter((file) => file !== undefined),
+      read: (source, findings) => readFiles(listing, source, findings),
+    }
   },
 }

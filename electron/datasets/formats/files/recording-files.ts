@@ -2,44 +2,37 @@
 import { basename } from 'node:path'
 import { InputError } from '#shared/errors'
 import { listSome, quote } from '#shared/format'
-import { isEdf, readAnnotationFile } from '../../recordings/annotations'
-import { openEdf } from '../../recordings/edf'
+import { reportProgress } from '../../../process/progress'
 import type { Recording } from '../../recordings/recording'
-import { openTableRecording } from '../../recordings/table'
 import { Units } from '../../recordings/units'
 import { Cutter } from '../../recordings/windows'
 import { rolesOfChannels } from '../../roles/channels'
-import {
-  hasExtension,
-  mayLackLabels,
-  NO_LABELS_ADVICE,
-  Reread,
-  type Findings,
-  type RawSample,
-  type Source,
-} from '../reader'
+import { mayLackLabels, NO_LABELS_ADVICE, Reread, type Findings, type RawSample, type Source } from '../reader'
 import { FROM_FOLDER } from '../tables/point-columns'
-import type { Entry } from './entries'
+import type { Entry } from './entry'
 import { channelsOf, SUBJECT_OVERRULES } from './file-channels'
 
-function openRecording(path: string, source: Source): Recording & { picked: number[] } {
-  if (hasExtension(path, '.npy')) throw new InputError(`${path}: data.window is for recordings, in EDF or in a table.`)
-  const recording = isEdf(path) ? openEdf(path) : openTableRecording(path, source)
+function openRecording({ path, format }: Entry, source: Source): Recording & { picked: number[] } {
+  if (!format.openRecording) {
+    throw new InputError(`${path}: data.window is for recordings, and ${format.name} files are samples.`)
+  }
+  const recording = format.openRecording(path, source)
   const names = recording.channels.map(({ name }) => name)
   if (names.length === 0) {
     throw new InputError(
       `${path} has annotations and no signals. Choose its recording, and give this as data.annotations.`,
     )
   }
-  const chosen = isEdf(path) ? rolesOfChannels(path, names, source) : { picked: [...names.keys()] }
+  const chosen = format.surveyColumns ? { picked: [...names.keys()] } : rolesOfChannels(path, names, source)
   if (chosen.picked.length === 0) {
     throw new InputError(`${path}: no channel is left for the signal. Choose some with data.pick.`)
   }
   return { ...recording, ...chosen }
 }
 
-export function refuseWithoutWindow(path: string, source: Source): never {
-  const { channels, annotations } = openRecording(path, source)
+export function refuseWithoutWindow(entry: Entry, source: Source): never {
+  const { path } = entry
+  const { channels, annotations } = openRecording(entry, source)
   const labels = [...new Set(annotations.map(({ label }) => quote(label ?? '')))]
   throw new InputError(
     `${path} is a continuous recording. Set data.window to the seconds that a sample should have. Its channels are ${listSome(
@@ -76,9 +69,10 @@ export function* readRecordings(
   let cutter: Cutter | undefined
   let labelledBy: string | undefined
   let hasSubjects = true
-  for (const entry of entries) {
+  for (const [done, entry] of entries.entries()) {
+    reportProgress('Reading the dataset', done / entries.length)
     const { path, name, subject } = entry
-    const { picked, ...recording } = openRecording(path, source)
+    const { picked, ...recording } = openRecording(entry, source)
     if (!cutter) findings.roles.push(...(recording.roles ?? []))
     const channels = channelsOf(
       path,
@@ -103,12 +97,11 @@ export function* readRecordings(
     }
 
     // A table's data.label names one of its own columns.
-    const annotations = entry.annotations
-      ? readAnnotationFile(entry.annotations, recording.startsAt, isEdf(path) ? source : {})
-      : recording.annotations
+    const annotations =
+      entry.annotations?.read(recording.startsAt, entry.format.surveyColumns ? {} : source) ?? recording.annotations
     if (entry.annotations) {
       notes.add(
-        `Annotations come from ${entries.length > 1 ? 'a file for each recording' : basename(entry.annotations)}.`,
+        `Annotations come from ${entries.length > 1 ? 'a file for each recording' : basename(entry.annotations.path)}.`,
       )
     }
     const isAnnotated = annotations.length > 0 || recording.stretches.some((stretch) => stretch.annotations)
@@ -147,7 +140,7 @@ export function* readRecordings(
     ...(labelledBy ? [`Each recording is labelled by ${[...ways].join(' or ')}.`] : []),
   )
   const others = findings.roles.filter(({ name, role }) => role === 'ignored' && !name.startsWith('folder '))
-  if (others.length > 0 && isEdf(entries[0].path)) {
+  if (others.length > 0 && !entries[0].format.surveyColumns) {
     findings.notes.push(`Not part of the signal: ${listSome(others.map(({ name }) => quote(name)))}.`)
   }
   cutter?.report(findings)

@@ -21,11 +21,9 @@ export function subjectFinder(pattern: string): (name: string) => string {
   }
   // In *_{subject}, the star takes all of night_1, or each night would be a person.
   const fence = /\*[^/]*([-_. ])$/.exec(sides[0])?.[1] ?? ''
-  const [before, after] = sides.map((side) =>
-    side.replace(/[^\w/]/g, (character) =>
-      character === '*' ? '.*?' : character === '?' ? '.' : /[ -~]/.test(character) ? `\\${character}` : character,
-    ),
-  )
+  const WILDCARDS: Partial<Record<string, string>> = { '*': '.*?', '?': '.' }
+  const patternFor = (sign: string): string => WILDCARDS[sign] ?? (/[ -~]/.test(sign) ? `\\${sign}` : sign)
+  const [before, after] = sides.map((side) => side.replace(/[^\w/]/g, patternFor))
   const matcher = new RegExp(`^${before}([^/${fence}]+?)${after}(\\.\\w+)?$`, 'i')
   return (name) => {
     const subject = matcher.exec(pattern.includes('/') ? name : basename(name))?.[1]

@@ -1,15 +1,20 @@
 // Tables, whose rows may be samples, or points in time of many samples or of one recording.
 import { InputError } from '#shared/errors'
-import { looksNumeric } from '../../../files/table'
+import { looksNumeric, TABLE_EXTENSIONS, type Head } from '../../../files/table'
 import { columnsKept } from '../../labels/cells'
+import { readAnnotationTable } from '../../recordings/annotations'
+import { surveyTables } from '../../recordings/point-table'
+import { openTableRecording } from '../../recordings/table'
 import { SAMPLE_NAMES } from '../../roles/table'
-import { byExtension, type Findings, type ForModel, type RawSample, type Reader, type Source } from '../reader'
+import { hasExtension, type Format } from '../format'
+import type { Findings, ForModel, RawSample, Source } from '../reader'
 import { familiesOf, isMonotonic, TIME_NAME } from './header'
 import { readLong } from './long'
 import { NamedColumns } from './named-columns'
 import { findTrainedColumns, refuseDoubtfulHeader, repeatsOneWord, type TrainedColumns } from './new-table'
 import { readRows } from './rows'
-import { openSheet, type Sheet } from './sheet'
+import { readSampleTable } from './sample-table'
+import { sheetOf, type Sheet } from './sheet'
 import { secondsIn } from './times'
 
 /** More columns than this, named as t0, t1 and so on are, are points in time and not channels. */
@@ -36,9 +41,9 @@ function layoutOf({ header, below, path }: Sheet, { ignore }: Source): 'rows' | 
 }
 
 /** The names that the model was trained on make a header, even where they are numbers. */
-function openForModel(source: Source, model: ForModel, findings: Findings): Sheet {
+function openForModel(head: Head, source: Source, model: ForModel, findings: Findings): Sheet {
   let trained: TrainedColumns | undefined
-  const sheet = openSheet(source.path, ({ cells }) => {
+  const sheet = sheetOf(head, ({ cells }) => {
     trained = source.header === 'no' ? undefined : findTrainedColumns(cells, model)
     return {
       header: trained ? 'yes' : (source.header ?? (repeatsOneWord(cells) ? 'no' : undefined)),
@@ -60,8 +65,8 @@ function openForModel(source: Source, model: ForModel, findings: Findings): Shee
   return sheet
 }
 
-function readTable(source: Source, findings: Findings, labelWithoutHeader?: number): Iterable<RawSample> {
-  const sheet = source.forModel ? openForModel(source, source.forModel, findings) : openSheet(source.path, () => source)
+function readTable(head: Head, source: Source, findings: Findings, labelWithoutHeader?: number): Iterable<RawSample> {
+  const sheet = source.forModel ? openForModel(head, source, source.forModel, findings) : sheetOf(head, () => source)
   findings.notes.push(...sheet.notes)
   const layout = source.layout ?? layoutOf(sheet, source)
   if (layout === 'recording') {
@@ -72,10 +77,27 @@ function readTable(source: Source, findings: Findings, labelWithoutHeader?: numb
   return layout === 'long' ? readLong(sheet, source, findings) : readRows(sheet, source, findings, labelWithoutHeader)
 }
 
-export const csvReader: Reader = { format: 'CSV', filesOf: byExtension('.csv'), read: readTable }
-
-export const ucrReader: Reader = {
-  format: 'UCR text',
-  filesOf: byExtension('.tsv', '.txt'),
-  read: (source, findings) => readTable(source, findings, 1),
+function tableFormat(name: string, extensions: string[], labelWithoutHeader?: number): Format {
+  return {
+    name,
+    extensions,
+    recognise: (probe) =>
+      probe.isFolder || !hasExtension(probe.path, extensions)
+        ? undefined
+        : {
+            files: [probe.path],
+            read: (source, findings) => readTable(probe.headOf(probe.path), source, findings, labelWithoutHeader),
+          },
+    readSample: readSampleTable,
+    openRecording: openTableRecording,
+    readAnnotations: (path, _, options) => readAnnotationTable(path, options),
+    surveyColumns: surveyTables,
+  }
 }
+
+const [CSV, ...OTHERS] = TABLE_EXTENSIONS
+
+export const csvFormat = tableFormat('CSV', [CSV])
+
+/** The UCR archive's files have no header, and the label first. */
+export const ucrFormat = tableFormat('UCR text', OTHERS, 1)

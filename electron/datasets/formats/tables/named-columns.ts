@@ -35,9 +35,7 @@ export class NamedColumns {
     if (typeof given === 'number' && given > width) {
       throw new InputError(`${place}: data.${key} is ${given}, but there are ${width} columns.`)
     }
-    const exact = this.names.flatMap((name, column) => (name === given ? column : []))
-    const test = given ?? usual ?? /(?!)/
-    const found = typeof test === 'number' ? [test - 1] : exact.length > 0 ? exact : this.matching(test)
+    const found = typeof given === 'number' ? [given - 1] : this.named(given, usual)
     if (found.length > 1) {
       throw new InputError(
         `${place}: columns ${listSome(found.map(this.title))} could each be the ${key}. Choose with data.${key}.`,
@@ -72,5 +70,15 @@ export class NamedColumns {
 
   rest(): number[] {
     return range(this.width).filter((column) => !this.taken.has(column))
+  }
+
+  /** Gives a column away by its place from 0. */
+  mark(column: number): void {
+    this.taken.add(column)
+  }
+
+  private named(given: string | undefined, usual = /(?!)/): number[] {
+    const exact = this.names.flatMap((name, column) => (name === given ? column : []))
+    return exact.length > 0 ? exact : this.matching(given ?? usual)
   }
 }

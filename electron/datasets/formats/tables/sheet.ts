@@ -1,15 +1,12 @@
 // A table with its header told from its rows.
+import { basename } from 'node:path'
 import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
 import { listSome } from '#shared/format'
-import { looksNumeric, openTable, type Row } from '../../../files/table'
-import { isHeader, simplify } from './header'
+import { looksNumeric, readHead, type Head, type Row } from '../../../files/table'
 import type { Table } from '../../roles/table'
+import { isHeader, simplify } from './header'
 import { NamedColumns } from './named-columns'
-
-/** How much is looked at to tell a header from a sample, and one layout from another. */
-const HEAD_ROWS = 500
-const HEAD_CELLS = 2 ** 22
 
 export interface Sheet {
   path: string
@@ -27,11 +24,9 @@ export interface Sheet {
   nameIn(row: Row, column: number | undefined): string | null
 }
 
-export function openSheet(path: string, hints: (first: Row) => Pick<DataSource, 'label' | 'header'>): Sheet {
-  const table = openTable(path)
-  const head: Row[] = []
-  for (const row of table.rows()) if (head.push(row) === HEAD_ROWS || head.length * row.cells.length > HEAD_CELLS) break
-  const [first, ...rest] = head
+export function sheetOf(head: Head, hints: (first: Row) => Pick<DataSource, 'label' | 'header'>): Sheet {
+  const { path, table } = head
+  const [first, ...rest] = head.rows
   const isFirstAgain = ({ cells }: Row): boolean =>
     cells.length === first.cells.length &&
     cells.every(
@@ -56,7 +51,7 @@ export function openSheet(path: string, hints: (first: Row) => Pick<DataSource, 
       header ? `Line ${first.line} is the header.` : 'There is no header.',
     ],
     *rows() {
-      for (const row of table.rows()) if (!header || !isFirstAgain(row)) yield row
+      for (const row of head.isWhole ? head.rows : table.rows()) if (!header || !isFirstAgain(row)) yield row
     },
     at: (line) => `${path}, line ${line}`,
     nameIn({ cells }, column) {
@@ -67,7 +62,9 @@ export function openSheet(path: string, hints: (first: Row) => Pick<DataSource, 
   }
 }
 
-export const openWithHeader = (path: string): Sheet => openSheet(path, () => ({ header: 'yes' }))
+export const withHeader = (head: Head): Sheet => sheetOf(head, () => ({ header: 'yes' }))
+
+export const openWithHeader = (path: string): Sheet => withHeader(readHead(path))
 
 export const namesOf = ({ header, first, at }: Sheet): NamedColumns =>
   new NamedColumns(header, first.cells.length, at(first.line))
@@ -93,3 +90,5 @@ export function checkWidth({ at, first }: Sheet, { line, cells }: Row, least = 0
     )
   }
 }
+
+export const isNamedManifest = (path: string): boolean => /^manifest\.(csv|tsv)$/i.test(basename(path))

@@ -4,8 +4,10 @@ import { InputError } from '#shared/errors'
 import { formatCount, listSome, plural, quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import type { PredictJob } from '#shared/runs/export'
-import { conversationsReader, presentColumns, readConversations } from '../../../datasets/conversations/read'
+import { presentColumns, readConversations } from '../../../datasets/conversations/read'
 import { locateDataset } from '../../../datasets/formats'
+import { hasExtension } from '../../../datasets/formats/format'
+import { TABLE_EXTENSIONS } from '../../../files/table'
 import { linesOf } from '../../../files/text'
 import type { Predicted } from '../trainer'
 import { Speaker } from './speaker'
@@ -25,8 +27,8 @@ export async function predictTurns(job: PredictJob): Promise<Predicted> {
   const { search } = job
   const notes = [] as string[]
   const source = { ...job.source, conversation: job.source.conversation ?? conversation, text: job.source.text ?? text }
-  const { path, reader } = locateDataset(/\.(csv|tsv|txt)$/i.test(source.path) ? source : job.source)
-  if (reader !== conversationsReader) {
+  const { path, kind } = locateDataset(hasExtension(source.path, TABLE_EXTENSIONS) ? source : job.source)
+  if (kind !== 'conversations') {
     throw new InputError(
       `${path} holds no conversations. Give a .ses or .jsonl file, or a table with a conversation column and a text column.`,
     )

@@ -1,0 +1,59 @@
+// One file of a dataset that has many.
+import { relative, sep } from 'node:path'
+import { InputError } from '#shared/errors'
+import { formatCount } from '#shared/format'
+import { LIMITS } from '#shared/limits'
+import type { RoleEntry } from '#shared/samples/roles'
+import type { Annotation } from '../../recordings/recording'
+import { hasExtension, type Format } from '../format'
+import type { Source } from '../reader'
+import type { LabelFindings } from '../tables/label-columns'
+
+export interface AnnotationFile {
+  path: string
+  format: Format
+  read(recordingStartsAt: number | undefined, source: Partial<Source>): Annotation[]
+}
+
+export interface Entry {
+  path: string
+  format: Format
+  /** From the dataset's folder, with forward slashes. */
+  name: string
+  subject?: string
+  session?: string
+  /** From a manifest, which overrules the file's own annotations. */
+  label?: string
+  /** The folder that would be its class. */
+  folder?: string
+  annotations?: AnnotationFile
+}
+
+export interface Listing {
+  entries: Entry[]
+  manifest?: string
+  /** Names of files that are not read. */
+  others: string[]
+  /** Of the manifest's columns. */
+  roles?: RoleEntry[]
+  inManifest?: Source['inManifest']
+  labelFindings?: LabelFindings
+}
+
+export const nameFrom = (folder: string, path: string): string => relative(folder, path).replaceAll(sep, '/')
+
+export function checkCount(path: string, count: number): void {
+  if (count > LIMITS.files) {
+    throw new InputError(`${path}: a dataset may have up to ${formatCount(LIMITS.files)} files.`)
+  }
+}
+
+/** Undefined unless files of its extension can be samples or recordings. */
+export const memberFormatOf = (formats: readonly Format[], path: string): Format | undefined =>
+  formats.find(
+    (format) => (format.readSample ?? format.openRecording) !== undefined && hasExtension(path, format.extensions),
+  )
+
+/** For a message. */
+export const memberExtensions = (formats: readonly Format[]): string =>
+  formats.flatMap((format) => ((format.readSample ?? format.openRecording) ? format.extensions : [])).join(', ')

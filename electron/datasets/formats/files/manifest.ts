@@ -1,0 +1,120 @@
+// A table that lists a dataset's files, with their labels and subjects.
+import { existsSync } from 'node:fs'
+import { dirname, resolve } from 'node:path'
+import { InputError } from '#shared/errors'
+import { expandHome, statOf } from '../../../files/disk'
+import { columnsAsked, numberIn } from '../../labels/cells'
+import { EMPTY_SET, separatorsOf } from '../../labels/sets'
+import type { Roles } from '../../roles/roles'
+import { assignRoles, BY_NAME } from '../../roles/table'
+import type { Format, Probe } from '../format'
+import { LabelColumns } from '../tables/label-columns'
+import { checkWidth, namesOf, tableOf, withHeader, type Sheet } from '../tables/sheet'
+import { annotationFile, besideFinder } from './annotation-files'
+import { checkCount, memberExtensions, memberFormatOf, nameFrom, type Entry, type Listing } from './entry'
+
+const FILE_NAME = /^(file|path|filename|filepath|recording)$/
+
+const ANNOTATIONS_NAME = /^(annotations?|hypnogram|events)(file|path)?$/
+
+const MANIFEST_BYTES = 2 ** 27
+
+const MANIFEST_COLUMNS = 30
+
+/** Among sets, an empty cell is the empty set. Otherwise it leaves the label to the file. */
+function separatorsIn(sheet: Sheet, labels: LabelColumns): string | undefined {
+  if (labels.columns.length !== 1) return undefined
+  const cells = new Set<string>()
+  for (const row of sheet.rows()) checkCount(sheet.path, cells.add(labels.read(row) ?? '').size)
+  return [...cells].every((cell) => cell === '' || Number.isFinite(numberIn(cell)))
+    ? undefined
+    : separatorsOf([...cells])
+}
+
+/** Undefined for a table that is not one. */
+export function readManifest(path: string, probe: Probe, isSure: boolean): Listing | undefined {
+  const { source, formats } = probe
+  const { layout, label: labelName, group, ignore, window } = source
+  if (!isSure && (layout || ignore || statOf(path).size > MANIFEST_BYTES)) return undefined
+  const sheet = withHeader(probe.headOf(path))
+  const named = namesOf(sheet)
+  const file = named.takeFirst(FILE_NAME)
+  if (
+    !isSure &&
+    (file === undefined ||
+      named.names.length > MANIFEST_COLUMNS ||
+      !memberFormatOf(formats, sheet.below.at(0)?.cells.at(file) ?? ''))
+  ) {
+    return undefined
+  }
+  if (file === undefined) throw new InputError(`${sheet.at(sheet.first.line)}: a manifest needs a column named file.`)
+  // The same options may name columns inside the listed files.
+  const ifHere = (name: typeof group): string | undefined =>
+    typeof name === 'string' && named.matching(name).length > 0 ? name : undefined
+  const asked = columnsAsked(labelName, named.names)
+  // One label column that is here speaks for the others, so that a misspelt one is reported.
+  const labelsHere = asked.some(ifHere) ? asked : undefined
+  const inManifest = (['label', 'group'] as const).filter((key) => (key === 'label' ? labelsHere : ifHere(group)))
+  const beside = besideFinder(formats)
+  const annotationsColumn = named.takeFirst(ANNOTATIONS_NAME)
+  function byFormat(own: Roles): void {
+    own.give(file, { role: 'recording', why: BY_NAME })
+    own.give(annotationsColumn, { role: 'ignored', why: "It names the file of a recording's labels." })
+  }
+  const roles = assignRoles(
+    { ...tableOf(sheet, 'file'), byFormat, hasSubjects: source.subject !== undefined },
+    {
+      label: labelsHere,
+      group: ifHere(group),
+      roles: source.roles,
+      literal: source.literal,
+      ignore: ignore?.filter(ifHere),
+    },
+  )
+  const columns = [file, annotationsColumn, roles.first('subject'), roles.first('session')]
+  const labels = new LabelColumns(sheet, roles, source)
+  const setSeparators = source.like?.setSeparators ?? separatorsIn(sheet, labels)
+  const entries: Entry[] = []
+  const lines: Map<string, number> = new Map<string, number>()
+  for (const row of sheet.rows()) {
+    checkWidth(sheet, row)
+    const [own, annotations, subject, session] = columns.map((column) => sheet.nameIn(row, column) ?? undefined)
+    const label = labels.read(row) || (setSeparators && labels.columns.length > 0 ? EMPTY_SET : undefined)
+    const mayHaveOwn = window !== undefined && !label
+    function find(name = ''): { path: string; format: Format } {
+      const file = resolve(dirname(path), expandHome(name.replaceAll('\\', '/')))
+      if (!existsSync(file)) throw new InputError(`${sheet.at(row.line)}: ${file} does not exist.`)
+      const format = memberFormatOf(formats, file)
+      if (format) return { path: file, format }
+      throw new InputError(`${sheet.at(row.line)}: ${file} is not a file in ${memberExtensions(formats)}.`)
+    }
+    const { path: found, format } = find(own)
+    if (lines.has(found)) {
+      throw new InputError(`${sheet.at(row.line)}: ${own} is already listed in line ${lines.get(found)}.`)
+    }
+    if (subject === '') throw new InputError(`${sheet.at(row.line)}: the subject is missing.`)
+    lines.set(found, row.line)
+    entries.push({
+      path: found,
+      format,
+      name: nameFrom(dirname(path), found),
+      subject,
+      session,
+      label,
+      annotations: annotationFile(
+        formats,
+        annotations ? find(annotations).path : (mayHaveOwn && beside(found)) || undefined,
+      ),
+    })
+    checkCount(path, entries.length)
+  }
+  if (entries.length === 0) throw new InputError(`${path}: there is nothing below the header.`)
+  return {
+    entries,
+    manifest: path,
+    others: [],
+    roles: roles.entries(),
+    inManifest,
+    labelFindings: labels.finish(),
+  }
+}

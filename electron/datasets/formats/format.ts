@@ -1,0 +1,85 @@
+// What an entry of the table of formats says. It needs a name, its extensions, and one or more of the ways to read.
+import { extname } from 'node:path'
+import type { DataSource } from '#shared/experiment/schema'
+import type { DatasetKind } from '#shared/samples/kinds'
+import type { RoleEntry } from '#shared/samples/roles'
+import type { Head } from '../../files/table'
+import type { Annotation, Recording } from '../recordings/recording'
+import type { Units } from '../recordings/units'
+import type { FilteredSource, Findings, RawSample, Source } from './reader'
+
+export type ReadSamples = (source: Source, findings: Findings) => Iterable<RawSample>
+
+/** A path that is to be recognised. */
+export interface Probe {
+  /** Absolute. */
+  path: string
+  isFolder: boolean
+  source: FilteredSource
+  /** The whole table, for a format that lists files of the others. */
+  formats: readonly Format[]
+  /** The first rows of a table, which are read once however many formats ask. */
+  headOf: (path: string) => Head
+}
+
+export interface Recognised {
+  /** All that would be read. A change to any has the dataset read again. */
+  files: string[]
+  /** Of the dataset. By default the file's, without its extension. */
+  name?: string
+  /** Reads with what recognising has found out. By default the format's own. */
+  read?: ReadSamples
+}
+
+/** What the files of one dataset share while they are read in turn. */
+export interface SampleContext {
+  source: Source
+  findings: Findings
+  notes: Set<string>
+  units: Units
+  /** What the folder or the manifest says, which overrules the file. */
+  given: Pick<RawSample, 'label' | 'group'>
+}
+
+export type FileSample = Pick<RawSample, 'values' | 'channels' | 'image' | 'rate'> &
+  Partial<Pick<RawSample, 'label' | 'group'>>
+
+export interface Format {
+  /** As `inspect` and messages show it. */
+  name: string
+  /** In lower case, with the dot. */
+  extensions: readonly string[]
+  /** By default signals. The other kinds are only recognised here, and have a conversion of their own. */
+  kind?: DatasetKind
+
+  /** Reads a file that is a whole dataset. */
+  read?: ReadSamples
+  /** Reads a file that is one sample, in a folder or a manifest. */
+  readSample?: (path: string, context: SampleContext) => FileSample
+  /** Opens a file that is a continuous recording: alone, in a folder or in a manifest. */
+  openRecording?: (path: string, source: Source) => Recording
+  /** Reads a file that annotates a recording, which starts at `startsAt` seconds since 1970 if that is known. */
+  readAnnotations?: (path: string, startsAt: number | undefined, source: Partial<Source>) => Annotation[]
+
+  /** Where the extension does not settle it. Undefined if the path is not of this format. */
+  recognise?: (probe: Probe) => Recognised | undefined
+  /** For the list of what Foldwise reads, where the extensions do not say it. */
+  description?: string
+  /** The settings that it takes, and that are refused for formats which do not list them. */
+  options?: readonly (keyof DataSource)[]
+  /** Files that make their folder a dataset, the indispensable one first. Naming any stands for the folder. */
+  folderFiles?: readonly string[]
+  /** Whether a file that is named like annotations has no signals. By default it is taken to have none. */
+  hasOnlyAnnotations?: (path: string) => boolean
+  /** For files with columns, of which some may be no signal: the roles that all of them are then read by. */
+  surveyColumns?: (paths: readonly string[], source: Source, hasSubjects: boolean) => RoleEntry[]
+}
+
+export const hasExtension = (path: string, extensions: readonly string[]): boolean =>
+  extensions.includes(extname(path).toLowerCase())
+
+export const formatByExtension = (formats: readonly Format[], path: string): Format | undefined =>
+  formats.find(({ extensions }) => hasExtension(path, extensions))
+
+/** Its files cannot be read without `data.window`. */
+export const isAlwaysRecording = (format?: Format): boolean => format?.openRecording !== undefined && !format.readSample

@@ -1,0 +1,108 @@
+// One battery for the whole table: a format is tested by being listed, and by having an example.
+import { readdirSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { readLabelling, signalsPath } from '#electron/datasets/cache'
+import { FORMATS } from '#electron/datasets/formats/formats'
+import { locateDataset } from '#electron/datasets/formats/index'
+import { convertAnyDataset } from '#electron/datasets/kinds'
+import { readNpy } from '#electron/files/npy'
+import { InputError } from '#shared/errors'
+import { fileWith, folderWith } from '../../support/data'
+import { FORMAT_EXAMPLES, LABELS, POINTS, SERIES } from '../../support/format-examples'
+import { scratch } from '../../support/setting'
+
+/** Each gives the source of a dataset that holds the series, with `change` applied to the format's own files. */
+const WAYS = {
+  dataset: ({ dataset, hasNoLabels }, extension, change) => ({
+    path: fileWith(`a${extension}`, change(dataset)),
+    unlabelled: hasNoLabels,
+  }),
+  folder: ({ folder }, _, change) => ({
+    path: folderWith(Object.fromEntries(Object.entries(folder).map(([name, content]) => [name, change(content)]))),
+  }),
+  sample({ sample }, extension, change) {
+    const files = SERIES.map((values, place) => [`${place}${extension}`, change(sample(values))])
+    const manifest = ['file,label', ...files.map(([name], place) => `${name},${LABELS[place]}`)].join('\n')
+    return { path: folderWith({ ...Object.fromEntries(files), 'manifest.csv': manifest }) }
+  },
+  recording({ recording }, extension, change) {
+    const folder = folderWith({ [`r${extension}`]: change(recording), 'r_events.csv': FORMAT_EXAMPLES.CSV.annotations })
+    return { path: join(folder, `r${extension}`), window: 1 }
+  },
+  annotations({ annotations }, extension, change) {
+    const folder = folderWith({ 'r.edf': FORMAT_EXAMPLES.EDF.recording, [`r_events${extension}`]: change(annotations) })
+    return { path: join(folder, 'r.edf'), window: 1 }
+  },
+}
+
+const waysOf = ({ extensions, read, recognise, readSample, openRecording, readAnnotations }) =>
+  Object.entries({
+    [extensions.length > 0 ? 'dataset' : 'folder']: read ?? recognise,
+    sample: readSample,
+    recording: openRecording,
+    annotations: readAnnotations,
+  }).flatMap(([way, reader]) => (reader ? way : []))
+
+const same = (content) => content
+
+async function convert(source) {
+  const folder = scratch()
+  return { folder, ...(await convertAnyDataset({ source, folder })) }
+}
+
+test('no two formats share a name or an extension, and each can be read in some way', () => {
+  const keys = FORMATS.flatMap(({ name, extensions }) => [`name ${name}`, ...extensions])
+  expect(new Set(keys).size).toBe(keys.length)
+  expect(FORMATS.filter((format) => waysOf(format).length === 0)).toEqual([])
+})
+
+test('a file of no format is refused with the list of those that are read', () => {
+  const locate = () => locateDataset({ path: fileWith('a.unknown', 'x') })
+  for (const extension of FORMATS.flatMap(({ extensions }) => extensions)) expect(locate).toThrow(extension)
+})
+
+describe.each(FORMATS.flatMap((format) => waysOf(format).map((way) => [format.name, way, format])))(
+  '%s as a %s',
+  (name, way, format) => {
+    const example = FORMAT_EXAMPLES[name]
+    const sourceOf = (change, extension = format.extensions[0]) => WAYS[way](example, extension, change)
+
+    test.each(['toLowerCase', 'toUpperCase'])('is read with its extension after %s', async (letterCase) => {
+      expect(example?.[way], 'Give it an example in test/support/format-examples.ts').toBeDefined()
+      const found = await convert(sourceOf(same, format.extensions[0]?.[letterCase]()))
+      expect(found.samples).toBeGreaterThan(0)
+      if (example.holdsOther) return
+      expect([...readNpy(signalsPath(found.folder), '<f4')]).toEqual(POINTS.map((value) => expect.closeTo(value, 4)))
+      if (way === 'dataset' && example.hasNoLabels) return
+      expect(Array.from(readLabelling(found.folder).labels, (label) => found.classes[label].name)).toEqual(LABELS)
+    })
+
+    test('is recognised as its kind, with every file that is read', () => {
+      const source = sourceOf(same)
+      const { kind, files } = locateDataset(source)
+      const folder = statSync(source.path).isDirectory() ? source.path : join(source.path, '..')
+      const all = readdirSync(folder, { recursive: true }).map((own) => join(folder, own))
+      expect(kind).toBe(format.kind ?? 'signals')
+      expect(files.toSorted()).toEqual(all.filter((path) => statSync(path).isFile()).sort())
+    })
+
+    test.each([
+      ['empty', () => ''],
+      ['not of its format', () => Buffer.from([0x89, 0x50, 0, 0, 0, 13, 0xff, 0xfe, 1, 2, 3, 4])],
+    ])('is refused with a path if it is %s', async (_, change) => {
+      const source = sourceOf(change)
+      const error = await convert(source).catch(same)
+      expect(error).toBeInstanceOf(InputError)
+      expect(error.message).toContain(join(source.path, '..'))
+    })
+
+    test('is read or refused, wherever it is cut short', async () => {
+      for (const share of [0.1, 0.5, 0.9]) {
+        const cut = (content) => Buffer.from(content).subarray(0, Math.floor(share * content.length))
+        const outcome = await convert(sourceOf(cut)).catch(same)
+        expect(outcome instanceof InputError || outcome.samples > 0, String(outcome.stack)).toBe(true)
+      }
+    })
+  },
+)
