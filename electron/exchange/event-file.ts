@@ -84,7 +84,7 @@ function scalarOf({ type, content, floats, doubles, ints, longs }: Tensor): numb
 }
 
 /** Returns why it stopped short of the end, if it did. A file that is still being written often ends mid-record. */
-function readRecords(path: string, take: (record: Buffer) => void): string | undefined {
+function readRecords(path: string, take: (record: Buffer) => void, isDone: () => boolean): string | undefined {
   const { descriptor, size } = openFile(path)
   let block = Buffer.alloc(0)
   let blockStart = 0
@@ -97,7 +97,7 @@ function readRecords(path: string, take: (record: Buffer) => void): string | und
     return block.subarray(position - blockStart, position - blockStart + length)
   }
   try {
-    for (let position = 0; position < size;) {
+    for (let position = 0; position < size && !isDone();) {
       const at = (): string => `at byte ${formatCount(position)}`
       if (position + HEADER_BYTES > size) return `it is cut short ${at()}`
       const header = bytesAt(position, HEADER_BYTES)
@@ -124,30 +124,37 @@ function readRecords(path: string, take: (record: Buffer) => void): string | und
 function decode(path: string, record: Buffer): RawEvent {
   try {
     return EVENT.decode(record) as unknown as RawEvent
-  } catch {
-    throw new InputError(`${path}: this is a TFRecord file, but its records are not TensorBoard events.`)
+  } catch (error) {
+    throw new InputError(`${path}: this is a TFRecord file, but its records are not TensorBoard events.`, {
+      cause: error,
+    })
   }
 }
 
 /** PyTorch writes a scalar as a plain float, and Keras as a tensor that is marked for the scalars plugin. */
-export function readEventFile(path: string, listener: EventListener): string | undefined {
+export function readEventFile(
+  path: string,
+  listener: EventListener,
+  isDone = (): boolean => false,
+): string | undefined {
   // Some writers mark only a tag's first value.
   const plugins = new Map<string, string>()
-  return readRecords(path, (record) => {
-    const { wallTime, step, summary, sessionLog } = decode(path, record)
-    if (sessionLog?.status === SESSION_START) listener.restart(Number(step))
-    for (const entry of summary?.values ?? []) {
-      const { tag, simple, tensor, metadata } = entry
-      if (metadata?.plugin) plugins.set(tag, metadata.plugin.name)
-      const value = Object.hasOwn(entry, 'simple')
-        ? simple
-        : tensor && plugins.get(tag) === 'scalars'
-          ? scalarOf(tensor)
-          : undefined
-      if (value === undefined) listener.other(tag)
-      else listener.scalar(tag, Number(step), wallTime, value)
-    }
-  })
+  return readRecords(
+    path,
+    (record) => {
+      const { wallTime, step, summary, sessionLog } = decode(path, record)
+      if (sessionLog?.status === SESSION_START) listener.restart(Number(step))
+      for (const entry of summary?.values ?? []) {
+        const { tag, simple, tensor, metadata } = entry
+        if (metadata?.plugin) plugins.set(tag, metadata.plugin.name)
+        const ofTensor = tensor && plugins.get(tag) === 'scalars' ? scalarOf(tensor) : undefined
+        const value = Object.hasOwn(entry, 'simple') ? simple : ofTensor
+        if (value === undefined) listener.other(tag)
+        else listener.scalar(tag, Number(step), wallTime, value)
+      }
+    },
+    isDone,
+  )
 }
 
 function frame(event: object): Buffer {

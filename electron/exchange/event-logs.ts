@@ -6,6 +6,7 @@ import { formatCount, listSome } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import { compareNames } from '../datasets/names'
 import { reading, statOf } from '../files/disk'
+import { reportProgress } from '../process/progress'
 import { readEventFile } from './event-file'
 import { Log, type ImportedLog } from './log'
 
@@ -22,9 +23,10 @@ interface Source {
   prefix: string
 }
 
+/** Reads no further than the first. */
 function hasScalars(file: string): boolean {
   let count = 0
-  readEventFile(file, { scalar: () => count++, restart: () => undefined, other: () => undefined })
+  readEventFile(file, { scalar: () => count++, restart: () => undefined, other: () => undefined }, () => count > 0)
   return count > 0
 }
 
@@ -42,13 +44,9 @@ function findRuns(root: string): Map<string, Source[]> {
     const files = entries.filter(
       (entry) => !entry.isDirectory() && !entry.name.startsWith('.') && isEventFile(entry.name),
     )
-    const own =
-      run ??
-      (files.length === 0
-        ? undefined
-        : folder !== root && PART_OF_A_RUN.test(basename(folder))
-          ? dirname(folder)
-          : folder)
+    const isPart = folder !== root && PART_OF_A_RUN.test(basename(folder))
+    const ofFiles = isPart ? dirname(folder) : folder
+    const own = run ?? (files.length > 0 ? ofFiles : undefined)
     if (own !== undefined && files.length > 0) {
       const prefix = folder === own ? '' : `${relative(own, folder).replaceAll(sep, '/')}/`
       runs.set(own, [...(runs.get(own) ?? []), ...files.map(({ name }) => ({ file: join(folder, name), prefix }))])
@@ -97,7 +95,8 @@ export function readEventLogs(path: string, descriptor: number): { logs: Importe
   const budget = { points: LIMITS.importedPoints }
   const logs: ImportedLog[] = []
   const notes: string[] = []
-  for (const [source, sources] of runs) {
+  for (const [done, [source, sources]] of [...runs].entries()) {
+    reportProgress('Reading the logs', done / runs.size)
     const log = new Log(source, budget)
     const others = new Set<string>()
     readRun(log, sources, others)

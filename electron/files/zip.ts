@@ -45,7 +45,7 @@ function withZip<Value>(path: string, use: (read: Read, size: number) => Value):
   } catch (error) {
     if (error instanceof InputError || /^E[A-Z]+$/.test(String(codeOf(error)))) throw error
     const cause = error instanceof RangeError ? 'its directory is cut short' : (error as Error).message
-    throw new InputError(`${path}: the archive is damaged: ${cause}.`)
+    throw new InputError(`${path}: the archive is damaged: ${cause}.`, { cause: error })
   } finally {
     closeSync(descriptor)
   }

@@ -185,7 +185,7 @@ export const ofConversations = {
 export const ofMeaning = {
   roles: z
     .record(z.string().min(1).max(1000), z.enum(keysOf(ROLES)))
-    .refine((map) => Object.keys(map).length <= 10_000)
+    .refine((map) => Object.keys(map).length <= 10_000, 'a section of up to 10,000 entries')
     .optional()
     .meta({
       ...about(
@@ -218,7 +218,7 @@ export const ofMeaning = {
 export const ofAnyData = {
   labelMap: z
     .record(name, z.union([name, z.number()]))
-    .refine((map) => Object.keys(map).length <= 10 * LIMITS.classes)
+    .refine((map) => Object.keys(map).length <= 10_000, 'a section of up to 10,000 entries')
     .optional()
     .meta({
       ...about('Label map', 'Renames labels, as `from=to, from=to`. Samples with any other are left out.'),

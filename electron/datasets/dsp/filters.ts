@@ -63,7 +63,8 @@ function firTaps({ bands, isStop }: Filter, rate: number): number[] {
       (0.54 + 0.46 * Math.cos((2 * Math.PI * m) / (FIR_TAPS - 1))),
   )
   const [[low, high]] = passed
-  const centre = low === 0 ? 0 : high === 1 ? 1 : (low + high) / 2
+  const highCentre = high === 1 ? 1 : (low + high) / 2
+  const centre = low === 0 ? 0 : highCentre
   const gain = taps.reduce((total, tap, index) => total + tap * Math.cos(Math.PI * offsets[index] * centre), 0)
   return taps.map((tap) => tap / gain)
 }

@@ -14,8 +14,8 @@ import { pastMidnight, readTime } from '../formats/tables/times'
 import { UnitColumn } from '../formats/tables/unit-column'
 import { canonicalLabel, isMissingLabel } from '../labels/cells'
 import { foldedName } from '../names'
+import type { Table } from '../roles/columns'
 import { NOT_PICKED } from '../roles/roles'
-import type { Table } from '../roles/table'
 import { splitUnit } from './units'
 
 /** The rows from `first` to the next run's have this value. */

@@ -1,12 +1,12 @@
 // The roles that neither the settings nor the format gave: by names, then by values.
 import { COUNTS, DESCRIBES, IS_TEXT, judgeChannel, judgeFeature, recodesLabel, REPEATS_TARGET } from './by-values'
+import type { Table } from './columns'
 import { countsUp, determines } from './evidence'
 import { labelEvidenceOf, repeatsTarget } from './label-evidence'
 import type { Roles, Verdict } from './roles'
 import { chooseSubject, type Grouping } from './subject-column'
 import { combined, glanceAt, survey, type Surveyed } from './survey'
 import { fitsItsName, suspectsIn, type Suspect } from './suspects'
-import type { Table } from './table'
 import type { Meaning } from './words'
 
 const byName = (role: Verdict['role'], why = 'By its name.'): Verdict => ({ role, why })

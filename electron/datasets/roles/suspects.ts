@@ -1,11 +1,11 @@
 // The columns whose names or first rows suggest that they are no measurements.
 import { GROUP_NAME, patternOf, simplify } from '../formats/tables/header'
 import { isUnit } from '../recordings/units'
+import type { Table } from './columns'
 import { changesIn, comesInRuns, countsUp, startsAsNumbering } from './evidence'
 import { labelEvidenceOf, repeatsTarget } from './label-evidence'
 import type { Roles } from './roles'
 import { encode, glanceAt, type Surveyed } from './survey'
-import type { Table } from './table'
 import { isAmbiguous, meaningOf, type Meaning } from './words'
 
 export interface Suspect extends ReturnType<typeof glanceAt> {

@@ -5,26 +5,10 @@ import type { RoleEntry, RoleName } from '#shared/samples/roles'
 import type { FilteredSource, Source } from '../formats/reader'
 import { GROUP_NAME, LABEL_NAME, SURE_TIME_NAME, TIME_NAME } from '../formats/tables/header'
 import { columnsAsked } from '../labels/cells'
+import type { Table } from './columns'
 import { guessByNames, guessRoles } from './guess'
 import { NOT_PICKED, Roles, type Verdict } from './roles'
 import { LABEL_IN_ANY_LANGUAGE, meaningOf, plainName } from './words'
-
-export interface Table {
-  header: readonly string[] | null
-  width: number
-  /** To start a message with. */
-  place: string
-  /** In a manifest a row is a file, and no column is signal. */
-  rowIs: 'sample' | 'point' | 'file'
-  /** The first few rows. */
-  head: readonly (readonly string[])[]
-  /** All of them, and those of the dataset's other files. Only read where the first few leave a doubt. */
-  rows(): Iterable<{ cells: readonly string[]; file?: string }>
-  /** They are known from elsewhere, so no column is guessed to hold them. */
-  hasSubjects?: boolean
-  /** Roles that the format gives, where no setting has. */
-  byFormat?(roles: Roles): void
-}
 
 export type RoleSource = Pick<Source, 'label' | 'group' | 'ignore' | 'pick' | 'roles' | 'literal' | 'like'>
 

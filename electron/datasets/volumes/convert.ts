@@ -2,19 +2,19 @@
 import { createHash } from 'node:crypto'
 import { basename } from 'node:path'
 import { median, product, sum } from '#shared/arrays'
-import type { DatasetInfo, Tally, Warning } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
 import { listSome, plural } from '#shared/format'
 import { LIMITS } from '#shared/limits'
+import type { DatasetInfo, Tally, Warning } from '#shared/samples/dataset'
 import { FIXED_BY_FORMAT } from '#shared/samples/roles'
 import { describeSpacing, spacingsDiffer, triple, type VolumeFacts } from '#shared/samples/volumes'
 import { writeWhole } from '../../files/disk'
 import { shortHash, writeIndex } from '../cache'
+import type { FilteredSource } from '../formats/reader'
 import { canonicalName, nameAt, NameColumn } from '../names'
 import { OriginTable } from '../origins'
 import { duplicates } from '../problems'
-import type { FilteredSource } from '../formats/reader'
 import { rolesOfPaths } from '../roles/paths'
 import { refuseUnusedRoles } from '../roles/table'
 import { settleSubjects } from '../subjects'
@@ -62,6 +62,11 @@ function factsOf(all: readonly Read[], values: number): VolumeFacts {
   const areObjects = values >= MANY_VALUES && (cases.length === 1 || fewest < SHARED_SHARE * values)
   const orientations = new NameColumn()
   for (const { orientation } of all) if (orientation) orientations.push(orientation, orientation)
+  function kindOfLabels(): VolumeFacts['labels'] {
+    if (all.some(({ hasWholeLabels }) => !hasWholeLabels)) return 'fractions'
+    if (values > LIMITS.voxelClasses) return 'many'
+    return areObjects ? 'objects' : 'classes'
+  }
   return {
     size: triple((axis) => Math.round(median(cases.map(({ size }) => size[axis])))),
     spacing: cases[0].spacing && triple((axis) => median(cases.map(({ spacing }) => spacing?.[axis] ?? 0))),
@@ -71,13 +76,7 @@ function factsOf(all: readonly Read[], values: number): VolumeFacts {
         .tallies.sort((a, b) => b.count - a.count)
         .at(0)?.name ?? null,
     maskChannels: all.find(({ maskChannels }) => maskChannels > 0)?.maskChannels ?? 0,
-    labels: all.some(({ hasWholeLabels }) => !hasWholeLabels)
-      ? 'fractions'
-      : values > LIMITS.voxelClasses
-        ? 'many'
-        : areObjects
-          ? 'objects'
-          : 'classes',
+    labels: kindOfLabels(),
   }
 }
 

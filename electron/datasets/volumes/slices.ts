@@ -1,7 +1,7 @@
 // One plane of a volume, small enough to draw.
 import { setImmediate as letOthersIn } from 'node:timers/promises'
 import { range } from '#shared/arrays'
-import { triple, UNMARKED, type Slice, type Triple } from '#shared/samples/volumes'
+import { UNMARKED, type Slice, type Triple } from '#shared/samples/volumes'
 import { firstScored } from '#shared/tasks/segment/spec'
 import type { Plan } from './targets'
 import { readAt, type Volume } from './volume'
@@ -34,11 +34,11 @@ function marks(channels: readonly Float32Array[], plan: Plan | undefined): strin
     plan
       ? value + 1 - firstScored(plan.classes)
       : value && 1 + ((Math.abs(Math.round(value)) + UNMARKED - 2) % (UNMARKED - 1))
-  return encoded(
-    channels[0].map((value, at) =>
-      Number.isNaN(value) ? UNMARKED : isOne ? markOf(value) : 1 + channels.findLastIndex((own) => own[at] > 0),
-    ),
-  )
+  function markAt(value: number, at: number): number {
+    if (Number.isNaN(value)) return UNMARKED
+    return isOne ? markOf(value) : 1 + channels.findLastIndex((own) => own[at] > 0)
+  }
+  return encoded(channels[0].map(markAt))
 }
 
 export async function sliceOf(
@@ -56,9 +56,8 @@ export async function sliceOf(
     const all = range(volume.channels).map(() => new Float32Array(rows.length * columns.length))
     for (const [row, position] of rows.entries()) {
       if (row % 16 === 15) await letOthersIn()
-      const places = triple((own) => (own === axis ? 0 : own === down ? 1 : 2)).map(
-        (which) => [[index], [position], columns][which],
-      )
+      const across = (own: number): number[] => (own === down ? [position] : columns)
+      const places = range(3).map((own) => (own === axis ? [index] : across(own)))
       const line = readAt(volume, places)
       all.forEach((plane, own) =>
         plane.set(line.subarray(own * columns.length, (own + 1) * columns.length), row * columns.length),

@@ -21,7 +21,8 @@ export async function writeLike(like: VolumeFile, path: string, volume: Volume, 
   const values = plan?.target === 'classes' ? plan.classes.map(Number) : undefined
   const fits = (most: number): boolean =>
     plan !== undefined && plan.kind !== 'values' && (values ?? []).every((value) => value >= 0 && value <= most)
-  const type: Written['type'] = fits(255) ? 'uint8' : fits(65_535) ? 'uint16' : 'float32'
+  const wider = fits(65_535) ? 'uint16' : 'float32'
+  const type: Written['type'] = fits(255) ? 'uint8' : wider
   const [, height, width] = volume.size
   await like.writeLike(path, {
     channels: volume.channels,

@@ -2,7 +2,7 @@
 import { range, sum } from '../../arrays'
 import type { SampleIndex, Timeline } from '../dataset'
 import { episodesOf, inBlocks, mostBlocksOf } from './blocks'
-import { gatherBy, type Parts } from './partition'
+import { countOf, gatherBy, type Parts } from './partition'
 import { DisjointSets } from './sets'
 
 export interface Samples extends Pick<SampleIndex, 'labels' | 'groups' | 'relations'> {
@@ -33,16 +33,13 @@ export const inFileOrder = (lines: Int32Array, gap = 0): Timeline => {
 
 export const timelineOf = ({ relations }: Samples): Timeline | undefined => relations?.stated ?? relations?.found
 
-export const countOf = (samples: readonly number[], units: Int32Array): number =>
-  new Set(samples.map((sample) => units[sample])).size
-
 /** Of the samples: those of classes that lie in one set, and those of the largest set. */
 const MOST_CONFINED = 0.25
 const LARGEST_SET = 0.7
 
 /** The samples of each class that lies in one unit. A fold that holds that unit out cannot learn the class. */
 export const confinedClasses = (samples: readonly number[], labels: Int32Array, units: Int32Array): Parts =>
-  gatherBy(samples, labels).filter((own) => countOf(own, units) === 1)
+  gatherBy(samples, labels).filter((own) => own.every((sample) => units[sample] === units[own[0]]))
 
 function areEnough(samples: readonly number[], labels: Int32Array, sets: Int32Array): boolean {
   const confined = confinedClasses(samples, labels, sets)

@@ -4,7 +4,7 @@ import type { Settings } from '../../experiment/schema'
 import { randomFor, type Random } from '../../random'
 import { inBlocks } from './blocks'
 import { classesOf, inFileOrder, innerLayoutOf, relatedSets, timelineOf, type Layout, type Samples } from './layout'
-import { atRandom, byGroup, gatherBy, stratified, type Parts } from './partition'
+import { atRandom, byGroup, countOf, gatherBy, stratified, type Parts } from './partition'
 import { relativesOf } from './relatives'
 import { Role, samplesIn, type FoldSplit, type RoleName } from './roles'
 
@@ -87,8 +87,7 @@ function outerFolds(request: SplitRequest, repeat: number): Uint8Array[] {
   })
 }
 
-const classesIn = (roles: Uint8Array, labels: Int32Array): number =>
-  new Set(samplesIn(roles, 'train').map((sample) => labels[sample])).size
+const classesIn = (roles: Uint8Array, labels: Int32Array): number => countOf(samplesIn(roles, 'train'), labels)
 
 /** Takes out of the training part what is related to another. A gap is given up before a class is lost to it. */
 function keepApart(samples: Samples, roles: Uint8Array, from: RoleName, wantsGap: boolean): void {

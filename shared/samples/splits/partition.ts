@@ -1,29 +1,39 @@
 // Ways to divide samples into parts of given shares. Each returns the samples of every part.
 import { sum } from '../../arrays'
 import type { Random } from '../../random'
+import { Balance, type Group } from './balance'
 
 export type Parts = number[][]
 
+function keyCountOf(samples: readonly number[], keys: ArrayLike<number>): number {
+  let most = -1
+  for (const sample of samples) if (keys[sample] > most) most = keys[sample]
+  return most + 1
+}
+
+/** In the order of their first samples. Keys are whole numbers from 0. */
 export function gatherBy(samples: readonly number[], keys: ArrayLike<number>): number[][] {
-  const gathered = new Map<number, number[]>()
+  const gathered: number[][] = []
+  const places = new Int32Array(keyCountOf(samples, keys)).fill(-1)
   for (const sample of samples) {
-    const members = gathered.get(keys[sample])
-    if (members) members.push(sample)
-    else gathered.set(keys[sample], [sample])
+    const key = keys[sample]
+    if (places[key] < 0) places[key] = gathered.push([sample]) - 1
+    else gathered[places[key]].push(sample)
   }
-  return [...gathered.values()]
+  return gathered
 }
 
 /** Gives each sample in turn to the part that is furthest behind its share, so every stretch is shared fairly too. */
 function deal(ordered: readonly number[], shares: readonly number[]): Parts {
   const parts: Parts = shares.map(() => [])
-  for (const sample of ordered) {
-    let next = 0
-    for (let part = 1; part < parts.length; part++) {
-      if ((parts[part].length + 0.5) / shares[part] < (parts[next].length + 0.5) / shares[next]) next = part
-    }
+  // Equal parts simply take turns, which saves a search of all of them for each sample.
+  const areEqual = shares.every((share) => share === shares[0])
+  const lagOf = (part: number): number => (parts[part].length + 0.5) / shares[part]
+  ordered.forEach((sample, place) => {
+    let next = areEqual ? place % parts.length : 0
+    for (let part = 1; !areEqual && part < parts.length; part++) if (lagOf(part) < lagOf(next)) next = part
     parts[next].push(sample)
-  }
+  })
   for (const empty of parts.filter((part) => part.length === 0)) {
     const largest = parts.reduce((a, b) => (b.length > a.length ? b : a))
     if (largest.length > 1) empty.push(...largest.splice(0, 1))
@@ -40,92 +50,48 @@ export function stratified(
   shares: readonly number[],
   random: Random,
 ): Parts {
-  return deal(
-    gatherBy(samples, labels).flatMap((members) => random.shuffle(members)),
-    shares,
-  )
+  const ordered: number[] = []
+  for (const members of gatherBy(samples, labels)) for (const sample of random.shuffle(members)) ordered.push(sample)
+  return deal(ordered, shares)
 }
 
-/** A group as what it adds to a part: for each of its classes, its share of all that class's samples. */
-interface Group {
-  members: number[]
-  profile: Map<number, number>
-  part: number
-}
-
-/** Keeps Σ (a part's share of a class − the part's due)² / its due low, over parts and classes. */
-class Balance {
-  readonly sizes: number[]
-  private readonly held: Float64Array[]
-
-  constructor(
-    private readonly shares: readonly number[],
-    classes: number,
-  ) {
-    this.sizes = shares.map(() => 0)
-    this.held = shares.map(() => new Float64Array(classes))
-  }
-
-  costOfAdding({ profile }: Group, part: number): number {
-    const due = this.shares[part]
-    let cost = 0
-    for (const [label, amount] of profile) cost += (amount * (2 * (this.held[part][label] - due) + amount)) / due
-    return cost
-  }
-
-  /** Returns the change in cost, as `remove` does. */
-  add(group: Group, part: number): number {
-    const cost = this.costOfAdding(group, part)
-    for (const [label, amount] of group.profile) this.held[part][label] += amount
-    this.sizes[part]++
-    group.part = part
-    return cost
-  }
-
-  remove(group: Group): number {
-    for (const [label, amount] of group.profile) this.held[group.part][label] -= amount
-    this.sizes[group.part]--
-    return -this.costOfAdding(group, group.part)
-  }
-
-  /** Of parts that are equally good, the one with the fewest groups for its share. */
-  addWhereBest(group: Group): void {
-    const { shares, sizes } = this
-    let best = 0
-    let least = this.costOfAdding(group, 0)
-    for (let part = 1; part < shares.length; part++) {
-      const cost = this.costOfAdding(group, part)
-      const isEmptier = sizes[part] / shares[part] < sizes[best] / shares[best]
-      if (cost < least - TOLERANCE || (cost <= least + TOLERANCE && isEmptier)) {
-        best = part
-        least = cost
-      }
-    }
-    this.add(group, best)
-  }
-
-  swap(a: Group, b: Group): number {
-    const partOfA = a.part
-    const partOfB = b.part
-    return this.remove(a) + this.remove(b) + this.add(a, partOfB) + this.add(b, partOfA)
-  }
-}
-
-const TOLERANCE = 1e-12
 const IMPROVING_PASSES = 4
 /** With many groups the first placement is already close, so each tries only a few swaps, or none. */
 const SWAP_TRIALS = 40_000
 
-function describeGroups(samples: readonly number[], labels: Int32Array, groups: Int32Array): Group[] {
-  const totals: number[] = []
-  for (const sample of samples) totals[labels[sample]] = (totals[labels[sample]] ?? 0) + 1
+function describeGroups(samples: readonly number[], labels: Int32Array, groups: Int32Array, classes: number): Group[] {
+  const totals = new Int32Array(classes)
+  for (const sample of samples) totals[labels[sample]]++
+  const amounts = new Float64Array(classes)
   return gatherBy(samples, groups).map((members) => {
-    const profile = new Map<number, number>()
+    const own: number[] = []
     for (const sample of members) {
-      profile.set(labels[sample], (profile.get(labels[sample]) ?? 0) + 1 / totals[labels[sample]])
+      const label = labels[sample]
+      if (amounts[label] === 0) own.push(label)
+      amounts[label] += 1 / totals[label]
     }
-    return { members, profile, part: 0 }
+    const group = { members, labels: own, amounts: own.map((label) => amounts[label]), part: 0 }
+    for (const label of own) amounts[label] = 0
+    return group
   })
+}
+
+/** Offers each group every other part, and a swap with each of the next `reach`. Returns whether any moved. */
+function improve(all: readonly Group[], balance: Balance, reach: number): boolean {
+  let hasMoved = false
+  for (const [index, group] of all.entries()) {
+    const before = group.part
+    if (balance.sizes[before] > 1) {
+      balance.remove(group)
+      balance.addWhereBest(group)
+      hasMoved ||= group.part !== before
+    }
+    const end = Math.min(all.length, index + 1 + reach)
+    for (let other = index + 1; other < end; other++) {
+      if (all[other].part !== group.part && balance.swapIfBetter(group, all[other])) hasMoved = true
+    }
+  }
+  return hasMoved
 }
 
 /**
@@ -138,21 +104,25 @@ export function byGroup(
   shares: readonly number[],
   random: Random,
 ): Parts {
-  const all = random.shuffle(describeGroups(samples, labels, groups))
-  const balance = new Balance(shares, 1 + labels.reduce((a, b) => Math.max(a, b), 0))
+  const classes = keyCountOf(samples, labels)
+  const all = random.shuffle(describeGroups(samples, labels, groups, classes))
+  const balance = new Balance(shares, classes)
   all.forEach((group, index) => (index < shares.length ? balance.add(group, index) : balance.addWhereBest(group)))
 
-  const reach = Math.floor(SWAP_TRIALS / sum(all.map(({ profile }) => Math.ceil(profile.size / 8))))
-  for (let pass = 0; reach > 0 && pass < IMPROVING_PASSES; pass++) {
-    for (const [index, group] of all.entries()) {
-      if (balance.sizes[group.part] > 1) {
-        balance.remove(group)
-        balance.addWhereBest(group)
-      }
-      for (const other of all.slice(index + 1, index + 1 + reach)) {
-        if (other.part !== group.part && balance.swap(group, other) > -TOLERANCE) balance.swap(group, other)
-      }
-    }
+  const reach = Math.floor(SWAP_TRIALS / sum(all.map((group) => Math.ceil(group.labels.length / 8))))
+  for (let pass = 0; reach > 0 && pass < IMPROVING_PASSES; pass++) if (!improve(all, balance, reach)) break
+  const parts: Parts = shares.map(() => [])
+  for (const { part, members } of all) for (const sample of members) parts[part].push(sample)
+  return parts
+}
+
+/** How many different units the samples have. */
+export function countOf(samples: readonly number[], units: Int32Array): number {
+  const isSeen = new Uint8Array(keyCountOf(samples, units))
+  let count = 0
+  for (const sample of samples) {
+    count += 1 - isSeen[units[sample]]
+    isSeen[units[sample]] = 1
   }
-  return shares.map((_, part) => all.filter((group) => group.part === part).flatMap(({ members }) => members))
+  return count
 }

@@ -4,8 +4,10 @@ import { InputError } from '../../errors'
 import type { Experiment, Settings } from '../../experiment/schema'
 import { formatCount, listSome, plural, quote } from '../../format'
 import { LIMITS } from '../../limits'
-import type { DatasetInfo } from '../dataset'
-import { confinedClasses, countOf, layoutOf, relatedSets, type Layout, type Samples } from './layout'
+import { datasetKindOf, type DatasetInfo } from '../dataset'
+import type { DatasetKind } from '../kinds'
+import { confinedClasses, layoutOf, relatedSets, type Layout, type Samples } from './layout'
+import { countOf } from './partition'
 import type { FoldSplit } from './roles'
 
 type Asked = Experiment['split']
@@ -81,10 +83,24 @@ function resolveFile(
   return { folds: inFile.folds, repeats: Math.max(repeats, inFile.repeats) }
 }
 
-/** The patches of one volume are never divided between training and scoring. */
-function usualMethod({ volumes, conversations, samples }: Facts, { by }: Layout): Settings['split']['by'] {
-  if (by !== 'stratified') return by
-  return volumes && samples === 1 ? 'none' : conversations ? 'random' : 'stratified'
+interface SplitHabits {
+  /** Where nothing ties samples together. */
+  method(samples: number): Settings['split']['by']
+  /** Datasets of fewer samples than the usual folds are normal, and get one fold for each. */
+  mayBeFew: boolean
+}
+
+const HABITS: Record<DatasetKind, SplitHabits> = {
+  signals: { method: () => 'stratified', mayBeFew: false },
+  // The patches of one volume are never divided between training and scoring.
+  volumes: { method: (samples) => (samples === 1 ? 'none' : 'stratified'), mayBeFew: true },
+  conversations: { method: () => 'random', mayBeFew: false },
+}
+
+function usualMethod({ file, cuts }: Asked, facts: Facts, { by }: Layout): Settings['split']['by'] {
+  if (file) return 'file'
+  if (cuts) return 'cuts'
+  return by === 'stratified' ? HABITS[datasetKindOf(facts)].method(facts.samples) : by
 }
 
 /** Past this share, a score would say more about which classes were held out than about the model. */
@@ -110,7 +126,7 @@ function confounded(classes: readonly string[], { areGroupsFiles, hasFixedTest }
 function resolveMethod(asked: Asked, facts: Facts, fromFile?: readonly FoldSplit[]): Settings['split'] {
   const { index, usable = range(facts.samples) } = facts
   const layout = layoutOf(index, usable)
-  const by = asked.by ?? (asked.file ? 'file' : asked.cuts ? 'cuts' : usualMethod(facts, layout))
+  const by = asked.by ?? usualMethod(asked, facts, layout)
   for (const key of ['cuts', 'file'] as const) {
     if (asked[key] && by !== key) {
       throw new InputError(`split.${key} is only used with split.by: ${key}, but split.by is ${by}.`)
@@ -145,7 +161,11 @@ function resolveMethod(asked: Asked, facts: Facts, fromFile?: readonly FoldSplit
     case 'file':
       return { ...asked, by, ...resolveFile(asked, fromFile) }
     default:
-      return { ...asked, by, folds: asked.folds ?? Math.min(DEFAULT_FOLDS, facts.volumes ? facts.samples : Infinity) }
+      return {
+        ...asked,
+        by,
+        folds: asked.folds ?? Math.min(DEFAULT_FOLDS, HABITS[datasetKindOf(facts)].mayBeFew ? facts.samples : Infinity),
+      }
   }
 }
 

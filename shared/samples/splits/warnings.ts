@@ -1,8 +1,8 @@
 // What would make a score misleading, found before launch.
 import { range } from '../../arrays'
-import type { DatasetInfo, Relations, SampleIndex, Warning } from '../dataset'
 import type { Settings } from '../../experiment/schema'
 import { formatCount, listSome, plural, quote } from '../../format'
+import type { DatasetInfo, Relations, SampleIndex, Warning } from '../dataset'
 import { episodesOf } from './blocks'
 import { timelineOf } from './layout'
 import { relativesOf } from './relatives'
@@ -10,7 +10,9 @@ import { Role, type FoldSplit } from './roles'
 
 export type Indexed = Pick<DatasetInfo, 'classes' | 'groups' | 'areGroupsFiles'> & { index: SampleIndex }
 
-const [TRAIN, VALIDATION, TEST] = [Role.train, Role.validation, Role.test].map((role) => 1 << role)
+const TRAIN = 1 << Role.train
+const VALIDATION = 1 << Role.validation
+const TEST = 1 << Role.test
 
 /** For each of `count` keys, the roles that its samples have in a fold, as bits. */
 function rolesByKey({ roles }: FoldSplit, keys: Int32Array, count: number): Uint8Array {

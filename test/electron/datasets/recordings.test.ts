@@ -89,30 +89,17 @@ describe('a recording', () => {
   })
 
   test('in a table gives the same samples as in EDF', () => {
-    const stageAt = (time) => (time < 4 ? 'wake' : time < 9 ? 'sleep' : '')
+    const stageAt = (time) => ['wake', 'sleep', ''][Number(time >= 4) + Number(time >= 9)]
     const table = (header, timeOf) =>
       [header, ...CLOCK.map((time) => [...timeOf(time), time, stageAt(time)].join())].join('\n')
     const read = (name, content, more) =>
       convert(fileWith(name, content), { window: 2, subject: '{subject}.*', ...more }).fingerprint
-    expect([
-      read(
-        'a.csv',
-        table('time,EEG Fz,label', (time) => [time]),
-      ),
-      read(
-        'a.csv',
-        table('Time (ms),EEG Fz,stage', (time) => [1e6 + 1000 * time]),
-      ),
-      read(
-        'a.csv',
-        table('timestamp,EEG Fz,label', (time) => [new Date(1.7e12 + 1000 * time).toISOString()]),
-      ),
-      read(
-        'a.csv',
-        table('EEG Fz,label', () => []),
-        { rate: 10 },
-      ),
-    ]).toEqual(Array(4).fill(read('a.edf', edf())))
+    const inEdf = read('a.edf', edf())
+    const inTable = (header, timeOf, more) => read('a.csv', table(header, timeOf), more)
+    expect(inTable('time,EEG Fz,label', (time) => [time])).toBe(inEdf)
+    expect(inTable('Time (ms),EEG Fz,stage', (time) => [1e6 + 1000 * time])).toBe(inEdf)
+    expect(inTable('timestamp,EEG Fz,label', (time) => [new Date(1.7e12 + 1000 * time).toISOString()])).toBe(inEdf)
+    expect(inTable('EEG Fz,label', () => [], { rate: 10 })).toBe(inEdf)
   })
 
   test('in a table is broken at gaps and changes of subject, and evened out', () => {

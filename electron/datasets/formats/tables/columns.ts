@@ -1,8 +1,9 @@
 // Works out which columns of a table with a sample in each row are the signal, and in which order.
 import { InputError } from '#shared/errors'
 import { listSome } from '#shared/format'
+import type { Table } from '../../roles/columns'
 import type { Roles } from '../../roles/roles'
-import { assignRoles, type Table } from '../../roles/table'
+import { assignRoles } from '../../roles/table'
 import { meaningOf } from '../../roles/words'
 import { mayLackLabels, NO_LABELS_ADVICE, type Findings, type RawSample, type Source } from '../reader'
 import { channelNamesOf, familiesOf } from './header'

@@ -3,10 +3,10 @@ import { range } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { sha256Of } from '../../../files/disk'
 import { looksNumeric, type Row } from '../../../files/table'
-import type { Table } from '../../roles/table'
+import type { Table } from '../../roles/columns'
+import type { ForModel } from '../reader'
 import { GROUP_NAME, isMonotonic, patternOf, simplify, toNumber } from './header'
 import { isMissing } from './numbers'
-import type { ForModel } from '../reader'
 
 /** How many columns may come before the signal's. */
 const MOST_LEADING = 32

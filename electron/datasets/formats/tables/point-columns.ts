@@ -1,7 +1,8 @@
 // The columns of a table that has a point in time in each row.
 import { columnsKept } from '../../labels/cells'
+import type { Table } from '../../roles/columns'
 import type { Roles } from '../../roles/roles'
-import { assignRoles, type Table } from '../../roles/table'
+import { assignRoles } from '../../roles/table'
 import type { Source } from '../reader'
 import { NamedColumns } from './named-columns'
 

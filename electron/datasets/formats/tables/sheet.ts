@@ -4,7 +4,7 @@ import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
 import { listSome } from '#shared/format'
 import { looksNumeric, readHead, type Head, type Row } from '../../../files/table'
-import type { Table } from '../../roles/table'
+import type { Table } from '../../roles/columns'
 import { isHeader, simplify } from './header'
 import { NamedColumns } from './named-columns'
 

@@ -1,0 +1,19 @@
+// A table, as far as giving its columns their roles needs to know it.
+import type { Roles } from './roles'
+
+export interface Table {
+  header: readonly string[] | null
+  width: number
+  /** To start a message with. */
+  place: string
+  /** In a manifest a row is a file, and no column is signal. */
+  rowIs: 'sample' | 'point' | 'file'
+  /** The first few rows. */
+  head: readonly (readonly string[])[]
+  /** All of them, and those of the dataset's other files. Only read where the first few leave a doubt. */
+  rows(): Iterable<{ cells: readonly string[]; file?: string }>
+  /** They are known from elsewhere, so no column is guessed to hold them. */
+  hasSubjects?: boolean
+  /** Roles that the format gives, where no setting has. */
+  byFormat?(roles: Roles): void
+}
