@@ -2,7 +2,9 @@
 import { range } from '#shared/arrays'
 import { formatCount } from '#shared/format'
 import { randomFor } from '#shared/random'
+import { makeFolds } from '#shared/samples/splits/make'
 import { commandLine, experimentFile } from '../support/cli'
+import { convert } from '../support/convert'
 import { fileWith, folderWith, npyFolder } from '../support/data'
 import { edfBytes } from '../support/edf'
 import { report } from '../support/targets'
@@ -52,7 +54,55 @@ const KINDS = {
 
 const USUAL = 30_000
 
+function cpuSeconds(work) {
+  const before = process.cpuUsage()
+  work()
+  const { user, system } = process.cpuUsage(before)
+  return (user + system) / 1e6
+}
+
+/** The seconds to make every fold with its inner split. */
+function planning({ by, folds, samples, groups, classes }) {
+  const index = {
+    labels: new Int32Array(samples).map(() => classes * random.uniform()),
+    groups: new Int32Array(samples).map((_, sample) => sample % groups),
+  }
+  const split = { by, folds, repeats: 1, seed: 0, validation: 0.15 }
+  return cpuSeconds(() => makeFolds({ split, samples: index, hasFixedTest: false, needsValidation: true }))
+}
+
+const PLANS = {
+  'leave-one-group-out on 20,000 samples': [100, (folds) => ({ by: 'leave-one-group-out', groups: folds, classes: 4 })],
+  'folds by group on 20,000 samples of 1,000 classes': [20, () => ({ by: 'group', groups: 400, classes: 1000 })],
+}
+
+function manyFolds() {
+  for (const [kind, [folds, planOf]] of Object.entries(PLANS)) {
+    const [usual, large] = [folds, 10 * folds].map((own) => planning({ ...planOf(own), folds: own, samples: 20_000 }))
+    report(
+      `planning ${kind}`,
+      `${usual.toFixed(2)} s for ${folds} folds and ${large.toFixed(2)} s for ten times that, ${(large / usual).toFixed(1)} times`,
+      '12 times or less',
+      large <= 12 * usual,
+    )
+  }
+}
+
+const SMALL_FILES = 3000
+
+function smallFiles() {
+  const files = range(SMALL_FILES).map((file) => [
+    `${'ab'[file % 2]}/S${file % 31}_${file}.csv`,
+    ['ax,ay,az', ...range(32).map(() => cells(3))].join('\n'),
+  ])
+  const path = folderWith(Object.fromEntries(files))
+  const each = (1000 * cpuSeconds(() => convert(path))) / SMALL_FILES
+  report('reading a folder of small tables', `${each.toFixed(2)} ms a file`, '1 ms or less', each <= 1)
+}
+
 export async function reading() {
+  manyFolds()
+  smallFiles()
   for (const [kind, make] of Object.entries(KINDS)) {
     const seconds = []
     for (const samples of [USUAL, 10 * USUAL]) {

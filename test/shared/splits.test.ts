@@ -188,3 +188,11 @@ describe('warnings', () => {
     expect(codes(balanced, {}, dataset([0, 3], [0, 0]))).toEqual(['rare-class'])
   })
 })
+
+test('strata do not cut up blocks of time', () => {
+  const labels = new Int32Array(200).map((_, sample) => (sample * 7) % 4)
+  const split = { by: 'blocks', folds: 4, repeats: 1, seed: 0, validation: 0.2 }
+  const samples = { labels, groups: null, areStrata: true }
+  const folds = makeFolds({ split, samples, hasFixedTest: false, needsValidation: false })
+  expect(samplesIn(folds[1].roles, 'test')).toEqual(range(50).map((place) => 50 + place))
+})

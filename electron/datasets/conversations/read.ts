@@ -247,6 +247,7 @@ export const conversationsFormat: Format = {
   kind: 'conversations',
   extensions: EXTENSIONS,
   description: `conversations in ${EXTENSIONS.join(', ')} or a table`,
+  standsAlone: true,
   options: ['conversation', 'text', 'words', 'case'],
   recognise: (probe) =>
     !probe.isFolder && (hasExtension(probe.path, EXTENSIONS) || isTableOfTurns(probe))

@@ -69,6 +69,8 @@ export interface Format {
   options?: readonly (keyof DataSource)[]
   /** Files that make their folder a dataset, the indispensable one first. Naming any stands for the folder. */
   folderFiles?: readonly string[]
+  /** A folder with one such file, and no other data, stands for that file. */
+  standsAlone?: boolean
   /** Whether a file that is named like annotations has no signals. By default it is taken to have none. */
   hasOnlyAnnotations?: (path: string) => boolean
   /** For files with columns, of which some may be no signal: the roles that all of them are then read by. */

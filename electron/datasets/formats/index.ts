@@ -74,14 +74,14 @@ function refuseIdleOptions(source: FilteredSource, format: Format): void {
   }
 }
 
-/** A file may stand for its folder, and a folder for its file of conversations, if that is all the data in it. */
+/** A file may stand for its folder, and a folder for its only file. */
 function pathMeantBy(path: string): string {
   if (!statOf(path).isDirectory()) {
     const name = basename(path).toLowerCase()
     return FORMATS.some(({ folderFiles }) => folderFiles?.includes(name)) ? dirname(path) : path
   }
   const names = namesIn(path).filter((name) => !/^\.|^(readme|licen[cs]e)|\.rnk$/i.test(name))
-  return names.length === 1 && formatOfFile(names[0])?.kind === 'conversations' ? join(path, names[0]) : path
+  return names.length === 1 && formatOfFile(names[0])?.standsAlone ? join(path, names[0]) : path
 }
 
 function probeOf(source: FilteredSource): Probe {

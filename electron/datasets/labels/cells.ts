@@ -22,9 +22,13 @@ export const shownLabel = (label: string): string => splitCells(label).join(', '
 /** With both marks, as in 1,234.5, the first separates thousands. */
 const WITH_BOTH_MARKS = /^[-+]?\d{1,3}((,\d{3})+\.|(\.\d{3})+,)\d+$/
 
+const IN_GROUPS_OF_THREE = /^[-+]?[1-9]\d{0,2}([ ']\d{3})+([.,]\d+)?$/
+
 /** NaN unless the name is a finite number. */
 export function numberIn(name: string, decimal?: DataSource['decimal']): number {
-  let text = name.replace('\u2212', '-')
+  // NFKC gives full-width digits and fixed spaces their plain forms.
+  let text = name.replace(/[\uff0b-\uff19\u00a0\u202f]/g, (sign) => sign.normalize('NFKC')).replace('\u2212', '-')
+  if (IN_GROUPS_OF_THREE.test(text)) text = text.replace(/[ ']/g, '')
   if (WITH_BOTH_MARKS.test(text)) text = text.replace(/[.,](?=.*[.,])/g, '').replace(',', '.')
   else if (decimal !== 'point') text = text.replace(/(?<=\d),(?=\d)/, '.')
   const value = isDecimal(text) ? Number(text) : NaN

@@ -87,6 +87,10 @@ describe('one column of numbers', () => {
     expect(convert(table({ y: cells.map((cell) => `"${cell}"`) })).targetOf).toEqual(RATES)
   })
 
+  test('may have spaces between thousands, or full-width digits', () => {
+    expect(convert(table({ y: ['1\u00a0838,5', '２７．５', '−3,25'] }, ';')).targetOf).toEqual([1838.5, 27.5, -3.25])
+  })
+
   test('is refused where its commas may separate thousands, until that is settled', () => {
     const grams = drawn(40, (row) => 2500 + 37 * row + below(30))
     const path = table({ y: grams.map((value) => value.toLocaleString('en')) }, '\t')
