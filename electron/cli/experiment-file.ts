@@ -21,9 +21,10 @@ import { anchorPaths, anchorVaried, readExperimentFile } from '../files/experime
 const ASSIGNMENT = /^([\w.-]{1,100})=(.*)$/s
 const ON_THE_COMMAND_LINE = 'On the command line: '
 
-const kindOf = (key: string): Setting['kind'] =>
-  SETTINGS.find((setting) => setting.key === key)?.kind ??
-  (key === 'sweep.stopPoor' ? 'switch' : key.startsWith('sweep.') ? 'number' : 'text')
+function kindOf(key: string): Setting['kind'] {
+  if (key.startsWith('sweep.')) return key === 'sweep.stopPoor' ? 'switch' : 'number'
+  return SETTINGS.find((setting) => setting.key === key)?.kind ?? 'text'
+}
 
 /** `changes` are KEY=VALUE. Their paths start from where the user stands; the file's start from the file. */
 function loadDraft(path: string | undefined, changes: readonly string[]): DraftFile {

@@ -28,12 +28,22 @@ import {
 import { formatValue, type ListedRun } from '#shared/runs/history'
 import type { WarmStartReport } from '#shared/runs/record'
 import { foldTitle, type AnyRun, type Caveats, type LogsRun, type Plan, type RunSummary } from '#shared/runs/run'
-import type { DatasetInfo, Tally, Warning } from '#shared/samples/dataset'
+import { datasetKindOf, type DatasetInfo, type Tally, type Warning } from '#shared/samples/dataset'
+import { DATASET_KINDS } from '#shared/samples/kinds'
 import { marked } from '#shared/samples/leaks'
 import { describeChance, formatChance } from '#shared/scores/chance'
-import { METRICS, metricsFor, metricsIn, shortTitle, type MetricName, type Summary } from '#shared/scores/metrics'
+import {
+  METRICS,
+  metricsFor,
+  metricsIn,
+  shortTitle,
+  type MetricName,
+  type Scoring,
+  type Summary,
+} from '#shared/scores/metrics'
 import type { Pooled } from '#shared/scores/scores'
 import { hasClasses } from '#shared/tasks/index'
+import { reportOf } from '#shared/tasks/reports'
 import { onOneLine } from './printable'
 
 const MOST_CLASSES_IN_MATRIX = 20
@@ -62,15 +72,40 @@ const tallies = (items: readonly Tally[]): string =>
 export const warningLines = (warnings: readonly Warning[], notice?: string | null): string =>
   [...warnings.map(({ message }) => message), ...(notice ? [notice] : [])].map((text) => `Warning: ${text}`).join('\n')
 
+function labelRows(dataset: DatasetInfo): string[][] {
+  const { labelKind = 'classes', targets = [], classes } = dataset
+  if (labelKind === 'sets')
+    return [
+      [
+        'Labels',
+        listSome(
+          targets.map(({ name }) => name),
+          12,
+        ),
+      ],
+    ]
+  if (labelKind === 'measurements')
+    return [
+      [
+        'Targets',
+        listSome(
+          targets.map(
+            ({ name, least, most }) => `${name} (${Number(least.toPrecision(4))} to ${Number(most.toPrecision(4))})`,
+          ),
+          12,
+        ),
+      ],
+    ]
+  const { classesTitle } = DATASET_KINDS[datasetKindOf(dataset)]
+  return classesTitle ? [[classesTitle, tallies(classes)]] : []
+}
+
 export function datasetText(dataset: DatasetInfo): string {
   const facts = columns([
     ['Dataset', `${dataset.name} (${dataset.format})`],
-    [
-      dataset.volumes ? 'Volumes' : dataset.conversations ? 'Conversations' : 'Samples',
-      `${formatCount(dataset.samples)}, each ${describeShape(dataset)}`,
-    ],
+    [DATASET_KINDS[datasetKindOf(dataset)].noun, `${formatCount(dataset.samples)}, each ${describeShape(dataset)}`],
     ...(dataset.channelNames ? [['Channels', listSome(dataset.channelNames, 12)]] : []),
-    ...(dataset.conversations ? [] : [[dataset.volumes ? 'Voxels by label' : 'Classes', tallies(dataset.classes)]]),
+    ...labelRows(dataset),
     ['Groups', dataset.groups.length > 0 ? tallies(dataset.groups) : 'none; subjects unknown'],
     ['Fingerprint', dataset.fingerprint],
   ])
@@ -129,6 +164,11 @@ export const progressText = (run: RunSummary): string => shareText(run, describe
 
 export const dateText = (time: number): string => new Date(time).toLocaleString('sv').slice(0, 16)
 
+function standingText(run: RunSummary): string {
+  if (run.kind === 'logs') return 'curves only'
+  return run.status === 'finished' ? plural(run.foldCount, 'fold') : progressText(run)
+}
+
 export function runsText(runs: readonly ListedRun[]): string {
   if (runs.length === 0) return 'There are no runs yet. Try: train --set data.path=builtin:example'
   const chosen = Object.keys(runs[0].values)
@@ -140,7 +180,7 @@ export function runsText(runs: readonly ListedRun[]): string {
       marked(formatHeadline(run.summary), run),
       formatChance(run),
     ],
-    run.kind === 'logs' ? 'curves only' : run.status === 'finished' ? plural(run.foldCount, 'fold') : progressText(run),
+    standingText(run),
     dateText(run.createdAt),
     ...chosen.map((key) => formatValue(run, key)),
   ])
@@ -190,14 +230,18 @@ function logsText({ id, name, source, series, warnings }: LogsRun): string {
   )
 }
 
-function volumeClassTable(classes: NonNullable<Pooled['byClass']>, countTitle: string): string {
-  const names = metricsIn(classes[0].metrics)
-  const rows = classes.map(({ name, cases, metrics }) => [
+/** The scores of each class, target or label. */
+export function breakdownText(settings: Scoring, pooled: Pooled): string | null {
+  if (pooled.perClass.length > 0) return classTable(pooled)
+  const { output } = reportOf(settings)
+  if (!pooled.byClass?.length || !output) return null
+  const names = metricsIn(pooled.byClass[0].metrics)
+  const rows = pooled.byClass.map(({ name, cases, metrics }) => [
     name,
     formatMeanCount(cases),
     ...names.map((own) => formatMetric(own, metrics[own])),
   ])
-  return columns([['Class', countTitle, ...names.map(shortTitle)], ...rows])
+  return columns([[output.title, countTitleOf(pooled, output.count), ...names.map(shortTitle)], ...rows])
 }
 
 export function runText(run: AnyRun): string {
@@ -219,8 +263,7 @@ export function runText(run: AnyRun): string {
   return paragraphs(
     `${run.name} (${run.id}): ${run.status}\n${describeScoreOf(run)}${trained ? `\n${describeRuntime(trained.runtime)}.` : ''}`,
     folds,
-    pooled && pooled.perClass.length > 0 && classTable(pooled),
-    pooled?.byClass?.length ? volumeClassTable(pooled.byClass, countTitleOf(pooled, 'Volumes')) : null,
+    pooled && breakdownText(settings, pooled),
     pooled && scoresText(`${run.finishedFolds} of ${plural(run.foldCount, 'fold')}`, run.summary, pooled, run),
     run.beatsChance === false && describeChance(run),
     trained?.rerunOf ? describeRerun(trained.rerunOf) : null,

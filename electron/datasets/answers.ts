@@ -24,16 +24,16 @@ export const truthOfSamples = (
 /** `hasProbabilities` is only known of an import, and says whether it came with outputs. */
 interface Maker {
   settings: { task: TaskName }
-  classes: readonly string[]
+
   hasProbabilities?: boolean
 }
 
 export function readSaid(
   foldFolder: string,
   part: ScoredPart,
-  { settings, classes, hasProbabilities }: Maker,
+  { settings, hasProbabilities }: Maker,
 ): Pick<Answers, 'outputs' | 'predicted'> {
-  const hasOutputs = hasProbabilities ?? !specOf(settings).savesWidth(0, classes.length)
+  const hasOutputs = hasProbabilities ?? !specOf(settings).measuresCases
   const namesClasses = hasProbabilities !== undefined && hasClasses(settings)
   return {
     outputs: hasOutputs ? readNpy(join(foldFolder, FOLD_FILES[part]), '<f4') : new Float32Array(),

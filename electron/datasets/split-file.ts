@@ -1,6 +1,6 @@
 // The CSV of sample, repeat, fold and role that `splits` writes and `split.file` reads.
-import { csvLine, isDecimal } from '#shared/csv'
 import { keysOf } from '#shared/arrays'
+import { csvLine, isDecimal } from '#shared/csv'
 import { InputError } from '#shared/errors'
 import { formatCount, quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
@@ -16,14 +16,12 @@ const OTHER_ROLE_NAMES = new Map<string, RoleName>([
   ['valid', 'validation'],
 ])
 
-export function formatSplitFile(folds: readonly FoldSplit[]): string {
-  const lines = [csvLine(COLUMNS)]
+export function* splitFileLines(folds: Iterable<FoldSplit>): Generator<string> {
+  yield csvLine(COLUMNS)
   for (const { repeat, fold, roles } of folds) {
-    roles.forEach((role, sample) => {
-      if (role !== Role.unused) lines.push(csvLine([sample, repeat, fold, ROLE_NAMES[role]]))
-    })
+    for (const [sample, role] of roles.entries())
+      if (role !== Role.unused) yield csvLine([sample, repeat, fold, ROLE_NAMES[role]])
   }
-  return lines.join('')
 }
 
 function readRole(cell: string, place: string): number {

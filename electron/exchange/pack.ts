@@ -51,7 +51,9 @@ export function preparePack(
     checkPack(folders, manifest)
     return manifest
   } catch (error) {
-    throw new InputError(`Run ${id} cannot be packed: ${causeOf(error, folders.run)}. Nothing was written.`)
+    throw new InputError(`Run ${id} cannot be packed: ${causeOf(error, folders.run)}. Nothing was written.`, {
+      cause: error,
+    })
   }
 }
 
@@ -86,8 +88,7 @@ export async function writePack(
 function checkManifest(raw: unknown): Manifest {
   const parsed = manifestSchema.safeParse(raw)
   if (parsed.success) return parsed.data
-  const [{ path: key, message }] = parsed.error.issues
-  throw new Error(`at ${quote(key.join('.'))}: ${message.slice(0, 200)}`)
+  throw new Error(`at ${quote(parsed.error.issues[0].path.join('.'))}`, { cause: parsed.error })
 }
 
 function parseManifest(path: string, bytes: Buffer): Manifest {
@@ -99,7 +100,9 @@ function parseManifest(path: string, bytes: Buffer): Manifest {
   try {
     return checkManifest(raw)
   } catch (error) {
-    throw new InputError(`${path}: its manifest is damaged, or from a newer Foldwise, ${messageOf(error)}.`)
+    throw new InputError(`${path}: its manifest is damaged, or from a newer Foldwise, ${messageOf(error)}.`, {
+      cause: error,
+    })
   }
 }
 
@@ -145,13 +148,14 @@ export async function extractPack(path: string, folder: string): Promise<Manifes
     if (error instanceof InputError || isDiskFull(error)) throw error
     throw new InputError(
       `${path}: this is not a whole packed run (${messageOf(error).slice(0, 200)}). Was it copied completely?`,
+      { cause: error },
     )
   }
   if (!manifest) throw new InputError(`${path}: this is not a packed run.`)
   try {
     checkPack({ run: folder, bulk: folder }, manifest)
   } catch (error) {
-    throw new InputError(`${path} is damaged, and nothing was unpacked: ${causeOf(error, folder)}.`)
+    throw new InputError(`${path} is damaged, and nothing was unpacked: ${causeOf(error, folder)}.`, { cause: error })
   }
   return manifest
 }

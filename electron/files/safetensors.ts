@@ -81,8 +81,8 @@ function readHeader(
   readAt(descriptor, text, 8)
   try {
     return { header: JSON.parse(text.toString()) as Record<string, unknown>, start: 8 + length }
-  } catch {
-    throw new InputError(`${path}: the header is damaged.`)
+  } catch (cause) {
+    throw new InputError(`${path}: the header is damaged.`, { cause })
   }
 }
 

@@ -1,5 +1,6 @@
 // The trainer process.
-import type { Described, DescribeJob, FoldJob, TrainerCommand } from '#shared/api/trainer'
+import type { Described, DescribeJob, FoldJob } from '#shared/api/trainer'
+import type { TrainerCommand } from '#shared/api/trainer-commands'
 import { outcomeOf } from '#shared/errors'
 import { connectToLab } from '../process/port'
 import { describeModel } from './describe'

@@ -46,7 +46,7 @@ async function outputsFor(
     return await loadExport(model.folder, model.format, input, model.native)
       .then(({ predict }) => apply(predict))
       .catch((error: unknown) => {
-        throw new InputError(`${model.folder}: its model could not be run. ${messageOf(error)}`)
+        throw new InputError(`${model.folder}: its model could not be run. ${messageOf(error)}`, { cause: error })
       })
   } finally {
     signals.close()

@@ -76,11 +76,15 @@ export const SELF_TEST_COLUMNS = [
 ]
 
 export function selfTestCells({ model, card, towers, ok, figures, error }: SelfTestRow): string[] {
-  const where = card === null ? 'tuned CPU' : towers > 1 ? `${towers} cards` : `card ${card}`
+  const cards = towers > 1 ? `${towers} cards` : `card ${card}`
+  const where = card === null ? 'tuned CPU' : cards
   if (!figures) return [model, where, `fails: ${error}`]
   const { lossGap, gradientGap, repeats, referenceSeconds, seconds } = figures
+  const fault = repeats ? 'DISAGREES' : 'DOES NOT REPEAT'
   return [
-    ...[model, where, ok ? 'agrees' : repeats ? 'DISAGREES' : 'DOES NOT REPEAT'],
+    model,
+    where,
+    ok ? 'agrees' : fault,
     ...[lossGap, gradientGap].map((gap) => gap.toExponential(0)),
     ...[referenceSeconds, seconds].map((own) => `${(1000 * own).toFixed(1)} ms`),
     `${(referenceSeconds / seconds).toFixed(1)} times`,

@@ -3,7 +3,6 @@ import type { Settings } from '../experiment/schema'
 import type { CodeFile, CodePart } from '../runs/code'
 import type { Point, SeriesName } from '../runs/curves'
 import type { WeightSample } from '../runs/diagnostics'
-import type { ExportJob, PredictJob, SuggestJob } from '../runs/export'
 import type { ModelDescription } from '../runs/model'
 import type { DataRecord } from '../runs/record'
 import type { EndReason, Engine, LogEntry } from '../runs/run'
@@ -11,7 +10,6 @@ import type { SampleShape } from '../samples/dataset'
 import type { Timing } from '../scheduling/pace'
 import type { MetricName } from '../scores/metrics'
 import type { Scores } from '../scores/scores'
-import type { TrialJob } from './self-test'
 
 /** Paths of .npy files: signals [samples, channels, time], and a class number for each. */
 export interface JobData {
@@ -138,17 +136,6 @@ export type Report = Exclude<TrainerEvent, Ending>
 
 /** Numbered from 1, so that one which arrives twice can be dropped. */
 export type TrainerMessage = TrainerEvent & { number: number }
-
-export type TrainerCommand =
-  | { kind: 'train'; job: FoldJob }
-  | { kind: 'stop' }
-  | { kind: 'check'; binding: string }
-  | { kind: 'self-test'; job: TrialJob }
-  | { kind: 'describe'; job: DescribeJob }
-  | { kind: 'export'; job: ExportJob }
-  | { kind: 'predict'; job: PredictJob }
-  | { kind: 'suggest'; job: SuggestJob }
-  | { kind: 'probe'; job: FoldJob; layer: string; sample: number }
 
 /** The answer to `check`. */
 export interface NativeCheck {

@@ -8,6 +8,7 @@ import { classScoreTitle, groupScoreTitle, type Comparison } from '../scores/com
 import { namerFor } from '../scores/compare/verdict'
 import { METRICS, type MetricName, type Spread } from '../scores/metrics'
 import { describeSweepScore, type Sweep } from '../sweep/sweep'
+import { reportOf } from '../tasks/reports'
 import type { Markup } from './markup'
 
 /** All that a report says. `runs` and `curves` are in the leaderboard's order. */
@@ -145,8 +146,18 @@ export const TABLES = {
       ]),
     }
   },
-  classes: (subject: Subject): Table =>
-    byName(subject, 'byClass', `${classScoreTitle(subject.comparison)} by class, pooled over folds`, 'Class'),
+  classes(subject: Subject): Table {
+    const noun =
+      scoredOf(subject)
+        .map(({ settings }) => reportOf(settings).output?.title)
+        .at(0) ?? 'Class'
+    return byName(
+      subject,
+      'byClass',
+      `${classScoreTitle(subject.comparison)} by ${noun.toLowerCase()}, pooled over folds`,
+      noun,
+    )
+  },
   groups: (subject: Subject): Table =>
     byName(subject, 'byGroup', `${groupScoreTitle(subject.comparison)} by group, pooled over folds`, 'Group'),
   settings: ({ comparison }: Subject): Table => ({

@@ -42,8 +42,15 @@ export interface Segmentation extends Omit<Segment, 'patch' | 'halo' | 'stride'>
   activation: 'softmax' | 'sigmoid' | 'none'
 }
 
-export const kindOf = (target: TargetName): Segmentation['kind'] =>
-  target === 'values' ? target : target === 'affinities' || target === 'channels' ? 'several' : 'one'
+export function kindOf(target: TargetName): Segmentation['kind'] {
+  if (target === 'values') return target
+  return target === 'affinities' || target === 'channels' ? 'several' : 'one'
+}
+
+function activationFor(kind: Segmentation['kind'], loss: readonly VoxelLoss[]): Segmentation['activation'] {
+  if (kind === 'values') return 'none'
+  return kind === 'several' || loss.includes('bce') ? 'sigmoid' : 'softmax'
+}
 
 export function segmentationOf({
   segment = {},
@@ -58,7 +65,7 @@ export function segmentationOf({
     ...{ ...segment, target, loss, kind },
     ...{ patch: threeOf(patch), halo: threeOf(halo), stride: threeOf(stride) },
     step: 2 ** ((model.widths?.length ?? 1) - 1),
-    activation: kind === 'values' ? 'none' : kind === 'several' || loss.includes('bce') ? 'sigmoid' : 'softmax',
+    activation: activationFor(kind, loss),
   }
 }
 

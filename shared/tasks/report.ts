@@ -11,6 +11,8 @@ export interface TaskReport {
   csv: PredictionsCsv
   /** For the methods paragraph: "in 3 classes". */
   outputs?(names: readonly string[]): string
+  /** The headings of a table of `byClass`: of the names, and of the counts. */
+  output?: { title: string; count: string }
   /** What folds are balanced by. By default, "class". */
   strata?: string
   /** The clauses on what happens to the data on its way to the model. */

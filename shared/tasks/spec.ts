@@ -76,6 +76,8 @@ export interface TaskSpec {
   outputs: readonly string[]
   /** Whether the mean of several folds' outputs means anything. */
   canBeAveraged: boolean
+  /** Its predictions are too large for a table: each is measured by the trainer, and written as a file. */
+  measuresCases?: boolean
   /** The outputs that are saved of each scored sample, side by side, where a sample is one signal or image. */
   savedOutputs?: readonly string[]
   /** Whether a trainer could have saved that many values a sample. */

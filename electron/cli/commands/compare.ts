@@ -1,7 +1,5 @@
 import { Option, type Command } from 'commander'
 import type { Parsed } from '#shared/api/contract'
-import { formatChance } from '#shared/scores/chance'
-import { SWEEP_CAUTION, type Comparison } from '#shared/scores/compare/comparison'
 import {
   formatCount,
   formatInterval,
@@ -12,6 +10,8 @@ import {
   formatTime,
 } from '#shared/format'
 import { marked } from '#shared/samples/leaks'
+import { formatChance } from '#shared/scores/chance'
+import { SWEEP_CAUTION, type Comparison } from '#shared/scores/compare/comparison'
 import { METRIC_NAMES, METRICS } from '#shared/scores/metrics'
 import { answer, numberOrText, withLab } from '../session'
 import { columns, paragraphs } from '../text'
@@ -64,7 +64,11 @@ export function addCompare(program: Command): void {
     .addOption(
       new Option('--metric <name>', "what to compare them by (default: the task's main metric)").choices(METRIC_NAMES),
     )
-    .option('--margin <number>', 'differences up to this count as practically equal (default: 0.01)', numberOrText)
+    .option(
+      '--margin <number>',
+      'differences up to this count as practically equal (default: 0.01; with units, 1% of chance)',
+      numberOrText,
+    )
     .action((ids: string[], { metric, margin }: Parsed<'compareRuns'>, command: Command) =>
       withLab(async (api) => answer(command, await api.compareRuns({ ids, metric, margin }), comparisonText)),
     )

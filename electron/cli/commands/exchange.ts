@@ -48,7 +48,11 @@ export function addExchange(program: Command): void {
     .addOption(
       new Option('--metric <name>', "default: a sweep's own, else the task's main metric").choices(METRIC_NAMES),
     )
-    .option('--margin <number>', 'differences up to this count as practically equal (default: 0.01)', numberOrText)
+    .option(
+      '--margin <number>',
+      'differences up to this count as practically equal (default: 0.01; with units, 1% of chance)',
+      numberOrText,
+    )
     .action(report)
 
   program

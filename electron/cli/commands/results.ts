@@ -3,10 +3,11 @@ import { InputError } from '#shared/errors'
 import { formatCount, formatMetric, formatScore, plural, quote } from '#shared/format'
 import type { ScoredCase } from '#shared/samples/volumes'
 import type { Analysis } from '#shared/scores/analysis'
-import { metricsIn, shortTitle } from '#shared/scores/metrics'
+import { metricsFor, metricsIn, shortTitle, type MetricName, type Scoring } from '#shared/scores/metrics'
 import type { Merge } from '#shared/tasks/classify/analysis'
+import { hasClasses, specOf } from '#shared/tasks/index'
 import { answer, collect, numberOrText, withCancellation, withLab } from '../session'
-import { classTable, columns, paragraphs, scoresText } from '../text'
+import { breakdownText, columns, paragraphs, scoresText } from '../text'
 
 function parseMerge(typed: readonly string[]): Merge {
   const merge = new Map<string, string[]>()
@@ -20,10 +21,17 @@ function parseMerge(typed: readonly string[]): Merge {
   return Object.fromEntries(merge)
 }
 
-function analysisText({ summary, pooled, groups, groupsLeftOut, roc, calibration, ...caveats }: Analysis): string {
+function analysisText(
+  settings: Scoring,
+  { summary, pooled, groups, groupsLeftOut, roc, calibration, ...caveats }: Analysis,
+): string {
+  const shown: MetricName[] = hasClasses(settings)
+    ? ['accuracy', 'balancedAccuracy', 'f1', 'loss']
+    : metricsFor(settings)
   const byGroup = groups.map(({ name, predictions, metrics }) => [
-    ...[name, formatCount(predictions)],
-    ...[metrics.accuracy, metrics.balancedAccuracy, metrics.f1, metrics.loss].map(formatScore),
+    name,
+    formatCount(predictions),
+    ...shown.map((own) => formatMetric(own, metrics[own])),
   ])
   const bins = calibration?.bins.map(({ confidence, accuracy, count }) => [
     formatScore(confidence),
@@ -32,10 +40,10 @@ function analysisText({ summary, pooled, groups, groupsLeftOut, roc, calibration
   ])
   return paragraphs(
     scoresText('', summary, pooled, caveats),
-    classTable(pooled),
+    breakdownText(settings, pooled),
     roc &&
       columns([['Class against the rest', 'Area under ROC'], ...roc.map(({ name, auc }) => [name, formatScore(auc)])]),
-    byGroup.length > 0 && columns([['Group', 'Predictions', 'Accuracy', 'Balanced', 'Macro F1', 'Loss'], ...byGroup]),
+    byGroup.length > 0 && columns([['Group', 'Predictions', ...shown.map(shortTitle)], ...byGroup]),
     groupsLeftOut > 0 && `${plural(groupsLeftOut, 'more group is', 'more groups are')} in "report ID --table groups".`,
     calibration &&
       `${columns([['Confidence', 'Accuracy', 'Predictions'], ...(bins ?? [])])}\nThe expected calibration error is ${formatScore(calibration.error)}.`,
@@ -86,15 +94,18 @@ export function addResults(program: Command): void {
 
   program
     .command('results <id>')
-    .description("show a run's scores by group, its ROC and its calibration; or its volumes, worst first")
+    .description(
+      "show a run's scores by class, target or label and by group, with any ROC and calibration; or its volumes, worst first",
+    )
     .option('--merge <name=classes>', 'score several classes as one, as in moving=walk,run; may be repeated', collect)
     .action((id: string, { merge = [] }: { merge?: string[] }, command: Command) =>
       withLab(async (api) => {
         const run = await api.readRun({ id })
-        if (run.kind === 'trained' && run.settings.task === 'segment' && merge.length === 0) {
+        if (run.kind === 'trained' && specOf(run.settings).measuresCases && merge.length === 0) {
           return answer(command, { cases: await api.readCases({ id }) }, casesText)
         }
-        answer(command, await api.analyseRun({ id, merge: parseMerge(merge) }), analysisText)
+        const analysis = await api.analyseRun({ id, merge: parseMerge(merge) })
+        if (run.kind !== 'logs') answer(command, analysis, (own) => analysisText(run.settings, own))
       }),
     )
 }

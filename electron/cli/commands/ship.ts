@@ -6,6 +6,7 @@ import { keysOf } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { formatBytes } from '#shared/format'
 import { describeCheck, describePreprocessing, EXPORT_FORMATS, type Exported } from '#shared/runs/export'
+import { specOf } from '#shared/tasks/index'
 import { summarisePrediction } from '#shared/tasks/reports'
 import { follow } from '../follow'
 import { RUN } from '../followed'
@@ -84,7 +85,7 @@ const predict = (
     }
     const asked = { method, count, seed, rankBy, candidates }
     const search = Object.values(asked).some((value) => value !== undefined) ? asked : undefined
-    const hasVolumes = (await api.readModelTask({ model, fold, checkpoint })) === 'segment'
+    const hasVolumes = specOf({ task: await api.readModelTask({ model, fold, checkpoint }) }).measuresCases
     const file = out === undefined || hasVolumes ? undefined : service.outputFile(out, overwrite)
     const prediction = await unlessInterrupted(service, interruption(), () =>
       api.predict({ model, fold, checkpoint, data, probabilities, search, path: hasVolumes ? out : undefined }),

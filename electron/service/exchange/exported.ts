@@ -13,9 +13,9 @@ import { text } from '#shared/experiment/text'
 import { quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import { EXPORT_FILES, EXPORT_FORMATS, MANIFEST_VERSION, type ExportFormat, type Target } from '#shared/runs/export'
+import { conventionsSchema } from '#shared/samples/conventions'
 import { STEPS, WORD_RULES } from '#shared/samples/conversations'
 import { TASK_NAMES } from '#shared/tasks/index'
-import { conventionsSchema } from '#shared/samples/conventions'
 import { sha256OfFile, statOf } from '../../files/disk'
 import { checkSize, readText } from '../../files/text'
 
@@ -71,8 +71,8 @@ function parse(path: string): z.output<typeof manifestSchema> {
   let raw: unknown
   try {
     raw = JSON.parse(json)
-  } catch {
-    throw new InputError(`${path}: this is not JSON. Export the model again.`)
+  } catch (cause) {
+    throw new InputError(`${path}: this is not JSON. Export the model again.`, { cause })
   }
   const version = z.object({ foldwiseExport: z.number() }).safeParse(raw).data?.foldwiseExport
   if (version === undefined) throw new InputError(`${path}: this is not the manifest of a Foldwise export.`)

@@ -7,6 +7,7 @@ import type { Settings } from '#shared/experiment/schema'
 import { EXPORT_FILES, type Prediction, type PredictJob } from '#shared/runs/export'
 import { isRunId } from '#shared/runs/run-id'
 import { searchSchema } from '#shared/samples/conversations'
+import { specOf } from '#shared/tasks/index'
 import { hashesPath } from '../../datasets/cache'
 import { expandHome, removeTemporary, statOf } from '../../files/disk'
 import { newFolderFor } from '../../files/output'
@@ -44,8 +45,7 @@ export async function predictWith(shipping: Shipping, request: Parsed<'predict'>
   const { workspace } = shipping
   const { model, target } = modelFor(shipping, request)
   const hashes = hashesPath(workspace.datasetFolder(target.data.fingerprint))
-  const { predictsWith: extra } = taskServices[target.settings.task]
-  const hasVolumes = extra === 'folder'
+  const hasVolumes = specOf(target.settings).measuresCases === true
   if (hasVolumes !== (request.path !== undefined) || (request.probabilities && !hasVolumes)) {
     throw new InputError(
       hasVolumes
@@ -53,7 +53,7 @@ export async function predictWith(shipping: Shipping, request: Parsed<'predict'>
         : 'This model predicts no volumes, so it writes no folder, and its CSV always has the probabilities.',
     )
   }
-  if (request.search && extra !== 'search') {
+  if (request.search && !taskServices[target.settings.task].takesSearch) {
     throw new InputError('A search and candidates are for models of the task suggest.')
   }
   const scratch = workspace.owners.temporaryFolder('predict')

@@ -1,5 +1,5 @@
 // Exports and predictions are done by a trainer process of their own, on the CPU.
-import type { TrainerCommand } from '#shared/api/trainer'
+import type { TrainerCommand } from '#shared/api/trainer-commands'
 import { ask } from '../../process/launcher'
 import { trainerEnvironment, type NativeRecord } from '../../runtime/native'
 import type { Workspace } from '../../store/workspace'

@@ -2,7 +2,8 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { basename, join, resolve } from 'node:path'
 import type { Parsed, Result } from '#shared/api/contract'
-import type { Described, DescribeJob, TrainerCommand } from '#shared/api/trainer'
+import type { Described, DescribeJob } from '#shared/api/trainer'
+import type { TrainerCommand } from '#shared/api/trainer-commands'
 import { InputError } from '#shared/errors'
 import { LIMITS } from '#shared/limits'
 import { untrustedMessage, type CodeFile } from '#shared/runs/code'
@@ -73,6 +74,7 @@ export async function describeCode(
         throw signal.aborted
           ? new InputError(
               `${code.name} did not build its model within ${DESCRIBE_TIMEOUT_MS / 1000} s. Does it loop for ever?`,
+              { cause: error },
             )
           : error
       },

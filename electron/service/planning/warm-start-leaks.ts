@@ -16,7 +16,7 @@ import type { ServiceContext } from '../context'
 import type { Kinship } from '../data/kinship'
 import type { OpenDataset } from '../data/open-data'
 import { kinshipOf } from './fixed-test'
-import type { Source, Target } from './warm-start'
+import type { Source, Target } from './warm-start-sources'
 
 /** For each sample of a dataset, what some weights have seen of it. */
 const Seen = { nothing: 0, subject: 1, relative: 2, itself: 3 }
@@ -54,15 +54,11 @@ class Exposure {
     const areSame = samplesKeyOf(data) === samplesKeyOf(dataset)
     const relatives = kinship.sharingValues(isLearnt)
     const subjects = dataset.groups.length > 1 ? kinship.sharingSubjects(isLearnt) : undefined
-    return relatives.map((isRelative, sample) =>
-      areSame && isLearnt(sample)
-        ? Seen.itself
-        : isRelative
-          ? Seen.relative
-          : subjects?.[sample]
-            ? Seen.subject
-            : Seen.nothing,
-    )
+    return relatives.map((isRelative, sample) => {
+      if (areSame && isLearnt(sample)) return Seen.itself
+      if (isRelative) return Seen.relative
+      return subjects?.[sample] ? Seen.subject : Seen.nothing
+    })
   }
 }
 

@@ -4,7 +4,7 @@ import type { Origin, WarmStartReport } from '#shared/runs/record'
 import type { Warning } from '#shared/samples/dataset'
 import { readRecord } from '../../store/tables/records'
 import type { Workspace } from '../../store/workspace'
-import type { Source, Target } from './warm-start'
+import type { Source, Target } from './warm-start-sources'
 
 function* meaningWarnings(
   { db }: Workspace,

@@ -18,25 +18,11 @@ import { readRecord } from '../../store/tables/records'
 import { readSummary } from '../../store/tables/runs'
 import type { Workspace } from '../../store/workspace'
 import type { ServiceContext } from '../context'
-import type { Prepared } from './planner'
 import { chooseSources } from './warm-start-leaks'
+import type { Source, Target } from './warm-start-sources'
 import { warmStartWarnings } from './warm-start-warnings'
 
-/** The run that is to be started. */
-export type Target = Pick<Prepared, 'splits' | 'data' | 'test' | 'classes'> & {
-  settings: Settings
-  model: ModelDescription
-  /** Its own split leaks, as the user asked. */
-  isLeaky: boolean
-}
-
 type Asked = NonNullable<Settings['warmStart']> & { from: string }
-
-export interface Source {
-  file: string
-  /** The folds that these weights have learnt from, the nearest first. Empty for a file from elsewhere. */
-  origins: Origin[]
-}
 
 export interface WarmStart {
   report: WarmStartReport

@@ -2,13 +2,13 @@
 import type { Parsed, Result } from '#shared/api/contract'
 import { range } from '#shared/arrays'
 import { csvLine } from '#shared/csv'
-import { bandOf, type Curve, type Span } from '#shared/runs/curves'
 import { InputError } from '#shared/errors'
-import { formatCount, listSome, quote } from '#shared/format'
+import { listSome, quote } from '#shared/format'
+import { bandOf, type Curve, type Span } from '#shared/runs/curves'
 import { epochSize, stepsPerEpoch } from '#shared/scheduling/work'
 import { PointView } from '../../files/points'
-import { readCurve, type Reduction } from '../../store/tables/curves'
 import type { Db } from '../../store/database'
+import { readCurve, type Reduction } from '../../store/tables/curves'
 import { readFolds } from '../../store/tables/folds'
 import { readAnyRecord } from '../../store/tables/records'
 import { readSummary } from '../../store/tables/runs'
@@ -16,7 +16,6 @@ import { listSeries, readEncoded, type SeriesKey } from '../../store/tables/seri
 
 const SPARKLINE_POINTS = 24
 const SPARKLINE_FOLDS = 5
-const MOST_CSV_ROWS = 3_000_000
 
 interface Lane extends SeriesKey {
   stepsPerEpoch: number
@@ -80,13 +79,26 @@ export function sparklineOf(db: Db, run: string): number[] {
   return line.map((value) => Number(value.toPrecision(3)))
 }
 
-/** Every stored point, unreduced. */
-export function curvesCsv(db: Db, { ids, series, span }: Parsed<'readCurvesCsv'>): string {
-  const lines = [csvLine(['run', 'name', 'series', 'fold', 'step', 'epoch', 'seconds', 'value'])]
-  for (const id of ids) {
-    const { name, kind } = readSummary(db, id)
-    const lanesFor = lanesOf(db, id)
-    for (const lane of series.flatMap(lanesFor)) {
+/** Every stored point, unreduced, a line at a time. */
+export function* curvesCsv(db: Db, { ids, series, span }: Parsed<'readCurvesCsv'>): Generator<string> {
+  const runs = ids.map((id) => ({
+    ...readSummary(db, id),
+    lanes: series.flatMap(lanesOf(db, id)),
+    stored: listSeries(db, id),
+  }))
+  const hasPoints = runs.some(({ lanes, stored }) =>
+    lanes.some((lane) => stored.some((own) => own.series === lane.series)),
+  )
+  if (!hasPoints && !span) {
+    const known = [...new Set(runs.flatMap(({ stored }) => stored.map((lane) => lane.series)))]
+    throw new InputError(
+      `There are no points of ${listSome(series.map(quote))}.${known.length > 0 ? ` There are some of ${listSome(known, 20)}.` : ''}`,
+    )
+  }
+
+  yield csvLine(['run', 'name', 'series', 'fold', 'step', 'epoch', 'seconds', 'value'])
+  for (const { id, name, kind, lanes } of runs) {
+    for (const lane of lanes) {
       const view = new PointView(readEncoded(db, lane))
       const shown = within(span, lane)
       const start = csvLine([id, name, lane.series, lane.fold]).trimEnd()
@@ -94,22 +106,8 @@ export function curvesCsv(db: Db, { ids, series, span }: Parsed<'readCurvesCsv'>
         const point = view.at(index)
         if (shown && (point[shown.of] < shown.from || point[shown.of] > shown.to)) continue
         const epoch = kind === 'logs' ? '' : Number((point.step / lane.stepsPerEpoch).toPrecision(10))
-        if (
-          lines.push(`${start},${point.step},${epoch},${Number(point.seconds.toFixed(3))},${point.value}\n`) >
-          MOST_CSV_ROWS
-        ) {
-          throw new InputError(
-            `That is more than ${formatCount(MOST_CSV_ROWS)} points. Zoom in, or write TensorBoard files.`,
-          )
-        }
+        yield `${start},${point.step},${epoch},${Number(point.seconds.toFixed(3))},${point.value}\n`
       }
     }
   }
-  if (lines.length === 1 && !span) {
-    const known = [...new Set(ids.flatMap((id) => listSeries(db, id).map((lane) => lane.series)))]
-    throw new InputError(
-      `There are no points of ${listSome(series.map(quote))}.${known.length > 0 ? ` There are some of ${listSome(known, 20)}.` : ''}`,
-    )
-  }
-  return lines.join('')
 }

@@ -1,5 +1,5 @@
 import type { Parsed, Result } from '#shared/api/contract'
-import type { TrainerCommand } from '#shared/api/trainer'
+import type { TrainerCommand } from '#shared/api/trainer-commands'
 import { InputError } from '#shared/errors'
 import { formatCount } from '#shared/format'
 import type { LayerProbe } from '#shared/runs/diagnostics'

@@ -5,7 +5,7 @@ import { range } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import type { DataRecord, PredictionsRecord, RunRecord } from '#shared/runs/record'
 import type { SamplePlot } from '#shared/samples/dataset'
-import { samplesIn } from '#shared/samples/splits/roles'
+import { samplesIn, type FoldSplit } from '#shared/samples/splits/roles'
 import { joinRows, rowsByKey, selectRows, type Predictions } from '#shared/scores/predictions'
 import { specOf } from '#shared/tasks/index'
 import { reportOf } from '#shared/tasks/reports'
@@ -13,7 +13,7 @@ import type { Answers } from '#shared/tasks/spec'
 import { readSaid, truthOfSamples } from '../../datasets/answers'
 import { readLabelling, type Labelling } from '../../datasets/cache'
 import { withPlotter } from '../../datasets/signals/plots'
-import { formatSplitFile } from '../../datasets/split-file'
+import { splitFileLines } from '../../datasets/split-file'
 import { readNpy } from '../../files/npy'
 import { readFolds, type StoredFold } from '../../store/tables/folds'
 import { readScoredRecord } from '../../store/tables/records'
@@ -126,7 +126,11 @@ export function plotSamples(
   )
 }
 
-export function splitsCsv(workspace: Workspace, id: string): string {
+export function splitsCsv(workspace: Workspace, id: string): Iterable<string> {
   readScoredRecord(workspace.db, readSummary(workspace.db, id).id)
-  return formatSplitFile(readFolds(workspace.db, id).map((fold) => ({ ...fold, roles: rolesOf(workspace, id, fold) })))
+  const stored = readFolds(workspace.db, id)
+  function* folds(): Generator<FoldSplit> {
+    for (const fold of stored) yield { ...fold, roles: rolesOf(workspace, id, fold) }
+  }
+  return splitFileLines(folds())
 }

@@ -1,14 +1,14 @@
 // Holds each device that a run would use against the CPU's plain kernels, in a process of its own for each model.
 // That is the desktop app's executable wherever there is one, since its allocator is the stricter.
-import { sum } from '#shared/arrays'
-import { InputError, messageOf } from '#shared/errors'
 import { TOLERANCES, type FamilyName, type SelfTestRow, type TrialSteps } from '#shared/api/self-test'
 import type { Card } from '#shared/api/system'
-import type { TrainerCommand } from '#shared/api/trainer'
+import type { TrainerCommand } from '#shared/api/trainer-commands'
+import { sum } from '#shared/arrays'
+import { InputError, messageOf } from '#shared/errors'
 import { ask } from '../../process/launcher'
 import { trainerEnvironment, whyNotNative } from '../../runtime/native'
-import type { Devices } from './devices'
 import type { Host } from '../host'
+import type { Devices } from './devices'
 
 const TIMEOUT_MS = 600_000
 /** These have no batch norm, so two towers must give what one does. */

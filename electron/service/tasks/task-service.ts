@@ -59,6 +59,6 @@ export interface TaskService {
   whyNoRefit?(run: Run): string | undefined
   /** What an export has to say of its input besides the shape. */
   inputFacts?(data: DataRecord): Partial<ExportFacts['input']>
-  /** The options of `predict` that only its models take. */
-  predictsWith?: 'folder' | 'search'
+  /** Whether `predict` takes a search and candidates. */
+  takesSearch?: boolean
 }

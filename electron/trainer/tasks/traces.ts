@@ -36,6 +36,7 @@ function traceWith(build: TaskGraph['build'], settings: ModelSettings, problem: 
     if (!(error instanceof ShapeError)) throw error
     throw new InputError(
       `Samples with ${describeShape(problem)} are too small for ${name}: its layers leave nothing of them. Choose another model.`,
+      { cause: error },
     )
   }
 }

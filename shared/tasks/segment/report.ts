@@ -47,6 +47,7 @@ function summarise({ samples, labelled, metrics, path }: Prediction): string {
 export const segmentReport: TaskReport = {
   csv,
   outputs: ({ length }) => `in ${length} classes`,
+  output: { title: 'Class', count: 'Volumes' },
   preparation: describePreparation,
   model: ({ model }) =>
     model.widths ? `, with widths ${model.widths.join(', ')} and the layer order ${model.order}` : '',

@@ -102,6 +102,7 @@ export const segment = {
   changesTheScore: /^segment\.(target|ignore)$/,
   outputs: ['prediction'],
   canBeAveraged: true,
+  measuresCases: true,
   savesWidth: (width) => width === 0,
   tabulate,
   totals: {

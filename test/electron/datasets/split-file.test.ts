@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { formatSplitFile, readSplitFile } from '#electron/datasets/split-file'
+import { readSplitFile, splitFileLines } from '#electron/datasets/split-file'
 import { fileWith } from '../../support/data'
 
 const read = (text) => readSplitFile(fileWith('splits.csv', text), 4)
@@ -10,7 +10,7 @@ test('what is written reads back', () => {
   fc.assert(
     fc.property(fc.array(roles, { minLength: 1 }), (all) => {
       const folds = [0, 1].flatMap((repeat) => all.map((own, fold) => ({ repeat, fold, roles: own })))
-      expect(read(formatSplitFile(folds))).toEqual(folds)
+      expect(read([...splitFileLines(folds)].join(''))).toEqual(folds)
     }),
   )
 })

@@ -1,14 +1,8 @@
 // One trainer, from its start to the one verdict on its fold.
 import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
-import {
-  FOLD_FILES,
-  type Ending,
-  type FoldJob,
-  type Report,
-  type TrainerCommand,
-  type TrainerMessage,
-} from '#shared/api/trainer'
+import { FOLD_FILES, type Ending, type FoldJob, type Report, type TrainerMessage } from '#shared/api/trainer'
+import type { TrainerCommand } from '#shared/api/trainer-commands'
 import { formatDuration } from '#shared/format'
 import { Witness, type Exit } from '../../../process/exit'
 import type { Launcher, Worker } from '../../../process/launcher'

@@ -39,7 +39,7 @@ export const segmentService: TaskService = {
   outputs: planVolumes,
   patchCounter,
   chance,
-  predictsWith: 'folder',
+
   inputFacts: ({ volumes }) => ({ orientation: volumes?.orientation }),
   whyUnpaired: (a, b) => (targetOf(a) === targetOf(b) ? undefined : 'they are scored against different targets.'),
 }

@@ -15,7 +15,7 @@ export const suggestService: TaskService = {
     planConversations(workspace, settings, splits[0].roles, data, test),
   // Each word as likely as another.
   chance: (_, { words = 1 }) => ({ bitsPerToken: Math.log2(words), loss: Math.log2(words), perplexity: words }),
-  predictsWith: 'search',
+  takesSearch: true,
   inputFacts: ({ conversations }) => ({ splitting: conversations && pick(conversations, ['words', 'isLowered']) }),
   whyUnpaired(a, b) {
     if (tokenisingOf(a) !== tokenisingOf(b))

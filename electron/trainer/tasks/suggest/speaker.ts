@@ -36,8 +36,8 @@ function readVocabulary(path: string): string[] {
   const text = existsSync(path) ? readText(path, VOCABULARY_BYTES, 'a vocabulary') : ''
   try {
     return z.array(z.string()).min(MARKS.length).parse(JSON.parse(text))
-  } catch {
-    throw new InputError(`${path} is damaged or missing.`)
+  } catch (cause) {
+    throw new InputError(`${path} is damaged or missing.`, { cause })
   }
 }
 

@@ -1,0 +1,15 @@
+// What a trainer process can be told to do.
+import type { ExportJob, PredictJob, SuggestJob } from '../runs/export'
+import type { TrialJob } from './self-test'
+import type { DescribeJob, FoldJob } from './trainer'
+
+export type TrainerCommand =
+  | { kind: 'train'; job: FoldJob }
+  | { kind: 'stop' }
+  | { kind: 'check'; binding: string }
+  | { kind: 'self-test'; job: TrialJob }
+  | { kind: 'describe'; job: DescribeJob }
+  | { kind: 'export'; job: ExportJob }
+  | { kind: 'predict'; job: PredictJob }
+  | { kind: 'suggest'; job: SuggestJob }
+  | { kind: 'probe'; job: FoldJob; layer: string; sample: number }
