@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import type { Reconstruction } from '#shared/tasks/autoencode/reconstructions'
 import { formatShort } from '../../composables/display'
-import SketchView from '../data/SketchView.vue'
+import SketchView from '../../components/data/SketchView.vue'
 
 defineProps<{ sample: Reconstruction; note?: string }>()
 </script>

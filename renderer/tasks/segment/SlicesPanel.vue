@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import type { Run } from '#shared/runs/run'
 import { api } from '../../api/connection'
-import PreviewsCard from '../run/PreviewsCard.vue'
-import OverlayLegend from './OverlayLegend.vue'
-import SliceImage from './SliceImage.vue'
+import PreviewsCard from '../../components/run/PreviewsCard.vue'
+import OverlayLegend from '../../components/volumes/OverlayLegend.vue'
+import SliceImage from '../../components/volumes/SliceImage.vue'
 
 const VIEWS = { none: 'Input', truth: 'Target', predicted: 'Prediction' } as const
 

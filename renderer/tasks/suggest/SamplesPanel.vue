@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import type { Run } from '#shared/runs/run'
 import { api } from '../../api/connection'
-import PreviewsCard from '../run/PreviewsCard.vue'
-import TurnList from './TurnList.vue'
+import PreviewsCard from '../../components/run/PreviewsCard.vue'
+import TurnList from '../../components/conversations/TurnList.vue'
 
 defineProps<{ run: Run }>()
 </script>

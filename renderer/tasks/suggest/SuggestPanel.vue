@@ -5,8 +5,8 @@ import { listSome, quote } from '#shared/format'
 import type { Run } from '#shared/runs/run'
 import { api } from '../../api/connection'
 import { useAction } from '../../composables/useAction'
-import NoticeBox from '../base/NoticeBox.vue'
-import { modelChoices } from '../ship/model-choice'
+import NoticeBox from '../../components/base/NoticeBox.vue'
+import { modelChoices } from '../../components/ship/model-choice'
 
 const METHODS = { beam: 'The likeliest, by beam search', sample: 'Random draws', given: 'My own candidates' }
 

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import type { Run } from '#shared/runs/run'
 import { api } from '../../api/connection'
-import PreviewsCard from '../run/PreviewsCard.vue'
+import PreviewsCard from '../../components/run/PreviewsCard.vue'
 import ReconstructionGrid from './ReconstructionGrid.vue'
 
 defineProps<{ run: Run }>()

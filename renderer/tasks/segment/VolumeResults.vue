@@ -8,11 +8,11 @@ import { metricsFor, metricsIn, shortTitle } from '#shared/scores/metrics'
 import { firstScored } from '#shared/tasks/segment/spec'
 import { api } from '../../api/connection'
 import { useQuery } from '../../composables/useQuery'
-import FoldName from '../base/FoldName.vue'
-import QueryState from '../base/QueryState.vue'
-import PathField from '../data/PathField.vue'
-import WriteDialog from '../exchange/WriteDialog.vue'
-import SliceViewer from './SliceViewer.vue'
+import FoldName from '../../components/base/FoldName.vue'
+import QueryState from '../../components/base/QueryState.vue'
+import PathField from '../../components/data/PathField.vue'
+import WriteDialog from '../../components/exchange/WriteDialog.vue'
+import SliceViewer from '../../components/volumes/SliceViewer.vue'
 
 const MOST_ROWS = 500
 const MOST_CLASS_COLUMNS = 4

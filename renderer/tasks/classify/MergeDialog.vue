@@ -3,8 +3,8 @@ import { ref } from 'vue'
 import { mergeClasses, type Merge } from '#shared/tasks/classify/analysis'
 import { messageOf } from '#shared/errors'
 import { LIMITS } from '#shared/limits'
-import ModalDialog from '../base/ModalDialog.vue'
-import NoticeBox from '../base/NoticeBox.vue'
+import ModalDialog from '../../components/base/ModalDialog.vue'
+import NoticeBox from '../../components/base/NoticeBox.vue'
 
 const { classes } = defineProps<{ classes: readonly string[] }>()
 const merge = defineModel<Merge>({ required: true })

@@ -3,8 +3,8 @@ import { formatScore } from '#shared/format'
 import { colourOf } from '#shared/palette'
 import type { Analysis } from '#shared/scores/analysis'
 import { MOST_CLASSES_DRAWN } from '#shared/tasks/classify/analysis'
-import { lineOf, optionsFor, themed, type Drawing, type Line } from '../chart/base'
-import LineChart from '../chart/LineChart.vue'
+import { lineOf, optionsFor, themed, type Drawing, type Line } from '../../components/chart/base'
+import LineChart from '../../components/chart/LineChart.vue'
 
 const NO_PROBABILITIES = 'These predictions came without probabilities.'
 

@@ -3,9 +3,9 @@ import type { Merge } from '#shared/tasks/classify/analysis'
 import { plural } from '#shared/format'
 import { api } from '../../api/connection'
 import { useQuery } from '../../composables/useQuery'
-import ModalDialog from '../base/ModalDialog.vue'
-import QueryState from '../base/QueryState.vue'
-import SignalPlot from '../data/SignalPlot.vue'
+import ModalDialog from '../../components/base/ModalDialog.vue'
+import QueryState from '../../components/base/QueryState.vue'
+import SignalPlot from '../../components/data/SignalPlot.vue'
 
 const { id, merge, truth, predicted } = defineProps<{
   id: string
