@@ -4,13 +4,10 @@ import { keysOf } from '#shared/arrays'
 import { describeFailures } from '#shared/runs/describe'
 import { isUnscored, type AnyRun, type RunKind } from '#shared/runs/run'
 import { api } from '../api/connection'
-import ReconstructionsPanel from '../tasks/autoencode/ReconstructionsPanel.vue'
 import NoticeBox from '../components/base/NoticeBox.vue'
 import QueryState from '../components/base/QueryState.vue'
 import TabList from '../components/base/TabList.vue'
 import WarningList from '../components/base/WarningList.vue'
-import SamplesPanel from '../tasks/suggest/SamplesPanel.vue'
-import SuggestPanel from '../tasks/suggest/SuggestPanel.vue'
 import DiagnosticsPanel from '../components/diagnostics/DiagnosticsPanel.vue'
 import CodeConsent from '../components/form/CodeConsent.vue'
 import QueueNotice from '../components/queue/QueueNotice.vue'
@@ -24,9 +21,9 @@ import LoggedCurvesPanel from '../components/run/LoggedCurvesPanel.vue'
 import LogPanel from '../components/run/LogPanel.vue'
 import RunHeader from '../components/run/RunHeader.vue'
 import ScoreCard from '../components/run/ScoreCard.vue'
-import SlicesPanel from '../tasks/segment/SlicesPanel.vue'
 import { system } from '../composables/system'
 import { useQuery } from '../composables/useQuery'
+import { viewOf } from '../tasks'
 
 const PANELS: Record<RunKind, Record<string, Component>> = {
   trained: {
@@ -49,9 +46,7 @@ const panels = computed((): Record<string, Component> => {
   const { Curves, Results, ...others } = PANELS.trained
   return {
     Curves,
-    ...(run.settings.task === 'autoencode' && { Reconstructions: ReconstructionsPanel }),
-    ...(run.settings.task === 'segment' && { Slices: SlicesPanel }),
-    ...(run.settings.task === 'suggest' && { Samples: SamplesPanel, Suggest: SuggestPanel }),
+    ...viewOf(run.settings).tabs,
     ...(!isUnscored(run) && { Results }),
     ...others,
   }

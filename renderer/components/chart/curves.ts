@@ -1,8 +1,10 @@
 // What a chart of folds' curves looks like.
 import type { ChartOptions } from 'chart.js'
-import { bandOf, type Curve } from '#shared/runs/curves'
 import { colourOf } from '#shared/palette'
+import { bandOf, type Curve } from '#shared/runs/curves'
+import { METRIC_NAMES, METRICS } from '#shared/scores/metrics'
 import type { ChartView } from '../../composables/chart-view'
+import { isShare } from '../results/ranking'
 import { lineOf, optionsFor, themed, type Line, type XY } from './base'
 
 const BAND_POINTS = 120
@@ -65,18 +67,22 @@ export function linesFor(curves: readonly Curve[], titleOf: (fold: number) => st
   ]
 }
 
-/** `isShare`: the values lie between 0 and 1, where a log scale would be of no use. */
+/** Whether a series such as `validation/f1` is of a score that rises towards 1. */
+export const isShareSeries = (series: string): boolean =>
+  METRIC_NAMES.some((name) => series.endsWith(`/${name}`) && isShare(name) && METRICS[name].better === 'higher')
+
+/** `areShares`: the values lie between 0 and 1, where a log scale would be of no use. */
 export function curveOptions(
   along: { title: string; end: number },
   curves: readonly Curve[],
-  isShare: boolean,
+  areShares: boolean,
   { zoom, isLog }: ChartView,
 ): ChartOptions<'line'> {
   // The band may reach past what is possible, and should not stretch the axis there.
   const lowest = Math.min(...curves.map(({ values }) => Math.min(...values)))
   const lowestPositive = Math.min(...curves.map(({ values }) => Math.min(...values.filter((value) => value > 0))))
   const x = { title: along.title, min: zoom?.from ?? 0, max: zoom?.to ?? along.end }
-  if (isLog && !isShare && lowestPositive < Infinity) {
+  if (isLog && !areShares && lowestPositive < Infinity) {
     return optionsFor(x, {
       isLog,
       min: lowestPositive / 1.2,
@@ -86,6 +92,6 @@ export function curveOptions(
   if (zoom) return optionsFor(x, {})
   return optionsFor(
     x,
-    isShare ? { max: 1, min: Math.min(0.8, Math.floor(lowest * 5) / 5) } : { min: lowest < 0 ? undefined : 0 },
+    areShares ? { max: 1, min: Math.min(0.8, Math.floor(lowest * 5) / 5) } : { min: lowest < 0 ? undefined : 0 },
   )
 }

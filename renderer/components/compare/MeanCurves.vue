@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed, ref, watch } from 'vue'
 import { keysOf, mapValues } from '#shared/arrays'
-import type { Standing } from '#shared/scores/compare/comparison'
-import { alongAxis, COMPARED_CURVES, type Axis, type Span } from '#shared/runs/curves'
 import { listSome } from '#shared/format'
+import { alongAxis, COMPARED_CURVES, type Axis, type Span } from '#shared/runs/curves'
+import type { Standing } from '#shared/scores/compare/comparison'
 import { api } from '../../api/connection'
 import { saveCsvOf } from '../../api/download'
 import { useChartView } from '../../composables/chart-view'
@@ -11,7 +11,7 @@ import { useQuery } from '../../composables/useQuery'
 import QueryState from '../base/QueryState.vue'
 import type { Drawing } from '../chart/base'
 import ChartControls from '../chart/ChartControls.vue'
-import { curveOptions, meanLines } from '../chart/curves'
+import { curveOptions, isShareSeries, meanLines } from '../chart/curves'
 import LineChart from '../chart/LineChart.vue'
 
 type Series = keyof typeof COMPARED_CURVES
@@ -61,7 +61,7 @@ function draw(series: Series): Drawing {
     meanLines(curves.value[series][index], 1, name, colourOf(id)),
   )
   const along = { title: AXIS_TITLES[axis.value], end: end.value }
-  return { lines, options: curveOptions(along, curves.value[series].flat(), series.endsWith('accuracy'), view) }
+  return { lines, options: curveOptions(along, curves.value[series].flat(), isShareSeries(series), view) }
 }
 </script>
 

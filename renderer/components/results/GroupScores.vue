@@ -1,17 +1,15 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
-import { formatCount, formatScore } from '#shared/format'
+import { formatCount, formatMetric } from '#shared/format'
 import type { Analysis } from '#shared/scores/analysis'
-import { METRICS } from '#shared/scores/metrics'
+import { METRICS, metricsFor, shortTitle, type Scoring } from '#shared/scores/metrics'
 import ProgressBar from '../base/ProgressBar.vue'
+import { isShare, worstFirst } from './ranking'
 
-const SHOWN = ['balancedAccuracy', 'f1', 'loss'] as const
-
-const { groups } = defineProps<{ groups: Analysis['groups']; total: number; noun: 'group' | 'domain' }>()
+const { settings, analysis } = defineProps<{ settings: Scoring; analysis: Analysis; noun: string }>()
+const [main, ...others] = metricsFor(settings)
 const isWorstFirst = ref(true)
-const rows = computed(() =>
-  isWorstFirst.value ? groups.toSorted((a, b) => (a.metrics.accuracy ?? 0) - (b.metrics.accuracy ?? 0)) : groups,
-)
+const rows = computed(() => (isWorstFirst.value ? worstFirst(analysis.groups, main) : analysis.groups))
 </script>
 
 <template>
@@ -19,8 +17,8 @@ const rows = computed(() =>
     <div class="row">
       <h3 class="grow">
         By {{ noun
-        }}<template v-if="groups.length < total"
-          >, {{ formatCount(groups.length) }} of {{ formatCount(total) }}</template
+        }}<template v-if="analysis.groupsLeftOut > 0"
+          >, {{ formatCount(rows.length) }} of {{ formatCount(rows.length + analysis.groupsLeftOut) }}</template
         >
       </h3>
       <label class="row hint"><input v-model="isWorstFirst" type="checkbox" />Worst first</label>
@@ -30,18 +28,20 @@ const rows = computed(() =>
         <tr>
           <th>Group</th>
           <th class="number">Predictions</th>
-          <th class="number">Accuracy</th>
-          <td />
-          <th v-for="name in SHOWN" :key="name" class="number">{{ METRICS[name].title }}</th>
+          <th class="number">{{ METRICS[main].title }}</th>
+          <td v-if="isShare(main)" />
+          <th v-for="name in others" :key="name" class="number">{{ shortTitle(name) }}</th>
         </tr>
       </thead>
       <tbody>
         <tr v-for="{ name, predictions, metrics } in rows" :key="name">
           <th scope="row" class="clipped name" :title="name">{{ name }}</th>
           <td class="number muted">{{ formatCount(predictions) }}</td>
-          <td class="number">{{ formatScore(metrics.accuracy) }}</td>
-          <td class="bar"><ProgressBar :share="metrics.accuracy ?? 0" label="" aria-hidden="true" /></td>
-          <td v-for="metric in SHOWN" :key="metric" class="number">{{ formatScore(metrics[metric]) }}</td>
+          <td class="number">{{ formatMetric(main, metrics[main]) }}</td>
+          <td v-if="isShare(main)" class="bar">
+            <ProgressBar :share="metrics[main] ?? 0" label="" aria-hidden="true" />
+          </td>
+          <td v-for="metric in others" :key="metric" class="number">{{ formatMetric(metric, metrics[metric]) }}</td>
         </tr>
       </tbody>
     </table>
@@ -56,6 +56,6 @@ section {
   max-width: 200px;
 }
 .bar {
-  width: 30%;
+  width: 20%;
 }
 </style>

@@ -1,8 +1,8 @@
 <script setup lang="ts">
-import { formatCount, formatScore, listSome, plural } from '#shared/format'
-import { metricsFor, shortTitle } from '#shared/scores/metrics'
+import { formatCount, formatMetric, listSome, plural } from '#shared/format'
 import { colourOf } from '#shared/palette'
 import { foldTitle, progressOf, type Fold, type ScoredRun } from '#shared/runs/run'
+import { metricsFor, shortTitle } from '#shared/scores/metrics'
 import FoldName from '../base/FoldName.vue'
 import ProgressBar from '../base/ProgressBar.vue'
 import StatusBadge from '../base/StatusBadge.vue'
@@ -51,7 +51,7 @@ const stepsOf = ({ steps, totalSteps, endedBy }: Fold): string =>
             <td class="number muted">{{ stepsOf(fold) }}</td></template
           >
           <td :title="fold.error ?? undefined"><StatusBadge :status="fold.status" /></td>
-          <td class="number">{{ formatScore(fold.metrics?.[metric]) }}</td>
+          <td class="number">{{ formatMetric(metric, fold.metrics?.[metric]) }}</td>
         </tr>
       </tbody>
     </table>

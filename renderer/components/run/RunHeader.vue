@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
-import { useRouter } from 'vue-router'
 import { isActive, type AnyRun } from '#shared/runs/run'
 import { api } from '../../api/connection'
 import { useAction } from '../../composables/useAction'
+import { viewOf } from '../../tasks'
 import NoticeBox from '../base/NoticeBox.vue'
 import StatusBadge from '../base/StatusBadge.vue'
 import ExportDialog from '../ship/ExportDialog.vue'
@@ -17,20 +17,15 @@ import StarButton from './StarButton.vue'
 const DIALOGS = { resume: ResumeDialog, export: ExportDialog, predict: PredictDialog }
 
 const { run } = defineProps<{ run: AnyRun }>()
-const router = useRouter()
 const dialog = ref<keyof typeof DIALOGS>()
 const hasModel = computed(
   () => run.kind === 'trained' && (run.finishedFolds > 0 || !isActive(run.status)) && modelChoices(run).length > 0,
 )
-const { isBusy, error, perform } = useAction()
+const actions = computed(() => run.kind === 'trained' && viewOf(run.settings).actions)
+const action = useAction()
+const { error, perform } = action
 
 const stop = (): Promise<void> => perform(() => api.stopRun({ id: run.id }))
-
-const addBaseline = (): Promise<void> =>
-  perform(async () => {
-    const { id } = await api.startBaseline({ id: run.id })
-    await router.push({ path: '/compare', query: { ids: `${run.id},${id}` } })
-  })
 </script>
 
 <template>
@@ -59,14 +54,7 @@ const addBaseline = (): Promise<void> =>
       </p>
     </div>
     <RunMenu :run="run" :perform="perform" />
-    <button
-      v-if="run.kind === 'trained' && run.settings.task === 'adapt' && !run.refit"
-      type="button"
-      :disabled="isBusy"
-      @click="addBaseline"
-    >
-      Compare with source only
-    </button>
+    <component :is="actions" v-if="actions" :run="run" :action="action" />
     <template v-if="hasModel">
       <button type="button" @click="dialog = 'predict'">Predict…</button>
       <button type="button" @click="dialog = 'export'">Export…</button>

@@ -4,7 +4,7 @@ import { useRouter } from 'vue-router'
 import type { CallOptions } from '#shared/api/transport'
 import { plural } from '#shared/format'
 import { isActive, isUnscored, type AnyRun, type Moved, type Run } from '#shared/runs/run'
-import { hasClasses } from '#shared/tasks/index'
+import { reportOf } from '#shared/tasks/reports'
 import { api } from '../../api/connection'
 import { saveCsvOf } from '../../api/download'
 import { cloneIntoDraft } from '../../composables/draft'
@@ -43,7 +43,7 @@ const items = computed(() => {
       !isUnscored(own) && { label: 'Save predictions', act: () => save('predictions', 'readPredictions') },
     own.kind !== 'logs' && { label: 'Save splits', act: () => save('splits', 'readSplits') },
     own.kind !== 'logs' &&
-      hasClasses(own.settings) &&
+      reportOf(own.settings).csv.reader !== undefined &&
       !isUnscored(own) && { label: 'Import predictions for these folds…', act: () => (dialog.value = 'import') },
     { label: 'Write for TensorBoard…', act: () => (dialog.value = 'events') },
     !isActive(own.status) && { label: 'Pack into one file…', act: () => (dialog.value = 'pack') },

@@ -1,16 +1,21 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { describeChance } from '#shared/scores/chance'
-import { describeRerun, describeScoreOf } from '#shared/runs/describe'
 import { formatDuration, formatSpread, formatTimeLeft, plural } from '#shared/format'
-import { metricsFor, metricWords } from '#shared/scores/metrics'
+import { describeRerun, describeScoreOf } from '#shared/runs/describe'
 import { isActive, isUnscored, type ScoredRun } from '#shared/runs/run'
+import { describeChance } from '#shared/scores/chance'
+import { metricsFor, metricWords } from '#shared/scores/metrics'
 import { formatMoment } from '../../composables/display'
 import LeakMark from '../base/LeakMark.vue'
 import ProgressBar from '../base/ProgressBar.vue'
 
 const { run } = defineProps<{ run: ScoredRun }>()
 const [metric] = metricsFor(run.settings)
+
+const timeLeft = computed(() => {
+  if (run.status === 'stopping') return 'Saving…'
+  return run.timeLeft ? formatTimeLeft(run.timeLeft) : '–'
+})
 
 const finishing = computed(() => {
   if (!run.timeLeft) return ''
@@ -25,7 +30,7 @@ const finishing = computed(() => {
     <div v-if="isActive(run.status)">
       <h2 class="hint">Time left{{ run.status === 'queued' ? ', with the runs ahead of it' : '' }}</h2>
       <p class="figure time-left">
-        {{ run.status === 'stopping' ? 'Saving…' : run.timeLeft ? formatTimeLeft(run.timeLeft) : '–' }}
+        {{ timeLeft }}
       </p>
       <ProgressBar :share="run.progress" label="Progress of the run" />
       <p class="hint finishing">{{ Math.floor(100 * run.progress) }}%{{ finishing && ` · ${finishing}` }}</p>
@@ -35,7 +40,7 @@ const finishing = computed(() => {
         Held-out {{ metricWords(metric) }} of
         <RouterLink :to="`/runs/${run.refit.of}`">run {{ run.refit.of }}</RouterLink>
       </h2>
-      <p class="interim">{{ formatSpread(run.refit.summary[metric]) }}<LeakMark :leaks="run.leaks" /></p>
+      <p class="interim">{{ formatSpread(run.refit.summary[metric], metric) }}<LeakMark :leaks="run.leaks" /></p>
     </div>
     <div v-else>
       <h2 class="hint">
@@ -49,7 +54,7 @@ const finishing = computed(() => {
         <template v-else-if="run.foldCount > 1">, mean ± sd</template>
       </h2>
       <p :class="isActive(run.status) ? 'interim' : 'figure'">
-        {{ formatSpread(run.summary[metric]) }}<LeakMark :leaks="run.leaks" />
+        {{ formatSpread(run.summary[metric], metric) }}<LeakMark :leaks="run.leaks" />
       </p>
       <p v-if="describeChance(run, metric)" :class="run.beatsChance === false ? 'doubt' : 'muted'">
         {{ describeChance(run, metric) }}

@@ -10,7 +10,7 @@ import { useQuery } from '../../composables/useQuery'
 import QueryState from '../base/QueryState.vue'
 import type { Drawing } from '../chart/base'
 import ChartControls from '../chart/ChartControls.vue'
-import { curveOptions, linesFor } from '../chart/curves'
+import { curveOptions, isShareSeries, linesFor } from '../chart/curves'
 import LineChart from '../chart/LineChart.vue'
 
 interface SeriesChart {
@@ -66,17 +66,14 @@ function whyEmpty(chart: SeriesChart): string | undefined {
 
 function draw(chart: SeriesChart): Drawing {
   const curves = curvesFor(chart)
-  const isShare = run.kind === 'trained' && /ccuracy|f1|precision|recall/.test(chart.series)
   const along = { title: run.kind === 'logs' ? 'Step of the log' : 'Epoch', end: endOf(chart) }
-  const titleOf = (lane: number): string =>
-    run.kind === 'trained'
-      ? foldTitle(run.folds[lane], run.settings.split.repeats)
-      : curves.length > 1
-        ? `Stretch ${lane + 1}`
-        : chart.title
+  function titleOf(lane: number): string {
+    if (run.kind === 'trained') return foldTitle(run.folds[lane], run.settings.split.repeats)
+    return curves.length > 1 ? `Stretch ${lane + 1}` : chart.title
+  }
   return {
     lines: linesFor(curves, titleOf, run.kind === 'trained'),
-    options: curveOptions(along, curves, isShare, view),
+    options: curveOptions(along, curves, run.kind === 'trained' && isShareSeries(chart.series), view),
   }
 }
 </script>

@@ -4,6 +4,8 @@ import { parseExperiment } from '#shared/experiment/parse'
 import { settingFor, valueFromText } from '#shared/experiment/settings'
 import type { Prediction } from '#shared/runs/export'
 import type { Run } from '#shared/runs/run'
+import type { DatasetKind } from '#shared/samples/kinds'
+import { specOf } from '#shared/tasks/index'
 import { summarisePrediction } from '#shared/tasks/reports'
 import { api } from '../../api/connection'
 import { useDestination } from '../../composables/destination'
@@ -11,6 +13,7 @@ import { saveAs } from '../../composables/display'
 import { droppedPath } from '../../composables/opening'
 import { useAction } from '../../composables/useAction'
 import { useQuery } from '../../composables/useQuery'
+import { viewOf } from '../../tasks'
 import CallProgress from '../base/CallProgress.vue'
 import ModalDialog from '../base/ModalDialog.vue'
 import NoticeBox from '../base/NoticeBox.vue'
@@ -19,13 +22,11 @@ import BalanceBars from '../data/BalanceBars.vue'
 import PathField from '../data/PathField.vue'
 import { modelChoices } from './model-choice'
 
-const KINDS = {
-  signals: {
-    gives: 'a CSV of probabilities or codes',
-    options: ['label', 'ignore', 'channels', 'pick', 'rate', 'annotations'],
-  },
-  volumes: { gives: 'a file for each volume, in its own format', options: ['array', 'label', 'voxelSize'] },
-  text: { gives: 'a CSV of five next turns for each conversation', options: ['conversation', 'text', 'ignore'] },
+/** `options` are the reading options that new data may need. */
+const PREDICTING: Record<DatasetKind, { options: string[]; writesFolder?: boolean }> = {
+  signals: { options: ['label', 'ignore', 'channels', 'pick', 'rate', 'annotations'] },
+  volumes: { options: ['array', 'label', 'voxelSize'], writesFolder: true },
+  conversations: { options: ['conversation', 'text', 'ignore'] },
 }
 
 /** With a run's models or, without one, with an exported folder. */
@@ -39,15 +40,11 @@ const typed = reactive<Partial<Record<string, string>>>({})
 const model = computed(() => run?.id ?? typedFolder.value.trim())
 const prediction = shallowRef<Prediction>()
 const { isBusy, error, progress, perform } = useAction()
-const task = useQuery(() => (run || !model.value ? null : { model: model.value }), api.readModelTask, {
+const taskOfFolder = useQuery(() => (run || !model.value ? null : { model: model.value }), api.readModelTask, {
   debounceMs: 200,
 })
-const kind = computed(
-  () =>
-    ({ segment: KINDS.volumes, suggest: KINDS.text })[(run?.settings.task ?? task.value.value) as string] ??
-    KINDS.signals,
-)
-const hasVolumes = computed(() => kind.value === KINDS.volumes)
+const task = computed(() => run?.settings.task ?? taskOfFolder.value.value)
+const kind = computed(() => PREDICTING[task.value ? specOf({ task: task.value }).dataset : 'signals'])
 const options = computed(() => kind.value.options)
 const destination = useDestination()
 const folderName = ref(`${run?.id ?? 'model'}-predictions`)
@@ -64,7 +61,7 @@ const predict = (): Promise<void> =>
       ...choices.at(chosen.value)?.member,
       data: parseExperiment({ data: { path: data.value.trim(), ...Object.fromEntries(given) } }).data,
     }
-    prediction.value = await (hasVolumes.value
+    prediction.value = await (kind.value.writesFolder
       ? destination.writeAs(folderName.value.trim(), (path) =>
           api.predict({ ...request, path, probabilities: probabilities.value }, following),
         )
@@ -83,15 +80,16 @@ const predict = (): Promise<void> =>
       <p role="status">{{ summarisePrediction(prediction) }}</p>
       <WarningList :warnings="prediction.warnings" />
       <template v-if="prediction.counts.length > 0"
-        ><h3>Predicted classes</h3>
+        ><h3>How often each is predicted</h3>
         <BalanceBars :tallies="prediction.counts"
       /></template>
       <p v-for="note in prediction.notes" :key="note" class="hint">{{ note }}</p>
     </template>
     <template v-else>
       <p class="muted">
-        Applies a trained model to new data, with or without labels, and gives
-        {{ kind.gives }}.
+        Applies a trained model to new data, with or without labels{{
+          task ? `, and gives ${viewOf({ task }).prediction}` : ''
+        }}.
       </p>
       <label v-if="run" class="labelled"
         >Model<select v-model="chosen">
@@ -100,7 +98,7 @@ const predict = (): Promise<void> =>
       >
       <PathField v-else v-model="typedFolder" label="Exported folder" :kinds="['folder']" />
       <PathField v-model="data" label="Data" :kinds="['file', 'folder']" />
-      <template v-if="hasVolumes">
+      <template v-if="kind.writesFolder">
         <PathField v-model="parent" label="Save in the folder" :kinds="['folder']" />
         <label class="labelled">As a new folder named<input v-model="folderName" spellcheck="false" /></label>
         <label class="row"><input v-model="probabilities" type="checkbox" />Probabilities instead of masks</label>

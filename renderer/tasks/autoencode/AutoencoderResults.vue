@@ -1,16 +1,17 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
-import type { CodeScatter } from '#shared/tasks/autoencode/reconstructions'
+import type { CallOptions } from '#shared/api/transport'
 import { formatCount } from '#shared/format'
 import { colourOf } from '#shared/palette'
 import { foldTitle, type ScoredRun } from '#shared/runs/run'
+import type { CodeScatter } from '#shared/tasks/autoencode/reconstructions'
 import { api } from '../../api/connection'
-import { useQuery } from '../../composables/useQuery'
 import FoldSelect from '../../components/base/FoldSelect.vue'
 import QueryState from '../../components/base/QueryState.vue'
 import { lineOf, optionsFor, type Drawing } from '../../components/chart/base'
 import LineChart from '../../components/chart/LineChart.vue'
 import WriteDialog from '../../components/exchange/WriteDialog.vue'
+import { useQuery } from '../../composables/useQuery'
 import ReconstructionGrid from './ReconstructionGrid.vue'
 
 const MOST_IN_LEGEND = 24
@@ -40,8 +41,11 @@ function draw({ classes, width }: CodeScatter): Drawing {
   return { lines, options: optionsFor(x, y) }
 }
 
-async function save(path: string): Promise<string> {
-  const written = await api.writeCodes({ id: run.id, path, fold: isOnlyThisFold.value ? fold.value : undefined })
+async function save(path: string, options: CallOptions): Promise<string> {
+  const written = await api.writeCodes(
+    { id: run.id, path, fold: isOnlyThisFold.value ? fold.value : undefined },
+    options,
+  )
   return `Saved as ${written.path}: [${written.shape.join(', ')}], with ${formatCount(written.filled)} rows filled.`
 }
 </script>

@@ -10,6 +10,11 @@ const NO_PROBABILITIES = 'These predictions came without probabilities.'
 
 const { analysis } = defineProps<{ analysis: Analysis }>()
 
+function whyNoRoc(): string | undefined {
+  if (analysis.roc) return undefined
+  return analysis.calibration ? `ROC curves are drawn for up to ${MOST_CLASSES_DRAWN} classes.` : NO_PROBABILITIES
+}
+
 function square(across: string, up: string, lines: Line[]): Drawing {
   const diagonal = lineOf(
     undefined,
@@ -55,13 +60,7 @@ function drawCalibration(): Drawing {
       :state="analysis.roc"
       :draw="drawRoc"
       :csv="['false_positive_rate', 'true_positive_rate']"
-      :empty="
-        analysis.roc
-          ? undefined
-          : analysis.calibration
-            ? `ROC curves are drawn for up to ${MOST_CLASSES_DRAWN} classes.`
-            : NO_PROBABILITIES
-      "
+      :empty="whyNoRoc()"
       tall
     >
       <p v-if="analysis.roc" class="row hint">

@@ -1,18 +1,18 @@
 <script setup lang="ts">
 import { computed, ref, shallowRef } from 'vue'
-import { formatCount, formatMeanCount, formatMetric, formatScore, plural } from '#shared/format'
-import { countTitleOf } from '#shared/runs/describe'
+import type { CallOptions } from '#shared/api/transport'
+import { formatCount, formatMetric, plural } from '#shared/format'
 import type { ScoredRun } from '#shared/runs/run'
 import type { ScoredCase } from '#shared/samples/volumes'
-import { metricsFor, metricsIn, shortTitle } from '#shared/scores/metrics'
+import { metricsFor, shortTitle } from '#shared/scores/metrics'
 import { firstScored } from '#shared/tasks/segment/spec'
 import { api } from '../../api/connection'
-import { useQuery } from '../../composables/useQuery'
 import FoldName from '../../components/base/FoldName.vue'
 import QueryState from '../../components/base/QueryState.vue'
 import PathField from '../../components/data/PathField.vue'
 import WriteDialog from '../../components/exchange/WriteDialog.vue'
 import SliceViewer from '../../components/volumes/SliceViewer.vue'
+import { useQuery } from '../../composables/useQuery'
 
 const MOST_ROWS = 500
 const MOST_CLASS_COLUMNS = 4
@@ -33,8 +33,8 @@ const scored = [...run.classes.keys()].slice(firstScored(run.classes))
 const classColumns = !hasValues && scored.length > 1 && scored.length <= MOST_CLASS_COLUMNS ? scored : []
 const volumes = ref(run.settings.data.test ?? run.settings.data.path)
 
-async function save(path: string): Promise<string> {
-  const written = await api.writeMasks({ id: run.id, path, data: volumes.value.trim() || undefined })
+async function save(path: string, options: CallOptions): Promise<string> {
+  const written = await api.writeMasks({ id: run.id, path, data: volumes.value.trim() || undefined }, options)
   return `Saved ${plural(written.files, 'file')} in ${written.path}.`
 }
 </script>
@@ -81,7 +81,7 @@ async function save(path: string): Promise<string> {
               <td><FoldName :fold="run.folds[own.fold]" :index="own.fold" :repeats="run.settings.split.repeats" /></td>
               <td v-for="name in names" :key="name" class="number">{{ formatMetric(name, own.metrics[name]) }}</td>
               <td v-for="code in classColumns" :key="code" class="number muted">
-                {{ formatScore(own.byClass[code].dice) }}
+                {{ formatMetric('dice', own.byClass[code].dice) }}
               </td>
             </tr>
           </tbody>
@@ -91,27 +91,6 @@ async function save(path: string): Promise<string> {
         Save predictions, under More, lists all {{ formatCount(value.length) }}.
       </p>
     </QueryState>
-  </section>
-  <section v-if="run.pooled?.byClass?.length" class="card scrolls" tabindex="0">
-    <h3>By class, as means over the volumes that have it in the mask or the prediction</h3>
-    <table>
-      <thead>
-        <tr>
-          <th>Class</th>
-          <th class="number">{{ countTitleOf(run.pooled, 'Volumes') }}</th>
-          <th v-for="name in metricsIn(run.pooled.byClass[0].metrics)" :key="name" class="number">
-            {{ shortTitle(name) }}
-          </th>
-        </tr>
-      </thead>
-      <tbody>
-        <tr v-for="{ name, cases: count, metrics } in run.pooled.byClass" :key="name">
-          <th scope="row">{{ name }}</th>
-          <td class="number muted">{{ formatMeanCount(count) }}</td>
-          <td v-for="own in metricsIn(metrics)" :key="own" class="number">{{ formatMetric(own, metrics[own]) }}</td>
-        </tr>
-      </tbody>
-    </table>
   </section>
   <WriteDialog v-if="isSaving" title="Save the masks" :name="`${run.id}-masks`" :write="save" @close="isSaving = false">
     <p class="muted">A file for each scored volume, in its own format and on its own grid.</p>

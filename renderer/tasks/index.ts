@@ -1,0 +1,17 @@
+import type { TaskName } from '#shared/tasks/index'
+import { adaptView } from './adapt/view'
+import { autoencodeView } from './autoencode/view'
+import { classifyView } from './classify/view'
+import { segmentView } from './segment/view'
+import { suggestView } from './suggest/view'
+import type { TaskView } from './view'
+
+export const taskViews: Record<TaskName, TaskView> = {
+  classify: classifyView,
+  autoencode: autoencodeView,
+  adapt: adaptView,
+  segment: segmentView,
+  suggest: suggestView,
+}
+
+export const viewOf = ({ task }: { task: TaskName }): TaskView => taskViews[task]

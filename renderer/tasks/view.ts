@@ -1,0 +1,27 @@
+// What the window shows of a task, beyond what it can tell from the task's spec and metrics.
+import type { Component } from 'vue'
+import type { Settings } from '#shared/experiment/schema'
+import type { TrainingFigure } from '#shared/runs/curves'
+import type { MetricName } from '#shared/scores/metrics'
+
+/** Every component here is given the prop `run`. */
+export interface TaskView {
+  /** In the Results tab, once a fold is scored: after the table of scores, and before those by output and by group. */
+  results?: Component
+  /** Of a trained run, by their titles. They come between Curves and Results. */
+  tabs?: Record<string, Component>
+  /** In the header of a trained run. It is also given the header's `action`, whose errors the header shows. */
+  actions?: Component
+  /** The titles of what the trainer logs of its batches. The loss is always charted, by default as "Training loss". */
+  trainingCurves?(settings: Settings): Partial<Record<TrainingFigure, string>>
+  /** What follows "Validation loss" and the like in a chart's title, from its comma on. */
+  validationNote?(metric: MetricName): string
+  /** What follows "By class" and the like over the scores by output. By default, ", pooled". */
+  outputsNote?: string
+  /** By default, "group". */
+  groupNoun?: string
+  /** For the Predict dialog: "a CSV of probabilities". */
+  prediction: string
+  /** What a new sweep begins by varying. By default, `model.name`. */
+  firstVaried?: string
+}
