@@ -175,4 +175,24 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE run ADD COLUMN caveats TEXT;
   CREATE INDEX run_without_caveats ON run (number) WHERE caveats IS NULL;
   `,
+  // For the list of runs, which would otherwise read every row and parse every summary for each page.
+  `
+  CREATE INDEX run_listed ON run (deleted_at, number, id, kind, name, status, model, dataset, tags, notes, starred,
+    sweep, created_at, fold_count, parameters, settings);
+
+  CREATE TABLE score (
+    metric TEXT NOT NULL,
+    run_number INTEGER NOT NULL REFERENCES run (number) ON DELETE CASCADE ON UPDATE CASCADE,
+    mean ANY,
+    PRIMARY KEY (metric, run_number)
+  ) STRICT, WITHOUT ROWID;
+  CREATE INDEX score_by_run ON score (run_number);
+  CREATE TRIGGER summary_changed AFTER UPDATE OF summary ON run
+    BEGIN
+      DELETE FROM score WHERE run_number = new.number;
+      INSERT OR REPLACE INTO score SELECT key, new.number, value ->> '$.mean'
+        FROM json_each(iif(json_valid(new.summary), new.summary, '{}')) WHERE type = 'object';
+    END;
+  UPDATE run SET summary = summary;
+  `,
 ]

@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
 import { useRouter } from 'vue-router'
-import { EXAMPLE_PATH } from '#shared/samples/dataset'
 import { formatCount } from '#shared/format'
 import { fieldFor, type Field } from '#shared/runs/history'
+import { EXAMPLE_PATH } from '#shared/samples/dataset'
 import { METRIC_NAMES, METRICS } from '#shared/scores/metrics'
 import { api } from '../api/connection'
 import QueryState from '../components/base/QueryState.vue'
@@ -16,8 +16,11 @@ import QueueNotice from '../components/queue/QueueNotice.vue'
 import { chooseDataset } from '../composables/draft'
 import { columnKeys, COLUMNS, listing, type Column } from '../composables/history'
 import { useQuery } from '../composables/useQuery'
+import { useVisibleFirst } from '../composables/visible-first'
 
 const PAGE = 50
+/** The least that a row is high. */
+const ROW_PIXELS = 46
 const NAME: Column = { key: 'name', title: 'Name', field: fieldFor('name') }
 
 const router = useRouter()
@@ -28,6 +31,11 @@ const query = useQuery(
   api.listRuns,
   { liveMs: 500, restingMs: 4000, keepPrevious: true },
 )
+const rows = useVisibleFirst(
+  () => query.value.value?.runs ?? [],
+  () => Math.ceil(innerHeight / ROW_PIXELS),
+)
+const direction = computed(() => (listing.descending ? 'descending' : 'ascending'))
 const isNarrowed = computed(() => listing.search !== '' || listing.where.length > 0)
 const isRanked = (field: Field | undefined): boolean => field?.type === 'number' || field?.type === 'date'
 const isLowerBetter = ({ key }: Field): boolean =>
@@ -75,7 +83,7 @@ function tryExample(): void {
                 v-for="{ key, title, field } in [NAME, ...columns]"
                 :key="key"
                 :class="{ number: isRanked(field) }"
-                :aria-sort="key === listing.sort ? (listing.descending ? 'descending' : 'ascending') : undefined"
+                :aria-sort="key === listing.sort ? direction : undefined"
               >
                 <button v-if="field" type="button" class="plain" @click="sortBy(field)">{{ title }}</button>
                 <template v-else>{{ title }}</template>
@@ -85,7 +93,7 @@ function tryExample(): void {
           <tbody>
             <!-- Keyed by place, since refilling a row is quicker than making one. -->
             <RunRow
-              v-for="(run, place) in runs"
+              v-for="(run, place) in rows"
               :key="place"
               v-model:selected="selected"
               :run="run"

@@ -1,8 +1,11 @@
 // The window on a large workspace, and the store beside MLflow's.
 import { Recorder } from '#electron/service/running/recorder'
+import { listRuns } from '#electron/store/tables/history'
 import { Workspace } from '#electron/store/workspace'
+import { contract } from '#shared/api/contract'
 import { median, range } from '#shared/arrays'
 import { formatCount } from '#shared/format'
+import { FIELDS } from '#shared/runs/history'
 import { pythonFor, runPython } from '../support/python'
 import { quick } from '../support/runs'
 import { scratch } from '../support/setting'
@@ -19,7 +22,7 @@ const POINTS_BESIDE_MLFLOW = 200_000
 const ms = (value) => `${value.toFixed(value < 10 ? 1 : 0)} ms`
 const goTo = (page, path) => page.evaluate((hash) => (location.hash = hash), path)
 
-/** From the click or the keystroke to the frame after the one that shows other rows. */
+/** From the click or the keystroke until the frame that shows other rows is drawn. Those out of sight follow it. */
 const timeChange = (element, text) =>
   element.evaluate(async (target, typed) => {
     const rows = () => document.querySelector('tbody')?.textContent
@@ -65,6 +68,32 @@ async function pages({ page }) {
       median(times) < 100,
     )
   }
+}
+
+/** The query alone, with every field. */
+function queries(home) {
+  const workspace = new Workspace(home)
+  const values = { text: '~a', tags: '~a', number: '>0', switch: '=true', date: '>2020-01-01' }
+  const timed = FIELDS.flatMap(({ key, type }) => [
+    { sort: key },
+    { where: [key + values[type]] },
+    { sort: key, search: 'run' },
+  ]).map((query) => {
+    const times = range(3).map(() => {
+      const start = performance.now()
+      listRuns(workspace.db, contract.listRuns.parse({ ...query, limit: 50 }))
+      return performance.now() - start
+    })
+    return { query, time: median(times) }
+  })
+  workspace.close()
+  const slowest = timed.reduce((a, b) => (b.time > a.time ? b : a))
+  report(
+    `the query of a page, in ${timed.length} sorts, filters and searches`,
+    `${ms(median(timed.map(({ time }) => time)))} (slowest ${ms(slowest.time)}, for ${JSON.stringify(slowest.query)})`,
+    'each under 50 ms',
+    slowest.time < 50,
+  )
 }
 
 /** From following the link until the canvas has the fold's colour in its top third, which only the spike reaches. */
@@ -185,6 +214,7 @@ export async function history() {
   pythonFor('peers')
   const { home, like, points } = await largeWorkspace()
   console.log(`        a workspace of ${formatCount(RUNS)} runs and ${formatCount(points)} points`)
+  queries(home)
   await withApp(async (app) => {
     // The check of TensorFlow that the app starts with would take a core from the first measurement.
     await app.api.readSystem({})

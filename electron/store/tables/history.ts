@@ -1,7 +1,7 @@
-// A page of the list of runs. It reads the table of summaries alone, so it stays quick however large the runs are.
+// A page of the list of runs. It sorts and filters on the index run_listed and the table score, which are small.
 import type { Parsed, Result } from '#shared/api/contract'
-import { messageOf } from '#shared/errors'
-import { fieldFor, parseFilter, type Field, type Filter, type RUN_FIELDS } from '#shared/runs/history'
+import { fieldFor, parseFilter, type Field, type Filter, type Operator, type RUN_FIELDS } from '#shared/runs/history'
+import { codeOf } from '../../files/disk'
 import { wholeJson, type Db } from '../database'
 import { SUMMARY_COLUMNS, toSummary, type SummaryRow } from './runs'
 
@@ -24,7 +24,7 @@ const COLUMNS: Record<keyof typeof RUN_FIELDS, string> = {
 
 /** A field's key is one of our own, never the user's text. */
 function sqlFor({ key, section }: Field): string {
-  if (section === 'Score') return `summary ->> '$.${key}.mean'`
+  if (section === 'Score') return `(SELECT mean FROM score WHERE metric = '${key}' AND run_number = number)`
   return section === 'Setting' ? `settings ->> '$.${key}'` : COLUMNS[key as keyof typeof COLUMNS]
 }
 
@@ -34,7 +34,18 @@ function jsonFor(field: Field): string {
   return field.type === 'tags' ? 'json(tags)' : sqlFor(field)
 }
 
+/** Compares with the two ends of the day, since working out each run's local date is slow. */
+function conditionOnDay(operator: Operator, parameter: string): string {
+  const start = `1000 * unixepoch(${parameter}, 'utc')`
+  const end = `1000 * unixepoch(${parameter}, '+1 day', 'utc')`
+  if (operator === '<' || operator === '>=') return `created_at ${operator} ${start}`
+  if (operator === '<=') return `created_at < ${end}`
+  if (operator === '>') return `created_at >= ${end}`
+  return `created_at ${operator === '!=' ? 'NOT ' : ''}BETWEEN ${start} AND ${end} - 1`
+}
+
 function conditionFor({ field, operator, value }: Filter, parameter: string): string {
+  if (field.key === 'created' && value !== null) return conditionOnDay(operator, parameter)
   const own = field.type === 'tags' && value !== null ? 'value' : sqlFor(field)
   const isWords = typeof value === 'string'
   let holds = `${isWords ? `fold_case(${own})` : own} ${operator === '!=' ? '=' : operator} ${parameter}`
@@ -56,7 +67,8 @@ export function listRuns(db: Db, query: Parsed<'listRuns'>): Result<'listRuns'> 
   try {
     return listFrom('run', db, query)
   } catch (error) {
-    if (!messageOf(error).includes('malformed JSON')) throw error
+    // Malformed JSON has no code of its own. Any other cause fails the second try too.
+    if (codeOf(error) !== 'SQLITE_ERROR') throw error
     return listFrom(WITHOUT_DAMAGE, db, query)
   }
 }

@@ -3,8 +3,8 @@ import { join } from 'node:path'
 import { zipSync } from 'fflate'
 import { expect, test } from 'vitest'
 import { fileWith, npyFolder, sines } from '../../support/data'
-import { testLab } from '../../support/service'
 import { hashesOf, quick } from '../../support/runs'
+import { testLab } from '../../support/service'
 
 test('runs are filtered and sorted by any field, and text stays text', async () => {
   const { api, train } = testLab()
@@ -45,6 +45,9 @@ test('runs are filtered and sorted by any field, and text stays text', async () 
     [['train.clip=', 'model=mlp'], 'Élan|plain'],
     [['train.clip!=2'], 'Élan|plain|old'],
     [[`created>${today}`], ''],
+    [[`created<${today}`], ''],
+    [[`created!=${today}`], ''],
+    [[`created=${today}`, `created<=${today}`, `created>=${today}`, 'name=plain'], 'plain'],
     [['created>2020-01-01', 'parameters>1000', 'train.lr=0.003'], 'Élan'],
   ]) {
     expect(await names({ where }), where.join()).toBe(expected)
