@@ -92,12 +92,14 @@ function checkShape(contents: unknown, refuse: Refuse): void {
     if (!isNode(node)) return
     const offset = node.range?.[0]
     if (level > MOST.levels) refuse(offset, TOO_DEEP)
-    if (++values > MOST.values)
+    if (++values > MOST.values) {
       refuse(offset, `an experiment may have up to ${formatCount(MOST.values)} names and values`)
+    }
     if (isAlias(node)) {
       if (!isRepeat) aliases.set(node, anchors.get(node.source))
-      if (aliases.size > MOST.aliases)
+      if (aliases.size > MOST.aliases) {
         refuse(offset, `an experiment may have up to ${formatCount(MOST.aliases)} aliases`)
+      }
       const anchored = aliases.get(node)
       if (!anchored) refuse(offset, `${quote(`*${node.source}`)} refers to no anchor. If it is text, put it in quotes`)
       return walk(anchored, level, true)

@@ -94,16 +94,18 @@ export const describeChoice = (settings: unknown, { vary }: Design): string =>
     .join(', ') || 'defaults'
 
 export function checkRankingMetric(metric: MetricName, known: readonly MetricName[], place = ''): void {
-  if (!known.includes(metric))
+  if (!known.includes(metric)) {
     throw new InputError(`${place}The trials of this task are ranked by one of ${known.join(', ')}.`)
+  }
 }
 
 function fitToTask(design: Design, file: unknown, locate: Locate): void {
   const task = taskOfDraft(file)
   if (valueAt(file, 'sweep.metric') === undefined) design.metric = metricsOfDraft(file)[0]
   // Otherwise the data chooses the task, and the plan checks this.
-  if (valueAt(file, 'task') !== undefined)
+  if (valueAt(file, 'task') !== undefined) {
     checkRankingMetric(design.metric, metricsOfDraft(file), locate('sweep.metric'))
+  }
   const key = Object.keys(design.vary).find((varied) => specOf({ task }).changesTheScore?.test(varied))
   if (key) {
     throw new InputError(

@@ -1,4 +1,6 @@
 // A TIFF or BigTIFF file as a volume: a plain stack of pages, or one that ImageJ, OME or tifffile describes.
+// No library reads it: geotiff, utif2 and tiff each fail on files that tifffile writes, such as BigTIFF, 64-bit
+// integers, or big-endian values with a predictor.
 import { closeSync } from 'node:fs'
 import { setImmediate } from 'node:timers/promises'
 import { openFile } from '#electron/files/disk'
