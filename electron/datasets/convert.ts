@@ -32,8 +32,8 @@ import { canonicalName, isMissingName, nameAt, NameColumn } from './names'
 import { OriginTable } from './origins'
 import { findProblems } from './problems'
 import { refuseUnusedRoles } from './roles/table'
-import { atOneRate, withoutStillChannels } from './signals/alike'
 import { cleaned } from './signals/cleaning'
+import { atOneRate, withoutStillChannels } from './signals/harmonize'
 import { settleSubjects } from './subjects'
 
 export interface ConvertRequest {
@@ -123,8 +123,9 @@ export function withReader<Value>(
   located = locateDataset({ ...asked, unlabelled: asked.unlabelled || asked.forModel !== undefined }),
 ): Value {
   const { read } = located
-  if (!read)
+  if (!read) {
     throw new InputError(`${located.path} holds ${located.format.name}, and this model takes signals or images.`)
+  }
   const scratch = mkdtempSync(join(folder, 'scratch-'))
   let source: Source = { ...asked, path: located.path, scratch, band: asked.like?.band }
   try {

@@ -164,8 +164,9 @@ export function readHead(path: string): Head {
   const table = openTable(path)
   const rows: Row[] = []
   for (const row of table.rows()) {
-    if (rows.push(row) === HEAD_ROWS || rows.length * row.cells.length > HEAD_CELLS)
+    if (rows.push(row) === HEAD_ROWS || rows.length * row.cells.length > HEAD_CELLS) {
       return { path, table, rows, isWhole: false }
+    }
   }
   return { path, table, rows, isWhole: true }
 }

@@ -54,7 +54,7 @@ export type FilteredSource = DataSource & {
 }
 
 /** What only shows once all the data has been seen. */
-export interface Learnt {
+export interface FromEarlierPass {
   /** Channels that are no signal. */
   dropped?: RoleEntry[]
   band?: Band
@@ -64,12 +64,12 @@ export interface Learnt {
 
 /** Thrown at the end of the data, to read it again with this. */
 export class Reread extends Error {
-  constructor(readonly changes: Pick<Source, 'length'> & Learnt) {
+  constructor(readonly changes: Pick<Source, 'length'> & FromEarlierPass) {
     super('The data has to be read again.')
   }
 }
 
-export interface Source extends FilteredSource, Learnt {
+export interface Source extends FilteredSource, FromEarlierPass {
   /** An empty folder that goes away afterwards. */
   scratch: string
   /** The options that named columns of a manifest, which the listed files need not have. */

@@ -21,7 +21,7 @@ type Glance = Pick<Suspect, 'isText' | 'meaning'>
 export interface Context {
   label: LabelEvidence | undefined
   /** Subjects, sessions and recordings, as far as they are known. */
-  wholes: Surveyed[]
+  groupings: Surveyed[]
 }
 
 /** A column that says whom or what the rows are of. It is no signal, and may be the subject. */
@@ -50,7 +50,7 @@ export const recodesLabel = (column: Surveyed, label: Surveyed | undefined): boo
 export function judgeFeature(
   column: Surveyed,
   { isText, meaning }: Glance,
-  { label: evidence, wholes }: Context,
+  { label: evidence, groupings }: Context,
 ): Verdict | undefined {
   const rows = column.codes.length
   const label = evidence?.exact
@@ -66,8 +66,8 @@ export function judgeFeature(
   }
   if (isText) return IS_TEXT
   if (countsUp(column) || numbersEachRow(column)) return COUNTS
-  const isSteady = wholes.some(
-    (whole) => rows - whole.distinct >= Math.max(FEWEST_ROWS, rows / 3) && determines(whole, column),
+  const isSteady = groupings.some(
+    (grouping) => rows - grouping.distinct >= Math.max(FEWEST_ROWS, rows / 3) && determines(grouping, column),
   )
   // A table of persons may be sorted by their age.
   if (meaning === 'fact' && !isSteady && isSorted(column)) return undefined
@@ -77,12 +77,12 @@ export function judgeFeature(
 }
 
 /** Where a row is a point in time, and only the rows at which something changes have been surveyed. */
-export function judgeChannel(column: Surveyed, { isText }: Glance, { label, wholes }: Context): Verdict | undefined {
+export function judgeChannel(column: Surveyed, { isText }: Glance, { label, groupings }: Context): Verdict | undefined {
   if (column.distinct < 2) return isText ? IS_TEXT : undefined
   if (label && !label.isMeasured && determines(label.exact, column)) return RECODES
   if (repeatsTarget(column, label)) return REPEATS_TARGET
   if (label && determines(label.exact, column)) return DESCRIBES
   if (isText) return IS_TEXT
   const neverReturns = changesIn(column) === column.distinct - 1
-  return neverReturns || wholes.some((whole) => determines(whole, column)) ? DESCRIBES : undefined
+  return neverReturns || groupings.some((grouping) => determines(grouping, column)) ? DESCRIBES : undefined
 }

@@ -50,7 +50,7 @@ export function guessByNames(roles: Roles, table: Table): void {
 }
 
 /** The columns that say which subject, session, recording or trial a point is of. */
-export function wholesIn(roles: Roles, { head, rowIs }: Table): number[] {
+export function groupingColumnsIn(roles: Roles, { head, rowIs }: Table): number[] {
   const holds = (column: number): boolean => {
     const values = glanceAt(head.map((cells) => cells.at(column) ?? ''))
     return values.distinct < values.codes.length && !countsUp(values)
@@ -115,8 +115,8 @@ export function guessRoles(roles: Roles, table: Table): void {
 
 function settleBySurvey(roles: Roles, table: Table, named: readonly Suspect[], unnamed: readonly Suspect[]): void {
   const labelColumns = roles.labels()
-  const wholeColumns = wholesIn(roles, table)
-  const columns = [...labelColumns, ...wholeColumns, ...[...named, ...unnamed].map(({ column }) => column)]
+  const groupingColumns = groupingColumnsIn(roles, table)
+  const columns = [...labelColumns, ...groupingColumns, ...[...named, ...unnamed].map(({ column }) => column)]
   const [files, ...surveyed] = survey(cellsOf(table, columns), 1 + columns.length)
   const valuesOf = (column: number): Surveyed => surveyed[columns.indexOf(column)]
   const label = labelEvidenceOf(labelColumns.map(valuesOf))
@@ -128,12 +128,12 @@ function settleBySurvey(roles: Roles, table: Table, named: readonly Suspect[], u
     ...roles.all('subject'),
     ...named.flatMap(({ column, meaning }) => (meaning === 'fact' || meaning === 'key' ? [] : column)),
   ]
-  const wholes = [...persons.map(valuesOf), combined([files, ...[...persons, ...wholeColumns].map(valuesOf)])]
+  const groupings = [...persons.map(valuesOf), combined([files, ...[...persons, ...groupingColumns].map(valuesOf)])]
   function judgeAll(more: readonly Surveyed[]): Map<number, Verdict> {
     const judge = table.rowIs === 'point' ? judgeChannel : judgeFeature
     const all = new Map<number, Verdict>()
     for (const { column, isText, meaning } of unnamed) {
-      const verdict = judge(valuesOf(column), { isText, meaning }, { label, wholes: [...wholes, ...more] })
+      const verdict = judge(valuesOf(column), { isText, meaning }, { label, groupings: [...groupings, ...more] })
       if (verdict) all.set(column, verdict)
     }
     if (table.rowIs !== 'file') keepSignals(roles, named, unnamed, all)
@@ -141,7 +141,7 @@ function settleBySurvey(roles: Roles, table: Table, named: readonly Suspect[], u
   }
 
   const verdicts = judgeAll([])
-  const groupings = [
+  const candidates = [
     ...named,
     ...unnamed.filter(({ column }) => [DESCRIBES, IS_TEXT].some((one) => one === verdicts.get(column))),
   ]
@@ -154,7 +154,7 @@ function settleBySurvey(roles: Roles, table: Table, named: readonly Suspect[], u
         meaning === 'subject' || meaning === 'group' || files.distinct < 2 || determines(files, values),
     )
     .filter(({ meaning }) => meaning === 'subject' || !table.hasSubjects)
-  const subject = roles.first('subject') === undefined ? chooseSubject(roles, groupings, label?.exact) : undefined
+  const subject = roles.first('subject') === undefined ? chooseSubject(roles, candidates, label?.exact) : undefined
   // Only now can what is constant for each person be seen, if their column has no name that says so.
   const settled = subject ? judgeAll([valuesOf(subject.column)]) : verdicts
   if (subject) roles.give(subject.column, { role: 'subject', why: subject.why })

@@ -73,8 +73,9 @@ export function giveKnownRoles(roles: Roles, known: readonly RoleEntry[]): void 
   const taken: RoleName[] = (['label', 'subject'] as const).filter((role) => roles.first(role) !== undefined)
   for (const { name, role, why, count = 1 } of known.filter((entry) => entry.why !== NOT_PICKED.why)) {
     const columns = roles.find(name)
-    if (columns.length === count && !taken.includes(role))
+    if (columns.length === count && !taken.includes(role)) {
       for (const column of columns) roles.give(column, { role, why })
+    }
   }
 }
 

@@ -72,8 +72,9 @@ export class Balance {
     const due = this.shares[part]
     const held = this.held[part]
     let cost = 0
-    for (let at = 0; at < labels.length; at++)
+    for (let at = 0; at < labels.length; at++) {
       cost += (amounts[at] * (2 * (held[labels[at]] - due) + amounts[at])) / due
+    }
     return cost
   }
 

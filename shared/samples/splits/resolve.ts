@@ -22,18 +22,18 @@ type Facts = Pick<DatasetInfo, 'samples' | 'classes' | 'areGroupsFiles' | 'cuts'
 
 const DEFAULT_FOLDS = 5
 
-function foldsOfWholes({ by, folds }: Asked, units: Int32Array | null, usable: readonly number[]): number {
+function foldsOfUnits({ by, folds }: Asked, units: Int32Array | null, usable: readonly number[]): number {
   const count = units ? countOf(usable, units) : 0
-  const wholes = by === 'related' ? 'sets of related samples' : 'groups'
+  const noun = by === 'related' ? 'sets of related samples' : 'groups'
   if (count < 2) {
     throw new InputError(
-      `This split needs two ${wholes} or more, and this dataset has ${count === 0 ? 'none' : 'one'}. ` +
+      `This split needs two ${noun} or more, and this dataset has ${count === 0 ? 'none' : 'one'}. ` +
         'Name the subjects with data.group or data.subject, or leave split.by out.',
     )
   }
   if (by === 'leave-one-group-out') return count
   if (folds !== undefined && folds > count) {
-    throw new InputError(`split.folds is ${folds}, but there are only ${count} ${wholes}. Use ${count} folds or fewer.`)
+    throw new InputError(`split.folds is ${folds}, but there are only ${count} ${noun}. Use ${count} folds or fewer.`)
   }
   return folds ?? Math.min(DEFAULT_FOLDS, count)
 }
@@ -140,9 +140,9 @@ function resolveMethod(asked: Asked, facts: Facts, fromFile?: readonly FoldSplit
   switch (by) {
     case 'group':
     case 'leave-one-group-out':
-      return { ...asked, by, folds: foldsOfWholes(asked, index.groups, usable) }
+      return { ...asked, by, folds: foldsOfUnits(asked, index.groups, usable) }
     case 'related':
-      return { ...asked, by, folds: foldsOfWholes({ ...asked, by }, relatedSets(index), usable) }
+      return { ...asked, by, folds: foldsOfUnits({ ...asked, by }, relatedSets(index), usable) }
     case 'blocks':
       return {
         ...asked,

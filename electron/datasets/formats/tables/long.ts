@@ -6,7 +6,7 @@ import type { Row } from '../../../files/table'
 import { canonicalLabel, shownLabel } from '../../labels/cells'
 import { canonicalName, foldedName, idName } from '../../names'
 import type { Table } from '../../roles/columns'
-import { wholesIn } from '../../roles/guess'
+import { groupingColumnsIn } from '../../roles/guess'
 import type { Roles } from '../../roles/roles'
 import { BY_NAME, SAMPLE_NAMES } from '../../roles/table'
 import { pickChannels } from '../channels'
@@ -60,7 +60,7 @@ export function* readLong(sheet: Sheet, source: Source, findings: Findings): Gen
   const label = roles.first('label')
   const group = roles.first('subject')
   const time = roles.first('time')
-  const id = withName(roles, roles.all('id'), ...SAMPLE_NAMES) ?? wholesIn(roles, table).at(-1)
+  const id = withName(roles, roles.all('id'), ...SAMPLE_NAMES) ?? groupingColumnsIn(roles, table).at(-1)
   if (id === undefined || time === undefined) {
     throw new InputError(
       `${at(first.line)}: the long form needs a header with a column named sample or id, and one named time.`,
@@ -81,7 +81,7 @@ export function* readLong(sheet: Sheet, source: Source, findings: Findings): Gen
   if (valueColumns.length === 0) throw new InputError(`${at(first.line)}: no column is left for the signal.`)
 
   // A trial's number may start again for each subject, session or run. Ids are text, in which 1.1 is not 1.10.
-  const keyColumns = [...new Set([...wholesIn(roles, table), id])]
+  const keyColumns = [...new Set([...groupingColumnsIn(roles, table), id])]
   const keyOf = (row: Row): string =>
     JSON.stringify(
       keyColumns.map((column) =>
