@@ -4,6 +4,7 @@ import { history } from './history'
 import { memory } from './memory'
 import { overhead } from './overhead'
 import { reading } from './reading'
+import { responsiveness } from './responsiveness'
 import { augmentation, large } from './signals'
 import { steps } from './steps'
 import { timeLeft } from './time-left'
@@ -17,6 +18,7 @@ await measure({
   'time-left': timeLeft,
   memory,
   history,
+  responsiveness,
   reading,
   large,
   augmentation,
