@@ -1,16 +1,16 @@
 // Makes runs' rows again from the copies in their folders.
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { InputError, messageOf } from '#shared/errors'
-import type { Design } from '#shared/sweep/design'
 import type { Repair } from '#shared/api/system'
 import { CHECKPOINT_FILE, FOLD_FILES } from '#shared/api/trainer'
+import { InputError, messageOf } from '#shared/errors'
+import type { Design } from '#shared/sweep/design'
 import { checkBulk, checkFold } from '../../exchange/check-pack'
 import { manifestSchema, PACK_FILES, PACK_FORMAT, type Manifest } from '../../exchange/manifest'
 import { freeName, isDiskFull, rename, sha256OfFile } from '../../files/disk'
 import { entriesOf } from '../../files/removal'
-import { enterConverted } from '../../store/tables/datasets'
 import { LANES_FILE, type Layout } from '../../store/layout'
+import { enterConverted } from '../../store/tables/datasets'
 import { listLeftovers } from '../../store/tables/leftovers'
 import { addLogEntry, readLog } from '../../store/tables/log'
 import { addWarning } from '../../store/tables/records'
@@ -43,9 +43,11 @@ function readCopy(layout: Layout, id: string): RunCopy | string {
   try {
     raw = JSON.parse(readFileSync(path, 'utf8')) as typeof raw
     return runCopySchema.parse(raw)
-  } catch {
+  } catch (cause) {
     if (Number(raw?.manifest?.format) > PACK_FORMAT) {
-      throw new InputError(`${path} was written by a newer Foldwise. Update Foldwise to repair this workspace.`)
+      throw new InputError(`${path} was written by a newer Foldwise. Update Foldwise to repair this workspace.`, {
+        cause,
+      })
     }
     // Under its own name, it would keep asking for a repair.
     const kept = freeName(`${path}.damaged`)

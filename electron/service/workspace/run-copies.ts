@@ -2,11 +2,11 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { InputError } from '#shared/errors'
+import { InputError, messageOf } from '#shared/errors'
 import { isActive } from '#shared/runs/run'
 import { isRunId } from '#shared/runs/run-id'
 import { manifestSchema } from '../../exchange/manifest'
-import { codeOf, isDiskFull, writeWhole } from '../../files/disk'
+import { codeOf, writeWhole } from '../../files/disk'
 import { LANES_FILE } from '../../store/layout'
 import { numberOf, readWholeSummary } from '../../store/tables/runs'
 import { sweepOf } from '../../store/tables/sweeps'
@@ -58,32 +58,34 @@ function saveCopy(workspace: Workspace, { run: id, hasNewCurves }: Uncopied): vo
   saveLastCopyAt(db, copy.copiedAt)
 }
 
-/** Under the write lock, so that an older copy never lands on a newer one. */
-function copyNext(workspace: Workspace): void {
+/** Under the write lock, so that an older copy never lands on a newer one. Gives a failure that another try would not mend. */
+function copyNext(workspace: Workspace): Error | undefined {
   const { db } = workspace
-  db.write(() => {
+  return db.write(() => {
     const next = nextUncopied(db)
-    if (!next) return
+    if (!next) return undefined
+    let lasting: Error | undefined
     try {
       saveCopy(workspace, next)
     } catch (error) {
-      // Rows that cannot be read must not take the place of a copy that can. A fault of the disk may pass.
-      if (codeOf(error) !== undefined && !(error instanceof InputError) && codeOf(error) !== 'EACCES') throw error
+      // Rows that cannot be read must not take the place of a copy that can. The run's own page tells of them.
+      const isDamaged = error instanceof InputError
+      // A fault of the disk may pass, so the run keeps its turn.
+      if (!isDamaged && codeOf(error) !== undefined && codeOf(error) !== 'EACCES') throw error
+      if (!isDamaged) lasting = new Error(`Run ${next.run}:  ${messageOf(error)}`, { cause: error })
     }
     markCopied(db, next.run)
+    return lasting
   })
 }
 
 /** For about this long. What is left, or does not fit on the disk, is done by a later call or process. */
 export function copyChangedRuns(workspace: Workspace, milliseconds: number): void {
   const deadline = performance.now() + milliseconds
-  try {
-    while (nextUncopied(workspace.db) && performance.now() < deadline) {
-      copyNext(workspace)
-      // After the commit, so that no kill can leave it ahead of the database.
-      writeFileSync(workspace.lastCopyPath, String(lastCopyAt(workspace.db)))
-    }
-  } catch (error) {
-    if (!isDiskFull(error)) throw error
+  while (nextUncopied(workspace.db) && performance.now() < deadline) {
+    const failure = copyNext(workspace)
+    // After the commit, so that no kill can leave it ahead of the database.
+    writeFileSync(workspace.lastCopyPath, String(lastCopyAt(workspace.db)))
+    if (failure) throw failure
   }
 }
