@@ -27,8 +27,8 @@ interface Waiting {
 }
 
 const MOST_WORKERS = 8
-/** These many stay, however long they are idle. */
-const KEPT_WORKERS = 2
+/** Always there, so that a comparison and a plan leave one for a third call. */
+const KEPT_WORKERS = 3
 const IDLE_LIFETIME_MS = 120_000
 /** Most calls are over sooner than another worker could start. */
 const GROW_AFTER_MS = 40
@@ -133,8 +133,8 @@ export class WorkerPool {
     if (this.isClosed) return
     this.growing ??= setTimeout(() => {
       this.growing = undefined
-      const spare = this.inState('idle').length + this.inState('starting').length
-      if (spare === 0 && this.members.size < MOST_WORKERS) void this.addWorker()
+      if (this.inState('starting').length > 0 || this.members.size >= MOST_WORKERS) return
+      if (this.inState('idle').length === 0 || this.members.size < KEPT_WORKERS) void this.addWorker()
     }, GROW_AFTER_MS)
   }
 
