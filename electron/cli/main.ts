@@ -58,7 +58,7 @@ for (const stream of [process.stdout, process.stderr]) {
 program.parseAsync(process.argv, { from: 'node' }).catch((error: unknown) => {
   const isUsage = error instanceof CommanderError
   if (isUsage && error.exitCode === 0) return
-  const failure = toFailure(isUsage ? new InputError(error.message) : error)
+  const failure = toFailure(isUsage ? new InputError(error.message, { cause: error }) : error)
   const isDebugging = process.env.FOLDWISE_DEBUG === '1'
   reportBack({ ok: false, error: failure })
   // Commander has already said what was wrong with the command line.

@@ -2,7 +2,7 @@
 import { outcomeOf } from '#shared/errors'
 import type { DatasetInfo } from '#shared/samples/dataset'
 import { writeNpy } from '../files/npy'
-import { connectToLab } from '../process/port'
+import { connectToParent } from '../process/port'
 import { writeChecksums } from './checksums'
 import type { ConvertRequest } from './convert'
 import { convertAnyDataset } from './kinds'
@@ -31,5 +31,5 @@ async function answer(request: Request): Promise<unknown> {
   return null
 }
 
-const lab = connectToLab<Request, unknown>()
-lab.onMessage((request) => void outcomeOf(() => answer(request)).then((outcome) => lab.send(outcome)))
+const service = connectToParent<Request, unknown>()
+service.onMessage((request) => void outcomeOf(() => answer(request)).then((outcome) => service.send(outcome)))

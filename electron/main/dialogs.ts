@@ -33,12 +33,13 @@ export function saveWhereLast(): void {
       if (state !== 'interrupted') return
       const detail = 'Check the folder and the room on its disk. Help, "Show the log file", may have the cause.'
       const window = BrowserWindow.getAllWindows().at(0)
-      if (window)
+      if (window) {
         void dialog.showMessageBox(window, {
           type: 'error',
           message: `${item.getFilename()} could not be saved.`,
           detail,
         })
+      }
     })
   })
 }

@@ -54,8 +54,9 @@ export function followRuns(window: BrowserWindow, service: RemoteService, log: L
     const going = new Set(active.map(({ id, sweep }) => sweep ?? id))
     const ended = new Map(before.map((run) => [run.sweep ?? run.id, run]))
     for (const [key, run] of ended) {
-      if (!going.has(key))
+      if (!going.has(key)) {
         notify(window, api, run, log).catch((error: unknown) => logFault(log, 'Could not notify', error))
+      }
     }
     before = active
   })

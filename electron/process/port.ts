@@ -43,5 +43,3 @@ export function connectToParent<In, Out>(): Port<In, Out> {
   sendProgressTo((message) => port.send(message))
   return port
 }
-
-export const connectToLab = connectToParent

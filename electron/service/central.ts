@@ -1,7 +1,7 @@
 import type { CallContext } from '#shared/api/transport'
 import type { DatasetEntry } from '#shared/samples/dataset'
 import type { Conversion, CopyCheck } from './data/converter'
-import type { QueuedRun } from './running/supervised-run'
+import type { QueuedRun } from './running/queued-run'
 import type { Gpus } from './system/devices'
 
 /** What only the service's own process does, or knows once for all, wherever a call is answered. */

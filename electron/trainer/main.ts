@@ -2,7 +2,7 @@
 import type { Described, DescribeJob, FoldJob } from '#shared/api/trainer'
 import type { TrainerCommand } from '#shared/api/trainer-commands'
 import { outcomeOf } from '#shared/errors'
-import { connectToLab } from '../process/port'
+import { connectToParent } from '../process/port'
 import { describeModel } from './describe'
 import { checkNative } from './engine/open'
 import { endingOf } from './fold'
@@ -10,13 +10,13 @@ import { loadOwnCode } from './own/load'
 import { Reporter } from './reporter'
 import { taskTrainers } from './tasks'
 
-const lab = connectToLab<TrainerCommand, unknown>()
+const service = connectToParent<TrainerCommand, unknown>()
 const stop = new AbortController()
 // A system that shuts down tells every process at once, the service included.
 process.on('SIGTERM', () => stop.abort())
 
 async function work(job: FoldJob): Promise<void> {
-  const reporter = new Reporter((message) => lab.send(message))
+  const reporter = new Reporter((message) => service.send(message))
   reporter.send(await endingOf(job, reporter, stop.signal))
 }
 
@@ -48,8 +48,8 @@ async function answerTo(command: Exclude<TrainerCommand, { kind: 'train' | 'stop
   }
 }
 
-lab.onMessage((command) => {
+service.onMessage((command) => {
   if (command.kind === 'train') void work(command.job)
   else if (command.kind === 'stop') stop.abort()
-  else void outcomeOf(() => answerTo(command)).then((outcome) => lab.send(outcome))
+  else void outcomeOf(() => answerTo(command)).then((outcome) => service.send(outcome))
 })

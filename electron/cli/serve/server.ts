@@ -32,9 +32,10 @@ function sendOutcome(response: ServerResponse, status: number, outcome: Outcome<
 function refuse(request: IncomingMessage, response: ServerResponse, { status, message }: Refusal): void {
   // The rest of the request is not wanted, so the connection cannot be used again.
   response.setHeader('Connection', 'close')
-  if (request.method === 'POST')
+  if (request.method === 'POST') {
     sendOutcome(response, status, { ok: false, error: { kind: 'input', code: 'invalid-input', message } })
-  else response.writeHead(status, { ...SAFE_HEADERS, 'Content-Type': 'text/plain; charset=utf-8' }).end(`${message}\n`)
+  } else
+    response.writeHead(status, { ...SAFE_HEADERS, 'Content-Type': 'text/plain; charset=utf-8' }).end(`${message}\n`)
 }
 
 async function readJson(request: IncomingMessage): Promise<{ input: unknown } | Refusal> {

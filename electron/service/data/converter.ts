@@ -84,8 +84,9 @@ export class Converter {
     return new Promise((resolve, reject) => {
       const leave = (): void => {
         shared.callers.delete(call)
-        if (shared.callers.size === 0)
+        if (shared.callers.size === 0) {
           shared.abandonTimer = setTimeout(() => shared.controller.abort(), ABANDON_AFTER_MS).unref()
+        }
         reject(asCancelled(signal))
       }
       signal.addEventListener('abort', leave)

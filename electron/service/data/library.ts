@@ -71,8 +71,9 @@ export class Library {
     const stamp = stampOf(files)
     const known = datasets.findDataset(this.workspace.db, key, stamp)
     const folder = known && this.workspace.datasetFolder(known.fingerprint)
-    if (known && (await this.central.isCopyWhole({ fingerprint: known.fingerprint, isGlance }, this.call)))
+    if (known && (await this.central.isCopyWhole({ fingerprint: known.fingerprint, isGlance }, this.call))) {
       return { ...known, testSibling }
+    }
 
     const isDamaged = folder !== undefined && hasChecksums(folder)
     const entry = await this.central.convert({ source, key, stamp }, this.call)

@@ -18,6 +18,7 @@ import type { Troubles } from '../troubles'
 import { checkpointsFrom, removeStrayFiles } from './checkpoints'
 import { jobFor } from './jobs'
 import { setPruningThreshold } from './pruning'
+import type { QueuedRun } from './queued-run'
 import { Recorder } from './recorder'
 
 export const RESUME = 'Resume the run to go on from its last checkpoint.'
@@ -30,12 +31,6 @@ export const failureFrom = (error: unknown, what: string): Ending => ({
   reason: `${what}: ${messageOf(error)}`,
   isDiskFull: isDiskFull(error),
 })
-
-/** A run that is ready for a supervisor. `from` has, by fold, the checkpoints to go on from in place of the newest. */
-export interface QueuedRun {
-  id: string
-  from?: ReadonlyMap<number, SavedCheckpoint[]>
-}
 
 export interface SupervisedFold extends StoredFold {
   /** A launcher has it. */

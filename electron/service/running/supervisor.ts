@@ -7,8 +7,9 @@ import type { Host } from '../host'
 import type { Troubles } from '../troubles'
 import type { FoldLauncher } from './fold-launcher'
 import { LocalLauncher } from './local/local-launcher'
+import type { QueuedRun } from './queued-run'
 import { SlurmLauncher } from './slurm/slurm-launcher'
-import { SupervisedRun, type QueuedRun } from './supervised-run'
+import { SupervisedRun } from './supervised-run'
 
 export class Supervisor {
   /** By run: why its progress could not be recorded. Whoever marks it as interrupted takes it from here. */
