@@ -45,7 +45,8 @@ const spectrum = (...kinds: string[]): Condition => ({
 export const taskOfDraft = (draft: unknown): TaskName =>
   TASK_NAMES.find((task) => task === valueAt(draft, 'task')) ?? 'classify'
 
-const either = (names: readonly string[]): string => new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(names)
+const either = (names: readonly string[]): string =>
+  names.length > 1 ? `${names.slice(0, -1).join(', ')} or ${names.at(-1)}` : names.join()
 
 /** Holds for the tasks that list the setting as theirs. */
 const usedByTask = (setting: TaskSetting): Condition => ({
