@@ -42,7 +42,13 @@ export default defineConfig({
       },
       {
         plugins: [vue()],
-        test: { name: 'renderer', include: [RENDERER], environment: 'happy-dom', tags: common.tags },
+        test: {
+          name: 'renderer',
+          include: [RENDERER],
+          environment: 'happy-dom',
+          setupFiles: ['test/support/renderer.ts'],
+          tags: common.tags,
+        },
       },
     ],
   },

@@ -200,31 +200,35 @@ test('tiles give every voxel shares that add up to 1, whatever the sizes', () =>
   )
 })
 
-test('a canvas holds the sum of its boxes, whether it, a strip of it or neither fits in memory', () => {
-  const span = fc.tuple(fc.integer({ min: 0, max: 2 }), fc.integer({ min: 2, max: 3 }))
-  const size = [5, 6, 7]
-  const channels = 2
-  const step = fc.record({ spans: fc.tuple(span, span, span), isRead: fc.boolean() })
-  fc.assert(
-    fc.property(fc.array(step, { size: 'large' }), fc.constantFrom(0, 90, 200, 420), (steps, mostInMemory) => {
-      const canvas = canvasFor({ channels, size }, join(scratch(), 'canvas'), mostInMemory)
-      const expected = new Float32Array(channels * product(size))
-      for (const { spans, isRead } of steps) {
-        const [start, box] = [0, 1].map((which) => spans.map((own) => own[which]))
-        const values = Float32Array.from(range(channels * product(box)))
-        canvas.add(start, box, values)
-        for (const at of values) {
-          const place = box.map((side, axis) => start[axis] + (Math.floor(at / product(box.slice(axis + 1))) % side))
-          expected[place.reduce((total, own, axis) => total * size[axis] + own, Math.floor(at / product(box)))] += at
+test(
+  'a canvas holds the sum of its boxes, whether it, a strip of it or neither fits in memory',
+  { tags: ['thorough'] },
+  () => {
+    const span = fc.tuple(fc.integer({ min: 0, max: 2 }), fc.integer({ min: 2, max: 3 }))
+    const size = [5, 6, 7]
+    const channels = 2
+    const step = fc.record({ spans: fc.tuple(span, span, span), isRead: fc.boolean() })
+    fc.assert(
+      fc.property(fc.array(step, { size: 'large' }), fc.constantFrom(0, 90, 200, 420), (steps, mostInMemory) => {
+        const canvas = canvasFor({ channels, size }, join(scratch(), 'canvas'), mostInMemory)
+        const expected = new Float32Array(channels * product(size))
+        for (const { spans, isRead } of steps) {
+          const [start, box] = [0, 1].map((which) => spans.map((own) => own[which]))
+          const values = Float32Array.from(range(channels * product(box)))
+          canvas.add(start, box, values)
+          for (const at of values) {
+            const place = box.map((side, axis) => start[axis] + (Math.floor(at / product(box.slice(axis + 1))) % side))
+            expected[place.reduce((total, own, axis) => total * size[axis] + own, Math.floor(at / product(box)))] += at
+          }
+          if (isRead && start[0] === 0) expect(wholeOf(canvas)).toEqual(expected)
         }
-        if (isRead && start[0] === 0) expect(wholeOf(canvas)).toEqual(expected)
-      }
-      expect(wholeOf(canvas)).toEqual(expected)
-      canvas.discard()
-    }),
-    { seed: 1, numRuns: 40 },
-  )
-})
+        expect(wholeOf(canvas)).toEqual(expected)
+        canvas.discard()
+      }),
+      { seed: 1, numRuns: 40 },
+    )
+  },
+)
 
 describe('scores', () => {
   const valuesOf = (digits) => Float32Array.from(digits, (digit) => parseInt(digit, 36))
