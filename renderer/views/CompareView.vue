@@ -1,9 +1,10 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
 import { useRoute } from 'vue-router'
-import { classScoreTitle, groupScoreTitle, SWEEP_CAUTION } from '#shared/scores/compare/comparison'
-import { METRIC_NAMES, METRICS, type MetricName } from '#shared/scores/metrics'
 import { colourOf } from '#shared/palette'
+import { classScoreTitle, groupScoreTitle, SWEEP_CAUTION, type Comparison } from '#shared/scores/compare/comparison'
+import { METRIC_NAMES, METRICS, type MetricName } from '#shared/scores/metrics'
+import { reportOf } from '#shared/tasks/reports'
 import { api } from '../api/connection'
 import NoticeBox from '../components/base/NoticeBox.vue'
 import QueryState from '../components/base/QueryState.vue'
@@ -13,24 +14,32 @@ import MeanCurves from '../components/compare/MeanCurves.vue'
 import PairsPanel from '../components/compare/PairsPanel.vue'
 import RepeatButton from '../components/compare/RepeatButton.vue'
 import RunsTable from '../components/compare/RunsTable.vue'
-import { scoreRows } from '../components/compare/score-rows'
+import { scoreRows, taskCompared } from '../components/compare/score-rows'
 import ReportDialog from '../components/exchange/ReportDialog.vue'
 import { useQuery } from '../composables/useQuery'
 
 const route = useRoute()
 const ids = computed(() => route.query.ids?.toString().split(',') ?? [])
 const asked = ref(METRIC_NAMES.find((name) => name === route.query.metric))
-const margin = ref(0.01)
+/** As typed. While it is not a number, the service chooses one on the metric's scale. */
+const typedMargin = ref<number | string>('')
+const margin = computed(() => (typeof typedMargin.value === 'number' ? typedMargin.value : undefined))
 const isReporting = ref(false)
 const request = (): Parameters<typeof api.compareRuns>[0] | null =>
-  ids.value.length > 1 ? { ids: ids.value, metric: asked.value, margin: margin.value || 0 } : null
+  ids.value.length > 1 ? { ids: ids.value, metric: asked.value, margin: margin.value } : null
 const query = useQuery(request, api.compareRuns, { liveMs: 5000, debounceMs: 100, keepPrevious: true })
 
 const metric = computed({
   get: (): MetricName | undefined => asked.value ?? query.value.value?.metric,
-  set: (name) => (asked.value = name),
+  set(name) {
+    asked.value = name
+    typedMargin.value = ''
+  },
 })
 const scored = computed(() => query.value.value?.runs.filter(({ kind }) => kind !== 'logs') ?? [])
+
+const outputNoun = (comparison: Comparison): string =>
+  reportOf(taskCompared(comparison)).output?.title.toLowerCase() ?? 'class'
 
 /** By the order of selection, so that a run keeps its colour whichever metric ranks it. */
 const colourOfRun = (id: string): string => colourOf(ids.value.indexOf(id))
@@ -48,10 +57,17 @@ const colourOfRun = (id: string): string => colourOf(ids.value.indexOf(id))
           </option>
         </select>
       </label>
-      <label class="row">Equal within<input v-model.number="margin" type="number" min="0" step="0.005" /></label>
+      <label class="row"
+        >Equal within<input
+          v-model.number="typedMargin"
+          type="number"
+          min="0"
+          step="any"
+          :placeholder="String(query.value.value?.margin ?? '')"
+      /></label>
       <button type="button" :disabled="!query.value.value" @click="isReporting = true">Report…</button>
     </header>
-    <ReportDialog v-if="isReporting" :ids="ids" :metric="metric" :margin="margin || 0" @close="isReporting = false" />
+    <ReportDialog v-if="isReporting" :ids="ids" :metric="metric" :margin="margin" @close="isReporting = false" />
     <div v-if="ids.length < 2" class="card stack empty">
       <h2>Nothing to compare</h2>
       <p>Tick two runs or more in the list of <RouterLink to="/runs">runs</RouterLink>, and press Compare.</p>
@@ -84,18 +100,18 @@ const colourOfRun = (id: string): string => colourOf(ids.value.indexOf(id))
       />
       <div :class="scored.length > 3 ? 'stack' : 'pair'">
         <RunsTable
-          v-if="value.metrics.includes('f1')"
-          :title="`${classScoreTitle(value)} by class`"
+          v-if="scored.some(({ byClass }) => byClass.length > 0)"
+          :title="`${classScoreTitle(value)} by ${outputNoun(value)}`"
           :runs="scored"
           :colour-of="colourOfRun"
-          :rows="scoreRows(scored, 'byClass')"
+          :rows="scoreRows(scored, 'byClass', value.metrics[0])"
           empty="No fold has finished."
         />
         <RunsTable
           :title="`${groupScoreTitle(value)} by group`"
           :runs="scored"
           :colour-of="colourOfRun"
-          :rows="scoreRows(scored, 'byGroup')"
+          :rows="scoreRows(scored, 'byGroup', value.metrics[0])"
           empty="Subjects unknown, or no fold has finished."
         />
       </div>

@@ -1,5 +1,6 @@
 import { mean, range, sampleSd } from '../arrays'
-import { METRIC_NAMES } from '../scores/metrics'
+import { METRIC_NAMES, metricWords, validationCurvesOf } from '../scores/metrics'
+import { TASK_NAMES } from '../tasks'
 
 /** `step/…` has a point at each log, `train/…` at each epoch, `validation/…` at each validation, `machine/…` by the clock. */
 export const SERIES = [
@@ -55,14 +56,19 @@ export interface Span {
 }
 
 /** The curves that are laid over each other when runs are compared. */
-export const COMPARED_CURVES = {
+export const COMPARED_CURVES: Record<string, string> = {
   'train/loss': 'Training loss',
   'validation/loss': 'Validation loss',
   'train/accuracy': 'Training accuracy',
-  'validation/accuracy': 'Validation accuracy',
   'train/patchDice': 'Soft Dice on training patches',
+  ...Object.fromEntries(
+    TASK_NAMES.flatMap((task) => validationCurvesOf({ task })).map((metric) => [
+      `validation/${metric}`,
+      `Validation ${metricWords(metric)}`,
+    ]),
+  ),
   'validation/dice': 'Validation Dice, on whole volumes',
-} satisfies Partial<Record<SeriesName, string>>
+}
 
 /** Puts a curve on an axis by counting it in that unit instead of in epochs. */
 export function alongAxis(curve: Curve, axis: Axis): Curve {

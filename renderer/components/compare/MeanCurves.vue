@@ -14,8 +14,6 @@ import ChartControls from '../chart/ChartControls.vue'
 import { curveOptions, isShareSeries, meanLines } from '../chart/curves'
 import LineChart from '../chart/LineChart.vue'
 
-type Series = keyof typeof COMPARED_CURVES
-
 const AXIS_TITLES: Record<Axis, string> = { epoch: 'Epoch', step: 'Step', seconds: 'Seconds' }
 
 const { runs, colourOf } = defineProps<{ runs: readonly Standing[]; colourOf: (id: string) => string }>()
@@ -46,7 +44,7 @@ const curves = computed(() =>
 
 /** These two are kept from the last time that the curves were whole. */
 const end = ref(1)
-const shown = ref<Series[]>([])
+const shown = ref<string[]>([])
 watch(curves, (all) => {
   const ends = Object.values(all)
     .flat(2)
@@ -56,7 +54,7 @@ watch(curves, (all) => {
   shown.value = keysOf(all).filter((series) => series.endsWith('/loss') || all[series].flat().length > 0)
 })
 
-function draw(series: Series): Drawing {
+function draw(series: string): Drawing {
   const lines = drawn.value.flatMap(({ id, name }, index) =>
     meanLines(curves.value[series][index], 1, name, colourOf(id)),
   )

@@ -1,8 +1,9 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
+import { formatCount, formatInterval, formatMetric, formatP, formatScore, plural } from '#shared/format'
 import type { Comparison, Standing } from '#shared/scores/compare/comparison'
 import { describeUnpaired } from '#shared/scores/compare/verdict'
-import { formatCount, formatInterval, formatMetric, formatP, formatScore, plural } from '#shared/format'
+import { hasClasses } from '#shared/tasks/index'
 import { api } from '../../api/connection'
 import { useQuery } from '../../composables/useQuery'
 import NoticeBox from '../base/NoticeBox.vue'
@@ -10,17 +11,18 @@ import QueryState from '../base/QueryState.vue'
 import SignalPlot from '../data/SignalPlot.vue'
 import PairedPlot from './PairedPlot.vue'
 import RunName from './RunName.vue'
+import { taskCompared } from './score-rows'
 
 const { comparison } = defineProps<{ comparison: Comparison; colourOf: (id: string) => string }>()
 const chosen = ref(0)
 const pair = computed(() => comparison.pairs.at(chosen.value) ?? comparison.pairs.at(0))
 const runOf = (id: string): Pick<Standing, 'id' | 'name'> =>
   comparison.runs.find((run) => run.id === id) ?? { id, name: id }
-const hasClasses = computed(() => comparison.metrics.includes('accuracy'))
+const canDisagree = computed(() => hasClasses(taskCompared(comparison)))
 const disagreements = useQuery(
   // The scores are here to ask again when a fold has finished.
   () =>
-    pair.value && hasClasses.value
+    pair.value && canDisagree.value
       ? { request: { a: pair.value.a, b: pair.value.b, limit: 4 }, scores: [pair.value.count, pair.value.difference] }
       : null,
   ({ request }) => api.readDisagreements(request),
@@ -82,7 +84,7 @@ const disagreements = useQuery(
           }}{{ pair.scores.length > 0 ? ', one a column' : '' }}.
         </p>
       </section>
-      <section v-if="hasClasses" class="card stack">
+      <section v-if="canDisagree" class="card stack">
         <QueryState v-slot="{ value }" :query="disagreements">
           <h3>
             They disagree on {{ formatCount(value.total) }} of {{ plural(value.compared, 'sample')

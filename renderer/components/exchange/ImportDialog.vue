@@ -39,8 +39,9 @@ const bringIn = (): Promise<void> =>
     <template v-else>
       <p class="muted">
         <template v-if="!like">TensorBoard logs, a CSV log, a packed run, or another model's predictions. </template
-        >Predictions are a CSV with the columns <code>sample</code>, <code>repeat</code>, <code>fold</code>, and
-        <code>predicted</code> or <code>p_CLASS</code> for each class.
+        >Predictions are a CSV with the columns <code>sample</code>, <code>repeat</code>, <code>fold</code>, and the
+        answers, named as in that run's own saved predictions: for classes, <code>predicted</code> or a
+        <code>p_CLASS</code> each.
       </p>
       <PathField v-model="typedPath" label="File or folder" :kinds="['file', 'folder']" />
       <label class="labelled"

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { ref, watch } from 'vue'
-import type { MetricName } from '#shared/scores/metrics'
 import { REPORT_FORMATS, type ReportFormat } from '#shared/report/formats'
 import type { TableName } from '#shared/report/tables'
+import type { MetricName } from '#shared/scores/metrics'
 import { api } from '../../api/connection'
 import { saveAs } from '../../composables/display'
 import { useAction } from '../../composables/useAction'
@@ -15,7 +15,7 @@ const TABLE_TITLES: Record<TableName, string> = {
   pairs: 'Paired differences',
   metrics: 'Every metric',
   folds: 'Scores by fold',
-  classes: 'Scores by class',
+  classes: 'Scores by class, target or label',
   groups: 'Scores by group',
   settings: 'Settings that differ',
   sweep: "A sweep's choice on each fold",
