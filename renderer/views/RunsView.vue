@@ -14,7 +14,7 @@ import RunRow from '../components/history/RunRow.vue'
 import UndoDelete from '../components/history/UndoDelete.vue'
 import QueueNotice from '../components/queue/QueueNotice.vue'
 import { chooseDataset } from '../composables/draft'
-import { columnKeys, COLUMNS, listing, type Column } from '../composables/history'
+import { columnKeys, COLUMNS, listing, MAIN_SCORE, mainScoreColumn, type Column } from '../composables/history'
 import { useQuery } from '../composables/useQuery'
 import { useVisibleFirst } from '../composables/visible-first'
 
@@ -36,6 +36,9 @@ const rows = useVisibleFirst(
   () => Math.ceil(innerHeight / ROW_PIXELS),
 )
 const direction = computed(() => (listing.descending ? 'descending' : 'ascending'))
+const shownColumns = computed(() =>
+  columns.value.map((column) => (column.key === MAIN_SCORE ? mainScoreColumn(query.value.value?.runs ?? []) : column)),
+)
 const isNarrowed = computed(() => listing.search !== '' || listing.where.length > 0)
 const isRanked = (field: Field | undefined): boolean => field?.type === 'number' || field?.type === 'date'
 const isLowerBetter = ({ key }: Field): boolean =>
@@ -80,10 +83,10 @@ function tryExample(): void {
             <tr>
               <td colspan="2" />
               <th
-                v-for="{ key, title, field } in [NAME, ...columns]"
+                v-for="{ key, title, field } in [NAME, ...shownColumns]"
                 :key="key"
                 :class="{ number: isRanked(field) }"
-                :aria-sort="key === listing.sort ? direction : undefined"
+                :aria-sort="field?.key === listing.sort ? direction : undefined"
               >
                 <button v-if="field" type="button" class="plain" @click="sortBy(field)">{{ title }}</button>
                 <template v-else>{{ title }}</template>
@@ -97,7 +100,7 @@ function tryExample(): void {
               :key="place"
               v-model:selected="selected"
               :run="run"
-              :columns="columns"
+              :columns="shownColumns"
             />
           </tbody>
         </table>

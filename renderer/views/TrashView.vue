@@ -1,5 +1,6 @@
 <script setup lang="ts">
-import { formatHeadline, plural } from '#shared/format'
+import { computed } from 'vue'
+import { plural } from '#shared/format'
 import { api } from '../api/connection'
 import ConfirmButton from '../components/base/ConfirmButton.vue'
 import LeakMark from '../components/base/LeakMark.vue'
@@ -7,10 +8,12 @@ import NoticeBox from '../components/base/NoticeBox.vue'
 import QueryState from '../components/base/QueryState.vue'
 import StatusBadge from '../components/base/StatusBadge.vue'
 import { formatMoment } from '../composables/display'
+import { formatMainScore, mainScoreColumn } from '../composables/history'
 import { useAction } from '../composables/useAction'
 import { useQuery } from '../composables/useQuery'
 
 const query = useQuery(() => ({ trash: true, limit: 1000 }), api.listRuns, { liveMs: 300 })
+const scores = computed(() => mainScoreColumn(query.value.value?.runs ?? []))
 const { error, perform } = useAction()
 </script>
 
@@ -35,7 +38,7 @@ const { error, perform } = useAction()
             <tr>
               <th>Name</th>
               <th>Status</th>
-              <th class="number">Accuracy</th>
+              <th class="number">{{ scores.title }}</th>
               <th class="number">Created</th>
               <td />
             </tr>
@@ -44,7 +47,7 @@ const { error, perform } = useAction()
             <tr v-for="{ id, name, status, summary, leaks, createdAt } in runs" :key="id">
               <th scope="row">{{ name }}</th>
               <td><StatusBadge :status="status" /></td>
-              <td class="number"><LeakMark :leaks="leaks" />{{ formatHeadline(summary) }}</td>
+              <td class="number"><LeakMark :leaks="leaks" />{{ formatMainScore(summary, scores) }}</td>
               <td class="number muted">{{ formatMoment(createdAt) }}</td>
               <td class="number">
                 <button type="button" @click="perform(() => api.restoreRun({ id }))">Restore</button>

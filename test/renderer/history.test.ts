@@ -1,5 +1,6 @@
 import { beforeEach, expect, test, vi } from 'vitest'
 import { nextTick } from 'vue'
+import { formatMainScore, mainScoreColumn } from '../../renderer/composables/history'
 
 /** As after a new start of the app. */
 function start() {
@@ -39,4 +40,19 @@ test.each([
   listing.offset = 50
   Object.assign(listing, change)
   expect(listing.offset).toBe(offset)
+})
+
+const scored = (metric) => ({ summary: { loss: { mean: 2, sd: null }, [metric]: { mean: 0.5, sd: null } } })
+
+test('runs that share their main metric have it as the heading, and are sorted by it', () => {
+  const column = mainScoreColumn([{ summary: {} }, scored('mse'), scored('mse')])
+  expect(column).toMatchObject({ title: 'Mean squared error', field: { key: 'mse' } })
+  expect(formatMainScore(scored('mse').summary, column)).toBe('0.500')
+})
+
+test('among runs of several tasks, each score names its metric', () => {
+  const runs = [scored('dice'), scored('accuracy'), { summary: {} }]
+  const column = mainScoreColumn(runs)
+  expect(column).toMatchObject({ title: 'Score', field: { key: 'dice' } })
+  expect(runs.map(({ summary }) => formatMainScore(summary, column))).toEqual(['Dice 0.500', 'Accuracy 0.500', '–'])
 })

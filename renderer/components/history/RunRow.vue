@@ -1,12 +1,12 @@
 <script setup lang="ts">
-import { formatChance } from '#shared/scores/chance'
-import { describeFoldsDone } from '#shared/runs/describe'
 import { formatTimeLeft, plural } from '#shared/format'
+import { describeFoldsDone } from '#shared/runs/describe'
 import { formatValue, type ListedRun } from '#shared/runs/history'
-import { METRIC_NAMES, metricsIn } from '#shared/scores/metrics'
 import { isActive } from '#shared/runs/run'
+import { formatChance } from '#shared/scores/chance'
+import { METRIC_NAMES, metricsIn } from '#shared/scores/metrics'
 import { formatMoment } from '../../composables/display'
-import type { Column } from '../../composables/history'
+import { formatMainScore, MAIN_SCORE, type Column } from '../../composables/history'
 import LeakMark from '../base/LeakMark.vue'
 import ProgressBar from '../base/ProgressBar.vue'
 import StatusBadge from '../base/StatusBadge.vue'
@@ -16,9 +16,8 @@ import LossSparkline from './LossSparkline.vue'
 defineProps<{ run: ListedRun; columns: readonly Column[] }>()
 const selected = defineModel<string[]>('selected', { required: true })
 
-/** The column of accuracy shows each task's main metric. */
 function chanceUnder(run: ListedRun, key: string): string {
-  const metric = key === 'accuracy' ? metricsIn(run.summary)[0] : METRIC_NAMES.find((name) => name === key)
+  const metric = key === MAIN_SCORE ? metricsIn(run.summary)[0] : METRIC_NAMES.find((name) => name === key)
   return metric && metric in run.summary && metric in run.chance ? formatChance(run, metric) : ''
 }
 </script>
@@ -39,7 +38,7 @@ function chanceUnder(run: ListedRun, key: string): string {
         {{ run.error ?? run.notes }}
       </p>
     </th>
-    <template v-for="{ key, field } in columns" :key="key">
+    <template v-for="({ key, field }, place) in columns" :key="key">
       <td v-if="key === 'status'"><StatusBadge :status="run.status" /></td>
       <td v-else-if="key === 'progress'" class="progress nowrap">
         <template v-if="isActive(run.status)">
@@ -58,7 +57,9 @@ function chanceUnder(run: ListedRun, key: string): string {
         :class="{ muted: run.status !== 'finished' }"
         :title="`Over ${plural(run.finishedFolds, 'finished fold')}`"
       >
-        <LeakMark v-if="run.finishedFolds > 0" :leaks="run.leaks" />{{ formatValue(run, key) }}
+        <LeakMark v-if="run.finishedFolds > 0" :leaks="run.leaks" />{{
+          key === MAIN_SCORE ? formatMainScore(run.summary, columns[place]) : formatValue(run, key)
+        }}
         <p v-if="chanceUnder(run, key)" class="hint">chance {{ chanceUnder(run, key) }}</p>
       </td>
       <td v-else class="short clipped" :class="{ number: field?.type === 'number' }" :title="formatValue(run, key)">
