@@ -1,60 +1,74 @@
 // The run being set up. It outlives its view, so a look at another view loses nothing.
-import { ref, shallowRef } from 'vue'
-import { applies, metricsOfDraft, modelsOfDraft, takesClassWeights } from '#shared/experiment/applies'
+import { computed, ref, shallowRef } from 'vue'
 import type { DataSource, Settings } from '#shared/experiment/schema'
-import { SETTINGS, valueAt, valueToText, withValue, type Draft } from '#shared/experiment/settings'
-import type { DatasetInfo } from '#shared/samples/dataset'
+import { withValue, type Draft } from '#shared/experiment/settings'
+import type { LabelKind } from '#shared/samples/kinds'
+import { defaultTaskFor, specOf, type TaskName } from '#shared/tasks/index'
+import { choicesIn, fittedTo, taskFor, taskNamedIn, type DatasetFacts } from './draft-task'
 
 export const draft = shallowRef<Draft>({})
 /** Rises with each dataset or experiment that is opened, since the same path may hold other data by then. */
 export const timesOpened = ref(0)
 
-let awaitsTask = false
+/** The task of the latest plan. */
+export const plannedTask = ref<TaskName>()
+const labelKind = ref<LabelKind>()
+const automaticTask = (): TaskName => plannedTask.value ?? defaultTaskFor(labelKind.value) ?? 'classify'
+
+/** The task that the form's fields and choices are for, whether or not the draft names one. */
+export const task = computed(() => taskNamedIn(draft.value) ?? automaticTask())
+export const draftWithTask = computed((): Draft => ({ ...draft.value, task: task.value }))
+
+/** From the choice of a dataset until the user chooses a task, the task follows how the data is read. */
+let isTaskOpen = false
 
 export function change(key: string, value: unknown): void {
   draft.value = withValue(draft.value, key, value)
 }
 
-/** Drops the settings that the new task cannot use. */
-export function changeTask(task: unknown): void {
-  const applied = SETTINGS.filter(({ key }) => applies(key, draft.value))
-  change('task', task)
-  for (const { key } of applied) if (!applies(key, draft.value)) change(key, undefined)
-  if (task === 'suggest') change('preprocess', undefined)
-  if (!takesClassWeights(draft.value)) change('train.classWeights', undefined)
-  for (const key of ['model.name', 'train.metric', 'sweep.metric']) {
-    if (!choicesFor(key.replace('sweep', 'train'))?.includes(valueToText(valueAt(draft.value, key)))) {
-      change(key, undefined)
-    }
-  }
+function setTask(next: TaskName | undefined): void {
+  plannedTask.value = undefined
+  draft.value = withValue(fittedTo(draft.value, next ?? automaticTask()), 'task', next)
+}
+
+/** Drops the settings that the new task cannot use. Without one, the data decides. */
+export function changeTask(next: TaskName | undefined): void {
+  isTaskOpen = false
+  setTask(next)
 }
 
 /** For the settings whose choices depend on the task. */
-export const choicesFor = (key: string): readonly string[] | undefined =>
-  key === 'model.name' ? modelsOfDraft(draft.value) : key === 'train.metric' ? metricsOfDraft(draft.value) : undefined
+export const choicesFor = (key: string): readonly string[] | undefined => choicesIn(draftWithTask.value, key)
+
+function open(isOpen: boolean): void {
+  isTaskOpen = isOpen
+  plannedTask.value = undefined
+  labelKind.value = undefined
+  timesOpened.value++
+}
 
 /** Drops what only made sense for the dataset before. */
 export function chooseDataset(source: DataSource): void {
   change('data', source)
   for (const key of ['name', 'split.by', 'split.folds', 'split.cuts', 'split.file']) change(key, undefined)
-  awaitsTask = true
-  timesOpened.value++
+  // Until the new labels are known, a plan must not be made with the task of the old ones.
+  if (specOf({ task: task.value }).defaultFor) change('task', undefined)
+  open(true)
 }
 
 export function replaceDraft(next: Draft): void {
   draft.value = next
-  awaitsTask = false
-  timesOpened.value++
+  open(false)
 }
 
 /** With the same seeds, so that the new run can be paired with the old. Its name follows its own model again. */
 export const cloneIntoDraft = (settings: Settings): void => replaceDraft(withValue(settings, 'name', undefined))
 
-/** Fits the task to a newly chosen dataset. */
-export function chooseTaskFor({ volumes, conversations }: DatasetInfo): void {
-  if (!awaitsTask) return
-  awaitsTask = false
-  // These two kinds of data each have one task.
-  const task = volumes ? 'segment' : conversations && 'suggest'
-  if (task ?? ['segment', 'suggest'].includes(valueToText(draft.value.task))) changeTask(task)
+/** Call whenever the draft's dataset has been read. */
+export function chooseTaskFor(dataset: DatasetFacts): void {
+  labelKind.value = dataset.labelKind
+  if (!isTaskOpen) return
+  const named = taskNamedIn(draft.value)
+  const next = taskFor(dataset, named)
+  if (next !== named) setTask(next)
 }

@@ -1,10 +1,9 @@
 // The sweep section of the run being set up.
 import { computed } from 'vue'
-import { taskOfDraft } from '#shared/experiment/applies'
 import { isDraft, settingFor, valueAt } from '#shared/experiment/settings'
 import { flattenVaried } from '#shared/sweep/design'
 import { viewOf } from '../tasks'
-import { change, choicesFor, draft } from './draft'
+import { change, choicesFor, draft, task } from './draft'
 
 export const isSweep = computed(() => draft.value.sweep !== undefined)
 
@@ -42,5 +41,5 @@ export function stopVarying(key: string): void {
 }
 
 export function beginSweep(): void {
-  if (!isSweep.value) startVarying(viewOf({ task: taskOfDraft(draft.value) }).firstVaried ?? 'model.name')
+  if (!isSweep.value) startVarying(viewOf({ task: task.value }).firstVaried ?? 'model.name')
 }

@@ -5,6 +5,7 @@ import type { CallOptions } from '#shared/api/transport'
 import type { ExperimentInput } from '#shared/experiment/schema'
 import { valueAt, type Draft } from '#shared/experiment/settings'
 import type { SweepPlan } from '#shared/sweep/sweep'
+import { usesSetting } from '#shared/tasks/index'
 import { api } from '../api/connection'
 import NoticeBox from '../components/base/NoticeBox.vue'
 import QueryState from '../components/base/QueryState.vue'
@@ -17,7 +18,7 @@ import PreparationCard from '../components/form/PreparationCard.vue'
 import SettingsForm from '../components/form/SettingsForm.vue'
 import YamlEditor from '../components/form/YamlEditor.vue'
 import SweepForm from '../components/sweep/SweepForm.vue'
-import { chooseDataset, draft, timesOpened } from '../composables/draft'
+import { chooseDataset, draft, plannedTask, task, timesOpened } from '../composables/draft'
 import { isSweep } from '../composables/sweep-draft'
 import { useAction } from '../composables/useAction'
 import { useQuery } from '../composables/useQuery'
@@ -28,7 +29,7 @@ const router = useRouter()
 const editor = ref<(typeof EDITORS)[number]>('Form')
 const yamlFault = ref<string | null>(null)
 
-/** The lab checks it, and its messages are what the user sees. */
+/** The service checks it, and its messages are what the user sees. */
 const experiment = (): ExperimentInput => draft.value as ExperimentInput
 const hasDataset = (): boolean => valueAt(draft.value, 'data.path') !== undefined
 
@@ -36,6 +37,7 @@ const planFor = async (asked: Draft, options: CallOptions): Promise<Pick<SweepPl
   asked.sweep === undefined ? { plan: await api.planRun(experiment(), options) } : api.planSweep(asked, options)
 const plan = useQuery(() => (hasDataset() ? draft.value : null), planFor, { debounceMs: 200, keepPrevious: true })
 watch(timesOpened, plan.reload)
+watch(plan.value, (planned) => planned && (plannedTask.value = planned.plan.settings.task))
 /** What the automatic values come to. A sweep's name is its own, not that of its first trial. */
 const settled = computed(() => {
   const planned = plan.value.value
@@ -79,7 +81,7 @@ const start = (): Promise<void> =>
           <YamlEditor v-else v-model:fault="yamlFault" />
         </section>
         <PreparationCard
-          v-if="draft.task !== 'segment' && draft.task !== 'suggest'"
+          v-if="usesSetting({ task }, 'preprocess')"
           :settled="settled"
           :has-fields="editor === 'Form'"
         />

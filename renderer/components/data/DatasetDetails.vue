@@ -7,6 +7,7 @@ import ConfirmButton from '../base/ConfirmButton.vue'
 import WarningList from '../base/WarningList.vue'
 import BalanceBars from './BalanceBars.vue'
 import DatasetPreview from './DatasetPreview.vue'
+import LabelsCard from './LabelsCard.vue'
 import RolesTable from './RolesTable.vue'
 
 const { dataset } = defineProps<{ dataset: DatasetEntry }>()
@@ -50,10 +51,7 @@ async function remove(): Promise<void> {
       </p>
     </section>
     <div class="pair">
-      <section v-if="!dataset.conversations" class="card stack">
-        <h3>{{ dataset.volumes ? 'Voxels by label' : 'Samples by class' }}</h3>
-        <BalanceBars :tallies="dataset.classes" />
-      </section>
+      <LabelsCard :dataset="dataset" />
       <section class="card stack">
         <h3>Samples by group</h3>
         <BalanceBars v-if="dataset.groups.length > 0" :tallies="dataset.groups" />

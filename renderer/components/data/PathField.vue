@@ -9,7 +9,11 @@ const { kinds } = defineProps<{ label: string; kinds: readonly PickKind[] }>()
 const path = defineModel<string>({ required: true })
 /** A browser's one picker takes both files and folders. */
 const offered = computed(() => (desktop ? kinds : kinds.slice(-1)))
-const titleOf = (kind: PickKind): string => (!desktop ? 'Browse…' : kinds.length > 1 ? `Choose ${kind}…` : 'Choose…')
+
+function titleOf(kind: PickKind): string {
+  if (!desktop) return 'Browse…'
+  return kinds.length > 1 ? `Choose ${kind}…` : 'Choose…'
+}
 </script>
 
 <template>

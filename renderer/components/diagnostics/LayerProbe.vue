@@ -1,13 +1,16 @@
 <script setup lang="ts">
 import { ref, watch } from 'vue'
-import type { Parsed } from '#shared/api/contract'
-import type { LayerValues } from '#shared/runs/diagnostics'
+import type { Parsed, Result } from '#shared/api/contract'
 import { formatCount, formatScore } from '#shared/format'
+import type { LayerValues } from '#shared/runs/diagnostics'
 import type { Run } from '#shared/runs/run'
+import { UNLABELLED } from '#shared/samples/dataset'
+import { hasClasses } from '#shared/tasks/index'
 import { api } from '../../api/connection'
 import { formatShort, fromBase64, polyline, saveAs } from '../../composables/display'
 import { useQuery } from '../../composables/useQuery'
 import QueryState from '../base/QueryState.vue'
+import { kindViewFor } from '../data/kinds'
 
 const PARTS = { output: 'Output', gradient: 'Gradient of the loss' }
 
@@ -16,6 +19,12 @@ const sample = ref(0)
 const request = (): Parsed<'probeLayer'> => ({ id: run.id, fold, layer, sample: sample.value || 0 })
 const probe = useQuery(request, api.probeLayer, { debounceMs: 300 })
 watch(() => run.folds[fold].status, probe.reload)
+
+function describeSample({ plot, predicted }: Result<'probeLayer'>): string {
+  if (!plot) return `${kindViewFor(run.settings).probed ?? 'A sample'},`
+  if (!hasClasses(run.settings)) return plot.label === UNLABELLED ? 'A sample,' : `A sample labelled ${plot.label},`
+  return `Class ${plot.label},${predicted === null ? '' : ` predicted as ${run.classes[predicted]}`}`
+}
 
 const hasTime = ({ shape }: LayerValues): boolean => shape.length > 1
 const rangeOf = ({ profile }: LayerValues): [number, number] => [Math.min(0, ...profile), Math.max(...profile)]
@@ -35,9 +44,8 @@ function save(part: string, { npy }: LayerValues): void {
     </div>
     <QueryState v-slot="{ value }" :query="probe" loading="Running the model on this sample…">
       <p class="hint">
-        {{ value.plot ? `Class ${value.plot.label},` : 'A patch about a labelled voxel,'
-        }}{{ value.predicted === null ? '' : ` predicted as ${run.classes[value.predicted]}` }} with a loss of
-        {{ formatScore(value.loss) }}, by the weights of step {{ formatCount(value.step) }}.
+        {{ describeSample(value) }} with a loss of {{ formatScore(value.loss) }}, by the weights of step
+        {{ formatCount(value.step) }}.
       </p>
       <figure v-for="(title, part) in PARTS" :key="part">
         <figcaption class="row">

@@ -3,19 +3,21 @@ import { computed, watch } from 'vue'
 import { dataSourceSchema } from '#shared/experiment/schema'
 import { valueAt, valueToText } from '#shared/experiment/settings'
 import type { RoleName } from '#shared/samples/roles'
+import { specOf } from '#shared/tasks/index'
 import { api } from '../../api/connection'
-import { change, chooseDataset, chooseTaskFor, draft, timesOpened } from '../../composables/draft'
+import { change, chooseDataset, chooseTaskFor, draft, task, timesOpened } from '../../composables/draft'
 import { useQuery } from '../../composables/useQuery'
 import QueryState from '../base/QueryState.vue'
 import DatasetPicker from '../data/DatasetPicker.vue'
 import DatasetPreview from '../data/DatasetPreview.vue'
 import RolesTable from '../data/RolesTable.vue'
 import ReadingFields from './ReadingFields.vue'
+import { settingsForRole } from './roles'
 
 const path = computed(() => valueToText(valueAt(draft.value, 'data.path')))
 const source = computed(() => dataSourceSchema.strip().safeParse(draft.value.data).data ?? { path: path.value })
 const dataset = useQuery(
-  () => ({ asked: source.value, needsNoLabels: draft.value.task === 'autoencode' }),
+  () => ({ asked: source.value, needsNoLabels: specOf({ task: task.value }).takesUnlabelled }),
   ({ asked, needsNoLabels }, options) =>
     api.inspectDataset(asked, options).catch((error: unknown) => {
       if (needsNoLabels) return api.inspectDataset({ ...asked, unlabelled: true }, options)
@@ -26,21 +28,9 @@ const dataset = useQuery(
 watch(timesOpened, dataset.reload)
 watch(dataset.value, (found) => found && chooseTaskFor(found))
 
-/** Drops the settings that said otherwise. There is one label and one subject. */
 function setRole(name: string, role: RoleName): void {
-  const { roles = {}, label, group, ignore } = source.value
-  const isSingle = role === 'label' || role === 'subject'
-  const others = Object.entries(roles).filter(([, own]) => !isSingle || own !== role)
-  change('data.roles', { ...Object.fromEntries(others), [name]: role })
-  if (role === 'label' || String(label) === name) change('data.label', undefined)
-  if (role === 'subject' || String(group) === name) change('data.group', undefined)
-  if (role === 'subject') change('data.subject', undefined)
-  if (ignore?.includes(name)) {
-    change(
-      'data.ignore',
-      ignore.filter((column) => column !== name),
-    )
-  }
+  const changes = settingsForRole(source.value, dataset.value.value?.conventions?.roles ?? [], name, role)
+  for (const [key, value] of Object.entries(changes)) change(`data.${key}`, value)
 }
 
 function useAsTest(test: string): void {

@@ -1,8 +1,9 @@
 <script setup lang="ts">
-import { describeFolds, describeRuntime, describeScore } from '#shared/runs/describe'
 import { formatCount, listSome, plural } from '#shared/format'
+import { describeFolds, describeRuntime, describeScore } from '#shared/runs/describe'
 import type { Plan } from '#shared/runs/run'
 import type { SweepPlan } from '#shared/sweep/sweep'
+import { kindFactsOf } from '#shared/tasks/index'
 import FoldName from '../base/FoldName.vue'
 import LeakMark from '../base/LeakMark.vue'
 import WarningList from '../base/WarningList.vue'
@@ -29,7 +30,7 @@ defineProps<{ plan: Plan; trials?: SweepPlan['trials'] }>()
     <table aria-label="Samples in each fold">
       <thead>
         <tr>
-          <th>{{ plan.settings.task === 'segment' ? 'Volumes' : 'Samples' }}</th>
+          <th>{{ kindFactsOf(plan.settings).noun }}</th>
           <th class="number">Train</th>
           <th class="number">Validation</th>
           <th class="number">Held out</th>

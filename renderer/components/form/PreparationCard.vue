@@ -62,13 +62,10 @@ const keys = computed(() =>
       </figure>
     </div>
     <p class="hint">
-      {{
-        shown
-          ? `The model gets ${describeShape(shown.input)}.`
-          : preview.error.value
-            ? 'There is no preview while the data or these settings have a fault.'
-            : ''
-      }}
+      <template v-if="shown">The model gets {{ describeShape(shown.input) }}.</template>
+      <template v-else-if="preview.error.value"
+        >There is no preview while the data or these settings have a fault.</template
+      >
     </p>
     <details v-if="hasFields" :open="startsOpen">
       <summary>Normalisation, filters, spectra and augmentation</summary>

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed, ref, useId, watch } from 'vue'
+import type { Settings } from '#shared/experiment/schema'
 import {
   describeDefault,
   PATH_KEYS,
@@ -8,9 +9,9 @@ import {
   valueFromText,
   valueToText,
 } from '#shared/experiment/settings'
-import type { Settings } from '#shared/experiment/schema'
 import { ownFiles } from '../../composables/code'
-import { change, changeTask, choicesFor, draft } from '../../composables/draft'
+import { change, changeTask, choicesFor, draft, task } from '../../composables/draft'
+import { taskNamedIn } from '../../composables/draft-task'
 import PickButton from '../data/PickButton.vue'
 
 /** `settled` holds what the automatic values come to for this data. */
@@ -19,9 +20,8 @@ const { name, settled } = defineProps<{ name: string; settled?: Settings }>()
 const id = useId()
 const setting = computed(() => settingFor(name))
 const given = computed(() => valueAt(draft.value, name))
-const fallback = computed(
-  () => setting.value.default ?? (given.value === undefined ? valueAt(settled, name) : undefined),
-)
+const automatic = computed(() => (name === 'task' ? task.value : valueAt(settled, name)))
+const fallback = computed(() => setting.value.default ?? (given.value === undefined ? automatic.value : undefined))
 const isPath = computed(() => PATH_KEYS.some((key) => key === name))
 const hint = computed(() =>
   (setting.value.choices?.[valueToText(given.value ?? fallback.value)] ?? setting.value.description).replaceAll(
@@ -55,7 +55,7 @@ function pick(path: string): void {
 function type({ target }: Event): void {
   text.value = (target as HTMLInputElement | HTMLSelectElement).value
   const value = valueFromText(setting.value.kind, text.value)
-  if (name === 'task') changeTask(value)
+  if (name === 'task') changeTask(taskNamedIn({ task: value }))
   else change(name, value)
 }
 </script>

@@ -3,11 +3,13 @@ import { computed } from 'vue'
 import { mapValues } from '#shared/arrays'
 import { READ_OPTION_NAMES, type Settings } from '#shared/experiment/schema'
 import { SETTINGS } from '#shared/experiment/settings'
-import { draft } from '../../composables/draft'
+import { usesSetting } from '#shared/tasks/index'
+import { task } from '../../composables/draft'
 import { system } from '../../composables/system'
+import { kindViewFor } from '../data/kinds'
 import CardPicker from './CardPicker.vue'
-import { isShown } from './shown'
 import FieldGrid from './FieldGrid.vue'
+import { isShown } from './shown'
 
 const BASIC = [
   'task',
@@ -40,18 +42,17 @@ const SECTIONS = {
 const { settled } = defineProps<{ settled?: Settings }>()
 
 const usableCards = computed(() => (isShown('runtime.gpus') ? (system.value.value?.gpu.usable ?? []) : []))
-const hasVolumes = computed(() => draft.value.task === 'segment')
-/** An epoch of large volumes is very long, so their limit is in steps. */
 const basic = computed(() =>
   [...BASIC, 'split.cuts', 'split.file', ...(system.value.value?.slurm ? ON_A_CLUSTER : [])]
-    .map((key) => (key === 'train.epochs' && hasVolumes.value ? 'train.steps' : key))
+    .map((key) => (key === 'train.epochs' ? kindViewFor({ task: task.value }).trainingLimit : key))
     .filter(isShown),
 )
 const advanced = computed(() => {
   const offered = SETTINGS.filter(({ choices }) => !choices || Object.keys(choices).length > 1).map(({ key }) => key)
   const keys = offered.filter((key) => !basic.value.includes(key) && !SHOWN_WITH_DATASET.includes(key) && isShown(key))
   // Signals have a card of their own for preprocessing.
-  const own = keys.filter((key) => hasVolumes.value || !key.startsWith('preprocess.'))
+  const hasCard = usesSetting({ task: task.value }, 'preprocess')
+  const own = keys.filter((key) => !hasCard || !key.startsWith('preprocess.'))
   return mapValues(SECTIONS, (sections) => own.filter((key) => sections.includes(key.split('.')[0])))
 })
 </script>

@@ -1,6 +1,7 @@
 import { applies, needsValidation } from '#shared/experiment/applies'
 import { valueAt, valueToText } from '#shared/experiment/settings'
-import { draft } from '../../composables/draft'
+import { usesSetting } from '#shared/tasks/index'
+import { draft, draftWithTask, task } from '../../composables/draft'
 import { varied } from '../../composables/sweep-draft'
 
 /** One that has a value shows unless a sweep varies it, so that it can be cleared. */
@@ -11,6 +12,8 @@ export function isShown(key: string): boolean {
     return key === `split.${valueToText(valueAt(draft.value, 'split.by'))}`
   }
   if (key.startsWith('slurm.')) return valueAt(draft.value, 'runtime.on') === 'slurm'
-  if (key === 'train.classWeights') return draft.value.task !== 'autoencode' && draft.value.task !== 'suggest'
-  return key === 'split.validation' || key === 'train.metric' ? needsValidation(draft.value) : applies(key, draft.value)
+  if (key === 'train.classWeights' || key === 'preprocess.normalize') return usesSetting({ task: task.value }, key)
+  return key === 'split.validation' || key === 'train.metric'
+    ? needsValidation(draft.value)
+    : applies(key, draftWithTask.value)
 }

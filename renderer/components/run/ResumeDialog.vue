@@ -35,7 +35,7 @@ function resume(): Promise<void> {
     }),
     ...(from && { fold: from.fold, checkpoint: from.name }),
   }
-  // The lab checks it, and its messages are what the user sees.
+  // The service checks it, and its messages are what the user sees.
   return perform(() => api.resumeRun(request as Parsed<'resumeRun'>).then(() => emit('close')))
 }
 </script>

@@ -4,8 +4,6 @@ import { parseExperiment } from '#shared/experiment/parse'
 import { settingFor, valueFromText } from '#shared/experiment/settings'
 import type { Prediction } from '#shared/runs/export'
 import type { Run } from '#shared/runs/run'
-import type { DatasetKind } from '#shared/samples/kinds'
-import { specOf } from '#shared/tasks/index'
 import { summarisePrediction } from '#shared/tasks/reports'
 import { api } from '../../api/connection'
 import { useDestination } from '../../composables/destination'
@@ -19,15 +17,9 @@ import ModalDialog from '../base/ModalDialog.vue'
 import NoticeBox from '../base/NoticeBox.vue'
 import WarningList from '../base/WarningList.vue'
 import BalanceBars from '../data/BalanceBars.vue'
+import { kindViewFor, kindViews } from '../data/kinds'
 import PathField from '../data/PathField.vue'
 import { modelChoices } from './model-choice'
-
-/** `options` are the reading options that new data may need. */
-const PREDICTING: Record<DatasetKind, { options: string[]; writesFolder?: boolean }> = {
-  signals: { options: ['label', 'ignore', 'channels', 'pick', 'rate', 'annotations'] },
-  volumes: { options: ['array', 'label', 'voxelSize'], writesFolder: true },
-  conversations: { options: ['conversation', 'text', 'ignore'] },
-}
 
 /** With a run's models or, without one, with an exported folder. */
 const { run, folder } = defineProps<{ run?: Run; folder?: string }>()
@@ -44,8 +36,8 @@ const taskOfFolder = useQuery(() => (run || !model.value ? null : { model: model
   debounceMs: 200,
 })
 const task = computed(() => run?.settings.task ?? taskOfFolder.value.value)
-const kind = computed(() => PREDICTING[task.value ? specOf({ task: task.value }).dataset : 'signals'])
-const options = computed(() => kind.value.options)
+const kind = computed(() => (task.value ? kindViewFor({ task: task.value }) : kindViews.signals))
+const options = computed(() => kind.value.optionsOfNewData)
 const destination = useDestination()
 const folderName = ref(`${run?.id ?? 'model'}-predictions`)
 const probabilities = ref(false)
@@ -61,7 +53,7 @@ const predict = (): Promise<void> =>
       ...choices.at(chosen.value)?.member,
       data: parseExperiment({ data: { path: data.value.trim(), ...Object.fromEntries(given) } }).data,
     }
-    prediction.value = await (kind.value.writesFolder
+    prediction.value = await (kind.value.predictsFiles
       ? destination.writeAs(folderName.value.trim(), (path) =>
           api.predict({ ...request, path, probabilities: probabilities.value }, following),
         )
@@ -98,7 +90,7 @@ const predict = (): Promise<void> =>
       >
       <PathField v-else v-model="typedFolder" label="Exported folder" :kinds="['folder']" />
       <PathField v-model="data" label="Data" :kinds="['file', 'folder']" />
-      <template v-if="kind.writesFolder">
+      <template v-if="kind.predictsFiles">
         <PathField v-model="parent" label="Save in the folder" :kinds="['folder']" />
         <label class="labelled">As a new folder named<input v-model="folderName" spellcheck="false" /></label>
         <label class="row"><input v-model="probabilities" type="checkbox" />Probabilities instead of masks</label>

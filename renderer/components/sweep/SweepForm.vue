@@ -4,7 +4,7 @@ import { metricsOfDraft } from '#shared/experiment/applies'
 import { valueAt, valueFromText } from '#shared/experiment/settings'
 import { METRICS } from '#shared/scores/metrics'
 import { USUAL_TRIALS, VARIABLE_SETTINGS } from '#shared/sweep/design'
-import { change, draft } from '../../composables/draft'
+import { change, draft, draftWithTask } from '../../composables/draft'
 import { isSweep, startVarying, varied } from '../../composables/sweep-draft'
 import VariedField from './VariedField.vue'
 
@@ -24,7 +24,7 @@ function setMethod(event: Event): void {
   change('sweep.method', typed(event))
   change('sweep.trials', undefined)
 }
-const metrics = computed(() => metricsOfDraft(draft.value))
+const metrics = computed(() => metricsOfDraft(draftWithTask.value))
 </script>
 
 <template>

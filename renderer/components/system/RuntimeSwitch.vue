@@ -11,7 +11,7 @@ const POLL_MS = 500
 
 defineProps<Pick<SystemReport, 'tensorflow' | 'gpu'>>()
 const { isBusy, error, perform } = useAction()
-/** Asked of the lab, since a download may have begun before this view was opened. */
+/** Asked of the service, since a download may have begun before this view was opened. */
 const lines = ref<string[] | null>(null)
 
 async function look(): Promise<void> {

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { onUnmounted, ref } from 'vue'
+import { FAMILIES, SELF_TEST_COLUMNS, selfTestCells, type SelfTestRow } from '#shared/api/self-test'
 import { keysOf } from '#shared/arrays'
 import { plural } from '#shared/format'
-import { FAMILIES, SELF_TEST_COLUMNS, selfTestCells, type SelfTestRow } from '#shared/api/self-test'
 import { api } from '../../api/connection'
 import { useAction } from '../../composables/useAction'
 import NoticeBox from '../base/NoticeBox.vue'
@@ -26,6 +26,7 @@ const start = (): Promise<void> =>
   })
 
 function verdict(): string {
+  if (rows.value.length === 0) return ''
   const failed = rows.value.filter(({ ok }) => !ok).length
   return `${plural(rows.value.length - failed, 'check')} passed${failed > 0 ? `, and ${failed} failed` : ''}.`
 }
@@ -41,7 +42,7 @@ function verdict(): string {
     <div class="row">
       <button v-if="!isBusy" type="button" @click="start">Run the self-test</button>
       <button v-else type="button" :disabled="isCancelled" @click="isCancelled = true">Stop after this model</button>
-      <span class="hint" role="status">{{ isBusy ? `Testing ${current}…` : rows.length > 0 ? verdict() : '' }}</span>
+      <span class="hint" role="status">{{ isBusy ? `Testing ${current}…` : verdict() }}</span>
     </div>
     <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
     <table v-if="rows.length > 0">

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { ref } from 'vue'
+import { describeShape, plural } from '#shared/format'
 import type { DatasetEntry } from '#shared/samples/dataset'
 import { api } from '../../api/connection'
 import { useQuery } from '../../composables/useQuery'
@@ -11,6 +12,11 @@ const volumes = useQuery(() => ({ id: dataset.id }), api.listVolumes)
 </script>
 
 <template>
+  <p>
+    <b>{{ plural(dataset.samples, 'volume') }}</b>, each {{ describeShape(dataset) }} ·
+    {{ dataset.volumes?.labels === 'classes' ? `${plural(dataset.classes.length, 'label')} · ` : ''
+    }}{{ plural(dataset.groups.length, 'group') }}
+  </p>
   <SliceViewer :of="{ id: dataset.id }" :sample="sample" :dataset="dataset">
     <select v-model="sample" class="snug" aria-label="Volume">
       <option v-for="({ name, size }, index) in volumes.value.value" :key="index" :value="index">

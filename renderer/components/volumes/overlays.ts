@@ -14,7 +14,14 @@ const partsOf = (colour: string): number[] => [1, 3, 5].map((at) => parseInt(col
 
 function errorAt(truth: number, predicted: number): string | undefined {
   if (truth === UNMARKED) return IGNORED
-  return truth === predicted ? undefined : ERRORS[predicted === 0 ? 'Missed' : truth === 0 ? 'Added' : 'Another class']
+  if (truth === predicted) return undefined
+  if (predicted === 0) return ERRORS.Missed
+  return truth === 0 ? ERRORS.Added : ERRORS['Another class']
+}
+
+function tintOf(mark: number): string | undefined {
+  if (mark === UNMARKED) return IGNORED
+  return mark > 0 ? colourOf(mark) : undefined
 }
 
 /** Marks count from 1, which skips the palette's dark blue: it is hard to see on a scan. */
@@ -30,17 +37,10 @@ export function pixelsOf(slice: Slice, overlay: Overlay): ImageData {
     if (isLaid && slice.hasValues) colour.fill(overlay === 'errors' ? 4 * Math.abs(truth[at] - predicted[at]) : own[at])
     else if (isLaid) {
       const mark = own[at]
-      const tint =
-        overlay === 'errors'
-          ? errorAt(mark, predicted[at])
-          : mark === UNMARKED
-            ? IGNORED
-            : mark > 0
-              ? colourOf(mark)
-              : undefined
+      const tint = overlay === 'errors' ? errorAt(mark, predicted[at]) : tintOf(mark)
       if (tint) {
         const isEdge = [at - 1, at + 1, at - columns, at + columns].some((other) => (own.at(other) ?? mark) !== mark)
-        const share = overlay === 'errors' ? EDGE : isEdge && columns > 64 ? EDGE : FILL
+        const share = overlay === 'errors' || (isEdge && columns > 64) ? EDGE : FILL
         if (!parts.has(tint)) parts.set(tint, partsOf(tint))
         colour = (parts.get(tint) ?? colour).map((part) => grey + share * (part - grey))
       }

@@ -1,0 +1,40 @@
+<script setup lang="ts">
+import { ref } from 'vue'
+import { describeShape, plural } from '#shared/format'
+import type { DatasetEntry } from '#shared/samples/dataset'
+import { api } from '../../api/connection'
+import { useQuery } from '../../composables/useQuery'
+import QueryState from '../base/QueryState.vue'
+import { labelWordsOf } from '../data/labels'
+import SignalPlot from '../data/SignalPlot.vue'
+
+const { dataset, plots } = defineProps<{ dataset: DatasetEntry; plots: number }>()
+const page = ref(0)
+const samples = useQuery(() => ({ id: dataset.id, page: page.value, limit: plots }), api.readSamples, {
+  keepPrevious: true,
+})
+</script>
+
+<template>
+  <div class="row">
+    <p class="grow">
+      <b>{{ plural(dataset.samples, 'sample') }}</b>, each {{ describeShape(dataset) }} ·
+      {{ labelWordsOf(dataset).count(dataset) }} ·
+      {{ dataset.groups.length > 0 ? plural(dataset.groups.length, 'group') : 'subjects unknown' }}
+    </p>
+    <button v-if="dataset.samples > plots" type="button" @click="page++">Other samples</button>
+  </div>
+  <QueryState v-slot="{ value }" :query="samples">
+    <div class="plots">
+      <SignalPlot
+        v-for="plot in value"
+        :key="plot.sample"
+        :plot="plot"
+        :note="labelWordsOf(dataset).caption?.(plot.label, dataset)"
+      />
+    </div>
+    <p v-if="Math.max(1, value[0].channels.length) < dataset.channels" class="hint">
+      The first {{ dataset.image ? 'channel is' : `${value[0].channels.length} channels are` }} drawn.
+    </p>
+  </QueryState>
+</template>

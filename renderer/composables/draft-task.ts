@@ -1,0 +1,46 @@
+// Which task suits a dataset, and which of a draft's settings suit a task.
+import { applies, metricsOfDraft, modelsOfDraft } from '#shared/experiment/applies'
+import { SETTINGS, valueAt, valueToText, withValue, type Draft } from '#shared/experiment/settings'
+import { datasetKindOf, type DatasetInfo } from '#shared/samples/dataset'
+import { defaultTaskFor, specOf, TASK_NAMES, usesSetting, type TaskName } from '#shared/tasks/index'
+
+export type DatasetFacts = Pick<DatasetInfo, 'volumes' | 'conversations' | 'labelKind'>
+
+const CHOICES: Partial<Record<string, (draft: Draft) => readonly string[]>> = {
+  'model.name': modelsOfDraft,
+  'train.metric': metricsOfDraft,
+  'sweep.metric': metricsOfDraft,
+}
+
+/** These apply to any task, but only some can make use of a value. */
+const OF_SOME_TASKS = ['preprocess.normalize', 'train.classWeights'] as const
+
+export const taskNamedIn = (draft: Draft): TaskName | undefined => TASK_NAMES.find((task) => task === draft.task)
+
+/** Undefined where the choices are the same for every task. */
+export const choicesIn = (draft: Draft, key: string): readonly string[] | undefined => CHOICES[key]?.(draft)
+
+/** The usual task for such data. A task that is no default, and so was asked for, stays if it can learn from the data. */
+export function taskFor(dataset: DatasetFacts, current?: TaskName): TaskName {
+  const ofKind = TASK_NAMES.filter((task) => specOf({ task }).dataset === datasetKindOf(dataset))
+  const usual = ofKind.find((task) => task === defaultTaskFor(dataset.labelKind)) ?? ofKind[0]
+  if (!current || !ofKind.includes(current)) return usual
+  const { defaultFor, learns } = specOf({ task: current })
+  const canLearn = learns === 'nothing' || learns === specOf({ task: usual }).learns
+  return defaultFor === undefined && canLearn ? current : usual
+}
+
+/** Without the settings that the task cannot use. One that no task could use stays, for the plan to explain. */
+export function fittedTo(draft: Draft, task: TaskName): Draft {
+  let fitted = withValue(draft, 'task', task)
+  const drop = (key: string): void => void (fitted = withValue(fitted, key, undefined))
+  for (const key of OF_SOME_TASKS) if (!usesSetting({ task }, key)) drop(key)
+  for (const key of Object.keys(CHOICES)) {
+    if (!choicesIn(fitted, key)?.includes(valueToText(valueAt(fitted, key)))) drop(key)
+  }
+  for (const { key } of SETTINGS) {
+    const suitedAnother = TASK_NAMES.some((other) => applies(key, { ...draft, task: other }))
+    if (suitedAnother && !applies(key, fitted)) drop(key)
+  }
+  return fitted
+}

@@ -1,0 +1,135 @@
+import { beforeEach, describe, expect, test, vi } from 'vitest'
+import { parseExperiment } from '#shared/experiment/parse'
+import { specOf, TASK_NAMES } from '#shared/tasks/index'
+import { settingsForRole } from '../../renderer/components/form/roles'
+import { isShown } from '../../renderer/components/form/shown'
+import {
+  changeTask,
+  choicesFor,
+  chooseDataset,
+  chooseTaskFor,
+  draft,
+  plannedTask,
+  replaceDraft,
+  task,
+} from '../../renderer/composables/draft'
+import { fittedTo, taskFor } from '../../renderer/composables/draft-task'
+
+vi.mock('../../renderer/api/connection', () => ({ api: {} }))
+
+const data = { path: 'x' }
+const FACTS = { signals: {}, volumes: { volumes: {} }, conversations: { conversations: {} } }
+beforeEach(() => replaceDraft({ data }))
+
+describe('a dataset', () => {
+  test.each([
+    ['signals', undefined, 'classify'],
+    ['signals', 'segment', 'classify'],
+    ['signals', 'autoencode', 'autoencode'],
+    ['signals', 'adapt', 'adapt'],
+    ['volumes', 'autoencode', 'segment'],
+    ['conversations', undefined, 'suggest'],
+  ])('of %s, after the task %s, gets %s', (kind, before, expected) => {
+    expect(taskFor(FACTS[kind], before)).toBe(expected)
+  })
+
+  test.each(TASK_NAMES.filter((name) => specOf({ task: name }).defaultFor))(
+    'gets %s for its kind of labels',
+    (name) => {
+      const labelKind = specOf({ task: name }).defaultFor
+      for (const before of [undefined, 'classify', 'suggest']) expect(taskFor({ labelKind }, before)).toBe(name)
+    },
+  )
+
+  test('that is chosen names its task in the draft, and drops what that cannot use', () => {
+    replaceDraft({ data, model: { name: 'fcn', head: 'linear' }, preprocess: { crop: 8 }, train: { lr: 0.1 } })
+    chooseDataset({ path: 'y' })
+    chooseTaskFor(FACTS.volumes)
+    expect(draft.value).toEqual({ task: 'segment', data: { path: 'y' }, train: { lr: 0.1 } })
+  })
+
+  test('that is read in another way changes the task, until the user has chosen one', () => {
+    chooseDataset(data)
+    chooseTaskFor(FACTS.signals)
+    chooseTaskFor(FACTS.conversations)
+    expect(draft.value.task).toBe('suggest')
+    changeTask('classify')
+    chooseTaskFor(FACTS.conversations)
+    expect(draft.value.task).toBe('classify')
+  })
+
+  test("is not planned with the task of the last one's labels", () => {
+    replaceDraft({ data, task: 'classify' })
+    chooseDataset({ path: 'y' })
+    expect(draft.value).toEqual({ data: { path: 'y' } })
+  })
+
+  test('leaves an experiment that was opened as it is', () => {
+    chooseTaskFor(FACTS.volumes)
+    expect(draft.value).toEqual({ data })
+  })
+})
+
+test("a draft without a task has the fields and choices of its plan's", () => {
+  plannedTask.value = 'autoencode'
+  expect(task.value).toBe('autoencode')
+  expect(choicesFor('model.name')).toEqual(['autoencoder', 'custom'])
+  expect(isShown('model.codeSize')).toBe(true)
+  expect(isShown('train.classWeights')).toBe(false)
+  replaceDraft({ data })
+  expect(task.value).toBe('classify')
+})
+
+describe('a change of task', () => {
+  const DRAFTS = [
+    {
+      task: 'adapt',
+      model: { name: 'fcn' },
+      adapt: { weight: 0.5 },
+      preprocess: { normalize: 'z-score', filter: 'iir', bands: [1, 9] },
+      augment: { methods: ['scale'], level: 0.1 },
+      train: { classWeights: true, metric: 'kappa' },
+    },
+    { task: 'segment', model: { name: 'unet3d', depth: 3 }, train: { metric: 'iou' } },
+    { task: 'suggest', model: { name: 'flat_gru' }, train: { metric: 'mrr' } },
+  ]
+
+  test.each(TASK_NAMES)('to %s leaves an experiment that can be run', (next) => {
+    for (const before of DRAFTS) expect(parseExperiment(fittedTo({ data, ...before }, next)).task).toBe(next)
+  })
+
+  test('keeps what both tasks use, and a setting that is idle for another reason', () => {
+    const train = { momentum: 0.5, metric: 'loss' }
+    expect(fittedTo({ data, task: 'classify', train }, 'autoencode')).toEqual({ data, task: 'autoencode', train })
+  })
+})
+
+describe('a new role', () => {
+  const labelled = (...names) => names.map((name) => ({ name, role: 'label', why: '' }))
+  const changesOf = (source, entries, name, role) => settingsForRole({ ...data, ...source }, entries, name, role)
+
+  test('as the label replaces a label of one column', () => {
+    const changes = changesOf({ label: 'a', roles: { z: 'label', y: 'id' } }, labelled('a'), 'b', 'label')
+    expect(changes).toStrictEqual({ roles: { y: 'id', b: 'label' }, label: undefined })
+  })
+
+  test.each([[['b', 'a']], ['b, a']])('as a label joins the columns %j', (label) => {
+    const changes = changesOf({ label, roles: { c: 'ignored' } }, labelled('a', 'b'), 'c', 'label')
+    expect(changes).toStrictEqual({ roles: undefined, label: ['b', 'a', 'c'] })
+  })
+
+  test.each([[['a', 'b', 'c']], ['a,b,c'], [[1, 2, 3]]])('takes only its own column out of the label %j', (label) => {
+    const changes = changesOf({ label }, labelled('a', 'b', 'c'), 'b', 'ignored')
+    expect(changes).toStrictEqual({ roles: { b: 'ignored' }, label: ['a', 'c'] })
+  })
+
+  test('takes a run of columns out of the label', () => {
+    const entries = [...labelled('age'), { name: 'y1 … y5', role: 'label', why: '', count: 5 }]
+    expect(changesOf({ label: 'age, y1, y2, y3, y4, y5' }, entries, 'y1 … y5', 'signal').label).toEqual(['age'])
+  })
+
+  test('as the subject drops the settings that said otherwise', () => {
+    const changes = changesOf({ label: ['a', 'b'], group: 'g', ignore: ['c', 'd'] }, labelled('a', 'b'), 'c', 'subject')
+    expect(changes).toStrictEqual({ roles: { c: 'subject' }, group: undefined, subject: undefined, ignore: ['d'] })
+  })
+})
