@@ -1,16 +1,17 @@
 // Looks inside a fold's model for one sample. It runs in a process of its own, so training pays nothing for it.
+import type { FoldJob } from '#shared/api/trainer'
 import { argMax, product, range, spreadOver } from '#shared/arrays'
-import type { LayerProbe, LayerValues } from '#shared/runs/diagnostics'
 import { InputError } from '#shared/errors'
 import { formatCount, listSome, quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
-import type { FoldJob } from '#shared/api/trainer'
+import type { LayerProbe, LayerValues } from '#shared/runs/diagnostics'
+import { hasClasses } from '#shared/tasks/index'
 import { bytesOf } from '../files/disk'
 import { npyHeader } from '../files/npy'
-import { firstWholeCheckpoint } from './fitters/gradient/checkpoint'
 import { probeNode } from './engine/eager/probe'
 import type { Node } from './engine/ir'
 import { openTfjs } from './engine/open'
+import { firstWholeCheckpoint } from './fitters/gradient/checkpoint'
 import { usersView } from './nn/layers'
 import { loadOwnCode } from './own/load'
 import { openTaskForUse } from './tasks'
@@ -61,7 +62,7 @@ export async function probeLayer(job: FoldJob, layer: string, sample: number): P
   return {
     step: snapshot.step,
     loss: outputs.loss[0],
-    predicted: 'probabilities' in outputs ? argMax(outputs.probabilities) : null,
+    predicted: hasClasses(job.settings) ? argMax(outputs.probabilities) : null,
     output: describeValues(node, value),
     gradient: describeValues(node, gradient),
   }

@@ -53,6 +53,7 @@ const LATEX_ESCAPES: Record<string, string> = {
   Σ: '$\\Sigma$',
   β: '$\\beta$',
   '₁': '$_1$',
+  '²': '$^2$',
   '–': '--',
   '…': '\\dots{}',
   '“': '``',

@@ -40,7 +40,7 @@ export interface LayerValues {
 export interface LayerProbe {
   step: number
   loss: number
-  /** Null for an autoencoder. */
+  /** The likeliest class, for a task that has classes. */
   predicted: number | null
   output: LayerValues
   gradient: LayerValues

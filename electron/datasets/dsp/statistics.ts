@@ -1,4 +1,7 @@
-export function meanAndVariance(values: Float32Array | Float64Array): { mean: number; variance: number } {
+export function meanAndVariance(values: Float32Array | Float64Array | Float64Array): {
+  mean: number
+  variance: number
+} {
   let total = 0
   for (let i = 0; i < values.length; i++) total += values[i]
   const mean = total / values.length

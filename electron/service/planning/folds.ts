@@ -1,7 +1,7 @@
 // The folds of a plan: how the samples are divided, and what each fold then comes to.
 import { resolve } from 'node:path'
 import { tally } from '#shared/arrays'
-import { InputError } from '#shared/errors'
+import { InputError, lookUp } from '#shared/errors'
 import { needsValidation } from '#shared/experiment/applies'
 import type { Settings, TaskExperiment } from '#shared/experiment/schema'
 import { plural } from '#shared/format'
@@ -77,9 +77,11 @@ const unlessJustMade = remembering<{ splits: FoldSplit[]; warnings: Warning[] }>
 /** For a task with strata, those take the place of the classes. */
 function balancedBy(data: OpenDataset, strata: Int32Array | undefined): OpenDataset {
   if (!strata) return data
-  const counts = tally(strata, 1 + strata.reduce((a, b) => Math.max(a, b)))
-  const classes = counts.map((count, stratum) => ({ name: String(stratum), count }))
-  const index = { ...data.index, labels: strata, areStrata: true }
+  // Numbered anew, so that none is empty.
+  const numbers = new Map([...new Set(strata.toSorted())].map((stratum, number) => [stratum, number]))
+  const labels = strata.map((stratum) => lookUp(numbers, stratum))
+  const classes = tally(labels, numbers.size).map((count, stratum) => ({ name: String(stratum), count }))
+  const index = { ...data.index, labels, areStrata: true }
   return { ...data, classes, index }
 }
 

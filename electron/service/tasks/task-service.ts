@@ -36,7 +36,7 @@ export interface TaskService {
   adjust?(asked: TaskExperiment, dataset: DatasetInfo, hasGpu: boolean): TaskExperiment
   /** By dotted key, over those of every task. */
   defaults?(experiment: TaskExperiment, dataset: DatasetInfo, hasGpu: boolean): Draft
-  /** For a task that learns targets: a number from 0 for each sample, which folds are balanced by. */
+  /** For a task that learns targets: a number for each sample, which folds are balanced by. */
   strata?(data: OpenDataset): Int32Array
   /** The names of its classes, targets or labels. It refuses data and settings that it cannot learn from. */
   outputs(planning: Planning): { names: string[]; warnings: Warning[] }

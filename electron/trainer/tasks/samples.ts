@@ -1,7 +1,9 @@
 // A fold's samples, part by part, with the preprocessing that its training part gives.
 import { dirname, join } from 'node:path'
 import { FOLD_FILES, type FoldJob, type JobData } from '#shared/api/trainer'
+import { sum } from '#shared/arrays'
 import type { RandomKey } from '#shared/random'
+import type { TrainingFigure } from '#shared/runs/curves'
 import { shapeOf } from '#shared/samples/dataset'
 import { samplesIn } from '#shared/samples/splits/roles'
 import { sideBySide, type Predictions } from '#shared/scores/predictions'
@@ -25,7 +27,7 @@ import { DIVERGENCE_ADVICE } from '../fitters/gradient/hooks/stopping'
 import type { Predictor } from '../predictor'
 import { resultPath } from '../result-path'
 import type { Problem } from './graph'
-import { isKept, type Evaluation, type Part } from './task'
+import { isKept, type Evaluation, type Part, type TrainingSums } from './task'
 
 export interface Samples {
   signals: string
@@ -53,6 +55,8 @@ function open({ signals, labels }: JobData): Samples {
 export abstract class OfSamples {
   readonly maker: BatchMaker
   readonly preprocessing: PreprocessStep[]
+  readonly chartedOutputs = ['objective']
+  readonly figures: TrainingFigure[] = ['loss']
 
   protected readonly parts: Record<Part, Samples>
 
@@ -102,12 +106,21 @@ export abstract class OfSamples {
     return scoresOf(this.job.settings, answers, this.rowsOf(part, answers, losses))
   }
 
+  sums(_: readonly number[], { objective }: Arrays): TrainingSums {
+    return { loss: [sum(objective), objective.length] }
+  }
+
   single(sample: number): Batch {
     return this.gather('heldOut', [sample])
   }
 
   protected samplesAt(part: Part, positions: readonly number[]): number[] {
     return positions.map((position) => this.parts[part].samples[position])
+  }
+
+  /** A row for each sample. Empty for a task that learns none. */
+  protected targetsOf(part: Part, samples: readonly number[]): Float64Array {
+    return truthOfSamples(this.parts[part], samples, this.job.classes).targets ?? new Float64Array()
   }
 
   /** Undefined if it gives up. `losses` are the model's own, as it is trained on them. */

@@ -1,6 +1,5 @@
 import type { FoldJob } from '#shared/api/trainer'
-import { product, range, spreadOver, sum } from '#shared/arrays'
-import type { TrainingFigure } from '#shared/runs/curves'
+import { product, range, spreadOver } from '#shared/arrays'
 import { finiteOrNull } from '#shared/scores/metric'
 import {
   RECONSTRUCTION_FILES,
@@ -15,7 +14,7 @@ import type { OwnCode } from '../../own/own-code'
 import type { Predictor } from '../../predictor'
 import { resultPath } from '../../result-path'
 import { OfSamples, problemOf } from '../samples'
-import type { Part, Task, TaskPreview, TrainingSums } from '../task'
+import type { Part, Task, TaskPreview } from '../task'
 import { traceTask } from '../traces'
 import type { TaskTrainer } from '../trainer'
 
@@ -26,16 +25,9 @@ const DRAWN_CHANNELS = 1
 export class Autoencoding extends OfSamples implements Task {
   readonly trace: Trace
 
-  readonly chartedOutputs = ['objective']
-  readonly figures: TrainingFigure[] = ['loss']
-
   constructor(job: FoldJob, own?: OwnCode) {
     super(job)
     this.trace = traceTask(job.settings, problemOf(job), own)
-  }
-
-  sums(_: readonly number[], { objective }: Arrays): TrainingSums {
-    return { loss: [sum(objective), objective.length] }
   }
 
   /** Draws the same few samples as training goes. None of them is held out. */

@@ -24,8 +24,8 @@ export function classWeights(labels: Iterable<number>, classes: number): number[
 export class Classification extends OfSamples implements Task {
   readonly trace: Trace
 
-  readonly chartedOutputs = ['probabilities', 'objective']
-  readonly figures: TrainingFigure[] = ['loss', 'accuracy']
+  override readonly chartedOutputs = ['probabilities', 'objective']
+  override readonly figures: TrainingFigure[] = ['loss', 'accuracy']
   protected readonly classes: number
   private readonly weights: number[] | null
 
@@ -52,7 +52,7 @@ export class Classification extends OfSamples implements Task {
     return { ...rows, columns: { ...rows.columns, loss, lossWeight } }
   }
 
-  sums(positions: readonly number[], outputs: Arrays): TrainingSums {
+  override sums(positions: readonly number[], outputs: Arrays): TrainingSums {
     const rows = this.outcomes('train', positions, { ...outputs, losses: outputs.objective })
     return {
       loss: [sum(rows.map(({ loss, weight }) => weight * loss)), sum(rows.map(({ weight }) => weight))],
