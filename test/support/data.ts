@@ -2,6 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { writeNpy } from '#electron/files/npy'
+import { range } from '#shared/arrays'
 import { randomFor } from '#shared/random'
 import { scratch } from './setting'
 
@@ -63,4 +64,18 @@ export function shiftedDomains({ each = 300, length = 32, seed = 0 } = {}) {
   const domains = data.labels.map((_, sample) => Math.floor(sample / each))
   const drift = (index) => 6 * domains[Math.floor(index / length)] * ((index % length) / length - 0.5)
   return { ...data, domains, signals: data.signals.map((value, index) => value + drift(index)) }
+}
+
+/** A synthetic table of 6 subjects. `sampleFor` gives a sample's label cells and the three levels of its signal. */
+export function labelledTable(header, sampleFor, samples = 120) {
+  const random = randomFor('labelled table', header)
+  const rows = range(samples).map((sample) => {
+    const { cells, levels } = sampleFor(random)
+    const signal = range(12).map((point) => (levels[point % 3] + 0.1 * random.normal()).toFixed(3))
+    return [`s${sample % 6}`, ...cells, ...signal].join()
+  })
+  return fileWith(
+    'table.csv',
+    [['subject', header, ...range(12).map((point) => `t${point}`)].join(), ...rows].join('\n'),
+  )
 }

@@ -4,9 +4,10 @@ import { formatMeanCount, formatMetric } from '#shared/format'
 import { countTitleOf } from '#shared/runs/describe'
 import { metricsIn, shortTitle, type Scoring } from '#shared/scores/metrics'
 import type { Pooled } from '#shared/scores/scores'
+import { reportOf } from '#shared/tasks/reports'
 
-const { pooled } = defineProps<{ settings: Scoring; pooled: Pooled; note: string }>()
-const words = { title: 'Class', count: 'Volumes' }
+const { settings, pooled } = defineProps<{ settings: Scoring; pooled: Pooled; note: string }>()
+const words = computed(() => reportOf(settings).output ?? { title: 'Class', count: 'Samples' })
 const rows = computed(() => pooled.byClass ?? [])
 const names = computed(() => metricsIn(...rows.value.map(({ metrics }) => metrics)))
 </script>

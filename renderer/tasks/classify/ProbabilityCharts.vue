@@ -3,8 +3,9 @@ import { formatScore } from '#shared/format'
 import { colourOf } from '#shared/palette'
 import type { Analysis } from '#shared/scores/analysis'
 import { MOST_CLASSES_DRAWN } from '#shared/tasks/classify/analysis'
-import { lineOf, optionsFor, themed, type Drawing, type Line } from '../../components/chart/base'
+import { lineOf, themed, type Drawing } from '../../components/chart/base'
 import LineChart from '../../components/chart/LineChart.vue'
+import { square } from '../../components/chart/square'
 
 const NO_PROBABILITIES = 'These predictions came without probabilities.'
 
@@ -13,19 +14,6 @@ const { analysis } = defineProps<{ analysis: Analysis }>()
 function whyNoRoc(): string | undefined {
   if (analysis.roc) return undefined
   return analysis.calibration ? `ROC curves are drawn for up to ${MOST_CLASSES_DRAWN} classes.` : NO_PROBABILITIES
-}
-
-function square(across: string, up: string, lines: Line[]): Drawing {
-  const diagonal = lineOf(
-    undefined,
-    [0, 1].map((at) => ({ x: at, y: at })),
-    themed('--edge'),
-    { borderDash: [4, 4], borderWidth: 1, order: 1, pointHoverRadius: 0 },
-  )
-  return {
-    lines: [...lines, diagonal],
-    options: optionsFor({ title: across, min: 0, max: 1 }, { title: up, min: 0, max: 1 }),
-  }
 }
 
 const drawRoc = (): Drawing =>
