@@ -2,6 +2,7 @@ import type { TaskName } from '#shared/tasks/index'
 import { adaptView } from './adapt/view'
 import { autoencodeView } from './autoencode/view'
 import { classifyView } from './classify/view'
+import { regressView } from './regress/view'
 import { segmentView } from './segment/view'
 import { suggestView } from './suggest/view'
 import type { TaskView } from './view'
@@ -12,6 +13,7 @@ export const taskViews: Record<TaskName, TaskView> = {
   adapt: adaptView,
   segment: segmentView,
   suggest: suggestView,
+  regress: regressView,
 }
 
 export const viewOf = ({ task }: { task: TaskName }): TaskView => taskViews[task]

@@ -1,6 +1,7 @@
 // The calls that only one task answers.
 import { autoencodeCalls } from './autoencode/calls'
 import { classifyCalls } from './classify/calls'
+import { regressCalls } from './regress/calls'
 import { segmentCalls } from './segment/calls'
 import { suggestCalls } from './suggest/calls'
 
@@ -9,4 +10,5 @@ export const taskCalls = {
   ...autoencodeCalls,
   ...segmentCalls,
   ...suggestCalls,
+  ...regressCalls,
 }

@@ -3,6 +3,7 @@ import type { TaskName } from '.'
 import { adaptReport } from './adapt/report'
 import { autoencodeReport } from './autoencode/report'
 import { classifyReport } from './classify/report'
+import { regressReport } from './regress/report'
 import type { TaskReport } from './report'
 import { segmentReport } from './segment/report'
 import { suggestReport } from './suggest/report'
@@ -13,6 +14,7 @@ export const taskReports: Record<TaskName, TaskReport> = {
   adapt: adaptReport,
   segment: segmentReport,
   suggest: suggestReport,
+  regress: regressReport,
 }
 
 export const reportOf = ({ task }: { task: TaskName }): TaskReport => taskReports[task]

@@ -2,6 +2,7 @@ import type { TaskName } from '#shared/tasks/index'
 import { adaptService } from './adapt/service'
 import { autoencodeService } from './autoencode/service'
 import { classifyService } from './classify/service'
+import { regressService } from './regress/service'
 import { segmentService } from './segment/service'
 import { suggestService } from './suggest/service'
 import type { TaskService } from './task-service'
@@ -12,4 +13,5 @@ export const taskServices: Record<TaskName, TaskService> = {
   adapt: adaptService,
   segment: segmentService,
   suggest: suggestService,
+  regress: regressService,
 }

@@ -4,6 +4,7 @@ import type { OwnCode } from '../own/own-code'
 import { adaptTrainer } from './adapt/task'
 import { autoencodeTrainer } from './autoencode/task'
 import { classifyTrainer } from './classify/task'
+import { regressTrainer } from './regress/task'
 import { segmentTrainer } from './segment/trainer'
 import { suggestTrainer } from './suggest/trainer'
 import type { Task } from './task'
@@ -15,6 +16,7 @@ export const taskTrainers: Record<TaskName, TaskTrainer> = {
   adapt: adaptTrainer,
   segment: segmentTrainer,
   suggest: suggestTrainer,
+  regress: regressTrainer,
 }
 
 export const openTask = (job: FoldJob, own?: OwnCode): Task => taskTrainers[job.settings.task].open(job, own)

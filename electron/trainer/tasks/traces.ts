@@ -11,6 +11,7 @@ import { adaptGraph } from './adapt/graph'
 import { autoencodeGraph } from './autoencode/graph'
 import { classifyGraph } from './classify/graph'
 import type { ModelSettings, Problem, TaskGraph } from './graph'
+import { regressGraph } from './regress/graph'
 import { segmentGraph } from './segment/graph'
 import { suggestGraph } from './suggest/graph'
 
@@ -20,6 +21,7 @@ export const taskGraphs: Record<TaskName, TaskGraph> = {
   adapt: adaptGraph,
   segment: segmentGraph,
   suggest: suggestGraph,
+  regress: regressGraph,
 }
 
 function traceWith(build: TaskGraph['build'], settings: ModelSettings, problem: Problem, own?: OwnCode): Trace {
