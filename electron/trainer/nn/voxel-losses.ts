@@ -3,8 +3,6 @@ import type { VoxelLoss } from '#shared/experiment/segmenting'
 import {
   abs,
   divide,
-  exp,
-  log,
   logSoftmax,
   mean,
   multiply,
@@ -17,6 +15,7 @@ import {
 } from '../engine/arithmetic'
 import type { Node } from '../engine/ir'
 import { relu } from '../engine/ops'
+import { binaryCrossEntropy } from './losses'
 
 export interface Voxels {
   logits: Node
@@ -54,10 +53,7 @@ export function softDice(voxels: Voxels): Node {
 export const VOXEL_LOSSES: Record<VoxelLoss, (voxels: Voxels) => Node> = {
   'cross-entropy': ({ logits, target, weight }) =>
     multiply(weighted(sum(multiply(logSoftmax(logits), target)), weight), -1),
-  bce({ logits, target, weight }) {
-    const softplus = plus(relu(logits), log(plus(exp(multiply(abs(logits), -1)), 1)))
-    return weighted(mean(subtract(softplus, multiply(logits, target))), weight)
-  },
+  bce: ({ logits, target, weight }) => weighted(mean(binaryCrossEntropy(logits, target)), weight),
   dice: (voxels) => subtract(1, total(mean(softDice(voxels)))),
   'generalised-dice'(voxels) {
     const { shared, truth, both } = overlapOf(voxels)
