@@ -2,6 +2,7 @@ import type { TaskName } from '#shared/tasks/index'
 import { adaptView } from './adapt/view'
 import { autoencodeView } from './autoencode/view'
 import { classifyView } from './classify/view'
+import { multilabelView } from './multilabel/view'
 import { regressView } from './regress/view'
 import { segmentView } from './segment/view'
 import { suggestView } from './suggest/view'
@@ -14,6 +15,7 @@ export const taskViews: Record<TaskName, TaskView> = {
   segment: segmentView,
   suggest: suggestView,
   regress: regressView,
+  multilabel: multilabelView,
 }
 
 export const viewOf = ({ task }: { task: TaskName }): TaskView => taskViews[task]

@@ -1,6 +1,7 @@
 // The calls that only one task answers.
 import { autoencodeCalls } from './autoencode/calls'
 import { classifyCalls } from './classify/calls'
+import { multilabelCalls } from './multilabel/calls'
 import { regressCalls } from './regress/calls'
 import { segmentCalls } from './segment/calls'
 import { suggestCalls } from './suggest/calls'
@@ -11,4 +12,5 @@ export const taskCalls = {
   ...segmentCalls,
   ...suggestCalls,
   ...regressCalls,
+  ...multilabelCalls,
 }

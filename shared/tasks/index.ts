@@ -3,11 +3,15 @@ import { DATASET_KINDS, type KindFacts, type LabelKind } from '../samples/kinds'
 import { adapt } from './adapt/spec'
 import { autoencode } from './autoencode/spec'
 import { classify } from './classify/spec'
+import { multilabel } from './multilabel/spec'
 import { regress } from './regress/spec'
 import { segment } from './segment/spec'
 import type { TaskSetting, TaskSpec } from './spec'
 import { suggest } from './suggest/spec'
-export const taskSpecs = { classify, autoencode, adapt, segment, suggest, regress } satisfies Record<string, TaskSpec>
+export const taskSpecs = { classify, autoencode, adapt, segment, suggest, regress, multilabel } satisfies Record<
+  string,
+  TaskSpec
+>
 
 export type TaskName = keyof typeof taskSpecs
 

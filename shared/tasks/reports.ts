@@ -3,6 +3,7 @@ import type { TaskName } from '.'
 import { adaptReport } from './adapt/report'
 import { autoencodeReport } from './autoencode/report'
 import { classifyReport } from './classify/report'
+import { multilabelReport } from './multilabel/report'
 import { regressReport } from './regress/report'
 import type { TaskReport } from './report'
 import { segmentReport } from './segment/report'
@@ -15,6 +16,7 @@ export const taskReports: Record<TaskName, TaskReport> = {
   segment: segmentReport,
   suggest: suggestReport,
   regress: regressReport,
+  multilabel: multilabelReport,
 }
 
 export const reportOf = ({ task }: { task: TaskName }): TaskReport => taskReports[task]

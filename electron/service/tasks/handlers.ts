@@ -8,6 +8,7 @@ import { openHeldOut } from '../results/predictions'
 import { autoencodeHandlers } from './autoencode/handlers'
 import { analyseClasses } from './classify/analysis'
 import { classifyHandlers } from './classify/handlers'
+import { multilabelHandlers } from './multilabel/handlers'
 import { regressHandlers } from './regress/handlers'
 import { segmentHandlers } from './segment/handlers'
 import { suggestHandlers } from './suggest/handlers'
@@ -18,6 +19,7 @@ export const taskHandlers = (context: ServiceContext): HandlersOf<typeof taskCal
   ...segmentHandlers(context),
   ...suggestHandlers(context),
   ...regressHandlers(context),
+  ...multilabelHandlers(context),
   analyseRun(request) {
     const { workspace } = context
     const heldOut = openHeldOut(workspace, readSummary(workspace.db, request.id).id)

@@ -2,6 +2,7 @@ import type { TaskName } from '#shared/tasks/index'
 import { adaptService } from './adapt/service'
 import { autoencodeService } from './autoencode/service'
 import { classifyService } from './classify/service'
+import { multilabelService } from './multilabel/service'
 import { regressService } from './regress/service'
 import { segmentService } from './segment/service'
 import { suggestService } from './suggest/service'
@@ -14,4 +15,5 @@ export const taskServices: Record<TaskName, TaskService> = {
   segment: segmentService,
   suggest: suggestService,
   regress: regressService,
+  multilabel: multilabelService,
 }

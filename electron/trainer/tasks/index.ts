@@ -4,6 +4,7 @@ import type { OwnCode } from '../own/own-code'
 import { adaptTrainer } from './adapt/task'
 import { autoencodeTrainer } from './autoencode/task'
 import { classifyTrainer } from './classify/task'
+import { multilabelTrainer } from './multilabel/task'
 import { regressTrainer } from './regress/task'
 import { segmentTrainer } from './segment/trainer'
 import { suggestTrainer } from './suggest/trainer'
@@ -17,6 +18,7 @@ export const taskTrainers: Record<TaskName, TaskTrainer> = {
   segment: segmentTrainer,
   suggest: suggestTrainer,
   regress: regressTrainer,
+  multilabel: multilabelTrainer,
 }
 
 export const openTask = (job: FoldJob, own?: OwnCode): Task => taskTrainers[job.settings.task].open(job, own)

@@ -11,6 +11,7 @@ import { adaptGraph } from './adapt/graph'
 import { autoencodeGraph } from './autoencode/graph'
 import { classifyGraph } from './classify/graph'
 import type { ModelSettings, Problem, TaskGraph } from './graph'
+import { multilabelGraph } from './multilabel/graph'
 import { regressGraph } from './regress/graph'
 import { segmentGraph } from './segment/graph'
 import { suggestGraph } from './suggest/graph'
@@ -22,6 +23,7 @@ export const taskGraphs: Record<TaskName, TaskGraph> = {
   segment: segmentGraph,
   suggest: suggestGraph,
   regress: regressGraph,
+  multilabel: multilabelGraph,
 }
 
 function traceWith(build: TaskGraph['build'], settings: ModelSettings, problem: Problem, own?: OwnCode): Trace {

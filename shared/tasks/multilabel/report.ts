@@ -1,0 +1,32 @@
+import { sum } from '../../arrays'
+import { listSome, plural } from '../../format'
+import type { Run } from '../../runs/run'
+import { columnsOf } from '../../scores/predictions'
+import type { TaskReport } from '../report'
+import { signalReport, summariseLabelled } from '../signal-report'
+import { multilabelCsv } from './csv'
+import { multilabel } from './spec'
+
+function describeThresholds({ folds }: Run): string {
+  const part = folds.every(({ sizes }) => sizes.validation > 0) ? 'inner split' : 'training part'
+  return `each label had a sigmoid of its own, and was predicted from the threshold that had the best F1 on the ${part}`
+}
+
+export const multilabelReport: TaskReport = {
+  ...signalReport,
+  csv: multilabelCsv,
+  outputs: ({ length }) => `with ${plural(length, 'label')} of which a sample may have any number`,
+  output: { title: 'Label', count: 'Samples with it' },
+  strata: "each sample's rarest label",
+  method: describeThresholds,
+  loss: () => 'the mean binary cross-entropy of the labels',
+  meanings: ({ classes }) => ({
+    probabilities: `for each of the labels ${listSome(classes, 64)} by itself`,
+    thresholds: 'for each label, the probability from which it is predicted',
+  }),
+  counts(answers) {
+    const { predicted } = multilabel.tabulate(answers).columns
+    return answers.names.map((_, label) => sum(columnsOf(predicted, answers.count, label)))
+  },
+  summarise: (prediction) => summariseLabelled(prediction, ['auc', 'f1']),
+}

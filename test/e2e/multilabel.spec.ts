@@ -1,0 +1,33 @@
+import { expect, test } from '@playwright/test'
+import { labelledTable } from '../support/data'
+import { useDesktop } from './desktop'
+import { errorsOf, expectStatus, goTo } from './flow'
+
+const launch = useDesktop()
+
+test('from cells of several labels to the scores and curves of each', async () => {
+  const { page, answerDialogWith } = await launch()
+  const errors = errorsOf(page)
+  const path = labelledTable('label', (random) => {
+    const levels = [0, 1, 2].map(() => Number(random.uniform() < 0.5))
+    return { cells: [['AF', 'LBBB', 'PVC'].filter((_, label) => levels[label]).join(';')], levels }
+  })
+  await goTo(page, 'New run')
+  await answerDialogWith(path)
+  await page.getByRole('button', { name: 'Choose file…' }).click()
+  await expect(page.getByLabel('Task', { exact: true })).toHaveValue('multilabel')
+  await page.getByLabel('Folds', { exact: true }).fill('2')
+  await page.getByLabel('Epochs', { exact: true }).fill('5')
+  await page.getByRole('button', { name: 'Start' }).click()
+  await expectStatus(page, 'finished')
+  await expect(page.getByRole('region', { name: 'Summary' })).toContainText('Held-out macro AUC')
+
+  await page.getByRole('tab', { name: 'Results' }).click()
+  await expect(page.getByRole('heading', { name: 'ROC of each label' })).toBeVisible()
+  await expect(page.getByRole('table', { name: 'Scores by label' }).getByRole('rowheader')).toHaveText([
+    'AF',
+    'LBBB',
+    'PVC',
+  ])
+  expect(errors).toEqual([])
+})
