@@ -40,6 +40,16 @@ export function mainScoreColumn(runs: readonly { summary: Summary }[]): Column {
   return { key: MAIN_SCORE, title, field: fieldFor(metrics.at(0) ?? MAIN_SCORE) }
 }
 
+/** The main score is not shown twice, where its metric has been given a column of its own. */
+export function columnsFor(chosen: readonly Column[], runs: readonly { summary: Summary }[]): Column[] {
+  const main = mainScoreColumn(runs)
+  const isRepeated = chosen.some(({ key, title }) => key !== MAIN_SCORE && title === main.title)
+  return chosen.flatMap((column) => {
+    if (column.key !== MAIN_SCORE) return column
+    return isRepeated ? [] : main
+  })
+}
+
 /** With the name of its metric, unless the column's heading gives that. */
 export function formatMainScore(summary: Summary, { title }: Column): string {
   const [metric] = metricsIn(summary)

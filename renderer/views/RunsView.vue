@@ -14,7 +14,7 @@ import RunRow from '../components/history/RunRow.vue'
 import UndoDelete from '../components/history/UndoDelete.vue'
 import QueueNotice from '../components/queue/QueueNotice.vue'
 import { chooseDataset } from '../composables/draft'
-import { columnKeys, COLUMNS, listing, MAIN_SCORE, mainScoreColumn, type Column } from '../composables/history'
+import { columnKeys, COLUMNS, columnsFor, listing, type Column } from '../composables/history'
 import { useQuery } from '../composables/useQuery'
 import { useVisibleFirst } from '../composables/visible-first'
 
@@ -36,9 +36,7 @@ const rows = useVisibleFirst(
   () => Math.ceil(innerHeight / ROW_PIXELS),
 )
 const direction = computed(() => (listing.descending ? 'descending' : 'ascending'))
-const shownColumns = computed(() =>
-  columns.value.map((column) => (column.key === MAIN_SCORE ? mainScoreColumn(query.value.value?.runs ?? []) : column)),
-)
+const shownColumns = computed(() => columnsFor(columns.value, query.value.value?.runs ?? []))
 const isNarrowed = computed(() => listing.search !== '' || listing.where.length > 0)
 const isRanked = (field: Field | undefined): boolean => field?.type === 'number' || field?.type === 'date'
 const isLowerBetter = ({ key }: Field): boolean =>

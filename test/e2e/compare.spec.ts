@@ -23,11 +23,15 @@ test('ticked runs are compared in the window, with the figures that compare give
   await page.getByLabel('Select Quick').check()
   await page.getByRole('button', { name: 'Compare' }).click()
 
+  const equalWithin = page.getByLabel('Equal within')
   for (const metric of ['accuracy', 'loss']) {
+    await equalWithin.fill('0.5')
     await page.getByLabel(/^By/).selectOption(metric)
-    const { verdict, pairs } = await cli.json('compare', ...ids, '--metric', metric)
+    await expect(equalWithin).toHaveValue('')
+    const { verdict, pairs, margin } = await cli.json('compare', ...ids, '--metric', metric)
     const [{ difference, p, pHolm, worse, equal, better }] = pairs
     await expect(page.getByRole('status').first()).toHaveText(verdict)
+    await expect(equalWithin).toHaveAttribute('placeholder', String(margin))
     await expect(page.getByRole('table', { name: 'Pairs' }).getByRole('cell')).toHaveText([
       formatScore(difference),
       / to /,

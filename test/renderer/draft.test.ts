@@ -1,4 +1,4 @@
-import { beforeEach, describe, expect, test, vi } from 'vitest'
+import { beforeEach, describe, expect, test } from 'vitest'
 import { parseExperiment } from '#shared/experiment/parse'
 import { specOf, TASK_NAMES } from '#shared/tasks/index'
 import { settingsForRole } from '../../renderer/components/form/roles'
@@ -14,8 +14,6 @@ import {
   task,
 } from '../../renderer/composables/draft'
 import { fittedTo, taskFor } from '../../renderer/composables/draft-task'
-
-vi.mock('../../renderer/api/connection', () => ({ api: {} }))
 
 const data = { path: 'x' }
 const FACTS = { signals: {}, volumes: { volumes: {} }, conversations: { conversations: {} } }

@@ -1,10 +1,8 @@
-import { beforeEach, describe, expect, test, vi } from 'vitest'
+import { beforeEach, describe, expect, test } from 'vitest'
 import { parseSweep } from '#shared/sweep/trials'
 import { isShown } from '../../renderer/components/form/shown'
 import { draft, replaceDraft } from '../../renderer/composables/draft'
 import { beginSweep, isSweep, startVarying, stopVarying, varied, vary } from '../../renderer/composables/sweep-draft'
-
-vi.mock('../../renderer/api/connection', () => ({ api: {} }))
 
 const data = { path: 'x' }
 beforeEach(() => replaceDraft({ data }))

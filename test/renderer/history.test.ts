@@ -1,6 +1,6 @@
 import { beforeEach, expect, test, vi } from 'vitest'
 import { nextTick } from 'vue'
-import { formatMainScore, mainScoreColumn } from '../../renderer/composables/history'
+import { COLUMNS, columnsFor, formatMainScore, mainScoreColumn } from '../../renderer/composables/history'
 
 /** As after a new start of the app. */
 function start() {
@@ -48,6 +48,13 @@ test('runs that share their main metric have it as the heading, and are sorted b
   const column = mainScoreColumn([{ summary: {} }, scored('mse'), scored('mse')])
   expect(column).toMatchObject({ title: 'Mean squared error', field: { key: 'mse' } })
   expect(formatMainScore(scored('mse').summary, column)).toBe('0.500')
+})
+
+test('a main metric that has a column of its own is shown once', () => {
+  const chosen = COLUMNS.filter(({ key }) => key === 'accuracy' || key === 'mse')
+  const titlesFor = (metric) => columnsFor(chosen, [scored(metric)]).map(({ title }) => title)
+  expect(titlesFor('mse')).toEqual(['Mean squared error'])
+  expect(titlesFor('accuracy')).toEqual(['Accuracy', 'Mean squared error'])
 })
 
 test('among runs of several tasks, each score names its metric', () => {

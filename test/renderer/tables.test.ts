@@ -1,5 +1,5 @@
 // Each task and each kind of dataset is checked by being in its table.
-import { describe, expect, test, vi } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { SETTINGS } from '#shared/experiment/settings'
 import { SERIES } from '#shared/runs/curves'
 import { metricsFor } from '#shared/scores/metrics'
@@ -11,8 +11,6 @@ import { readingSectionsFor } from '../../renderer/components/form/reading'
 import { worstFirst } from '../../renderer/components/results/ranking'
 import { chartsOf } from '../../renderer/components/run/charts'
 import { taskViews } from '../../renderer/tasks'
-
-vi.mock('../../renderer/api/connection', () => ({ api: {} }))
 
 const titlesOf = (task, train, more = {}) => chartsOf({ task, train, ...more }, false).map(({ title }) => title)
 
