@@ -38,3 +38,14 @@ const samples = useQuery(() => ({ id: dataset.id, page: page.value, limit: plots
     </p>
   </QueryState>
 </template>
+
+<style scoped>
+.plots {
+  display: grid;
+  grid-template-columns: repeat(4, 1fr);
+  gap: 10px;
+}
+b {
+  font-weight: 600;
+}
+</style>
