@@ -40,7 +40,7 @@ export const large = () =>
     const peak = peaks.get('trainer')
     report(
       'the most private memory of a trainer, with two folds side by side on a signals.npy of 4 GiB',
-      `${formatBytes(peak)} (the reader ${formatBytes(peaks.get('reader'))}, the app ${formatBytes(peaks.get('main'))}); accuracy ${summary.accuracy.mean.toFixed(3)} in ${seconds.toFixed(0)} s`,
+      `${formatBytes(peak)} (the reader ${formatBytes(peaks.get('reader'))}, the service ${formatBytes(peaks.get('service'))}); accuracy ${summary.accuracy.mean.toFixed(3)} in ${seconds.toFixed(0)} s`,
       'under 1 GB',
       peak > 0 && peak < 1e9,
     )
