@@ -37,6 +37,7 @@ import {
   metricsFor,
   metricsIn,
   shortTitle,
+  titleOfOne,
   type MetricName,
   type Scoring,
   type Summary,
@@ -241,7 +242,7 @@ export function breakdownText(settings: Scoring, pooled: Pooled): string | null 
     formatMeanCount(cases),
     ...names.map((own) => formatMetric(own, metrics[own])),
   ])
-  return columns([[output.title, countTitleOf(pooled, output.count), ...names.map(shortTitle)], ...rows])
+  return columns([[output.title, countTitleOf(pooled, output.count), ...names.map(titleOfOne)], ...rows])
 }
 
 export function runText(run: AnyRun): string {

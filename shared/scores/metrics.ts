@@ -35,6 +35,9 @@ export const validationCurvesOf = (settings: Scoring): MetricName[] =>
 /** For a narrow column. */
 export const shortTitle = (metric: MetricName): string => METRICS[metric].shortTitle ?? METRICS[metric].title
 
+/** Over the scores of single classes, targets or labels, which are no means. */
+export const titleOfOne = (metric: MetricName): string => shortTitle(metric).replace(/^Macro /, '')
+
 /** Those that any of these has a value for, the main one first and the loss last; by default, a classifier's. */
 export function metricsIn(...all: readonly Partial<Record<MetricName, unknown>>[]): MetricName[] {
   const present = [...new Set(all.flatMap((own) => Object.keys(own)))].filter(

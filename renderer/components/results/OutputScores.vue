@@ -2,7 +2,7 @@
 import { computed } from 'vue'
 import { formatMeanCount, formatMetric } from '#shared/format'
 import { countTitleOf } from '#shared/runs/describe'
-import { metricsIn, shortTitle, type Scoring } from '#shared/scores/metrics'
+import { metricsIn, titleOfOne, type Scoring } from '#shared/scores/metrics'
 import type { Pooled } from '#shared/scores/scores'
 import { reportOf } from '#shared/tasks/reports'
 
@@ -20,7 +20,7 @@ const names = computed(() => metricsIn(...rows.value.map(({ metrics }) => metric
         <tr>
           <th>{{ words.title }}</th>
           <th class="number">{{ countTitleOf(pooled, words.count) }}</th>
-          <th v-for="name in names" :key="name" class="number">{{ shortTitle(name) }}</th>
+          <th v-for="name in names" :key="name" class="number">{{ titleOfOne(name) }}</th>
         </tr>
       </thead>
       <tbody>
