@@ -11,6 +11,7 @@ import { measure, report } from '../support/targets'
 import { dialogues } from './conversations'
 import { nullChecks } from './nulls'
 import { signalChecks } from './signals'
+import { targetChecks } from './targets'
 import { volumeChecks } from './volumes'
 
 if (!existsSync(DATA)) throw new Error(`The datasets are not in ${DATA}. docs/measurements.md says what goes there.`)
@@ -91,6 +92,7 @@ await measure({
   shuffled,
   ...nullChecks,
   ...signalChecks,
+  ...targetChecks,
   ...volumeChecks,
   dialogues,
 })

@@ -1,6 +1,7 @@
 // `npm run bench [-- CHECK...]`. Leave the machine alone while it runs.
 import { measure } from '../support/targets'
 import { history } from './history'
+import { manyClasses } from './many-classes'
 import { memory } from './memory'
 import { overhead } from './overhead'
 import { reading } from './reading'
@@ -20,6 +21,7 @@ await measure({
   history,
   responsiveness,
   reading,
+  'many-classes': manyClasses,
   large,
   augmentation,
   'large-volume': largeVolumes,
