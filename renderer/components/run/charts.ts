@@ -30,7 +30,7 @@ export function chartsOf(settings: Settings, everyStep: boolean): RunChart[] {
   const usual = validationCurvesOf(settings)
   const { metric } = settings.train
   const isTheLoss = Object.entries(specOf(settings).metrics).some(
-    ([name, { compute }]) => name === metric && compute === loss.compute,
+    ([name, own]) => name === metric && own.compute === loss.compute,
   )
   const isCharted = isTheLoss || usual.includes(metric)
   return [
