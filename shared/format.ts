@@ -26,7 +26,7 @@ export const describeShape = (shape: Shaped): string => SHAPE_WORDS[datasetKindO
 
 /** The nudge makes equal scores that were computed in different ways round the same way. */
 export const formatScore = (value: number | null | undefined): string =>
-  typeof value === 'number' ? (value + 1e-12).toFixed(3) : '–'
+  typeof value === 'number' ? (value + 1e-12).toFixed(3).replace('-0.000', '0.000') : '–'
 
 /** What has units may be tiny, as distances in microscopy are, and so keeps three digits of its own. */
 export const formatMetric = (metric: MetricName | undefined, value: number | null | undefined): string =>

@@ -59,11 +59,11 @@ export const HEADS = {
 } as const
 
 export const SPLIT_METHODS = {
-  group: 'Whole groups go into folds, balanced by class as far as the groups allow.',
+  group: 'Whole groups go into folds, balanced by label as far as the groups allow.',
   'leave-one-group-out': 'One fold for each group.',
   related: 'Whole recordings, and sets of samples that overlap or are copies, go into folds.',
   blocks: 'Blocks of time, with a gap at each join. Without times, blocks of the file.',
-  stratified: 'Samples are dealt out evenly by class. Ignores groups, overlap and copies.',
+  stratified: 'Samples are dealt out evenly by label. Ignores groups, overlap and copies.',
   random: 'Samples are dealt out at random. Ignores groups, overlap and copies.',
   cuts: 'Blocks of the file, in order, that end at given positions.',
   file: 'Roles are read from a CSV file, as `splits` writes it.',
