@@ -26,12 +26,12 @@ export function connectWindow(window: BrowserWindow, service: RemoteService): (r
 
   const byTicket = new Map<unknown, AbortController>()
   handle(CHANNELS.call, async (name, input, ticket) => {
-    if (ticket === undefined) return service.call(String(name), input)
+    if (ticket === undefined) return service.call(String(name), input, { asJson: true })
     const controller = new AbortController()
     const { signal } = controller
     byTicket.set(ticket, controller)
     const onProgress = (progress: Progress): void => void (signal.aborted || send(CHANNELS.progress, ticket, progress))
-    const outcome = await service.call(String(name), input, { signal, onProgress })
+    const outcome = await service.call(String(name), input, { signal, onProgress, asJson: true })
     if (byTicket.get(ticket) === controller) byTicket.delete(ticket)
     return outcome
   })

@@ -10,7 +10,7 @@ import {
 import { failed, outcomeOf, unwrap, type Outcome } from '#shared/errors'
 
 type FromCaller =
-  | { kind: 'call'; id: number; name: string; input: unknown; takesText: boolean }
+  | { kind: 'call'; id: number; name: string; input: unknown; takesText: boolean; asJson?: boolean }
   | { kind: 'cancel'; id: number }
   | { kind: 'text-taken'; id: number; outcome: Outcome<void> }
 
@@ -53,7 +53,7 @@ export class Channel {
     try {
       return await new Promise<Outcome<unknown>>((settle) => {
         this.outgoing.set(id, { ...options, settle })
-        this.send({ kind: 'call', id, name, input, takesText: options.onText !== undefined })
+        this.send({ kind: 'call', id, name, input, takesText: options.onText !== undefined, asJson: options.asJson })
       })
     } finally {
       this.outgoing.delete(id)
@@ -96,7 +96,7 @@ export class Channel {
     if (!this.end) this.send({ kind: 'text-taken', id, outcome: outcome.ok ? { ok: true, value: undefined } : outcome })
   }
 
-  private async serve({ id, name, input, takesText }: Extract<FromCaller, { kind: 'call' }>): Promise<void> {
+  private async serve({ id, name, input, takesText, asJson }: Extract<FromCaller, { kind: 'call' }>): Promise<void> {
     const call: Incoming = { controller: new AbortController() }
     const { signal } = call.controller
     const reply = (message: ToCaller): void => void (this.end ?? this.send(message))
@@ -109,7 +109,12 @@ export class Channel {
     this.incoming.set(id, call)
     try {
       const onProgress = (progress: Progress): void => reply({ kind: 'progress', id, progress })
-      const outcome = await this.answer(name, input, { signal, onProgress, onText: takesText ? onText : undefined })
+      const outcome = await this.answer(name, input, {
+        signal,
+        onProgress,
+        asJson,
+        onText: takesText ? onText : undefined,
+      })
       reply({ kind: 'answer', id, outcome })
     } catch (error) {
       reply({ kind: 'answer', id, outcome: failed(error) })

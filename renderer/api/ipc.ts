@@ -1,6 +1,6 @@
 // Calls over IPC, for the window of the desktop app.
 import type { DesktopBridge } from '#shared/api/desktop'
-import { asCancelled, type CallOptions, type Transport } from '#shared/api/transport'
+import { asCancelled, withParsedValue, type CallOptions, type Transport } from '#shared/api/transport'
 import { failed } from '#shared/errors'
 
 export function overIpc(desktop: DesktopBridge<File>): Transport {
@@ -11,7 +11,7 @@ export function overIpc(desktop: DesktopBridge<File>): Transport {
   return async (name, input, options) => {
     // Through JSON, since IPC cannot copy Vue's proxies and both hosts should see the same input.
     const plain: unknown = JSON.parse(JSON.stringify(input))
-    if (!options) return desktop.call(name, plain)
+    if (!options) return withParsedValue(await desktop.call(name, plain))
     const { signal } = options
     if (signal?.aborted) return failed(asCancelled(signal))
     const ticket = ++lastTicket
@@ -19,7 +19,7 @@ export function overIpc(desktop: DesktopBridge<File>): Transport {
     byTicket.set(ticket, options)
     signal?.addEventListener('abort', cancel)
     try {
-      return await desktop.call(name, plain, ticket)
+      return withParsedValue(await desktop.call(name, plain, ticket))
     } finally {
       byTicket.delete(ticket)
       signal?.removeEventListener('abort', cancel)

@@ -22,7 +22,7 @@ export type Request =
   | { kind: 'open'; path: string }
 
 export interface DesktopBridge<DroppedFile> {
-  /** A call with a `ticket`, a number of the page's choice, can be cancelled and tells of its progress. */
+  /** Gives the value as JSON. With a `ticket`, a number of the page's choice, it can be cancelled and tells of its progress. */
   call(name: string, input: unknown, ticket?: number): Promise<Outcome<unknown>>
   cancel(ticket: number): void
   onProgress(listener: (ticket: number, progress: Progress) => void): void

@@ -22,6 +22,8 @@ export interface CallOptions {
   onProgress?: (progress: Progress) => void
   /** Takes the answer of one of `TEXT_CALLS` in pieces, and leaves its value empty. The next piece waits for this one. */
   onText?: (text: string) => void | Promise<void>
+  /** Gives the value as JSON. Every process on the way would take long to copy a large object, and not its text. */
+  asJson?: boolean
 }
 
 /** What a handler knows of its call besides the input. */
@@ -101,11 +103,17 @@ export const dispatcherFor =
       try {
         call.signal.throwIfAborted()
         const answer = await handler(contract[name].parse(input), call)
-        return TEXT_CALLS.some((own) => own === name) ? await deliverText(answer as Iterable<string>, options) : answer
+        const isText = TEXT_CALLS.some((own) => own === name)
+        const value = isText ? await deliverText(answer as Iterable<string>, options) : answer
+        return options.asJson ? JSON.stringify(value ?? null) : value
       } catch (error) {
         throw call.signal.aborted ? asCancelled(call.signal, error) : error
       }
     })
+
+/** For the outcome of a call that was made `asJson`. */
+export const withParsedValue = (outcome: Outcome<unknown>): Outcome<unknown> =>
+  outcome.ok ? { ok: true, value: JSON.parse(outcome.value as string) } : outcome
 
 export const clientFor = (transport: Transport): Client =>
   mapValues(

@@ -38,6 +38,7 @@ async function underLoad({ ids, path, folds, others, watchedMs }) {
     const start = performance.now()
     const outcome = await window.foldwise.call(name, input)
     if (!outcome.ok) throw new Error(`${name}: ${outcome.error.message}`)
+    JSON.parse(outcome.value)
     ;(times[name] ??= []).push(performance.now() - start)
   }
   async function repeat(work) {

@@ -1,6 +1,6 @@
 // The real desktop app, driven by Playwright.
 import { _electron } from '@playwright/test'
-import { clientFor } from '#shared/api/transport'
+import { clientFor, withParsedValue } from '#shared/api/transport'
 import { ROOT } from './setting'
 
 export const ELECTRON = process.env.FOLDWISE_TEST_ELECTRON
@@ -19,7 +19,9 @@ export async function launchApp(home, env = {}) {
   })
   const page = await app.firstWindow()
   await page.getByRole('navigation').waitFor()
-  const api = clientFor((name, input) => page.evaluate((call) => window.foldwise.call(...call), [name, input]))
+  const api = clientFor((name, input) =>
+    page.evaluate((call) => window.foldwise.call(...call), [name, input]).then(withParsedValue),
+  )
   /** Stands in for the system's file dialog, which Playwright cannot reach. */
   const answerDialogWith = (path) =>
     app.evaluate(({ dialog }, answer) => {

@@ -25,8 +25,12 @@ export interface RunningServer {
   close: () => void
 }
 
+/** Of a call that was made `asJson`. */
+const jsonOf = (outcome: Outcome<unknown>): string =>
+  outcome.ok ? `{"ok":true,"value":${outcome.value as string}}` : JSON.stringify(outcome)
+
 function sendOutcome(response: ServerResponse, status: number, outcome: Outcome<unknown>): void {
-  response.writeHead(status, { ...SAFE_HEADERS, 'Content-Type': 'application/json' }).end(JSON.stringify(outcome))
+  response.writeHead(status, { ...SAFE_HEADERS, 'Content-Type': 'application/json' }).end(jsonOf(outcome))
 }
 
 function refuse(request: IncomingMessage, response: ServerResponse, { status, message }: Refusal): void {
@@ -66,7 +70,7 @@ async function answerCall(
   const body = await readJson(request)
   if ('status' in body) return refuse(request, response, body)
   if (request.headers.accept?.includes(LINES_TYPE)) return answerInLines(service, name, body.input, response)
-  const outcome = await service.call(name, body.input)
+  const outcome = await service.call(name, body.input, { asJson: true })
   sendOutcome(response, statusOf(outcome), outcome)
 }
 
@@ -74,10 +78,11 @@ async function answerInLines(service: Service, name: string, input: unknown, res
   const hungUp = new AbortController()
   response.on('close', () => hungUp.abort())
   response.writeHead(200, { ...SAFE_HEADERS, 'Content-Type': LINES_TYPE })
-  const lineOf = (value: unknown): string => `${JSON.stringify(value)}\n`
+
   const onProgress = (progress: Progress): void =>
-    void (response.writableNeedDrain || response.write(lineOf({ progress })))
-  response.end(lineOf(await service.call(name, input, { signal: hungUp.signal, onProgress })))
+    void (response.writableNeedDrain || response.write(`${JSON.stringify({ progress })}\n`))
+  const outcome = await service.call(name, input, { signal: hungUp.signal, onProgress, asJson: true })
+  response.end(`${jsonOf(outcome)}\n`)
 }
 
 async function sendDownload(service: Service, url: URL, response: ServerResponse): Promise<void> {
