@@ -38,8 +38,9 @@ function refuse(request: IncomingMessage, response: ServerResponse, { status, me
   response.setHeader('Connection', 'close')
   if (request.method === 'POST') {
     sendOutcome(response, status, { ok: false, error: { kind: 'input', code: 'invalid-input', message } })
-  } else
+  } else {
     response.writeHead(status, { ...SAFE_HEADERS, 'Content-Type': 'text/plain; charset=utf-8' }).end(`${message}\n`)
+  }
 }
 
 async function readJson(request: IncomingMessage): Promise<{ input: unknown } | Refusal> {
