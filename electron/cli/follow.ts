@@ -6,7 +6,7 @@ import type { Api } from '#shared/api/contract'
 import { messageOf } from '#shared/errors'
 import type { Service } from '../service/service'
 import { detach, isDetached, reportBack } from './detach'
-import { answer, EXIT, interruption, tell, terminalClient, withLab } from './session'
+import { answer, EXIT, interruption, tell, terminalClient, withService } from './session'
 
 const POLL_MS = 200
 const LINE_EVERY_MS = 5000
@@ -74,7 +74,7 @@ export async function seeThrough<State extends object>(
     tell(work.introduce(value))
     return answer(command, { ...value, pid }, () => work.inBackground(value))
   }
-  await withLab(async (api, service) => {
+  await withService(async (api, service) => {
     const signal = interruption()
     let started: State
     try {

@@ -33,7 +33,7 @@ export const terminalClient = (service: Service, signal?: AbortSignal): Client =
     return outcome
   })
 
-export async function withLab<Value>(
+export async function withService<Value>(
   work: (api: Client, service: Service) => Promise<Value>,
   options?: ServiceOptions,
 ): Promise<Value> {
@@ -113,4 +113,4 @@ export async function unlessInterrupted<Value>(
 
 /** For a command of one long call. `work` gets a client whose calls Ctrl-C cancels. */
 export const withCancellation = (work: (api: Client) => Promise<void>): Promise<void> =>
-  withLab((api, service) => unlessInterrupted(service, interruption(), () => work(api)))
+  withService((api, service) => unlessInterrupted(service, interruption(), () => work(api)))

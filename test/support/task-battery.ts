@@ -7,7 +7,7 @@ import { EXPORT_FORMATS } from '#shared/runs/export'
 import { isBetter, METRICS, metricsFor } from '#shared/scores/metrics'
 import { csvRows, fileWith } from './data'
 import { hashesOf } from './runs'
-import { testLab } from './service'
+import { testService } from './service'
 import { lacksNative, scratch } from './setting'
 
 const KEYS = ['sample', 'repeat', 'fold', 'group']
@@ -27,7 +27,7 @@ export function testTaskThroughout(task, dataFor) {
 
   describe.skipIf(lacksNative())(`the task ${task}`, () => {
     test('is chosen by the data, beats chance, and is compared, reported, imported and packed', async () => {
-      const { api, train } = testLab()
+      const { api, train } = testService()
       const run = await train(experimentFor())
       const { id } = run
       expect(run).toMatchObject({ status: 'finished', settings: { task }, beatsChance: true, warnings: [] })
@@ -54,7 +54,7 @@ export function testTaskThroughout(task, dataFor) {
         expect(report).not.toMatch(/undefined|NaN|[Aa]ccuracy/)
       }
 
-      const elsewhere = testLab().api
+      const elsewhere = testService().api
       for (const own of [run, imported]) {
         const { path } = await api.packRun({ id: own.id, path: scratch() })
         const {
@@ -65,7 +65,7 @@ export function testTaskThroughout(task, dataFor) {
     })
 
     test('resumes to the weights of an unbroken run, and exports what it scored', async () => {
-      const { api, train, ended } = testLab()
+      const { api, train, ended } = testService()
       const experiment = experimentFor({ split: { folds: 1 }, train: { epochs: 6, batch: 16 } })
       const [whole, { id }] = await Promise.all([
         train(experiment),
@@ -96,7 +96,7 @@ export function testTaskThroughout(task, dataFor) {
     })
 
     test('is swept by its main metric on a fixed test set, and refitted', { tags: ['slow'] }, async () => {
-      const { api, ended } = testLab()
+      const { api, ended } = testService()
       const data = dataFor()
       const [header, ...lines] = readFileSync(data.path, 'utf8').split('\n')
       const partWith = (subjects) =>
@@ -115,7 +115,7 @@ export function testTaskThroughout(task, dataFor) {
     })
 
     test('refuses to go on with targets that have been damaged', async () => {
-      const { api, home, ended } = testLab()
+      const { api, home, ended } = testService()
       const { id } = await api.startRun(experimentFor())
       await api.stopRun({ id })
       await ended(id)

@@ -3,7 +3,7 @@ import type { Command } from 'commander'
 import type { Parsed } from '#shared/api/contract'
 import { mapValues } from '#shared/arrays'
 import { formatCount, formatScore } from '#shared/format'
-import { answer, numberOrText, OVERWRITE_HELP, withLab } from '../session'
+import { answer, numberOrText, OVERWRITE_HELP, withService } from '../session'
 import { checkpointsText, columns } from '../text'
 
 const FOLD_HELP = 'the fold, counting from 0'
@@ -16,7 +16,7 @@ const probe = (
   { sample, fold, out, overwrite }: ProbeOptions,
   command: Command,
 ): Promise<void> =>
-  withLab(async (api, service) => {
+  withService(async (api, service) => {
     const { step, loss, output, gradient } = await api.probeLayer({ id, layer, sample, fold })
     const files = mapValues({ output, gradient }, (_, what) =>
       service.outputFile(join(out, `${id}-fold${fold}-sample${sample}-${layer}-${what}.npy`), overwrite),
@@ -36,7 +36,7 @@ export function addCheckpointCommands(program: Command): void {
     .command('checkpoints <id>')
     .description("list a run's checkpoints")
     .action((id: string, _: unknown, command: Command) =>
-      withLab(async (api) => answer(command, await api.listCheckpoints({ id }), checkpointsText)),
+      withService(async (api) => answer(command, await api.listCheckpoints({ id }), checkpointsText)),
     )
 
   program
@@ -45,7 +45,7 @@ export function addCheckpointCommands(program: Command): void {
     .option('--fold <index>', FOLD_HELP, numberOrText, 0)
     .option('--undo', 'unpin it')
     .action((id: string, name: string, { fold, undo }: { fold: number; undo?: boolean }, command: Command) =>
-      withLab(async (api) => {
+      withService(async (api) => {
         const pinned = await api.pinCheckpoint({ id, fold, checkpoint: numberOrText(name), isPinned: !undo })
         answer(command, pinned, () => checkpointsText([pinned]))
       }),
@@ -55,7 +55,7 @@ export function addCheckpointCommands(program: Command): void {
     .command('layers <id>')
     .description("list the layers of a run's model")
     .action((id: string, _: unknown, command: Command) =>
-      withLab(async (api) =>
+      withService(async (api) =>
         answer(command, await api.readLayers({ id }), (layers) =>
           columns([
             ['Layer', 'Op', 'Output', 'Parameters'],

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import type { Api } from '#shared/api/contract'
 import type { Experiment } from '#shared/experiment/schema'
-import { answer, tell, withLab } from '../session'
+import { answer, tell, withService } from '../session'
 
 /** Whoever runs an experiment from a terminal runs its code, as with any script. */
 export async function trusting(api: Api, experiments: readonly Experiment[]): Promise<Api> {
@@ -18,14 +18,16 @@ export function addCodeCommands(program: Command): void {
     .command('code <id>')
     .description("print a run's copy of its own code")
     .action((id: string, _: unknown, command: Command) =>
-      withLab(async (api) => answer(command, await api.readCode({ id }), ({ text }) => text.replaceAll('\t', '  '))),
+      withService(async (api) =>
+        answer(command, await api.readCode({ id }), ({ text }) => text.replaceAll('\t', '  ')),
+      ),
     )
 
   program
     .command('trust <id>')
     .description('allow the code of an unpacked run to run here; read it first, with "code"')
     .action((id: string, _: unknown, command: Command) =>
-      withLab(async (api) => {
+      withService(async (api) => {
         const { name, sha256 } = await api.readCode({ id })
         await api.trustCode({ sha256 })
         answer(command, { name, sha256 }, () => `${name} may now run in this workspace.`)

@@ -13,7 +13,7 @@ import { marked } from '#shared/samples/leaks'
 import { formatChance } from '#shared/scores/chance'
 import { SWEEP_CAUTION, type Comparison } from '#shared/scores/compare/comparison'
 import { METRIC_NAMES, METRICS } from '#shared/scores/metrics'
-import { answer, numberOrText, withLab } from '../session'
+import { answer, numberOrText, withService } from '../session'
 import { columns, paragraphs } from '../text'
 
 function comparisonText({ metric, runs, pairs, unpaired, settings, sweeps, verdict }: Comparison): string {
@@ -70,6 +70,6 @@ export function addCompare(program: Command): void {
       numberOrText,
     )
     .action((ids: string[], { metric, margin }: Parsed<'compareRuns'>, command: Command) =>
-      withLab(async (api) => answer(command, await api.compareRuns({ ids, metric, margin }), comparisonText)),
+      withService(async (api) => answer(command, await api.compareRuns({ ids, metric, margin }), comparisonText)),
     )
 }

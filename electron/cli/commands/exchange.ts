@@ -7,7 +7,7 @@ import { plural } from '#shared/format'
 import { REPORT_FORMATS } from '#shared/report/formats'
 import { TABLES } from '#shared/report/tables'
 import { METRIC_NAMES } from '#shared/scores/metrics'
-import { answer, numberOrText, OVERWRITE_HELP, tell, withCancellation, withLab } from '../session'
+import { answer, numberOrText, OVERWRITE_HELP, tell, withCancellation, withService } from '../session'
 import { runsText, runText, warningLines } from '../text'
 
 type ReportOptions = Partial<Omit<Parsed<'writeReport'>, 'ids'>> & { out?: string; overwrite?: boolean }
@@ -18,7 +18,7 @@ function report(ids: string[], { out, overwrite, ...options }: ReportOptions, co
   )
   const format = options.format ?? implied ?? (options.table ? 'csv' : 'html')
   const path = out ?? (format === 'html' && process.stdout.isTTY ? `report-${ids[0]}.html` : undefined)
-  return withLab(async (api, service) => {
+  return withService(async (api, service) => {
     const file = path === undefined ? undefined : service.outputFile(path, overwrite)
     const text = await api.writeReport({ ...options, ids, format })
     if (!file) return answer(command, { format, text }, () => text.trimEnd())

@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { FIELDS } from '#shared/runs/history'
-import { answer, collect, numberOrText, withLab } from '../session'
+import { answer, collect, numberOrText, withService } from '../session'
 import { runsText } from '../text'
 
 interface ListOptions {
@@ -37,7 +37,7 @@ export function addHistory(program: Command): void {
     .option('--limit <count>', 'only this many', numberOrText)
     .addHelpText('after', fieldsHelp)
     .action(({ search, where, sort, ascending, columns, limit = 1_000_000 }: ListOptions, command: Command) =>
-      withLab(async (api) => {
+      withService(async (api) => {
         const chosen = columns
           ?.split(',')
           .map((key) => key.trim())
@@ -57,7 +57,7 @@ export function addHistory(program: Command): void {
     .option('--star', 'give it a star')
     .option('--no-star', 'take its star away')
     .action((id: string, { name, notes, tag = [], untag = [], star }: Annotation, command: Command) =>
-      withLab(async (api) => {
+      withService(async (api) => {
         const earlier = tag.length + untag.length > 0 ? (await api.readRun({ id })).tags : undefined
         const tags = earlier && [...earlier, ...tag].filter((own) => !untag.includes(own))
         await api.annotateRun({ id, name, notes, tags, isStarred: star })

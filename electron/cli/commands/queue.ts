@@ -4,7 +4,7 @@ import { InputError, messageOf } from '#shared/errors'
 import { plural } from '#shared/format'
 import { isActive, type RunSummary } from '#shared/runs/run'
 import { DETACH_HELP, seeThrough, type Followed } from '../follow'
-import { answer, EXIT, numberOrText, tell, withLab } from '../session'
+import { answer, EXIT, numberOrText, tell, withService } from '../session'
 import { queueText } from '../sweep-text'
 import { runsText } from '../text'
 
@@ -70,7 +70,7 @@ export function addQueue(program: Command): void {
       if (to !== undefined && move === undefined) throw new InputError('--to needs --move.')
       if (options.continue) return goOn(command)
       if (detach) throw new InputError('--detach needs --continue.')
-      return withLab(async (api) => {
+      return withService(async (api) => {
         if (pause) await api.pauseQueue({})
         if (move !== undefined) await api.moveInQueue({ id: move, to: to ?? 0 })
         answer(command, await api.readQueue({}), queueText)

@@ -6,7 +6,7 @@ import type { Analysis } from '#shared/scores/analysis'
 import { metricsFor, metricsIn, shortTitle, type MetricName, type Scoring } from '#shared/scores/metrics'
 import type { Merge } from '#shared/tasks/classify/analysis'
 import { hasClasses, specOf } from '#shared/tasks/index'
-import { answer, collect, numberOrText, withCancellation, withLab } from '../session'
+import { answer, collect, numberOrText, withCancellation, withService } from '../session'
 import { breakdownText, columns, paragraphs, scoresText } from '../text'
 
 function parseMerge(typed: readonly string[]): Merge {
@@ -68,7 +68,7 @@ export function addResults(program: Command): void {
     .option('--out <file>', 'default: ID-codes.npy', '.')
     .option('--fold <index>', 'only this fold, counting from 0, since each has a space of its own', numberOrText)
     .action((id: string, { out, fold }: { out: string; fold?: number }, command: Command) =>
-      withLab(async (api) =>
+      withService(async (api) =>
         answer(
           command,
           await api.writeCodes({ id, fold, path: out }),
@@ -99,7 +99,7 @@ export function addResults(program: Command): void {
     )
     .option('--merge <name=classes>', 'score several classes as one, as in moving=walk,run; may be repeated', collect)
     .action((id: string, { merge = [] }: { merge?: string[] }, command: Command) =>
-      withLab(async (api) => {
+      withService(async (api) => {
         const run = await api.readRun({ id })
         if (run.kind === 'trained' && specOf(run.settings).measuresCases && merge.length === 0) {
           return answer(command, { cases: await api.readCases({ id }) }, casesText)

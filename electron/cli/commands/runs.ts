@@ -3,7 +3,7 @@ import type { Command } from 'commander'
 import type { Api } from '#shared/api/contract'
 import { isActive, type AnyRun } from '#shared/runs/run'
 import type { Sweep } from '#shared/sweep/sweep'
-import { answer, printStreamed, withLab } from '../session'
+import { answer, printStreamed, withService } from '../session'
 import { sweepText } from '../sweep-text'
 import { runText } from '../text'
 
@@ -20,7 +20,7 @@ export function addRunCommands(program: Command): void {
     .command('show <id>')
     .description("show a run's folds and scores, or a sweep's trials")
     .action((id: string, _: unknown, command: Command) =>
-      withLab(async (api) =>
+      withService(async (api) =>
         answer(command, await readEither(api, id), (found) => ('trials' in found ? sweepText(found) : runText(found))),
       ),
     )
@@ -29,7 +29,7 @@ export function addRunCommands(program: Command): void {
     .command('stop <id>')
     .description('stop a run or a sweep, whichever process started it, and wait until it has stopped')
     .action((id: string, _: unknown, command: Command) =>
-      withLab(async (api) => {
+      withService(async (api) => {
         await ((await api.isSweep({ id })) ? api.stopSweep({ id }) : api.stopRun({ id }))
         let found = await readEither(api, id)
         for (const deadline = Date.now() + STOP_WAIT_MS; isActive(found.status); found = await readEither(api, id)) {
@@ -48,7 +48,7 @@ export function addRunCommands(program: Command): void {
     .command('curves <id> <series...>')
     .description('print every point of the named curves, such as train/loss, as CSV')
     .action((id: string, series: string[]) =>
-      withLab((api) => printStreamed((options) => api.readCurvesCsv({ ids: [id], series }, options))),
+      withService((api) => printStreamed((options) => api.readCurvesCsv({ ids: [id], series }, options))),
     )
 
   program
@@ -56,11 +56,11 @@ export function addRunCommands(program: Command): void {
     .description('print every held-out prediction as CSV')
     .option('--cross-validation', "with a fixed test set: print those of the folds' own held-out parts instead")
     .action((id: string, { crossValidation }: { crossValidation?: boolean }) =>
-      withLab((api) => printStreamed((options) => api.readPredictions({ id, crossValidation }, options))),
+      withService((api) => printStreamed((options) => api.readPredictions({ id, crossValidation }, options))),
     )
 
   program
     .command('splits <id>')
     .description("print each sample's role in each fold as CSV, which split.file reads back")
-    .action((id: string) => withLab((api) => printStreamed((options) => api.readSplits({ id }, options))))
+    .action((id: string) => withService((api) => printStreamed((options) => api.readSplits({ id }, options))))
 }

@@ -18,7 +18,7 @@ import {
   printText,
   tell,
   unlessInterrupted,
-  withLab,
+  withService,
 } from '../session'
 import { warningLines } from '../text'
 import { addReadOptions, sourceFrom } from './inspect'
@@ -63,7 +63,7 @@ async function refitted(api: Api, request: Parsed<'refitRun'>, signal: AbortSign
 function exportRun(id: string, { out, refit, data, ...options }: ExportOptions, command: Command): Promise<void> {
   if (data !== undefined && !refit) throw new InputError('--data is only used with --refit.')
   const path = resolve(out ?? `${id}-${options.format}`)
-  return withLab(async (api, service) => {
+  return withService(async (api, service) => {
     await api.checkExport({ ...options, id, path })
     const signal = interruption()
     const source = refit ? await refitted(api, { id, data }, signal) : id
@@ -78,7 +78,7 @@ const predict = (
   { out, overwrite, fold, checkpoint, probabilities, method, count, seed, rankBy, candidates }: PredictOptions,
   command: Command,
 ): Promise<void> =>
-  withLab(async (api, service) => {
+  withService(async (api, service) => {
     const data = sourceFrom(path, command.opts())
     if (out !== undefined && existsSync(out) && existsSync(path) && realpathSync(out) === realpathSync(path)) {
       throw new InputError(`${out} is the data itself. Choose another file for --out.`)

@@ -4,7 +4,7 @@ import { RANGE_HINT } from '#shared/sweep/text'
 import { loadSweep } from '../experiment-file'
 import { DETACH_HELP, seeThrough } from '../follow'
 import { SWEEP } from '../followed'
-import { answer, collect, numberOrText, withLab } from '../session'
+import { answer, collect, numberOrText, withService } from '../session'
 import { sweepPlanText, sweepsText } from '../sweep-text'
 import { trusting } from './code'
 import { changesOf, GPUS_HELP, onOption, type TrainOptions } from './train'
@@ -43,7 +43,7 @@ export function addSweeps(program: Command): void {
       const section = { metric, stopPoor, ...(random !== undefined && { method: 'random', trials: random }) }
       const { draft, trials } = loadSweep(file, changesOf(options), section, vary)
       if (options.dryRun) {
-        return withLab(async (api) =>
+        return withService(async (api) =>
           answer(command, await (await trusting(api, trials)).planSweep(draft), sweepPlanText),
         )
       }
@@ -54,6 +54,6 @@ export function addSweeps(program: Command): void {
     .command('sweeps')
     .description('list the sweeps, newest first')
     .action((_: unknown, command: Command) =>
-      withLab(async (api) => answer(command, await api.listSweeps({}), sweepsText)),
+      withService(async (api) => answer(command, await api.listSweeps({}), sweepsText)),
     )
 }

@@ -15,7 +15,7 @@ import { detach, isDetached, reportBack } from '../detach'
 import { DETACH_HELP } from '../follow'
 import { startServer, type RunningServer } from '../serve/server'
 import { tokenOf } from '../serve/token'
-import { answer, cliHost, EXIT, interruption, tell, unlessInterrupted, withLab } from '../session'
+import { answer, cliHost, EXIT, interruption, tell, unlessInterrupted, withService } from '../session'
 import { columns, paragraphs, systemText, warningLines } from '../text'
 
 function parsePort(text: string): number {
@@ -47,7 +47,7 @@ async function serveDetached(command: Command): Promise<void> {
 }
 
 const serve = ({ port, newToken }: ServeOptions, command: Command): Promise<void> =>
-  withLab(
+  withService(
     async (api, service) => {
       const stop = interruption()
       const { close, ...address } = await startServer(
@@ -86,7 +86,7 @@ async function doctor({ selfTest }: { selfTest?: true | FamilyName[] }, command:
 }
 
 const switchRuntime = (build: string, _: unknown, command: Command): Promise<void> =>
-  withLab(async (api, service) => {
+  withService(async (api, service) => {
     let told = 0
     const timer = setInterval(() => {
       void api.readSwitch({}).then((lines) => {

@@ -5,7 +5,7 @@ import { describeDefault, settingFor, SETTINGS, valueFromText } from '#shared/ex
 import { loadExperiment } from '../experiment-file'
 import { DETACH_HELP, seeThrough } from '../follow'
 import { RUN, SWEEP } from '../followed'
-import { answer, collect, numberOrText, withLab } from '../session'
+import { answer, collect, numberOrText, withService } from '../session'
 import { columns, planText } from '../text'
 import { trusting } from './code'
 
@@ -49,7 +49,7 @@ const withAgainOptions = (command: Command): Command =>
 type Changes = Omit<Parsed<'resumeRun'>, 'id'> & { detach?: boolean }
 
 async function resume(id: string, { detach, ...changes }: Changes, command: Command): Promise<void> {
-  if (!(await withLab((api) => api.isSweep({ id })))) {
+  if (!(await withService((api) => api.isSweep({ id })))) {
     return seeThrough(command, RUN, (api) => api.resumeRun({ id, ...changes }))
   }
   const { data, test, target, gpus, on, slurm, ...others } = changes
@@ -80,7 +80,7 @@ export function addTraining(program: Command): void {
     .action((file: string | undefined, options: TrainOptions, command: Command) => {
       const experiment = loadExperiment(file, changesOf(options))
       if (options.dryRun) {
-        return withLab(async (api) =>
+        return withService(async (api) =>
           answer(command, await (await trusting(api, [experiment])).planRun(experiment), planText),
         )
       }

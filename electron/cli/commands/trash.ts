@@ -3,7 +3,7 @@ import type { Command } from 'commander'
 import type { Api } from '#shared/api/contract'
 import { plural } from '#shared/format'
 import { printable } from '../printable'
-import { answer, withLab } from '../session'
+import { answer, withService } from '../session'
 import { runsText } from '../text'
 import { nounOf, readEither } from './runs'
 
@@ -31,7 +31,7 @@ export function addTrashCommands(program: Command): void {
     .description("move a run, or a sweep's trials, to the trash")
     .option('--yes', YES_HELP)
     .action((id: string, _: unknown, command: Command) =>
-      withLab(async (api) => {
+      withService(async (api) => {
         const isSweep = await api.isSweep({ id })
         const deleted = await agrees(command, `Move "${await nameOf(api, id)}" to the trash?`)
         if (deleted) await (isSweep ? api.deleteSweep({ id }) : api.deleteRun({ id }))
@@ -48,7 +48,7 @@ export function addTrashCommands(program: Command): void {
     .command('restore <id>')
     .description('take a run or a sweep out of the trash')
     .action((id: string, _: unknown, command: Command) =>
-      withLab(async (api) => {
+      withService(async (api) => {
         await ((await api.isSweep({ id })) ? api.restoreSweep({ id }) : api.restoreRun({ id }))
         answer(command, await readEither(api, id), (found) => `${nounOf(found)} ${id} is back.`)
       }),
@@ -60,7 +60,7 @@ export function addTrashCommands(program: Command): void {
     .option('--empty', 'delete them and their files for good')
     .option('--yes', YES_HELP)
     .action(({ empty }: { empty?: boolean }, command: Command) =>
-      withLab(async (api) => {
+      withService(async (api) => {
         const { runs, total } = await api.listRuns({ trash: true, limit: 1_000_000 })
         if (!empty) return answer(command, runs, () => (total > 0 ? runsText(runs) : 'The trash is empty.'))
         const isAgreed = total > 0 && (await agrees(command, `Delete ${plural(total, 'run')} for good?`))

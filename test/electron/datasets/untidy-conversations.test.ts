@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { convertConversations } from '#electron/datasets/conversations/convert'
 import { orders, sesOf, suggesting } from '../../support/conversations'
 import { fileWith } from '../../support/data'
-import { testLab } from '../../support/service'
+import { testService } from '../../support/service'
 import { lacksNative, scratch } from '../../support/setting'
 
 const convert = (name, text) => convertConversations({ path: fileWith(name, text) }, scratch())
@@ -23,7 +23,7 @@ test('the reply of an exchange is not dropped', () => {
 })
 
 natively('a prediction ignores the columns that training ignored, if the table has them', async () => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const rows = orders(10).flatMap((turns, id) => turns.map((turn, at) => `${id};${'ab'[at % 2]};${turn}\n`))
   const path = fileWith('a.csv', `session;user;text\n${rows.join('')}`)
   const { id } = await train(briefly({ path, ignore: ['user'] }))
@@ -33,7 +33,7 @@ natively('a prediction ignores the columns that training ignored, if the table h
 })
 
 natively('runs with vocabularies from different data are not tested against each other', async () => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const [few, many, fixed] = [orders(6), orders(30), orders(50).slice(30)].map((own) => fileWith('a.ses', sesOf(own)))
   const runs = await Promise.all([few, many].map((path) => train(briefly({ path, test: fixed }))))
   const { pairs, unpaired } = await api.compareRuns({ ids: runs.map(({ id }) => id) })

@@ -5,7 +5,7 @@ import { measure } from '#electron/datasets/volumes/measure'
 import { inMemory } from '#electron/datasets/volumes/volume'
 import { segmentationOf } from '#shared/samples/volumes'
 import { folderWith } from '../../support/data'
-import { testLab } from '../../support/service'
+import { testService } from '../../support/service'
 import { lacksNative, scratch } from '../../support/setting'
 import { balls, nifti, segmenting, volumeFolder } from '../../support/volumes'
 
@@ -42,7 +42,7 @@ test('a manifest says which of its volumes are not read, and needs every subject
 test.skipIf(lacksNative())(
   'a prediction speaks of an overruled voxel size, and of files taken as channels',
   async () => {
-    const { api, train } = testLab()
+    const { api, train } = testService()
     const path = volumeFolder()
     const { id } = await train(segmenting(path, { data: { path, voxelSize: [2] }, train: { steps: 1 } }))
     const codesFor = async (data) =>

@@ -6,7 +6,7 @@ import { firstEvent, readEventFile, scalarEvent } from '#electron/exchange/event
 import { InputError } from '#shared/errors'
 import { pytorch, tensors } from '../../oracles/exchange.json'
 import { csvRows, fileWith } from '../../support/data'
-import { testLab } from '../../support/service'
+import { testService } from '../../support/service'
 import { quick, scalarsOf } from '../../support/runs'
 import { DATA, lacksData, scratch } from '../../support/setting'
 
@@ -23,7 +23,7 @@ function treeWith(files) {
 }
 
 test("a tree of logs gives a run each, with the scalars that TensorBoard's reader gives", async () => {
-  const { api } = testLab()
+  const { api } = testService()
   const { runs, notes } = await api.importRuns({
     path: treeWith({
       [`keras/train/${EVENTS}`]: bytesOf(tensors),
@@ -157,7 +157,7 @@ test.each([
   ],
   ["TensorBoard's download", 'Wall time,Step,Value\n1700000000.5,10,0.5\n', 'step', { mine: [[10, 0.5]] }],
 ])('a CSV log from %s is read', async (_, text, unit, scalars) => {
-  const { api } = testLab()
+  const { api } = testService()
   const [run] = (await api.importRuns({ path: fileWith('mine.csv', text) })).runs
   expect(run.unit).toEqual(unit)
   expect(await scalarsOf(api, run)).toEqual(scalars)
@@ -170,11 +170,11 @@ test.each([
   ['log.csv', 'label,t0,t1\n0,1,2\n', 'line 1: this is neither a log nor predictions'],
   [EVENTS, 'plain text, which is no event', 'not a TensorBoard event file'],
 ])('%s with %j is refused', async (name, text, message) => {
-  await expect(testLab().api.importRuns({ path: fileWith(name, text) })).rejects.toThrow(message)
+  await expect(testService().api.importRuns({ path: fileWith(name, text) })).rejects.toThrow(message)
 })
 
 test('a run is written as event files with every point, and never over other files', async () => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const run = await train(quick())
   const { path } = await api.writeEvents({ id: run.id, path: join(scratch(), 'new', 'events') })
   expect(readdirSync(path)).toEqual(['fold-1', 'fold-2'])
@@ -188,7 +188,7 @@ test('a run is written as event files with every point, and never over other fil
 })
 
 test.skipIf(lacksData())('real logs are read, and one with only a graph says so', async () => {
-  const { api } = testLab()
+  const { api } = testService()
   const seriesOf = async (path) => (await api.importRuns({ path: join(DATA, 'logs', path) })).runs[0].series
   expect(await seriesOf('tensorboardx')).toMatchObject([
     { name: 'live/finish_step', points: 717 },

@@ -7,7 +7,7 @@ import { expect, test } from 'vitest'
 import { SERIES } from '#shared/runs/curves'
 import { LIMITS } from '#shared/limits'
 import { fileWith, npyFolder } from '../../support/data'
-import { testLab } from '../../support/service'
+import { testService } from '../../support/service'
 import { predictionsFile, quick, scalarsOf } from '../../support/runs'
 import { scratch } from '../../support/setting'
 
@@ -30,8 +30,8 @@ async function packOf(entries) {
 }
 
 test("a packed run is whole in a colleague's workspace, and trains on there to the same weights", async () => {
-  const mine = testLab()
-  const theirs = testLab()
+  const mine = testService()
+  const theirs = testService()
   const path = npyFolder()
   const { id } = await mine.train(quick(path, { diagnostics: { every: '2 epochs' } }))
   await mine.api.annotateRun({ id, name: 'Shared', tags: ['a'], notes: 'b' })
@@ -65,8 +65,8 @@ test("a packed run is whole in a colleague's workspace, and trains on there to t
 })
 
 test('imported runs can be packed too', async () => {
-  const { api, train } = testLab()
-  const theirs = testLab()
+  const { api, train } = testService()
+  const theirs = testService()
   const { id: like } = await train(quick())
   const [predicted] = (await api.importRuns({ path: await predictionsFile(api, like, 'predicted', () => [0]), like }))
     .runs
@@ -76,7 +76,7 @@ test('imported runs can be packed too', async () => {
 })
 
 test('a pack of imported predictions does not pass on the code of the run whose folds they have', async () => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const code = fileWith('mine.ts', 'export const hook = () => ({})')
   await api.trustCode({ sha256: (await api.readCode({ path: code })).sha256 })
   const { id: like } = await train(quick(undefined, { code }))
@@ -90,9 +90,9 @@ test(
   'a pack with any other name, a link, or files that do not fit is refused, and nothing is written',
   { tags: 'slow' },
   async () => {
-    const { api, train } = testLab()
+    const { api, train } = testService()
     const outside = scratch()
-    const theirs = testLab({ home: join(outside, 'home') })
+    const theirs = testService({ home: join(outside, 'home') })
     const file = await pack(api, (await train(quick(undefined, { split: { folds: 1 } }))).id)
     const entries = await entriesOf(file)
     const plus = (entry) => [...entries, { content: entry.type ? undefined : 'x', ...entry }]
@@ -139,7 +139,7 @@ test(
 )
 
 test('what unpack would refuse is not packed', async () => {
-  const { api, train, home } = testLab()
+  const { api, train, home } = testService()
   const { id } = await train(quick())
   const out = scratch()
   for (const limit of ['packBytes', 'manifestBytes']) {
@@ -155,7 +155,7 @@ test('what unpack would refuse is not packed', async () => {
 })
 
 test('the longest manifests that 0.1.0 wrote are read', { tags: 'slow' }, async () => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const [manifest, ...rest] = await entriesOf(await pack(api, (await train(quick())).id))
   const content = Buffer.alloc(2 ** 28 + 1, ' ')
   manifest.content.copy(content)

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { mapValues } from '#shared/arrays'
 import { predictions as oracle } from '../../oracles/exchange.json'
 import { fileWith, npyFolder, sines } from '../../support/data'
-import { testLab } from '../../support/service'
+import { testService } from '../../support/service'
 import { predictionsFile, quick } from '../../support/runs'
 
 const near = (values) => (Array.isArray(values) ? values.map(near) : expect.closeTo(values, 6))
@@ -12,7 +12,7 @@ const withOracle = (api, id) =>
   predictionsFile(api, id, 'p_0,p_1,p_2', (sample) => oracle.sixtyFourths[sample].map((count) => count / 64))
 
 test("ROC, calibration, groups and merged classes match scikit-learn's", async () => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const like = await train(quick())
   const { id } = await importOne(api, await withOracle(api, like.id), like.id)
   for (const [merge, expected] of [
@@ -39,7 +39,7 @@ test("ROC, calibration, groups and merged classes match scikit-learn's", async (
 })
 
 test("a run's own predictions come back as its twin, and classes alone pair with it too", async () => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const ours = await train(quick(undefined, { split: { folds: 2, repeats: 2 } }))
   const text = await api.readPredictions({ id: ours.id })
   const twin = await importOne(api, fileWith('twin.csv', text), ours.id)
@@ -76,7 +76,7 @@ test("a run's own predictions come back as its twin, and classes alone pair with
 })
 
 test('one model on a fixed test set needs no folds, and is paired by a bootstrap', async () => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const ours = await train(
     quick(undefined, { data: { path: npyFolder(), test: npyFolder(sines({ samples: 30, groups: 0, seed: 3 })) } }),
   )
@@ -89,7 +89,7 @@ test('one model on a fixed test set needs no folds, and is paired by a bootstrap
 })
 
 test('predictions that do not fit the folds are refused by their line, and leave no run', async () => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const { id } = await train(quick(undefined, { split: { by: 'cuts', cuts: [60] } }))
   const lines = readFileSync(
     await predictionsFile(api, id, 'truth,p_0,p_1,p_2', (sample) => [sample % 3, 0.5, 0.3, 0.2]),

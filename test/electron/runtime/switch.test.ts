@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { readNativeRecord } from '#electron/runtime/native'
-import { fakePrograms, testLab, TWO_CARDS } from '../../support/service'
+import { fakePrograms, testService, TWO_CARDS } from '../../support/service'
 import { quick } from '../../support/runs'
 import { lacksNative, native, scratch } from '../../support/setting'
 
@@ -11,7 +11,7 @@ describe.skipIf(lacksNative() || process.platform !== 'linux')('switching Tensor
     const cache = scratch()
     const cpuAsCuda = `mkdir -p "$4" && ln -s "${native.folder}/lib" "${native.folder}/include" "$4"`
     const PATH = `${fakePrograms({ ...TWO_CARDS, micromamba: cpuAsCuda })}:${process.env.PATH}`
-    const { api, train } = testLab({ env: { FOLDWISE_CACHE: cache, PATH, CUDA_VISIBLE_DEVICES: undefined } })
+    const { api, train } = testService({ env: { FOLDWISE_CACHE: cache, PATH, CUDA_VISIBLE_DEVICES: undefined } })
     expect((await api.readSystem({})).tensorflow.backend).toBe('javascript')
     await api.switchRuntime({ to: 'folder', folder: native.folder })
     const record = readNativeRecord(cache)
@@ -30,7 +30,7 @@ describe.skipIf(lacksNative() || process.platform !== 'linux')('switching Tensor
   })
 
   test('is refused without a card, and while a run is going', async () => {
-    const { api } = testLab({ env: { FOLDWISE_CACHE: scratch() } })
+    const { api } = testService({ env: { FOLDWISE_CACHE: scratch() } })
     await expect(api.switchRuntime({ to: 'gpu' })).rejects.toThrow('needs an NVIDIA card')
     const { id } = await api.startRun(quick(undefined, { train: { epochs: 100_000 } }))
     await expect(api.switchRuntime({ to: 'folder', folder: native.folder })).rejects.toThrow(`Run ${id} is`)

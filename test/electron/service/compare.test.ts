@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { mean, sampleSd } from '#shared/arrays'
 import { csvRows, npyFolder, sines } from '../../support/data'
-import { testLab } from '../../support/service'
+import { testService } from '../../support/service'
 
 const data = sines({ noise: 1, groups: 4 })
 const path = npyFolder(data)
@@ -15,7 +15,7 @@ const run = (name, lr, more = {}) => ({
 })
 
 test('runs on the same folds get the corrected t-test, in the direction of the metric', async () => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const [poor, good, twin] = await Promise.all([run('poor', 1e-9), run('good', 0.003), run('twin', 0.003)].map(train))
   const ids = [poor.id, good.id, twin.id]
   const { runs, pairs, settings, verdict } = await api.compareRuns({ ids })
@@ -60,7 +60,7 @@ test(
   'only the same held-out samples or subjects are paired, and repeats of a subject are averaged first',
   { tags: 'slow' },
   async () => {
-    const { api, train } = testLab()
+    const { api, train } = testService()
     const scaled = npyFolder({ ...data, signals: data.signals.map((value) => 2 * value) })
     const [base, random, repeated, otherData, fixed] = await Promise.all(
       [
@@ -91,7 +91,7 @@ test.each([
   [6, 'groups', 6],
   [0, 'samples', 90],
 ])('on a fixed test set with %i groups, its %s are resampled instead of the folds', async (groups, unit, count) => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const more = {
     data: { path, test: npyFolder(sines({ samples: 90, noise: 1, groups, seed: 5 })) },
     split: { folds: 2 },
@@ -107,7 +107,7 @@ test.each([
 })
 
 test('an unfinished run is compared on the folds that both have', async () => {
-  const { api, train, ended, trainers } = testLab()
+  const { api, train, ended, trainers } = testService()
   const { id } = await api.startRun(run('broken', 0.001))
   trainers()[0].worker.kill()
   await ended(id)

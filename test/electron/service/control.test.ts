@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest'
 import { range } from '#shared/arrays'
 import { npyFolder, sines } from '../../support/data'
-import { testLab } from '../../support/service'
+import { testService } from '../../support/service'
 
 const path = npyFolder(sines({ noise: 2 }))
 /** 72 samples to train on, so nine steps an epoch. */
@@ -20,7 +20,7 @@ async function curvesOf(api, { id }, ...series) {
 }
 
 test('N means exactly N, for limits, logs, validations, checkpoints and histograms', async () => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const every = { checkpoints: { every: '1 epoch', keep: 100 }, diagnostics: { every: '10 steps' } }
   const run = await train(mlp({ steps: 30, logEvery: '4 steps', validateEvery: '7 steps', select: 'last' }, every))
   const curves = await curvesOf(api, run, 'step/loss', 'validation/loss', 'train/loss')
@@ -46,7 +46,7 @@ test('N means exactly N, for limits, logs, validations, checkpoints and histogra
 })
 
 test('logging, validating, saving and histograms change nothing in the weights', async () => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const busy = { checkpoints: { every: '3 steps' }, diagnostics: { every: '2 steps' } }
   const [quiet, watched] = await Promise.all([
     train(mlp({ steps: 20, select: 'last', validateEvery: '100 steps', logEvery: '1 epoch' })),
@@ -57,7 +57,7 @@ test('logging, validating, saving and histograms change nothing in the weights',
 })
 
 test('a cap on validation batches scores that many samples', async () => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const [{ values }] = await curvesOf(
     api,
     await train(mlp({ epochs: 6, batch: 7, validationBatches: 1 })),
@@ -68,7 +68,7 @@ test('a cap on validation batches scores that many samples', async () => {
 })
 
 test('early stopping goes by the chosen metric, and the schedule is charted', async () => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const run = await train(
     mlp({ epochs: 500, metric: 'kappa', patience: 4 }, { schedule: { name: 'step', every: '2 epochs' } }),
   )
@@ -82,7 +82,7 @@ test('early stopping goes by the chosen metric, and the schedule is charted', as
 })
 
 test('a time limit ends the fold, which is then scored, and progress follows it', async () => {
-  const { api, when, ended } = testLab()
+  const { api, when, ended } = testService()
   const { id } = await api.startRun(mlp({ epochs: 1_000_000, minutes: 0.04 }))
   await when(id, ({ status, progress }) => status === 'running' && progress > 0.1)
   const [fold] = (await ended(id)).folds
@@ -90,7 +90,7 @@ test('a time limit ends the fold, which is then scored, and progress follows it'
 })
 
 test('steps that are not finite are skipped and marked, and the fold goes on', async () => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const data = sines()
   const oneHuge = npyFolder({ ...data, signals: data.signals.map((value, index) => (index < 32 ? 3e38 : value)) })
   const run = await train({
@@ -111,11 +111,11 @@ test.each([
   [mlp({}, { schedule: { name: 'plateau', minLr: 0.1 } }), 'schedule-flat'],
   [mlp({ steps: 5 }), 'few-steps'],
 ])('a setting that would not do what it seems to draws a warning (%#)', async (experiment, code) => {
-  expect((await testLab().api.planRun(experiment)).warnings).toMatchObject([{ code }])
+  expect((await testService().api.planRun(experiment)).warnings).toMatchObject([{ code }])
 })
 
 test('a probe names the layers when it is given another', async () => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const { id, folds } = await train(mlp({ epochs: 30 }))
   expect(await api.probeLayer({ id, fold: 0, layer: 'input', sample: 3 })).toMatchObject({
     step: folds[0].selectedStep,

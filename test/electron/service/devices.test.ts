@@ -9,12 +9,12 @@ import { describeCard } from '#shared/api/system'
 import { commandLine, experimentFile } from '../../support/cli'
 import { suggesting } from '../../support/conversations'
 import { fileWith, npyFolder, sines } from '../../support/data'
-import { fakePrograms, testLab, TWO_CARDS } from '../../support/service'
+import { fakePrograms, testService, TWO_CARDS } from '../../support/service'
 import { quick } from '../../support/runs'
 import { lacksNative, scratch } from '../../support/setting'
 
 test('cards are listed with their memory and load, as far as they tell', async () => {
-  const { api } = testLab({ env: { PATH: fakePrograms(TWO_CARDS) + delimiter + process.env.PATH } })
+  const { api } = testService({ env: { PATH: fakePrograms(TWO_CARDS) + delimiter + process.env.PATH } })
   expect((await api.readCards({})).map(describeCard)).toEqual([
     'Test card A, 1.0 GiB used of 24 GiB, 37% busy',
     'Test card B',
@@ -65,7 +65,7 @@ describe.skipIf(lacksNative())('natively', () => {
   })
 
   test('a run with tiled convolutions resumes exactly, and scores as with plain ones', async () => {
-    const { api, train, ended } = testLab()
+    const { api, train, ended } = testService()
     const path = npyFolder(sines({ length: 32, noise: 2 }))
     const upTo = (steps, kernels) =>
       train(
@@ -83,7 +83,7 @@ describe.skipIf(lacksNative())('natively', () => {
   })
 
   test('a run on two towers scores as on one, and what cannot be dealt out is refused', async () => {
-    const { api, train } = testLab()
+    const { api, train } = testService()
     const on = (towers, more) =>
       quick(undefined, { split: { folds: 1 }, train: { steps: 20, batch: 15 }, runtime: { towers }, ...more })
     const [one, two] = await Promise.all([1, 2].map((towers) => train(on(towers))))
@@ -101,7 +101,7 @@ describe.skipIf(lacksNative())('natively', () => {
     ["InceptionTime's branches", () => classifying('inception_time')],
     ['the halves of a batch of conversations', () => suggesting({ model: { dropout: 0.1 }, train: { steps: 20 } })],
   ])('%s work at once, and still give the same weights every time', async (_, settings) => {
-    const { train } = testLab()
+    const { train } = testService()
     const experiment = { ...settings(), split: { folds: 1 }, runtime: { threads: 2 } }
     const first = await train(experiment)
     const second = await train(experiment)

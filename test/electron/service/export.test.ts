@@ -9,7 +9,7 @@ import { commandLine } from '../../support/cli'
 import { csvRows, npyFolder, sines } from '../../support/data'
 import { briefExperiment } from '../../support/families'
 import { largestGap, probabilitiesIn, quick } from '../../support/runs'
-import { testLab } from '../../support/service'
+import { testService } from '../../support/service'
 import { lacksNative, scratch } from '../../support/setting'
 
 const newFolder = () => join(scratch(), 'export')
@@ -20,7 +20,7 @@ describe.skipIf(lacksNative())('an export', () => {
     (task) => specOf({ task }).dataset === 'signals' && specOf({ task }).learns !== 'targets',
   )
   test.each(tasks)('of the task %s gives the scored predictions in every format', async (task) => {
-    const { api, train } = testLab()
+    const { api, train } = testService()
     const preprocess = { filter: 'iir', bands: [2, 30], crop: 30, ...(task === 'classify' && { spectrum: 'stft' }) }
     const experiment = briefExperiment('mlp', { task, preprocess, model: {}, augment: { methods: ['white'] } })
     const { id } = await train(experiment)
@@ -36,7 +36,7 @@ describe.skipIf(lacksNative())('an export', () => {
   })
 
   test('is by default the mean of the folds, and says what it is, takes and scored', async () => {
-    const { api, train } = testLab()
+    const { api, train } = testService()
     const { id, settings, summary } = await train(quick())
     const request = { id, format: 'onnx', path: newFolder(), samplingRate: 250, channelNames: ['left', 'right'] }
     const { path, manifest } = await api.exportRun(request)
@@ -65,7 +65,7 @@ describe.skipIf(lacksNative())('an export', () => {
   })
 
   test('z-scores flat, tiny and offset samples as training does', async () => {
-    const { api, train } = testLab()
+    const { api, train } = testService()
     const { id } = await train(quick(undefined, { preprocess: { normalize: 'z-score' } }))
     const data = sines({ samples: 4 })
     const changes = [() => 7.3, (value) => 1e-20 * value, (value) => 30_000 + value, (value) => 1e30 * value]
@@ -98,14 +98,14 @@ describe.skipIf(lacksNative())('an export', () => {
   })
 
   test('leaves nothing when it fails, and replaces nothing', async () => {
-    const { api, train, home } = testLab()
+    const { api, train, home } = testService()
     const { id } = await train(quick())
     const parent = scratch()
     mkdirSync(join(parent, 'taken'))
     writeFileSync(join(parent, 'taken', 'notes.txt'), 'mine')
     await expect(api.exportRun({ id, format: 'onnx', path: join(parent, 'taken') })).rejects.toThrow('is there already')
 
-    const withoutTensorflow = testLab({ home, env: { FOLDWISE_CACHE: scratch() } }).api
+    const withoutTensorflow = testService({ home, env: { FOLDWISE_CACHE: scratch() } }).api
     await expect(withoutTensorflow.exportRun({ id, format: 'savedmodel', path: join(parent, 'a') })).rejects.toThrow(
       'cannot be checked or run without native TensorFlow',
     )
@@ -125,7 +125,7 @@ describe.skipIf(lacksNative())('an export', () => {
   })
 
   test('is not run if it was altered', async () => {
-    const { api, train } = testLab()
+    const { api, train } = testService()
     const { id, settings } = await train(quick())
     const { path, manifest } = await api.exportRun({ id, format: 'savedmodel', path: newFolder() })
     const copy = newFolder()

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { commandLine, experimentFile } from '../../support/cli'
 import { npyFolder } from '../../support/data'
-import { testLab } from '../../support/service'
+import { testService } from '../../support/service'
 import { trainerPids } from '../../support/processes'
 import { hashesOf } from '../../support/runs'
 import { BUILT, lacks, scratch } from '../../support/setting'
@@ -19,7 +19,7 @@ const mlp = (train, more = {}) => ({
 
 describe.runIf(process.platform === 'linux')('a hung trainer', { tags: 'slow' }, () => {
   async function hang() {
-    const service = testLab()
+    const service = testService()
     const { id } = await service.api.startRun(
       mlp({ steps: 1e8 }, { runtime: { timeout: 6 }, checkpoints: { every: '50 steps' } }),
     )

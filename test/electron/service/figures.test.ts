@@ -5,7 +5,7 @@ import { expect, test } from 'vitest'
 import { range, sum } from '#shared/arrays'
 import { commandLine } from '../../support/cli'
 import { csvRows, fileWith, npyFolder, sines } from '../../support/data'
-import { testLab } from '../../support/service'
+import { testService } from '../../support/service'
 import { predictionsFile, quick } from '../../support/runs'
 import { ROOT } from '../../support/setting'
 
@@ -13,7 +13,7 @@ import { ROOT } from '../../support/setting'
 const ALWAYS_SURE_OF_ONE_CLASS = 24.02910225941143
 
 test("a probability of 0 costs what it does in scikit-learn, in imports and in Foldwise's own runs", async () => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const like = await train(quick())
   const path = await predictionsFile(api, like.id, 'p_0,p_1,p_2', () => [1, 0, 0])
   const [{ id, pooled }] = (await api.importRuns({ path, like: like.id })).runs
@@ -66,7 +66,7 @@ test('a report has every group, and results says how many it leaves out', async 
 })
 
 test('a report draws the curves of logs that count in steps, beside any other run', async () => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const logOf = async (unit) =>
     (await api.importRuns({ path: fileWith('log.csv', `${unit},loss\n1,2\n2,1\n`) })).runs[0]
   const own = await train(quick())

@@ -8,7 +8,7 @@ import { commandLine, experimentFile } from '../../support/cli'
 import { suggesting } from '../../support/conversations'
 import { fileWith, npyFolder, sines } from '../../support/data'
 import { filesIn, ForeignFiles, pathsIn, runKilled } from '../../support/foreign'
-import { testLab } from '../../support/service'
+import { testService } from '../../support/service'
 import { quick } from '../../support/runs'
 import { lacksNative, scratch } from '../../support/setting'
 import { segmenting } from '../../support/volumes'
@@ -45,7 +45,7 @@ test("a full disk is never eased with a file of the user's", () => {
 })
 
 test.skipIf(lacksNative())("emptying the trash removes every file of each task's runs, and no other", async () => {
-  const { train, home, service } = testLab()
+  const { train, home, service } = testService()
   const short = { train: { steps: 2 }, split: { folds: 1 } }
   const experiments = [
     tiny(),
@@ -59,7 +59,7 @@ test.skipIf(lacksNative())("emptying the trash removes every file of each task's
 
   const foreign = new ForeignFiles()
   for (const name of ['runs', 'datasets']) foreign.scatter(join(home, name), randomFor('trash'), 1)
-  const later = testLab({ home }).api
+  const later = testService({ home }).api
   for (const { id } of runs) await later.deleteRun({ id })
   for (const { id } of await later.listDatasets({})) await later.forgetDataset({ id })
   expect(await later.emptyTrash({})).toEqual({ deleted: 4 })

@@ -4,10 +4,10 @@ import { zipSync } from 'fflate'
 import { expect, test } from 'vitest'
 import { fileWith, npyFolder, sines } from '../../support/data'
 import { hashesOf, quick } from '../../support/runs'
-import { testLab } from '../../support/service'
+import { testService } from '../../support/service'
 
 test('runs are filtered and sorted by any field, and text stays text', async () => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const path = npyFolder(sines({ noise: 1 }))
   const made = { Élan: { lr: 0.003, classWeights: true }, "it's 50%": { lr: 1e-9, clip: 2 }, plain: { lr: 0.0001 } }
   const runs = await Promise.all(
@@ -78,7 +78,7 @@ test('runs are filtered and sorted by any field, and text stays text', async () 
 })
 
 test('a rerun gives the very same weights, though its split file has changed and its warm start is gone', async () => {
-  const { api, train, ended } = testLab()
+  const { api, train, ended } = testService()
   const path = npyFolder()
   const source = await train(quick(path))
   const file = fileWith('splits.csv', await api.readSplits({ id: source.id }))
@@ -106,7 +106,7 @@ test('a rerun gives the very same weights, though its split file has changed and
 })
 
 test('both parts of one .npz are found again when it has moved', async () => {
-  const { api, train, ended } = testLab()
+  const { api, train, ended } = testService()
   const arrays = ['train', 'test'].flatMap((part, seed) => {
     const folder = npyFolder(sines({ seed }))
     return Object.entries({ x: 'signals', y: 'labels' }).map(([name, file]) => [

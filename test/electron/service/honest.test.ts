@@ -7,7 +7,7 @@ import { randomFor } from '#shared/random'
 import { commandLine } from '../../support/cli'
 import { csvRows, fileWith, folderWith, npyFolder, sines } from '../../support/data'
 import { edfBytes } from '../../support/edf'
-import { testLab } from '../../support/service'
+import { testService } from '../../support/service'
 import { quick, warningsOf } from '../../support/runs'
 import { scratch } from '../../support/setting'
 
@@ -26,7 +26,7 @@ const learntFrom = ({ folds: [{ sizes }] }) => sizes.train + sizes.validation
 
 describe('a fixed test set', () => {
   test('has its copies, also rounded ones, left out of training and of a refit', async () => {
-    const { api, train, ended } = testLab()
+    const { api, train, ended } = testService()
     const data = sines({ samples: 150, groups: 0, noise: 1 })
     const rounded = { ...data, signals: data.signals.map((value) => Number(value.toFixed(2))) }
     const path = partOf(data, 0, 120)
@@ -52,12 +52,12 @@ describe('a fixed test set', () => {
         labels: Int32Array.from(range(count), (index) => Math.floor((first + index) / 10) % 2),
         shape: [count, 32],
       })
-    const plan = await testLab().api.planRun({ ...withTest(cut(0, 80), cut(80, 30)), train: { select: 'last' } })
+    const plan = await testService().api.planRun({ ...withTest(cut(0, 80), cut(80, 30)), train: { select: 'last' } })
     expect(learntFrom(plan)).toBe(77)
   })
 
   test('has its subjects left out, and is marked where that would leave nothing', async () => {
-    const { api } = testLab()
+    const { api } = testService()
     const path = npyFolder(sines())
     const other = sines({ seed: 1 })
     const some = await api.planRun(withTest(path, partOf(other, 0, 6)))
@@ -86,7 +86,7 @@ describe('a fixed test set', () => {
         ),
       )
     for (const write of [table, folder]) {
-      const plan = await testLab().api.planRun(
+      const plan = await testService().api.planRun(
         withTest(
           write(all),
           write([
@@ -101,7 +101,7 @@ describe('a fixed test set', () => {
   })
 
   test('is read like the training data, as new data is: in its columns, its unit and its letter case', async () => {
-    const { api, train } = testLab()
+    const { api, train } = testService()
     const table = (rows, first, names) => {
       const line = (row) =>
         [first + (row % 6), names[row % 2], row % 2, random.normal() + 4 * (row % 2), random.normal()].join()
@@ -137,7 +137,7 @@ describe('a fixed test set', () => {
 
 test('a split that was asked to leak has its score marked wherever that appears', async () => {
   const cli = commandLine()
-  const { api, train } = testLab({ home: cli.home })
+  const { api, train } = testService({ home: cli.home })
   const leaky = quick(undefined, { split: { folds: 2, by: 'random' } })
   const [run, other] = await Promise.all([train(leaky), train({ ...leaky, seed: 1 })])
   const marked = { leaks: [{ code: 'group-on-both-sides' }] }
@@ -162,7 +162,7 @@ test('a split that was asked to leak has its score marked wherever that appears'
 })
 
 test('a run has its chance level, and says when it cannot be told from that', async () => {
-  const { train } = testLab()
+  const { train } = testService()
   const data = sines({ samples: 200, classes: 2, groups: 10 })
   const unrelated = data.labels.map((_, sample) => Number(sample >= 160))
   const [blind, seeing] = await Promise.all(
@@ -177,7 +177,7 @@ test('a run has its chance level, and says when it cannot be told from that', as
 })
 
 test('with one model a side, two trained models differ and no method is better', async () => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const fixed = withTest(npyFolder(sines({ groups: 0 })), npyFolder(sines({ groups: 0, seed: 1 })))
   const runs = await Promise.all([0.003, 1e-9].map((lr) => train({ ...fixed, train: { ...fixed.train, lr } })))
   const { verdict, toRepeat, pairs } = await api.compareRuns({ ids: runs.map(({ id }) => id) })
@@ -220,7 +220,7 @@ describe('classes that each occur in one file', () => {
   const path = () => study('rest/calm', 'task/busy')
 
   test('are refused, since each fold would be scored on what it has never seen', async () => {
-    const { api } = testLab()
+    const { api } = testService()
     const data = { path: path(), window: 1 }
     await expect(api.planRun({ data })).rejects.toThrow(/"rest", "task" occurs in one file only.*split.by: none/)
     expect((await api.planRun({ data, split: { by: 'group' } })).folds).toHaveLength(2)
@@ -232,7 +232,7 @@ describe('classes that each occur in one file', () => {
   })
 
   test('are all learnt, and all validated, beside a fixed test set', async () => {
-    const { api, train } = testLab()
+    const { api, train } = testService()
     const data = { path: path(), test: study('rest/still', 'task/active'), window: 1 }
     const run = await train({ data, model: { name: 'mlp' }, train: { epochs: 1 } })
     expect(run).toMatchObject({ leaks: [], folds: [{ sizes: { test: 80 } }] })
@@ -245,6 +245,6 @@ describe('classes that each occur in one file', () => {
 
   test('leave the others their score, where they are few', async () => {
     const data = { path: study('rest/calm', 'rest/still', 'task/busy', 'task/active', 'odd/rare'), window: 1 }
-    expect((await testLab().api.planRun({ data })).folds).toHaveLength(5)
+    expect((await testService().api.planRun({ data })).folds).toHaveLength(5)
   })
 })

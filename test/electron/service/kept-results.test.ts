@@ -7,7 +7,7 @@ import { commandLine } from '../../support/cli'
 import { suggesting } from '../../support/conversations'
 import { fileWith, npyFolder } from '../../support/data'
 import { runKilled } from '../../support/foreign'
-import { testLab } from '../../support/service'
+import { testService } from '../../support/service'
 import { storedBy } from '../../support/releases'
 import { codesOf, hashesOf, quick, warningsOf } from '../../support/runs'
 import { lacksNative, ROOT, scratch } from '../../support/setting'
@@ -36,7 +36,7 @@ describe('training for longer', () => {
       if (launch.title.endsWith('Fold 2')) setImmediate(() => stopAtSecondFold?.())
       return launch
     }
-    const service = testLab({ meddle })
+    const service = testService({ meddle })
     const { api, train, ended } = service
     const { id } = await train(upTo(10, data))
     const before = await finishedOf(service, id)
@@ -56,7 +56,7 @@ describe('training for longer', () => {
     expect(await timeOfFold()).toBe(time)
     expect(await ended((await api.refitRun({ id })).id)).toMatchObject({ status: 'finished', refit: { of: id } })
 
-    const other = testLab()
+    const other = testService()
     await other.api.importRuns(await api.packRun({ id, path: scratch() }))
     expect(await finishedOf(other, id)).toEqual(before)
     const unbroken = await finishedOf(service, (await train(upTo(40, data))).id)
@@ -76,7 +76,7 @@ describe('training for longer', () => {
       const cli = commandLine()
       const { id } = await cli.train(upTo(10, data))
       expect(await runKilled(cli.home, ['resume', id, '--steps', '40'], 3, 'renameSync.*/next/')).toBe(true)
-      const service = testLab({ home: cli.home })
+      const service = testService({ home: cli.home })
       expect((await service.api.readRun({ id })).status).toBe('finished')
       expect(await finishedOf(service, id)).toEqual(await finishedOf(service, (await service.train(upTo(40, data))).id))
     },
@@ -92,7 +92,7 @@ describe('a converted copy', () => {
     ['image-1.npy', () => segmenting(undefined, short)],
     ['tokens.npy', () => suggesting(short)],
   ])('whose %s is damaged is made again before it is trained on', async (name, make) => {
-    const { train, home } = testLab()
+    const { train, home } = testService()
     const experiment = make()
     const first = await train(experiment)
     const path = join(home, 'datasets', first.data.fingerprint, name)
@@ -105,7 +105,7 @@ describe('a converted copy', () => {
   })
 
   test('that is damaged is refused if its source is gone, until that is pointed to', async () => {
-    const { api, train, ended, home } = testLab()
+    const { api, train, ended, home } = testService()
     const path = npyFolder()
     const moved = join(scratch(), 'moved')
     const { id, data } = await train(upTo(10, path))
@@ -119,14 +119,14 @@ describe('a converted copy', () => {
   test('that has no checksums is held to the hashes of its samples', async () => {
     const { home, expected } = storedBy('0.1.0')
     flipLastByte(join(home, 'datasets', expected.finished.data.fingerprint, 'signals.npy'))
-    await expect(testLab({ home }).api.resumeRun({ id: expected.interrupted })).rejects.toThrow('copy is damaged')
+    await expect(testService({ home }).api.resumeRun({ id: expected.interrupted })).rejects.toThrow('copy is damaged')
   })
 
   test.each([
     ['rows', (text) => `${text.trim().split('\n').at(-1)}\n`],
     ['half a row', () => 'V9,30,single,0.1,oops'],
   ])('is resumed from when its table has gained %s', async (_, more) => {
-    const { api, train, ended } = testLab()
+    const { api, train, ended } = testService()
     const text = readFileSync(join(ROOT, 'examples', 'synthetic-pulses.csv'), 'utf8')
     const data = { path: fileWith('pulses.csv', text), label: 'rhythm', group: 'volunteer', ignore: ['age'] }
     const [{ id }, unbroken] = await Promise.all([10, 20].map((steps) => train(upTo(steps, undefined, { data }))))
@@ -143,7 +143,7 @@ test.each([
   ['folds/1/roles.npy', flipLastByte],
   ['data/labels.npy', rmSync],
 ])("a run's own %s is not trained on when it is damaged", async (name, harm) => {
-  const { api, train, home } = testLab()
+  const { api, train, home } = testService()
   const { id } = await train(upTo(2))
   harm(join(home, 'runs', id, name))
   await expect(api.resumeRun({ id, steps: 4 })).rejects.toThrow(`${name} is damaged or missing`)

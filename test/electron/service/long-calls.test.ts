@@ -6,7 +6,7 @@ import { range } from '#shared/arrays'
 import { fileWith, npyFolder, sines } from '../../support/data'
 import { pidsOf } from '../../support/processes'
 import { quick } from '../../support/runs'
-import { testLab } from '../../support/service'
+import { testService } from '../../support/service'
 import { scratch, until } from '../../support/setting'
 
 const temporaryFolders = (home) =>
@@ -17,7 +17,7 @@ const temporaryFolders = (home) =>
 test('a worker starts a run and streams its CSV, and whatever is cancelled stops and leaves nothing', async () => {
   let onLaunch = () => undefined
   const exits = []
-  const { api, train, home } = testLab({
+  const { api, train, home } = testService({
     hasWorkers: true,
     meddle(launch) {
       onLaunch(launch)
@@ -46,7 +46,7 @@ test('a worker starts a run and streams its CSV, and whatever is cancelled stops
   }
   const packing = new AbortController()
   const onProgress = ({ share }) => share !== undefined && packing.abort()
-  const packed = testLab({ home }).api.packRun({ id, path: out }, { signal: packing.signal, onProgress })
+  const packed = testService({ home }).api.packRun({ id, path: out }, { signal: packing.signal, onProgress })
   await expect(packed).rejects.toMatchObject({ code: 'cancelled' })
 
   expect(readdirSync(out)).toEqual([])
@@ -55,7 +55,7 @@ test('a worker starts a run and streams its CSV, and whatever is cancelled stops
 })
 
 test('calls share one reading of a dataset, which goes on for as long as any of them wants it', async () => {
-  const { api, launches } = testLab()
+  const { api, launches } = testService()
   const path = npyFolder()
   const first = new AbortController()
   const heard = []
@@ -72,7 +72,7 @@ test('calls share one reading of a dataset, which goes on for as long as any of 
 
 describe.runIf(process.platform === 'linux')('a worker that does not answer', () => {
   async function withFrozenWorker(options) {
-    const service = testLab({ hasWorkers: true })
+    const service = testService({ hasWorkers: true })
     await service.api.listSweeps({})
     const [pid] = pidsOf('call-worker', service.home)
     process.kill(pid, 'SIGSTOP')
@@ -100,7 +100,7 @@ describe.runIf(process.platform === 'linux')('a worker that does not answer', ()
 })
 
 test('closing cancels what is under way, and leaves no process and no file of one', async () => {
-  const { api, service, home, launches } = testLab({ hasWorkers: true })
+  const { api, service, home, launches } = testService({ hasWorkers: true })
   const reading = api.inspectDataset({ path: npyFolder() }).catch((error) => error)
   await until('the reader', () => launches.some(({ kind }) => kind === 'reader'))
   await service.close()

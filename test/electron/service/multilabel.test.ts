@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { csvRows, fileWith, labelledTable } from '../../support/data'
-import { testLab } from '../../support/service'
+import { testService } from '../../support/service'
 import { lacksNative } from '../../support/setting'
 import { testTaskThroughout } from '../../support/task-battery'
 
@@ -18,7 +18,7 @@ const inCells = () => tableWith('label', (flags) => [NAMES.filter((_, label) => 
 testTaskThroughout('multilabel', () => ({ path: inCells() }))
 
 test('columns of 0 and 1 are labels too, and other labels are refused with what is needed', async () => {
-  const { api } = testLab()
+  const { api } = testService()
   const data = { path: tableWith(NAMES.join(), (flags) => flags), label: NAMES }
   expect(await api.planRun({ data })).toMatchObject({ settings: { task: 'multilabel' }, warnings: [] })
 
@@ -31,7 +31,7 @@ test('columns of 0 and 1 are labels too, and other labels are refused with what 
 
 describe.skipIf(lacksNative())('several labels', () => {
   test('are decided by the thresholds that are best on the inner split, and imported with or without decisions', async () => {
-    const { api, train } = testLab()
+    const { api, train } = testService()
     const path = inCells()
     const { id } = await train({ data: { path }, model: { name: 'mlp' }, split: { folds: 1 }, train: { epochs: 1 } })
     const thresholds = (await api.readLabelCurves({ id })).map((label) => label.thresholds[0])

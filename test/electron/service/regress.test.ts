@@ -7,7 +7,7 @@ import { mean, range } from '#shared/arrays'
 import { IMAGE_MODELS } from '#shared/experiment/catalogue'
 import { regress } from '#shared/tasks/regress/spec'
 import { csvRows, fileWith, labelledTable } from '../../support/data'
-import { testLab } from '../../support/service'
+import { testService } from '../../support/service'
 import { lacksNative } from '../../support/setting'
 import { testTaskThroughout } from '../../support/task-battery'
 
@@ -30,7 +30,7 @@ const pressures = () =>
 testTaskThroughout('regress', () => ({ path: pressures(), label: ['systolic', 'dose'] }))
 
 test('measurements are regressed by default, unless the experiment is one of classes', async () => {
-  const { api } = testLab()
+  const { api } = testService()
   const data = { path: rates() }
   const taskOf = async (more) => (await api.planRun({ data, ...more })).settings.task
   expect(await taskOf({})).toBe('regress')
@@ -51,7 +51,7 @@ test('every model of signals and images has a head for it', () => {
 
 describe.skipIf(lacksNative())('a regression', () => {
   test('has folds with the same share of each tenth of the target, and its scale from the training part alone', async () => {
-    const { api, home, train } = testLab()
+    const { api, home, train } = testService()
     const path = rates(200)
     const { id } = await train({
       data: { path },

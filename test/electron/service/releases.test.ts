@@ -5,7 +5,7 @@ import { openSqlite } from '#electron/store/sqlite'
 import { range } from '#shared/arrays'
 import { randomFor } from '#shared/random'
 import { csvRows, fileWith } from '../../support/data'
-import { testLab } from '../../support/service'
+import { testService } from '../../support/service'
 import { RELEASES, storedBy } from '../../support/releases'
 import { largestGap, probabilitiesIn, quick } from '../../support/runs'
 import { lacksNative, scratch } from '../../support/setting'
@@ -15,7 +15,7 @@ const gapBetween = (...tables) => largestGap(...tables.map((csv) => probabilitie
 describe.skipIf(lacksNative()).each(RELEASES)('what release %s stored', (release) => {
   test('opens with every run, curve and prediction, and compares as it did', async () => {
     const { home, expected } = storedBy(release)
-    const { api } = testLab({ home })
+    const { api } = testService({ home })
     const { id } = expected.finished
     for (const run of [expected.finished, ...expected.others]) {
       expect(await api.readRun({ id: run.id })).toMatchObject(run)
@@ -30,7 +30,7 @@ describe.skipIf(lacksNative()).each(RELEASES)('what release %s stored', (release
 
   test('has an interrupted run that goes on from its checkpoint, to the score of an unbroken one', async () => {
     const { home, expected } = storedBy(release)
-    const { api, ended } = testLab({ home })
+    const { api, ended } = testService({ home })
     const id = expected.interrupted
     expect(await api.readRun({ id })).toMatchObject({ status: 'interrupted', finishedFolds: 1 })
     await api.resumeRun({ id })
@@ -43,7 +43,7 @@ describe.skipIf(lacksNative()).each(RELEASES)('what release %s stored', (release
 
   test('has finished runs of each task that train on, with their data in a new place', async () => {
     const { at, home, expected } = storedBy(release)
-    const { api, ended } = testLab({ home })
+    const { api, ended } = testService({ home })
     const [volumes, conversations] = expected.others.filter(({ kind }) => kind === 'trained')
     await api.resumeRun({ id: volumes.id, steps: 6, data: at('volumes') })
     await api.resumeRun({ id: conversations.id, steps: 6, data: at('orders.ses') })
@@ -54,8 +54,8 @@ describe.skipIf(lacksNative()).each(RELEASES)('what release %s stored', (release
 
   test('predicts the same from its run, its pack and its export', async () => {
     const { at, home, expected } = storedBy(release)
-    const own = testLab({ home }).api
-    const other = testLab().api
+    const own = testService({ home }).api
+    const other = testService().api
     const { runs } = await other.importRuns({ path: at('finished.foldwise') })
     expect(runs[0]).toMatchObject({ summary: expected.finished.summary, tags: ['fixture'] })
     const data = { path: at('signals.csv') }
@@ -72,7 +72,7 @@ describe.skipIf(lacksNative()).each(RELEASES)('what release %s stored', (release
 
   test('has a checkpoint that warm-starts a new run', async () => {
     const { at } = storedBy(release)
-    const { status, warmStart } = await testLab().train({
+    const { status, warmStart } = await testService().train({
       data: { path: at('signals.csv') },
       split: { folds: 1 },
       model: { name: 'eegnet' },
@@ -86,7 +86,7 @@ describe.skipIf(lacksNative()).each(RELEASES)('what release %s stored', (release
 })
 
 test('a run of 0.1.0 on columns that are now no signal goes on, and predicts, as it read them', async () => {
-  const { api, train, ended, home } = testLab()
+  const { api, train, ended, home } = testService()
   const random = randomFor('earlier')
   const text = ['subj,label,x', ...range(40).map((row) => [row >> 2, row % 2, random.normal()])].join('\n')
   const { id, data } = await train(quick(undefined, { data: { path: fileWith('a.csv', text), literal: true } }))

@@ -12,7 +12,7 @@ import { SERIES } from '#shared/runs/curves'
 import { commandLine, experimentFile } from '../../support/cli'
 import { fileWith, npyFolder } from '../../support/data'
 import { filesIn } from '../../support/foreign'
-import { testLab } from '../../support/service'
+import { testService } from '../../support/service'
 import { RELEASES, storedBy } from '../../support/releases'
 import { hashesOf, quick } from '../../support/runs'
 import { BUILT, lacks, scratch, until } from '../../support/setting'
@@ -39,7 +39,7 @@ function copy() {
 }
 
 async function everythingIn(home) {
-  const { api, service } = testLab({ home })
+  const { api, service } = testService({ home })
   const { id } = run
   const all = {
     runs: await api.listRuns({}),
@@ -170,7 +170,7 @@ test('runs without a readable copy are named and left, with their data, and the 
 
 test('a database is not set aside while another Foldwise has it open', () => {
   const { home } = copy()
-  testLab({ home })
+  testService({ home })
   rmSync(databaseOf(home))
   expect(() => repairWorkspace(home)).toThrow('Close it, and repair again')
 })
@@ -221,7 +221,7 @@ describe.each([
 
   test('all runs can be listed, and that one deleted', async () => {
     const cli = harmed()
-    const { api } = testLab({ home: cli.home })
+    const { api } = testService({ home: cli.home })
     const query = { sort: 'accuracy', where: ['tag!=x', 'train.lr!=5'], columns: ['tag', 'train.lr'], search: 'mlp' }
     expect((await api.listRuns(query)).total).toBe(3)
     expect(await api.listSweeps({})).toHaveLength(1)
@@ -237,7 +237,7 @@ describe.each([
   })
 
   test('the run is repaired by itself in an open workspace', async () => {
-    const { api } = testLab({ home: harmed().home })
+    const { api } = testService({ home: harmed().home })
     await api.repairRun({ id: run.id })
     const expected = (await everythingIn(original.home)).run
     // One that was left as running, and can still be read, is ended afresh when the workspace is opened.

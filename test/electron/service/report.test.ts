@@ -2,13 +2,13 @@ import { parse } from 'csv-parse/sync'
 import { expect, test } from 'vitest'
 import { formatScore } from '#shared/format'
 import { fileWith, npyFolder, sines } from '../../support/data'
-import { testLab } from '../../support/service'
+import { testService } from '../../support/service'
 import { predictionsFile, quick } from '../../support/runs'
 
 const AWKWARD = '=1+1 <script>alert(1)</script> a|b_c 5% \\input{x}'
 
 test('a report says what was done to each run, and keeps names as text in every format', async () => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const path = npyFolder(sines({ noise: 1 }))
   const [plain, odd] = await Promise.all([
     train(quick(path, { name: 'Plain' })),
@@ -66,7 +66,7 @@ test('a report says what was done to each run, and keeps names as text in every 
 })
 
 test("LaTeX gets commands for the methods' own symbols, which pdfLaTeX does not know", async () => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const { id } = await train(quick(undefined, { preprocess: { normalize: '5_95' }, train: { epochs: 1, beta1: 0.5 } }))
   const text = await api.writeReport({ ids: [id], format: 'latex' })
   expect(text).toContain('$\\beta$$_1$ = 0.5')

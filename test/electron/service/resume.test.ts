@@ -3,7 +3,7 @@ import { dirname } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { npyFolder, sines } from '../../support/data'
 import { outcomeOf } from '../../support/kills'
-import { testLab } from '../../support/service'
+import { testService } from '../../support/service'
 import { lacksNative, scratch } from '../../support/setting'
 
 const data = sines({ noise: 2 })
@@ -18,7 +18,7 @@ const mlp = (train = {}, more = {}) => ({
 })
 
 function labWithResume(options) {
-  const service = testLab(options)
+  const service = testService(options)
   return {
     ...service,
     resume: async (request) => service.ended((await service.api.resumeRun(request)).id),

@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { mean, range } from '#shared/arrays'
 import { csvRows, fileWith, npyFolder, sines } from '../../support/data'
-import { testLab } from '../../support/service'
+import { testService } from '../../support/service'
 import { hashesOf } from '../../support/runs'
 
 const quick = (path, more = {}) => ({
@@ -16,7 +16,7 @@ const quick = (path, more = {}) => ({
 })
 
 test('five folds learn, predict every sample once, and report what their predictions show', async () => {
-  const { api, train, home } = testLab()
+  const { api, train, home } = testService()
   const run = await train(quick(npyFolder()))
   expect(run).toMatchObject({
     status: 'finished',
@@ -43,7 +43,7 @@ test('five folds learn, predict every sample once, and report what their predict
 })
 
 test("whatever the held-out samples hold, a fold's weights are the same", async () => {
-  const { train } = testLab()
+  const { train } = testService()
   const data = sines()
   const altered = {
     ...data,
@@ -64,7 +64,7 @@ test.each([
   ['validation', 'validation/loss'],
   ['train-loss', 'train/loss'],
 ])('select: %s scores the weights of the best epoch, not the last', async (select, series) => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const path = npyFolder(sines({ noise: 3 }))
   const training = { batch: 16, lr: select === 'validation' ? 0.01 : 3, select }
   const run = await train(quick(path, { split: { folds: 1 }, train: { ...training, epochs: 12 } }))
@@ -78,7 +78,7 @@ test.each([
 })
 
 test('class weights lift the recall of a rare class', async () => {
-  const { train } = testLab()
+  const { train } = testService()
   const data = sines({ samples: 600, classes: 2, noise: 0 })
   // One pattern is always class 0. The other is class 1 one time in four, which only weighting makes worth predicting.
   const path = npyFolder({
@@ -94,7 +94,7 @@ test('class weights lift the recall of a rare class', async () => {
 })
 
 test("a fixed test set is scored by every fold's model, with classes matched by name", async () => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const fixed = sines({ samples: 30, seed: 1, groups: 0 })
   const lines = range(30)
     .filter((sample) => sample % 3 > 0)
@@ -114,7 +114,7 @@ test("a fixed test set is scored by every fold's model, with classes matched by 
 })
 
 test('a run on the splits of another has its very weights, and another seed does not', async () => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const path = npyFolder()
   const first = await train(quick(path, { split: { folds: 2, seed: 7, by: 'random' } }))
   const split = { file: fileWith('splits.csv', await api.readSplits({ id: first.id })) }
@@ -123,7 +123,7 @@ test('a run on the splits of another has its very weights, and another seed does
 })
 
 test('a launch that cannot work is refused before anything is stored', async () => {
-  const { api } = testLab()
+  const { api } = testService()
   const refusal = (experiment) => expect(api.startRun(experiment)).rejects
   await refusal(quick(npyFolder(sines({ classes: 1 })))).toThrow('every sample has the same label')
   await refusal({ data: { path: npyFolder(), test: npyFolder(sines({ length: 9 })) } }).toThrow(
@@ -143,6 +143,6 @@ test.each([
   [120, { batch: 16, epochs: 50 }],
   [3000, { batch: 64, epochs: 20 }],
 ])('%i signals get fcn with %j by default, and keep their amplitude', async (samples, train) => {
-  const { settings } = await testLab().api.planRun({ data: { path: npyFolder(sines({ samples, channels: 1 })) } })
+  const { settings } = await testService().api.planRun({ data: { path: npyFolder(sines({ samples, channels: 1 })) } })
   expect(settings).toMatchObject({ model: { name: 'fcn' }, preprocess: { normalize: 'standardize' }, train })
 })

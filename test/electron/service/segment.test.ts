@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { mean, range } from '#shared/arrays'
 import { VOLUME_AUGMENTATIONS } from '#shared/experiment/segmenting'
 import { csvRows, fileWith, npyFolder } from '../../support/data'
-import { testLab } from '../../support/service'
+import { testService } from '../../support/service'
 import { codesOf, largestGap } from '../../support/runs'
 import { DATA, lacksData, lacksNative, scratch } from '../../support/setting'
 import { balls, readBack, segmenting, volumeFolder } from '../../support/volumes'
@@ -23,7 +23,7 @@ natively(
   'volumes of two voxel sizes are learnt, scored on their own grids, written, exported, compared and packed',
   { tags: 'slow' },
   async () => {
-    const { api, train } = testLab()
+    const { api, train } = testService()
     const cases = [balls(0), balls(1), balls(2), balls(3, [6, 32, 14], [2, 0.5, 1])]
     const path = volumeFolder(cases)
     const [run, brief] = await Promise.all([150, 2].map((steps) => train(segmenting(path, { train: { steps } }))))
@@ -76,7 +76,7 @@ natively(
     expect(await api.writeReport({ ids: [id, brief.id] })).toMatch(
       /Patches of 8 x 8 x 8 were taken at random.*Whole volumes were predicted/,
     )
-    const colleague = testLab()
+    const colleague = testService()
     await colleague.api.importRuns(await api.packRun({ id, path: scratch() }))
     expect(await colleague.api.readCases({ id })).toEqual(ranked)
     const probe = await api.probeLayer({ id, fold: 0, layer: 'down2.first.conv', sample: 0 })
@@ -87,7 +87,7 @@ natively(
 natively(
   'with every augmentation and validation, neither workers nor a resume change the weights; a refit and a hold-out work',
   async () => {
-    const { api, train, ended } = testLab()
+    const { api, train, ended } = testService()
     const path = volumeFolder()
     const experiment = (steps, workers) =>
       segmenting(path, {
@@ -107,7 +107,7 @@ natively(
 )
 
 natively('a sweep of losses is ranked by Dice, and a model of your own segments', async () => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const { trials, design } = await api.planSweep({
     ...segmenting(),
     sweep: { vary: { 'segment.loss': [['dice'], ['bce']] } },
@@ -143,14 +143,14 @@ test.each([
   [{ segment: { patch: [1024] } }, 'Lower segment.patch'],
   [{ preprocess: { crop: 4 } }, 'preprocess.crop is only used with'],
 ])('what cannot work is refused before launch: %j', (changes, message) =>
-  expect(testLab().api.planRun({ ...segmenting(), ...changes })).rejects.toThrow(message),
+  expect(testService().api.planRun({ ...segmenting(), ...changes })).rejects.toThrow(message),
 )
 
 test.skipIf(lacksData() || lacksNative())(
   'real HDF5 and TIFF volumes train, and are written in their own formats',
   { tags: 'slow' },
   async () => {
-    const { api, train } = testLab()
+    const { api, train } = testService()
     const brief = (name) =>
       train({ task: 'segment', data: { path: join(DATA, name) }, model: { widths: [4, 4] }, train: { steps: 3 } })
     const [nuclei, tiff] = await Promise.all(['nuclei', 'tiff3d'].map(brief))

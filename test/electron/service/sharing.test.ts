@@ -8,15 +8,15 @@ import { Db } from '#electron/store/database'
 import { commandLine, experimentFile } from '../../support/cli'
 import { npyFolder } from '../../support/data'
 import { hashesOf, quick } from '../../support/runs'
-import { testLab } from '../../support/service'
+import { testService } from '../../support/service'
 import { until } from '../../support/setting'
 
 const path = npyFolder()
 const onBothCores = (steps) => quick(path, { train: { steps, batch: 16 }, runtime: { parallel: 2, threads: 1 } })
 
 test('a process waits for the cores that another is using, and its weights are those of a run that did not wait', async () => {
-  const first = testLab()
-  const second = testLab({ home: first.home })
+  const first = testService()
+  const second = testService({ home: first.home })
   const endless = await first.api.startRun(onBothCores(1e8))
   const { id } = await second.api.startRun(onBothCores(20))
   await first.when(endless.id, ({ folds }) => folds.every(({ steps }) => steps > 0))
@@ -33,7 +33,7 @@ test('a process waits for the cores that another is using, and its weights are t
 test.runIf(process.platform === 'linux').each(['SIGKILL', 'SIGSTOP'])(
   'a process that gets %s is not waited for',
   async (signal) => {
-    const { api, home, ended } = testLab()
+    const { api, home, ended } = testService()
     const { child, ended: gone } = commandLine(home).start(['train', experimentFile(onBothCores(1e8))])
     onTestFinished(() => (child.kill('SIGKILL'), gone))
     await until('its training', async () => (await api.listRuns({})).runs.at(0)?.progress > 0)
@@ -56,7 +56,7 @@ function refuseResults(home) {
 }
 
 test('a result that cannot be recorded is told of, and recorded once it can be', async () => {
-  const { api, service, home, ended } = testLab()
+  const { api, service, home, ended } = testService()
   const relent = refuseResults(home)
   const { id } = await api.startRun(quick(path, { split: { folds: 1 } }))
   expect(await until('the trouble', () => service.troubles().at(0))).toContain('the test refuses')
@@ -67,7 +67,7 @@ test('a result that cannot be recorded is told of, and recorded once it can be',
 })
 
 test('if it never can be, the run ends with the cause, and can be resumed', async () => {
-  const { api, home, train, ended } = testLab()
+  const { api, home, train, ended } = testService()
   const relent = refuseResults(home)
   const run = await train(quick(path, { split: { folds: 1 } }))
   expect(run).toMatchObject({

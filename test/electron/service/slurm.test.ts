@@ -5,7 +5,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { commandLine, experimentFile } from '../../support/cli'
 import { fileWith, npyFolder, sines } from '../../support/data'
 import { outcomeOf } from '../../support/kills'
-import { fakePrograms, testLab } from '../../support/service'
+import { fakePrograms, testService } from '../../support/service'
 import { hashesOf } from '../../support/runs'
 import { lacksNative, scratch, until } from '../../support/setting'
 import { lacksSlurm, startSlurm } from '../../support/slurm'
@@ -54,7 +54,7 @@ describe.skipIf(lacksNative() || lacksSlurm())('on a real Slurm', { tags: 'slow'
     const owner = cli.start(['train', file, '--on', 'slurm'])
     const id = await until('the run', () => /^Run (\w+):/m.exec(owner.output.stderr)?.[1])
 
-    const watcher = testLab({ home, env: slurm.env })
+    const watcher = testService({ home, env: slurm.env })
     const going = await watcher.when(id, ({ folds, timeLeft }) => folds[2].steps >= 20 && timeLeft)
     expect(going.status).toEqual('running')
     expect(going.folds[2].status).toEqual('running')
@@ -80,7 +80,7 @@ describe.skipIf(lacksNative() || lacksSlurm())('on a real Slurm', { tags: 'slow'
     await until('the jobs to end', () => said('attempt-3.jsonl', 'finished'))
     expect(readdirSync(join(fold, 'checkpoints')).length).toBeLessThanOrEqual(2)
 
-    const { api, ended } = testLab({ home, env: slurm.env })
+    const { api, ended } = testService({ home, env: slurm.env })
     const run = await ended(id)
     const local = await cli.json('train', file)
     expect(run.status).toEqual('finished')
@@ -97,7 +97,7 @@ describe.skipIf(lacksNative() || lacksSlurm())('on a real Slurm', { tags: 'slow'
   })
 
   test('a stop saves the folds that run and takes back those that wait, and the run can go on at home', async () => {
-    const { api, when, ended } = testLab({ env: slurm.env })
+    const { api, when, ended } = testService({ env: slurm.env })
     const { id } = await api.startRun(
       experiment({
         train: { steps: 1e6 },
@@ -152,7 +152,7 @@ describe.skipIf(lacksNative() || lacksSlurm())('on a real Slurm', { tags: 'slow'
         .toString(),
     )
     expect((await cli.json('show', trials[0].id)).error).toContain('cancelled outside Foldwise')
-    const service = testLab({ home: cli.home, env: slurm.env })
+    const service = testService({ home: cli.home, env: slurm.env })
     expect((await service.api.readLog({ id: trials[1].id })).at(-1).text).toBe("Waits in Slurm's queue: PartitionDown.")
     await service.api.stopRun({ id: trials[1].id })
     expect((await service.ended(trials[1].id)).status).toBe('stopped')
@@ -174,13 +174,13 @@ describe.skipIf(lacksNative() || lacksSlurm())('on a real Slurm', { tags: 'slow'
     slurm.run('sbatch', '--partition=urgent', '--cpus-per-task=2', '--output=/dev/null', '--wrap=true')
     await until('a second start', () => existsSync(join(spool, 'attempt-2.jsonl')))
     writeFileSync(gate, '')
-    const run = await testLab({ home: cli.home, env }).ended(id)
+    const run = await testService({ home: cli.home, env }).ended(id)
     expect(run.status).toBe('finished')
     expect(hashesOf(run)).toEqual(hashesOf(await cli.json('train', file, '--on', 'local')))
   })
 
   test('what the cluster cannot give is refused with its cause', async () => {
-    const { api, train } = testLab({ env: slurm.env })
+    const { api, train } = testService({ env: slurm.env })
     const plan = (resources) => api.planRun(experiment({ slurm: resources }))
     await expect(plan({ partition: 'mian' })).rejects.toThrow(/no partition "mian". It has main.*closed/)
     await expect(plan({ partition: 'main --wrap=x' })).rejects.toThrow('slurm.partition')
@@ -192,7 +192,7 @@ describe.skipIf(lacksNative() || lacksSlurm())('on a real Slurm', { tags: 'slow'
 })
 
 test('without Slurm, a run for it is refused', async () => {
-  const { api } = testLab({ env: { PATH: fakePrograms({}) } })
+  const { api } = testService({ env: { PATH: fakePrograms({}) } })
   await expect(api.startRun(experiment())).rejects.toThrow('Slurm is out of reach: sinfo is not on PATH')
 })
 
@@ -208,7 +208,7 @@ test.skipIf(lacksNative())(
       squeue: `${unlessDown}; true`,
       scancel: `${unlessDown}; : > ${cancelled}`,
     })
-    const { api, ended, home } = testLab({ env: { PATH: `${programs}:${process.env.PATH}` } })
+    const { api, ended, home } = testService({ env: { PATH: `${programs}:${process.env.PATH}` } })
     writeFileSync(outage, '')
     const { id } = await api.startRun(experiment({ split: { folds: 1 } }))
     await until('the job', async () => (await api.readLog({ id })).some(({ text }) => text.includes('job 7')))

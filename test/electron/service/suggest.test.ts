@@ -5,7 +5,7 @@ import { expect, test } from 'vitest'
 import { sum } from '#shared/arrays'
 import { DRINKS, orders, sesOf, suggesting } from '../../support/conversations'
 import { csvRows, fileWith } from '../../support/data'
-import { testLab } from '../../support/service'
+import { testService } from '../../support/service'
 import { largestGap } from '../../support/runs'
 import { lacksNative, ROOT, scratch } from '../../support/setting'
 
@@ -16,7 +16,7 @@ natively(
   'hred answers from an early turn, in the app and in every export, and is scored, compared and packed',
   { tags: 'slow' },
   async () => {
-    const { api, train } = testLab()
+    const { api, train } = testService()
     const experiment = suggesting({ model: { context: 'all' } })
     const [run, flat] = await Promise.all(
       [experiment, { ...experiment, model: { name: 'flat_gru' }, train: { steps: 2, select: 'last' } }].map(train),
@@ -80,7 +80,7 @@ natively(
     expect(metric).toEqual('bitsPerToken')
     expect(pairs[0].difference < -2).toEqual(true)
     expect(await api.writeReport({ ids: [id, flat.id] })).toContain('words that its training part had 2 times or more')
-    const colleague = testLab()
+    const colleague = testService()
     await colleague.api.importRuns(await api.packRun({ id, path: scratch() }))
     expect((await colleague.api.suggest({ model: id, turns: asked('tea') })).suggestions[0].text).toBe(
       'here is your tea',
@@ -92,7 +92,7 @@ natively(
   'a resume, which draws its samples at other steps, ends with the same weights; hold-outs are bootstrapped; a refit exports',
   { tags: 'slow' },
   async () => {
-    const { api, train, ended } = testLab()
+    const { api, train, ended } = testService()
     const base = suggesting({
       model: { dropout: 0.2, cell: 'plain' },
       split: { folds: 1 },
@@ -116,7 +116,7 @@ test('the plan says how many conversations are cut, and keeps a user on one side
   const text = orders(12)
     .map((turns, index) => JSON.stringify({ user: `u${index % 3}`, turns }))
     .join('\n')
-  const plan = await testLab().api.planRun({
+  const plan = await testService().api.planRun({
     task: 'suggest',
     data: { path: fileWith('a.jsonl', text) },
     text: { maxTokens: 15 },

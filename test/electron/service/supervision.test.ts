@@ -4,7 +4,7 @@ import { delimiter, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { writeNativeRecord } from '#electron/runtime/native'
 import { npyFolder, sines } from '../../support/data'
-import { fakePrograms, testLab, TWO_CARDS } from '../../support/service'
+import { fakePrograms, testService, TWO_CARDS } from '../../support/service'
 import { lacksNative, native, scratch } from '../../support/setting'
 
 const path = npyFolder()
@@ -19,7 +19,7 @@ const ENDLESS = { epochs: 100_000 }
 const statuses = ({ folds }) => folds.map(({ status }) => status)
 
 test('folds wait for a core, a queued run has a time left, and a stop lets the next run start', async () => {
-  const { api, when, ended } = testLab()
+  const { api, when, ended } = testService()
   const first = await api.startRun(mlp(ENDLESS, { runtime: { parallel: 2 } }))
   const second = await api.startRun(mlp({ epochs: 1 }))
   const running = await when(first.id, ({ folds }) => folds[0].steps > 0 && folds[1].steps > 0)
@@ -36,7 +36,7 @@ test('folds wait for a core, a queued run has a time left, and a stop lets the n
 
 test.skipIf(lacksNative())('a stop takes effect within a step', async () => {
   let stepsAtStop
-  const { api, ended } = testLab({
+  const { api, ended } = testService({
     meddle: (launch) => ({
       ...launch,
       onMessage(message) {
@@ -61,7 +61,7 @@ test.skipIf(lacksNative())('a stop takes effect within a step', async () => {
 })
 
 test('a trainer that dies fails its fold with the cause, and the others finish', async () => {
-  const { api, ended, trainers } = testLab()
+  const { api, ended, trainers } = testService()
   const { id } = await api.startRun(mlp({ epochs: 2 }))
   trainers()[0].worker.kill()
   const run = await ended(id)
@@ -73,7 +73,7 @@ test('a trainer that dies fails its fold with the cause, and the others finish',
 
 test('a trainer that exits with status 0 without a result has not finished', async () => {
   const quitAtOnce = `--import=data:text/javascript,process.exit(0)`
-  const { train } = testLab({
+  const { train } = testService({
     meddle: (launch) =>
       launch.kind === 'trainer' ? { ...launch, env: { ...launch.env, NODE_OPTIONS: quitAtOnce } } : launch,
   })
@@ -84,7 +84,7 @@ test('a trainer that exits with status 0 without a result has not finished', asy
 })
 
 test('messages that arrive twice change nothing', async () => {
-  const { api, train } = testLab({
+  const { api, train } = testService({
     meddle: (launch) => ({ ...launch, onMessage: (message) => [message, message].forEach(launch.onMessage) }),
   })
   const { id, status } = await train(mlp({ steps: 7 }, { split: { folds: 1 } }))
@@ -95,7 +95,7 @@ test('messages that arrive twice change nothing', async () => {
 })
 
 test('a fold whose steps are not finite fails as diverged', async () => {
-  const { train } = testLab()
+  const { train } = testService()
   const data = sines()
   const huge = npyFolder({ ...data, signals: data.signals.map((value) => value * 1e38) })
   const run = await train({ data: { path: huge }, preprocess: { normalize: 'none' }, split: { folds: 1 } })
@@ -103,7 +103,7 @@ test('a fold whose steps are not finite fails as diverged', async () => {
 })
 
 test('without native TensorFlow a run trains in JavaScript, and its record says so and how to mend it', async () => {
-  const { api, train } = testLab({ env: { FOLDWISE_CACHE: scratch() } })
+  const { api, train } = testService({ env: { FOLDWISE_CACHE: scratch() } })
   const run = await train(mlp({ epochs: 6 }, { split: { folds: 1 } }))
   expect(run.runtime).toMatchObject({
     backend: 'javascript',
@@ -115,14 +115,14 @@ test('without native TensorFlow a run trains in JavaScript, and its record says 
 })
 
 test('history can be annotated, searched and sorted, survives a restart, and stays in the trash until that is emptied', async () => {
-  const before = testLab()
+  const before = testService()
   const [poor, good] = await Promise.all(
     [1e-9, 0.01].map((lr) => before.train(mlp({ epochs: 3, lr }, { split: { folds: 1 } }))),
   )
   await before.api.annotateRun({ id: poor.id, name: `100% "odd'`, tags: ['baseline'], notes: 'tiny rate' })
   await before.service.close()
 
-  const { api, home } = testLab({ home: before.home })
+  const { api, home } = testService({ home: before.home })
   const ids = async (query) => (await api.listRuns(query)).runs.map(({ id }) => id)
   expect(await api.readRun({ id: good.id })).toEqual(good)
   expect(await ids({ sort: 'accuracy' })).toEqual([good.id, poor.id])
@@ -148,7 +148,7 @@ test('history can be annotated, searched and sorted, survives a restart, and sta
 
 test('a dataset is converted again only when its files change', async () => {
   let readers = 0
-  const { api } = testLab({ meddle: (launch) => ((readers += Number(launch.kind === 'reader')), launch) })
+  const { api } = testService({ meddle: (launch) => ((readers += Number(launch.kind === 'reader')), launch) })
   const folder = npyFolder()
   const [first] = await Promise.all([api.inspectDataset({ path: folder }), api.inspectDataset({ path: folder })])
   expect(await api.inspectDataset({ path: folder })).toEqual(first)
@@ -162,7 +162,7 @@ describe.skipIf(lacksNative())('with a stand-in for nvidia-smi', () => {
   const env = { PATH: fakePrograms(TWO_CARDS) + delimiter + process.env.PATH, CUDA_VISIBLE_DEVICES: undefined }
 
   test('a CPU build is explained, and a card that is asked for is refused', async () => {
-    const { api } = testLab({ env })
+    const { api } = testService({ env })
     const { gpu } = await api.readSystem({})
     expect(gpu).toMatchObject({ inUse: false, explanation: expect.stringContaining('CPU build') })
     expect(gpu.cards.map(({ name, memoryBytes }) => [name, memoryBytes])).toEqual([
@@ -190,7 +190,7 @@ describe.skipIf(lacksNative())('with a stand-in for nvidia-smi', () => {
       onMessage: () => launch.onMessage({ ok: true, value: { usesGpu: true } }),
     })
     const meddle = (launch) => (launch.title === 'Foldwise check' ? claimGpu(launch) : launch)
-    const { train, trainers } = testLab({ env: { ...env, ...more, FOLDWISE_CACHE: cache }, meddle })
+    const { train, trainers } = testService({ env: { ...env, ...more, FOLDWISE_CACHE: cache }, meddle })
     const run = await train(mlp({ epochs: 1 }, { split: { folds: 2 }, runtime: { gpus } }))
     expect(trainers().map((launch) => launch.env.CUDA_VISIBLE_DEVICES)).toEqual(cards)
     if (cards[0] === '-1') return

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { mean } from '#shared/arrays'
 import { isActive } from '#shared/runs/run'
 import { csvRows, npyFolder, sines } from '../../support/data'
-import { testLab } from '../../support/service'
+import { testService } from '../../support/service'
 import { hashesOf, quick } from '../../support/runs'
 import { until } from '../../support/setting'
 
@@ -10,7 +10,7 @@ const sweepEnded = (api, id) =>
   until('the sweep', () => api.readSweep({ id }).then((sweep) => !isActive(sweep.status) && sweep))
 
 test("trials are ranked and chosen on inner scores, and a fold's choice owes nothing to its held-out labels", async () => {
-  const { api } = testLab()
+  const { api } = testService()
   const data = sines({ noise: 2.5, groups: 0 })
   const run = async (path) => {
     const sweep = { metric: 'loss', vary: { seed: [0, 1, 2] } }
@@ -47,7 +47,7 @@ test("trials are ranked and chosen on inner scores, and a fold's choice owes not
 })
 
 test('a poor trial is ended early, is still scored, and ends at the same step when it is run again', async () => {
-  const { api, ended } = testLab()
+  const { api, ended } = testService()
   const { id } = await api.startSweep(
     quick(undefined, {
       split: { folds: 1 },
@@ -81,7 +81,7 @@ test('a poor trial is ended early, is still scored, and ends at the same step wh
 })
 
 test('a sweep with one impossible trial makes no run at all', async () => {
-  const { api } = testLab()
+  const { api } = testService()
   await expect(
     api.startSweep(quick(undefined, { sweep: { vary: { 'warmStart.from': [null, 'bcdfgh'] } } })),
   ).rejects.toThrow(/^Trial .*bcdfgh.*no run/)
@@ -92,7 +92,7 @@ test(
   'a pause saves the folds and frees the machine, and they go on to the weights of an unbroken run',
   { tags: 'slow' },
   async () => {
-    const { api, when, ended, trainers } = testLab()
+    const { api, when, ended, trainers } = testService()
     const experiment = quick(undefined, { train: { steps: 2500, batch: 16 } })
     const { id } = await api.startRun(experiment)
     await when(id, ({ folds }) => folds.every(({ steps }) => steps > 0))
@@ -117,7 +117,7 @@ test(
 )
 
 test('the queue keeps its order and its pause through a restart, without what was stopped', async () => {
-  const first = testLab()
+  const first = testService()
   await first.api.pauseQueue({})
   const one = { split: { folds: 1 }, runtime: { threads: 2 } }
   const lone = await first.api.startRun(quick(undefined, { ...one, name: 'lone' }))
@@ -127,7 +127,7 @@ test('the queue keeps its order and its pause through a restart, without what wa
   await first.api.stopRun({ id: sweep.trials[1].id })
   await first.service.close()
 
-  const { api, trainers, ended } = testLab({ home: first.home })
+  const { api, trainers, ended } = testService({ home: first.home })
   const queue = await api.readQueue({})
   expect(queue.isPaused).toEqual(true)
   expect(queue.runs.map(({ name, isHeld }) => [name, isHeld])).toEqual(

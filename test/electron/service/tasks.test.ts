@@ -7,13 +7,13 @@ import { mean, range } from '#shared/arrays'
 import { AUGMENTATIONS } from '#shared/experiment/catalogue'
 import { csvRows, fileWith, folderWith, npyFolder, sines } from '../../support/data'
 import { edfBytes } from '../../support/edf'
-import { testLab } from '../../support/service'
+import { testService } from '../../support/service'
 import { codesOf, hashesOf, largestGap, probabilitiesIn, quick } from '../../support/runs'
 import { ROOT, scratch } from '../../support/setting'
 
 describe('autoencode', () => {
   test('scores, draws and saves codes, and its worst sample is the one that was spoilt', async () => {
-    const { api, train } = testLab()
+    const { api, train } = testService()
     const data = sines({ noise: 0.05 })
     data.signals.fill(9, 32 * 7, 32 * 7 + 5)
     const experiment = quick(npyFolder(data), { task: 'autoencode', model: {}, train: { epochs: 30, batch: 16 } })
@@ -41,7 +41,7 @@ describe('autoencode', () => {
     expect(metric).toEqual('mse')
     expect(pairs[0].difference < 0).toEqual(true)
     expect(await api.writeReport({ ids: [id, narrow.id] })).toContain('mean squared error')
-    const [unpacked] = (await testLab().api.importRuns(await api.packRun({ id, path: scratch() }))).runs
+    const [unpacked] = (await testService().api.importRuns(await api.packRun({ id, path: scratch() }))).runs
     expect(unpacked.summary).toEqual(run.summary)
   })
 })
@@ -53,7 +53,7 @@ describe('adapt', () => {
   })
 
   test("never reads the target's labels, says that it saw the scored samples, and pairs with its baseline", async () => {
-    const { api, train, ended } = testLab()
+    const { api, train, ended } = testService()
     const data = sines()
     const relabelled = { ...data, labels: data.labels.map((label, sample) => (sample < 60 ? label : (label + 1) % 3)) }
     const split = { by: 'cuts', cuts: [60], folds: 1 }
@@ -74,7 +74,7 @@ describe('adapt', () => {
   })
 
   test('takes a separate target without labels, and groups as domains', async () => {
-    const { train } = testLab()
+    const { train } = testService()
     const { signals } = sines({ seed: 5, samples: 20 })
     const rows = range(20).map((sample) => signals.subarray(32 * sample, 32 * sample + 32).join())
     const header = range(32).map((index) => `${index < 16 ? 'a' : 'b'}_${index % 16}`)
@@ -87,7 +87,7 @@ describe('adapt', () => {
 })
 
 test('with every augmentation, neither workers nor a resume change the weights', async () => {
-  const { api, train, ended } = testLab()
+  const { api, train, ended } = testService()
   const path = npyFolder(sines({ length: 32 }))
   const experiment = (steps, workers, methods = Object.keys(AUGMENTATIONS)) =>
     quick(path, {
@@ -106,7 +106,7 @@ test('with every augmentation, neither workers nor a resume change the weights',
 })
 
 test('filtered recordings keep subjects apart, pair with unfiltered ones, and are predicted as they were scored', async () => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const recording = (seed) => {
     const { signals } = sines({ samples: 1, channels: 1, length: 640, seed })
     const values = signals.map((noise, at) => noise + Math.sin(at * (at < 320 ? 0.5 : 1.2)))
@@ -136,7 +136,7 @@ test('filtered recordings keep subjects apart, pair with unfiltered ones, and ar
 })
 
 test('the preview shows what a filter takes out', async () => {
-  const { api } = testLab()
+  const { api } = testService()
   const path = npyFolder(sines({ length: 64, noise: 1 }))
   const preprocess = { filter: 'fft', bands: [0, 8], spectrum: 'stft' }
   const { frequencies, spectrum } = await api.previewSample({ experiment: { data: { path, rate: 64 }, preprocess } })
@@ -150,8 +150,8 @@ describe('own code', () => {
   const allow = async (api, source) => api.trustCode({ sha256: (await api.readCode(source)).sha256 })
 
   test('runs only once it is allowed, here and at a colleague, and its hook is the same after a resume', async () => {
-    const { api, train, ended } = testLab()
-    const colleague = testLab()
+    const { api, train, ended } = testService()
+    const colleague = testService()
     const code = fileWith('mine.ts', example)
     const path = npyFolder()
     const experiment = (steps) => ({
@@ -189,7 +189,7 @@ describe('own code', () => {
     ["import left from 'left-pad'\nexport const model = left", '"left-pad" cannot be imported'],
     ['export const net = 1', 'exports no function named model, loss or hook'],
   ])('a fault is named before launch: %s', async (text, message) => {
-    const { api } = testLab()
+    const { api } = testService()
     const code = fileWith('bad.ts', text)
     await allow(api, { path: code })
     await expect(api.planRun(quick(undefined, { code, model: {} }))).rejects.toThrow(message)

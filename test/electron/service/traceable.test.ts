@@ -97,7 +97,7 @@ test('any spelling of the header, place of the ids and empty rows give the same 
   fc.assert(
     fc.property(layout, ({ spell, separator, end, ids, emptyAfter, isBlank }) => {
       const local = (cell) => (separator === ';' ? cell.replace('.', ',') : cell)
-      const withId = (cells, own) => (!ids ? cells : ids.isFirst ? [own, ...cells] : [...cells, own])
+      const withId = (cells, own) => (ids ? cells.toSpliced(ids.isFirst ? 0 : cells.length, 0, own) : cells)
       const empty = isBlank ? [] : WAVELENGTHS.map(() => '')
       const body = some.flatMap((cells, row) => [
         withId(cells.map(local), `${ids?.prefix}${100 + row}`),

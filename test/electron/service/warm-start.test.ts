@@ -5,7 +5,7 @@ import { expect, test } from 'vitest'
 import { encodeSafetensors, readSafetensors } from '#electron/files/safetensors'
 import { InputError } from '#shared/errors'
 import { fileWith, npyFolder, sines } from '../../support/data'
-import { testLab } from '../../support/service'
+import { testService } from '../../support/service'
 import { scratch } from '../../support/setting'
 
 const path = npyFolder()
@@ -28,7 +28,7 @@ function safetensorsOf(header, body) {
 }
 
 test('each fold starts from its twin, frozen layers stay, and the source is untouched', async () => {
-  const { train, home } = testLab()
+  const { train, home } = testService()
   const source = await train(mlp())
   const before = [0, 1].map((fold) => readFileSync(weightsFile(home, source, fold)))
   const run = await train(mlp({ warmStart: { from: source.id, exclude: ['head'], freeze: ['hidden1', '*2.bias'] } }))
@@ -48,7 +48,7 @@ test('each fold starts from its twin, frozen layers stay, and the source is unto
 })
 
 test('refuses a source that has learnt from what this run holds out, by any route', async () => {
-  const { api, train, home } = testLab()
+  const { api, train, home } = testService()
   const source = await train(mlp())
   const plan = (from, more = {}, warm = {}) => api.planRun(mlp({ warmStart: { from, ...warm }, ...more }))
   const refuses = (...args) => expect(plan(...args)).rejects.toThrow('starting weights were trained on')
@@ -76,7 +76,7 @@ test('refuses a source that has learnt from what this run holds out, by any rout
 })
 
 test('each fold starts from the one that held out the same samples, wherever that stands', async () => {
-  const { api, train, home } = testLab()
+  const { api, train, home } = testService()
   const source = await train(mlp())
   const swapped = (await api.readSplits({ id: source.id })).replace(/,0,([01]),/g, (_, fold) => `,0,${1 - fold},`)
   const run = await train(
@@ -88,7 +88,7 @@ test('each fold starts from the one that held out the same samples, wherever tha
 })
 
 test('warns when the classes or the normalisation differ, and refuses a damaged source', async () => {
-  const { api, train, home } = testLab()
+  const { api, train, home } = testService()
   const source = await train(mlp())
   const data = sines({ seed: 9, groups: 0 })
   const other = {
@@ -102,7 +102,7 @@ test('warns when the classes or the normalisation differ, and refuses a damaged 
 })
 
 test('a file from elsewhere loads what fits, in any float type, and reports the rest', async () => {
-  const { train, home } = testLab()
+  const { train, home } = testService()
   const header = {
     'head.bias': { dtype: 'BF16', shape: [3], data_offsets: [0, 6] },
     'hidden3.bias': { dtype: 'F16', shape: [2], data_offsets: [6, 10] },
@@ -122,7 +122,7 @@ test('a file from elsewhere loads what fits, in any float type, and reports the 
 })
 
 test('a warm start that cannot work is refused', async () => {
-  const { api, train } = testLab()
+  const { api, train } = testService()
   const { id } = await train(mlp())
   const notFinite = fileWith(
     'a.safetensors',

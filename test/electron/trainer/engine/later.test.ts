@@ -10,7 +10,7 @@ import { weightsAtHand } from '#electron/trainer/fitters/gradient/hooks/weights-
 import { endingOf } from '#electron/trainer/fold'
 import { Reporter } from '#electron/trainer/reporter'
 import { quick } from '../../../support/runs'
-import { testLab } from '../../../support/service'
+import { testService } from '../../../support/service'
 import { lacksNative, native, scratch } from '../../../support/setting'
 
 const CALLS = ['step', 'evaluate', 'statistics', 'read', 'write', 'readOptimizer', 'writeOptimizer']
@@ -28,7 +28,7 @@ function answerLater() {
 
 describe.skipIf(lacksNative())('a learner that answers later', () => {
   test('gives a fold the same weights and scores', async () => {
-    const { home, train } = testLab()
+    const { home, train } = testService()
     const run = await train(
       quick(undefined, {
         model: { name: 'mlp', head: 'deep' },
