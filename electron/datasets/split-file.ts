@@ -19,8 +19,9 @@ const OTHER_ROLE_NAMES = new Map<string, RoleName>([
 export function* splitFileLines(folds: Iterable<FoldSplit>): Generator<string> {
   yield csvLine(COLUMNS)
   for (const { repeat, fold, roles } of folds) {
-    for (const [sample, role] of roles.entries())
+    for (const [sample, role] of roles.entries()) {
       if (role !== Role.unused) yield csvLine([sample, repeat, fold, ROLE_NAMES[role]])
+    }
   }
 }
 

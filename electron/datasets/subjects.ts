@@ -23,6 +23,8 @@ export interface Gathered {
   labels?: Int32Array
   /** Whatever goes one to one with classes is no person, but what does so with ages may be. */
   areClasses?: boolean
+  /** Each sample's measured label, where the file is in its order. */
+  sortedBy?: Float32Array
 }
 
 export interface Subjects {
@@ -58,7 +60,7 @@ function subjectsFromIds(
 }
 
 export function settleSubjects(source: FilteredSource, gathered: Gathered, mayUseIds = false): Subjects {
-  const { folder, origins, hashes, labels } = gathered
+  const { folder, origins, hashes, labels, sortedBy } = gathered
   const notes: string[] = []
   const mayMerge = !keepsNames(source)
   const isNamed = gathered.groups.distinct > 0
@@ -81,7 +83,7 @@ export function settleSubjects(source: FilteredSource, gathered: Gathered, mayUs
 
   const stated = origins.timeline(groups?.codes ?? null)
   const isOne = (groups?.tallies.length ?? 0) < 2
-  const relations = findRelations([folder], { hashes, stated, labels: isOne ? labels : undefined })
+  const relations = findRelations([folder], { hashes, stated, labels: isOne ? labels : undefined, sortedBy })
   notes.push(...describeRelations(relations, stated))
   if (groups && mayMerge && !gathered.isText && (relations.copies ?? relations.found)) {
     const merged = mergeTwins(groups, relations)

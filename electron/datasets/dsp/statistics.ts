@@ -1,4 +1,4 @@
-export function meanAndVariance(values: Float32Array | Float64Array | Float64Array): {
+export function meanAndVariance(values: Float32Array | Float64Array): {
   mean: number
   variance: number
 } {

@@ -3,7 +3,7 @@ import { range } from '#shared/arrays'
 import { listSome, plural, quote } from '#shared/format'
 import type { LabelKind } from '#shared/samples/kinds'
 import type { Findings } from '../formats/reader'
-import { bandsOf, looksMeasured, mayBeMeasured, type Level } from './measured'
+import { bandsOf, isOneEach, looksMeasured, mayBeMeasured, type Level } from './measured'
 import { isFactorial } from './sets'
 import { equalLabels, type SettledLabels } from './settle'
 
@@ -36,27 +36,29 @@ export function labelKindOf(labels: SettledLabels, findings: Findings, groups: I
     return isFactorial(cells, targets.setSeparators) && !labels.whyNoClasses ? 'classes' : 'sets'
   }
   if (targets.columns.length > 1) return targets.columns.every(({ isBinary }) => isBinary) ? 'sets' : 'measurements'
-  return findings.labelKind ?? (looksMeasured(levelsOf(labels, groups)) ? 'measurements' : 'classes')
+  const levels = levelsOf(labels, groups)
+  return findings.labelKind ?? (looksMeasured(levels) || isOneEach(levels) ? 'measurements' : 'classes')
 }
 
 /** The labels as evidence of who is who, and of whether the order of the file is that of time. */
 export function labelsAsEvidence(
   labels: SettledLabels,
   findings: Findings,
-): { labels: Int32Array; areClasses: boolean } {
+): { labels: Int32Array; areClasses: boolean; sortedBy?: Float32Array } {
   const { distinct, targets } = labels
   if (!targets || labelKindOf(labels, findings, null) !== 'measurements') {
     const mayBeOfSubjects = findings.labelKind !== 'classes' && mayBeMeasured(levelsOf(labels))
     return { labels: equalLabels(labels), areClasses: !mayBeOfSubjects }
   }
-  // Measurements hardly repeat, so bands of them stand in. In a file that is sorted by them, those would seem to be runs.
+  // Measurements hardly repeat, so bands of them stand in.
   const values = targets.rows.map(([first]) => first || 0)
   const steps = range(distinct.codes.length - 1).map(
     (at) => values[distinct.codes[at + 1]] - values[distinct.codes[at]],
   )
   const isSorted = steps.every((step) => step >= 0) || steps.every((step) => step <= 0)
   const bands = bandsOf(values)
-  return { labels: isSorted ? equalLabels(labels) : distinct.codes.map((label) => bands[label]), areClasses: false }
+  const sortedBy = isSorted ? Float32Array.from(distinct.codes, (label) => values[label] - values[0]) : undefined
+  return { labels: distinct.codes.map((label) => bands[label]), areClasses: false, sortedBy }
 }
 
 export function describeLabels({ targets }: SettledLabels, kind: LabelKind): string[] {

@@ -12,6 +12,7 @@ export interface Level {
 /** A value that is observed fewer times is too rare for a class. */
 const WELL_FILLED = 5
 const FEWEST_LEVELS = 8
+const FEWEST_SUBJECTS = 5
 const MANY_LEVELS = 20
 /** No scale of doses or frequencies has more steps, and no codes that start far from 0. */
 const MOST_STEPS = { fractions: 100, wholes: 40 }
@@ -49,6 +50,13 @@ export function looksMeasured(levels: readonly Level[]): boolean {
   if (!areWhole) return !isDesigned || levels.length > MOST_STEPS.fractions
   const isDense = levels.length >= 0.5 * (rising[rising.length - 1] - rising[0] + 1)
   return isDense && (unevenness >= UNEVEN || (levels.length > MOST_STEPS.wholes && !isDesigned))
+}
+
+/** A few subjects with a value each, as their ages are. Classes that no two subjects share could not be scored. */
+export function isOneEach(levels: readonly Level[]): boolean {
+  if (levels.length < FEWEST_SUBJECTS || levels.some(({ observations }) => observations !== 1)) return false
+  const rising = levels.map(({ value }) => value).sort((a, b) => a - b)
+  return !looksDesigned(rising, 1) && !(rising.every(Number.isInteger) && isNumbering(rising, 1))
 }
 
 /** For as long as the subjects are unknown: each value may be that of one subject, as an age is. */

@@ -1,6 +1,6 @@
 // How a dataset's samples are related, and those of two datasets.
-import type { Relations, Timeline } from '#shared/samples/dataset'
 import { plural } from '#shared/format'
+import type { Relations, Timeline } from '#shared/samples/dataset'
 import { readIndex } from '../cache'
 import { findCopies } from './copies'
 import { findOrder } from './order'
@@ -13,18 +13,19 @@ interface Known {
   stated?: Timeline
   /** Given where nothing else says which samples belong together, so that their order may. */
   labels?: Int32Array
+  sortedBy?: Float32Array
 }
 
 const onALine = ({ lines }: Timeline): number => lines.filter((line) => line >= 0).length
 
-export const findRelations = (folders: readonly string[], { hashes, stated, labels }: Known): Relations =>
+export const findRelations = (folders: readonly string[], { hashes, stated, labels, sortedBy }: Known): Relations =>
   withValues(folders, (values) => {
     if (!values) return { copies: findCopies(hashes) }
     const probes = probe(values)
     const found = findOverlap(values, !stated?.gap)
     const isPlaced = stated !== undefined || (found !== undefined && onALine(found) >= hashes.length / 2)
     return {
-      stated: labels && !isPlaced ? findOrder(probes, labels) : stated,
+      stated: labels && !isPlaced ? findOrder(probes, labels, sortedBy) : stated,
       found,
       copies: findCopies(hashes, { values, probes }),
     }

@@ -20,6 +20,28 @@ function residualsOf(rows: Float32Array, labels: Int32Array, counts: readonly nu
   return rows.map((value, at) => value - means[cellOf(at)])
 }
 
+/** Also less each class's line on `trend`, since in a file that is sorted by a measurement, neighbours have like values of it. */
+function detrended(
+  residuals: Float32Array,
+  trend: Float32Array,
+  labels: Int32Array,
+  counts: readonly number[],
+): Float32Array {
+  const width = residuals.length / labels.length
+  const centred = residualsOf(trend, labels, counts)
+  const squares = new Float64Array(counts.length)
+  centred.forEach((value, sample) => (squares[labels[sample]] += value * value))
+  const slopes = new Float64Array(counts.length * width)
+  residuals.forEach((value, at) => {
+    const sample = Math.floor(at / width)
+    slopes[labels[sample] * width + (at % width)] += (value * centred[sample]) / (squares[labels[sample]] || 1)
+  })
+  return residuals.map((value, at) => {
+    const sample = Math.floor(at / width)
+    return value - slopes[labels[sample] * width + (at % width)] * centred[sample]
+  })
+}
+
 /** The mean over the columns, between samples of one class that are `lag` apart. */
 function correlationAt(residuals: Float32Array, labels: Int32Array, lag: number): number {
   const width = residuals.length / labels.length
@@ -42,7 +64,7 @@ function correlationAt(residuals: Float32Array, labels: Int32Array, lag: number)
 }
 
 /** Undefined unless labels come in runs, and neighbours are more alike than others of their class. */
-export function findOrder({ rows, levels }: Probes, labels: Int32Array): Timeline | undefined {
+export function findOrder({ rows, levels }: Probes, labels: Int32Array, sortedBy?: Float32Array): Timeline | undefined {
   const { length } = labels
   const counts = tally(labels, 1 + labels.reduce((a, b) => Math.max(a, b)))
   const pairs = labels.filter((label, sample) => label === labels[sample - 1]).length
@@ -50,7 +72,9 @@ export function findOrder({ rows, levels }: Probes, labels: Int32Array): Timelin
   if (pairs < FEWEST_PAIRS || pairs / (length - 1) < byChance + 0.3 * (1 - byChance)) return undefined
 
   const least = Math.max(LEAST_CORRELATION, 4 / Math.sqrt(pairs))
-  const residuals = [rows, levels].map((own) => residualsOf(own, labels, counts))
+  const residuals = [rows, levels]
+    .map((own) => residualsOf(own, labels, counts))
+    .map((own) => (sortedBy ? detrended(own, sortedBy, labels, counts) : own))
   const areAlike = (lag: number): boolean => residuals.some((own) => correlationAt(own, labels, lag) > least)
   if (!areAlike(1)) return undefined
   let gap = 1

@@ -250,6 +250,23 @@ describe('a column beside the targets', () => {
     expect(found.index.relations.stated).toBeUndefined()
   })
 
+  test('that drifts beside a steadily falling target shows the order to be that of time, unlike one that follows the target', () => {
+    const draws = randomFor('falling')
+    const y = range(300).map((row) => 100 - 0.13 * row)
+    const orderWith = (columnFor) => {
+      const columns = range(8).map(columnFor)
+      const rows = y.map((value, row) => [value.toFixed(2), ...columns.map((own) => own[row].toFixed(3))].join())
+      const header = ['label', ...range(8).map((point) => `t${point}`)].join()
+      return convert(fileWith('falling.csv', [header, ...rows].join('\n'))).index.relations.stated
+    }
+    const walk = () => {
+      let level = 0
+      return y.map(() => (level += draws.normal()))
+    }
+    expect(orderWith(walk)).toBeDefined()
+    expect(orderWith(() => y.map((value) => value + draws.normal()))).toBeUndefined()
+  })
+
   test('that marks one name of the sets is no signal, unlike a symptom', () => {
     const columns = NAMES.map((name, place) => [`has${name}`, MARKS.map((own) => own[place])])
     const symptom = MARKS.map((own, row) => (row % 5 ? own[0] : 1 - own[0]))
