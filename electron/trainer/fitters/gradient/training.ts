@@ -1,25 +1,23 @@
 // One fold's training, put together from its settings: the model, where it starts, and the hooks around the loop.
 import { join } from 'node:path'
-import { FOLD_FILES, type FoldJob } from '#shared/api/trainer'
+import type { FoldJob } from '#shared/api/trainer'
 import { range } from '#shared/arrays'
 import { USUAL } from '#shared/experiment/defaults'
 import { stepsIn } from '#shared/experiment/interval'
-import { randomFor, type RandomKey } from '#shared/random'
+import { randomFor } from '#shared/random'
 import { stepLimit, validatedSamples } from '#shared/scheduling/work'
 import { validationCurvesOf } from '#shared/scores/metrics'
 import { Feeder, type Order } from '../../../datasets/signals/feeder'
-import { readSafetensors } from '../../../files/safetensors'
-import { initialValues, withDraws, type Arrays, type Batch, type Later, type Learner } from '../../engine/learner'
-import { openLearner } from '../../engine/open'
+import { withDraws, type Arrays, type Batch, type Later, type Learner } from '../../engine/learner'
 import { THREADS } from '../../engine/threads'
 import { evaluationOf, evaluatorFor, type Evaluator } from '../../evaluation'
-import { updateRuleFor } from '../../nn/optimizers'
 import { scheduleFor } from '../../nn/schedules'
 import { ownHook } from '../../own/hook'
 import type { OwnCode } from '../../own/own-code'
 import { predictorOf } from '../../predictor'
 import type { Reporter } from '../../reporter'
 import type { Task } from '../../tasks/task'
+import { FRESH_START, keyOf, openModel, startingWeights } from '../model'
 import { firstWholeCheckpoint, writeCheckpoint, type Snapshot } from './checkpoint'
 import { recordHistograms } from './hooks/histograms'
 import { countSteps, logLearningRate, logMachine, logTraining } from './hooks/logging'
@@ -47,14 +45,6 @@ const MOST_REMEASURED_BATCHES = 8
 
 function workersFor({ settings }: FoldJob, { maker }: Task): number {
   return settings.runtime.workers ?? (maker.isCostly ? Math.min(MOST_WORKERS, Math.ceil(THREADS / 2)) : 0)
-}
-
-const keyOf = ({ settings, repeat, fold }: FoldJob): RandomKey => [settings.seed, repeat, fold]
-
-function startingWeights(job: FoldJob, { trace, fixedValues }: Task): Arrays {
-  const warm =
-    job.settings.warmStart?.from === undefined ? {} : readSafetensors(join(job.folder, FOLD_FILES.start)).arrays
-  return { ...initialValues(trace, keyOf(job)), ...warm, ...fixedValues }
 }
 
 export class Training {
@@ -98,18 +88,11 @@ export class Training {
     stop: AbortSignal,
   ): Promise<Training> {
     const { snapshot, ...found } = firstWholeCheckpoint(job)
-    const { settings } = job
     const weights = snapshot?.weights ?? startingWeights(job, task)
-    const { learner, engine } = await openLearner(
-      job.native,
-      settings,
-      task.trace,
-      updateRuleFor(settings.train),
-      weights,
-    )
+    const { learner, engine } = await openModel(job, task, weights)
     if (snapshot) await learner.writeOptimizer(snapshot.optimizer)
     const training = new Training(job, task, own, learner, reporter, stop, snapshot)
-    const { step = 0, seconds = 0, seriesEnds = {} } = snapshot ?? {}
+    const { step, seconds, seriesEnds } = snapshot ?? FRESH_START
     reporter.begin(engine, { step, seconds, seriesEnds, bestStep: training.judge.bestStep, ...found })
     return training
   }
