@@ -1,5 +1,6 @@
 // One run's scores by fold, by group and pooled, for any task.
 import type { Analysis } from '#shared/scores/analysis'
+import { chanceAgainst } from '#shared/scores/baseline'
 import { summarise } from '#shared/scores/metrics'
 import { poolRows, scoreRows } from '#shared/scores/scoring'
 import { specOf } from '#shared/tasks/index'
@@ -21,6 +22,7 @@ export function analyseTable(
 ): Analysis {
   const { record } = heldOut
   const { settings } = record
+  const { chance } = specOf(settings)
   const summary = readSummary(workspace.db, id)
   const parts = readFolds(workspace.db, id).flatMap(({ result }) => reportedScores(result) ?? [])
   const pooled = { rows: table.rows, weights: undefined }
@@ -34,7 +36,7 @@ export function analyseTable(
   return {
     classes: names,
     summary: summarise(table.byFold.map((rows) => scoreRows(settings, rows))),
-    chance: specOf(settings).chance?.levels(pooled) ?? summary.chance,
+    chance: chance ? chanceAgainst(chance, settings, table).levels : summary.chance,
     leaks: summary.leaks,
     pooled: poolRows(settings, pooled, names, timesScoredOf(record, parts), parts),
     groups,

@@ -139,8 +139,9 @@ export function matchSets(a: Evidence, b: Evidence): [HeldOutSet, HeldOutSet][] 
   if (obstacle) return obstacle
   const isSameData = samplesKeyOf(a.run.test ?? a.run.data) === samplesKeyOf(b.run.test ?? b.run.data)
   if (a.run.test && !isSameData) return 'their fixed test sets differ.'
-  if (a.run.classes.join('\n') !== b.run.classes.join('\n'))
+  if (a.run.classes.join('\n') !== b.run.classes.join('\n')) {
     return `they have different ${hasClasses(a.run.settings) ? 'classes' : 'outputs'}.`
+  }
 
   const key = isSameData ? 'bySamples' : 'byGroups'
   const others = new Map(b.sets.map((set) => [set[key], set]))

@@ -106,8 +106,9 @@ export function* rowsOfGroups(
   { rows, samples }: HeldOutTable,
 ): Generator<[name: string, rows: Predictions]> {
   if (!groups) return
-  for (const [group, own] of rowsByKey(samples.map((sample) => groups[sample])))
+  for (const [group, own] of rowsByKey(samples.map((sample) => groups[sample]))) {
     yield [groupNames[group], selectRows(rows, own)]
+  }
 }
 
 /** Draws samples from the workspace's copy of the data, with their labels as a CSV of predictions has them. */

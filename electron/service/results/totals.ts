@@ -5,6 +5,7 @@ import type { Settings } from '#shared/experiment/schema'
 import type { PredictionsRecord, RunRecord } from '#shared/runs/record'
 import { progressOf, type Caveats } from '#shared/runs/run'
 import { leaksIn } from '#shared/samples/leaks'
+import { chanceAgainst } from '#shared/scores/baseline'
 import { isAboveChance } from '#shared/scores/chance'
 import { summarise } from '#shared/scores/metrics'
 import { expandTotals, metricsOf, poolRows } from '#shared/scores/scoring'
@@ -50,14 +51,15 @@ function refreshPooled(
   const needsTable = totals ? isWhole && chance : isWhole || parts.length <= MOST_FOLDS_READ_EARLY
   const table = needsTable ? tableIfThere(workspace, run) : undefined
   const pooled = expandTotals(settings, parts, classes.length) ?? (table && { rows: table.rows, weights: undefined })
-  if (!totals)
+  if (!totals) {
     savePooled(workspace.db, run, pooled ? poolRows(settings, pooled, classes, timesScoredOf(record, parts)) : null)
+  }
   if (!chance || !pooled) return unjudged
 
-  const levels = chance.levels(pooled)
-  if (!table || !isWhole) return { chance: levels, beatsChance: null }
+  if (!table) return { chance: chance.levels(pooled), beatsChance: null }
+  const { levels, gains } = chanceAgainst(chance, settings, table)
   const unitOfRow = table.samples.map((sample) => table.units?.[sample] ?? sample)
-  return { chance: levels, beatsChance: isAboveChance(chance.gains(table.rows), unitOfRow) }
+  return { chance: levels, beatsChance: isWhole ? isAboveChance(gains, unitOfRow) : null }
 }
 
 function refreshCaveats(workspace: Workspace, run: string): void {
