@@ -28,9 +28,12 @@ export const describeShape = (shape: Shaped): string => SHAPE_WORDS[datasetKindO
 export const formatScore = (value: number | null | undefined): string =>
   typeof value === 'number' ? (value + 1e-12).toFixed(3).replace('-0.000', '0.000') : '–'
 
-/** What has units may be tiny, as distances in microscopy are, and so keeps three digits of its own. */
-export const formatMetric = (metric: MetricName | undefined, value: number | null | undefined): string =>
-  metric && METRICS[metric].hasUnits && value && Math.abs(value) < 0.1 ? value.toPrecision(3) : formatScore(value)
+/** What has units may be tiny, as distances in microscopy are, and so keeps three digits of its own. So does a loss that would show as 0. */
+export function formatMetric(metric: MetricName | undefined, value: number | null | undefined): string {
+  if (!metric || !value) return formatScore(value)
+  const isTiny = METRICS[metric].hasUnits ? Math.abs(value) < 0.1 : metric === 'loss' && value < 0.001
+  return isTiny ? value.toPrecision(3) : formatScore(value)
+}
 
 export function formatSpread(spread: Spread | undefined, metric?: MetricName): string {
   const centre = formatMetric(metric, spread?.mean)

@@ -75,7 +75,7 @@ export const warningLines = (warnings: readonly Warning[], notice?: string | nul
 
 function labelRows(dataset: DatasetInfo): string[][] {
   const { labelKind = 'classes', targets = [], classes } = dataset
-  if (labelKind === 'sets')
+  if (labelKind === 'sets') {
     return [
       [
         'Labels',
@@ -85,7 +85,8 @@ function labelRows(dataset: DatasetInfo): string[][] {
         ),
       ],
     ]
-  if (labelKind === 'measurements')
+  }
+  if (labelKind === 'measurements') {
     return [
       [
         'Targets',
@@ -97,6 +98,7 @@ function labelRows(dataset: DatasetInfo): string[][] {
         ),
       ],
     ]
+  }
   const { classesTitle } = DATASET_KINDS[datasetKindOf(dataset)]
   return classesTitle ? [[classesTitle, tallies(classes)]] : []
 }
@@ -185,7 +187,19 @@ export function runsText(runs: readonly ListedRun[]): string {
     dateText(run.createdAt),
     ...chosen.map((key) => formatValue(run, key)),
   ])
-  return columns([['Id', 'Name', 'Status', 'Accuracy', 'Chance', 'Progress', 'Created', ...chosen], ...rows])
+  return columns([
+    [
+      'Id',
+      'Name',
+      'Status',
+      runs.every(({ summary }) => metricsIn(summary)[0] === 'accuracy') ? 'Accuracy' : 'Score',
+      'Chance',
+      'Progress',
+      'Created',
+      ...chosen,
+    ],
+    ...rows,
+  ])
 }
 
 export function classTable(pooled: Pooled): string {

@@ -6,6 +6,7 @@ import { listSome, quote } from '#shared/format'
 import type { ImportedHeader, ImportedRow } from '#shared/tasks/csv'
 import { hasClasses, type TaskName } from '#shared/tasks/index'
 import { NumberReader } from '../datasets/formats/tables/numbers'
+import { namesInSet } from '../datasets/labels/sets'
 import { canonicalName } from '../datasets/names'
 import type { Row } from '../files/table'
 
@@ -24,6 +25,8 @@ export class PredictionColumns implements ImportedHeader {
   private readonly taken = new Set<number>()
   private readonly keys: Record<keyof RowKey, number | undefined>
   private readonly codes: Map<string, number>
+  /** A comma too, unless a name has one. */
+  private readonly setSeparators: string
   private readonly numbers = new NumberReader()
 
   constructor(
@@ -32,6 +35,7 @@ export class PredictionColumns implements ImportedHeader {
     private readonly run: { id: string; task: TaskName; classes: readonly string[] },
   ) {
     this.codes = new Map(run.classes.map((name, code) => [name, code]))
+    this.setSeparators = run.classes.some((name) => name.includes(',')) ? ';|' : ';|,'
     this.keys = mapValues(KEY_COLUMNS, (pattern) => this.find(pattern))
   }
 
@@ -91,13 +95,16 @@ export class PredictionColumns implements ImportedHeader {
   open({ line, cells }: Row, sample: number): ImportedRow {
     const place = `${this.path}, line ${line}`
     const text = (column: number): string => cells.at(column) ?? ''
+    const codeOf = (name: string, column: number): number =>
+      this.codeOf(name, `${place}, column ${this.header.cells[column]}`)
     const refuse = (cause: string): never => {
       throw new InputError(`${place}: ${cause}`)
     }
     return {
       text,
       number: (column) => this.numbers.read(text(column), () => `${place}, column ${quote(this.header.cells[column])}`),
-      codeOf: (name, column) => this.codeOf(name, `${place}, column ${this.header.cells[column]}`),
+      codeIn: (column) => codeOf(text(column), column),
+      codesIn: (column) => namesInSet(text(column), this.setSeparators).map((name) => codeOf(name, column)),
       contradict: (ours, theirs) =>
         refuse(
           `sample ${sample} ${ours} in run ${this.run.id}, not ${theirs}. Are the samples in the same order, and counted from 0?`,

@@ -121,8 +121,9 @@ function scoreAndSave(path: string, sheet: FoldSheet, labelling: Labelling, like
   }
   mkdirSync(folder, { recursive: true })
   if (hasClasses(like)) writeNpy(join(folder, FOLD_FILES.predicted), predicted)
-  if (outputs.length > 0)
+  if (outputs.length > 0) {
     writeNpy(join(folder, FOLD_FILES[like.part]), outputs, [predicted.length, outputs.length / predicted.length])
+  }
   return scoresOf(like, { ...truthOfSamples(labelling, [...sheet.samples], like.classes), outputs, predicted })
 }
 

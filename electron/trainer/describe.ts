@@ -2,7 +2,6 @@
 import { product, sum } from '#shared/arrays'
 import type { ModelDescription } from '#shared/runs/model'
 import { BATCH, trace as traceOf, weightsOf, type Node } from './engine/ir'
-import { pointsLeftOver } from './models/lstm'
 import { usersView } from './nn/layers'
 import type { OwnCode } from './own/own-code'
 import type { ModelSettings, Problem } from './tasks/graph'

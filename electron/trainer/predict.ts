@@ -66,15 +66,17 @@ async function answersFor(
     savedOutputs.map((name) => found[name]),
     hashes.length,
   )
-  if (!spec.savesWidth(all.length / hashes.length, classes.length))
+  if (!spec.savesWidth(all.length / hashes.length, classes.length)) {
     throw new InputError("The model's output does not fit the classes in its manifest.")
+  }
 
   const readable = rows.filter(({ problem }) => !problem)
   const finite = range(readable.length).filter((sample) => {
     const isFinite = rowOf(all, hashes.length, sample).every(Number.isFinite)
     const row = readable[sample]
-    if (!isFinite)
+    if (!isFinite) {
       row.problem = `${row.place}: its values are too far from the training data's for the model to give a finite answer.`
+    }
     return isFinite
   })
   const answered = finite.map((sample) => readable[sample])

@@ -226,3 +226,13 @@ export function withTask<Asked extends { task?: TaskName }>(
   const suited = [defaultTaskFor(labels), ...usual].find((task) => task && suitsTask(asked, task))
   return { ...asked, task: asked.task ?? suited ?? taskOfDraft(asked) }
 }
+
+/** For an experiment that names no task, if its settings keep it from the one for its labels. */
+export function whyNotUsualTask(asked: object, labels?: LabelKind): string | undefined {
+  const usual = defaultTaskFor(labels)
+  const fault = usual && findFault({ ...asked, task: usual })
+  return (
+    fault &&
+    `These labels suit the task ${usual}, but the task is ${withTask(asked, labels).task}, because of a setting. ${fault.message}`
+  )
+}

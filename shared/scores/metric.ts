@@ -1,6 +1,6 @@
 // What a metric is, and the pieces that several tasks make theirs from.
 import { mapValues, mean, range } from '../arrays'
-import type { Column, Predictions, Weights } from './predictions'
+import { oneOutput, type Column, type Predictions, type Weights } from './predictions'
 
 export interface Metric {
   title: string
@@ -62,3 +62,10 @@ export const overOutputs =
 
 export const valuesOf = (metrics: Record<string, Metric>, rows: Predictions, weights?: Weights): MetricValues =>
   mapValues(metrics, (metric) => finiteOrNull(metric.compute(rows, weights)))
+
+/** Those of one target or label. The loss is the whole row's. */
+export const valuesOfOutput = (
+  { loss, ...metrics }: Record<string, Metric>,
+  rows: Predictions,
+  output: number,
+): MetricValues => valuesOf(metrics, oneOutput(rows, output))

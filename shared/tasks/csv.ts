@@ -20,8 +20,10 @@ export interface ImportedHeader {
 export interface ImportedRow {
   text(column: number): string
   number(column: number): number
-  /** Which of the run's classes or labels a cell, or a part of it, names. */
-  codeOf(text: string, column: number): number
+  /** Which of the run's classes or labels a cell names. */
+  codeIn(column: number): number
+  /** The same for each name of a set, in any spelling that a dataset may have. */
+  codesIn(column: number): number[]
   /** For a truth in the file that is not the run's: "is of class a", "b". */
   contradict(ours: string, theirs: string): never
   refuse(cause: string): never

@@ -1,7 +1,10 @@
-import { expect, test } from 'vitest'
-import { mapValues, range } from '#shared/arrays'
+import { expect, test, vi } from 'vitest'
+import { mapValues, range, sum } from '#shared/arrays'
+import { chanceAgainst } from '#shared/scores/baseline'
+import { joinRows } from '#shared/scores/predictions'
 import { scoreRows } from '#shared/scores/scoring'
 import { agreementOf, plotsOf } from '#shared/tasks/regress/agreement'
+import { regressCsv } from '#shared/tasks/regress/csv'
 import { regress } from '#shared/tasks/regress/spec'
 import cases from '../oracles/regress.json'
 
@@ -47,4 +50,28 @@ test('the limits of agreement are 1.96 sd about the bias', () => {
     [33, 3],
     [31.5, 3],
   ])
+})
+
+test('in blocks of time, knowing roughly when a block was recorded does not beat chance', () => {
+  const byFold = range(5).map((fold) => {
+    const truth = range(20).map((row) => 20 * fold + row)
+    return rowsOf(
+      truth,
+      truth.map(() => 20 * fold + 14),
+    )
+  })
+  const table = { rows: joinRows(byFold), byFold }
+  const gainIn = (by) => sum(chanceAgainst(regress.chance, { task: 'regress', split: { by }, data: {} }, table).gains)
+  expect(gainIn('group')).toBeGreaterThan(0)
+  expect(gainIn('blocks')).toBeLessThan(0)
+})
+
+test('an imported truth may be rounded, in any notation, but not be another number', () => {
+  const contradicts = (cell) => {
+    const header = { find: (pattern) => Number(pattern.test('predicted')), findEach: () => [-1] }
+    const row = { text: () => cell, number: () => Number(cell), contradict: vi.fn() }
+    regressCsv.reader(header, ['dose']).read(row, [6.4042e-10])
+    return row.contradict.mock.calls.length > 0
+  }
+  expect(['6.4e-10', '6.40E-10', '-6.4042e-10', '7.1e-10'].map(contradicts)).toEqual([false, false, true, true])
 })

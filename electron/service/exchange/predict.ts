@@ -50,7 +50,7 @@ export async function predictWith(shipping: Shipping, request: Parsed<'predict'>
     throw new InputError(
       hasVolumes
         ? 'This model predicts volumes. Name a new folder for them, with --out.'
-        : 'This model predicts no volumes, so it writes no folder, and its CSV always has the probabilities.',
+        : 'This model predicts no volumes, so it writes no folder, and its CSV always has any probabilities.',
     )
   }
   if (request.search && !taskServices[target.settings.task].takesSearch) {

@@ -1,5 +1,6 @@
 // From an experiment to its folds, with everything that the user should know before launch.
-import { refuseIdleSettings, withTask } from '#shared/experiment/applies'
+import { InputError } from '#shared/errors'
+import { refuseIdleSettings, whyNotUsualTask, withTask } from '#shared/experiment/applies'
 import { hasSlurmGpus } from '#shared/experiment/machine'
 import type { Experiment } from '#shared/experiment/schema'
 import type { RunRecord } from '#shared/runs/record'
@@ -70,7 +71,10 @@ export async function prepare(given: Experiment, context: ServiceContext, isOnly
     opened.test && specOf(experiment).learns === 'targets' ? withTargetsOf(workspace, data, opened.test) : opened.test
   const cards = await devices.cardsFor(experiment)
 
-  const division = await planDivision(context.library, experiment, data, test)
+  const overruled = given.task === undefined ? whyNotUsualTask(given, data.labelKind) : undefined
+  const division = await planDivision(context.library, experiment, data, test).catch((error: unknown) => {
+    throw overruled && error instanceof InputError ? error.prefixed(`${overruled} `) : error
+  })
   const settings = settle(
     { ...experiment, ...settled, ...(codeFile && { code: codeFile.path }) },
     data,
@@ -115,6 +119,7 @@ export async function prepare(given: Experiment, context: ServiceContext, isOnly
           },
         )
   const warnings = [
+    ...(overruled ? [{ code: 'task-by-settings', message: overruled }] : []),
     ...ofOutputs,
     ...ofFolds,
     ...ofSplits,

@@ -2,6 +2,7 @@
 import { listSome } from '#shared/format'
 import type { Origin, WarmStartReport } from '#shared/runs/record'
 import type { Warning } from '#shared/samples/dataset'
+import { hasClasses } from '#shared/tasks/index'
 import { readRecord } from '../../store/tables/records'
 import type { Workspace } from '../../store/workspace'
 import type { Source, Target } from './warm-start-sources'
@@ -14,7 +15,7 @@ function* meaningWarnings(
 ): Generator<Warning> {
   const source = readRecord(db, run)
   if (loaded.includes('head.kernel') && JSON.stringify(source.classes) !== JSON.stringify(classes)) {
-    const message = `The last layer is loaded, but its outputs stood for other classes (${listSome(source.classes)}). List head in warmStart.exclude to start it afresh.`
+    const message = `The last layer is loaded, but its outputs stood for ${hasClasses(source.settings) ? 'other classes' : 'something else'} (${listSome(source.classes)}). List head in warmStart.exclude to start it afresh.`
     yield { code: 'warm-start-classes', message }
   }
   const [theirs, ours] = [source.settings, settings].map(({ preprocess }) => preprocess.normalize)

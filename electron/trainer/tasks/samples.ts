@@ -97,12 +97,14 @@ export abstract class OfSamples {
     const { answers, losses } = answered
     const { outputs, count } = answers
     if (isKept(part)) {
-      if (!outputs.every(Number.isFinite))
+      if (!outputs.every(Number.isFinite)) {
         throw new Error(`Training diverged: the model's predictions are not finite. ${DIVERGENCE_ADVICE}`)
+      }
       writeNpy(resultPath(this.job, FOLD_FILES[part]), outputs, [count, outputs.length / count])
     }
-    if (part === (this.sizeOf('test') > 0 ? 'test' : 'heldOut'))
+    if (part === (this.sizeOf('test') > 0 ? 'test' : 'heldOut')) {
       await this.finish?.(evaluation.predictor, part, outputs)
+    }
     return scoresOf(this.job.settings, answers, this.rowsOf(part, answers, losses))
   }
 

@@ -39,8 +39,7 @@ function reader(header: ImportedHeader, classes: readonly string[]): AnswerReade
   return {
     naming: 'Probabilities are named p_CLASS, and the labels truth.',
     read(row, truth) {
-      const classIn = (column?: number): number | undefined =>
-        column === undefined ? undefined : row.codeOf(row.text(column), column)
+      const classIn = (column?: number): number | undefined => (column === undefined ? undefined : row.codeIn(column))
       const stated = classIn(truthColumn) ?? truth[0]
       if (stated !== truth[0]) row.contradict(`is of class ${quote(classes[truth[0]])}`, quote(classes[stated]))
 

@@ -22,11 +22,7 @@ const cellFor = (names: readonly string[], flags: ArrayLike<number>): string =>
 
 /** A 0 or 1 for each label. */
 function flagsIn(row: ImportedRow, column: number, labels: number): number[] {
-  const parts = row
-    .text(column)
-    .split(/[;|]/)
-    .map((part) => part.trim())
-  const codes = parts.filter(Boolean).map((part) => row.codeOf(part, column))
+  const codes = row.codesIn(column)
   return range(labels).map((label) => Number(codes.includes(label)))
 }
 

@@ -63,8 +63,9 @@ export function bestThreshold(rows: Predictions, label: number): number {
 
   const scores = cuts.map(({ hits, alarms }) => (2 * hits) / (hits + alarms + all.hits))
   const best = argMax(scores)
-  if (scores[cuts.findLastIndex(({ probability }) => probability >= USUAL_THRESHOLD)] === scores[best])
+  if (scores[cuts.findLastIndex(({ probability }) => probability >= USUAL_THRESHOLD)] === scores[best]) {
     return USUAL_THRESHOLD
+  }
   const below = cuts.at(best + 1)?.probability ?? 0
   const midway = Math.fround((cuts[best].probability + below) / 2)
   return midway > below ? midway : cuts[best].probability

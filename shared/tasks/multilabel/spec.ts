@@ -1,8 +1,8 @@
-import { mean, pick, range, sum } from '../../arrays'
+import { mean, range, sum } from '../../arrays'
 import { lookUp } from '../../errors'
 import { FEATURE_MODELS } from '../../experiment/catalogue'
-import { finiteOrNull, lossOf, valuesOf, type MetricValues } from '../../scores/metric'
-import { columnsOf, oneOutput, type Predictions, type WeightedRows } from '../../scores/predictions'
+import { finiteOrNull, lossOf, valuesOfOutput, type MetricValues } from '../../scores/metric'
+import { columnsOf, type Predictions, type WeightedRows } from '../../scores/predictions'
 import { SIGNAL_SETTINGS, type Answers, type TaskSpec } from '../spec'
 import { labelMetrics } from './metrics'
 import { lowerThreshold, type Counted } from './ranking'
@@ -78,7 +78,7 @@ export const multilabel = {
     byClass: names.map((name, label) => ({
       name,
       cases: countWith(rows, label) / times,
-      metrics: valuesOf(pick(labelMetrics, ['auc', 'averagePrecision', 'f1']), oneOutput(rows, label)),
+      metrics: valuesOfOutput(labelMetrics, rows, label),
     })),
   }),
   chance: { levels, gains },

@@ -16,7 +16,8 @@ const headerFor = (what: string, names: readonly string[]): string[] =>
 /** A file may have the truth rounded, or by way of float32. */
 function isSameValue(ours: number, theirs: number, cell: string): boolean {
   const decimals = /[.,](\d+)/.exec(cell)?.[1].length ?? 0
-  return Math.abs(ours - theirs) <= 0.5 * 10 ** -decimals + 1e-6 * Math.abs(ours)
+  const exponent = Number(/e([-+]?\d+)/i.exec(cell)?.[1] ?? 0)
+  return Math.abs(ours - theirs) <= 0.5 * 10 ** (exponent - decimals) + 1e-6 * Math.abs(ours)
 }
 
 function reader(header: ImportedHeader, names: readonly string[]): AnswerReader {

@@ -1,6 +1,6 @@
-import { pick, range, sum } from '../../arrays'
+import { range, sum } from '../../arrays'
 import { FEATURE_MODELS } from '../../experiment/catalogue'
-import { valuesOf } from '../../scores/metric'
+import { valuesOf, valuesOfOutput } from '../../scores/metric'
 import { columnsOf, oneOutput, type Column, type Predictions } from '../../scores/predictions'
 import { SIGNAL_SETTINGS, type Answers, type TaskSpec } from '../spec'
 import { regressMetrics } from './metrics'
@@ -58,7 +58,7 @@ export const regress = {
     byClass: names.map((name, target) => ({
       name,
       cases: rows.count / times,
-      metrics: valuesOf(pick(regressMetrics, ['rmse', 'mae', 'r2', 'pearson']), oneOutput(rows, target)),
+      metrics: valuesOfOutput(regressMetrics, rows, target),
     })),
   }),
   chance: {

@@ -62,6 +62,15 @@ describe.skipIf(lacksNative())('several labels', () => {
     const sure = ({ truth }) => NAMES.map((name) => (truth.includes(name) ? 0.6 : 0.4))
     const { runs } = await importing('sample,p_af,p_LBBB,p_PVC', sure)
     expect(runs[0].summary).toMatchObject({ auc: { mean: 1 }, f1: { mean: 1 } })
+    const asList = ({ truth }) => (truth ? `"['${truth.match(/\w+/g).join("', '")}']"` : 'none')
+    const listed = await importing('sample,truth,predicted,p_AF,p_LBBB,p_PVC', (row) => [
+      asList(row),
+      asList(row),
+      0,
+      0,
+      0,
+    ])
+    expect(listed.runs[0].summary).toMatchObject({ auc: { mean: 0.5 }, f1: { mean: 1 } })
     await expect(importing('sample,p_AF,p_LBBB', sure)).rejects.toThrow('there is no column p_PVC')
     await expect(importing('sample,p_AF,p_LBBB,p_PVC', () => [3, 0, 0])).rejects.toThrow('line 2: p_AF is 3')
     await expect(importing('sample,truth,p_AF,p_LBBB,p_PVC', (row) => ['PVC', ...sure(row)])).rejects.toThrow(

@@ -7,6 +7,7 @@ import { mean, range } from '#shared/arrays'
 import { IMAGE_MODELS } from '#shared/experiment/catalogue'
 import { regress } from '#shared/tasks/regress/spec'
 import { csvRows, fileWith, labelledTable } from '../../support/data'
+import { warningsOf } from '../../support/runs'
 import { testService } from '../../support/service'
 import { lacksNative } from '../../support/setting'
 import { testTaskThroughout } from '../../support/task-battery'
@@ -38,6 +39,27 @@ test('measurements are regressed by default, unless the experiment is one of cla
   expect(await taskOf({ train: { classWeights: true }, split: { by: 'random' } })).toBe('classify')
   await expect(api.planRun({ task: 'regress', data: { path: 'builtin:example' } })).rejects.toThrow(
     'the task regress needs numbers',
+  )
+})
+
+test('a setting that makes classes of measurements is named as the cause', async () => {
+  const experiment = { data: { path: rates() }, train: { classWeights: true } }
+  const { api } = testService()
+  const cause = /suit the task regress, but the task is classify.*train.classWeights/
+  await expect(api.planRun(experiment)).rejects.toThrow(cause)
+  expect(warningsOf(await api.planRun({ ...experiment, split: { by: 'random' } }))).toMatch(cause)
+})
+
+test('six subjects with an age each are regressed, and a target too narrow for float32 is refused', async () => {
+  const { api } = testService()
+  const tableOf = (valueAt) => {
+    let sample = 0
+    return labelledTable('target', (random) => ({ cells: [valueAt(sample++)], levels: [random.normal(), 0, 0] }))
+  }
+  const ages = tableOf((sample) => [71, 58, 23, 44, 36, 65][sample % 6])
+  expect((await api.planRun({ data: { path: ages } })).settings.task).toBe('regress')
+  await expect(api.planRun({ data: { path: tableOf((sample) => 1e9 + sample / 7) } })).rejects.toThrow(
+    'Subtract a constant',
   )
 })
 
@@ -86,6 +108,9 @@ describe.skipIf(lacksNative())('a regression', () => {
     ])
     expect(runs[0].summary.rmse.mean).toBeCloseTo(2, 4)
     await expect(importing('sample,truth,predicted', ({ truth }) => [Number(truth) + 1, truth])).rejects.toThrow(
+      'Are the samples in the same order',
+    )
+    await expect(importing('sample,truth,predicted', ({ truth }) => ['1e-9', truth])).rejects.toThrow(
       'Are the samples in the same order',
     )
     await expect(importing('sample,guess', ({ truth }) => [truth])).rejects.toThrow(

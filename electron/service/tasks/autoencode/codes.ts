@@ -36,13 +36,15 @@ function* codesOf(
   only?: number,
 ): Generator<{ sample: number; label: string; code: Float32Array }> {
   const heldOut = openCodes(workspace, id)
-  if (only !== undefined && !readFold(workspace.db, id, only).result)
+  if (only !== undefined && !readFold(workspace.db, id, only).result) {
     throw new InputError('That fold has not finished.')
+  }
   for (const { fold, samples, answers } of heldOut.folds()) {
     if (fold.index !== (only ?? fold.index)) continue
     const { names, labels, outputs, count } = answers
-    for (const [row, sample] of samples.entries())
+    for (const [row, sample] of samples.entries()) {
       yield { sample, label: names[labels[row]], code: rowOf(outputs, count, row).subarray(1) }
+    }
   }
 }
 

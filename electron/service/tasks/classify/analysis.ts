@@ -17,8 +17,9 @@ import { joinFolds, openHeldOut, plotSamples, type FoldAnswers, type HeldOut } f
 function openClassified(workspace: Workspace, id: string): HeldOut {
   const heldOut = openHeldOut(workspace, readSummary(workspace.db, id).id)
   const { settings } = heldOut.record
-  if (!hasClasses(settings))
+  if (!hasClasses(settings)) {
     throw new InputError(`Run ${id} is of the task ${settings.task}, so it predicts no classes.`)
+  }
   return heldOut
 }
 

@@ -11,8 +11,9 @@ export const multilabelHandlers = ({ workspace }: ServiceContext): HandlersOf<ty
     const run = readSummary(workspace.db, id)
     const heldOut = openHeldOut(workspace, id)
     const { settings, classes } = heldOut.record
-    if (settings.task !== 'multilabel')
+    if (settings.task !== 'multilabel') {
       throw new InputError(`Run ${id} is of the task ${settings.task}, not multilabel.`)
+    }
     const { rows } = tableOf(heldOut)
     // Each of a fold's rows ends with the same thresholds.
     const byFold =

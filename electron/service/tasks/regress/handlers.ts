@@ -11,10 +11,12 @@ export const regressHandlers = ({ workspace }: ServiceContext): HandlersOf<typeo
   readAgreement({ id, target }) {
     const heldOut = openHeldOut(workspace, readSummary(workspace.db, id).id)
     const { settings, classes } = heldOut.record
-    if (settings.task !== 'regress')
+    if (settings.task !== 'regress') {
       throw new InputError(`Run ${id} is of the task ${settings.task}, so it predicts no numbers.`)
-    if (target >= classes.length)
+    }
+    if (target >= classes.length) {
       throw new InputError(`Run ${id} has ${plural(classes.length, 'target')}, numbered from 0.`)
+    }
     return agreementOf(tableOf(heldOut).rows, target)
   },
 })

@@ -18,8 +18,9 @@ export const suggestService: TaskService = {
   takesSearch: true,
   inputFacts: ({ conversations }) => ({ splitting: conversations && pick(conversations, ['words', 'isLowered']) }),
   whyUnpaired(a, b) {
-    if (tokenisingOf(a) !== tokenisingOf(b))
+    if (tokenisingOf(a) !== tokenisingOf(b)) {
       return 'their vocabularies or limits differ, so their costs are of different tokens.'
+    }
     // A smaller vocabulary makes more words one and the same, which lowers the cost.
     if (samplesKeyOf(a.data) === samplesKeyOf(b.data)) return undefined
     return 'they learnt their vocabularies from different data, so their costs are of different tokens.'

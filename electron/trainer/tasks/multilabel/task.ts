@@ -31,8 +31,9 @@ class Multilabel extends OfSamples implements Task {
   async calibrate(evaluation: Evaluation): Promise<void> {
     const part = this.sizeOf('inner') > 0 ? 'inner' : 'train'
     const answered = await this.answer(part, range(this.sizeOf(part)), evaluation)
-    if (answered)
+    if (answered) {
       await evaluation.predictor.write({ [THRESHOLDS]: thresholdsFor(multilabel.tabulate(answered.answers)) })
+    }
   }
 
   /** During training there are no thresholds yet, so validation takes those that it would choose. */
