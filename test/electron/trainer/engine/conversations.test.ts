@@ -6,9 +6,10 @@ import { EagerLearner } from '#electron/trainer/engine/eager/learner'
 import { GraphLearner } from '#electron/trainer/engine/graph/learner'
 import { initialValues } from '#electron/trainer/engine/learner'
 import { updateRuleFor } from '#electron/trainer/nn/optimizers'
-import { traceTask } from '#electron/trainer/tasks/traces'
+import { predictorOf } from '#electron/trainer/predictor'
 import { beamSearch, bitsOf, sampleTurns, startAfter } from '#electron/trainer/tasks/suggest/search'
 import { stepperOf } from '#electron/trainer/tasks/suggest/stepper'
+import { traceTask } from '#electron/trainer/tasks/traces'
 import { range, sum } from '#shared/arrays'
 import { randomFor } from '#shared/random'
 import expected from '../../../oracles/conversations.json'
@@ -31,7 +32,7 @@ function open(model, learnerFor, reach = reachOf(expected.conversations), words 
     const { losses } = learner.evaluate(batch, ['losses'])
     return conversations.map((_, owner) => sum(losses.filter((__, row) => batch.owners[row] === owner)))
   }
-  return { trace, learner, batchOf, costsOf, stepper: stepperOf(learner, trace) }
+  return { trace, learner, batchOf, costsOf, stepper: stepperOf(predictorOf(learner), trace) }
 }
 
 describe.skipIf(lacksNative()).each(expected.models)(

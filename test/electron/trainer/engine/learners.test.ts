@@ -100,7 +100,7 @@ describe.each(Object.keys(OPEN))('the %s learner', (kind) => {
     const scoredLoss = () => learner.evaluate(given.batch, ['loss']).loss[0]
     const { loss } = learner.gradients(given.batch)
     expect(Math.abs(scoredLoss() - loss)).toBeGreaterThan(0.01)
-    remeasureStatistics(learner, given.trace, [given.batch, given.batch])
+    await remeasureStatistics(learner, given.trace, [given.batch, given.batch])
     expect(scoredLoss()).toBeCloseTo(loss, 2)
     expect(learner.readOptimizer().updates).toBe(0)
   })
