@@ -4,14 +4,16 @@ import { findChromiumNode, prepareTests, runNode } from './test-setting.mjs'
 
 const VITEST = 'node_modules/vitest/vitest.mjs'
 const CONFIG = '--config=test/vitest.config.ts'
+const PLAYWRIGHT = ['node_modules/@playwright/test/cli.js', 'test', '--config', 'test/playwright.config.ts']
 const QUICK = [CONFIG, '--project=unit', '--project=renderer', '--tagsFilter=!slow && !thorough']
 /** @type {Record<string, string[]>} */
 const PARTS = {
   quick: [VITEST, 'run', ...QUICK],
   watch: [VITEST, 'watch', ...QUICK],
   node: [VITEST, 'run', CONFIG, '--tagsFilter=!slow'],
-  window: ['node_modules/@playwright/test/cli.js', 'test', '--config', 'test/playwright.config.ts'],
+  window: [...PLAYWRIGHT, '--grep-invert=@slow'],
   slow: [VITEST, 'run', CONFIG, '--tagsFilter=slow'],
+  'slow-window': [...PLAYWRIGHT, '--grep=@slow'],
   allocator: [VITEST, 'run', '--config=test/allocator/vitest.config.ts'],
 }
 
@@ -25,5 +27,5 @@ if (part === 'allocator') findChromiumNode()
 // Vitest's settings import the app's own TypeScript, so Vite has to bundle them.
 process.env.VITE_CONFIG_NATIVE_IGNORE_WARNING = 'true'
 const passed = (part ? [part] : ['node', 'window']).map((name) => runNode([...PARTS[name], ...filters]))
-if (!part) say('Those tagged slow were skipped. `npm test -- slow` runs them.')
+if (!part) say('Those tagged slow were skipped. `npm test -- slow` and `slow-window` run them.')
 process.exitCode = passed.every(Boolean) ? 0 : 1

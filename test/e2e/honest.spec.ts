@@ -30,20 +30,24 @@ test('a role can be changed, and a score that then leaks is marked', async () =>
   expect(errors).toEqual([])
 })
 
-test('two models on one test set are repeated at a click, and only then is a method better', async () => {
-  const cli = commandLine()
-  const data = { path: npyFolder(sines({ groups: 0 })), test: npyFolder(sines({ groups: 0, seed: 1 })) }
-  for (const [name, lr] of Object.entries({ Slow: 1e-7, Quick: 1e-2 })) {
-    await cli.train({ name, data, model: { name: 'mlp' }, split: { folds: 1 }, train: { epochs: 4, lr } })
-  }
-  const { page } = await launch(cli.home)
-  for (const name of ['Slow', 'Quick']) await page.getByLabel(`Select ${name}`).check()
-  await page.getByRole('button', { name: 'Compare' }).click()
-  await expect(page.getByRole('status').first()).toContainText('These two trained models differ')
-  await expect(page.getByRole('img', { name: /^Training accuracy/ })).toBeVisible()
-  await expect(page.getByText('Soft Dice')).toHaveCount(0)
-  await page.getByRole('button', { name: 'Train each 5 times' }).click()
-  await expect(page.getByRole('status').first()).toContainText('"Quick × 5" is better than "Slow × 5"', {
-    timeout: 60_000,
-  })
-})
+test(
+  'two models on one test set are repeated at a click, and only then is a method better',
+  { tag: '@slow' },
+  async () => {
+    const cli = commandLine()
+    const data = { path: npyFolder(sines({ groups: 0 })), test: npyFolder(sines({ groups: 0, seed: 1 })) }
+    for (const [name, lr] of Object.entries({ Slow: 1e-7, Quick: 1e-2 })) {
+      await cli.train({ name, data, model: { name: 'mlp' }, split: { folds: 1 }, train: { epochs: 4, lr } })
+    }
+    const { page } = await launch(cli.home)
+    for (const name of ['Slow', 'Quick']) await page.getByLabel(`Select ${name}`).check()
+    await page.getByRole('button', { name: 'Compare' }).click()
+    await expect(page.getByRole('status').first()).toContainText('These two trained models differ')
+    await expect(page.getByRole('img', { name: /^Training accuracy/ })).toBeVisible()
+    await expect(page.getByText('Soft Dice')).toHaveCount(0)
+    await page.getByRole('button', { name: 'Train each 5 times' }).click()
+    await expect(page.getByRole('status').first()).toContainText('"Quick × 5" is better than "Slow × 5"', {
+      timeout: 60_000,
+    })
+  },
+)

@@ -10,7 +10,7 @@ const launch = useDesktop()
 test.skip(lacksNative())
 
 for (const [how, more] of Object.entries({ 'in a pool': {}, 'without one': { mapsLargeBlocks: false } })) {
-  test(`a step's tensors may add up to more than Electron allows at once, ${how}`, async () => {
+  test(`a step's tensors may add up to more than Electron allows at once, ${how}`, { tag: '@slow' }, async () => {
     const cache = scratch()
     writeNativeRecord(cache, { installed: { ...native, ...more }, attempts: [], namedFolder: null, hadDriver: false })
     const { api } = await launch(scratch(), { FOLDWISE_CACHE: cache })
@@ -26,20 +26,24 @@ for (const [how, more] of Object.entries({ 'in a pool': {}, 'without one': { map
   })
 }
 
-test("without oneDNN, as on macOS, a 3D convolution's scratch memory stays within what Electron allows", async () => {
-  const cache = scratch()
-  const installed = { ...native, mapsLargeBlocks: false }
-  writeNativeRecord(cache, { installed, attempts: [], namedFolder: null, hadDriver: false })
-  const { api } = await launch(scratch(), { FOLDWISE_CACHE: cache, TF_ENABLE_ONEDNN_OPTS: '0' })
-  const { id } = await api.startRun(
-    segmenting(volumeFolder([balls(0, [64, 64, 64])]), {
-      model: { widths: [16, 32] },
-      segment: { patch: [64] },
-      split: { by: 'none' },
-      train: { steps: 1, batch: 1 },
-      runtime: { kernels: 'plain' },
-    }),
-  )
-  await expect.poll(async () => isActive((await api.readRun({ id })).status), { timeout: 120_000 }).toBe(false)
-  expect(await api.readRun({ id })).toMatchObject({ status: 'finished', error: null })
-})
+test(
+  "without oneDNN, as on macOS, a 3D convolution's scratch memory stays within what Electron allows",
+  { tag: '@slow' },
+  async () => {
+    const cache = scratch()
+    const installed = { ...native, mapsLargeBlocks: false }
+    writeNativeRecord(cache, { installed, attempts: [], namedFolder: null, hadDriver: false })
+    const { api } = await launch(scratch(), { FOLDWISE_CACHE: cache, TF_ENABLE_ONEDNN_OPTS: '0' })
+    const { id } = await api.startRun(
+      segmenting(volumeFolder([balls(0, [64, 64, 64])]), {
+        model: { widths: [16, 32] },
+        segment: { patch: [64] },
+        split: { by: 'none' },
+        train: { steps: 1, batch: 1 },
+        runtime: { kernels: 'plain' },
+      }),
+    )
+    await expect.poll(async () => isActive((await api.readRun({ id })).status), { timeout: 120_000 }).toBe(false)
+    expect(await api.readRun({ id })).toMatchObject({ status: 'finished', error: null })
+  },
+)

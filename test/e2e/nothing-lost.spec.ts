@@ -51,39 +51,43 @@ test('what is typed is kept beside a tag that is too long and a change from else
   await expect(name).toHaveValue('First try')
 })
 
-test('data that has moved can be pointed to, for a rerun and for a resume, and dialogs open where the last one did', async () => {
-  const cli = commandLine()
-  const path = npyFolder()
-  const moved = join(scratch(), 'moved')
-  await cli.train(quick(path, { name: 'Original' }))
-  renameSync(path, moved)
-  rmSync(join(cli.home, 'datasets'), { recursive: true })
-  const { app, page } = await launch(cli.home)
-  await app.evaluate(({ dialog }, answer) => {
-    globalThis.opened = []
-    dialog.showOpenDialog = async (_, options) => (globalThis.opened.push(options), { filePaths: [answer] })
-  }, moved)
-  const dialog = page.getByRole('dialog')
+test(
+  'data that has moved can be pointed to, for a rerun and for a resume, and dialogs open where the last one did',
+  { tag: '@slow' },
+  async () => {
+    const cli = commandLine()
+    const path = npyFolder()
+    const moved = join(scratch(), 'moved')
+    await cli.train(quick(path, { name: 'Original' }))
+    renameSync(path, moved)
+    rmSync(join(cli.home, 'datasets'), { recursive: true })
+    const { app, page } = await launch(cli.home)
+    await app.evaluate(({ dialog }, answer) => {
+      globalThis.opened = []
+      dialog.showOpenDialog = async (_, options) => (globalThis.opened.push(options), { filePaths: [answer] })
+    }, moved)
+    const dialog = page.getByRole('dialog')
 
-  await openRun(page, 'Original')
-  await page.getByRole('button', { name: 'More' }).click()
-  await page.getByRole('menuitem', { name: 'Rerun exactly' }).click()
-  await expect(dialog).toContainText('is no longer there. Has it moved? Choose it here.')
-  await dialog.getByRole('button', { name: 'Choose folder…' }).click()
-  await expect(dialog.getByRole('textbox')).toHaveValue(moved)
-  await dialog.getByRole('button', { name: 'Rerun' }).click()
-  await expect(page.getByRole('region', { name: 'Summary' })).toContainText(/same|identical/i, { timeout: 60_000 })
+    await openRun(page, 'Original')
+    await page.getByRole('button', { name: 'More' }).click()
+    await page.getByRole('menuitem', { name: 'Rerun exactly' }).click()
+    await expect(dialog).toContainText('is no longer there. Has it moved? Choose it here.')
+    await dialog.getByRole('button', { name: 'Choose folder…' }).click()
+    await expect(dialog.getByRole('textbox')).toHaveValue(moved)
+    await dialog.getByRole('button', { name: 'Rerun' }).click()
+    await expect(page.getByRole('region', { name: 'Summary' })).toContainText(/same|identical/i, { timeout: 60_000 })
 
-  await page.goBack()
-  await page.getByRole('button', { name: 'Train longer…' }).click()
-  await dialog.getByLabel('Epochs in all').fill('6')
-  await dialog.getByRole('button', { name: 'Choose folder…' }).click()
-  await expect(dialog.getByLabel(/^Dataset/)).toHaveValue(moved)
-  await dialog.getByRole('button', { name: 'Resume' }).click()
-  await expect(dialog).toBeHidden()
-  await expectStatus(page, 'finished')
-  expect((await app.evaluate(() => globalThis.opened))[1]).toMatchObject({ defaultPath: dirname(moved) })
-})
+    await page.goBack()
+    await page.getByRole('button', { name: 'Train longer…' }).click()
+    await dialog.getByLabel('Epochs in all').fill('6')
+    await dialog.getByRole('button', { name: 'Choose folder…' }).click()
+    await expect(dialog.getByLabel(/^Dataset/)).toHaveValue(moved)
+    await dialog.getByRole('button', { name: 'Resume' }).click()
+    await expect(dialog).toBeHidden()
+    await expectStatus(page, 'finished')
+    expect((await app.evaluate(() => globalThis.opened))[1]).toMatchObject({ defaultPath: dirname(moved) })
+  },
+)
 
 test('a run with a damaged entry is repaired from its page, or told why not', async () => {
   const cli = commandLine()
@@ -125,7 +129,7 @@ test("every point of an autoencoder's codes is drawn", async () => {
   await expect.poll(() => chart.evaluate((canvas) => canvas.dots)).toBe(points.length)
 })
 
-test("a trainer's end is told as what it was, and the app goes on", async () => {
+test("a trainer's end is told as what it was, and the app goes on", { tag: '@slow' }, async () => {
   const { api } = await launch()
   async function errorOf(statement) {
     const code = fileWith('hook.js', `export const hook = () => ({ afterStep() { ${statement} } })`)

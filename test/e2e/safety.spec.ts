@@ -89,7 +89,7 @@ test('a killed app leaves no trainer, and its run resumes in the window to the w
   expect((await api.readRun({ id })).folds[0].weightsSha256).toBe(unbroken.folds[0].weightsSha256)
 })
 
-test('the app and the CLI train into one workspace at once, with no lock error', async () => {
+test('the app and the CLI train into one workspace at once, with no lock error', { tag: '@slow' }, async () => {
   const home = scratch()
   const launched = await launch(home)
   const busy = {
@@ -131,7 +131,7 @@ test('while a run goes on the machine stays awake and the taskbar shows progress
   expect(isAwake).toEqual(false)
 })
 
-test('checkpoints, more epochs and diagnostics in the Run view', async () => {
+test('checkpoints, more epochs and diagnostics in the Run view', { tag: '@slow' }, async () => {
   const launched = await launch()
   const { page } = launched
   const errors = errorsOf(page)

@@ -51,49 +51,57 @@ test('recordings are cut, filtered, previewed and autoencoded', async () => {
   expect(errors).toEqual([])
 })
 
-test("an experiment's code waits for consent, and one click compares adaptation with the source alone", async () => {
-  const { app, page, answerDialogWith } = await launch()
-  const errors = errorsOf(page)
-  const experiment = {
-    task: 'adapt',
-    data: { path: npyFolder() },
-    code: 'mine.ts',
-    split: { folds: 2 },
-    train: { epochs: 4 },
-  }
-  const folder = folderWith({ 'theirs.yaml': JSON.stringify(experiment) })
-  copyFileSync(join(ROOT, 'examples', 'own-code.ts'), join(folder, 'mine.ts'))
-  await answerDialogWith(join(folder, 'theirs.yaml'))
-  await menuItem(app, 'Open experiment…')
-  await expect(page.getByRole('region', { name: 'Code to allow' })).toContainText('export const model')
-  await expect(page.getByRole('button', { name: 'Start' })).toBeDisabled()
-  await page.getByRole('button', { name: 'Allow this code to run' }).click()
-  await page.getByRole('button', { name: 'Start' }).click()
-  await expectStatus(page, 'finished')
-  await expect(page.getByRole('img', { name: /^Domain loss, on the target/ })).toBeVisible()
-  await page.getByRole('button', { name: 'Compare with source only' }).click()
-  await expect(page.getByRole('heading', { name: 'Compare' })).toBeVisible()
-  await expect(page.getByText(/cannot tell|is better|practically/).first()).toBeVisible({ timeout: 60_000 })
-  expect(errors).toEqual([])
-})
+test(
+  "an experiment's code waits for consent, and one click compares adaptation with the source alone",
+  { tag: '@slow' },
+  async () => {
+    const { app, page, answerDialogWith } = await launch()
+    const errors = errorsOf(page)
+    const experiment = {
+      task: 'adapt',
+      data: { path: npyFolder() },
+      code: 'mine.ts',
+      split: { folds: 2 },
+      train: { epochs: 4 },
+    }
+    const folder = folderWith({ 'theirs.yaml': JSON.stringify(experiment) })
+    copyFileSync(join(ROOT, 'examples', 'own-code.ts'), join(folder, 'mine.ts'))
+    await answerDialogWith(join(folder, 'theirs.yaml'))
+    await menuItem(app, 'Open experiment…')
+    await expect(page.getByRole('region', { name: 'Code to allow' })).toContainText('export const model')
+    await expect(page.getByRole('button', { name: 'Start' })).toBeDisabled()
+    await page.getByRole('button', { name: 'Allow this code to run' }).click()
+    await page.getByRole('button', { name: 'Start' }).click()
+    await expectStatus(page, 'finished')
+    await expect(page.getByRole('img', { name: /^Domain loss, on the target/ })).toBeVisible()
+    await page.getByRole('button', { name: 'Compare with source only' }).click()
+    await expect(page.getByRole('heading', { name: 'Compare' })).toBeVisible()
+    await expect(page.getByText(/cannot tell|is better|practically/).first()).toBeVisible({ timeout: 60_000 })
+    expect(errors).toEqual([])
+  },
+)
 
-test('a change of task drops class weights that it cannot use, and an error is sorted lowest first', async () => {
-  const desktop = await launch()
-  const { page } = desktop
-  await pickFolder(desktop)
-  await page.getByText('Advanced settings').click()
-  await page.getByLabel('Class weights').check()
-  await page.getByLabel('Task', { exact: true }).selectOption('autoencode')
-  await expect(page.getByRole('button', { name: 'Start' })).toBeEnabled()
-  await page.getByLabel('Epochs', { exact: true }).fill('1')
-  await page.getByRole('button', { name: 'Start' }).click()
-  await expectStatus(page, 'finished')
+test(
+  'a change of task drops class weights that it cannot use, and an error is sorted lowest first',
+  { tag: '@slow' },
+  async () => {
+    const desktop = await launch()
+    const { page } = desktop
+    await pickFolder(desktop)
+    await page.getByText('Advanced settings').click()
+    await page.getByLabel('Class weights').check()
+    await page.getByLabel('Task', { exact: true }).selectOption('autoencode')
+    await expect(page.getByRole('button', { name: 'Start' })).toBeEnabled()
+    await page.getByLabel('Epochs', { exact: true }).fill('1')
+    await page.getByRole('button', { name: 'Start' }).click()
+    await expectStatus(page, 'finished')
 
-  await goTo(page, 'Runs')
-  await page.getByRole('button', { name: /^Columns/ }).click()
-  await page.getByRole('dialog').getByLabel('Mean squared error').check()
-  await page.keyboard.press('Escape')
-  const heading = page.getByRole('columnheader', { name: 'Mean squared error' })
-  await heading.getByRole('button').click()
-  await expect(heading).toHaveAttribute('aria-sort', 'ascending')
-})
+    await goTo(page, 'Runs')
+    await page.getByRole('button', { name: /^Columns/ }).click()
+    await page.getByRole('dialog').getByLabel('Mean squared error').check()
+    await page.keyboard.press('Escape')
+    const heading = page.getByRole('columnheader', { name: 'Mean squared error' })
+    await heading.getByRole('button').click()
+    await expect(heading).toHaveAttribute('aria-sort', 'ascending')
+  },
+)

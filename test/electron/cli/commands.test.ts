@@ -152,7 +152,7 @@ test.runIf(process.platform === 'linux')('a killed owner leaves an interrupted r
   expect(new Set([run.status, ...run.folds.map(({ status }) => status)])).toEqual(new Set(['interrupted']))
 })
 
-test('resume, checkpoints, pin, layers and probe', async () => {
+test('resume, checkpoints, pin, layers and probe', { tags: ['slow'] }, async () => {
   const { json, run, train } = commandLine()
   const { id } = await train({
     data: { path },
@@ -180,6 +180,7 @@ test('resume, checkpoints, pin, layers and probe', async () => {
 
 test.runIf(process.platform === 'linux')(
   'train --detach outlives its shell, and reports bad input before it leaves',
+  { tags: ['slow'] },
   async () => {
     const cli = commandLine()
     expect((await cli.run(['train', '--detach', '--set', 'data.path=absent'])).status).toBe(2)

@@ -4,11 +4,11 @@ import { buffer } from 'node:stream/consumers'
 import { gunzipSync, gzipSync } from 'node:zlib'
 import tar from 'tar-stream'
 import { expect, test } from 'vitest'
-import { SERIES } from '#shared/runs/curves'
 import { LIMITS } from '#shared/limits'
+import { SERIES } from '#shared/runs/curves'
 import { fileWith, npyFolder } from '../../support/data'
-import { testService } from '../../support/service'
 import { predictionsFile, quick, scalarsOf } from '../../support/runs'
+import { testService } from '../../support/service'
 import { scratch } from '../../support/setting'
 
 const pack = async (api, id) => (await api.packRun({ id, path: scratch() })).path
@@ -29,40 +29,44 @@ async function packOf(entries) {
   return fileWith('changed.foldwise', gzipSync(await buffer(archive), { level: 1 }))
 }
 
-test("a packed run is whole in a colleague's workspace, and trains on there to the same weights", async () => {
-  const mine = testService()
-  const theirs = testService()
-  const path = npyFolder()
-  const { id } = await mine.train(quick(path, { diagnostics: { every: '2 epochs' } }))
-  await mine.api.annotateRun({ id, name: 'Shared', tags: ['a'], notes: 'b' })
-  await mine.api.pinCheckpoint({ id, fold: 1, checkpoint: 'last', isPinned: true })
-  const file = await pack(mine.api, id)
-  await unpack(theirs.api, file)
+test(
+  "a packed run is whole in a colleague's workspace, and trains on there to the same weights",
+  { tags: ['slow'] },
+  async () => {
+    const mine = testService()
+    const theirs = testService()
+    const path = npyFolder()
+    const { id } = await mine.train(quick(path, { diagnostics: { every: '2 epochs' } }))
+    await mine.api.annotateRun({ id, name: 'Shared', tags: ['a'], notes: 'b' })
+    await mine.api.pinCheckpoint({ id, fold: 1, checkpoint: 'last', isPinned: true })
+    const file = await pack(mine.api, id)
+    await unpack(theirs.api, file)
 
-  const everything = async ({ api }) => [
-    await api.readRun({ id }),
-    await api.readPredictions({ id }),
-    await api.readSplits({ id }),
-    await api.readCurvesCsv({ ids: [id], series: SERIES }),
-    await api.readHistograms({ id, fold: 1, weight: 'head.kernel' }),
-    (await api.listCheckpoints({ id })).map((checkpoint) => ({ ...checkpoint, path: '', createdAt: 0 })),
-  ]
-  expect(await everything(theirs)).toEqual(await everything(mine))
-  await expect(theirs.api.readConfused({ id, truth: 0, predicted: 0, limit: 1 })).rejects.toThrow(
-    'not in this workspace',
-  )
-  const warm = await theirs.api.planRun(quick(npyFolder(undefined, scratch()), { warmStart: { from: id } }))
-  expect(warm.warmStart.loaded).not.toEqual([])
-  expect((await unpack(theirs.api, file)).id).not.toBe(id)
-  await expect(mine.api.packRun({ id, path: file })).rejects.toThrow('is there already')
-
-  rmSync(path, { recursive: true })
-  const longer = async ({ api, ended }) =>
-    (await ended((await api.resumeRun({ id, epochs: 6, data: npyFolder() })).id)).folds.map(
-      ({ weightsSha256 }) => weightsSha256,
+    const everything = async ({ api }) => [
+      await api.readRun({ id }),
+      await api.readPredictions({ id }),
+      await api.readSplits({ id }),
+      await api.readCurvesCsv({ ids: [id], series: SERIES }),
+      await api.readHistograms({ id, fold: 1, weight: 'head.kernel' }),
+      (await api.listCheckpoints({ id })).map((checkpoint) => ({ ...checkpoint, path: '', createdAt: 0 })),
+    ]
+    expect(await everything(theirs)).toEqual(await everything(mine))
+    await expect(theirs.api.readConfused({ id, truth: 0, predicted: 0, limit: 1 })).rejects.toThrow(
+      'not in this workspace',
     )
-  expect(await longer(theirs)).toEqual(await longer(mine))
-})
+    const warm = await theirs.api.planRun(quick(npyFolder(undefined, scratch()), { warmStart: { from: id } }))
+    expect(warm.warmStart.loaded).not.toEqual([])
+    expect((await unpack(theirs.api, file)).id).not.toBe(id)
+    await expect(mine.api.packRun({ id, path: file })).rejects.toThrow('is there already')
+
+    rmSync(path, { recursive: true })
+    const longer = async ({ api, ended }) =>
+      (await ended((await api.resumeRun({ id, epochs: 6, data: npyFolder() })).id)).folds.map(
+        ({ weightsSha256 }) => weightsSha256,
+      )
+    expect(await longer(theirs)).toEqual(await longer(mine))
+  },
+)
 
 test('imported runs can be packed too', async () => {
   const { api, train } = testService()

@@ -53,7 +53,7 @@ async function servedArchive(sha256) {
 const outcomes = ({ attempts }) => attempts.map(({ source, ok }) => [source, ok])
 
 describe.skipIf(lacksNative() || process.platform !== 'linux')('native TensorFlow', () => {
-  test('comes first from a named folder, which is remembered and not set up twice', async () => {
+  test('comes first from a named folder, which is remembered and not set up twice', { tags: ['slow'] }, async () => {
     const cache = scratch()
     const record = await install({ cache, namedFolder: native.folder, scripts: { micromamba: 'exit 1' } })
     expect(outcomes(record)).toEqual([[`the folder ${native.folder}`, true]])
@@ -100,7 +100,7 @@ describe.skipIf(lacksNative() || process.platform !== 'linux')('native TensorFlo
     expect(selfTest).toMatchObject([{ ok: false, error: expect.stringContaining('SIGTRAP') }])
   })
 
-  test('is not taken from a CUDA environment that was made with fewer packages', async () => {
+  test('is not taken from a CUDA environment that was made with fewer packages', { tags: ['slow'] }, async () => {
     const cache = scratch()
     const log = join(scratch(), 'calls')
     const folder = join(cache, 'tensorflow', 'conda-2.19.1-cuda')
@@ -142,20 +142,26 @@ describe.skipIf(lacksNative() || process.platform !== 'linux')('native TensorFlo
     expect(tunnels).toEqual([new URL(archive.url).host])
   })
 
-  test("with a driver, comes from conda-forge's CUDA build or, failing that, its CPU build", async () => {
-    const log = join(scratch(), 'calls')
-    const conda = `echo "$*" >> ${log}; case "$*" in *cuda*) echo "nothing provides __cuda" >&2; exit 1;; esac
+  test(
+    "with a driver, comes from conda-forge's CUDA build or, failing that, its CPU build",
+    { tags: ['slow'] },
+    async () => {
+      const log = join(scratch(), 'calls')
+      const conda = `echo "$*" >> ${log}; case "$*" in *cuda*) echo "nothing provides __cuda" >&2; exit 1;; esac
       mkdir -p "$4" && ln -s "${native.folder}/lib" "${native.folder}/include" "$4"`
-    const record = await install({ namedFolder: scratch(), scripts: { ...TWO_CARDS, conda } })
-    expect(outcomes(record).slice(1)).toEqual([
-      ['conda-forge, CUDA build', false],
-      ['conda-forge, CPU build', true],
-    ])
-    expect(record.attempts.map(({ detail }) => detail).join()).toMatch(/has no include.*nothing provides __cuda.*works/)
-    expect(readFileSync(log, 'utf8')).toMatch(/--override-channels --channel conda-forge .*=cuda\*\n.*=cpu\*\n$/)
-  })
+      const record = await install({ namedFolder: scratch(), scripts: { ...TWO_CARDS, conda } })
+      expect(outcomes(record).slice(1)).toEqual([
+        ['conda-forge, CUDA build', false],
+        ['conda-forge, CPU build', true],
+      ])
+      expect(record.attempts.map(({ detail }) => detail).join()).toMatch(
+        /has no include.*nothing provides __cuda.*works/,
+      )
+      expect(readFileSync(log, 'utf8')).toMatch(/--override-channels --channel conda-forge .*=cuda\*\n.*=cpu\*\n$/)
+    },
+  )
 
-  test('without a conda client, comes from the archive', async () => {
+  test('without a conda client, comes from the archive', { tags: ['slow'] }, async () => {
     const record = await install({ archives: [await servedArchive()] })
     expect(outcomes(record)).toEqual([
       ['conda-forge, CPU build', false],

@@ -106,7 +106,7 @@ test.each([
   expect(runs[1].interval.map((end) => Math.sign(end - runs[1].mean))).toEqual([-1, 1])
 })
 
-test('an unfinished run is compared on the folds that both have', async () => {
+test('an unfinished run is compared on the folds that both have', { tags: ['slow'] }, async () => {
   const { api, train, ended, trainers } = testService()
   const { id } = await api.startRun(run('broken', 0.001))
   trainers()[0].worker.kill()

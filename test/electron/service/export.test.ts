@@ -64,7 +64,7 @@ describe.skipIf(lacksNative())('an export', () => {
     expect(readFileSync(join(path, 'manifest.json'), 'utf8')).not.toContain(settings.data.path)
   })
 
-  test('z-scores flat, tiny and offset samples as training does', async () => {
+  test('z-scores flat, tiny and offset samples as training does', { tags: ['slow'] }, async () => {
     const { api, train } = testService()
     const { id } = await train(quick(undefined, { preprocess: { normalize: 'z-score' } }))
     const data = sines({ samples: 4 })
@@ -77,7 +77,7 @@ describe.skipIf(lacksNative())('an export', () => {
     }
   })
 
-  test("of a refit trains on everything for the folds' median best epochs, once", async () => {
+  test("of a refit trains on everything for the folds' median best epochs, once", { tags: ['slow'] }, async () => {
     const cli = commandLine()
     const run = await cli.train(quick(undefined, { split: { folds: 3 }, train: { epochs: 6, batch: 200 } }))
     const exportRefit = () => cli.json('export', run.id, '--refit', '--out', newFolder())

@@ -5,36 +5,44 @@ import { expect, test } from 'vitest'
 import { range, sum } from '#shared/arrays'
 import { commandLine } from '../../support/cli'
 import { csvRows, fileWith, npyFolder, sines } from '../../support/data'
-import { testService } from '../../support/service'
 import { predictionsFile, quick } from '../../support/runs'
+import { testService } from '../../support/service'
 import { ROOT } from '../../support/setting'
 
 /** scikit-learn's log_loss([0, 1, 2] * 40, [[1.0, 0.0, 0.0]] * 120). */
 const ALWAYS_SURE_OF_ONE_CLASS = 24.02910225941143
 
-test("a probability of 0 costs what it does in scikit-learn, in imports and in Foldwise's own runs", async () => {
-  const { api, train } = testService()
-  const like = await train(quick())
-  const path = await predictionsFile(api, like.id, 'p_0,p_1,p_2', () => [1, 0, 0])
-  const [{ id, pooled }] = (await api.importRuns({ path, like: like.id })).runs
-  expect(pooled.metrics.loss).toBeCloseTo(ALWAYS_SURE_OF_ONE_CLASS, 9)
-  expect((await api.analyseRun({ id })).pooled.metrics.loss).toBeCloseTo(ALWAYS_SURE_OF_ONE_CLASS, 9)
+test(
+  "a probability of 0 costs what it does in scikit-learn, in imports and in Foldwise's own runs",
+  { tags: ['slow'] },
+  async () => {
+    const { api, train } = testService()
+    const like = await train(quick())
+    const path = await predictionsFile(api, like.id, 'p_0,p_1,p_2', () => [1, 0, 0])
+    const [{ id, pooled }] = (await api.importRuns({ path, like: like.id })).runs
+    expect(pooled.metrics.loss).toBeCloseTo(ALWAYS_SURE_OF_ONE_CLASS, 9)
+    expect((await api.analyseRun({ id })).pooled.metrics.loss).toBeCloseTo(ALWAYS_SURE_OF_ONE_CLASS, 9)
 
-  // The test set is so large, and so wrongly labelled, that the model is beyond all doubt and wrong.
-  const data = sines()
-  const test = npyFolder({
-    ...data,
-    signals: data.signals.map((value) => 1e4 * value),
-    labels: data.labels.toReversed(),
-  })
-  const own = await train(
-    quick(undefined, { data: { path: npyFolder(), test }, model: { name: 'fcn' }, preprocess: { normalize: 'none' } }),
-  )
-  const csv = fileWith('own.csv', await api.readPredictions({ id: own.id }))
-  const [twin] = (await api.importRuns({ path: csv, like: own.id })).runs
-  expect(own.summary.loss.mean).toBeGreaterThan(20)
-  expect(own.summary.loss.mean).toBeCloseTo(twin.summary.loss.mean, 4)
-})
+    // The test set is so large, and so wrongly labelled, that the model is beyond all doubt and wrong.
+    const data = sines()
+    const test = npyFolder({
+      ...data,
+      signals: data.signals.map((value) => 1e4 * value),
+      labels: data.labels.toReversed(),
+    })
+    const own = await train(
+      quick(undefined, {
+        data: { path: npyFolder(), test },
+        model: { name: 'fcn' },
+        preprocess: { normalize: 'none' },
+      }),
+    )
+    const csv = fileWith('own.csv', await api.readPredictions({ id: own.id }))
+    const [twin] = (await api.importRuns({ path: csv, like: own.id })).runs
+    expect(own.summary.loss.mean).toBeGreaterThan(20)
+    expect(own.summary.loss.mean).toBeCloseTo(twin.summary.loss.mean, 4)
+  },
+)
 
 test.each([
   ['a fixed test set', () => ({ data: { path: npyFolder(), test: npyFolder(sines({ samples: 30, seed: 1 })) } }), 10],
@@ -84,7 +92,7 @@ test('a report draws the curves of logs that count in steps, beside any other ru
   ])
 })
 
-test('no command passes on the escape codes of a label, a name or an argument', async () => {
+test('no command passes on the escape codes of a label, a name or an argument', { tags: ['slow'] }, async () => {
   const CODES = '\u001b]0;title\u0007\u009b2J\u202e'
   const text = readFileSync(join(ROOT, 'examples', 'synthetic-pulses.csv'), 'utf8').replaceAll('single', `one${CODES}`)
   const data = { path: fileWith('pulses.csv', text), label: 'rhythm', group: 'volunteer', ignore: ['age'] }

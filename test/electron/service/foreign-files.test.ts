@@ -8,8 +8,8 @@ import { commandLine, experimentFile } from '../../support/cli'
 import { suggesting } from '../../support/conversations'
 import { fileWith, npyFolder, sines } from '../../support/data'
 import { filesIn, ForeignFiles, pathsIn, runKilled } from '../../support/foreign'
-import { testService } from '../../support/service'
 import { quick } from '../../support/runs'
+import { testService } from '../../support/service'
 import { lacksNative, scratch } from '../../support/setting'
 import { segmenting } from '../../support/volumes'
 
@@ -44,29 +44,33 @@ test("a full disk is never eased with a file of the user's", () => {
   expect(foreign.changed()).toEqual([])
 })
 
-test.skipIf(lacksNative())("emptying the trash removes every file of each task's runs, and no other", async () => {
-  const { train, home, service } = testService()
-  const short = { train: { steps: 2 }, split: { folds: 1 } }
-  const experiments = [
-    tiny(),
-    tiny(undefined, { task: 'autoencode', model: {} }),
-    segmenting(undefined, short),
-    suggesting(short),
-  ]
-  const runs = await Promise.all(experiments.map(train))
-  expect(runs.map(({ status }) => status)).toEqual(runs.map(() => 'finished'))
-  await service.close()
+test.skipIf(lacksNative())(
+  "emptying the trash removes every file of each task's runs, and no other",
+  { tags: ['slow'] },
+  async () => {
+    const { train, home, service } = testService()
+    const short = { train: { steps: 2 }, split: { folds: 1 } }
+    const experiments = [
+      tiny(),
+      tiny(undefined, { task: 'autoencode', model: {} }),
+      segmenting(undefined, short),
+      suggesting(short),
+    ]
+    const runs = await Promise.all(experiments.map(train))
+    expect(runs.map(({ status }) => status)).toEqual(runs.map(() => 'finished'))
+    await service.close()
 
-  const foreign = new ForeignFiles()
-  for (const name of ['runs', 'datasets']) foreign.scatter(join(home, name), randomFor('trash'), 1)
-  const later = testService({ home }).api
-  for (const { id } of runs) await later.deleteRun({ id })
-  for (const { id } of await later.listDatasets({})) await later.forgetDataset({ id })
-  expect(await later.emptyTrash({})).toEqual({ deleted: 4 })
-  expect(foreign.changed()).toEqual([])
-  const left = ['runs', 'datasets'].flatMap((name) => filesIn(join(home, name)))
-  expect(left.filter((path) => !foreign.contents.has(path))).toEqual([])
-})
+    const foreign = new ForeignFiles()
+    for (const name of ['runs', 'datasets']) foreign.scatter(join(home, name), randomFor('trash'), 1)
+    const later = testService({ home }).api
+    for (const { id } of runs) await later.deleteRun({ id })
+    for (const { id } of await later.listDatasets({})) await later.forgetDataset({ id })
+    expect(await later.emptyTrash({})).toEqual({ deleted: 4 })
+    expect(foreign.changed()).toEqual([])
+    const left = ['runs', 'datasets'].flatMap((name) => filesIn(join(home, name)))
+    expect(left.filter((path) => !foreign.contents.has(path))).toEqual([])
+  },
+)
 
 describe('with a finished run', () => {
   const cli = commandLine()

@@ -77,35 +77,43 @@ test('runs are filtered and sorted by any field, and text stays text', async () 
   }
 })
 
-test('a rerun gives the very same weights, though its split file has changed and its warm start is gone', async () => {
-  const { api, train, ended } = testService()
-  const path = npyFolder()
-  const source = await train(quick(path))
-  const file = fileWith('splits.csv', await api.readSplits({ id: source.id }))
-  const original = await train(
-    quick(path, { split: { by: 'file', file }, model: { name: 'mlp', dropout: 0.2 }, warmStart: { from: source.id } }),
-  )
-  await api.deleteRun({ id: source.id })
-  await api.emptyTrash({})
-  rmSync(file)
+test(
+  'a rerun gives the very same weights, though its split file has changed and its warm start is gone',
+  { tags: ['slow'] },
+  async () => {
+    const { api, train, ended } = testService()
+    const path = npyFolder()
+    const source = await train(quick(path))
+    const file = fileWith('splits.csv', await api.readSplits({ id: source.id }))
+    const original = await train(
+      quick(path, {
+        split: { by: 'file', file },
+        model: { name: 'mlp', dropout: 0.2 },
+        warmStart: { from: source.id },
+      }),
+    )
+    await api.deleteRun({ id: source.id })
+    await api.emptyTrash({})
+    rmSync(file)
 
-  const again = await ended((await api.rerunRun({ id: original.id })).id)
-  expect(again).toMatchObject({
-    status: 'finished',
-    rerunOf: { id: original.id, isIdentical: true },
-    settings: original.settings,
-    summary: original.summary,
-  })
-  expect(hashesOf(again)).toEqual(hashesOf(original))
+    const again = await ended((await api.rerunRun({ id: original.id })).id)
+    expect(again).toMatchObject({
+      status: 'finished',
+      rerunOf: { id: original.id, isIdentical: true },
+      settings: original.settings,
+      summary: original.summary,
+    })
+    expect(hashesOf(again)).toEqual(hashesOf(original))
 
-  npyFolder(sines({ seed: 1 }), path)
-  await expect(api.rerunRun({ id: original.id, data: path })).rejects.toThrow('is not the data that this run began')
-  const fromCopy = await ended((await api.rerunRun({ id: original.id })).id)
-  expect(hashesOf(fromCopy)).toEqual(hashesOf(original))
-  expect(fromCopy.warnings.at(-1).code).toBe('data-changed')
-})
+    npyFolder(sines({ seed: 1 }), path)
+    await expect(api.rerunRun({ id: original.id, data: path })).rejects.toThrow('is not the data that this run began')
+    const fromCopy = await ended((await api.rerunRun({ id: original.id })).id)
+    expect(hashesOf(fromCopy)).toEqual(hashesOf(original))
+    expect(fromCopy.warnings.at(-1).code).toBe('data-changed')
+  },
+)
 
-test('both parts of one .npz are found again when it has moved', async () => {
+test('both parts of one .npz are found again when it has moved', { tags: ['slow'] }, async () => {
   const { api, train, ended } = testService()
   const arrays = ['train', 'test'].flatMap((part, seed) => {
     const folder = npyFolder(sines({ seed }))

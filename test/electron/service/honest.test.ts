@@ -7,8 +7,8 @@ import { randomFor } from '#shared/random'
 import { commandLine } from '../../support/cli'
 import { csvRows, fileWith, folderWith, npyFolder, sines } from '../../support/data'
 import { edfBytes } from '../../support/edf'
-import { testService } from '../../support/service'
 import { quick, warningsOf } from '../../support/runs'
+import { testService } from '../../support/service'
 import { scratch } from '../../support/setting'
 
 const random = randomFor('honest')
@@ -100,42 +100,46 @@ describe('a fixed test set', () => {
     }
   })
 
-  test('is read like the training data, as new data is: in its columns, its unit and its letter case', async () => {
-    const { api, train } = testService()
-    const table = (rows, first, names) => {
-      const line = (row) =>
-        [first + (row % 6), names[row % 2], row % 2, random.normal() + 4 * (row % 2), random.normal()].join()
-      return fileWith('a.csv', ['subj,label,code,x,y1', ...range(rows).map(line)].join('\n'))
-    }
-    const test = table(6, 10, ['Rest', 'WALK'])
-    const run = await train(withTest(table(60, 0, ['rest', 'walk']), test))
-    expect(run).toMatchObject({ status: 'finished', classes: ['rest', 'walk'], test: { length: 2 } })
-    const { path } = await api.exportRun({ id: run.id, format: 'tfjs', path: scratch() })
-    expect(await api.predict({ model: path, data: { path: test } })).toMatchObject({ samples: 6, labelled: 6 })
+  test(
+    'is read like the training data, as new data is: in its columns, its unit and its letter case',
+    { tags: ['slow'] },
+    async () => {
+      const { api, train } = testService()
+      const table = (rows, first, names) => {
+        const line = (row) =>
+          [first + (row % 6), names[row % 2], row % 2, random.normal() + 4 * (row % 2), random.normal()].join()
+        return fileWith('a.csv', ['subj,label,code,x,y1', ...range(rows).map(line)].join('\n'))
+      }
+      const test = table(6, 10, ['Rest', 'WALK'])
+      const run = await train(withTest(table(60, 0, ['rest', 'walk']), test))
+      expect(run).toMatchObject({ status: 'finished', classes: ['rest', 'walk'], test: { length: 2 } })
+      const { path } = await api.exportRun({ id: run.id, format: 'tfjs', path: scratch() })
+      expect(await api.predict({ model: path, data: { path: test } })).toMatchObject({ samples: 6, labelled: 6 })
 
-    const waves = range(8).map(() => range(32).map(() => Math.round(random.normal())))
-    const folder = (unit, factor, first) =>
-      folderWith(
-        Object.fromEntries(
-          range(4).map((at) => [
-            `${'ab'[at % 2]}/${at}.edf`,
-            edfBytes({
-              signals: [{ name: 'Fz', rate: 8, unit, values: waves[first + at].map((value) => factor * value) }],
-            }),
-          ]),
-        ),
+      const waves = range(8).map(() => range(32).map(() => Math.round(random.normal())))
+      const folder = (unit, factor, first) =>
+        folderWith(
+          Object.fromEntries(
+            range(4).map((at) => [
+              `${'ab'[at % 2]}/${at}.edf`,
+              edfBytes({
+                signals: [{ name: 'Fz', rate: 8, unit, values: waves[first + at].map((value) => factor * value) }],
+              }),
+            ]),
+          ),
+        )
+      const { id } = await train(
+        quick(undefined, { data: { path: folder('uV', 10, 0), window: 1 }, train: { epochs: 1, select: 'last' } }),
       )
-    const { id } = await train(
-      quick(undefined, { data: { path: folder('uV', 10, 0), window: 1 }, train: { epochs: 1, select: 'last' } }),
-    )
-    const [inMicro, inMilli] = await Promise.all(
-      [folder('uV', 10, 4), folder('mV', 0.01, 4)].map((own) => api.predict({ model: id, data: { path: own } })),
-    )
-    expect(inMilli.csv).toBe(inMicro.csv)
-  })
+      const [inMicro, inMilli] = await Promise.all(
+        [folder('uV', 10, 4), folder('mV', 0.01, 4)].map((own) => api.predict({ model: id, data: { path: own } })),
+      )
+      expect(inMilli.csv).toBe(inMicro.csv)
+    },
+  )
 })
 
-test('a split that was asked to leak has its score marked wherever that appears', async () => {
+test('a split that was asked to leak has its score marked wherever that appears', { tags: ['slow'] }, async () => {
   const cli = commandLine()
   const { api, train } = testService({ home: cli.home })
   const leaky = quick(undefined, { split: { folds: 2, by: 'random' } })
@@ -199,7 +203,7 @@ test('inspect gives each column its role, and each sample its origin', async () 
   ])
 })
 
-test('a feature is not drowned by one in larger units, in the run or in its export', async () => {
+test('a feature is not drowned by one in larger units, in the run or in its export', { tags: ['slow'] }, async () => {
   const line = (row) =>
     [250_000 + 80_000 * random.normal(), 1 + 0.6 * (row % 2) + 0.1 * random.normal(), row % 2].join()
   const path = fileWith('a.csv', ['platelets,creatinine,label', ...range(200).map(line)].join('\n'))

@@ -80,7 +80,7 @@ test.each(['step-35', 0, -2, 'best'])(
   },
 )
 
-test('a stop in mid-epoch saves that very step, and finished folds are not repeated', async () => {
+test('a stop in mid-epoch saves that very step, and finished folds are not repeated', { tags: ['slow'] }, async () => {
   let shouldStop = true
   const meddle = (launch) => ({
     ...launch,

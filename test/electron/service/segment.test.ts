@@ -4,8 +4,8 @@ import { expect, test } from 'vitest'
 import { mean, range } from '#shared/arrays'
 import { VOLUME_AUGMENTATIONS } from '#shared/experiment/segmenting'
 import { csvRows, fileWith, npyFolder } from '../../support/data'
-import { testService } from '../../support/service'
 import { codesOf, largestGap } from '../../support/runs'
+import { testService } from '../../support/service'
 import { DATA, lacksData, lacksNative, scratch } from '../../support/setting'
 import { balls, readBack, segmenting, volumeFolder } from '../../support/volumes'
 
@@ -86,6 +86,7 @@ natively(
 
 natively(
   'with every augmentation and validation, neither workers nor a resume change the weights; a refit and a hold-out work',
+  { tags: ['slow'] },
   async () => {
     const { api, train, ended } = testService()
     const path = volumeFolder()
@@ -135,7 +136,7 @@ natively('a sweep of losses is ranked by Dice, and a model of your own segments'
 test.each([
   [{ task: 'classify', segment: undefined, model: {} }, 'holds 3D volumes. Set task to segment'],
   [{ data: { path: npyFolder() } }, 'holds no volumes'],
-  [{ model: { name: 'fcn' } }, 'The model fcn is only used with task: classify or adapt'],
+  [{ model: { name: 'fcn' } }, 'The model fcn is only used with task: classify, adapt, regress or multilabel'],
   [{ model: { order: 'rc' } }, 'model.order must be'],
   [{ segment: { loss: ['bce', 'cross-entropy'] } }, 'only one of them'],
   [{ segment: { patch: [8], halo: [4] } }, 'less twice segment.halo'],

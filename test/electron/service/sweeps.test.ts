@@ -2,8 +2,8 @@ import { expect, test } from 'vitest'
 import { mean } from '#shared/arrays'
 import { isActive } from '#shared/runs/run'
 import { csvRows, npyFolder, sines } from '../../support/data'
-import { testService } from '../../support/service'
 import { hashesOf, quick } from '../../support/runs'
+import { testService } from '../../support/service'
 import { until } from '../../support/setting'
 
 const sweepEnded = (api, id) =>
@@ -46,39 +46,43 @@ test("trials are ranked and chosen on inner scores, and a fold's choice owes not
   expect(other.choices[0].metrics.loss).not.toBe(sweep.choices[0].metrics.loss)
 })
 
-test('a poor trial is ended early, is still scored, and ends at the same step when it is run again', async () => {
-  const { api, ended } = testService()
-  const { id } = await api.startSweep(
-    quick(undefined, {
-      split: { folds: 1 },
-      train: { epochs: 8, batch: 16 },
-      runtime: { threads: 2 },
-      sweep: { stopPoor: true, metric: 'f1', vary: { 'train.lr': [0.003, 0.002, 0.004, 1e-9] } },
-    }),
-  )
-  const { trials, status } = await sweepEnded(api, id)
-  expect(status).toEqual('finished')
-  expect(trials.map(({ foldsBehind }) => foldsBehind)).toEqual([0, 0, 0, 1])
-  expect(trials[3].name).toEqual('lr=1e-9')
-  const poor = await api.readRun({ id: trials[3].id })
-  expect(poor.folds).toMatchObject([
-    { endedBy: 'falling behind', steps: poor.folds[0].totalSteps / 4, metrics: { accuracy: expect.any(Number) } },
-  ])
-  expect(await ended((await api.rerunRun({ id: poor.id })).id)).toMatchObject({
-    rerunOf: { isIdentical: true },
-    warnings: expect.arrayContaining([{ code: 'from-sweep', message: expect.stringContaining('one of 4 trials') }]),
-    folds: [{ endedBy: 'falling behind' }],
-  })
+test(
+  'a poor trial is ended early, is still scored, and ends at the same step when it is run again',
+  { tags: ['slow'] },
+  async () => {
+    const { api, ended } = testService()
+    const { id } = await api.startSweep(
+      quick(undefined, {
+        split: { folds: 1 },
+        train: { epochs: 8, batch: 16 },
+        runtime: { threads: 2 },
+        sweep: { stopPoor: true, metric: 'f1', vary: { 'train.lr': [0.003, 0.002, 0.004, 1e-9] } },
+      }),
+    )
+    const { trials, status } = await sweepEnded(api, id)
+    expect(status).toEqual('finished')
+    expect(trials.map(({ foldsBehind }) => foldsBehind)).toEqual([0, 0, 0, 1])
+    expect(trials[3].name).toEqual('lr=1e-9')
+    const poor = await api.readRun({ id: trials[3].id })
+    expect(poor.folds).toMatchObject([
+      { endedBy: 'falling behind', steps: poor.folds[0].totalSteps / 4, metrics: { accuracy: expect.any(Number) } },
+    ])
+    expect(await ended((await api.rerunRun({ id: poor.id })).id)).toMatchObject({
+      rerunOf: { isIdentical: true },
+      warnings: expect.arrayContaining([{ code: 'from-sweep', message: expect.stringContaining('one of 4 trials') }]),
+      folds: [{ endedBy: 'falling behind' }],
+    })
 
-  await api.deleteRun({ id: poor.id })
-  expect(await api.writeReport({ ids: [id], format: 'markdown' })).toMatch(
-    /the remaining 3 of 4 trials.*have been deleted.*a grid search of 4 trials/s,
-  )
-  await api.deleteSweep({ id })
-  expect(await api.listSweeps({})).toEqual([])
-  await api.restoreSweep({ id })
-  expect(await api.listSweeps({})).toMatchObject([{ id, trialCount: 4 }])
-})
+    await api.deleteRun({ id: poor.id })
+    expect(await api.writeReport({ ids: [id], format: 'markdown' })).toMatch(
+      /the remaining 3 of 4 trials.*have been deleted.*a grid search of 4 trials/s,
+    )
+    await api.deleteSweep({ id })
+    expect(await api.listSweeps({})).toEqual([])
+    await api.restoreSweep({ id })
+    expect(await api.listSweeps({})).toMatchObject([{ id, trialCount: 4 }])
+  },
+)
 
 test('a sweep with one impossible trial makes no run at all', async () => {
   const { api } = testService()
@@ -116,29 +120,37 @@ test(
   },
 )
 
-test('the queue keeps its order and its pause through a restart, without what was stopped', async () => {
-  const first = testService()
-  await first.api.pauseQueue({})
-  const one = { split: { folds: 1 }, runtime: { threads: 2 } }
-  const lone = await first.api.startRun(quick(undefined, { ...one, name: 'lone' }))
-  const sweep = await first.api.startSweep(quick(undefined, { ...one, sweep: { vary: { seed: [1, 2, 3] } } }))
-  await first.api.moveInQueue({ id: sweep.id, to: 0 })
-  await first.api.moveInQueue({ id: lone.id, to: 1 })
-  await first.api.stopRun({ id: sweep.trials[1].id })
-  await first.service.close()
+test(
+  'the queue keeps its order and its pause through a restart, without what was stopped',
+  { tags: ['slow'] },
+  async () => {
+    const first = testService()
+    await first.api.pauseQueue({})
+    const one = { split: { folds: 1 }, runtime: { threads: 2 } }
+    const lone = await first.api.startRun(quick(undefined, { ...one, name: 'lone' }))
+    const sweep = await first.api.startSweep(quick(undefined, { ...one, sweep: { vary: { seed: [1, 2, 3] } } }))
+    await first.api.moveInQueue({ id: sweep.id, to: 0 })
+    await first.api.moveInQueue({ id: lone.id, to: 1 })
+    await first.api.stopRun({ id: sweep.trials[1].id })
+    await first.service.close()
 
-  const { api, trainers, ended } = testService({ home: first.home })
-  const queue = await api.readQueue({})
-  expect(queue.isPaused).toEqual(true)
-  expect(queue.runs.map(({ name, isHeld }) => [name, isHeld])).toEqual(
-    ['seed=1', 'lone', 'seed=3'].map((name) => [name, true]),
-  )
-  await api.continueQueue({})
-  await api.moveInQueue({ id: sweep.trials[2].id, to: 1 })
-  await ended(lone.id)
-  expect(trainers().map(({ title }) => title.split(' ')[2])).toEqual([sweep.trials[0].id, sweep.trials[2].id, lone.id])
+    const { api, trainers, ended } = testService({ home: first.home })
+    const queue = await api.readQueue({})
+    expect(queue.isPaused).toEqual(true)
+    expect(queue.runs.map(({ name, isHeld }) => [name, isHeld])).toEqual(
+      ['seed=1', 'lone', 'seed=3'].map((name) => [name, true]),
+    )
+    await api.continueQueue({})
+    await api.moveInQueue({ id: sweep.trials[2].id, to: 1 })
+    await ended(lone.id)
+    expect(trainers().map(({ title }) => title.split(' ')[2])).toEqual([
+      sweep.trials[0].id,
+      sweep.trials[2].id,
+      lone.id,
+    ])
 
-  expect(await api.readSweep({ id: sweep.id })).toMatchObject({ status: 'stopped', choices: [{ candidates: 2 }] })
-  await api.resumeSweep({ id: sweep.id })
-  expect(await sweepEnded(api, sweep.id)).toMatchObject({ status: 'finished', choices: [{ candidates: 3 }] })
-})
+    expect(await api.readSweep({ id: sweep.id })).toMatchObject({ status: 'stopped', choices: [{ candidates: 2 }] })
+    await api.resumeSweep({ id: sweep.id })
+    expect(await sweepEnded(api, sweep.id)).toMatchObject({ status: 'finished', choices: [{ candidates: 3 }] })
+  },
+)

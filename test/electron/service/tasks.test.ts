@@ -7,8 +7,8 @@ import { mean, range } from '#shared/arrays'
 import { AUGMENTATIONS } from '#shared/experiment/catalogue'
 import { csvRows, fileWith, folderWith, npyFolder, sines } from '../../support/data'
 import { edfBytes } from '../../support/edf'
-import { testService } from '../../support/service'
 import { codesOf, hashesOf, largestGap, probabilitiesIn, quick } from '../../support/runs'
+import { testService } from '../../support/service'
 import { ROOT, scratch } from '../../support/setting'
 
 describe('autoencode', () => {
@@ -149,35 +149,39 @@ describe('own code', () => {
   const example = readFileSync(join(ROOT, 'examples', 'own-code.ts'), 'utf8')
   const allow = async (api, source) => api.trustCode({ sha256: (await api.readCode(source)).sha256 })
 
-  test('runs only once it is allowed, here and at a colleague, and its hook is the same after a resume', async () => {
-    const { api, train, ended } = testService()
-    const colleague = testService()
-    const code = fileWith('mine.ts', example)
-    const path = npyFolder()
-    const experiment = (steps) => ({
-      ...quick(path, { code, model: {}, split: { folds: 1 }, runtime: { threads: 1 } }),
-      train: { steps, batch: 16, lr: 0.01, select: 'last' },
-    })
-    await expect(api.startRun(experiment(500))).rejects.toThrow('mine.ts is code that has not been allowed')
-    await allow(api, { path: code })
-    const whole = await train(experiment(500))
-    expect(whole.settings.model.name).toEqual('custom')
-    expect(whole.folds[0].endedBy).toEqual('its own hook')
-    expect(whole.summary.accuracy.mean).toBeGreaterThan(0.9)
+  test(
+    'runs only once it is allowed, here and at a colleague, and its hook is the same after a resume',
+    { tags: ['slow'] },
+    async () => {
+      const { api, train, ended } = testService()
+      const colleague = testService()
+      const code = fileWith('mine.ts', example)
+      const path = npyFolder()
+      const experiment = (steps) => ({
+        ...quick(path, { code, model: {}, split: { folds: 1 }, runtime: { threads: 1 } }),
+        train: { steps, batch: 16, lr: 0.01, select: 'last' },
+      })
+      await expect(api.startRun(experiment(500))).rejects.toThrow('mine.ts is code that has not been allowed')
+      await allow(api, { path: code })
+      const whole = await train(experiment(500))
+      expect(whole.settings.model.name).toEqual('custom')
+      expect(whole.folds[0].endedBy).toEqual('its own hook')
+      expect(whole.summary.accuracy.mean).toBeGreaterThan(0.9)
 
-    const { id } = await train(experiment(whole.folds[0].steps - 5))
-    await colleague.api.importRuns(await api.packRun({ id, path: scratch() }))
-    await expect(colleague.api.resumeRun({ id, steps: 500, data: path })).rejects.toThrow('has not been allowed')
-    await expect(colleague.api.exportRun({ id, format: 'onnx', path: scratch() })).rejects.toThrow(
-      'has not been allowed',
-    )
-    expect((await colleague.api.readCode({ id })).text).toBe(example)
+      const { id } = await train(experiment(whole.folds[0].steps - 5))
+      await colleague.api.importRuns(await api.packRun({ id, path: scratch() }))
+      await expect(colleague.api.resumeRun({ id, steps: 500, data: path })).rejects.toThrow('has not been allowed')
+      await expect(colleague.api.exportRun({ id, format: 'onnx', path: scratch() })).rejects.toThrow(
+        'has not been allowed',
+      )
+      expect((await colleague.api.readCode({ id })).text).toBe(example)
 
-    const resumed = await ended((await api.resumeRun({ id, steps: 500 })).id)
-    expect(resumed.folds[0].steps).toEqual(whole.folds[0].steps)
-    expect(hashesOf(resumed)).toEqual(hashesOf(whole))
-    await expect(api.exportRun({ id, format: 'onnx', path: scratch() })).resolves.toHaveProperty('path')
-  })
+      const resumed = await ended((await api.resumeRun({ id, steps: 500 })).id)
+      expect(resumed.folds[0].steps).toEqual(whole.folds[0].steps)
+      expect(hashesOf(resumed)).toEqual(hashesOf(whole))
+      await expect(api.exportRun({ id, format: 'onnx', path: scratch() })).resolves.toHaveProperty('path')
+    },
+  )
 
   test.each([
     ['export const model = (x) =>\n  x.(', 'bad.ts, line 2: Unexpected token'],

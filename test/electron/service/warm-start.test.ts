@@ -47,7 +47,7 @@ test('each fold starts from its twin, frozen layers stay, and the source is unto
   }
 })
 
-test('refuses a source that has learnt from what this run holds out, by any route', async () => {
+test('refuses a source that has learnt from what this run holds out, by any route', { tags: ['slow'] }, async () => {
   const { api, train, home } = testService()
   const source = await train(mlp())
   const plan = (from, more = {}, warm = {}) => api.planRun(mlp({ warmStart: { from, ...warm }, ...more }))

@@ -29,41 +29,50 @@ async function expectInEveryFormat(frozen, shape, signal, size, expected) {
 }
 
 describe.skipIf(lacksNative())('in every format', () => {
-  test.each([...smallestOfEachFamily(), 'custom'])('%s gives what it gave in training', async (name) => {
-    const task = taskFor(name)
-    const shape = shapeFor(name)
-    const size = 3
-    const model = {
-      name,
-      dropout: 0.2,
-      head: name === 'mlp' ? 'deep' : undefined,
-      widths: [4, 16],
-      order: name === 'unet3d' ? 'cbl' : 'cge',
-    }
-    const trained = traceTask(
-      { task, model, segment: { loss: ['dice'] } },
-      { ...shape, classes: 3 },
-      name === 'custom' ? everyOp : undefined,
-    )
-    const weights = initialValues(trained, ['formats'])
-    // As after training, batch norm is far from the identity.
-    for (const [key, values] of Object.entries(weights)) {
-      if (/\.(scale|offset|mean|variance)$/.test(key)) {
-        pattern(key, values.length).forEach((shift, at) => (values[at] += 0.3 * shift))
+  test.each([...smallestOfEachFamily(), 'custom'])(
+    '%s gives what it gave in training',
+    { tags: ['slow'] },
+    async (name) => {
+      const task = taskFor(name)
+      const shape = shapeFor(name)
+      const size = 3
+      const model = {
+        name,
+        dropout: 0.2,
+        head: name === 'mlp' ? 'deep' : undefined,
+        widths: [4, 16],
+        order: name === 'unet3d' ? 'cbl' : 'cge',
       }
-    }
-    const signal = Float32Array.from(pattern('signal', size * shape.channels * shape.length))
-    const learner = new GraphLearner(loadBinding(native.binding), trained, updateRuleFor({ optimizer: 'sgd' }), weights)
-    const outputs = Object.fromEntries(specOf({ task }).outputs.map((output) => [output, trained.outputs[output]]))
-    const frozen = freeze(outputs, axesOf(shape), [{ weights, preprocessing: [] }])
-    await expectInEveryFormat(
-      frozen,
-      axesOf(shape),
-      signal,
-      size,
-      learner.evaluate({ size, inputs: { signal } }, specOf({ task }).outputs),
-    )
-  })
+      const trained = traceTask(
+        { task, model, segment: { loss: ['dice'] } },
+        { ...shape, classes: 3 },
+        name === 'custom' ? everyOp : undefined,
+      )
+      const weights = initialValues(trained, ['formats'])
+      // As after training, batch norm is far from the identity.
+      for (const [key, values] of Object.entries(weights)) {
+        if (/\.(scale|offset|mean|variance)$/.test(key)) {
+          pattern(key, values.length).forEach((shift, at) => (values[at] += 0.3 * shift))
+        }
+      }
+      const signal = Float32Array.from(pattern('signal', size * shape.channels * shape.length))
+      const learner = new GraphLearner(
+        loadBinding(native.binding),
+        trained,
+        updateRuleFor({ optimizer: 'sgd' }),
+        weights,
+      )
+      const outputs = Object.fromEntries(specOf({ task }).outputs.map((output) => [output, trained.outputs[output]]))
+      const frozen = freeze(outputs, axesOf(shape), [{ weights, preprocessing: [] }])
+      await expectInEveryFormat(
+        frozen,
+        axesOf(shape),
+        signal,
+        size,
+        learner.evaluate({ size, inputs: { signal } }, specOf({ task }).outputs),
+      )
+    },
+  )
 
   test('each step of preprocessing gives what its plain form gives', async () => {
     const shape = { channels: 2, length: 150 }

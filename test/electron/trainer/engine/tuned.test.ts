@@ -2,8 +2,8 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { loadBinding } from '#electron/trainer/engine/binding'
 import { GraphBuilder } from '#electron/trainer/engine/graph/builder'
-import { conv } from '#electron/trainer/engine/graph/rules/conv'
 import { GraphLearner } from '#electron/trainer/engine/graph/learner'
+import { conv } from '#electron/trainer/engine/graph/rules/conv'
 import { Session } from '#electron/trainer/engine/graph/session'
 import {
   fourier,
@@ -98,48 +98,52 @@ describe.skipIf(lacksNative())('natively', () => {
       choice: fc.nat(),
     })
 
-  test("a convolution in any tiles, and in each tuned form, has the values and gradients of TensorFlow's own", () => {
-    fc.assert(
-      fc.property(fc.tuple(axis(5), axis(24)), fc.integer({ min: 1, max: 3 }), (axes, size) => {
-        const each = (of) => axes.map(of)
-        const margins = each(({ taps, before, after }) => [before % taps, after % taps])
-        const node = convOf(
-          [...each(({ taps, more }, index) => Math.max(1, taps - sum(margins[index])) + more), 3],
-          [...each(({ taps }) => taps), 3, 4],
-          each(({ stride }) => stride),
-          margins,
-        )
-        const tilings = each(({ choice }, index) => tilingsOf(node, index).at(choice % tilingsOf(node, index).length))
-        const graph = new GraphBuilder()
-        const feeds = [...node.inputs, node].map(({ shape }, index) => {
-          const whole = shape.map((side) => (side < 0 ? size : side))
-          return {
-            ref: graph.placeholder(shape),
-            shape: whole,
-            values: Float32Array.from(pattern(`${index}`, product(whole))),
+  test(
+    "a convolution in any tiles, and in each tuned form, has the values and gradients of TensorFlow's own",
+    { tags: ['slow'] },
+    () => {
+      fc.assert(
+        fc.property(fc.tuple(axis(5), axis(24)), fc.integer({ min: 1, max: 3 }), (axes, size) => {
+          const each = (of) => axes.map(of)
+          const margins = each(({ taps, before, after }) => [before % taps, after % taps])
+          const node = convOf(
+            [...each(({ taps, more }, index) => Math.max(1, taps - sum(margins[index])) + more), 3],
+            [...each(({ taps }) => taps), 3, 4],
+            each(({ stride }) => stride),
+            margins,
+          )
+          const tilings = each(({ choice }, index) => tilingsOf(node, index).at(choice % tilingsOf(node, index).length))
+          const graph = new GraphBuilder()
+          const feeds = [...node.inputs, node].map(({ shape }, index) => {
+            const whole = shape.map((side) => (side < 0 ? size : side))
+            return {
+              ref: graph.placeholder(shape),
+              shape: whole,
+              values: Float32Array.from(pattern(`${index}`, product(whole))),
+            }
+          })
+          const [x, kernel, dy] = feeds.map(({ ref }) => ref)
+          const forms = [
+            conv({ graph }, [x, kernel], node),
+            conv({ graph, tunedFor: 1 }, [x, kernel], node),
+            tiledConv(graph, [x, kernel], node, tilings),
+            convByTap(graph, [x, kernel], node),
+          ]
+          const fetches = forms.map(({ output, backward }) => [output, ...backward(dy)])
+          const session = new Session(loadBinding(native.binding), graph.nodes)
+          const [expected, ...others] = fetches.map((own) => session.run(feeds, own))
+          session.close()
+          for (const found of others) {
+            found.forEach((values, index) => expect(relativeGap(values, expected[index])).toBeLessThan(3e-5))
           }
-        })
-        const [x, kernel, dy] = feeds.map(({ ref }) => ref)
-        const forms = [
-          conv({ graph }, [x, kernel], node),
-          conv({ graph, tunedFor: 1 }, [x, kernel], node),
-          tiledConv(graph, [x, kernel], node, tilings),
-          convByTap(graph, [x, kernel], node),
-        ]
-        const fetches = forms.map(({ output, backward }) => [output, ...backward(dy)])
-        const session = new Session(loadBinding(native.binding), graph.nodes)
-        const [expected, ...others] = fetches.map((own) => session.run(feeds, own))
-        session.close()
-        for (const found of others) {
-          found.forEach((values, index) => expect(relativeGap(values, expected[index])).toBeLessThan(3e-5))
-        }
-      }),
-      {
-        numRuns: 60,
-        examples: [[[0, 1].map(() => ({ taps: 1, more: 3, stride: 1, before: 0, after: 0, choice: 0 })), 2]],
-      },
-    )
-  })
+        }),
+        {
+          numRuns: 60,
+          examples: [[[0, 1].map(() => ({ taps: 1, more: 3, stride: 1, before: 0, after: 0, choice: 0 })), 2]],
+        },
+      )
+    },
+  )
 
   test('a step takes denormal numbers for 0, and leaves JavaScript its own', () => {
     const graph = new GraphBuilder()

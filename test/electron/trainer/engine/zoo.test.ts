@@ -58,7 +58,7 @@ function expectLike(torch, { loss, gradients }) {
   expect(Math.abs(norm(Object.values(gradients).map(norm)) / torch.gradientNorm - 1)).toBeLessThan(1e-2)
 }
 
-describe.skipIf(lacksNative())('traced', () => {
+describe.skipIf(lacksNative())('traced', { tags: ['slow'] }, () => {
   test.each(signals.models)("$name has PyTorch's weights, loss and gradient", (torch) => {
     const { model, batch } = problemFor(torch)
     // For a large batch most convolutions are tiled, which the two deepest would take long to load with.
