@@ -18,7 +18,7 @@ async function regression() {
     const { settings, summary, chance } = await cli.train({ data: { path: part('TRAIN'), test: part('TEST') } })
     const figures = `${settings.task}: ${formatSpread(summary.rmse, 'rmse')}, R² ${formatScore(summary.r2.mean)}`
     const level = formatMetric('rmse', chance.rmse)
-    // Three months of counts say next to nothing of the death rate that is their target.
+    // The default model does not beat chance on this one, so it is told without a target.
     if (name === 'Covid3Month') console.log(`        ${name}, RMSE: ${figures}; chance is ${level}`)
     else report(`${name}, RMSE`, figures, `under chance, ${level}`, summary.rmse.mean < chance.rmse)
   }

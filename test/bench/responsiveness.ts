@@ -14,9 +14,9 @@ const TARGET_MS = 100
 
 const ms = (value) => `${value.toFixed(value < 10 ? 1 : 0)} ms`
 
-/** One that is trained, and other programs' predictions for its folds. */
+/** One that is trained, and other programs' predictions of its one held-out part, so that a comparison has to resample. */
 async function comparableRuns(api) {
-  const experiment = quick(npyFolder(sines({ samples: 3000, groups: 30, noise: 2 })), { split: { folds: 5 } })
+  const experiment = quick(npyFolder(sines({ samples: 10_000, groups: 100, noise: 2 })), { split: { folds: 1 } })
   const { id } = await ended(api, (await api.startRun(experiment)).id)
   const heldOut = csvRows(await api.readSplits({ id })).filter(({ role }) => role === 'test')
   const random = randomFor('responsiveness')
@@ -45,7 +45,8 @@ async function underLoad({ ids, path, folds, others, watchedMs }) {
     for (let round = 0; performance.now() < until; round++) await work(round)
   }
   await Promise.all([
-    repeat(() => timed('compareRuns', { ids })),
+    // By turns, so that no comparison is answered from the last one's resamples.
+    repeat((round) => timed('compareRuns', { ids, metric: ['accuracy', 'f1'][round % 2] })),
     repeat((seed) => timed('planRun', { data: { path }, model: { name: 'mlp' }, split: { folds, seed } })),
     repeat(async (round) => {
       await new Promise((resolve) => setTimeout(resolve, 20))
