@@ -24,6 +24,6 @@ export const taskHandlers = (context: ServiceContext): HandlersOf<typeof taskCal
     const { workspace } = context
     const heldOut = openHeldOut(workspace, readSummary(workspace.db, request.id).id)
     const isOfClasses = hasClasses(heldOut.record.settings) || Object.keys(request.merge).length > 0
-    return isOfClasses ? analyseClasses(workspace, request) : analyseTable(workspace, request.id, heldOut)
+    return isOfClasses ? analyseClasses(workspace, request, heldOut) : analyseTable(workspace, request.id, heldOut)
   },
 })

@@ -33,9 +33,9 @@ function openCodes(workspace: Workspace, id: string): HeldOut {
 function* codesOf(
   workspace: Workspace,
   id: string,
+  heldOut: HeldOut,
   only?: number,
 ): Generator<{ sample: number; label: string; code: Float32Array }> {
-  const heldOut = openCodes(workspace, id)
   if (only !== undefined && !readFold(workspace.db, id, only).result) {
     throw new InputError('That fold has not finished.')
   }
@@ -50,8 +50,9 @@ function* codesOf(
 
 /** Evenly spread over each class. */
 export function scatterCodes(workspace: Workspace, { id, fold }: Parsed<'readCodes'>): CodeScatter {
-  const all = [...codesOf(workspace, id, fold)]
-  const classes = readRecord(workspace.db, id).classes.map((name) => {
+  const heldOut = openCodes(workspace, id)
+  const all = [...codesOf(workspace, id, heldOut, fold)]
+  const classes = heldOut.record.classes.map((name) => {
     const own = all.filter(({ label }) => label === name)
     return {
       name,
@@ -93,10 +94,11 @@ export async function writeCodes(
   workspace: Workspace,
   { id, fold, path: asked }: Parsed<'writeCodes'>,
 ): Promise<Result<'writeCodes'>> {
-  const { samples } = openCodes(workspace, id).dataset
+  const heldOut = openCodes(workspace, id)
+  const { samples } = heldOut.dataset
   let all = new Float32Array()
   let filled = 0
-  for (const { sample, code } of codesOf(workspace, id, fold)) {
+  for (const { sample, code } of codesOf(workspace, id, heldOut, fold)) {
     if (all.length === 0) all = new Float32Array(samples * code.length).fill(NaN)
     if (!Number.isNaN(all[sample * code.length])) continue
     all.set(code, sample * code.length)

@@ -14,12 +14,15 @@ import type { Workspace } from '../../../store/workspace'
 import { analyseTable } from '../../results/analysis'
 import { joinFolds, openHeldOut, plotSamples, type FoldAnswers, type HeldOut } from '../../results/predictions'
 
-function openClassified(workspace: Workspace, id: string): HeldOut {
-  const heldOut = openHeldOut(workspace, readSummary(workspace.db, id).id)
-  const { settings } = heldOut.record
+function refuseWithoutClasses(id: string, { record: { settings } }: HeldOut): void {
   if (!hasClasses(settings)) {
     throw new InputError(`Run ${id} is of the task ${settings.task}, so it predicts no classes.`)
   }
+}
+
+function openClassified(workspace: Workspace, id: string): HeldOut {
+  const heldOut = openHeldOut(workspace, readSummary(workspace.db, id).id)
+  refuseWithoutClasses(id, heldOut)
   return heldOut
 }
 
@@ -50,8 +53,8 @@ function* mergedFolds(heldOut: HeldOut, { names, codes }: ReturnType<typeof merg
   }
 }
 
-export function analyseClasses(workspace: Workspace, { id, merge }: Parsed<'analyseRun'>): Analysis {
-  const heldOut = openClassified(workspace, id)
+export function analyseClasses(workspace: Workspace, { id, merge }: Parsed<'analyseRun'>, heldOut: HeldOut): Analysis {
+  refuseWithoutClasses(id, heldOut)
   const merged = mergeClasses(heldOut.record.classes, merge)
   const { names } = merged
   const calibrator = new Calibrator()
