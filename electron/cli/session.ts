@@ -46,6 +46,7 @@ export async function withService<Value>(
   }
 }
 
+export const MARGIN_HELP = 'differences up to this count as practically equal (default: 0.01; with units, 1% of chance)'
 export const OVERWRITE_HELP =
   'with --out: also replace a file that Foldwise did not save there, or that has been changed'
 

@@ -15,8 +15,6 @@ const CHOICES: Partial<Record<string, (draft: Draft) => readonly string[]>> = {
 /** These apply to any task, but only some can make use of a value. */
 const OF_SOME_TASKS = ['preprocess.normalize', 'train.classWeights'] as const
 
-export const taskNamedIn = (draft: Draft): TaskName | undefined => TASK_NAMES.find((task) => task === draft.task)
-
 /** Undefined where the choices are the same for every task. */
 export const choicesIn = (draft: Draft, key: string): readonly string[] | undefined => CHOICES[key]?.(draft)
 

@@ -1,10 +1,11 @@
 // The run being set up. It outlives its view, so a look at another view loses nothing.
 import { computed, ref, shallowRef } from 'vue'
+import { taskNamedIn } from '#shared/experiment/applies'
 import type { DataSource, Settings } from '#shared/experiment/schema'
 import { withValue, type Draft } from '#shared/experiment/settings'
 import type { LabelKind } from '#shared/samples/kinds'
 import { defaultTaskFor, specOf, type TaskName } from '#shared/tasks/index'
-import { choicesIn, fittedTo, taskFor, taskNamedIn, type DatasetFacts } from './draft-task'
+import { choicesIn, fittedTo, taskFor, type DatasetFacts } from './draft-task'
 
 export const draft = shallowRef<Draft>({})
 /** Rises with each dataset or experiment that is opened, since the same path may hold other data by then. */

@@ -41,9 +41,11 @@ const spectrum = (...kinds: string[]): Condition => ({
     !takesSignals(draft) &&
     kinds.includes(valueToText(valueAt(draft, 'preprocess.spectrum') ?? (takesImages(draft) ? 'stft' : ''))),
 })
+export const taskNamedIn = (draft: unknown): TaskName | undefined =>
+  TASK_NAMES.find((task) => task === valueAt(draft, 'task'))
+
 /** While a draft names no task, it is taken for a classification. */
-export const taskOfDraft = (draft: unknown): TaskName =>
-  TASK_NAMES.find((task) => task === valueAt(draft, 'task')) ?? 'classify'
+export const taskOfDraft = (draft: unknown): TaskName => taskNamedIn(draft) ?? 'classify'
 
 const either = (names: readonly string[]): string =>
   names.length > 1 ? `${names.slice(0, -1).join(', ')} or ${names.at(-1)}` : names.join()

@@ -69,7 +69,6 @@ export const SPLIT_METHODS = {
   file: 'Roles are read from a CSV file, as `splits` writes it.',
   none: 'Nothing is held out. One model learns from everything, and only a fixed test set can score it.',
 } as const
-export type SplitMethod = keyof typeof SPLIT_METHODS
 
 export const NORMALISATIONS = {
   standardize: 'Each channel by its mean and sd over the training part. Keeps differences in amplitude.',
@@ -137,7 +136,6 @@ export const MODES = {
   graph: 'One traced TensorFlow graph a step. The fast path.',
   eager: 'One TF.js call an op. The slow reference.',
 } as const
-export type Mode = keyof typeof MODES
 
 export const OPTIMIZERS = {
   adam: 'Adam, with a second beta of 0.999.',

@@ -13,7 +13,7 @@ import { marked } from '#shared/samples/leaks'
 import { formatChance } from '#shared/scores/chance'
 import { SWEEP_CAUTION, type Comparison } from '#shared/scores/compare/comparison'
 import { METRIC_NAMES, METRICS } from '#shared/scores/metrics'
-import { answer, numberOrText, withService } from '../session'
+import { answer, MARGIN_HELP, numberOrText, withService } from '../session'
 import { columns, paragraphs } from '../text'
 
 function comparisonText({ metric, runs, pairs, unpaired, settings, sweeps, verdict }: Comparison): string {
@@ -64,11 +64,7 @@ export function addCompare(program: Command): void {
     .addOption(
       new Option('--metric <name>', "what to compare them by (default: the task's main metric)").choices(METRIC_NAMES),
     )
-    .option(
-      '--margin <number>',
-      'differences up to this count as practically equal (default: 0.01; with units, 1% of chance)',
-      numberOrText,
-    )
+    .option('--margin <number>', MARGIN_HELP, numberOrText)
     .action((ids: string[], { metric, margin }: Parsed<'compareRuns'>, command: Command) =>
       withService(async (api) => answer(command, await api.compareRuns({ ids, metric, margin }), comparisonText)),
     )

@@ -7,7 +7,7 @@ import { plural } from '#shared/format'
 import { REPORT_FORMATS } from '#shared/report/formats'
 import { TABLES } from '#shared/report/tables'
 import { METRIC_NAMES } from '#shared/scores/metrics'
-import { answer, numberOrText, OVERWRITE_HELP, tell, withCancellation, withService } from '../session'
+import { answer, MARGIN_HELP, numberOrText, OVERWRITE_HELP, tell, withCancellation, withService } from '../session'
 import { runsText, runText, warningLines } from '../text'
 
 type ReportOptions = Partial<Omit<Parsed<'writeReport'>, 'ids'>> & { out?: string; overwrite?: boolean }
@@ -48,11 +48,7 @@ export function addExchange(program: Command): void {
     .addOption(
       new Option('--metric <name>', "default: a sweep's own, else the task's main metric").choices(METRIC_NAMES),
     )
-    .option(
-      '--margin <number>',
-      'differences up to this count as practically equal (default: 0.01; with units, 1% of chance)',
-      numberOrText,
-    )
+    .option('--margin <number>', MARGIN_HELP, numberOrText)
     .action(report)
 
   program

@@ -9,6 +9,7 @@ import { DATASET_KINDS } from '#shared/samples/kinds'
 import { Signals, signalsPath } from '../../datasets/cache'
 import { magnitudesOf, spectrumOf } from '../../datasets/dsp/fourier'
 import { meanAndVariance } from '../../datasets/dsp/statistics'
+import { labelNamesOf } from '../../datasets/labels/targets'
 import { Pipeline } from '../../datasets/signals/pipeline'
 import { MOST_CHANNELS, pictureOf, sketchOf, withPlotter } from '../../datasets/signals/plots'
 import { fitStandardize, inputShape, stepsFor, type PreprocessStep } from '../../datasets/signals/preprocess'
@@ -45,11 +46,7 @@ export async function previewSample(
   const settings = settle(withTask(experiment, data.labelKind), data, { ...experiment.split, by: 'random', folds: 1 })
   const folder = context.workspace.datasetFolder(data.fingerprint)
   const sample = Math.floor(((draw * 0.381966) % 1) * data.samples)
-  const names = {
-    classes: data.classes.map(({ name }) => name),
-    groups: data.groups.map(({ name }) => name),
-    targets: data.targets,
-  }
+  const names = { ...labelNamesOf(data), groups: data.groups.map(({ name }) => name) }
   const before = withPlotter(folder, data.index, names, (plot) => plot(sample))
 
   const signals = new Signals(signalsPath(folder))

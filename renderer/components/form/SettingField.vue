@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed, ref, useId, watch } from 'vue'
+import { taskNamedIn } from '#shared/experiment/applies'
 import type { Settings } from '#shared/experiment/schema'
 import {
   describeDefault,
@@ -11,7 +12,6 @@ import {
 } from '#shared/experiment/settings'
 import { ownFiles } from '../../composables/code'
 import { change, changeTask, choicesFor, draft, task } from '../../composables/draft'
-import { taskNamedIn } from '../../composables/draft-task'
 import PickButton from '../data/PickButton.vue'
 
 /** `settled` holds what the automatic values come to for this data. */
