@@ -96,7 +96,7 @@ export function writeSignals(
 ): SampleShape & { samples: number } {
   const descriptor = openSync(signalsPath(folder), 'w')
   let first: RawSample | undefined = undefined
-  let count: number = 0
+  let count = 0
   try {
     writeFileSync(descriptor, Buffer.alloc(OWN_HEADER_BYTES))
     for (const sample of samples) {

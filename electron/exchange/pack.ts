@@ -112,7 +112,7 @@ export async function extractPack(path: string, folder: string): Promise<Manifes
   const { bavail, bsize } = statfsSync(folder)
   const seen = new Set<string>()
   let manifest: Manifest | undefined = undefined
-  let total: number = 0
+  let total = 0
 
   async function take(): Promise<void> {
     for await (const entry of archive) {

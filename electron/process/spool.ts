@@ -120,7 +120,7 @@ export class Spool {
   read({ attempt, offset }: Cursor): { events: Spooled[]; cursor: Cursor } {
     const isOver = existsSync(this.pathOf(attempt + 1))
     const path = this.pathOf(attempt)
-    const events = [] as Spooled[]
+    const events: Spooled[] = []
     const bytes = existsSync(path) ? readFrom(path, offset) : Buffer.alloc(0)
     let taken = 0
     for (let end; (end = bytes.indexOf(NEWLINE, taken)) >= 0; taken = end + 1) {

@@ -70,7 +70,7 @@ export async function takeTrialSteps({ model, native, kernels, towers }: TrialJo
 
   const { gradients } = await learner.gradients(batch)
   const fresh = await learner.readOptimizer()
-  const times = [] as number[]
+  const times: number[] = []
   async function takeSteps(): Promise<{ losses: number[]; weights: Arrays }> {
     await learner.write(start)
     await learner.writeOptimizer(fresh)

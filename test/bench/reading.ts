@@ -78,7 +78,9 @@ const PLANS = {
 
 function manyFolds() {
   for (const [kind, [folds, planOf]] of Object.entries(PLANS)) {
-    const [usual, large] = [folds, 10 * folds].map((own) => planning({ ...planOf(own), folds: own, samples: 20_000 }))
+    const secondsFor = (own: number) => planning({ ...planOf(own), folds: own, samples: 20_000 })
+    const usual = secondsFor(folds)
+    const large = secondsFor(10 * folds)
     report(
       `planning ${kind}`,
       `${usual.toFixed(2)} s for ${folds} folds and ${large.toFixed(2)} s for ten times that, ${(large / usual).toFixed(1)} times`,

@@ -6,7 +6,8 @@ afterEach(() => void vi.runAllTimers())
 
 test('one chart draws in each frame, and once however often it asked', () => {
   const drawn = []
-  const [first, second] = ['first', 'second'].map((name) => () => drawn.push(name))
+  const first = () => drawn.push('first')
+  const second = () => drawn.push('second')
   for (const draw of [first, second, first]) drawInTurn(draw)
   expect(drawn).toEqual([])
   vi.advanceTimersToNextFrame()

@@ -33,7 +33,7 @@ export function convertConversations(
 ): Omit<DatasetInfo, 'name' | 'source' | 'testSibling'> {
   const { path } = source
   const splitting = splittingOf(source)
-  const notes = [] as string[]
+  const notes: string[] = []
   const idle = READ_OPTION_NAMES.find((key) => source[key] !== undefined && !OPTIONS.includes(key))
   if (idle) throw new InputError(`${path} holds conversations, and data.${idle} is not for those.`)
   const numbers = new Map<string, number>()

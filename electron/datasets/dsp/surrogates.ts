@@ -30,7 +30,7 @@ export function iaaft(row: Float32Array, random: Random): Float32Array {
   const wanted = magnitudesOf(spectrumOf(row))
   const sorted = row.toSorted()
   let surrogate: Float32Array = random.shuffle(row)
-  let error: number = Infinity
+  let error = Infinity
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const spectrum = spectrumOf(surrogate)
     const found = magnitudesOf(spectrum)

@@ -115,7 +115,7 @@ function* readArff(source: Source, findings: Findings): Generator<RawSample> {
   const numbers = new NumberReader(source)
   let columns: Columns | undefined = undefined
   let labels: number[] = []
-  let isNested: boolean = false
+  let isNested = false
   for (const line of linesOf(source.path)) {
     const text = line.text.trim()
     const place = `${source.path}, line ${line.number}`

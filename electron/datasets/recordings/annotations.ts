@@ -44,7 +44,7 @@ export function readAnnotationTable(path: string, { label: asked, forModel, inMa
       `${sheet.at(sheet.first.line)}: column ${named.title(otherUnit)} is not in seconds. Give a duration or an end in seconds.`,
     )
   }
-  const numbers: NumberReader = new NumberReader({})
+  const numbers = new NumberReader({})
   const annotations: Annotation[] = []
   for (const row of sheet.rows()) {
     checkWidth(sheet, row)

@@ -138,7 +138,7 @@ export function* cleaned(raw: Iterable<RawSample>, source: Source, findings: Fin
     }
     const gaps = rows.reduce((total, row, channel) => total + fillGaps(row, missing, `${place}, channel ${channel}`), 0)
     if (gaps > 0) filled.add(sample)
-    values = values + gaps
+    values += gaps
     shortest = Math.min(shortest, length)
     longest = Math.max(longest, length)
     if (image || (keepsWidth && source.length === undefined)) {

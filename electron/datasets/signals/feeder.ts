@@ -99,7 +99,7 @@ export class Feeder {
   ) {
     this.workers = range(maker.recipe ? count : 0).map((index) => {
       const thread = start(maker.recipe)
-      const waiting = [] as ((values: Float32Array) => void)[]
+      const waiting: ((values: Float32Array) => void)[] = []
       const died = (cause: string): void => {
         this.failure ??= new Error(
           `Worker ${index + 1} of ${count}, which prepares batches, died: ${cause}. Resume the run to go on from its last checkpoint.`,

@@ -26,7 +26,8 @@ export function reduce(values: Float32Array): number[] {
 
 /** Every so many rows and columns. */
 export function pictureOf(values: Float32Array, [height, width]: [number, number]): Picture {
-  const [rows, columns] = [height, width].map((size) => spreadOver(size, Math.min(size, MOST_PIXELS)))
+  const rows = spreadOver(height, Math.min(height, MOST_PIXELS))
+  const columns = spreadOver(width, Math.min(width, MOST_PIXELS))
   return rows.map((row) => columns.map((column) => Number(values[row * width + column].toPrecision(4))))
 }
 

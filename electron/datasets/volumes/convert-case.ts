@@ -42,7 +42,7 @@ async function copy(
     throw new InputError(`${files[0].place}: a volume may have up to ${LIMITS.volumeChannels} channels.`)
   }
   let writer: VolumeWriter | undefined = undefined
-  let count: number = 0
+  let count = 0
   try {
     for (const file of files) {
       for await (const own of file.planes()) {
@@ -71,7 +71,7 @@ export async function convertCase(
   const ofImage = createHash('sha256')
   const ofOthers = createHash('sha256')
   const levels: LevelSurvey[] = []
-  const labels: MaskSurvey = new MaskSurvey()
+  const labels = new MaskSurvey()
   await copy(images, casePath(folder, 'image', sample), ofImage, (plane, channel) =>
     (levels[channel] ??= new LevelSurvey(product(size))).add(plane),
   )

@@ -141,7 +141,7 @@ function readManifest(
   )
   const subjects = roles.first('subject')
   const cases: Listed[] = []
-  const lines: Map<string, number> = new Map<string, number>()
+  const lines = new Map<string, number>()
   for (const row of sheet.rows()) {
     checkWidth(sheet, row)
     const refuse = (cause: string): never => {

@@ -10,7 +10,7 @@ export function connectedParts(
   isInside: (at: number) => boolean,
   isJoined: (at: number, axis: number) => boolean = () => true,
 ): Int32Array {
-  const parts: Int32Array = new Int32Array(size[0] * size[1] * size[2])
+  const parts = new Int32Array(size[0] * size[1] * size[2])
   const steps: number[] = [size[1] * size[2], size[2], 1]
   const waiting: number[] = []
   let count = 0

@@ -63,7 +63,7 @@ export class MaskSurvey {
 
   /** `first` is the place of the plane's first voxel in its channel. */
   add(plane: Float32Array, first: number): void {
-    let last: number = NaN
+    let last = NaN
     let own: Tracked | undefined = undefined
     for (let at = 0; at < plane.length; at++) {
       if (plane[at] !== last) own = this.track((last = plane[at]))

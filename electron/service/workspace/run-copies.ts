@@ -72,7 +72,7 @@ function copyNext(workspace: Workspace): Error | undefined {
       const isDamaged = error instanceof InputError
       // A fault of the disk may pass, so the run keeps its turn.
       if (!isDamaged && codeOf(error) !== undefined && codeOf(error) !== 'EACCES') throw error
-      if (!isDamaged) lasting = new Error(`Run ${next.run}:  ${messageOf(error)}`, { cause: error })
+      if (!isDamaged) lasting = new Error(`Run ${next.run}: ${messageOf(error)}`, { cause: error })
     }
     markCopied(db, next.run)
     return lasting

@@ -122,8 +122,8 @@ export function readPruningThreshold(db: Db, run: string, index: number): Prunin
   return parseStored(run, bar ?? 'null', 'marks')
 }
 
-export function savePruningThreshold(db: Db, run: string, index: number, bar: PruningThreshold | null): void {
-  db.run('UPDATE fold SET bar = ? WHERE run = ? AND position = ?', JSON.stringify(bar), run, index)
+export function savePruningThreshold(db: Db, run: string, index: number, threshold: PruningThreshold | null): void {
+  db.run('UPDATE fold SET bar = ? WHERE run = ? AND position = ?', JSON.stringify(threshold), run, index)
 }
 
 /** While Slurm has a fold: the job's name, and how far its reports have been recorded. */

@@ -32,7 +32,7 @@ export function chartAsPng(chart: XYChart, title: string): Promise<Blob> {
       const width = pen.measureText(entry.label).width + 3 * SWATCH
       if (left > MARGIN && left + width > chart.width) {
         left = MARGIN
-        row = row + 1
+        row++
       }
       left += width
       return { ...entry, left: left - width, row }

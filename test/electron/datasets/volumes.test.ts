@@ -213,7 +213,8 @@ test(
         const canvas = canvasFor({ channels, size }, join(scratch(), 'canvas'), mostInMemory)
         const expected = new Float32Array(channels * product(size))
         for (const { spans, isRead } of steps) {
-          const [start, box] = [0, 1].map((which) => spans.map((own) => own[which]))
+          const start = spans.map((own) => own[0])
+          const box = spans.map((own) => own[1])
           const values = Float32Array.from(range(channels * product(box)))
           canvas.add(start, box, values)
           for (const at of values) {

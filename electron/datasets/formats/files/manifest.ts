@@ -75,7 +75,7 @@ export function readManifest(path: string, probe: Probe, isSure: boolean): Listi
   const labels = new LabelColumns(sheet, roles, source)
   const setSeparators = source.like?.setSeparators ?? separatorsIn(sheet, labels)
   const entries: Entry[] = []
-  const lines: Map<string, number> = new Map<string, number>()
+  const lines = new Map<string, number>()
   for (const row of sheet.rows()) {
     checkWidth(sheet, row)
     const [own, annotations, subject, session] = columns.map((column) => sheet.nameIn(row, column) ?? undefined)

@@ -45,7 +45,7 @@ export function tunedLstm(
   const driven = inputs.map((rows) => graph.float('BiasAdd', [graph.float('MatMul', [rows, forInput]), shift]))
   const states = [start]
   const cells = [start]
-  const saved = [] as Ref[][]
+  const saved: Ref[][] = []
   for (const [step, own] of byStep(driven, 4 * units).entries()) {
     const gates = gatesOf(
       graph.float('AddV2', [graph.float('MatMul', [states[step], forState], { transpose_b: true }), own]),

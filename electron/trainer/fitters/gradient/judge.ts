@@ -64,7 +64,7 @@ export class Judge {
     extend(state.stopping, score, settings.train.threshold ?? USUAL.threshold)
     extend(state.plateau, score, PLATEAU_GAIN * Math.abs(state.plateau.mark ?? 0))
     if (state.plateau.misses > (settings.schedule.patience ?? USUAL.patience)) {
-      state.plateaus = state.plateaus + 1
+      state.plateaus++
       state.plateau.misses = 0
     }
     if (state.best.misses === 0) state.bestStep = step

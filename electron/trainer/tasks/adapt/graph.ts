@@ -11,9 +11,8 @@ export const adaptGraph: TaskGraph = {
     const outputs = classifier(settings, features, problem, own)
     const logits = domainHead(reverseGradient(features, input('reversal', [1])), domains)
     const losses = crossEntropy(logits, input('domainTarget', [domains]))
-    const [sourceDomainLoss, targetDomainLoss] = ['isSource', 'isTarget'].map((name) =>
-      weightedMean(losses, input(name, [])),
-    )
+    const sourceDomainLoss = weightedMean(losses, input('isSource', []))
+    const targetDomainLoss = weightedMean(losses, input('isTarget', []))
     return {
       ...outputs,
       sourceDomainLoss,

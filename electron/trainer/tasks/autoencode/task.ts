@@ -60,10 +60,9 @@ export class Autoencoding extends OfSamples implements Task {
     const reconstructions = positions.map(async (position) => {
       const batch = this.batch(part, [position])
       const { reconstruction, mse } = await predictor.predict(batch, ['reconstruction', 'mse'])
-      const [input, output] = [
-        batch.inputs.signal,
-        reconstruction.map((value) => (Number.isFinite(value) ? value : 0)),
-      ].map((values) => sketchOf(values, drawn))
+      const finite = reconstruction.map((value) => (Number.isFinite(value) ? value : 0))
+      const input = sketchOf(batch.inputs.signal, drawn)
+      const output = sketchOf(finite, drawn)
       return { sample: this.parts[part].samples[position], error: finiteOrNull(mse[0]), input, output }
     })
     return Promise.all(reconstructions)

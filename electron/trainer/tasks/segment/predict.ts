@@ -99,7 +99,7 @@ export async function predictVolumes(
   const names = metricsFor(settings)
   const lines: string[] = []
   const scored: Metrics[] = []
-  const cautions: Map<string, string[]> = new Map<string, string[]>()
+  const cautions = new Map<string, string[]>()
   mkdirSync(folder, { recursive: true })
 
   async function predictCase(opened: OpenCase, name: string, file: string): Promise<Metrics | undefined> {

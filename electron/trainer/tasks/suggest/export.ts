@@ -24,7 +24,7 @@ const TURN_WORDS = 4
 /** Every output along random turns. */
 async function walk(stepper: Stepper, rows: number, words: number): Promise<Float32Array[]> {
   const random = randomFor('export')
-  const all = [] as Float32Array[]
+  const all: Float32Array[] = []
   let state: Float32Array = new Float32Array(rows * stepper.width)
   for (const name of keysOf(STEPS)) {
     for (const step of range(CHECKED_TOKENS + 1)) {
@@ -57,8 +57,8 @@ export async function exportSteps({ format, folder, members: [member], facts }: 
   }
 
   const loaded = await openSteps({ folder, format, native: member.job.native }, stepper.width)
-  const expected = [] as Float32Array[]
-  const differences = [] as number[]
+  const expected: Float32Array[] = []
+  const differences: number[] = []
   for (const rows of BATCH_SIZES) {
     const ours = await walk(stepper, rows, vocabulary.length)
     const theirs = await walk(loaded, rows, vocabulary.length)

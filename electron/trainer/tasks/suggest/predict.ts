@@ -25,7 +25,7 @@ function upToLimit<Item>(path: string, all: Iterable<Item>): Item[] {
 export async function predictTurns(job: PredictJob): Promise<Predicted> {
   const { conversation, text, ignore } = job.target.settings.data
   const { search } = job
-  const notes = [] as string[]
+  const notes: string[] = []
   const source = { ...job.source, conversation: job.source.conversation ?? conversation, text: job.source.text ?? text }
   const { path, kind } = locateDataset(hasExtension(source.path, TABLE_EXTENSIONS) ? source : job.source)
   if (kind !== 'conversations') {
@@ -45,7 +45,7 @@ export async function predictTurns(job: PredictJob): Promise<Predicted> {
     )
   }
   const speaker = await Speaker.open(job)
-  const lines = [] as string[]
+  const lines: string[] = []
   const unknown = new Set<string>()
   for (const [sample, { turns, id }] of contexts.entries()) {
     const found = await speaker.suggest(turns, search, lists?.[sample].text.split('\t'), sample)

@@ -81,7 +81,7 @@ const fresh = (state: Float32Array, count: number): Live[] => range(count).map((
 export const beamSearch = (model: Stepper, start: Float32Array, width: number, most: number): Promise<Hypothesis[]> =>
   unfold(model, fresh(start, 1), (live, logs, ended) => {
     let best: { choice: Choice; bits: number }[] = []
-    let cutoff: number = Infinity
+    let cutoff = Infinity
     const prune = (): typeof best => best.sort((a, b) => a.bits - b.bits).slice(0, width - ended)
     live.forEach(({ tokens, bits: before }, row) =>
       logs[row].forEach((log, token) => {

@@ -159,7 +159,7 @@ export function readTiff(source: Source): Tiff {
   const directory = (offset: number, index: number): Directory & { next: number } =>
     readDirectory(source, isLittleEndian, word, offset, `${path}, page ${index + 1}`)
 
-  const offsets = [] as number[]
+  const offsets: number[] = []
   const seen = new Set<number>()
   for (let offset = unsignedAt(head, word, word, isLittleEndian); offset !== 0;) {
     if (seen.has(offset)) throw new InputError(`${path}, page ${seen.size}: it leads back to an earlier page.`)

@@ -129,7 +129,7 @@ export const sequenceRules: Rules<'rowsOf' | 'oneHot' | 'recurrence'> = {
 
     const rows = byStep(cell.rows)
     const sizes = integers(counts, [null, -1], [2])
-    const befores = [] as Ref[]
+    const befores: Ref[] = []
     let state = start ?? graph.float('Fill', [outputOf(integers(counts, [null, units], [2]), 0), graph.scalar(0)])
     const states = range(steps).map((step) => {
       befores.push(
