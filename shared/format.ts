@@ -25,8 +25,10 @@ const SHAPE_WORDS: Record<DatasetKind, (shape: Shaped) => string> = {
 export const describeShape = (shape: Shaped): string => SHAPE_WORDS[datasetKindOf(shape)](shape)
 
 /** The nudge makes equal scores that were computed in different ways round the same way. */
+const withDecimals = (value: number, decimals: number): string => (value + 1e-12).toFixed(decimals)
+
 export const formatScore = (value: number | null | undefined): string =>
-  typeof value === 'number' ? (value + 1e-12).toFixed(3).replace('-0.000', '0.000') : '–'
+  typeof value === 'number' ? withDecimals(value, 3).replace('-0.000', '0.000') : '–'
 
 /** What has units may be tiny, as distances in microscopy are, and so keeps three digits of its own. So does a loss that would show as 0. */
 export function formatMetric(metric: MetricName | undefined, value: number | null | undefined): string {
@@ -35,9 +37,12 @@ export function formatMetric(metric: MetricName | undefined, value: number | nul
   return isTiny ? value.toPrecision(3) : formatScore(value)
 }
 
+/** The sd ends at the mean's last decimal, as journals print it, unless the mean has an exponent. */
 export function formatSpread(spread: Spread | undefined, metric?: MetricName): string {
   const centre = formatMetric(metric, spread?.mean)
-  return typeof spread?.sd === 'number' ? `${centre} ± ${formatMetric(metric, spread.sd)}` : centre
+  if (typeof spread?.sd !== 'number') return centre
+  const decimals = /\.(\d+)$/.exec(centre)?.[1].length
+  return `${centre} ± ${decimals ? withDecimals(spread.sd, decimals) : formatMetric(metric, spread.sd)}`
 }
 
 /** For a list of runs, under a heading that says Accuracy. */
