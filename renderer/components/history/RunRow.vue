@@ -81,7 +81,8 @@ tr {
   padding-left: 10px;
 }
 .name .row {
-  gap: 0 8px;
+  /* Links that wrap stay 24 px apart, centre to centre, as WCAG asks of targets. */
+  gap: 5px 8px;
 }
 .name {
   width: 34%;
