@@ -11,6 +11,8 @@ import { report } from '../support/targets'
 const FOLDER = resolve(process.argv[2] ?? join(ROOT, 'test-results', 'tour'))
 const brief = { split: { folds: 2 }, train: { steps: 60 } }
 const TASKS = {
+  regress: { ...brief, data: { path: join(DATA, 'regression', 'FloodModeling1', 'FloodModeling1_TRAIN.ts') } },
+  multilabel: { ...brief, data: { path: join(DATA, '..', 'cases', 'studies', 'several-labels.csv') } },
   autoencode: { ...brief, data: { path: join(DATA, 'ucr', 'GunPoint', 'GunPoint_TEST.ts') } },
   adapt: { data: { path: join(DATA, 'digits') }, model: { name: 'dann_base' }, train: { steps: 30 } },
   segment: { data: { path: join(DATA, 'hippocampus') }, split: { folds: 1 }, train: { steps: 60 } },
