@@ -1,5 +1,5 @@
 import { expect, test } from '@playwright/test'
-import { labelledTable } from '../support/data'
+import { multilabelTable } from '../support/data'
 import { useDesktop } from './desktop'
 import { errorsOf, expectStatus, goTo } from './flow'
 
@@ -8,10 +8,7 @@ const launch = useDesktop()
 test('from cells of several labels to the scores and curves of each', async () => {
   const { page, answerDialogWith } = await launch()
   const errors = errorsOf(page)
-  const path = labelledTable('label', (random) => {
-    const levels = [0, 1, 2].map(() => Number(random.uniform() < 0.5))
-    return { cells: [['AF', 'LBBB', 'PVC'].filter((_, label) => levels[label]).join(';')], levels }
-  })
+  const path = multilabelTable()
   await goTo(page, 'New run')
   await answerDialogWith(path)
   await page.getByRole('button', { name: 'Choose file…' }).click()

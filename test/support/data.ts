@@ -79,3 +79,10 @@ export function labelledTable(header, sampleFor, samples = 120) {
     [['subject', header, ...range(12).map((point) => `t${point}`)].join(), ...rows].join('\n'),
   )
 }
+
+/** A synthetic table with cells such as `AF;PVC`. Each label raises one third of the signal. */
+export const multilabelTable = () =>
+  labelledTable('label', (random) => {
+    const levels = [0, 1, 2].map(() => Number(random.uniform() < 0.5))
+    return { cells: [['AF', 'LBBB', 'PVC'].filter((_, label) => levels[label]).join(';')], levels }
+  })

@@ -5,6 +5,7 @@ import { expect } from '@playwright/test'
 import { ended, withApp } from '../bench/harness'
 import { errorsOf, goTo } from '../e2e/flow'
 import { violationsOn } from '../support/axe'
+import { multilabelTable } from '../support/data'
 import { DATA, ROOT } from '../support/setting'
 import { report } from '../support/targets'
 
@@ -12,7 +13,7 @@ const FOLDER = resolve(process.argv[2] ?? join(ROOT, 'test-results', 'tour'))
 const brief = { split: { folds: 2 }, train: { steps: 60 } }
 const TASKS = {
   regress: { ...brief, data: { path: join(DATA, 'regression', 'FloodModeling1', 'FloodModeling1_TRAIN.ts') } },
-  multilabel: { ...brief, data: { path: join(DATA, '..', 'cases', 'studies', 'several-labels.csv') } },
+  multilabel: { ...brief, data: { path: multilabelTable() } },
   autoencode: { ...brief, data: { path: join(DATA, 'ucr', 'GunPoint', 'GunPoint_TEST.ts') } },
   adapt: { data: { path: join(DATA, 'digits') }, model: { name: 'dann_base' }, train: { steps: 30 } },
   segment: { data: { path: join(DATA, 'hippocampus') }, split: { folds: 1 }, train: { steps: 60 } },
