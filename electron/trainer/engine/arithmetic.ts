@@ -1,4 +1,4 @@
-// Builders of the nodes that work value by value, or along the last axis.
+// Builders of the nodes that work value by value, or along an axis.
 import { BATCH, type Node, type OpAttributes, type Shape } from './ir'
 import { expectShapes } from './ops'
 
@@ -44,12 +44,15 @@ export const [plus, subtract, multiply, divide] = (['add', 'subtract', 'multiply
 
 export const square = (x: Node): Node => multiply(x, x)
 
+export function reduce(name: OpAttributes['reduce']['name'], x: Node, axis: number): Node {
+  expectShapes(x.shape[axis] !== BATCH, name, x)
+  return { op: 'reduce', inputs: [x], shape: x.shape.with(axis, 1), attributes: { name, axis } }
+}
+
 const reducing =
   (name: OpAttributes['reduce']['name']) =>
-  (x: Node): Node => {
-    expectShapes(x.shape.at(-1) !== BATCH, name, x)
-    return { op: 'reduce', inputs: [x], shape: x.shape.with(-1, 1), attributes: { name } }
-  }
+  (x: Node): Node =>
+    reduce(name, x, x.shape.length - 1)
 
 export const [sum, mean, max, min] = (['sum', 'mean', 'max', 'min'] as const).map(reducing)
 
@@ -69,6 +72,12 @@ export const largest = (x: Node, count: number): Node => ({
   shape: x.shape.with(-1, count),
   attributes: {},
 })
+
+/** Of each sample's two matrices. */
+export function matMul(a: Node, b: Node): Node {
+  expectShapes(a.shape.length === 3 && b.shape.length === 3 && a.shape[2] === b.shape[1], 'matMul', a, b)
+  return { op: 'matMul', inputs: [a, b], shape: [BATCH, a.shape[1], b.shape[2]], attributes: {} }
+}
 
 /** Over the whole batch, to one number. */
 export const total = (x: Node): Node => ({ op: 'total', inputs: [x], shape: [], attributes: {} })

@@ -43,8 +43,8 @@ export interface OpAttributes {
   tanh: NoAttributes
   map: { name: 'relu6' | 'elu' | 'sigmoid' | 'exp' | 'log' | 'sqrt' | 'abs' }
   combine: { name: 'add' | 'subtract' | 'multiply' | 'divide' }
-  /** Along the last axis, which is kept. `max` and `min` have no gradient. */
-  reduce: { name: 'sum' | 'mean' | 'max' | 'min' }
+  /** Along an axis, which is kept. `max` and `min` have no gradient. */
+  reduce: { name: 'sum' | 'mean' | 'max' | 'min'; axis: number }
   softmax: NoAttributes
   logSoftmax: NoAttributes
   reverseGradient: NoAttributes
@@ -59,6 +59,7 @@ export interface OpAttributes {
   // Only exports have these.
   gather: { axis: number; indices: readonly number[] }
   largest: NoAttributes
+  matMul: NoAttributes
   clip: { low: number; high: number }
   affine: NoAttributes
   zScore: NoAttributes

@@ -89,12 +89,13 @@ const rules: { [Op in OpName]: Rule<Op> | null } = {
     name === 'relu6' ? clipped(graph, inputs, 0, 6) : elementwise(MAPS[name])(graph, inputs),
   combine: (graph, inputs, { attributes }) => elementwise(COMBINATIONS[attributes.name])(graph, inputs),
   clip: (graph, inputs, { attributes }) => clipped(graph, inputs, attributes.low, attributes.high),
-  reduce: (graph, inputs, { attributes: { name } }) =>
+  reduce: (graph, inputs, { attributes: { name, axis } }) =>
     inOurOrder(graph, inputs, ([x]) =>
       name === 'sum'
-        ? graph.node('ReduceSum', [x, graph.ints([-1])])
-        : graph.node(REDUCTIONS[name], [x], { axes: [-1] }),
+        ? graph.node('ReduceSum', [x, graph.ints([axis])])
+        : graph.node(REDUCTIONS[name], [x], { axes: [axis] }),
     ),
+  matMul: (graph, inputs) => inOurOrder(graph, inputs, (names) => graph.node('MatMul', names)),
   largest: (graph, inputs, { shape }) =>
     inOurOrder(graph, inputs, ([x]) => graph.node('TopK', [x, graph.ints(shape.slice(-1))])),
   softmax: (graph, inputs) => inOurOrder(graph, inputs, (names) => graph.node('Softmax', names, { axis: -1 })),

@@ -1,4 +1,4 @@
-// The ops that work value by value or along the last axis, as TensorFlow nodes with their gradients.
+// The ops that work value by value or along an axis, as TensorFlow nodes with their gradients.
 import type { OpAttributes } from '../../ir'
 import { FLOAT, type GraphBuilder, type Ref } from '../builder'
 import { forInference, type Rules } from '../lowering'
@@ -33,7 +33,7 @@ const COMBINATIONS: Record<
 
 const REDUCTIONS = { sum: 'Sum', mean: 'Mean', max: 'Max', min: 'Min' }
 
-export const arithmeticRules: Rules<'constant' | 'map' | 'combine' | 'reduce' | 'logSoftmax' | 'clip' | 'largest'> = {
+export const arithmeticRules: Rules<'constant' | 'map' | 'combine' | 'reduce' | 'logSoftmax' | 'clip' | 'largest' | 'matMul'> = {
   constant: ({ graph }, _, { shape, attributes }) => ({
     output: graph.node('Const', [], { dtype: FLOAT, value: { tensor: attributes.values, dimensions: shape } }),
   }),
@@ -55,16 +55,15 @@ export const arithmeticRules: Rules<'constant' | 'map' | 'combine' | 'reduce' | 
   },
 
   reduce({ graph }, [x], node) {
-    const { name } = node.attributes
+    const { name, axis } = node.attributes
     const [{ shape }] = node.inputs
-    const last = shape.length - 1
-    const output = graph.float(REDUCTIONS[name], [x, graph.ints([shape.length - 1])], { keep_dims: true })
+    const output = graph.float(REDUCTIONS[name], [x, graph.ints([axis])], { keep_dims: true })
     if (name === 'max' || name === 'min') return forInference(node, output)
     return {
       output,
       backward(dy) {
-        const share = name === 'mean' ? graph.float('Mul', [dy, graph.scalar(1 / shape[last])]) : dy
-        return [graph.float('Tile', [share, graph.ints(shape.map((size, axis) => (axis === last ? size : 1)))])]
+        const share = name === 'mean' ? graph.float('Mul', [dy, graph.scalar(1 / shape[axis])]) : dy
+        return [graph.float('Tile', [share, graph.ints(shape.map((size, own) => (own === axis ? size : 1)))])]
       },
     }
   },
@@ -79,6 +78,8 @@ export const arithmeticRules: Rules<'constant' | 'map' | 'combine' | 'reduce' | 
     const raised = graph.float('Maximum', [x, graph.scalar(node.attributes.low)])
     return forInference(node, graph.float('Minimum', [raised, graph.scalar(node.attributes.high)]))
   },
+
+  matMul: ({ graph }, inputs, node) => forInference(node, graph.float('BatchMatMulV2', inputs)),
 
   largest: ({ graph }, [x], node) =>
     forInference(node, graph.float('TopKV2', [x, graph.int(node.shape[node.shape.length - 1])], { sorted: true })),
