@@ -1,6 +1,6 @@
 import type { Later } from '../../../engine/learner'
 import type { Reporter } from '../../../reporter'
-import type { Snapshot } from '../checkpoint'
+import type { Snapshot } from '../../checkpoint'
 import type { Judge } from '../judge'
 import type { Hook } from '../loop'
 

@@ -4,10 +4,10 @@ import { join } from 'node:path'
 import { sum } from '#shared/arrays'
 import { checkpointName } from '#shared/runs/checkpoints'
 import { FOLD_FILES, type FoldJob, type ResumePoint, type SavedCheckpoint, type SeriesEnds } from '#shared/api/trainer'
-import { codeOf, sha256Of, sha256OfFile, writeWhole } from '../../../files/disk'
-import { encodeSafetensors, readSafetensors, type NamedTensor } from '../../../files/safetensors'
-import type { Trace } from '../../engine/ir'
-import type { Arrays, OptimizerState } from '../../engine/learner'
+import { codeOf, sha256Of, sha256OfFile, writeWhole } from '../../files/disk'
+import { encodeSafetensors, readSafetensors, type NamedTensor } from '../../files/safetensors'
+import type { Trace } from '../engine/ir'
+import type { Arrays, OptimizerState } from '../engine/learner'
 
 export interface Snapshot {
   step: number
