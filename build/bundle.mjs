@@ -58,6 +58,7 @@ const COPIED = {
   'node_modules/@tensorflow/tfjs-node-gpu/binding': 'binding',
   'build/native/callers-thread.cc': 'binding/callers-thread.cc',
   'build/native/large-blocks.cc': 'binding/large-blocks.cc',
+  'electron/trainer/kernels/native': 'kernels',
   'build/native/napi8-refs.h': 'napi8-refs.h',
   'build/icon.png': 'icon.png',
 }

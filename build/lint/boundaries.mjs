@@ -25,7 +25,7 @@ const MAY_IMPORT = {
   'electron/runtime': ['package.json', ...BASE],
   'electron/datasets': BASE,
   'electron/exchange': ['electron/datasets', ...BASE],
-  'electron/trainer': ['electron/datasets', 'types', ...BASE],
+  'electron/trainer': ['electron/datasets', 'electron/runtime/kernels', 'types', ...BASE],
   'electron/files': [],
   'electron/process': ['electron/files'],
   build: ['electron'],

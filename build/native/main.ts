@@ -1,15 +1,17 @@
-// The part of the set-up that needs the dependencies and the build: SQLite and TensorFlow.
+// The part of the set-up that needs the dependencies and the build: SQLite, the kernels and TensorFlow.
 import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { childLauncher } from '#electron/process/child-launcher'
 import { findAppExecutable } from '#electron/runtime/app-executable'
 import { checkInApp, installTensorflow, isCurrent, type InstallOptions } from '#electron/runtime/install'
+import { KERNELS_FOLDER } from '#electron/runtime/kernels'
 import { readNativeRecord, whyNotNative } from '#electron/runtime/native'
 import { cacheFolder } from '#electron/runtime/places'
 import { runsShippedSqlite } from '#electron/store/sqlite'
 import { javascriptNotice } from '#shared/api/system'
 import { messageOf } from '#shared/errors'
 import { bundleTensorflow } from './bundle-tensorflow'
+import { compileKernels, installKernels } from './kernels'
 import { installSqlite } from './sqlite'
 
 const say = (text: string): void => void process.stderr.write(text)
@@ -21,7 +23,10 @@ function installOptions(named = process.env.FOLDWISE_TENSORFLOW): InstallOptions
   return { built, cache: cacheFolder(), env, say, namedFolder, launcher: childLauncher(built) }
 }
 
-export const bundleNative = (target: string): Promise<void> => bundleTensorflow(target, installOptions())
+export async function bundleNative(target: string): Promise<void> {
+  await bundleTensorflow(target, installOptions())
+  await compileKernels(import.meta.dirname, join(target, KERNELS_FOLDER))
+}
 
 /** Why the desktop app could not train, if Electron is here and there is a reason. */
 export async function checkInElectron(): Promise<string | undefined> {
@@ -42,6 +47,8 @@ export async function setUpNative(args: string[]): Promise<void> {
       )
     })
   }
+
+  await installKernels(import.meta.dirname, say, { retries: !quiet })
 
   // The CLI does not try failed sources again at every command; the commands that need TensorFlow say what is wrong.
   const earlier = readNativeRecord(cacheFolder())

@@ -72,6 +72,10 @@ export const javascriptNotice = (cause: string): string =>
   'build in the System view or with "runtime". Outside the installed app that needs a C++ compiler, and "npm run setup" ' +
   'does it too. "doctor" shows what was tried.'
 
+export const plainKernelsNotice = (cause = 'The kernels have not been compiled.'): string =>
+  `${cause} The models without gradients run as plain JavaScript on one core, which is very much slower. To mend this, ` +
+  'install a C++ compiler and run "npm run setup".'
+
 /** What `repair` did. */
 export interface Repair {
   restored: string[]
