@@ -1,0 +1,148 @@
+// Covariances between channels, of the whole signal and of each band, in the tangent space at their Riemannian mean.
+import { range, sum } from '#shared/arrays'
+import { concat, slice } from '../engine/ops'
+import type { Kernels, Series, SymmetricFunction } from '../kernels/kernels'
+import { columnSums, matrixOf, rowAt } from '../kernels/matrix'
+import { bandEdges, spectrum, weighted } from './fourier'
+import { LEAST_EIGENVALUE, tangentGraph } from './tangent-graph'
+import { joined, type Bench, type Transform } from './transform'
+import { byRows, centred, firstOf, inTurn, magnitudeOf, type View } from './views'
+
+const BANDS = { most: 5, fewestBins: 4, leastPower: 0.01 }
+/** The share of a window at each end that fades, so that slow drifts do not leak into every band. */
+const TAPER = 0.1
+/** The mean is only where the features are measured from, so it need be neither of all samples nor exact. */
+const MEAN = { mostCases: 256, mostRounds: 50, tolerance: 1e-4 }
+const FLOOR = 1e-3
+
+/** In place, towards a multiple of the identity, by the oracle approximating shrinkage of Chen and others (2010). */
+function shrink(matrix: Float64Array, size: number, points: number): void {
+  let trace = 0
+  let squares = 0
+  for (let at = 0; at < size; at++) trace += matrix[at * (size + 1)]
+  for (let at = 0; at < matrix.length; at++) squares += matrix[at] * matrix[at]
+  const divisor = (points + 1) * (squares - (trace * trace) / size)
+  const share = divisor > 0 ? Math.min(1, (squares + trace * trace) / divisor) : 1
+  for (let at = 0; at < matrix.length; at++) matrix[at] *= 1 - share
+  for (let at = 0; at < size; at++) matrix[at * (size + 1)] += (share * trace) / size
+}
+
+/** Of channels that are centred already. */
+export function shrunkCovariances(series: Series, kernels: Kernels): Float64Array {
+  const cells = series.channels ** 2
+  const into = new Float64Array(series.count * cells)
+  kernels.covariances({ series, into })
+  for (let at = 0; at < into.length; at += cells) shrink(into.subarray(at, at + cells), series.channels, series.length)
+  return into
+}
+
+function mapped(
+  kernels: Kernels,
+  matrices: Float64Array,
+  size: number,
+  own: SymmetricFunction,
+  sides?: Float64Array,
+): Float64Array {
+  const into = new Float64Array(matrices.length)
+  kernels.mapSymmetric({ matrices, size, sides, function: own, into })
+  return into
+}
+
+/** Karcher's mean, by steps along the mean of the logarithms. */
+export function riemannianMean(matrices: Float64Array, size: number, kernels: Kernels): Float64Array {
+  const count = matrices.length / size ** 2
+  const meanOf = (all: Float64Array): Float64Array =>
+    columnSums(matrixOf(all, count, size ** 2)).map((total) => total / count)
+  let mean = meanOf(matrices)
+  // Signals that are all flat have no mean but 0.
+  if (mean.every((value) => value === 0)) return mean.map((_, at) => Number(at % (size + 1) === 0))
+  for (let round = 0, step = 1, least = Infinity; round < MEAN.mostRounds; round++) {
+    const whitener = mapped(kernels, mean, size, { power: -0.5 })
+    const slope = meanOf(mapped(kernels, matrices, size, { logarithmFrom: LEAST_EIGENVALUE }, whitener))
+    const root = mapped(kernels, mean, size, { power: 0.5 })
+    mean = mapped(kernels, mapped(kernels, slope, size, { exponentOf: step }), size, { power: 1 }, root)
+    const length = Math.sqrt(sum(slope.map((value) => value * value)))
+    if (Math.min(length, step) <= MEAN.tolerance) break
+    const moved = step * length
+    step *= moved < least ? 0.95 : 0.5
+    least = Math.min(least, moved)
+  }
+  return mean
+}
+
+/** By Parseval's theorem, a band's covariance is that of its bins' real and imaginary parts. */
+const binsBetween = (from: number, to: number): View =>
+  byRows(
+    () => 2 * (to - from),
+    (values, start, length, into, at) => {
+      into.set(values.subarray(start + from, start + to), at)
+      into.set(values.subarray(start + length / 2 + from, start + length / 2 + to), at + to - from)
+    },
+    (parts) => concat([0, parts.shape[2] / 2].map((half) => slice(parts, 2, half + from, to - from))),
+  )
+
+function taperedSpectrum(length: number): View {
+  const fade = (t: number): number => Math.min(1, Math.min(t + 0.5, length - t - 0.5) / (TAPER * length))
+  const weights = Float32Array.from(range(length), (t) => Math.sin((Math.PI / 2) * fade(t)) ** 2)
+  return inTurn(centred, weighted(weights), spectrum)
+}
+
+/** The whole signal, and then the bands, whose first and last bins are listed in pairs. */
+function viewsOf(bands: ArrayLike<number>, length: number): View[] {
+  const parts = taperedSpectrum(length)
+  return [
+    centred,
+    ...range(bands.length / 2).map((band) => inTurn(parts, binsBetween(bands[2 * band], bands[2 * band + 1]))),
+  ]
+}
+
+/** Without those that a filter has emptied, where only noise would be left. Of too many, the strongest. */
+function bandsFor(cases: Series, { kernels, length, rate }: Bench, most: number): number[] {
+  const edges = bandEdges(length, rate, BANDS.fewestBins)
+  const pairs = edges.slice(1).map((to, band) => [edges[band], to])
+  const powers = viewsOf(pairs.flat(), length)
+    .slice(1)
+    .map((view) => view.lengthOf(length) * magnitudeOf(view.of(cases, kernels)) ** 2)
+  const kept = range(pairs.length)
+    .filter((band) => powers[band] >= BANDS.leastPower * sum(powers))
+    .sort((a, b) => powers[b] - powers[a])
+    .slice(0, most)
+  return pairs.length > 1 ? pairs.filter((_, band) => kept.includes(band)).flat() : []
+}
+
+export const tangentSpace: Transform = {
+  fit(all, bench, _, most) {
+    const { kernels, channels, length } = bench
+    const cases = firstOf(all, MEAN.mostCases)
+    const room = Math.floor(most / ((channels * (channels + 1)) / 2)) - 1
+    const bands = bandsFor(cases, bench, Math.max(0, Math.min(BANDS.most, room)))
+    const whiteners = viewsOf(bands, length).map((view) => {
+      const mean = riemannianMean(shrunkCovariances(view.of(cases, kernels), kernels), channels, kernels)
+      return new Float32Array(mapped(kernels, mean, channels, { power: -0.5 }))
+    })
+    return { bands: Float32Array.from(bands), whiteners: joined(whiteners) }
+  },
+
+  blocks({ bands, whiteners }, { kernels, channels: size, length }) {
+    const cells = range(size * size).filter((at) => at % size >= Math.floor(at / size))
+    // Each cell off the diagonal stands for two.
+    const weights = cells.map((at) => (at % (size + 1) === 0 ? 1 : Math.SQRT2))
+    return viewsOf(bands, length).map((view, index) => {
+      const whitener = whiteners.subarray(index * size * size, (index + 1) * size * size)
+      const sides = new Float64Array(whitener)
+      return {
+        floors: new Float32Array(cells.length).fill(FLOOR),
+        keepsScale: true,
+        write(series, into) {
+          const covariances = shrunkCovariances(view.of(series, kernels), kernels)
+          const logarithms = mapped(kernels, covariances, size, { logarithmFrom: LEAST_EIGENVALUE }, sides)
+          for (let sample = 0; sample < series.count; sample++) {
+            const row = rowAt(into, sample)
+            for (let at = 0; at < row.length; at++) row[at] = weights[at] * logarithms[sample * size * size + cells[at]]
+          }
+        },
+        graph: (signal) => tangentGraph(view.graph(signal), whitener, cells, weights),
+      }
+    })
+  },
+}
