@@ -21,6 +21,9 @@ export const RIVALS = 8
 /** The features that a tree tries in one pass over a node. */
 export const BUNDLE = 16
 
+/** A shapelet's row is its points, whose mean is 0, and then these places. A squad of them reads one channel. */
+export const SHAPELET = { points: 11, level: 11, threshold: 12, slope: 13, width: 14, squad: 4 } as const
+
 /** The places in a grown node, and in its cut. A leaf's feature is −1, and the right child follows the left. */
 export const NODE = { feature: 0, left: 1, start: 2, end: 3, width: 4 } as const
 export const CUT = { threshold: 0, range: 1, width: 2 } as const
@@ -74,6 +77,16 @@ export interface Kernels {
   hydra(
     job: { series: Series; weights: Float32Array; channels: Int32Array; into: Matrix } & Record<
       'dilation' | 'groups' | 'width' | 'knee',
+      number
+    >,
+  ): void
+  /**
+   * For every shapelet the root of `near` plus its least distance to a window, and then the count of windows within its
+   * threshold. Windows are in multiples of `unit`. With a `floor`, that is added to their variance to normalise them.
+   */
+  shapelets(
+    job: { series: Series; table: Float32Array; channels: Int32Array; into: Matrix } & Record<
+      'dilation' | 'floor' | 'unit' | 'near',
       number
     >,
   ): void

@@ -3,12 +3,14 @@ import { range, sum } from '#shared/arrays'
 import { concat, slice } from '../engine/ops'
 import type { Kernels, Series, SymmetricFunction } from '../kernels/kernels'
 import { columnSums, matrixOf, rowAt } from '../kernels/matrix'
-import { bandEdges, spectrum, weighted } from './fourier'
+import { bandEdges, binsOf, spectrum, weighted } from './fourier'
 import { LEAST_EIGENVALUE, tangentGraph } from './tangent-graph'
 import { joined, type Bench, type Transform } from './transform'
 import { byRows, centred, firstOf, inTurn, magnitudeOf, type View } from './views'
 
-const BANDS = { most: 5, fewestBins: 4, leastPower: 0.01 }
+const BANDS = { most: 6, fewestBins: 4, leastPower: 1e-5 }
+/** In Hz: the mu and beta rhythms together, in which motor imagery shows. */
+const SENSORIMOTOR = [8, 30]
 /** The share of a window at each end that fades, so that slow drifts do not leak into every band. */
 const TAPER = 0.1
 /** The mean is only where the features are measured from, so it need be neither of all samples nor exact. */
@@ -96,10 +98,15 @@ function viewsOf(bands: ArrayLike<number>, length: number): View[] {
   ]
 }
 
-/** Without those that a filter has emptied, where only noise would be left. Of too many, the strongest. */
-function bandsFor(cases: Series, { kernels, length, rate }: Bench, most: number): number[] {
-  const edges = bandEdges(length, rate, BANDS.fewestBins)
-  const pairs = edges.slice(1).map((to, band) => [edges[band], to])
+/** Without those that a filter has emptied, where only rounding would be left. Of too many, the strongest. */
+function bandsFor(cases: Series, { kernels, channels, length, rate }: Bench, most: number): number[] {
+  // A bin gives two observations, and with fewer of those than channels a covariance is mostly shrinkage.
+  const fewest = Math.max(BANDS.fewestBins, channels / 2)
+  const edges = bandEdges(length, rate, fewest)
+  const pairs = edges.length > 2 ? edges.slice(1).map((to, band) => [edges[band], to]) : []
+  const [from, to] = SENSORIMOTOR.map((edge) => Math.ceil((edge * length) / (rate ?? NaN)))
+  const isNew = !pairs.some((pair) => pair[0] === from && pair[1] === to)
+  if (isNew && to - from >= BANDS.fewestBins && to <= binsOf(length)) pairs.push([from, to])
   const powers = viewsOf(pairs.flat(), length)
     .slice(1)
     .map((view) => view.lengthOf(length) * magnitudeOf(view.of(cases, kernels)) ** 2)
@@ -107,7 +114,7 @@ function bandsFor(cases: Series, { kernels, length, rate }: Bench, most: number)
     .filter((band) => powers[band] >= BANDS.leastPower * sum(powers))
     .sort((a, b) => powers[b] - powers[a])
     .slice(0, most)
-  return pairs.length > 1 ? pairs.filter((_, band) => kept.includes(band)).flat() : []
+  return pairs.filter((_, band) => kept.includes(band)).flat()
 }
 
 export const tangentSpace: Transform = {

@@ -4,6 +4,7 @@
 #include "products.h"
 #include "quantiles.h"
 #include "rocket.h"
+#include "shapelets.h"
 #include "symmetric.h"
 #include "trees.h"
 
@@ -45,9 +46,9 @@ template <void (*KERNEL)(const Fields&)> napi_value call(napi_env env, napi_call
 NAPI_MODULE_INIT() {
 #define KERNEL(name) {#name, nullptr, call<name>, nullptr, nullptr, nullptr, napi_enumerable, nullptr}
   const napi_property_descriptor kernels[] = {
-      KERNEL(useThreads),   KERNEL(rocketQuantiles), KERNEL(rocket),     KERNEL(hydra),
-      KERNEL(quantiles),    KERNEL(measureColumns),  KERNEL(scaleColumns), KERNEL(addProduct),
-      KERNEL(covariances),  KERNEL(mapSymmetric),    KERNEL(growTrees),
+      KERNEL(useThreads), KERNEL(rocketQuantiles), KERNEL(rocket), KERNEL(hydra), KERNEL(shapelets),
+      KERNEL(quantiles), KERNEL(measureColumns), KERNEL(scaleColumns), KERNEL(addProduct), KERNEL(covariances),
+      KERNEL(mapSymmetric), KERNEL(growTrees),
   };
   napi_define_properties(env, exports, sizeof kernels / sizeof *kernels, kernels);
   napi_value canUseAvx2;

@@ -5,6 +5,7 @@ import { hydra } from './hydra'
 import { addProduct } from './products'
 import { quantiles } from './quantiles'
 import { rocket, rocketQuantiles } from './rocket'
+import { shapelets } from './shapelets'
 import { covariances, mapSymmetric } from './symmetric'
 import { growTrees } from './trees'
 
@@ -12,6 +13,7 @@ export const referenceKernels: Kernels = {
   rocketQuantiles,
   rocket,
   hydra,
+  shapelets,
   quantiles,
   measureColumns,
   scaleColumns,
