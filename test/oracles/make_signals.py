@@ -139,6 +139,7 @@ expected = {
     "models": [
         model_case("lstm", [2, 230]),
         model_case("eegnet", [3, 70]),
+        model_case("shallow_convnet", [3, 140]),
         model_case("inception_time", [2, 50]),
         model_case("cnn_1d", [2, 240]),
         model_case("autoencoder", [2, 20], "autoencode"),

@@ -27,6 +27,18 @@ def eegnet(shape, classes):
     )
 
 
+class ShallowConvNet(nn.Module):
+    def __init__(self, shape, classes):
+        super().__init__()
+        channels, length = shape
+        self.filters = nn.Sequential(nn.Conv2d(1, 40, (1, 25)), nn.Conv2d(40, 40, (channels, 1), bias=False), nn.BatchNorm2d(40))
+        self.head = nn.Sequential(ChannelsLast(), nn.Linear(40 * ((length - 99) // 15 + 1), classes))
+
+    def forward(self, x):
+        power = nn.functional.avg_pool2d(self.filters(x[:, None]).square(), (1, 75), (1, 15))
+        return self.head(power.clamp(min=1e-6).log())
+
+
 class ChannelsLast(nn.Module):
     """Flattens in Foldwise's order."""
 
@@ -100,6 +112,7 @@ def squeezenet(_, classes):
 ZOO = {
     "lstm": Lstm,
     "eegnet": eegnet,
+    "shallow_convnet": ShallowConvNet,
     "inception_time": InceptionTime,
     "cnn_1d": cnn_1d,
     "autoencoder": autoencoder,

@@ -1,5 +1,5 @@
 // Every model with data that suits it. A model that is added to the table is taken up by itself.
-import { IMAGE_MODELS, MODELS, TEXT_MODELS, VOLUME_MODELS } from '#shared/experiment/catalogue'
+import { BLENDED_MODELS, IMAGE_MODELS, MODELS, TEXT_MODELS, VOLUME_MODELS } from '#shared/experiment/catalogue'
 import { npyFolder, sines } from './data'
 import { segmenting } from './volumes'
 
@@ -18,7 +18,9 @@ const LARGER = [
   'dfcnn',
 ]
 
-export const smallestOfEachFamily = () => everyModel().filter((name) => !LARGER.includes(name))
+/** Of the networks. */
+export const smallestOfEachFamily = () =>
+  everyModel().filter((name) => !LARGER.includes(name) && !(name in BLENDED_MODELS))
 
 export function taskFor(name) {
   if (name === 'autoencoder') return 'autoencode'
@@ -28,7 +30,7 @@ export function taskFor(name) {
 export function shapeFor(name) {
   if (name in VOLUME_MODELS) return { channels: 2, length: 5 * 8 * 7, patch: [5, 8, 7] }
   if (name in IMAGE_MODELS) return { channels: 2, length: 32 * 36, image: [32, 36] }
-  return { channels: 2, length: name === 'cnn_1d' ? 210 : 32 }
+  return { channels: 2, length: { cnn_1d: 210, shallow_convnet: 120 }[name] ?? 32 }
 }
 
 /** Raw values far from 0, so that an export without its preprocessing would show. */
@@ -45,8 +47,9 @@ export function briefExperiment(name, more = {}) {
     task: taskFor(name),
     data: { path, rate: 100 },
     split: { folds: 2 },
-    model: { name, dropout: 0.2 },
-    train: { steps: 6, batch: 8, select: 'last' },
+    ...(name in BLENDED_MODELS
+      ? { model: { name } }
+      : { model: { name, dropout: 0.2 }, train: { steps: 6, batch: 8, select: 'last' } }),
     ...more,
   }
 }

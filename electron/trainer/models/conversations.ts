@@ -1,6 +1,6 @@
 // The hierarchical recurrent encoder-decoder (Sordoni and others, 2015), and a flat one to compare it with.
 import { END_OF_TURN, STEPS } from '#shared/samples/conversations'
-import type { Settings } from '#shared/experiment/schema'
+import type { NetworkSettings } from '#shared/experiment/schema'
 import type { Reach } from '../../datasets/conversations/packing'
 import { constant, logSoftmax, multiply, plus, subtract } from '../engine/arithmetic'
 import type { Node } from '../engine/ir'
@@ -9,7 +9,7 @@ import { recurrence, rowsOf } from '../engine/sequence-ops'
 import { uniformByFanIn } from '../nn/layers'
 import { blend, cellOf, stepOf } from '../nn/recurrent'
 
-type Options = Settings['model']
+type Options = NetworkSettings['model']
 
 /** `logits` is for the packed rows of training. The others are the outputs of `STEPS`. */
 export type TextModel = (options: Options, words: number, reach: Reach) => Record<string, Node> & { logits: Node }

@@ -1,6 +1,7 @@
 import type { IMAGE_MODELS, ModelName, SIGNAL_MODELS } from '#shared/experiment/catalogue'
 import type { Node } from '../engine/ir'
 import { along, over } from '../nn/sliding'
+import { compactCnn } from './compact-cnn'
 import { densenet } from './densenet'
 import { eegnet } from './eegnet'
 import { fcn } from './fcn'
@@ -11,6 +12,7 @@ import { mobilenetV2 } from './mobilenet'
 import { multiScaleResnet } from './multi-scale-resnet'
 import { cnn1d, dannBase, dfcnn, light } from './plain-convolutions'
 import { resnet } from './resnet'
+import { shallowConvNet } from './shallow-convnet'
 import { squeezenet } from './squeezenet'
 
 /** From [batch, channels, time] or [batch, channels, height, width] to features, [batch, units]. The task adds the heads. */
@@ -23,7 +25,9 @@ export const isTrunk = (name: ModelName): name is TrunkName => name in trunks
 export const trunks: Record<TrunkName, Trunk> = {
   mlp,
   fcn,
+  compact_cnn: compactCnn,
   eegnet,
+  shallow_convnet: shallowConvNet,
   inception_time: inceptionTime,
   cnn_1d: cnn1d,
   lstm: lstmByChannel,
