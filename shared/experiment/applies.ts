@@ -6,9 +6,9 @@ import type { LabelKind } from '../samples/kinds'
 import { metricsFor, type MetricName, type Scoring } from '../scores/metrics'
 import { defaultTaskFor, specOf, TASK_NAMES, taskSpecs, usesSetting, type TaskName } from '../tasks'
 import type { TaskSetting } from '../tasks/spec'
-import { IMAGE_MODELS, SIGNAL_MODELS, type ModelName } from './catalogue'
+import { BLENDED_MODELS, IMAGE_MODELS, METHODS, SIGNAL_MODELS, type ModelName } from './catalogue'
 import { segment } from './segmenting'
-import { valueAt, valueToText } from './settings'
+import { SETTINGS, valueAt, valueToText } from './settings'
 import { preprocess } from './signals'
 import { ofHred, ofTextModels, text } from './text'
 
@@ -26,6 +26,7 @@ const oneOf = (key: string, ...values: string[]): Condition => ({
 
 /** An inner split is set aside only when something is chosen on it, or it is asked for outright. */
 export function needsValidation(draft: unknown): boolean {
+  if (namesBlend(draft)) return false
   const select = valueAt(draft, 'train.select') ?? 'validation'
   const isSteered = isSet(draft, 'train.patience') || valueAt(draft, 'schedule.name') === 'plateau'
   return select === 'validation' || (select === 'last' && isSteered) || isSet(draft, 'train.validateEvery')
@@ -33,7 +34,22 @@ export function needsValidation(draft: unknown): boolean {
 
 const isOneOf = (models: object, draft: unknown): boolean => String(valueAt(draft, 'model.name')) in models
 export const takesImages = (draft: unknown): boolean => isOneOf(IMAGE_MODELS, draft)
-export const takesSignals = (draft: unknown): boolean => isOneOf(SIGNAL_MODELS, draft)
+export const takesSignals = (draft: unknown): boolean => isOneOf(SIGNAL_MODELS, draft) || namesBlend(draft)
+export const namesBlend = (draft: unknown): boolean => isOneOf(BLENDED_MODELS, draft)
+
+const OF_NETWORKS =
+  /^(train\.(?!minutes|classWeights)|(schedule|checkpoints|warmStart|diagnostics|augment)\.|code$|model\.(dropout|head)$|runtime\.(mode|kernels|workers|towers)$|preprocess\.spectrum$)/
+
+export const isOfNetworks = (key: string): boolean => OF_NETWORKS.test(key)
+
+const NETWORK_KEYS = SETTINGS.map(({ key }) => key).filter(isOfNetworks)
+
+const asksForGpus = (draft: unknown): boolean =>
+  Boolean(valueAt(draft, 'slurm.gpus')) || ((valueAt(draft, 'runtime.gpus') ?? []) as number[]).length > 0
+
+/** Without a model's name, a setting that only a network has asks for one. */
+export const asksForNetwork = (draft: unknown): boolean =>
+  isSet(draft, 'model.name') ? !namesBlend(draft) : asksForGpus(draft) || NETWORK_KEYS.some((key) => isSet(draft, key))
 
 const spectrum = (...kinds: string[]): Condition => ({
   words: `preprocess.spectrum: ${kinds.join(' or ')}`,
@@ -110,6 +126,13 @@ const CONDITIONS: Record<string, Condition> = {
   'preprocess.stftScale': spectrum('stft'),
   'preprocess.cwtScales': spectrum('cwt'),
   'augment.level': given('augment.methods'),
+  'model.members': {
+    words: 'model.name: auto',
+    holds: (draft) =>
+      modelsOfDraft(draft).includes('auto') && !isOtherThan(draft, 'model.name', 'auto') && !asksForNetwork(draft),
+  },
+  'model.learner': oneOf('model.name', 'features'),
+  'train.minutes': { words: 'a network or model.name: auto', holds: (draft) => !isOneOf(METHODS, draft) },
   'model.head': usedByTask('model.head'),
   'model.codeSize': usedByTask('model.codeSize'),
   'adapt.target': usedByTask('adapt'),
@@ -167,6 +190,16 @@ const CONFLICTS: { key: string; message: string | ((draft: unknown) => string); 
     holds: (draft) => isOtherThan(draft, 'model.name', ...modelsOfDraft(draft)),
   },
   {
+    key: 'model.name',
+    message: (draft) => `Only a network runs on GPUs, and ${valueToText(valueAt(draft, 'model.name'))} is none.`,
+    holds: (draft) => namesBlend(draft) && asksForGpus(draft),
+  },
+  {
+    key: 'model.members',
+    message: 'model.members lists no model. Leave it out for those that suit the data.',
+    holds: (draft) => (valueAt(draft, 'model.members') as string[] | undefined)?.length === 0,
+  },
+  {
     key: 'preprocess.normalize',
     message: 'Text is not normalised. Its letter case is set with data.case.',
     holds: (draft) =>
@@ -192,16 +225,23 @@ const CONFLICTS: { key: string; message: string | ((draft: unknown) => string); 
   },
 ]
 
-const conditionOf = (key: string): Condition | undefined => CONDITIONS[key]
+const ON_NETWORKS: Condition = { words: 'a network', holds: (draft) => !namesBlend(draft) }
 
-export const applies = (key: string, draft: unknown): boolean => conditionOf(key)?.holds(draft) ?? true
+const conditionsOf = (key: string): Condition[] => [
+  ...(isOfNetworks(key) ? [ON_NETWORKS] : []),
+  ...(key in CONDITIONS ? [CONDITIONS[key]] : []),
+]
 
-export const onlyWith = (key: string): string | undefined => conditionOf(key)?.words
+export const applies = (key: string, draft: unknown): boolean => conditionsOf(key).every(({ holds }) => holds(draft))
+
+/** With a draft, the condition that it does not meet. Otherwise the narrowest. */
+export const onlyWith = (key: string, draft?: unknown): string | undefined =>
+  (conditionsOf(key).find(({ holds }) => draft !== undefined && !holds(draft)) ?? conditionsOf(key).at(-1))?.words
 
 /** The first setting that would do nothing, or that cannot go with another. */
 function findFault(draft: unknown): { key: string; message: string } | undefined {
-  const idle = Object.keys(CONDITIONS).find((key) => isSet(draft, key) && !applies(key, draft))
-  if (idle) return { key: idle, message: `${idle} is only used with ${onlyWith(idle)}.` }
+  const idle = [...Object.keys(CONDITIONS), ...NETWORK_KEYS].find((key) => isSet(draft, key) && !applies(key, draft))
+  if (idle) return { key: idle, message: `${idle} is only used with ${onlyWith(idle, draft)}.` }
   const conflict = CONFLICTS.find(({ holds }) => holds(draft))
   if (!conflict) return undefined
   const { key, message } = conflict

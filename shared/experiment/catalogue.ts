@@ -1,11 +1,32 @@
 // The named choices of an experiment, each with the line that the form, the help and the reference page show.
 import { keysOf } from '../arrays'
 
-/** On [channels, time]. */
+/** Without gradients, on [channels, time]. */
+export const METHODS = {
+  ridge: 'A ridge on the values as they are, such as the columns of a table.',
+  extra_trees: 'Extremely randomised trees on the values as they are.',
+  features: "EMG's time-domain set and band powers, or a table's columns, with a linear model or trees.",
+  minirocket: 'MiniRocket: 9,996 features of fixed convolutions, and a ridge. Very fast, and hard to beat.',
+  tangent: 'Covariances between channels, band by band, in the tangent space, and a ridge. For EEG and EMG.',
+  quant: 'QUANT: quantiles of intervals of the signal, its differences and its spectrum, and trees.',
+  shapelets: 'How near a sample comes to 5,000 short patterns from the training data, and a ridge.',
+  multirocket_hydra: 'MultiRocket with Hydra: over 50,000 features of random convolutions, and a ridge.',
+} as const
+export type MethodName = keyof typeof METHODS
+
+/** Those that are not one network. */
+export const BLENDED_MODELS = {
+  auto: 'A blend of the models that suit the data, weighed by their inner scores. The first choice.',
+  ...METHODS,
+} as const
+
+/** Networks on [channels, time]. */
 export const SIGNAL_MODELS = {
-  fcn: 'Three convolutions with batch norm, then a global average. A strong first choice.',
+  fcn: 'Three convolutions with batch norm, then a global average. A first choice among the networks.',
+  compact_cnn: 'Four narrow convolutions that shorten the signal. Quick on a processor.',
   inception_time: 'Six Inception modules with long kernels: one network of the InceptionTime ensemble.',
   eegnet: 'EEGNet-8,2: temporal, then spatial filters, with very few weights. Needs 32 points.',
+  shallow_convnet: 'ShallowConvNet: temporal, then spatial filters, and the logarithm of their power. Needs 99 points.',
   micro_multi_scale_resnet_1d: 'Residual branches at three kernel sizes. Suits long signals and plenty of data.',
   multi_scale_resnet_1d: 'The same with a longer first kernel and a fourth stage.',
   resnet18_1d: 'ResNet-18 along time.',
@@ -40,8 +61,9 @@ export const TEXT_MODELS = {
 } as const
 
 export const MODELS = {
+  ...BLENDED_MODELS,
   ...SIGNAL_MODELS,
-  mlp: 'Three dense layers on the flattened sample. The fastest; a baseline.',
+  mlp: 'Three dense layers on the flattened sample. A baseline.',
   ...IMAGE_MODELS,
   ...VOLUME_MODELS,
   ...TEXT_MODELS,
@@ -52,6 +74,17 @@ export type ModelName = keyof typeof MODELS
 
 /** Those that turn a signal or an image into features, for a task to put its head on. */
 export const FEATURE_MODELS: readonly ModelName[] = [...keysOf(SIGNAL_MODELS), 'mlp', ...keysOf(IMAGE_MODELS), 'custom']
+
+/** For a task that can also be learnt without gradients. */
+export const SAMPLE_MODELS: readonly ModelName[] = [...keysOf(BLENDED_MODELS), ...FEATURE_MODELS]
+
+/** In the order in which a blend fits them: the quickest first. */
+export const MEMBER_MODELS = { ...METHODS, compact_cnn: MODELS.compact_cnn, mlp: MODELS.mlp } as const
+export type MemberName = keyof typeof MEMBER_MODELS
+export type MemberNetworkName = Exclude<MemberName, MethodName>
+
+export const LEARNERS = { linear: 'A ridge.', trees: 'Extremely randomised trees.' } as const
+export type LearnerName = keyof typeof LEARNERS
 
 export const HEADS = {
   linear: 'One dense layer.',

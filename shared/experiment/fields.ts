@@ -20,6 +20,9 @@ export const about = (title: string, description: string, automatic?: string): A
   automatic,
 })
 
+/** The default of a setting that only a network has. Parsing does not fill it in, since to give the setting asks for a network. */
+export const forNetworks = <Value>(value: Value): { default: Value } => ({ default: value })
+
 export const whole = (least: number, most: number): z.ZodInt => z.int().min(least).max(most)
 
 export function choice<Name extends string>(
@@ -30,6 +33,14 @@ export function choice<Name extends string>(
     .enum(keysOf(choices))
     .optional()
     .meta({ ...about(...words), choices })
+}
+
+export function networkChoice<Name extends string>(
+  choices: Readonly<Record<Name, string>>,
+  usual: NoInfer<Name>,
+  ...words: Parameters<typeof about>
+): ReturnType<typeof choice<Name>> {
+  return choice(choices, ...words).meta({ ...about(...words), choices, ...forNetworks(usual) })
 }
 
 export function someOf<Name extends string>(

@@ -2,7 +2,7 @@
 import { z } from 'zod'
 import { LIMITS } from '../limits'
 import { MODES } from './catalogue'
-import { about, choice, whole } from './fields'
+import { about, choice, networkChoice, whole } from './fields'
 
 const PLACES = {
   local: 'This machine.',
@@ -19,9 +19,12 @@ export const gpuList = z.array(whole(0, 255)).max(256)
 
 export const runtime = z.strictObject({
   on: choice(PLACES, 'Run on', 'Where the folds are trained.', 'local'),
-  mode: choice(MODES, 'Execution', 'How a step is computed.').default('graph'),
-  kernels: choice(KERNELS, 'Kernels', 'How a traced step does its sums on a CPU. The last bits differ.').default(
+  mode: networkChoice(MODES, 'graph', 'Execution', 'How a step is computed.'),
+  kernels: networkChoice(
+    KERNELS,
     'tuned',
+    'Kernels',
+    'How a traced step does its sums on a CPU. The last bits differ.',
   ),
   parallel: whole(1, 256)
     .optional()

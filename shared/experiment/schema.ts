@@ -3,8 +3,8 @@ import { z } from 'zod'
 import { keysOf, mapValues } from '../arrays'
 import { LIMITS } from '../limits'
 import { taskSpecs } from '../tasks'
-import { HEADS, MODELS, SPLIT_METHODS } from './catalogue'
-import { about, choice, pathSchema, whole } from './fields'
+import { HEADS, LEARNERS, MEMBER_MODELS, MODELS, SPLIT_METHODS } from './catalogue'
+import { about, choice, forNetworks, pathSchema, someOf, whole } from './fields'
 import { runtime, slurm } from './machine'
 import { ofAnyData, ofConversations, ofMeaning, ofRecordings, ofTables, ofVolumes } from './reading'
 import { segment } from './segmenting'
@@ -77,14 +77,22 @@ const model = z.strictObject({
   name: choice(
     MODELS,
     'Model',
-    'The architecture.',
-    'fcn; light for images and spectra; mlp without native TensorFlow; autoencoder; unet3d; hred; or your own',
+    'The method, or the architecture of a network.',
+    "auto; with any of a network's settings fcn, or mlp without native TensorFlow; light for images and spectra; autoencoder; unet3d; hred; or your own",
   ),
+  members: someOf(
+    MEMBER_MODELS,
+    'Members',
+    'The models that are blended.',
+    "those that suit the data's shape and size",
+  ),
+  learner: choice(LEARNERS, 'Learner', 'What learns from the features.', 'the one that does better on the inner split'),
   dropout: z
     .number()
     .min(0)
     .max(0.95)
-    .default(0)
+    .optional()
+    .meta(forNetworks(0))
     .meta(about('Dropout', 'The share of features that is dropped before the last layer, in training.')),
   head: choice(HEADS, 'Head', 'What turns the features into the answer.', 'linear; deep for adapt'),
   codeSize: whole(1, 4096)
@@ -198,5 +206,16 @@ export type Settings = With<Experiment, 'name' | 'task'> & {
   preprocess: With<Experiment['preprocess'], 'normalize'>
   model: With<Experiment['model'], 'name'>
   split: With<Experiment['split'], 'by' | 'folds'>
-  train: With<Experiment['train'], 'lr' | 'weightDecay' | 'batch'>
+}
+
+/** Those of a network, which has many that no other model has. */
+export type NetworkSettings = Settings & {
+  model: With<Experiment['model'], 'dropout'>
+  train: With<
+    Experiment['train'],
+    'lr' | 'weightDecay' | 'batch' | 'optimizer' | 'select' | 'metric' | 'logEvery' | 'maxSkips'
+  >
+  schedule: With<Experiment['schedule'], 'name'>
+  checkpoints: With<Experiment['checkpoints'], 'minutes' | 'keep'>
+  runtime: With<Experiment['runtime'], 'mode' | 'kernels'>
 }

@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { mapValues } from '../arrays'
 import { METRICS } from '../scores/metrics'
 import { OPTIMIZERS, SCHEDULES, SELECTIONS } from './catalogue'
-import { about, choice, interval, pathSchema, patterns, whole } from './fields'
+import { about, choice, forNetworks, interval, networkChoice, pathSchema, patterns, whole } from './fields'
 
 const metricChoices = mapValues(METRICS, ({ title, better }) => `${title}; ${better} is better.`)
 
@@ -31,7 +31,7 @@ export const limits = {
     .positive()
     .max(1_000_000)
     .optional()
-    .meta(about('Time limit', 'A limit in minutes for each fold, beside the one in epochs or steps.')),
+    .meta(about('Time limit', "A limit in minutes for each fold, beside a network's in epochs or steps.")),
 }
 
 export const train = z.strictObject({
@@ -45,7 +45,7 @@ export const train = z.strictObject({
         '64, or 16 under 1,000 samples; 2 for segment; 32 for suggest',
       ),
     ),
-  optimizer: choice(OPTIMIZERS, 'Optimiser', 'The update rule.').default('adam'),
+  optimizer: networkChoice(OPTIMIZERS, 'adam', 'Optimiser', 'The update rule.'),
   lr: z
     .number()
     .positive()
@@ -88,7 +88,7 @@ export const train = z.strictObject({
     .boolean()
     .default(false)
     .meta(about('Class weights', 'Weight each class by how rare it is in the training part.')),
-  select: choice(SELECTIONS, 'Weights to score', 'Which weights meet the held-out data.').default('validation'),
+  select: networkChoice(SELECTIONS, 'validation', 'Weights to score', 'Which weights meet the held-out data.'),
   statistics: choice(
     {
       remeasured: 'Measured afresh on training batches, under the very weights that are scored.',
@@ -98,11 +98,12 @@ export const train = z.strictObject({
     'Those with which weights are validated, scored and exported.',
     'remeasured',
   ),
-  metric: choice(
+  metric: networkChoice(
     metricChoices,
+    'loss',
     'Watched metric',
     'The validation score that selection, early stopping and a plateau go by.',
-  ).default('loss'),
+  ),
   patience: whole(1, 1_000_000)
     .optional()
     .meta(
@@ -124,14 +125,15 @@ export const train = z.strictObject({
     .meta(
       about('Validation batches', 'Validates on only this many batches, of the same random samples each time.', 'all'),
     ),
-  logEvery: interval('Log every', 'A point of the step curves is the mean over this long.').default('1 step'),
+  logEvery: interval('Log every', 'A point of the step curves is the mean over this long.').meta(forNetworks('1 step')),
   maxSkips: whole(1, 1_000_000)
-    .default(20)
+    .optional()
+    .meta(forNetworks(20))
     .meta(about('Skips allowed', 'A fold fails as diverged after this many steps in a row that are not finite.')),
 })
 
 export const schedule = z.strictObject({
-  name: choice(SCHEDULES, 'Schedule', 'How the learning rate changes.').default('constant'),
+  name: networkChoice(SCHEDULES, 'constant', 'Schedule', 'How the learning rate changes.'),
   factor: z
     .number()
     .positive()
@@ -164,11 +166,13 @@ export const checkpoints = z.strictObject({
     .number()
     .positive()
     .max(100_000)
-    .default(2)
+    .optional()
+    .meta(forNetworks(2))
     .meta(about('Save at least every', 'Minutes between checkpoints. One is also saved at a stop and at the end.')),
   every: interval('Also save every', 'Checkpoints at fixed steps, besides those by the clock.'),
   keep: whole(1, 10_000)
-    .default(2)
+    .optional()
+    .meta(forNetworks(2))
     .meta(about('Checkpoints to keep', "How many of a fold's newest stay, besides its best and any pinned ones.")),
 })
 
