@@ -1,6 +1,7 @@
 // The one contract between the service and whoever drives it: the window over IPC or HTTP, and the CLI.
 import { z } from 'zod'
 import { keysOf } from '../arrays'
+import { MEMBER_MODELS } from '../experiment/catalogue'
 import { pathSchema, whole } from '../experiment/fields'
 import { gpuList, runtime, slurm } from '../experiment/machine'
 import { parseExperiment } from '../experiment/parse'
@@ -94,6 +95,8 @@ export const contract = {
   rerunRun: returning<Run>().takes(again),
   /** Starts one model on all the run's data, unless there is such a refit already, which it resumes if need be. */
   refitRun: returning<Run>().takes(again),
+  /** Makes one member of a finished blend a run of its own, with no training, unless there is such a run already. */
+  extractMember: returning<Run>().takes(run.extend({ member: z.enum(keysOf(MEMBER_MODELS)) })),
   resumeRun: returning<Run>().takes(
     again.extend({
       ...limits,

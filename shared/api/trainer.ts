@@ -1,5 +1,7 @@
 // What the service and a trainer process say to each other.
-import type { Settings } from '../experiment/schema'
+import { networkOf } from '../experiment/network'
+import type { NetworkSettings, Settings } from '../experiment/schema'
+import type { BlendSoFar, FoldMember } from '../members/results'
 import type { CodeFile, CodePart } from '../runs/code'
 import type { Point, SeriesName } from '../runs/curves'
 import type { WeightSample } from '../runs/diagnostics'
@@ -32,7 +34,7 @@ export interface Adaptation {
 /** To size a model that only a trainer may build. Without `model`, it only says what the code defines. */
 export interface DescribeJob {
   code: CodeFile
-  model?: { settings: Settings; problem: SampleShape & { classes: number; domains?: number } }
+  model?: { settings: NetworkSettings; problem: SampleShape & { classes: number; domains?: number } }
 }
 
 export interface Described {
@@ -73,6 +75,15 @@ export interface FoldJob {
   native: { binding: string } | { missing: string }
 }
 
+export interface NetworkJob extends FoldJob {
+  settings: NetworkSettings
+}
+
+export const networkJobOf = (job: FoldJob, what?: string): NetworkJob => ({
+  ...job,
+  settings: networkOf(job.settings, what),
+})
+
 export const FOLD_FILES = {
   roles: 'roles.npy',
   start: 'start.safetensors',
@@ -80,6 +91,8 @@ export const FOLD_FILES = {
   heldOut: 'held-out.npy',
   test: 'test.npy',
   predicted: 'predicted.npy',
+  /** Of a blend: what each member predicted. */
+  members: 'members.safetensors',
   weights: 'weights.safetensors',
   preprocess: 'preprocess.json',
   vocabulary: 'vocabulary.json',
@@ -103,6 +116,8 @@ export interface FoldResult {
   endedBy: EndReason
   selectedStep: number
   weightsSha256: string
+  /** Of a blend. */
+  members?: FoldMember[]
 }
 
 export type LoggedPoints = Partial<Record<SeriesName, Point[]>>
@@ -126,6 +141,7 @@ export type TrainerEvent =
   | { kind: 'progress'; step: number; seconds: number; timing: Timing; points: LoggedPoints }
   | { kind: 'checkpoint'; checkpoint: SavedCheckpoint; bestStep: number | null }
   | { kind: 'histograms'; weights: Record<string, WeightSample> }
+  | { kind: 'members'; soFar: BlendSoFar }
   | { kind: 'log'; level: LogEntry['level']; text: string }
   | { kind: 'finished'; result: FoldResult }
   | { kind: 'stopped' }

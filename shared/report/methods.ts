@@ -1,18 +1,19 @@
 // The methods paragraph: what was done, from the runs' own records. Runs that share a sentence share it once.
 import { range, sum } from '../arrays'
-import { needsValidation } from '../experiment/applies'
 import { USUAL } from '../experiment/defaults'
-import type { Settings } from '../experiment/schema'
+import { isNetwork } from '../experiment/network'
+import type { NetworkSettings } from '../experiment/schema'
 import { valueToText } from '../experiment/settings'
 import { formatCount, plural } from '../format'
 import { describeLibrary } from '../runs/describe'
-import type { AnyRun, Run, ScoredRun } from '../runs/run'
+import type { AnyRun, Run, ScoredRun, NetworkRun } from '../runs/run'
 import { highestOf } from '../samples/dataset'
 import { SWEEP_CAUTION, type Comparison } from '../scores/compare/comparison'
 import { describeUnpaired, namerFor } from '../scores/compare/verdict'
 import { metricWords } from '../scores/metrics'
 import { describeSweepScore, type Sweep } from '../sweep/sweep'
 import { reportOf } from '../tasks/reports'
+import { BLEND_CLAUSES } from './blend-methods'
 import type { Subject } from './tables'
 import { dataWords, listOf } from './words'
 
@@ -24,7 +25,9 @@ function describingData({ data, test, classes, settings }: ScoredRun): string {
 function folding(run: ScoredRun): string {
   const { test } = run
   if (run.kind === 'trained' && run.refit) {
-    return `one model was refitted on all the data, for as long as the folds of run ${run.refit.of} had done best with, and ${test ? 'scored on the fixed test set' : 'not scored'}`
+    const folds = `the folds of run ${run.refit.of}`
+    const how = isNetwork(run.settings) ? `for as long as ${folds} had done best with` : `as in ${folds}`
+    return `one model was refitted on all the data, ${how}, and ${test ? 'scored on the fixed test set' : 'not scored'}`
   }
   const { by, folds, repeats, seed, cuts } = run.settings.split
   const { strata = 'class' } = reportOf(run.settings)
@@ -52,8 +55,8 @@ function folding(run: ScoredRun): string {
 }
 
 function innerSplit({ settings, folds, data }: Run): string | undefined {
-  if (!needsValidation(settings)) return undefined
   const sizes = folds.map((fold) => fold.sizes.validation)
+  if (sizes.every((size) => size === 0)) return undefined
   const [least, most] = [Math.min(...sizes), Math.max(...sizes)].map(formatCount)
   const whole = data.groups > 0 && settings.split.by !== 'file' ? ', in whole groups where it had several' : ''
   return `${least === most ? most : `${least} to ${most}`} samples of each training part were set aside as an inner split${whole}`
@@ -87,7 +90,7 @@ function reading({
   )
 }
 
-function scheduling({ schedule: { name, factor, every, at, warmup, patience, minLr } }: Settings): string {
+function scheduling({ schedule: { name, factor, every, at, warmup, patience, minLr } }: NetworkSettings): string {
   return {
     constant: '',
     step: `, multiplied by ${factor} every ${every}`,
@@ -97,7 +100,7 @@ function scheduling({ schedule: { name, factor, every, at, warmup, patience, min
   }[name]
 }
 
-function optimising({ settings, code }: Run): string {
+function optimising({ settings, code }: NetworkRun): string {
   const { optimizer, momentum, beta1, lr, weightDecay, clip, classWeights } = settings.train
   const ownBeta = beta1 === undefined ? '' : ` (β₁ = ${beta1})`
   const rule = {
@@ -117,10 +120,10 @@ function optimising({ settings, code }: Run): string {
   return `${loss} was minimised by ${rule}${extras && `, with ${extras},`} at a learning rate of ${lr}${scheduling(settings)}`
 }
 
-const watched = ({ train }: Settings): string =>
+const watched = ({ train }: NetworkSettings): string =>
   train.select === 'train-loss' ? 'training loss' : `${metricWords(train.metric)} on the inner split`
 
-function lasting(settings: Settings): string {
+function lasting(settings: NetworkSettings): string {
   const { epochs, steps, minutes, batch, patience, threshold } = settings.train
   const limits = [
     epochs && plural(epochs, 'epoch'),
@@ -133,7 +136,7 @@ function lasting(settings: Settings): string {
   return `training ran for ${limits.join(' or ')}${limits.length > 1 ? ', whichever came first' : ''}${early}, in even batches of up to ${batch} (seed ${settings.seed})`
 }
 
-function selecting(settings: Settings): string {
+function selecting(settings: NetworkSettings): string {
   const { select, validateEvery = USUAL.validateEvery, validationBatches } = settings.train
   const norms =
     settings.train.statistics === 'remeasured'
@@ -146,7 +149,7 @@ function selecting(settings: Settings): string {
   return `the weights with the best ${watched(settings)}, checked ${checked}${part}, were scored${norms}`
 }
 
-function modelling({ settings, parameters, warmStart }: Run): string {
+function modelling({ settings, parameters, warmStart }: NetworkRun): string {
   const { model } = settings
   const dropout = model.dropout > 0 ? `, with dropout of ${model.dropout} before the last layer` : ''
   const shape =
@@ -154,7 +157,7 @@ function modelling({ settings, parameters, warmStart }: Run): string {
   const start = warmStart
     ? `, started from ${warmStart.source} (${plural(warmStart.loaded.length, 'tensor')} loaded, ${warmStart.frozen.length} frozen)`
     : ''
-  return `the model was ${model.name} (${plural(parameters, 'parameter')})${shape}${dropout}${start}`
+  return `the model was ${model.name} (${plural(parameters ?? 0, 'parameter')})${shape}${dropout}${start}`
 }
 
 const ownCode = ({ code }: Run): string | undefined =>
@@ -170,10 +173,14 @@ function cutShort({ folds }: Run): string | undefined {
 }
 
 const software = ({ runtime }: Run): string =>
-  `the software was Foldwise ${runtime.versions.foldwise} with ${describeLibrary(runtime)}, on the ${runtime.device.toUpperCase()}`
+  `the software was Foldwise ${runtime.versions.foldwise} with ${describeLibrary(runtime).replace("Foldwise's", 'its own')}, on the ${runtime.device.toUpperCase()}`
 
 const ofTrained = (words: (run: Run) => string | undefined) => (run: AnyRun) =>
   run.kind === 'trained' ? words(run) : undefined
+const ofNetworks = (words: (run: NetworkRun) => string | undefined) =>
+  ofTrained((run) => (isNetwork(run.settings) ? words({ ...run, settings: run.settings }) : undefined))
+const ofBlends = (words: (run: Run) => string | undefined) =>
+  ofTrained((run) => (isNetwork(run.settings) ? undefined : words(run)))
 const ofScored = (words: (run: ScoredRun) => string | undefined) => (run: AnyRun) =>
   run.kind === 'logs' ? undefined : words(run)
 
@@ -187,11 +194,12 @@ const CLAUSES: ((run: AnyRun) => string | undefined)[] = [
   ...range(MOST_PREPARATION_CLAUSES).map((place) =>
     ofTrained((run) => reportOf(run.settings).preparation(run).at(place)),
   ),
-  ofTrained(modelling),
+  ofNetworks(modelling),
+  ...BLEND_CLAUSES.map(ofBlends),
   ofTrained((run) => reportOf(run.settings).method?.(run)),
   ofTrained(ownCode),
-  ofTrained(optimising),
-  ...[lasting, selecting].map((words) => ofTrained(({ settings }) => words(settings))),
+  ofNetworks(optimising),
+  ...[lasting, selecting].map((words) => ofNetworks(({ settings }) => words(settings))),
   ofTrained(cutShort),
   ofTrained(software),
   (run) =>

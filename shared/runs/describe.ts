@@ -1,6 +1,8 @@
 // Sentences about a run that the window and the terminal both show.
+import { isNetwork } from '../experiment/network'
 import type { Settings } from '../experiment/schema'
-import { plural } from '../format'
+import { formatHeadline, plural } from '../format'
+import { listOf } from '../report/words'
 import { metricWords } from '../scores/metrics'
 import type { Pooled } from '../scores/scores'
 import { reportOf } from '../tasks/reports'
@@ -34,6 +36,10 @@ export function describeFolds({ task, split, data }: ScoredSettings): string {
 
 /** What the score measures, in one sentence. */
 export function describeScore(settings: Settings): string {
+  if (!isNetwork(settings)) {
+    const chosen = settings.model.members ? 'the members tuned and weighed' : 'the model tuned and calibrated'
+    return `${describeFolds(settings)}, with ${chosen} on an inner split.`
+  }
   const { select, metric } = settings.train
   const weights = {
     validation: `the weights that had the best ${metricWords(metric)} on an inner split`,
@@ -48,9 +54,18 @@ export function describeScoreOf(run: ScoredRun): string {
   if (run.kind === 'predictions') {
     return `${describeFolds(run.settings)}, from another program's predictions. Foldwise cannot check that it kept the held-out data out of training.`
   }
+  if (run.memberOf) return `${describeScore(run.settings)} It is a member of run ${run.memberOf.run}.`
   if (!run.refit) return describeScore(run.settings)
   return `A refit of run ${run.refit.of} on all its data, ${run.test ? 'scored on the fixed test set' : 'so nothing is held out to score it on'}.`
 }
+
+/** A network's parameters, or what a blend is of. */
+export function describeSize({ settings: { model }, parameters }: Pick<Run, 'settings' | 'parameters'>): string {
+  if (parameters !== null) return plural(parameters, 'parameter')
+  return model.members ? `a blend of ${listOf(model.members)}` : 'fitted without gradients'
+}
+
+export const describeSoFar = ({ soFar }: Pick<Run, 'soFar'>): string => (soFar ? `${formatHeadline(soFar)} so far` : '')
 
 export function describeRerun({ id, isIdentical }: NonNullable<Run['rerunOf']>): string {
   if (isIdentical === null) return `A rerun of ${id}.`
@@ -58,13 +73,18 @@ export function describeRerun({ id, isIdentical }: NonNullable<Run['rerunOf']>):
 }
 
 export const describeLibrary = ({ backend, version }: Runtime): string =>
-  backend === 'tensorflow' ? `TensorFlow ${version}` : "TF.js's JavaScript back end"
+  ({
+    tensorflow: `TensorFlow ${version}`,
+    javascript: "TF.js's JavaScript back end",
+    kernels: `Foldwise's kernels${version && ` (${version})`}`,
+  })[backend]
 
 export function describeRuntime(runtime: Runtime): string {
   const { device, mode, parallel, threads, on, towers } = runtime
   const folds = `${plural(parallel, 'fold')} at once`
   const sharing = `${on ? `on Slurm, up to ${folds}` : folds}, ${plural(threads, 'thread')}${towers ? ` and ${towers} towers` : ''} each`
-  return `${describeLibrary(runtime)} on the ${device.toUpperCase()}, ${mode === 'graph' ? 'traced' : 'eager'}; ${sharing}`
+  const how = runtime.backend === 'kernels' ? '' : `, ${{ graph: 'traced', eager: 'eager' }[mode]}`
+  return `${describeLibrary(runtime)} on the ${device.toUpperCase()}${how}; ${sharing}`
 }
 
 export const describeVersions = (versions: Readonly<Record<string, string>>): string =>

@@ -114,7 +114,7 @@ export interface Target {
   settings: Pick<Settings, 'task' | 'segment' | 'text'> & {
     data: DataSource
     preprocess: Pick<Settings['preprocess'], 'normalize'>
-    model: Pick<Settings['model'], 'widths'>
+    model: Pick<Settings['model'], 'widths'> & { name?: string }
   }
 }
 

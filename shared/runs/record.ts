@@ -1,7 +1,7 @@
 // What is settled when a run is made. The database, a run's folder and a pack all hold this one record.
 import { z } from 'zod'
 import { keysOf } from '../arrays'
-import { MODES } from '../experiment/catalogue'
+import { BLENDED_MODELS, MEMBER_MODELS, MODES } from '../experiment/catalogue'
 import { whole } from '../experiment/fields'
 import { LENGTH_RULES } from '../experiment/reading'
 import { experimentSchema, type Experiment, type Settings } from '../experiment/schema'
@@ -73,6 +73,17 @@ const code = z.object({
 const isSplitSettled = ({ name, task, split }: Pick<Experiment, 'name' | 'task' | 'split'>): boolean =>
   [name, task, split.by, split.folds].every((value) => value !== undefined)
 
+function isModelSettled({ train, preprocess, model, schedule, checkpoints, runtime }: Experiment): boolean {
+  const ofNetwork = [
+    ...[train.batch, train.lr, train.weightDecay, train.epochs ?? train.steps, train.optimizer, train.select],
+    ...[train.metric, train.logEvery, train.maxSkips, model.dropout, schedule.name, checkpoints.minutes],
+    ...[checkpoints.keep, runtime.mode, runtime.kernels],
+  ]
+  const ofBlend = model.name === 'auto' ? [model.members?.[0]] : []
+  const own = String(model.name) in BLENDED_MODELS ? ofBlend : ofNetwork
+  return [model.name, preprocess.normalize, ...own].every((value) => value !== undefined)
+}
+
 const scored = z.object({
   data: dataset,
   test: dataset.nullable(),
@@ -87,13 +98,10 @@ const trained = z.object({
   record: scored.extend({
     settings: experimentSchema
       .refine(isSplitSettled)
-      .refine(({ train, preprocess, model }) =>
-        [model.name, train.batch, train.lr, train.weightDecay, train.epochs ?? train.steps, preprocess.normalize].every(
-          (value) => value !== undefined,
-        ),
-      )
+      .refine(isModelSettled)
       .transform((settings) => settings as Settings),
-    parameters: count,
+    /** Of a network. */
+    parameters: count.nullable(),
     warmStart: z
       .object({
         source: name,
@@ -109,6 +117,8 @@ const trained = z.object({
     /** Where the run's own scores do not show it: for volumes, conversations and a refit. */
     chance: metrics.optional(),
     rerunOf: runId.optional(),
+    /** For a member that was taken out of a blend. The stamp tells whether that run has changed since. */
+    memberOf: z.object({ run: runId, name: z.enum(keysOf(MEMBER_MODELS)), stamp: sha256 }).optional(),
     /** While the scores are of other limits than those in `settings`, since the folds have yet to reach those. */
     scoredLimits: z.object({ epochs: size, steps: size, minutes: size }).partial().optional(),
     /** A separate set to adapt to. */
@@ -131,10 +141,10 @@ const trained = z.object({
       .optional(),
   }),
   runtime: z.object({
-    backend: z.enum(['tensorflow', 'javascript']),
+    backend: z.enum(['tensorflow', 'javascript', 'kernels']),
     device: z.enum(['cpu', 'gpu']),
     mode: z.enum(keysOf(MODES)),
-    /** Of TensorFlow, or of TF.js on its JavaScript back end. */
+    /** Of TensorFlow, or of TF.js on its JavaScript back end; for the kernels, what they were compiled for. */
     version: name,
     /** Why this is not the fast path, and how to mend that. */
     notice: text.nullable(),

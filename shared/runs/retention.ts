@@ -1,5 +1,6 @@
 // Which checkpoints a fold keeps. The service goes by this, and so does a trainer on Slurm while the service is away.
 import type { ResumePoint } from '../api/trainer'
+import type { Settings } from '../experiment/schema'
 
 export interface Retained {
   step: number
@@ -29,3 +30,6 @@ export function fateOnResume(
   const isDamaged = resumePoint.damaged.some((other) => other.sha256 === sha256)
   return isPinned && !isDamaged ? 'set aside' : 'dropped'
 }
+
+/** A blend's are only for resuming, so its newest is enough. */
+export const checkpointsKeptBy = ({ checkpoints }: Settings): number => checkpoints.keep ?? 1

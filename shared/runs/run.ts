@@ -1,4 +1,6 @@
-import type { Settings } from '../experiment/schema'
+import type { ModelName } from '../experiment/catalogue'
+import type { NetworkSettings, Settings } from '../experiment/schema'
+import type { FoldMember, MemberSummary } from '../members/results'
 import type { Warning } from '../samples/dataset'
 import type { TimeLeft } from '../scheduling/time-left'
 import type { FoldSizes } from '../scheduling/work'
@@ -92,6 +94,8 @@ export interface Fold {
   /** The step whose weights were scored. */
   selectedStep: number | null
   weightsSha256: string | null
+  /** Of a blend: those that it has finished. */
+  members?: FoldMember[]
   error: string | null
 }
 
@@ -103,7 +107,8 @@ interface Scored extends RunSummary, Pick<RunRecord, 'data' | 'test' | 'classes'
 
 export type Limits = Pick<Settings['train'], 'epochs' | 'steps' | 'minutes'>
 
-export interface Run extends Scored, Pick<RunRecord, 'settings' | 'parameters' | 'warmStart' | 'scoredLimits'> {
+export interface Run
+  extends Scored, Pick<RunRecord, 'settings' | 'parameters' | 'warmStart' | 'scoredLimits' | 'memberOf'> {
   kind: 'trained'
   runtime: Runtime
   /** The run that this one repeats, and, once both are finished, whether every fold's weights are the same. */
@@ -112,7 +117,13 @@ export interface Run extends Scored, Pick<RunRecord, 'settings' | 'parameters' |
   /** A separate set that it adapts to. */
   target: DataRecord | null
   code: CodeRecord | null
+  /** Of a blend. */
+  members?: MemberSummary[]
+  /** While a blend's folds are running: the score with the members that each has finished. */
+  soFar?: Summary
 }
+
+export type NetworkRun = Run & { settings: NetworkSettings }
 
 /** With the settings that gave its scores, for whatever says how they came about. */
 export const asScored = <Own extends AnyRun>(run: Own): Own =>
@@ -146,12 +157,15 @@ export interface Plan {
   warmStart: WarmStartReport | null
   settings: Settings
   folds: PlannedFold[]
-  parameters: number
+  /** Of a network. */
+  parameters: number | null
   runtime: Runtime
   warnings: Warning[]
   leaks: Warning[]
   /** How the data was understood. */
   notes: string[]
+  /** The models that suit this data, for a sweep that tries them all. Empty where Foldwise has no such list. */
+  contenders: ModelName[]
 }
 
 /** People count from 1; files and JSON count from 0. */

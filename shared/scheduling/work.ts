@@ -1,6 +1,8 @@
 import { USUAL } from '../experiment/defaults'
 import { stepsIn } from '../experiment/interval'
-import type { Settings } from '../experiment/schema'
+import { isNetwork } from '../experiment/network'
+import type { NetworkSettings, Settings } from '../experiment/schema'
+import { BLEND_STEPS } from '../members/cost'
 
 /** Samples in each part of a fold. `heldOut` is the fold's own part; `test` is the fixed test set. */
 export interface FoldSizes {
@@ -15,7 +17,7 @@ export interface FoldSizes {
 /** What an epoch puts through the model. */
 export const epochSize = ({ train, patches }: FoldSizes): number => patches?.train ?? train
 
-/** Samples put through the model, counting each pass. */
+/** Samples put through the model, counting each pass. A blend counts its steps as samples trained. */
 export interface Work {
   trained: number
   evaluated: number
@@ -30,14 +32,22 @@ export const stepsPerEpoch = (trainSamples: number, batch: number): number => Ma
 export const batchStart = (trainSamples: number, batch: number, index: number): number =>
   Math.ceil((index * trainSamples) / stepsPerEpoch(trainSamples, batch))
 
-export const stepLimit = (trainSamples: number, { epochs, steps, batch }: Settings['train']): number =>
+export const stepLimit = (trainSamples: number, { epochs, steps, batch }: NetworkSettings['train']): number =>
   Math.min(steps ?? Infinity, (epochs ?? Infinity) * stepsPerEpoch(trainSamples, batch))
 
-export const validatedSamples = (size: number, { validationBatches = Infinity, batch }: Settings['train']): number =>
-  Math.min(size, validationBatches * batch)
+export const validatedSamples = (
+  size: number,
+  { validationBatches = Infinity, batch }: NetworkSettings['train'],
+): number => Math.min(size, validationBatches * batch)
+
+export const totalStepsOf = (sizes: FoldSizes, settings: Settings): number =>
+  isNetwork(settings) ? stepLimit(epochSize(sizes), settings.train) : BLEND_STEPS
 
 /** What a fold still has to do after `step` steps. */
-export function workLeft(fold: FoldSizes, train: Settings['train'], step: number): Work {
+export const workLeftOf = (sizes: FoldSizes, settings: Settings, step: number): Work =>
+  isNetwork(settings) ? workLeft(sizes, settings.train, step) : { trained: BLEND_STEPS - step, evaluated: 0 }
+
+export function workLeft(fold: FoldSizes, train: NetworkSettings['train'], step: number): Work {
   const sizes = fold.patches ?? fold
   const perEpoch = stepsPerEpoch(sizes.train, train.batch)
   const limit = stepLimit(sizes.train, train)

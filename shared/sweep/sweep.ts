@@ -62,7 +62,7 @@ export interface SweepPlan {
   design: Design
   /** Of the first trial. All have its folds. */
   plan: Plan
-  trials: { name: string; values: Trial['values']; parameters: number }[]
+  trials: { name: string; values: Trial['values']; parameters: number | null }[]
 }
 
 export function describeSweepScore(sweep: Sweep): string {

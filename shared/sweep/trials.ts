@@ -1,7 +1,7 @@
 // From a sweep's design to the experiment of each trial.
 import { product, range } from '../arrays'
 import { InputError } from '../errors'
-import { applies, metricsOfDraft, needsValidation, onlyWith, taskOfDraft } from '../experiment/applies'
+import { applies, isOfNetworks, metricsOfDraft, needsValidation, onlyWith, taskOfDraft } from '../experiment/applies'
 import { USUAL } from '../experiment/defaults'
 import { isOnSlurm } from '../experiment/machine'
 import { parseExperiment } from '../experiment/parse'
@@ -77,7 +77,11 @@ function* draws({ vary, seed, trials = 0 }: Design): Generator<Choice> {
 
 /** A null in a list of values stands for the setting's default. */
 function draftFor(base: Draft, choice: Choice): Draft {
-  const chosen = choice.reduce((draft, [key, value]) => withValue(draft, key, value ?? undefined), base)
+  const varied = choice.reduce((draft, [key, value]) => withValue(draft, key, value ?? undefined), base)
+  // To vary a network's setting asks for a network, also in the trial that leaves it at its default.
+  const chosen = choice.some(([key]) => isOfNetworks(key))
+    ? withValue(varied, 'train.select', valueAt(varied, 'train.select') ?? settingFor('train.select').default)
+    : varied
   const draft = needsValidation(chosen) ? chosen : withValue(chosen, 'train.validateEvery', USUAL.validateEvery)
   // As momentum under Adam, a setting may be of use to some of the trials only.
   const idle = SETTINGS.filter(({ key }) => valueAt(draft, key) !== undefined && !applies(key, draft))
@@ -132,7 +136,7 @@ export function parseSweep(file: unknown, locate: Locate = () => ''): SweepReque
   const idle = SETTINGS.find(
     ({ key }) => (isVaried(key) || valueAt(base, key) !== undefined) && all.every((trial) => !applies(key, trial)),
   )
-  if (idle) throw new InputError(`${locateValue(idle.key)}${idle.key} is only used with ${onlyWith(idle.key)}.`)
+  if (idle) throw new InputError(`${locateValue(idle.key)}${idle.key} is only used with ${onlyWith(idle.key, all[0])}.`)
   if (all.length < 2) {
     throw new InputError(`${locate('sweep.vary')}These values make only one trial. Give a setting two or more.`)
   }

@@ -15,6 +15,8 @@ export interface TaskReport {
   output?: { title: string; count: string }
   /** What folds are balanced by. By default, "class". */
   strata?: string
+  /** How the probabilities of a model without gradients are calibrated. */
+  calibration?: string
   /** The clauses on what happens to the data on its way to the model. */
   preparation(run: Run): (string | undefined)[]
   /** What follows the model's name and size, from its comma on. */

@@ -9,6 +9,7 @@ export const classifyReport: TaskReport = {
   ...signalReport,
   csv: classCsv,
   outputs: ({ length }) => `in ${length} classes`,
+  calibration: 'temperature scaling',
   loss: () => 'cross-entropy',
   meanings: ({ classes }) => ({ probabilities: `for the classes ${listSome(classes, 64)}` }),
   counts: (answers) => tally(classify.tabulate(answers).columns.predicted, answers.names.length),

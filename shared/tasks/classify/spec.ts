@@ -1,5 +1,5 @@
 import { argMax, sum } from '../../arrays'
-import { FEATURE_MODELS } from '../../experiment/catalogue'
+import { SAMPLE_MODELS } from '../../experiment/catalogue'
 import { lossOf } from '../../scores/metric'
 import { rowsByKey, type Predictions, type WeightedRows } from '../../scores/predictions'
 import { countOf, type Pooled, type Scores } from '../../scores/scores'
@@ -102,7 +102,7 @@ export const classify = {
   dataset: 'signals',
   learns: 'classes',
   defaultFor: 'classes',
-  models: FEATURE_MODELS,
+  models: SAMPLE_MODELS,
   settings: [...SIGNAL_SETTINGS, 'model.head', 'train.classWeights'],
   metrics: classMetrics,
   outputs: ['probabilities'],

@@ -1,4 +1,5 @@
 import { sum } from '../../arrays'
+import { isNetwork } from '../../experiment/network'
 import { listSome, plural } from '../../format'
 import type { Run } from '../../runs/run'
 import { columnsOf } from '../../scores/predictions'
@@ -7,8 +8,9 @@ import { signalReport, summariseLabelled } from '../signal-report'
 import { multilabelCsv } from './csv'
 import { multilabel } from './spec'
 
-function describeThresholds({ folds }: Run): string {
-  const part = folds.every(({ sizes }) => sizes.validation > 0) ? 'inner split' : 'training part'
+function describeThresholds({ folds, settings }: Run): string {
+  const part =
+    !isNetwork(settings) || folds.every(({ sizes }) => sizes.validation > 0) ? 'inner split' : 'training part'
   return `each label had a sigmoid of its own, and was predicted from the threshold that had the best F1 on the ${part}`
 }
 
@@ -19,6 +21,7 @@ export const multilabelReport: TaskReport = {
   output: { title: 'Label', count: 'Samples with it' },
   strata: "each sample's rarest label",
   method: describeThresholds,
+  calibration: "Platt's scaling",
   loss: () => 'the mean binary cross-entropy of the labels',
   meanings: ({ classes }) => ({
     probabilities: `for each of the labels ${listSome(classes, 64)} by itself`,

@@ -1,6 +1,6 @@
 import { mean, range, sum } from '../../arrays'
 import { lookUp } from '../../errors'
-import { FEATURE_MODELS } from '../../experiment/catalogue'
+import { SAMPLE_MODELS } from '../../experiment/catalogue'
 import { finiteOrNull, lossOf, valuesOfOutput, type MetricValues } from '../../scores/metric'
 import { columnsOf, type Predictions, type WeightedRows } from '../../scores/predictions'
 import { SIGNAL_SETTINGS, type Answers, type TaskSpec } from '../spec'
@@ -66,7 +66,7 @@ export const multilabel = {
   dataset: 'signals',
   learns: 'targets',
   defaultFor: 'sets',
-  models: FEATURE_MODELS,
+  models: SAMPLE_MODELS,
   settings: [...SIGNAL_SETTINGS, 'model.head'],
   metrics: labelMetrics,
   outputs: ['probabilities', 'thresholds'],

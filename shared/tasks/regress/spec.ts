@@ -1,5 +1,5 @@
 import { range, sum } from '../../arrays'
-import { FEATURE_MODELS } from '../../experiment/catalogue'
+import { SAMPLE_MODELS } from '../../experiment/catalogue'
 import { valuesOf, valuesOfOutput } from '../../scores/metric'
 import { columnsOf, oneOutput, type Column, type Predictions } from '../../scores/predictions'
 import { SIGNAL_SETTINGS, type Answers, type TaskSpec } from '../spec'
@@ -46,7 +46,7 @@ export const regress = {
   dataset: 'signals',
   learns: 'targets',
   defaultFor: 'measurements',
-  models: FEATURE_MODELS,
+  models: SAMPLE_MODELS,
   settings: [...SIGNAL_SETTINGS, 'model.head'],
   metrics: regressMetrics,
   outputs: ['prediction'],
