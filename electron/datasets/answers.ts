@@ -8,7 +8,7 @@ import { bytesOf, sha256Of } from '../files/disk'
 import { readNpy } from '../files/npy'
 import type { Labelling } from './cache'
 
-type Truth = Pick<Answers, 'count' | 'names' | 'labels' | 'targets'>
+export type Truth = Pick<Answers, 'count' | 'names' | 'labels' | 'targets'>
 
 export const truthOfSamples = (
   { labels, targets }: Pick<Labelling, 'labels' | 'targets'>,

@@ -2,7 +2,7 @@
 import type { Node } from '../engine/ir'
 import { product } from '#shared/arrays'
 import { InputError } from '#shared/errors'
-import type { Settings } from '#shared/experiment/schema'
+import type { NetworkSettings } from '#shared/experiment/schema'
 import type { SampleShape } from '#shared/samples/dataset'
 import type { Reach } from '../../datasets/conversations/packing'
 import { input, named, reshape, weightedMean } from '../engine/ops'
@@ -18,7 +18,7 @@ export interface Problem extends SampleShape {
   reach?: Reach
 }
 
-export type ModelSettings = Pick<Settings, 'task' | 'model' | 'warmStart' | 'segment'>
+export type ModelSettings = Pick<NetworkSettings, 'task' | 'model' | 'warmStart' | 'segment'>
 
 export type Outputs = Record<string, Node>
 

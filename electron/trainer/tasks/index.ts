@@ -1,4 +1,4 @@
-import type { FoldJob } from '#shared/api/trainer'
+import type { NetworkJob } from '#shared/api/trainer'
 import type { TaskName } from '#shared/tasks/index'
 import type { OwnCode } from '../own/own-code'
 import { adaptTrainer } from './adapt/task'
@@ -21,7 +21,7 @@ export const taskTrainers: Record<TaskName, TaskTrainer> = {
   multilabel: multilabelTrainer,
 }
 
-export const openTask = (job: FoldJob, own?: OwnCode): Task => taskTrainers[job.settings.task].open(job, own)
+export const openTask = (job: NetworkJob, own?: OwnCode): Task => taskTrainers[job.settings.task].open(job, own)
 
-export const openTaskForUse = (job: FoldJob, own?: OwnCode): Task =>
+export const openTaskForUse = (job: NetworkJob, own?: OwnCode): Task =>
   taskTrainers[job.settings.task].openForUse?.(job, own) ?? openTask(job, own)

@@ -1,6 +1,6 @@
 // A fold's samples, part by part, with the preprocessing that its training part gives.
 import { dirname, join } from 'node:path'
-import { FOLD_FILES, type FoldJob, type JobData } from '#shared/api/trainer'
+import { FOLD_FILES, type FoldJob, type JobData, type NetworkJob } from '#shared/api/trainer'
 import { sum } from '#shared/arrays'
 import type { RandomKey } from '#shared/random'
 import type { TrainingFigure } from '#shared/runs/curves'
@@ -11,8 +11,8 @@ import type { Scores } from '#shared/scores/scores'
 import { scoresOf } from '#shared/scores/scoring'
 import { specOf } from '#shared/tasks/index'
 import type { Answers } from '#shared/tasks/spec'
-import { truthOfSamples } from '../../datasets/answers'
-import { readLabelling, Signals } from '../../datasets/cache'
+import { truthOfSamples, type Truth } from '../../datasets/answers'
+import { readLabelling, Signals, type Labelling } from '../../datasets/cache'
 import { BatchMaker, type Order } from '../../datasets/signals/feeder'
 import {
   fitStandardize,
@@ -29,10 +29,8 @@ import { resultPath } from '../result-path'
 import type { Problem } from './graph'
 import { isKept, type Evaluation, type Part, type TrainingSums } from './task'
 
-export interface Samples {
+export interface Samples extends Labelling {
   signals: string
-  labels: Int32Array
-  targets?: Float64Array
   samples: number[]
 }
 
@@ -52,15 +50,12 @@ function open({ signals, labels }: JobData): Samples {
   return { signals, ...labelling, samples: [...labelling.labels.keys()] }
 }
 
-export abstract class OfSamples {
+export class FoldSamples<Job extends FoldJob = FoldJob> {
   readonly maker: BatchMaker
   readonly preprocessing: PreprocessStep[]
-  readonly chartedOutputs = ['objective']
-  readonly figures: TrainingFigure[] = ['loss']
+  readonly parts: Record<Part, Samples>
 
-  protected readonly parts: Record<Part, Samples>
-
-  constructor(protected readonly job: FoldJob) {
+  constructor(readonly job: Job) {
     const { settings, facts, data, test } = job
     const roles = rolesOf(job)
     const all = open(data)
@@ -78,6 +73,25 @@ export abstract class OfSamples {
   sizeOf(part: Part): number {
     return this.parts[part].samples.length
   }
+
+  /** Preprocessed, with no augmentation. */
+  read(part: Part, positions: readonly number[]): Float32Array {
+    return this.maker.make({ parts: [{ signals: this.parts[part].signals, samples: this.samplesAt(part, positions) }] })
+  }
+
+  truthOf(part: Part, positions: readonly number[]): Truth {
+    return truthOfSamples(this.parts[part], this.samplesAt(part, positions), this.job.classes)
+  }
+
+  protected samplesAt(part: Part, positions: readonly number[]): number[] {
+    return positions.map((position) => this.parts[part].samples[position])
+  }
+}
+
+/** The part of a network's task that is the same for all whose samples are signals or images. */
+export abstract class OfSamples extends FoldSamples<NetworkJob> {
+  readonly chartedOutputs = ['objective']
+  readonly figures: TrainingFigure[] = ['loss']
 
   order(positions: readonly number[], key: RandomKey): Order {
     return { parts: [{ signals: this.parts.train.signals, samples: this.samplesAt('train', positions) }], key }
@@ -116,10 +130,6 @@ export abstract class OfSamples {
     return this.gather('heldOut', [sample])
   }
 
-  protected samplesAt(part: Part, positions: readonly number[]): number[] {
-    return positions.map((position) => this.parts[part].samples[position])
-  }
-
   /** A row for each sample. Empty for a task that learns none. */
   protected targetsOf(part: Part, samples: readonly number[]): Float64Array {
     return truthOfSamples(this.parts[part], samples, this.job.classes).targets ?? new Float64Array()
@@ -147,10 +157,7 @@ export abstract class OfSamples {
       losses.set(found.losses, start)
       if (!(await goOn(positions.length))) return undefined
     }
-    return {
-      answers: { ...truthOfSamples(this.parts[part], this.samplesAt(part, all), this.job.classes), outputs },
-      losses,
-    }
+    return { answers: { ...this.truthOf(part, all), outputs }, losses }
   }
 
   /** Validation steers training, so it goes by the loss that is trained on. */

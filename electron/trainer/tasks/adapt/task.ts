@@ -1,5 +1,5 @@
 // Domain-adversarial training (Ganin and others, 2016). The target's labels are never read for it.
-import type { FoldJob } from '#shared/api/trainer'
+import type { NetworkJob } from '#shared/api/trainer'
 import { mapValues, range } from '#shared/arrays'
 import type { Settings } from '#shared/experiment/schema'
 import { randomFor, type RandomKey } from '#shared/random'
@@ -23,7 +23,7 @@ export class Adaptation extends Classification {
   /** For the source and for the target. */
   private readonly domainOf: ((sample: number) => number)[]
 
-  constructor(job: FoldJob, own?: OwnCode) {
+  constructor(job: NetworkJob, own?: OwnCode) {
     super(job, own)
     this.chartedOutputs.push(...DOMAIN_LOSSES)
     this.figures.push(...DOMAIN_LOSSES)

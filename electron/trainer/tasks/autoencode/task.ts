@@ -1,4 +1,4 @@
-import type { FoldJob } from '#shared/api/trainer'
+import type { NetworkJob } from '#shared/api/trainer'
 import { product, range, spreadOver } from '#shared/arrays'
 import { finiteOrNull } from '#shared/scores/metric'
 import {
@@ -25,7 +25,7 @@ const DRAWN_CHANNELS = 1
 export class Autoencoding extends OfSamples implements Task {
   readonly trace: Trace
 
-  constructor(job: FoldJob, own?: OwnCode) {
+  constructor(job: NetworkJob, own?: OwnCode) {
     super(job)
     this.trace = traceTask(job.settings, problemOf(job), own)
   }

@@ -1,4 +1,4 @@
-import type { FoldJob } from '#shared/api/trainer'
+import type { NetworkJob } from '#shared/api/trainer'
 import { argMax, sum, tally } from '#shared/arrays'
 import type { TrainingFigure } from '#shared/runs/curves'
 import { LARGEST_LOSS } from '#shared/scores/metric'
@@ -12,6 +12,7 @@ import { OfSamples, problemOf } from '../samples'
 import type { Part, Task, TrainingSums } from '../task'
 import { traceTask } from '../traces'
 import type { TaskTrainer } from '../trainer'
+import { classifyLink } from './link'
 
 type Outcome = Record<'label' | 'predicted' | 'loss' | 'weight', number>
 
@@ -29,7 +30,7 @@ export class Classification extends OfSamples implements Task {
   protected readonly classes: number
   private readonly weights: number[] | null
 
-  constructor(job: FoldJob, own?: OwnCode) {
+  constructor(job: NetworkJob, own?: OwnCode) {
     super(job)
     const { labels, samples } = this.parts.train
     this.classes = job.classes.length
@@ -86,4 +87,4 @@ export class Classification extends OfSamples implements Task {
   }
 }
 
-export const classifyTrainer: TaskTrainer = { open: (job, own) => new Classification(job, own) }
+export const classifyTrainer: TaskTrainer = { open: (job, own) => new Classification(job, own), link: classifyLink }

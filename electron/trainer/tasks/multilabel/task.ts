@@ -1,7 +1,7 @@
-import type { FoldJob } from '#shared/api/trainer'
+import type { NetworkJob } from '#shared/api/trainer'
 import { range } from '#shared/arrays'
 import type { Predictions } from '#shared/scores/predictions'
-import { bestThreshold, USUAL_THRESHOLD } from '#shared/tasks/multilabel/ranking'
+import { USUAL_THRESHOLD } from '#shared/tasks/multilabel/ranking'
 import { multilabel } from '#shared/tasks/multilabel/spec'
 import type { Answers } from '#shared/tasks/spec'
 import type { Trace } from '../../engine/ir'
@@ -12,16 +12,14 @@ import type { Evaluation, Part, Task } from '../task'
 import { traceTask } from '../traces'
 import type { TaskTrainer } from '../trainer'
 import { THRESHOLDS } from './graph'
-
-const thresholdsFor = (rows: Predictions): Float32Array =>
-  Float32Array.from(range(rows.outputs), (label) => bestThreshold(rows, label))
+import { multilabelLink, thresholdsFor } from './link'
 
 class Multilabel extends OfSamples implements Task {
   readonly trace: Trace
   /** A warm start would otherwise bring those of another model. */
   readonly fixedValues: Arrays
 
-  constructor(job: FoldJob, own?: OwnCode) {
+  constructor(job: NetworkJob, own?: OwnCode) {
     super(job)
     this.trace = traceTask(job.settings, problemOf(job), own)
     this.fixedValues = { [THRESHOLDS]: new Float32Array(job.classes.length).fill(USUAL_THRESHOLD) }
@@ -55,4 +53,4 @@ class Multilabel extends OfSamples implements Task {
   }
 }
 
-export const multilabelTrainer: TaskTrainer = { open: (job, own) => new Multilabel(job, own) }
+export const multilabelTrainer: TaskTrainer = { open: (job, own) => new Multilabel(job, own), link: multilabelLink }

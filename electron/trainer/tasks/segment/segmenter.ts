@@ -1,6 +1,6 @@
 // From features at every voxel to the prediction and the loss.
 import { product } from '#shared/arrays'
-import type { Settings } from '#shared/experiment/schema'
+import type { NetworkSettings } from '#shared/experiment/schema'
 import { segmentationOf } from '#shared/samples/volumes'
 import { plus, sigmoid } from '../../engine/arithmetic'
 import type { Node } from '../../engine/ir'
@@ -12,7 +12,7 @@ import { asTensor, type OwnCode } from '../../own/own-code'
 const ACTIVATIONS = { softmax, sigmoid, none: (x: Node): Node => x }
 
 export function segmenter(
-  settings: Pick<Settings, 'model' | 'segment'>,
+  settings: Pick<NetworkSettings, 'model' | 'segment'>,
   features: Node,
   classes: number,
   own?: OwnCode,

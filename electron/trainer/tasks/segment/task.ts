@@ -1,6 +1,6 @@
 // Learns from patches of volumes, and is scored on whole ones.
 import { join } from 'node:path'
-import type { FoldJob } from '#shared/api/trainer'
+import type { NetworkJob } from '#shared/api/trainer'
 import { mean, range } from '#shared/arrays'
 import { formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
@@ -59,7 +59,7 @@ export class Segmenting implements Task {
   private readonly parts: Record<Part, Volumes>
 
   constructor(
-    private readonly job: FoldJob,
+    private readonly job: NetworkJob,
     own?: OwnCode,
   ) {
     const { settings, classes, data, test } = job

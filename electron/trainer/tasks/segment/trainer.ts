@@ -1,4 +1,4 @@
-import type { FoldJob } from '#shared/api/trainer'
+import type { NetworkJob } from '#shared/api/trainer'
 import { segmentationOf, triple } from '#shared/samples/volumes'
 import { normalisedImage, readCases } from '../../../datasets/volumes/cases'
 import { readMirrored } from '../../../datasets/volumes/volume'
@@ -6,7 +6,7 @@ import type { TaskTrainer } from '../trainer'
 import { Segmenting } from './task'
 
 /** The middle patch of each of the first volumes. */
-function realInputs({ data: { folder }, settings }: FoldJob, count: number): Float32Array[] {
+function realInputs({ data: { folder }, settings }: NetworkJob, count: number): Float32Array[] {
   const { patch } = segmentationOf(settings)
   return readCases(folder)
     .slice(0, count)

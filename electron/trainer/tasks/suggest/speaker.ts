@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { FOLD_FILES } from '#shared/api/trainer'
+import { networkJobOf } from '#shared/api/trainer'
 import { InputError } from '#shared/errors'
 import { USUAL_TEXT } from '#shared/experiment/text'
 import { randomFor } from '#shared/random'
@@ -44,7 +45,7 @@ function readVocabulary(path: string): string[] {
 export async function openMember(
   member: Member,
 ): Promise<{ vocabulary: string[]; trace: Trace; weights: Arrays; stepper: Stepper }> {
-  const { folder, settings, facts, native } = member.job
+  const { folder, settings, facts, native } = networkJobOf(member.job)
   const vocabulary = readVocabulary(join(folder, FOLD_FILES.vocabulary))
   const trace = traceTask(settings, { ...facts, classes: vocabulary.length })
   const { weights } = loadTrained(member, trace)

@@ -1,6 +1,6 @@
 // Learns to predict every token of a conversation from those before it.
 import { join } from 'node:path'
-import { FOLD_FILES, type FoldJob } from '#shared/api/trainer'
+import { FOLD_FILES, type NetworkJob } from '#shared/api/trainer'
 import { range, spreadOver, sum } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { USUAL_TEXT } from '#shared/experiment/text'
@@ -50,7 +50,7 @@ export class Suggesting implements Task {
   private readonly reach: Reach
 
   constructor(
-    private readonly job: FoldJob,
+    private readonly job: NetworkJob,
     own?: OwnCode,
   ) {
     const { settings, data, test } = job
