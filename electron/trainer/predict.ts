@@ -18,21 +18,17 @@ import { readNpy } from '../files/npy'
 import { reportProgress } from '../process/progress'
 import type { Arrays } from './engine/learner'
 import type { Predictor } from './export/format'
-import { loadExport } from './export/formats'
-import { averageOver, inBatches, traceOf } from './export/members'
+import { loadExport, predictionBatchOf } from './export/formats'
+import { averageOver, inBatches, openModels } from './export/members'
 import { taskTrainers } from './tasks'
 import type { Predicted } from './tasks/trainer'
 
 const UNKNOWN_CLASS = -1
-const MOST_IN_A_BATCH = 64
-const VALUES_IN_A_BATCH = 2 ** 16
 
-async function outputsFor(
-  { model, target: { input }, scratch }: PredictJob,
-  names: readonly string[],
-): Promise<Arrays> {
+async function outputsFor({ model, target, scratch }: PredictJob, names: readonly string[]): Promise<Arrays> {
   const signals = new Signals(signalsPath(scratch))
-  const batch = Math.max(1, Math.min(MOST_IN_A_BATCH, Math.floor(VALUES_IN_A_BATCH / (input.channels * input.length))))
+  const { input } = target
+  const batch = predictionBatchOf(target, 'folder' in model)
   const all = signals.samples * ('members' in model ? model.members.length : 1)
   let done = 0
   const apply = (predict: Predictor): Promise<Arrays> =>
@@ -42,7 +38,7 @@ async function outputsFor(
       return predict(signals.readMany(first, size), size, names)
     })
   try {
-    if ('members' in model) return await averageOver(model.members, await traceOf(model.members), apply)
+    if ('members' in model) return await averageOver(await openModels(model.members), apply)
     return await loadExport(model.folder, model.format, input, model.native)
       .then(({ predict }) => apply(predict))
       .catch((error: unknown) => {

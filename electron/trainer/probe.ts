@@ -1,5 +1,5 @@
 // Looks inside a fold's model for one sample. It runs in a process of its own, so training pays nothing for it.
-import type { FoldJob } from '#shared/api/trainer'
+import { networkJobOf, type FoldJob } from '#shared/api/trainer'
 import { argMax, product, range, spreadOver } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { formatCount, listSome, quote } from '#shared/format'
@@ -32,7 +32,7 @@ function describeValues(node: Node, raw: Float32Array): LayerValues {
 }
 
 export async function probeLayer(job: FoldJob, layer: string, sample: number): Promise<LayerProbe> {
-  const task = openTaskForUse(job, await loadOwnCode(job.code))
+  const task = openTaskForUse(networkJobOf(job, 'layers'), await loadOwnCode(job.code))
   const node = task.trace.nodes.find((candidate) => candidate.layer === layer)
   if (!node) {
     throw new InputError(

@@ -2,7 +2,7 @@
 import { range } from '#shared/arrays'
 import { messageOf } from '#shared/errors'
 import { towersOf } from '#shared/experiment/machine'
-import type { Settings } from '#shared/experiment/schema'
+import type { NetworkSettings } from '#shared/experiment/schema'
 import type { Engine } from '#shared/runs/run'
 import { javascriptNotice } from '#shared/api/system'
 import type { FoldJob, NativeCheck } from '#shared/api/trainer'
@@ -28,7 +28,7 @@ function tryBinding(native: FoldJob['native']): { binding: Binding | null; notic
   }
 }
 
-type Choices = Pick<Settings, 'runtime' | 'slurm'> & { train: Pick<Settings['train'], 'batch'> }
+type Choices = Pick<NetworkSettings, 'runtime' | 'slurm'> & { train: Pick<NetworkSettings['train'], 'batch'> }
 
 const isTuned = ({ runtime }: Choices): boolean => runtime.kernels === 'tuned' && runtime.mode !== 'eager'
 

@@ -10,6 +10,7 @@ const WORDS =
 export const isOutOfMemory = (error: unknown): boolean => WORDS.test(messageOf(error))
 
 export function outOfMemoryMessage({ task, train: { batch } }: Settings, error: unknown): string {
+  if (batch === undefined) return 'The trainer ran out of memory. Resume the run once other programs have freed some.'
   // The CPU's pool is named bfc_cpu_allocator_for_gpu.
   const where = /(?<!_for_)GPU|CUDA|cuDNN|Dst tensor/i.test(messageOf(error)) ? 'The GPU' : 'The trainer'
   const smaller = `a smaller ${kindFactsOf({ task }).sizeSetting ?? 'model'}`

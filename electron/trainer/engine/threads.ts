@@ -22,3 +22,8 @@ export function letOpsOverlap(trace: Trace, batch: number): void {
   const hasTwoChains = isBetterHalved(trace, batch) || trace.nodes.some((node) => stackUpTo(node).length > 1)
   if (hasTwoChains) env.TF_NUM_INTRAOP_THREADS = String(Math.ceil(THREADS / 2))
 }
+
+/** Whatever this trainer was given. Call before TensorFlow loads. */
+export function useOneThread(): void {
+  env.TF_NUM_INTRAOP_THREADS = env.TF_NUM_INTEROP_THREADS = env.OMP_NUM_THREADS = '1'
+}

@@ -30,19 +30,19 @@ const FORMAT = 1
 const OPTIMIZER = 'optimizer/'
 const BEST = 'best/'
 
-/** An optimiser's slot is named `weight/slot`, and has its weight's shape. */
-export function tensorsOf({ variables }: Trace, arrays: Arrays, prefix = ''): NamedTensor[] {
+/** An optimiser's slot is named `weight/slot`, and has its weight's shape. What is no variable is stored flat. */
+export function tensorsOf({ variables }: Pick<Trace, 'variables'>, arrays: Arrays, prefix = ''): NamedTensor[] {
   const shapes = new Map(variables.map(({ shape, attributes }) => [attributes.name, shape]))
   return Object.entries(arrays).map(([name, values]) => ({
     name: prefix + name,
-    shape: shapes.get(name.split('/')[0]) ?? [],
+    shape: shapes.get(name.split('/')[0]) ?? [values.length],
     values,
   }))
 }
 
 export function writeCheckpoint(
   folder: string,
-  trace: Trace,
+  trace: Pick<Trace, 'variables'>,
   { weights, optimizer, best, ...rest }: Snapshot,
 ): SavedCheckpoint {
   const state: State = { format: FORMAT, ...rest, updates: optimizer.updates, isBest: best === weights }

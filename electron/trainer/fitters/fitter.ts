@@ -1,18 +1,13 @@
-// A fold asks a fitter for a predictor. How that is found, by gradients or otherwise, is the fitter's business.
-import type { FoldJob } from '#shared/api/trainer'
-import type { ModelName } from '#shared/experiment/catalogue'
+// A fold asks a fitter for a model. How that is found, by gradients or otherwise, is the fitter's business.
+import type { FoldJob, ScoredPart } from '#shared/api/trainer'
+import type { Settings } from '#shared/experiment/schema'
+import type { FoldMember } from '#shared/members/results'
 import type { EndReason } from '#shared/runs/run'
-import type { OwnCode } from '../own/own-code'
-import type { Predictor } from '../predictor'
+import type { Scores } from '#shared/scores/scores'
+import type { PreprocessStep } from '../../datasets/signals/preprocess'
+import type { NamedTensor } from '../../files/safetensors'
+import type { Later } from '../engine/learner'
 import type { Reporter } from '../reporter'
-import type { Task } from '../tasks/task'
-
-export interface FoldData {
-  job: FoldJob
-  /** Gives the batches of the training and validation parts. A fitter must ask for no other. */
-  task: Task
-  own: OwnCode | undefined
-}
 
 export interface FitContext {
   /** To be told with `begin` where the work is taken up, and then of its progress and checkpoints. */
@@ -20,15 +15,21 @@ export interface FitContext {
   stop: AbortSignal
 }
 
+/** A model for which every choice has been made, on the training and validation parts alone. */
 export interface Fitted {
-  predictor: Predictor
   endedBy: EndReason
-  /** The step whose weights the predictor has. */
+  /** The step whose weights it has. */
   selectedStep: number
+  preprocessing: PreprocessStep[]
+  /** Of a blend. */
+  members?: FoldMember[]
+  /** Of `heldOut` and `test` it also saves the predictions. Gives nothing if the part is empty, or if it is stopped. */
+  score(part: ScoredPart | 'inner'): Promise<Scores | undefined>
+  weights(): Later<NamedTensor[]>
 }
 
 export interface Fitter {
-  fits(model: ModelName): boolean
+  fits(settings: Settings): boolean
   /** Gives nothing if it is stopped, once it has saved what a resume needs. */
-  fit(fold: FoldData, context: FitContext): Promise<Fitted | undefined>
+  fit(job: FoldJob, context: FitContext): Promise<Fitted | undefined>
 }

@@ -1,6 +1,6 @@
 // The task's graph with weights in it, for any fitter to begin from.
 import { join } from 'node:path'
-import { FOLD_FILES, type FoldJob, type ResumePoint } from '#shared/api/trainer'
+import { FOLD_FILES, type FoldJob, type NetworkJob, type ResumePoint } from '#shared/api/trainer'
 import type { RandomKey } from '#shared/random'
 import { readSafetensors } from '../../files/safetensors'
 import { initialValues, type Arrays } from '../engine/learner'
@@ -19,7 +19,7 @@ export function startingWeights(job: FoldJob, { trace, fixedValues }: Task): Arr
 
 /** On the fastest engine that works here. */
 export const openModel = (
-  { native, settings }: FoldJob,
+  { native, settings }: NetworkJob,
   { trace }: Task,
   weights: Arrays,
 ): ReturnType<typeof openLearner> => openLearner(native, settings, trace, updateRuleFor(settings.train), weights)

@@ -2,7 +2,7 @@
 import type { Tensor } from '@tensorflow/tfjs'
 import type { OptimizerName } from '#shared/experiment/catalogue'
 import { USUAL } from '#shared/experiment/defaults'
-import type { Settings } from '#shared/experiment/schema'
+import type { NetworkSettings } from '#shared/experiment/schema'
 import type { Tf } from '../engine/eager/backend'
 import type { Optimizer, UpdateRule } from '../engine/optimizer'
 
@@ -87,7 +87,7 @@ const adadelta = (decay: number, epsilon: number): Optimizer<'squares' | 'moves'
   },
 })
 
-type Choices = Pick<Settings['train'], 'optimizer' | 'momentum' | 'beta1' | 'clip' | 'weightDecay'>
+type Choices = Pick<NetworkSettings['train'], 'optimizer' | 'momentum' | 'beta1' | 'clip' | 'weightDecay'>
 
 const OPTIMIZERS: Record<OptimizerName, (choices: Choices) => Optimizer> = {
   adam: ({ beta1 = USUAL.beta1 }) => moments(beta1, 0.999, true),

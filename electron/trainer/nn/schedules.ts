@@ -1,6 +1,6 @@
 import { USUAL } from '#shared/experiment/defaults'
 import { stepsIn } from '#shared/experiment/interval'
-import type { Settings } from '#shared/experiment/schema'
+import type { NetworkSettings } from '#shared/experiment/schema'
 
 export interface Course {
   lr: number
@@ -13,7 +13,7 @@ export interface Course {
 /** The learning rate for the step that follows `done` steps. */
 export type Schedule = (done: number) => number
 
-export function scheduleFor(settings: Settings['schedule'], course: Course): Schedule {
+export function scheduleFor(settings: NetworkSettings['schedule'], course: Course): Schedule {
   const { name, factor = USUAL.factor, every = USUAL.every, at = [], warmup, minLr = USUAL.minLr } = settings
   const { lr, stepsPerEpoch, totalSteps } = course
   const period = stepsIn(every, stepsPerEpoch)

@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { FOLD_FILES, pinMarkOf, type FoldJob, type SavedCheckpoint } from '#shared/api/trainer'
-import { expiredCheckpoints, fateOnResume, type Retained } from '#shared/runs/retention'
+import { checkpointsKeptBy, expiredCheckpoints, fateOnResume, type Retained } from '#shared/runs/retention'
 import { removeFile } from '../../files/disk'
 import type { SpoolEvent } from '../../process/spool'
 
@@ -31,7 +31,7 @@ export class KeptCheckpoints {
   tidy(): void {
     const { settings, checkpoints: given } = this.job
     const all = this.checkpoints.toReversed().map((checkpoint) => this.withFlags(checkpoint))
-    for (const expired of expiredCheckpoints(all, settings.checkpoints.keep)) {
+    for (const expired of expiredCheckpoints(all, checkpointsKeptBy(settings))) {
       if (given.some(({ file }) => file === expired.file)) continue
       removeFile(this.pathOf(expired))
       this.checkpoints = this.checkpoints.filter(({ file }) => file !== expired.file)

@@ -1,17 +1,28 @@
 // Gradient descent: trains, and then puts the weights that the settings select in place.
+import { networkJobOf } from '#shared/api/trainer'
+import { range } from '#shared/arrays'
+import { isNetwork } from '#shared/experiment/network'
+import { evaluationOf, evaluatorFor } from '../../evaluation'
+import { loadOwnCode } from '../../own/load'
 import { predictorOf } from '../../predictor'
+import { openTask } from '../../tasks'
+import { tensorsOf } from '../checkpoint'
 import type { Fitter } from '../fitter'
 import { Training } from './training'
 
 export const gradientFitter: Fitter = {
-  fits: () => true,
-  async fit({ job, task, own }, { reporter, stop }) {
+  fits: isNetwork,
+  async fit(given, context) {
+    const { reporter, stop } = context
+    const job = networkJobOf(given)
+    const own = await loadOwnCode(job.code)
+    const task = openTask(job, own)
     const training = await Training.open(job, task, own, reporter, stop)
     const { reason, steps } = await training.run()
     if (reason === 'stop request' || stop.aborted) return undefined
 
     const { learner, judge } = training
-    const { select } = job.settings.train
+    const { select, batch } = job.settings.train
     const best = select === 'last' ? undefined : await training.best
     if (best) await learner.write(best)
     else if (select !== 'last') {
@@ -23,7 +34,16 @@ export const gradientFitter: Fitter = {
     }
     // Weights that validation chose were measured for it.
     if (select !== 'validation' || !best) await training.remeasure()
-    const selectedStep = select === 'last' ? steps : (judge.bestStep ?? steps)
-    return { predictor: predictorOf(learner), endedBy: reason, selectedStep }
+
+    const evaluation = evaluationOf(predictorOf(learner), batch, context)
+    await task.calibrate?.(evaluation)
+    const evaluate = evaluatorFor(task, evaluation, stop)
+    return {
+      endedBy: reason,
+      selectedStep: select === 'last' ? steps : (judge.bestStep ?? steps),
+      preprocessing: task.preprocessing,
+      score: async (part) => (task.sizeOf(part) > 0 ? evaluate(part, range(task.sizeOf(part))) : undefined),
+      weights: async () => tensorsOf(task.trace, await learner.read()),
+    }
   },
 }

@@ -1,6 +1,6 @@
 // Follows the watched score: which step was best, and how long it has been since a gain.
 import { USUAL } from '#shared/experiment/defaults'
-import type { Settings } from '#shared/experiment/schema'
+import type { NetworkSettings } from '#shared/experiment/schema'
 import { METRICS } from '#shared/scores/metrics'
 import type { Memory } from './memory'
 
@@ -26,7 +26,7 @@ export class Judge {
   private readonly sign: number
 
   constructor(
-    private readonly settings: Pick<Settings, 'train' | 'schedule'>,
+    private readonly settings: Pick<NetworkSettings, 'train' | 'schedule'>,
     memory: Memory,
   ) {
     const fresh = (): Streak => ({ mark: null, misses: 0 })

@@ -1,6 +1,6 @@
 // One fold's training, put together from its settings: the model, where it starts, and the hooks around the loop.
 import { join } from 'node:path'
-import type { FoldJob } from '#shared/api/trainer'
+import type { NetworkJob } from '#shared/api/trainer'
 import { range } from '#shared/arrays'
 import { USUAL } from '#shared/experiment/defaults'
 import { stepsIn } from '#shared/experiment/interval'
@@ -43,7 +43,7 @@ const MOST_WORKERS = 4
 const MOST_OWN_LINES = 1000
 const MOST_REMEASURED_BATCHES = 8
 
-function workersFor({ settings }: FoldJob, { maker }: Task): number {
+function workersFor({ settings }: NetworkJob, { maker }: Task): number {
   return settings.runtime.workers ?? (maker.isCostly ? Math.min(MOST_WORKERS, Math.ceil(THREADS / 2)) : 0)
 }
 
@@ -58,7 +58,7 @@ export class Training {
   private readonly totalSteps: number
 
   private constructor(
-    private readonly job: FoldJob,
+    private readonly job: NetworkJob,
     private readonly task: Task,
     private readonly own: OwnCode | undefined,
     readonly learner: Learner,
@@ -81,7 +81,7 @@ export class Training {
   }
 
   static async open(
-    job: FoldJob,
+    job: NetworkJob,
     task: Task,
     own: OwnCode | undefined,
     reporter: Reporter,
