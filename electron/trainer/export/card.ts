@@ -56,7 +56,7 @@ export function modelCard(manifest: Manifest, code: Record<keyof Format['snippet
   return `${[
     `# ${markdownText(name)}`,
     markdownText(
-      `${model.description} The architecture is ${settings.model.name}, trained on ${data.name} (${plural(data.samples, 'sample')}${from}) in run ${run}, and exported as ${EXPORT_FORMATS[format]} by Foldwise ${foldwise}.`,
+      `${model.description} The model is ${settings.model.name}${settings.model.members ? `, a blend of ${settings.model.members.join(', ')}` : ''}, trained on ${data.name} (${plural(data.samples, 'sample')}${from}) in run ${run}, and exported as ${EXPORT_FORMATS[format]} by Foldwise ${foldwise}.`,
     ),
     '## Input and output',
     manifest.steps

@@ -4,7 +4,7 @@ import { InputError } from '#shared/errors'
 import type { Manifest, TensorInfo } from '#shared/runs/export'
 import { formatBytes } from '#shared/format'
 import { LIMITS } from '#shared/limits'
-import type { Shape, Trace } from '../engine/ir'
+import type { Node, Shape, Trace } from '../engine/ir'
 
 const TOLERANCE = 1e-4
 
@@ -16,13 +16,23 @@ export function differenceOf(expected: Float32Array, found: Float32Array): numbe
 
 export const tensorOf = (name: string, shape: Shape): TensorInfo => ({ name, type: 'float32', shape: [null, ...shape] })
 
-export function checkSize({ variables }: Trace, models: number): void {
-  const bytes = 4 * models * sum(variables.map(({ shape }) => product(shape)))
+function checkBytes(bytes: number): void {
   if (bytes > LIMITS.exportBytes) {
     throw new InputError(
       `These weights take ${formatBytes(bytes)}, and an export may have ${formatBytes(LIMITS.exportBytes)}. Export one fold or a refit.`,
     )
   }
+}
+
+export const checkSize = ({ variables }: Trace, models: number): void =>
+  checkBytes(4 * models * sum(variables.map(({ shape }) => product(shape))))
+
+/** For a graph whose size is only known once it is frozen. ONNX takes eight bytes for an index. */
+export function checkedForSize(frozen: Trace): Trace {
+  const bytesOf = (node: Node): number =>
+    node.op === 'gather' ? 8 * node.attributes.indices.length : 4 * Number(node.op === 'constant') * product(node.shape)
+  checkBytes(sum(frozen.nodes.map(bytesOf)))
+  return frozen
 }
 
 /** `expected` is what the trained model gave. */

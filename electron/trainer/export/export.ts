@@ -12,12 +12,11 @@ import { reportProgress } from '../../process/progress'
 import type { Shape } from '../engine/ir'
 import type { Arrays } from '../engine/learner'
 import { modelCard } from './card'
-import { checkSize, differenceOf, passed, tensorOf } from './checks'
+import { differenceOf, passed, tensorOf } from './checks'
 import type { Predictor } from './format'
-import { formats, loadExport } from './formats'
-import { freeze } from './freeze'
+import { formats, loadExport, predictionBatchOf } from './formats'
 import { realInputs, syntheticInputs } from './inputs'
-import { averageOver, inBatches, loadTrained, traceOf } from './members'
+import { averageOver, inBatches, openModels, preprocessingOf } from './members'
 import { preprocessingWords } from './preprocessing'
 import { snippetsFor } from './snippets'
 
@@ -46,24 +45,24 @@ const predictEach = (
 export async function exportModel({ format, folder, members, facts }: ExportJob): Promise<Manifest> {
   const { input, settings } = facts
   const [{ job }] = members
-  const trace = await traceOf(members)
+  const models = await openModels(members)
   const names = specOf(settings).outputs
-  checkSize(trace, members.length)
   reportProgress('Writing the model')
-  const models = members.map((member) => loadTrained(member, trace))
-  const outputs = Object.fromEntries(names.map((name) => [name, trace.outputs[name]]))
-  const files = formats[format].encode(freeze(outputs, axesOf(input), models))
+  const frozen = models.freeze(axesOf(input), names)
+  const { outputs } = frozen
+  const steps = preprocessingOf(members[0])
+  const files = formats[format].encode(frozen)
   mkdirSync(folder, { recursive: true })
   for (const [name, content] of Object.entries(files)) writeWhole(join(folder, name), [content])
 
   reportProgress('Checking it against the trained model')
   const real = realInputs(job, REAL_INPUTS)
   const exampleCount = Math.max(1, Math.min(EXAMPLES, Math.floor(EXAMPLE_VALUES / (input.channels * input.length))))
-  const examples = syntheticInputs(input, exampleCount, real, models[0].preprocessing)
+  const examples = syntheticInputs(input, exampleCount, real, steps)
   const inputs = [...examples, ...real]
   // No larger than the run's own, which is known to fit in memory.
-  const batchSizes = [...new Set([1, Math.min(inputs.length, settings.train.batch)])]
-  const expected = await averageOver(members, trace, (predict) =>
+  const batchSizes = [...new Set([1, Math.min(inputs.length, settings.train.batch ?? predictionBatchOf(facts, true))])]
+  const expected = await averageOver(models, (predict) =>
     predictEach(predict, inputs, batchSizes[batchSizes.length - 1], names),
   )
   const { predict, runtime } = await loadExport(folder, format, input, job.native)
@@ -84,7 +83,7 @@ export async function exportModel({ format, folder, members, facts }: ExportJob)
     output,
     moreOutputs,
     preprocessing: {
-      inside: preprocessingWords(models[0].preprocessing),
+      inside: preprocessingWords(steps),
       outside: reportOf(settings).stepsOutside(facts),
     },
     check,

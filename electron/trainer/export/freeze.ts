@@ -73,10 +73,27 @@ export function freezeOne(outputs: Record<string, Node>, weights: Arrays, signal
   return mapValues(outputs, visit)
 }
 
+/** From a preprocessed signal to a model's outputs, with no variables. */
+type Graph = (signal: Node) => Record<string, Node>
+
 /** `rawShape` is one sample's. Each model keeps its own preprocessing, and their outputs are averaged. */
-export function freeze(outputs: Record<string, Node>, rawShape: Shape, models: readonly Trained[]): Trace {
+export function freezeGraphs(
+  outputs: readonly string[],
+  rawShape: Shape,
+  models: readonly (Pick<Trained, 'preprocessing'> & { graph: Graph })[],
+): Trace {
   const raw = ops.input(INPUT, rawShape)
   const preprocess = preprocessor()
-  const parts = models.map(({ weights, preprocessing }) => freezeOne(outputs, weights, preprocess(raw, preprocessing)))
-  return trace(mapValues(outputs, (_, name) => ops.average(parts.map((part) => part[name]))))
+  const parts = models.map(({ graph, preprocessing }) => graph(preprocess(raw, preprocessing)))
+  return trace(Object.fromEntries(outputs.map((name) => [name, ops.average(parts.map((part) => part[name]))])))
 }
+
+export const freeze = (outputs: Record<string, Node>, rawShape: Shape, models: readonly Trained[]): Trace =>
+  freezeGraphs(
+    Object.keys(outputs),
+    rawShape,
+    models.map(({ weights, preprocessing }) => ({
+      preprocessing,
+      graph: (signal) => freezeOne(outputs, weights, signal),
+    })),
+  )

@@ -1,5 +1,5 @@
 // Inputs to check an export with. Only the synthetic ones are put in it, since real ones are somebody's recordings.
-import type { FoldJob } from '#shared/api/trainer'
+import { networkJobOf, type FoldJob } from '#shared/api/trainer'
 import { mean, range, spreadOver } from '#shared/arrays'
 import { randomFor } from '#shared/random'
 import type { SampleShape } from '#shared/samples/dataset'
@@ -11,7 +11,7 @@ import { taskTrainers } from '../tasks'
 /** Evenly spread over the dataset. None if it is not in this workspace. */
 export function realInputs(job: FoldJob, count: number): Float32Array[] {
   if (!isConverted(job.data.folder)) return []
-  const own = taskTrainers[job.settings.task].realInputs?.(job, count)
+  const own = taskTrainers[job.settings.task].realInputs?.(networkJobOf(job), count)
   if (own) return own
 
   const signals = new Signals(job.data.signals)

@@ -102,8 +102,9 @@ const rules: { [Op in OpName]: Rule<Op> | null } = {
   logSoftmax: (graph, inputs) => inOurOrder(graph, inputs, (names) => graph.node('LogSoftmax', names, { axis: -1 })),
   concat: (graph, inputs) =>
     asTheyAre(graph, inputs, (names, isImage) => graph.node('Concat', names, { axis: isImage ? 1 : -1 })),
+  // A 0 copies the batch axis. After a −1 its size would be a new unknown, and ONNX Runtime's load time quadratic in those.
   reshape: (graph, inputs, { shape }) =>
-    inOurOrder(graph, inputs, ([x]) => graph.node('Reshape', [x, graph.ints(shape)])),
+    inOurOrder(graph, inputs, ([x]) => graph.node('Reshape', [x, graph.ints(shape.with(0, 0))])),
   transpose: (graph, inputs, { attributes }) =>
     inOurOrder(graph, inputs, (names) => graph.node('Transpose', names, { perm: attributes.order })),
   slice: (graph, inputs, { shape, attributes: { axis, start } }) =>
