@@ -20,11 +20,12 @@ import { writeEvents } from '../exchange/events'
 import { importRuns } from '../exchange/importing'
 import { modelHandlers } from '../exchange/models'
 import { packRun } from '../exchange/packing'
+import { extractMember } from '../planning/extract-member'
 import { readCode, trustCode } from '../planning/own-code'
 import { prepare } from '../planning/planner'
 import { compareRuns } from '../results/compare'
 import { curvesCsv, readCurves } from '../results/curves'
-import { modelOf, probeLayer } from '../results/diagnostics'
+import { layersOf, probeLayer } from '../results/diagnostics'
 import { splitsCsv } from '../results/predictions'
 import { predictionLines } from '../results/predictions-csv'
 import { writeReport } from '../results/report'
@@ -64,7 +65,7 @@ export function handlersFor(answering: Answering, call: CallContext): Omit<Handl
     ...taskHandlers(context),
     ...modelHandlers(context),
     listRuns: (query) => listRuns(db, query),
-    planRun: async (experiment) => (await prepare(experiment, context, true)).plan,
+    planRun: async (experiment) => (await prepare(experiment, context, { isOnlyPlan: true })).plan,
     previewSample: (request) => previewSample(context, request),
     readCode: (request) => readCode(workspace, request),
     trustCode({ sha256 }) {
@@ -72,6 +73,7 @@ export function handlersFor(answering: Answering, call: CallContext): Omit<Handl
       return null
     },
     readRun: ({ id }) => describeAnyRun(db, id),
+    extractMember: (request) => extractMember(workspace, request),
     deleteRun: ({ id }) => mustWrite(() => runs.moveToTrash(db, id)),
     restoreRun: ({ id }) => mustWrite(() => runs.restoreFromTrash(db, id)),
     repairRun: ({ id }) => mustWrite(() => repairRun(workspace, id)),
@@ -88,7 +90,7 @@ export function handlersFor(answering: Answering, call: CallContext): Omit<Handl
     },
     listCheckpoints: ({ id }) => listCheckpoints(workspace, known(id)),
     pinCheckpoint: (request) => setPin(workspace, request),
-    readLayers: ({ id }) => modelOf(readRecord(db, known(id))).layers,
+    readLayers: ({ id }) => layersOf(readRecord(db, known(id))),
     readNorms: ({ id, fold }) => readNorms(db, known(id), fold),
     readHistograms: ({ id, fold, weight }) => readHistograms(db, known(id), fold, weight),
     probeLayer: (request) => probeLayer(host, workspace, devices.native, request, call.signal),

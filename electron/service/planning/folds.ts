@@ -2,7 +2,6 @@
 import { resolve } from 'node:path'
 import { tally } from '#shared/arrays'
 import { InputError, lookUp } from '#shared/errors'
-import { needsValidation } from '#shared/experiment/applies'
 import type { Settings, TaskExperiment } from '#shared/experiment/schema'
 import { plural } from '#shared/format'
 import type { PlannedFold } from '#shared/runs/run'
@@ -11,7 +10,7 @@ import { makeFolds } from '#shared/samples/splits/make'
 import { resolveSplit } from '#shared/samples/splits/resolve'
 import { Role, samplesIn, type FoldSplit } from '#shared/samples/splits/roles'
 import { splitWarnings } from '#shared/samples/splits/warnings'
-import { epochSize, stepLimit, type FoldSizes } from '#shared/scheduling/work'
+import { epochSize, totalStepsOf, type FoldSizes } from '#shared/scheduling/work'
 import { hasClasses } from '#shared/tasks/index'
 import { readSplitFile } from '../../datasets/split-file'
 import { MOST_STEP } from '../../files/points'
@@ -54,7 +53,7 @@ export function planFold(
   const heldOut = groups
     ? [...new Set(samplesIn(roles, 'test').map((sample) => groups[sample]))].sort((a, b) => a - b)
     : []
-  const totalSteps = checkStepLimit(stepLimit(epochSize(sizes), settings.train))
+  const totalSteps = checkStepLimit(totalStepsOf(sizes, settings))
   const heldOutGroups = heldOut.slice(0, MOST_GROUPS_NAMED).map((group) => data.groups[group].name)
   return { repeat, fold, sizes, totalSteps, heldOutGroups, heldOutGroupCount: heldOut.length }
 }
@@ -92,7 +91,7 @@ export interface Division {
   /** What the fixed test set has to do with the training data. */
   warnings: Warning[]
   /** Whether there is an inner split is only known once the settings are settled. */
-  divide(settings: Settings): { splits: FoldSplit[]; warnings: Warning[] }
+  divide(needsValidation: boolean): { splits: FoldSplit[]; warnings: Warning[] }
 }
 
 export async function planDivision(
@@ -122,8 +121,8 @@ export async function planDivision(
     resolveSplit(asked, { ...data, ...aims, usable }, fromFile),
   )
 
-  function divide(settings: Settings): ReturnType<Division['divide']> {
-    const request = { split, hasFixedTest: test !== null, needsValidation: needsValidation(settings) }
+  function divide(needsValidation: boolean): ReturnType<Division['divide']> {
+    const request = { split, hasFixedTest: test !== null, needsValidation }
     return unlessJustMade(fromFile ? undefined : [identity, request], () => {
       const splits = makeFolds({ ...request, samples: data.index, usable, fromFile })
       return { splits, warnings: splitWarnings(splits, data, test, split.by) }

@@ -1,8 +1,10 @@
 // From an experiment to its folds, with everything that the user should know before launch.
 import { InputError } from '#shared/errors'
-import { refuseIdleSettings, whyNotUsualTask, withTask } from '#shared/experiment/applies'
+import { needsValidation, refuseIdleSettings, whyNotUsualTask, withTask } from '#shared/experiment/applies'
 import { hasSlurmGpus } from '#shared/experiment/machine'
+import { isNetwork } from '#shared/experiment/network'
 import type { Experiment } from '#shared/experiment/schema'
+import { contendersFor } from '#shared/members/choice'
 import type { RunRecord } from '#shared/runs/record'
 import type { Plan } from '#shared/runs/run'
 import type { SampleIndex, Warning } from '#shared/samples/dataset'
@@ -16,6 +18,7 @@ import type { ServiceContext } from '../context'
 import { openDatasets, withTargetsOf, type OpenDataset } from '../data/open-data'
 import { taskServices } from '../tasks'
 import { largestPartOf, planDivision, planFold } from './folds'
+import { checkMembers, circumstancesOf } from './members'
 import { describeCode, readCodeFile } from './own-code'
 import { planRuntime } from './resources'
 import { modelWarnings, settingWarnings } from './setting-warnings'
@@ -57,8 +60,18 @@ const changesTo = (dataset: OpenDataset | null, title: string): Warning[] =>
     ABOUT_CHANGES.includes(code) ? { code, message: `${title}: ${message}` } : [],
   ) ?? []
 
-/** With `isOnlyPlan`, the result is not fit to launch. */
-export async function prepare(given: Experiment, context: ServiceContext, isOnlyPlan = false): Promise<Prepared> {
+export interface Purpose {
+  /** The result is not fit to launch. */
+  isOnlyPlan?: boolean
+  /** A trial of a sweep sets an inner split aside, whatever its model. */
+  isTrial?: boolean
+}
+
+export async function prepare(
+  given: Experiment,
+  context: ServiceContext,
+  { isOnlyPlan = false, isTrial = false }: Purpose = {},
+): Promise<Prepared> {
   const { host, workspace, devices, cores } = context
   const codeFile = given.code === undefined ? null : readCodeFile(workspace, given.code)
   const defines = codeFile ? (await describeCode(host, codeFile)).defines : []
@@ -71,6 +84,7 @@ export async function prepare(given: Experiment, context: ServiceContext, isOnly
     opened.test && specOf(experiment).learns === 'targets' ? withTargetsOf(workspace, data, opened.test) : opened.test
   const cards = await devices.cardsFor(experiment)
 
+  const machine = { isNative: Boolean(devices.native?.installed), hasKernels: devices.hasKernels }
   const overruled = given.task === undefined ? whyNotUsualTask(given, data.labelKind) : undefined
   const division = await planDivision(context.library, experiment, data, test).catch((error: unknown) => {
     throw overruled && error instanceof InputError ? error.prefixed(`${overruled} `) : error
@@ -82,19 +96,22 @@ export async function prepare(given: Experiment, context: ServiceContext, isOnly
     {
       hasOwnModel: defines.includes('model'),
       hasGpu: cards.length > 0 || hasSlurmGpus(experiment),
-      isNative: Boolean(devices.native?.installed),
+      ...machine,
     },
   )
   const planning = { workspace, asked: experiment, settings, data, test, target }
   const { names: classes, warnings: ofOutputs } = service.outputs(planning)
-  const { splits, warnings: ofSplits } = division.divide(settings)
+  const { splits, warnings: ofSplits } = division.divide(isTrial || needsValidation(settings))
   const { warnings: ofFolds, ...sizes } = service.inspectFolds?.(planning, splits) ?? { warnings: [] }
   const patchesOf = service.patchCounter?.(workspace, settings, data, test)
   const folds = splits.map((fold) => planFold(fold, settings, data, test, patchesOf?.(fold.roles)))
 
   const problem = { ...inputShape(settings, data), classes: sizes.words ?? classes.length, domains: sizes.domains }
-  const model =
-    (codeFile && (await describeCode(host, codeFile, { settings, problem })).model) ?? describeModel(settings, problem)
+  if (!isNetwork(settings)) checkMembers(settings, problem, folds)
+  const model = isNetwork(settings)
+    ? ((codeFile && (await describeCode(host, codeFile, { settings, problem })).model) ??
+      describeModel(settings, problem))
+    : null
   const runtime = planRuntime(
     { settings, cost: model, folds: folds.length, largestPart: largestPartOf(folds) },
     cores,
@@ -103,7 +120,7 @@ export async function prepare(given: Experiment, context: ServiceContext, isOnly
   )
   const from = settings.warmStart?.from
   const warmStart =
-    from === undefined
+    from === undefined || !model
       ? null
       : await planWarmStart(
           context,
@@ -132,16 +149,21 @@ export async function prepare(given: Experiment, context: ServiceContext, isOnly
     ...settingWarnings(experiment, settings, data, folds),
     ...modelWarnings(settings, problem, defines),
   ].filter(({ code }) => hasClasses(settings) || !ABOUT_CLASSES.includes(code))
-  const code = codeFile && { name: codeFile.name, sha256: codeFile.sha256, text: codeFile.text, defines, model }
+  const code = codeFile &&
+    model && { name: codeFile.name, sha256: codeFile.sha256, text: codeFile.text, defines, model }
   const plan = {
     settings,
     folds,
-    parameters: model.parameters,
+    parameters: model?.parameters ?? null,
     runtime,
     warmStart: warmStart?.report ?? null,
     warnings,
     leaks: leaksIn(warnings),
     notes: data.notes,
+    contenders:
+      specOf(settings).models.includes('auto') && !problem.image
+        ? contendersFor(circumstancesOf(settings, data, machine))
+        : [],
   }
   const chance = service.chance?.(planning, sizes)
   return {

@@ -5,11 +5,12 @@ import { FOLD_FILES } from '#shared/api/trainer'
 import { median } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { movedBy } from '#shared/experiment/machine'
+import { isNetwork } from '#shared/experiment/network'
 import type { Settings } from '#shared/experiment/schema'
 import { describeScore } from '#shared/runs/describe'
-import type { Run } from '#shared/runs/run'
+import type { Run, NetworkRun } from '#shared/runs/run'
 import { Role, samplesIn } from '#shared/samples/splits/roles'
-import { epochSize, stepLimit, stepsPerEpoch, type FoldSizes } from '#shared/scheduling/work'
+import { epochSize, stepsPerEpoch, totalStepsOf, type FoldSizes } from '#shared/scheduling/work'
 import { sha256Of } from '../../files/disk'
 import { writeNpy } from '../../files/npy'
 import type { Db } from '../../store/database'
@@ -33,19 +34,19 @@ export function refitStamp({ id, status, folds, refit }: Run): string {
   if (refit) throw new InputError(`Run ${id} is itself a refit, of ${refit.of}.`)
   if (folds.some(({ weightsSha256 }) => !weightsSha256)) {
     throw new InputError(
-      `Run ${id} is ${status}. A refit needs every fold's best number of epochs, so let it finish first.`,
+      `Run ${id} is ${status}. A refit goes by what every fold did best with, so let it finish first.`,
     )
   }
   return sha256Of([JSON.stringify([id, folds.map(({ weightsSha256 }) => weightsSha256)])])
 }
 
-const bestEpochsOf = ({ folds, settings }: Run): number[] =>
+const bestEpochsOf = ({ folds, settings }: NetworkRun): number[] =>
   folds.map(
     ({ selectedStep, steps, sizes }) => (selectedStep ?? steps) / stepsPerEpoch(epochSize(sizes), settings.train.batch),
   )
 
 /** There is no inner split to find a plateau on, so the rate is cut where it was in the fold nearest the median. */
-function scheduleFor(db: Db, run: Run, epochs: number): Settings['schedule'] {
+function scheduleFor(db: Db, run: NetworkRun, epochs: number): Settings['schedule'] {
   const { schedule, train } = run.settings
   if (schedule.name !== 'plateau') return schedule
   const gaps = bestEpochsOf(run).map((own) => Math.abs(own - epochs))
@@ -59,19 +60,30 @@ function scheduleFor(db: Db, run: Run, epochs: number): Settings['schedule'] {
   return at.length > 0 ? { name: 'multi-step', factor: schedule.factor, at } : { name: 'constant' }
 }
 
-function settingsFor(db: Db, run: Run, sizes: FoldSizes): Settings {
-  const { train, split } = run.settings
+function trainingFor(db: Db, run: NetworkRun, sizes: FoldSizes): Pick<Settings, 'train' | 'schedule'> {
+  const { train } = run.settings
   const { epochs, steps, minutes, patience, threshold, validateEvery, validationBatches, ...kept } = train
   const best = median(bestEpochsOf(run))
   const limit = Number.isInteger(best)
     ? { epochs: best }
     : { steps: Math.max(1, Math.round(best * stepsPerEpoch(epochSize(sizes), train.batch))) }
+  return { train: { ...limit, ...kept, select: 'last' }, schedule: scheduleFor(db, run, best) }
+}
+
+/** In place of a time limit, it has the members that every fold had time for. */
+function blendingFor({ settings: { train, model }, folds }: Run): Pick<Settings, 'train' | 'model'> {
+  const { minutes, ...kept } = train
+  const members = model.members?.filter((name) => folds.every((fold) => fold.members?.some((own) => own.name === name)))
+  return { train: kept, model: { ...model, ...(members && { members }) } }
+}
+
+function settingsFor(db: Db, run: Run, sizes: FoldSizes): Settings {
+  const { settings } = run
   return {
-    ...run.settings,
+    ...settings,
     name: `${run.name.slice(0, 190)}, refit`,
-    split: { by: 'random', folds: 1, repeats: 1, validation: split.validation, seed: split.seed },
-    train: { ...limit, ...kept, select: 'last' },
-    schedule: scheduleFor(db, run, best),
+    split: { by: 'random', folds: 1, repeats: 1, validation: settings.split.validation, seed: settings.split.seed },
+    ...(isNetwork(settings) ? trainingFor(db, { ...run, settings }, sizes) : blendingFor(run)),
   }
 }
 
@@ -79,7 +91,7 @@ function settingsFor(db: Db, run: Run, sizes: FoldSizes): Settings {
 export async function prepareRefit(context: ServiceContext, run: Run, request: Parsed<'refitRun'>): Promise<NewRun> {
   const { workspace, devices, cores } = context
   const { db } = workspace
-  const { runtime: before, rerunOf, scoredLimits, pooled, ...earlier } = readRecord(db, run.id)
+  const { runtime: before, rerunOf, memberOf, scoredLimits, pooled, ...earlier } = readRecord(db, run.id)
   const service = taskServices[run.settings.task]
   const obstacle = service.whyNoRefit?.(run)
   if (obstacle) throw new InputError(obstacle)
@@ -105,7 +117,7 @@ export async function prepareRefit(context: ServiceContext, run: Run, request: P
     repeat: 0,
     fold: 0,
     sizes,
-    totalSteps: checkStepLimit(stepLimit(epochSize(sizes), settings.train)),
+    totalSteps: checkStepLimit(totalStepsOf(sizes, settings)),
     heldOutGroups: [],
     heldOutGroupCount: 0,
   }

@@ -42,8 +42,17 @@ const TIMED: Warning = {
   message: 'A time limit ended folds of the original, so this rerun will not end at the very same steps.',
 }
 
-export const planOf = ({ index, status, steps, seconds, error, result, pending, ...plan }: StoredFold): PlannedFold =>
-  plan
+export const planOf = ({
+  index,
+  status,
+  steps,
+  seconds,
+  error,
+  result,
+  pending,
+  soFar,
+  ...plan
+}: StoredFold): PlannedFold => plan
 
 /** Copies a run's labels, groups and code, and the named files of each of its first `folds` folds. */
 export function copyFolds(
@@ -71,7 +80,7 @@ export async function prepareRerun(context: ServiceContext, request: Parsed<'rer
   const { workspace, devices, cores } = context
   const { db } = workspace
   const { id: original, name } = readSummary(db, request.id)
-  const { runtime: before, scoredLimits, pooled, ...earlier } = readRecord(db, original)
+  const { runtime: before, memberOf, scoredLimits, pooled, ...earlier } = readRecord(db, original)
   const folds = readFolds(db, original)
   refuseUntrusted(codeOfRun(workspace, original, earlier))
   const { found, notes, warnings: ofData } = await findDataAgain(context, earlier, request)

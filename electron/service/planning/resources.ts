@@ -1,16 +1,21 @@
 // Whether a run fits this machine, and how its folds will share it.
 import { totalmem } from 'node:os'
 import { javascriptNotice } from '#shared/api/system'
+import { sum } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { hasSlurmGpus, isOnSlurm, towersOf } from '#shared/experiment/machine'
-import type { Settings } from '#shared/experiment/schema'
+import { isNetwork, membersOf } from '#shared/experiment/network'
+import type { NetworkSettings, Settings } from '#shared/experiment/schema'
 import { formatBytes, formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
+import { BLEND_STEPS, memberSeconds } from '#shared/members/cost'
 import type { ModelCost } from '#shared/runs/model'
-import type { Runtime } from '#shared/runs/record'
+import type { RunRecord, Runtime } from '#shared/runs/record'
 import type { Engine } from '#shared/runs/run'
-import { allowanceFor, inTeamsOf, THREAD_SCALING } from '#shared/scheduling/schedule'
+import { allowanceFor, inTeamsOf, THREAD_SCALING, type Allowance } from '#shared/scheduling/schedule'
+import type { FoldSizes } from '#shared/scheduling/work'
 import { kindFactsOf } from '#shared/tasks/index'
+import { inputShape } from '../../datasets/signals/preprocess'
 import { whyNotNative, type NativeRecord } from '../../runtime/native'
 import { hostVersions } from '../../runtime/version'
 
@@ -18,6 +23,8 @@ import { hostVersions } from '../../runtime/version'
 const TRAINER_BYTES = 400 * 2 ** 20
 /** A weight, its gradient and two slots; the best weights with their slots; and a checkpoint on its way to disk. */
 const BYTES_PER_PARAMETER = 10 * 4
+/** The most that the trainer of a blend takes, however much data there is. */
+const BLEND_BYTES = 2 ** 30
 const USABLE_MEMORY_SHARE = 0.8
 const THREADS_A_JOB = 4
 /** A smaller step is slower on two threads than on one. */
@@ -32,7 +39,7 @@ function usableMemory(): number {
 }
 
 /** Returns how many trainers fit at once. */
-function checkMemory(settings: Settings, cost: ModelCost, largestPart: number): number {
+function checkMemory(settings: NetworkSettings, cost: ModelCost, largestPart: number): number {
   const { model, train, slurm } = settings
   const { sizeSetting } = kindFactsOf(settings)
   const memory = isOnSlurm(settings) ? 2 ** 30 * (slurm?.memory ?? LIMITS.jobGibibytes) : usableMemory()
@@ -53,7 +60,7 @@ function checkMemory(settings: Settings, cost: ModelCost, largestPart: number): 
   return Math.floor(memory / (fixed + batch * cost.sampleBytes))
 }
 
-function checkTowers(settings: Settings, { mode }: Engine, cards: readonly string[]): number {
+function checkTowers(settings: NetworkSettings, { mode }: Engine, cards: readonly string[]): number {
   const towers = towersOf(settings)
   const { train } = settings
   const count = (isOnSlurm(settings) ? settings.slurm?.gpus : cards.length) || towers
@@ -69,9 +76,26 @@ function checkTowers(settings: Settings, { mode }: Engine, cards: readonly strin
 
 export interface Demand {
   settings: Settings
-  cost: ModelCost
+  /** Of a network. */
+  cost: ModelCost | null
   folds: number
   largestPart: number
+}
+
+const onSlurm = (folds: number, asked: Settings['runtime']): Allowance & { on: 'slurm' } => ({
+  parallel: Math.min(folds, asked.parallel ?? folds),
+  threads: asked.threads ?? THREADS_A_JOB,
+  cards: [],
+  on: 'slurm',
+})
+
+function planBlendRuntime(settings: Settings, folds: number, cores: number): Runtime {
+  const machine = { cores, cards: [], fitInMemory: Math.floor(usableMemory() / BLEND_BYTES) }
+  return {
+    ...({ backend: 'kernels', device: 'cpu', mode: 'graph', version: '', notice: null } as const),
+    ...(isOnSlurm(settings) ? onSlurm(folds, settings.runtime) : allowanceFor(folds, machine, settings.runtime)),
+    versions: hostVersions(),
+  }
 }
 
 /** What the run is expected to use. Its trainers correct this if they find otherwise. */
@@ -81,6 +105,7 @@ export function planRuntime(
   cards: string[],
   native: NativeRecord | null,
 ): Runtime {
+  if (!cost || !isNetwork(settings)) return planBlendRuntime(settings, folds, cores)
   const installed = native?.installed
   const engine: Engine = installed
     ? {
@@ -105,14 +130,19 @@ export function planRuntime(
   const fitInMemory = checkMemory(settings, cost, largestPart)
   const towers = checkTowers(settings, engine, cards)
   const allowance = isOnSlurm(settings)
-    ? {
-        parallel: Math.min(folds, asked.parallel ?? folds),
-        threads: asked.threads ?? THREADS_A_JOB,
-        cards: [],
-        on: 'slurm' as const,
-      }
+    ? onSlurm(folds, asked)
     : allowanceFor(folds, { cores, cards: inTeamsOf(towers, cards), fitInMemory }, asked)
   return { ...engine, ...allowance, ...(towers > 1 && { towers }), versions: hostVersions() }
+}
+
+/** For a blend, whose steps count as its samples. */
+export function guessSecondsPerStep({ settings, data }: RunRecord, { threads }: Runtime, sizes: FoldSizes): number {
+  const work = {
+    ...inputShape(settings, data),
+    trained: sizes.train,
+    scored: sizes.validation + sizes.heldOut + sizes.test,
+  }
+  return sum(membersOf(settings).map((member) => memberSeconds(member, work))) / threads ** THREAD_SCALING / BLEND_STEPS
 }
 
 export function guessSecondsPerSample(

@@ -3,7 +3,8 @@ import type { CodePart } from '#shared/runs/code'
 import type { DatasetInfo, SampleShape, Warning } from '#shared/samples/dataset'
 import { needsValidation } from '#shared/experiment/applies'
 import { stepsIn } from '#shared/experiment/interval'
-import type { Experiment, Settings } from '#shared/experiment/schema'
+import { isNetwork } from '#shared/experiment/network'
+import type { Experiment, NetworkSettings, Settings } from '#shared/experiment/schema'
 import { formatCount, plural } from '#shared/format'
 import type { PlannedFold } from '#shared/runs/run'
 import { epochSize, stepsPerEpoch } from '#shared/scheduling/work'
@@ -14,7 +15,10 @@ const FEW_STEPS = 50
 /** The codes of the warnings that depend on the limits. */
 export const LIMIT_WARNINGS = ['few-steps', 'schedule-too-late']
 
-function* scheduleWarnings({ schedule, train }: Settings, { sizes, totalSteps }: PlannedFold): Generator<Warning> {
+function* scheduleWarnings(
+  { schedule, train }: NetworkSettings,
+  { sizes, totalSteps }: PlannedFold,
+): Generator<Warning> {
   const intervals = {
     at: schedule.at && `${Math.max(...schedule.at)} epochs`,
     every: schedule.every,
@@ -39,7 +43,7 @@ export function* settingWarnings(
   data: DatasetInfo,
   folds: readonly PlannedFold[],
 ): Generator<Warning> {
-  const { split, model, train } = settings
+  const { split, model } = settings
   if (data.cuts && split.by !== 'cuts') {
     yield { code: 'cuts-unused', message: 'The folder has index.npy, but its cuts are only used with split.by: cuts.' }
   }
@@ -49,6 +53,8 @@ export function* settingWarnings(
       message: `Leaving one group out makes ${split.folds} folds; split.folds (${asked.split.folds}) is not used.`,
     }
   }
+  if (!isNetwork(settings)) return
+  const { train } = settings
   if (train.metric !== 'loss' && (train.select === 'train-loss' || !needsValidation(settings))) {
     yield {
       code: 'metric-unused',

@@ -1,14 +1,14 @@
 // Fills in the defaults that depend on the data, the machine or other settings.
-import { sum } from '#shared/arrays'
-import { applies, takesImages } from '#shared/experiment/applies'
-import { FEATURE_MODELS, type ModelName, type OptimizerName } from '#shared/experiment/catalogue'
+import { applies, asksForNetwork, isOfNetworks, takesImages } from '#shared/experiment/applies'
+import { BLENDED_MODELS, type ModelName, type OptimizerName } from '#shared/experiment/catalogue'
 import { croppedLength, USUAL } from '#shared/experiment/defaults'
 import { parseSettled } from '#shared/experiment/parse'
 import type { Experiment, Settings, TaskExperiment } from '#shared/experiment/schema'
-import { valueAt, withValue, type Draft } from '#shared/experiment/settings'
+import { SETTINGS, valueAt, withValue, type Draft } from '#shared/experiment/settings'
 import type { DatasetInfo } from '#shared/samples/dataset'
 import { specOf, usesSetting } from '#shared/tasks/index'
 import { taskServices } from '../tasks'
+import { hasNamedFeatures, settleMembers } from './members'
 
 const EPOCHS = { fewest: 20, most: 200 }
 
@@ -22,6 +22,7 @@ interface Circumstances {
   hasOwnModel?: boolean
   hasGpu?: boolean
   isNative?: boolean
+  hasKernels?: boolean
 }
 
 const LEARNING_RATES: Record<OptimizerName, number> = {
@@ -34,17 +35,27 @@ const LEARNING_RATES: Record<OptimizerName, number> = {
 }
 
 function usualModel(
-  { task, preprocess }: TaskExperiment,
+  asked: TaskExperiment,
   { image }: DatasetInfo,
   { hasOwnModel, isNative = true }: Circumstances,
 ): ModelName {
-  const { models } = specOf({ task })
+  const { models } = specOf(asked)
+  const { spectrum } = asked.preprocess
   if (hasOwnModel && models.includes('custom')) return 'custom'
-  if (models !== FEATURE_MODELS) return models[0]
+  if (!models.includes('fcn')) return models[0]
+  if (models.includes('auto') && !asksForNetwork(asked) && (!image || asked.model.members)) return 'auto'
   // Convolutions would take hours on the JavaScript back end.
-  if (!isNative && !preprocess.spectrum) return 'mlp'
-  return image || preprocess.spectrum ? 'light' : 'fcn'
+  if (!isNative && !spectrum) return 'mlp'
+  return image || spectrum ? 'light' : 'fcn'
 }
+
+/** Those that do not depend on the data. */
+const withNetworkDefaults = (experiment: TaskExperiment): TaskExperiment =>
+  SETTINGS.filter(({ key }) => isOfNetworks(key)).reduce<Draft>(
+    (filled, { key, default: usual }) =>
+      usual === undefined || valueAt(filled, key) !== undefined ? filled : withValue(filled, key, usual),
+    experiment,
+  ) as TaskExperiment
 
 /** Like the defaults of `settle`, those of a spectrum, which images do not get. */
 function spectrumDefaults(experiment: Experiment, { image, length }: DatasetInfo): Draft {
@@ -59,12 +70,6 @@ function spectrumDefaults(experiment: Experiment, { image, length }: DatasetInfo
     'preprocess.stftScale': 'log',
     'preprocess.cwtScales': USUAL.cwtScales,
   }
-}
-
-/** Columns with names of their own have units of their own, and on one scale the largest would drown the rest. */
-function hasNamedFeatures({ conventions, channels, length, image }: DatasetInfo): boolean {
-  const signal = conventions?.roles.filter(({ role }) => role === 'signal') ?? []
-  return !image && channels === 1 && signal.length > 1 && sum(signal.map(({ count = 1 }) => count)) === length
 }
 
 /** A small dataset needs smaller batches and more epochs to get enough updates. */
@@ -84,7 +89,8 @@ export function settle(
   const { hasGpu = false } = circumstances
   const model = { ...asked.model, name: asked.model.name ?? usualModel(asked, dataset, circumstances) }
   const service = taskServices[asked.task]
-  const experiment = service.adjust?.({ ...asked, model }, dataset, hasGpu) ?? { ...asked, model }
+  const named = model.name in BLENDED_MODELS ? { ...asked, model } : withNetworkDefaults({ ...asked, model })
+  const experiment = service.adjust?.(named, dataset, hasGpu) ?? named
   const { train } = experiment
   const defaults = {
     name: `${model.name}${service.nameSuffix ?? ''} on ${dataset.name}`.slice(0, 200),
@@ -95,7 +101,7 @@ export function settle(
 
     ...trainingDefaults(train, dataset),
     'train.statistics': usesSetting(experiment, 'train.statistics') ? 'remeasured' : undefined,
-    'train.lr': LEARNING_RATES[train.optimizer],
+    'train.lr': train.optimizer && LEARNING_RATES[train.optimizer],
     'train.weightDecay': train.optimizer === 'adamw' ? 0.01 : 0,
     'train.momentum': USUAL.momentum,
 
@@ -111,5 +117,6 @@ export function settle(
     if (applies(key, experiment)) settings = withValue(settings, key, valueAt(experiment, key) ?? value)
   }
   // Parsing puts the keys in the schema's order, which is how people will read them.
-  return parseSettled(settings)
+  const settled = parseSettled(settings)
+  return model.name === 'auto' ? parseSettled(settleMembers(settled, dataset, circumstances)) : settled
 }

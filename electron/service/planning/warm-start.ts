@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path'
 import { FOLD_FILES } from '#shared/api/trainer'
 import { range } from '#shared/arrays'
 import { InputError } from '#shared/errors'
+import { networkOf } from '#shared/experiment/network'
 import type { Settings } from '#shared/experiment/schema'
 import { listSome, quote } from '#shared/format'
 import { matchesAny } from '#shared/patterns'
@@ -46,7 +47,7 @@ function findSources(workspace: Workspace, { from, fold }: Asked, count: number)
     return new Array<Source[]>(count).fill([{ file, origins: origin ? lineageOf(workspace, origin) : [] }])
   }
   const { foldCount } = readSummary(db, from)
-  readRecord(db, from)
+  networkOf(readRecord(db, from).settings, 'weights to start from')
   if (fold === undefined && foldCount > 1 && foldCount !== count) {
     throw new InputError(
       `Run ${from} has ${foldCount} folds and this one ${count}, so they cannot be paired. Choose one with warmStart.fold.`,

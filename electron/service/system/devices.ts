@@ -6,6 +6,7 @@ import type { Experiment } from '#shared/experiment/schema'
 import { listSome } from '#shared/format'
 import { findCards, visibleCards } from '../../runtime/gpus'
 import type { Installed } from '../../runtime/installed'
+import { findKernels } from '../../runtime/kernels'
 import { checkInstalled, readNativeRecord, type NativeRecord } from '../../runtime/native'
 import { whyNoGpuBuild } from '../../runtime/sources'
 import type { Host } from '../host'
@@ -57,6 +58,10 @@ export class Devices {
   /** Read afresh, so that a set-up run beside the open app counts for the next launch. */
   get native(): NativeRecord | null {
     return readNativeRecord(this.host.cache)
+  }
+
+  get hasKernels(): boolean {
+    return findKernels(this.host.built, this.host.env) !== undefined
   }
 
   gpus(): Promise<Gpus> {

@@ -1,6 +1,7 @@
 // What the planner has to know, and to refuse, for the task segment.
 import { product, sum } from '#shared/arrays'
 import { InputError } from '#shared/errors'
+import { networkOf } from '#shared/experiment/network'
 import type { Experiment, Settings } from '#shared/experiment/schema'
 import { formatCount, listSome, plural } from '#shared/format'
 import { LIMITS } from '#shared/limits'
@@ -76,7 +77,7 @@ function checkSettings(settings: Settings, classes: readonly string[]): void {
     (classWeights ?? train.classWeights) &&
       loss.every((name) => name.endsWith('dice')) &&
       'Class weights do not apply to a Dice loss. Add cross-entropy to segment.loss.',
-    !metricsFor(settings).includes(train.metric) &&
+    !metricsFor(settings).includes(networkOf(settings).train.metric) &&
       `With segment.target: ${target}, train.metric is one of ${metricsFor(settings).join(', ')}.`,
     (preprocess.normalize === 'standardize' || preprocess.normalize === 'per-feature') &&
       'Volumes are normalised one by one. Set preprocess.normalize to z-score, maxmin, 5_95 or none.',
@@ -120,7 +121,7 @@ function* warningsFor(
   ) {
     yield { code: 'ignore-absent', message: `No voxel has the value ${ignore} of segment.ignore.` }
   }
-  if (asked.train.select !== settings.train.select) {
+  if (settings.train.select === 'last' && asked.train.select !== 'last') {
     yield {
       code: 'too-few-to-validate',
       message: 'There is no volume to spare for an inner split, so the last weights are used.',
