@@ -1,6 +1,8 @@
 // What a packed run says of itself. It comes from someone else, so every field is checked before it is stored.
 import { z } from 'zod'
 import { CHECKPOINT_FILE, FOLD_FILES } from '#shared/api/trainer'
+import { keysOf } from '#shared/arrays'
+import { MEMBER_MODELS } from '#shared/experiment/catalogue'
 import { whole } from '#shared/experiment/fields'
 import { nameSchema } from '#shared/experiment/schema'
 import { LIMITS } from '#shared/limits'
@@ -77,6 +79,18 @@ const packedFold = z.object({
       selectedStep: step.optional(),
       seconds: size.optional(),
       weightsSha256: sha256.optional(),
+      members: z
+        .array(
+          z.object({
+            name: z.enum(keysOf(MEMBER_MODELS)),
+            weight: size,
+            seconds: size,
+            validation: metrics,
+            metrics: metrics.nullable(),
+          }),
+        )
+        .max(100)
+        .optional(),
     })
     .nullable(),
   bar: z

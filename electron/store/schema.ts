@@ -195,4 +195,5 @@ export const MIGRATIONS: readonly string[] = [
     END;
   UPDATE run SET summary = summary;
   `,
+  'ALTER TABLE fold ADD COLUMN so_far TEXT;',
 ]

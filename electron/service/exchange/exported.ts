@@ -56,7 +56,7 @@ const manifestSchema = z.object({
     task: z.enum(TASK_NAMES),
     data: dataSourceSchema.strip(),
     preprocess: z.object({ normalize: z.enum(keysOf(NORMALISATIONS)) }),
-    model: z.object({ widths: z.array(size).max(8).optional() }),
+    model: z.object({ name: z.string().max(100).optional(), widths: z.array(size).max(8).optional() }),
     segment: segment.strip().optional(),
     text: text.strip().optional(),
   }),

@@ -1,6 +1,7 @@
 // Which of a run's trained models are meant, and what can be said of them.
 import { range } from '#shared/arrays'
 import { InputError } from '#shared/errors'
+import { isNetwork, networkOf } from '#shared/experiment/network'
 import { formatCount } from '#shared/format'
 import { checkpointName } from '#shared/runs/checkpoints'
 import { describeScore } from '#shared/runs/describe'
@@ -54,7 +55,8 @@ function describeModel(
 ): Pick<ExportFacts['model'], 'kind' | 'description'> {
   const [{ fold, step, checkpoint }] = picked
   if (refit) {
-    return { kind: 'refit', description: `One model, refitted on all the data for ${formatCount(step ?? 0)} steps.` }
+    const length = isNetwork(settings) ? ` for ${formatCount(step ?? 0)} steps` : ''
+    return { kind: 'refit', description: `One model, refitted on all the data${length}.` }
   }
   if (picked.length > 1) {
     const which = picked.length < foldCount ? `${picked.length} of the ${foldCount}` : `all ${foldCount}`
@@ -65,7 +67,7 @@ function describeModel(
     : `with the weights that were scored, of step ${step}`
   return {
     kind: 'fold',
-    description: `The model of ${foldTitle(fold, settings.split.repeats).toLowerCase()}, ${weights}.`,
+    description: `The model of ${foldTitle(fold, settings.split.repeats).toLowerCase()}${isNetwork(settings) ? `, ${weights}` : ''}.`,
   }
 }
 
@@ -94,6 +96,7 @@ export function chooseMembers(
 ): { members: Member[]; facts: ExportFacts } {
   const { db } = workspace
   const run = asScored(describeRun(db, id))
+  if (checkpoint !== undefined && checkpoint !== 'best') networkOf(run.settings, 'checkpoints to choose from')
   if (only === undefined && checkpoint !== undefined && run.foldCount > 1) {
     throw new InputError("A checkpoint is one fold's. Name that fold too.")
   }
@@ -104,6 +107,11 @@ export function chooseMembers(
     : readFolds(db, id)
         .filter(({ result }) => result)
         .slice(0, averaged)
+  if (!isNetwork(run.settings) && !folds.at(0)?.result) {
+    throw new InputError(
+      `${isOne ? 'That fold' : `No fold of run ${id}`} has ${isOne ? 'not ' : ''}finished. Resume the run, or let it finish.`,
+    )
+  }
   if (folds.length === 0) {
     throw new InputError(`Run ${id} has no finished fold. Resume it, or choose a fold and its last checkpoint.`)
   }
@@ -128,7 +136,7 @@ export function chooseMembers(
     model: {
       ...describeModel(run, picked),
       folds: folds.map(({ index }) => index),
-      steps: picked.map(({ step }) => step),
+      steps: picked.map(({ step }) => (isNetwork(run.settings) ? step : null)),
     },
     classes: run.classes,
     input: {

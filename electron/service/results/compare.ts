@@ -4,10 +4,11 @@ import type { Parsed } from '#shared/api/contract'
 import { FOLD_FILES } from '#shared/api/trainer'
 import { mean } from '#shared/arrays'
 import { InputError } from '#shared/errors'
+import { isNetwork } from '#shared/experiment/network'
 import { SETTINGS, valueAt, valueToText } from '#shared/experiment/settings'
 import type { RandomKey } from '#shared/random'
 import { AXES, type Axis } from '#shared/runs/curves'
-import { asScored, caveatsOf, isUnscored, type AnyRun, type LogsRun, type ScoredRun } from '#shared/runs/run'
+import { asScored, caveatsOf, isUnscored, type AnyRun, type ScoredRun } from '#shared/runs/run'
 import { withLuckOfTraining } from '#shared/scores/compare/bootstrap'
 import { USUAL_MARGIN, type Comparison, type Pair, type Standing } from '#shared/scores/compare/comparison'
 import { correctedTTest, fromReplicates, holm, type Inference } from '#shared/scores/compare/inference'
@@ -126,7 +127,11 @@ function differingSettings(runs: readonly AnyRun[]): Comparison['settings'] {
     .map(({ key, values }) => ({ key, values: values.map((value) => value ?? 'unknown') }))
 }
 
-const axesOfLog = ({ unit, seconds }: LogsRun): Axis[] => (seconds > 0 ? [unit, 'seconds'] : [unit])
+/** None for a model that has no curves. */
+function axesOf(run: AnyRun): Axis[] {
+  if (run.kind === 'logs') return run.seconds > 0 ? [run.unit, 'seconds'] : [run.unit]
+  return run.kind === 'trained' && !isNetwork(run.settings) ? [] : [...AXES]
+}
 
 const whyNoEvidence = ({ kind }: AnyRun): string =>
   `${kind === 'logs' ? 'an imported log' : 'a refit on all the data'} has curves, but no held-out predictions.`
@@ -187,7 +192,7 @@ export function compareRuns(
       ...caveatsOf(run),
       ...costsOf(workspace, run),
       ...(evidence ? figuresOf(evidence, metric) : { interval: null, byClass: [], byGroup: [] }),
-      axes: run.kind === 'logs' ? axesOfLog(run) : [...AXES],
+      axes: axesOf(run),
     }
   })
   const comparison = {

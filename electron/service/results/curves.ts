@@ -3,6 +3,7 @@ import type { Parsed, Result } from '#shared/api/contract'
 import { range } from '#shared/arrays'
 import { csvLine } from '#shared/csv'
 import { InputError } from '#shared/errors'
+import { isNetwork } from '#shared/experiment/network'
 import { listSome, quote } from '#shared/format'
 import { bandOf, type Curve, type Span } from '#shared/runs/curves'
 import { epochSize, stepsPerEpoch } from '#shared/scheduling/work'
@@ -32,7 +33,9 @@ function lanesOf(db: Db, run: string): (series: string) => Lane[] {
       return found ? range(found.stretches).map((fold) => ({ run, series: found.name, fold, stepsPerEpoch: 1 })) : []
     }
   }
-  const { batch } = stored.record.settings.train
+  const { settings } = stored.record
+  if (!isNetwork(settings)) return () => []
+  const { batch } = settings.train
   const folds = readFolds(db, run).filter(({ steps }) => steps > 0)
   return (series) =>
     folds.map(({ index, sizes }) => ({

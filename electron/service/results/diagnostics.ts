@@ -1,8 +1,9 @@
 import type { Parsed, Result } from '#shared/api/contract'
 import type { TrainerCommand } from '#shared/api/trainer-commands'
 import { InputError } from '#shared/errors'
+import { isNetwork, networkOf } from '#shared/experiment/network'
 import { formatCount } from '#shared/format'
-import type { LayerProbe } from '#shared/runs/diagnostics'
+import type { Layer, LayerProbe } from '#shared/runs/diagnostics'
 import type { ModelDescription } from '#shared/runs/model'
 import type { RunRecord } from '#shared/runs/record'
 import { kindFactsOf } from '#shared/tasks/index'
@@ -21,8 +22,10 @@ import { plotSamples, samplesOfRun } from './predictions'
 
 const PROBE_TIMEOUT_MS = 300_000
 
-export function modelOf(record: RunRecord): ModelDescription {
+/** Null for a model that is no network. */
+export function modelOf(record: RunRecord): ModelDescription | null {
   const { settings, data, classes, code } = record
+  if (!isNetwork(settings)) return null
   return (
     code?.model ??
     describeModel(settings, {
@@ -31,6 +34,11 @@ export function modelOf(record: RunRecord): ModelDescription {
       domains: taskServices[settings.task].domains?.(record),
     })
   )
+}
+
+export function layersOf(record: RunRecord): Layer[] {
+  networkOf(record.settings, 'layers')
+  return modelOf(record)?.layers ?? []
 }
 
 export async function probeLayer(
@@ -43,6 +51,7 @@ export async function probeLayer(
   const { id, layer, sample } = request
   const record = readRecord(workspace.db, id)
   const { data } = record
+  networkOf(record.settings, 'layers')
   const fold = readFold(workspace.db, id, request.fold)
 
   if (sample >= data.samples) {

@@ -1,11 +1,12 @@
 // A stored run as the API shows it.
 import { sum } from '#shared/arrays'
 import { InputError } from '#shared/errors'
+import { summariseMembers } from '#shared/members/results'
 import { describeLimits } from '#shared/runs/describe'
 import type { DataRecord, PredictionsRecord, RunRecord } from '#shared/runs/record'
 import type { AnyRun, Fold, Run, RunSummary, ScoredRun } from '#shared/runs/run'
 import type { Warning } from '#shared/samples/dataset'
-import type { Scoring } from '#shared/scores/metrics'
+import { metricsFor, summarise, type Scoring } from '#shared/scores/metrics'
 import { countOf, type Pooled, type Scores } from '#shared/scores/scores'
 import { expandTotals, metricsOf, poolRows } from '#shared/scores/scoring'
 import { codeOf } from '../../files/disk'
@@ -18,7 +19,8 @@ import { isTaken, readSoundSummary, readWholeSummary } from '../../store/tables/
 export const reportedScores = (result: StoredResult | null): Scores | undefined =>
   result?.scores.test ?? result?.scores.heldOut
 
-export function describeFold({ result, pending, ...fold }: StoredFold, settings: Scoring): Fold {
+export function describeFold({ result, pending, soFar, ...fold }: StoredFold, settings: Scoring): Fold {
+  const members = result?.members ?? soFar?.members
   const { heldOut, test, inner } = result?.scores ?? {}
   const reported = reportedScores(result)
   return {
@@ -29,6 +31,7 @@ export function describeFold({ result, pending, ...fold }: StoredFold, settings:
     endedBy: result?.endedBy ?? null,
     selectedStep: result?.selectedStep ?? null,
     weightsSha256: result?.weightsSha256 ?? null,
+    ...(members && { members }),
   }
 }
 
@@ -71,6 +74,24 @@ function standingWarnings({ scoredLimits }: Pick<RunRecord, 'scoredLimits'>, fol
   return [{ code: 'earlier-result', message }]
 }
 
+/** With the members that running folds have finished, so that there is a score as soon as one has. */
+function describeBlend(
+  { settings }: RunRecord,
+  stored: readonly StoredFold[],
+  folds: readonly Fold[],
+): Pick<Run, 'members' | 'soFar'> {
+  const { members: names } = settings.model
+  if (!names) return {}
+  const members = folds.map((fold) => fold.members ?? []).filter(({ length }) => length > 0)
+  const running = stored.flatMap(
+    ({ result, status, soFar }) => (!result && status === 'running' && soFar?.metrics) || [],
+  )
+  return {
+    members: summariseMembers(names, members, metricsFor(settings)[0]),
+    ...(running.length > 0 && { soFar: summarise([...folds.flatMap(({ metrics }) => metrics ?? []), ...running]) }),
+  }
+}
+
 const withoutNames = ({ groupNames, ...dataset }: NonNullable<RunRecord['target']>): DataRecord => dataset
 
 function describeRows(db: Db, summary: RunSummary): AnyRun {
@@ -99,6 +120,7 @@ function describeRows(db: Db, summary: RunSummary): AnyRun {
     rerunOf: rerun,
     refit,
     ...scored,
+    ...describeBlend(stored.record, folds, scored.folds),
     target: target ? withoutNames(target) : null,
     code: code ? { name: code.name, sha256: code.sha256, defines: code.defines } : null,
   }

@@ -54,11 +54,10 @@ export async function prepareSweep(
   for (const experiment of trials) {
     const title = describeChoice(experiment, asked).slice(0, 200)
     const first = prepared.at(0)
-    const trial = await prepare(
-      { task: first?.plan.settings.task, ...experiment, name: title },
-      context,
+    const trial = await prepare({ task: first?.plan.settings.task, ...experiment, name: title }, context, {
       isOnlyPlan,
-    ).catch((error: unknown) => {
+      isTrial: true,
+    }).catch((error: unknown) => {
       throw first && error instanceof InputError ? error.prefixed(`Trial ${title}: `) : error
     })
     if (trial.splits.length * trials.length > LIMITS.sweepFolds) {

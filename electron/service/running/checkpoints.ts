@@ -95,6 +95,14 @@ export function addCheckpoint(
   })
 }
 
+/** For a finished blend, whose weights hold all that its checkpoints do. */
+export function dropCheckpoints(workspace: Workspace, run: string, fold: number): void {
+  const { db } = workspace
+  const all = readCheckpoints(db, run, fold)
+  if (all.length > 0)
+    change(workspace, run, fold, () => all.forEach((checkpoint) => deleteCheckpoint(db, run, checkpoint)))
+}
+
 /**
  * Drops the damaged checkpoints and those beyond the trainer's resume point, of which pinned ones are set aside instead.
  * `alsoDo` is part of the same transaction, and learns whether the resume point had itself been set aside.

@@ -1,7 +1,9 @@
 // What a trial of a sweep must reach to go on.
+import { isNetwork } from '#shared/experiment/network'
 import { marksFor } from '#shared/sweep/ranking'
 import type { Db } from '../../store/database'
 import { readPruningThreshold, readFold, savePruningThreshold, type StoredFold } from '../../store/tables/folds'
+import { readRecord } from '../../store/tables/records'
 import { readPoints } from '../../store/tables/series'
 import { sweepOf, trialsOf } from '../../store/tables/sweeps'
 
@@ -10,7 +12,7 @@ export function setPruningThreshold(db: Db, run: string, { index, totalSteps }: 
   const sweep = sweepOf(db, run)
   if (!sweep || readPruningThreshold(db, run, index)) return
   const { metric, stopPoor } = sweep.design
-  const rivals = (stopPoor ? trialsOf(db, sweep.id) : [])
+  const rivals = (stopPoor && isNetwork(readRecord(db, run).settings) ? trialsOf(db, sweep.id) : [])
     .filter(({ finishedFolds }) => finishedFolds > 0)
     .map(({ id }) => ({ id, ...readFold(db, id, index) }))
     .filter(({ result }) => result)

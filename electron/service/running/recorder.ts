@@ -2,13 +2,16 @@
 import type { Ending, FoldResult, LoggedPoints, Report, ResumePoint } from '#shared/api/trainer'
 import { keysOf } from '#shared/arrays'
 import { hasSlurmGpus } from '#shared/experiment/machine'
+import { isNetwork } from '#shared/experiment/network'
 import type { Settings } from '#shared/experiment/schema'
-import { formatScore, listSome, plural } from '#shared/format'
+import { formatDuration, formatScore, listSome, plural } from '#shared/format'
+import type { BlendSoFar } from '#shared/members/results'
 import { checkpointName } from '#shared/runs/checkpoints'
 import { SERIES } from '#shared/runs/curves'
 import { describeFailures } from '#shared/runs/describe'
+import { checkpointsKeptBy } from '#shared/runs/retention'
 import { foldTitle, type Engine, type LogEntry, type Status } from '#shared/runs/run'
-import { metricsFor, metricWords } from '#shared/scores/metrics'
+import { metricsFor, metricWords, type Metrics } from '#shared/scores/metrics'
 import { metricsOf } from '#shared/scores/scoring'
 import type { Db } from '../../store/database'
 import * as folds from '../../store/tables/folds'
@@ -22,7 +25,7 @@ import type { Workspace } from '../../store/workspace'
 import { sparklineOf } from '../results/curves'
 import { reportedScores } from '../results/results'
 import { progressOfAll } from '../results/totals'
-import { addCheckpoint, goBackTo } from './checkpoints'
+import { addCheckpoint, dropCheckpoints, goBackTo } from './checkpoints'
 import { isBeingReplaced, settleResults } from './settling'
 
 const SPARKLINE_EVERY_MS = 5000
@@ -68,11 +71,20 @@ export class Recorder {
           this.rewind(index, report.resumePoint, wasAside)
         })
       case 'checkpoint':
-        return addCheckpoint(workspace, run, index, report.checkpoint, report.bestStep, this.settings.checkpoints.keep)
+        return addCheckpoint(
+          workspace,
+          run,
+          index,
+          report.checkpoint,
+          report.bestStep,
+          checkpointsKeptBy(this.settings),
+        )
       case 'progress':
         return db.write(() => this.saveProgress(index, report))
       case 'histograms':
         return db.write(() => saveHistograms(db, run, index, report.weights))
+      case 'members':
+        return db.write(() => this.saveMembers(index, report.soFar))
       case 'log':
         return this.log(index, report.level, report.text)
     }
@@ -84,7 +96,7 @@ export class Recorder {
     this.workspace.mustWrite(() => {
       const error = ending.kind === 'failed' ? ending.reason : undefined
       folds.saveFoldState(db, run, index, { status: ending.kind, error })
-      this.log(index, error ? 'error' : 'info', error ?? `Stopped after ${plural(this.folds[index].steps, 'step')}.`)
+      this.log(index, error ? 'error' : 'info', error ?? `Stopped ${this.howFar(index)}.`)
     })
   }
 
@@ -92,7 +104,7 @@ export class Recorder {
   paused(index: number, isLast: boolean, cause: string): void {
     this.workspace.mustWrite(() => {
       folds.saveFoldState(this.db, this.run, index, { status: 'queued' })
-      this.log(index, 'info', `${cause} after ${plural(this.folds[index].steps, 'step')}.`)
+      this.log(index, 'info', `${cause} ${this.howFar(index)}.`)
       if (!isLast) return
       runs.markQueued(this.db, this.run)
       this.timedUntil = undefined
@@ -122,6 +134,22 @@ export class Recorder {
     addLogEntry(this.db, this.run, index, level, text, this.at)
   }
 
+  private howFar(index: number): string {
+    const { steps, totalSteps } = this.folds[index]
+    return isNetwork(this.settings) ? `after ${plural(steps, 'step')}` : `at ${Math.floor((100 * steps) / totalSteps)}%`
+  }
+
+  private scoreWords(metrics: Metrics): string {
+    const [metric] = metricsFor(this.settings)
+    return `${metricWords(metric)} ${formatScore(metrics[metric])}`
+  }
+
+  private saveMembers(index: number, soFar: BlendSoFar): void {
+    folds.saveSoFar(this.db, this.run, index, soFar)
+    const { name, seconds, validation } = soFar.members[soFar.members.length - 1]
+    this.log(index, 'info', `${name} took ${formatDuration(seconds)}, and has inner ${this.scoreWords(validation)}.`)
+  }
+
   /** Once any fold has fallen back to a slower path, the record keeps saying so. */
   private saveEngine(index: number, engine: Engine): void {
     const { runtime } = readRecord(this.db, this.run)
@@ -139,8 +167,13 @@ export class Recorder {
     for (const series of SERIES) cutSeries(db, { run, series, fold }, seriesEnds[series] ?? 0)
     cutHistograms(db, run, fold, step)
     folds.saveBestStep(db, run, fold, bestStep)
+    folds.saveSoFar(db, run, fold, null)
     this.saveProgress(fold, { step, seconds, points: {} })
-    this.log(fold, 'info', step > 0 ? `Going on from ${checkpointName(step)}.` : 'Started.')
+    this.log(
+      fold,
+      'info',
+      step > 0 ? `Going on from ${isNetwork(this.settings) ? checkpointName(step) : 'its checkpoint'}.` : 'Started.',
+    )
 
     const warn = (code: string, text: string): void =>
       addWarning(db, run, {
@@ -171,22 +204,25 @@ export class Recorder {
       if (!replaces) this.saveResult(index, result)
       settleResults(workspace, run)
     })
+    if (!isNetwork(this.settings)) dropCheckpoints(workspace, run, index)
     this.folds = folds.readFolds(db, run)
   }
 
   private saveResult(index: number, result: FoldResult): void {
     const { db, run } = this
     folds.finishFold(db, run, index, result)
-    if (this.settings.train.select !== 'last') folds.saveBestStep(db, run, index, result.selectedStep)
     const scores = reportedScores(result)
-    const [metric] = metricsFor(this.settings)
-    const verdict = scores
-      ? `have ${metricWords(metric)} ${formatScore(metricsOf(this.settings, scores)[metric])}`
-      : 'are kept'
+    const score = scores && this.scoreWords(metricsOf(this.settings, scores))
+    if (!isNetwork(this.settings)) {
+      const limited =
+        result.endedBy === 'time limit' ? ', without the members that the time limit left no room for' : ''
+      return this.log(index, 'info', `Fitted${limited}.${score ? ` It has ${score}.` : ''}`)
+    }
+    if (this.settings.train.select !== 'last') folds.saveBestStep(db, run, index, result.selectedStep)
     this.log(
       index,
       'info',
-      `Ended by ${result.endedBy} after ${plural(this.folds[index].steps, 'step')}. The weights of step ${result.selectedStep} ${verdict}.`,
+      `Ended by ${result.endedBy} ${this.howFar(index)}. The weights of step ${result.selectedStep} ${score ? `have ${score}` : 'are kept'}.`,
     )
   }
 

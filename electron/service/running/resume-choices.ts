@@ -4,7 +4,8 @@ import { InputError } from '#shared/errors'
 import type { Settings } from '#shared/experiment/schema'
 import { formatCount } from '#shared/format'
 import type { SavedCheckpoint } from '#shared/api/trainer'
-import { epochSize, stepLimit } from '#shared/scheduling/work'
+import { isNetwork, networkOf } from '#shared/experiment/network'
+import { totalStepsOf } from '#shared/scheduling/work'
 import { readFold, readFolds, type StoredFold } from '../../store/tables/folds'
 import type { Workspace } from '../../store/workspace'
 import { checkpointsFrom, findCheckpoint } from './checkpoints'
@@ -22,9 +23,8 @@ export function withLimits(train: Train, request: Request): Train {
   const changed = { ...train }
   for (const limit of LIMITS.filter((name) => request[name] !== undefined)) {
     if (train[limit] === undefined) {
-      throw new InputError(
-        `This run has no limit in ${limit} to change. Its limit is in ${limitsOf(train).join(' and ')}.`,
-      )
+      const others = limitsOf(train).join(' and ')
+      throw new InputError(`This run has no limit in ${limit} to change.${others && ` Its limit is in ${others}.`}`)
     }
     changed[limit] = request[limit]
   }
@@ -34,11 +34,11 @@ export function withLimits(train: Train, request: Request): Train {
   return changed
 }
 
-function needsMore({ status, pending, sizes, steps, ...fold }: StoredFold, before: Train, train: Train): boolean {
+function needsMore({ status, pending, sizes, steps, ...fold }: StoredFold, before: Train, settings: Settings): boolean {
   const result = pending ?? fold.result
-  if (status !== 'finished' || !result || stepLimit(epochSize(sizes), train) < steps) return true
-  if (result.endedBy === 'time limit') return (train.minutes ?? 0) > (before.minutes ?? 0)
-  return result.endedBy === 'step limit' && stepLimit(epochSize(sizes), train) > steps
+  if (status !== 'finished' || !result || totalStepsOf(sizes, settings) < steps) return true
+  if (result.endedBy === 'time limit') return (settings.train.minutes ?? 0) > (before.minutes ?? 0)
+  return isNetwork(settings) && result.endedBy === 'step limit' && totalStepsOf(sizes, settings) > steps
 }
 
 /** The folds to queue, each with the checkpoints to try. No work is dropped unless a checkpoint is named. */
@@ -46,18 +46,22 @@ export function chooseFolds(
   workspace: Workspace,
   { id, fold: only, checkpoint }: Request,
   before: Train,
-  train: Train,
+  settings: Settings,
 ): Map<StoredFold, SavedCheckpoint[]> {
+  if (checkpoint !== undefined) networkOf(settings, 'checkpoints to choose from')
   const all = only === undefined ? readFolds(workspace.db, id) : [readFold(workspace.db, id, only)]
-  const open = all.filter((fold) => needsMore(fold, before, train))
-  const folds = open.length === 0 && checkpoint !== undefined ? all : open
+  const open = all.filter((fold) => needsMore(fold, before, settings))
+  // A blend's fold is fitted again when it is named, as a network's is when a checkpoint is.
+  const goesBack = isNetwork(settings) ? checkpoint !== undefined : only !== undefined
+  const folds = open.length === 0 && goesBack ? all : open
   if (folds.length === 0) {
+    if (!isNetwork(settings)) throw new InputError(`Run ${id} is finished.`)
     const isEarly = all.every(
       ({ result }) => result?.endedBy === 'early stopping' || result?.endedBy === 'falling behind',
     )
     const advice = isEarly
       ? 'A fold that stopped early is not taken further.'
-      : `To train on, raise its limit in ${limitsOf(train).join(' and ')}.`
+      : `To train on, raise its limit in ${limitsOf(settings.train).join(' and ')}.`
     throw new InputError(`${only === undefined ? `Run ${id}` : 'That fold'} is finished. ${advice}`)
   }
   return new Map(
@@ -70,7 +74,7 @@ export function chooseFolds(
         isNamed ? findCheckpoint(workspace, id, fold, checkpoint) : undefined,
       )
       const step = checkpoints.at(0)?.step ?? 0
-      if (step > stepLimit(epochSize(fold.sizes), train)) {
+      if (step > totalStepsOf(fold.sizes, settings)) {
         throw new InputError(
           `A fold is already at step ${formatCount(step)}, past that limit. Give the new total, not the number to add; to go back, also name an earlier checkpoint.`,
         )

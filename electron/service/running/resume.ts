@@ -7,7 +7,7 @@ import { isOnSlurm, movedBy } from '#shared/experiment/machine'
 import type { Runtime } from '#shared/runs/record'
 import { isActive } from '#shared/runs/run'
 import type { Warning } from '#shared/samples/dataset'
-import { epochSize, stepLimit } from '#shared/scheduling/work'
+import { totalStepsOf } from '#shared/scheduling/work'
 import { flagCheckpoint } from '../../store/tables/checkpoints'
 import { readFolds, requeueFold, type StoredFold } from '../../store/tables/folds'
 import { addLogEntry } from '../../store/tables/log'
@@ -98,7 +98,7 @@ export async function prepareResume(
       const { runtime: before, ...record } = readRecord(db, id)
       const train = withLimits(record.settings.train, request)
       const isChanged = limitsDiffer(train, record.settings.train)
-      const chosen = chooseFolds(workspace, request, record.settings.train, train)
+      const chosen = chooseFolds(workspace, request, record.settings.train, { ...record.settings, train })
       const folds = [...chosen.keys()]
       const moved = movedBy(record.settings, request)
       const settings = {
@@ -128,7 +128,7 @@ export async function prepareResume(
       const scoredLimits = record.scoredLimits ?? (replacesScores ? pick(record.settings.train, LIMITS) : undefined)
       saveRecord(db, id, { ...record, settings, warnings: kept, scoredLimits })
       saveRuntime(db, id, runtime)
-      for (const fold of folds) requeueFold(db, id, fold.index, checkStepLimit(stepLimit(epochSize(fold.sizes), train)))
+      for (const fold of folds) requeueFold(db, id, fold.index, checkStepLimit(totalStepsOf(fold.sizes, settings)))
       runs.claimRun(db, id, workspace.owners.self)
       ;(isOnSlurm(settings) ? leaveQueue : joinQueue)(db, id)
       refreshTotals(workspace, id)

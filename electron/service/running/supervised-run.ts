@@ -1,18 +1,19 @@
 // One run while this process looks after it: the state of its folds, and the record of all that happens to them.
 import type { Ending, FoldJob, Report, SavedCheckpoint } from '#shared/api/trainer'
 import { messageOf } from '#shared/errors'
+import { isNetwork } from '#shared/experiment/network'
 import type { RunRecord, Runtime } from '#shared/runs/record'
 import { isActive, type LogEntry } from '#shared/runs/run'
 import { noTiming, Pace, type Timing } from '#shared/scheduling/pace'
 import type { Allowance } from '#shared/scheduling/schedule'
 import type { Outlook } from '#shared/scheduling/time-left'
-import { workLeft } from '#shared/scheduling/work'
+import { workLeftOf } from '#shared/scheduling/work'
 import { diskFullMessage, isDiskFull } from '../../files/disk'
 import type { NativeRecord } from '../../runtime/native'
 import { readFolds, type StoredFold } from '../../store/tables/folds'
 import { readRecord } from '../../store/tables/records'
 import type { Workspace } from '../../store/workspace'
-import { guessSecondsPerSample } from '../planning/resources'
+import { guessSecondsPerSample, guessSecondsPerStep } from '../planning/resources'
 import { modelOf } from '../results/diagnostics'
 import type { Troubles } from '../troubles'
 import { checkpointsFrom, removeStrayFiles } from './checkpoints'
@@ -68,9 +69,16 @@ export class SupervisedRun {
     const record = readRecord(workspace.db, id)
     this.id = id
     this.record = record
-    this.pace = new Pace(guessSecondsPerSample(record.runtime, modelOf(record), record.settings.train.batch))
     this.recorder = new Recorder(workspace, id)
-    const active = readFolds(workspace.db, id).filter(({ status }) => isActive(status))
+    const all = readFolds(workspace.db, id)
+    const { settings, runtime } = record
+    const model = modelOf(record)
+    this.pace = new Pace(
+      model && isNetwork(settings)
+        ? guessSecondsPerSample(runtime, model, settings.train.batch)
+        : guessSecondsPerStep(record, runtime, all[0].sizes),
+    )
+    const active = all.filter(({ status }) => isActive(status))
     this.open = new Set(active.map((fold) => ({ ...fold, isLaunched: false, checkpoints: from?.get(fold.index) })))
   }
 
@@ -162,7 +170,7 @@ export class SupervisedRun {
       run: this.id,
       allowance,
       pace: this.pace,
-      work: workLeft(fold.sizes, train, step),
+      work: workLeftOf(fold.sizes, this.record.settings, step),
       startup: fold.timing ? 0 : Math.max(0, this.pace.startupSeconds - Math.max(0, startingFor)),
       allowed: Math.max(0, 60 * (train.minutes ?? Infinity) - fold.seconds),
       mayStopEarly: train.patience !== undefined,

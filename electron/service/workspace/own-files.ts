@@ -8,8 +8,8 @@ import { PACK_FILES } from '../../exchange/manifest'
 import { isSpoolFile } from '../../process/spool'
 import { LANES_FILE, RUN_COPY_FILE } from '../../store/layout'
 
-const { checkpoints, spool, next, heldOut, test, weights, preprocess, ...others } = FOLD_FILES
-const RESULTS: readonly string[] = [heldOut, test, weights, preprocess, RECONSTRUCTION_FILES.worst]
+const { checkpoints, spool, next, heldOut, test, members, weights, preprocess, ...others } = FOLD_FILES
+const RESULTS: readonly string[] = [heldOut, test, members, weights, preprocess, RECONSTRUCTION_FILES.worst]
 const OF_FOLD: readonly string[] = [
   ...Object.values(others),
   ...[RECONSTRUCTION_FILES.previews, SEGMENT_FILES.previews, SEGMENT_FILES.canvas, TEXT_PREVIEWS],

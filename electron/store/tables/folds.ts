@@ -1,6 +1,7 @@
 import { InputError } from '#shared/errors'
 import type { PlannedFold, Status } from '#shared/runs/run'
 import type { PruningThreshold, FoldResult } from '#shared/api/trainer'
+import type { BlendSoFar } from '#shared/members/results'
 import type { Db } from '../database'
 import { parseStored } from '../refusals'
 import { IS_ACTIVE, readSummary } from './runs'
@@ -21,12 +22,15 @@ export interface StoredFold extends PlannedFold {
   result: StoredResult | null
   /** A newer result, which waits until it can take the place of `result`. */
   pending: StoredResult | null
+  /** Of a blend that has not finished. */
+  soFar: BlendSoFar | null
 }
 
 type FoldRow = Pick<StoredFold, 'index' | 'status' | 'steps' | 'seconds' | 'error'> & {
   plan: string
   result: string | null
   pending: string | null
+  soFar: string | null
 }
 
 export function insertFolds(db: Db, run: string, plans: readonly PlannedFold[]): void {
@@ -41,14 +45,15 @@ export function insertFolds(db: Db, run: string, plans: readonly PlannedFold[]):
 }
 
 const SELECT =
-  'SELECT position AS "index", status, steps, seconds, error, plan, result, pending FROM fold WHERE run = ?'
+  'SELECT position AS "index", status, steps, seconds, error, plan, result, pending, so_far AS soFar FROM fold WHERE run = ?'
 
-const toFold = (run: string, { index, plan, result, pending, ...state }: FoldRow): StoredFold => ({
+const toFold = (run: string, { index, plan, result, pending, soFar, ...state }: FoldRow): StoredFold => ({
   index,
   ...parseStored<PlannedFold>(run, plan, 'sizes'),
   ...state,
   result: parseStored(run, result ?? 'null', 'scores'),
   pending: parseStored(run, pending ?? 'null', 'scores'),
+  soFar: parseStored(run, soFar ?? 'null', 'members'),
 })
 
 export const readFolds = (db: Db, run: string): StoredFold[] =>
@@ -76,7 +81,7 @@ export function saveFoldState(db: Db, run: string, index: number, { status, erro
 }
 
 export function finishFold(db: Db, run: string, index: number, pending: StoredResult): void {
-  const sql = `UPDATE fold SET status = 'finished', error = NULL, pending = ? WHERE run = ? AND position = ?`
+  const sql = `UPDATE fold SET status = 'finished', error = NULL, so_far = NULL, pending = ? WHERE run = ? AND position = ?`
   db.run(sql, JSON.stringify(pending), run, index)
 }
 
@@ -90,6 +95,10 @@ export function saveFoldProgress(
   { index, steps, seconds }: Pick<StoredFold, 'index' | 'steps' | 'seconds'>,
 ): void {
   db.run('UPDATE fold SET steps = ?, seconds = ? WHERE run = ? AND position = ?', steps, seconds, run, index)
+}
+
+export function saveSoFar(db: Db, run: string, index: number, soFar: BlendSoFar | null): void {
+  db.run('UPDATE fold SET so_far = ? WHERE run = ? AND position = ?', soFar && JSON.stringify(soFar), run, index)
 }
 
 export function endActiveFolds(db: Db, run: string, status: Status): void {

@@ -98,3 +98,12 @@ export const findRefit = (db: Db, stamp: string): string | undefined =>
       stamp,
     )
     .at(0)?.id
+
+export const findMemberRun = (db: Db, stamp: string): string | undefined =>
+  db
+    .all<{ id: string }>(
+      `SELECT id FROM run JOIN run_record ON run = id
+       WHERE deleted_at IS NULL AND ${wholeJson('record')} ->> '$.memberOf.stamp' = ? ORDER BY number DESC LIMIT 1`,
+      stamp,
+    )
+    .at(0)?.id

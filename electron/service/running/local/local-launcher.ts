@@ -1,6 +1,8 @@
 // Runs folds as processes of this machine, in the queue's order, as its cores and cards have room.
 import type { Ending } from '#shared/api/trainer'
 import { sum } from '#shared/arrays'
+import { isNetwork } from '#shared/experiment/network'
+import { BLEND_STEPS } from '#shared/members/cost'
 import { foldTitle } from '#shared/runs/run'
 import { nextToStart, type Claim, type Placed } from '#shared/scheduling/schedule'
 import { forecast, type TimeLeft } from '#shared/scheduling/time-left'
@@ -36,7 +38,9 @@ const claimOf = ({ id, record }: SupervisedRun): Claim => ({ run: id, allowance:
 
 /** How long its trainer may be expected to be silent, at its start or in a step. */
 function expectedSilenceOf({ record: { settings, data }, pace }: SupervisedRun, { sizes }: SupervisedFold): number {
-  const step = pace.secondsFor({ trained: Math.min(settings.train.batch, epochSize(sizes)), evaluated: 0 }, true)
+  // A blend's longest call of a kernel is taken for a tenth of its work.
+  const trained = isNetwork(settings) ? Math.min(settings.train.batch, epochSize(sizes)) : BLEND_STEPS / 10
+  const step = pace.secondsFor({ trained, evaluated: 0 }, true)
   return step + (4 * data.samples * data.channels * data.length) / READ_BYTES_PER_SECOND
 }
 
