@@ -1,6 +1,6 @@
 // How a run and a sweep are followed.
 import { plural } from '#shared/format'
-import { describeRerun, describeRuntime } from '#shared/runs/describe'
+import { describeRerun, describeRuntime, describeSoFar } from '#shared/runs/describe'
 import { isActive, type Run } from '#shared/runs/run'
 import type { Sweep } from '#shared/sweep/sweep'
 import type { Followed } from './follow'
@@ -37,7 +37,7 @@ export const RUN: Followed<Run> = {
   inBackground: ({ id }) => inBackground('Run', id),
   read: (api, { id }) => api.readRun({ id }) as Promise<Run>,
   stop: (api, { id }) => api.stopRun({ id }),
-  progress: (run) => progressOf(run, progressText(run)),
+  progress: (run) => progressOf(run, [progressText(run), describeSoFar(run)].filter(Boolean).join('; ')),
   conclude(command, started, run) {
     const news = warningLines(
       run.warnings.filter(({ message }) => !started.warnings.some((told) => told.message === message)),

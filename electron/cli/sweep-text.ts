@@ -13,7 +13,10 @@ export const sweepProgressText = (sweep: SweepSummary): string =>
 export const sweepPlanText = ({ name, plan, trials }: SweepPlan): string =>
   paragraphs(
     `${name}: ${plural(trials.length, 'trial')} of ${plural(plan.folds.length, 'fold')}`,
-    columns([['Trial', 'Parameters'], ...trials.map((trial) => [trial.name, formatCount(trial.parameters)])]),
+    columns([
+      ['Trial', 'Parameters'],
+      ...trials.map((trial) => [trial.name, trial.parameters === null ? '–' : formatCount(trial.parameters)]),
+    ]),
     foldsText(plan, false),
     warningLines(plan.warnings, plan.runtime.notice),
   )

@@ -1,5 +1,6 @@
 // Results as a terminal shows them.
 import { describeCard, type SystemReport } from '#shared/api/system'
+import { isNetwork } from '#shared/experiment/network'
 import {
   describeShape,
   formatBytes,
@@ -9,10 +10,12 @@ import {
   formatMetric,
   formatScore,
   formatSpread,
+  formatTime,
   formatTimeLeft,
   listSome,
   plural,
 } from '#shared/format'
+import { MEMBERS_NOTE } from '#shared/members/results'
 import { marksOf, type Checkpoint } from '#shared/runs/checkpoints'
 import {
   countTitleOf,
@@ -22,12 +25,22 @@ import {
   describeRuntime,
   describeScore,
   describeScoreOf,
+  describeSize,
   describeVersions,
   describeWarmStart,
 } from '#shared/runs/describe'
 import { formatValue, type ListedRun } from '#shared/runs/history'
 import type { WarmStartReport } from '#shared/runs/record'
-import { foldTitle, type AnyRun, type Caveats, type LogsRun, type Plan, type RunSummary } from '#shared/runs/run'
+import {
+  foldTitle,
+  type AnyRun,
+  type Caveats,
+  type LogsRun,
+  type Plan,
+  type RunSummary,
+  type Fold,
+  type Run,
+} from '#shared/runs/run'
 import { datasetKindOf, type DatasetInfo, type Tally, type Warning } from '#shared/samples/dataset'
 import { DATASET_KINDS } from '#shared/samples/kinds'
 import { marked } from '#shared/samples/leaks'
@@ -36,6 +49,7 @@ import {
   METRICS,
   metricsFor,
   metricsIn,
+  metricWords,
   shortTitle,
   titleOfOne,
   type MetricName,
@@ -138,21 +152,21 @@ export function checkpointsText(checkpoints: readonly Checkpoint[]): string {
   return columns([['--fold', 'Name', 'Kept as', 'Size', 'File'], ...rows])
 }
 
-export function foldsText({ settings, folds }: Plan, withSteps = true): string {
+export function foldsText({ settings, folds }: Plan, withSteps = isNetwork(settings)): string {
+  const withValidation = isNetwork(settings) || folds.some(({ sizes }) => sizes.validation > 0)
+  const shown = <Cell>(cells: Cell[]): Cell[] => cells.filter((_, at) => [true, withValidation, true, withSteps][at])
   const rows = folds.map((fold) => [
     foldTitle(fold, settings.split.repeats),
-    ...[fold.sizes.train, fold.sizes.validation, fold.sizes.heldOut, ...(withSteps ? [fold.totalSteps] : [])].map(
-      formatCount,
-    ),
+    ...shown([fold.sizes.train, fold.sizes.validation, fold.sizes.heldOut, fold.totalSteps]).map(formatCount),
     listSome(fold.heldOutGroups, 5, fold.heldOutGroupCount),
   ])
-  return columns([['', 'Train', 'Validation', 'Held out', ...(withSteps ? ['Steps'] : []), 'Held-out groups'], ...rows])
+  return columns([['', ...shown(['Train', 'Validation', 'Held out', 'Steps']), 'Held-out groups'], ...rows])
 }
 
 export function planText(plan: Plan): string {
-  const { settings, parameters, runtime, warmStart, warnings } = plan
+  const { settings, runtime, warmStart, warnings } = plan
   return paragraphs(
-    `${settings.name}: ${plural(parameters, 'parameter')}\n${describeScore(settings)}\n${describeRuntime(runtime)}.`,
+    `${settings.name}: ${describeSize(plan)}\n${describeScore(settings)}\n${describeRuntime(runtime)}.`,
     plan.notes.join('\n'),
     foldsText(plan),
     warmStart && warmStartText(warmStart),
@@ -259,25 +273,43 @@ export function breakdownText(settings: Scoring, pooled: Pooled): string | null 
   return columns([[output.title, countTitleOf(pooled, output.count), ...names.map(titleOfOne)], ...rows])
 }
 
+function membersText({ members, settings }: Run): string | null {
+  if (!members?.some(({ folds }) => folds > 0)) return null
+  const [metric] = metricsFor(settings)
+  const rows = members.map(({ name, weight, validation, summary, seconds, folds }) =>
+    folds === 0
+      ? [name, 'not fitted']
+      : [
+          name,
+          weight.toFixed(2),
+          formatSpread(validation, metric),
+          formatSpread(summary[metric], metric),
+          formatTime(seconds),
+        ],
+  )
+  const header = ['Member', 'Weight', `Inner ${metricWords(metric)}`, `Held-out ${metricWords(metric)}`, 'Time a fold']
+  return `${columns([header, ...rows])}\n${MEMBERS_NOTE}`
+}
+
 export function runText(run: AnyRun): string {
   if (run.kind === 'logs') return logsText(run)
   const { settings, pooled } = run
   const trained = run.kind === 'trained' ? run : undefined
   const shown: MetricName[] = hasClasses(settings) ? ['accuracy', 'f1', 'loss'] : metricsFor(settings).slice(0, -1)
+  const isBlend = trained !== undefined && !isNetwork(trained.settings)
+  const workOf = ({ steps, totalSteps, seconds }: Fold): string =>
+    isBlend ? formatTime(seconds) : `${formatCount(steps)}/${formatCount(totalSteps)}`
   const folds = columns([
-    ['', 'Status', 'Steps', ...shown.map(shortTitle)],
+    ['', 'Status', isBlend ? 'Time' : 'Steps', ...shown.map(shortTitle)],
     ...run.folds.map((fold) => [
-      ...[
-        foldTitle(fold, settings.split.repeats),
-        fold.status,
-        trained ? `${formatCount(fold.steps)}/${formatCount(fold.totalSteps)}` : '–',
-      ],
+      ...[foldTitle(fold, settings.split.repeats), fold.status, trained ? workOf(fold) : '–'],
       ...shown.map((name) => formatMetric(name, fold.metrics?.[name])),
     ]),
   ])
   return paragraphs(
     `${run.name} (${run.id}): ${run.status}\n${describeScoreOf(run)}${trained ? `\n${describeRuntime(trained.runtime)}.` : ''}`,
     folds,
+    trained ? membersText(trained) : null,
     pooled && breakdownText(settings, pooled),
     pooled && scoresText(`${run.finishedFolds} of ${plural(run.foldCount, 'fold')}`, run.summary, pooled, run),
     run.beatsChance === false && describeChance(run),

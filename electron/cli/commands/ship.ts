@@ -4,6 +4,7 @@ import { Option, type Command } from 'commander'
 import type { Api, Parsed } from '#shared/api/contract'
 import { keysOf } from '#shared/arrays'
 import { InputError } from '#shared/errors'
+import { MEMBER_MODELS, type MemberName } from '#shared/experiment/catalogue'
 import { formatBytes } from '#shared/format'
 import { describeCheck, describePreprocessing, EXPORT_FORMATS, type Exported } from '#shared/runs/export'
 import { specOf } from '#shared/tasks/index'
@@ -25,6 +26,7 @@ import { addReadOptions, sourceFrom } from './inspect'
 
 type ExportOptions = Pick<Parsed<'exportRun'>, 'format' | 'fold' | 'checkpoint' | 'samplingRate' | 'channelNames'> & {
   out?: string
+  member?: MemberName
   refit?: boolean
   data?: string
 }
@@ -60,11 +62,16 @@ async function refitted(api: Api, request: Parsed<'refitRun'>, signal: AbortSign
   return id
 }
 
-function exportRun(id: string, { out, refit, data, ...options }: ExportOptions, command: Command): Promise<void> {
+function exportRun(
+  given: string,
+  { out, member, refit, data, ...options }: ExportOptions,
+  command: Command,
+): Promise<void> {
   if (data !== undefined && !refit) throw new InputError('--data is only used with --refit.')
-  const path = resolve(out ?? `${id}-${options.format}`)
+  const path = resolve(out ?? [given, member, options.format].filter(Boolean).join('-'))
   return withService(async (api, service) => {
-    await api.checkExport({ ...options, id, path })
+    await api.checkExport({ ...options, id: given, path })
+    const { id } = member ? await api.extractMember({ id: given, member }) : { id: given }
     const signal = interruption()
     const source = refit ? await refitted(api, { id, data }, signal) : id
     const exported = await unlessInterrupted(service, signal, () => api.exportRun({ ...options, id: source, path }))
@@ -104,10 +111,12 @@ export function addShipping(program: Command): void {
     .description('write a model that runs without Foldwise, and check it')
     .addOption(new Option('--format <name>', 'what to write').choices(keysOf(EXPORT_FORMATS)).default('onnx'))
     .option('--out <folder>', 'a new or empty folder (default: ID-FORMAT)')
+    .addOption(new Option('--member <name>', 'one member of a blend, alone').choices(keysOf(MEMBER_MODELS)))
     .addOption(
-      new Option('--refit', "one model trained on all the data, for the folds' median best number of epochs").conflicts(
-        ['fold', 'checkpoint'],
-      ),
+      new Option(
+        '--refit',
+        "one model trained on all the data; a network for the folds' median best number of epochs",
+      ).conflicts(['fold', 'checkpoint']),
     )
     .option('--data <path>', 'with --refit: where the dataset is now')
     .option('--sampling-rate <hertz>', 'to record in the manifest', numberOrText)

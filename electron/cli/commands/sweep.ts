@@ -1,7 +1,8 @@
 import { Option, type Command } from 'commander'
+import { InputError } from '#shared/errors'
 import { METRIC_NAMES } from '#shared/scores/metrics'
 import { RANGE_HINT } from '#shared/sweep/text'
-import { loadSweep } from '../experiment-file'
+import { loadExperiment, loadSweep } from '../experiment-file'
 import { DETACH_HELP, seeThrough } from '../follow'
 import { SWEEP } from '../followed'
 import { answer, collect, numberOrText, withService } from '../session'
@@ -14,6 +15,14 @@ interface SweepOptions extends TrainOptions {
   random?: number | string
   metric?: string
   stopPoor?: boolean
+  all?: boolean
+}
+
+async function everyModel(file: string | undefined, options: SweepOptions): Promise<string> {
+  const experiment = loadExperiment(file, changesOf(options))
+  const { contenders } = await withService(async (api) => (await trusting(api, [experiment])).planRun(experiment))
+  if (contenders.length === 0) throw new InputError('--all is for signals and tables. List the models with --vary.')
+  return `model.name=${contenders.join()}`
 }
 
 export function addSweeps(program: Command): void {
@@ -26,6 +35,7 @@ export function addSweeps(program: Command): void {
       `a list such as model.name=fcn,mlp, or a range such as "train.lr=${RANGE_HINT}"; may be repeated`,
       collect,
     )
+    .option('--all', 'try every model that suits the data, networks too')
     .option('--random <trials>', 'draw this many trials at random, instead of trying every combination', numberOrText)
     .addOption(
       new Option('--metric <name>', "what the inner splits rank trials by (default: the task's main metric)").choices(
@@ -38,8 +48,9 @@ export function addSweeps(program: Command): void {
     .addOption(onOption())
     .option('--dry-run', 'show the trials, the folds and the warnings, and train nothing')
     .option('--detach', DETACH_HELP)
-    .action((file: string | undefined, options: SweepOptions, command: Command) => {
-      const { vary = [], random, metric, stopPoor } = options
+    .action(async (file: string | undefined, options: SweepOptions, command: Command) => {
+      const { random, metric, stopPoor } = options
+      const vary = [...(options.all ? [await everyModel(file, options)] : []), ...(options.vary ?? [])]
       const section = { metric, stopPoor, ...(random !== undefined && { method: 'random', trials: random }) }
       const { draft, trials } = loadSweep(file, changesOf(options), section, vary)
       if (options.dryRun) {

@@ -1,12 +1,14 @@
-import { InvalidArgumentError, Option, type Command } from 'commander'
+import { Argument, InvalidArgumentError, Option, type Command } from 'commander'
 import type { Parsed } from '#shared/api/contract'
+import { keysOf } from '#shared/arrays'
 import { InputError } from '#shared/errors'
+import { MEMBER_MODELS, type MemberName } from '#shared/experiment/catalogue'
 import { describeDefault, settingFor, SETTINGS, valueFromText } from '#shared/experiment/settings'
 import { loadExperiment } from '../experiment-file'
 import { DETACH_HELP, seeThrough } from '../follow'
 import { RUN, SWEEP } from '../followed'
 import { answer, collect, numberOrText, withService } from '../session'
-import { columns, planText } from '../text'
+import { columns, planText, runText } from '../text'
 import { trusting } from './code'
 
 export interface TrainOptions {
@@ -92,6 +94,14 @@ export function addTraining(program: Command): void {
     .description('train the source-only twin of a run of the task adapt, to compare it with')
     .option('--detach', DETACH_HELP)
     .action((id: string, _: unknown, command: Command) => seeThrough(command, RUN, (api) => api.startBaseline({ id })))
+
+  program
+    .command('member <id>')
+    .addArgument(new Argument('<name>').choices(keysOf(MEMBER_MODELS)))
+    .description('make one member of a finished blend a run of its own, to compare, export or predict with')
+    .action((id: string, member: MemberName, _: unknown, command: Command) =>
+      withService(async (api) => answer(command, await api.extractMember({ id, member }), runText)),
+    )
 
   withAgainOptions(program.command('rerun <id>'))
     .description('do a run again exactly: the same settings, folds, starting weights and threads')
