@@ -1,8 +1,8 @@
 // The run being set up. It outlives its view, so a look at another view loses nothing.
 import { computed, ref, shallowRef } from 'vue'
-import { taskNamedIn } from '#shared/experiment/applies'
+import { applies, taskNamedIn } from '#shared/experiment/applies'
 import type { DataSource, Settings } from '#shared/experiment/schema'
-import { withValue, type Draft } from '#shared/experiment/settings'
+import { SETTINGS, withValue, type Draft } from '#shared/experiment/settings'
 import type { LabelKind } from '#shared/samples/kinds'
 import { defaultTaskFor, specOf, type TaskName } from '#shared/tasks/index'
 import { choicesIn, fittedTo, taskFor, type DatasetFacts } from './draft-task'
@@ -38,6 +38,14 @@ export function changeTask(next: TaskName | undefined): void {
   setTask(next)
 }
 
+/** Drops the settings that the model before could use, and this one cannot. */
+export function changeModel(name: unknown): void {
+  const before = draftWithTask.value
+  const after = withValue(before, 'model.name', name)
+  change('model.name', name)
+  for (const { key } of SETTINGS) if (applies(key, before) && !applies(key, after)) change(key, undefined)
+}
+
 /** For the settings whose choices depend on the task. */
 export const choicesFor = (key: string): readonly string[] | undefined => choicesIn(draftWithTask.value, key)
 
@@ -51,7 +59,8 @@ function open(isOpen: boolean): void {
 /** Drops what only made sense for the dataset before. */
 export function chooseDataset(source: DataSource): void {
   change('data', source)
-  for (const key of ['name', 'split.by', 'split.folds', 'split.cuts', 'split.file']) change(key, undefined)
+  for (const key of ['name', 'model.members', 'split.by', 'split.folds', 'split.cuts', 'split.file'])
+    change(key, undefined)
   // Until the new labels are known, a plan must not be made with the task of the old ones.
   if (specOf({ task: task.value }).defaultFor) change('task', undefined)
   open(true)

@@ -1,6 +1,6 @@
 // The sweep section of the run being set up.
 import { computed } from 'vue'
-import { isDraft, settingFor, valueAt } from '#shared/experiment/settings'
+import { isDraft, settingFor, valueAt, withValue, type Draft } from '#shared/experiment/settings'
 import { flattenVaried } from '#shared/sweep/design'
 import { viewOf } from '../tasks'
 import { change, choicesFor, draft, task } from './draft'
@@ -42,4 +42,13 @@ export function stopVarying(key: string): void {
 
 export function beginSweep(): void {
   if (!isSweep.value) startVarying(viewOf({ task: task.value }).firstVaried ?? 'model.name')
+}
+
+/** The draft as a sweep over these models. Each trial keeps only the settings that its model has. */
+export function tryingAll(models: readonly string[]): Draft {
+  const unnamed = ['model.name', 'model.members', 'model.learner'].reduce(
+    (rest, key) => withValue(rest, key, undefined),
+    draft.value,
+  )
+  return withValue(unnamed, 'sweep', { vary: { 'model.name': models } })
 }

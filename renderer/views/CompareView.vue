@@ -37,6 +37,7 @@ const metric = computed({
   },
 })
 const scored = computed(() => query.value.value?.runs.filter(({ kind }) => kind !== 'logs') ?? [])
+const withCurves = computed(() => query.value.value?.runs.filter(({ axes }) => axes.length > 0) ?? [])
 
 const outputNoun = (comparison: Comparison): string =>
   reportOf(taskCompared(comparison)).output?.title.toLowerCase() ?? 'class'
@@ -84,7 +85,7 @@ const colourOfRun = (id: string): string => colourOf(ids.value.indexOf(id))
       >
       <LeaderBoard :comparison="value" :colour-of="colourOfRun" />
       <PairsPanel :comparison="value" :colour-of="colourOfRun" />
-      <MeanCurves :runs="value.runs" :colour-of="colourOfRun" />
+      <MeanCurves v-if="withCurves.length > 0" :runs="withCurves" :colour-of="colourOfRun" />
       <CostChart :comparison="value" :colour-of="colourOfRun" />
       <RunsTable
         title="Settings that differ"

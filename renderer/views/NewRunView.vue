@@ -4,6 +4,7 @@ import { useRouter } from 'vue-router'
 import type { CallOptions } from '#shared/api/transport'
 import type { ExperimentInput } from '#shared/experiment/schema'
 import { valueAt, type Draft } from '#shared/experiment/settings'
+import { listOf } from '#shared/report/words'
 import type { SweepPlan } from '#shared/sweep/sweep'
 import { usesSetting } from '#shared/tasks/index'
 import { api } from '../api/connection'
@@ -19,7 +20,7 @@ import SettingsForm from '../components/form/SettingsForm.vue'
 import YamlEditor from '../components/form/YamlEditor.vue'
 import SweepForm from '../components/sweep/SweepForm.vue'
 import { chooseDataset, draft, plannedTask, task, timesOpened } from '../composables/draft'
-import { isSweep } from '../composables/sweep-draft'
+import { isSweep, tryingAll } from '../composables/sweep-draft'
 import { useAction } from '../composables/useAction'
 import { useQuery } from '../composables/useQuery'
 
@@ -61,6 +62,17 @@ const start = (): Promise<void> =>
         : `/runs/${(await api.startRun(experiment())).id}`,
     ),
   )
+
+const contenders = computed(() => (isSweep.value ? [] : (plan.value.value?.plan.contenders ?? [])))
+const cannotStart = computed(
+  () => isBusy.value || plan.isPending.value || !plan.value.value || yamlFault.value !== null,
+)
+
+const tryAll = (): Promise<void> =>
+  perform(async () => {
+    const { id } = await api.startSweep(tryingAll(contenders.value))
+    await router.push({ path: `/sweeps/${id}`, query: { then: 'compare' } })
+  })
 </script>
 
 <template>
@@ -90,12 +102,7 @@ const start = (): Promise<void> =>
       <section class="card stack launch" aria-label="Before launch">
         <div class="row">
           <h2 class="grow">Before launch</h2>
-          <button
-            type="button"
-            class="primary start"
-            :disabled="isBusy || plan.isPending.value || !plan.value.value || yamlFault !== null"
-            @click="start"
-          >
+          <button type="button" class="primary start" :disabled="cannotStart" @click="start">
             {{ isBusy ? 'Starting…' : 'Start' }}
           </button>
         </div>
@@ -104,6 +111,12 @@ const start = (): Promise<void> =>
         <QueryState v-else v-slot="{ value }" :query="plan" loading="Planning the folds…"
           ><PlanSummary :plan="value.plan" :trials="value.trials"
         /></QueryState>
+        <div v-if="contenders.length > 1" class="stack all">
+          <button type="button" :disabled="cannotStart" aria-describedby="contenders" @click="tryAll">
+            Try them all
+          </button>
+          <p id="contenders" class="hint">Runs {{ listOf(contenders) }} on the same folds, and then compares them.</p>
+        </div>
       </section>
     </div>
     <template v-else>
@@ -134,6 +147,11 @@ const start = (): Promise<void> =>
 .launch {
   position: sticky;
   top: 20px;
+}
+.all {
+  gap: 6px;
+  padding-top: 12px;
+  border-top: 1px solid var(--line);
 }
 .start {
   min-width: 110px;

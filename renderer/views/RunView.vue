@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed, ref, type Component } from 'vue'
 import { keysOf } from '#shared/arrays'
+import { isNetwork } from '#shared/experiment/network'
 import { describeFailures } from '#shared/runs/describe'
 import { isUnscored, type AnyRun, type RunKind } from '#shared/runs/run'
 import { api } from '../api/connection'
@@ -19,6 +20,7 @@ import DetailsPanel from '../components/run/DetailsPanel.vue'
 import FoldLanes from '../components/run/FoldLanes.vue'
 import LoggedCurvesPanel from '../components/run/LoggedCurvesPanel.vue'
 import LogPanel from '../components/run/LogPanel.vue'
+import MembersPanel from '../components/run/MembersPanel.vue'
 import RunHeader from '../components/run/RunHeader.vue'
 import ScoreCard from '../components/run/ScoreCard.vue'
 import { system } from '../composables/system'
@@ -44,6 +46,10 @@ const panels = computed((): Record<string, Component> => {
   const run = query.value.value
   if (run?.kind !== 'trained') return PANELS[run?.kind ?? 'trained']
   const { Curves, Results, ...others } = PANELS.trained
+  if (!isNetwork(run.settings)) {
+    const { Details, Log } = others
+    return { ...(run.members && { Members: MembersPanel }), ...(!isUnscored(run) && { Results }), Details, Log }
+  }
   return {
     Curves,
     ...viewOf(run.settings).tabs,

@@ -1,5 +1,6 @@
 <script setup lang="ts">
-import { ref } from 'vue'
+import { ref, watch } from 'vue'
+import { useRoute, useRouter } from 'vue-router'
 import { formatMetric, formatSpread, formatTimeLeft, plural } from '#shared/format'
 import { metricWords } from '#shared/scores/metrics'
 import { foldTitle, isActive } from '#shared/runs/run'
@@ -14,12 +15,20 @@ import QueueNotice from '../components/queue/QueueNotice.vue'
 import ParallelCoordinates from '../components/sweep/ParallelCoordinates.vue'
 import SweepHeader from '../components/sweep/SweepHeader.vue'
 import TrialsTable from '../components/sweep/TrialsTable.vue'
+import { comparisonOf } from '../components/sweep/comparison'
 import { useQuery } from '../composables/useQuery'
 
 const { id } = defineProps<{ id: string }>()
 const query = useQuery(() => ({ id }), api.readSweep, { liveMs: 1000 })
 /** The trial that the pointer or the keyboard is on, in the plot or in the table. */
 const focused = ref<string>()
+
+// "Try them all" ends in Compare, for whoever is still watching.
+const route = useRoute()
+const router = useRouter()
+watch(query.value, (sweep) => {
+  if (sweep?.status === 'finished' && route.query.then === 'compare') void router.replace(comparisonOf(sweep))
+})
 </script>
 
 <template>

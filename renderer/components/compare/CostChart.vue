@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
+import { keysOf } from '#shared/arrays'
 import type { Comparison } from '#shared/scores/compare/comparison'
 import { formatBytes, formatTime } from '#shared/format'
 import { METRICS } from '#shared/scores/metrics'
@@ -16,7 +17,12 @@ const COSTS = {
 }
 
 const { comparison, colourOf } = defineProps<{ comparison: Comparison; colourOf: (id: string) => string }>()
-const cost = ref<keyof typeof COSTS>('parameters')
+const hasParameters = computed(() => comparison.runs.some(({ parameters }) => parameters !== null))
+const lacksSome = comparison.runs.some(({ kind, parameters }) => kind === 'trained' && parameters === null)
+const cost = ref<keyof typeof COSTS>(lacksSome ? 'secondsPerFold' : 'parameters')
+const offered = computed(() =>
+  keysOf(COSTS).filter((name) => name !== 'parameters' || hasParameters.value || !lacksSome),
+)
 const dots = computed(() =>
   comparison.runs.flatMap(({ id, name, mean, interval, [cost.value]: x }) =>
     x === null || mean === null ? [] : { id, name, x, mean, interval },
@@ -49,7 +55,7 @@ function draw(): Drawing {
     <template #controls>
       <span class="hint"
         ><select v-model="cost" class="snug" aria-label="Cost">
-          <option v-for="({ title }, name) in COSTS" :key="name" :value="name">{{ title }}</option>
+          <option v-for="name in offered" :key="name" :value="name">{{ COSTS[name].title }}</option>
         </select></span
       >
     </template>

@@ -15,6 +15,7 @@ const xOf = computed(() => {
   const high = Math.max(...all)
   return (value: number): string => `${high > low ? 3 + (94 * (value - low)) / (high - low) : 50}%`
 })
+const hasParameters = computed(() => comparison.runs.some(({ parameters }) => parameters !== null))
 </script>
 
 <template>
@@ -26,7 +27,11 @@ const xOf = computed(() => {
           <th class="number">{{ METRICS[comparison.metric].title }} ± sd</th>
           <th class="number">Chance</th>
           <th colspan="2">95% interval</th>
-          <th v-for="title in ['Folds', 'Parameters', 'Time a fold', 'Size']" :key="title" class="number">
+          <th
+            v-for="title in ['Folds', ...(hasParameters ? ['Parameters'] : []), 'Time a fold', 'Size']"
+            :key="title"
+            class="number"
+          >
             {{ title }}
           </th>
         </tr>
@@ -46,7 +51,7 @@ const xOf = computed(() => {
           <td class="number">
             {{ run.finishedFolds < run.foldCount ? `${run.finishedFolds} of ` : '' }}{{ run.foldCount || '–' }}
           </td>
-          <td class="number">{{ run.parameters === null ? '–' : formatCount(run.parameters) }}</td>
+          <td v-if="hasParameters" class="number">{{ run.parameters === null ? '–' : formatCount(run.parameters) }}</td>
           <td class="number">{{ formatTime(run.secondsPerFold) }}</td>
           <td class="number">{{ run.bytes === null ? '–' : formatBytes(run.bytes) }}</td>
         </tr>

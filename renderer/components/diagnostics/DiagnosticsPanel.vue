@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { ref } from 'vue'
 import { formatCount } from '#shared/format'
-import { foldTitle, type Run } from '#shared/runs/run'
+import { foldTitle, type NetworkRun } from '#shared/runs/run'
 import { api } from '../../api/connection'
 import { useQuery } from '../../composables/useQuery'
 import QueryState from '../base/QueryState.vue'
@@ -14,7 +14,7 @@ const MACHINE = [
   { series: 'machine/mebibytes', title: "A trainer's memory, in MiB" },
 ] as const
 
-const { run } = defineProps<{ run: Run }>()
+const { run } = defineProps<{ run: NetworkRun }>()
 const fold = ref(0)
 const probed = ref<string>()
 const layers = useQuery(() => ({ id: run.id }), api.readLayers)
@@ -57,7 +57,7 @@ const layers = useQuery(() => ({ id: run.id }), api.readLayers)
           <tfoot>
             <tr>
               <th scope="row" colspan="3">In all</th>
-              <td class="number">{{ formatCount(run.parameters) }}</td>
+              <td class="number">{{ formatCount(run.parameters ?? 0) }}</td>
             </tr>
           </tfoot>
         </table>

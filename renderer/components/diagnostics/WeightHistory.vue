@@ -3,7 +3,7 @@ import { computed, ref } from 'vue'
 import type { WeightSample } from '#shared/runs/diagnostics'
 import { formatCount } from '#shared/format'
 import { colourOf } from '#shared/palette'
-import type { Run } from '#shared/runs/run'
+import type { NetworkRun } from '#shared/runs/run'
 import { epochSize, stepsPerEpoch } from '#shared/scheduling/work'
 import { api } from '../../api/connection'
 import { formatShort } from '../../composables/display'
@@ -15,7 +15,7 @@ import RidgePlot from './RidgePlot.vue'
 
 const PARTS = { values: 'Values', gradient: 'Gradient' }
 
-const { run, fold } = defineProps<{ run: Run; fold: number }>()
+const { run, fold } = defineProps<{ run: NetworkRun; fold: number }>()
 const norms = useQuery(() => ({ id: run.id, fold }), api.readNorms, { liveMs: 2000 })
 const chosen = ref<string>()
 const weight = computed(() => chosen.value ?? norms.value.value?.at(0)?.weight)

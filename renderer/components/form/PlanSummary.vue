@@ -1,6 +1,8 @@
 <script setup lang="ts">
+import { computed } from 'vue'
+import { isNetwork } from '#shared/experiment/network'
 import { formatCount, listSome, plural } from '#shared/format'
-import { describeFolds, describeRuntime, describeScore } from '#shared/runs/describe'
+import { describeFolds, describeRuntime, describeScore, describeSize } from '#shared/runs/describe'
 import type { Plan } from '#shared/runs/run'
 import type { SweepPlan } from '#shared/sweep/sweep'
 import { kindFactsOf } from '#shared/tasks/index'
@@ -10,7 +12,8 @@ import WarningList from '../base/WarningList.vue'
 import WarmStartSummary from '../run/WarmStartSummary.vue'
 
 /** With `trials`, the plan is that of the first. */
-defineProps<{ plan: Plan; trials?: SweepPlan['trials'] }>()
+const { plan } = defineProps<{ plan: Plan; trials?: SweepPlan['trials'] }>()
+const hasValidation = computed(() => isNetwork(plan.settings) || plan.folds.some(({ sizes }) => sizes.validation > 0))
 </script>
 
 <template>
@@ -32,7 +35,7 @@ defineProps<{ plan: Plan; trials?: SweepPlan['trials'] }>()
         <tr>
           <th>{{ kindFactsOf(plan.settings).noun }}</th>
           <th class="number">Train</th>
-          <th class="number">Validation</th>
+          <th v-if="hasValidation" class="number">Validation</th>
           <th class="number">Held out</th>
         </tr>
       </thead>
@@ -40,7 +43,7 @@ defineProps<{ plan: Plan; trials?: SweepPlan['trials'] }>()
         <tr v-for="(fold, index) in plan.folds" :key="index">
           <th scope="row"><FoldName :fold="fold" :index="index" :repeats="plan.settings.split.repeats" /></th>
           <td class="number">{{ formatCount(fold.sizes.train) }}</td>
-          <td class="number">{{ formatCount(fold.sizes.validation) }}</td>
+          <td v-if="hasValidation" class="number">{{ formatCount(fold.sizes.validation) }}</td>
           <td class="number" :title="listSome(fold.heldOutGroups, 20, fold.heldOutGroupCount)">
             {{ formatCount(fold.sizes.heldOut) }}
           </td>
@@ -50,7 +53,8 @@ defineProps<{ plan: Plan; trials?: SweepPlan['trials'] }>()
   </div>
   <p v-if="plan.folds[0].sizes.test > 0">The fixed test set has {{ plural(plan.folds[0].sizes.test, 'sample') }}.</p>
   <p class="hint">
-    {{ trials ? '' : `${plural(plan.parameters, 'parameter')}. ` }}{{ describeRuntime(plan.runtime) }}.
+    {{ trials ? '' : `${describeSize(plan).replace(/^./, (first) => first.toUpperCase())}. `
+    }}{{ describeRuntime(plan.runtime) }}.
   </p>
 </template>
 

@@ -11,7 +11,7 @@ import {
   valueToText,
 } from '#shared/experiment/settings'
 import { ownFiles } from '../../composables/code'
-import { change, changeTask, choicesFor, draft, task } from '../../composables/draft'
+import { change, changeModel, changeTask, choicesFor, draft, task } from '../../composables/draft'
 import PickButton from '../data/PickButton.vue'
 
 /** `settled` holds what the automatic values come to for this data. */
@@ -56,6 +56,7 @@ function type({ target }: Event): void {
   text.value = (target as HTMLInputElement | HTMLSelectElement).value
   const value = valueFromText(setting.value.kind, text.value)
   if (name === 'task') changeTask(taskNamedIn({ task: value }))
+  else if (name === 'model.name') changeModel(value)
   else change(name, value)
 }
 </script>

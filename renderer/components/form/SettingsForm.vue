@@ -1,10 +1,12 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { mapValues } from '#shared/arrays'
+import { modelsOfDraft, takesImages } from '#shared/experiment/applies'
 import { READ_OPTION_NAMES, type Settings } from '#shared/experiment/schema'
-import { SETTINGS } from '#shared/experiment/settings'
+import { SETTINGS, valueAt } from '#shared/experiment/settings'
 import { usesSetting } from '#shared/tasks/index'
-import { task } from '../../composables/draft'
+import { draft, draftWithTask, task } from '../../composables/draft'
+import { varied } from '../../composables/sweep-draft'
 import { system } from '../../composables/system'
 import { kindViewFor } from '../data/kinds'
 import CardPicker from './CardPicker.vue'
@@ -14,6 +16,7 @@ import { isShown } from './shown'
 const BASIC = [
   'task',
   'model.name',
+  'model.learner',
   'train.epochs',
   'train.batch',
   'split.by',
@@ -42,9 +45,25 @@ const SECTIONS = {
 const { settled } = defineProps<{ settled?: Settings }>()
 
 const usableCards = computed(() => (isShown('runtime.gpus') ? (system.value.value?.gpu.usable ?? []) : []))
+/** Where the automatic model is the blend, a network's settings are advanced ones, since to give one asks for a network. */
+const leadsToBlend = computed(
+  () =>
+    valueAt(draft.value, 'model.name') === undefined &&
+    !varied.value.has('model.name') &&
+    modelsOfDraft(draftWithTask.value).includes('auto') &&
+    !takesImages(settled),
+)
+const hasBlend = computed(() => leadsToBlend.value || valueAt(draft.value, 'model.name') === 'auto')
+
+function inPlaceOf(key: string): string[] {
+  if (key === 'train.epochs')
+    return [hasBlend.value ? 'train.minutes' : kindViewFor({ task: task.value }).trainingLimit]
+  return key === 'train.batch' && hasBlend.value ? [] : [key]
+}
+
 const basic = computed(() =>
   [...BASIC, 'split.cuts', 'split.file', ...(system.value.value?.slurm ? ON_A_CLUSTER : [])]
-    .map((key) => (key === 'train.epochs' ? kindViewFor({ task: task.value }).trainingLimit : key))
+    .flatMap(inPlaceOf)
     .filter(isShown),
 )
 const advanced = computed(() => {
@@ -62,6 +81,9 @@ const advanced = computed(() => {
   <CardPicker v-if="usableCards.length > 0" :usable="usableCards" />
   <details>
     <summary>Advanced settings</summary>
+    <p v-if="leadsToBlend" class="hint">
+      To set what only a network has, such as epochs, a schedule or augmentation, makes the automatic model a network.
+    </p>
     <section v-for="(names, title) in advanced" v-show="names.length > 0" :key="title" class="stack">
       <h3 class="muted">{{ title }}</h3>
       <FieldGrid :names="names" :settled="settled" />
@@ -70,6 +92,9 @@ const advanced = computed(() => {
 </template>
 
 <style scoped>
+details > p {
+  margin-top: 8px;
+}
 section {
   margin-top: 14px;
   padding-top: 12px;

@@ -1,4 +1,4 @@
-import { applies, needsValidation } from '#shared/experiment/applies'
+import { applies, namesBlend, needsValidation } from '#shared/experiment/applies'
 import { valueAt, valueToText } from '#shared/experiment/settings'
 import { usesSetting } from '#shared/tasks/index'
 import { draft, draftWithTask, task } from '../../composables/draft'
@@ -11,6 +11,7 @@ export function isShown(key: string): boolean {
   if (key === 'split.cuts' || key === 'split.file') {
     return key === `split.${valueToText(valueAt(draft.value, 'split.by'))}`
   }
+  if (key.endsWith('.gpus') && namesBlend(draft.value)) return false
   if (key.startsWith('slurm.')) return valueAt(draft.value, 'runtime.on') === 'slurm'
   if (key === 'train.classWeights' || key === 'preprocess.normalize') return usesSetting({ task: task.value }, key)
   return key === 'split.validation' || key === 'train.metric'

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
+import { isNetwork } from '#shared/experiment/network'
 import { formatMetric, formatSpread } from '#shared/format'
 import { METRICS, metricsFor, summarise, type Metrics } from '#shared/scores/metrics'
 import type { Fold, ScoredRun } from '#shared/runs/run'
@@ -13,6 +14,7 @@ const { run, of } = defineProps<{
   pooled?: Metrics
 }>()
 
+const hasSteps = run.kind === 'trained' && isNetwork(run.settings)
 const rows = computed(() => run.folds.flatMap((fold) => (fold[of] ? [{ fold, metrics: fold[of] }] : [])))
 const summary = computed(() => summarise(rows.value.map(({ metrics }) => metrics)))
 </script>
@@ -25,7 +27,7 @@ const summary = computed(() => summarise(rows.value.map(({ metrics }) => metrics
         <tr>
           <th>Fold</th>
           <th v-for="name in metricsFor(run.settings)" :key="name" class="number">{{ METRICS[name].title }}</th>
-          <th class="number">{{ run.kind === 'trained' ? 'Weights of step' : '' }}</th>
+          <th class="number">{{ hasSteps ? 'Weights of step' : '' }}</th>
         </tr>
       </thead>
       <tbody>
@@ -34,7 +36,7 @@ const summary = computed(() => summarise(rows.value.map(({ metrics }) => metrics
           <td v-for="name in metricsFor(run.settings)" :key="name" class="number">
             {{ formatMetric(name, metrics[name]) }}
           </td>
-          <td class="number muted">{{ fold.selectedStep }}</td>
+          <td class="number muted">{{ hasSteps ? fold.selectedStep : '' }}</td>
         </tr>
       </tbody>
       <tfoot>

@@ -2,7 +2,7 @@
 import { shallowRef } from 'vue'
 import { marksOf, type Checkpoint } from '#shared/runs/checkpoints'
 import { formatBytes, plural } from '#shared/format'
-import { isActive, type Run } from '#shared/runs/run'
+import { isActive, type NetworkRun } from '#shared/runs/run'
 import { epochSize, stepsPerEpoch } from '#shared/scheduling/work'
 import { api } from '../../api/connection'
 import { formatMoment } from '../../composables/display'
@@ -13,7 +13,7 @@ import NoticeBox from '../base/NoticeBox.vue'
 import QueryState from '../base/QueryState.vue'
 import ResumeDialog from './ResumeDialog.vue'
 
-const { run } = defineProps<{ run: Run }>()
+const { run } = defineProps<{ run: NetworkRun }>()
 const query = useQuery(() => ({ id: run.id }), api.listCheckpoints, { liveMs: 500 })
 const chosen = shallowRef<Checkpoint>()
 const { error, perform } = useAction()

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
 import { needsValidation } from '#shared/experiment/applies'
-import type { Run } from '#shared/runs/run'
+import type { NetworkRun } from '#shared/runs/run'
 import { epochSize, stepsPerEpoch } from '#shared/scheduling/work'
 import { chartsOf } from './charts'
 import SeriesCharts from './SeriesCharts.vue'
@@ -9,7 +9,7 @@ import SeriesCharts from './SeriesCharts.vue'
 /** Until then, a point an epoch makes too bare a chart. */
 const ENOUGH_EPOCHS = 5
 
-const { run } = defineProps<{ run: Run }>()
+const { run } = defineProps<{ run: NetworkRun }>()
 
 const chosen = ref<boolean>()
 const everyStep = computed({

@@ -29,8 +29,10 @@ defineProps<{ run: AnyRun }>()
           </dd>
         </template>
         <template v-if="run.kind === 'trained'"
-          ><dt>Parameters</dt>
-          <dd>{{ formatCount(run.parameters) }}</dd>
+          ><template v-if="run.parameters !== null"
+            ><dt>Parameters</dt>
+            <dd>{{ formatCount(run.parameters) }}</dd></template
+          >
           <template v-if="run.code"
             ><dt>Own code</dt>
             <dd>

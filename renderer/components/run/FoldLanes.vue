@@ -1,5 +1,6 @@
 <script setup lang="ts">
-import { formatCount, formatMetric, listSome, plural } from '#shared/format'
+import { isNetwork } from '#shared/experiment/network'
+import { formatCount, formatMetric, formatTime, listSome, plural } from '#shared/format'
 import { colourOf } from '#shared/palette'
 import { foldTitle, progressOf, type Fold, type ScoredRun } from '#shared/runs/run'
 import { metricsFor, shortTitle } from '#shared/scores/metrics'
@@ -14,6 +15,11 @@ function heldOut({ heldOutGroups, heldOutGroupCount, sizes }: Fold, most: number
   const isSomeGroups = heldOutGroupCount > 0 && heldOutGroupCount < run.data.groups
   return isSomeGroups ? listSome(heldOutGroups, most, heldOutGroupCount) : plural(sizes.heldOut || sizes.test, 'sample')
 }
+
+const hasSteps = run.kind === 'trained' && isNetwork(run.settings)
+
+const timeOf = ({ seconds, endedBy }: Fold): string =>
+  `${seconds > 0 ? formatTime(seconds) : '–'}${endedBy === 'time limit' ? ', by time limit' : ''}`
 
 const stepsOf = ({ steps, totalSteps, endedBy }: Fold): string =>
   endedBy && endedBy !== 'step limit'
@@ -30,7 +36,7 @@ const stepsOf = ({ steps, totalSteps, endedBy }: Fold): string =>
           <th>Held out</th>
           <template v-if="run.kind === 'trained'"
             ><th>Progress</th>
-            <th class="number">Steps</th></template
+            <th class="number">{{ hasSteps ? 'Steps' : 'Time' }}</th></template
           >
           <th>Status</th>
           <th class="number">{{ shortTitle(metric) }}</th>
@@ -48,7 +54,7 @@ const stepsOf = ({ steps, totalSteps, endedBy }: Fold): string =>
                 :label="foldTitle(fold, run.settings.split.repeats)"
               />
             </td>
-            <td class="number muted">{{ stepsOf(fold) }}</td></template
+            <td class="number muted">{{ hasSteps ? stepsOf(fold) : timeOf(fold) }}</td></template
           >
           <td :title="fold.error ?? undefined"><StatusBadge :status="fold.status" /></td>
           <td class="number">{{ formatMetric(metric, fold.metrics?.[metric]) }}</td>

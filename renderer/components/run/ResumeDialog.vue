@@ -2,6 +2,7 @@
 import { reactive, shallowRef } from 'vue'
 import type { Parsed } from '#shared/api/contract'
 import { mapValues } from '#shared/arrays'
+import { isNetwork } from '#shared/experiment/network'
 import { valueFromText, valueToText } from '#shared/experiment/settings'
 import { plural } from '#shared/format'
 import type { Checkpoint } from '#shared/runs/checkpoints'
@@ -45,6 +46,13 @@ function resume(): Promise<void> {
     <p v-if="from">
       {{ foldTitle(run.folds[from.fold], split.repeats) }} goes back to {{ from.name }}. Its later points and unpinned
       checkpoints are replaced, and so is its score once it has finished again.
+    </p>
+    <p v-else-if="!isNetwork(run.settings)">
+      <template v-if="run.status === 'finished'">
+        Raise the limit. The folds that it cut short are fitted again, with the members that there is then time for. The
+        present score stays until all of them have finished.
+      </template>
+      <template v-else>{{ plural(unfinished, 'unfinished fold') }} will go on from what was saved.</template>
     </p>
     <p v-else-if="run.status === 'finished'">
       Raise a limit. Each fold goes on from its last checkpoint, which gets pinned, and is scored again. The present

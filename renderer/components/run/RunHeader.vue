@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
+import { isNetwork } from '#shared/experiment/network'
 import { isActive, type AnyRun } from '#shared/runs/run'
 import { api } from '../../api/connection'
 import { useAction } from '../../composables/useAction'
@@ -20,6 +21,13 @@ const { run } = defineProps<{ run: AnyRun }>()
 const dialog = ref<keyof typeof DIALOGS>()
 const hasModel = computed(
   () => run.kind === 'trained' && (run.finishedFolds > 0 || !isActive(run.status)) && modelChoices(run).length > 0,
+)
+/** A finished blend can only go further if a time limit has cut it short. */
+const canGoOn = computed(
+  () =>
+    run.kind === 'trained' &&
+    !isActive(run.status) &&
+    (run.status !== 'finished' || isNetwork(run.settings) || run.folds.some(({ endedBy }) => endedBy === 'time limit')),
 )
 const actions = computed(() => run.kind === 'trained' && viewOf(run.settings).actions)
 const action = useAction()
@@ -48,6 +56,9 @@ const stop = (): Promise<void> => perform(() => api.stopRun({ id: run.id }))
             .filter(Boolean)
             .join(' · ')
         }}
+        <template v-if="run.kind === 'trained' && run.memberOf">
+          · a member of <RouterLink :to="`/runs/${run.memberOf.run}`">run {{ run.memberOf.run }}</RouterLink></template
+        >
         <template v-if="run.sweep">
           · a trial of <RouterLink :to="`/sweeps/${run.sweep}`">sweep {{ run.sweep }}</RouterLink></template
         >
@@ -69,12 +80,7 @@ const stop = (): Promise<void> => perform(() => api.stopRun({ id: run.id }))
       Stop
     </button>
     <DeleteRunButton v-else :id="run.id" :name="run.name" />
-    <button
-      v-if="run.kind === 'trained' && !isActive(run.status)"
-      type="button"
-      :class="{ primary: run.status !== 'finished' }"
-      @click="dialog = 'resume'"
-    >
+    <button v-if="canGoOn" type="button" :class="{ primary: run.status !== 'finished' }" @click="dialog = 'resume'">
       {{ run.status === 'finished' ? 'Train longer…' : 'Resume…' }}
     </button>
   </header>

@@ -2,6 +2,7 @@
 import { computed, ref } from 'vue'
 import { useRouter } from 'vue-router'
 import type { CallOptions } from '#shared/api/transport'
+import { isNetwork } from '#shared/experiment/network'
 import { plural } from '#shared/format'
 import { isActive, isUnscored, type AnyRun, type Moved, type Run } from '#shared/runs/run'
 import { reportOf } from '#shared/tasks/reports'
@@ -45,7 +46,10 @@ const items = computed(() => {
     own.kind !== 'logs' &&
       reportOf(own.settings).csv.reader !== undefined &&
       !isUnscored(own) && { label: 'Import predictions for these folds…', act: () => (dialog.value = 'import') },
-    { label: 'Write for TensorBoard…', act: () => (dialog.value = 'events') },
+    (own.kind !== 'trained' || isNetwork(own.settings)) && {
+      label: 'Write for TensorBoard…',
+      act: () => (dialog.value = 'events'),
+    },
     !isActive(own.status) && { label: 'Pack into one file…', act: () => (dialog.value = 'pack') },
   ]
   return all.filter((item) => item !== false)

@@ -12,6 +12,8 @@ import ProgressBar from '../base/ProgressBar.vue'
 const { run } = defineProps<{ run: ScoredRun }>()
 const [metric] = metricsFor(run.settings)
 
+const soFar = computed(() => (run.kind === 'trained' ? run.soFar?.[metric] : undefined))
+
 const timeLeft = computed(() => {
   if (run.status === 'stopping') return 'Saving…'
   return run.timeLeft ? formatTimeLeft(run.timeLeft) : '–'
@@ -48,13 +50,14 @@ const finishing = computed(() => {
         }}<template v-if="run.status !== 'finished' && run.finishedFolds === run.foldCount"
           >, as scored earlier</template
         >
+        <template v-else-if="soFar">, with the members so far</template>
         <template v-else-if="run.status !== 'finished'"
           >, {{ run.finishedFolds }} of {{ plural(run.foldCount, 'fold') }}</template
         >
         <template v-else-if="run.foldCount > 1">, mean ± sd</template>
       </h2>
       <p :class="isActive(run.status) ? 'interim' : 'figure'">
-        {{ formatSpread(run.summary[metric], metric) }}<LeakMark :leaks="run.leaks" />
+        {{ formatSpread(soFar ?? run.summary[metric], metric) }}<LeakMark :leaks="run.leaks" />
       </p>
       <p v-if="describeChance(run, metric)" :class="run.beatsChance === false ? 'doubt' : 'muted'">
         {{ describeChance(run, metric) }}

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, watch } from 'vue'
 import type { Curve, Span } from '#shared/runs/curves'
-import { foldTitle, isActive, type LogsRun, type Run } from '#shared/runs/run'
+import { foldTitle, isActive, type LogsRun, type NetworkRun } from '#shared/runs/run'
 import { epochSize, stepsPerEpoch } from '#shared/scheduling/work'
 import { api } from '../../api/connection'
 import { saveCsvOf } from '../../api/download'
@@ -21,7 +21,7 @@ interface SeriesChart {
 
 const POINTS_ACROSS = 250
 
-const { run, charts } = defineProps<{ run: Run | LogsRun; charts: readonly SeriesChart[] }>()
+const { run, charts } = defineProps<{ run: NetworkRun | LogsRun; charts: readonly SeriesChart[] }>()
 const view = useChartView()
 
 const span = computed((): Span | undefined => view.zoom && { axis: 'epoch', ...view.zoom })

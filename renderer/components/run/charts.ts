@@ -1,6 +1,6 @@
 // Which of a trained run's series are charted, and under which titles.
 import { needsValidation } from '#shared/experiment/applies'
-import type { Settings } from '#shared/experiment/schema'
+import type { NetworkSettings } from '#shared/experiment/schema'
 import type { SeriesName, TrainingFigure } from '#shared/runs/curves'
 import { loss } from '#shared/scores/metric'
 import { metricWords, validationCurvesOf, type MetricName } from '#shared/scores/metrics'
@@ -14,7 +14,7 @@ export interface RunChart {
 }
 
 /** The losses come first, side by side. The metric that chooses the weights is added if no other chart shows it. */
-export function chartsOf(settings: Settings, everyStep: boolean): RunChart[] {
+export function chartsOf(settings: NetworkSettings, everyStep: boolean): RunChart[] {
   const view = viewOf(settings)
   const titles = { loss: 'Training loss', ...view.trainingCurves?.(settings) }
   const [trainingLoss, ...ofTraining] = Object.entries(titles).map(([figure, title]): RunChart => ({

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed, onUnmounted, ref, shallowRef } from 'vue'
+import { isNetwork } from '#shared/experiment/network'
 import { formatBytes, formatTimeLeft } from '#shared/format'
 import {
   describeCheck,
@@ -93,7 +94,8 @@ const save = (): Promise<void> =>
         </select></label
       >
       <p v-if="chosen === REFIT" class="hint">
-        It trains first, for the folds' median best number of epochs, as a run of its own.
+        It trains first{{ isNetwork(run.settings) ? ", for the folds' median best number of epochs" : '' }}, as a run of
+        its own.
       </p>
       <DataPlaces v-if="chosen === REFIT" v-model="moved" :settings="run.settings" />
       <label class="labelled"

@@ -1,3 +1,4 @@
+import { isNetwork } from '#shared/experiment/network'
 import { foldTitle, type Run } from '#shared/runs/run'
 import { specOf } from '#shared/tasks/index'
 
@@ -13,6 +14,7 @@ export function modelChoices({ folds, finishedFolds, foldCount, settings, refit 
   const which = finishedFolds < foldCount ? `the ${finishedFolds} finished` : `all ${foldCount}`
   const singles = folds.flatMap((fold): ModelChoice[] => {
     const name = foldTitle(fold, settings.split.repeats)
+    if (!isNetwork(settings)) return fold.status === 'finished' ? [{ title: name, member: { fold: fold.index } }] : []
     const bestSoFar = settings.train.select !== 'last' && 'its best checkpoint so far'
     const best = fold.status === 'finished' ? 'the weights that were scored' : bestSoFar
     const own = Object.entries({ best, last: 'its last checkpoint' }).flatMap(([checkpoint, words]) =>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
+import { ref } from 'vue'
 import { useRouter } from 'vue-router'
 import { MOST_COMPARED } from '#shared/scores/compare/comparison'
 import { plural } from '#shared/format'
@@ -13,6 +13,7 @@ import NoticeBox from '../base/NoticeBox.vue'
 import StatusBadge from '../base/StatusBadge.vue'
 import FindDataDialog from '../data/FindDataDialog.vue'
 import ReportDialog from '../exchange/ReportDialog.vue'
+import { comparisonOf } from './comparison'
 
 const { sweep } = defineProps<{ sweep: Sweep }>()
 const router = useRouter()
@@ -20,17 +21,6 @@ const isReporting = ref(false)
 const { isBusy, error, perform } = useAction()
 const { cause, attempt } = useFindingData()
 const resume = (moved: Moved = {}): Promise<unknown> => api.resumeSweep({ id: sweep.id, ...moved })
-
-const comparison = computed(() => ({
-  path: '/compare',
-  query: {
-    ids: sweep.trials
-      .slice(0, MOST_COMPARED)
-      .map(({ id }) => id)
-      .join(),
-    metric: sweep.design.metric,
-  },
-}))
 
 async function remove(): Promise<void> {
   await api.deleteSweep({ id: sweep.id })
@@ -50,7 +40,7 @@ async function remove(): Promise<void> {
         {{ plural(sweep.foldCount, 'fold') }} · {{ sweep.dataset }}
       </p>
     </div>
-    <RouterLink v-if="sweep.trialCount > 1" :to="comparison" class="button"
+    <RouterLink v-if="sweep.trialCount > 1" :to="comparisonOf(sweep)" class="button"
       >Compare {{ sweep.trialCount > MOST_COMPARED ? `the best ${MOST_COMPARED}` : 'the trials' }}</RouterLink
     >
     <button type="button" @click="isReporting = true">Report…</button>
