@@ -9,6 +9,7 @@ import { csvRows } from '../support/data'
 import { DATA, scratch } from '../support/setting'
 import { measure, report } from '../support/targets'
 import { dialogues } from './conversations'
+import { methodChecks } from './methods'
 import { nullChecks } from './nulls'
 import { signalChecks } from './signals'
 import { targetChecks } from './targets'
@@ -90,6 +91,7 @@ await measure({
   gunpoint: () => ucr('GunPoint', 0.97),
   emg,
   shuffled,
+  ...methodChecks,
   ...nullChecks,
   ...signalChecks,
   ...targetChecks,

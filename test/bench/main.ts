@@ -1,8 +1,10 @@
 // `npm run bench [-- CHECK...]`. Leave the machine alone while it runs.
 import { measure } from '../support/targets'
 import { history } from './history'
+import { innerLoops } from './kernels'
 import { manyClasses } from './many-classes'
 import { memory } from './memory'
+import { besideAeon, largeBlend } from './methods'
 import { overhead } from './overhead'
 import { reading } from './reading'
 import { responsiveness } from './responsiveness'
@@ -13,6 +15,9 @@ import { largeVolumes } from './volumes'
 import { wholeJob } from './whole-job'
 
 await measure({
+  aeon: besideAeon,
+  kernels: innerLoops,
+  'large-blend': largeBlend,
   steps,
   job: wholeJob,
   overhead,

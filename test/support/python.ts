@@ -21,6 +21,8 @@ const ENVIRONMENTS = {
       'tifffile',
     ],
   },
+  /** What the models without gradients are measured against. conda-forge's aeon needs an older Python. */
+  aeon: { variable: 'FOLDWISE_AEON_PYTHON', version: '3.11', packages: ['aeon', 'pytorch-cpu'] },
   /** What must read our files, and write files that we read. */
   readers: {
     variable: 'FOLDWISE_READERS_PYTHON',
@@ -30,7 +32,7 @@ const ENVIRONMENTS = {
 
 /** The Python that the environment's variable names, else one made from conda-forge. */
 export function pythonFor(name) {
-  const { variable, packages } = ENVIRONMENTS[name]
+  const { variable, version = '3.12', packages } = ENVIRONMENTS[name]
   if (process.env[variable]) return process.env[variable]
   const prefix = join(cacheFolder(), `python-${name}`)
   const python = join(prefix, 'bin', 'python')
@@ -38,7 +40,7 @@ export function pythonFor(name) {
   const client = findProgram(['micromamba', 'mamba', 'conda'])
   if (!client) throw new Error(`Set ${variable} to a Python with ${packages.join(', ')}, or put micromamba on PATH.`)
   const create = ['create', '--yes', '--prefix', prefix, '--override-channels', '--channel', 'conda-forge']
-  execFileSync(client, [...create, 'python=3.12', 'numpy', ...packages], { stdio: 'inherit' })
+  execFileSync(client, [...create, `python=${version}`, 'numpy', ...packages], { stdio: 'inherit' })
   return python
 }
 
