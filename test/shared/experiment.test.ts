@@ -15,8 +15,8 @@ function read(text) {
 test('every key but data.path has a default, also in an empty section', () => {
   expect(read('data: { path: x }\ntrain:\n')).toMatchObject({
     split: { repeats: 1, validation: 0.15, seed: 0 },
-    model: { dropout: 0 },
-    train: { optimizer: 'adam', select: 'validation' },
+    model: {},
+    train: { classWeights: false },
     seed: 0,
   })
 })
@@ -30,7 +30,7 @@ test.each([
   ['train: { epochs: 2.5 }', 'train.epochs must be a whole number, not 2.5.'],
   ['train:\n  lr: 0,01', 'train.lr must be a number, not "0,01".'],
   ['train: { lr: .nan }', 'train.lr must be a number, not NaN.'],
-  ['model: { name: cnn }', 'model.name must be one of fcn, '],
+  ['model: { name: cnn }', 'model.name must be one of auto, '],
   ['train: { logEvery: 5 }', 'train.logEvery must be a count and a unit'],
   ['train: { momentum: 0.5 }', 'line 2: train.momentum is only used with train.optimizer: sgd.'],
   ['schedule: { name: multi-step }', 'needs schedule.at'],

@@ -14,6 +14,30 @@ const KEYS = ['sample', 'repeat', 'fold', 'group']
 
 const valuesIn = (row) => Object.entries(row).filter(([name]) => !KEYS.includes(name) && !name.startsWith('truth'))
 
+/** For a run of one fold. */
+export async function expectExportsToAgree(api, { id, settings, data }) {
+  const { task } = settings
+  const scored = csvRows(await api.readPredictions({ id }))
+  expect(scored.length).toBeGreaterThan(0)
+  const exported = Object.keys(EXPORT_FORMATS).map(
+    async (format) => (await api.exportRun({ id, format, path: join(scratch(), 'model') })).path,
+  )
+  const check = async (model) => {
+    const prediction = await api.predict({ model: await model, data: { path: settings.data.path } })
+    const metrics = { [metricsFor({ task })[0]]: expect.any(Number) }
+    expect(prediction).toMatchObject({ task, samples: data.samples, labelled: data.samples, metrics })
+    const rows = csvRows(prediction.csv)
+    for (const row of scored) {
+      for (const [name, cell] of valuesIn(row)) {
+        const found = rows[row.sample][name]
+        if (isDecimal(cell)) expect(Math.abs(found - cell), name).toBeLessThan(1e-4 * Math.max(1, Math.abs(cell)))
+        else expect(found, name).toBe(cell)
+      }
+    }
+  }
+  await Promise.all([id, ...exported].map(check))
+}
+
 /** `dataFor` gives an experiment's `data`, of a kind that the task is the default for. */
 export function testTaskThroughout(task, dataFor) {
   const experimentFor = (more = {}) => ({
@@ -76,23 +100,22 @@ export function testTaskThroughout(task, dataFor) {
       expect(hashesOf(resumed)).toEqual(hashesOf(whole))
       expect(resumed.pooled).toEqual(whole.pooled)
 
-      const scored = csvRows(await api.readPredictions({ id }))
-      const exported = Object.keys(EXPORT_FORMATS).map(
-        async (format) => (await api.exportRun({ id, format, path: join(scratch(), 'model') })).path,
+      await expectExportsToAgree(api, resumed)
+    })
+
+    test('is blended by default, beats chance, and exports what it scored', async () => {
+      const { api, train } = testService()
+      const run = await train({ data: dataFor(), split: { folds: 1 } })
+      expect(run).toMatchObject({ status: 'finished', settings: { task, model: { name: 'auto' } } })
+      expect(isBetter(main, run.summary[main].mean, run.chance[main])).toBe(true)
+      expect(run.members.map(({ summary }) => Object.keys(summary))).toEqual([
+        metricsFor({ task }),
+        metricsFor({ task }),
+      ])
+      expect(await api.writeReport({ ids: [run.id], format: 'markdown' })).not.toMatch(
+        /undefined|NaN|[Aa]ccuracy|epoch/,
       )
-      const check = async (model) => {
-        const prediction = await api.predict({ model: await model, data: { path: experiment.data.path } })
-        expect(prediction).toMatchObject({ task, samples: 120, labelled: 120, metrics: { [main]: expect.any(Number) } })
-        const rows = csvRows(prediction.csv)
-        for (const row of scored) {
-          for (const [name, cell] of valuesIn(row)) {
-            const found = rows[row.sample][name]
-            if (isDecimal(cell)) expect(Math.abs(found - cell), name).toBeLessThan(1e-4 * Math.max(1, Math.abs(cell)))
-            else expect(found, name).toBe(cell)
-          }
-        }
-      }
-      await Promise.all([id, ...exported].map(check))
+      await expectExportsToAgree(api, run)
     })
 
     test('is swept by its main metric on a fixed test set, and refitted', { tags: ['slow'] }, async () => {

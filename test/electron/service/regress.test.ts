@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest'
 import { readSafetensors } from '#electron/files/safetensors'
 import { traceTask } from '#electron/trainer/tasks/traces'
 import { mean, range } from '#shared/arrays'
-import { IMAGE_MODELS } from '#shared/experiment/catalogue'
+import { BLENDED_MODELS, IMAGE_MODELS } from '#shared/experiment/catalogue'
 import { regress } from '#shared/tasks/regress/spec'
 import { csvRows, fileWith, labelledTable } from '../../support/data'
 import { warningsOf } from '../../support/runs'
@@ -63,8 +63,8 @@ test('six subjects with an age each are regressed, and a target too narrow for f
   )
 })
 
-test('every model of signals and images has a head for it', () => {
-  for (const name of regress.models.filter((model) => model !== 'custom')) {
+test('every network of signals and images has a head for it', () => {
+  for (const name of regress.models.filter((model) => model !== 'custom' && !(model in BLENDED_MODELS))) {
     const shape = name in IMAGE_MODELS ? { channels: 1, length: 1024, image: [32, 32] } : { channels: 1, length: 256 }
     const { outputs } = traceTask({ task: 'regress', model: { name, dropout: 0 } }, { ...shape, classes: 2 })
     expect(outputs.prediction.shape.slice(1), name).toEqual([2])

@@ -142,7 +142,12 @@ test('a launch that cannot work is refused before anything is stored', async () 
 test.each([
   [120, { batch: 16, epochs: 50 }],
   [3000, { batch: 64, epochs: 20 }],
-])('%i signals get fcn with %j by default, and keep their amplitude', async (samples, train) => {
-  const { settings } = await testService().api.planRun({ data: { path: npyFolder(sines({ samples, channels: 1 })) } })
-  expect(settings).toMatchObject({ model: { name: 'fcn' }, preprocess: { normalize: 'standardize' }, train })
+])('a network of %i signals gets %j by default, and keeps their amplitude', async (samples, train) => {
+  const data = { path: npyFolder(sines({ samples, channels: 1 })) }
+  const { settings } = await testService().api.planRun({ data, model: { name: 'fcn' } })
+  expect(settings).toMatchObject({
+    model: { dropout: 0 },
+    preprocess: { normalize: 'standardize' },
+    train: { ...train, optimizer: 'adam', select: 'validation' },
+  })
 })

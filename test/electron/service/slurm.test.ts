@@ -96,6 +96,16 @@ describe.skipIf(lacksNative() || lacksSlurm())('on a real Slurm', { tags: 'slow'
     expect(existsSync(join(fold, 'trainer.log'))).toBe(true)
   })
 
+  test('a blend ends as it does at home, and its members can be taken out', async () => {
+    const { api, train } = testService({ env: slurm.env })
+    const blend = { data: experiment().data, split: { folds: 2 } }
+    const [there, here] = await Promise.all([train({ ...blend, runtime: { on: 'slurm', threads: 1 } }), train(blend)])
+    expect(there).toMatchObject({ status: 'finished', summary: here.summary })
+    expect(hashesOf(there)).toEqual(hashesOf(here))
+    const [{ name, summary }] = here.members
+    expect((await api.extractMember({ id: there.id, member: name })).summary).toEqual(summary)
+  })
+
   test('a stop saves the folds that run and takes back those that wait, and the run can go on at home', async () => {
     const { api, when, ended } = testService({ env: slurm.env })
     const { id } = await api.startRun(
