@@ -14,7 +14,6 @@ test('from cells of several labels to the scores and curves of each', async () =
   await page.getByRole('button', { name: 'Choose file…' }).click()
   await expect(page.getByLabel('Task', { exact: true })).toHaveValue('multilabel')
   await page.getByLabel('Folds', { exact: true }).fill('2')
-  await page.getByLabel('Epochs', { exact: true }).fill('5')
   await page.getByRole('button', { name: 'Start' }).click()
   await expectStatus(page, 'finished')
   await expect(page.getByRole('region', { name: 'Summary' })).toContainText('Held-out macro AUC')

@@ -17,7 +17,6 @@ test('from a table of measurements to the plots of a regression', async () => {
   await page.getByRole('button', { name: 'Choose file…' }).click()
   await expect(page.getByLabel('Task', { exact: true })).toHaveValue('regress')
   await page.getByLabel('Folds', { exact: true }).fill('2')
-  await page.getByLabel('Epochs', { exact: true }).fill('5')
   await page.getByRole('button', { name: 'Start' }).click()
   await expectStatus(page, 'finished')
   await expect(page.getByRole('region', { name: 'Summary' })).toContainText('Held-out RMSE')

@@ -22,6 +22,7 @@ test(
     const first = await launch(home)
     await first.api.pauseQueue({})
     await pickFolder(first)
+    await first.page.getByLabel('Model', { exact: true }).selectOption('fcn')
     await first.page.getByLabel('Epochs', { exact: true }).fill('6')
     await first.page.getByLabel('Folds', { exact: true }).fill('3')
     await first.page.getByLabel('Vary a setting').selectOption('model.name')

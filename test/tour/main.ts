@@ -65,6 +65,20 @@ await withApp(async ({ api, page, answerDialogWith }) => {
   await dialog('export', 'Export…')
   await page.getByRole('tab', { name: 'Results' }).click()
   await dialog('confused', /predicted as/)
+  await page.getByRole('tab', { name: 'Members' }).click()
+  await press('Compare the members')
+  await page.getByRole('heading', { name: 'Compare' }).waitFor()
+  await look('members-compared')
+
+  const network = await api.startRun({
+    data: { path: 'builtin:example' },
+    model: { name: 'fcn' },
+    train: { epochs: 5 },
+  })
+  await ended(api, network.id)
+  await open(`/runs/${network.id}`)
+  await page.getByRole('tab', { name: 'Curves' }).waitFor()
+  await tabs('network', ['Results', 'Log'])
 
   await goTo(page, 'New run')
   await answerDialogWith(join(DATA, 'emg'))
@@ -73,6 +87,11 @@ await withApp(async ({ api, page, answerDialogWith }) => {
   await look('new-run')
   await page.getByText('Advanced settings').click()
   await look('advanced')
+  await press(/^Start$/)
+  await expect(page.getByRole('table', { name: 'Members' })).toContainText('so far', { timeout: 120_000 })
+  await page.waitForTimeout(40_000)
+  await look('blending')
+  await press('Stop')
 
   const sweep = await api.startSweep({
     data: { path: join(DATA, 'emg') },

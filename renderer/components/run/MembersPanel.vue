@@ -27,6 +27,10 @@ const whole = computed(() =>
     ? members.value.filter(({ folds }) => folds === run.foldCount).map(({ name }) => name)
     : [],
 )
+const whyAbsent = computed(() => {
+  if (run.status === 'finished') return 'The time limit left no room for it'
+  return isActive(run.status) ? 'To come' : 'Not fitted yet'
+})
 
 const alone = (member: MemberName): Promise<Run> => api.extractMember({ id: run.id, member })
 const open = (member: MemberName): Promise<void> =>
@@ -84,13 +88,7 @@ const compare = (): Promise<void> =>
               </td>
             </template>
             <td v-else :colspan="isScored ? 6 : 5" class="muted">
-              {{
-                run.status === 'finished'
-                  ? 'The time limit left no room for it'
-                  : isActive(run.status)
-                    ? 'To come'
-                    : 'Not fitted yet'
-              }}
+              {{ whyAbsent }}
             </td>
           </tr>
         </tbody>
