@@ -1,5 +1,3 @@
-# Five folds by subject on the built-in synthetic data.
+# Five folds by subject on the built-in synthetic data, with the default model.
 name: first run
 data: { path: 'builtin:example' }
-model: { name: fcn }
-train: { epochs: 20, batch: 16 }
