@@ -100,13 +100,13 @@ async function archiveDefaults() {
   for (const name of readdirSync(folder).filter((own) => own.endsWith('.npz'))) {
     const path = join(folder, name)
     if ((await cli.json('inspect', path)).length > 512) continue
-    const experiment = { data: { path, test: path }, split: { folds: 1 } }
+    const experiment = { data: { path, test: path }, split: { folds: 1 }, model: { name: 'fcn' } }
     scores.now.push((await cli.train(experiment)).summary.accuracy.mean)
     scores.before.push((await cli.train({ ...experiment, ...before })).summary.accuracy.mean)
   }
   const [now, earlier] = [scores.now, scores.before].map(mean)
   report(
-    `defaults on ${scores.now.length} archive sets`,
+    `fcn's defaults on ${scores.now.length} archive sets`,
     `${formatScore(now)}, against ${formatScore(earlier)} with 20 epochs of 64 and running statistics`,
     'higher',
     now > earlier,

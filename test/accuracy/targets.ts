@@ -49,9 +49,7 @@ async function nullTargets() {
   for (const [task, labelFor] of Object.entries(NULL_LABELS)) {
     const runs = []
     for (const seed of range(NULL_STUDIES)) {
-      runs.push(
-        await cli.train({ data: { path: nullStudy(seed, labelFor) }, model: { name: 'mlp' }, train: { epochs: 5 } }),
-      )
+      runs.push(await cli.train({ data: { path: nullStudy(seed, labelFor) } }))
     }
     const metric = task === 'regress' ? 'r2' : 'auc'
     const own = runs.filter(({ settings }) => settings.task === task)

@@ -22,10 +22,10 @@ test('Start gives a blend, whose members can be compared and opened alone', asyn
   await expect(members.getByRole('row', { name: /The blend/ })).toContainText(score)
 
   await page.getByRole('button', { name: 'Compare the members' }).click()
-  await expect(page.getByRole('link', { name: /^multirocket_hydra of / }).first()).toBeVisible()
+  await expect(page.getByRole('link', { name: /^multirocket_hydra on / }).first()).toBeVisible()
   await page.goBack()
-  await page.getByRole('button', { name: 'Open quant alone' }).click()
-  await expect(page.getByRole('heading', { name: /^quant of / })).toBeVisible()
+  await page.getByRole('button', { name: 'Open alone: quant' }).click()
+  await expect(page.getByRole('heading', { name: /^quant on / })).toBeVisible()
   await expect(page.getByRole('tab')).toHaveText(['Results', 'Details', 'Log'])
   expect(errors).toEqual([])
 })

@@ -48,7 +48,7 @@ function settingsOf({ name: title, settings }: Run, name: MemberName): Settings 
   const { minutes, ...train } = settings.train
   return {
     ...settings,
-    name: `${name} of ${title}`.slice(0, 200),
+    name: (title.startsWith('auto on ') ? title.replace('auto', name) : `${name} of ${title}`).slice(0, 200),
     train,
     model: name in METHODS ? { name } : { name: 'auto', members: [name] },
   }

@@ -125,6 +125,7 @@ label {
 }
 .ticks label {
   gap: 2px;
+  min-height: 24px;
   font-weight: 400;
 }
 .field > input[type='checkbox'] {

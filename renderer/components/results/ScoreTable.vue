@@ -27,7 +27,7 @@ const summary = computed(() => summarise(rows.value.map(({ metrics }) => metrics
         <tr>
           <th>Fold</th>
           <th v-for="name in metricsFor(run.settings)" :key="name" class="number">{{ METRICS[name].title }}</th>
-          <th class="number">{{ hasSteps ? 'Weights of step' : '' }}</th>
+          <th v-if="hasSteps" class="number">Weights of step</th>
         </tr>
       </thead>
       <tbody>
@@ -36,7 +36,7 @@ const summary = computed(() => summarise(rows.value.map(({ metrics }) => metrics
           <td v-for="name in metricsFor(run.settings)" :key="name" class="number">
             {{ formatMetric(name, metrics[name]) }}
           </td>
-          <td class="number muted">{{ hasSteps ? fold.selectedStep : '' }}</td>
+          <td v-if="hasSteps" class="number muted">{{ fold.selectedStep }}</td>
         </tr>
       </tbody>
       <tfoot>
@@ -45,21 +45,21 @@ const summary = computed(() => summarise(rows.value.map(({ metrics }) => metrics
           <td v-for="name in metricsFor(run.settings)" :key="name" class="number">
             {{ formatSpread(summary[name], name) }}
           </td>
-          <td />
+          <td v-if="hasSteps" />
         </tr>
         <tr v-if="pooled && rows.length > 1">
           <th scope="row" title="All folds' predictions scored as one set">Pooled</th>
           <td v-for="name in metricsFor(run.settings)" :key="name" class="number">
             {{ formatMetric(name, pooled[name]) }}
           </td>
-          <td />
+          <td v-if="hasSteps" />
         </tr>
         <tr v-if="of === 'metrics' && Object.keys(run.chance).length > 0" class="muted">
           <th scope="row" title="Without a look at the signal">Chance</th>
           <td v-for="name in metricsFor(run.settings)" :key="name" class="number">
             {{ formatMetric(name, run.chance[name]) }}
           </td>
-          <td />
+          <td v-if="hasSteps" />
         </tr>
       </tfoot>
     </table>

@@ -76,7 +76,7 @@ const compare = (): Promise<void> =>
               <td v-if="isScored" class="number">{{ formatSpread(summary[metric], metric) }}</td>
               <td class="number muted">{{ formatTime(seconds) }}</td>
               <td v-if="whole.includes(name)" class="number">
-                <button type="button" :disabled="isBusy" :aria-label="`Open ${name} alone`" @click="open(name)">
+                <button type="button" :disabled="isBusy" :aria-label="`Open alone: ${name}`" @click="open(name)">
                   Open alone
                 </button>
                 <button type="button" :disabled="isBusy" :aria-label="`Export… ${name}`" @click="exportAlone(name)">
