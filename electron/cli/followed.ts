@@ -1,12 +1,12 @@
 // How a run and a sweep are followed.
-import { plural } from '#shared/format'
-import { describeRerun, describeRuntime, describeSoFar } from '#shared/runs/describe'
+import { formatHeadline, plural } from '#shared/format'
+import { describeRerun, describeRuntime } from '#shared/runs/describe'
 import { isActive, type Run } from '#shared/runs/run'
 import type { Sweep } from '#shared/sweep/sweep'
 import type { Followed } from './follow'
 import { answer, EXIT, tell } from './session'
 import { sweepProgressText, sweepText } from './sweep-text'
-import { progressText, runText, warmStartText, warningLines } from './text'
+import { progressText, runText, shareText, warmStartText, warningLines } from './text'
 
 const lines = (...parts: (string | null)[]): string => parts.filter(Boolean).join('\n')
 
@@ -37,7 +37,8 @@ export const RUN: Followed<Run> = {
   inBackground: ({ id }) => inBackground('Run', id),
   read: (api, { id }) => api.readRun({ id }) as Promise<Run>,
   stop: (api, { id }) => api.stopRun({ id }),
-  progress: (run) => progressOf(run, [progressText(run), describeSoFar(run)].filter(Boolean).join('; ')),
+  progress: (run) =>
+    progressOf(run, run.soFar ? shareText(run, `${formatHeadline(run.soFar)} so far`) : progressText(run)),
   conclude(command, started, run) {
     const news = warningLines(
       run.warnings.filter(({ message }) => !started.warnings.some((told) => told.message === message)),

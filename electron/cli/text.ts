@@ -1,5 +1,5 @@
 // Results as a terminal shows them.
-import { describeCard, type SystemReport } from '#shared/api/system'
+import { describeCard, describeKernels, type SystemReport } from '#shared/api/system'
 import { isNetwork } from '#shared/experiment/network'
 import {
   describeShape,
@@ -278,7 +278,7 @@ function membersText({ members, settings }: Run): string | null {
   const [metric] = metricsFor(settings)
   const rows = members.map(({ name, weight, validation, summary, seconds, folds }) =>
     folds === 0
-      ? [name, 'not fitted']
+      ? [name, '–', 'not fitted', '', '']
       : [
           name,
           weight.toFixed(2),
@@ -324,6 +324,7 @@ export function systemText({ versions, platform, cpu, tensorflow, gpu, slurm, wo
   const rows = [
     ['Versions', `${describeVersions(versions)}, on ${platform}`],
     ['CPU', `${cpu.model}, ${plural(cpu.cores, 'core')}, ${formatBytes(cpu.memoryBytes)} of memory`],
+    ['Kernels', describeKernels(cpu)],
     [
       'TensorFlow',
       tensorflow.version

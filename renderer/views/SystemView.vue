@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { describeVersions } from '#shared/runs/describe'
 import { formatBytes, plural } from '#shared/format'
-import { describeCard } from '#shared/api/system'
+import { describeCard, describeKernels } from '#shared/api/system'
 import QueryState from '../components/base/QueryState.vue'
 import RuntimeSwitch from '../components/system/RuntimeSwitch.vue'
 import SelfTest from '../components/system/SelfTest.vue'
@@ -56,6 +56,8 @@ if (!system.isPending.value) system.reload()
         <dl class="facts">
           <dt>CPU</dt>
           <dd>{{ cpu.model }}, {{ plural(cpu.cores, 'core') }}, {{ formatBytes(cpu.memoryBytes) }} of memory</dd>
+          <dt>Kernels</dt>
+          <dd>{{ describeKernels(cpu) }}</dd>
           <dt>GPU</dt>
           <dd>{{ gpu.inUse ? 'In use' : 'Not in use' }}. {{ gpu.explanation }}</dd>
           <template v-for="card in cards" :key="card.id">

@@ -27,7 +27,8 @@ export interface Attempt {
 export interface SystemReport {
   versions: Record<string, string>
   platform: string
-  cpu: { model: string; cores: number; memoryBytes: number }
+  /** `hasKernels`: the inner loops of the models without gradients have been compiled. */
+  cpu: { model: string; cores: number; memoryBytes: number; hasKernels: boolean }
   tensorflow: {
     backend: 'tensorflow' | 'javascript'
     version: string | null
@@ -75,6 +76,9 @@ export const javascriptNotice = (cause: string): string =>
 export const plainKernelsNotice = (cause = 'The kernels have not been compiled.'): string =>
   `${cause} The models without gradients run as plain JavaScript on one core, which is very much slower. To mend this, ` +
   'install a C++ compiler and run "npm run setup".'
+
+export const describeKernels = ({ hasKernels }: SystemReport['cpu']): string =>
+  hasKernels ? 'Compiled, for the models without gradients' : plainKernelsNotice()
 
 /** What `repair` did. */
 export interface Repair {

@@ -1,7 +1,7 @@
 // Sentences about a run that the window and the terminal both show.
 import { isNetwork } from '../experiment/network'
 import type { Settings } from '../experiment/schema'
-import { formatHeadline, plural } from '../format'
+import { plural } from '../format'
 import { listOf } from '../report/words'
 import { metricWords } from '../scores/metrics'
 import type { Pooled } from '../scores/scores'
@@ -64,8 +64,6 @@ export function describeSize({ settings: { model }, parameters }: Pick<Run, 'set
   if (parameters !== null) return plural(parameters, 'parameter')
   return model.members ? `a blend of ${listOf(model.members)}` : 'fitted without gradients'
 }
-
-export const describeSoFar = ({ soFar }: Pick<Run, 'soFar'>): string => (soFar ? `${formatHeadline(soFar)} so far` : '')
 
 export function describeRerun({ id, isIdentical }: NonNullable<Run['rerunOf']>): string {
   if (isIdentical === null) return `A rerun of ${id}.`

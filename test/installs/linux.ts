@@ -155,8 +155,8 @@ export async function deb() {
     report(
       'The installed app',
       `trained on ${runtime.backend} ${runtime.version} and exported in its window; foldwise predicted ${rows.length} samples with no network`,
-      `native TensorFlow, ${data.samples} samples`,
-      runtime.backend === 'tensorflow' && rows.length === data.samples,
+      `the compiled kernels, ${data.samples} samples`,
+      runtime.backend === 'kernels' && runtime.notice === null && rows.length === data.samples,
     )
     await reportSwitch({ app, page }, foldwise)
     await app.close()

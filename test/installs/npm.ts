@@ -28,12 +28,12 @@ function installAndTrain(what, source, isGlobal) {
   const env = { FOLDWISE_HOME: scratch(), FOLDWISE_CACHE: scratch() }
   const foldwise = (...args) => JSON.parse(run(command, [...args, '--json'], elsewhere, env))
   const { id, status, runtime, summary } = foldwise('train', example)
-  const { manifest } = foldwise('export', id)
+  const { manifest } = foldwise('export', id, '--format', 'savedmodel')
   report(
     `${what}, with an empty cache`,
     `${status} on ${runtime.backend} ${runtime.version} with ${formatSpread(summary.accuracy)}; exported and checked with ${manifest.check.runtime}`,
-    'trains the example on native TensorFlow',
-    status === 'finished' && runtime.backend === 'tensorflow',
+    'trains the example on the compiled kernels, and checks it with native TensorFlow',
+    status === 'finished' && runtime.backend === 'kernels' && runtime.notice === null,
   )
 }
 

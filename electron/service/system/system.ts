@@ -82,7 +82,12 @@ export async function describeSystem(host: Host, devices: Devices): Promise<Syst
   return {
     versions: { ...hostVersions(), sqlite: sqliteVersion() },
     platform: `${process.platform}-${process.arch}`,
-    cpu: { model: cpus().at(0)?.model.trim() ?? 'unknown', cores: host.cores, memoryBytes: totalmem() },
+    cpu: {
+      model: cpus().at(0)?.model.trim() ?? 'unknown',
+      cores: host.cores,
+      memoryBytes: totalmem(),
+      hasKernels: devices.hasKernels,
+    },
     tensorflow,
     gpu: {
       cards,

@@ -108,6 +108,8 @@ test('without the compiled kernels, a blend has the lighter members, and they pr
   const members = ['features', 'minirocket', 'tangent']
   const runs = await Promise.all([plain.train(oneFold()), compiled.train(oneFold({ model: { members } }))])
   expect(namesOf(runs[0])).toEqual(members)
+  expect(runs.map(({ runtime }) => runtime.notice)).toEqual([expect.stringContaining('not been compiled'), null])
+  expect((await plain.api.readSystem({})).cpu.hasKernels).toBe(false)
   const [first, second] = await Promise.all(
     [plain, compiled].map(async ({ api }, index) =>
       probabilitiesIn(csvRows(await api.readPredictions({ id: runs[index].id }))),
