@@ -59,8 +59,9 @@ function open(isOpen: boolean): void {
 /** Drops what only made sense for the dataset before. */
 export function chooseDataset(source: DataSource): void {
   change('data', source)
-  for (const key of ['name', 'model.members', 'split.by', 'split.folds', 'split.cuts', 'split.file'])
+  for (const key of ['name', 'model.members', 'split.by', 'split.folds', 'split.cuts', 'split.file']) {
     change(key, undefined)
+  }
   // Until the new labels are known, a plan must not be made with the task of the old ones.
   if (specOf({ task: task.value }).defaultFor) change('task', undefined)
   open(true)

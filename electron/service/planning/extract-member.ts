@@ -33,8 +33,9 @@ function refuseUnlessWhole({ id, status, members, folds, settings, refit }: Run,
   if (!members) throw new InputError(`Run ${id} is of the model ${settings.model.name}, which has no members.`)
   const names = members.map((member) => member.name)
   if (!names.includes(name)) throw new InputError(`Run ${id} has no member ${name}. It has ${listSome(names, 20)}.`)
-  if (status !== 'finished')
+  if (status !== 'finished') {
     throw new InputError(`Run ${id} is ${status}. Its members can be taken out once it has finished.`)
+  }
   const lacking = folds.filter((fold) => !fold.members?.some((member) => member.name === name)).length
   if (lacking > 0) {
     throw new InputError(

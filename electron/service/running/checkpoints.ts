@@ -99,8 +99,9 @@ export function addCheckpoint(
 export function dropCheckpoints(workspace: Workspace, run: string, fold: number): void {
   const { db } = workspace
   const all = readCheckpoints(db, run, fold)
-  if (all.length > 0)
+  if (all.length > 0) {
     change(workspace, run, fold, () => all.forEach((checkpoint) => deleteCheckpoint(db, run, checkpoint)))
+  }
 }
 
 /**

@@ -10,7 +10,9 @@ import { lacksOp } from './format'
 const PORTABLE_OPS = new Set(
   `Placeholder Const Identity Conv2D BiasAdd MatMul MaxPool PadV2 Relu Tanh Softmax AddV2 AddN Sub Mul RealDiv Maximum Sqrt
    Mean Max Min ConcatV2 Reshape Transpose DepthwiseConv2dNative AvgPool Pad Slice GatherV2 TopKV2 Relu6 Elu Sigmoid Exp Log
-   Abs Minimum Sum LogSoftmax Split Pack Unpack Conv3D Rsqrt ReverseV2 Cast SquaredDifference BatchMatMulV2`.split(/\s+/),
+   Abs Minimum Sum LogSoftmax Split Pack Unpack Conv3D Rsqrt ReverseV2 Cast SquaredDifference BatchMatMulV2`.split(
+    /\s+/,
+  ),
 )
 
 /** With what TensorFlow's fused LSTM and its transposed convolution take. */

@@ -83,8 +83,9 @@ function bandPowers(magnitude: number, { kernels, channels, length, rate }: Benc
   function segmentsOf({ values, count }: Series): Series {
     const cut = new Float32Array(count * channels * starts.length * points)
     for (let row = 0, at = 0; row < count * channels; row++) {
-      for (const start of starts)
+      for (const start of starts) {
         cut.set(values.subarray(row * length + start, row * length + start + points), at++ * points)
+      }
     }
     return { values: cut, count: count * channels, channels: starts.length, length: points }
   }
@@ -97,8 +98,9 @@ function bandPowers(magnitude: number, { kernels, channels, length, rate }: Benc
         for (let band = 0; band < bands; band++) {
           let power = quiet
           for (let at = row * starts.length * bins; at < (row + 1) * starts.length * bins; at += bins) {
-            for (let bin = edges[band]; bin < edges[band + 1]; bin++)
+            for (let bin = edges[band]; bin < edges[band + 1]; bin++) {
               power += weights[bin] * values[at + bin] * values[at + bin]
+            }
           }
           into.values[first + band] = Math.log(power)
         }

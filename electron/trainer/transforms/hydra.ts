@@ -45,8 +45,9 @@ function hydraGraph(signal: Node, { weights, channels, dilation, groups, width, 
   channels.forEach((channel, drawn) => {
     const first = Math.floor((drawn * groups) / channels.length) * RIVALS
     for (let filter = first; filter < first + RIVALS; filter++) {
-      for (const tap of range(TAPS))
+      for (const tap of range(TAPS)) {
         dense[(tap * inputs + channel) * filters + filter] += weights[filter * TAPS + tap] / width
+      }
     }
   })
   const outputs = reshape(dilatedConv(signal, dilation, dense), [length, groups, RIVALS])

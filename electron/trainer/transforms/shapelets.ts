@@ -82,8 +82,9 @@ function shapeletGraph(signal: Node, { table, channels, dilation, floor, unit, n
     )
   const weights = new Float32Array(inputs * points * count)
   channelOf.forEach((channel, index) => {
-    for (const at of range(points))
+    for (const at of range(points)) {
       weights[(channel * points + at) * count + index] = (-2 / points) * table[index * width + at]
+    }
   })
   const products = conv(
     reshape(windows, [1, places, inputs * points]),

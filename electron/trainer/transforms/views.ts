@@ -36,8 +36,9 @@ export function byRows(
       const length = lengthOf(series.length)
       const rows = series.count * series.channels
       const values = new Float32Array(rows * length)
-      for (let row = 0; row < rows; row++)
+      for (let row = 0; row < rows; row++) {
         write(series.values, row * series.length, series.length, values, row * length)
+      }
       return { ...series, values, length }
     }),
     graph: once(graph),

@@ -56,8 +56,9 @@ const leadsToBlend = computed(
 const hasBlend = computed(() => leadsToBlend.value || valueAt(draft.value, 'model.name') === 'auto')
 
 function inPlaceOf(key: string): string[] {
-  if (key === 'train.epochs')
+  if (key === 'train.epochs') {
     return [hasBlend.value ? 'train.minutes' : kindViewFor({ task: task.value }).trainingLimit]
+  }
   return key === 'train.batch' && hasBlend.value ? [] : [key]
 }
 

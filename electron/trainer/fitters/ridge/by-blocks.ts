@@ -15,8 +15,9 @@ export const ridgeByBlocks: Estimator = {
   ...ridge,
   async fit(given, set, work) {
     const width = widthOf(given)
-    if (given.length === 1 || set.count > MOST_SAMPLES || set.count * width > MOST_HELD)
+    if (given.length === 1 || set.count > MOST_SAMPLES || set.count * width > MOST_HELD) {
       return ridge.fit(given, set, work)
+    }
 
     const features = zeros(set.count, width)
     await eachBatch(set, range(set.count), 0, between(work, 0, MAKING_SHARE), (series, first) => {

@@ -35,8 +35,9 @@ function invertFactor({ values, rows, rowStride }: Matrix64): boolean {
     const scale = 1 / Math.sqrt(pivot)
     values.fill(0, own, own + rows)
     for (let j = 0; j < i; j++) {
-      for (let k = 0, at = j * rowStride, factor = scale * row[j]; k <= j; k++)
+      for (let k = 0, at = j * rowStride, factor = scale * row[j]; k <= j; k++) {
         values[own + k] -= factor * values[at + k]
+      }
     }
     values[own + i] = scale
   }

@@ -11,8 +11,9 @@ export function readWindow(
   let mean = 0
   let variance = 0
   for (let at = 0; at < SHAPELET.points; at++) mean += x[start + at * dilation] / unit / SHAPELET.points
-  for (let at = 0; at < SHAPELET.points; at++)
+  for (let at = 0; at < SHAPELET.points; at++) {
     variance += (x[start + at * dilation] / unit - mean) ** 2 / SHAPELET.points
+  }
   const gain = floor > 0 ? 1 / Math.sqrt(variance + floor) : 1
   for (let at = 0; at < SHAPELET.points; at++) into[at] = (x[start + at * dilation] / unit - mean) * gain
   into[SHAPELET.level] = floor > 0 ? 0 : mean

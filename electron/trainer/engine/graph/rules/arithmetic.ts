@@ -33,7 +33,9 @@ const COMBINATIONS: Record<
 
 const REDUCTIONS = { sum: 'Sum', mean: 'Mean', max: 'Max', min: 'Min' }
 
-export const arithmeticRules: Rules<'constant' | 'map' | 'combine' | 'reduce' | 'logSoftmax' | 'clip' | 'largest' | 'matMul'> = {
+export const arithmeticRules: Rules<
+  'constant' | 'map' | 'combine' | 'reduce' | 'logSoftmax' | 'clip' | 'largest' | 'matMul'
+> = {
   constant: ({ graph }, _, { shape, attributes }) => ({
     output: graph.node('Const', [], { dtype: FLOAT, value: { tensor: attributes.values, dimensions: shape } }),
   }),
