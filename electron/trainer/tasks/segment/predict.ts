@@ -28,11 +28,11 @@ import { readNpy } from '../../../files/npy'
 import type { Later } from '../../engine/learner'
 import type { Predictor } from '../../export/format'
 import { loadExport } from '../../export/formats'
-import { openModels } from '../../export/members'
+import { openNetworks } from '../../fitters/gradient/trained'
 import type { Predicted } from '../trainer'
 
 async function modelsOf({ model, target }: PredictJob): Promise<(() => Later<Predictor>)[]> {
-  if ('members' in model) return (await openModels(model.members)).predictors()
+  if ('members' in model) return (await openNetworks(model.members)).predictors()
   const { predict } = await loadExport(model.folder, model.format, target.input, model.native)
   return [() => predict]
 }
