@@ -175,18 +175,23 @@ function cutShort({ folds }: Run): string | undefined {
 const software = ({ runtime }: Run): string =>
   `the software was Foldwise ${runtime.versions.foldwise} with ${describeLibrary(runtime).replace("Foldwise's", 'its own')}, on the ${runtime.device.toUpperCase()}`
 
-const ofTrained = (words: (run: Run) => string | undefined) => (run: AnyRun) =>
-  run.kind === 'trained' ? words(run) : undefined
-const ofNetworks = (words: (run: NetworkRun) => string | undefined) =>
+type Clause<Of = AnyRun> = (run: Of) => string | undefined
+
+const ofTrained =
+  (words: Clause<Run>): Clause =>
+  (run) =>
+    run.kind === 'trained' ? words(run) : undefined
+const ofNetworks = (words: Clause<NetworkRun>): Clause =>
   ofTrained((run) => (isNetwork(run.settings) ? words({ ...run, settings: run.settings }) : undefined))
-const ofBlends = (words: (run: Run) => string | undefined) =>
-  ofTrained((run) => (isNetwork(run.settings) ? undefined : words(run)))
-const ofScored = (words: (run: ScoredRun) => string | undefined) => (run: AnyRun) =>
-  run.kind === 'logs' ? undefined : words(run)
+const ofBlends = (words: Clause<Run>): Clause => ofTrained((run) => (isNetwork(run.settings) ? undefined : words(run)))
+const ofScored =
+  (words: Clause<ScoredRun>): Clause =>
+  (run) =>
+    run.kind === 'logs' ? undefined : words(run)
 
 const MOST_PREPARATION_CLAUSES = 5
 
-const CLAUSES: ((run: AnyRun) => string | undefined)[] = [
+const CLAUSES: Clause[] = [
   ofScored(describingData),
   ofScored(folding),
   ofTrained(innerSplit),

@@ -62,7 +62,7 @@ export async function besideAeon() {
         runtime: { threads: THREADS },
       }
       const runs = []
-      for (const _ of range(ROUNDS)) runs.push(await cli.train(experiment))
+      while (runs.length < ROUNDS) runs.push(await cli.train(experiment))
       const ours = median(runs.map(({ folds }) => folds[0].seconds))
       const aeon = JSON.parse(
         runPython('aeon', 'test/bench/aeon_methods.py', [name, THREADS, ROUNDS, path, test].map(String)),

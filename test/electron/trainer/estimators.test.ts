@@ -101,7 +101,8 @@ describe('the ridge', () => {
         features: targets.flatMap((target) => range(400).map((at) => random.normal() + (at < 4 ? 2 * target : 0))),
       }
     }
-    const [train, fresh] = [draw(30), draw(50)]
+    const train = draw(30)
+    const fresh = draw(50)
     const set = tableSet(train.features, train.targets, 30, 30)
     const blocks = [range(4), range(400).slice(4)].flatMap((kept) => narrowed(blocksOf(set), kept))
     async function errorOf(estimator) {

@@ -149,7 +149,8 @@ describe.skipIf(lacksKernels())('with more features than are held at once', { ta
   }
 
   test('a ridge made slab by slab is the one made at once, and groves of trees learn too', async () => {
-    const [set, fresh] = [tableOf(), tableOf().read(range(30))]
+    const set = tableOf()
+    const fresh = tableOf().read(range(30))
     const whole = plainValues.blocks(plainValues.fit(set.read(range(8))))
     const slabs = range(3).flatMap((part) =>
       narrowed(

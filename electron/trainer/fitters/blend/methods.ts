@@ -20,11 +20,11 @@ import type { Lesson } from './training-set'
 /** The training samples that a transform is fitted on: one for each of MiniRocket's kernels, if they fit. */
 const CASES = { most: 2688, values: 2 ** 22, fewest: 8 }
 
-function casesOf({ count, values, read }: Lesson, { key }: Work): Series {
-  const most = Math.min(CASES.most, Math.max(CASES.fewest, Math.floor(CASES.values / values)))
-  return read(
+function casesOf(lesson: Lesson, { key }: Work): Series {
+  const most = Math.min(CASES.most, Math.max(CASES.fewest, Math.floor(CASES.values / lesson.values)))
+  return lesson.read(
     randomFor(...key, 'cases')
-      .shuffle(range(count))
+      .shuffle(range(lesson.count))
       .slice(0, most),
   )
 }
