@@ -44,7 +44,7 @@ export function useSavedField(run: () => RunSummary, { textOf, write, merge }: S
   }
 
   async function save(): Promise<void> {
-    edits++
+    if (text.value !== saved) edits++
     if (isSaving) return
     isSaving = true
     try {

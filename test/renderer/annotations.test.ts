@@ -1,5 +1,5 @@
 import { beforeEach, expect, test, vi } from 'vitest'
-import { ref } from 'vue'
+import { nextTick, ref } from 'vue'
 import { InputError } from '#shared/errors'
 import { nameField, notesField, tagsField } from '../../renderer/composables/annotations'
 
@@ -71,6 +71,15 @@ test('notes that two windows add to keep both additions', async () => {
 test("another window's change is taken up", async () => {
   const notes = notesField(run)
   shown.value = service.stored = { ...service.stored, notes: 'Theirs.' }
+  await settled()
+  expect(notes.text.value).toBe('Theirs.')
+})
+
+test('leaving a field unchanged does not keep that change out', async () => {
+  const notes = notesField(run)
+  shown.value = service.stored = { ...service.stored, notes: 'Theirs.' }
+  await nextTick()
+  await notes.save()
   await settled()
   expect(notes.text.value).toBe('Theirs.')
 })
