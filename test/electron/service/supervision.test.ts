@@ -94,12 +94,20 @@ test('messages that arrive twice change nothing', async () => {
   expect(curves['validation/loss'][0].steps).toEqual([5, 7])
 })
 
-test('a fold whose steps are not finite fails as diverged', async () => {
+test.each([
+  ['fcn', 'diverged'],
+  ['auto', 'some features are not finite. Normalise the data.'],
+])('a fold of %s whose values overflow fails, and says why', async (name, cause) => {
   const { train } = testService()
   const data = sines()
   const huge = npyFolder({ ...data, signals: data.signals.map((value) => value * 1e38) })
-  const run = await train({ data: { path: huge }, preprocess: { normalize: 'none' }, split: { folds: 1 } })
-  expect(run).toMatchObject({ status: 'failed', error: expect.stringContaining('diverged'), summary: {} })
+  const run = await train({
+    data: { path: huge },
+    preprocess: { normalize: 'none' },
+    split: { folds: 1 },
+    model: { name },
+  })
+  expect(run).toMatchObject({ status: 'failed', error: expect.stringContaining(cause), summary: {} })
 })
 
 test('without native TensorFlow a run trains in JavaScript, and its record says so and how to mend it', async () => {

@@ -137,7 +137,7 @@ describe.skipIf(lacksKernels())('with more features than are held at once', { ta
   const labels = range(samples).map((row) => row % 3)
   const tableOf = () => {
     const features = new Float32Array(samples * width).map(
-      (_, at) => random.uniform() + 0.3 * (at % 7 === labels[Math.floor(at / width)]),
+      (_, at) => random.uniform() + 0.3 * ((at % width) % 7 === labels[Math.floor(at / width)]),
     )
     return tableSet(
       features,
