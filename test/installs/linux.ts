@@ -144,7 +144,7 @@ export async function deb() {
     await page.getByRole('button', { name: 'Try the synthetic example' }).click()
     await page.getByRole('button', { name: 'Start' }).click()
     await expectStatus(page, 'finished')
-    await page.getByRole('button', { name: 'Export…' }).click()
+    await page.getByRole('button', { name: 'Export…', exact: true }).click()
     await page.getByLabel('Named').fill('model')
     await page.getByRole('dialog').getByRole('button', { name: 'Export' }).click()
     await page.getByRole('dialog').getByRole('status').waitFor()
