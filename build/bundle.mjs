@@ -17,6 +17,9 @@ const PROGRAMS = {
   setup: 'build/native/main.ts',
 }
 
+/** A sandboxed preload cannot load a shared chunk, so each is built alone. */
+const PRELOADS = { preload: 'electron/preload/preload.ts', 'gpu-preload': 'electron/preload/gpu.ts' }
+
 /**
  * TF.js's Node back end is ES5, which cannot extend the classes of the ES modules that Vite would choose.
  * @type {import('vite').Plugin}
@@ -37,13 +40,13 @@ const forNode = (root, input) => ({
   configFile: false,
   logLevel: 'warn',
   plugins: [tfjsForNode],
-  ssr: { noExternal: true, external: ['electron', 'better-sqlite3'] },
+  ssr: { noExternal: true, external: ['electron', 'better-sqlite3', 'webgpu'] },
   build: {
     ssr: true,
     target: 'node20',
     outDir: join(root, 'out', 'electron'),
     emptyOutDir: false,
-    license: 'preload' in input ? false : { fileName: 'LICENSES.md' },
+    license: input === PROGRAMS && { fileName: 'LICENSES.md' },
     rolldownOptions: {
       input,
       output: { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' },
@@ -60,6 +63,7 @@ const COPIED = {
   'build/native/large-blocks.cc': 'binding/large-blocks.cc',
   'electron/trainer/kernels/native': 'kernels',
   'build/native/napi8-refs.h': 'napi8-refs.h',
+  'electron/main/gpu.html': 'gpu.html',
   'build/icon.png': 'icon.png',
 }
 
@@ -70,8 +74,7 @@ export async function bundle(root) {
   for (const [from, to] of Object.entries(COPIED)) {
     cpSync(join(root, from), join(root, 'out', 'electron', to), { recursive: true })
   }
-  // A sandboxed preload cannot load a shared chunk, so it is built alone.
-  await build(forNode(root, { preload: 'electron/preload/preload.ts' }))
+  for (const [name, path] of Object.entries(PRELOADS)) await build(forNode(root, { [name]: path }))
   await build({
     root: join(root, 'renderer'),
     configFile: false,

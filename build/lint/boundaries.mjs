@@ -9,8 +9,8 @@ const HOST = ['electron/service', 'electron/web', 'electron/runtime', ...BASE]
 const MAY_IMPORT = {
   shared: [],
   renderer: [],
-  'electron/preload': [],
-  'electron/main': HOST,
+  'electron/preload': ['electron/gpu/serve', 'electron/process/channel'],
+  'electron/main': [...HOST, 'electron/gpu/chromium'],
   'electron/cli': HOST,
   'electron/web': [],
   'electron/service': [
@@ -25,7 +25,8 @@ const MAY_IMPORT = {
   'electron/runtime': ['package.json', ...BASE],
   'electron/datasets': BASE,
   'electron/exchange': ['electron/datasets', ...BASE],
-  'electron/trainer': ['electron/datasets', 'electron/runtime/kernels', 'types', ...BASE],
+  'electron/trainer': ['electron/datasets', 'electron/gpu', 'electron/runtime/kernels', 'types', ...BASE],
+  'electron/gpu': ['electron/process'],
   'electron/files': [],
   'electron/process': ['electron/files'],
   build: ['electron'],
@@ -35,6 +36,7 @@ const MAY_IMPORT = {
 const ONLY_FOR = {
   'package:electron': ['electron/main', 'electron/preload'],
   'package:@tensorflow': ['electron/trainer'],
+  'package:webgpu': ['electron/gpu'],
   'package:sucrase': ['electron/trainer/own'],
   'package:onnxruntime-web': ['electron/trainer'],
   'package:better-sqlite3': ['electron/store'],

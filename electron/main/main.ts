@@ -5,10 +5,12 @@ import { app, BrowserWindow, dialog, type MessageBoxOptions } from 'electron'
 import { z } from 'zod'
 import { messageOf } from '#shared/errors'
 import { logFault, logPathIn, logTo } from '../files/log-file'
+import { APP_VARIABLE, HOST_SWITCH } from '../gpu/chromium'
 import { hostWith } from '../service/host'
 import { RemoteService } from '../service/remote'
 import { guardClosing } from './closing'
 import { saveWhereLast } from './dialogs'
+import { hostGpu } from './gpu-host'
 import { connectWindow } from './ipc'
 import { logApp, logWindow } from './log-file'
 import { setMenu } from './menu'
@@ -77,9 +79,13 @@ async function start(): Promise<void> {
   })
 }
 
-// Chromium keeps its lock in this folder, which makes it one window process for each workspace.
-app.setPath('userData', join(host.workspace, 'window'))
-if (app.requestSingleInstanceLock({ toOpen })) {
+function openApp(): void {
+  // Chromium keeps its lock in this folder, which makes it one window process for each workspace.
+  app.setPath('userData', join(host.workspace, 'window'))
+  if (!app.requestSingleInstanceLock({ toOpen })) return app.quit()
+  // Trainers start the app again to reach a GPU, and must do so as it was started.
+  process.env[APP_VARIABLE] = process.execPath
+  if (app.commandLine.hasSwitch('no-sandbox')) process.env.ELECTRON_DISABLE_SANDBOX = '1'
   logApp(log)
   registerScheme()
   // Windows shows notifications only under the id of the installer's shortcut or, in a checkout, of the executable.
@@ -92,6 +98,7 @@ if (app.requestSingleInstanceLock({ toOpen })) {
     .whenReady()
     .then(start)
     .catch((error: unknown) => giveUp('Foldwise cannot start', error))
-} else {
-  app.quit()
 }
+
+if (app.commandLine.hasSwitch(HOST_SWITCH)) hostGpu()
+else openApp()
