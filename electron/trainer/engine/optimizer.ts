@@ -2,7 +2,7 @@ import type { Tensor } from '@tensorflow/tfjs'
 import type { Tf } from './eager/backend'
 import type { GraphBuilder, Ref } from './graph/builder'
 
-/** One update rule in its two forms, which tests hold equal. */
+/** One update rule in its three forms, which tests hold equal. */
 export interface Optimizer<Slot extends string = string, Scalar extends string = string> {
   /** State kept for each weight. It has the weight's shape and starts at zero. */
   slots: readonly Slot[]
@@ -10,6 +10,8 @@ export interface Optimizer<Slot extends string = string, Scalar extends string =
   scalars(update: number, learningRate: number): Record<Scalar, number>
   /** Adds the node that updates the weight and its slots in place. */
   inGraph(graph: GraphBuilder, weight: Ref, gradient: Ref, slots: Record<Slot, Ref>, scalars: Record<Scalar, Ref>): Ref
+  /** WGSL that changes `weight` and the slots. They, the `gradient` and the scalars are numbers under their own names. */
+  inShader: string
   eagerly(
     tf: Tf,
     weight: Tensor,

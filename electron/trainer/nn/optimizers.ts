@@ -1,13 +1,17 @@
-// Each with PyTorch's formula and constants, on one of TensorFlow's fused kernels.
+// Each with PyTorch's formula and constants, on one of TensorFlow's fused kernels or in one shader.
 import type { Tensor } from '@tensorflow/tfjs'
 import type { OptimizerName } from '#shared/experiment/catalogue'
 import { USUAL } from '#shared/experiment/defaults'
 import type { NetworkSettings } from '#shared/experiment/schema'
 import type { Tf } from '../engine/eager/backend'
 import type { Optimizer, UpdateRule } from '../engine/optimizer'
+import { literal } from '../engine/webgpu/value'
 
 const blend = (tf: Tf, old: Tensor, observed: Tensor, kept: number): Tensor =>
   tf.add(tf.mul(old, kept), tf.mul(observed, 1 - kept))
+
+const blendInShader = (slot: string, observed: string, kept: number): string =>
+  `${slot} += (${observed} - ${slot}) * ${literal(1 - Math.fround(kept))};`
 
 /** Bias corrections are folded into the rate and epsilon. Without them and with `beta1` 0, this is RMSProp. */
 const moments = (beta1: number, beta2: number, isCorrected: boolean): Optimizer<'m' | 'v', 'rate' | 'epsilon'> => ({
@@ -30,6 +34,9 @@ const moments = (beta1: number, beta2: number, isCorrected: boolean): Optimizer<
       gradient,
     ])
   },
+  inShader: `${blendInShader('m', 'gradient', beta1)}
+    ${blendInShader('v', 'gradient * gradient', beta2)}
+    weight -= m * rate / (sqrt(v) + epsilon);`,
   eagerly(tf, weight, gradient, slots, { rate, epsilon }) {
     const m = blend(tf, slots.m, gradient, beta1)
     const v = blend(tf, slots.v, tf.square(gradient), beta2)
@@ -44,6 +51,7 @@ const sgd = (momentum: number): Optimizer<'velocity', 'rate'> => ({
   scalars: plainRate,
   inGraph: (graph, weight, gradient, { velocity }, { rate }) =>
     graph.float('ResourceApplyMomentum', [weight, velocity, rate, gradient, graph.scalar(momentum)]),
+  inShader: `velocity = velocity * ${literal(momentum)} + gradient; weight -= velocity * rate;`,
   eagerly(tf, weight, gradient, slots, { rate }) {
     const velocity = tf.add(tf.mul(slots.velocity, momentum), gradient)
     return { weight: tf.sub(weight, tf.mul(velocity, rate)), slots: { velocity } }
@@ -55,6 +63,7 @@ const adagrad = (epsilon: number): Optimizer<'squares', 'rate'> => ({
   scalars: plainRate,
   inGraph: (graph, weight, gradient, { squares }, { rate }) =>
     graph.float('ResourceApplyAdagradV2', [weight, squares, rate, graph.scalar(epsilon), gradient]),
+  inShader: `squares += gradient * gradient; weight -= gradient * rate / (sqrt(squares) + ${literal(epsilon)});`,
   eagerly(tf, weight, gradient, slots, { rate }) {
     const squares = tf.add(slots.squares, tf.square(gradient))
     return {
@@ -77,6 +86,10 @@ const adadelta = (decay: number, epsilon: number): Optimizer<'squares' | 'moves'
       graph.scalar(epsilon),
       gradient,
     ]),
+  inShader: `${blendInShader('squares', 'gradient * gradient', decay)}
+    let change = gradient * sqrt((moves + ${literal(epsilon)}) / (squares + ${literal(epsilon)}));
+    weight -= change * rate;
+    ${blendInShader('moves', 'change * change', decay)}`,
   eagerly(tf, weight, gradient, slots, { rate }) {
     const squares = blend(tf, slots.squares, tf.square(gradient), decay)
     const move = tf.mul(gradient, tf.sqrt(tf.div(tf.add(slots.moves, epsilon), tf.add(squares, epsilon))))
