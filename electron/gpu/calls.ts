@@ -36,7 +36,8 @@ export interface Opened {
 export interface Loading {
   /** New ones, filled with zeros. One that has the number of another replaces it. */
   buffers: { id: number; size: number }[]
-  shaders: { id: number; code: string }[]
+  /** The label names a shader in errors and profiles. */
+  shaders: { id: number; label: string; code: string }[]
   program?: { id: number; dispatches: Dispatch[] }
   /** Programs that will not run again. */
   forget?: number[]

@@ -46,7 +46,7 @@ export class Executor {
       }
       for (const { id, size } of buffers) this.allocate(id, size)
       if (program) this.programs.set(program.id, this.withParameters(program.dispatches))
-      await Promise.all(shaders.map(({ id, code }) => this.compile(id, code)))
+      await Promise.all(shaders.map((shader) => this.compile(shader)))
     })
   }
 
@@ -92,9 +92,9 @@ export class Executor {
     this.buffers.set(id, this.device.createBuffer({ size: boundBytes(size), usage }))
   }
 
-  private async compile(id: number, code: string): Promise<void> {
-    const module = this.device.createShaderModule({ code })
-    const pipeline = await this.device.createComputePipelineAsync({ layout: 'auto', compute: { module } })
+  private async compile({ id, label, code }: Loading['shaders'][number]): Promise<void> {
+    const module = this.device.createShaderModule({ label, code })
+    const pipeline = await this.device.createComputePipelineAsync({ label, layout: 'auto', compute: { module } })
     this.pipelines.set(id, { pipeline, layout: pipeline.getBindGroupLayout(0) })
   }
 

@@ -1,3 +1,4 @@
+import { mapValues } from '#shared/arrays'
 import { lookUp } from '#shared/errors'
 import type { Region } from '../../../gpu/calls'
 import type { Gpu } from '../../../gpu/connect'
@@ -47,9 +48,10 @@ export class WebGpuLearner implements Learner {
   }
 
   step(batch: Batch, learningRate: number, wanted: readonly string[]): Promise<StepResult> {
+    const copies = mapValues(batch.inputs, (values) => values.slice())
     return this.inTurn(async () => {
       const scalars = Float32Array.from(Object.values(scalarsFor(this.model.rule, this.updates + 1, learningRate)))
-      const inputs = { ...batch.inputs, [SCALARS]: scalars }
+      const inputs = { ...copies, [SCALARS]: scalars }
       const { [APPLIED]: verdict, ...outputs } = await this.run('step', { ...batch, inputs }, wanted)
       this.updates += verdict[0]
       return { applied: verdict[0] === 1, outputs }

@@ -81,8 +81,8 @@ export class Session {
       this.addBuffer(scratchNumber(index), (this.scratch[index] = Math.max(size, roomy)))
     })
     const id = ++this.lastId
-    const own = dispatches.map(({ code, regions, parameters }) => ({
-      shader: this.numberOf(code),
+    const own = dispatches.map(({ label, code, regions, parameters }) => ({
+      shader: this.numberOf(label, code),
       regions,
       parameters,
     }))
@@ -143,11 +143,11 @@ export class Session {
     return id
   }
 
-  private numberOf(code: string): number {
+  private numberOf(label: string, code: string): number {
     let id = this.shaders.get(code)
     if (id === undefined) {
       this.shaders.set(code, (id = this.shaders.size))
-      this.pending.shaders.push({ id, code })
+      this.pending.shaders.push({ id, label, code })
     }
     return id
   }

@@ -69,10 +69,13 @@ function defineLoad(shader: Shader, operand: Operand): string {
     }`)
   if (run % 4 === 0) return guarded('vec4f', shader.vectorAt(value, 'at / 4u'))
   const one = guarded('f32', shader.at(value, 'at'))
-  const four = range(4).map(
-    (step) => `${one}(z, ${along === 'side' ? `side + ${step}u, k` : `side, k + ${step}u`}, sides, end)`,
-  )
-  return shader.define(`(z: u32, side: u32, k: u32, sides: u32, end: u32) -> vec4f { return vec4f(${four.join()}); }`)
+  return shader.define(`(z: u32, side: u32, k: u32, sides: u32, end: u32) -> vec4f {
+    var four = vec4f();
+    for (var next = 0u; next < 4u; next++) {
+      four = vec4f(four.yzw, ${one}(z, ${along === 'side' ? 'side + next, k' : 'side, k + next'}, sides, end));
+    }
+    return four;
+  }`)
 }
 
 /** One operand's slab in the workgroup's memory. Each block is four vectors, which lie as they do in its tensor. */
@@ -93,14 +96,11 @@ function slabOf(shader: Shader, operand: Operand, blocks: number, threads: numbe
   const where = isByDepth
     ? `let side = e / ${SLAB / 4}u; let k = e % ${SLAB / 4}u * 4u; let line = k + side % 4u;`
     : `let side = e % ${blocks}u * 4u; let k = e / ${blocks}u; let line = k;`
-  const rounds = range(Math.ceil((SLAB * blocks) / threads)).map(
-    (round) => `${SLAB * blocks < threads ? `if (thread < ${SLAB * blocks}u) ` : ''}{
-      let e = thread + ${round * threads}u; ${where}
+  return {
+    fill: `for (var e = thread; e < ${SLAB * blocks}u; e += ${threads}u) {
+      ${where}
       ${memory}[line * ${line}u + side / 4u] = ${load}(z, ${first} + side, start + k, ${sides}, end);
     }`,
-  )
-  return {
-    fill: rounds.join('\n'),
     read: (name, block) =>
       range(4)
         .map((index) => `let ${name}${index} = ${memory}[(step + ${index}u) * ${line}u + ${block}];`)
@@ -114,18 +114,15 @@ function defineSave(shader: Shader, { columns, placeRow }: Product, target: Valu
   const place = shader.define(
     `(z: u32, row: u32, rows: u32) -> u32 { ${placeRow?.(shader) ?? 'return z * rows + row;'} }`,
   )
-  const writes =
+  const write =
     columns % 4 === 0
-      ? [`${shader.vectorPlace(target, 'at / 4u')} = sums;`]
-      : range(4).map(
-          (step) =>
-            `if (column + ${step}u < ${columns}u) { ${shader.place(target, `at + ${step}u`)} = sums[${step}]; }`,
-        )
+      ? `${shader.vectorPlace(target, 'at / 4u')} = sums;`
+      : `for (var next = 0u; next < min(4u, ${columns}u - column); next++) { ${shader.place(target, 'at + next')} = sums[next]; }`
   return shader.define(`(z: u32, row: u32, rows: u32, column: u32, offset: u32, sums: vec4f) {
     let own = ${place}(z, row, rows);
     if (row >= rows || column >= ${columns}u || own == ${NONE}) { return; }
     let at = offset + own * ${columns}u + column;
-    ${writes.join(' ')}
+    ${write}
   }`)
 }
 
@@ -148,18 +145,17 @@ export function multiply(plan: Plan, job: Product): Value {
     const ofB = slabOf(shader, b, across, threads, 'firstColumn', `${columns}u`)
     const save = defineSave(shader, job, target)
     const blockOf = (level: number): string => `(y + ${(level * down) / stack}u)`
-    const forEachRow = (write: (level: number, row: number) => string): string =>
-      range(4 * stack)
-        .map((index) => write(index >> 2, index & 3))
-        .join('\n')
+    const forEachRow = (write: (index: number) => string, count = 4 * stack): string =>
+      range(count).map(write).join('\n')
     const products = range(4).map(
       (k) => `{
         let b = vec4f(${range(4)
           .map((column) => ofB.number('b', column, k))
           .join()});
-        ${forEachRow((level, row) => `sums${level}${row} += ${ofA.number(`a${level}`, row, k)} * b;`)}
+        ${forEachRow((row) => `sums${row} += ${ofA.number(`a${row >> 2}`, row & 3, k)} * b;`)}
       }`,
     )
+    // The sums move up a place to be saved. In an array with a varying index, they would not stay in registers.
     return `let rows = ${shader.parameter(rows)};
       let tilesDown = ${shader.parameter(tilesDown)};
       let matrices = ${shader.parameter(matrices)};
@@ -171,7 +167,7 @@ export function multiply(plan: Plan, job: Product): Value {
       let end = min(${shader.parameter(depth)}, (split + 1u) * share);
       let x = thread % ${across}u;
       let y = thread / ${across}u;
-      ${forEachRow((level, row) => `var sums${level}${row} = vec4f();`)}
+      ${forEachRow((row) => `var sums${row} = vec4f();`)}
       for (var start = split * share; start < end; start += ${SLAB}u) {
         ${ofA.fill}
         ${ofB.fill}
@@ -186,7 +182,10 @@ export function multiply(plan: Plan, job: Product): Value {
         workgroupBarrier();
       }
       let offset = split * ${shader.parameter(product(shape))};
-      ${forEachRow((level, row) => `${save}(z, firstRow + 4u * ${blockOf(level)} + ${row}u, rows, firstColumn + 4u * x, offset, sums${level}${row});`)}`
+      for (var row = 0u; row < ${4 * stack}u; row++) {
+        ${save}(z, firstRow + 4u * (y + row / 4u * ${down / stack}u) + row % 4u, rows, firstColumn + 4u * x, offset, sums0);
+        ${forEachRow((row) => `sums${row} = sums${row + 1};`, 4 * stack - 1)}
+      }`
   })
   return reshaped(splits > 1 ? reduced(plan, target, SUM, 0) : target, shape)
 }

@@ -100,12 +100,13 @@ function dispatchParts(plan: Plan, reduction: Reduction, parts: number): void {
     const term = shader.define(`(o: u32, r: u32, c: u32, i: u32) -> ${type} { ${reduction.term(shader)} }`)
     const merge = shader.define(`(a: ${type}, b: ${type}) -> ${type} { ${monoid.merge} }`)
     const totals = threads.count > 1 && shader.shared(type, THREADS)
-    const halvings = range(Math.log2(threads.count)).map((level) => {
-      const half = threads.count >> (level + 1)
-      return `${totals}[thread] = total; workgroupBarrier();
-        if (lane < ${half}u) { total = ${merge}(total, ${totals}[thread + ${half * threads.inner}u]); }
-        workgroupBarrier();`
-    })
+    const halving =
+      totals &&
+      `for (var half = ${threads.count / 2}u; half > 0u; half /= 2u) {
+        if (lane >= half && lane < 2u * half) { ${totals}[thread] = total; }
+        workgroupBarrier();
+        if (lane < half) { total = ${merge}(total, ${totals}[thread + half * ${threads.inner}u]); }
+      }`
     return `let parts = ${shader.parameter(parts)};
       let count = ${shader.parameter(count)};
       let share = ${shader.parameter(Math.ceil(count / parts))};
@@ -119,7 +120,7 @@ function dispatchParts(plan: Plan, reduction: Reduction, parts: number): void {
       for (var r = part * share + lane; r < end; r += ${threads.count}u) {
         total = ${merge}(total, ${term}(o, r, c, (o * count + r) * ${inner}u + c));
       }
-      ${halvings.join('\n')}
+      ${halving || ''}
       if (isInside && lane == 0u) {
         let at = (o * parts + part) * ${inner}u + c;
         ${reduction.finish(shader)}
