@@ -1,6 +1,7 @@
 // Finds what the tests and measurements can use here: an Electron, and a display to put it on.
 import { spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
+import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { findElectron, hasDisplay } from './electron.mjs'
 import { root, say, setUp } from './steps.mjs'
@@ -20,6 +21,21 @@ export async function prepareTests() {
   const { path, fault } = canShow ? findElectron() : { path: undefined, fault: 'there is no display and no xvfb-run' }
   env.FOLDWISE_TEST_ELECTRON = path ?? ''
   say(`Electron: ${path ?? fault}`)
+}
+
+/**
+ * A Vulkan driver that computes on the CPU, so that WebGPU can be tested without a GPU. Debian 12's is too old for Dawn.
+ * @returns {string | undefined} the file that names it to Vulkan's loader
+ */
+export function findSoftwareVulkan() {
+  if (process.platform !== 'linux' || process.arch !== 'x64') return undefined
+  const prefix = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'foldwise-tests', 'lavapipe')
+  const driver = join(prefix, 'share', 'vulkan', 'icd.d', 'lvp_icd.x86_64.json')
+  if (!existsSync(driver)) {
+    const create = ['create', '--yes', '--quiet', '--prefix', prefix, '--override-channels', '--channel', 'conda-forge']
+    spawnSync('micromamba', [...create, 'mesa-lavapipe'], { stdio: ['ignore', 2, 2] })
+  }
+  return existsSync(driver) ? driver : undefined
 }
 
 /** The test assets may hold a script that runs Node inside Chromium's executable. Its first use builds that. */

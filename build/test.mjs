@@ -1,6 +1,6 @@
 // `npm test` runs the parts `node` and `window`. `npm test -- PART [FILTER]` runs one part.
 import { installPackages, say } from './steps.mjs'
-import { findChromiumNode, prepareTests, runNode } from './test-setting.mjs'
+import { findChromiumNode, findSoftwareVulkan, prepareTests, runNode } from './test-setting.mjs'
 
 const VITEST = 'node_modules/vitest/vitest.mjs'
 const CONFIG = '--config=test/vitest.config.ts'
@@ -22,7 +22,11 @@ if (part && !(part in PARTS)) {
   say(`Usage: npm test [-- ${Object.keys(PARTS).join('|')} [FILTER]]`)
   process.exit(2)
 }
-await (part === 'quick' || part === 'watch' ? installPackages() : prepareTests())
+const isQuick = part === 'quick' || part === 'watch'
+await (isQuick ? installPackages() : prepareTests())
+// In place of the machine's own drivers, so that no test moves to a GPU by itself.
+const driver = isQuick ? undefined : findSoftwareVulkan()
+if (driver) process.env.VK_ICD_FILENAMES ??= driver
 if (part === 'allocator') findChromiumNode()
 // Vitest's settings import the app's own TypeScript, so Vite has to bundle them.
 process.env.VITE_CONFIG_NATIVE_IGNORE_WARNING = 'true'

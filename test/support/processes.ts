@@ -2,15 +2,17 @@ import { readdirSync, readFileSync } from 'node:fs'
 
 export const trainerPids = (home) => pidsOf('trainer', home)
 
-/** Linux only: the processes of this kind that were started for a workspace and are still there. */
-export function pidsOf(kind, home) {
+export const pidsOf = (kind, home) => pidsWith(`${kind}.cjs`, home)
+
+/** Linux only: the processes with these words in their command that were started for a workspace and are still there. */
+export function pidsWith(words, home) {
   return readdirSync('/proc')
     .filter((pid) => {
       try {
         const [command, environment] = ['cmdline', 'environ'].map((name) =>
           readFileSync(`/proc/${pid}/${name}`, 'utf8'),
         )
-        return command.includes(`${kind}.cjs`) && environment.includes(`FOLDWISE_HOME=${home}\0`)
+        return command.includes(words) && environment.includes(`FOLDWISE_HOME=${home}\0`)
       } catch {
         return false
       }

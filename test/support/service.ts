@@ -10,10 +10,16 @@ import { isActive } from '#shared/runs/run'
 import { BUILT, scratch, until } from './setting'
 
 /** `meddle` may change each launch, for instance to tamper with its messages. */
-export function testService({ home = scratch(), env = {}, meddle = (launch) => launch, hasWorkers = false } = {}) {
+export function testService({
+  home = scratch(),
+  env = {},
+  meddle = (launch) => launch,
+  launcher: start = childLauncher(BUILT),
+  hasWorkers = false,
+} = {}) {
   const launches = []
   const launcher = (launch) => {
-    const worker = childLauncher(BUILT)(meddle(launch))
+    const worker = start(meddle(launch))
     launches.push({ ...launch, worker })
     return worker
   }

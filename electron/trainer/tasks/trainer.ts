@@ -4,7 +4,7 @@ import type { Random } from '#shared/random'
 import type { ExportJob, Manifest, Prediction, PredictJob } from '#shared/runs/export'
 import type { Batch } from '../engine/learner'
 import type { OwnCode } from '../own/own-code'
-import type { Problem } from './graph'
+import type { ModelSettings, Problem } from './graph'
 import type { Link } from './link'
 import type { Task } from './task'
 
@@ -23,6 +23,6 @@ export interface TaskTrainer {
   export?(job: ExportJob): Promise<Manifest>
   /** What an export is checked on, where that is not whole samples. */
   realInputs?(job: NetworkJob, count: number): Float32Array[]
-  /** For the self-test, where a batch is not simply of that many signals. */
-  trial?: { problem: Partial<Problem>; batch(size: number, random: Random): Batch }
+  /** For trials on synthetic data, where a batch is not simply of that many signals. */
+  trial?: { problem: Partial<Problem>; batch(settings: ModelSettings, size: number, random: Random): Batch }
 }

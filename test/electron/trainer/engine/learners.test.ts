@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest'
+import { afterEach, describe, expect, test } from 'vitest'
 import { loadBinding } from '#electron/trainer/engine/binding'
 import { loadTfjs } from '#electron/trainer/engine/eager/backend'
 import { EagerLearner } from '#electron/trainer/engine/eager/learner'
@@ -11,6 +11,7 @@ import { range } from '#shared/arrays'
 import expected from '../../../oracles/expected.json'
 import { norm, problem, relativeGap } from '../../../support/models'
 import { lacksNative, native } from '../../../support/setting'
+import { closeGpus, lacksAdapter, onWebGpu } from '../../../support/webgpu'
 
 const ruleOf = ({ settings = { optimizer: 'adam' } }) => updateRuleFor(settings)
 const eagerOn = async (binding, given) =>
@@ -19,11 +20,16 @@ const OPEN = {
   graph: async (given) => new GraphLearner(loadBinding(native.binding), given.trace, ruleOf(given), given.start),
   eager: (given) => eagerOn(loadBinding(native.binding), given),
   javascript: (given) => eagerOn(null, given),
+  webgpu: (given) => onWebGpu(given.trace, ruleOf(given), given.start),
 }
-const lossesOf = (learner, batch, steps, rate) =>
-  range(steps).map(() => learner.step(batch, rate, ['loss']).outputs.loss[0])
+async function lossesOf(learner, batch, steps, rate) {
+  const losses = []
+  while (losses.length < steps) losses.push((await learner.step(batch, rate, ['loss'])).outputs.loss[0])
+  return losses
+}
 const bytes = (arrays) => Buffer.concat(Object.values(arrays).map((values) => Buffer.from(values.buffer)))
 const withoutNative = lacksNative()
+const withoutAdapter = await lacksAdapter()
 
 // Between them, these have every op that has a gradient, but for the reversal.
 describe.skipIf(withoutNative).each(['mlp', 'fcn', 'micro_multi_scale_resnet_1d', 'custom'])('%s', (model) => {
@@ -40,8 +46,8 @@ describe.skipIf(withoutNative).each(['mlp', 'fcn', 'micro_multi_scale_resnet_1d'
       expect(relativeGap(traced.gradients[name], reference.gradients[name]), name).toBeLessThan(1e-4)
     }
 
-    const [tracedLosses, eagerLosses] = [graph, eager].map((learner) =>
-      lossesOf(learner, batch, 20, model === 'custom' ? 0.02 : 1e-4),
+    const [tracedLosses, eagerLosses] = await Promise.all(
+      [graph, eager].map((learner) => lossesOf(learner, batch, 20, model === 'custom' ? 0.02 : 1e-4)),
     )
     tracedLosses.forEach((loss, step) =>
       expect(Math.abs(loss / eagerLosses[step] - 1), `step ${step}`).toBeLessThan(0.02),
@@ -69,15 +75,16 @@ describe.skipIf(withoutNative).each(['mlp', 'fcn', 'micro_multi_scale_resnet_1d'
 })
 
 describe.each(Object.keys(OPEN))('the %s learner', (kind) => {
-  const isNative = kind !== 'javascript'
-  const testHere = test.skipIf(isNative && withoutNative)
+  const isNative = kind === 'graph' || kind === 'eager'
+  const testHere = test.skipIf(kind === 'webgpu' ? withoutAdapter : isNative && withoutNative)
+  afterEach(closeGpus)
 
   testHere.each(expected.models.filter(({ length }) => isNative || length === 37))(
     'matches PyTorch on $model at length $length',
     async (torch) => {
       const given = problem(torch.model, torch.length)
       const learner = await OPEN[kind](given)
-      const { gradients } = learner.gradients(given.batch)
+      const { gradients } = await learner.gradients(given.batch)
       expect(Object.values(gradients).reduce((total, { length }) => total + length, 0)).toBe(torch.parameters)
       expect(
         relativeGap(
@@ -87,9 +94,9 @@ describe.each(Object.keys(OPEN))('the %s learner', (kind) => {
           torch.gradientNorms,
         ),
       ).toBeLessThan(1e-3)
-      expect(relativeGap(lossesOf(learner, given.batch, 3, 1e-4), torch.losses)).toBeLessThan(2e-3)
+      expect(relativeGap(await lossesOf(learner, given.batch, 3, 1e-4), torch.losses)).toBeLessThan(2e-3)
       expect(
-        relativeGap(learner.evaluate(given.batch, ['probabilities']).probabilities, torch.probabilities),
+        relativeGap((await learner.evaluate(given.batch, ['probabilities'])).probabilities, torch.probabilities),
       ).toBeLessThan(1e-3)
     },
   )
@@ -97,19 +104,21 @@ describe.each(Object.keys(OPEN))('the %s learner', (kind) => {
   testHere('has batch norm measured for the weights as they are, so that scoring agrees with training', async () => {
     const given = problem('fcn', 37)
     const learner = await OPEN[kind](given)
-    const scoredLoss = () => learner.evaluate(given.batch, ['loss']).loss[0]
-    const { loss } = learner.gradients(given.batch)
-    expect(Math.abs(scoredLoss() - loss)).toBeGreaterThan(0.01)
+    const scoredLoss = async () => (await learner.evaluate(given.batch, ['loss'])).loss[0]
+    const { loss } = await learner.gradients(given.batch)
+    expect(Math.abs((await scoredLoss()) - loss)).toBeGreaterThan(0.01)
     await remeasureStatistics(learner, given.trace, [given.batch, given.batch])
-    expect(scoredLoss()).toBeCloseTo(loss, 2)
-    expect(learner.readOptimizer().updates).toBe(0)
+    expect(await scoredLoss()).toBeCloseTo(loss, 2)
+    expect((await learner.readOptimizer()).updates).toBe(0)
   })
 
   testHere.each(expected.optimizers)('matches PyTorch with $settings', async ({ settings, change }) => {
     const given = { ...problem('mlp'), settings }
     const learner = await OPEN[kind](given)
-    lossesOf(learner, given.batch, 12, settings.lr)
-    const moved = learner.read()['hidden3.bias'].map((value, index) => value - given.start['hidden3.bias'][index])
+    await lossesOf(learner, given.batch, 12, settings.lr)
+    const moved = (await learner.read())['hidden3.bias'].map(
+      (value, index) => value - given.start['hidden3.bias'][index],
+    )
     expect(relativeGap(moved, change)).toBeLessThan(1e-3)
   })
 
@@ -118,39 +127,39 @@ describe.each(Object.keys(OPEN))('the %s learner', (kind) => {
     async ({ settings }) => {
       const given = { ...problem('mlp'), settings }
       const first = await OPEN[kind](given)
-      lossesOf(first, given.batch, 3, settings.lr)
-      const second = await OPEN[kind]({ ...given, start: first.read() })
-      second.writeOptimizer(first.readOptimizer())
-      second.step(
+      await lossesOf(first, given.batch, 3, settings.lr)
+      const second = await OPEN[kind]({ ...given, start: await first.read() })
+      await second.writeOptimizer(await first.readOptimizer())
+      await second.step(
         { size: 6, inputs: { ...given.batch.inputs, signal: given.batch.inputs.signal.with(0, NaN) } },
         settings.lr,
         [],
       )
-      for (const learner of [first, second]) lossesOf(learner, given.batch, 3, settings.lr)
-      expect(bytes(second.read()).equals(bytes(first.read()))).toBe(true)
+      for (const learner of [first, second]) await lossesOf(learner, given.batch, 3, settings.lr)
+      expect(bytes(await second.read()).equals(bytes(await first.read()))).toBe(true)
     },
   )
 
   testHere("gives a weight and its gradient in the step's own execution, from before the update", async () => {
     const given = problem('mlp')
     const learner = await OPEN[kind](given)
-    const { gradients } = learner.gradients(given.batch)
-    const { outputs } = learner.step(given.batch, 0.1, [valueOf('head.bias'), gradientOf('head.bias')])
+    const { gradients } = await learner.gradients(given.batch)
+    const { outputs } = await learner.step(given.batch, 0.1, [valueOf('head.bias'), gradientOf('head.bias')])
     expect(Object.values(outputs)).toEqual([given.start['head.bias'], gradients['head.bias']])
-    expect(learner.read()['head.bias']).not.toEqual(given.start['head.bias'])
+    expect((await learner.read())['head.bias']).not.toEqual(given.start['head.bias'])
   })
 
   testHere('evaluates without changing any state, and the same at any batch size', async () => {
     const given = problem('fcn')
     const learner = await OPEN[kind](given)
-    learner.step(given.batch, 1e-3, [])
-    const before = bytes(learner.read())
-    const { probabilities } = learner.evaluate(given.batch, ['probabilities'])
-    const alone = learner.evaluate({ size: 1, inputs: { signal: given.batch.inputs.signal.slice(0, 64) } }, [
+    await learner.step(given.batch, 1e-3, [])
+    const before = bytes(await learner.read())
+    const { probabilities } = await learner.evaluate(given.batch, ['probabilities'])
+    const alone = await learner.evaluate({ size: 1, inputs: { signal: given.batch.inputs.signal.slice(0, 64) } }, [
       'probabilities',
     ])
     expect(relativeGap(alone.probabilities, probabilities.slice(0, 3))).toBeLessThan(1e-5)
-    expect(bytes(learner.read()).equals(before)).toBe(true)
+    expect(bytes(await learner.read()).equals(before)).toBe(true)
   })
 
   testHere('leaves weights, running statistics and optimiser alone when a step is not finite', async () => {
@@ -158,10 +167,12 @@ describe.each(Object.keys(OPEN))('the %s learner', (kind) => {
     const disturbed = await OPEN[kind](given)
     const calm = await OPEN[kind](given)
     const poisoned = { size: 6, inputs: { ...given.batch.inputs, signal: given.batch.inputs.signal.with(5, NaN) } }
-    const applied = [given.batch, poisoned, given.batch].map((batch) => disturbed.step(batch, 1e-3, []).applied)
-    lossesOf(calm, given.batch, 2, 1e-3)
-    expect(applied).toEqual([true, false, true])
-    expect(bytes(disturbed.read()).equals(bytes(calm.read()))).toBe(true)
+    const steps = await Promise.all(
+      [given.batch, poisoned, given.batch].map((batch) => disturbed.step(batch, 1e-3, [])),
+    )
+    await lossesOf(calm, given.batch, 2, 1e-3)
+    expect(steps.map(({ applied }) => applied)).toEqual([true, false, true])
+    expect(bytes(await disturbed.read()).equals(bytes(await calm.read()))).toBe(true)
   })
 })
 
@@ -170,9 +181,9 @@ test.skipIf(withoutNative)('no learner keeps a tensor from one step to the next'
   const binding = loadBinding(native.binding)
   for (const kind of ['graph', 'eager']) {
     const learner = await OPEN[kind](given)
-    lossesOf(learner, given.batch, 2, 1e-3)
+    await lossesOf(learner, given.batch, 2, 1e-3)
     const held = binding.getNumOfTensors()
-    lossesOf(learner, given.batch, 10, 1e-3)
+    await lossesOf(learner, given.batch, 10, 1e-3)
     learner.evaluate(given.batch, ['losses'])
     expect(binding.getNumOfTensors(), kind).toBe(held)
   }
@@ -194,7 +205,7 @@ test.skipIf(withoutNative)(
     }
     expect(learners[0].gradients(withDraws(given.trace, given.batch, [2])).loss).not.toBe(traced.loss)
     for (const learner of learners) {
-      lossesOf(learner, batch, 2, 1e-3)
+      await lossesOf(learner, batch, 2, 1e-3)
       const unchanged = Object.entries(learner.read()).filter(
         ([name, values]) => relativeGap(values, given.start[name]) === 0 || norm(values) === 0,
       )
