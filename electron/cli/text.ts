@@ -1,4 +1,5 @@
 // Results as a terminal shows them.
+import { describeAdapter, TRIAL_COLUMNS, trialCells, type AdapterReport } from '#shared/api/adapters'
 import { describeCard, describeKernels, type SystemReport } from '#shared/api/system'
 import { isNetwork } from '#shared/experiment/network'
 import {
@@ -319,7 +320,8 @@ export function runText(run: AnyRun): string {
   )
 }
 
-export function systemText({ versions, platform, cpu, tensorflow, gpu, slurm, workspace }: SystemReport): string {
+export function systemText(system: SystemReport & { webgpu?: AdapterReport }): string {
+  const { versions, platform, cpu, tensorflow, gpu, webgpu, slurm, workspace } = system
   const used = workspace.runBytes + workspace.datasetBytes + workspace.databaseBytes
   const rows = [
     ['Versions', `${describeVersions(versions)}, on ${platform}`],
@@ -332,10 +334,12 @@ export function systemText({ versions, platform, cpu, tensorflow, gpu, slurm, wo
         : 'not native; the JavaScript back end is used',
     ],
     ...tensorflow.attempts.map(({ source, ok, detail }) => ['', `${ok ? 'Used' : 'Not used'}: ${source}: ${detail}`]),
-    ['GPU', `${gpu.inUse ? 'In use' : 'Not in use'}. ${gpu.explanation}`],
+    ['CUDA', `${gpu.inUse ? 'In use' : 'Not in use'}. ${gpu.explanation}`],
     ...gpu.cards.map((card) => ['', `${card.index}: ${describeCard(card)}`]),
+    ...(webgpu ? [['WebGPU', webgpu.explanation], ...webgpu.adapters.map((own) => ['', describeAdapter(own)])] : []),
     ...(slurm ? [['Slurm', `partitions ${slurm.partitions.join(', ')}`]] : []),
     ['Workspace', `${workspace.path}: ${formatBytes(used)} used, ${formatBytes(workspace.freeBytes)} free`],
   ]
-  return paragraphs(columns(rows), warningLines([], tensorflow.notice))
+  const trials = webgpu?.trials.length ? columns([TRIAL_COLUMNS, ...webgpu.trials.map(trialCells)]) : null
+  return paragraphs(columns(rows), trials, warningLines([], tensorflow.notice))
 }

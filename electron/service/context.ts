@@ -10,4 +10,6 @@ export interface ServiceContext {
   library: Library
   devices: Devices
   cores: number
+  /** Aborted when the call is cancelled. */
+  signal?: AbortSignal
 }

@@ -30,6 +30,8 @@ async function answerTo(command: Exclude<TrainerCommand, { kind: 'train' | 'stop
   switch (command.kind) {
     case 'check':
       return checkNative(command.binding)
+    case 'adapters':
+      return (await import('../gpu/connect')).listAdapters(command.of)
     case 'describe':
       return describe(command.job)
     case 'self-test':

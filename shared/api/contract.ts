@@ -28,6 +28,7 @@ import type { Sweep, SweepPlan, SweepSummary } from '../sweep/sweep'
 import type { TaskName } from '../tasks'
 import { taskCalls } from '../tasks/calls'
 import { mergeSchema } from '../tasks/classify/calls'
+import type { AdapterReport } from './adapters'
 import { checkpoint, className, dataset, fold, member, nothing, returning, run } from './call'
 import { FAMILIES, type SelfTestRow } from './self-test'
 import type { Card, FolderListing, SystemReport } from './system'
@@ -48,6 +49,7 @@ const again = run.extend({
   target: pathSchema.optional(),
   gpus: gpuList.optional(),
   on: runtime.shape.on,
+  backend: runtime.shape.backend,
   slurm: slurm.optional(),
 })
 
@@ -223,6 +225,8 @@ export const contract = {
   readSystem: returning<SystemReport>().takes(nothing),
   /** The machine's GPUs, with their memory and load at this moment. */
   readCards: returning<Card[]>().takes(nothing),
+  /** WebGPU's adapters, and the trials that have been made on them. */
+  readAdapters: returning<AdapterReport>().takes(nothing),
   selfTest: returning<SelfTestRow[]>().takes(z.strictObject({ model: z.enum(keysOf(FAMILIES)) })),
   /** Tries the new build in a process of its own, and keeps the old one if that fails. */
   switchRuntime: returning<null>().takes(

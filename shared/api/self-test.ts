@@ -1,7 +1,7 @@
 // A few training steps of each family of models, on the CPU with TensorFlow's plain kernels and then as a run takes them.
 import type { ModelName } from '../experiment/catalogue'
 import type { TaskName } from '../tasks'
-import type { FoldJob } from './trainer'
+import type { DescribeJob, FoldJob, Means } from './trainer'
 
 interface Family {
   task: TaskName
@@ -34,9 +34,13 @@ export const FAMILIES = {
 
 export type FamilyName = keyof typeof FAMILIES
 
-export interface TrialJob {
-  model: FamilyName
-  native: FoldJob['native']
+/** A run's own model. */
+export type TrialModel = Required<DescribeJob>['model'] & Pick<FoldJob, 'code'> & { batch: number }
+
+export interface TrialJob extends Means {
+  model: FamilyName | TrialModel
+  /** The steps are timed on a batch of this size, and not on the one that is compared. */
+  timedBatch?: number
   kernels: 'tuned' | 'plain'
   towers: number
 }
@@ -58,6 +62,8 @@ export interface SelfTestRow {
   model: FamilyName
   /** The number of the first card, or null for the CPU's tuned kernels. */
   card: number | null
+  /** Of WebGPU, in the place of a card. */
+  adapter?: string
   towers: number
   ok: boolean
   figures: { lossGap: number; gradientGap: number; repeats: boolean; referenceSeconds: number; seconds: number } | null
@@ -75,9 +81,9 @@ export const SELF_TEST_COLUMNS = [
   'Speed',
 ]
 
-export function selfTestCells({ model, card, towers, ok, figures, error }: SelfTestRow): string[] {
+export function selfTestCells({ model, card, adapter, towers, ok, figures, error }: SelfTestRow): string[] {
   const cards = towers > 1 ? `${towers} cards` : `card ${card}`
-  const where = card === null ? 'tuned CPU' : cards
+  const where = adapter ?? (card === null ? 'tuned CPU' : cards)
   if (!figures) return [model, where, `fails: ${error}`]
   const { lossGap, gradientGap, repeats, referenceSeconds, seconds } = figures
   const fault = repeats ? 'DISAGREES' : 'DOES NOT REPEAT'

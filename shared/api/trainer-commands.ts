@@ -1,5 +1,6 @@
 // What a trainer process can be told to do.
 import type { ExportJob, PredictJob, SuggestJob } from '../runs/export'
+import type { AdapterKind } from './adapters'
 import type { TrialJob } from './self-test'
 import type { DescribeJob, FoldJob } from './trainer'
 
@@ -7,6 +8,7 @@ export type TrainerCommand =
   | { kind: 'train'; job: FoldJob }
   | { kind: 'stop' }
   | { kind: 'check'; binding: string }
+  | { kind: 'adapters'; of: AdapterKind }
   | { kind: 'self-test'; job: TrialJob }
   | { kind: 'describe'; job: DescribeJob }
   | { kind: 'export'; job: ExportJob }

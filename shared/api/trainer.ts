@@ -12,6 +12,7 @@ import type { SampleShape } from '../samples/dataset'
 import type { Timing } from '../scheduling/pace'
 import type { MetricName } from '../scores/metrics'
 import type { Scores } from '../scores/scores'
+import type { AdapterKind } from './adapters'
 
 /** Paths of .npy files: signals [samples, channels, time], and a class number for each. */
 export interface JobData {
@@ -73,7 +74,12 @@ export interface FoldJob {
   pruning: PruningThreshold | null
   /** The native binding, or why there is none. */
   native: { binding: string } | { missing: string }
+  /** With one, a network is computed by WebGPU. */
+  adapter?: AdapterKind
 }
+
+/** What a network is computed with. */
+export type Means = Pick<FoldJob, 'native' | 'adapter'>
 
 export interface NetworkJob extends FoldJob {
   settings: NetworkSettings

@@ -38,14 +38,14 @@ export const takesSignals = (draft: unknown): boolean => isOneOf(SIGNAL_MODELS, 
 export const namesBlend = (draft: unknown): boolean => isOneOf(BLENDED_MODELS, draft)
 
 const OF_NETWORKS =
-  /^(train\.(?!minutes|classWeights)|(schedule|checkpoints|warmStart|diagnostics|augment)\.|code$|model\.(dropout|head)$|runtime\.(mode|kernels|workers|towers)$|preprocess\.spectrum$)/
+  /^(train\.(?!minutes|classWeights)|(schedule|checkpoints|warmStart|diagnostics|augment)\.|code$|model\.(dropout|head)$|runtime\.(backend|mode|kernels|workers|towers)$|preprocess\.spectrum$)/
 
 export const isOfNetworks = (key: string): boolean => OF_NETWORKS.test(key)
 
 const NETWORK_KEYS = SETTINGS.map(({ key }) => key).filter(isOfNetworks)
 
-const asksForGpus = (draft: unknown): boolean =>
-  Boolean(valueAt(draft, 'slurm.gpus')) || ((valueAt(draft, 'runtime.gpus') ?? []) as number[]).length > 0
+const numbersCards = (draft: unknown): boolean => ((valueAt(draft, 'runtime.gpus') ?? []) as number[]).length > 0
+const asksForGpus = (draft: unknown): boolean => Boolean(valueAt(draft, 'slurm.gpus')) || numbersCards(draft)
 
 /** Without a model's name, a setting that only a network has asks for one. */
 export const asksForNetwork = (draft: unknown): boolean =>
@@ -193,6 +193,18 @@ const CONFLICTS: { key: string; message: string | ((draft: unknown) => string); 
     key: 'model.name',
     message: (draft) => `Only a network runs on GPUs, and ${valueToText(valueAt(draft, 'model.name'))} is none.`,
     holds: (draft) => namesBlend(draft) && asksForGpus(draft),
+  },
+  {
+    key: 'runtime.gpus',
+    message: "runtime.gpus numbers TensorFlow's CUDA cards. WebGPU takes the fastest adapter, so leave it out.",
+    holds: (draft) => is(draft, 'runtime.backend', 'webgpu') && numbersCards(draft),
+  },
+  {
+    key: 'runtime.backend',
+    message: 'runtime.mode: eager and runtime.kernels: plain are only used with TensorFlow, and not with WebGPU.',
+    holds: (draft) =>
+      is(draft, 'runtime.backend', 'webgpu') &&
+      (is(draft, 'runtime.mode', 'eager') || is(draft, 'runtime.kernels', 'plain')),
   },
   {
     key: 'model.members',

@@ -9,6 +9,18 @@ const PLACES = {
   slurm: 'A Slurm cluster that shares the workspace with this machine. The jobs outlive Foldwise.',
 }
 
+export const BACKENDS = {
+  auto: 'TensorFlow with CUDA if that is set up. Otherwise WebGPU, if a short trial on the GPU agrees with the CPU and is faster.',
+  tensorflow: 'Native TensorFlow, on the CPU or with CUDA.',
+  webgpu: 'Any GPU, through Metal, Direct3D or Vulkan. Without one, a slow software adapter.',
+}
+
+/**
+ * The version of each backend's tuned forms. Raise it with any change that moves the last bits of a step, so that a run
+ * which is resumed after the upgrade can say so.
+ */
+export const FORMS = { tensorflow: 1, webgpu: 1 }
+
 const KERNELS = {
   tuned:
     'Convolutions go tile by tile in Winograd or Fourier form, and other layers are rearranged, where that is quicker.',
@@ -19,6 +31,7 @@ export const gpuList = z.array(whole(0, 255)).max(256)
 
 export const runtime = z.strictObject({
   on: choice(PLACES, 'Run on', 'Where the folds are trained.', 'local'),
+  backend: networkChoice(BACKENDS, 'auto', 'Backend', 'What trains a network. Set it to force or to avoid the GPU.'),
   mode: networkChoice(MODES, 'graph', 'Execution', 'How a step is computed.'),
   kernels: networkChoice(
     KERNELS,
@@ -101,13 +114,14 @@ export const hasSlurmGpus = (settings: Placed): boolean => isOnSlurm(settings) &
 /** A run's settings, moved as a request to resume or repeat it asks. */
 export function movedBy<Own extends Placed>(
   settings: Own,
-  { on, slurm: changes }: Pick<Placed['runtime'], 'on'> & Pick<Placed, 'slurm'>,
+  { on, backend, slurm: changes }: Pick<Placed['runtime'], 'on' | 'backend'> & Pick<Placed, 'slurm'>,
 ): Own {
   // The towers are part of the sums, so they stay as they were.
   const towers = towersOf(settings)
+  // Only a network has a mode, and a backend to change.
   const moved = {
     ...settings,
-    runtime: { ...settings.runtime, ...(on && { on }) },
+    runtime: { ...settings.runtime, ...(on && { on }), ...(backend && settings.runtime.mode && { backend }) },
     ...(changes && { slurm: { ...settings.slurm, ...changes } }),
   }
   return towersOf(moved) === towers ? moved : { ...moved, runtime: { ...moved.runtime, towers } }

@@ -5,7 +5,7 @@ import { isNetwork } from '../experiment/network'
 import type { NetworkSettings } from '../experiment/schema'
 import { valueToText } from '../experiment/settings'
 import { formatCount, plural } from '../format'
-import { describeLibrary } from '../runs/describe'
+import { describeDevice, describeLibrary } from '../runs/describe'
 import type { AnyRun, Run, ScoredRun, NetworkRun } from '../runs/run'
 import { highestOf } from '../samples/dataset'
 import { SWEEP_CAUTION, type Comparison } from '../scores/compare/comparison'
@@ -173,7 +173,7 @@ function cutShort({ folds }: Run): string | undefined {
 }
 
 const software = ({ runtime }: Run): string =>
-  `the software was Foldwise ${runtime.versions.foldwise} with ${describeLibrary(runtime).replace("Foldwise's", 'its own')}, on the ${runtime.device.toUpperCase()}`
+  `the software was Foldwise ${runtime.versions.foldwise} with ${describeLibrary(runtime).replace("Foldwise's", 'its own')}, on ${describeDevice(runtime)}`
 
 type Clause<Of = AnyRun> = (run: Of) => string | undefined
 

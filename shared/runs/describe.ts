@@ -73,16 +73,22 @@ export function describeRerun({ id, isIdentical }: NonNullable<Run['rerunOf']>):
 export const describeLibrary = ({ backend, version }: Runtime): string =>
   ({
     tensorflow: `TensorFlow ${version}`,
+    webgpu: 'WebGPU',
     javascript: "TF.js's JavaScript back end",
     kernels: `Foldwise's kernels${version && ` (${version})`}`,
   })[backend]
 
+export const describeDevice = ({ device, adapter }: Runtime): string =>
+  `the ${device.toUpperCase()}${adapter ? ` (${adapter})` : ''}`
+
 export function describeRuntime(runtime: Runtime): string {
-  const { device, mode, parallel, threads, on, towers } = runtime
+  const { mode, parallel, threads, on, towers } = runtime
   const folds = `${plural(parallel, 'fold')} at once`
   const sharing = `${on ? `on Slurm, up to ${folds}` : folds}, ${plural(threads, 'thread')}${towers ? ` and ${towers} towers` : ''} each`
-  const how = runtime.backend === 'kernels' ? '' : `, ${{ graph: 'traced', eager: 'eager' }[mode]}`
-  return `${describeLibrary(runtime)} on the ${device.toUpperCase()}${how}; ${sharing}`
+  const hasModes = runtime.backend === 'tensorflow' || runtime.backend === 'javascript'
+  const how = hasModes ? `, ${{ graph: 'traced', eager: 'eager' }[mode]}` : ''
+  const why = runtime.reason ? `. ${runtime.reason.replace(/\.$/, '')}` : ''
+  return `${describeLibrary(runtime)} on ${describeDevice(runtime)}${how}; ${sharing}${why}`
 }
 
 export const describeVersions = (versions: Readonly<Record<string, string>>): string =>

@@ -141,11 +141,17 @@ const trained = z.object({
       .optional(),
   }),
   runtime: z.object({
-    backend: z.enum(['tensorflow', 'javascript', 'kernels']),
+    backend: z.enum(['tensorflow', 'webgpu', 'javascript', 'kernels']),
     device: z.enum(['cpu', 'gpu']),
     mode: z.enum(keysOf(MODES)),
-    /** Of TensorFlow, or of TF.js on its JavaScript back end; for the kernels, what they were compiled for. */
+    /** Of TensorFlow, or of TF.js on its JavaScript back end; for the kernels, what they were compiled for; for WebGPU, the driver. */
     version: name,
+    /** WebGPU's. A software one has the device `cpu`. */
+    adapter: name.optional(),
+    /** Why `runtime.backend: auto` chose this backend. */
+    reason: text.optional(),
+    /** The version of the tuned forms that it began with. */
+    forms: whole(1, 1_000_000).optional(),
     /** Why this is not the fast path, and how to mend that. */
     notice: text.nullable(),
     parallel: whole(1, 1024),

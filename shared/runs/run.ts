@@ -21,7 +21,7 @@ export type EndReason = (typeof END_REASONS)[number]
 export type RunKind = 'trained' | 'predictions' | 'logs'
 
 /** What a trainer really ran on. */
-export type Engine = Pick<Runtime, 'backend' | 'device' | 'mode' | 'version' | 'notice'>
+export type Engine = Pick<Runtime, 'backend' | 'device' | 'mode' | 'version' | 'adapter' | 'notice'>
 
 /** The same for two datasets of the very same samples, however they were filtered. */
 export const samplesKeyOf = ({ unfiltered, fingerprint }: Pick<DataRecord, 'unfiltered' | 'fingerprint'>): string =>

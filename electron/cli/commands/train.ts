@@ -3,6 +3,7 @@ import type { Parsed } from '#shared/api/contract'
 import { keysOf } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { MEMBER_MODELS, type MemberName } from '#shared/experiment/catalogue'
+import { BACKENDS } from '#shared/experiment/machine'
 import { describeDefault, settingFor, SETTINGS, valueFromText } from '#shared/experiment/settings'
 import { loadExperiment } from '../experiment-file'
 import { DETACH_HELP, seeThrough } from '../follow'
@@ -45,6 +46,7 @@ const withAgainOptions = (command: Command): Command =>
     .option('--target <path>', "where adapt's target set is now")
     .option('--gpus <list>', GPUS_HELP, (text) => valueFromText('list', text || 'none'))
     .addOption(onOption())
+    .addOption(new Option('--backend <name>', 'change runtime.backend').choices(keysOf(BACKENDS)))
     .option('--slurm <key=value>', "change a job's resources, as in memory=16; may be repeated", slurmChange)
     .option('--detach', DETACH_HELP)
 
@@ -54,10 +56,10 @@ async function resume(id: string, { detach, ...changes }: Changes, command: Comm
   if (!(await withService((api) => api.isSweep({ id })))) {
     return seeThrough(command, RUN, (api) => api.resumeRun({ id, ...changes }))
   }
-  const { data, test, target, gpus, on, slurm, ...others } = changes
+  const { data, test, target, gpus, on, backend, slurm, ...others } = changes
   const [ofRuns] = Object.keys(others)
   if (ofRuns) throw new InputError(`--${ofRuns} is for one run, and ${id} is a sweep.`)
-  return seeThrough(command, SWEEP, (api) => api.resumeSweep({ id, data, test, target, gpus, on, slurm }))
+  return seeThrough(command, SWEEP, (api) => api.resumeSweep({ id, data, test, target, gpus, on, backend, slurm }))
 }
 
 function settingsHelp(): string {
@@ -105,8 +107,8 @@ export function addTraining(program: Command): void {
 
   withAgainOptions(program.command('rerun <id>'))
     .description('do a run again exactly: the same settings, folds, starting weights and threads')
-    .action((id: string, { data, test, target, gpus, on, slurm }: Changes, command: Command) =>
-      seeThrough(command, RUN, (api) => api.rerunRun({ id, data, test, target, gpus, on, slurm })),
+    .action((id: string, { data, test, target, gpus, on, backend, slurm }: Changes, command: Command) =>
+      seeThrough(command, RUN, (api) => api.rerunRun({ id, data, test, target, gpus, on, backend, slurm })),
     )
 
   withAgainOptions(program.command('resume <id>'))

@@ -33,6 +33,7 @@ import { describeAnyRun } from '../results/results'
 import { describeSweep, prepareSweep, summariseSweep } from '../results/sweeps'
 import { listCheckpoints, setPin } from '../running/checkpoints'
 import { startingHandlers } from '../running/starting'
+import { describeAdapters } from '../system/adapters'
 import { selfTest } from '../system/self-test'
 import { taskHandlers } from '../tasks/handlers'
 import { clearRunFolder } from '../workspace/leftovers'
@@ -50,7 +51,7 @@ export function handlersFor(answering: Answering, call: CallContext): Omit<Handl
   const { db } = workspace
   const host = { ...answering.host, launcher: launcherForCall(answering.host.launcher, call) }
   const library = new Library(workspace, answering.host, central, call)
-  const context: ServiceContext = { host, workspace, library, devices, cores: host.cores }
+  const context: ServiceContext = { host, workspace, library, devices, cores: host.cores, signal: call.signal }
 
   /** Refuses an id that names no run, or one in the trash. */
   const known = (id: string): string => runs.readSummary(db, id).id
@@ -121,6 +122,7 @@ export function handlersFor(answering: Answering, call: CallContext): Omit<Handl
     },
     readSamples: ({ id, page, limit }) => library.plots(id, page, limit),
     readCards: () => findCards(host.env),
+    readAdapters: () => describeAdapters(host, devices),
     selfTest: ({ model }) => selfTest(host, devices, model, call.signal),
     identifyPath: ({ path }) => identifyPath(path),
     listFolder: ({ path }) => listFolder(path),

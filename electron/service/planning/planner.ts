@@ -17,6 +17,7 @@ import { describeModel } from '../../trainer/describe'
 import type { ServiceContext } from '../context'
 import { openDatasets, withTargetsOf, type OpenDataset } from '../data/open-data'
 import { taskServices } from '../tasks'
+import { placeNew } from './backend'
 import { largestPartOf, planDivision, planFold } from './folds'
 import { checkMembers, circumstancesOf } from './members'
 import { describeCode, readCodeFile } from './own-code'
@@ -82,7 +83,7 @@ export async function prepare(
   const service = taskServices[experiment.task]
   const test =
     opened.test && specOf(experiment).learns === 'targets' ? withTargetsOf(workspace, data, opened.test) : opened.test
-  const cards = await devices.cardsFor(experiment)
+  const cards = experiment.runtime.backend === 'webgpu' ? [] : await devices.cardsFor(experiment)
 
   const machine = { isNative: Boolean(devices.native?.installed), hasKernels: devices.hasKernels }
   const overruled = given.task === undefined ? whyNotUsualTask(given, data.labelKind) : undefined
@@ -112,12 +113,10 @@ export async function prepare(
     ? ((codeFile && (await describeCode(host, codeFile, { settings, problem })).model) ??
       describeModel(settings, problem))
     : null
-  const runtime = planRuntime(
-    { settings, cost: model, folds: folds.length, largestPart: largestPartOf(folds) },
-    cores,
-    cards,
-    devices.native,
-  )
+  const demand = { settings, cost: model, folds: folds.length, largestPart: largestPartOf(folds) }
+  const steps = folds.map(({ totalSteps }) => totalSteps)
+  const placement = await placeNew(context, { ...demand, steps, model: { problem, code: codeFile } }, cards, isOnlyPlan)
+  const runtime = planRuntime(demand, cores, placement, devices.native)
   const from = settings.warmStart?.from
   const warmStart =
     from === undefined || !model

@@ -27,6 +27,7 @@ import { insertQueued, type NewRun } from './create-run'
 import { checkStepLimit, largestPartOf } from './folds'
 import { codeOfRun, refuseUntrusted } from './own-code'
 import { copyFolds, lastingWarnings } from './rerun'
+import { placeAgain } from './backend'
 import { planRuntime } from './resources'
 
 /** Refuses a run that has nothing to refit from. */
@@ -124,7 +125,7 @@ export async function prepareRefit(context: ServiceContext, run: Run, request: P
   const runtime = planRuntime(
     { settings, cost: modelOf(earlier), folds: 1, largestPart: largestPartOf([fold]) },
     cores,
-    await devices.cardsFor(settings, request.gpus),
+    await placeAgain(context, settings, before, { gpus: request.gpus, mayTakeCards: true }),
     devices.native,
   )
   const record = {

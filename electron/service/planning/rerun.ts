@@ -21,6 +21,7 @@ import { differences } from '../running/resume'
 import { insertQueued, type NewRun } from './create-run'
 import { largestPartOf } from './folds'
 import { codeOfRun, refuseUntrusted } from './own-code'
+import { placeAgain } from './backend'
 import { planRuntime } from './resources'
 
 /** Those that tell of what happened to the original, not of its settings. */
@@ -94,10 +95,7 @@ export async function prepareRerun(context: ServiceContext, request: Parsed<'rer
       largestPart: largestPartOf(folds),
     },
     cores,
-    await devices.cardsFor(
-      settings,
-      request.gpus ?? settings.runtime.gpus ?? (before.device === 'cpu' ? [] : undefined),
-    ),
+    await placeAgain(context, settings, before, request),
     devices.native,
   )
   const warnings = [

@@ -1,9 +1,10 @@
 // Whether a run fits this machine, and how its folds will share it.
 import { totalmem } from 'node:os'
+import type { Adapter } from '#shared/api/adapters'
 import { javascriptNotice } from '#shared/api/system'
 import { sum } from '#shared/arrays'
 import { InputError } from '#shared/errors'
-import { hasSlurmGpus, isOnSlurm, towersOf } from '#shared/experiment/machine'
+import { FORMS, hasSlurmGpus, isOnSlurm, towersOf } from '#shared/experiment/machine'
 import { isNetwork, membersOf } from '#shared/experiment/network'
 import type { NetworkSettings, Settings } from '#shared/experiment/schema'
 import { formatBytes, formatCount } from '#shared/format'
@@ -12,7 +13,7 @@ import { BLEND_STEPS, memberSeconds } from '#shared/members/cost'
 import type { ModelCost } from '#shared/runs/model'
 import type { RunRecord, Runtime } from '#shared/runs/record'
 import type { Engine } from '#shared/runs/run'
-import { allowanceFor, inTeamsOf, THREAD_SCALING, type Allowance } from '#shared/scheduling/schedule'
+import { allowanceFor, inTeamsOf, THREAD_SCALING, type Allowance, type Machine } from '#shared/scheduling/schedule'
 import type { FoldSizes } from '#shared/scheduling/work'
 import { kindFactsOf } from '#shared/tasks/index'
 import { inputShape } from '../../datasets/signals/preprocess'
@@ -31,7 +32,7 @@ const THREADS_A_JOB = 4
 const FLOPS_WORTH_THREADS = 1e8
 
 /** Round figures for a first guess at time left, which the first steps replace. */
-const GUESSED_FLOPS = { gpu: 2e12, graph: 6e10, eager: 2e10, javascript: 3e8 }
+const GUESSED_FLOPS = { gpu: 2e12, graph: 6e10, eager: 2e10, javascript: 3e8, webgpu: 3e9 }
 const GUESSED_STEP_SECONDS = 0.001
 
 function usableMemory(): number {
@@ -98,14 +99,50 @@ function planBlendRuntime(settings: Settings, folds: number, cores: number): Run
   }
 }
 
+/** Where a run's networks are to train. */
+export interface Placement extends Pick<Runtime, 'reason'> {
+  /** The ids of the cards that TensorFlow may use. */
+  cards: string[]
+  /** In TensorFlow's place. On Slurm, the adapter is not known yet. */
+  webgpu?: { adapter?: Adapter }
+}
+
+/** In the queue, the adapter is a card with this id. */
+const ADAPTER_CARD = 'webgpu'
+
+function planWebGpuRuntime(
+  settings: NetworkSettings,
+  folds: number,
+  machine: Omit<Machine, 'cards'>,
+  adapter?: Adapter,
+): Runtime {
+  if (towersOf(settings) > 1)
+    throw new InputError('WebGPU trains a fold on one GPU, and cannot deal it out over several.')
+  const isOnGpu = adapter ? !adapter.isSoftware : hasSlurmGpus(settings)
+  // A software adapter takes every core for itself.
+  const asked = { ...settings.runtime, parallel: settings.runtime.parallel ?? 1 }
+  return {
+    ...({ backend: 'webgpu', device: isOnGpu ? 'gpu' : 'cpu', mode: 'graph', notice: null } as const),
+    version: adapter?.driver ?? '',
+    adapter: adapter?.name,
+    forms: FORMS.webgpu,
+    ...(adapter
+      ? allowanceFor(folds, { ...machine, cards: isOnGpu ? [ADAPTER_CARD] : [] }, asked)
+      : onSlurm(folds, settings.runtime)),
+    versions: hostVersions(),
+  }
+}
+
 /** What the run is expected to use. Its trainers correct this if they find otherwise. */
 export function planRuntime(
   { settings, cost, folds, largestPart }: Demand,
   cores: number,
-  cards: string[],
+  { cards, webgpu, reason }: Placement,
   native: NativeRecord | null,
 ): Runtime {
   if (!cost || !isNetwork(settings)) return planBlendRuntime(settings, folds, cores)
+  const fitInMemory = checkMemory(settings, cost, largestPart)
+  if (webgpu) return { ...planWebGpuRuntime(settings, folds, { cores, fitInMemory }, webgpu.adapter), reason }
   const installed = native?.installed
   const engine: Engine = installed
     ? {
@@ -127,12 +164,17 @@ export function planRuntime(
     ...settings.runtime,
     threads: installed ? (settings.runtime.threads ?? (isLight ? 1 : undefined)) : 1,
   }
-  const fitInMemory = checkMemory(settings, cost, largestPart)
   const towers = checkTowers(settings, engine, cards)
   const allowance = isOnSlurm(settings)
     ? onSlurm(folds, asked)
     : allowanceFor(folds, { cores, cards: inTeamsOf(towers, cards), fitInMemory }, asked)
-  return { ...engine, ...allowance, ...(towers > 1 && { towers }), versions: hostVersions() }
+  const isTuned = engine.device === 'cpu' && engine.mode === 'graph' && settings.runtime.kernels === 'tuned'
+  const details = {
+    ...(towers > 1 && { towers }),
+    ...(isTuned && { forms: FORMS.tensorflow }),
+    ...(reason && { reason }),
+  }
+  return { ...engine, ...allowance, ...details, versions: hostVersions() }
 }
 
 /** For a blend, whose steps count as its samples. */
@@ -150,7 +192,8 @@ export function guessSecondsPerSample(
   cost: ModelCost,
   batch: number,
 ): number {
-  const onCpu = GUESSED_FLOPS[backend === 'javascript' ? backend : mode] * threads ** THREAD_SCALING
+  const onCpu =
+    GUESSED_FLOPS[backend === 'javascript' || backend === 'webgpu' ? backend : mode] * threads ** THREAD_SCALING
   const speed = device === 'gpu' ? GUESSED_FLOPS.gpu : onCpu
   return cost.flops / speed + GUESSED_STEP_SECONDS / batch
 }

@@ -1,4 +1,6 @@
+import type { AdapterKind } from '#shared/api/adapters'
 import type { FoldJob, JobData, SavedCheckpoint } from '#shared/api/trainer'
+import type { Runtime } from '#shared/runs/record'
 import { shapeOf } from '#shared/samples/dataset'
 import { labelsPath, signalsPath } from '../../datasets/cache'
 import { nativeFor, type NativeRecord } from '../../runtime/native'
@@ -7,6 +9,13 @@ import { readRecord } from '../../store/tables/records'
 import type { Workspace } from '../../store/workspace'
 import { codeOfRun } from '../planning/own-code'
 import { taskServices } from '../tasks'
+
+/** A fold never slips from a GPU to software, which would take days. */
+function adapterFor({ backend, device, on }: Runtime): AdapterKind | undefined {
+  if (backend !== 'webgpu') return undefined
+  if (on === 'slurm') return 'any'
+  return device === 'gpu' ? 'hardware' : 'software'
+}
 
 export function jobFor(
   workspace: Workspace,
@@ -42,5 +51,6 @@ export function jobFor(
     checkpoints,
     pruning: readPruningThreshold(workspace.db, run, fold.index),
     native: nativeFor(native),
+    adapter: adapterFor(record.runtime),
   }
 }

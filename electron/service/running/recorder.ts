@@ -154,9 +154,10 @@ export class Recorder {
   private saveEngine(index: number, engine: Engine): void {
     const { runtime } = readRecord(this.db, this.run)
     const lostGpu = (runtime.cards.length > 0 || hasSlurmGpus(this.settings)) && engine.device === 'cpu'
+    const library = engine.backend === 'webgpu' ? 'WebGPU' : 'TensorFlow'
     const notice =
       engine.notice ??
-      (lostGpu ? 'TensorFlow could not use the GPU, so training runs on the CPU. "doctor" may say why.' : null)
+      (lostGpu ? `${library} could not use the GPU, so training runs on the CPU. "doctor" may say why.` : null)
     if (notice && notice !== runtime.notice) this.log(index, 'warning', notice)
     if (notice || !runtime.notice) saveRuntime(this.db, this.run, { ...runtime, ...engine, notice })
   }

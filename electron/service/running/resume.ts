@@ -1,7 +1,7 @@
 // Puts a run's unfinished folds back in the queue, after checking that it is still the same experiment.
 import type { Parsed } from '#shared/api/contract'
 import type { SavedCheckpoint } from '#shared/api/trainer'
-import { pick } from '#shared/arrays'
+import { keysOf, pick } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { isOnSlurm, movedBy } from '#shared/experiment/machine'
 import type { Runtime } from '#shared/runs/record'
@@ -16,6 +16,7 @@ import { addWarning, readRecord, saveRecord, saveRuntime } from '../../store/tab
 import * as runs from '../../store/tables/runs'
 import type { ServiceContext } from '../context'
 import { findDataAgain } from '../data/find-data'
+import { placeAgain } from '../planning/backend'
 import { checkStepLimit, largestPartOf } from '../planning/folds'
 import { codeOfRun, refuseUntrusted } from '../planning/own-code'
 import { planRuntime } from '../planning/resources'
@@ -30,13 +31,25 @@ type Request = Parsed<'resumeRun'>
 
 /** `verb` and `other` complete the warning. */
 export function differences(before: Runtime, now: Runtime, verb = 'Resumed', other = "an unbroken run's"): Warning[] {
-  const isKnown = (key: keyof Runtime): boolean =>
-    key !== 'version' || (before.backend === 'tensorflow' && now.backend === 'tensorflow')
-  const changed = (['backend', 'device', 'mode', 'version', 'threads'] as const).filter(
-    (key) => isKnown(key) && before[key] !== now[key],
-  )
+  const isSameBackend = before.backend === now.backend
+  // On Slurm, only a trainer learns the adapter.
+  const hasAdapters = Boolean(before.adapter && now.adapter)
+  const matters = {
+    backend: true,
+    device: hasAdapters || !isSameBackend || now.backend !== 'webgpu',
+    mode: true,
+    version: hasAdapters || (isSameBackend && now.backend === 'tensorflow'),
+    adapter: hasAdapters,
+    threads: before.backend !== 'webgpu' && now.backend !== 'webgpu',
+  }
+  const changed = keysOf(matters)
+    .filter((key) => matters[key] && before[key] !== now[key])
+    .map((key) => `${key} ${now[key]} instead of ${before[key]}`)
+  if (isSameBackend && now.forms !== undefined && now.forms !== before.forms) {
+    changed.push('the tuned forms of another release of Foldwise')
+  }
   if (changed.length === 0) return []
-  const list = changed.map((key) => `${key} ${now[key]} instead of ${before[key]}`).join(', ')
+  const list = changed.join(', ')
   return [
     {
       code: 'resumed-differently',
@@ -86,10 +99,7 @@ export async function prepareResume(
   const { found, notes, warnings: ofData } = await findDataAgain(context, earlier, request)
   checkRunFiles(workspace, id)
   const gpus = request.gpus ?? earlier.settings.runtime.gpus
-  const cards = await devices.cardsFor(
-    movedBy(earlier.settings, request),
-    gpus ?? (earlier.runtime.device === 'cpu' ? [] : undefined),
-  )
+  const placement = await placeAgain(context, movedBy(earlier.settings, request), earlier.runtime, request)
 
   return () =>
     db.write(() => {
@@ -112,7 +122,7 @@ export async function prepareResume(
       const runtime = planRuntime(
         { settings: sameThreads, cost: modelOf(record), folds: folds.length, largestPart: largestPartOf(folds) },
         cores,
-        cards,
+        placement,
         devices.native,
       )
       const warnings = [
@@ -127,7 +137,7 @@ export async function prepareResume(
       const replacesScores = isChanged && folds.some(({ result }) => result)
       const scoredLimits = record.scoredLimits ?? (replacesScores ? pick(record.settings.train, LIMITS) : undefined)
       saveRecord(db, id, { ...record, settings, warnings: kept, scoredLimits })
-      saveRuntime(db, id, runtime)
+      saveRuntime(db, id, runtime.backend === before.backend ? { ...runtime, forms: before.forms } : runtime)
       for (const fold of folds) requeueFold(db, id, fold.index, checkStepLimit(totalStepsOf(fold.sizes, settings)))
       runs.claimRun(db, id, workspace.owners.self)
       ;(isOnSlurm(settings) ? leaveQueue : joinQueue)(db, id)

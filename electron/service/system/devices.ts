@@ -1,9 +1,12 @@
-// What there is to train on: the native library, and the GPUs that it can really use.
+// What there is to train on: the native library, the GPUs that it can really use, and WebGPU's adapters.
+import type { Adapter, AdapterKind } from '#shared/api/adapters'
 import type { Card } from '#shared/api/system'
+import type { TrainerCommand } from '#shared/api/trainer-commands'
 import { InputError, messageOf } from '#shared/errors'
 import { isOnSlurm } from '#shared/experiment/machine'
 import type { Experiment } from '#shared/experiment/schema'
 import { listSome } from '#shared/format'
+import { ask } from '../../process/launcher'
 import { findCards, visibleCards } from '../../runtime/gpus'
 import type { Installed } from '../../runtime/installed'
 import { findKernels } from '../../runtime/kernels'
@@ -16,6 +19,8 @@ export interface Gpus {
   usable: Card[]
   explanation: string
 }
+
+const LISTING_TIMEOUT_MS = 60_000
 
 const TRY_AGAIN =
   'With micromamba on PATH, switching to a GPU build ("runtime gpu") fetches one that brings its own libraries.'
@@ -45,6 +50,7 @@ async function whyNoGpu(
 
 export class Devices {
   readonly partitions: () => Promise<string[]>
+  private readonly listed = new Map<AdapterKind, Promise<Adapter[]>>()
   private found: { binding: string | undefined; gpus: Promise<Gpus> } | undefined
 
   /** With `known`, it asks that for the cards and the partitions, which are slow to find. */
@@ -71,6 +77,24 @@ export class Devices {
       this.found = { binding: installed?.binding, gpus: this.lookForGpus(installed) }
     }
     return this.found.gpus
+  }
+
+  /** WebGPU's. A process of their own looks for them, since a bad driver can take its process down. */
+  adapters(kind: AdapterKind, { afresh = false } = {}): Promise<Adapter[]> {
+    const { launcher, env } = this.host
+    const question: TrainerCommand = { kind: 'adapters', of: kind }
+    const launch = { kind: 'trainer', title: 'Foldwise check', env } as const
+    const known = afresh ? undefined : this.listed.get(kind)
+    const found = known ?? ask<Adapter[]>(launcher, launch, question, AbortSignal.timeout(LISTING_TIMEOUT_MS))
+    this.listed.set(kind, found)
+    // A driver may be installed or mended while the app is open.
+    void found
+      .then(
+        ({ length }) => length > 0 || kind === 'hardware',
+        () => false,
+      )
+      .then((lasts) => lasts || this.listed.delete(kind))
+    return found
   }
 
   /** The ids of this machine's cards that a run may use. What it asks for by name or number must be there. */

@@ -1,6 +1,7 @@
 // What `doctor` asks. It opens no service, since it is needed most when the workspace cannot be opened.
 import { messageOf } from '#shared/errors'
 import { listSome, plural } from '#shared/format'
+import type { AdapterReport } from '#shared/api/adapters'
 import type { FamilyName, SelfTestRow } from '#shared/api/self-test'
 import type { SystemReport } from '#shared/api/system'
 import { findAppExecutable } from '../../runtime/app-executable'
@@ -8,6 +9,7 @@ import { renewCopiedBinding } from '../../runtime/install'
 import { examineDatabase, whyNotWritable } from '../../store/examine'
 import { Layout } from '../../store/layout'
 import { damagedDatabase, lostDatabase, notWritable } from '../../store/refusals'
+import { describeAdapters } from './adapters'
 import { Devices } from './devices'
 import type { Host } from '../host'
 import { selfTest } from './self-test'
@@ -44,7 +46,7 @@ function findProblems(workspace: string): string[] {
 }
 
 export interface Doctor {
-  readSystem(): Promise<SystemReport & { problems: string[] }>
+  readSystem(): Promise<SystemReport & { webgpu: AdapterReport; problems: string[] }>
   selfTest(model: FamilyName): Promise<SelfTestRow[]>
 }
 
@@ -53,7 +55,11 @@ export function doctorFor(own: Host): Doctor {
   const host = { ...own, app: findAppExecutable(own.built, own.env) }
   const devices = new Devices(host)
   return {
-    readSystem: async () => ({ ...(await describeSystem(host, devices)), problems: findProblems(host.workspace) }),
+    readSystem: async () => ({
+      ...(await describeSystem(host, devices)),
+      webgpu: await describeAdapters(host, devices),
+      problems: findProblems(host.workspace),
+    }),
     selfTest: (model) => selfTest(host, devices, model, new AbortController().signal),
   }
 }

@@ -46,7 +46,7 @@ export type Later<Value> = Value | Promise<Value>
 
 /**
  * A traced model with its variables and optimiser. The trace's output `loss` is what it minimises. Calls take effect in
- * the order in which they are made, whenever they answer.
+ * the order in which they are made, whenever they answer. A step keeps no hold on its batch.
  */
 export interface Learner {
   step(batch: Batch, learningRate: number, outputs: readonly string[]): Later<StepResult>

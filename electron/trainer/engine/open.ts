@@ -5,7 +5,8 @@ import { towersOf } from '#shared/experiment/machine'
 import type { NetworkSettings } from '#shared/experiment/schema'
 import type { Engine } from '#shared/runs/run'
 import { javascriptNotice } from '#shared/api/system'
-import type { FoldJob, NativeCheck } from '#shared/api/trainer'
+import type { AdapterKind } from '#shared/api/adapters'
+import type { FoldJob, Means, NativeCheck } from '#shared/api/trainer'
 import { loadBinding, type Binding } from './binding'
 import { loadTfjs, type Tf } from './eager/backend'
 import { EagerLearner } from './eager/learner'
@@ -42,11 +43,26 @@ export function layoutFor(settings: Choices, device: Engine['device'], trace: Tr
   }
 }
 
-export async function openLearner(
-  native: FoldJob['native'],
-  settings: Choices,
-  ...model: [Trace, UpdateRule, Arrays]
-): Promise<{ learner: Learner; engine: Engine }> {
+type Model = [Trace, UpdateRule, Arrays]
+
+interface Opened {
+  learner: Learner
+  engine: Engine
+}
+
+async function onWebGpu(kind: AdapterKind, ...model: Model): Promise<Opened> {
+  const [{ openGpu }, { WebGpuLearner }] = await Promise.all([import('../../gpu/connect'), import('./webgpu/learner')])
+  const gpu = await openGpu(kind)
+  const { name, driver, isSoftware } = gpu.adapter
+  const device = isSoftware ? 'cpu' : 'gpu'
+  const engine: Engine = { backend: 'webgpu', device, mode: 'graph', version: driver, adapter: name, notice: null }
+  return { learner: await WebGpuLearner.open(gpu, ...model), engine }
+}
+
+export const openLearner = ({ native, adapter }: Means, settings: Choices, ...model: Model): Promise<Opened> =>
+  adapter ? onWebGpu(adapter, ...model) : onTensorflow(native, settings, ...model)
+
+async function onTensorflow(native: FoldJob['native'], settings: Choices, ...model: Model): Promise<Opened> {
   if (isTuned(settings)) letOpsOverlap(model[0], settings.train.batch)
   const { binding, notice } = tryBinding(native)
   const { mode } = settings.runtime
@@ -72,11 +88,14 @@ export async function openLearner(
 
 /** To evaluate with, wherever and however the weights were trained. */
 export async function openTrained(
-  native: FoldJob['native'],
+  { native, adapter }: Means,
   { runtime, train }: Choices,
-  ...model: [Trace, UpdateRule, Arrays]
+  ...model: Model
 ): Promise<Learner> {
-  return (await openLearner(native, { train, runtime: { mode: runtime.mode, kernels: 'plain' } }, ...model)).learner
+  // The run may have come from a machine with a GPU that this one lacks.
+  const asTrained = adapter && (await onWebGpu(adapter, ...model).catch(() => undefined))
+  const plain = { train, runtime: { mode: runtime.mode, kernels: 'plain' } } as const
+  return (asTrained ?? (await onTensorflow(native, plain, ...model))).learner
 }
 
 export const openTfjs = (native: FoldJob['native']): Promise<Tf> => loadTfjs(tryBinding(native).binding)

@@ -18,11 +18,8 @@ export function startingWeights(job: FoldJob, { trace, fixedValues }: Task): Arr
 }
 
 /** On the fastest engine that works here. */
-export const openModel = (
-  { native, settings }: NetworkJob,
-  { trace }: Task,
-  weights: Arrays,
-): ReturnType<typeof openLearner> => openLearner(native, settings, trace, updateRuleFor(settings.train), weights)
+export const openModel = (job: NetworkJob, { trace }: Task, weights: Arrays): ReturnType<typeof openLearner> =>
+  openLearner(job, job.settings, trace, updateRuleFor(job.settings.train), weights)
 
 /** For `Reporter.begin`, where there is no checkpoint to go on from. */
 export const FRESH_START: ResumePoint = { step: 0, seconds: 0, seriesEnds: {}, bestStep: null, damaged: [] }

@@ -136,6 +136,8 @@ export class LocalLauncher implements FoldLauncher {
   private start(run: SupervisedRun, fold: SupervisedFold, card: string | null): boolean {
     const { host } = this
     const { settings, runtime } = run.record
+    // WebGPU's adapter is queued for as a card is, but CUDA does not know it.
+    const placement = { threads: runtime.threads, card: runtime.backend === 'webgpu' ? null : card }
     // The failure of an earlier fold may have ended its wait.
     if (!run.waiting.includes(fold)) return false
     fold.isLaunched = true
@@ -144,7 +146,7 @@ export class LocalLauncher implements FoldLauncher {
       const trainer = new TrainerProcess({
         launcher: host.launcher,
         title: `Foldwise trainer ${run.id} ${foldTitle(fold, settings.split.repeats)}`,
-        env: trainerEnvironment(host.env, run.native?.installed ?? null, { threads: runtime.threads, card }),
+        env: trainerEnvironment(host.env, run.native?.installed ?? null, placement),
         job: run.prepareJob(fold),
         expectedSilence: expectedSilenceOf(run, fold),
         onReport: (report) => run.hear(fold, report, this.trainings.size > 1),

@@ -17,7 +17,7 @@ export function partitionLister(env: NodeJS.ProcessEnv): () => Promise<string[]>
 }
 
 export async function checkCluster(
-  { slurm }: Pick<Experiment, 'slurm'>,
+  { slurm, runtime }: Pick<Experiment, 'slurm' | 'runtime'>,
   native: NativeRecord | null,
   list: () => Promise<string[]>,
 ): Promise<void> {
@@ -31,7 +31,11 @@ export async function checkCluster(
   if (unknown !== undefined) {
     throw new InputError(`Slurm has no partition "${unknown}". It has ${listSome(partitions, 20)}.`)
   }
-  if (slurm?.gpus && (native?.installed?.isCudaBuild ?? Boolean(native?.installed)) === false) {
+  if (
+    slurm?.gpus &&
+    runtime.backend !== 'webgpu' &&
+    (native?.installed?.isCudaBuild ?? Boolean(native?.installed)) === false
+  ) {
     throw new InputError(
       'slurm.gpus needs a GPU build of TensorFlow. Switch to one with "runtime gpu" in a job on a node with a card.',
     )

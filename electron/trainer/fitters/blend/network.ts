@@ -33,7 +33,7 @@ async function learnerFor(trace: Trace, weights: Arrays, { job }: Setting): Prom
   // Its sums would otherwise depend on the threads, as those of no other member do.
   useOneThread()
   const choices = { train: { batch: NETWORK.batch }, runtime: { mode: 'graph', kernels: 'plain' } } as const
-  return (await openLearner(job.native, choices, trace, updateRuleFor(OPTIMISER), weights)).learner
+  return (await openLearner(job, choices, trace, updateRuleFor(OPTIMISER), weights)).learner
 }
 
 async function predict(learner: Learner, { values, count }: Series, { job }: Setting): Promise<Matrix> {

@@ -25,7 +25,7 @@ export async function openNetworks(members: readonly Member[]): Promise<TrainedM
     },
     async predictors() {
       const start = loadTrained(members[0], trace)
-      const learner = await openTrained(job.native, settings, trace, updateRuleFor(settings.train), start.weights)
+      const learner = await openTrained(job, settings, trace, updateRuleFor(settings.train), start.weights)
       let placed = { member: members[0], steps: start.preprocessing }
       return members.map((member) => async () => {
         if (placed.member !== member) {

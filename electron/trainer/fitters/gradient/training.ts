@@ -1,5 +1,6 @@
 // One fold's training, put together from its settings: the model, where it starts, and the hooks around the loop.
 import { join } from 'node:path'
+import { setImmediate as onceSent } from 'node:timers/promises'
 import type { NetworkJob } from '#shared/api/trainer'
 import { range } from '#shared/arrays'
 import { USUAL } from '#shared/experiment/defaults'
@@ -111,12 +112,19 @@ export class Training {
     // The workers are ahead, perhaps in the next epoch, so they have an order of their own to look things up in.
     const ahead = new BatchOrder(task.sizeOf('train'), job.settings.train.batch, keyOf(job))
     const feeder = new Feeder(task.maker, workersFor(job, task), (done) => orderAt(done, ahead), totalSteps)
+    async function batchAt(done: number): Promise<Batch> {
+      const given = task.trainingBatch(orderAt(done, order), await feeder.batchAt(done), done / totalSteps)
+      return withDraws(task.trace, given, [...keyOf(job), 'draw', done])
+    }
+    let next: Promise<Batch> | undefined
     const takeStep: TakeStep = async (done, wanted) => {
       const positions = order.batchAt(done)
       const learningRate = schedule(done)
-      const given = task.trainingBatch(orderAt(done, order), await feeder.batchAt(done), done / totalSteps)
-      const batch = withDraws(task.trace, given, [...keyOf(job), 'draw', done])
-      return { positions, learningRate, ...(await learner.step(batch, learningRate, wanted)) }
+      const result = learner.step(await (next ?? batchAt(done)), learningRate, wanted)
+      // While a GPU works, this thread is free to make the next batch. If that fails, the next step says so.
+      next = result instanceof Promise && done + 1 < totalSteps ? onceSent().then(() => batchAt(done + 1)) : undefined
+      next?.catch(() => undefined)
+      return { positions, learningRate, ...(await result) }
     }
     try {
       return await train(takeStep, await this.hooks(), this.start)

@@ -45,11 +45,12 @@ function readVocabulary(path: string): string[] {
 export async function openMember(
   member: Member,
 ): Promise<{ vocabulary: string[]; trace: Trace; weights: Arrays; stepper: Stepper }> {
-  const { folder, settings, facts, native } = networkJobOf(member.job)
+  const job = networkJobOf(member.job)
+  const { folder, settings, facts } = job
   const vocabulary = readVocabulary(join(folder, FOLD_FILES.vocabulary))
   const trace = traceTask(settings, { ...facts, classes: vocabulary.length })
   const { weights } = loadTrained(member, trace)
-  const learner = await openTrained(native, settings, trace, updateRuleFor(settings.train), weights)
+  const learner = await openTrained(job, settings, trace, updateRuleFor(settings.train), weights)
   return { vocabulary, trace, weights, stepper: stepperOf(predictorOf(learner), trace) }
 }
 
