@@ -1,8 +1,10 @@
 <script setup lang="ts">
+import { useTemplateRef } from 'vue'
 import { describeVersions } from '#shared/runs/describe'
 import { formatBytes, plural } from '#shared/format'
 import { describeCard, describeKernels } from '#shared/api/system'
 import QueryState from '../components/base/QueryState.vue'
+import AdapterList from '../components/system/AdapterList.vue'
 import RuntimeSwitch from '../components/system/RuntimeSwitch.vue'
 import SelfTest from '../components/system/SelfTest.vue'
 import { useCards } from '../composables/cards'
@@ -10,13 +12,20 @@ import { system } from '../composables/system'
 
 const cards = useCards()
 if (!system.isPending.value) system.reload()
+
+const adapters = useTemplateRef('adapters')
+
+function checkAgain(): void {
+  system.reload()
+  adapters.value?.reload()
+}
 </script>
 
 <template>
   <div class="view">
     <header class="row">
       <h1 class="grow">System</h1>
-      <button type="button" :disabled="system.isPending.value" @click="system.reload">Check again</button>
+      <button type="button" :disabled="system.isPending.value" @click="checkAgain">Check again</button>
     </header>
     <QueryState
       v-slot="{ value: { tensorflow, gpu, slurm, cpu, workspace, versions, platform } }"
@@ -58,7 +67,7 @@ if (!system.isPending.value) system.reload()
           <dd>{{ cpu.model }}, {{ plural(cpu.cores, 'core') }}, {{ formatBytes(cpu.memoryBytes) }} of memory</dd>
           <dt>Kernels</dt>
           <dd>{{ describeKernels(cpu) }}</dd>
-          <dt>GPU</dt>
+          <dt>CUDA</dt>
           <dd>{{ gpu.inUse ? 'In use' : 'Not in use' }}. {{ gpu.explanation }}</dd>
           <template v-for="card in cards" :key="card.id">
             <dt>Card {{ card.index }}</dt>
@@ -70,6 +79,7 @@ if (!system.isPending.value) system.reload()
           </template>
         </dl>
       </section>
+      <AdapterList ref="adapters" />
       <SelfTest v-if="tensorflow.version" :has-gpu="gpu.inUse" />
       <section class="card stack">
         <h2>Disk</h2>

@@ -23,6 +23,7 @@ const { train, split } = run.settings
 const limits = reactive(mapValues(LIMITS, (_, name) => valueToText(train[name])))
 const job = reactive(mapValues(JOB, (_, name) => valueToText(run.settings.slurm?.[name])))
 const moved = shallowRef<Moved>({})
+const leavesWebGpu = shallowRef(false)
 const unfinished = run.folds.filter(({ status }) => status !== 'finished').length
 const { isBusy, error, perform } = useAction(messageBesideFields)
 
@@ -31,6 +32,7 @@ function resume(): Promise<void> {
     id: run.id,
     ...mapValues(limits, (text) => valueFromText('number', text)),
     ...moved.value,
+    ...(leavesWebGpu.value && { backend: 'tensorflow' }),
     ...(run.runtime.on && {
       slurm: mapValues(job, (text, name) => valueFromText(name === 'partition' ? 'text' : 'number', text)),
     }),
@@ -68,6 +70,9 @@ function resume(): Promise<void> {
           >{{ title }}<input v-model="limits[name]" inputmode="decimal"
         /></label>
       </template>
+      <label v-if="run.runtime.backend === 'webgpu'" class="row"
+        ><input v-model="leavesWebGpu" type="checkbox" />Go on with TensorFlow in place of WebGPU</label
+      >
       <DataPlaces v-model="moved" :settings="run.settings" />
       <template v-if="run.runtime.on">
         <label v-for="(title, name) in JOB" :key="name" class="labelled"
