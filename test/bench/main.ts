@@ -1,5 +1,6 @@
 // `npm run bench [-- CHECK...]`. Leave the machine alone while it runs.
 import { measure } from '../support/targets'
+import { gpuArchive, onGpu } from './gpu/index'
 import { history } from './history'
 import { innerLoops } from './kernels'
 import { manyClasses } from './many-classes'
@@ -19,6 +20,8 @@ await measure({
   kernels: innerLoops,
   'large-blend': largeBlend,
   steps,
+  gpu: onGpu,
+  'gpu-archive': gpuArchive,
   job: wholeJob,
   overhead,
   'time-left': timeLeft,

@@ -38,12 +38,16 @@ class Cell(nn.Module):
 
 
 def pack(sequences):
-    lengths = torch.tensor([len(own) for own in sequences])
-    return pack_padded_sequence(pad_sequence([torch.tensor(own) for own in sequences]), lengths, enforce_sorted=False), lengths
+    """On the CPU, and then moved to the default device in one piece."""
+    device = torch.empty(0).device
+    with torch.device("cpu"):
+        lengths = torch.tensor([len(own) for own in sequences])
+        packed = pack_padded_sequence(pad_sequence([torch.tensor(own) for own in sequences]), lengths, enforce_sorted=False)
+    return packed.to(device), lengths.to(device)
 
 
 def rows_of(packed, sequences, steps):
-    return (packed.batch_sizes.cumsum(0) - packed.batch_sizes)[steps] + packed.unsorted_indices[sequences]
+    return (packed.batch_sizes.cumsum(0) - packed.batch_sizes).to(steps.device)[steps] + packed.unsorted_indices[sequences]
 
 
 class Hred(nn.Module):

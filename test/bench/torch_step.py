@@ -20,6 +20,9 @@ from torch_unets import Unet
 
 job = json.loads(sys.argv[1])
 torch.set_num_threads(job["threads"])
+if job.get("device") == "cuda":
+    torch.backends.cudnn.benchmark = True
+    torch.set_default_device("cuda")
 name, batch, classes = job["model"], job.get("batch"), job.get("classes")
 
 
