@@ -77,6 +77,7 @@ function makeDeb(app, tree, deb, architecture, { version, description }) {
     Maintainer: 'The Foldwise authors',
     'Installed-Size': parseInt(execFileSync('du', ['-sk', app], { encoding: 'utf8' })),
     Depends: [`libc6 (>= ${glibcNeeded(app)})`, ...DEPENDS].join(', '),
+    Recommends: 'mesa-vulkan-drivers | vulkan-icd',
     Section: 'science',
     Priority: 'optional',
     Description: description,

@@ -9,7 +9,7 @@ const HOST = ['electron/service', 'electron/web', 'electron/runtime', ...BASE]
 const MAY_IMPORT = {
   shared: [],
   renderer: [],
-  'electron/preload': ['electron/gpu/serve', 'electron/process/channel'],
+  'electron/preload': ['electron/gpu/calls', 'electron/gpu/serve'],
   'electron/main': [...HOST, 'electron/gpu/chromium'],
   'electron/cli': HOST,
   'electron/web': [],

@@ -24,6 +24,9 @@ export interface Write {
 /** What every adapter allows. The same plans then serve them all. */
 export const COMMON_LIMITS = { storageBindings: 8, invocations: 256, offsetBytes: 256 }
 
+/** Dawn would check every index and clear all workgroup memory, as a browser must. Our kernels guard their own reads. */
+export const DAWN_TOGGLES = 'disable_robustness,disable_workgroup_init'
+
 /** Workgroups are laid out in rows of this many, since one axis holds no more than 65,535. */
 export const GROUPS_IN_A_ROW = 2 ** 15
 
@@ -57,6 +60,12 @@ export interface GpuCalls {
   open(this: void, name: string): Promise<Opened>
   load(this: void, loading: Loading): Promise<void>
   run(this: void, exchange: Exchange): Promise<Float32Array[]>
+}
+
+/** A call on its way to another process, which answers with an `Outcome`. */
+export interface Request {
+  name: keyof GpuCalls
+  input?: unknown
 }
 
 export interface Connection extends GpuCalls {

@@ -2,9 +2,9 @@
 // nothing. So each trainer has a GPU process of its own, with or without a display, and the window's is left alone.
 import { spawn } from 'node:child_process'
 import { join } from 'node:path'
-import { Channel, offering, remote, type ChannelMessage } from '../process/channel'
+import { failed, unwrap, type Outcome } from '#shared/errors'
 import { Witness } from '../process/exit'
-import { lossMessage, type Connection, type GpuCalls } from './calls'
+import { DAWN_TOGGLES, lossMessage, type Connection, type Request } from './calls'
 
 export const HOST_SWITCH = 'gpu-host'
 
@@ -15,6 +15,7 @@ const ALWAYS = [
   '--enable-unsafe-webgpu',
   // Without this, adapters have no names.
   '--enable-webgpu-developer-features',
+  `--enable-dawn-features=${DAWN_TOGGLES}`,
   '--force_high_performance_gpu',
   // A long step is not a hang, and hosts side by side must not share a cache.
   '--disable-gpu-watchdog',
@@ -48,22 +49,34 @@ export function connectToChromium(isSoftware: boolean): Connection {
       env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
       serialization: 'advanced',
+      // A terminal's Ctrl-C must not reach it, since the trainer then still needs its weights.
+      detached: process.platform !== 'win32',
     },
   )
   const witness = new Witness()
-  const channel = new Channel((message) => host.send(message, () => undefined), offering({}))
+  const waiting: ((outcome: Outcome<unknown>) => void)[] = []
+  let ending: Outcome<never> | undefined
+  function end(error: Error): void {
+    ending ??= failed(error)
+    for (const settle of waiting.splice(0)) settle(ending)
+  }
   host.stderr?.setEncoding('utf8').on('data', (text: string) => witness.hear(text))
-  host.on('message', (message) => channel.receive(message as ChannelMessage))
-  host.on('error', (error) => channel.close(error))
-  host.on('exit', (code, signal) =>
-    channel.close(new Error(lossMessage(`its process ended, since ${witness.describe({ code, signal })}`))),
-  )
-  const call = remote<GpuCalls>(channel.call)
+  host.on('message', (outcome) => waiting.shift()?.(outcome as Outcome<unknown>))
+  host.on('error', end)
+  host.on('exit', (code, signal) => {
+    end(new Error(lossMessage(`its process ended, since ${witness.describe({ code, signal })}`)))
+  })
+
+  async function call<Answer>(request: Request): Promise<Answer> {
+    // A host that can no longer be reached is about to report its exit.
+    if (!ending) host.send(request, () => undefined)
+    return unwrap(ending ?? (await new Promise<Outcome<unknown>>((settle) => waiting.push(settle)))) as Answer
+  }
   return {
-    adapters: () => call('adapters', undefined as never),
-    open: (name) => call('open', name),
-    load: (loading) => call('load', loading),
-    run: (exchange) => call('run', exchange),
-    close: () => void (host.connected && host.disconnect()),
+    adapters: () => call({ name: 'adapters' }),
+    open: (input) => call({ name: 'open', input }),
+    load: (input) => call({ name: 'load', input }),
+    run: (input) => call({ name: 'run', input }),
+    close: () => void host.kill('SIGKILL'),
   }
 }

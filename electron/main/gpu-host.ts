@@ -21,6 +21,7 @@ async function openPage(): Promise<WebContentsView> {
   const { webContents } = page
   webContents.ipc.on('gpu', (_event, message: object) => process.send?.(message, () => undefined))
   webContents.on('render-process-gone', (_event, { reason }) => end(`The GPU's page is gone: ${reason}`))
+  webContents.on('preload-error', (_event, _path, error) => end(error))
   await webContents.loadFile(join(import.meta.dirname, 'gpu.html'))
   return page
 }
@@ -37,8 +38,8 @@ export function hostGpu(): void {
   process.on('uncaughtException', end)
   // It holds nothing that outlasts the trainer, and Chromium's orderly exit can hang on a driver.
   process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'))
-  // Those are for the trainer, which may want to save its weights first.
-  void app.whenReady().then(() => ['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => process.on(signal, () => undefined)))
+  // A system that shuts down tells every process at once, and the trainer then saves its weights.
+  void app.whenReady().then(() => process.on('SIGTERM', () => undefined))
   const opening = openPage().then((page) => (view = page), end)
   process.on('message', (message) => void opening.then(() => view?.webContents.send('gpu', message)))
 }

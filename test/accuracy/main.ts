@@ -19,12 +19,13 @@ if (!existsSync(DATA)) throw new Error(`The datasets are not in ${DATA}. docs/me
 const cli = commandLine()
 const three = (value) => value.toFixed(3)
 
+const partOf = (name, suffix) => join(DATA, 'ucr', name, `${name}_${suffix}.ts`)
+
 async function ucr(name, target) {
-  const part = (suffix) => join(DATA, 'ucr', name, `${name}_${suffix}.ts`)
   const scores = []
   for (const seed of [0, 1, 2]) {
     const run = await cli.train({
-      data: { path: part('TRAIN'), test: part('TEST') },
+      data: { path: partOf(name, 'TRAIN'), test: partOf(name, 'TEST') },
       preprocess: { normalize: 'z-score' },
       split: { folds: 1 },
       model: { name: 'fcn' },
@@ -38,6 +39,36 @@ async function ucr(name, target) {
     `${three(median(scores))} of ${scores.map(three).join(', ')}`,
     `${target} or more`,
     median(scores) >= target,
+  )
+}
+
+/** With few epochs, since a software adapter is some fifty times slower than TensorFlow. */
+async function onWebGpu() {
+  const train = (backend) =>
+    cli.train({
+      data: { path: partOf('GunPoint', 'TRAIN'), test: partOf('GunPoint', 'TEST') },
+      preprocess: { normalize: 'z-score' },
+      split: { folds: 1 },
+      model: { name: 'fcn' },
+      train: { epochs: 100, batch: 16, select: 'last' },
+      runtime: { backend },
+    })
+  const expected = (await train('tensorflow')).summary.accuracy.mean
+  const { id, summary, runtime } = await train('webgpu')
+  const found = summary.accuracy.mean
+  report(
+    `GunPoint on ${runtime.adapter}`,
+    three(found),
+    `within 0.02 of TensorFlow's ${three(expected)}`,
+    found >= expected - 0.02,
+  )
+  const { check } = (await cli.json('export', id, '--format', 'onnx', '--out', join(scratch(), 'model'))).manifest
+  const { largestDifference, tolerance } = check
+  report(
+    '  its export differs by',
+    largestDifference.toExponential(1),
+    `under ${tolerance}`,
+    largestDifference < tolerance,
   )
 }
 
@@ -89,6 +120,7 @@ async function shuffled() {
 await measure({
   italy: () => ucr('ItalyPowerDemand', 0.94),
   gunpoint: () => ucr('GunPoint', 0.97),
+  webgpu: onWebGpu,
   emg,
   shuffled,
   ...methodChecks,

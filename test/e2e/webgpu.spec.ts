@@ -3,9 +3,8 @@ import { expect, test } from '@playwright/test'
 import { isActive } from '#shared/runs/run'
 import { violationsOn } from '../support/axe'
 import { npyFolder, sines } from '../support/data'
-import { isRunning, pidsWith } from '../support/processes'
+import { childrenOf, isRunning } from '../support/processes'
 import { hashesOf } from '../support/runs'
-import { scratch } from '../support/setting'
 import { useDesktop } from './desktop'
 import { expectStatus, goTo } from './flow'
 
@@ -14,23 +13,26 @@ const LONG = { timeout: 240_000 }
 
 test('the app trains on WebGPU, and loses nothing with its GPU', { tag: '@slow' }, async () => {
   test.setTimeout(600_000)
-  const home = scratch()
-  const { page, api } = await launch(home)
+  const { app, page, api } = await launch()
   await goTo(page, 'System')
-  await expect(page.getByText(/SwiftShader.*\(software\)/)).toBeVisible(LONG)
+  await expect(page.getByText(/SwiftShader.*\(software\)/)).toBeVisible({ timeout: 60_000 })
   expect(await violationsOn(page)).toEqual([])
 
   const experiment = {
     data: { path: npyFolder(sines({ samples: 36 })) },
     model: { name: 'mlp' },
     split: { folds: 1 },
-    train: { steps: 24, batch: 8, select: 'last' },
+    train: { steps: 60, batch: 8, select: 'last' },
     checkpoints: { every: '2 steps' },
     runtime: { backend: 'webgpu' },
   }
   async function ended(id) {
     await expect.poll(async () => isActive((await api.readRun({ id })).status), LONG).toBe(false)
     return api.readRun({ id })
+  }
+  async function hosts() {
+    const all = await app.evaluate((electron) => electron.app.getAppMetrics())
+    return all.filter(({ name = '' }) => name.startsWith('Foldwise trainer')).flatMap(({ pid }) => childrenOf(pid))
   }
   const whole = await ended((await api.startRun(experiment)).id)
   expect(whole).toMatchObject({ status: 'finished', runtime: { backend: 'webgpu', adapter: expect.any(String) } })
@@ -40,16 +42,18 @@ test('the app trains on WebGPU, and loses nothing with its GPU', { tag: '@slow' 
   await expect
     .poll(async () => (await api.listCheckpoints({ id })).length, { ...LONG, intervals: [50] })
     .toBeGreaterThan(0)
-  const hosts = pidsWith('--gpu-host', home)
-  for (const pid of hosts) process.kill(pid, 'SIGKILL')
+  const [host] = await hosts()
+  process.kill(host, 'SIGKILL')
   expect((await ended(id)).error).toMatch(/The GPU was lost.* Resume the run/)
 
   await goTo(page, 'Runs')
   await page.getByRole('link', { name: 'Cut off' }).click()
   await page.getByRole('button', { name: 'Resume' }).click()
   await page.getByRole('dialog').getByRole('button', { name: 'Resume' }).click()
+  await expect.poll(hosts, { intervals: [50] }).toHaveLength(1)
+  const [second] = await hosts()
   await expect.poll(async () => (await api.readRun({ id })).status, LONG).toBe('finished')
   await expectStatus(page, 'finished')
   expect(hashesOf(await ended(id))).toEqual(hashesOf(whole))
-  await expect.poll(() => pidsWith('--gpu-host', home).filter(isRunning)).toEqual([])
+  await expect.poll(() => isRunning(second)).toBe(false)
 })

@@ -20,6 +20,7 @@ import { expectStatus, goTo } from '../e2e/flow'
 import { csvRows } from '../support/data'
 import { ROOT, scratch } from '../support/setting'
 import { report } from '../support/targets'
+import { ON_WEBGPU, reportWebGpu, WEBGPU_FLAGS } from './webgpu'
 
 const NOBODY = 65534
 
@@ -118,6 +119,13 @@ async function reportSwitch({ app, page }, foldwise) {
   )
 }
 
+async function trainInWindow(page, experiment) {
+  const call = async (...own) => JSON.parse((await page.evaluate((args) => window.foldwise.call(...args), own)).value)
+  const { id } = await call('startRun', experiment)
+  await expect.poll(async () => (await call('readRun', { id })).status, { timeout: 180_000 }).toMatch(/finished|failed/)
+  return call('readRun', { id })
+}
+
 export async function deb() {
   const file = made('.deb')
   execFileSync('apt-get', ['install', '--yes', '--quiet', '--reinstall', file], {
@@ -158,6 +166,7 @@ export async function deb() {
       `the compiled kernels, ${data.samples} samples`,
       runtime.backend === 'kernels' && runtime.notice === null && rows.length === data.samples,
     )
+    reportWebGpu('The installed window', await trainInWindow(page, ON_WEBGPU))
     await reportSwitch({ app, page }, foldwise)
     await app.close()
   } finally {
@@ -181,4 +190,5 @@ export async function tarball() {
     'trains on native TensorFlow',
     status === 'finished' && runtime.backend === 'tensorflow',
   )
+  reportWebGpu('Its command', JSON.parse(offline(join(folder, 'bin', 'foldwise'))('train', ...WEBGPU_FLAGS, '--json')))
 }

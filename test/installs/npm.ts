@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url'
 import { formatSpread } from '#shared/format'
 import { ROOT, scratch } from '../support/setting'
 import { report } from '../support/targets'
+import { reportWebGpu, WEBGPU_FLAGS } from './webgpu'
 
 /** As in a plain shell, not in a script of this package. */
 const plain = Object.fromEntries(
@@ -35,6 +36,7 @@ function installAndTrain(what, source, isGlobal) {
     'trains the example on the compiled kernels, and checks it with native TensorFlow',
     status === 'finished' && runtime.backend === 'kernels' && runtime.notice === null,
   )
+  reportWebGpu(what, foldwise('train', ...WEBGPU_FLAGS))
 }
 
 export function pack() {

@@ -2,17 +2,15 @@ import { readdirSync, readFileSync } from 'node:fs'
 
 export const trainerPids = (home) => pidsOf('trainer', home)
 
-export const pidsOf = (kind, home) => pidsWith(`${kind}.cjs`, home)
-
-/** Linux only: the processes with these words in their command that were started for a workspace and are still there. */
-export function pidsWith(words, home) {
+/** Linux only: the processes of this kind that were started for a workspace and are still there. */
+export function pidsOf(kind, home) {
   return readdirSync('/proc')
     .filter((pid) => {
       try {
         const [command, environment] = ['cmdline', 'environ'].map((name) =>
           readFileSync(`/proc/${pid}/${name}`, 'utf8'),
         )
-        return command.includes(words) && environment.includes(`FOLDWISE_HOME=${home}\0`)
+        return command.includes(`${kind}.cjs`) && environment.includes(`FOLDWISE_HOME=${home}\0`)
       } catch {
         return false
       }
@@ -28,3 +26,15 @@ export function isRunning(pid) {
     return false
   }
 }
+
+/** Linux only. */
+export const childrenOf = (parent) =>
+  readdirSync('/proc')
+    .filter((pid) => {
+      try {
+        return readFileSync(`/proc/${pid}/status`, 'utf8').includes(`\nPPid:\t${parent}\n`)
+      } catch {
+        return false
+      }
+    })
+    .map(Number)
