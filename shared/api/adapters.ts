@@ -15,6 +15,11 @@ export type AdapterKind = 'hardware' | 'software' | 'any'
 export const describeAdapter = ({ name, driver, isSoftware }: Adapter): string =>
   `${name}${driver && `, ${driver}`}${isSoftware ? ' (software)' : ''}`
 
+const lettersOf = (name = ''): string => name.toLowerCase().replace(/[^a-z0-9]/g, '')
+
+/** Under Node, a name comes in lower case and without punctuation. */
+export const isSameAdapter = (a?: string, b?: string): boolean => lettersOf(a) === lettersOf(b)
+
 export const NO_ADAPTER =
   "WebGPU found no adapter. Install or update the graphics card's driver, which on Linux must have Vulkan."
 

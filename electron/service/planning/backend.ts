@@ -1,5 +1,5 @@
 // Whether a run's networks train on TensorFlow or on WebGPU.
-import { NO_ADAPTER, verdictOf, type Adapter, type AdapterKind } from '#shared/api/adapters'
+import { isSameAdapter, NO_ADAPTER, verdictOf, type Adapter, type AdapterKind } from '#shared/api/adapters'
 import type { TrialModel } from '#shared/api/self-test'
 import { sum } from '#shared/arrays'
 import { InputError, messageOf } from '#shared/errors'
@@ -69,7 +69,8 @@ export async function placeAgain(
   }
   if (hadAdapter && gpus === undefined && leavesItOpen(settings)) {
     const adapter = await hardwareOf(context)
-    if (adapter && adapter.name === before.adapter) return { cards: [], webgpu: { adapter }, reason: before.reason }
+    if (adapter && isSameAdapter(adapter.name, before.adapter))
+      return { cards: [], webgpu: { adapter }, reason: before.reason }
   }
   const staysOnCpu = before.device === 'cpu' && !mayTakeCards
   const cards = await context.devices.cardsFor(settings, gpus ?? (staysOnCpu ? [] : undefined))

@@ -1,4 +1,5 @@
 // Puts a run's unfinished folds back in the queue, after checking that it is still the same experiment.
+import { isSameAdapter } from '#shared/api/adapters'
 import type { Parsed } from '#shared/api/contract'
 import type { SavedCheckpoint } from '#shared/api/trainer'
 import { keysOf, pick } from '#shared/arrays'
@@ -39,7 +40,7 @@ export function differences(before: Runtime, now: Runtime, verb = 'Resumed', oth
     device: hasAdapters || !isSameBackend || now.backend !== 'webgpu',
     mode: true,
     version: hasAdapters || (isSameBackend && now.backend === 'tensorflow'),
-    adapter: hasAdapters,
+    adapter: hasAdapters && !isSameAdapter(before.adapter, now.adapter),
     threads: before.backend !== 'webgpu' && now.backend !== 'webgpu',
   }
   const changed = keysOf(matters)

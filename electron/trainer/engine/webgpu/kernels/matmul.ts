@@ -47,7 +47,8 @@ const MOST_ACROSS = 16
 /** Fewer workgroups than this leave much of a large GPU idle. */
 const ENOUGH_GROUPS = 256
 const SHALLOWEST_SPLIT = 128
-const DEEPEST_SPLIT = 2 ** 17
+/** A longer sum loses digits, and makes for a dispatch that a driver may take for hung. */
+const DEEPEST_SPLIT = 2 ** 14
 
 function tileFor({ rows, columns, matrices = 1 }: Product): Tile {
   const across = Math.max(2, Math.min(MOST_ACROSS, powerOfTwoFrom(columns / 4)))

@@ -32,7 +32,7 @@ export const EXPONENTIALS: Monoid = {
   merge: 'let top = max(a.x, b.x); return vec2f(top, a.y * exp(a.x - top) + b.y * exp(b.x - top));',
 }
 
-/** The terms are [outer, count, inner], and the results [outer, inner]. `inner` must not depend on the batch. */
+/** The terms are [outer, count, inner], and the results [outer, inner]. */
 export interface Extent {
   outer: number
   count: number
@@ -95,7 +95,6 @@ function dispatchParts(plan: Plan, reduction: Reduction, parts: number): void {
   const { outer, count, inner, monoid } = reduction
   const threads = threadsFor(reduction)
   const type = typeOf(monoid)
-  const across = Math.ceil(inner / threads.inner)
   plan.dispatch('reduce', { groups: parts * groupsFor(reduction), threads: THREADS }, (shader) => {
     const term = shader.define(`(o: u32, r: u32, c: u32, i: u32) -> ${type} { ${reduction.term(shader)} }`)
     const merge = shader.define(`(a: ${type}, b: ${type}) -> ${type} { ${monoid.merge} }`)
@@ -109,20 +108,22 @@ function dispatchParts(plan: Plan, reduction: Reduction, parts: number): void {
       }`
     return `let parts = ${shader.parameter(parts)};
       let count = ${shader.parameter(count)};
+      let inner = ${shader.parameter(inner)};
+      let across = ${shader.parameter(Math.ceil(inner / threads.inner))};
       let share = ${shader.parameter(Math.ceil(count / parts))};
-      let part = group / ${across}u % parts;
-      let o = group / ${across}u / parts * ${threads.outer}u + thread / ${threads.inner * threads.count}u;
-      let c = group % ${across}u * ${threads.inner}u + thread % ${threads.inner}u;
+      let part = group / across % parts;
+      let o = group / across / parts * ${threads.outer}u + thread / ${threads.inner * threads.count}u;
+      let c = group % across * ${threads.inner}u + thread % ${threads.inner}u;
       let lane = thread / ${threads.inner}u % ${threads.count}u;
-      let isInside = o < ${shader.parameter(outer)} && c < ${inner}u;
+      let isInside = o < ${shader.parameter(outer)} && c < inner;
       let end = select(0u, min(count, (part + 1u) * share), isInside);
       var total: ${type} = ${monoid.identity};
       for (var r = part * share + lane; r < end; r += ${threads.count}u) {
-        total = ${merge}(total, ${term}(o, r, c, (o * count + r) * ${inner}u + c));
+        total = ${merge}(total, ${term}(o, r, c, (o * count + r) * inner + c));
       }
       ${halving || ''}
       if (isInside && lane == 0u) {
-        let at = (o * parts + part) * ${inner}u + c;
+        let at = (o * parts + part) * inner + c;
         ${reduction.finish(shader)}
       }`
   })

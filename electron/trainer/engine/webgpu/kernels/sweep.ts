@@ -45,6 +45,9 @@ export interface Sweep {
 /** Of a vector, in the workgroup's memory at a time. */
 const PIECE = 1024
 const UNROLLED = 4
+const FEWEST_LANES = 32
+/** What a step costs a thread besides its products, counted in those. */
+const STEP_OVERHEAD = 256
 /** A long dispatch freezes the screen, and drivers cut it off. */
 const MOST_PRODUCTS_A_THREAD = 2 ** 16
 
@@ -55,7 +58,7 @@ function stagesFor(shader: Shader, units: number): Stages {
     eachUnit: (body) => `for (var u = thread; u < ${units}u; u += ${THREADS}u) { ${body} }`,
     accumulate({ target, vector, matrix, corner: [top, left] = [0, 0], rows, columns }) {
       // With fewer columns than threads, several threads share one.
-      const lanes = Math.min(THREADS, powerOfTwoFrom(columns))
+      const lanes = Math.min(THREADS, powerOfTwoFrom(Math.max(FEWEST_LANES, columns)))
       const sharing = THREADS / lanes
       const termAt = (k: string): string =>
         `${piece}[${k}] * ${shader.at(matrix, `(first + ${k} + ${top}u) * ${matrix.shape[1]}u + ${left}u + column`)}`
@@ -88,7 +91,7 @@ function stagesFor(shader: Shader, units: number): Stages {
 export function sweep(plan: Plan, job: Sweep): void {
   const { label, sequences, units, weights, isBackward } = job
   const { most, steps } = sequences
-  const atOnce = Math.max(1, Math.floor(MOST_PRODUCTS_A_THREAD / (weights / THREADS + 32)))
+  const atOnce = Math.max(1, Math.floor(MOST_PRODUCTS_A_THREAD / (weights / THREADS + STEP_OVERHEAD)))
   for (let done = 0; done < steps; done += atOnce) {
     plan.dispatch(label, { groups: most, threads: THREADS }, (shader) => {
       const stages = job.step(shader, stagesFor(shader, units))

@@ -56,6 +56,17 @@ describe.skipIf(await lacksAdapter())('the WebGPU learner', () => {
     expect(await busy.read()).toEqual(await plain.read())
   })
 
+  test('compiles nothing more for another size of batch that takes the same tiles', async () => {
+    const given = problem('fcn')
+    const gpu = await openGpu('any')
+    const shaders = []
+    const load = (loading) => gpu.load(loading).then(() => void shaders.push(loading.shaders.length))
+    const learner = await WebGpuLearner.open({ ...gpu, load }, given.trace, ADAM, given.start)
+    for (const size of [6, 5]) await learner.step(firstOf(given.batch, size), 1e-3, [])
+    gpu.close()
+    expect(shaders.slice(-2)).toEqual([expect.toSatisfy((count) => count > 20), 0])
+  })
+
   test('keeps no hold on a batch, and keeps its calls in order', async () => {
     const given = problem('mlp')
     const [patient, hasty] = await Promise.all(range(2).map(() => onWebGpu(given.trace, ADAM, given.start)))

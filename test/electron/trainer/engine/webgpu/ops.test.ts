@@ -83,6 +83,7 @@ const TRAINED = {
   bias: () => ops.bias(given([2, 3, 5]), weight('bias', [5])),
   lstm: () => lstm(7, 3, 5),
   'lstm, wider than a workgroup and too long for one dispatch': () => ({ output: lstm(45, 2, 300), size: 2 }),
+  'lstm, narrow and very long': () => ({ output: lstm(3000, 1, 2), size: 1 }),
   'plain recurrence': () => packed(1, 7, [4, 4, 2, 1, 0, 0], false),
   'gated recurrence, from a start': () => packed(3, 37, [5, 3, 3, 1], true),
   'rowsOf, with rows repeated and unused': () => ({
