@@ -51,8 +51,9 @@ export const batchForFamily = (name: FamilyName, trace: Trace): Batch =>
 async function modelFor(
   model: FamilyName | TrialModel,
 ): Promise<{ settings: ModelSettings; trace: Trace; size: number }> {
-  if (typeof model === 'string')
+  if (typeof model === 'string') {
     return { settings: settingsOf(model), trace: traceFamily(model), size: FAMILIES[model].batch }
+  }
   const { settings, problem, code, batch } = model
   const synthetic = taskTrainers[settings.task].trial?.problem
   const classes = Math.max(problem.classes, synthetic?.classes ?? 0)

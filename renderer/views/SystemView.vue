@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { useTemplateRef } from 'vue'
+import { ref } from 'vue'
 import { describeVersions } from '#shared/runs/describe'
 import { formatBytes, plural } from '#shared/format'
 import { describeCard, describeKernels } from '#shared/api/system'
@@ -13,11 +13,12 @@ import { system } from '../composables/system'
 const cards = useCards()
 if (!system.isPending.value) system.reload()
 
-const adapters = useTemplateRef('adapters')
+/** The adapters are looked for again whenever this changes. */
+const checks = ref(0)
 
 function checkAgain(): void {
   system.reload()
-  adapters.value?.reload()
+  checks.value++
 }
 </script>
 
@@ -79,7 +80,7 @@ function checkAgain(): void {
           </template>
         </dl>
       </section>
-      <AdapterList ref="adapters" />
+      <AdapterList :key="checks" />
       <SelfTest v-if="tensorflow.version" :has-gpu="gpu.inUse" />
       <section class="card stack">
         <h2>Disk</h2>

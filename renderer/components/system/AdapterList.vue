@@ -4,8 +4,7 @@ import { api } from '../../api/connection'
 import { useQuery } from '../../composables/useQuery'
 import QueryState from '../base/QueryState.vue'
 
-const report = useQuery(() => ({}), api.readAdapters, { keepPrevious: true })
-defineExpose({ reload: report.reload })
+const report = useQuery(() => ({}), api.readAdapters)
 </script>
 
 <template>

@@ -147,8 +147,9 @@ async function main() {
   for (const [name, workload] of WORKLOADS) {
     const seconds = await timeOnGpu(workload)
     const kind = isSoftware ? undefined : workload.kind
-    if (cpu?.seconds[name])
+    if (cpu?.seconds[name]) {
       compare(`our CPU path, on ${cpu.machine}`, seconds, cpu.seconds[name], { convolutional: 10 }[kind])
+    }
     const theirs = withTorch && timeInTorch(workload, path)
     if (theirs) compare(`eager PyTorch on ${TORCH_DEVICE}`, seconds, theirs, { convolutional: 0.3, small: 1 }[kind])
   }

@@ -22,8 +22,9 @@ export class Passes {
   forward(outputs: readonly Node[]): Value[] {
     const nodes = traceOf(Object.fromEntries(outputs.entries())).nodes.filter((node) => !this.lowered.has(node))
     const readers = new Map<Node, number>()
-    for (const input of nodes.flatMap(({ inputs }) => [...new Set(inputs)]))
+    for (const input of nodes.flatMap(({ inputs }) => [...new Set(inputs)])) {
       readers.set(input, (readers.get(input) ?? 0) + 1)
+    }
     for (const node of nodes) {
       const lowered = lowerNode(this.lowering, node.inputs.map(this.valueOf), node)
       // Each reader would work it out again.

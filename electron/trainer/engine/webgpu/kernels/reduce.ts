@@ -168,9 +168,10 @@ export function summedTo(plan: Plan, x: Value, shape: Shape): Value {
   const missing = x.shape.length - shape.length
   const isKept = (axis: number): boolean => axis >= missing && shape[axis - missing] !== 1
   let total = x
-  for (let first = 0, end = 0; first < x.shape.length; first = end + 1) {
-    for (end = first; end < x.shape.length && !isKept(end);) end++
+  for (let first = 0; first < x.shape.length;) {
+    const end = range(x.shape.length).find((axis) => axis >= first && isKept(axis)) ?? x.shape.length
     if (product(x.shape.slice(first, end)) !== 1) total = reduced(plan, total, SUM, first, end)
+    first = end + 1
   }
   return reshaped(total, shape)
 }

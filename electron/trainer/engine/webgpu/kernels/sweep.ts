@@ -28,7 +28,7 @@ export interface Accumulation {
 /** A step is a list of these. Each sees what those before it wrote. They know the `sequence`, the `step` and the `row`. */
 export interface Stages {
   /** For each `u` of the units. */
-  eachUnit(body: string): string
+  eachUnit: (body: string) => string
   accumulate(accumulation: Accumulation): string
 }
 

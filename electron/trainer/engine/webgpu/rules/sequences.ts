@@ -1,7 +1,8 @@
 // Recurrent layers, and the ops on rows of tokens.
-import { GATED, LSTM, PLAIN, recur } from '../kernels/cells'
+import { GATED, LSTM, PLAIN } from '../kernels/cells'
 import { matMul } from '../kernels/matmul'
 import { added, joined, sliced } from '../kernels/pointwise'
+import { recur } from '../kernels/recurrence'
 import { summedTo } from '../kernels/reduce'
 import type { Sequences } from '../kernels/sweep'
 import { shapeLike, type Rules } from '../lowering'

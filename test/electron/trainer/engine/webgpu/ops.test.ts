@@ -106,7 +106,8 @@ const TRAINED = {
     return ops.concat([arithmetic.exp(x), arithmetic.log(positive(x)), arithmetic.sqrt(positive(x))])
   },
   'combinations that stretch': () => {
-    const [a, b] = [given([3, 1, 5], 'a'), given([1, 4, 1], 'b')]
+    const a = given([3, 1, 5], 'a')
+    const b = given([1, 4, 1], 'b')
     const table = arithmetic.constant([1, 1, 4, 5], range(20))
     return ops.add(arithmetic.divide(a, positive(b)), multiply(arithmetic.subtract(b, a), table))
   },
