@@ -25,7 +25,7 @@ const PYTHON_FILES = [
   'oracles/torch_zoo',
 ]
 
-/** The libraries in lib/ are for a machine that lacks them, or whose own are too old for Dawn. */
+/** Vulkan's loader comes along, since servers often lack it. The C++ library is only used where the machine's is too old for Dawn. */
 const LAUNCHER = `#!/bin/sh
 here=$(cd "$(dirname "$0")" && pwd)
 export LD_LIBRARY_PATH="\${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$here/lib/vulkan"
