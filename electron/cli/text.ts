@@ -66,8 +66,10 @@ const MOST_CLASSES_IN_MATRIX = 20
 
 export function columns(rows: readonly (readonly string[])[]): string {
   // A short row ends in a remark, which takes no part in the widths.
-  const whole = rows.filter(({ length }) => length === rows[0].length)
-  const widths = rows[0].map((_, column) => whole.reduce((most, row) => Math.max(most, row[column].length), 0))
+  const aligned = rows.map((row) => (row.length < rows[0].length ? row.slice(0, -1) : row))
+  const widths = rows[0].map((_, column) =>
+    aligned.reduce((most, row) => Math.max(most, row.at(column)?.length ?? 0), 0),
+  )
   return rows
     .map((row) =>
       row

@@ -78,8 +78,10 @@ export const describeLibrary = ({ backend, version }: Runtime): string =>
     kernels: `Foldwise's kernels${version && ` (${version})`}`,
   })[backend]
 
-export const describeDevice = ({ device, adapter }: Runtime): string =>
-  `the ${device.toUpperCase()}${adapter ? ` (${adapter})` : ''}`
+export function describeDevice({ device, adapter }: Runtime): string {
+  if (!adapter) return `the ${device.toUpperCase()}`
+  return device === 'gpu' ? adapter : `the software adapter ${adapter}`
+}
 
 export function describeRuntime(runtime: Runtime): string {
   const { mode, parallel, threads, on, towers } = runtime

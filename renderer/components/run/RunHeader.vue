@@ -52,6 +52,7 @@ const stop = (): Promise<void> => perform(() => api.stopRun({ id: run.id }))
             run.model,
             run.dataset,
             run.kind === 'trained' && `${run.runtime.device.toUpperCase()}${run.runtime.on ? ' on Slurm' : ''}`,
+            run.kind === 'trained' && run.runtime.backend === 'webgpu' && 'WebGPU',
           ]
             .filter(Boolean)
             .join(' · ')

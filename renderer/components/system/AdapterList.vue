@@ -19,7 +19,8 @@ const report = useQuery(() => ({}), api.readAdapters)
           <dd>{{ describeAdapter(adapter) }}</dd>
         </template>
       </dl>
-      <table v-if="trials.length > 0" aria-label="The latest trials">
+      <h3 v-if="trials.length > 0">The latest trials</h3>
+      <table v-if="trials.length > 0">
         <thead>
           <tr>
             <th v-for="(title, column) in TRIAL_COLUMNS" :key="title" :class="{ number: column > 2 }">{{ title }}</th>

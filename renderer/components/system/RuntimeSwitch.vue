@@ -36,7 +36,7 @@ const switchTo = (choice: RuntimeChoice): Promise<void> =>
   </div>
   <div v-else class="row">
     <button v-if="gpu.hasBuild && !gpu.inUse" type="button" @click="switchTo({ to: 'gpu' })">
-      Switch to a GPU build
+      Switch to a CUDA build
     </button>
     <PickButton
       kind="folder"
