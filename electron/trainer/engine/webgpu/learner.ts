@@ -1,4 +1,4 @@
-import { mapValues } from '#shared/arrays'
+import { mapValues, pick } from '#shared/arrays'
 import { lookUp } from '#shared/errors'
 import type { Region } from '../../../gpu/calls'
 import type { Gpu } from '../../../gpu/connect'
@@ -52,9 +52,9 @@ export class WebGpuLearner implements Learner {
     return this.inTurn(async () => {
       const scalars = Float32Array.from(Object.values(scalarsFor(this.model.rule, this.updates + 1, learningRate)))
       const inputs = { ...copies, [SCALARS]: scalars }
-      const { [APPLIED]: verdict, ...outputs } = await this.run('step', { ...batch, inputs }, wanted)
+      const { [APPLIED]: verdict, ...found } = await this.run('step', { ...batch, inputs }, wanted)
       this.updates += verdict[0]
-      return { applied: verdict[0] === 1, outputs }
+      return { applied: verdict[0] === 1, outputs: pick(found, wanted) }
     })
   }
 

@@ -74,7 +74,7 @@ describe.skipIf(withoutNative).each(['mlp', 'fcn', 'micro_multi_scale_resnet_1d'
   })
 })
 
-describe.each(Object.keys(OPEN))('the %s learner', (kind) => {
+function testLearner(kind) {
   const isNative = kind === 'graph' || kind === 'eager'
   const testHere = test.skipIf(kind === 'webgpu' ? withoutAdapter : isNative && withoutNative)
   afterEach(closeGpus)
@@ -174,7 +174,10 @@ describe.each(Object.keys(OPEN))('the %s learner', (kind) => {
     expect(steps.map(({ applied }) => applied)).toEqual([true, false, true])
     expect(bytes(await disturbed.read()).equals(bytes(await calm.read()))).toBe(true)
   })
-})
+}
+
+describe.each(['graph', 'eager', 'javascript'])('the %s learner', testLearner)
+describe('the webgpu learner', { tags: ['slow'] }, () => testLearner('webgpu'))
 
 test.skipIf(withoutNative)('no learner keeps a tensor from one step to the next', async () => {
   const given = problem('mlp')

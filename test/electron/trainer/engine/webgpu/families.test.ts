@@ -17,6 +17,7 @@ const VOXEL_LOSSES = ['cross-entropy', 'dice', 'generalised-dice']
 
 const CASES = [
   ...smallestOfEachFamily().map((name) => ({ name, task: taskFor(name) })),
+  { name: 'fcn', task: 'classify', freeze: ['block2'] },
   { name: 'custom', task: 'classify' },
   { name: 'hred', task: 'suggest' },
   { name: 'flat_gru', task: 'suggest' },
@@ -26,8 +27,13 @@ const CASES = [
 describe.skipIf(lacksNative() || (await lacksAdapter()))('ten steps', { tags: ['slow'] }, () => {
   afterEach(closeGpus)
 
-  test.each(CASES)('of $name, to $task, agree within 1e-3', { timeout: 600_000 }, async ({ name, task }) => {
-    const settings = { task, model: { name, dropout: 0.1, ...SIZES }, segment: { loss: VOXEL_LOSSES } }
+  test.each(CASES)('of $name, to $task, agree within 1e-3', { timeout: 600_000 }, async ({ name, task, freeze }) => {
+    const settings = {
+      task,
+      model: { name, dropout: 0.1, ...SIZES },
+      segment: { loss: VOXEL_LOSSES },
+      warmStart: { freeze },
+    }
     const problem = { ...shapeFor(name), classes: 3, ...taskTrainers[task].trial?.problem }
     const trace = traceTask(settings, problem, name === 'custom' ? everyOp : undefined)
     const model = [trace, updateRuleFor({ optimizer: 'sgd' }), initialValues(trace, ['families'])]
