@@ -12,7 +12,7 @@ export interface Dispatch {
   shader: number
   /** From binding 1 on. */
   regions: Region[]
-  /** The uniform at binding 0. The first is the number of workgroups. */
+  /** The uniform at binding 0. The first two are the number of workgroups, and that of the first. */
   parameters: number[]
 }
 
@@ -41,12 +41,13 @@ export interface Loading {
   buffers: { id: number; size: number }[]
   /** The label names a shader in errors and profiles. */
   shaders: { id: number; label: string; code: string }[]
-  program?: { id: number; dispatches: Dispatch[] }
+  /** Each list of dispatches is submitted by itself. */
+  program?: { id: number; submissions: Dispatch[][] }
   /** Programs that will not run again. */
   forget?: number[]
 }
 
-/** One submission, in this order. */
+/** In this order. */
 export interface Exchange {
   writes: Write[]
   program?: number

@@ -47,7 +47,8 @@ export function connectToChromium(isSoftware: boolean): Connection {
     [app, `--${HOST_SWITCH}`, ...switchesFor(isSoftware)],
     {
       env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
-      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+      // On Linux, Chromium keeps descriptor 3 for itself.
+      stdio: ['ignore', 'ignore', 'pipe', ...(process.platform === 'linux' ? (['ignore'] as const) : []), 'ipc'],
       serialization: 'advanced',
       // A terminal's Ctrl-C must not reach it, since the trainer then still needs its weights.
       detached: process.platform !== 'win32',

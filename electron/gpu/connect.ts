@@ -35,21 +35,13 @@ const mayHaveGpu = (): boolean =>
 
 const SEARCHES: Record<AdapterKind, boolean[]> = { hardware: [false], software: [true], any: [false, true] }
 
-/** A broken driver may take Chromium down, which is only an error if nothing else is left to try. */
-async function* search(kind: AdapterKind): AsyncGenerator<Awaited<ReturnType<typeof lookFor>>> {
-  for (const isSoftware of SEARCHES[kind]) {
-    if (!isSoftware && !mayHaveGpu()) continue
-    const found = await lookFor(isSoftware).catch((error: unknown) => {
-      if (isSoftware === SEARCHES[kind].at(-1)) throw error
-    })
-    if (found) yield found
-  }
-}
+const searchesFor = (kind: AdapterKind): boolean[] => SEARCHES[kind].filter((isSoftware) => isSoftware || mayHaveGpu())
 
 /** The one that a run would take comes first. */
 export async function listAdapters(kind: AdapterKind): Promise<Adapter[]> {
   const all: Adapter[] = []
-  for await (const { connection, adapters } of search(kind)) {
+  for (const isSoftware of searchesFor(kind)) {
+    const { connection, adapters } = await lookFor(isSoftware)
     connection.close()
     all.push(...adapters)
   }
@@ -57,9 +49,15 @@ export async function listAdapters(kind: AdapterKind): Promise<Adapter[]> {
 }
 
 export async function openGpu(kind: AdapterKind): Promise<Gpu> {
-  for await (const { connection, adapters } of search(kind)) {
-    if (adapters.length > 0) return { ...connection, ...(await connection.open(adapters[0].name)) }
-    connection.close()
+  for (const isSoftware of searchesFor(kind)) {
+    const { connection, adapters } = await lookFor(isSoftware)
+    let opened: Opened | undefined
+    try {
+      if (adapters.length > 0) opened = await connection.open(adapters[0].name)
+    } finally {
+      if (!opened) connection.close()
+    }
+    if (opened) return { ...connection, ...opened }
   }
   throw new Error(NO_ADAPTER)
 }

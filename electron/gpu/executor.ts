@@ -17,10 +17,10 @@ const PARAMETER_BYTES = COMMON_LIMITS.offsetBytes
 const ERROR_FILTERS = ['validation', 'internal', 'out-of-memory'] as const
 
 interface Program {
-  dispatches: Dispatch[]
+  submissions: Dispatch[][]
   parameters: GPUBuffer
   /** Made at first use, and again after a buffer has been replaced. */
-  bindGroups?: GPUBindGroup[]
+  bindGroups?: Map<Dispatch, GPUBindGroup>
 }
 
 /** Shaders may read a tensor four values at a time. */
@@ -45,7 +45,7 @@ export class Executor {
         this.programs.delete(id)
       }
       for (const { id, size } of buffers) this.allocate(id, size)
-      if (program) this.programs.set(program.id, this.withParameters(program.dispatches))
+      if (program) this.programs.set(program.id, this.withParameters(program.submissions))
       await Promise.all(shaders.map((shader) => this.compile(shader)))
     })
   }
@@ -56,10 +56,10 @@ export class Executor {
       for (const { region, values } of writes) {
         queue.writeBuffer(lookUp(this.buffers, region.buffer), BYTES * region.offset, values)
       }
-      const encoder = this.device.createCommandEncoder()
-      if (program !== undefined) this.encode(encoder, lookUp(this.programs, program))
-      const staging = this.stage(encoder, reads)
-      queue.submit([encoder.finish()])
+      const encoders = program === undefined ? [] : this.encode(lookUp(this.programs, program))
+      if (encoders.length === 0) encoders.push(this.device.createCommandEncoder())
+      const staging = this.stage(encoders[encoders.length - 1], reads)
+      for (const encoder of encoders) queue.submit([encoder.finish()])
       return this.readBack(staging, reads)
     })
   }
@@ -98,42 +98,49 @@ export class Executor {
     this.pipelines.set(id, { pipeline, layout: pipeline.getBindGroupLayout(0) })
   }
 
-  private withParameters(dispatches: Dispatch[]): Program {
+  private withParameters(submissions: Dispatch[][]): Program {
+    const dispatches = submissions.flat()
     const stride = PARAMETER_BYTES / Uint32Array.BYTES_PER_ELEMENT
     const all = new Uint32Array(stride * Math.max(1, dispatches.length))
     dispatches.forEach(({ parameters }, index) => all.set(parameters, stride * index))
     const usage = GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST
     const parameters = this.device.createBuffer({ size: all.byteLength, usage })
     this.device.queue.writeBuffer(parameters, 0, all)
-    return { dispatches, parameters }
+    return { submissions, parameters }
   }
 
-  private bindGroupsOf({ dispatches, parameters }: Program): GPUBindGroup[] {
-    return dispatches.map(({ shader, regions }, index) => {
-      const resources = [
-        { buffer: parameters, offset: PARAMETER_BYTES * index, size: PARAMETER_BYTES },
-        ...regions.map(({ buffer, offset, size }) => ({
-          buffer: lookUp(this.buffers, buffer),
-          offset: BYTES * offset,
-          size: boundBytes(size),
-        })),
-      ]
-      return this.device.createBindGroup({
-        layout: lookUp(this.pipelines, shader).layout,
-        entries: resources.map((resource, binding) => ({ binding, resource })),
-      })
+  private bindGroupOf({ shader, regions }: Dispatch, parameters: GPUBuffer, index: number): GPUBindGroup {
+    const resources = [
+      { buffer: parameters, offset: PARAMETER_BYTES * index, size: PARAMETER_BYTES },
+      ...regions.map(({ buffer, offset, size }) => ({
+        buffer: lookUp(this.buffers, buffer),
+        offset: BYTES * offset,
+        size: boundBytes(size),
+      })),
+    ]
+    return this.device.createBindGroup({
+      layout: lookUp(this.pipelines, shader).layout,
+      entries: resources.map((resource, binding) => ({ binding, resource })),
     })
   }
 
-  private encode(encoder: GPUCommandEncoder, program: Program): void {
-    const bindGroups = (program.bindGroups ??= this.bindGroupsOf(program))
-    const pass = encoder.beginComputePass()
-    program.dispatches.forEach(({ shader, parameters: [groups] }, index) => {
-      pass.setPipeline(lookUp(this.pipelines, shader).pipeline)
-      pass.setBindGroup(0, bindGroups[index])
-      pass.dispatchWorkgroups(Math.min(groups, GROUPS_IN_A_ROW), Math.ceil(groups / GROUPS_IN_A_ROW))
+  private encode(program: Program): GPUCommandEncoder[] {
+    const { submissions, parameters } = program
+    const bindGroups = (program.bindGroups ??= new Map(
+      submissions.flat().map((dispatch, index) => [dispatch, this.bindGroupOf(dispatch, parameters, index)]),
+    ))
+    return submissions.map((dispatches) => {
+      const encoder = this.device.createCommandEncoder()
+      const pass = encoder.beginComputePass()
+      for (const dispatch of dispatches) {
+        const [groups] = dispatch.parameters
+        pass.setPipeline(lookUp(this.pipelines, dispatch.shader).pipeline)
+        pass.setBindGroup(0, lookUp(bindGroups, dispatch))
+        pass.dispatchWorkgroups(Math.min(groups, GROUPS_IN_A_ROW), Math.ceil(groups / GROUPS_IN_A_ROW))
+      }
+      pass.end()
+      return encoder
     })
-    pass.end()
   }
 
   /** Copies the regions, one after the other, to a buffer that can be mapped. */

@@ -7,6 +7,7 @@ import { metricsFor, type MetricName, type Scoring } from '../scores/metrics'
 import { defaultTaskFor, specOf, TASK_NAMES, taskSpecs, usesSetting, type TaskName } from '../tasks'
 import type { TaskSetting } from '../tasks/spec'
 import { BLENDED_MODELS, IMAGE_MODELS, METHODS, SIGNAL_MODELS, type ModelName } from './catalogue'
+import { NUMBERED_FOR_CUDA } from './machine'
 import { segment } from './segmenting'
 import { SETTINGS, valueAt, valueToText } from './settings'
 import { preprocess } from './signals'
@@ -196,7 +197,7 @@ const CONFLICTS: { key: string; message: string | ((draft: unknown) => string); 
   },
   {
     key: 'runtime.gpus',
-    message: "runtime.gpus numbers TensorFlow's CUDA cards. WebGPU takes the fastest adapter, so leave it out.",
+    message: NUMBERED_FOR_CUDA,
     holds: (draft) => is(draft, 'runtime.backend', 'webgpu') && numbersCards(draft),
   },
   {

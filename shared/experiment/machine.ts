@@ -111,6 +111,15 @@ export const towersOf = (settings: Placed): number =>
 
 export const hasSlurmGpus = (settings: Placed): boolean => isOnSlurm(settings) && Boolean(settings.slurm?.gpus)
 
+export const NUMBERED_FOR_CUDA =
+  "runtime.gpus numbers TensorFlow's CUDA cards. WebGPU takes the fastest adapter, so leave it out."
+
+/** Only a network has a mode, and a backend to change. To go to WebGPU drops what was asked of TensorFlow. */
+function changeOfBackend({ runtime: { mode } }: Placed, backend: Placed['runtime']['backend']): Placed['runtime'] {
+  if (!backend || !mode) return {}
+  return backend === 'webgpu' ? { backend, mode: 'graph', kernels: 'tuned', gpus: undefined } : { backend }
+}
+
 /** A run's settings, moved as a request to resume or repeat it asks. */
 export function movedBy<Own extends Placed>(
   settings: Own,
@@ -118,10 +127,9 @@ export function movedBy<Own extends Placed>(
 ): Own {
   // The towers are part of the sums, so they stay as they were.
   const towers = towersOf(settings)
-  // Only a network has a mode, and a backend to change.
   const moved = {
     ...settings,
-    runtime: { ...settings.runtime, ...(on && { on }), ...(backend && settings.runtime.mode && { backend }) },
+    runtime: { ...settings.runtime, ...(on && { on }), ...changeOfBackend(settings, backend) },
     ...(changes && { slurm: { ...settings.slurm, ...changes } }),
   }
   return towersOf(moved) === towers ? moved : { ...moved, runtime: { ...moved.runtime, towers } }

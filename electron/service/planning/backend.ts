@@ -3,7 +3,7 @@ import { isSameAdapter, NO_ADAPTER, verdictOf, type Adapter, type AdapterKind } 
 import type { TrialModel } from '#shared/api/self-test'
 import { sum } from '#shared/arrays'
 import { InputError, messageOf } from '#shared/errors'
-import { isOnSlurm, towersOf } from '#shared/experiment/machine'
+import { isOnSlurm, NUMBERED_FOR_CUDA, towersOf } from '#shared/experiment/machine'
 import { isNetwork } from '#shared/experiment/network'
 import type { NetworkSettings, Settings } from '#shared/experiment/schema'
 import type { ModelCost } from '#shared/runs/model'
@@ -38,8 +38,12 @@ async function onWebGpu({ devices }: ServiceContext, settings: Settings, kind: A
   return { cards: [], webgpu: { adapter: adapters[0] } }
 }
 
-const hardwareOf = async ({ devices }: ServiceContext): Promise<Adapter | undefined> =>
-  (await devices.adapters('hardware').catch(() => [])).at(0)
+/** The GPU, or why there is none. */
+const hardwareOf = ({ devices }: ServiceContext): Promise<Adapter | string> =>
+  devices.adapters('hardware').then(
+    (adapters) => adapters.at(0) ?? NO_HARDWARE,
+    (error: unknown) => `WebGPU could not be started: ${messageOf(error)}`,
+  )
 
 /** Each of the other settings asks for something of TensorFlow's own. */
 function leavesItOpen(settings: Settings): boolean {
@@ -64,12 +68,13 @@ export async function placeAgain(
 ): Promise<Placement> {
   const hadAdapter = before.backend === 'webgpu'
   if (settings.runtime.backend === 'webgpu') {
+    if (gpus?.length) throw new InputError(NUMBERED_FOR_CUDA)
     const kind = hadAdapter && before.device === 'gpu' ? 'hardware' : 'any'
     return onWebGpu(context, settings, gpus?.length === 0 ? 'software' : kind)
   }
   if (hadAdapter && gpus === undefined && leavesItOpen(settings)) {
     const adapter = await hardwareOf(context)
-    if (adapter && isSameAdapter(adapter.name, before.adapter))
+    if (typeof adapter !== 'string' && isSameAdapter(adapter.name, before.adapter))
       return { cards: [], webgpu: { adapter }, reason: before.reason }
   }
   const staysOnCpu = before.device === 'cpu' && !mayTakeCards
@@ -78,7 +83,13 @@ export async function placeAgain(
   return { cards, reason: isAsBefore ? before.reason : undefined }
 }
 
+/** TensorFlow's sums depend on its threads, so those stay as they were. Beside a GPU they were fewer than the CPU needs. */
+export const withThreadsOf = (before: Runtime, settings: Settings): Settings =>
+  before.backend === 'webgpu' ? settings : { ...settings, runtime: { ...settings.runtime, threads: before.threads } }
+
 export interface NewDemand extends Demand {
+  /** How many such runs are started together, as a sweep's trials are. */
+  runs: number
   /** Of all folds. */
   steps: number[]
   model: Pick<TrialModel, 'problem' | 'code'>
@@ -89,12 +100,15 @@ function trialFor(
   cost: ModelCost,
   demand: NewDemand,
   onCpu: Runtime,
+  cores: number,
 ): TrialRequest | undefined {
-  const { threads, parallel } = onCpu
+  const { threads } = onCpu
+  // The CPU also trains the folds of several runs side by side.
+  const parallel = Math.max(onCpu.parallel, Math.min(demand.runs * onCpu.parallel, Math.floor(cores / threads)))
   const batch = Math.min(settings.train.batch, demand.largestPart)
   const perSample = guessSecondsPerSample(onCpu, cost, batch)
   const allowed = 60 * (settings.train.minutes ?? Infinity)
-  const seconds = sum(demand.steps.map((steps) => Math.min(allowed, steps * batch * perSample))) / parallel
+  const seconds = sum(demand.steps.map((steps) => Math.min(allowed, steps * batch * perSample))) / onCpu.parallel
   if (seconds < SECONDS_WORTH_A_TRIAL) return undefined
   const least = Math.max(SMALLEST_TRIAL_BATCH, kindFactsOf(settings).fewestInBatch)
   const short = Math.min(batch, Math.max(least, Math.floor(LONGEST_TRIAL_STEP_SECONDS / perSample)))
@@ -108,7 +122,7 @@ export async function placeNew(
   cards: string[],
   isOnlyPlan: boolean,
 ): Promise<Placement> {
-  const { host, devices, cores, signal } = context
+  const { host, devices, cores } = context
   const { settings, cost } = demand
   if (settings.runtime.backend === 'webgpu') {
     return onWebGpu(context, settings, settings.runtime.gpus?.length === 0 ? 'software' : 'any')
@@ -116,15 +130,15 @@ export async function placeNew(
   if (!cost || !isNetwork(settings) || cards.length > 0 || !leavesItOpen(settings)) return { cards }
 
   const onCpu = planRuntime(demand, cores, { cards }, devices.native)
-  const request = trialFor(settings, cost, demand, onCpu)
+  const request = trialFor(settings, cost, demand, onCpu, cores)
   if (!request) return { cards, reason: 'It is too short to gain from a GPU.' }
   let trial = recallTrial(host, devices, request)
   if (isOnlyPlan && !trial) return { cards, reason: 'If there is a GPU, a short trial at the start may move it there.' }
   const adapter = await hardwareOf(context)
-  if (!adapter) return { cards, reason: NO_HARDWARE }
+  if (typeof adapter === 'string') return { cards, reason: adapter }
   if (!isOnlyPlan || !trial) {
-    trial = recallTrial(host, devices, request, adapter) ?? (await makeTrial(host, devices, request, adapter, signal))
+    trial = recallTrial(host, devices, request, adapter) ?? (await makeTrial(context, request, adapter))
   }
-  const { takesGpu, reason } = verdictOf(trial, onCpu.parallel)
+  const { takesGpu, reason } = verdictOf(trial, request.parallel)
   return { cards, reason, ...(takesGpu && { webgpu: { adapter } }) }
 }

@@ -66,12 +66,14 @@ export interface Purpose {
   isOnlyPlan?: boolean
   /** A trial of a sweep sets an inner split aside, whatever its model. */
   isTrial?: boolean
+  /** How many are started together. */
+  runs?: number
 }
 
 export async function prepare(
   given: Experiment,
   context: ServiceContext,
-  { isOnlyPlan = false, isTrial = false }: Purpose = {},
+  { isOnlyPlan = false, isTrial = false, runs = 1 }: Purpose = {},
 ): Promise<Prepared> {
   const { host, workspace, devices, cores } = context
   const codeFile = given.code === undefined ? null : readCodeFile(workspace, given.code)
@@ -115,7 +117,12 @@ export async function prepare(
     : null
   const demand = { settings, cost: model, folds: folds.length, largestPart: largestPartOf(folds) }
   const steps = folds.map(({ totalSteps }) => totalSteps)
-  const placement = await placeNew(context, { ...demand, steps, model: { problem, code: codeFile } }, cards, isOnlyPlan)
+  const placement = await placeNew(
+    context,
+    { ...demand, runs, steps, model: { problem, code: codeFile } },
+    cards,
+    isOnlyPlan,
+  )
   const runtime = planRuntime(demand, cores, placement, devices.native)
   const from = settings.warmStart?.from
   const warmStart =

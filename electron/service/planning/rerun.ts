@@ -21,7 +21,7 @@ import { differences } from '../running/resume'
 import { insertQueued, type NewRun } from './create-run'
 import { largestPartOf } from './folds'
 import { codeOfRun, refuseUntrusted } from './own-code'
-import { placeAgain } from './backend'
+import { placeAgain, withThreadsOf } from './backend'
 import { planRuntime } from './resources'
 
 /** Those that tell of what happened to the original, not of its settings. */
@@ -89,7 +89,7 @@ export async function prepareRerun(context: ServiceContext, request: Parsed<'rer
   const settings = { ...movedBy(earlier.settings, request), name, ...found }
   const runtime = planRuntime(
     {
-      settings: { ...settings, runtime: { ...settings.runtime, threads: before.threads } },
+      settings: withThreadsOf(before, settings),
       cost: modelOf(earlier),
       folds: folds.length,
       largestPart: largestPartOf(folds),

@@ -57,6 +57,7 @@ export async function prepareSweep(
     const trial = await prepare({ task: first?.plan.settings.task, ...experiment, name: title }, context, {
       isOnlyPlan,
       isTrial: true,
+      runs: trials.length,
     }).catch((error: unknown) => {
       throw first && error instanceof InputError ? error.prefixed(`Trial ${title}: `) : error
     })

@@ -1,5 +1,7 @@
 import type { AdapterKind } from '#shared/api/adapters'
 import type { FoldJob, JobData, SavedCheckpoint } from '#shared/api/trainer'
+import { hasSlurmGpus } from '#shared/experiment/machine'
+import type { Settings } from '#shared/experiment/schema'
 import type { Runtime } from '#shared/runs/record'
 import { shapeOf } from '#shared/samples/dataset'
 import { labelsPath, signalsPath } from '../../datasets/cache'
@@ -11,9 +13,9 @@ import { codeOfRun } from '../planning/own-code'
 import { taskServices } from '../tasks'
 
 /** A fold never slips from a GPU to software, which would take days. */
-function adapterFor({ backend, device, on }: Runtime): AdapterKind | undefined {
+function adapterFor({ backend, device, on }: Runtime, settings: Settings): AdapterKind | undefined {
   if (backend !== 'webgpu') return undefined
-  if (on === 'slurm') return 'any'
+  if (on === 'slurm') return hasSlurmGpus(settings) ? 'hardware' : 'any'
   return device === 'gpu' ? 'hardware' : 'software'
 }
 
@@ -51,6 +53,6 @@ export function jobFor(
     checkpoints,
     pruning: readPruningThreshold(workspace.db, run, fold.index),
     native: nativeFor(native),
-    adapter: adapterFor(record.runtime),
+    adapter: adapterFor(record.runtime, settings),
   }
 }

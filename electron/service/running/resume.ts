@@ -17,7 +17,7 @@ import { addWarning, readRecord, saveRecord, saveRuntime } from '../../store/tab
 import * as runs from '../../store/tables/runs'
 import type { ServiceContext } from '../context'
 import { findDataAgain } from '../data/find-data'
-import { placeAgain } from '../planning/backend'
+import { placeAgain, withThreadsOf } from '../planning/backend'
 import { checkStepLimit, largestPartOf } from '../planning/folds'
 import { codeOfRun, refuseUntrusted } from '../planning/own-code'
 import { planRuntime } from '../planning/resources'
@@ -99,7 +99,7 @@ export async function prepareResume(
   refuseUntrusted(codeOfRun(workspace, id, earlier))
   const { found, notes, warnings: ofData } = await findDataAgain(context, earlier, request)
   checkRunFiles(workspace, id)
-  const gpus = request.gpus ?? earlier.settings.runtime.gpus
+  const gpus = request.gpus ?? movedBy(earlier.settings, request).runtime.gpus
   const placement = await placeAgain(context, movedBy(earlier.settings, request), earlier.runtime, request)
 
   return () =>
@@ -119,7 +119,7 @@ export async function prepareResume(
         runtime: { ...moved.runtime, gpus, timeout: request.timeout ?? record.settings.runtime.timeout },
       }
 
-      const sameThreads = { ...settings, runtime: { ...settings.runtime, threads: before.threads } }
+      const sameThreads = withThreadsOf(before, settings)
       const runtime = planRuntime(
         { settings: sameThreads, cost: modelOf(record), folds: folds.length, largestPart: largestPartOf(folds) },
         cores,

@@ -22,7 +22,7 @@ function explain(adapters: readonly Adapter[], hasCuda: boolean): string {
 export async function describeAdapters(host: Host, devices: Devices): Promise<AdapterReport> {
   const trials = readTrials(host)
     .slice(0, MOST_SHOWN)
-    .map(({ parallel, ...trial }) => ({ ...trial, takesGpu: verdictOf(trial, parallel).takesGpu }))
+    .map(({ parallel, until, ...trial }) => ({ ...trial, takesGpu: verdictOf(trial, parallel).takesGpu }))
   const { usable } = await devices.gpus()
   try {
     const adapters = await devices.adapters('any', { afresh: true })

@@ -21,6 +21,8 @@ export interface Gpus {
 }
 
 const LISTING_TIMEOUT_MS = 60_000
+/** Long enough to plan a sweep. A driver may be installed, or a GPU unplugged, while the app is open. */
+const LISTING_LASTS_MS = 30_000
 
 const TRY_AGAIN =
   'With micromamba on PATH, switching to a GPU build ("runtime gpu") fetches one that brings its own libraries.'
@@ -50,7 +52,7 @@ async function whyNoGpu(
 
 export class Devices {
   readonly partitions: () => Promise<string[]>
-  private readonly listed = new Map<AdapterKind, Promise<Adapter[]>>()
+  private readonly listed = new Map<AdapterKind, { adapters: Adapter[]; at: number }>()
   private found: { binding: string | undefined; gpus: Promise<Gpus> } | undefined
 
   /** With `known`, it asks that for the cards and the partitions, which are slow to find. */
@@ -84,17 +86,12 @@ export class Devices {
     const { launcher, env } = this.host
     const question: TrainerCommand = { kind: 'adapters', of: kind }
     const launch = { kind: 'trainer', title: 'Foldwise check', env } as const
-    const known = afresh ? undefined : this.listed.get(kind)
-    const found = known ?? ask<Adapter[]>(launcher, launch, question, AbortSignal.timeout(LISTING_TIMEOUT_MS))
-    this.listed.set(kind, found)
-    // A driver may be installed or mended while the app is open.
-    void found
-      .then(
-        ({ length }) => length > 0 || kind === 'hardware',
-        () => false,
-      )
-      .then((lasts) => lasts || this.listed.delete(kind))
-    return found
+    const known = this.listed.get(kind)
+    if (known && !afresh && Date.now() - known.at < LISTING_LASTS_MS) return Promise.resolve(known.adapters)
+    return ask<Adapter[]>(launcher, launch, question, AbortSignal.timeout(LISTING_TIMEOUT_MS)).then((adapters) => {
+      this.listed.set(kind, { adapters, at: Date.now() })
+      return adapters
+    })
   }
 
   /** The ids of this machine's cards that a run may use. What it asks for by name or number must be there. */

@@ -9,6 +9,8 @@ import { FORMS } from '#shared/experiment/machine'
 import { sha256Of, writeWhole } from '../../files/disk'
 import { nativeFor } from '../../runtime/native'
 import { hostVersions } from '../../runtime/version'
+import { queuedIds } from '../../store/tables/queue'
+import type { ServiceContext } from '../context'
 import type { Host } from '../host'
 import type { Devices } from './devices'
 import { askForSteps, judgeSteps } from './self-test'
@@ -17,9 +19,11 @@ const MOST_REMEMBERED = 200
 const TIMEOUT_MS = 180_000
 /** A failure may have had a passing cause, such as another program that filled the card. */
 const FAILURE_LASTS_MS = 24 * 3_600_000
+/** Times that were taken beside other runs say little about an idle machine. */
+const CROWDED_LASTS_MS = 600_000
 
-/** With how many folds the CPU would have trained at once, by which it was judged. */
-const storedSchema = trialSchema.extend({ parallel: z.number() })
+/** `parallel` is how many folds the CPU would have trained at once. Without `until`, it holds for good. */
+const storedSchema = trialSchema.extend({ parallel: z.number(), until: z.number().optional() })
 export type StoredTrial = z.infer<typeof storedSchema>
 
 export interface TrialRequest {
@@ -71,10 +75,8 @@ function keyOf({ model: { settings, problem, code }, batch, threads }: TrialRequ
 export function recallTrial(host: Host, devices: Devices, request: TrialRequest, on?: Adapter): Trial | undefined {
   const own = keyOf(request, devices)
   return readTrials(host).find(
-    ({ key, adapter, driver, figures, at }) =>
-      key === own &&
-      (!on || (adapter === on.name && driver === on.driver)) &&
-      (figures || Date.now() - at < FAILURE_LASTS_MS),
+    ({ key, adapter, driver, until = Infinity }) =>
+      key === own && (!on || (adapter === on.name && driver === on.driver)) && Date.now() < until,
   )
 }
 
@@ -101,14 +103,10 @@ async function measure(
   }
 }
 
-/** Whatever goes wrong on the way is the trial's result, unless `signal` has cancelled it. */
-export async function makeTrial(
-  host: Host,
-  devices: Devices,
-  request: TrialRequest,
-  on: Adapter,
-  signal?: AbortSignal,
-): Promise<Trial> {
+/** Whatever goes wrong on the way is the trial's result, unless the call was cancelled. */
+export async function makeTrial(context: ServiceContext, request: TrialRequest, on: Adapter): Promise<Trial> {
+  const { host, devices, workspace, signal } = context
+  const isCrowded = queuedIds(workspace.db).length > 0
   const { model, batch, parallel } = request
   const outcome = await measure(host, devices, request).then(
     (figures) => ({ figures, error: null }),
@@ -119,6 +117,7 @@ export async function makeTrial(
   )
   const facts = { key: keyOf(request, devices), adapter: on.name, driver: on.driver, model: model.settings.model.name }
   const trial = { ...facts, batch, parallel, at: Date.now(), ...outcome }
-  remember(host, trial)
+  const lasts = Math.min(outcome.figures ? Infinity : FAILURE_LASTS_MS, isCrowded ? CROWDED_LASTS_MS : Infinity)
+  remember(host, { ...trial, ...(lasts < Infinity && { until: trial.at + lasts }) })
   return trial
 }

@@ -93,9 +93,9 @@ export async function openTrained(
   ...model: Model
 ): Promise<Learner> {
   // The run may have come from a machine with a GPU that this one lacks.
-  const asTrained = adapter && (await onWebGpu(adapter, ...model).catch(() => undefined))
+  const asTrained = adapter && (await onWebGpu(adapter, ...model).catch(console.error))
   const plain = { train, runtime: { mode: runtime.mode, kernels: 'plain' } } as const
-  return (asTrained ?? (await onTensorflow(native, plain, ...model))).learner
+  return (asTrained || (await onTensorflow(native, plain, ...model))).learner
 }
 
 export const openTfjs = (native: FoldJob['native']): Promise<Tf> => loadTfjs(tryBinding(native).binding)

@@ -10,7 +10,7 @@ import { openLearner } from '#electron/trainer/engine/open'
 import { WebGpuLearner } from '#electron/trainer/engine/webgpu/learner'
 import { describeAdapter } from '#shared/api/adapters'
 import { mapValues } from '#shared/arrays'
-import { formatBytes } from '#shared/format'
+import { formatBytes, plural } from '#shared/format'
 import { report } from '../../support/targets'
 import { conversations, LR, WORKLOADS } from './workloads'
 
@@ -47,12 +47,13 @@ async function timeOnCpu(name, binding) {
 }
 
 /** Each kind of kernel alone, as the last step had them. */
-async function profile(gpu, labels, { dispatches }) {
+async function profile(gpu, labels, { submissions }) {
   const kinds = new Map()
-  for (const own of dispatches) kinds.set(labels.get(own.shader), [...(kinds.get(labels.get(own.shader)) ?? []), own])
+  for (const own of submissions.flat())
+    kinds.set(labels.get(own.shader), [...(kinds.get(labels.get(own.shader)) ?? []), own])
   const repeats = gpu.adapter.isSoftware ? 1 : 20
   for (const [label, own] of kinds) {
-    await gpu.load({ buffers: [], shaders: [], program: { id: 0, dispatches: Array(repeats).fill(own).flat() } })
+    await gpu.load({ buffers: [], shaders: [], program: { id: 0, submissions: Array(repeats).fill(own) } })
     const run = () => gpu.run({ writes: [], program: 0, reads: [{ ...own[0].regions[0], size: 1 }] })
     await run()
     const began = performance.now()
@@ -82,7 +83,7 @@ async function timeOnGpu(workload) {
   console.log(
     `\n${workload.title}: ${milliseconds(seconds)}${flops ? `, ${(flops / seconds / 1e9).toFixed(0)} GFLOP/s` : ''}`,
   )
-  note(`a step: ${each.dispatches} dispatches in ${each.submissions} submission, ${each.readbacks} readback`)
+  note(`a step: ${each.dispatches} dispatches in ${plural(each.submissions, 'submission')}, ${each.readbacks} readback`)
   note(
     `bytes: ${formatBytes(each.bytesSent)} sent, ${formatBytes(each.bytesRead)} read back, ${formatBytes(each.bytesBound)} moved on the GPU, ${formatBytes(learner.session.bytesHeld)} held`,
   )

@@ -5,8 +5,12 @@ import type { Kernel } from './plan'
 import { declare } from './source'
 import type { Tensor } from './value'
 
+export interface Placed extends Omit<Kernel, 'bindings'> {
+  regions: Region[]
+}
+
 export interface Layout {
-  dispatches: { label: string; code: string; regions: Region[]; parameters: number[] }[]
+  dispatches: Placed[]
   /** The sizes of the scratch buffers, the largest first. Their numbers are −1, −2 and so on. */
   scratch: number[]
   /** Of every tensor that is used. */
@@ -63,7 +67,7 @@ function share(lives: ReadonlyMap<Tensor, Life>): Pick<Layout, 'scratch' | 'regi
 export function layOut(recorded: readonly Kernel[], feeds: readonly Tensor[], results: readonly Tensor[]): Layout {
   const kernels = neededFor(recorded, results)
   const { scratch, regions } = share(livesOf(kernels, feeds, results))
-  const dispatches = kernels.map(({ label, bindings, parameters, code }) => {
+  const dispatches = kernels.map(({ bindings, code, ...rest }) => {
     const own = bindings.map(({ tensor }) => lookUp(regions, tensor))
     // WebGPU forbids a buffer to be read-only in one binding and written in another.
     const written = own.filter((_, index) => bindings[index].isWritten).map(({ buffer }) => buffer)
@@ -71,7 +75,7 @@ export function layOut(recorded: readonly Kernel[], feeds: readonly Tensor[], re
       isVectors,
       isWritten: written.includes(own[index].buffer),
     }))
-    return { label, code: declare(access) + code, regions: own, parameters }
+    return { ...rest, code: declare(access) + code, regions: own }
   })
   return { dispatches, scratch, regions }
 }

@@ -9,11 +9,14 @@ export interface Kernel {
   bindings: Binding[]
   parameters: number[]
   code: string
+  products: number
 }
 
 export interface Grid {
   groups: number
   threads: number
+  /** Its multiplications, where they are many more than its values. */
+  products?: number
 }
 
 export const THREADS = COMMON_LIMITS.invocations
@@ -25,7 +28,12 @@ export class Plan {
   readonly kernels: Kernel[] = []
 
   /** `write` gives the kernel's body. It is called again whenever what it reads had to be stored first. */
-  dispatch(label: string, { groups, threads }: Grid, write: (shader: Shader) => string, root?: Tensor): void {
+  dispatch(
+    label: string,
+    { groups, threads, products = 0 }: Grid,
+    write: (shader: Shader) => string,
+    root?: Tensor,
+  ): void {
     for (;;) {
       const source = new Source()
       const body = write(source)
@@ -35,7 +43,13 @@ export class Plan {
         continue
       }
       const { bindings, parameters } = source
-      this.kernels.push({ label, bindings, parameters: parameters.with(0, groups), code: source.around(body, threads) })
+      this.kernels.push({
+        label,
+        bindings,
+        parameters: parameters.with(0, groups),
+        code: source.around(body, threads),
+        products,
+      })
       return
     }
   }

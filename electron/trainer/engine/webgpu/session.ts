@@ -4,6 +4,7 @@ import type { Exchange, Loading, Region, Write } from '../../../gpu/calls'
 import type { Gpu } from '../../../gpu/connect'
 import { scratchNumber } from './layout'
 import type { Program } from './program'
+import { inSubmissions } from './submissions'
 
 /** In values. A message between Chromium's processes has a limit, and so has a buffer to read from. */
 const MOST_AT_ONCE = 2 ** 23
@@ -44,12 +45,15 @@ function inGroups(regions: readonly Region[]): { index: number; start: number; p
 
 export interface Loaded {
   id: number
+  submissions: number
   dispatches: number
   bytesBound: number
 }
 
 export class Session {
   readonly traffic: Traffic = { submissions: 0, dispatches: 0, readbacks: 0, bytesSent: 0, bytesRead: 0, bytesBound: 0 }
+  /** Of one submission, in place of the usual. */
+  mostWork: number | undefined
   private readonly shaders = new Map<string, number>()
   private readonly scratch: number[] = []
   private readonly sizes = new Map<number, number>()
@@ -81,20 +85,19 @@ export class Session {
       this.addBuffer(scratchNumber(index), (this.scratch[index] = Math.max(size, roomy)))
     })
     const id = ++this.lastId
-    const own = dispatches.map(({ label, code, regions, parameters }) => ({
-      shader: this.numberOf(label, code),
-      regions,
-      parameters,
-    }))
-    await this.flush({ id, dispatches: own })
-    return { id, dispatches: own.length, bytesBound: bytesOf(own.flatMap(({ regions }) => regions)) }
+    const submissions = inSubmissions(dispatches, this.mostWork).map((own) =>
+      own.map(({ label, code, regions, parameters }) => ({ shader: this.numberOf(label, code), regions, parameters })),
+    )
+    await this.flush({ id, submissions })
+    const bytesBound = bytesOf(dispatches.flatMap(({ regions }) => regions))
+    return { id, submissions: submissions.length, dispatches: submissions.flat().length, bytesBound }
   }
 
   forget({ id }: Loaded): void {
     this.pending.forget.push(id)
   }
 
-  /** Writes, runs the program, and reads: in one submission, unless there is very much to move. */
+  /** Writes, runs the program, and reads: in one submission, unless there is very much to move or to do. */
   async run(writes: readonly Write[], program: Loaded | undefined, reads: readonly Region[]): Promise<Float32Array[]> {
     if (this.pending.buffers.length > 0) await this.flush()
     const all = [...this.pending.writes.splice(0), ...writes]
@@ -111,6 +114,7 @@ export class Session {
       const pieces = await this.exchange({ ...work, reads: group.map(({ piece }) => piece) })
       group.forEach(({ index, start }, at) => found[index].set(pieces[at], start))
     }
+    this.traffic.submissions += Math.max(0, (program?.submissions ?? 0) - 1)
     this.traffic.dispatches += program?.dispatches ?? 0
     this.traffic.bytesBound += program?.bytesBound ?? 0
     return found

@@ -23,8 +23,8 @@ export const NONE = '0xffffffffu'
 export class Source implements Shader {
   readonly bindings: Binding[] = []
   readonly inlined = new Map<Tensor, Inlined>()
-  /** The first is the number of workgroups. */
-  readonly parameters = [0]
+  /** The first two are the number of workgroups, and that of the first. */
+  readonly parameters = [0, 0]
   private readonly declarations: string[] = []
   /** The formulas that are being written, the innermost last. */
   private readonly open: Omit<Inlined, 'name'>[] = []
@@ -81,8 +81,9 @@ export class Source implements Shader {
 ${this.declarations.join('\n')}
 @compute @workgroup_size(${threads})
 fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) thread: u32) {
-  let group = workgroup.y * ${GROUPS_IN_A_ROW}u + workgroup.x;
-  if (group >= parameters[0][0]) { return; }
+  let dispatched = workgroup.y * ${GROUPS_IN_A_ROW}u + workgroup.x;
+  if (dispatched >= parameters[0][0]) { return; }
+  let group = parameters[0][1] + dispatched;
   ${body}
 }`
   }

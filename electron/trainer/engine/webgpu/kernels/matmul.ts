@@ -141,23 +141,26 @@ export function multiply(plan: Plan, job: Product): Value {
   plan.store(a.value)
   plan.store(b.value)
 
-  plan.dispatch(job.label, { groups: splits * tiles, threads }, (shader) => {
-    const ofA = slabOf(shader, a, down, threads, 'firstRow', 'rows')
-    const ofB = slabOf(shader, b, across, threads, 'firstColumn', `${columns}u`)
-    const save = defineSave(shader, job, target)
-    const blockOf = (level: number): string => `(y + ${(level * down) / stack}u)`
-    const forEachRow = (write: (index: number) => string, count = 4 * stack): string =>
-      range(count).map(write).join('\n')
-    const products = range(4).map(
-      (k) => `{
+  plan.dispatch(
+    job.label,
+    { groups: splits * tiles, threads, products: matrices * rows * columns * depth },
+    (shader) => {
+      const ofA = slabOf(shader, a, down, threads, 'firstRow', 'rows')
+      const ofB = slabOf(shader, b, across, threads, 'firstColumn', `${columns}u`)
+      const save = defineSave(shader, job, target)
+      const blockOf = (level: number): string => `(y + ${(level * down) / stack}u)`
+      const forEachRow = (write: (index: number) => string, count = 4 * stack): string =>
+        range(count).map(write).join('\n')
+      const products = range(4).map(
+        (k) => `{
         let b = vec4f(${range(4)
           .map((column) => ofB.number('b', column, k))
           .join()});
         ${forEachRow((row) => `sums${row} += ${ofA.number(`a${row >> 2}`, row & 3, k)} * b;`)}
       }`,
-    )
-    // The sums move up a place to be saved. In an array with a varying index, they would not stay in registers.
-    return `let rows = ${shader.parameter(rows)};
+      )
+      // The sums move up a place to be saved. In an array with a varying index, they would not stay in registers.
+      return `let rows = ${shader.parameter(rows)};
       let tilesDown = ${shader.parameter(tilesDown)};
       let matrices = ${shader.parameter(matrices)};
       let share = ${shader.parameter(SLAB * Math.ceil(depth / splits / SLAB))};
@@ -187,7 +190,8 @@ export function multiply(plan: Plan, job: Product): Value {
         ${save}(z, firstRow + 4u * (y + row / 4u * ${down / stack}u) + row % 4u, rows, firstColumn + 4u * x, offset, sums0);
         ${forEachRow((row) => `sums${row} = sums${row + 1};`, 4 * stack - 1)}
       }`
-  })
+    },
+  )
   return reshaped(splits > 1 ? reduced(plan, target, SUM, 0) : target, shape)
 }
 

@@ -24,7 +24,7 @@ export function recur(plan: Plan, cell: Cell, { sequences, driven, recurrentKern
   const rows = driven.shape[0]
   const gates = plan.copy(driven)
   const [befores, kept, states] = [0, 1, 2].map(() => empty([rows, units]))
-  const common = { sequences, units, weights: units * width }
+  const common = { sequences, rows, units, weights: units * width }
   const entries =
     (find: (value: Value, index: string) => string, value: Value, row = 'row'): Entry =>
     (part = 0, index = 'u') =>

@@ -35,6 +35,8 @@ export interface Stages {
 export interface Sweep {
   label: string
   sequences: Sequences
+  /** Of all sequences and steps. */
+  rows: number
   units: number
   /** The weights that a step multiplies with. */
   weights: number
@@ -45,6 +47,8 @@ export interface Sweep {
 /** Of a vector, in the workgroup's memory at a time. */
 const PIECE = 1024
 const UNROLLED = 4
+/** Each weight is read for one product only. */
+const SLOWER_THAN_TILES = 16
 const FEWEST_LANES = 32
 /** What a step costs a thread besides its products, counted in those. */
 const STEP_OVERHEAD = 256
@@ -89,11 +93,12 @@ function stagesFor(shader: Shader, units: number): Stages {
 }
 
 export function sweep(plan: Plan, job: Sweep): void {
-  const { label, sequences, units, weights, isBackward } = job
+  const { label, sequences, rows, units, weights, isBackward } = job
   const { most, steps } = sequences
   const atOnce = Math.max(1, Math.floor(MOST_PRODUCTS_A_THREAD / (weights / THREADS + STEP_OVERHEAD)))
+  const products = (SLOWER_THAN_TILES * rows * weights) / Math.ceil(steps / atOnce)
   for (let done = 0; done < steps; done += atOnce) {
-    plan.dispatch(label, { groups: most, threads: THREADS }, (shader) => {
+    plan.dispatch(label, { groups: most, threads: THREADS, products }, (shader) => {
       const stages = job.step(shader, stagesFor(shader, units))
       return `let sequence = group;
         if (!(${sequences.reaches(shader, '0u')})) { return; }

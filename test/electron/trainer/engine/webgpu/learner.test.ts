@@ -56,6 +56,16 @@ describe.skipIf(await lacksAdapter())('the WebGPU learner', () => {
     expect(await busy.read()).toEqual(await plain.read())
   })
 
+  test('cuts a very heavy step into several submissions, with the same bits', async () => {
+    const given = problem('fcn')
+    const [whole, cut] = await Promise.all(range(2).map(() => onWebGpu(given.trace, ADAM, given.start)))
+    cut.session.mostWork = 3e6
+    for (const learner of [whole, cut]) await learner.step(given.batch, 1e-3, [])
+    expect(cut.session.traffic.dispatches).toBeGreaterThan(whole.session.traffic.dispatches + 20)
+    expect(cut.session.traffic).toMatchObject({ submissions: expect.toSatisfy((count) => count > 20), readbacks: 1 })
+    expect(await cut.read()).toEqual(await whole.read())
+  })
+
   test('compiles nothing more for another size of batch that takes the same tiles', async () => {
     const given = problem('fcn')
     const gpu = await openGpu('any')
