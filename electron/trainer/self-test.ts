@@ -1,17 +1,13 @@
 // A few steps of one model on synthetic data, for the service to compare between devices.
 import { FAMILIES, type FamilyName, type TrialJob, type TrialModel, type TrialSteps } from '#shared/api/self-test'
-import { median, product, spreadOver } from '#shared/arrays'
+import { median, product, range, spreadOver } from '#shared/arrays'
 import { threeOf } from '#shared/samples/volumes'
 import { reportProgress } from '../process/progress'
-import type { Trace } from './engine/ir'
 import { initialValues, type Arrays, type Batch, type Learner } from './engine/learner'
 import { openLearner } from './engine/open'
 import { updateRuleFor } from './nn/optimizers'
 import { loadOwnCode } from './own/load'
-import { syntheticBatch } from './synthetic'
-import { taskTrainers } from './tasks'
-import type { ModelSettings } from './tasks/graph'
-import { traceTask } from './tasks/traces'
+import { synthetic, type Synthetic } from './synthetic'
 
 const STEPS = 3
 const RATE = 1e-5
@@ -19,7 +15,9 @@ const CLASSES = 4
 
 const VALUES_A_WEIGHT = 64
 
-function settingsOf(name: FamilyName): ModelSettings {
+export function syntheticFamily(name: FamilyName): Synthetic {
+  const { task, shape } = FAMILIES[name]
+  const [channels, ...sides] = shape
   const model = {
     name,
     dropout: 0,
@@ -29,45 +27,28 @@ function settingsOf(name: FamilyName): ModelSettings {
     units: 128,
     contextUnits: 128,
   }
-  return { task: FAMILIES[name].task, model, segment: { loss: ['cross-entropy', 'dice'] } }
+  return synthetic(
+    { task, model, segment: { loss: ['cross-entropy', 'dice'] } },
+    {
+      channels,
+      length: product(sides),
+      ...(sides.length === 3 && { patch: threeOf(sides) }),
+      ...(sides.length === 2 && { image: [sides[0], sides[1]] }),
+      classes: CLASSES,
+    },
+  )
 }
 
-export function traceFamily(name: FamilyName): Trace {
-  const { task, shape } = FAMILIES[name]
-  const [channels, ...sides] = shape
-  return traceTask(settingsOf(name), {
-    channels,
-    length: product(sides),
-    ...(sides.length === 3 && { patch: threeOf(sides) }),
-    ...(sides.length === 2 && { image: [sides[0], sides[1]] }),
-    classes: CLASSES,
-    ...taskTrainers[task].trial?.problem,
-  })
-}
-
-export const batchForFamily = (name: FamilyName, trace: Trace): Batch =>
-  syntheticBatch(settingsOf(name), trace, FAMILIES[name].batch)
-
-async function modelFor(
-  model: FamilyName | TrialModel,
-): Promise<{ settings: ModelSettings; trace: Trace; size: number }> {
-  if (typeof model === 'string') {
-    return { settings: settingsOf(model), trace: traceFamily(model), size: FAMILIES[model].batch }
-  }
+async function modelFor(model: FamilyName | TrialModel): Promise<Synthetic & { name: string; size: number }> {
+  if (typeof model === 'string') return { ...syntheticFamily(model), name: model, size: FAMILIES[model].batch }
   const { settings, problem, code, batch } = model
-  const synthetic = taskTrainers[settings.task].trial?.problem
-  const classes = Math.max(problem.classes, synthetic?.classes ?? 0)
-  return {
-    settings,
-    trace: traceTask(settings, { ...problem, ...synthetic, classes }, await loadOwnCode(code)),
-    size: batch,
-  }
+  return { ...synthetic(settings, problem, await loadOwnCode(code)), name: settings.model.name, size: batch }
 }
 
-async function takeSteps(learner: Learner, batch: Batch): Promise<{ losses: number[]; times: number[] }> {
+async function takeSteps(learner: Learner, batches: readonly Batch[]): Promise<{ losses: number[]; times: number[] }> {
   const losses: number[] = []
   const times: number[] = []
-  while (losses.length < STEPS) {
+  for (const batch of batches) {
     const began = performance.now()
     const { applied, outputs } = await learner.step(batch, RATE, ['loss'])
     times.push((performance.now() - began) / 1000)
@@ -79,10 +60,10 @@ async function takeSteps(learner: Learner, batch: Batch): Promise<{ losses: numb
 
 export async function takeTrialSteps(job: TrialJob): Promise<TrialSteps> {
   const { kernels, towers, timedBatch } = job
-  const { settings, trace, size } = await modelFor(job.model)
-  reportProgress(`Trying ${settings.model.name} on the ${job.adapter ? 'GPU' : 'CPU'}`)
+  const { name, trace, batchOf, size } = await modelFor(job.model)
+  reportProgress(`Trying ${name} on the ${job.adapter ? 'GPU' : 'CPU'}`)
   const start = initialValues(trace, ['self-test'])
-  const batch = syntheticBatch(settings, trace, size)
+  const batch = batchOf(size)
   const choices = { runtime: { mode: 'graph' as const, kernels, towers }, train: { batch: size } }
   // Adam's first steps would blow up the rounding in a gradient near 0.
   const rule = updateRuleFor({ optimizer: 'sgd', weightDecay: 0 })
@@ -94,16 +75,22 @@ export async function takeTrialSteps(job: TrialJob): Promise<TrialSteps> {
   async function fromTheStart(): Promise<{ losses: number[]; times: number[]; weights: Arrays }> {
     await learner.write(start)
     await learner.writeOptimizer(fresh)
-    const { losses, times } = await takeSteps(learner, batch)
+    const { losses, times } = await takeSteps(
+      learner,
+      range(STEPS).map(() => batch),
+    )
     const { loss } = await learner.evaluate(batch, ['loss'])
     return { losses: [...losses, loss[0]], times, weights: await learner.read() }
   }
   const first = await fromTheStart()
   const second = await fromTheStart()
-  const { times } =
-    timedBatch && timedBatch !== size
-      ? await takeSteps(learner, syntheticBatch(settings, trace, timedBatch))
-      : { times: [...first.times, ...second.times] }
+  // Batches of text differ in size, and planning for each is part of a GPU's step.
+  const { times } = timedBatch
+    ? await takeSteps(
+        learner,
+        range(2 * STEPS).map((seed) => batchOf(timedBatch, seed)),
+      )
+    : { times: [...first.times, ...second.times] }
   const some = (values: Float32Array): number[] => spreadOver(values.length, VALUES_A_WEIGHT).map((at) => values[at])
   return {
     device: engine.device,

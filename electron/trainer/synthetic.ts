@@ -1,10 +1,12 @@
-// Made-up batches that fit any trace, for trials that time a model or compare two ways of computing it.
+// Any model with synthetic batches that fit it, for trials that time a model or compare two ways of computing it.
 import { product } from '#shared/arrays'
 import { randomFor, type Random } from '#shared/random'
 import type { Node, Trace } from './engine/ir'
 import type { Batch } from './engine/learner'
+import type { OwnCode } from './own/own-code'
 import { taskTrainers } from './tasks'
-import type { ModelSettings } from './tasks/graph'
+import type { ModelSettings, Problem } from './tasks/graph'
+import { traceTask } from './tasks/traces'
 
 function valuesFor({ shape, attributes: { name, draw } }: Node<'input'>, size: number, random: Random): Float32Array {
   const values = new Float32Array(product(shape.with(0, size)))
@@ -16,10 +18,20 @@ function valuesFor({ shape, attributes: { name, draw } }: Node<'input'>, size: n
   return values
 }
 
-export function syntheticBatch(settings: ModelSettings, { inputs }: Trace, size: number, seed = 0): Batch {
-  const random = randomFor('synthetic', seed)
-  const own = taskTrainers[settings.task].trial?.batch(settings, size, random)
-  const needed = own ? inputs.filter(({ attributes }) => attributes.draw) : inputs
-  const made = needed.map((input) => [input.attributes.name, valuesFor(input, own?.size ?? size, random)] as const)
-  return { size, ...own, inputs: { ...own?.inputs, ...Object.fromEntries(made) } }
+export interface Synthetic {
+  trace: Trace
+  batchOf: (size: number, seed?: number) => Batch
+}
+
+export function synthetic(settings: ModelSettings, given: Problem, code?: OwnCode): Synthetic {
+  const { trial } = taskTrainers[settings.task]
+  const trace = traceTask(settings, trial?.problem(given) ?? given, code)
+  function batchOf(size: number, seed = 0): Batch {
+    const random = randomFor('synthetic', seed)
+    const own = trial?.batch(settings, given, size, random)
+    const needed = own ? trace.inputs.filter(({ attributes }) => attributes.draw) : trace.inputs
+    const made = needed.map((input) => [input.attributes.name, valuesFor(input, own?.size ?? size, random)] as const)
+    return { size, ...own, inputs: { ...own?.inputs, ...Object.fromEntries(made) } }
+  }
+  return { trace, batchOf }
 }

@@ -24,5 +24,8 @@ export interface TaskTrainer {
   /** What an export is checked on, where that is not whole samples. */
   realInputs?(job: NetworkJob, count: number): Float32Array[]
   /** For trials on synthetic data, where a batch is not simply of that many signals. */
-  trial?: { problem: Partial<Problem>; batch(settings: ModelSettings, size: number, random: Random): Batch }
+  trial?: {
+    problem(given: Problem): Problem
+    batch(settings: ModelSettings, problem: Problem, size: number, random: Random): Batch
+  }
 }

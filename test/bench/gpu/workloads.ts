@@ -3,7 +3,7 @@ import { reachOf } from '#electron/datasets/conversations/packing'
 import { withDraws } from '#electron/trainer/engine/learner'
 import { describeModel } from '#electron/trainer/describe'
 import { updateRuleFor } from '#electron/trainer/nn/optimizers'
-import { syntheticBatch } from '#electron/trainer/synthetic'
+import { synthetic } from '#electron/trainer/synthetic'
 import { batchOfText } from '#electron/trainer/tasks/suggest/batch'
 import { traceTask } from '#electron/trainer/tasks/traces'
 import { product, range } from '#shared/arrays'
@@ -27,8 +27,8 @@ function onArrays(kind, settings, batch, shape, job) {
     job: { task: settings.task, model: settings.model.name, batch, shape, samples: 50 * batch, classes, ...job },
     variants: kind === 'convolutional' ? [{ isLast: false }, { isLast: true }] : [{}],
     open() {
-      const trace = traceTask(settings, problem)
-      const given = syntheticBatch(settings, trace, batch)
+      const { trace, batchOf } = synthetic(settings, problem)
+      const given = batchOf(batch)
       return {
         trace,
         rule: updateRuleFor({ optimizer: 'adam' }),

@@ -1,4 +1,5 @@
 // Whole runs on WebGPU, and the choice that `auto` makes. CI has a software adapter only.
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { childLauncher } from '#electron/process/child-launcher'
@@ -196,6 +197,25 @@ describe.skipIf(lacksNative() || (await lacksAdapter()))('auto', () => {
       expect(later.trials).toHaveLength(1)
     },
   )
+
+  test('counts that the CPU trains the trials of a sweep side by side', { tags: ['slow'] }, async () => {
+    const service = withPosingAdapter(instant)
+    const alone = long({ split: { folds: 1 } })
+    await runtimeOf(service, alone)
+    const path = join(service.cache, 'webgpu-trials.json')
+    const [trial] = JSON.parse(readFileSync(path, 'utf8'))
+    writeFileSync(path, JSON.stringify([{ ...trial, figures: { ...trial.figures, cpuSeconds: 1.5, gpuSeconds: 1 } }]))
+    expect((await runtimeOf(service, alone)).backend).toBe('webgpu')
+    const { trials } = await service.api.startSweep({ ...alone, sweep: { vary: { 'train.lr': [0.1, 0.01] } } })
+    expect((await service.api.readRun({ id: trials[0].id })).runtime.backend).toBe('tensorflow')
+  })
+
+  test.each([
+    ['segment', () => segmenting(undefined, { train: { steps: 1e7 } })],
+    ['suggest', () => suggesting({ train: { steps: 1e7 } })],
+  ])('tries a model of the task %s', { tags: ['slow'], timeout: 300_000 }, async (_, make) => {
+    expect(await runtimeOf(withPosingAdapter(instant), make())).toMatchObject({ backend: 'webgpu' })
+  })
 
   test.each([
     ['is slower', (steps) => ({ ...steps, stepSeconds: 10 }), 'Its step took 10000 ms'],

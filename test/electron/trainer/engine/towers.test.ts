@@ -7,7 +7,7 @@ import { buildProgram } from '#electron/trainer/engine/graph/program'
 import { initialValues, withDraws } from '#electron/trainer/engine/learner'
 import { layoutFor } from '#electron/trainer/engine/open'
 import { updateRuleFor } from '#electron/trainer/nn/optimizers'
-import { batchForFamily, traceFamily } from '#electron/trainer/self-test'
+import { syntheticFamily } from '#electron/trainer/self-test'
 import { traceTask } from '#electron/trainer/tasks/traces'
 import { batchOfText } from '#electron/trainer/tasks/suggest/batch'
 import { keysOf, mapValues, range } from '#shared/arrays'
@@ -73,9 +73,9 @@ describe.skipIf(lacksNative())('on the CPU', () => {
   })
 
   test('a Dice loss spans the towers', () => {
-    const trace = traceFamily('unet3d')
+    const { trace, batchOf } = syntheticFamily('unet3d')
     const given = { trace, start: initialValues(trace, [0]) }
-    const batch = rowsOf(batchForFamily('unet3d', trace), [0, 1, 1])
+    const batch = rowsOf(batchOf(2), [0, 1, 1])
     batch.inputs.target.reverse().fill(0, 0, 9000)
     const [one, two] = [1, 2].map((towers) => open(given, towers).gradients(batch))
     expect(two.loss).toBeCloseTo(one.loss, 5)
@@ -119,7 +119,7 @@ test('on two cards, each has the same convolutions, and the weights and their up
 test('a graph for a GPU has only ops whose kernels have been looked up', () => {
   const rules = keysOf(OPTIMIZERS).map((optimizer) => updateRuleFor({ optimizer, clip: 1, weightDecay: 0.1 }))
   const programs = [
-    ...keysOf(FAMILIES).map((name) => onCards(traceFamily(name), SGD, 1)),
+    ...keysOf(FAMILIES).map((name) => onCards(syntheticFamily(name).trace, SGD, 1)),
     ...rules.map((rule) => onCards(problem('custom', 32, { dropout: 0.1 }).trace, rule, 2)),
   ]
   const used = new Set(programs.flatMap(({ nodes }) => nodes.map(({ op }) => op)))
@@ -130,7 +130,7 @@ test('a graph for a GPU has only ops whose kernels have been looked up', () => {
 
 test('where ops overlap, no addition feeds another, which TensorFlow would merge and reorder', () => {
   for (const name of keysOf(FAMILIES)) {
-    const { nodes } = buildProgram(traceFamily(name), SGD, { tunedFor: 8 })
+    const { nodes } = buildProgram(syntheticFamily(name).trace, SGD, { tunedFor: 8 })
     const sums = new Set(
       nodes.filter(({ op, attributes }) => op === 'AddV2' && attributes.T === FLOAT).map((own) => own.name),
     )

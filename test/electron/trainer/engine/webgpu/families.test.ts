@@ -2,9 +2,7 @@
 import { afterEach, describe, expect, test } from 'vitest'
 import { initialValues } from '#electron/trainer/engine/learner'
 import { updateRuleFor } from '#electron/trainer/nn/optimizers'
-import { syntheticBatch } from '#electron/trainer/synthetic'
-import { taskTrainers } from '#electron/trainer/tasks/index'
-import { traceTask } from '#electron/trainer/tasks/traces'
+import { synthetic } from '#electron/trainer/synthetic'
 import { TOLERANCES } from '#shared/api/self-test'
 import { range } from '#shared/arrays'
 import { shapeFor, smallestOfEachFamily, taskFor } from '../../../../support/families'
@@ -34,10 +32,10 @@ describe.skipIf(lacksNative() || (await lacksAdapter()))('ten steps', { tags: ['
       segment: { loss: VOXEL_LOSSES },
       warmStart: { freeze },
     }
-    const problem = { ...shapeFor(name), classes: 3, ...taskTrainers[task].trial?.problem }
-    const trace = traceTask(settings, problem, name === 'custom' ? everyOp : undefined)
+    const problem = { ...shapeFor(name), classes: 3 }
+    const { trace, batchOf } = synthetic(settings, problem, name === 'custom' ? everyOp : undefined)
     const model = [trace, updateRuleFor({ optimizer: 'sgd' }), initialValues(trace, ['families'])]
-    const batches = range(10).map((step) => syntheticBatch(settings, trace, 5 - (step % 2), step))
+    const batches = range(10).map((step) => batchOf(5 - (step % 2), step))
     const theirs = onTensorflow(...model)
     // Each step is to change the loss by about the same small share, however steep the model is.
     const { loss, gradients } = theirs.gradients(batches[0])
