@@ -1,6 +1,7 @@
 // How a tuned step on a CPU uses its threads. It goes by the model and their number alone, so a resumed run does the same.
 import { stackUpTo } from './graph/lstm-stack'
-import type { Trace } from './ir'
+import { isPointwise } from './graph/rules/conv'
+import type { Node, OpName, Trace } from './ir'
 
 const { env } = process
 
@@ -15,10 +16,20 @@ const readsConversations = ({ nodes }: Trace): boolean => nodes.some(({ op }) =>
 export const isBetterHalved = (trace: Trace, batch: number): boolean =>
   CAN_SHARE && batch > 1 && readsConversations(trace)
 
+const HEAVY_UNCOMPILED: readonly OpName[] = ['depthwiseConv', 'conv3d', 'convTranspose3d', 'bias', 'recurrence']
+const isHeavyUncompiled = (node: Node): boolean =>
+  node.op === 'conv' ? isPointwise(node) : HEAVY_UNCOMPILED.includes(node.op)
+
+/** Compiled ops keep every thread busy themselves, so a step that is made of them is quicker with one op at a time. */
+export const isMostlyCompiled = ({ nodes }: Trace): boolean =>
+  nodes.some(({ op }) => op === 'batchNorm' || op === 'lstm') && !nodes.some(isHeavyUncompiled)
+
 /** Two ops at a time keep the threads busy between one op and the next. TensorFlow reads these once, as it loads. */
 export function letOpsOverlap(trace: Trace, batch: number): void {
   if (!CAN_SHARE) return
   env.TF_NUM_INTEROP_THREADS = '2'
+  // Only a binding that has the compiled ops heeds this, and it then undoes the rest.
+  env.FOLDWISE_OPS_IN_TURN = isMostlyCompiled(trace) ? '1' : '0'
   const hasTwoChains = isBetterHalved(trace, batch) || trace.nodes.some((node) => stackUpTo(node).length > 1)
   if (hasTwoChains) env.TF_NUM_INTRAOP_THREADS = String(Math.ceil(THREADS / 2))
 }

@@ -2,15 +2,18 @@
 import { product, range } from '#shared/arrays'
 import { BATCH, type Node } from '../ir'
 import { upsampledFrom } from '../volume-ops'
-import type { GraphBuilder, Ref } from './builder'
-import type { Lowered } from './lowering'
+import type { Ref } from './builder'
+import { fusedNorm } from './compiled/norm'
+import type { Lowered, Lowering } from './lowering'
 import { lstmStack, stackUpTo } from './lstm-stack'
 import { conv3d, sliding } from './rules/volumes'
 
 export interface Fusion {
   /** In the place of the node's own. */
   inputs: readonly Node[]
-  lower(graph: GraphBuilder, inputs: readonly Ref[]): Lowered
+  /** Nodes that nothing else reads, and that must not be built beside it. */
+  replaces?: readonly Node[]
+  lower(lowering: Lowering, inputs: readonly Ref[]): Lowered
 }
 
 const digits = (index: number, base: number): number[] =>
@@ -39,7 +42,7 @@ function convOfUpsampled({ op, inputs: [joined, kernel] }: Node): Fusion | undef
   const wide = [4, 4, 4, filters, channels]
   return {
     inputs: [skip, small, kernel],
-    lower(graph, [x, low, weights]) {
+    lower({ graph }, [x, low, weights]) {
       const widening = graph.constant(WIDENING, [64, 27])
       const attributes = sliding(2, 'SAME')
       const swapped = (own: Ref): Ref => graph.float('Transpose', [own, graph.ints([0, 1, 2, 4, 3])])
@@ -76,8 +79,9 @@ function staggeredLstms(node: Node): Fusion | undefined {
   if (layers.length < 2) return undefined
   return {
     inputs: [layers[0].inputs[0], ...layers.flatMap(({ inputs }) => inputs.slice(1))],
-    lower: (graph, inputs) => lstmStack(graph, inputs, layers),
+    lower: ({ graph }, inputs) => lstmStack(graph, inputs, layers),
   }
 }
 
-export const fusionFor = (node: Node): Fusion | undefined => convOfUpsampled(node) ?? staggeredLstms(node)
+export const fusionFor = (node: Node, { trace, isCompiled }: Lowering): Fusion | undefined =>
+  convOfUpsampled(node) ?? (isCompiled ? fusedNorm(node, trace) : staggeredLstms(node))

@@ -9,6 +9,8 @@ export interface Lowering {
   isPortable?: boolean
   /** The usual batch size, if forms that are quicker on a CPU may be used. Their last bits differ. */
   tunedFor?: number
+  /** Whether the tuned forms may use the ops of `compiled/`. */
+  isCompiled?: boolean
   /** The tensor behind an input or a variable. */
   source(name: string): Ref
   /** Asks that the step take `amount` off a running statistic. */

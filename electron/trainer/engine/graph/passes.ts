@@ -12,15 +12,17 @@ const isPerSample = ({ shape }: Node): boolean => shape[0] === BATCH
 export class Passes {
   /** One for each tower, or a single one that they share. */
   private readonly copies = new Map<Node, Lowered[]>()
-  /** The nodes that these pass over are built too, but nothing fetches them. */
+  /** Unless they replace them, the nodes that these pass over are built too, but nothing fetches them. */
   private readonly fusions = new Map<Node, Fusion | undefined>()
 
   constructor(
     private readonly lowering: Lowering,
     private readonly towers: Towers = ONE_TOWER,
   ) {
-    for (const node of lowering.trace.nodes) {
-      if (lowering.tunedFor) this.fusions.set(node, fusionFor(node))
+    const { nodes } = lowering.trace
+    if (lowering.tunedFor) for (const node of nodes) this.fusions.set(node, fusionFor(node, lowering))
+    const replaced = new Set([...this.fusions.values()].flatMap((fusion) => fusion?.replaces ?? []))
+    for (const node of nodes.filter((own) => !replaced.has(own))) {
       const copies = isPerSample(node)
         ? towers.all.map((tower, index) => this.lowerOn(tower, index, node))
         : [
@@ -53,7 +55,7 @@ export class Passes {
     }
     const sums = new Map<Node, Ref>()
     for (const node of trace.nodes.toReversed()) {
-      lookUp(this.copies, node).forEach(({ backward }, copy) => {
+      this.copies.get(node)?.forEach(({ backward }, copy) => {
         const own = parts.get(node)?.[copy]
         const place = placeOf(node, copy)
         if (!own) return
@@ -83,6 +85,6 @@ export class Passes {
       ...lowering,
       subtractLater: (variable, amount) => lowering.subtractLater(variable, tower.weigh(amount)),
     }
-    return tower.on(() => this.fusions.get(node)?.lower(own.graph, inputs) ?? lowerNode(own, inputs, node))
+    return tower.on(() => this.fusions.get(node)?.lower(own, inputs) ?? lowerNode(own, inputs, node))
   }
 }

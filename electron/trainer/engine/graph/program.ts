@@ -4,6 +4,7 @@ import type { Trace } from '../ir'
 import { gradientOf, valueOf } from '../learner'
 import type { UpdateRule } from '../optimizer'
 import { GraphBuilder, type GraphNode, type Ref } from './builder'
+import { hasCompiledOps } from './compiled/offer'
 import type { Lowering } from './lowering'
 import { Passes } from './passes'
 import { mustAvoidWindowCopies, withoutWindowCopies } from './scratch'
@@ -56,7 +57,8 @@ export function buildProgram(trace: Trace, rule: UpdateRule, { tunedFor, devices
   const outputsOf = (passes: Passes): Refs => mapValues(trace.outputs, (node) => passes.valueOf(node))
   const inferenceOutputs = outputsOf(new Passes(lowering))
   const towers = devices.length > 1 ? towersOn(graph, devices, inputs) : ONE_TOWER
-  const training = new Passes({ ...lowering, training: true, tunedFor }, towers)
+  const isCompiled = tunedFor !== undefined && hasCompiledOps()
+  const training = new Passes({ ...lowering, training: true, tunedFor, isCompiled }, towers)
   const trainingOutputs = outputsOf(training)
   const gradients = training.gradients()
   for (const [name, { value }] of Object.entries(variables)) trainingOutputs[valueOf(name)] = value

@@ -1,9 +1,17 @@
+import { readFileSync } from 'node:fs'
 import fc from 'fast-check'
-import { describe, expect, test } from 'vitest'
+import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest'
+import { bytesOf, sha256Of } from '#electron/files/disk'
+import { multiply, sum as sumAlong } from '#electron/trainer/engine/arithmetic'
 import { loadBinding } from '#electron/trainer/engine/binding'
 import { GraphBuilder } from '#electron/trainer/engine/graph/builder'
+import { compiledByTap, compiledTiles } from '#electron/trainer/engine/graph/compiled/conv'
+import { staysInCache } from '#electron/trainer/engine/graph/compiled/costs'
+import { hasCompiledOps } from '#electron/trainer/engine/graph/compiled/offer'
 import { GraphLearner } from '#electron/trainer/engine/graph/learner'
+import { buildProgram } from '#electron/trainer/engine/graph/program'
 import { conv } from '#electron/trainer/engine/graph/rules/conv'
+import { lstm } from '#electron/trainer/engine/graph/rules/lstm'
 import { Session } from '#electron/trainer/engine/graph/session'
 import {
   fourier,
@@ -14,11 +22,17 @@ import {
 import { convByTap } from '#electron/trainer/engine/graph/tiled/by-tap'
 import { chooseForm, tilingsOf } from '#electron/trainer/engine/graph/tiled/choice'
 import { tiledConv } from '#electron/trainer/engine/graph/tiled/conv'
+import { BATCH, trace as traceOf } from '#electron/trainer/engine/ir'
 import * as ops from '#electron/trainer/engine/ops'
+import { isMostlyCompiled } from '#electron/trainer/engine/threads'
+import { groupNorm } from '#electron/trainer/engine/volume-ops'
 import { updateRuleFor } from '#electron/trainer/nn/optimizers'
 import { product, range, sum } from '#shared/arrays'
-import { pattern, problem, relativeGap } from '../../../support/models'
+import { pattern, patternedWeights, problem, relativeGap } from '../../../support/models'
 import { lacksNative, native } from '../../../support/setting'
+
+// The compiled ops read this once. The other files have them on one thread.
+process.env.OMP_NUM_THREADS = '3'
 
 const dot = (a, b) => sum(a.map((value, at) => value * b[at]))
 
@@ -87,55 +101,78 @@ test('a small image with many channels is taken tap by tap', () => {
   expect(formFor(16)).toMatchObject([{ outputs: 4 }, { outputs: 4 }])
 })
 
-describe.skipIf(lacksNative())('natively', () => {
-  const axis = (most) =>
-    fc.record({
-      taps: fc.integer({ min: 1, max: most }),
-      more: fc.nat(most),
-      stride: fc.integer({ min: 1, max: 3 }),
-      before: fc.nat(),
-      after: fc.nat(),
-      choice: fc.nat(),
-    })
+test('ops take turns only in a step that is mostly compiled ones', () => {
+  const inTurn = ['mlp', 'fcn', 'lstm', 'resnet18_1d', 'inception_time', 'eegnet'].filter((model) =>
+    isMostlyCompiled(problem(model, 64).trace),
+  )
+  expect(inTurn).toEqual(['fcn', 'lstm', 'resnet18_1d'])
+})
 
+const SGD = updateRuleFor({ optimizer: 'sgd' })
+
+const axis = (most) =>
+  fc.record({
+    taps: fc.integer({ min: 1, max: most }),
+    more: fc.nat(most),
+    stride: fc.integer({ min: 1, max: 3 }),
+    before: fc.nat(),
+    after: fc.nat(),
+    choice: fc.nat(),
+  })
+
+function convAlong(axes, channels, filters) {
+  const each = (of) => axes.map(of)
+  const margins = each(({ taps, before, after }) => [before % taps, after % taps])
+  const node = convOf(
+    [...each(({ taps, more }, index) => Math.max(1, taps - sum(margins[index])) + more), channels],
+    [...each(({ taps }) => taps), channels, filters],
+    each(({ stride }) => stride),
+    margins,
+  )
+  return {
+    node,
+    tilings: each(({ choice }, index) => tilingsOf(node, index).at(choice % tilingsOf(node, index).length)),
+  }
+}
+
+/** `formsOf` lowers the node in several ways, of which the first is the reference. */
+function expectAlike(node, size, formsOf, scale = 1) {
+  const graph = new GraphBuilder()
+  const feeds = [...node.inputs, node].map(({ shape }, index) => {
+    const whole = shape.map((side) => (side < 0 ? size : side))
+    const values = Float32Array.from(pattern(`${index}`, product(whole)), (value) => scale * value)
+    return { ref: graph.placeholder(shape), shape: whole, values }
+  })
+  const inputs = feeds.map(({ ref }) => ref)
+  const dy = inputs.pop()
+  const fetches = formsOf(graph, inputs).map(({ output, backward }) => [output, ...backward(dy)])
+  const session = new Session(loadBinding(native.binding), graph.nodes)
+  const [expected, ...others] = fetches.map((own) => session.run(feeds, own))
+  session.close()
+  for (const found of others) {
+    found.forEach((values, index) => {
+      expect(values).toHaveLength(expected[index].length)
+      expect(relativeGap(values, expected[index])).toBeLessThan(3e-5)
+    })
+  }
+}
+
+afterEach(() => vi.unstubAllEnvs())
+
+describe.skipIf(lacksNative())('natively', () => {
   test(
     "a convolution in any tiles, and in each tuned form, has the values and gradients of TensorFlow's own",
     { tags: ['slow'] },
     () => {
       fc.assert(
         fc.property(fc.tuple(axis(5), axis(24)), fc.integer({ min: 1, max: 3 }), (axes, size) => {
-          const each = (of) => axes.map(of)
-          const margins = each(({ taps, before, after }) => [before % taps, after % taps])
-          const node = convOf(
-            [...each(({ taps, more }, index) => Math.max(1, taps - sum(margins[index])) + more), 3],
-            [...each(({ taps }) => taps), 3, 4],
-            each(({ stride }) => stride),
-            margins,
-          )
-          const tilings = each(({ choice }, index) => tilingsOf(node, index).at(choice % tilingsOf(node, index).length))
-          const graph = new GraphBuilder()
-          const feeds = [...node.inputs, node].map(({ shape }, index) => {
-            const whole = shape.map((side) => (side < 0 ? size : side))
-            return {
-              ref: graph.placeholder(shape),
-              shape: whole,
-              values: Float32Array.from(pattern(`${index}`, product(whole))),
-            }
-          })
-          const [x, kernel, dy] = feeds.map(({ ref }) => ref)
-          const forms = [
-            conv({ graph }, [x, kernel], node),
-            conv({ graph, tunedFor: 1 }, [x, kernel], node),
-            tiledConv(graph, [x, kernel], node, tilings),
-            convByTap(graph, [x, kernel], node),
-          ]
-          const fetches = forms.map(({ output, backward }) => [output, ...backward(dy)])
-          const session = new Session(loadBinding(native.binding), graph.nodes)
-          const [expected, ...others] = fetches.map((own) => session.run(feeds, own))
-          session.close()
-          for (const found of others) {
-            found.forEach((values, index) => expect(relativeGap(values, expected[index])).toBeLessThan(3e-5))
-          }
+          const { node, tilings } = convAlong(axes, 3, 4)
+          expectAlike(node, size, (graph, inputs) => [
+            conv({ graph }, inputs, node),
+            conv({ graph, tunedFor: 1 }, inputs, node),
+            tiledConv(graph, inputs, node, tilings),
+            convByTap(graph, inputs, node),
+          ])
         }),
         {
           numRuns: 60,
@@ -164,12 +201,130 @@ describe.skipIf(lacksNative())('natively', () => {
     ['custom', 32],
   ])('%s over %i points has the same gradients tuned', (model, length) => {
     const { trace, start, batch } = problem(model, length)
-    const [plain, tuned] = [undefined, 64].map(
-      (tunedFor) =>
-        new GraphLearner(loadBinding(native.binding), trace, updateRuleFor({ optimizer: 'sgd' }), start, {
-          tunedFor,
-        }).gradients(batch).gradients,
+    const binding = loadBinding(native.binding)
+    const gradientsFor = (tunedFor) =>
+      new GraphLearner(binding, trace, SGD, start, { tunedFor }).gradients(batch).gradients
+    const plain = gradientsFor(undefined)
+    const asOffered = gradientsFor(64)
+    vi.stubEnv('FOLDWISE_COMPILED_OPS', '0')
+    for (const tuned of [asOffered, gradientsFor(64)]) {
+      for (const name in plain) expect(relativeGap(tuned[name], plain[name]), name).toBeLessThan(1e-5)
+    }
+  })
+})
+
+const canHaveCompiledOps =
+  process.platform === 'linux' && process.arch === 'x64' && / avx2 /.test(readFileSync('/proc/cpuinfo', 'utf8'))
+
+describe.skipIf(!canHaveCompiledOps || lacksNative()).each(['AVX2', 'ALL'])('the compiled ops, up to %s', (most) => {
+  beforeEach(() => {
+    loadBinding(native.binding)
+    expect(hasCompiledOps()).toBe(true)
+    vi.stubEnv('ONEDNN_MAX_CPU_ISA', most)
+  })
+
+  const expectConv = ({ node, tilings }, size) =>
+    expectAlike(node, size, (graph, inputs) => [
+      conv({ graph }, inputs, node),
+      conv({ graph, tunedFor: 64, isCompiled: true }, inputs, node),
+      compiledTiles(graph, inputs, node, tilings),
+      compiledByTap(graph, inputs, node),
+    ])
+
+  test(
+    "a convolution in any tiles, and tap by tap, has the values and gradients of TensorFlow's own",
+    { tags: ['slow'] },
+    () => {
+      const width = fc.constantFrom(1, 3, 16, 43, 131)
+      fc.assert(
+        fc.property(
+          fc.tuple(axis(4), axis(12)),
+          width,
+          width,
+          fc.integer({ min: 1, max: 9 }),
+          (axes, channels, filters, size) => expectConv(convAlong(axes, channels, filters), size),
+        ),
+        { numRuns: 40 },
+      )
+    },
+  )
+
+  test('and so has one whose weights are too many for the cache', () => {
+    const axes = [1, 2].map((stride) => ({ taps: 3, more: 4, stride, before: 1, after: 1, choice: 1 }))
+    const given = convAlong(axes, 270, 197)
+    expect(staysInCache(product(given.tilings.map(({ terms }) => terms)) * 2 * 270 * 197)).toBe(false)
+    expectConv(given, 47)
+  })
+
+  test.each([
+    { size: 1, steps: 1, width: 1, units: 1, scale: 1 },
+    { size: 5, steps: 9, width: 3, units: 21, scale: 1e-4 },
+    { size: 7, steps: 2, width: 2, units: 8, scale: 6 },
+    { size: 101, steps: 20, width: 130, units: 150, scale: 0.2 },
+  ])(
+    "an LSTM of $units units, on values up to $scale, has those of TensorFlow's own",
+    ({ size, steps, width, units, scale }) => {
+      const shapes = [[BATCH, steps, width], [width + units, 4 * units], [4 * units], [4 * units]]
+      const node = { op: 'lstm', shape: [BATCH, steps, units], inputs: shapes.map((shape) => ({ shape })) }
+      const formsOf = (graph, inputs) =>
+        [{ graph }, { graph, tunedFor: size, isCompiled: true }].map((own) => lstm(own, inputs, node))
+      expectAlike(node, size, formsOf, scale)
+    },
+  )
+
+  function normOf(name, x) {
+    const channels = x.shape.at(-1)
+    const [scale, offset] = ['scale', 'offset'].map((part) => ops.variable(`${name}.${part}`, [channels], () => 0))
+    if (x.shape.length === 5) return groupNorm(x, scale, offset, { groups: 2, epsilon: 1e-5 })
+    const [mean, variance] = ['mean', 'variance'].map((part) =>
+      ops.variable(`${name}.${part}`, [channels], () => 1, false),
     )
-    for (const name in plain) expect(relativeGap(tuned[name], plain[name]), name).toBeLessThan(1e-5)
+    return ops.batchNorm(x, { scale, offset, mean, variance }, { epsilon: 1e-5, momentum: 0.1 })
+  }
+
+  /** Each way in which a norm can be read: by a ReLU alone, through a sum with a shortcut, and by more than one op. */
+  function normsOver(shape, size) {
+    const learnt = ops.variable('learnt', [1, ...shape], () => 0)
+    const x = multiply(ops.input('x', shape), learnt)
+    const first = ops.relu(normOf('first', x))
+    const second = ops.relu(ops.add(x, normOf('second', first)))
+    const third = normOf('third', second)
+    const last = multiply(ops.add(ops.relu(third), third), ops.input('factor', shape))
+    const losses = ops.reshape(sumAlong(ops.reshape(last, [product(shape)]), 1), [])
+    const trace = traceOf({ loss: ops.weightedMean(losses, ops.input('weight', [])) })
+    const around = (mean, name) => Float32Array.from(pattern(name, size * product(shape)), (value) => value + mean)
+    const inputs = { x: around(2, 'x'), factor: around(0, 'factor'), weight: new Float32Array(size).fill(1) }
+    return { trace, batch: { size, inputs } }
+  }
+
+  const open = (trace, tunedFor) =>
+    new GraphLearner(loadBinding(native.binding), trace, SGD, patternedWeights(trace), { tunedFor })
+
+  test.each([
+    [[1, 3, 1], 4],
+    [[9, 31, 21], 5],
+    [[2, 9, 300], 7],
+    [[3, 4, 5, 6], 1],
+    [[12, 11, 13, 16], 3],
+  ])('norms over %j, in a batch of %i, have the plain gradients and running statistics', (shape, size) => {
+    const { trace, batch } = normsOver(shape, size)
+    const [plain, compiled] = [undefined, size].map((tunedFor) => {
+      const learner = open(trace, tunedFor)
+      const { loss, gradients } = learner.gradients(batch)
+      return { loss: [loss], ...gradients, ...(shape.length === 3 && learner.statistics(batch)) }
+    })
+    expect(Object.keys(compiled).sort()).toEqual(Object.keys(plain).sort())
+    for (const name in plain) expect(relativeGap(compiled[name], plain[name]), name).toBeLessThan(1e-4)
+    const { nodes } = buildProgram(trace, SGD, { tunedFor: size })
+    expect(nodes.filter(({ op }) => op === 'FoldwiseNorm')).toHaveLength(3)
+  })
+
+  test.each(['fcn', 'lstm'])('%s repeats its gradients to the bit, and takes no step from a NaN', (model) => {
+    const { trace, batch } = problem(model, 200)
+    const learner = open(trace, 64)
+    const hashes = range(5).map(() => sha256Of(Object.values(learner.gradients(batch).gradients).map(bytesOf)))
+    expect(new Set(hashes).size).toBe(1)
+    batch.inputs.signal[7] = NaN
+    expect(learner.step(batch, 0.1, [])).toMatchObject({ applied: false })
   })
 })

@@ -2,6 +2,8 @@
 import { product, sum } from '#shared/arrays'
 import { BATCH, type Node, type Padding, type Pair } from '../../ir'
 import type { Attributes, GraphBuilder, Ref } from '../builder'
+import { COMPILED_COSTS } from '../compiled/costs'
+import { compiledByTap, compiledTiles } from '../compiled/conv'
 import type { Lowered, Rule } from '../lowering'
 import { convByTap } from '../tiled/by-tap'
 import { chooseForm } from '../tiled/choice'
@@ -54,6 +56,9 @@ const paddedFirst: Form = (graph, [x, kernel], node) => {
   }
 }
 
+export const isPointwise = ({ inputs, attributes: { strides, padding } }: Node<'conv'>): boolean =>
+  sum(padding.flat()) === 0 && product([...inputs[1].shape.slice(0, 2), ...strides]) === 1
+
 const pointwise: Form = (graph, [x, kernel], { shape, inputs }) => {
   const [, , channels, filters] = inputs[1].shape
   const rows = graph.reshape(x, [BATCH, channels])
@@ -70,14 +75,11 @@ const pointwise: Form = (graph, [x, kernel], { shape, inputs }) => {
   }
 }
 
-export const conv: Rule<'conv'> = ({ graph, tunedFor }, inputs, node) => {
+export const conv: Rule<'conv'> = ({ graph, tunedFor, isCompiled }, inputs, node) => {
   if (!tunedFor) return plain(graph, inputs, node)
-  const { strides } = node.attributes
-  const { padding } = convPadding(node)
-  if (padding === 'VALID' && product([...node.inputs[1].shape.slice(0, 2), ...strides]) === 1) {
-    return pointwise(graph, inputs, node)
-  }
-  const form = chooseForm(node, tunedFor)
-  if (form) return form === 'by tap' ? convByTap(graph, inputs, node) : tiledConv(graph, inputs, node, form)
-  return (padding === 'EXPLICIT' ? paddedFirst : plain)(graph, inputs, node)
+  if (isPointwise(node)) return pointwise(graph, inputs, node)
+  const form = chooseForm(node, tunedFor, isCompiled ? COMPILED_COSTS : undefined)
+  if (form === 'by tap') return (isCompiled ? compiledByTap : convByTap)(graph, inputs, node)
+  if (form) return (isCompiled ? compiledTiles : tiledConv)(graph, inputs, node, form)
+  return (convPadding(node).padding === 'EXPLICIT' ? paddedFirst : plain)(graph, inputs, node)
 }

@@ -1,9 +1,24 @@
 // The ops on images, as TensorFlow nodes with their gradients.
 import { range, sum } from '#shared/arrays'
-import { asVariable, BATCH, learnsStatistics } from '../../ir'
+import { asVariable, BATCH, learnsStatistics, type Node } from '../../ir'
 import { FLOAT, outputOf, type Ref } from '../builder'
 import { conv, perAxis, perSide } from './conv'
-import type { Rules } from '../lowering'
+import type { Lowering, Rules } from '../lowering'
+
+/** Has the step move a batch norm's running mean and variance towards those of the batch. */
+export function followStatistics(
+  lowering: Lowering,
+  node: Node<'batchNorm'>,
+  running: readonly Ref[],
+  found: readonly Ref[],
+): void {
+  const { graph } = lowering
+  running.forEach((statistic, index) => {
+    const gap = graph.float('Sub', [statistic, found[index]])
+    const amount = graph.float('Mul', [gap, graph.scalar(node.attributes.momentum)])
+    lowering.subtractLater(asVariable(node.inputs[3 + index]), amount)
+  })
+}
 
 export const imageRules: Rules<
   'conv' | 'depthwiseConv' | 'bias' | 'batchNorm' | 'maxPool' | 'averagePool' | 'globalAveragePool'
@@ -27,11 +42,7 @@ export const imageRules: Rules<
       return { output, backward: (dy) => [graph.float('Mul', [dy, slope()])] }
     }
 
-    running.forEach((statistic, index) => {
-      const gap = graph.float('Sub', [statistic, outputOf(output, 1 + index)])
-      const amount = graph.float('Mul', [gap, graph.scalar(node.attributes.momentum)])
-      lowering.subtractLater(asVariable(node.inputs[3 + index]), amount)
-    })
+    followStatistics(lowering, node, running, [outputOf(output, 1), outputOf(output, 2)])
     return {
       output,
       backward(dy) {

@@ -1,6 +1,7 @@
 import { range } from '#shared/arrays'
 import { BATCH, type Node } from '../../ir'
 import { INT32, outputOf, type GraphBuilder, type Ref } from '../builder'
+import { compiledLstm, fitsCompiledLstm } from '../compiled/lstm'
 import { forInference, type Rule } from '../lowering'
 import { isShortLstm, lstmStack, swapped, zeroState } from '../lstm-stack'
 
@@ -29,7 +30,10 @@ function unrolled(graph: GraphBuilder, x: Ref, kernel: Ref, bias: Ref, { inputs,
   return graph.stack(all, 1)
 }
 
-export const lstm: Rule<'lstm'> = ({ graph, isPortable, tunedFor }, [x, kernel, ...biases], node) => {
+export const lstm: Rule<'lstm'> = ({ graph, isPortable, tunedFor, isCompiled }, [x, kernel, ...biases], node) => {
+  if (tunedFor && isCompiled && fitsCompiledLstm(node, tunedFor)) {
+    return compiledLstm(graph, [x, kernel, ...biases], node)
+  }
   if (tunedFor && isShortLstm(node)) return lstmStack(graph, [x, kernel, ...biases], [node])
   const [, steps, units] = node.shape
   const bias = graph.float('AddV2', biases)

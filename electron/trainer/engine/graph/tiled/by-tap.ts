@@ -16,13 +16,18 @@ export const linksAlong = ({ inputs: [x, kernel], shape, attributes }: Node<'con
       .filter(({ from }) => from >= 0 && from < x.shape[axis + 1]),
   )
 
-export function convByTap(graph: GraphBuilder, [x, kernel]: readonly Ref[], node: Node<'conv'>): Lowered {
-  const shapes = { from: node.inputs[0].shape, to: node.shape }
-  const down = linksAlong(node, 0)
+/** For each tap of the kernel. */
+export function linksByTap(node: Node<'conv'>): Link[][] {
+  const widths = { from: node.inputs[0].shape[2], to: node.shape[2] }
   const along = linksAlong(node, 1)
   const linksOf = (ys: readonly Link[], xs: readonly Link[]): Link[] =>
-    ys.flatMap((y) => xs.map((own) => ({ from: y.from * shapes.from[2] + own.from, to: y.to * shapes.to[2] + own.to })))
-  const links = down.flatMap((ys) => along.map((xs) => linksOf(ys, xs)))
+    ys.flatMap((y) => xs.map((own) => ({ from: y.from * widths.from + own.from, to: y.to * widths.to + own.to })))
+  return linksAlong(node, 0).flatMap((ys) => along.map((xs) => linksOf(ys, xs)))
+}
+
+export function convByTap(graph: GraphBuilder, [x, kernel]: readonly Ref[], node: Node<'conv'>): Lowered {
+  const shapes = { from: node.inputs[0].shape, to: node.shape }
+  const links = linksByTap(node)
   const used = range(links.length).filter((tap) => links[tap].length > 0)
   const positions = (own: readonly Link[], side: keyof Link): Ref => graph.ints(own.map((link) => link[side]))
   const swapped = (values: Ref): Ref => graph.float('Transpose', [values, graph.ints([1, 0, 2])])

@@ -18,7 +18,7 @@ export interface Tiling {
 
 const MOST_OUTPUTS = 64
 /** Of an image that is taken tap by tap. */
-const MOST_POSITIONS = 256
+export const MOST_POSITIONS = 256
 /** In the time of how many multiplications a value is written and read again. Fitted to the benchmark's models. */
 const MOVE = 24
 /** Likewise, what the many small ops around the products take. */
@@ -62,17 +62,33 @@ function costByTap(node: Node<'conv'>, batch: number): number {
   return 3 * batch * links * (channels * filters + MOVE * (channels + filters)) + MOVE * product(ofKernel) + SETTING_UP
 }
 
+/** Of a step, in the time of multiplications. */
+export interface Costs {
+  plain(node: Node<'conv'>, batch: number): number
+  tiled(node: Node<'conv'>, pair: readonly Tiling[], batch: number): number
+  byTap(node: Node<'conv'>, batch: number): number
+}
+
+export const multiplicationsOf = ({ shape, inputs }: Node<'conv'>, batch: number): number =>
+  3 * batch * shape[1] * shape[2] * product(inputs[1].shape)
+
+const COSTS: Costs = {
+  plain: (node, batch) => PLAIN_COST * multiplicationsOf(node, batch),
+  tiled: costOf,
+  byTap: costByTap,
+}
+
 /** Tilings are for height and width. Undefined if TensorFlow's own convolution should be quicker. */
-export function chooseForm(node: Node<'conv'>, batch: number): Tiling[] | 'by tap' | undefined {
-  let least = PLAIN_COST * 3 * batch * node.shape[1] * node.shape[2] * product(node.inputs[1].shape)
+export function chooseForm(node: Node<'conv'>, batch: number, costs = COSTS): Tiling[] | 'by tap' | undefined {
+  let least = costs.plain(node, batch)
   let best: Tiling[] | undefined
   const along = tilingsOf(node, 1)
   for (const pair of tilingsOf(node, 0).flatMap((down) => along.map((own) => [down, own]))) {
-    const cost = costOf(node, pair, batch)
+    const cost = costs.tiled(node, pair, batch)
     if (cost < least) {
       least = cost
       best = pair
     }
   }
-  return costByTap(node, batch) < least ? 'by tap' : best
+  return costs.byTap(node, batch) < least ? 'by tap' : best
 }

@@ -3,13 +3,16 @@ import { product, range } from '#shared/arrays'
 import { BATCH, type Node } from '../../ir'
 import { INT32, outputOf, type GraphBuilder, type Ref } from '../builder'
 import type { Lowered } from '../lowering'
-import { fourier, nested, winograd, type Term } from './algorithms'
+import { fourier, nested, winograd, type Algorithm, type Term } from './algorithms'
 import type { Tiling } from './choice'
 
 const OUTSIDE = -1
 
+export const algorithmOf = ({ outputs, inputs, taps, terms }: Tiling): Algorithm =>
+  (terms === inputs ? winograd : fourier)(outputs, taps)
+
 /** Every pair of a place down and a place along, as a position in an image. */
-const crossed = (down: readonly number[], along: readonly number[], height: number, width: number): number[] =>
+export const crossed = (down: readonly number[], along: readonly number[], height: number, width: number): number[] =>
   down.flatMap((y) => along.map((x) => (y < 0 || y >= height || x < 0 || x >= width ? OUTSIDE : y * width + x)))
 
 /** For each place in a tile, for each tile: the positions in the image that are there. */
@@ -104,9 +107,7 @@ export function tiledConv(
 ): Lowered {
   const { strides, padding } = node.attributes
   const [{ shape }, { shape: ofKernel }] = node.inputs
-  const [down, along] = tilings.map(({ outputs, inputs, taps, terms }) =>
-    (terms === inputs ? winograd : fourier)(outputs, taps),
-  )
+  const [down, along] = tilings.map(algorithmOf)
   const terms = nested(down, along)
   const phases = product(strides)
   const neighbours = (axis: number, place: number): number[] =>

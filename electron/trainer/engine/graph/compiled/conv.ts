@@ -1,0 +1,134 @@
+// The forms of `tiled/`, on ops that gather and transform in one pass, and multiply values where they lie.
+import { product, range } from '#shared/arrays'
+import { BATCH, type Node, type Pair, type Shape } from '../../ir'
+import type { GraphBuilder, Ref } from '../builder'
+import type { Lowered } from '../lowering'
+import type { Term } from '../tiled/algorithms'
+import { linksByTap } from '../tiled/by-tap'
+import type { Tiling } from '../tiled/choice'
+import { algorithmOf, crossed } from '../tiled/conv'
+import { staysInCache } from './costs'
+import { linkedProducts } from './products'
+
+/** As [batch, area, channels]. */
+const flat = (graph: GraphBuilder, images: Ref, [, height, width, channels]: Shape): Ref =>
+  graph.reshape(images, [BATCH, height * width, channels])
+
+export function compiledByTap(graph: GraphBuilder, [x, kernel]: readonly Ref[], node: Node<'conv'>): Lowered {
+  const [{ shape }, { shape: ofKernel }] = node.inputs
+  const taps = linksByTap(node)
+  const { output, backward } = linkedProducts(
+    graph,
+    [flat(graph, x, shape), graph.reshape(kernel, [taps.length, ...ofKernel.slice(2)])],
+    {
+      links: taps.flatMap((own, matrix) => own.map((link) => ({ ...link, matrix }))),
+      counts: { from: shape[1] * shape[2], to: node.shape[1] * node.shape[2], matrix: taps.length },
+    },
+  )
+  return {
+    output: graph.reshape(output, node.shape),
+    backward: (dy) =>
+      backward(flat(graph, dy, node.shape)).map((own, index) => graph.reshape(own, node.inputs[index].shape)),
+  }
+}
+
+interface Transform {
+  terms: number
+  /** As the ops take it. */
+  tiling: Ref[]
+  /** From [batch, area, channels] to [batch × tiles, terms, phases × channels]. */
+  there(images: Ref): Ref
+  back(tiles: Ref): Ref
+}
+
+interface Side {
+  shape: Shape
+  part: keyof Term
+  strides?: Pair
+  margins?: readonly number[]
+}
+
+function transformOf(
+  graph: GraphBuilder,
+  tilings: readonly Tiling[],
+  { shape, part, strides = [1, 1], margins = [0, 0] }: Side,
+): Transform {
+  const [, height, width] = shape
+  // For each tile, for each place in it, for each phase. A kernel is a single tile.
+  const [down, along] = tilings.map((own, axis) =>
+    range(part === 'taps' ? 1 : own.tiles).map((tile) =>
+      range(own[part]).map((place) =>
+        range(strides[axis]).map((phase) => (tile * own.outputs + place) * strides[axis] + phase - margins[axis]),
+      ),
+    ),
+  )
+  const positions = down.flatMap((rows) =>
+    along.map((columns) => rows.flatMap((ys) => columns.map((xs) => crossed(ys, xs, height, width)))),
+  )
+  const matrices = tilings.map((own) =>
+    graph.constant(Float32Array.from(algorithmOf(own).flatMap((term) => term[part])), [own.terms, own[part]]),
+  )
+  const table = graph.ints(positions.flat(2), [positions.length, positions[0].length, strides[0] * strides[1]])
+  const tiling = [table, ...matrices, graph.int(height * width)]
+  return {
+    terms: tilings[0].terms * tilings[1].terms,
+    tiling,
+    there: (images) => graph.node('FoldwiseToTiles', [images, ...tiling]),
+    back: (tiles) => graph.node('FoldwiseFromTiles', [tiles, ...tiling]),
+  }
+}
+
+type Way = (graph: GraphBuilder, inputs: readonly Ref[], sides: readonly Transform[]) => Required<Lowered>
+
+/** A few tiles at a time go all the way, so that no transformed tile leaves the cache. */
+const blockByBlock: Way = (graph, [x, weights], [ins, outs]) => ({
+  output: graph.node('FoldwiseTiledConv', [x, weights, ...ins.tiling, ...outs.tiling]),
+  backward: (dy) => [
+    graph.node('FoldwiseTiledConvBack', [dy, weights, ...outs.tiling, ...ins.tiling]),
+    graph.node('FoldwiseTiledConvOfWeights', [x, dy, ...ins.tiling, ...outs.tiling]),
+  ],
+})
+
+/** All tiles take each stage together, so that each weight is fetched once. */
+const stageByStage: Way = (graph, [x, weights], [ins, outs]) => {
+  const { terms } = ins
+  const { output, backward } = linkedProducts(graph, [ins.there(x), weights], {
+    links: range(terms).map((term) => ({ from: term, to: term, matrix: term })),
+    counts: { from: terms, to: terms, matrix: terms },
+  })
+  return {
+    output: outs.back(output),
+    backward(dy) {
+      const [ofValues, ofWeights] = backward(outs.there(dy))
+      return [ins.back(ofValues), ofWeights]
+    },
+  }
+}
+
+export function compiledTiles(
+  graph: GraphBuilder,
+  [x, kernel]: readonly Ref[],
+  node: Node<'conv'>,
+  tilings: readonly Tiling[],
+): Lowered {
+  const { strides, padding } = node.attributes
+  const [{ shape }, { shape: ofKernel }] = node.inputs
+  const [height, width, channels, filters] = ofKernel
+  const ins = transformOf(graph, tilings, { shape, part: 'inputs', strides, margins: padding.map(([first]) => first) })
+  const taps = transformOf(graph, tilings, { shape: [1, height, width], part: 'taps', strides })
+  const outs = transformOf(graph, tilings, { shape: node.shape, part: 'outputs' })
+  const ofWeights = [taps.terms, product(strides) * channels, filters]
+  const weights = graph.reshape(taps.there(graph.reshape(kernel, [1, height * width, channels * filters])), ofWeights)
+  const way = staysInCache(product(ofWeights)) ? blockByBlock : stageByStage
+  const { output, backward } = way(graph, [flat(graph, x, shape), weights], [ins, outs])
+  return {
+    output: graph.reshape(output, node.shape),
+    backward(dy) {
+      const [dx, slopes] = backward(flat(graph, dy, node.shape))
+      return [
+        graph.reshape(dx, shape),
+        graph.reshape(taps.back(graph.reshape(slopes, [1, taps.terms, BATCH])), ofKernel),
+      ]
+    },
+  }
+}
