@@ -4,17 +4,9 @@ import { BATCH, type Node } from '../ir'
 import { upsampledFrom } from '../volume-ops'
 import type { Ref } from './builder'
 import { fusedNorm } from './compiled/norm'
-import type { Lowered, Lowering } from './lowering'
+import type { Fusion, Lowering } from './lowering'
 import { lstmStack, stackUpTo } from './lstm-stack'
 import { conv3d, sliding } from './rules/volumes'
-
-export interface Fusion {
-  /** In the place of the node's own. */
-  inputs: readonly Node[]
-  /** Nodes that nothing else reads, and that must not be built beside it. */
-  replaces?: readonly Node[]
-  lower(lowering: Lowering, inputs: readonly Ref[]): Lowered
-}
 
 const digits = (index: number, base: number): number[] =>
   [2, 1, 0].map((power) => Math.floor(index / base ** power) % base)
@@ -42,13 +34,20 @@ function convOfUpsampled({ op, inputs: [joined, kernel] }: Node): Fusion | undef
   const wide = [4, 4, 4, filters, channels]
   return {
     inputs: [skip, small, kernel],
-    lower({ graph }, [x, low, weights]) {
+    lower(lowering, [x, low, weights]) {
+      const { graph } = lowering
       const widening = graph.constant(WIDENING, [64, 27])
       const attributes = sliding(2, 'SAME')
       const swapped = (own: Ref): Ref => graph.float('Transpose', [own, graph.ints([0, 1, 2, 4, 3])])
       const own = graph.reshape(swapped(graph.slice(weights, [0, 0, 0, kept, 0], ofSmall)), [27, BATCH])
       const widened = graph.reshape(graph.float('MatMul', [widening, own]), wide)
-      const { output, backward } = conv3d(graph, x, graph.slice(weights, [0, 0, 0, 0, 0], ofSkip), skip.shape, ofSkip)
+      const { output, backward } = conv3d(
+        lowering,
+        x,
+        graph.slice(weights, [0, 0, 0, 0, 0], ofSkip),
+        skip.shape,
+        ofSkip,
+      )
       const risen = graph.float('Conv3DBackpropInputV2', [graph.float('Shape', [output]), widened, low], attributes)
       return {
         output: graph.float('AddV2', [output, risen]),

@@ -23,6 +23,14 @@ export interface Lowered {
   backward?: (dy: Ref) => Ref[]
 }
 
+export interface Fusion {
+  /** In the place of the node's own. */
+  inputs: readonly Node[]
+  /** Nodes that nothing else reads, and that must not be built beside it. */
+  replaces?: readonly Node[]
+  lower(lowering: Lowering, inputs: readonly Ref[]): Lowered
+}
+
 export type Rule<Op extends OpName> = (lowering: Lowering, inputs: readonly Ref[], node: Node<Op>) => Lowered
 
 export type Rules<Op extends OpName> = { [Name in Op]: Rule<Name> }

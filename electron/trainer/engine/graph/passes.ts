@@ -2,8 +2,8 @@
 import { lookUp } from '#shared/errors'
 import { BATCH, trainableOf, type Node } from '../ir'
 import type { Ref } from './builder'
-import { fusionFor, type Fusion } from './fusions'
-import type { Lowered, Lowering } from './lowering'
+import { fusionFor } from './fusions'
+import type { Fusion, Lowered, Lowering } from './lowering'
 import { lowerNode } from './rules/index'
 import { ONE_TOWER, type Tower, type Towers } from './towers'
 

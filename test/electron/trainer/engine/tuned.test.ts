@@ -8,10 +8,12 @@ import { GraphBuilder } from '#electron/trainer/engine/graph/builder'
 import { compiledByTap, compiledTiles } from '#electron/trainer/engine/graph/compiled/conv'
 import { staysInCache } from '#electron/trainer/engine/graph/compiled/costs'
 import { hasCompiledOps } from '#electron/trainer/engine/graph/compiled/offer'
+import { suitsPlanes } from '#electron/trainer/engine/graph/compiled/volumes'
 import { GraphLearner } from '#electron/trainer/engine/graph/learner'
 import { buildProgram } from '#electron/trainer/engine/graph/program'
 import { conv } from '#electron/trainer/engine/graph/rules/conv'
 import { lstm } from '#electron/trainer/engine/graph/rules/lstm'
+import { conv3d } from '#electron/trainer/engine/graph/rules/volumes'
 import { Session } from '#electron/trainer/engine/graph/session'
 import {
   fourier,
@@ -249,11 +251,36 @@ describe.skipIf(!canHaveCompiledOps || lacksNative()).each(['AVX2', 'ALL'])('the
     },
   )
 
+  test.each([
+    { taps: 3, stride: 1, outputs: 4 },
+    { taps: 5, stride: 2, outputs: 4 },
+    { taps: 4, stride: 1, outputs: 3 },
+  ])('and so has one of $taps taps in tiles of 6 x 6 terms', ({ taps, stride, outputs }) => {
+    const axes = [8, 11].map((more) => ({ taps, more, stride, before: 1, after: 1, choice: outputs - 1 }))
+    const given = convAlong(axes, 139, 21)
+    expect(given.tilings).toMatchObject([{ terms: 6 }, { terms: 6 }])
+    expectConv(given, 7)
+  })
+
   test('and so has one whose weights are too many for the cache', () => {
     const axes = [1, 2].map((stride) => ({ taps: 3, more: 4, stride, before: 1, after: 1, choice: 1 }))
     const given = convAlong(axes, 270, 197)
     expect(staysInCache(product(given.tilings.map(({ terms }) => terms)) * 2 * 270 * 197)).toBe(false)
     expectConv(given, 47)
+  })
+
+  test.each([
+    [[1, 7, 8, 8], 9, 1],
+    [[5, 13, 10, 21], 16, 3],
+    [[2, 8, 7, 130], 40, 2],
+  ])('and so has one of volumes of %j, plane by plane', (sample, filters, size) => {
+    const shape = [BATCH, ...sample]
+    const ofKernel = [3, 3, 3, sample[3], filters]
+    expect(suitsPlanes(shape, ofKernel)).toBe(true)
+    const node = { shape: shape.with(4, filters), inputs: [{ shape }, { shape: ofKernel }] }
+    expectAlike(node, size, (graph, inputs) =>
+      [false, true].map((isCompiled) => conv3d({ graph, isCompiled }, ...inputs, shape, ofKernel)),
+    )
   })
 
   test.each([

@@ -1,14 +1,13 @@
 // The forms of `tiled/`, on ops that gather and transform in one pass, and multiply values where they lie.
 import { product, range } from '#shared/arrays'
-import { BATCH, type Node, type Pair, type Shape } from '../../ir'
+import { BATCH, type Node, type Shape } from '../../ir'
 import type { GraphBuilder, Ref } from '../builder'
 import type { Lowered } from '../lowering'
-import type { Term } from '../tiled/algorithms'
 import { linksByTap } from '../tiled/by-tap'
 import type { Tiling } from '../tiled/choice'
-import { algorithmOf, crossed } from '../tiled/conv'
 import { staysInCache } from './costs'
 import { linkedProducts } from './products'
+import { transformOf, type Transform } from './transform'
 
 /** As [batch, area, channels]. */
 const flat = (graph: GraphBuilder, images: Ref, [, height, width, channels]: Shape): Ref =>
@@ -32,56 +31,10 @@ export function compiledByTap(graph: GraphBuilder, [x, kernel]: readonly Ref[], 
   }
 }
 
-interface Transform {
-  terms: number
-  /** As the ops take it. */
-  tiling: Ref[]
-  /** From [batch, area, channels] to [batch × tiles, terms, phases × channels]. */
-  there(images: Ref): Ref
-  back(tiles: Ref): Ref
-}
-
-interface Side {
-  shape: Shape
-  part: keyof Term
-  strides?: Pair
-  margins?: readonly number[]
-}
-
-function transformOf(
-  graph: GraphBuilder,
-  tilings: readonly Tiling[],
-  { shape, part, strides = [1, 1], margins = [0, 0] }: Side,
-): Transform {
-  const [, height, width] = shape
-  // For each tile, for each place in it, for each phase. A kernel is a single tile.
-  const [down, along] = tilings.map((own, axis) =>
-    range(part === 'taps' ? 1 : own.tiles).map((tile) =>
-      range(own[part]).map((place) =>
-        range(strides[axis]).map((phase) => (tile * own.outputs + place) * strides[axis] + phase - margins[axis]),
-      ),
-    ),
-  )
-  const positions = down.flatMap((rows) =>
-    along.map((columns) => rows.flatMap((ys) => columns.map((xs) => crossed(ys, xs, height, width)))),
-  )
-  const matrices = tilings.map((own) =>
-    graph.constant(Float32Array.from(algorithmOf(own).flatMap((term) => term[part])), [own.terms, own[part]]),
-  )
-  const table = graph.ints(positions.flat(2), [positions.length, positions[0].length, strides[0] * strides[1]])
-  const tiling = [table, ...matrices, graph.int(height * width)]
-  return {
-    terms: tilings[0].terms * tilings[1].terms,
-    tiling,
-    there: (images) => graph.node('FoldwiseToTiles', [images, ...tiling]),
-    back: (tiles) => graph.node('FoldwiseFromTiles', [tiles, ...tiling]),
-  }
-}
-
 type Way = (graph: GraphBuilder, inputs: readonly Ref[], sides: readonly Transform[]) => Required<Lowered>
 
 /** A few tiles at a time go all the way, so that no transformed tile leaves the cache. */
-const blockByBlock: Way = (graph, [x, weights], [ins, outs]) => ({
+export const blockByBlock: Way = (graph, [x, weights], [ins, outs]) => ({
   output: graph.node('FoldwiseTiledConv', [x, weights, ...ins.tiling, ...outs.tiling]),
   backward: (dy) => [
     graph.node('FoldwiseTiledConvBack', [dy, weights, ...outs.tiling, ...ins.tiling]),

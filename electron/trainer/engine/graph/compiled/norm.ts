@@ -2,8 +2,7 @@
 import { product } from '#shared/arrays'
 import { BATCH, learnsStatistics, type Node, type Trace } from '../../ir'
 import { FLOAT, INT32, outputOf, type Ref } from '../builder'
-import type { Fusion } from '../fusions'
-import type { Lowered, Lowering } from '../lowering'
+import type { Fusion, Lowered, Lowering } from '../lowering'
 import { followStatistics } from '../rules/images'
 
 type Norm = Node<'batchNorm' | 'groupNorm'>

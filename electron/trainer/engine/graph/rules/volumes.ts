@@ -2,7 +2,8 @@
 import { product, range } from '#shared/arrays'
 import { BATCH, type Node, type Shape } from '../../ir'
 import { INT32, type Attributes, type GraphBuilder, type Ref } from '../builder'
-import { forInference, type Lowered, type Rules } from '../lowering'
+import { convByPlanes, suitsPlanes, turnedRound } from '../compiled/volumes'
+import { forInference, type Lowered, type Lowering, type Rules } from '../lowering'
 
 export const sliding = (stride: number, padding: string): Attributes => ({
   strides: { ints: [1, stride, stride, stride, 1] },
@@ -12,10 +13,6 @@ export const sliding = (stride: number, padding: string): Attributes => ({
 /** Not `Pad`, which TensorFlow fuses with a following Conv3D, losing that one's own padding. */
 const padded = (graph: GraphBuilder, x: Ref, margins: readonly number[]): Ref =>
   graph.float('PadV2', [x, graph.ints(margins, [margins.length / 2, 2]), graph.scalar(0)])
-
-/** Each axis reversed, and inputs for outputs. */
-const turnedRound = (graph: GraphBuilder, kernel: Ref): Ref =>
-  graph.float('Transpose', [graph.float('ReverseV2', [kernel, graph.ints([0, 1, 2])]), graph.ints([0, 1, 2, 4, 3])])
 
 const FEW_CHANNELS = 16
 
@@ -58,7 +55,14 @@ function spreadAndConvolve(graph: GraphBuilder, x: Ref, kernel: Ref, { inputs: [
   )
 }
 
-export function conv3d(graph: GraphBuilder, x: Ref, kernel: Ref, shape: Shape, ofKernel: Shape): Required<Lowered> {
+export function conv3d(
+  { graph, isCompiled }: Lowering,
+  x: Ref,
+  kernel: Ref,
+  shape: Shape,
+  ofKernel: Shape,
+): Required<Lowered> {
+  if (isCompiled && suitsPlanes(shape, ofKernel)) return convByPlanes(graph, [x, kernel], shape, ofKernel)
   const attributes = sliding(1, 'SAME')
   return {
     output: graph.float('Conv3D', [x, kernel], attributes),
@@ -72,7 +76,7 @@ export function conv3d(graph: GraphBuilder, x: Ref, kernel: Ref, shape: Shape, o
 }
 
 export const volumeRules: Rules<'conv3d' | 'convTranspose3d' | 'groupNorm' | 'pad' | 'total'> = {
-  conv3d: ({ graph }, [x, kernel], { inputs }) => conv3d(graph, x, kernel, inputs[0].shape, inputs[1].shape),
+  conv3d: (lowering, [x, kernel], { inputs }) => conv3d(lowering, x, kernel, inputs[0].shape, inputs[1].shape),
 
   convTranspose3d({ graph, isPortable }, [x, kernel], node) {
     if (isPortable) return forInference(node, spreadAndConvolve(graph, x, kernel, node))

@@ -32,13 +32,13 @@ struct TileBlock {
     fetchAhead(images + start * ofTile + term * share, share);
   }
 
-  void join(float* images, Size start, Size count) const {
+  template <bool ADDS> void join(float* images, Size start, Size count) const {
     for (Size row = 0; row < count; row++) {
       const Size sample = (start + row) / tiling.tiles, tile = (start + row) % tiling.tiles;
       float* image = images + sample * tiling.area * channels;
-      if (tile == 0) std::fill_n(image, tiling.area * channels, 0);
+      if (ADDS && tile == 0) std::fill_n(image, tiling.area * channels, 0);
       for (Size first = 0; first < channels; first += CHANNELS_AT_ONCE) {
-        tiling.join(image, channels, first, tile, values + row * stride, termStride, term(tiling.terms));
+        tiling.join<ADDS>(image, channels, first, tile, values + row * stride, termStride, term(tiling.terms));
       }
     }
   }
@@ -63,14 +63,16 @@ template <bool IS_BACK> void tiledConv(Call& call) {
   const auto packed = [&](Size term) { return Packed{panels + term * packedSize, depth, columns}; };
   inParallel(from.terms, [&](Size term) { packed(term).template fill<IS_BACK>(weights.values + term * depth * columns); });
 
-  // A task has whole samples, since a sample's tiles may add to the same place.
+  // Going back, a task has whole samples, since a sample's tiles add to the same places.
+  const Size tiles = batch * from.tiles;
   const Size samples = std::max<Size>(1, std::min<Size>(TILES_A_BLOCK / from.tiles, batch / threadCount()));
-  const Size rows = evenShare(samples * from.tiles, TILES_A_BLOCK);
-  inParallel(piecesOf(batch, samples), [&](Size task) {
+  const Size share = IS_BACK ? samples * from.tiles : std::min(TILES_A_BLOCK, piecesOf(tiles, threadCount()));
+  const Size rows = evenShare(share, TILES_A_BLOCK);
+  inParallel(piecesOf(tiles, share), [&](Size task) {
     TileBlock inputs{from, x.shape[2], rows}, outputs{to, filters, rows};
     giveRoom(inputs, outputs);
-    const Size end = std::min(batch, (task + 1) * samples) * from.tiles;
-    for (Size start = task * samples * from.tiles; start < end; start += rows) {
+    const Size end = std::min(tiles, (task + 1) * share);
+    for (Size start = task * share; start < end; start += rows) {
       const Size count = std::min(rows, end - start);
       inputs.cut(x.values, start, count);
       for (Size term = 0; term < from.terms; term++) {
@@ -78,7 +80,7 @@ template <bool IS_BACK> void tiledConv(Call& call) {
         outputs.fetch(y, start, count, term);
         packed(term).times(inputs.term(term), inputs.stride, count, outputs.term(term), outputs.stride);
       }
-      outputs.join(y, start, count);
+      outputs.join<IS_BACK>(y, start, count);
     }
   });
 }

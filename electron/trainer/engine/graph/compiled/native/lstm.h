@@ -87,7 +87,8 @@ inline void lstmBack(Call& call) {
         float* slopes = latest + row * width;
         eachVector(units, [&](Size unit, Size n) {
           const float* own = gates.values + place * width + unit;
-          const Vector i = load(own, n), f = load(own + units, n), c = load(own + 2 * units, n), o = load(own + 3 * units, n);
+          const Vector i = load(own, n), f = load(own + units, n);
+          const Vector c = load(own + 2 * units, n), o = load(own + 3 * units, n);
           const Size at = place * units + unit, kept = row * units + unit;
           const Vector before = step > 0 ? load(cells.values + at - units, n) : Vector{};
           const Vector squashed = tanhOf(load(cells.values + at, n));

@@ -48,6 +48,10 @@ template <Size ROWS, Size VECTORS> INLINE void multiplyBlock(const Product& p, S
 template <Size VECTORS, bool IS_RAGGED = false> void multiplyPanel(const Product& p, Size rows, Size column, Size width) {
   const Size lanes = IS_RAGGED ? width : LANES;
   Size row = 0;
+  // A single vector across needs twice the rows to keep the processor busy.
+  for (; VECTORS == 1 && rows - row >= 2 * BLOCK_ROWS; row += 2 * BLOCK_ROWS) {
+    multiplyBlock<2 * BLOCK_ROWS, 1>(p, row, column, lanes);
+  }
   // Eight rows go as four and four, since a block of two has too few sums to keep the processor busy.
   for (; rows - row >= BLOCK_ROWS && rows - row != 8; row += BLOCK_ROWS) {
     multiplyBlock<BLOCK_ROWS, VECTORS>(p, row, column, lanes);
@@ -79,7 +83,7 @@ INLINE void turnBlock(const float* from, Size stride, float* to) {
   }
 }
 
-/** Copies part of a matrix, or of its transpose, into rows of PANEL values, which do not crowd each other out of the cache. */
+/** Copies part of a matrix, or of its transpose, into rows of PANEL values, which lie close together in the cache. */
 template <bool IS_TURNED> void pack(const float* from, Size stride, Size depth, Size width, float* panel) {
   if (!IS_TURNED) {
     for (Size k = 0; k < depth; k++) {

@@ -70,9 +70,9 @@ template <Op NARROW, Op WIDE> bool define(const char* name, Specs inputs, Specs 
 
 /** An output called `room` is working memory, which so comes from TensorFlow's pool. */
 bool defineAll() {
-  const Specs tiling = {"x: float", "positions: int32", "down: float", "along: float", "area: int32"};
-  const Specs tiled = {"x: float", "other: float", "positions: int32", "down: float", "along: float", "area: int32",
-                       "to_positions: int32", "to_down: float", "to_along: float", "to_area: int32"};
+  const Specs tiling = {"x: float", "positions: int32", "down: float", "along: float", "planes: int32"};
+  const Specs tiled = {"x: float", "other: float", "positions: int32", "down: float", "along: float", "planes: int32",
+                       "to_positions: int32", "to_down: float", "to_along: float", "to_planes: int32"};
   const Specs linked = {"x: float", "other: float", "links: int32", "count: int32"};
   return DEFINE(toTiles)("FoldwiseToTiles", tiling, {"y: float"}) &&
          DEFINE(fromTiles)("FoldwiseFromTiles", tiling, {"y: float"}) &&

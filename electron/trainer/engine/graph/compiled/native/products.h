@@ -12,7 +12,8 @@ struct Links {
   /** Where each matrix's links start, and then where the last one's end. */
   std::vector<Size> starts;
 
-  Links(const Input<int32_t>& given, Size matrices) : all(reinterpret_cast<const Link*>(given.values)), starts(matrices + 1) {
+  Links(const Input<int32_t>& given, Size matrices)
+      : all(reinterpret_cast<const Link*>(given.values)), starts(matrices + 1) {
     for (Size link = 0; link < given.shape[0]; link++) starts[all[link].matrix + 1]++;
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
   }

@@ -3,26 +3,65 @@
 
 constexpr Size CHANNELS_AT_ONCE = 128;
 
+/** From FROM x FROM vectors to TO x TO, by matrices of [TO, FROM] or by the transposes of [FROM, TO]. */
+template <Size FROM, Size TO, bool IS_TURNED, class Read, class Write>
+INLINE void transformSquare(const float* down, const float* along, Read read, Write write) {
+  constexpr Size ROW = IS_TURNED ? 1 : FROM, COLUMN = IS_TURNED ? TO : 1;
+  Vector between[FROM][TO];
+  for (Size y = 0; y < FROM; y++) {
+    Vector sums[TO] = {};
+    UNROLLED for (Size x = 0; x < FROM; x++) {
+      const Vector value = read(y * FROM + x);
+      UNROLLED for (Size i = 0; i < TO; i++) sums[i] = fused(spread(along[i * ROW + x * COLUMN]), value, sums[i]);
+    }
+    UNROLLED for (Size i = 0; i < TO; i++) between[y][i] = sums[i];
+  }
+  for (Size y = 0; y < TO; y++) {
+    Vector sums[TO] = {};
+    UNROLLED for (Size k = 0; k < FROM; k++) {
+      const Vector factor = spread(down[y * ROW + k * COLUMN]);
+      UNROLLED for (Size x = 0; x < TO; x++) sums[x] = fused(factor, between[k][x], sums[x]);
+    }
+    UNROLLED for (Size x = 0; x < TO; x++) write(y * TO + x, sums[x]);
+  }
+}
+
+/** An image is one plane. A volume's are all tiled alike, and a tile's phases then lie in neighbouring planes. */
+struct Planes {
+  int32_t count;
+  int32_t area;
+  /** Positions count from this many planes before the tile's own. */
+  int32_t before;
+};
+
 struct Tiling {
-  /** [tiles, places, phases]: where in the image each is, or less than 0 for outside it. */
+  /** [tiles of a plane, places, phases]: where each is, or less than 0 for outside the plane. */
   Input<int32_t> positions;
   /** [terms, places] for each axis. */
   Input<float> down;
   Input<float> along;
-  Size area;
-  Size tiles = positions.shape[0];
+  Planes planes;
+  Size area = Size{planes.count} * planes.area;
+  Size tiles = planes.count * positions.shape[0];
   Size places = positions.shape[1];
   Size phases = positions.shape[2];
   Size terms = down.shape[0] * along.shape[0];
 
   explicit Tiling(Call& call)
-      : positions(call.input<int32_t>()), down(call.input()), along(call.input()), area(call.input<int32_t>().values[0]) {}
+      : positions(call.input<int32_t>()), down(call.input()), along(call.input()),
+        planes(*reinterpret_cast<const Planes*>(call.input<int32_t>().values)) {}
 
   /** The phases of few channels are transformed side by side, to fill the vectors. */
   Size phasesTogether(Size channels) const { return channels <= CHANNELS_AT_ONCE ? phases : 1; }
 
-  Size positionOf(Size tile, Size place, Size phase) const {
-    return positions.values[(tile * places + place) * phases + phase];
+  /** Gives a function from a place and a phase to a position in the sample, or to less than 0 for outside it. */
+  auto positionsOf(Size tile) const {
+    const int32_t* own = positions.values + tile % positions.shape[0] * places * phases;
+    const Size start = (tile / positions.shape[0] - planes.before) * planes.area;
+    return [own, start, phases = phases, area = area](Size place, Size phase) -> Size {
+      const Size position = own[place * phases + phase];
+      return position < 0 || start + position >= area ? -1 : start + position;
+    };
   }
 
   /** For a tile's values, and then for those between the two axes. */
@@ -33,12 +72,15 @@ struct Tiling {
 
   /** Transforms one tile's channels from `first` on, as many as go at once. The stride is from one term to the next. */
   void cut(const float* image, Size channels, Size first, Size tile, float* to, Size stride, float* room) const {
+    if (isSquare(6, channels)) return cutSquare<6>(image, channels, first, tile, to, stride);
+    if (isSquare(4, channels)) return cutSquare<4>(image, channels, first, tile, to, stride);
     const Size together = phasesTogether(channels), count = std::min(CHANNELS_AT_ONCE, channels - first);
+    const auto positionOf = positionsOf(tile);
     for (Size phase = 0; phase < phases; phase += together) {
       float* own = room;
       for (Size place = 0; place < places; place++) {
         for (Size next = 0; next < together; next++, own += count) {
-          const Size position = positionOf(tile, place, phase + next);
+          const Size position = positionOf(place, phase + next);
           position < 0 ? clear(own, count) : copy(image + position * channels + first, own, count);
         }
       }
@@ -46,18 +88,64 @@ struct Tiling {
     }
   }
 
-  /** The transpose of `cut`, which adds to the image. */
+  /** The transpose of `cut`, which adds to the image or overwrites it. */
+  template <bool ADDS>
   void join(float* image, Size channels, Size first, Size tile, const float* from, Size stride, float* room) const {
+    if (isSquare(6, channels)) return joinSquare<6, ADDS>(image, channels, first, tile, from, stride);
+    if (isSquare(4, channels)) return joinSquare<4, ADDS>(image, channels, first, tile, from, stride);
     const Size together = phasesTogether(channels), count = std::min(CHANNELS_AT_ONCE, channels - first);
+    const auto positionOf = positionsOf(tile);
     for (Size phase = 0; phase < phases; phase += together) {
       transformBack(from + phase * channels + first, stride, room, together * count);
       const float* own = room;
       for (Size place = 0; place < places; place++) {
         for (Size next = 0; next < together; next++, own += count) {
-          const Size position = positionOf(tile, place, phase + next);
-          if (position >= 0) addTo(own, image + position * channels + first, count);
+          const Size position = positionOf(place, phase + next);
+          if (position < 0) continue;
+          float* to = image + position * channels + first;
+          ADDS ? addTo(own, to, count) : copy(own, to, count);
         }
       }
+    }
+  }
+
+  /** The usual tile for a kernel of 3 x 3 has 6 x 6 terms. Unrolled, it goes straight between the image and the terms. */
+  bool isSquare(Size side, Size channels) const {
+    return channels >= 8 && down.shape[0] == 6 && along.shape[0] == 6 && down.shape[1] == side && along.shape[1] == side;
+  }
+
+  template <Size SIDE>
+  void cutSquare(const float* image, Size channels, Size first, Size tile, float* to, Size stride) const {
+    const auto positionOf = positionsOf(tile);
+    for (Size phase = 0; phase < phases; phase++) {
+      eachVector(std::min(CHANNELS_AT_ONCE, channels - first), [=](Size at, Size lanes) {
+        const float* own = image + first + at;
+        float* terms = to + phase * channels + first + at;
+        const auto read = [=](Size place) {
+          const Size position = positionOf(place, phase);
+          return position < 0 ? Vector{} : load(own + position * channels, lanes);
+        };
+        const auto write = [=](Size term, Vector value) { store(terms + term * stride, value, lanes); };
+        transformSquare<SIDE, 6, false>(down.values, along.values, read, write);
+      });
+    }
+  }
+
+  template <Size SIDE, bool ADDS>
+  void joinSquare(float* image, Size channels, Size first, Size tile, const float* from, Size stride) const {
+    const auto positionOf = positionsOf(tile);
+    for (Size phase = 0; phase < phases; phase++) {
+      eachVector(std::min(CHANNELS_AT_ONCE, channels - first), [=](Size at, Size lanes) {
+        const float* terms = from + phase * channels + first + at;
+        const auto read = [=](Size term) { return load(terms + term * stride, lanes); };
+        const auto write = [=](Size place, Vector value) {
+          const Size position = positionOf(place, phase);
+          if (position < 0) return;
+          float* own = image + position * channels + first + at;
+          store(own, ADDS ? load(own, lanes) + value : value, lanes);
+        };
+        transformSquare<6, SIDE, true>(down.values, along.values, read, write);
+      });
     }
   }
 
@@ -83,8 +171,8 @@ struct Tiling {
     float* between = room + places * width;
     for (Size term = 0; term < count; term++) {
       const float* column = from + term * stride;
-      multiply({down.values, 1, height, column, count * stride, between + term * width, count * width, down.shape[0], false},
-               height, width);
+      float* to = between + term * width;
+      multiply({down.values, 1, height, column, count * stride, to, count * width, down.shape[0], false}, height, width);
     }
     for (Size y = 0; y < height; y++) {
       const float* row = between + y * count * width;
@@ -124,7 +212,7 @@ inline void fromTiles(Call& call) {
       clear(image + position * channels + first, std::min(CHANNELS_AT_ONCE, channels - first));
     }
     for (Size tile = 0; tile < t.tiles; tile++) {
-      t.join(image, channels, first, tile, x.values + (sample * t.tiles + tile) * t.terms * stride, stride, room);
+      t.join<true>(image, channels, first, tile, x.values + (sample * t.tiles + tile) * t.terms * stride, stride, room);
     }
   });
 }
