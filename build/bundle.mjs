@@ -61,6 +61,7 @@ const COPIED = {
   'node_modules/@tensorflow/tfjs-node-gpu/binding': 'binding',
   'build/native/callers-thread.cc': 'binding/callers-thread.cc',
   'build/native/large-blocks.cc': 'binding/large-blocks.cc',
+  'electron/trainer/engine/graph/compiled/native': 'binding/ops',
   'electron/trainer/kernels/native': 'kernels',
   'build/native/napi8-refs.h': 'napi8-refs.h',
   'electron/main/gpu.html': 'gpu.html',

@@ -12,15 +12,20 @@ const IS_LINUX_X64 = IS_LINUX && process.arch === 'x64'
 const SOURCES = [
   ...['tfjs_backend.cc', 'tfjs_binding.cc'],
   ...(IS_LINUX ? ['large-blocks.cc'] : []),
-  ...(IS_LINUX_X64 ? ['callers-thread.cc'] : []),
+  ...(IS_LINUX_X64 ? ['callers-thread.cc', 'ops/ops.cc'] : []),
 ]
 
 /** The binding frees arrays with scalar `delete`. Told the wrong size, Electron's allocator would end the process. */
 const FLAGS = ['-O2', '-shared', '-fPIC', '-fno-sized-deallocation', '-DNAPI_VERSION=8']
 
 /** Differs whenever a binding that was compiled earlier must be compiled again. */
-export const recipeOf = (built: string): string =>
-  sha256Of([...FLAGS, ...SOURCES.map((name) => readFileSync(join(built, 'binding', name)))])
+export function recipeOf(built: string): string {
+  const ofOps = IS_LINUX_X64 ? readdirSync(join(built, 'binding', 'ops')).map((name) => join('ops', name)) : []
+  return sha256Of([
+    ...FLAGS,
+    ...[...SOURCES, ...ofOps.sort()].map((name) => readFileSync(join(built, 'binding', name))),
+  ])
+}
 
 export const packageFolder = (name: string): string =>
   dirname(createRequire(import.meta.filename).resolve(`${name}/package.json`))
