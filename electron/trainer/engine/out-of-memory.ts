@@ -5,7 +5,7 @@ import { kindFactsOf } from '#shared/tasks/index'
 
 /** Of the allocator, compiled kernels, a copy to a card, cuDNN's workspace, and WebGPU. */
 const WORDS =
-  /OOM when allocating|out[ _]of[ _]memory|failed to allocate|Dst tensor is not initialized|RESOURCE_EXHAUSTED/i
+  /OOM when allocating|out[ _]of[ _]memory|failed to allocate|Dst tensor is not initialized|RESOURCE_EXHAUSTED|bad_alloc/i
 
 export const isOutOfMemory = (error: unknown): boolean => WORDS.test(messageOf(error))
 
