@@ -157,7 +157,7 @@ test('the cases have every op', () => {
   expect(new Set(used.map(({ op }) => op))).toEqual(new Set(Object.keys(rules)))
 })
 
-describe.skipIf(lacksNative() || (await lacksAdapter()))('WebGPU agrees with TensorFlow', () => {
+describe.skipIf(lacksNative() || (await lacksAdapter()))('WebGPU agrees with TensorFlow', { tags: ['slow'] }, () => {
   afterEach(closeGpus)
 
   test.each(Object.entries(TRAINED))('on %s', async (_, build) => {
