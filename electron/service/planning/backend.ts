@@ -74,8 +74,9 @@ export async function placeAgain(
   }
   if (hadAdapter && gpus === undefined && leavesItOpen(settings)) {
     const adapter = await hardwareOf(context)
-    if (typeof adapter !== 'string' && isSameAdapter(adapter.name, before.adapter))
+    if (typeof adapter !== 'string' && isSameAdapter(adapter.name, before.adapter)) {
       return { cards: [], webgpu: { adapter }, reason: before.reason }
+    }
   }
   const staysOnCpu = before.device === 'cpu' && !mayTakeCards
   const cards = await context.devices.cardsFor(settings, gpus ?? (staysOnCpu ? [] : undefined))

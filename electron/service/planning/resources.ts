@@ -116,8 +116,9 @@ function planWebGpuRuntime(
   machine: Omit<Machine, 'cards'>,
   adapter?: Adapter,
 ): Runtime {
-  if (towersOf(settings) > 1)
+  if (towersOf(settings) > 1) {
     throw new InputError('WebGPU trains a fold on one GPU, and cannot deal it out over several.')
+  }
   const isOnGpu = adapter ? !adapter.isSoftware : hasSlurmGpus(settings)
   // A software adapter takes every core for itself.
   const asked = { ...settings.runtime, parallel: settings.runtime.parallel ?? 1 }

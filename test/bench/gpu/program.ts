@@ -49,8 +49,9 @@ async function timeOnCpu(name, binding) {
 /** Each kind of kernel alone, as the last step had them. */
 async function profile(gpu, labels, { submissions }) {
   const kinds = new Map()
-  for (const own of submissions.flat())
+  for (const own of submissions.flat()) {
     kinds.set(labels.get(own.shader), [...(kinds.get(labels.get(own.shader)) ?? []), own])
+  }
   const repeats = gpu.adapter.isSoftware ? 1 : 20
   for (const [label, own] of kinds) {
     await gpu.load({ buffers: [], shaders: [], program: { id: 0, submissions: Array(repeats).fill(own) } })
