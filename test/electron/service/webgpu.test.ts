@@ -32,7 +32,7 @@ const small = (train = {}, more = {}) => ({
 describe.skipIf(lacksNative() || (await lacksAdapter()))('on WebGPU', () => {
   test('a trainer that is killed resumes to the very same weights, and the exports agree', async () => {
     const { api, home, train, ended, trainers } = testService()
-    const experiment = small({ steps: 40 })
+    const experiment = small({ steps: 80 })
     const whole = await train(experiment)
     const [adapter] = (await api.readAdapters({})).adapters
     expect(whole).toMatchObject({
@@ -43,7 +43,7 @@ describe.skipIf(lacksNative() || (await lacksAdapter()))('on WebGPU', () => {
     const { id } = await api.startRun(experiment)
     await until('a checkpoint', async () => (await api.listCheckpoints({ id })).length > 0)
     trainers().at(-1).worker.kill()
-    expect((await ended(id)).folds[0].steps).toBeLessThan(40)
+    expect((await ended(id)).folds[0].steps).toBeLessThan(80)
     await api.resumeRun({ id })
     const resumed = await ended(id)
     expect(outcomeOf(home, resumed)).toEqual(outcomeOf(home, whole))
