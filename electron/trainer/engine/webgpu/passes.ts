@@ -1,17 +1,10 @@
 // Records a trace's forward and backward passes in a plan.
 import { lookUp } from '#shared/errors'
-import { trace as traceOf, trainableOf, type Node, type Trace, type Variable } from '../ir'
+import { trace as traceOf, type Node, type Variable } from '../ir'
 import { added } from './kernels/pointwise'
 import type { Lowered, Lowering } from './lowering'
 import { lowerNode } from './rules/index'
 import { filled, type Value } from './value'
-
-/** The weights that training changes. */
-export function learntBy(trace: Trace): Variable[] {
-  const { loss } = trace.outputs as Partial<Trace['outputs']>
-  const reached = new Set(loss ? traceOf({ loss }).variables : [])
-  return trainableOf(trace).filter((weight) => reached.has(weight))
-}
 
 export class Passes {
   private readonly lowered = new Map<Node, Lowered>()

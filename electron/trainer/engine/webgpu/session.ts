@@ -1,4 +1,5 @@
 // The trainer's side of a GPU: which buffers, shaders and programs are there, and moving values to and from it.
+import { sum } from '#shared/arrays'
 import { formatBytes } from '#shared/format'
 import type { Exchange, Loading, Region, Write } from '../../../gpu/calls'
 import type { Gpu } from '../../../gpu/connect'
@@ -22,7 +23,7 @@ export interface Traffic {
   bytesBound: number
 }
 
-const bytesOf = (regions: readonly Region[]): number => 4 * regions.reduce((total, { size }) => total + size, 0)
+const bytesOf = (regions: readonly Region[]): number => 4 * sum(regions.map(({ size }) => size))
 
 /** Cuts regions up, and groups the pieces so that each group is small enough. There is always a group. */
 function inGroups(regions: readonly Region[]): { index: number; start: number; piece: Region }[][] {
@@ -55,7 +56,7 @@ export class Session {
   /** Of one submission, in place of the usual. */
   mostWork: number | undefined
   private readonly shaders = new Map<string, number>()
-  private readonly scratch: number[] = []
+  /** Of each buffer, by its number. */
   private readonly sizes = new Map<number, number>()
   private lastId = 0
   /** Sent with the next call. */
@@ -64,7 +65,7 @@ export class Session {
   constructor(private readonly gpu: Gpu) {}
 
   get bytesHeld(): number {
-    return 4 * [...this.sizes.values()].reduce((total, size) => total + size, 0)
+    return 4 * sum(this.sizes.values())
   }
 
   /** The number of a new buffer of zeros. */
@@ -79,10 +80,10 @@ export class Session {
 
   async load({ dispatches, scratch }: Program): Promise<Loaded> {
     scratch.forEach((size, index) => {
-      const had = this.scratch.at(index)
+      const had = this.sizes.get(scratchNumber(index))
       if (had !== undefined && had >= size) return
       const roomy = Math.min(Math.ceil(ROOM_TO_GROW * (had ?? 0)), this.gpu.largestTensor)
-      this.addBuffer(scratchNumber(index), (this.scratch[index] = Math.max(size, roomy)))
+      this.addBuffer(scratchNumber(index), Math.max(size, roomy))
     })
     const id = ++this.lastId
     const submissions = inSubmissions(dispatches, this.mostWork).map((own) =>

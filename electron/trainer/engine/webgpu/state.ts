@@ -1,11 +1,10 @@
 // All that stays on the GPU from one step to the next.
 import { lookUp } from '#shared/errors'
-import { asVariable, learnsStatistics, trace as traceOf, type Trace, type Variable } from '../ir'
+import { asVariable, learnsStatistics, trace as traceOf, trainableOf, type Trace, type Variable } from '../ir'
 import { slotName } from '../learner'
 import type { Optimizer } from '../optimizer'
 import type { Region } from '../../../gpu/calls'
 import { Bank } from './banks'
-import { learntBy } from './passes'
 
 export interface Training {
   gradients: Bank
@@ -14,11 +13,16 @@ export interface Training {
   slotRegions: Map<string, Region>
 }
 
-function statisticsOf(trace: Trace): Variable[] {
-  const { nodes } = 'loss' in trace.outputs ? traceOf({ loss: trace.outputs.loss }) : { nodes: [] }
-  return nodes.flatMap((node) =>
-    node.op === 'batchNorm' && learnsStatistics(trace, node) ? node.inputs.slice(3).map(asVariable) : [],
-  )
+/** What training changes is what the loss depends on. A trace for use alone has no loss. */
+function changedByTraining(trace: Trace): Record<'learnt' | 'statistics', Variable[]> {
+  const { nodes } = traceOf('loss' in trace.outputs ? { loss: trace.outputs.loss } : {})
+  const reached = new Set(nodes)
+  return {
+    learnt: trainableOf(trace).filter((weight) => reached.has(weight)),
+    statistics: nodes.flatMap((node) =>
+      node.op === 'batchNorm' && learnsStatistics(trace, node) ? node.inputs.slice(3).map(asVariable) : [],
+    ),
+  }
 }
 
 export class State {
@@ -36,8 +40,8 @@ export class State {
     private readonly optimizer: Optimizer,
     private readonly allocate: (size: number) => number,
   ) {
-    const statistics = statisticsOf(trace)
-    this.learnt = learntBy(trace)
+    const { learnt, statistics } = changedByTraining(trace)
+    this.learnt = learnt
     this.weights = new Bank(this.learnt, allocate)
     this.statistics = new Bank(statistics, allocate)
     this.nextStatistics = new Bank(statistics, allocate)
