@@ -53,7 +53,9 @@ export function kernelGradient(plan: Plan, x: Value, dy: Value, sliding: Sliding
 export function inputGradient(plan: Plan, dy: Value, kernel: Value, sliding: Sliding, shape: Shape): Value {
   const { input, output, window, strides, before } = sliding
   const [channels, filters] = kernel.shape.slice(-2)
-  const [inputs, taps] = [input, window].map((sides) => sides.map((side, axis) => Math.ceil(side / strides[axis])))
+  const inOnePhase = (sides: readonly number[]): number[] => sides.map((side, axis) => Math.ceil(side / strides[axis]))
+  const inputs = inOnePhase(input)
+  const taps = inOnePhase(window)
   const phase = placeOf('z', strides)
   const shifted = `(${phase} + ${vector(before)})`
   const tap = placeOf(`(k / ${filters}u)`, taps)

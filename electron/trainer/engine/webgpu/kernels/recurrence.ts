@@ -23,7 +23,9 @@ export function recur(plan: Plan, cell: Cell, { sequences, driven, recurrentKern
   const [units, width] = recurrentKernel.shape
   const rows = driven.shape[0]
   const gates = plan.copy(driven)
-  const [befores, kept, states] = [0, 1, 2].map(() => empty([rows, units]))
+  const befores = empty([rows, units])
+  const kept = empty([rows, units])
+  const states = empty([rows, units])
   const common = { sequences, rows, units, weights: units * width }
   const entries =
     (find: (value: Value, index: string) => string, value: Value, row = 'row'): Entry =>
@@ -38,15 +40,15 @@ export function recur(plan: Plan, cell: Cell, { sequences, driven, recurrentKern
     ...common,
     label: 'recurrence',
     step(shader, stages) {
-      const [gate, before, keep, state] = [gates, befores, kept, states].map((value) =>
-        entries(shader.place.bind(shader), value),
-      )
+      const place = shader.place.bind(shader)
+      const gate = entries(place, gates)
+      const before = entries(place, befores)
       const first = start ? shader.at(start, `sequence * ${units}u + u`) : '0.0'
       const names: Forward = {
         gate,
         before,
-        state,
-        kept: keep,
+        state: entries(place, states),
+        kept: entries(place, kept),
         get keptBefore() {
           return inStepBefore(shader, kept, '0.0')
         },
@@ -75,17 +77,17 @@ export function recur(plan: Plan, cell: Cell, { sequences, driven, recurrentKern
       label: 'recurrence, gradient',
       isBackward: true,
       step(shader, stages) {
-        const [gate, before, keep, given] = [gates, befores, kept, dy].map((value) =>
-          entries(shader.at.bind(shader), value),
-        )
-        const slope = entries(shader.place.bind(shader), slopes)
-        const carry = entries(shader.place.bind(shader), carried, 'sequence')
+        const at = shader.at.bind(shader)
+        const place = shader.place.bind(shader)
+        const given = entries(at, dy)
+        const slope = entries(place, slopes)
+        const carry = entries(place, carried, 'sequence')
         const names: Backward = {
-          gate,
-          before,
+          gate: entries(at, gates),
+          before: entries(at, befores),
+          kept: entries(at, kept),
           slope,
           carry,
-          kept: keep,
           get keptBefore() {
             return inStepBefore(shader, kept, '0.0')
           },

@@ -50,7 +50,8 @@ export const arrangementRules: Rules<'reshape' | 'transpose' | 'slice' | 'pad' |
 
   /** Each value counts those that come before it. */
   largest({ plan }, [x], node) {
-    const [width, count] = [x, node].map(({ shape }) => shape[shape.length - 1])
+    const width = x.shape[x.shape.length - 1]
+    const count = node.shape[node.shape.length - 1]
     const output = empty(shapeLike(node, x))
     plan.store(x)
     plan.each(

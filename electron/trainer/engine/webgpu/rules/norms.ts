@@ -45,7 +45,8 @@ function withBatchStatistics(
     output: pointwise({ x, centre, slope, offset }, '(x - centre) * slope + offset'),
     backward(dy) {
       const normal = pointwise({ x, centre, inverse }, '(x - centre) * inverse')
-      const [ofScale, ofOffset] = [scale, offset].map(({ shape }) => empty(shape))
+      const ofScale = empty(scale.shape)
+      const ofOffset = empty(offset.shape)
       reduce(plan, {
         ...extent,
         monoid: TWO_SUMS,
