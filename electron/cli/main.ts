@@ -12,6 +12,7 @@ import { addInspect } from './commands/inspect'
 import { addQueue } from './commands/queue'
 import { addResults } from './commands/results'
 import { addRunCommands } from './commands/runs'
+import { addSampleCommands } from './commands/samples'
 import { addShipping } from './commands/ship'
 import { addSweeps } from './commands/sweep'
 import { addSystemCommands } from './commands/system'
@@ -38,6 +39,7 @@ for (const add of [
   addResults,
   addCompare,
   addExchange,
+  addSampleCommands,
   addShipping,
   addCodeCommands,
   addCheckpointCommands,

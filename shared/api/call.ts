@@ -6,6 +6,7 @@ import { parseWith } from '../experiment/problems'
 import type { Experiment, ExperimentInput } from '../experiment/schema'
 import type { Draft } from '../experiment/settings'
 import { LIMITS } from '../limits'
+import { MOST_COMPARED } from '../scores/compare/comparison'
 import { parseSweep, type SweepRequest } from '../sweep/trials'
 
 /** Types vanish at run time, so each call carries its parser. `types` is never set. */
@@ -40,3 +41,7 @@ export const checkpoint = z.union([z.string().min(1).max(64), z.int()])
 export const member = { fold: fold.optional(), checkpoint: checkpoint.optional() }
 
 export const className = z.string().min(1).max(LIMITS.labelLength)
+
+export const ids = z.array(run.shape.id).max(MOST_COMPARED, `Up to ${MOST_COMPARED} runs can be compared at once.`)
+
+export const margin = z.number().min(0).max(1e30).optional()

@@ -9,27 +9,25 @@ import { dataSourceSchema, nameSchema } from '../experiment/schema'
 import type { Draft } from '../experiment/settings'
 import { limits } from '../experiment/training'
 import { LIMITS } from '../limits'
-import { REPORT_FORMATS } from '../report/formats'
-import { TABLES } from '../report/tables'
+import { reportCalls } from '../report/calls'
 import type { Checkpoint } from '../runs/checkpoints'
 import type { CodeFile } from '../runs/code'
 import { AXES, type Curve } from '../runs/curves'
 import type { Layer, LayerProbe, WeightNorms, WeightSample } from '../runs/diagnostics'
-import { EXPORT_FORMATS, type Exported, type Prediction } from '../runs/export'
 import type { ListedRun } from '../runs/history'
 import type { AnyRun, LogEntry, Plan, Run } from '../runs/run'
-import { searchSchema } from '../samples/conversations'
 import type { DatasetEntry, Preview, SamplePlot } from '../samples/dataset'
 import type { Queue } from '../scheduling/queue'
 import type { Analysis } from '../scores/analysis'
-import { MOST_COMPARED, type Comparison } from '../scores/compare/comparison'
+import type { Comparison } from '../scores/compare/comparison'
 import { METRIC_NAMES } from '../scores/metrics'
 import type { Sweep, SweepPlan, SweepSummary } from '../sweep/sweep'
-import type { TaskName } from '../tasks'
 import { taskCalls } from '../tasks/calls'
 import { mergeSchema } from '../tasks/classify/calls'
 import type { AdapterReport } from './adapters'
-import { checkpoint, className, dataset, fold, member, nothing, returning, run } from './call'
+import { checkpoint, dataset, fold, ids, margin, member, nothing, returning, run } from './call'
+import { modelCalls } from './model-calls'
+import { sampleCalls } from './sample-calls'
 import { FAMILIES, type SelfTestRow } from './self-test'
 import type { Card, FolderListing, SystemReport } from './system'
 
@@ -37,8 +35,6 @@ const layerOrWeight = z.string().min(1).max(200)
 
 const series = z.array(z.string().max(LIMITS.seriesNameLength)).max(100)
 const span = z.strictObject({ axis: z.enum(AXES), from: z.number(), to: z.number() }).optional()
-const ids = z.array(run.shape.id).max(MOST_COMPARED, `Up to ${MOST_COMPARED} runs can be compared at once.`)
-const margin = z.number().min(0).max(1e30).optional()
 const tag = z.string().trim().min(1).max(50, 'A tag may have up to 50 characters.')
 const notes = z.string().max(100_000, 'Notes may have up to 100,000 characters.')
 const field = z.string().max(100)
@@ -53,18 +49,13 @@ const again = run.extend({
   slurm: slurm.optional(),
 })
 
-const exporting = run.extend({
-  ...member,
-  format: z.enum(keysOf(EXPORT_FORMATS)),
-  path: pathSchema,
-  samplingRate: z.number('The sampling rate must be a number above 0.').positive().max(1e15).optional(),
-  channelNames: z.array(className).max(65_536).optional(),
-})
-
 export type Identified = { kind: 'dataset' | 'import' | 'export' } | { kind: 'experiment'; draft: Draft }
 
 export const contract = {
   ...taskCalls,
+  ...modelCalls,
+  ...sampleCalls,
+  ...reportCalls,
   /** `sort`, `columns` and the filters of `where` take the fields of history.ts. */
   listRuns: returning<{ runs: ListedRun[]; total: number }>().takes(
     z.strictObject({
@@ -141,24 +132,12 @@ export const contract = {
   analyseRun: returning<Analysis>().takes(run.extend({ merge: mergeSchema })),
   /** CSV. With a fixed test set, `crossValidation` asks for the folds' own held-out parts instead. */
   readPredictions: returning<string>().takes(run.extend({ crossValidation: z.boolean().default(false) })),
-  readSplits: returning<string>().takes(run),
 
   compareRuns: returning<Comparison>().takes(
     z.strictObject({
       ids: ids.min(2, 'Name two runs or more.'),
       metric: z.enum(METRIC_NAMES).optional(),
       margin,
-    }),
-  ),
-
-  /** A sweep's id may be among `ids`. With `table`, the text is that table alone. */
-  writeReport: returning<string>().takes(
-    z.strictObject({
-      ids: ids.min(1),
-      metric: z.enum(METRIC_NAMES).optional(),
-      margin,
-      format: z.enum(keysOf(REPORT_FORMATS)).default('html'),
-      table: z.enum(keysOf(TABLES)).optional(),
     }),
   ),
 
@@ -194,23 +173,6 @@ export const contract = {
   /** Neither of these replaces a file. */
   packRun: returning<{ path: string }>().takes(run.extend({ path: pathSchema })),
   writeEvents: returning<{ path: string; scalars: number }>().takes(run.extend({ path: pathSchema })),
-
-  /** Without `fold` or `checkpoint`, the average of the finished folds. `path` is a new or empty folder. */
-  exportRun: returning<Exported>().takes(exporting),
-  /** Refuses what `exportRun` would refuse of these options, so that nobody waits for a refit in vain. */
-  checkExport: returning<null>().takes(exporting),
-  readModelTask: returning<TaskName>().takes(z.strictObject({ model: pathSchema, ...member })),
-  /** `model` is a run's id or an exported folder. Volumes are written into `path`, a new or empty folder. */
-  predict: returning<Prediction>().takes(
-    z.strictObject({
-      model: pathSchema,
-      ...member,
-      data: dataSourceSchema,
-      path: pathSchema.optional(),
-      probabilities: z.boolean().default(false),
-      search: searchSchema.extend({ candidates: pathSchema.optional() }).optional(),
-    }),
-  ),
 
   inspectDataset: returning<DatasetEntry>().takes(dataSourceSchema),
   /** As CSV: where each sample came from. */

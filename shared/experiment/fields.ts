@@ -69,3 +69,5 @@ export const patterns = (...words: Parameters<typeof about>): z.ZodOptional<z.Zo
     .max(200)
     .optional()
     .meta(about(...words))
+
+export const seed = whole(0, 2 ** 32 - 1)

@@ -1,18 +1,16 @@
 // The one description of an experiment. The form, the CLI's help and docs/settings.md are derived from it.
 import { z } from 'zod'
 import { keysOf, mapValues } from '../arrays'
-import { LIMITS } from '../limits'
 import { taskSpecs } from '../tasks'
-import { HEADS, LEARNERS, MEMBER_MODELS, MODELS, SPLIT_METHODS } from './catalogue'
-import { about, choice, forNetworks, pathSchema, someOf, whole } from './fields'
+import { HEADS, LEARNERS, MEMBER_MODELS, MODELS } from './catalogue'
+import { about, choice, forNetworks, pathSchema, seed, someOf, whole } from './fields'
 import { runtime, slurm } from './machine'
 import { ofAnyData, ofConversations, ofMeaning, ofRecordings, ofTables, ofVolumes } from './reading'
 import { segment } from './segmenting'
 import { augment, preprocess } from './signals'
+import { split } from './splitting'
 import { ofHred, ofTextModels, text } from './text'
 import { checkpoints, diagnostics, schedule, train, warmStart } from './training'
-
-const seed = whole(0, 2 ** 32 - 1)
 
 const readOptions = { ...ofTables, ...ofRecordings, ...ofVolumes, ...ofConversations, ...ofMeaning, ...ofAnyData }
 
@@ -23,54 +21,6 @@ export const dataSourceSchema = z.strictObject({
 
 const data = dataSourceSchema.extend({
   test: pathSchema.optional().meta(about('Fixed test set', "A second dataset that every fold's model is scored on.")),
-})
-
-const split = z.strictObject({
-  by: choice(
-    SPLIT_METHODS,
-    'Split by',
-    'How samples are divided into folds.',
-    'group where there are groups; related or blocks where samples are related; else stratified',
-  ),
-  folds: whole(1, LIMITS.folds)
-    .optional()
-    .meta(
-      about(
-        'Folds',
-        '1 holds out 20%, or, with a fixed test set, trains on everything.',
-        '5, or as many as the groups, cuts or file allow',
-      ),
-    ),
-  repeats: whole(1, LIMITS.folds)
-    .default(1)
-    .meta(about('Repeats', 'How often the whole cross-validation is done, with new folds and weights.')),
-  validation: z
-    .number()
-    .min(0)
-    .max(0.9)
-    .default(0.15)
-    .meta(
-      about(
-        'Inner validation share',
-        'The share of each training part that is set aside, only when something is chosen on it.',
-      ),
-    ),
-  cuts: z
-    .array(whole(0, LIMITS.samples))
-    .max(LIMITS.folds)
-    .optional()
-    .meta(about('Cuts', 'With `by: cuts`: the positions, from 0, at which a new block starts.', 'those in index.npy')),
-  file: pathSchema.optional().meta(about('Split file', 'With `by: file`: a CSV of sample, repeat, fold and role.')),
-  allowLeaks: z
-    .boolean()
-    .optional()
-    .meta(
-      about(
-        'Allow leaks',
-        "Also trains on what overlaps or copies a scored sample, and on the fixed test set's subjects. The score is then marked.",
-      ),
-    ),
-  seed: seed.default(0).meta(about('Split seed', 'Runs with the same data, split and split seed have the same folds.')),
 })
 
 const model = z.strictObject({

@@ -58,9 +58,4 @@ export function addRunCommands(program: Command): void {
     .action((id: string, { crossValidation }: { crossValidation?: boolean }) =>
       withService((api) => printStreamed((options) => api.readPredictions({ id, crossValidation }, options))),
     )
-
-  program
-    .command('splits <id>')
-    .description("print each sample's role in each fold as CSV, which split.file reads back")
-    .action((id: string) => withService((api) => printStreamed((options) => api.readSplits({ id }, options))))
 }

@@ -20,15 +20,15 @@ import { writeEvents } from '../exchange/events'
 import { importRuns } from '../exchange/importing'
 import { modelHandlers } from '../exchange/models'
 import { packRun } from '../exchange/packing'
+import { sampleHandlers } from '../exchange/samples'
 import { extractMember } from '../planning/extract-member'
 import { readCode, trustCode } from '../planning/own-code'
 import { prepare } from '../planning/planner'
 import { compareRuns } from '../results/compare'
 import { curvesCsv, readCurves } from '../results/curves'
 import { layersOf, probeLayer } from '../results/diagnostics'
-import { splitsCsv } from '../results/predictions'
 import { predictionLines } from '../results/predictions-csv'
-import { writeReport } from '../results/report'
+import { reportHandlers } from '../results/report'
 import { describeAnyRun } from '../results/results'
 import { describeSweep, prepareSweep, summariseSweep } from '../results/sweeps'
 import { listCheckpoints, setPin } from '../running/checkpoints'
@@ -65,6 +65,8 @@ export function handlersFor(answering: Answering, call: CallContext): Omit<Handl
     ...startingHandlers(context, central, call.signal),
     ...taskHandlers(context),
     ...modelHandlers(context),
+    ...sampleHandlers(context),
+    ...reportHandlers(context),
     listRuns: (query) => listRuns(db, query),
     planRun: async (experiment) => (await prepare(experiment, context, { isOnlyPlan: true })).plan,
     previewSample: (request) => previewSample(context, request),
@@ -100,9 +102,7 @@ export function handlersFor(answering: Answering, call: CallContext): Omit<Handl
     readCurvesCsv: (request) => curvesCsv(db, request),
     readLog: ({ id }) => readLog(db, known(id)),
     readPredictions: (request) => predictionLines(workspace, request),
-    readSplits: ({ id }) => splitsCsv(workspace, id),
     compareRuns: (request) => compareRuns(workspace, request),
-    writeReport: (request) => writeReport(workspace, request),
     planSweep: async (request) => (await prepareSweep(request, context, true)).plan,
     listSweeps: () => db.read(() => sweepIds(db).map((id) => summariseSweep(db, id))),
     isSweep: ({ id }) => findSweep(db, id) !== undefined,

@@ -1,13 +1,12 @@
 // The calls that apply a trained model or hand it over.
-import type { Handlers } from '#shared/api/transport'
+import type { modelCalls } from '#shared/api/model-calls'
+import type { HandlersOf } from '#shared/api/transport'
 import type { ServiceContext } from '../context'
 import { exportRun, planExport } from './export'
 import { predictWith, taskOfModel } from './predict'
 import { shippingFor, type Shipping } from './shipping'
 
-export function modelHandlers(
-  context: ServiceContext,
-): Pick<Handlers, 'exportRun' | 'checkExport' | 'readModelTask' | 'predict'> {
+export function modelHandlers(context: ServiceContext): HandlersOf<typeof modelCalls> {
   const shipping = (signal: AbortSignal): Shipping => shippingFor(context, signal)
 
   return {

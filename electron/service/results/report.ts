@@ -1,5 +1,7 @@
 import type { Parsed } from '#shared/api/contract'
+import type { HandlersOf } from '#shared/api/transport'
 import { keysOf } from '#shared/arrays'
+import type { reportCalls } from '#shared/report/calls'
 import { renderReport } from '#shared/report/formats'
 import type { Markup } from '#shared/report/markup'
 import { titlerFor } from '#shared/report/tables'
@@ -9,6 +11,7 @@ import { MOST_COMPARED } from '#shared/scores/compare/comparison'
 import { reportOf } from '#shared/tasks/reports'
 import { findSweep } from '../../store/tables/sweeps'
 import type { Workspace } from '../../store/workspace'
+import type { ServiceContext } from '../context'
 import { compareRuns } from './compare'
 import { readCurves } from './curves'
 import { openHeldOut, tableOf } from './predictions'
@@ -60,3 +63,7 @@ export function writeReport(
     return renderReport(subject, format, table)
   })
 }
+
+export const reportHandlers = ({ workspace }: ServiceContext): HandlersOf<typeof reportCalls> => ({
+  writeReport: (request) => writeReport(workspace, request),
+})
