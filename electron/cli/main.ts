@@ -7,10 +7,12 @@ import { addCheckpointCommands } from './commands/checkpoints'
 import { addCodeCommands } from './commands/code'
 import { addCompare } from './commands/compare'
 import { addExchange } from './commands/exchange'
+import { addExplain } from './commands/explain'
 import { addHistory } from './commands/history'
 import { addInspect } from './commands/inspect'
 import { addQueue } from './commands/queue'
 import { addResults } from './commands/results'
+import { addRetraining } from './commands/retraining'
 import { addRunCommands } from './commands/runs'
 import { addSampleCommands } from './commands/samples'
 import { addShipping } from './commands/ship'
@@ -38,6 +40,8 @@ for (const add of [
   addRunCommands,
   addResults,
   addCompare,
+  addRetraining,
+  addExplain,
   addExchange,
   addSampleCommands,
   addShipping,

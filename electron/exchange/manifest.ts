@@ -7,6 +7,7 @@ import { whole } from '#shared/experiment/fields'
 import { nameSchema } from '#shared/experiment/schema'
 import { LIMITS } from '#shared/limits'
 import { CODE_FILE } from '#shared/runs/code'
+import { isFindingFile } from '#shared/runs/findings'
 import { anyRecordSchema } from '#shared/runs/record'
 import { END_REASONS } from '#shared/runs/run'
 import { count, fold, metrics, name, runId, sha256, size, text } from '#shared/runs/stored-fields'
@@ -26,6 +27,7 @@ const FOLD_FILE_NAMES: readonly string[] = Object.values(FOLD_FILES).filter((nam
 export function isPackedName(name: string, folds: number): boolean {
   if (
     name === CODE_FILE ||
+    isFindingFile(name) ||
     name === PACK_FILES.points ||
     name === PACK_FILES.histograms ||
     /^(data|test)\/(labels|groups|units|targets)\.npy$/.test(name)

@@ -8,8 +8,10 @@ import { parseExperiment } from '../experiment/parse'
 import { dataSourceSchema, nameSchema } from '../experiment/schema'
 import type { Draft } from '../experiment/settings'
 import { limits } from '../experiment/training'
+import { explainCalls } from '../explain/calls'
 import { LIMITS } from '../limits'
 import { reportCalls } from '../report/calls'
+import { retrainingCalls } from '../retraining/calls'
 import type { Checkpoint } from '../runs/checkpoints'
 import type { CodeFile } from '../runs/code'
 import { AXES, type Curve } from '../runs/curves'
@@ -56,6 +58,8 @@ export const contract = {
   ...modelCalls,
   ...sampleCalls,
   ...reportCalls,
+  ...retrainingCalls,
+  ...explainCalls,
   /** `sort`, `columns` and the filters of `where` take the fields of history.ts. */
   listRuns: returning<{ runs: ListedRun[]; total: number }>().takes(
     z.strictObject({

@@ -21,6 +21,7 @@ import { importRuns } from '../exchange/importing'
 import { modelHandlers } from '../exchange/models'
 import { packRun } from '../exchange/packing'
 import { sampleHandlers } from '../exchange/samples'
+import { explainHandlers } from '../explain/handlers'
 import { extractMember } from '../planning/extract-member'
 import { readCode, trustCode } from '../planning/own-code'
 import { prepare } from '../planning/planner'
@@ -31,6 +32,7 @@ import { predictionLines } from '../results/predictions-csv'
 import { reportHandlers } from '../results/report'
 import { describeAnyRun } from '../results/results'
 import { describeSweep, prepareSweep, summariseSweep } from '../results/sweeps'
+import { retrainingHandlers } from '../retraining/handlers'
 import { listCheckpoints, setPin } from '../running/checkpoints'
 import { startingHandlers } from '../running/starting'
 import { describeAdapters } from '../system/adapters'
@@ -67,6 +69,8 @@ export function handlersFor(answering: Answering, call: CallContext): Omit<Handl
     ...modelHandlers(context),
     ...sampleHandlers(context),
     ...reportHandlers(context),
+    ...retrainingHandlers(context),
+    ...explainHandlers(context),
     listRuns: (query) => listRuns(db, query),
     planRun: async (experiment) => (await prepare(experiment, context, { isOnlyPlan: true })).plan,
     previewSample: (request) => previewSample(context, request),

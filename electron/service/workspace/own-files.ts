@@ -1,6 +1,7 @@
 // The files that Foldwise writes into a run's folder. Whatever else is there is the user's, and is never removed.
 import { CHECKPOINT_FILE, FOLD_FILES } from '#shared/api/trainer'
 import { CODE_FILE } from '#shared/runs/code'
+import { FINDING_FILES } from '#shared/runs/findings'
 import { TEXT_PREVIEWS } from '#shared/samples/conversations'
 import { SEGMENT_FILES } from '#shared/samples/volumes'
 import { RECONSTRUCTION_FILES } from '#shared/tasks/autoencode/reconstructions'
@@ -18,6 +19,7 @@ const OF_RUN: readonly string[] = [
   CODE_FILE,
   RUN_COPY_FILE,
   LANES_FILE,
+  ...Object.values(FINDING_FILES),
   PACK_FILES.points,
   PACK_FILES.histograms,
   'folds/',

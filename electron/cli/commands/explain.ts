@@ -1,0 +1,3 @@
+import type { Command } from 'commander'
+
+export function addExplain(_program: Command): void {}
