@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { product } from '#shared/arrays'
 import type { SampleIndex, SampleShape } from '#shared/samples/dataset'
 import { openNpy, readElements, readNpy, writeNpy, type NpyFile } from '../files/npy'
+import { hasAttributes, readAttributes, writeAttributes } from './attributes/stored'
 
 export const signalsPath = (folder: string): string => join(folder, 'signals.npy')
 export const labelsPath = (folder: string): string => join(folder, 'labels.npy')
@@ -18,24 +19,32 @@ export const isConverted = (folder: string): boolean =>
 /** As much of a hash as a number holds. */
 export const shortHash = (digest: Buffer): number => Number(digest.readBigUInt64LE() >> 11n)
 
-export type Labelling = Pick<SampleIndex, 'labels' | 'groups' | 'targets'> & {
+export type Labelling = Pick<SampleIndex, 'labels' | 'groups' | 'targets' | 'attributes'> & {
   /** In a run's folder: sets of samples that are independent of each other, where there are no subjects to be that. */
   units?: Int32Array
 }
 
-export function writeLabelling(folder: string, { labels, groups, targets, units }: Labelling): void {
+/** The files of a run's labelling folders, by their paths from the run's own. */
+export const LABELLING_FILE = /^(data|test)\/((labels|groups|units|targets|attributes)\.npy|attributes\.json)$/
+
+export function writeLabelling(folder: string, { labels, groups, targets, units, attributes }: Labelling): void {
   writeNpy(labelsPath(folder), labels)
   if (groups) writeNpy(groupsPath(folder), groups)
   if (targets) writeNpy(targetsPath(folder), targets)
   if (units) writeNpy(unitsPath(folder), units)
+  if (attributes?.length) writeAttributes(folder, attributes)
 }
 
-export const readLabelling = (folder: string): Labelling => ({
-  labels: readNpy(labelsPath(folder), '<i4'),
-  groups: existsSync(groupsPath(folder)) ? readNpy(groupsPath(folder), '<i4') : null,
-  ...(existsSync(targetsPath(folder)) && { targets: readNpy(targetsPath(folder), '<f8') }),
-  ...(existsSync(unitsPath(folder)) && { units: readNpy(unitsPath(folder), '<i4') }),
-})
+export function readLabelling(folder: string): Labelling {
+  const labels = readNpy(labelsPath(folder), '<i4')
+  return {
+    labels,
+    groups: existsSync(groupsPath(folder)) ? readNpy(groupsPath(folder), '<i4') : null,
+    ...(existsSync(targetsPath(folder)) && { targets: readNpy(targetsPath(folder), '<f8') }),
+    ...(existsSync(unitsPath(folder)) && { units: readNpy(unitsPath(folder), '<i4') }),
+    ...(hasAttributes(folder) && { attributes: readAttributes(folder, labels.length) }),
+  }
+}
 
 export function writeIndex(folder: string, index: SampleIndex): void {
   writeLabelling(folder, index)

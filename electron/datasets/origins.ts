@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { median } from '#shared/arrays'
 import { csvLine } from '#shared/csv'
+import type { Attribute } from '#shared/samples/attributes'
 import { datasetKindOf, type DatasetInfo, type Origins, type Relations, type Timeline } from '#shared/samples/dataset'
 import type { DatasetKind } from '#shared/samples/kinds'
 import { inFileOrder } from '#shared/samples/splits/layout'
@@ -10,6 +11,7 @@ import { readNpy, writeNpy } from '../files/npy'
 import type { Labelling } from './cache'
 import type { RawSample } from './formats/reader'
 import { labelNamesOf, labelText } from './labels/targets'
+import { compareNames } from './names'
 import { decodeRelations, encodeRelations } from './relations/stored'
 
 export const ORIGIN_FILES = { names: 'origins.json', relations: 'relations.npy' }
@@ -88,6 +90,21 @@ export const readOrigins = (folder: string): Origins => ({
   names: readFileSync(join(folder, ORIGIN_FILES.names), 'utf8'),
   relations: readNpy(join(folder, ORIGIN_FILES.relations), '<f8'),
 })
+
+function inOrder({ names, codes }: Coded): Pick<Attribute, 'values' | 'codes'> {
+  const values = names.toSorted(compareNames)
+  const places = new Map(values.map((value, place) => [value, place]))
+  return { values, codes: Int32Array.from(codes, (code) => places.get(names[code]) ?? -1) }
+}
+
+/** From the `names` of a dataset's origins. */
+export function attributesIn(json: string): Attribute[] {
+  const names = JSON.parse(json) as OriginNames
+  return (['session', 'recording'] as const).flatMap((role) => {
+    const coded = names[role]
+    return coded ? { name: role, role, ...inOrder(coded) } : []
+  })
+}
 
 const HAS_SAMPLE_LABELS: Record<DatasetKind, boolean> = { signals: true, volumes: false, conversations: false }
 

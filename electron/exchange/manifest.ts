@@ -12,6 +12,7 @@ import { anyRecordSchema } from '#shared/runs/record'
 import { END_REASONS } from '#shared/runs/run'
 import { count, fold, metrics, name, runId, sha256, size, text } from '#shared/runs/stored-fields'
 import { METRIC_NAMES } from '#shared/scores/metrics'
+import { LABELLING_FILE } from '../datasets/cache'
 import { MOST_STEP, POINT_BYTES } from '../files/points'
 
 /** Format 1 has a whole confusion matrix for each fold, where 2 has its metrics and the cells that are not 0. */
@@ -30,7 +31,7 @@ export function isPackedName(name: string, folds: number): boolean {
     isFindingFile(name) ||
     name === PACK_FILES.points ||
     name === PACK_FILES.histograms ||
-    /^(data|test)\/(labels|groups|units|targets)\.npy$/.test(name)
+    LABELLING_FILE.test(name)
   ) {
     return true
   }

@@ -1,5 +1,6 @@
 import type { LengthRule } from '../experiment/reading'
 import type { DataSource } from '../experiment/schema'
+import type { Attribute } from './attributes'
 import type { ConversationFacts } from './conversations'
 import type { DatasetKind, LabelKind } from './kinds'
 import type { RoleEntry } from './roles'
@@ -163,7 +164,7 @@ export interface Relations {
 
 /** Where each sample came from, as it is stored. */
 export interface Origins {
-  /** Of ids, sessions and recordings, as JSON. */
+  /** Of ids, sessions, recordings and other attributes, as JSON. */
   names: string
   relations: Float64Array
 }
@@ -177,6 +178,8 @@ export interface SampleIndex {
   /** Equal for samples with equal values. */
   hashes: Float64Array
   relations?: Relations
+  /** No part of the fingerprint, so a dataset's entry has them, and a run's folder, but not the converted copy. */
+  attributes?: Attribute[]
 }
 
 /** Up to a few dozen values each way, row by row from the top. */

@@ -58,6 +58,7 @@ function writeFiles(workspace: Workspace, id: string, { splits, classes, warmSta
     writeLabelling(workspace.labellingFolder(id, part), {
       ...labellingOf(dataset, prepared.plan.settings, classes),
       units: independentUnits(part === 'data' ? prepared.divided : dataset.index),
+      attributes: dataset.index.attributes,
     })
   }
   if (prepared.code) writeWhole(workspace.codePath(id), [prepared.code.text])

@@ -5,6 +5,7 @@ import { FINDING_FILES } from '#shared/runs/findings'
 import { TEXT_PREVIEWS } from '#shared/samples/conversations'
 import { SEGMENT_FILES } from '#shared/samples/volumes'
 import { RECONSTRUCTION_FILES } from '#shared/tasks/autoencode/reconstructions'
+import { LABELLING_FILE } from '../../datasets/cache'
 import { PACK_FILES } from '../../exchange/manifest'
 import { isSpoolFile } from '../../process/spool'
 import { LANES_FILE, RUN_COPY_FILE } from '../../store/layout'
@@ -22,6 +23,8 @@ const OF_RUN: readonly string[] = [
   ...Object.values(FINDING_FILES),
   PACK_FILES.points,
   PACK_FILES.histograms,
+  'data/',
+  'test/',
   'folds/',
 ]
 const MASKS = new RegExp(`^${SEGMENT_FILES.masks}/((held-out|test)-\\d+\\.npy)?$`)
@@ -40,5 +43,5 @@ export function isFoldFile(path: string): boolean {
 export function isRunFile(path: string): boolean {
   const inFold = /^folds\/(?:0|[1-9]\d*)\/(.*)$/.exec(path)?.[1]
   if (inFold !== undefined) return inFold === '' || isFoldFile(inFold)
-  return OF_RUN.includes(path) || /^(data|test)\/((labels|groups|units|targets)\.npy)?$/.test(path)
+  return OF_RUN.includes(path) || LABELLING_FILE.test(path)
 }
