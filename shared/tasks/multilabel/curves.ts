@@ -1,6 +1,6 @@
 // Each label's ROC and precision-recall curves, few enough points to draw.
 import type { Predictions } from '../../scores/predictions'
-import { lowerThreshold, type Counted } from './ranking'
+import { lowerThreshold, type Counted } from '../../scores/ranking'
 
 export const MOST_LABELS_DRAWN = 24
 const CURVE_POINTS = 200

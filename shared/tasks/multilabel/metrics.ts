@@ -2,24 +2,7 @@
 // the mean over those for which they are defined. Their rows have `truth`, `probability` and `predicted` for each label.
 import { loss, overOutputs, SHARE, type Metric } from '../../scores/metric'
 import type { Predictions, Weights } from '../../scores/predictions'
-import { lowerThreshold } from './ranking'
-
-/** Ties count half. */
-function auc(rows: Predictions, label: number, weights: Weights): number {
-  let area = 0
-  const all = lowerThreshold(rows, label, weights, (above, reached) => {
-    area += ((reached.alarms - above.alarms) * (reached.hits + above.hits)) / 2
-  })
-  return area / (all.hits * all.alarms)
-}
-
-function averagePrecision(rows: Predictions, label: number, weights: Weights): number {
-  let total = 0
-  const all = lowerThreshold(rows, label, weights, (above, { hits, alarms }) => {
-    total += ((hits - above.hits) * hits) / (hits + alarms)
-  })
-  return total / all.hits
-}
+import { auc, averagePrecision } from '../../scores/ranking'
 
 function f1({ count, outputs, columns: { truth, predicted } }: Predictions, label: number, weights: Weights): number {
   let hits = 0

@@ -5,7 +5,7 @@ import { finiteOrNull, lossOf, valuesOfOutput, type MetricValues } from '../../s
 import { columnsOf, type Predictions, type WeightedRows } from '../../scores/predictions'
 import { SIGNAL_SETTINGS, type Answers, type TaskSpec } from '../spec'
 import { labelMetrics } from './metrics'
-import { lowerThreshold, type Counted } from './ranking'
+import { lowerThreshold, type Counted } from '../../scores/ranking'
 
 /** The trainer saves each label's probability, and then the threshold from which it is predicted. */
 function tabulate({

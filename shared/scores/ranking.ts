@@ -1,8 +1,6 @@
 // One label's rows by falling probability, which is what its ROC, its precision and its threshold are read from.
-import { argMax, range } from '../../arrays'
-import type { Column, Predictions, Weights } from '../../scores/predictions'
-
-export const USUAL_THRESHOLD = 0.5
+import { range } from '../arrays'
+import type { Column, Predictions, Weights } from './predictions'
 
 /** A bootstrap scores the same rows thousands of times, and sorts them once. */
 const orders = new WeakMap<Column, Int32Array[]>()
@@ -52,21 +50,19 @@ export function lowerThreshold(
   return reached
 }
 
-/** The threshold with the best F1 on these rows: 0.5 if that is as good as any, or else midway between two probabilities. */
-export function bestThreshold(rows: Predictions, label: number): number {
-  const cuts: (Counted & { probability: number })[] = []
-  const all = lowerThreshold(rows, label, undefined, (_, reached, probability) =>
-    cuts.push({ ...reached, probability }),
-  )
-  // Rows that all have the label, or all lack it, say nothing of where to cut.
-  if (all.hits === 0 || all.alarms === 0) return USUAL_THRESHOLD
+/** Ties count half. */
+export function auc(rows: Predictions, label: number, weights: Weights): number {
+  let area = 0
+  const all = lowerThreshold(rows, label, weights, (above, reached) => {
+    area += ((reached.alarms - above.alarms) * (reached.hits + above.hits)) / 2
+  })
+  return area / (all.hits * all.alarms)
+}
 
-  const scores = cuts.map(({ hits, alarms }) => (2 * hits) / (hits + alarms + all.hits))
-  const best = argMax(scores)
-  if (scores[cuts.findLastIndex(({ probability }) => probability >= USUAL_THRESHOLD)] === scores[best]) {
-    return USUAL_THRESHOLD
-  }
-  const below = cuts.at(best + 1)?.probability ?? 0
-  const midway = Math.fround((cuts[best].probability + below) / 2)
-  return midway > below ? midway : cuts[best].probability
+export function averagePrecision(rows: Predictions, label: number, weights: Weights): number {
+  let total = 0
+  const all = lowerThreshold(rows, label, weights, (above, { hits, alarms }) => {
+    total += ((hits - above.hits) * hits) / (hits + alarms)
+  })
+  return total / all.hits
 }
