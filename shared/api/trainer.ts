@@ -122,6 +122,8 @@ export interface FoldResult {
   endedBy: EndReason
   selectedStep: number
   weightsSha256: string
+  /** The probability from which its model predicts the positive class. */
+  threshold?: number
   /** Of a blend. */
   members?: FoldMember[]
 }

@@ -25,11 +25,14 @@ const oneOf = (key: string, ...values: string[]): Condition => ({
   holds: (draft) => values.some((value) => value === valueAt(draft, key)),
 })
 
+export const choosesThreshold = oneOf('score.threshold', 'youden', 'sensitivity').holds
+
 /** An inner split is set aside only when something is chosen on it, or it is asked for outright. */
 export function needsValidation(draft: unknown): boolean {
   if (namesBlend(draft)) return false
   const select = valueAt(draft, 'train.select') ?? 'validation'
   const isSteered = isSet(draft, 'train.patience') || valueAt(draft, 'schedule.name') === 'plateau'
+  if (choosesThreshold(draft)) return true
   return select === 'validation' || (select === 'last' && isSteered) || isSet(draft, 'train.validateEvery')
 }
 
@@ -134,6 +137,11 @@ const CONDITIONS: Record<string, Condition> = {
   },
   'model.learner': oneOf('model.name', 'features'),
   'train.minutes': { words: 'a network or model.name: auto', holds: (draft) => !isOneOf(METHODS, draft) },
+  'score.positive': usedByTask('score.positive'),
+  'score.unit': usedByTask('score.unit'),
+  'score.threshold': usedByTask('score.positive'),
+  'score.sensitivity': oneOf('score.threshold', 'sensitivity'),
+  'score.cutoff': oneOf('score.threshold', 'fixed'),
   'model.head': usedByTask('model.head'),
   'model.codeSize': usedByTask('model.codeSize'),
   'adapt.target': usedByTask('adapt'),
@@ -171,6 +179,11 @@ const CONFLICTS: { key: string; message: string | ((draft: unknown) => string); 
     key: 'schedule.name',
     message: 'A multi-step schedule needs schedule.at, a list of epochs.',
     holds: (draft) => applies('schedule.at', draft) && !isSet(draft, 'schedule.at'),
+  },
+  {
+    key: 'score.threshold',
+    message: 'A fixed threshold needs score.cutoff, a probability such as 0.3.',
+    holds: (draft) => applies('score.cutoff', draft) && !isSet(draft, 'score.cutoff'),
   },
   {
     key: 'preprocess.filter',

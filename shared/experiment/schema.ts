@@ -6,6 +6,7 @@ import { HEADS, LEARNERS, MEMBER_MODELS, MODELS } from './catalogue'
 import { about, choice, forNetworks, pathSchema, seed, someOf, whole } from './fields'
 import { runtime, slurm } from './machine'
 import { ofAnyData, ofConversations, ofMeaning, ofRecordings, ofTables, ofVolumes } from './reading'
+import { score } from './scoring'
 import { segment } from './segmenting'
 import { augment, preprocess } from './signals'
 import { split } from './splitting'
@@ -121,6 +122,7 @@ export const experimentSchema = z.strictObject({
   preprocess: preprocess.prefault({}),
   augment: augment.optional(),
   split: split.prefault({}),
+  score: score.optional(),
   model: model.prefault({}),
   code: pathSchema
     .optional()

@@ -12,6 +12,10 @@ export interface Metric {
   isMain?: boolean
   /** It is in the data's own units, so no size of it is small or large in itself. */
   hasUnits?: boolean
+  /** A table with a column for each metric leaves it out, unless asked for all. */
+  isMinor?: boolean
+  /** Where it compares or averages sets of rows, such as classes: each row's set, or −1 for one that does not count. */
+  setsOf?(rows: Predictions): ArrayLike<number>
   /** NaN where it is undefined. */
   compute(rows: Predictions, weights?: Weights): number
 }

@@ -1,5 +1,6 @@
 // Every task's metrics, by name. Two tasks may share a name where it means the same to a reader.
 import { keysOf, mean, sampleSd } from '../arrays'
+import type { ScoreSettings } from '../experiment/scoring'
 import { specOf, TASK_NAMES, type TaskName, type taskSpecs } from '../tasks'
 import { finiteOrNull, loss, type Metric } from './metric'
 
@@ -21,6 +22,7 @@ export const METRIC_NAMES = keysOf(METRICS)
 export interface Scoring {
   task: TaskName
   segment?: { target?: string }
+  score?: ScoreSettings
 }
 
 /** Those that a run has, the main one first. */
@@ -28,6 +30,10 @@ export function metricsFor(settings: Scoring): MetricName[] {
   const spec = specOf(settings)
   return (spec.metricsFor?.(settings) ?? Object.keys(spec.metrics)) as MetricName[]
 }
+
+/** For a table that has no room for them all. */
+export const majorMetricsFor = (settings: Scoring): MetricName[] =>
+  metricsFor(settings).filter((name) => !specOf(settings).metrics[name].isMinor)
 
 export const validationCurvesOf = (settings: Scoring): MetricName[] =>
   ['loss', ...(specOf(settings).validationCurves ?? metricsFor(settings).slice(0, 1))] as MetricName[]
@@ -52,7 +58,7 @@ export const meanOf = (all: readonly Metrics[], name: MetricName): number => mea
 
 /** For the middle of a sentence. */
 export const metricWords = (metric: MetricName): string =>
-  METRICS[metric].title.replace(/^(?!Dice|Pearson).(?=[a-z]{2})/, (first) => first.toLowerCase())
+  METRICS[metric].title.replace(/^(?!Dice|Pearson|Matthews|Brier).(?=[a-z]{2})/, (first) => first.toLowerCase())
 
 export const isBetter = (metric: MetricName, score: number, other: number): boolean =>
   METRICS[metric].better === 'higher' ? score > other : score < other

@@ -10,6 +10,8 @@ export interface Predictions {
   outputs: number
   /** The task's `tabulate` says which there are. */
   columns: Record<string, Column>
+  /** The class that is to be detected, if there is one. */
+  positive?: number
 }
 
 /** How often each row counts. Without them, once. */
@@ -33,10 +35,10 @@ export function selectFrom<Own extends Column>(matrix: Own, count: number, chose
   return selected
 }
 
-export const selectRows = ({ count, outputs, columns }: Predictions, chosen: readonly number[]): Predictions => ({
+export const selectRows = (rows: Predictions, chosen: readonly number[]): Predictions => ({
+  ...rows,
   count: chosen.length,
-  outputs,
-  columns: mapValues(columns, (column) => selectFrom(column, count, chosen)),
+  columns: mapValues(rows.columns, (column) => selectFrom(column, rows.count, chosen)),
 })
 
 export function joinRows(parts: readonly Predictions[]): Predictions {
@@ -50,7 +52,7 @@ export function joinRows(parts: readonly Predictions[]): Predictions {
     }
     return joined
   })
-  return { count: sum(parts.map(({ count }) => count)), outputs: parts[0].outputs, columns }
+  return { ...parts[0], count: sum(parts.map(({ count }) => count)), columns }
 }
 
 export function joinWeighted(parts: readonly WeightedRows[]): WeightedRows {

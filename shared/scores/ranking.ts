@@ -1,8 +1,8 @@
-// One label's rows by falling probability, which is what its ROC, its precision and its threshold are read from.
+// Rows by the falling probability of one class or label, which is what its ROC, its precision and its threshold are read from.
 import { range } from '../arrays'
 import type { Column, Predictions, Weights } from './predictions'
 
-/** A bootstrap scores the same rows thousands of times, and sorts them once. */
+/** Resampling scores the same rows thousands of times, and sorts them once. */
 const orders = new WeakMap<Column, Int32Array[]>()
 
 function orderOf({ count, outputs, columns: { probability } }: Predictions, label: number): Int32Array {
@@ -35,12 +35,14 @@ export function lowerThreshold(
     columns: { truth, probability },
   } = rows
   const order = orderOf(rows, label)
+  // A row has one class, or a flag for each label.
+  const isFlagged = truth.length === probability.length
   const above = { hits: 0, alarms: 0 }
   const reached = { hits: 0, alarms: 0 }
   for (let place = 0; place < order.length; place++) {
     const at = order[place] * outputs + label
     const weight = weights ? weights[order[place]] : 1
-    if (truth[at]) reached.hits += weight
+    if (isFlagged ? truth[at] : truth[order[place]] === label) reached.hits += weight
     else reached.alarms += weight
     if (place + 1 < order.length && probability[order[place + 1] * outputs + label] === probability[at]) continue
     if (reached.hits + reached.alarms > above.hits + above.alarms) visit(above, reached, probability[at])

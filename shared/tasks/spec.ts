@@ -10,6 +10,8 @@ export type TaskSetting =
   | 'preprocess'
   | 'preprocess.normalize'
   | 'augment'
+  | 'score.positive'
+  | 'score.unit'
   | 'model.head'
   | 'model.codeSize'
   | 'train.classWeights'
@@ -41,6 +43,10 @@ export interface Answers {
   outputs: Float32Array
   /** Another program may predict a class other than its likeliest. */
   predicted?: Int32Array
+  /** The class that is to be detected, if there is one. */
+  positive?: number
+  /** A class that is predicted from a probability on, and never below it. A threshold for each sample. */
+  cut?: { label: number; thresholds: Float64Array }
   /** Volumes are too large to keep in a table, so their trainer has measured each. */
   cases?: CaseScores[]
 }
@@ -51,6 +57,21 @@ export interface Totals {
   expand(scores: Scores, outputs: number): WeightedRows
   /** Whether stored totals, which may come from anyone, are of this task and these many samples and outputs. */
   fit(scores: Scores, samples: number, outputs: number): boolean
+}
+
+/** One row of a table in a few words, for a list of subjects or of samples. */
+export interface Verdict {
+  truth: string
+  predicted: string
+  isWrong?: boolean
+  /** Null where the predictions do not give it. */
+  score: number | null
+}
+
+export interface Verdicts {
+  /** What a verdict's `score` is. */
+  title: string
+  of(rows: Predictions, row: number, names: readonly string[]): Verdict
 }
 
 export interface TaskSpec {
@@ -85,6 +106,8 @@ export interface TaskSpec {
   /** The table that its metrics read. */
   tabulate(answers: Answers): Predictions
   totals?: Totals
+  /** For a task with the setting `score.unit`. */
+  verdicts?: Verdicts
   /** Scores by class, target or label. Counts are to be divided by `times`. */
   breakDown?(
     pooled: WeightedRows,

@@ -7,6 +7,7 @@ import type { DataRecord, PredictionsRecord, RunRecord } from '#shared/runs/reco
 import type { SamplePlot } from '#shared/samples/dataset'
 import { samplesIn, type FoldSplit } from '#shared/samples/splits/roles'
 import { joinRows, rowsByKey, selectRows, type Predictions } from '#shared/scores/predictions'
+import { decided } from '#shared/scores/scoring'
 import { specOf } from '#shared/tasks/index'
 import { reportOf } from '#shared/tasks/reports'
 import type { Answers } from '#shared/tasks/spec'
@@ -84,7 +85,8 @@ export function openHeldOut(workspace: Workspace, id: string, crossValidation = 
       const samples = fixed ? range(fixed.samples) : samplesIn(rolesOf(workspace, id, fold), 'test')
       const said = readSaid(workspace.foldFolder(id, fold.index), part, record)
       const cases = fold.result?.scores[part]?.cases
-      yield { fold, samples, answers: { ...truthOfSamples(own.labelling, samples, record.classes), ...said, cases } }
+      const answers = { ...truthOfSamples(own.labelling, samples, record.classes), ...said, cases }
+      yield { fold, samples, answers: decided(record.settings, answers, fold.result?.threshold) }
     }
   }
   return { ...own, folds }

@@ -52,7 +52,7 @@ function pooledOf(record: RunRecord | PredictionsRecord, folds: readonly StoredF
   const { settings, classes } = record
   const parts = folds.flatMap(({ result }) => reportedScores(result) ?? [])
   if (parts.length === 0) return null
-  const rows = expandTotals(settings, parts, classes.length)
+  const rows = expandTotals(settings, parts, classes)
   return rows ? poolRows(settings, rows, classes, timesScoredOf(record, parts), parts) : (record.pooled ?? null)
 }
 

@@ -50,7 +50,7 @@ function refreshPooled(
   const isWhole = parts.length === all.length
   const needsTable = totals ? isWhole && chance : isWhole || parts.length <= MOST_FOLDS_READ_EARLY
   const table = needsTable ? tableIfThere(workspace, run) : undefined
-  const pooled = expandTotals(settings, parts, classes.length) ?? (table && { rows: table.rows, weights: undefined })
+  const pooled = expandTotals(settings, parts, classes) ?? (table && { rows: table.rows, weights: undefined })
   if (!totals) {
     savePooled(workspace.db, run, pooled ? poolRows(settings, pooled, classes, timesScoredOf(record, parts)) : null)
   }

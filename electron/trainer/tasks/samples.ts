@@ -8,7 +8,7 @@ import { shapeOf } from '#shared/samples/dataset'
 import { samplesIn } from '#shared/samples/splits/roles'
 import { sideBySide, type Predictions } from '#shared/scores/predictions'
 import type { Scores } from '#shared/scores/scores'
-import { scoresOf } from '#shared/scores/scoring'
+import { scoresOf, tabulate } from '#shared/scores/scoring'
 import { specOf } from '#shared/tasks/index'
 import type { Answers } from '#shared/tasks/spec'
 import { truthOfSamples, type Truth } from '../../datasets/answers'
@@ -162,7 +162,7 @@ export abstract class OfSamples extends FoldSamples<NetworkJob> {
 
   /** Validation steers training, so it goes by the loss that is trained on. */
   protected rowsOf(part: Part, answers: Answers, losses: Float32Array): Predictions {
-    const rows = specOf(this.job.settings).tabulate(answers)
+    const rows = tabulate(this.job.settings, answers)
     return part === 'validation' ? { ...rows, columns: { ...rows.columns, loss: losses } } : rows
   }
 

@@ -1,7 +1,9 @@
-// The metrics of one class a sample, as scikit-learn defines them. Their rows have `truth`, `predicted` and `loss`.
+// The metrics of one class a sample, as scikit-learn defines them. Their rows have `truth`, `predicted` and `loss`
+// and, where there are probabilities, `brier` and `probability`.
 import { mean, sum } from '../../arrays'
-import { loss, SHARE, type Metric } from '../../scores/metric'
+import { loss, meanOfColumn, overOutputs, SHARE, type Metric } from '../../scores/metric'
 import type { Predictions, Weights } from '../../scores/predictions'
+import { auc, averagePrecision } from '../../scores/ranking'
 import type { ClassFigures } from '../../scores/scores'
 
 /** For each class. */
@@ -53,19 +55,89 @@ function kappa(counts: Counts): number {
   return (accuracy(counts) - chance) / (1 - chance)
 }
 
+/** Undefined where the truth is all one class, and 0 where the predictions are. */
+function matthews({ hits, support, predicted }: Counts): number {
+  const total = sum(support)
+  const covariance = (a: Float64Array, b: Float64Array, alike = total): number =>
+    alike * total - sum(a.map((own, label) => own * b[label]))
+  if (support.filter((count) => count > 0).length < 2) return NaN
+  if (predicted.filter((count) => count > 0).length < 2) return 0
+  return (
+    covariance(support, predicted, sum(hits)) /
+    Math.sqrt(covariance(support, support) * covariance(predicted, predicted))
+  )
+}
+
+const byTruth = ({ columns }: Predictions): ArrayLike<number> => columns.truth
+
 const ofCounts = (title: string, score: (counts: Counts) => number): Metric => ({
   title,
   better: 'higher',
   range: SHARE,
+  setsOf: byTruth,
   compute: (rows, weights) => score(countClasses(rows, weights)),
 })
 
+/** Of the positive class. Without one, the mean over the classes for which it is defined. */
+function detecting(rows: Predictions, scoreOf: (label: number) => number): number {
+  if (rows.positive !== undefined) return scoreOf(rows.positive)
+  // Two classes always have a positive one, but stored totals do not say which.
+  return rows.outputs === 2 ? NaN : overOutputs((_, label) => scoreOf(label))(rows)
+}
+
+/** Among the rows that are of a class in `column`, or that are not: the share that the other column agrees with. */
+function agreement(title: string, column: 'truth' | 'predicted', isOfClass: boolean): Metric {
+  return {
+    title,
+    better: 'higher',
+    range: SHARE,
+    setsOf: ({ columns, positive }) =>
+      positive === undefined
+        ? columns.truth
+        : Int32Array.from(columns[column], (label) => ((label === positive) === isOfClass ? 0 : -1)),
+    compute(rows, weights) {
+      const { hits, support, predicted } = countClasses(rows, weights)
+      const among = column === 'truth' ? support : predicted
+      const total = sum(support)
+      return detecting(rows, (label) => {
+        if (isOfClass) return hits[label] / among[label]
+        if (rows.positive === undefined && support[label] + predicted[label] === 0) return NaN
+        return (total - support[label] - predicted[label] + hits[label]) / (total - among[label])
+      })
+    },
+  }
+}
+
+const ofRanks = (title: string, score: typeof auc): Metric => ({
+  title,
+  better: 'higher',
+  range: SHARE,
+  setsOf: byTruth,
+  compute: (rows, weights) =>
+    'probability' in rows.columns ? detecting(rows, (label) => score(rows, label, weights)) : NaN,
+})
+
 export const classMetrics = {
-  accuracy: { ...ofCounts('Accuracy', accuracy), isMain: true },
+  accuracy: { ...ofCounts('Accuracy', accuracy), isMain: true, setsOf: undefined },
+  auc: ofRanks('AUC', auc),
   balancedAccuracy: ofCounts('Balanced accuracy', balancedAccuracy),
-  precision: ofCounts('Macro precision', macro('precision')),
-  recall: ofCounts('Macro recall', macro('recall')),
+  sensitivity: agreement('Sensitivity', 'truth', true),
+  specificity: agreement('Specificity', 'truth', false),
+  ppv: { ...agreement('Positive predictive value', 'predicted', true), shortTitle: 'PPV', isMinor: true },
+  npv: { ...agreement('Negative predictive value', 'predicted', false), shortTitle: 'NPV', isMinor: true },
+  averagePrecision: { ...ofRanks('Average precision', averagePrecision), shortTitle: 'AP', isMinor: true },
+  precision: { ...ofCounts('Macro precision', macro('precision')), isMinor: true },
+  recall: { ...ofCounts('Macro recall', macro('recall')), isMinor: true },
   f1: ofCounts('Macro F1', macro('f1')),
   kappa: { ...ofCounts('Kappa', kappa), range: [-1, 1] },
+  mcc: { ...ofCounts("Matthews' coefficient", matthews), shortTitle: 'MCC', range: [-1, 1], isMinor: true },
+  brier: {
+    title: 'Brier score',
+    shortTitle: 'Brier',
+    better: 'lower',
+    range: [0, 2],
+    isMinor: true,
+    compute: ({ columns }, weights) => ('brier' in columns ? meanOfColumn(columns.brier, weights) : NaN),
+  },
   loss,
 } satisfies Record<string, Metric>

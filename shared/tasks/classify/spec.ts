@@ -1,25 +1,12 @@
 import { argMax, sum } from '../../arrays'
 import { SAMPLE_MODELS } from '../../experiment/catalogue'
-import { lossOf } from '../../scores/metric'
-import { rowsByKey, type Predictions, type WeightedRows } from '../../scores/predictions'
+import { rowsByKey, type WeightedRows } from '../../scores/predictions'
 import { countOf, type Pooled, type Scores } from '../../scores/scores'
-import { SIGNAL_SETTINGS, type Answers, type TaskSpec, type Totals } from '../spec'
+import { SIGNAL_SETTINGS, type TaskSpec, type Totals } from '../spec'
 import { classFigures, classMetrics, countClasses } from './metrics'
+import { tabulate, verdicts } from './table'
 
 type Cells = NonNullable<Scores['cells']>
-
-/** The trainer saves each class's probability. Without those, the loss is NaN. */
-function tabulate({ count, names, labels, outputs, predicted }: Answers): Predictions {
-  const classes = names.length
-  const columns = {
-    truth: labels,
-    predicted: predicted ?? labels.map((_, row) => argMax(outputs, row * classes, classes)),
-    loss: Float64Array.from(labels, (label, row) =>
-      outputs.length > 0 ? lossOf(outputs[row * classes + label]) : NaN,
-    ),
-  }
-  return { count, outputs: classes, columns }
-}
 
 const cellsIn = ({ cells, confusion = [] }: Scores): Cells =>
   cells ??
@@ -76,17 +63,27 @@ function breakDown(
 const chance: TaskSpec['chance'] = {
   /** Accuracy by always naming the largest class; the others by guessing classes as often as they occur. */
   levels({ rows, weights }) {
-    const counts = [...countClasses(rows, weights).support].filter((count) => count > 0)
+    const { support } = countClasses(rows, weights)
+    const counts = [...support].filter((count) => count > 0)
     const total = sum(counts)
     const shares = counts.map((count) => count / total)
     const even = 1 / counts.length
+    const found = rows.positive === undefined ? even : support[rows.positive] / total
     return {
       accuracy: Math.max(...shares),
+      auc: 0.5,
       balancedAccuracy: even,
+      sensitivity: found,
+      specificity: 1 - found,
+      ppv: found,
+      npv: 1 - found,
+      averagePrecision: found,
       precision: even,
       recall: even,
       f1: even,
       kappa: 0,
+      mcc: 0,
+      brier: rows.positive === undefined ? sum(shares.map((share) => share * (1 - share))) : found * (1 - found),
       loss: sum(shares.map((share) => -share * Math.log(share))),
     }
   },
@@ -103,14 +100,16 @@ export const classify = {
   learns: 'classes',
   defaultFor: 'classes',
   models: SAMPLE_MODELS,
-  settings: [...SIGNAL_SETTINGS, 'model.head', 'train.classWeights'],
+  settings: [...SIGNAL_SETTINGS, 'model.head', 'train.classWeights', 'score.positive', 'score.unit'],
   metrics: classMetrics,
+  changesTheScore: /^score\.(positive|unit)$/,
   outputs: ['probabilities'],
   canBeAveraged: true,
   savedOutputs: ['probabilities'],
   savesWidth: (width, outputs) => width === outputs,
   tabulate,
   totals,
+  verdicts,
   breakDown,
   chance,
 } satisfies TaskSpec

@@ -17,8 +17,7 @@ function f1({ count, outputs, columns: { truth, predicted } }: Predictions, labe
 
 export const labelMetrics = {
   auc: {
-    title: 'Macro AUC',
-    shortTitle: 'AUC',
+    title: 'AUC',
     better: 'higher',
     range: SHARE,
     isMain: true,

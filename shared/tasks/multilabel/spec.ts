@@ -2,8 +2,8 @@ import { mean, range, sum } from '../../arrays'
 import { lookUp } from '../../errors'
 import { SAMPLE_MODELS } from '../../experiment/catalogue'
 import { finiteOrNull, lossOf, valuesOfOutput, type MetricValues } from '../../scores/metric'
-import { columnsOf, type Predictions, type WeightedRows } from '../../scores/predictions'
-import { SIGNAL_SETTINGS, type Answers, type TaskSpec } from '../spec'
+import { columnsOf, rowOf, type Column, type Predictions, type WeightedRows } from '../../scores/predictions'
+import { SIGNAL_SETTINGS, type Answers, type TaskSpec, type Verdicts } from '../spec'
 import { labelMetrics } from './metrics'
 import { lowerThreshold, type Counted } from '../../scores/ranking'
 
@@ -61,19 +61,31 @@ function gains(rows: Predictions): Float64Array {
   return gained
 }
 
+const verdicts: Verdicts = {
+  title: 'Loss',
+  of({ count, columns }, row, names) {
+    const inWords = (flags: Column): string =>
+      names.filter((_, label) => rowOf(flags, count, row)[label]).join('; ') || 'none'
+    const truth = inWords(columns.truth)
+    const predicted = inWords(columns.predicted)
+    return { truth, predicted, isWrong: truth !== predicted, score: columns.loss[row] }
+  },
+}
+
 export const multilabel = {
   description: 'Give each sample any number of labels, or none.',
   dataset: 'signals',
   learns: 'targets',
   defaultFor: 'sets',
   models: SAMPLE_MODELS,
-  settings: [...SIGNAL_SETTINGS, 'model.head'],
+  settings: [...SIGNAL_SETTINGS, 'model.head', 'score.unit'],
   metrics: labelMetrics,
   outputs: ['probabilities', 'thresholds'],
   savedOutputs: ['probabilities', 'thresholds'],
   canBeAveraged: true,
   savesWidth: (width, labels) => width === 2 * labels,
   tabulate,
+  verdicts,
   breakDown: ({ rows }, names, times) => ({
     byClass: names.map((name, label) => ({
       name,

@@ -1,8 +1,8 @@
 import { range, sum } from '../../arrays'
 import { SAMPLE_MODELS } from '../../experiment/catalogue'
 import { valuesOf, valuesOfOutput } from '../../scores/metric'
-import { columnsOf, oneOutput, type Column, type Predictions } from '../../scores/predictions'
-import { SIGNAL_SETTINGS, type Answers, type TaskSpec } from '../spec'
+import { columnsOf, oneOutput, rowOf, type Column, type Predictions } from '../../scores/predictions'
+import { SIGNAL_SETTINGS, type Answers, type TaskSpec, type Verdicts } from '../spec'
 import { regressMetrics } from './metrics'
 
 /** The trainer saves each target's prediction, in the target's units. A row's loss is its mean squared error. */
@@ -41,19 +41,31 @@ function gains(rows: Predictions): Float64Array {
   return gained
 }
 
+const inWords = (values: Column): string => Array.from(values, (value) => Number(value.toPrecision(4))).join(', ')
+
+const verdicts: Verdicts = {
+  title: 'Error',
+  of: ({ count, columns: { truth, predicted, loss } }, row) => ({
+    truth: inWords(rowOf(truth, count, row)),
+    predicted: inWords(rowOf(predicted, count, row)),
+    score: Math.sqrt(loss[row]),
+  }),
+}
+
 export const regress = {
   description: 'Predict one or several measured numbers for each sample.',
   dataset: 'signals',
   learns: 'targets',
   defaultFor: 'measurements',
   models: SAMPLE_MODELS,
-  settings: [...SIGNAL_SETTINGS, 'model.head'],
+  settings: [...SIGNAL_SETTINGS, 'model.head', 'score.unit'],
   metrics: regressMetrics,
   outputs: ['prediction'],
   savedOutputs: ['prediction'],
   canBeAveraged: true,
   savesWidth: (width, targets) => width === targets,
   tabulate,
+  verdicts,
   breakDown: ({ rows }, names, times) => ({
     byClass: names.map((name, target) => ({
       name,

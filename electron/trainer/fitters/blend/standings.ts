@@ -4,7 +4,7 @@ import { range, tally } from '#shared/arrays'
 import type { BlendSoFar } from '#shared/members/results'
 import { sideBySide } from '#shared/scores/predictions'
 import type { Scores } from '#shared/scores/scores'
-import { scoreRows, scoresOf } from '#shared/scores/scoring'
+import { scoreRows, scoresOf, tabulate } from '#shared/scores/scoring'
 import { specOf } from '#shared/tasks/index'
 import type { Answers } from '#shared/tasks/spec'
 import type { Truth } from '../../../datasets/answers'
@@ -99,7 +99,7 @@ export class Standings {
     const { settings } = this.samples.job
     const reported = this.parts.findLast((part) => part !== 'inner')
     const metricsOf = (answers: Answers): NonNullable<BlendSoFar['metrics']> =>
-      scoreRows(settings, specOf(settings).tabulate(answers))
+      scoreRows(settings, tabulate(settings, answers))
     const heldOut = (own: Blend): BlendSoFar['metrics'] => (reported ? metricsOf(this.answersOf(own, reported)) : null)
     const inner = innerAnswersOf(finished, blend, this.lesson, this.samples)
     return {

@@ -3,7 +3,7 @@ import { argMax, sum, tally } from '#shared/arrays'
 import type { TrainingFigure } from '#shared/runs/curves'
 import { LARGEST_LOSS } from '#shared/scores/metric'
 import type { Predictions } from '#shared/scores/predictions'
-import { classify } from '#shared/tasks/classify/spec'
+import { tabulate } from '#shared/scores/scoring'
 import type { Answers } from '#shared/tasks/spec'
 import type { Trace } from '../../engine/ir'
 import type { Arrays } from '../../engine/learner'
@@ -45,7 +45,7 @@ export class Classification extends OfSamples implements Task {
 
   /** Validation should see how far off a prediction is, and has the class weights. What is reported has the floor. */
   protected override rowsOf(part: Part, answers: Answers, losses: Float32Array): Predictions {
-    const rows = classify.tabulate(answers)
+    const rows = tabulate(this.job.settings, answers)
     const lossWeight = Float64Array.from(answers.labels, (label) => this.weightOf(part, label))
     const loss = lossWeight.map(
       (weight, row) => weight * (part === 'validation' ? losses[row] : Math.min(losses[row], LARGEST_LOSS)),
