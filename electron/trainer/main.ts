@@ -45,6 +45,8 @@ async function answerTo(command: Exclude<TrainerCommand, { kind: 'train' | 'stop
       return (await import('./tasks/suggest/speaker')).suggest(command.job)
     case 'predict':
       return (await import('./predict')).predict(command.job)
+    case 'explain':
+      return (await import('./explain/explain')).explain(command.job)
     case 'probe':
       return (await import('./probe')).probeLayer(command.job, command.layer, command.sample)
   }

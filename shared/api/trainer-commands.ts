@@ -1,4 +1,5 @@
 // What a trainer process can be told to do.
+import type { ExplainJob } from '../explain/jobs'
 import type { ExportJob, PredictJob, SuggestJob } from '../runs/export'
 import type { AdapterKind } from './adapters'
 import type { TrialJob } from './self-test'
@@ -14,4 +15,5 @@ export type TrainerCommand =
   | { kind: 'export'; job: ExportJob }
   | { kind: 'predict'; job: PredictJob }
   | { kind: 'suggest'; job: SuggestJob }
+  | { kind: 'explain'; job: ExplainJob }
   | { kind: 'probe'; job: FoldJob; layer: string; sample: number }
