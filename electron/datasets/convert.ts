@@ -249,5 +249,6 @@ function writeDataset(
     ...(targets?.setSeparators && { setSeparators: targets.setSeparators }),
   }
   const notes = [...found.notes, ...labels.notes, ...describeLabels(labels, labelKind), ...subjects.notes]
-  return { ...found, ...contents, conventions, notes, warnings }
+  const { attributes } = subjects
+  return { ...found, ...contents, conventions, ...(attributes && { attributes }), notes, warnings }
 }

@@ -8,10 +8,11 @@ import { datasetKindOf, type DatasetInfo, type Origins, type Relations, type Tim
 import type { DatasetKind } from '#shared/samples/kinds'
 import { inFileOrder } from '#shared/samples/splits/layout'
 import { readNpy, writeNpy } from '../files/npy'
+import { GatheredAttributes, inOrder } from './attributes/gather'
 import type { Labelling } from './cache'
 import type { RawSample } from './formats/reader'
 import { labelNamesOf, labelText } from './labels/targets'
-import { compareNames } from './names'
+import { canonicalName } from './names'
 import { decodeRelations, encodeRelations } from './relations/stored'
 
 export const ORIGIN_FILES = { names: 'origins.json', relations: 'relations.npy' }
@@ -27,16 +28,19 @@ type Field = (typeof FIELDS)[number]
 interface OriginNames extends Partial<Record<Field, Coded>> {
   /** The spans of the stated timeline are seconds. */
   hasSeconds: boolean
+  attributes?: (Omit<Attribute, 'codes'> & { codes: number[] })[]
 }
 
 export class OriginTable {
   private readonly fields = Object.fromEntries(
     FIELDS.map((field) => [field, { seen: new Map<string, number>(), codes: [] as number[] }]),
   )
+  private readonly columns = new GatheredAttributes()
   private readonly starts: number[] = []
   private readonly ends: number[] = []
 
-  push(sample: Pick<RawSample, Field | 'span'>): void {
+  push(sample: Pick<RawSample, Field | 'span' | 'cells'>): void {
+    this.columns.push(sample.cells)
     for (const field of FIELDS) this.add(field, sample[field])
     if (!sample.span) return
     this.starts.push(sample.span[0])
@@ -69,11 +73,29 @@ export class OriginTable {
     return { lines, starts: Float64Array.from(this.starts), ends: Float64Array.from(this.ends), gap }
   }
 
-  write(folder: string, relations: Relations): void {
+  /** The session and the recording come first. Each takes the name, and the place, of a column that says the same. */
+  attributes(groups: Int32Array | null): Attribute[] {
+    let columns = this.columns.finish(groups)
+    const occasions = (['session', 'recording'] as const).flatMap((role): Attribute | [] => {
+      const { seen, codes } = this.fields[role]
+      if (seen.size === 0) return []
+      const own = inOrder({ values: [...seen.keys()], codes })
+      const twin = columns.find((column) => column.codes.every((code, sample) => code === own.codes[sample]))
+      const isNamesake =
+        twin !== undefined && twin.values.every((value, code) => canonicalName(own.values[code]) === value)
+      if (isNamesake) columns = columns.filter((column) => column !== twin)
+      const name = isNamesake && !/^folder \d+$/.test(twin.name) ? twin.name : role
+      return { name, role, ...own }
+    })
+    return [...occasions, ...columns.filter(({ name }) => !occasions.some((own) => own.name === name))]
+  }
+
+  write(folder: string, relations: Relations, attributes: readonly Attribute[]): void {
     const fields = FIELDS.map((field) => ({ field, ...this.fields[field] })).filter(({ seen }) => seen.size > 0)
     const names: OriginNames = {
       ...Object.fromEntries(fields.map(({ field, seen, codes }) => [field, { names: [...seen.keys()], codes }])),
       hasSeconds: this.starts.length > 0,
+      attributes: attributes.map((own) => ({ ...own, codes: [...own.codes] })),
     }
     writeFileSync(join(folder, ORIGIN_FILES.names), JSON.stringify(names))
     writeNpy(join(folder, ORIGIN_FILES.relations), encodeRelations(relations))
@@ -91,20 +113,9 @@ export const readOrigins = (folder: string): Origins => ({
   relations: readNpy(join(folder, ORIGIN_FILES.relations), '<f8'),
 })
 
-function inOrder({ names, codes }: Coded): Pick<Attribute, 'values' | 'codes'> {
-  const values = names.toSorted(compareNames)
-  const places = new Map(values.map((value, place) => [value, place]))
-  return { values, codes: Int32Array.from(codes, (code) => places.get(names[code]) ?? -1) }
-}
-
 /** From the `names` of a dataset's origins. */
-export function attributesIn(json: string): Attribute[] {
-  const names = JSON.parse(json) as OriginNames
-  return (['session', 'recording'] as const).flatMap((role) => {
-    const coded = names[role]
-    return coded ? { name: role, role, ...inOrder(coded) } : []
-  })
-}
+export const attributesIn = (json: string): Attribute[] =>
+  (JSON.parse(json) as OriginNames).attributes?.map((own) => ({ ...own, codes: Int32Array.from(own.codes) })) ?? []
 
 const HAS_SAMPLE_LABELS: Record<DatasetKind, boolean> = { signals: true, volumes: false, conversations: false }
 

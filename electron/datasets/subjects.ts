@@ -1,6 +1,7 @@
 // Settles who is who once every sample has been read, for any kind of data.
 import type { DataSource } from '#shared/experiment/schema'
 import { listSome, quote } from '#shared/format'
+import { summariseAttribute, type Attribute, type AttributeSummary } from '#shared/samples/attributes'
 import type { Relations } from '#shared/samples/dataset'
 import type { FilteredSource } from './formats/reader'
 import { mergeSubjects, mergeTwins } from './merging'
@@ -31,6 +32,8 @@ export interface Subjects {
   /** Null if there are none. */
   groups: Named | null
   relations: Relations
+  /** Undefined if there are none. */
+  attributes?: AttributeSummary[]
   subjectPart?: string
   notes: string[]
 }
@@ -57,6 +60,13 @@ function subjectsFromIds(
     )}.`,
   )
   return [named, part.key]
+}
+
+function describeAttributes(attributes: readonly Attribute[]): string[] {
+  const names = attributes.flatMap(({ name, role }) => (role ? [] : quote(name)))
+  return names.length > 0
+    ? [`Kept beside the samples, to score by or to leave out in turn: ${listSome(names, 8)}.`]
+    : []
 }
 
 export function settleSubjects(source: FilteredSource, gathered: Gathered, mayUseIds = false): Subjects {
@@ -90,6 +100,14 @@ export function settleSubjects(source: FilteredSource, gathered: Gathered, mayUs
     notes.push(...merged.notes)
     groups = merged
   }
-  origins.write(folder, relations)
-  return { groups, relations, subjectPart, notes }
+  const attributes = origins.attributes(groups?.codes ?? null)
+  notes.push(...describeAttributes(attributes))
+  origins.write(folder, relations, attributes)
+  return {
+    groups,
+    relations,
+    attributes: attributes.length > 0 ? attributes.map(summariseAttribute) : undefined,
+    subjectPart,
+    notes,
+  }
 }

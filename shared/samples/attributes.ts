@@ -1,10 +1,14 @@
 // What is known of each sample besides its signal, its label and its subject: its session, site, sex or age.
 import { z } from 'zod'
 
+const ATTRIBUTE_ROLES = ['session', 'recording', 'time'] as const
+
 export interface Attribute {
   name: string
-  /** These two are named after their roles. Their values may recur in other subjects, as `run 1` does. */
-  role?: 'session' | 'recording'
+  /** A session's or a recording's values may recur in other subjects, as `run 1` does. Times are in their own order. */
+  role?: (typeof ATTRIBUTE_ROLES)[number]
+  /** Its values are amounts, such as ages, and no names. */
+  isMeasured?: boolean
   /** Numbers by value, then text in natural order. */
   values: string[]
   /** Each sample's place among the values, or −1 where it has none. */
@@ -17,14 +21,49 @@ export const ATTRIBUTE_LIMITS = {
   /** Different texts in one column. With more, it names things and does not sort them. */
   texts: 200,
   numbers: 10_000,
+  /** Of a name or a value. Longer ones are free text. */
+  length: 60,
   /** Columns times samples. */
   cells: 20_000_000,
 } as const
 
 /** All but the codes, as a run's folder or a pack has them. */
 export const attributeNamesSchema = z
-  .array(z.object({ name: z.string(), role: z.enum(['session', 'recording']).optional(), values: z.array(z.string()) }))
+  .array(
+    z.object({
+      name: z.string(),
+      role: z.enum(ATTRIBUTE_ROLES).optional(),
+      isMeasured: z.boolean().optional(),
+      values: z.array(z.string()),
+    }),
+  )
   .max(ATTRIBUTE_LIMITS.columns + 2)
+
+/** What a dataset's entry says of each. */
+export interface AttributeSummary extends Pick<Attribute, 'name' | 'role' | 'isMeasured'> {
+  count: number
+  /** The first few, or of amounts the least and the most. */
+  values: string[]
+}
+
+const VALUES_LISTED = 12
+
+export const summariseAttribute = ({ codes, values, ...names }: Attribute): AttributeSummary => ({
+  ...names,
+  count: values.length,
+  values: names.isMeasured ? [values[0], values[values.length - 1]] : values.slice(0, VALUES_LISTED),
+})
+
+/** Whether its values sort subjects, or else samples, into kinds. One that nearly each has to itself is a name or an id. */
+export function isShared({ values, codes }: Attribute, groups: Int32Array | null): boolean {
+  const hasSubjects = groups?.some((group) => group !== groups[0]) ?? false
+  const pairs = new Set<number>()
+  for (let sample = 0; sample < codes.length && pairs.size < 2 * values.length; sample++) {
+    const owner = groups && hasSubjects ? groups[sample] : sample
+    if (codes[sample] >= 0) pairs.add(owner * values.length + codes[sample])
+  }
+  return pairs.size >= 2 * values.length
+}
 
 interface Described {
   groups: Int32Array | null

@@ -1,6 +1,6 @@
 import type { LengthRule } from '../experiment/reading'
 import type { DataSource } from '../experiment/schema'
-import type { Attribute } from './attributes'
+import type { Attribute, AttributeSummary } from './attributes'
 import type { ConversationFacts } from './conversations'
 import type { DatasetKind, LabelKind } from './kinds'
 import type { RoleEntry } from './roles'
@@ -129,6 +129,8 @@ export interface DatasetInfo extends DatasetContents {
   lengthRule?: LengthRule
   /** Absent if 0.1.0 read it. */
   conventions?: Conventions
+  /** The columns that describe the samples and are no signal. Absent if there are none. */
+  attributes?: AttributeSummary[]
   /** No subjects are named, so each file is a group. */
   areGroupsFiles?: boolean
   /** The _TEST file beside a _TRAIN file. */

@@ -69,6 +69,7 @@ export function addInspect(program: Command): void {
           channelNames,
           units: dataset.conventions?.units,
           columns: dataset.conventions?.roles,
+          attributes: dataset.attributes ?? [],
           fingerprint,
           format,
           notes,

@@ -41,7 +41,7 @@ export interface SampleContext {
   given: Pick<RawSample, 'label' | 'group'>
 }
 
-export type FileSample = Pick<RawSample, 'values' | 'channels' | 'image' | 'rate'> &
+export type FileSample = Pick<RawSample, 'values' | 'channels' | 'image' | 'rate' | 'cells'> &
   Partial<Pick<RawSample, 'label' | 'group'>>
 
 export interface Format {

@@ -5,6 +5,8 @@ import { formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import type { Band, Conventions, DatasetInfo, SampleShape } from '#shared/samples/dataset'
 import type { RoleEntry } from '#shared/samples/roles'
+import type { Cell } from '../attributes/cell'
+import type { WindowUse } from '../recordings/course'
 
 export interface RawSample {
   /** One channel after the other, with NaN for what is missing. */
@@ -18,6 +20,8 @@ export interface RawSample {
   session?: string
   /** The take that it is part of. */
   recording?: string
+  /** What else the table, the manifest or the path says of it. */
+  cells?: readonly Cell[]
   /** In that recording, in seconds. */
   span?: [start: number, end: number]
   /** Of a sample that has even times of its own, in points a unit of those. */
@@ -30,6 +34,8 @@ export interface RawSample {
   ids?: [name: string, cell: string][]
   /** Of new data: why it cannot be predicted. Its values then mean nothing. */
   problem?: string
+  /** Of new data that is cut from a recording. */
+  use?: WindowUse
 }
 
 /** What a reader learns besides the samples. */
@@ -82,6 +88,8 @@ export interface ForModel extends SampleShape, Pick<DatasetInfo, 'columns'> {
   classes: readonly string[]
   /** The options that were not taken over from the training data. */
   given: readonly string[]
+  /** Whether the model can be scored on an annotation with this label. */
+  knows?: (label: string) => boolean
 }
 
 export const mayLackLabels = ({ forModel, unlabelled }: Source): boolean => Boolean(forModel ?? unlabelled)

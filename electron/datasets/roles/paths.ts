@@ -3,6 +3,8 @@ import { range } from '#shared/arrays'
 import type { Conventions } from '#shared/samples/dataset'
 import type { DataSource } from '#shared/experiment/schema'
 import type { RoleEntry, RoleName } from '#shared/samples/roles'
+import type { Cell } from '../attributes/cell'
+import { cellsInName } from '../attributes/columns'
 import { subjectFinder } from '../formats/files/subjects'
 import { classShare, namesNoOne, partsOf, personAmong, varietyOf, type NamePart } from './name-parts'
 import { Roles, type Verdict } from './roles'
@@ -12,6 +14,8 @@ import { giveKnownRoles, giveSetRoles } from './table'
 /** For each file, where the paths say. */
 export interface PathRoles extends Partial<Record<'labels' | 'subjects' | 'sessions', (string | undefined)[]>> {
   entries: RoleEntry[]
+  /** The folders that are neither the class nor the person, and what its name says of a file. */
+  cellsOf(file: number): Cell[]
   subjectPart?: string
   /** The one subject that all the files are of. */
   onlySubject?: string
@@ -90,7 +94,12 @@ export function rolesOfPaths(paths: readonly string[], stems: readonly string[],
     role: 'recording',
     why: isOneSubject ? 'Each file is one, and all are of one subject.' : 'Each file is one.',
   })
+  const others = roles.all('ignored', 'recording', 'time').filter((level) => level < depth)
   return {
+    cellsOf: (file) => [
+      ...others.map((level) => ({ name: roles.nameOf(level), text: levels[level][file] })),
+      ...cellsInName(stems[file]),
+    ],
     labels,
     subjects: given ?? person?.values,
     subjectPart: person?.key,

@@ -52,6 +52,10 @@ export class Roles {
     return this.all(role).at(0)
   }
 
+  verdictOn(column: number): Verdict {
+    return this.given.get(column) ?? MEASURED
+  }
+
   /** By a setting. */
   isSet(column: number): boolean {
     return this.verdictOn(column).why.startsWith('Set in ')
@@ -95,10 +99,6 @@ export class Roles {
       } else entries.push({ name: this.nameOf(first) + RANGE_MARK + this.nameOf(end - 1), role, why, count })
     }
     return entries
-  }
-
-  private verdictOn(column: number): Verdict {
-    return this.given.get(column) ?? MEASURED
   }
 
   private position(name: string): number {

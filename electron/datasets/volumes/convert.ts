@@ -182,7 +182,11 @@ export async function convertVolumes(
   for (const [sample, listed] of listing.cases.entries()) {
     const group = listed.subject ?? paths.subjects?.[sample] ?? listed.name
     groups.push(canonicalName(group), group)
-    origins.push({ id: listed.name, session: paths.sessions?.[sample] })
+    origins.push({
+      id: listed.name,
+      session: listed.session ?? paths.sessions?.[sample],
+      cells: [...(listed.cells ?? []), ...paths.cellsOf(sample)],
+    })
     await withCase(listed, source, { orientation, scratch: folder }, async (opened) => {
       const { images, mask, weights } = opened
       if (!mask && !source.unlabelled) {
@@ -236,6 +240,7 @@ export async function convertVolumes(
     classes: classes.slice(0, LIMITS.voxelClasses + 1),
     groups: byGroup.tallies,
     areGroupsFiles,
+    ...(subjects.attributes && { attributes: subjects.attributes }),
     conventions: {
       roles,
       ...(paths.subjectPart && { subjectPart: paths.subjectPart }),

@@ -9,6 +9,8 @@ import type { RoleEntry } from '#shared/samples/roles'
 import { expandHome, reading, statOf } from '../../files/disk'
 import { readHead, TABLE_EXTENSIONS } from '../../files/table'
 import { hasExtension, type Format, type Probe } from '../formats/format'
+import type { Cell } from '../attributes/cell'
+import { attributeColumnsOf, cellReader } from '../attributes/columns'
 import { checkWidth, isNamedManifest, namesOf, tableOf, withHeader } from '../formats/tables/sheet'
 import { canonicalName, compareNames, isMissingName } from '../names'
 import type { Roles } from '../roles/roles'
@@ -24,6 +26,9 @@ export interface Listed {
   mask?: string
   weights?: string
   subject?: string
+  session?: string
+  /** Its other cells in a manifest. */
+  cells?: Cell[]
 }
 
 export interface VolumeListing {
@@ -140,6 +145,10 @@ function readManifest(
     { group, roles: set, literal },
   )
   const subjects = roles.first('subject')
+  const cellsOf = cellReader(
+    roles,
+    attributeColumnsOf(roles, 'time').filter((column) => ![...others, ...unread].includes(column)),
+  )
   const cases: Listed[] = []
   const lines = new Map<string, number>()
   for (const row of sheet.rows()) {
@@ -161,7 +170,9 @@ function readManifest(
     if (lines.has(name)) refuse(`${name} is already listed in line ${lines.get(name)}`)
     if (subject !== undefined && isMissingName(canonicalName(subject))) refuse('the subject is missing')
     lines.set(name, row.line)
-    cases.push({ name, images: own, mask, weights, subject })
+    const session = sheet.nameIn(row, roles.first('session')) || undefined
+    const cells = cellsOf((column) => sheet.nameIn(row, column) ?? '')
+    cases.push({ name, images: own, mask, weights, subject, session, cells })
   }
   return { cases, manifest: path, strays: [], unread: unread.map(named.title), roles: roles.entries() }
 }

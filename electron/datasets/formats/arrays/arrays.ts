@@ -149,7 +149,7 @@ export const readOneEach = (open: Opener, samples: number): string[] => using(op
 
 /** From the labels, if any, and the number of samples: where each sample comes from. */
 export type Describer = (labels: string[] | undefined, samples: number) => (sample: number) => Origin
-type Origin = Pick<RawSample, 'group' | 'id' | 'session' | 'recording'>
+type Origin = Pick<RawSample, 'group' | 'id' | 'session' | 'recording' | 'cells'>
 
 export function* readArrays(
   arrays: Arrays,

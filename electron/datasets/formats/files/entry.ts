@@ -4,6 +4,7 @@ import { InputError } from '#shared/errors'
 import { formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import type { RoleEntry } from '#shared/samples/roles'
+import type { Cell } from '../../attributes/cell'
 import type { Annotation } from '../../recordings/recording'
 import { hasExtension, type Format } from '../format'
 import type { Source } from '../reader'
@@ -22,6 +23,8 @@ export interface Entry {
   name: string
   subject?: string
   session?: string
+  /** Its other cells in a manifest, and the other parts of its path. */
+  cells?: Cell[]
   /** From a manifest, which overrules the file's own annotations. */
   label?: string
   /** The folder that would be its class. */

@@ -3,6 +3,8 @@ import { basename, extname } from 'node:path'
 import { InputError } from '#shared/errors'
 import { listSome, plural, quote } from '#shared/format'
 import type { RoleEntry, RoleName } from '#shared/samples/roles'
+import type { Cell } from '../../attributes/cell'
+import { participantReader, participantsFile } from '../../attributes/participants'
 import { numberIn, splitCells } from '../../labels/cells'
 import { mayBeMeasured } from '../../labels/measured'
 import { rolesOfPaths, type PathRoles } from '../../roles/paths'
@@ -103,7 +105,25 @@ function* unlessGroupsAreClasses(samples: Iterable<RawSample>): Generator<RawSam
   if (!areMeasured) throw new Reread({ pathsNameClasses: true })
 }
 
-function* readFiles(listing: Listing, asked: Source, findings: Findings): Generator<RawSample> {
+/** What a manifest or a path says of a file overrules what the file says, and that what is said of its subject. */
+function* withCells(
+  samples: Iterable<RawSample>,
+  entries: readonly Entry[],
+  ofSubject: (subject: string) => Cell[],
+): Generator<RawSample> {
+  const ofFile = new Map(entries.map(({ name, cells }) => [name, cells]))
+  for (const sample of samples) {
+    const { origin, cells = [], group } = sample
+    yield { ...sample, cells: [...(ofFile.get(origin?.[0] ?? '') ?? []), ...cells, ...ofSubject(group ?? '')] }
+  }
+}
+
+function* readFiles(
+  listing: Listing,
+  participants: string | undefined,
+  asked: Source,
+  findings: Findings,
+): Generator<RawSample> {
   const { entries: listed, manifest, others, roles = [], inManifest, labelFindings } = listing
   const given = { ...asked, inManifest }
   refuseIdleColumns(listed, given, manifest ?? given.path)
@@ -113,6 +133,7 @@ function* readFiles(listing: Listing, asked: Source, findings: Findings): Genera
     folder: paths.labels?.[index] ?? (has(paths.entries, 'subject') ? undefined : entry.folder),
     subject: entry.subject ?? paths.subjects?.[index],
     session: entry.session ?? paths.sessions?.[index],
+    cells: [...(entry.cells ?? []), ...paths.cellsOf(index)],
   }))
   noteFiles(entries, manifest, paths, findings)
   if (others.length > 0) findings.warnings.push({ code: 'unread-files', message: `Not read: ${listSome(others)}.` })
@@ -132,7 +153,8 @@ function* readFiles(listing: Listing, asked: Source, findings: Findings): Genera
     window === undefined
       ? readSampleFiles(entries, source, findings)
       : readRecordings(entries, { ...source, window }, findings, !given.like && !given.literal)
-  yield* paths.isDoubtful ? unlessGroupsAreClasses(samples) : samples
+  const described = withCells(samples, entries, participantReader(participants, findings))
+  yield* paths.isDoubtful ? unlessGroupsAreClasses(described) : described
 }
 
 export const filesFormat: Format = {
@@ -143,10 +165,15 @@ export const filesFormat: Format = {
   recognise(probe) {
     const listing = listEntries(probe)
     if (!listing) return undefined
-    const files = [listing.manifest, ...listing.entries.flatMap(({ path, annotations }) => [path, annotations?.path])]
+    const participants = listing.entries.length > 1 ? participantsFile(probe.path, probe.isFolder) : undefined
+    const files = [
+      listing.manifest,
+      participants,
+      ...listing.entries.flatMap(({ path, annotations }) => [path, annotations?.path]),
+    ]
     return {
       files: files.filter((file) => file !== undefined),
-      read: (source, findings) => readFiles(listing, source, findings),
+      read: (source, findings) => readFiles(listing, participants, source, findings),
     }
   },
 }

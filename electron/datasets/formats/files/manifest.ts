@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { InputError } from '#shared/errors'
 import { expandHome, statOf } from '../../../files/disk'
+import { attributeColumnsOf, cellReader } from '../../attributes/columns'
 import { columnsAsked, numberIn } from '../../labels/cells'
 import { EMPTY_SET, separatorsOf } from '../../labels/sets'
 import type { Roles } from '../../roles/roles'
@@ -74,6 +75,10 @@ export function readManifest(path: string, probe: Probe, isSure: boolean): Listi
   const columns = [file, annotationsColumn, roles.first('subject'), roles.first('session')]
   const labels = new LabelColumns(sheet, roles, source)
   const setSeparators = source.like?.setSeparators ?? separatorsIn(sheet, labels)
+  const described = attributeColumnsOf(roles, 'time').filter(
+    (column) => column !== file && column !== annotationsColumn,
+  )
+  const cellsOf = cellReader(roles, described)
   const entries: Entry[] = []
   const lines = new Map<string, number>()
   for (const row of sheet.rows()) {
@@ -100,6 +105,7 @@ export function readManifest(path: string, probe: Probe, isSure: boolean): Listi
       name: nameFrom(dirname(path), found),
       subject,
       session,
+      cells: cellsOf((column) => sheet.nameIn(row, column) ?? ''),
       label,
       annotations: annotationFile(
         formats,

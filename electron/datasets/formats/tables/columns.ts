@@ -1,6 +1,7 @@
 // Works out which columns of a table with a sample in each row are the signal, and in which order.
 import { InputError } from '#shared/errors'
 import { listSome } from '#shared/format'
+import { cellReader } from '../../attributes/columns'
 import type { Table } from '../../roles/columns'
 import type { Roles } from '../../roles/roles'
 import { assignRoles } from '../../roles/table'
@@ -17,7 +18,7 @@ export interface Columns {
   /** Of new data: those that say which sample a row is. */
   ids: number[]
   /** Where a row comes from. `nameIn` reads one of its cells as a name. */
-  originOf(nameIn: (column: number) => string): Pick<RawSample, 'group' | 'id' | 'session' | 'recording'>
+  originOf(nameIn: (column: number) => string): Pick<RawSample, 'group' | 'id' | 'session' | 'recording' | 'cells'>
 }
 
 /** Puts the signal's columns in the order of their channels and numbers, however they stand in the file. */
@@ -56,11 +57,13 @@ export function originReader(roles: Roles): Columns['originOf'] {
   const id = roles.first('id')
   const sessions = roles.all('session')
   const recordings = roles.all('session', 'recording')
+  const cellsOf = cellReader(roles)
   return (nameIn) => ({
     group: group === undefined ? null : nameIn(group),
     id: id === undefined ? undefined : nameIn(id),
     session: sessions.map(nameIn).join('/') || undefined,
     recording: recordings.map(nameIn).join('/') || undefined,
+    cells: cellsOf(nameIn),
   })
 }
 

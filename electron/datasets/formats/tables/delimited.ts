@@ -1,9 +1,9 @@
 // Tables, whose rows may be samples, or points in time of many samples or of one recording.
-import { InputError } from '#shared/errors'
 import { looksNumeric, TABLE_EXTENSIONS, type Head } from '../../../files/table'
 import { columnsKept } from '../../labels/cells'
 import { readAnnotationTable } from '../../recordings/annotations'
 import { surveyTables } from '../../recordings/point-table'
+import { NeedsWindow } from '../../recordings/recording'
 import { openTableRecording } from '../../recordings/table'
 import { SAMPLE_NAMES } from '../../roles/table'
 import { hasExtension, type Format } from '../format'
@@ -70,7 +70,7 @@ function readTable(head: Head, source: Source, findings: Findings, labelWithoutH
   findings.notes.push(...sheet.notes)
   const layout = source.layout ?? layoutOf(sheet, source)
   if (layout === 'recording') {
-    throw new InputError(
+    throw new NeedsWindow(
       `${source.path}: this is a continuous recording, with a point in time in each row. Set data.window to the seconds that a sample should have. If each row is a sample, set data.layout to rows.`,
     )
   }

@@ -3,6 +3,7 @@ import { InputError } from '#shared/errors'
 import { formatCount, listSome, quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import type { Row } from '../../../files/table'
+import { attributeColumnsOf, cellReader } from '../../attributes/columns'
 import { canonicalLabel, shownLabel } from '../../labels/cells'
 import { canonicalName, foldedName, idName } from '../../names'
 import type { Table } from '../../roles/columns'
@@ -122,6 +123,10 @@ export function* readLong(sheet: Sheet, source: Source, findings: Findings): Gen
     ...(leftOut.length > 0 ? [`Left out: column ${listSome(leftOut.map(named.title))}.`] : []),
   )
 
+  const cellsOf = cellReader(
+    roles,
+    attributeColumnsOf(roles).filter((column) => column !== id),
+  )
   let uneven: string | undefined
   function finish({ first: row, points }: Gathering): RawSample {
     const place = `${at(row.line)}, sample ${quote(sheet.nameIn(row, id) ?? '')}`
@@ -144,6 +149,7 @@ export function* readLong(sheet: Sheet, source: Source, findings: Findings): Gen
       id: sheet.nameIn(row, id) ?? undefined,
       session: namesIn(row, roles.all('session')),
       recording: namesIn(row, roles.all('session', 'recording')),
+      cells: cellsOf((column) => sheet.nameIn(row, column) ?? ''),
       rate: evenRateOf(times),
       place,
       ids,
