@@ -1,8 +1,9 @@
 // Covariances between channels, of the whole signal and of each band, in the tangent space at their Riemannian mean.
 import { range, sum } from '#shared/arrays'
 import { concat, slice } from '../engine/ops'
-import type { Kernels, Series, SymmetricFunction } from '../kernels/kernels'
-import { columnSums, matrixOf, rowAt } from '../kernels/matrix'
+import { mapped, riemannianMean, shrunkCovariances } from '../kernels/covariance'
+import type { Series } from '../kernels/kernels'
+import { rowAt } from '../kernels/matrix'
 import { bandEdges, binsOf, spectrum, weighted } from './fourier'
 import { LEAST_EIGENVALUE, tangentGraph } from './tangent-graph'
 import { joined, type Bench, type Transform } from './transform'
@@ -14,63 +15,8 @@ const SENSORIMOTOR = [8, 30]
 /** The share of a window at each end that fades, so that slow drifts do not leak into every band. */
 const TAPER = 0.1
 /** The mean is only where the features are measured from, so it need be neither of all samples nor exact. */
-const MEAN = { mostCases: 256, mostRounds: 50, tolerance: 1e-4 }
+const MEAN = { mostCases: 256, tolerance: 1e-4, floor: LEAST_EIGENVALUE }
 const FLOOR = 1e-3
-
-/** In place, towards a multiple of the identity, by the oracle approximating shrinkage of Chen and others (2010). */
-function shrink(matrix: Float64Array, size: number, points: number): void {
-  let trace = 0
-  let squares = 0
-  for (let at = 0; at < size; at++) trace += matrix[at * (size + 1)]
-  for (let at = 0; at < matrix.length; at++) squares += matrix[at] * matrix[at]
-  const divisor = (points + 1) * (squares - (trace * trace) / size)
-  const share = divisor > 0 ? Math.min(1, (squares + trace * trace) / divisor) : 1
-  for (let at = 0; at < matrix.length; at++) matrix[at] *= 1 - share
-  for (let at = 0; at < size; at++) matrix[at * (size + 1)] += (share * trace) / size
-}
-
-/** Of channels that are centred already. */
-export function shrunkCovariances(series: Series, kernels: Kernels): Float64Array {
-  const cells = series.channels ** 2
-  const into = new Float64Array(series.count * cells)
-  kernels.covariances({ series, into })
-  for (let at = 0; at < into.length; at += cells) shrink(into.subarray(at, at + cells), series.channels, series.length)
-  return into
-}
-
-function mapped(
-  kernels: Kernels,
-  matrices: Float64Array,
-  size: number,
-  own: SymmetricFunction,
-  sides?: Float64Array,
-): Float64Array {
-  const into = new Float64Array(matrices.length)
-  kernels.mapSymmetric({ matrices, size, sides, function: own, into })
-  return into
-}
-
-/** Karcher's mean, by steps along the mean of the logarithms. */
-export function riemannianMean(matrices: Float64Array, size: number, kernels: Kernels): Float64Array {
-  const count = matrices.length / size ** 2
-  const meanOf = (all: Float64Array): Float64Array =>
-    columnSums(matrixOf(all, count, size ** 2)).map((total) => total / count)
-  let mean = meanOf(matrices)
-  // Signals that are all flat have no mean but 0.
-  if (mean.every((value) => value === 0)) return mean.map((_, at) => Number(at % (size + 1) === 0))
-  for (let round = 0, step = 1, least = Infinity; round < MEAN.mostRounds; round++) {
-    const whitener = mapped(kernels, mean, size, { power: -0.5 })
-    const slope = meanOf(mapped(kernels, matrices, size, { logarithmFrom: LEAST_EIGENVALUE }, whitener))
-    const root = mapped(kernels, mean, size, { power: 0.5 })
-    mean = mapped(kernels, mapped(kernels, slope, size, { exponentOf: step }), size, { power: 1 }, root)
-    const length = Math.sqrt(sum(slope.map((value) => value * value)))
-    if (Math.min(length, step) <= MEAN.tolerance) break
-    const moved = step * length
-    step *= moved < least ? 0.95 : 0.5
-    least = Math.min(least, moved)
-  }
-  return mean
-}
 
 /** By Parseval's theorem, a band's covariance is that of its bins' real and imaginary parts. */
 const binsBetween = (from: number, to: number): View =>
@@ -124,7 +70,7 @@ export const tangentSpace: Transform = {
     const room = Math.floor(most / ((channels * (channels + 1)) / 2)) - 1
     const bands = bandsFor(cases, bench, Math.max(0, Math.min(BANDS.most, room)))
     const whiteners = viewsOf(bands, length).map((view) => {
-      const mean = riemannianMean(shrunkCovariances(view.of(cases, kernels), kernels), channels, kernels)
+      const mean = riemannianMean(shrunkCovariances(view.of(cases, kernels), kernels), channels, kernels, MEAN)
       return new Float32Array(mapped(kernels, mean, channels, { power: -0.5 }))
     })
     return { bands: Float32Array.from(bands), whiteners: joined(whiteners) }
