@@ -23,6 +23,7 @@ const MAY_IMPORT = {
   ],
   'electron/store': ['electron/files', 'electron/runtime/places'],
   'electron/runtime': ['package.json', ...BASE],
+  'electron/datasets/alignment': ['electron/datasets', 'electron/trainer/kernels', ...BASE],
   'electron/datasets': BASE,
   'electron/exchange': ['electron/datasets', ...BASE],
   'electron/trainer': ['electron/datasets', 'electron/gpu', 'electron/runtime/kernels', 'types', ...BASE],

@@ -24,6 +24,8 @@ function readChecksums(folder: string): Record<string, string> | undefined {
   }
 }
 
+export const filesOfCopy = (folder: string): string[] => Object.keys(readChecksums(folder) ?? {})
+
 export const hasChecksums = (folder: string): boolean => existsSync(join(folder, CHECKSUMS_FILE))
 
 export function writeChecksums(folder: string): void {
@@ -34,7 +36,7 @@ export function writeChecksums(folder: string): void {
 
 /** Differs after any write to the copy's files, but not after a fault of the disk. */
 export function stateOfCopy(folder: string): string {
-  const names = [CHECKSUMS_FILE, ...Object.keys(readChecksums(folder) ?? {})]
+  const names = [CHECKSUMS_FILE, ...filesOfCopy(folder)]
   const states = names.map((name) => statSync(join(folder, name), { throwIfNoEntry: false }))
   return states.map((stats) => [stats?.size, stats?.mtimeMs, stats?.ctimeMs]).join()
 }

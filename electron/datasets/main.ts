@@ -1,8 +1,9 @@
-// The reader process: converts a dataset, relates two, or writes masks like their volumes, away from the process that has to stay responsive.
+// The reader process: converts or aligns a dataset, relates two, or writes masks like their volumes, away from the process that has to stay responsive.
 import { outcomeOf } from '#shared/errors'
 import type { DatasetInfo } from '#shared/samples/dataset'
 import { writeNpy } from '../files/npy'
 import { connectToParent } from '../process/port'
+import { alignFolder, type AlignRequest } from './alignment/align'
 import { writeChecksums } from './checksums'
 import type { ConvertRequest } from './convert'
 import { convertAnyDataset } from './kinds'
@@ -22,10 +23,11 @@ export interface RelateRequest {
   into: string
 }
 
-type Request = ConvertRequest | MasksRequest | RelateRequest
+type Request = ConvertRequest | MasksRequest | RelateRequest | AlignRequest
 
 async function answer(request: Request): Promise<unknown> {
   if ('masks' in request) return writeMasks(request)
+  if ('alignment' in request) return alignFolder(request)
   if ('source' in request) return convert(request)
   writeNpy(request.into, encodeRelations(relateDatasets(request.folders)))
   return null

@@ -1,5 +1,6 @@
 // The sections of the schema that say what is done to a sample on its way to the model.
 import { z } from 'zod'
+import { ALIGNED_BY, ALIGNMENTS } from '../alignment/alignment'
 import { LIMITS } from '../limits'
 import { AUGMENTATIONS, FILTERS, NORMALISATIONS, SPECTRA, WAVELETS } from './catalogue'
 import { about, choice, someOf, whole } from './fields'
@@ -11,6 +12,13 @@ export const preprocess = z.strictObject({
     'How values are scaled.',
     'standardize; per-feature for named features; z-score for volumes',
   ),
+  align: choice(
+    { none: 'Subjects stay as they are.', ...ALIGNMENTS },
+    'Alignment',
+    "Brings subjects to a common scale. It uses a held-out subject's own samples, without their labels.",
+    'none',
+  ),
+  alignBy: choice(ALIGNED_BY, 'Align each', 'Whose samples are aligned together.', 'subject'),
   filter: choice(FILTERS, 'Filter', 'A band-pass or band-stop filter. Needs the sampling rate.'),
   bands: z
     .array(z.number().min(0).max(1e12))

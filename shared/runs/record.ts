@@ -1,5 +1,6 @@
 // What is settled when a run is made. The database, a run's folder and a pack all hold this one record.
 import { z } from 'zod'
+import { alignmentSchema } from '../alignment/alignment'
 import { keysOf } from '../arrays'
 import { BLENDED_MODELS, MEMBER_MODELS, MODES } from '../experiment/catalogue'
 import { whole } from '../experiment/fields'
@@ -29,8 +30,9 @@ const dataset = z.object({
   image: z.tuple([whole(1, LIMITS.valuesPerSample), whole(1, LIMITS.valuesPerSample)]).optional(),
   rate: z.number().positive().optional(),
   lengthRule: z.enum(keysOf(LENGTH_RULES)).optional(),
-  /** For recordings that were filtered before they were cut: the fingerprint of the same windows without that. */
+  /** Where the converted copy is filtered or aligned already: the fingerprint of the same samples without either. */
   unfiltered: sha256.optional(),
+  alignment: alignmentSchema.optional(),
   /** Of the run's own copy of the targets, for a task that learns them. */
   targetsSha256: sha256.optional(),
   conventions: conventionsSchema.optional(),
@@ -224,8 +226,9 @@ export type AnyRecord =
   | { kind: 'logs'; record: LogsRecord }
 
 /** Keeps of a dataset what a run records. */
-export const dataRecordOf = (info: Omit<DatasetInfo, 'source'> & Pick<DataRecord, 'unfiltered'>): DataRecord =>
-  dataset.parse({ ...info, groups: info.groups.length })
+export const dataRecordOf = (
+  info: Omit<DatasetInfo, 'source'> & Pick<DataRecord, 'unfiltered' | 'alignment'>,
+): DataRecord => dataset.parse({ ...info, groups: info.groups.length })
 
 /** The settings that say what was scored, whichever program made the predictions. */
 export type ScoredSettings = Pick<Settings, 'name' | 'task' | 'data' | 'split' | 'segment' | 'text'>

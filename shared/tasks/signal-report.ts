@@ -1,4 +1,6 @@
 // What the reports of all the tasks on signals and images say alike.
+import type { Alignment } from '../alignment/alignment'
+import { alignmentMethod } from '../alignment/words'
 import type { Filter } from '../experiment/catalogue'
 import type { Settings } from '../experiment/schema'
 import { valueToText } from '../experiment/settings'
@@ -19,7 +21,7 @@ export function describeFilter({ method, bands, isStop }: Filter): string {
   return `${kind} that ${isStop ? 'stops' : 'passes'} ${pairs.join(' and ')} Hz`
 }
 
-function preprocessing({ preprocess, data }: Settings): string {
+function preprocessing({ preprocess, data }: Settings, alignment?: Alignment): string {
   const {
     normalize,
     filter,
@@ -40,10 +42,11 @@ function preprocessing({ preprocess, data }: Settings): string {
     '5_95': 'each channel of each sample was scaled so that its 5th and 95th percentiles were −1 and 1',
     none: 'the values were not normalised',
   }[normalize]
+  const ofEachSample = filtering && data.window === undefined && `each sample went through ${filtering}`
+  const inOrder = alignment ? [ofEachSample, alignmentMethod(alignment), scaling] : [scaling, ofEachSample]
   return [
     filtering && data.window !== undefined && `whole recordings went through ${filtering}`,
-    scaling,
-    filtering && data.window === undefined && `each sample went through ${filtering}`,
+    ...inOrder,
     wavelet && `it was rebuilt from the bands ${valueToText(waveletBands)} of a ${wavelet} decomposition`,
     crop &&
       `it was cropped to ${crop < 1 ? `${crop} of its length` : plural(crop, 'point')}, at random in training and in the middle otherwise`,
@@ -85,7 +88,7 @@ function stepsOutside({
 }
 
 export const signalReport = {
-  preparation: ({ settings }) => [preprocessing(settings), augmenting(settings)],
+  preparation: ({ settings, data }) => [preprocessing(settings, data.alignment), augmenting(settings)],
   stepsOutside,
 } satisfies Partial<TaskReport>
 

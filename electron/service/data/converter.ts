@@ -2,7 +2,8 @@
 import { existsSync, mkdirSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { asCancelled, type CallContext, type Progress } from '#shared/api/transport'
-import type { DatasetEntry, DatasetInfo } from '#shared/samples/dataset'
+import type { DatasetEntry, DatasetInfo, Origins } from '#shared/samples/dataset'
+import type { AlignRequest } from '../../datasets/alignment/align'
 import { CHECKSUMS_FILE, hasChecksums, matchesChecksums, removeCopy, stateOfCopy } from '../../datasets/checksums'
 import type { ConvertRequest } from '../../datasets/convert'
 import type { FilteredSource } from '../../datasets/formats/reader'
@@ -15,8 +16,15 @@ import { isTaken } from '../../store/tables/runs'
 import type { Workspace } from '../../store/workspace'
 import type { Host } from '../host'
 
+/** A copy that is made from another, not from the files. */
+interface Aligning extends Pick<AlignRequest, 'alignment' | 'batches'> {
+  /** The other's entry. */
+  from: number
+  fingerprint: string
+}
+
 export interface Conversion {
-  source: FilteredSource
+  source: FilteredSource | Aligning
   /** What the dataset is stored under, and the state of its files. */
   key: string
   stamp: string
@@ -43,7 +51,7 @@ const ABANDON_AFTER_MS = 1000
 
 export function askReader<Answer>(
   host: Host,
-  request: ConvertRequest | RelateRequest,
+  request: ConvertRequest | RelateRequest | AlignRequest,
   call: CallContext,
 ): Promise<Answer> {
   const launch = { kind: 'reader', title: 'Foldwise reader', env: host.env } as const
@@ -147,12 +155,30 @@ export class Converter {
     this.checked.set(fingerprint, { state: stateOfCopy(folder), at: Date.now() })
   }
 
+  /** Fills `folder`, which is empty. */
+  private async read(
+    source: Conversion['source'],
+    folder: string,
+    call: CallContext,
+  ): Promise<{ info: DatasetInfo; origins: Origins }> {
+    const { workspace, host } = this
+    if (!('alignment' in source)) {
+      const info = await askReader<DatasetInfo>(host, { source, folder }, call)
+      return { info, origins: readOrigins(folder) }
+    }
+    const { alignment, batches, fingerprint } = source
+    const { id, ...info } = datasets.readDataset(workspace.db, source.from)
+    const origins = datasets.readStoredOrigins(workspace.db, id)
+    const from = workspace.datasetFolder(info.fingerprint)
+    await askReader(host, { alignment, batches, from, folder, threads: host.cores }, call)
+    return { info: { ...info, fingerprint }, origins }
+  }
+
   private async makeCopy({ source, key, stamp }: Conversion, call: CallContext): Promise<DatasetEntry> {
     const { db, owners } = this.workspace
-    const request: ConvertRequest = { source, folder: owners.temporaryFolder('dataset') }
+    const folder = owners.temporaryFolder('dataset')
     try {
-      const info = await askReader<DatasetInfo>(this.host, request, call)
-      const origins = readOrigins(request.folder)
+      const { info, origins } = await this.read(source, folder, call)
       const { fingerprint } = info
       const isThere = await this.isWhole({ fingerprint }, call.signal)
       const mayRemove = !this.mayBeOfLostRun(fingerprint)
@@ -161,14 +187,14 @@ export class Converter {
       const entry = db.write(() => {
         if (mayRemove) datasets.enterConverted(db, fingerprint)
         if (!isThere || !hasChecksums(this.workspace.datasetFolder(fingerprint))) {
-          this.putInPlace(request.folder, fingerprint)
+          this.putInPlace(folder, fingerprint)
         }
         return datasets.saveDataset(db, key, stamp, info, origins)
       })
       removeUnusedCopies(this.workspace)
       return entry
     } finally {
-      removeTemporary(request.folder)
+      removeTemporary(folder)
     }
   }
 }

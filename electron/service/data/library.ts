@@ -1,15 +1,24 @@
 // The datasets of a workspace: converted once, and again only when their files change.
 import { join, resolve } from 'node:path'
+import type { Alignment } from '#shared/alignment/alignment'
 import type { CallContext } from '#shared/api/transport'
+import { range } from '#shared/arrays'
 import { READ_OPTION_NAMES } from '#shared/experiment/schema'
-import { datasetKindOf, type DatasetEntry, type Relations, type SamplePlot } from '#shared/samples/dataset'
+import type { Attribute } from '#shared/samples/attributes'
+import {
+  datasetKindOf,
+  type DatasetEntry,
+  type Relations,
+  type SamplePlot,
+  type Warning,
+} from '#shared/samples/dataset'
 import { DATASET_KINDS } from '#shared/samples/kinds'
-import { isConverted, readLabelling } from '../../datasets/cache'
+import { isConverted, readLabelling, type Labelling } from '../../datasets/cache'
 import { agreesWithItself, hasChecksums, writeChecksums } from '../../datasets/checksums'
 import { locateDataset } from '../../datasets/formats'
 import type { FilteredSource } from '../../datasets/formats/reader'
 import type { RelateRequest } from '../../datasets/main'
-import { ORIGIN_FILES, originLines } from '../../datasets/origins'
+import { attributesIn, ORIGIN_FILES, originLines } from '../../datasets/origins'
 import { decodeRelations } from '../../datasets/relations/stored'
 import { plotPage } from '../../datasets/signals/plots'
 import { expandHome, removeTemporary, sha256Of, statOf } from '../../files/disk'
@@ -19,10 +28,13 @@ import * as datasets from '../../store/tables/datasets'
 import type { Workspace } from '../../store/workspace'
 import type { Central } from '../central'
 import type { Host } from '../host'
-import { askReader, removeUnusedCopies } from './converter'
+import { askReader, removeUnusedCopies, type Conversion } from './converter'
 
 /** Rises when reading learns something that the entries stored earlier lack. */
-const READING_VERSION = 2
+const READING_VERSION = 3
+
+/** Rises when aligning gives other values, since an aligned copy's fingerprint is that of its recipe. */
+const ALIGNING_VERSION = 1
 
 function stampOf(files: readonly string[]): string {
   const states = files.map((file) => ({ file, stats: statOf(file) }))
@@ -67,17 +79,30 @@ export class Library {
       ...(filter && { filter }),
       ...(like && { like }),
     }
-    const key = JSON.stringify(source)
-    const stamp = stampOf(files)
-    const known = datasets.findDataset(this.workspace.db, key, stamp)
-    const folder = known && this.workspace.datasetFolder(known.fingerprint)
-    if (known && (await this.central.isCopyWhole({ fingerprint: known.fingerprint, isGlance }, this.call))) {
-      return { ...known, testSibling }
-    }
+    const conversion = { source, key: JSON.stringify(source), stamp: stampOf(files) }
+    const { entry, warnings } = await this.findOrMake(conversion, isGlance)
+    return { ...entry, testSibling, warnings: [...entry.warnings, ...warnings] }
+  }
 
-    const isDamaged = folder !== undefined && hasChecksums(folder)
-    const entry = await this.central.convert({ source, key, stamp }, this.call)
-    return isDamaged ? { ...entry, warnings: [...entry.warnings, COPY_DAMAGED] } : entry
+  /** The same entry, with the fingerprint of a copy in which each of the batches is aligned. */
+  async align(entry: DatasetEntry, alignment: Alignment, batches: number[][]): Promise<DatasetEntry> {
+    const unaligned = entry.fingerprint
+    const fingerprint = sha256Of([JSON.stringify([ALIGNING_VERSION, unaligned, alignment, batches])])
+    const { warnings } = await this.findOrMake({
+      source: { from: entry.id, alignment, batches, fingerprint },
+      key: JSON.stringify({ aligned: fingerprint, unaligned }),
+      stamp: fingerprint,
+    })
+    return { ...entry, fingerprint, warnings: [...entry.warnings, ...warnings] }
+  }
+
+  /** Aligns the signals in a temporary folder together. */
+  async alignLoose(folder: string, samples: number, alignment: Alignment): Promise<void> {
+    await askReader(this.host, { alignment, batches: [range(samples)], folder, threads: 1 }, this.call)
+  }
+
+  attributesOf({ id }: DatasetEntry): Attribute[] {
+    return attributesIn(datasets.readOriginNames(this.workspace.db, id))
   }
 
   relationsOf({ id }: DatasetEntry): Relations {
@@ -86,9 +111,11 @@ export class Library {
 
   async originsCsv(source: FilteredSource): Promise<Iterable<string>> {
     const entry = await this.open(source, true)
-    const { db } = this.workspace
-    const origins = { names: datasets.readOriginNames(db, entry.id), relations: datasets.readRelations(db, entry.id) }
-    return originLines(entry, readLabelling(this.workspace.datasetFolder(entry.fingerprint)), origins)
+    return this.originLinesOf(entry, readLabelling(this.workspace.datasetFolder(entry.fingerprint)))
+  }
+
+  originLinesOf(entry: DatasetEntry, labelling: Labelling): Iterable<string> {
+    return originLines(entry, labelling, datasets.readStoredOrigins(this.workspace.db, entry.id))
   }
 
   /** Of the first copy's samples followed by the second's. */
@@ -97,7 +124,7 @@ export class Library {
     if (known) return known
     const folder = this.workspace.owners.temporaryFolder('dataset')
     try {
-      const folders = fingerprints.map((fingerprint) => this.workspace.datasetFolder(fingerprint))
+      const folders = fingerprints.map((fingerprint) => this.unalignedFolder(fingerprint))
       const request: RelateRequest = { folders, into: join(folder, ORIGIN_FILES.relations) }
       await askReader(this.host, request, this.call)
       const relations = decodeRelations(readNpy(request.into, '<f8'))
@@ -131,9 +158,28 @@ export class Library {
     this.tidy()
   }
 
-  /** Also drops the filtered recordings of runs that are gone. */
+  /** Also drops the filtered and aligned copies of runs that are gone. */
   tidy(): void {
     datasets.deleteUnusedFiltered(this.workspace.db)
     removeUnusedCopies(this.workspace)
+  }
+
+  private async findOrMake(
+    conversion: Conversion,
+    isGlance = false,
+  ): Promise<{ entry: DatasetEntry; warnings: Warning[] }> {
+    const known = datasets.findDataset(this.workspace.db, conversion.key, conversion.stamp)
+    if (known && (await this.central.isCopyWhole({ fingerprint: known.fingerprint, isGlance }, this.call))) {
+      return { entry: known, warnings: [] }
+    }
+    const isDamaged = known !== undefined && hasChecksums(this.workspace.datasetFolder(known.fingerprint))
+    return { entry: await this.central.convert(conversion, this.call), warnings: isDamaged ? [COPY_DAMAGED] : [] }
+  }
+
+  /** Two batches are aligned differently, which would hide the points that they share. */
+  private unalignedFolder(fingerprint: string): string {
+    const { workspace } = this
+    const folder = workspace.datasetFolder(datasets.findUnaligned(workspace.db, fingerprint) ?? fingerprint)
+    return isConverted(folder) ? folder : workspace.datasetFolder(fingerprint)
   }
 }

@@ -15,10 +15,10 @@ import { filterOf } from '../../datasets/signals/preprocess'
 import { keepsNames } from '../../datasets/subjects'
 import type { Workspace } from '../../store/workspace'
 import type { ServiceContext } from '../context'
+import { alignmentFor, alignmentWarnings, batchesIn, type Reading } from './aligning'
 
 export type Part = 'data' | 'test' | 'target'
-export type OpenDataset = DatasetEntry & Pick<DataRecord, 'unfiltered'> & { index: SampleIndex }
-type Reading = Pick<Experiment, 'task' | 'data' | 'preprocess'>
+export type OpenDataset = DatasetEntry & Pick<DataRecord, 'unfiltered' | 'alignment'> & { index: SampleIndex }
 
 const KIND_WORDS: Record<DatasetKind, { holds: string; lacking: string }> = {
   signals: { holds: 'signals or images', lacking: 'holds no signals or images. Choose another task.' },
@@ -46,8 +46,8 @@ const gistOf = (conventions?: Conventions): string =>
   JSON.stringify({ ...conventions, roles: conventions?.roles.map(({ name, role }) => [name, role]) })
 
 /**
- * A plan alone can do without filtering whole recordings, which is slow and changes no size. A test or a target set is
- * read by the training data's conventions, `like`, unless it has the same of itself.
+ * A plan alone can do without filtering whole recordings and aligning, which are slow and change no size. A test or a
+ * target set is read by the training data's conventions, `like`, unless it has the same of itself.
  */
 export async function openDataset(
   { library, workspace }: ServiceContext,
@@ -81,13 +81,27 @@ export async function openDataset(
   const filter = data.window === undefined ? undefined : filterOf(preprocess)
   if (filter) checkFilter(filter, plain.rate ?? 0)
   const entry = filter && !isOnlyPlan ? await library.open({ ...plain.source, like: imposed, filter }) : plain
-  return {
+  const dataset = {
     ...entry,
     unfiltered: filter && plain.fingerprint,
     index: {
       ...readSampleIndex(workspace.datasetFolder(entry.fingerprint), entry),
       relations: library.relationsOf(entry),
+      attributes: library.attributesOf(entry),
     },
+  }
+  const alignment = alignmentFor(reading, dataset)
+  if (!alignment) return dataset
+
+  const batches = batchesIn(reading, dataset, alignment)
+  const members = batches.map(({ samples }) => samples)
+  const { fingerprint, warnings } = isOnlyPlan ? entry : await library.align(entry, alignment, members)
+  return {
+    ...dataset,
+    fingerprint,
+    unfiltered: plain.fingerprint,
+    alignment,
+    warnings: [...alignmentWarnings(reading, dataset, alignment, batches), ...warnings],
   }
 }
 

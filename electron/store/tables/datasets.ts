@@ -8,8 +8,10 @@ interface DatasetRow {
   info: string
 }
 
-/** Read for one run's sake: filtered, or by another dataset's conventions. */
-const IS_DERIVED = `(coalesce(${wholeJson('source')} ->> '$.filter', ${wholeJson('source')} ->> '$.like') IS NOT NULL)`
+const inSource = (key: string): string => `${wholeJson('source')} ->> '$.${key}'`
+
+/** Read for one run's sake: filtered, aligned, or by another dataset's conventions. */
+const IS_DERIVED = `(coalesce(${['filter', 'aligned', 'like'].map(inSource).join(', ')}) IS NOT NULL)`
 
 const toEntry = ({ id, info }: DatasetRow): DatasetEntry => ({ id, ...(JSON.parse(info) as DatasetInfo) })
 
@@ -52,6 +54,20 @@ export const readRelations = (db: Db, id: number): Float64Array =>
   new Float64Array(new Uint8Array(readOrigins<Buffer>(db, id, 'relations')).buffer)
 
 export const readOriginNames = (db: Db, id: number): string => readOrigins<string>(db, id, 'names')
+
+export const readStoredOrigins = (db: Db, id: number): Origins => ({
+  names: readOriginNames(db, id),
+  relations: readRelations(db, id),
+})
+
+/** The fingerprint of the copy that an aligned one was made from. */
+export const findUnaligned = (db: Db, fingerprint: string): string | undefined =>
+  db
+    .all<{ unaligned: string | null }>(
+      `SELECT ${inSource('unaligned')} AS unaligned FROM dataset WHERE fingerprint = ?`,
+      fingerprint,
+    )
+    .at(0)?.unaligned ?? undefined
 
 export const listDatasets = (db: Db): DatasetEntry[] =>
   db
