@@ -170,6 +170,8 @@ export const contract = {
     z.strictObject({
       path: pathSchema,
       like: run.shape.id.optional(),
+      /** Instead of a run: the experiment whose folds the predictions were made on. */
+      likeExperiment: z.unknown().optional(),
       name: nameSchema.optional(),
       onlyPack: z.boolean().default(false),
     }),

@@ -1,4 +1,5 @@
 // Settings that only mean something beside others. The form hides them, and a file that sets one in vain is refused.
+import { ALIGNMENTS } from '../alignment/alignment'
 import { keysOf } from '../arrays'
 import { InputError } from '../errors'
 import { isRunId } from '../runs/run-id'
@@ -117,6 +118,7 @@ const CONDITIONS: Record<string, Condition> = {
   'augment.methods': { ...usedByTask('augment'), words: 'signals. For volumes there is segment.augment' },
   'data.stride': given('data.window'),
   'data.offset': given('data.window'),
+  'preprocess.alignBy': oneOf('preprocess.align', ...keysOf(ALIGNMENTS)),
   'preprocess.bands': given('preprocess.filter'),
   'preprocess.bandStop': given('preprocess.filter'),
   'preprocess.waveletBands': given('preprocess.wavelet'),

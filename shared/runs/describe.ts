@@ -1,4 +1,5 @@
 // Sentences about a run that the window and the terminal both show.
+import { alignmentNote } from '../alignment/words'
 import { isNetwork } from '../experiment/network'
 import type { Settings } from '../experiment/schema'
 import { plural } from '../format'
@@ -38,7 +39,7 @@ export function describeFolds({ task, split, data }: ScoredSettings): string {
 export function describeScore(settings: Settings): string {
   if (!isNetwork(settings)) {
     const chosen = settings.model.members ? 'the members tuned and weighed' : 'the model tuned and calibrated'
-    return `${describeFolds(settings)}, with ${chosen} on an inner split.`
+    return `${describeFolds(settings)}, with ${chosen} on an inner split.${alignmentNote(settings)}`
   }
   const { select, metric } = settings.train
   const weights = {
@@ -47,7 +48,7 @@ export function describeScore(settings: Settings): string {
     last: 'the last weights',
   }[select]
   const note = reportOf(settings).scoreNote?.(settings)
-  return `${describeFolds(settings)}, with ${weights}.${note ? ` ${note}` : ''}`
+  return `${describeFolds(settings)}, with ${weights}.${note ? ` ${note}` : ''}${alignmentNote(settings)}`
 }
 
 export function describeScoreOf(run: ScoredRun): string {

@@ -95,6 +95,7 @@ export function settle(
   const defaults = {
     name: `${model.name}${service.nameSuffix ?? ''} on ${dataset.name}`.slice(0, 200),
     'preprocess.normalize': hasNamedFeatures(dataset) ? 'per-feature' : 'standardize',
+    'preprocess.alignBy': 'subject',
     'preprocess.waveletBands': USUAL.waveletBands,
     ...spectrumDefaults(experiment, dataset),
     'augment.level': 1,
