@@ -1,5 +1,5 @@
 // The analysis of the run whose Results tab is open. The tab asks for it once, and its task's component shares it.
-import { inject, provide, shallowRef, type InjectionKey, type Ref } from 'vue'
+import { computed, inject, provide, shallowReactive, type InjectionKey, type Ref } from 'vue'
 import type { Parsed } from '#shared/api/contract'
 import type { ScoredRun } from '#shared/runs/run'
 import type { Analysis } from '#shared/scores/analysis'
@@ -17,8 +17,13 @@ export interface SharedAnalysis {
 
 const KEY: InjectionKey<SharedAnalysis> = Symbol('analysis')
 
+/** By run, so that they outlast the tab. */
+const chosen = shallowReactive(new Map<string, Options>())
+
+export const optionsOf = (id: string): Options => chosen.get(id) ?? {}
+
 export function provideAnalysis(run: () => ScoredRun): SharedAnalysis {
-  const options = shallowRef<Options>({})
+  const options = computed({ get: () => optionsOf(run().id), set: (now) => chosen.set(run().id, now) })
   const query = useQuery(
     () => {
       const { id, pooled } = run()
