@@ -2,6 +2,7 @@
 import { formatCount, formatMetric, plural } from '../format'
 import { METRICS, metricWords, type MetricName } from '../scores/metrics'
 import { PART_KINDS, type ExplainedPart, type Explanation, type PartKind } from './explanation'
+import type { SampleExplanation } from './sample'
 
 const TITLES: Record<PartKind, string> = {
   channels: 'Channel',
@@ -48,3 +49,13 @@ export function describeMethod({ samples, heldOut, folds }: Explanation): string
 
 export const READING_ADVICE =
   'This shows what the models use, not what causes the label. Parts that carry the same information cover for each other, so each may drop little.'
+
+export function describeSample({ sample, group, label, predicted, loss }: SampleExplanation): string {
+  const facts = [
+    group !== null && `of group ${group}`,
+    label && `labelled ${label}`,
+    predicted && `predicted as ${predicted}`,
+    `with a loss of ${formatMetric('loss', loss)}`,
+  ]
+  return `Sample ${sample}, ${facts.filter(Boolean).join(', ')}.`
+}

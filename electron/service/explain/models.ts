@@ -1,0 +1,65 @@
+// A run's finished folds, each with its model and the samples that it was scored on.
+import { existsSync } from 'node:fs'
+import { range } from '#shared/arrays'
+import { InputError } from '#shared/errors'
+import { PART_KINDS } from '#shared/explain/explanation'
+import type { Cut, Layout, Part } from '#shared/explain/parts'
+import { whyNoExplanation } from '#shared/explain/refusal'
+import type { RandomKey } from '#shared/random'
+import type { Member } from '#shared/runs/export'
+import type { RunRecord } from '#shared/runs/record'
+import { samplesIn } from '#shared/samples/splits/roles'
+import { signalsPath } from '../../datasets/cache'
+import { readFolds, type StoredFold } from '../../store/tables/folds'
+import { readRecord } from '../../store/tables/records'
+import type { Shipping } from '../exchange/shipping'
+import { rolesOf, samplesOfRun, type RunSamples } from '../results/predictions'
+import { describeRun } from '../results/results'
+import { jobFor } from '../running/jobs'
+
+export interface Models extends RunSamples {
+  record: RunRecord
+  folds: StoredFold[]
+  /** The path of the scored samples: the fixed test set if there is one. Refuses if the workspace lacks them. */
+  findSignals(): string
+  heldOutBy(fold: StoredFold): number[]
+  memberOf(fold: StoredFold): Member
+  keyOf(fold: StoredFold): RandomKey
+}
+
+export function openModels({ workspace, native }: Shipping, id: string): Models {
+  const refusal = whyNoExplanation(describeRun(workspace.db, id))
+  if (refusal) throw new InputError(refusal)
+  const record = readRecord(workspace.db, id)
+  const { test, settings } = record
+  const scored = samplesOfRun(workspace, id, record, test ? 'test' : 'data')
+  return {
+    ...scored,
+    record,
+    folds: readFolds(workspace.db, id).filter(({ result }) => result),
+    findSignals() {
+      const path = signalsPath(workspace.datasetFolder(scored.dataset.fingerprint))
+      if (existsSync(path)) return path
+      throw new InputError(
+        `To explain run ${id} takes its ${test ? 'test set' : 'dataset'}, which is not in this workspace. Add it under Datasets, or inspect it.`,
+      )
+    },
+    heldOutBy: (fold) => (test ? range(test.samples) : samplesIn(rolesOf(workspace, id, fold), 'test')),
+    memberOf: (fold) => ({
+      job: jobFor(workspace, id, fold, [], native),
+      checkpoint: null,
+      weightsSha256: fold.result?.weightsSha256 ?? null,
+    }),
+    keyOf: ({ repeat, fold }) => [settings.seed, repeat, fold, 'explain'],
+  }
+}
+
+/** The channels come first. */
+export const cutsOf = (layout: Layout): Cut[] => PART_KINDS.flatMap((kind) => layout[kind].map(({ cut }) => cut))
+
+/** Gives parts what was found for their cuts, which is in the order of `cutsOf`. */
+export function withFindings<Found>(layout: Layout, found: readonly Found[]) {
+  const byCut = new Map(cutsOf(layout).map((cut, place) => [cut, found[place]]))
+  return <Own extends Part>(parts: readonly Own[]): (Omit<Own, 'cut'> & Found)[] =>
+    parts.map(({ cut, ...part }) => ({ ...part, ...(byCut.get(cut) as Found) }))
+}
