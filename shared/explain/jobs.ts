@@ -8,6 +8,8 @@ import type { Cut } from './parts'
 /** One fold's model, and its pairs: each of `samples` gets its parts from the one at the same place in `donors`. */
 export interface Trial {
   member: Member
+  /** The fold's own, if it chose one. */
+  threshold?: number
   samples: number[]
   donors: number[]
 }

@@ -3,10 +3,10 @@ import { existsSync } from 'node:fs'
 import { range } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { PART_KINDS } from '#shared/explain/explanation'
+import type { Trial } from '#shared/explain/jobs'
 import type { Cut, Layout, Part } from '#shared/explain/parts'
 import { whyNoExplanation } from '#shared/explain/refusal'
 import type { RandomKey } from '#shared/random'
-import type { Member } from '#shared/runs/export'
 import type { RunRecord } from '#shared/runs/record'
 import { samplesIn } from '#shared/samples/splits/roles'
 import { signalsPath } from '../../datasets/cache'
@@ -23,7 +23,7 @@ export interface Models extends RunSamples {
   /** The path of the scored samples: the fixed test set if there is one. Refuses if the workspace lacks them. */
   findSignals(): string
   heldOutBy(fold: StoredFold): number[]
-  memberOf(fold: StoredFold): Member
+  modelOf(fold: StoredFold): Pick<Trial, 'member' | 'threshold'>
   keyOf(fold: StoredFold): RandomKey
 }
 
@@ -45,10 +45,13 @@ export function openModels({ workspace, native }: Shipping, id: string): Models 
       )
     },
     heldOutBy: (fold) => (test ? range(test.samples) : samplesIn(rolesOf(workspace, id, fold), 'test')),
-    memberOf: (fold) => ({
-      job: jobFor(workspace, id, fold, [], native),
-      checkpoint: null,
-      weightsSha256: fold.result?.weightsSha256 ?? null,
+    modelOf: (fold) => ({
+      member: {
+        job: jobFor(workspace, id, fold, [], native),
+        checkpoint: null,
+        weightsSha256: fold.result?.weightsSha256 ?? null,
+      },
+      threshold: fold.result?.threshold,
     }),
     keyOf: ({ repeat, fold }) => [settings.seed, repeat, fold, 'explain'],
   }

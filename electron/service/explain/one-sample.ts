@@ -9,6 +9,7 @@ import { layoutOf, type Cut, type Layout } from '#shared/explain/parts'
 import type { SampleExplanation } from '#shared/explain/sample'
 import { formatCount } from '#shared/format'
 import { UNLABELLED } from '#shared/samples/dataset'
+import { decided } from '#shared/scores/scoring'
 import type { CsvColumns } from '#shared/tasks/csv'
 import { reportOf } from '#shared/tasks/reports'
 import { truthOfSamples } from '../../datasets/answers'
@@ -44,7 +45,12 @@ function findSample(models: Models, { sample: asked, fold: only }: Parsed<'expla
     const which = only === undefined ? 'No finished fold holds' : `Fold ${only} does not hold`
     throw new InputError(`${which} out sample ${sample}. Try sample ${next < 0 ? previous : next}.`)
   }
-  return { sample, previous: previous < 0 ? null : previous, next: next < 0 ? null : next, fold: folds[holders[sample]] }
+  return {
+    sample,
+    previous: previous < 0 ? null : previous,
+    next: next < 0 ? null : next,
+    fold: folds[holders[sample]],
+  }
 }
 
 function readSample(path: string, sample: number): Float32Array {
@@ -61,10 +67,15 @@ function wordsIn(columns: CsvColumns | undefined, headed: RegExp): string {
   return cells.map((cell) => (typeof cell === 'number' ? Number(cell.toPrecision(5)) : cell)).join(', ')
 }
 
-function describeAnswer(models: Models, sample: number, outputs: number[]): Record<'label' | 'predicted', string> {
+function describeAnswer(
+  models: Models,
+  { sample, fold }: Place,
+  outputs: number[],
+): Record<'label' | 'predicted', string> {
   const { labelling, record } = models
   const { csv } = reportOf(record.settings)
-  const answers = { ...truthOfSamples(labelling, [sample], record.classes), outputs: Float32Array.from(outputs) }
+  const said = { ...truthOfSamples(labelling, [sample], record.classes), outputs: Float32Array.from(outputs) }
+  const answers = decided(record.settings, said, fold.result?.threshold)
   const label = wordsIn(csv.truth?.(answers), /^truth/)
   return { label: label === UNLABELLED ? '' : label, predicted: wordsIn(csv.answer(answers), /^predicted/) }
 }
@@ -78,8 +89,8 @@ export async function explainSample(shipping: Shipping, request: Parsed<'explain
   const models = openModels(shipping, request.id)
   const { record, labelling, groupNames } = models
   const layout = layoutOf(inputOf(record), request)
-  const { fold, ...place } = findSample(models, request)
-  const { sample } = place
+  const place = findSample(models, request)
+  const { sample, fold } = place
   const values = readSample(models.findSignals(), sample)
 
   const cuts = cutsOf(layout)
@@ -87,7 +98,7 @@ export async function explainSample(shipping: Shipping, request: Parsed<'explain
   const cells = range(Math.min(MOST_TRACES, layout.channels.length)).flatMap(() => stretches)
   const others = donorsFor(labelling, models.heldOutBy(fold), models.keyOf(fold)).pool.filter((own) => own !== sample)
   const donors = evenlyFrom(others, Math.min(others.length, donorsOfSample(record, [...cuts, ...cells])))
-  const trial = { member: models.memberOf(fold), samples: donors.map(() => sample), donors }
+  const trial = { ...models.modelOf(fold), samples: donors.map(() => sample), donors }
   const detail = { channels: layout.channels.length, most: MOST_TRACES, stretches }
   const found = await askTrainer<SampleRises>(shipping, {
     kind: 'explain',
@@ -107,7 +118,7 @@ export async function explainSample(shipping: Shipping, request: Parsed<'explain
     ...place,
     fold: fold.index,
     group: labelling.groups && groupNames[labelling.groups[sample]],
-    ...describeAnswer(models, sample, found.outputs),
+    ...describeAnswer(models, place, found.outputs),
     loss: found.loss,
     donors: donors.length,
     input: layout.input,

@@ -9,6 +9,7 @@ import { byTruth, donorsFor, evenlyFrom, pairUp } from '#shared/explain/pairs'
 import { layoutOf } from '#shared/explain/parts'
 import { formatCount } from '#shared/format'
 import { metricsFor, metricWords, type MetricName } from '#shared/scores/metrics'
+import { leadingUnits } from '#shared/scores/units'
 import type { StoredFold } from '../../store/tables/folds'
 import { askTrainer, type Shipping } from '../exchange/shipping'
 import { saveFinding, stampOf } from '../results/findings'
@@ -40,7 +41,7 @@ function planFold(models: Models, fold: StoredFold, effort: Effort, limit = effo
   const samples = used.flatMap((sample) => range(donorsEach(effort, used.length)).map(() => sample))
   const { pool, areFromAll } = donorsFor(models.labelling, heldOut, key)
   return {
-    trial: { member: models.memberOf(fold), samples, donors: pairUp(samples, pool, key) },
+    trial: { ...models.modelOf(fold), samples, donors: pairUp(samples, pool, key) },
     used: used.length,
     heldOut: heldOut.length,
     areDonorsFromAll: areFromAll,
@@ -53,7 +54,8 @@ function* notesOn(models: Models, planned: readonly Planned[], metric: MetricNam
     yield `To bound the time, ${folds} of the ${formatCount(models.folds.length)} folds were used. With a limit of your own, all are.`
   }
   const capped = planned.find(({ used, heldOut }) => used < heldOut)
-  if (capped) yield `Up to ${formatCount(capped.used)} samples of each fold were used. A higher limit gives steadier drops.`
+  if (capped)
+    yield `Up to ${formatCount(capped.used)} samples of each fold were used. A higher limit gives steadier drops.`
   if (planned.some(({ areDonorsFromAll }) => areDonorsFromAll)) {
     yield 'Where the samples that a fold holds out have too few different labels, the parts came from all the data.'
   }
@@ -62,6 +64,8 @@ function* notesOn(models: Models, planned: readonly Planned[], metric: MetricNam
   } else if (found.scoredFolds < folds) {
     yield `Only ${found.scoredFolds} of the ${folds} folds have their own ${metricWords(metric)}, and the drops are of those.`
   }
+  const unit = leadingUnits(models.record.settings, models.labelling)?.unit
+  if (unit) yield `The scores are those of single samples, and not of whole ${unit}s.`
   if (models.record.test) yield 'The samples are those of the fixed test set.'
   if (inputOf(models.record).names.length > EXPLAIN_LIMITS.channels) {
     yield `There are more than ${EXPLAIN_LIMITS.channels} channels or columns, so neighbours were replaced together.`

@@ -8,6 +8,7 @@ import type { Cut } from '#shared/explain/parts'
 import type { Member } from '#shared/runs/export'
 import { shapeOf, type SampleShape } from '#shared/samples/dataset'
 import { rowOf, sideBySide } from '#shared/scores/predictions'
+import { decided } from '#shared/scores/scoring'
 import { specOf } from '#shared/tasks/index'
 import type { Answers } from '#shared/tasks/spec'
 import { truthOfSamples } from '../../datasets/answers'
@@ -58,7 +59,7 @@ export const NO_CUT: Cut = { channels: [0, 0] }
 
 /** For each cut, a row for each of the trial's pairs. `tell` hears the share that is done. */
 export async function answersFor(
-  { member, samples, donors }: Trial,
+  { member, threshold, samples, donors }: Trial,
   predict: Predictor,
   { shape, cuts }: { shape: SampleShape; cuts: readonly Cut[] },
   tell: (share: number) => void,
@@ -103,5 +104,5 @@ export async function answersFor(
     signals.close()
   }
   const truth = truthOfSamples(readLabelling(dirname((test ?? data).labels)), samples, classes)
-  return outputs.map((own) => ({ ...truth, outputs: own }))
+  return outputs.map((own) => decided(settings, { ...truth, outputs: own }, threshold))
 }

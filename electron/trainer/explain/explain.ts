@@ -5,8 +5,7 @@ import type { ExplainJob, RunDrops, RunJob, SampleJob, SampleRises } from '#shar
 import type { Cut } from '#shared/explain/parts'
 import { METRICS, metricWords, type MetricName } from '#shared/scores/metrics'
 import { joinRows, rowOf, type Predictions } from '#shared/scores/predictions'
-import { computeMetric } from '#shared/scores/scoring'
-import { specOf } from '#shared/tasks/index'
+import { computeMetric, tabulate } from '#shared/scores/scoring'
 import { reportProgress } from '../../process/progress'
 import { openModels } from '../export/members'
 import { answersFor, NO_CUT } from './answers'
@@ -31,7 +30,7 @@ async function explainRun({ trials, metric, shape, cuts }: RunJob): Promise<RunD
     const answers = await answersFor(trial, await loaders[index](), { shape, cuts: [NO_CUT, ...cuts] }, (share) =>
       reportProgress(PROGRESS, (index + share) / trials.length),
     )
-    const tables = answers.map((own) => specOf(settings).tabulate(own))
+    const tables = answers.map((own) => tabulate(settings, own))
     const own = tables.map((rows) => computeMetric(settings, metric, rows))
     if (Number.isFinite(own[0])) scores.push(own)
     else unscored.push(tables)
@@ -66,7 +65,7 @@ async function explainSample({ trial, shape, cuts, detail }: SampleJob): Promise
     done += own.length
     return answers.map((found) => ({
       outputs: rowOf(found.outputs, found.count, 0),
-      loss: computeMetric(settings, 'loss', specOf(settings).tabulate(found)),
+      loss: computeMetric(settings, 'loss', tabulate(settings, found)),
     }))
   }
 

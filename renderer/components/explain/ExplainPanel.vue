@@ -1,0 +1,92 @@
+<script setup lang="ts">
+import { computed, ref, watch } from 'vue'
+import { EXPLAIN_LIMITS, type ExplainOptions } from '#shared/explain/explanation'
+import { whyNoExplanation } from '#shared/explain/refusal'
+import type { Run } from '#shared/runs/run'
+import { METRICS, metricsFor } from '#shared/scores/metrics'
+import { api } from '../../api/connection'
+import { useQuery } from '../../composables/useQuery'
+import CallProgress from '../base/CallProgress.vue'
+import NoticeBox from '../base/NoticeBox.vue'
+import QueryState from '../base/QueryState.vue'
+import { measuringOf } from './measuring'
+import RunDrops from './RunDrops.vue'
+import SampleCard from './SampleCard.vue'
+
+const { run } = defineProps<{ run: Run }>()
+const refusal = computed(() => whyNoExplanation(run))
+const kept = useQuery(() => (refusal.value ? null : { id: run.id }), api.readExplanation, { keepPrevious: true })
+const measuring = computed(() => measuringOf(run.id))
+watch([() => measuring.value.isBusy.value, () => run.finishedFolds], kept.reload)
+
+const metrics = computed(() => metricsFor(run.settings))
+const metric = ref(metrics.value[0])
+/** An emptied field gives text. */
+const limit = ref<number | ''>('')
+const keptOptions = computed(() => kept.value.value?.options)
+watch(
+  () => JSON.stringify(keptOptions.value),
+  () => {
+    metric.value = keptOptions.value?.metric ?? metric.value
+    limit.value = keptOptions.value?.limit ?? ''
+  },
+)
+const options = computed((): ExplainOptions => ({
+  ...keptOptions.value,
+  metric: metric.value,
+  limit: limit.value === '' ? undefined : limit.value,
+}))
+const isKept = computed(
+  () => keptOptions.value?.metric === metric.value && keptOptions.value.limit === options.value.limit,
+)
+
+const measure = (): Promise<void> =>
+  measuring.value.perform((call) => api.explainRun({ id: run.id, ...options.value }, call))
+</script>
+
+<template>
+  <section v-if="refusal" class="card stack empty">
+    <p>{{ refusal }}</p>
+  </section>
+  <QueryState v-else v-slot="{ value }" :query="kept">
+    <section class="card stack" aria-label="What it learnt">
+      <form class="row" @submit.prevent="measure">
+        <h3 class="grow nowrap">What did it learn?</h3>
+        <label class="row"
+          >Score<select v-model="metric" class="snug">
+            <option v-for="name in metrics" :key="name" :value="name">{{ METRICS[name].title }}</option>
+          </select></label
+        >
+        <label class="row"
+          >Samples a fold<input
+            v-model.number="limit"
+            type="number"
+            min="2"
+            :max="EXPLAIN_LIMITS.samples"
+            placeholder="auto"
+        /></label>
+        <button v-if="measuring.isBusy.value" type="button" @click.prevent="measuring.cancel">Cancel</button>
+        <button v-else type="submit" :class="{ primary: !isKept }" :disabled="isKept">Explain</button>
+      </form>
+      <CallProgress v-if="measuring.isBusy.value" :progress="measuring.progress.value" usual="Loading the models" />
+      <NoticeBox v-if="measuring.error.value" kind="error">{{ measuring.error.value }}</NoticeBox>
+      <RunDrops v-if="value" :key="JSON.stringify(value.options)" :explanation="value" />
+      <p v-else class="muted">
+        Explain measures how far the held-out score drops without each channel, stretch of time and frequency band; or
+        each column of a table, or region of an image. It takes up to about a minute, and nothing is trained again.
+      </p>
+    </section>
+    <SampleCard v-if="value" :run="run" :options="value.options" />
+  </QueryState>
+</template>
+
+<style scoped>
+label input[type='number'] {
+  width: 90px;
+}
+section :deep(.plots) {
+  display: grid;
+  grid-template-columns: repeat(auto-fit, minmax(min(100%, 290px), 1fr));
+  gap: 14px 28px;
+}
+</style>

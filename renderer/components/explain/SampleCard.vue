@@ -1,0 +1,102 @@
+<script setup lang="ts">
+import { computed, ref } from 'vue'
+import type { Parsed } from '#shared/api/contract'
+import type { ExplainOptions, PartKind } from '#shared/explain/explanation'
+import type { SampleExplanation } from '#shared/explain/sample'
+import { describeSample, dropTitle, kindsIn, partTitle } from '#shared/explain/words'
+import { plural } from '#shared/format'
+import { foldTitle, type Run } from '#shared/runs/run'
+import { api } from '../../api/connection'
+import { useQuery } from '../../composables/useQuery'
+import QueryState from '../base/QueryState.vue'
+import { extentOf, inShownOrder, isRanked, type Bar } from './bars'
+import DropBars from './DropBars.vue'
+import RegionMap from './RegionMap.vue'
+import SampleTraces from './SampleTraces.vue'
+
+const { run, options } = defineProps<{ run: Run; options: ExplainOptions }>()
+const asked = ref<number>()
+const request = (): Parsed<'explainSample'> => ({
+  id: run.id,
+  sample: asked.value,
+  stretches: options.stretches,
+  bands: options.bands,
+})
+const query = useQuery(request, api.explainSample, { keepPrevious: true, debounceMs: 200 })
+const shown = computed(() => query.value.value)
+const typed = computed({
+  get: () => asked.value ?? shown.value?.sample,
+  // An emptied field gives text.
+  set: (sample?: number | string) => typeof sample === 'number' && (asked.value = sample),
+})
+
+/** The buttons stay enabled, so that they keep the focus. */
+function step(to: 'previous' | 'next'): void {
+  asked.value = shown.value?.[to] ?? asked.value
+}
+
+function barsOf(found: SampleExplanation, kind: PartKind): Bar[] {
+  const parts: SampleExplanation['channels'] = found[kind]
+  return inShownOrder(
+    kind,
+    parts.map(({ name, index, drop, value }) => ({
+      name: value === undefined ? name : `${name} = ${value}`,
+      index,
+      drop,
+    })),
+  )
+}
+const extentIn = (found: SampleExplanation): [number, number] =>
+  extentOf(kindsIn(found).flatMap((kind): Bar[] => found[kind]))
+</script>
+
+<template>
+  <section class="card stack" aria-label="One sample">
+    <div class="row">
+      <h3 class="grow">What counted in one sample</h3>
+      <span class="hint" role="status">{{ query.isPending.value && shown ? 'Measuring…' : '' }}</span>
+      <label class="row"
+        >Sample<input v-model.number="typed" type="number" min="0" :max="(run.test ?? run.data).samples - 1"
+      /></label>
+      <button type="button" :aria-disabled="typeof shown?.previous !== 'number'" @click="step('previous')">
+        Previous
+      </button>
+      <button type="button" :aria-disabled="typeof shown?.next !== 'number'" @click="step('next')">Next</button>
+    </div>
+    <QueryState v-slot="{ value }" :query="query" loading="Running the model on this sample…">
+      <p>{{ describeSample(value) }}</p>
+      <SampleTraces v-if="value.traces.length > 0" :found="value" />
+      <div class="plots">
+        <RegionMap
+          v-if="value.picture"
+          :regions="value.regions"
+          :picture="value.picture"
+          :label="`Sample ${value.sample}, with the regions that counted`"
+        />
+        <DropBars
+          v-for="kind in kindsIn(value)"
+          :key="kind"
+          :bars="barsOf(value, kind)"
+          :extent="extentIn(value)"
+          :title="partTitle(value, kind)"
+          :measure="`${dropTitle('loss')} of this sample`"
+          :is-ranked="isRanked(kind)"
+        />
+      </div>
+      <p class="hint">
+        By the model of {{ foldTitle(run.folds[value.fold], run.settings.split.repeats).toLowerCase() }}, with the parts
+        of {{ plural(value.donors, 'other sample') }}. A part with a rise below 0 led it astray.
+      </p>
+    </QueryState>
+  </section>
+</template>
+
+<style scoped>
+label input[type='number'] {
+  width: 100px;
+}
+button[aria-disabled='true'] {
+  opacity: 0.5;
+  cursor: default;
+}
+</style>
