@@ -5,7 +5,7 @@ import { alongAxis, bandOf, COMPARED_CURVES } from '../runs/curves'
 import { describeCounts } from '../runs/describe'
 import { METRICS } from '../scores/metrics'
 import type { Pooled } from '../scores/scores'
-import { markup, type Markup } from './markup'
+import { markup, type Markup } from '../figures/markup'
 import { dot, EDGES, figure, path, plot, scaleFor, tickText, WIDTH, type XY } from './plot'
 import { titlerFor, type Subject } from './tables'
 

@@ -2,7 +2,7 @@
 import { toYaml } from '../experiment/yaml'
 import { colourOf } from '../palette'
 import { confusionFigure, curveFigures, foldFigure, intervalFigure, sizeFigure } from './figures'
-import { markup, Markup } from './markup'
+import { markup, Markup } from '../figures/markup'
 import { cautionsOf, methodsOf } from './methods'
 import { headlinesOf, isNumeric, scoredOf, textOf, titleOf, titlerFor, type Subject, type Table } from './tables'
 

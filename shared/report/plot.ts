@@ -1,7 +1,7 @@
 // Axes and marks for a report's figures, as SVG that needs no script.
 import { range } from '../arrays'
 import { formatCount } from '../format'
-import { markup, type Markup } from './markup'
+import { markup, type Markup } from '../figures/markup'
 
 export const WIDTH = 420
 

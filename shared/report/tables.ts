@@ -9,7 +9,7 @@ import { namerFor } from '../scores/compare/verdict'
 import { METRICS, type MetricName, type Spread } from '../scores/metrics'
 import { describeSweepScore, type Sweep } from '../sweep/sweep'
 import { reportOf } from '../tasks/reports'
-import type { Markup } from './markup'
+import type { Markup } from '../figures/markup'
 
 /** All that a report says. `runs` and `curves` are in the leaderboard's order. */
 export interface Subject {

@@ -1,6 +1,6 @@
 // How a task's work is put into words, tables and figures.
 import type { Settings } from '../experiment/schema'
-import type { Markup } from '../report/markup'
+import type { Markup } from '../figures/markup'
 import type { ExportFacts, Prediction } from '../runs/export'
 import type { Run } from '../runs/run'
 import type { Predictions } from '../scores/predictions'

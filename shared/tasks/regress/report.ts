@@ -1,6 +1,6 @@
 import { listSome } from '../../format'
 import { colourOf } from '../../palette'
-import { markup, type Markup } from '../../report/markup'
+import { markup, type Markup } from '../../figures/markup'
 import { dot, path, plot } from '../../report/plot'
 import type { TaskReport } from '../report'
 import { signalReport, summariseLabelled } from '../signal-report'
