@@ -1,0 +1,55 @@
+// Type in a figure. All lengths are in points.
+import { sum } from '../arrays'
+import { markup, type Markup } from './markup'
+
+export const FONT = 'Arial, Helvetica, sans-serif'
+export const TYPE = { small: 7, title: 8 }
+export const LINE_HEIGHT = 9.5
+
+/** From the middle of a line of small type down to its baseline. Not every editor knows `dominant-baseline`. */
+export const TO_BASELINE = 2.5
+
+/** Rounded up from Arial's, in ems. Nothing here can ask a font. */
+function emsOf(character: string): number {
+  if (/[ijl.,:;'|! ftI]/.test(character)) return 0.28
+  if (/[r()[\]-]/.test(character)) return 0.34
+  if (/[a-ln-vx-z\d_–−±]/.test(character)) return 0.56
+  return /[A-LN-VX-Zw=+<>\u00c0-\u04ff]/.test(character) ? 0.74 : 1
+}
+
+export const widthOf = (text: string, size = TYPE.small): number => size * sum(Array.from(text, emsOf))
+
+/** Cut in the middle, since names often differ only at their ends. */
+export function shortened(text: string, room: number, size = TYPE.small): string {
+  if (widthOf(text, size) <= room) return text
+  const characters = Array.from(text)
+  const keeping = (each: number): string => `${characters.slice(0, each).join('')}…${characters.slice(-each).join('')}`
+  let each = 1
+  while (widthOf(keeping(each + 1), size) <= room) each++
+  return keeping(each)
+}
+
+/** XML has no way to write most control characters, and some others would turn the text around. */
+export const legible = (text: string): string => text.replace(/[\p{Cc}\p{Cs}\p{Bidi_Control}\uFFFE\uFFFF]/gu, '\uFFFD')
+
+interface Setting {
+  anchor?: 'middle' | 'end'
+  size?: number
+  /** In degrees, anticlockwise. */
+  turn?: number
+  colour?: string
+}
+
+export function textAt(x: number, y: number, text: string, { anchor, size, turn, colour }: Setting = {}): Markup {
+  const attributes = [
+    anchor !== undefined && markup` text-anchor="${anchor}"`,
+    size !== undefined && markup` font-size="${size}"`,
+    turn !== undefined && markup` transform="rotate(${-turn} ${x} ${y})"`,
+    colour !== undefined && markup` fill="${colour}"`,
+  ]
+  return markup`<text x="${x}" y="${y}"${attributes}>${legible(text)}</text>`
+}
+
+/** The title of an axis, about its middle. */
+export const titleAt = (x: number, y: number, text: string, room: number, turn?: number): Markup =>
+  textAt(x, y, shortened(text, room, TYPE.title), { anchor: 'middle', size: TYPE.title, turn })
