@@ -2,7 +2,8 @@
 import { nextTick, ref, useTemplateRef } from 'vue'
 import type { MenuItem } from './menu'
 
-defineProps<{ label: string; items: readonly MenuItem[] }>()
+/** `spoken` is for a screen reader, where the label alone would not say enough. */
+defineProps<{ label: string; items: readonly MenuItem[]; spoken?: string; isPlain?: boolean }>()
 const isOpen = ref(false)
 const root = useTemplateRef<HTMLElement>('root')
 
@@ -35,7 +36,14 @@ function choose({ act }: MenuItem): void {
     @focusout="isOpen &&= Boolean(root?.contains($event.relatedTarget as Node))"
     @keydown.esc="close"
   >
-    <button type="button" aria-haspopup="menu" :aria-expanded="isOpen" @click="isOpen ? close() : open()">
+    <button
+      type="button"
+      :class="{ plain: isPlain }"
+      :aria-label="spoken"
+      aria-haspopup="menu"
+      :aria-expanded="isOpen"
+      @click="isOpen ? close() : open()"
+    >
       {{ label }}
     </button>
     <div v-if="isOpen" class="card" role="menu" @keydown.down.prevent="focus(1)" @keydown.up.prevent="focus(-1)">

@@ -1,10 +1,14 @@
 <script setup lang="ts">
 import { onMounted, onUnmounted, ref, useTemplateRef, watch } from 'vue'
+import { FIGURE_WIDTHS } from '#shared/figures/figure'
+import { svgFileOf } from '#shared/figures/svg'
 import type { Zoom } from '../../composables/chart-view'
 import { isDark, saveAs, slugOf } from '../../composables/display'
 import { useAction } from '../../composables/useAction'
+import MenuButton from '../base/MenuButton.vue'
 import NoticeBox from '../base/NoticeBox.vue'
 import { newChart, showOn, type Drawing, type XYChart } from './base'
+import { chartAsPlot } from './printing'
 import { chartAsPng, linesAsCsv } from './saving'
 import { drawInTurn } from './turns'
 
@@ -66,6 +70,17 @@ const savePng = (): Promise<void> =>
     redraw()
     if (chart) saveAs(`${slugOf(props.title)}.png`, await chartAsPng(chart, props.title))
   })
+const saveSvg = (millimetres: number): Promise<void> =>
+  perform(() => {
+    redraw()
+    const drawing = chart && chartAsPlot(chart, props.title)
+    if (drawing) saveAs(`${slugOf(props.title)}.svg`, svgFileOf({ caption: props.title, drawing }, millimetres))
+    return Promise.resolve()
+  })
+const svgSizes = Object.values(FIGURE_WIDTHS).map(({ title, millimetres }) => ({
+  label: `${title}, ${millimetres} mm`,
+  act: () => saveSvg(millimetres),
+}))
 const saveCsv = (): Promise<void> =>
   perform(async () => {
     const fileName = `${slugOf(props.title)}.csv`
@@ -80,6 +95,7 @@ const saveCsv = (): Promise<void> =>
       <h3 class="grow clipped" :title="title">{{ title }}</h3>
       <slot name="controls" />
       <template v-if="!empty">
+        <MenuButton label="SVG" :spoken="`Save ${title} as SVG`" :items="svgSizes" is-plain />
         <button type="button" class="plain save" :aria-label="`Save ${title} as PNG`" @click="savePng">PNG</button>
         <button type="button" class="plain save" :aria-label="`Save ${title} as CSV`" @click="saveCsv">CSV</button>
       </template>
@@ -112,11 +128,13 @@ const saveCsv = (): Promise<void> =>
 figure {
   padding: 10px 14px 8px;
 }
-button.plain.save {
+button.plain.save,
+figcaption :deep(button.plain[aria-haspopup]) {
   color: var(--muted);
   font-size: var(--small);
 }
-button.plain.save:hover {
+button.plain.save:hover,
+figcaption :deep(button.plain[aria-haspopup]:hover) {
   color: var(--accent);
 }
 .plot {

@@ -11,7 +11,7 @@ import {
   type ChartDataset,
   type ChartOptions,
 } from 'chart.js'
-import { range } from '#shared/arrays'
+import { logTicks } from '#shared/figures/axes'
 
 Chart.register(LineController, LineElement, PointElement, LinearScale, LogarithmicScale, Filler, Tooltip)
 
@@ -38,27 +38,6 @@ export const fontFamily = (): string => getComputedStyle(document.body).fontFami
 
 type Scale = NonNullable<NonNullable<ChartOptions<'line'>['scales']>[string]>
 
-/** Powers of ten, with the 2s and 5s between them where there is room. */
-function logTicks({ min, max }: { min: number; max: number }, most: number): { value: number }[] {
-  const first = Math.floor(Math.log10(min))
-  const last = Math.ceil(Math.log10(max))
-  const stride = Math.ceil((last - first + 1) / (most + 1))
-  const powers = range(last - first + 1).map((index) => first + index)
-  const ticksAt = (digits: number[]): number[] =>
-    powers
-      .flatMap((power) => (power % stride === 0 ? digits.map((digit) => Number(`${digit}e${power}`)) : []))
-      .filter((value) => value >= min && value <= max)
-  const values =
-    [
-      [1, 1.5, 2, 3, 5, 7],
-      [1, 2, 5],
-      [1, 3],
-    ]
-      .map(ticksAt)
-      .find(({ length }) => length <= most && stride === 1) ?? ticksAt([1])
-  return values.map((value) => ({ value }))
-}
-
 const PLAIN = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 9 })
 
 const labelFor = (value: number): string =>
@@ -73,7 +52,9 @@ function scaleFor({ title, min, max, isLog, format = labelFor }: AxisLook, mostT
     type: isLog ? 'logarithmic' : 'linear',
     min,
     max,
-    ...(isLog && { afterBuildTicks: (axis) => (axis.ticks = logTicks(axis, mostTicks)) }),
+    ...(isLog && {
+      afterBuildTicks: (axis) => (axis.ticks = logTicks(axis.min, axis.max, mostTicks).map((value) => ({ value }))),
+    }),
     grid: { color: themed('--line'), tickLength: 4 },
     border: { display: false },
     ticks: {
