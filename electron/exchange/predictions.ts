@@ -3,6 +3,7 @@ import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { FOLD_FILES } from '#shared/api/trainer'
 import { InputError } from '#shared/errors'
+import type { Settings } from '#shared/experiment/schema'
 import { formatCount, listSome, plural } from '#shared/format'
 import type { Warning } from '#shared/samples/dataset'
 import { samplesIn } from '#shared/samples/splits/roles'
@@ -22,6 +23,7 @@ import { PredictionColumns, type RowKey } from './prediction-columns'
 export interface Like {
   id: string
   task: TaskName
+  score?: Settings['score']
   classes: string[]
   /** The folder with the labels of what is scored. */
   labelling: string

@@ -169,7 +169,7 @@ const predictions = z.object({
   kind: z.literal('predictions'),
   record: scored.extend({
     settings: experimentSchema
-      .pick({ name: true, task: true, data: true, split: true })
+      .pick({ name: true, task: true, data: true, split: true, score: true })
       .refine(isSplitSettled)
       .transform((settings) => settings as ScoredSettings),
     /** The file that it was imported from, and the run whose folds it has. */
@@ -231,4 +231,4 @@ export const dataRecordOf = (
 ): DataRecord => dataset.parse({ ...info, groups: info.groups.length })
 
 /** The settings that say what was scored, whichever program made the predictions. */
-export type ScoredSettings = Pick<Settings, 'name' | 'task' | 'data' | 'split' | 'segment' | 'text'>
+export type ScoredSettings = Pick<Settings, 'name' | 'task' | 'data' | 'split' | 'score' | 'segment' | 'text'>

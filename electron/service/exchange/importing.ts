@@ -44,6 +44,8 @@ function likeOf(workspace: Workspace, id: string): Like {
     id,
     classes,
     task: settings.task,
+    // Not the threshold, which only a fold's inner data could choose.
+    score: settings.score && { positive: settings.score.positive, unit: settings.score.unit },
     labelling: workspace.labellingFolder(id, test ? 'test' : 'data'),
     part: test ? 'test' : 'heldOut',
     folds: readFolds(workspace.db, id).map(({ index, repeat, fold }) => ({
@@ -86,6 +88,7 @@ function fromPredictions(
       task: settings.task,
       data: settings.data,
       split: { ...settings.split, ...(isOneModel && { folds: 1, repeats: 1 }) },
+      score: like.score,
     },
     ...{ data, test, classes, groupNames, source: path, like: like.id, hasProbabilities },
     warnings: [
