@@ -124,7 +124,9 @@ export function* originLines(info: DatasetInfo, labelling: Labelling, origins: O
   const labelNames = labelNamesOf(info)
   const names = JSON.parse(origins.names) as OriginNames
   const { stated, found, copies } = decodeRelations(origins.relations)
-  yield csvLine(['sample', 'id', 'label', 'subject', 'session', 'recording', 'start', 'end', 'copyOf'])
+  const fixed = ['sample', 'id', 'label', 'subject', 'session', 'recording', 'start', 'end', 'copyOf']
+  const others = names.attributes?.filter(({ role }) => role !== 'session' && role !== 'recording') ?? []
+  yield csvLine([...fixed, ...others.map(({ name }) => (fixed.includes(name) ? `${name} (column)` : name))])
   for (const sample of labelling.labels.keys()) {
     const [id, session, recording] = FIELDS.map((field) => names[field]?.names[names[field].codes[sample]] ?? '')
     const isPieced = !names.hasSeconds && found !== undefined && found.lines[sample] >= 0
@@ -143,6 +145,7 @@ export function* originLines(info: DatasetInfo, labelling: Labelling, origins: O
       place,
       ...span,
       original,
+      ...others.map(({ values, codes }) => values[codes[sample]] ?? ''),
     ])
   }
 }

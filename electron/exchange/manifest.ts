@@ -82,6 +82,7 @@ const packedFold = z.object({
       selectedStep: step.optional(),
       seconds: size.optional(),
       weightsSha256: sha256.optional(),
+      threshold: z.number().optional(),
       members: z
         .array(
           z.object({
@@ -90,6 +91,7 @@ const packedFold = z.object({
             seconds: size,
             validation: metrics,
             metrics: metrics.nullable(),
+            threshold: z.number().optional(),
           }),
         )
         .max(100)

@@ -16,6 +16,7 @@ import { checksumOfTargets } from '../../datasets/answers'
 import { writeLabelling, type Labelling } from '../../datasets/cache'
 import { writeWhole } from '../../files/disk'
 import { writeNpy } from '../../files/npy'
+import type { Layout } from '../../store/layout'
 import { insertFolds } from '../../store/tables/folds'
 import { dropLeftover, enterLeftover, ownerOfLeftover } from '../../store/tables/leftovers'
 import { addLogEntry } from '../../store/tables/log'
@@ -50,22 +51,22 @@ function labellingOf(
   return { labels: labels.map((label) => codes[label]), groups }
 }
 
-function writeFiles(workspace: Workspace, id: string, { splits, classes, warmStart, ...prepared }: Prepared): void {
+export function writeRunFiles(layout: Layout, id: string, { splits, classes, warmStart, ...prepared }: Prepared): void {
   for (const part of ['data', 'test'] as const) {
     const dataset = prepared[part]
     if (!dataset) continue
-    mkdirSync(workspace.labellingFolder(id, part), { recursive: true })
-    writeLabelling(workspace.labellingFolder(id, part), {
+    mkdirSync(layout.labellingFolder(id, part), { recursive: true })
+    writeLabelling(layout.labellingFolder(id, part), {
       ...labellingOf(dataset, prepared.plan.settings, classes),
       units: independentUnits(part === 'data' ? prepared.divided : dataset.index),
       attributes: dataset.index.attributes,
     })
   }
-  if (prepared.code) writeWhole(workspace.codePath(id), [prepared.code.text])
+  if (prepared.code) writeWhole(layout.codePath(id), [prepared.code.text])
   splits.forEach(({ roles }, index) => {
-    mkdirSync(workspace.foldFolder(id, index), { recursive: true })
-    writeNpy(join(workspace.foldFolder(id, index), FOLD_FILES.roles), roles)
-    if (warmStart) copyStartingWeights(warmStart.sources[index], warmStart.report, workspace.foldFolder(id, index))
+    mkdirSync(layout.foldFolder(id, index), { recursive: true })
+    writeNpy(join(layout.foldFolder(id, index), FOLD_FILES.roles), roles)
+    if (warmStart) copyStartingWeights(warmStart.sources[index], warmStart.report, layout.foldFolder(id, index))
   })
 }
 
@@ -94,15 +95,15 @@ export function insertQueued(
   }
 }
 
-export function runFrom(workspace: Workspace, prepared: Prepared): NewRun {
+export function recordOf(prepared: Prepared): RunRecord {
   const { plan, data, test, target, code, classes } = prepared
-  const { settings, parameters, warnings, runtime, folds } = plan
+  const { settings, parameters, warnings } = plan
   const namesOf = (dataset: OpenDataset | null): string[] => dataset?.groups.map(({ name }) => name) ?? []
   const scoredRecordOf = (dataset: OpenDataset): DataRecord => ({
     ...dataRecordOf(dataset),
     ...(specOf(settings).learns === 'targets' && { targetsSha256: checksumOfTargets(dataset.index) }),
   })
-  const record: RunRecord = {
+  return {
     settings,
     data: scoredRecordOf(data),
     test: test && scoredRecordOf(test),
@@ -117,11 +118,16 @@ export function runFrom(workspace: Workspace, prepared: Prepared): NewRun {
     ...(target && { target: { ...dataRecordOf(target), groupNames: namesOf(target) } }),
     ...(code && { code: { name: code.name, sha256: code.sha256, defines: code.defines, model: code.model } }),
   }
+}
+
+export function runFrom(workspace: Workspace, prepared: Prepared): NewRun {
+  const { settings, runtime, folds, notes } = prepared.plan
+  const record = recordOf(prepared)
   return {
-    writeFiles: (id) => writeFiles(workspace, id, prepared),
+    writeFiles: (id) => writeRunFiles(workspace, id, prepared),
     insertRows(id) {
       insertQueued(workspace, id, settings.name, record, runtime, folds)
-      if (plan.notes.length > 0) addLogEntry(workspace.db, id, null, 'info', plan.notes.join(' '))
+      if (notes.length > 0) addLogEntry(workspace.db, id, null, 'info', notes.join(' '))
     },
   }
 }

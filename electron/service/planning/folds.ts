@@ -74,7 +74,7 @@ const unlessJustResolved = remembering<Settings['split']>()
 const unlessJustMade = remembering<{ splits: FoldSplit[]; warnings: Warning[] }>()
 
 /** For a task with strata, those take the place of the classes. */
-function balancedBy(data: OpenDataset, strata: Int32Array | undefined): OpenDataset {
+export function balancedBy(data: OpenDataset, strata: Int32Array | undefined): OpenDataset {
   if (!strata) return data
   // Numbered anew, so that none is empty.
   const numbers = new Map([...new Set(strata.toSorted())].map((stratum, number) => [stratum, number]))
