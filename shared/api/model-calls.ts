@@ -30,6 +30,8 @@ export const modelCalls = {
       data: dataSourceSchema,
       path: pathSchema.optional(),
       probabilities: z.boolean().default(false),
+      /** Gives the timeline of each recording its `drawing`. */
+      draw: z.boolean().default(false),
       search: searchSchema.extend({ candidates: pathSchema.optional() }).optional(),
     }),
   ),

@@ -1,8 +1,12 @@
 // Exports and predictions, as the API, the trainer process and an export's manifest describe them.
+import type { Alignment } from '../alignment/alignment'
 import type { FoldJob, SavedCheckpoint } from '../api/trainer'
 import type { Filter } from '../experiment/catalogue'
 import type { LengthRule } from '../experiment/reading'
 import type { DataSource, Settings } from '../experiment/schema'
+import type { DataRange, Departure } from '../prediction/range'
+import type { Timeline } from '../prediction/timeline'
+import type { LabelUnit, Verdicts } from '../prediction/verdicts'
 import type { Search, Splitting, StepName } from '../samples/conversations'
 import type { Conventions, SampleShape, Warning } from '../samples/dataset'
 import type { Metrics, Summary } from '../scores/metrics'
@@ -58,6 +62,8 @@ export interface ExportFacts {
     lengthRule?: LengthRule
     /** What whole recordings went through before they were cut. */
     recordingFilter?: Filter
+    /** What each subject's samples went through, by their own statistics. */
+    alignment?: Alignment
     /** Of the volumes that it was trained on. */
     orientation?: string | null
     /** How text becomes words. */
@@ -75,6 +81,13 @@ export interface ExportFacts {
   settings: Settings
 }
 
+/** What only the training data itself shows. Exports of 0.1.0 have neither, and a run without its dataset has no range. */
+export interface TrainingFacts {
+  range?: DataRange
+  /** What had one label for all its samples. */
+  labelUnit?: LabelUnit
+}
+
 export interface Manifest extends Omit<ExportFacts, 'input'> {
   foldwiseExport: typeof MANIFEST_VERSION
   format: ExportFormat
@@ -82,6 +95,7 @@ export interface Manifest extends Omit<ExportFacts, 'input'> {
   input: ExportFacts['input'] & TensorInfo
   output: TensorInfo
   moreOutputs: TensorInfo[]
+  training?: TrainingFacts
   /** For suggest: the model in each of these two folders. `input` and `output` are the decoder's first. */
   steps?: Record<StepName, Record<'inputs' | 'outputs', TensorInfo[]>>
   /** `outside` is what the caller has to do first. */
@@ -110,6 +124,7 @@ export interface Target {
   classes: string[]
   input: ExportFacts['input']
   data: Pick<ExportFacts['data'], 'fingerprint' | 'columns' | 'conventions'>
+  training?: TrainingFacts
   steps?: Record<StepName, { inputs: Pick<TensorInfo, 'shape'>[] }>
   settings: Pick<Settings, 'task' | 'segment' | 'text'> & {
     data: DataSource
@@ -126,6 +141,8 @@ export interface PredictJob {
   trainedOn: string | null
   /** An empty folder for the converted data. */
   scratch: string
+  /** For recordings: the timeline is to be drawn, and so needs the signal. */
+  isDrawn?: boolean
   /** For volumes: a new folder for what is predicted, and whether that is probabilities or masks. */
   out?: { folder: string; asProbabilities: boolean }
   /** For conversations. `candidates` is a file with a line of them for each conversation, to score instead. */
@@ -141,7 +158,7 @@ export interface SuggestJob extends Pick<PredictJob, 'model' | 'target'> {
 
 export interface Prediction {
   task: TaskName
-  /** `sample,predicted` and `p_CLASS` for each class, or `sample,mse` and `code_N`; then any `file`, `seconds`, ids and `problem`. */
+  /** `sample,predicted` and `p_CLASS` for each class, or `sample,mse` and `code_N`; then any `file`, `seconds`, `time`, `truth`, `trial`, ids and `problem`. */
   csv: string
   /** For volumes: the folder of predictions. The CSV has each one's file and scores. */
   path?: string
@@ -153,6 +170,12 @@ export interface Prediction {
   /** Over the samples that have one of the model's classes as their label. */
   labelled: number
   metrics: Metrics | null
+  /** If the model learnt one label for each subject or recording. */
+  bySubject?: Verdicts
+  /** For continuous recordings. */
+  timeline?: Timeline
+  /** The channels that lie far outside the training data's range. Absent if that is not known. */
+  outOfRange?: Departure[]
   notes: string[]
   warnings: Warning[]
 }

@@ -7,13 +7,15 @@ export interface Course {
   clock: Clock
   start: number
   end: number
-  /** An event of one of the model's labels has the place and the duration of its window. */
+  /** As far as they lie in it. */
   annotations: { onset: number; duration: number; label: string }[]
 }
 
 /** What a window of new data is for. */
 export interface WindowUse {
   course: Course
+  /** In seconds on the file's clock. */
+  span: [start: number, end: number]
   /** The seconds of the timeline that its answer stands for. A trial between the timeline's windows has none. */
   share?: [start: number, end: number]
   /** It is locked to an annotation, as in training. */

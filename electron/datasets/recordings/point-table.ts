@@ -4,6 +4,7 @@ import { formatCount, listSome, quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import type { RoleEntry } from '#shared/samples/roles'
 import { looksNumeric, readHead } from '../../files/table'
+import { ChangingCells } from '../attributes/changing'
 import { pickChannels } from '../formats/channels'
 import type { Source } from '../formats/reader'
 import { LabelColumns, type LabelFindings } from '../formats/tables/label-columns'
@@ -31,11 +32,13 @@ export interface PointTable {
   roles: RoleEntry[]
   isNamed: boolean
   columns: Float32Array[]
-  time?: { name: string; values: Float64Array; isClock: boolean }
+  time?: { name: string; values: Float64Array; isClock: boolean; firstCell: string }
   labels?: Run[]
   labelFindings?: LabelFindings
   groups?: Run[]
   sessions?: Run[]
+  /** The other columns that are no signal. */
+  cells?: ChangingCells
   notes: string[]
 }
 
@@ -142,8 +145,9 @@ export function readPointTable(path: string, source: Source, mayBeOneRow = false
   const labels = runsOf(label)
   const groups = runsOf(group)
   const sessions = runsOf(session)
+  const cells = new ChangingCells(roles)
   let count = 0
-  let isClock = false
+  let firstCell = ''
   const unitColumn = new UnitColumn(sheet, roles, source)
   let lastTime: number | undefined
 
@@ -159,7 +163,7 @@ export function readPointTable(path: string, source: Source, mayBeOneRow = false
       lastTime = pastMidnight(readTime(row.cells.at(time), at(time)), row.cells.at(time), lastTime)
       times.push(lastTime)
     }
-    if (time !== undefined && count === 0) isClock = !looksNumeric(row.cells[time])
+    if (time !== undefined && count === 0) firstCell = row.cells[time]
     for (const [runs, cell] of [
       [labels, labelColumns.read(row)],
       [groups, sheet.nameIn(row, group)],
@@ -172,6 +176,7 @@ export function readPointTable(path: string, source: Source, mayBeOneRow = false
       const isSame = last === value || (!source.exactNames && last && value && foldedName(last) === foldedName(value))
       if (!isSame) runs.push({ first: count, value })
     }
+    cells.push((column) => sheet.nameIn(row, column) ?? '')
     if (++count > MOST_ROWS || count * picked.length > LIMITS.tableRecordingValues) {
       throw new InputError(
         `${sheet.at(row.line)}: a table may have up to ${formatCount(MOST_ROWS)} rows and ${formatCount(LIMITS.tableRecordingValues)} values. Split the recording.`,
@@ -188,11 +193,15 @@ export function readPointTable(path: string, source: Source, mayBeOneRow = false
     roles: roles.entries(),
     isNamed: sheet.header !== null,
     columns: columns.map(({ values }) => values),
-    time: time === undefined ? undefined : { name: named.names[time], values: times.values, isClock },
+    time:
+      time === undefined
+        ? undefined
+        : { name: named.names[time], values: times.values, isClock: !looksNumeric(firstCell), firstCell },
     labels,
     labelFindings: labels && labelColumns.finish(hasDecimalCommas),
     groups,
     sessions,
+    cells,
     notes: [
       ...sheet.notes,
       ...unitColumn.units.notes,

@@ -1,6 +1,7 @@
 import { InputError } from '#shared/errors'
 import type { Clock } from '#shared/prediction/clock'
 import type { RoleEntry } from '#shared/samples/roles'
+import type { Cell } from '../attributes/cell'
 import type { LabelFindings } from '../formats/tables/label-columns'
 
 /** Times are in seconds from the start of the recording. An event has a duration of 0. */
@@ -18,6 +19,8 @@ export interface Stretch {
   read(channel: number): Float32Array
   group?: string | null
   session?: string
+  /** What a table's other columns say of a window. */
+  cellsIn?(start: number, end: number): Cell[]
   /** Of every channel, in a table, whose stretches may differ in it. */
   rate?: number
   /** Counts the times that the clock has gone back, after which spans say nothing of the earlier ones. */

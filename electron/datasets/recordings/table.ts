@@ -5,6 +5,7 @@ import { quote } from '#shared/format'
 import type { Source } from '../formats/reader'
 import { simplify } from '../formats/tables/header'
 import { evenRateOf } from '../formats/tables/times'
+import { clockOfTable } from './own-clock'
 import { readPointTable, type PointTable, type Run } from './point-table'
 import type { Annotation, Recording, Stretch } from './recording'
 
@@ -132,6 +133,10 @@ export function openTableRecording(path: string, source: Source): Recording {
     return {
       ...{ start, annotations, restarts, rate, seconds: points / rate },
       session: sessions?.[runAt(sessions, from)].value ?? undefined,
+      cellsIn: (first, last) =>
+        table.cells?.between(first + 0.5 / rate, last - 0.5 / rate, (row) =>
+          row < from ? -Infinity : secondsAt(row),
+        ) ?? [],
       group: groups && (groups[runAt(groups, from)].value ?? ''),
       read: (channel) =>
         uneven ? onEvenSteps(columns[channel].subarray(from, to), uneven) : columns[channel].slice(from, to),
@@ -139,6 +144,7 @@ export function openTableRecording(path: string, source: Source): Recording {
   })
   return {
     channels: names.map((name, index) => ({ name, rate: usual, unit: units[index] })),
+    clock: clockOfTable(table, unit),
     roles,
     labelFindings: table.labelFindings,
     stretches,

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { InputError } from '#shared/errors'
 import { formatCount, formatDuration, listSome, plural } from '#shared/format'
 import { LIMITS } from '#shared/limits'
+import { toMicroseconds } from '#shared/prediction/clock'
 import { bytesOf, readAt } from '../../files/disk'
 import { checkFilter, filterFor } from '../dsp/filters'
 import { fillGaps, missingWarning } from '../signals/missing'
@@ -17,6 +18,9 @@ import {
 } from '../formats/reader'
 import { ChannelWatch } from '../roles/channel-watch'
 import { describeBand, intoBand, RateSurvey } from './band'
+import type { Course } from './course'
+import { annotateCourse, coursesOf } from './courses'
+import { checkWindowCount, placeEverywhere, placeInAnnotations, type Layout, type Placed } from './placing'
 import type { Annotation, Recording, Stretch } from './recording'
 import { scaled } from './units'
 
@@ -34,9 +38,6 @@ export interface Cut {
   session?: string
 }
 
-/** Rounding must not cost an annotation its last window. */
-const SLACK_POINTS = 0.51
-
 export class Cutter {
   readonly rates = new RateSurvey()
   readonly watch = new ChannelWatch()
@@ -45,7 +46,7 @@ export class Cutter {
   private readonly resampled = new Set<string>()
   private readonly barren: string[] = []
   private sawLabel = false
-  private readonly counts = { windows: 0, unused: 0, missing: 0, gaps: 0, seconds: 0, covered: 0 }
+  private readonly counts = { windows: 0, unused: 0, missing: 0, gaps: 0, seconds: 0, covered: 0, short: 0 }
 
   constructor(
     private readonly source: Source & { window: number },
@@ -60,71 +61,50 @@ export class Cutter {
 
   *cut(cut: Cut): Generator<RawSample> {
     const { path, name, recording, channels, annotations, label } = cut
-    const { points, rate, counts } = this
-    const used = new Set<Annotation>()
-    checkSampleSize(points * channels.length, path)
+    const { source, counts } = this
+    const used = new Set<Annotation | undefined>()
+    const countUnused = (all: readonly Annotation[]): number =>
+      all.filter((annotation) => !used.has(annotation) && this.isWanted(annotation)).length
+    checkSampleSize(this.points * channels.length, path)
+    const courses = source.forModel && coursesOf(recording, name)
     const before = counts.windows
     counts.gaps += Math.max(0, recording.stretches.length - 1)
     for (const stretch of recording.stretches) {
-      const length = Math.round(stretch.seconds * rate)
       const own = annotations && (stretch.annotations && annotations.length === 0 ? stretch.annotations : annotations)
       const labelled = (own ?? [{ onset: stretch.start, duration: stretch.seconds, label }]).filter(
-        (annotation) => annotation.label !== null || mayLackLabels(this.source),
+        (annotation) => annotation.label !== null || mayLackLabels(source),
       )
       this.sawLabel ||= labelled.length > 0
-      const windows = labelled
-        .flatMap((annotation) =>
-          this.startsIn(annotation, stretch.start, length, path).map((first) => ({ first, annotation })),
-        )
-        .sort((a, b) => a.first - b.first)
+      const layout = this.layoutOf(stretch)
+      const windows = source.forModel
+        ? placeEverywhere(labelled, this.knows, layout, path)
+        : placeInAnnotations(labelled, layout, path)
+      checkWindowCount((counts.windows += windows.length), path)
       for (const { annotation } of windows) used.add(annotation)
-      if (own === stretch.annotations) counts.unused += own?.filter((annotation) => !used.has(annotation)).length ?? 0
+      if (own === stretch.annotations) counts.unused += countUnused(own ?? [])
       counts.seconds += stretch.seconds
-      if (windows.length === 0) continue
-
-      // On disk, so that only one channel of a long recording is in memory.
-      const descriptor = openSync(join(this.source.scratch, 'channels'), 'w+')
-      try {
-        for (const row of channels.keys()) {
-          writeFileSync(descriptor, bytesOf(this.prepare(cut, stretch, row, length, own ?? [])))
-        }
-        for (const [index, { first, annotation }] of windows.entries()) {
-          const values = new Float32Array(channels.length * points)
-          channels.forEach((_, row) =>
-            readAt(descriptor, values.subarray(row * points, (row + 1) * points), 4 * (row * length + first)),
-          )
-          counts.covered += Math.min(points, (windows.at(index + 1)?.first ?? Infinity) - first) / rate
-          const seconds = Number((stretch.start + first / rate).toFixed(6))
-          const group = stretch.group ?? cut.group
-          yield {
-            values,
-            channels: channels.length,
-            label: annotation.label,
-            group,
-            session: stretch.session ?? cut.session,
-            recording: stretch.restarts ? `${name} (${stretch.restarts + 1})` : name,
-            span: [stretch.start + first / rate, stretch.start + (first + points) / rate],
-            place: `${path}, at ${seconds} s`,
-            origin: [name, seconds],
-          }
-        }
-      } finally {
-        closeSync(descriptor)
-      }
+      const course = courses?.get(stretch)
+      if (course) annotateCourse(course, stretch, labelled)
+      if (windows.length > 0) yield* this.read(cut, stretch, own ?? [], windows, course)
+      else counts.short++
     }
-    counts.unused += annotations?.filter((annotation) => !used.has(annotation)).length ?? 0
+    counts.unused += countUnused(annotations ?? [])
     if (counts.windows === before) this.barren.push(name)
   }
 
   /** Call at the end. */
   report({ notes, warnings }: Findings): void {
-    const { windows, unused, missing, gaps, seconds, covered } = this.counts
+    const { windows, unused, missing, gaps, seconds, covered, short } = this.counts
+    const { path, window, forModel } = this.source
+    if (windows === 0 && forModel) {
+      throw new InputError(`${path}: no stretch without a gap is as long as the model's window of ${window} s.`)
+    }
     if (windows === 0 && !this.sawLabel) {
-      throw new InputError(`${this.source.path}: no annotation or row has a label. ${NO_LABELS_ADVICE}`)
+      throw new InputError(`${path}: no annotation or row has a label. ${NO_LABELS_ADVICE}`)
     }
     if (windows === 0) {
       throw new InputError(
-        `${this.source.path}: no window of ${this.source.window} s fits inside an annotation and the recording. Lower data.window or data.offset.`,
+        `${path}: no window of ${window} s fits inside an annotation and the recording. Lower data.window or data.offset.`,
       )
     }
     notes.push(
@@ -136,8 +116,13 @@ export class Cutter {
       notes.push(`No window reaches across any of the ${plural(gaps, 'gap or change', 'gaps or changes')} of subject.`)
     }
     if (missing > 0) warnings.push(missingWarning(this.source, plural(missing, 'value is', 'values are')))
+    if (forModel && short > this.barren.length) {
+      const message = `${plural(short, 'stretch between gaps is', 'stretches between gaps are')} shorter than the model's window of ${window} s, and not predicted.`
+      warnings.push({ code: 'short-stretches', message })
+    }
     if (this.barren.length > 0) {
-      const message = `${plural(this.barren.length, 'recording gives', 'recordings give')} no window, being too short or without an annotation that holds one: ${listSome(this.barren)}.`
+      const cause = forModel ? 'too short' : 'too short or without an annotation that holds one'
+      const message = `${plural(this.barren.length, 'recording gives', 'recordings give')} no window, being ${cause}: ${listSome(this.barren)}.`
       warnings.push({ code: 'unused-recordings', message })
     }
     if (unused > 0) {
@@ -146,20 +131,68 @@ export class Cutter {
     }
   }
 
-  /** An event, which has no duration, gives one window. */
-  private startsIn({ onset, duration }: Annotation, start: number, length: number, path: string): number[] {
-    const { points, stride, rate, counts } = this
-    const from = (onset - start + (this.source.offset ?? 0)) * rate
-    const last = Math.min(
-      length - points + 0.49,
-      duration > 0 ? (onset - start + duration) * rate - points + SLACK_POINTS : from,
-    )
-    const skipped = Math.max(0, Math.ceil((-0.49 - from) / stride))
-    const count = Math.max(0, Math.floor((last - from) / stride) + 1 - skipped)
-    if ((counts.windows += count) > LIMITS.samples) {
-      throw new InputError(`${path}: that makes more than ${formatCount(LIMITS.samples)} windows. Raise data.stride.`)
+  private readonly knows = (label: string): boolean => this.source.forModel?.knows?.(label) ?? false
+
+  /** A prediction is not held to annotations that it could not be scored on. */
+  private isWanted({ label }: Annotation): boolean {
+    return !this.source.forModel || (label !== null && this.knows(label))
+  }
+
+  private layoutOf({ start, seconds }: Stretch): Layout {
+    const { rate, points, stride } = this
+    return { start, offset: this.source.offset ?? 0, rate, length: Math.round(seconds * rate), points, stride }
+  }
+
+  private *read(
+    cut: Cut,
+    stretch: Stretch,
+    annotations: readonly Annotation[],
+    windows: readonly Placed[],
+    course: Course | undefined,
+  ): Generator<RawSample> {
+    const { path, name, channels } = cut
+    const { length, points, rate } = this.layoutOf(stretch)
+    const start = stretch.start + (course?.clock.origin ?? 0)
+    // On disk, so that only one channel of a long recording is in memory.
+    const descriptor = openSync(join(this.source.scratch, 'channels'), 'w+')
+    function valuesFrom(first: number): Float32Array {
+      const values = new Float32Array(channels.length * points)
+      channels.forEach((_, row) =>
+        readAt(descriptor, values.subarray(row * points, (row + 1) * points), 4 * (row * length + first)),
+      )
+      return values
     }
-    return Array.from({ length: count }, (_, index) => Math.abs(Math.round(from + (skipped + index) * stride)))
+    try {
+      for (const row of channels.keys()) {
+        writeFileSync(descriptor, bytesOf(this.prepare(cut, stretch, row, length, annotations)))
+      }
+      for (const [index, { first, annotation, share, isTrial = false, twin }] of windows.entries()) {
+        this.counts.covered += Math.min(points, (windows.at(index + 1)?.first ?? Infinity) - first) / rate
+        const span: [number, number] = [start + first / rate, start + (first + points) / rate]
+        const seconds = toMicroseconds(span[0])
+        yield {
+          values: valuesFrom(first),
+          channels: channels.length,
+          label: annotation?.label ?? null,
+          group: stretch.group ?? cut.group,
+          session: stretch.session ?? cut.session,
+          cells: stretch.cellsIn?.(stretch.start + first / rate, stretch.start + (first + points) / rate),
+          recording: stretch.restarts ? `${name} (${stretch.restarts + 1})` : name,
+          span,
+          place: `${path}, at ${seconds} s`,
+          origin: [name, seconds],
+          use: course && {
+            course,
+            span,
+            isTrial,
+            share: share && [start + share[0] / rate, start + share[1] / rate],
+            twin: twin === undefined ? undefined : valuesFrom(twin),
+          },
+        }
+      }
+    } finally {
+      closeSync(descriptor)
+    }
   }
 
   private prepare(

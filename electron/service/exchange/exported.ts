@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
+import { alignmentSchema } from '#shared/alignment/alignment'
 import { keysOf } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { FILTERS, NORMALISATIONS } from '#shared/experiment/catalogue'
@@ -12,6 +13,8 @@ import { segment } from '#shared/experiment/segmenting'
 import { text } from '#shared/experiment/text'
 import { quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
+import { rangeSchema } from '#shared/prediction/range'
+import { LABEL_UNITS } from '#shared/prediction/verdicts'
 import { EXPORT_FILES, EXPORT_FORMATS, MANIFEST_VERSION, type ExportFormat, type Target } from '#shared/runs/export'
 import { conventionsSchema } from '#shared/samples/conventions'
 import { STEPS, WORD_RULES } from '#shared/samples/conversations'
@@ -39,6 +42,7 @@ const manifestSchema = z.object({
     splitting: z.object({ words: z.enum(keysOf(WORD_RULES)), isLowered: z.boolean() }).optional(),
     samplingRate: z.number().positive().nullable(),
     lengthRule: z.enum(keysOf(LENGTH_RULES)).optional(),
+    alignment: alignmentSchema.optional(),
     recordingFilter: z
       .object({
         method: z.enum(keysOf(FILTERS)),
@@ -52,6 +56,7 @@ const manifestSchema = z.object({
     columns: z.object({ set: sha256, order: sha256 }).nullable(),
     conventions: conventionsSchema.optional(),
   }),
+  training: z.object({ range: rangeSchema.optional(), labelUnit: z.enum(LABEL_UNITS).optional() }).optional(),
   settings: z.object({
     task: z.enum(TASK_NAMES),
     data: dataSourceSchema.strip(),

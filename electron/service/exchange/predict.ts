@@ -62,7 +62,8 @@ export async function predictWith(shipping: Shipping, request: Parsed<'predict'>
     ...(request.search ?? searchSchema.parse({})),
     candidates: candidates && resolve(expandHome(candidates)),
   }
-  const job = { model, target, search, source: request.data, trainedOn: existsSync(hashes) ? hashes : null, scratch }
+  const trainedOn = existsSync(hashes) ? hashes : null
+  const job = { model, target, search, source: request.data, trainedOn, scratch, isDrawn: request.draw }
   try {
     if (request.path === undefined) return await askTrainer(shipping, { kind: 'predict', job })
     const path = newFolderFor(request.path)

@@ -11,6 +11,7 @@ import { sha256Of, writeWhole } from '../../files/disk'
 import { reportProgress } from '../../process/progress'
 import type { Shape } from '../engine/ir'
 import type { Arrays } from '../engine/learner'
+import { trainingFactsOf } from '../prediction/training-facts'
 import { modelCard } from './card'
 import { differenceOf, passed, tensorOf } from './checks'
 import type { Predictor } from './format'
@@ -83,6 +84,7 @@ export async function exportModel({ format, folder, members, facts }: ExportJob)
     input: { ...tensorOf(INPUT, axesOf(input)), ...input },
     output,
     moreOutputs,
+    training: trainingFactsOf(job, facts),
     preprocessing: {
       inside: preprocessingWords(steps),
       outside: reportOf(settings).stepsOutside(facts),

@@ -3,7 +3,8 @@ import { basename } from 'node:path'
 import { InputError } from '#shared/errors'
 import { listSome, quote } from '#shared/format'
 import { reportProgress } from '../../../process/progress'
-import type { Recording } from '../../recordings/recording'
+import { fromOwnClock } from '../../recordings/own-clock'
+import { NeedsWindow, type Annotation, type Recording } from '../../recordings/recording'
 import { Units } from '../../recordings/units'
 import { Cutter } from '../../recordings/windows'
 import { rolesOfChannels } from '../../roles/channels'
@@ -34,7 +35,7 @@ export function refuseWithoutWindow(entry: Entry, source: Source): never {
   const { path } = entry
   const { channels, annotations } = openRecording(entry, source)
   const labels = [...new Set(annotations.map(({ label }) => quote(label ?? '')))]
-  throw new InputError(
+  throw new NeedsWindow(
     `${path} is a continuous recording. Set data.window to the seconds that a sample should have. Its channels are ${listSome(
       channels.map(({ name, rate }) => `${name} (${rate} Hz)`),
       12,
@@ -54,6 +55,21 @@ function labellerOf({ label }: Entry, hasOneLabel: boolean, isAnnotated: boolean
   if (label !== undefined) return 'the manifest'
   if (hasOneLabel) return 'its folder'
   return isAnnotated ? 'its annotations' : undefined
+}
+
+function annotationsOf(entry: Entry, recording: Recording, source: Source, notes: Set<string>): Annotation[] {
+  // A table's data.label names one of its own columns.
+  const given = entry.annotations?.read(recording.startsAt, entry.format.surveyColumns ? {} : source)
+  if (!given) return recording.annotations
+  const moved = source.literal && !source.forModel ? undefined : fromOwnClock(given, recording)
+  if (moved) notes.add("The annotations' onsets are on the clock of the column of times.")
+  return moved ?? given
+}
+
+/** The folders of new data need not be classes, unless those of the training data were. */
+function folderLabelOf({ folder }: Entry, { forModel, like }: Source): string | undefined {
+  if (!forModel || folder === undefined || forModel.knows?.(folder)) return folder
+  return like?.roles.some(({ name, role }) => role === 'label' && name.startsWith('folder ')) ? folder : undefined
 }
 
 /** With `mayLearn`, it may have all of them read again. */
@@ -96,23 +112,23 @@ export function* readRecordings(
       recording.stretches = recording.stretches.map((stretch) => ({ ...stretch, group: subject }))
     }
 
-    // A table's data.label names one of its own columns.
-    const annotations =
-      entry.annotations?.read(recording.startsAt, entry.format.surveyColumns ? {} : source) ?? recording.annotations
+    const annotations = annotationsOf(entry, recording, source, notes)
     if (entry.annotations) {
       notes.add(
         `Annotations come from ${entries.length > 1 ? 'a file for each recording' : basename(entry.annotations.path)}.`,
       )
     }
     const isAnnotated = annotations.length > 0 || recording.stretches.some((stretch) => stretch.annotations)
-    const label = entry.label ?? (isAnnotated && source.label !== FROM_FOLDER ? undefined : entry.folder)
+    const label =
+      entry.label ?? (isAnnotated && source.label !== FROM_FOLDER ? undefined : folderLabelOf(entry, source))
     const by = labellerOf(entry, label !== undefined, isAnnotated)
     if (by === undefined && !mayLackLabels(source)) {
       throw new InputError(
         `${path} has no annotations or labels. Give them in data.annotations or a manifest. ${NO_LABELS_ADVICE}`,
       )
     }
-    if (by !== undefined && by !== (labelledBy ??= by) && [by, labelledBy].includes('its folder')) {
+    labelledBy ??= by
+    if (by !== undefined && by !== labelledBy && [by, labelledBy].includes('its folder') && !source.forModel) {
       throw new InputError(
         `${path} is labelled by ${by}, but the first recording by ${labelledBy}. Set data.label to ${FROM_FOLDER} to go by folders, or give each its annotations.`,
       )

@@ -1,0 +1,14 @@
+// What data.labelMap makes of a label.
+import type { DataSource } from '#shared/experiment/schema'
+import { canonicalName } from '../names'
+
+export const mapKeyOf = (name: string): string => canonicalName(name).toLowerCase()
+
+/** Letter case only counts where the map has both spellings. Gives undefined for a label that it does not list. */
+export function renamerFor(labelMap: DataSource['labelMap'] = {}): (label: string) => string | undefined {
+  const entries = Object.entries(labelMap)
+  const [exact, loose] = [canonicalName, mapKeyOf].map(
+    (key) => new Map(entries.map(([from, to]) => [key(from), String(to)])),
+  )
+  return (label) => exact.get(canonicalName(label)) ?? loose.get(mapKeyOf(label))
+}

@@ -1,0 +1,70 @@
+// A timeline as a table of events, in the form of BIDS's events.tsv.
+import { csvLine, type Cell } from '../csv'
+import { wallTime } from './clock'
+import type { RecordingTimeline, Span, Timeline } from './timeline'
+
+/** BIDS's word for a missing value. */
+const ABSENT = 'n/a'
+
+/** A cell is quoted, and kept from being a formula, as in CSV. Only a tab or a line break needs the quotes here. */
+function tsvCell(cell: Cell): string {
+  const text = csvLine([cell]).slice(0, -1)
+  return /^"[^"\t\r\n]*"$/.test(text) ? text.slice(1, -1) : text
+}
+
+const tsvLine = (cells: readonly Cell[]): string => `${cells.map(tsvCell).join('\t')}\n`
+
+type Columns = { header: string[]; cellsOf: (event: Span) => Cell[] }
+
+const ANSWER_COLUMNS: Record<Timeline['shows'], (names: string[]) => Columns> = {
+  classes: () => ({
+    header: ['trial_type', 'probability'],
+    cellsOf: ({ label = ABSENT, probability }) => [label, probability ?? ABSENT],
+  }),
+  sets: () => ({ header: ['trial_type'], cellsOf: ({ label = ABSENT }) => [label] }),
+  values: (names) => ({
+    header: names.length === 1 ? ['value'] : names.map((name) => `value_${name}`),
+    cellsOf: ({ values = [] }) => values,
+  }),
+}
+
+/** Several recordings are told apart by a column `file`. */
+export function eventsTable(
+  { shows, names }: Timeline,
+  recordings: readonly RecordingTimeline[],
+  line: (cells: readonly Cell[]) => string = tsvLine,
+): string {
+  const { header, cellsOf } = ANSWER_COLUMNS[shows](names)
+  const hasTimes = recordings.some(({ wall }) => wall)
+  const hasFiles = recordings.length > 1
+  const rows = recordings.flatMap(({ name, wall, events }) =>
+    events.map((event) => [
+      event.onset,
+      event.duration,
+      ...cellsOf(event),
+      ...(hasTimes ? [wall ? wallTime(wall, event.onset) : ABSENT] : []),
+      ...(hasFiles ? [name] : []),
+    ]),
+  )
+  const top = ['onset', 'duration', ...header, ...(hasTimes ? ['time'] : []), ...(hasFiles ? ['file'] : [])]
+  return [top, ...rows].map(line).join('')
+}
+
+/** Not NAME_events.tsv, which beside the recording would be taken for the truth. */
+const SUFFIX = '_desc-predicted_events.tsv'
+
+/** A different name for the file of each recording. */
+export function eventFileNames(recordings: readonly RecordingTimeline[]): string[] {
+  const taken = new Set<string>()
+  return recordings.map(({ name }) => {
+    const stem = name
+      .replace(/\.(csv|tsv|txt|edf|bdf)\b/i, '')
+      .replace(/[^\p{L}\p{N}_-]+/gu, '_')
+      .replace(/^_+|_+$/g, '')
+      .slice(-60)
+    let own = stem
+    for (let number = 2; taken.has(own.toLowerCase()); number++) own = `${stem}_${number}`
+    taken.add(own.toLowerCase())
+    return own + SUFFIX
+  })
+}
