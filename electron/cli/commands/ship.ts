@@ -1,4 +1,3 @@
-import { existsSync, realpathSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { Option, type Command } from 'commander'
 import type { Api, Parsed } from '#shared/api/contract'
@@ -7,22 +6,10 @@ import { InputError } from '#shared/errors'
 import { MEMBER_MODELS, type MemberName } from '#shared/experiment/catalogue'
 import { formatBytes } from '#shared/format'
 import { describeCheck, describePreprocessing, EXPORT_FORMATS, type Exported } from '#shared/runs/export'
-import { specOf } from '#shared/tasks/index'
-import { summarisePrediction } from '#shared/tasks/reports'
 import { follow } from '../follow'
 import { RUN } from '../followed'
-import {
-  answer,
-  interruption,
-  numberOrText,
-  OVERWRITE_HELP,
-  printText,
-  tell,
-  unlessInterrupted,
-  withService,
-} from '../session'
-import { warningLines } from '../text'
-import { addReadOptions, sourceFrom } from './inspect'
+import { answer, interruption, numberOrText, tell, unlessInterrupted, withService } from '../session'
+import { addPredict, withChoice } from './predict'
 
 type ExportOptions = Pick<Parsed<'exportRun'>, 'format' | 'fold' | 'checkpoint' | 'samplingRate' | 'channelNames'> & {
   out?: string
@@ -30,16 +17,6 @@ type ExportOptions = Pick<Parsed<'exportRun'>, 'format' | 'fold' | 'checkpoint' 
   refit?: boolean
   data?: string
 }
-type PredictOptions = Pick<Parsed<'predict'>, 'fold' | 'checkpoint'> & {
-  out?: string
-  overwrite?: boolean
-  probabilities?: boolean
-} & Partial<NonNullable<Parsed<'predict'>['search']>>
-
-const withChoice = (command: Command): Command =>
-  command
-    .option('--fold <index>', "one fold's model, counting from 0, instead of the average of all", numberOrText)
-    .option('--checkpoint <name>', 'with --fold: best (the default), last, step-N, pinned or an index', numberOrText)
 
 const exportedText = ({ path, bytes, manifest }: Exported): string =>
   [
@@ -79,33 +56,6 @@ function exportRun(
   })
 }
 
-const predict = (
-  model: string,
-  path: string,
-  { out, overwrite, fold, checkpoint, probabilities, method, count, seed, rankBy, candidates }: PredictOptions,
-  command: Command,
-): Promise<void> =>
-  withService(async (api, service) => {
-    const data = sourceFrom(path, command.opts())
-    if (out !== undefined && existsSync(out) && existsSync(path) && realpathSync(out) === realpathSync(path)) {
-      throw new InputError(`${out} is the data itself. Choose another file for --out.`)
-    }
-    const asked = { method, count, seed, rankBy, candidates }
-    const search = Object.values(asked).some((value) => value !== undefined) ? asked : undefined
-    const hasVolumes = specOf({ task: await api.readModelTask({ model, fold, checkpoint }) }).measuresCases
-    const file = out === undefined || hasVolumes ? undefined : service.outputFile(out, overwrite)
-    const prediction = await unlessInterrupted(service, interruption(), () =>
-      api.predict({ model, fold, checkpoint, data, probabilities, search, path: hasVolumes ? out : undefined }),
-    )
-    if (!prediction) return
-    const { csv, ...figures } = prediction
-    tell([...figures.notes, warningLines(figures.warnings), summarisePrediction(prediction)].filter(Boolean).join('\n'))
-    if (hasVolumes) return answer(command, prediction, () => csv.trimEnd())
-    if (!file) return printText(csv)
-    await file.save(csv)
-    answer(command, { path: file.path, ...figures }, () => file.path)
-  })
-
 export function addShipping(program: Command): void {
   withChoice(program.command('export <id>'))
     .description('write a model that runs without Foldwise, and check it')
@@ -124,26 +74,5 @@ export function addShipping(program: Command): void {
       text.split(',').map((name) => name.trim()),
     )
     .action(exportRun)
-
-  addReadOptions(withChoice(program.command('predict <model> <data>')))
-    .description("apply a run's id or an exported folder to new data, and print CSV")
-    .option('--out <path>', 'save the CSV there instead; for volumes, a new folder for what is predicted')
-    .option('--overwrite', OVERWRITE_HELP)
-    .option('--probabilities', 'for volumes: write those instead of masks')
-    .addOption(
-      new Option('--method <name>', 'for conversations: how turns are found (default: beam)').choices([
-        'beam',
-        'sample',
-      ]),
-    )
-    .option('--count <number>', "the beam's width, or the number of draws (default: 5)", numberOrText)
-    .option('--seed <number>', 'of the draws (default: 0)', numberOrText)
-    .addOption(new Option('--rank-by <name>', 'bits a token, or all bits (default: mean)').choices(['mean', 'total']))
-    .addOption(
-      new Option(
-        '--candidates <file>',
-        'rank these instead: a line for each conversation, with tabs between',
-      ).conflicts(['method', 'count', 'seed']),
-    )
-    .action(predict)
+  addPredict(program)
 }

@@ -1,0 +1,154 @@
+import { existsSync, realpathSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { Option, type Command } from 'commander'
+import type { Parsed } from '#shared/api/contract'
+import { csvLine } from '#shared/csv'
+import { InputError } from '#shared/errors'
+import { formatCount } from '#shared/format'
+import { eventFileNames, eventsTable } from '#shared/prediction/events'
+import { formatCell, summariseTimeline, summariseVerdicts } from '#shared/prediction/text'
+import { verdictTable, type Verdicts } from '#shared/prediction/verdicts'
+import type { Prediction } from '#shared/runs/export'
+import { specOf } from '#shared/tasks/index'
+import { summarisePrediction } from '#shared/tasks/reports'
+import { hasExtension } from '../../datasets/formats/format'
+import { TABLE_EXTENSIONS } from '../../files/table'
+import type { Service } from '../../service/service'
+import {
+  answer,
+  interruption,
+  numberOrText,
+  OVERWRITE_HELP,
+  printText,
+  tell,
+  unlessInterrupted,
+  withService,
+} from '../session'
+import { columns, warningLines } from '../text'
+import { addReadOptions, sourceFrom } from './inspect'
+
+const MOST_VERDICTS_TOLD = 100
+
+type SavedAt = Partial<Record<'out' | 'events' | 'verdicts', string>>
+type PredictOptions = Pick<Parsed<'predict'>, 'fold' | 'checkpoint'> &
+  SavedAt & { overwrite?: boolean; probabilities?: boolean } & Partial<NonNullable<Parsed<'predict'>['search']>>
+
+/** The options that say which of a run's models is meant. */
+export const withChoice = (command: Command): Command =>
+  command
+    .option('--fold <index>', "one fold's model, counting from 0, instead of the average of all", numberOrText)
+    .option('--checkpoint <name>', 'with --fold: best (the default), last, step-N, pinned or an index', numberOrText)
+
+function verdictsText(bySubject: Verdicts): string {
+  const table = verdictTable(bySubject).slice(0, 1 + MOST_VERDICTS_TOLD)
+  const more = bySubject.count - MOST_VERDICTS_TOLD
+  return [
+    summariseVerdicts(bySubject),
+    columns(table.map((cells) => cells.map(formatCell))),
+    ...(more > 0 ? [`And ${formatCount(more)} more. --verdicts saves them all.`] : []),
+  ].join('\n')
+}
+
+const predictionText = (prediction: Prediction): string =>
+  [
+    ...prediction.notes,
+    warningLines(prediction.warnings),
+    summarisePrediction(prediction),
+    prediction.timeline && summariseTimeline(prediction.timeline),
+    prediction.bySubject && verdictsText(prediction.bySubject),
+  ]
+    .filter(Boolean)
+    .join('\n')
+
+function refuseClashes(data: string, saved: SavedAt): void {
+  const placeOf = (path: string): string => (existsSync(path) ? realpathSync(path) : resolve(path))
+  const taken = new Map([[placeOf(data), 'the data itself']])
+  for (const [option, path] of Object.entries<string | undefined>(saved)) {
+    if (path === undefined) continue
+    const holder = taken.get(placeOf(path))
+    if (holder) throw new InputError(`${path} is ${holder}. Choose another file for --${option}.`)
+    taken.set(placeOf(path), `also given as --${option}`)
+  }
+}
+
+/** A table gets the events of all recordings, and anything else is a folder with a file for each. Gives their paths. */
+async function saveEvents(
+  service: Service,
+  { timeline }: Prediction,
+  path: string,
+  overwrite?: boolean,
+): Promise<string[]> {
+  if (!timeline) throw new InputError('--events is for continuous recordings, and this data is separate samples.')
+  const { recordings } = timeline
+  const parts = hasExtension(path, TABLE_EXTENSIONS)
+    ? [{ path, recordings }]
+    : eventFileNames(recordings).map((name, place) => ({ path: join(path, name), recordings: [recordings[place]] }))
+  const files = parts.map((part) => service.outputFile(part.path, overwrite))
+  const line = hasExtension(path, ['.csv']) ? csvLine : undefined
+  for (const [place, file] of files.entries()) await file.save(eventsTable(timeline, parts[place].recordings, line))
+  return files.map((file) => file.path)
+}
+
+function verdictsCsv({ bySubject }: Prediction): string {
+  if (bySubject) return verdictTable(bySubject).map(csvLine).join('')
+  throw new InputError(
+    '--verdicts needs a model that learnt one label for each subject or recording, and data that says whose each sample is.',
+  )
+}
+
+const predict = (model: string, path: string, options: PredictOptions, command: Command): Promise<void> =>
+  withService(async (api, service) => {
+    const { out, events, verdicts, overwrite, fold, checkpoint, probabilities } = options
+    const { method, count, seed, rankBy, candidates } = options
+    const data = sourceFrom(path, command.opts())
+    refuseClashes(path, { out, events, verdicts })
+    const asked = { method, count, seed, rankBy, candidates }
+    const search = Object.values(asked).some((value) => value !== undefined) ? asked : undefined
+    const hasVolumes = specOf({ task: await api.readModelTask({ model, fold, checkpoint }) }).measuresCases
+    // What could not be saved is refused before the wait.
+    const file = out === undefined || hasVolumes ? undefined : service.outputFile(out, overwrite)
+    const verdictsFile = verdicts === undefined ? undefined : service.outputFile(verdicts, overwrite)
+    if (events !== undefined && hasExtension(events, TABLE_EXTENSIONS)) service.outputFile(events, overwrite)
+    const prediction = await unlessInterrupted(service, interruption(), () =>
+      api.predict({ model, fold, checkpoint, data, probabilities, search, path: hasVolumes ? out : undefined }),
+    )
+    if (!prediction) return
+    const { csv, ...figures } = prediction
+    tell(predictionText(prediction))
+    await verdictsFile?.save(verdictsCsv(prediction))
+    const eventFiles = events === undefined ? undefined : await saveEvents(service, prediction, events, overwrite)
+    if (events !== undefined) tell(`The events are in ${resolve(events)}.`)
+    if (hasVolumes) return answer(command, prediction, () => csv.trimEnd())
+    if (!file) return printText(csv)
+    await file.save(csv)
+    answer(command, { path: file.path, eventFiles, ...figures }, () => file.path)
+  })
+
+export function addPredict(program: Command): void {
+  addReadOptions(withChoice(program.command('predict <model> <data>')))
+    .description("apply a run's id or an exported folder to new data, and print CSV")
+    .option('--out <path>', 'save the CSV there instead; for volumes, a new folder for what is predicted')
+    .option(
+      '--events <path>',
+      'for recordings: also save the timeline as a .tsv of BIDS events, or in a folder as one for each',
+    )
+    .option('--verdicts <file>', "also save each subject's or recording's verdict as CSV")
+    .option('--overwrite', OVERWRITE_HELP)
+    .option('--probabilities', 'for volumes: write those instead of masks')
+    .addOption(
+      new Option('--method <name>', 'for conversations: how turns are found (default: beam)').choices([
+        'beam',
+        'sample',
+      ]),
+    )
+    .option('--count <number>', "the beam's width, or the number of draws (default: 5)", numberOrText)
+    .option('--seed <number>', 'of the draws (default: 0)', numberOrText)
+    .addOption(new Option('--rank-by <name>', 'bits a token, or all bits (default: mean)').choices(['mean', 'total']))
+    .addOption(
+      new Option(
+        '--candidates <file>',
+        'rank these instead: a line for each conversation, with tabs between',
+      ).conflicts(['method', 'count', 'seed']),
+    )
+    .action(predict)
+}
