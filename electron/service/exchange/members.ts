@@ -127,7 +127,7 @@ export function chooseMembers(
     columns = null,
     rate,
     lengthRule,
-    unfiltered,
+    alignment,
   } = run.data
   const facts: ExportFacts = {
     foldwise: VERSION,
@@ -146,7 +146,8 @@ export function chooseMembers(
       areChannelsNamed: channelNames !== undefined,
       samplingRate: rate ?? null,
       lengthRule,
-      recordingFilter: unfiltered === undefined ? undefined : filterOf(run.settings.preprocess),
+      recordingFilter: run.settings.data.window === undefined ? undefined : filterOf(run.settings.preprocess),
+      ...(alignment && { alignment }),
     },
     score: {
       summary: run.refit?.summary ?? run.summary,
