@@ -1,4 +1,5 @@
 // What is said of alignment: beside a score, in the methods, and to whoever calls an export.
+import { cite } from '../report/references'
 import { alignmentIn, centres, fewestSamplesFor, RIDGE, type Alignment } from './alignment'
 
 const TITLES: Record<Alignment['method'], string> = {
@@ -20,10 +21,10 @@ export function alignmentNote({ preprocess }: { preprocess: Parameters<typeof al
 export function alignmentMethod({ method, by, isPerFeature }: Alignment): string {
   const done = {
     standardize: `each ${isPerFeature ? 'feature' : 'channel'} was standardised within each ${by}`,
-    euclidean: `each ${by}'s samples were whitened by their mean covariance (Euclidean alignment; He and Wu, 2020)`,
-    riemannian: `each ${by}'s samples were whitened by the Riemannian mean of their covariances (re-centring; Zanini et al., 2018)`,
+    euclidean: `each ${by}'s samples were whitened by their mean covariance (Euclidean alignment; ${cite('euclideanAlignment')})`,
+    riemannian: `each ${by}'s samples were whitened by the Riemannian mean of their covariances (re-centring; ${cite('recentring')})`,
   }[method]
-  return `${done}, which used all of that ${by}'s samples, held-out and later ones included, but no labels`
+  return `${done}, which used the unlabelled data of held-out ${by}s too, later samples included`
 }
 
 /** The steps that an export's caller has to take, in order. `filtering` is the alignment's filter in words. */

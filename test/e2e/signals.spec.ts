@@ -33,7 +33,7 @@ test('recordings are cut, filtered, previewed and autoencoded', async () => {
   await page.getByLabel('Subject pattern').fill('sub-{subject}')
   await expect(page.getByText(/^60 samples, each .*64 points.* 2 classes · 3 groups/)).toBeVisible()
 
-  await page.getByText('Normalisation, filters, spectra and augmentation').click()
+  await page.getByText('Normalisation, alignment, filters, spectra and augmentation').click()
   await page.getByLabel('Filter', { exact: true }).selectOption('iir')
   await page.getByLabel('Bands', { exact: true }).fill('2, 15')
   await page.getByLabel('Crop', { exact: true }).fill('48')

@@ -68,7 +68,7 @@ const keys = computed(() =>
       >
     </p>
     <details v-if="hasFields" :open="startsOpen">
-      <summary>Normalisation, filters, spectra and augmentation</summary>
+      <summary>Normalisation, alignment, filters, spectra and augmentation</summary>
       <FieldGrid :names="keys" :settled="settled" />
     </details>
   </section>
