@@ -81,7 +81,7 @@ export async function readImport({ path, like, onlyPack, folder }: ImportRequest
   }
   if (!like) {
     throw new InputError(
-      `${path} holds predictions. Name the run whose folds they were made on: with --like ID, or in the Import dialog.`,
+      `${path} holds predictions. Name the run whose folds they were made on, or the experiment: with --like ID or --like FILE, or in the Import dialog.`,
     )
   }
   return { kind: 'predictions', ...readPredictions(path, header, rows, like, folder) }

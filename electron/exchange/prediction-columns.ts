@@ -32,7 +32,7 @@ export class PredictionColumns implements ImportedHeader {
   constructor(
     private readonly path: string,
     private readonly header: Row,
-    private readonly run: { id: string; task: TaskName; classes: readonly string[] },
+    private readonly run: { title: string; task: TaskName; classes: readonly string[] },
   ) {
     this.codes = new Map(run.classes.map((name, code) => [name, code]))
     this.setSeparators = run.classes.some((name) => name.includes(',')) ? ';|' : ';|,'
@@ -107,7 +107,7 @@ export class PredictionColumns implements ImportedHeader {
       codesIn: (column) => namesInSet(text(column), this.setSeparators).map((name) => codeOf(name, column)),
       contradict: (ours, theirs) =>
         refuse(
-          `sample ${sample} ${ours} in run ${this.run.id}, not ${theirs}. Are the samples in the same order, and counted from 0?`,
+          `sample ${sample} ${ours} in ${this.run.title}, not ${theirs}. Are the samples in the same order, and counted from 0?`,
         ),
       refuse,
     }

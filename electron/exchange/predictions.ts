@@ -19,9 +19,11 @@ import { readNpy, writeNpy } from '../files/npy'
 import type { Row } from '../files/table'
 import { PredictionColumns, type RowKey } from './prediction-columns'
 
-/** The run whose folds the predictions are of. */
+/** The run, or the experiment, whose folds the predictions are of. */
 export interface Like {
-  id: string
+  /** For messages: what to call it, and where its folds are listed. */
+  title: string
+  splits: string
   task: TaskName
   score?: Settings['score']
   classes: string[]
@@ -96,7 +98,7 @@ function sheetFor(
   )
   if (named.length === 0) {
     throw new InputError(
-      `${place}: run ${like.id} has no repeat ${repeat ?? 0}, fold ${fold ?? 0}. Both count from 0, as in "splits ${like.id}".`,
+      `${place}: ${like.title} has no repeat ${repeat ?? 0}, fold ${fold ?? 0}. Both count from 0, as in ${like.splits}.`,
     )
   }
   const holding = named.filter((sheet) => sheet.rowOf(sample) >= 0)
@@ -108,7 +110,7 @@ function sheetFor(
   }
   const where = named.length === 1 ? named[0].title : 'any fold'
   throw new InputError(
-    `${place}: run ${like.id} does not hold sample ${sample} out in ${where}. Give only the rows whose role is test in "splits ${like.id}", counting from 0.`,
+    `${place}: ${like.title} does not hold sample ${sample} out in ${where}. Give only the rows whose role is test in ${like.splits}, counting from 0.`,
   )
 }
 
@@ -139,7 +141,7 @@ export function readPredictions(
 ): ImportedPredictions {
   const columns = new PredictionColumns(path, header, like)
   const reader = reportOf(like).csv.reader?.(columns, like.classes)
-  if (!reader) throw new InputError(`Run ${like.id} is of the task ${like.task}, whose predictions cannot be imported.`)
+  if (!reader) throw new InputError(`The task of ${like.title} is ${like.task}, whose predictions cannot be imported.`)
   const labelling = readLabelling(like.labelling)
   const { labels, targets } = labelling
   const everySample = like.part === 'test' ? Int32Array.from(labels.keys()) : undefined

@@ -18,6 +18,7 @@ import PlanSummary from '../components/form/PlanSummary.vue'
 import PreparationCard from '../components/form/PreparationCard.vue'
 import SettingsForm from '../components/form/SettingsForm.vue'
 import YamlEditor from '../components/form/YamlEditor.vue'
+import WindowsDialog from '../components/samples/WindowsDialog.vue'
 import SweepForm from '../components/sweep/SweepForm.vue'
 import { chooseDataset, draft, plannedTask, task, timesOpened } from '../composables/draft'
 import { isSweep, tryingAll } from '../composables/sweep-draft'
@@ -28,6 +29,7 @@ const EDITORS = ['Form', 'YAML'] as const
 
 const router = useRouter()
 const editor = ref<(typeof EDITORS)[number]>('Form')
+const isWriting = ref(false)
 const yamlFault = ref<string | null>(null)
 
 /** The service checks it, and its messages are what the user sees. */
@@ -117,6 +119,18 @@ const tryAll = (): Promise<void> =>
           </button>
           <p id="contenders" class="hint">Runs {{ listOf(contenders) }} on the same folds, and then compares them.</p>
         </div>
+        <div v-if="!isSweep" class="stack all">
+          <button type="button" :disabled="cannotStart" aria-describedby="own-code" @click="isWriting = true">
+            Write folds and samples…
+          </button>
+          <p id="own-code" class="hint">For a script of your own, as .npy and CSV. Nothing is trained.</p>
+        </div>
+        <WindowsDialog
+          v-if="isWriting && plan.value.value"
+          :experiment="draft"
+          :plan="plan.value.value.plan"
+          @close="isWriting = false"
+        />
       </section>
     </div>
     <template v-else>

@@ -37,6 +37,7 @@ export interface CallContext {
 export const TEXT_CALLS = [
   'readPredictions',
   'readSplits',
+  'planSplits',
   'readCurvesCsv',
   'readOrigins',
 ] as const satisfies CallName[]

@@ -172,9 +172,9 @@ const predictions = z.object({
       .pick({ name: true, task: true, data: true, split: true, score: true })
       .refine(isSplitSettled)
       .transform((settings) => settings as ScoredSettings),
-    /** The file that it was imported from, and the run whose folds it has. */
+    /** The file that it was imported from, and the run whose folds it has, unless they are an experiment's. */
     source: name,
-    like: runId,
+    like: runId.optional(),
     hasProbabilities: z.boolean(),
   }),
 })

@@ -110,6 +110,9 @@ export function fixedSteps(settings: Pick<Settings, 'preprocess' | 'augment'>, d
   return steps
 }
 
+export const isFitted = (normalize: Normalisation): normalize is 'standardize' | 'per-feature' =>
+  normalize === 'standardize' || normalize === 'per-feature'
+
 /** `fit` is only called for a normalisation that has to be fitted. */
 export function stepsFor(
   settings: Pick<Settings, 'preprocess' | 'augment'>,
@@ -119,8 +122,7 @@ export function stepsFor(
   // A volume is normalised whole, before there is a patch.
   if (data.volumes) return []
   const { normalize } = settings.preprocess
-  const isFitted = normalize === 'standardize' || normalize === 'per-feature'
-  const first = normalize === 'none' ? [] : [isFitted ? fit() : { kind: normalize }]
+  const first = normalize === 'none' ? [] : [isFitted(normalize) ? fit() : { kind: normalize }]
   return [...first, ...fixedSteps(settings, data)]
 }
 

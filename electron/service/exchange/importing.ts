@@ -5,82 +5,60 @@ import { FOLD_FILES } from '#shared/api/trainer'
 import type { CallContext } from '#shared/api/transport'
 import { sum } from '#shared/arrays'
 import { InputError } from '#shared/errors'
+import { parseExperiment } from '#shared/experiment/parse'
 import { plural } from '#shared/format'
 import type { PredictionsRecord } from '#shared/runs/record'
-import { isUnscored, type PlannedFold } from '#shared/runs/run'
-import { LEAK_CODES } from '#shared/samples/leaks'
+import type { PlannedFold } from '#shared/runs/run'
 import { Role } from '#shared/samples/splits/roles'
-import { taskReports } from '#shared/tasks/reports'
 import { readLanes } from '../../exchange/bulk'
 import type { Imported, ImportRequest } from '../../exchange/import'
 import type { ImportedLog } from '../../exchange/log'
 import { PACK_FILES } from '../../exchange/manifest'
-import type { ImportedPredictions, Like } from '../../exchange/predictions'
-import { expandHome, removeFile, removeTemporary, rename } from '../../files/disk'
+import type { ImportedPredictions } from '../../exchange/predictions'
+import { expandHome, removeTemporary, rename } from '../../files/disk'
 import { writeNpy } from '../../files/npy'
 import { ask } from '../../process/launcher'
-import { insertFolds, readFolds, saveFoldState } from '../../store/tables/folds'
-import { insertRun, readScoredRecord } from '../../store/tables/records'
-import { readSummary, savePast, saveSparkline } from '../../store/tables/runs'
+import { insertFolds, saveFoldState } from '../../store/tables/folds'
+import { insertRun } from '../../store/tables/records'
+import { savePast, saveSparkline } from '../../store/tables/runs'
 import { appendEncoded } from '../../store/tables/series'
 import type { Workspace } from '../../store/workspace'
-import type { Host } from '../host'
+import type { ServiceContext } from '../context'
 import { createRuns, type NewRun } from '../planning/create-run'
-import { copyFolds, planOf } from '../planning/rerun'
 import { sparklineOf } from '../results/curves'
 import { describeAnyRun } from '../results/results'
 import { refreshTotals } from '../results/totals'
+import { warningsOfFolds } from '../samples/fold-warnings'
+import {
+  copyImportFolds,
+  foldsOfExperiment,
+  foldsOfRun,
+  importedScoring,
+  likeOf,
+  type ImportFolds,
+} from './import-folds'
 import { unpacked } from './packing'
 
-function likeOf(workspace: Workspace, id: string): Like {
-  const { classes, test, settings } = readScoredRecord(workspace.db, readSummary(workspace.db, id).id)
-  if (!taskReports[settings.task].csv.reader) {
-    throw new InputError(`Run ${id} is of the task ${settings.task}, whose predictions cannot be imported.`)
-  }
-  if (isUnscored(describeAnyRun(workspace.db, id))) {
-    throw new InputError(`Run ${id} is a refit on all the data, so it holds nothing out.`)
-  }
-  return {
-    id,
-    classes,
-    task: settings.task,
-    // Not the threshold, which only a fold's inner data could choose.
-    score: settings.score && { positive: settings.score.positive, unit: settings.score.unit },
-    labelling: workspace.labellingFolder(id, test ? 'test' : 'data'),
-    part: test ? 'test' : 'heldOut',
-    folds: readFolds(workspace.db, id).map(({ index, repeat, fold }) => ({
-      repeat,
-      fold,
-      roles: join(workspace.foldFolder(id, index), FOLD_FILES.roles),
-    })),
-  }
+const MAYBE_ALIGNED = {
+  code: 'aligned-on-scored',
+  message:
+    "These folds' samples are aligned, each subject's by its own. If the other program used them so, it used the held-out samples too, without their labels.",
 }
-
-/** Those that are about the folds, and so hold whichever program has used them. */
-const FOLD_WARNINGS = [
-  'subjects-unknown',
-  'one-subject',
-  'one-episode',
-  'left-out-of-training',
-  ...LEAK_CODES.filter((code) => !code.startsWith('warm-start')),
-  'rare-class',
-  'uneven-coverage',
-]
 
 function fromPredictions(
   workspace: Workspace,
   { path, folder }: ImportRequest,
-  like: Like,
+  folds: ImportFolds,
   read: ImportedPredictions,
   name: string,
 ): NewRun {
   const { db, owners } = workspace
-  const { settings, data, test, classes, groupNames, warnings } = readScoredRecord(db, like.id)
+  const { settings, data, test, classes, groupNames, warnings } = folds.record
   const { hasProbabilities, isOneModel, scores } = read
   const whole = { train: data.samples, validation: 0, heldOut: 0, test: test?.samples ?? 0 }
   const plans: PlannedFold[] = isOneModel
     ? [{ repeat: 0, fold: 0, sizes: whole, heldOutGroups: [], heldOutGroupCount: 0, totalSteps: 0 }]
-    : readFolds(db, like.id).map((fold) => ({ ...planOf(fold), totalSteps: 0 }))
+    : folds.plans.map((fold) => ({ ...fold, totalSteps: 0 }))
   const absent = scores.filter((own) => !own).length
   const record: PredictionsRecord = {
     settings: {
@@ -88,11 +66,12 @@ function fromPredictions(
       task: settings.task,
       data: settings.data,
       split: { ...settings.split, ...(isOneModel && { folds: 1, repeats: 1 }) },
-      score: like.score,
+      score: importedScoring(settings),
     },
-    ...{ data, test, classes, groupNames, source: path, like: like.id, hasProbabilities },
+    ...{ data, test, classes, groupNames, source: path, like: folds.id, hasProbabilities },
     warnings: [
-      ...warnings.filter(({ code }) => FOLD_WARNINGS.includes(code)),
+      ...warningsOfFolds(warnings),
+      ...(data.alignment ? [MAYBE_ALIGNED] : []),
       ...read.warnings,
       ...(absent > 0
         ? [
@@ -107,9 +86,7 @@ function fromPredictions(
   return {
     writeFiles(id) {
       rename(folder, workspace.runFolder(id))
-      copyFolds(workspace, like.id, id, plans.length, [FOLD_FILES.roles])
-      // That code did not make these predictions, and a pack would pass it on.
-      removeFile(workspace.codePath(id))
+      copyImportFolds(folds, workspace, id, plans.length)
       if (isOneModel) {
         writeNpy(join(workspace.foldFolder(id, 0), FOLD_FILES.roles), new Uint8Array(data.samples).fill(Role.train))
       }
@@ -122,7 +99,9 @@ function fromPredictions(
           db,
           id,
           index,
-          own ? { status: 'finished', result: { scores: { [like.part]: own } } } : { status: 'stopped' },
+          own
+            ? { status: 'finished', result: { scores: { [test ? 'test' : 'heldOut']: own } } }
+            : { status: 'stopped' },
         ),
       )
       savePast(db, id, {
@@ -163,17 +142,16 @@ function fromLogs(
   }))
 }
 
-export async function importRuns(
-  host: Host,
-  workspace: Workspace,
+async function importWith(
+  { host, workspace }: Pick<ServiceContext, 'host' | 'workspace'>,
   asked: Parsed<'importRuns'>,
+  folds: ImportFolds | null,
   { signal, report }: CallContext,
 ): Promise<Result<'importRuns'>> {
   const path = resolve(expandHome(asked.path))
-  const like = asked.like === undefined ? null : likeOf(workspace, asked.like)
   const request: ImportRequest = {
     path,
-    like,
+    like: folds && likeOf(folds),
     onlyPack: asked.onlyPack,
     folder: workspace.owners.temporaryFolder('import'),
   }
@@ -189,8 +167,8 @@ export async function importRuns(
     let runs: NewRun[] = []
     if (read.kind === 'logs') runs = fromLogs(workspace, request.folder, read.logs, asked.name)
     if (read.kind === 'pack') runs = [unpacked(workspace, request, read.manifest, asked.name)]
-    if (read.kind === 'predictions' && like) {
-      runs = [fromPredictions(workspace, request, like, read, asked.name ?? stem)]
+    if (read.kind === 'predictions' && folds) {
+      runs = [fromPredictions(workspace, request, folds, read, asked.name ?? stem)]
     }
     report({ text: `Adding ${plural(runs.length, 'run')}` })
     const ids = await createRuns(workspace, runs, { alsoDo: () => signal.throwIfAborted() })
@@ -199,3 +177,31 @@ export async function importRuns(
     removeTemporary(request.folder)
   }
 }
+
+export async function importFile(
+  context: ServiceContext,
+  asked: Parsed<'importRuns'>,
+  call: CallContext,
+): Promise<Result<'importRuns'>> {
+  const { workspace } = context
+  const { like, likeExperiment } = asked
+  if (likeExperiment === undefined) {
+    return importWith(context, asked, like === undefined ? null : foldsOfRun(workspace, like), call)
+  }
+  if (like !== undefined) throw new InputError("Predictions are made on a run's folds or on an experiment's, not both.")
+  const experiment = parseExperiment(likeExperiment)
+  const scratch = workspace.owners.temporaryFolder('import')
+  try {
+    return await importWith(context, asked, await foldsOfExperiment(context, experiment, scratch), call)
+  } finally {
+    removeTemporary(scratch)
+  }
+}
+
+export const importRuns = (
+  host: ServiceContext['host'],
+  workspace: Workspace,
+  asked: Parsed<'importRuns'>,
+  call: CallContext,
+): Promise<Result<'importRuns'>> =>
+  importWith({ host, workspace }, asked, asked.like === undefined ? null : foldsOfRun(workspace, asked.like), call)

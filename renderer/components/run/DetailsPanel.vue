@@ -50,7 +50,7 @@ defineProps<{ run: AnyRun }>()
           ><dt>Imported from</dt>
           <dd>{{ run.source }}</dd></template
         >
-        <template v-if="run.kind === 'predictions'"
+        <template v-if="run.kind === 'predictions' && run.like"
           ><dt>Folds of</dt>
           <dd>
             <RouterLink :to="`/runs/${run.like}`">{{ run.like }}</RouterLink>
