@@ -1,6 +1,6 @@
 // What the reports of all the tasks on signals and images say alike.
 import type { Alignment } from '../alignment/alignment'
-import { alignmentMethod } from '../alignment/words'
+import { alignmentMethod, alignmentSteps } from '../alignment/words'
 import type { Filter } from '../experiment/catalogue'
 import type { Settings } from '../experiment/schema'
 import { valueToText } from '../experiment/settings'
@@ -64,9 +64,9 @@ const augmenting = ({ augment }: Settings): string | undefined =>
     ? `training samples were augmented by ${listOf(augment.methods)}, at a noise level of ${augment.level}`
     : undefined
 
-/** What no graph can do, since it comes before there is a sample of the right shape. */
+/** What no graph can do, since it comes before there is a sample of the right shape, or takes a batch of them. */
 function stepsOutside({
-  input: { recordingFilter, samplingRate, lengthRule, length },
+  input: { recordingFilter, samplingRate, lengthRule, channels, length, alignment },
   data: { conventions },
   settings,
 }: ExportFacts): string[] {
@@ -84,6 +84,9 @@ function stepsOutside({
     recordingFilter && `apply ${describeFilter(recordingFilter)} to the whole of it`,
     window !== undefined && `cut it into windows of ${window} s`,
     lengthRule && `${fitting[lengthRule]} to ${length} points`,
+    ...(alignment
+      ? alignmentSteps(alignment, { channels, length }, alignment.filter && describeFilter(alignment.filter))
+      : []),
   ].filter((step) => typeof step === 'string')
 }
 

@@ -18,7 +18,7 @@ import { batchesOf, listBatches, whyTooSmall, type Batch, type Occasion } from '
 
 /** `label` is null where it is unknown. */
 export type NewSample = Pick<RawSample, 'label' | 'group' | 'id' | 'session' | 'recording' | 'origin'>
-type Model = Pick<Target, 'data' | 'settings'> & { input: Target['input'] & { alignment?: Alignment } }
+type Model = Pick<Target, 'input' | 'data' | 'settings'>
 
 /** Below this many samples, a batch's statistics are mostly those of the few that it happens to have. */
 const FEW = 20

@@ -147,7 +147,7 @@ export function chooseMembers(
       samplingRate: rate ?? null,
       lengthRule,
       recordingFilter: run.settings.data.window === undefined ? undefined : filterOf(run.settings.preprocess),
-      ...(alignment && { alignment }),
+      alignment,
     },
     score: {
       summary: run.refit?.summary ?? run.summary,
