@@ -3,7 +3,7 @@ import { ids, margin, returning } from '../api/call'
 import { keysOf } from '../arrays'
 import { METRIC_NAMES } from '../scores/metrics'
 import { REPORT_FORMATS } from './formats'
-import { TABLES } from './tables'
+import { TABLES } from './tables/tables'
 
 export const reportCalls = {
   /** A sweep's id may be among `ids`. With `table`, the text is that table alone. */

@@ -3,8 +3,17 @@ import { keysOf } from '../arrays'
 import { csvLine } from '../csv'
 import { InputError } from '../errors'
 import { toHtml } from './html'
-import { cautionsOf, methodsOf } from './methods'
-import { headlinesOf, isNumeric, TABLES, textOf, titleOf, type Subject, type Table, type TableName } from './tables'
+import { cautionsOf, methodsOf } from './methods/methods'
+import {
+  headlinesOf,
+  isNumeric,
+  TABLES,
+  textOf,
+  titleOf,
+  type Subject,
+  type Table,
+  type TableName,
+} from './tables/tables'
 
 export const REPORT_FORMATS = {
   html: { title: 'HTML, with figures', extension: 'html' },

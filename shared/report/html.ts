@@ -1,10 +1,10 @@
 // A report as one HTML file, with no script and nothing to fetch.
 import { toYaml } from '../experiment/yaml'
 import { colourOf } from '../palette'
-import { confusionFigure, curveFigures, foldFigure, intervalFigure, sizeFigure } from './figures'
+import { confusionFigure, curveFigures, foldFigure, intervalFigure, sizeFigure } from './figures/runs'
 import { markup, Markup } from '../figures/markup'
-import { cautionsOf, methodsOf } from './methods'
-import { headlinesOf, isNumeric, scoredOf, textOf, titleOf, titlerFor, type Subject, type Table } from './tables'
+import { cautionsOf, methodsOf } from './methods/methods'
+import { headlinesOf, isNumeric, scoredOf, textOf, titleOf, titlerFor, type Subject, type Table } from './tables/tables'
 
 const MOST_CLASSES_IN_MATRIX = 25
 const MOST_MATRICES = 6

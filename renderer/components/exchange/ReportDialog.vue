@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { ref, watch } from 'vue'
 import { REPORT_FORMATS, type ReportFormat } from '#shared/report/formats'
-import type { TableName } from '#shared/report/tables'
+import type { TableName } from '#shared/report/tables/tables'
 import type { MetricName } from '#shared/scores/metrics'
 import { api } from '../../api/connection'
 import { saveAs } from '../../composables/display'

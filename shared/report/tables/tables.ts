@@ -1,15 +1,15 @@
 // A report's tables, before any format.
-import { formatBytes, formatCount, formatMetric, formatP, formatSpread, formatTime } from '../format'
-import type { Curve } from '../runs/curves'
-import { foldTitle, type AnyRun, type ScoredRun } from '../runs/run'
-import { LEAK_MARK, marked } from '../samples/leaks'
-import { describeChance, formatChance } from '../scores/chance'
-import { classScoreTitle, groupScoreTitle, type Comparison } from '../scores/compare/comparison'
-import { namerFor } from '../scores/compare/verdict'
-import { METRICS, type MetricName, type Spread } from '../scores/metrics'
-import { describeSweepScore, type Sweep } from '../sweep/sweep'
-import { reportOf } from '../tasks/reports'
-import type { Markup } from '../figures/markup'
+import { formatBytes, formatCount, formatMetric, formatP, formatSpread, formatTime } from '../../format'
+import type { Curve } from '../../runs/curves'
+import { foldTitle, type AnyRun, type ScoredRun } from '../../runs/run'
+import { LEAK_MARK, marked } from '../../samples/leaks'
+import { describeChance, formatChance } from '../../scores/chance'
+import { classScoreTitle, groupScoreTitle, type Comparison } from '../../scores/compare/comparison'
+import { namerFor } from '../../scores/compare/verdict'
+import { METRICS, type MetricName, type Spread } from '../../scores/metrics'
+import { describeSweepScore, type Sweep } from '../../sweep/sweep'
+import { reportOf } from '../../tasks/reports'
+import type { Markup } from '../../figures/markup'
 
 /** All that a report says. `runs` and `curves` are in the leaderboard's order. */
 export interface Subject {

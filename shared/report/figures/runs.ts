@@ -1,13 +1,13 @@
 // The figures of a report on any task.
-import { formatMeanCount } from '../format'
-import { colourOf } from '../palette'
-import { alongAxis, bandOf, COMPARED_CURVES } from '../runs/curves'
-import { describeCounts } from '../runs/describe'
-import { METRICS } from '../scores/metrics'
-import type { Pooled } from '../scores/scores'
-import { markup, type Markup } from '../figures/markup'
-import { dot, EDGES, figure, path, plot, scaleFor, tickText, WIDTH, type XY } from './plot'
-import { titlerFor, type Subject } from './tables'
+import { formatMeanCount } from '../../format'
+import { colourOf } from '../../palette'
+import { alongAxis, bandOf, COMPARED_CURVES } from '../../runs/curves'
+import { describeCounts } from '../../runs/describe'
+import { METRICS } from '../../scores/metrics'
+import type { Pooled } from '../../scores/scores'
+import { markup, type Markup } from '../../figures/markup'
+import { dot, EDGES, figure, path, plot, scaleFor, tickText, WIDTH, type XY } from '../plot'
+import { titlerFor, type Subject } from '../tables/tables'
 
 const BAND_POINTS = 120
 

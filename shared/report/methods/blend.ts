@@ -1,12 +1,12 @@
 // The clauses of the methods paragraph for the models without gradients, and for their blend.
-import { sum } from '../arrays'
-import type { MemberName } from '../experiment/catalogue'
-import { membersOf } from '../experiment/network'
-import { plural } from '../format'
-import { NETWORK, RIDGE, TREES } from '../members/cost'
-import type { Run } from '../runs/run'
-import { reportOf } from '../tasks/reports'
-import { listOf } from './words'
+import { sum } from '../../arrays'
+import type { MemberName } from '../../experiment/catalogue'
+import { membersOf } from '../../experiment/network'
+import { plural } from '../../format'
+import { NETWORK, RIDGE, TREES } from '../../members/cost'
+import type { Run } from '../../runs/run'
+import { reportOf } from '../../tasks/reports'
+import { listOf } from '../words'
 
 const FOREST = `${TREES.count} extremely randomised trees`
 const TRAINED = `trained with AdamW for ${NETWORK.epochs} epochs, and at least ${plural(NETWORK.fewestSteps, 'step')}, without a fifth of the training part`
