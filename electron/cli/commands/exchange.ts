@@ -7,8 +7,18 @@ import { plural } from '#shared/format'
 import { REPORT_FORMATS } from '#shared/report/formats'
 import { TABLES } from '#shared/report/tables/tables'
 import { METRIC_NAMES } from '#shared/scores/metrics'
-import { answer, MARGIN_HELP, numberOrText, OVERWRITE_HELP, tell, withCancellation, withService } from '../session'
+import {
+  answer,
+  collect,
+  MARGIN_HELP,
+  numberOrText,
+  OVERWRITE_HELP,
+  tell,
+  withCancellation,
+  withService,
+} from '../session'
 import { runsText, runText, warningLines } from '../text'
+import { likeOptions, SET_HELP } from './samples'
 
 type ReportOptions = Partial<Omit<Parsed<'writeReport'>, 'ids'>> & { out?: string; overwrite?: boolean }
 
@@ -54,10 +64,14 @@ export function addExchange(program: Command): void {
   program
     .command('import <path>')
     .description("make runs of another program's predictions, TensorBoard logs or a CSV log")
-    .option('--like <id>', 'for predictions: the run whose folds they were made on')
+    .option(
+      '--like <id or file>',
+      'for predictions: the run, experiment or folder of "windows" whose folds they were made on',
+    )
+    .option('--set <key=value>', SET_HELP, collect)
     .option('--name <text>', 'what to list it as')
-    .action((path: string, { like, name }: { like?: string; name?: string }, command: Command) =>
-      bringIn({ path, like, name, onlyPack: false }, command),
+    .action((path: string, { like, set, name }: { like?: string; set?: string[]; name?: string }, command: Command) =>
+      bringIn({ path, name, onlyPack: false, ...likeOptions(like, set) }, command),
     )
 
   program
