@@ -14,6 +14,10 @@ export interface Metric {
   hasUnits?: boolean
   /** A table with a column for each metric leaves it out, unless asked for all. */
   isMinor?: boolean
+  /** It is minor too where there is no positive class. */
+  isAboutPositive?: boolean
+  /** It goes by probabilities or values, and so can be surer than a count of right answers. */
+  isContinuous?: boolean
   /** Where it compares or averages sets of rows, such as classes: each row's set, or −1 for one that does not count. */
   setsOf?(rows: Predictions): ArrayLike<number>
   /** NaN where it is undefined. */

@@ -32,8 +32,11 @@ export function metricsFor(settings: Scoring): MetricName[] {
 }
 
 /** For a table that has no room for them all. */
-export const majorMetricsFor = (settings: Scoring): MetricName[] =>
-  metricsFor(settings).filter((name) => !specOf(settings).metrics[name].isMinor)
+export const majorMetricsFor = (settings: Scoring, hasPositive = true): MetricName[] =>
+  metricsFor(settings).filter((name) => {
+    const { isMinor, isAboutPositive } = specOf(settings).metrics[name]
+    return !isMinor && (hasPositive || !isAboutPositive)
+  })
 
 export const validationCurvesOf = (settings: Scoring): MetricName[] =>
   ['loss', ...(specOf(settings).validationCurves ?? metricsFor(settings).slice(0, 1))] as MetricName[]

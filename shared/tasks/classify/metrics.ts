@@ -91,6 +91,7 @@ function agreement(title: string, column: 'truth' | 'predicted', isOfClass: bool
     title,
     better: 'higher',
     range: SHARE,
+    isAboutPositive: true,
     setsOf: ({ columns, positive }) =>
       positive === undefined
         ? columns.truth
@@ -112,6 +113,7 @@ const ofRanks = (title: string, score: typeof auc): Metric => ({
   title,
   better: 'higher',
   range: SHARE,
+  isContinuous: true,
   setsOf: byTruth,
   compute: (rows, weights) =>
     'probability' in rows.columns ? detecting(rows, (label) => score(rows, label, weights)) : NaN,

@@ -39,7 +39,7 @@ export function positiveOf(named: string | undefined, names: readonly string[]):
   if (named === undefined) return names.length === 2 ? guess(names) : undefined
   const place = names.includes(named)
     ? names.indexOf(named)
-    : names.findIndex((name) => name.toLowerCase() === named.trim().toLowerCase())
+    : names.findIndex((name) => name.toLowerCase() === named.trim().toLowerCase() || Number(name) === Number(named))
   if (place >= 0) return place
   const some = names.slice(0, 12).join(', ')
   throw new InputError(

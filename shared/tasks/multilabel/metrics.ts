@@ -21,6 +21,7 @@ export const labelMetrics = {
     better: 'higher',
     range: SHARE,
     isMain: true,
+    isContinuous: true,
     compute: overOutputs(auc),
   },
   averagePrecision: {
@@ -28,6 +29,7 @@ export const labelMetrics = {
     shortTitle: 'AP',
     better: 'higher',
     range: SHARE,
+    isContinuous: true,
     compute: overOutputs(averagePrecision),
   },
   f1: { title: 'Macro F1', better: 'higher', range: SHARE, compute: overOutputs(f1) },

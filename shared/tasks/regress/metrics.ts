@@ -74,6 +74,7 @@ export const regressMetrics = {
     title: "Pearson's r",
     better: 'higher',
     range: [-1, 1],
+    isContinuous: true,
     compute: ofFit(
       ({ covariance, truthVariance, predictedVariance }) => covariance / Math.sqrt(truthVariance * predictedVariance),
     ),

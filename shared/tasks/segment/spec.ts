@@ -21,8 +21,8 @@ const overCases =
     )
 
 const metrics = {
-  dice: { title: 'Dice', better: 'higher', range: SHARE, isMain: true, compute: overCases('dice') },
-  iou: { title: 'IoU', better: 'higher', range: SHARE, compute: overCases('iou') },
+  dice: { title: 'Dice', better: 'higher', range: SHARE, isMain: true, isContinuous: true, compute: overCases('dice') },
+  iou: { title: 'IoU', better: 'higher', range: SHARE, isContinuous: true, compute: overCases('iou') },
   hausdorff95: {
     title: '95% Hausdorff distance in mm',
     shortTitle: 'HD95, mm',
@@ -43,6 +43,7 @@ const metrics = {
     shortTitle: 'AP',
     better: 'higher',
     range: SHARE,
+    isContinuous: true,
     compute: overCases('averagePrecision'),
   },
   psnr: {

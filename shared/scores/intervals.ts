@@ -1,0 +1,136 @@
+// 95% intervals of any metric, from how it changes as each subject is left out in turn. docs/scores.md has the formulas.
+import { mapValues, mean, pick, range, sum } from '../arrays'
+import { randomFor } from '../random'
+import { specOf } from '../tasks'
+import type { Interval } from './compare/inference'
+import { tQuantile } from './compare/student'
+import type { Metric } from './metric'
+import { metricsFor, type MetricName, type Scoring } from './metrics'
+import { rowsByKey, type Predictions } from './predictions'
+
+/** Past so many, or so many visits of a value, several units are left out at a time. */
+const PARTS = { fewest: 50, most: 1000 }
+const BUDGET = 2e7
+/** Scores that are equal can differ by this much from the order of their sums. */
+const NOISE = 1e-12
+
+/** What is left out in turn: for each row, its part from 0. The same units give the same parts, which pairs two runs. */
+export interface Parts {
+  count: number
+  ofRow: Int32Array
+}
+
+export const costOf = ({ columns }: Predictions): number =>
+  Math.max(...Object.values(columns).map(({ length }) => length))
+
+export function partsOf(unitOfRow: ArrayLike<number>, cost: number): Parts {
+  const units = [...rowsByKey(unitOfRow).values()]
+  const count = Math.min(units.length, PARTS.most, Math.max(PARTS.fewest, Math.floor(BUDGET / cost)))
+  const ofRow = new Int32Array(unitOfRow.length)
+  randomFor('jackknife')
+    .shuffle(units)
+    .forEach((rows, place) => rows.forEach((row) => (ofRow[row] = place % count)))
+  return { count, ofRow }
+}
+
+/** The score without each part. */
+export function jackknife(metric: Metric, rows: Predictions, { count, ofRow }: Parts): number[] {
+  const weights = new Uint8Array(rows.count)
+  return range(count).map((part) => {
+    for (let row = 0; row < rows.count; row++) weights[row] = Number(ofRow[row] !== part)
+    return metric.compute(rows, weights)
+  })
+}
+
+export interface Precision {
+  variance: number
+  /** Satterthwaite's: fewer where a few subjects make most of the variance. */
+  degrees: number
+}
+
+export function precisionOf(scores: readonly number[]): Precision {
+  const count = scores.length
+  const centre = mean(scores)
+  const squares = scores.map((score) => (score - centre) ** 2)
+  const total = sum(squares)
+  const unevenness = sum(squares.map((square) => (square - total / count) ** 2))
+  const degrees = Math.min(count - 1, Math.max(1, Math.round((2 * total ** 2) / unevenness) || Infinity))
+  return { variance: (total * (count - 1)) / count, degrees }
+}
+
+/** Beyond a thousand degrees it no longer changes, and only takes longer. */
+const quantileFor = (degrees: number): number => tQuantile(0.975, Math.max(1, Math.min(1000, Math.round(degrees))))
+
+export function wilson(share: number, trials: number, quantile: number): Interval {
+  const padding = quantile ** 2 / trials
+  const reach = Math.sqrt(padding * share * (1 - share) + padding ** 2 / 4)
+  const endAt = (side: number): number => Math.min(1, Math.max(0, (share + padding / 2 + side * reach) / (1 + padding)))
+  return [endAt(-1), endAt(1)]
+}
+
+/** How many units a metric rests on. Of several sets of rows, such as classes, the small ones count most. */
+function evidenceFor(metric: Metric, rows: Predictions, unitOf: (row: number) => number): number {
+  const sets = [...rowsByKey(metric.setsOf?.(rows) ?? new Uint8Array(rows.count))]
+  const sizes = sets.flatMap(([set, own]) => (set < 0 ? [] : new Set(own.map(unitOf)).size))
+  return sizes.length / mean(sizes.map((size) => 1 / size))
+}
+
+/** Wilson's, for as many trials as would give a proportion this variance (Korn and Graubard, 1998). */
+function asProportion(
+  metric: Metric,
+  rows: Predictions,
+  unitOfRow: ArrayLike<number>,
+  score: number,
+  { variance, degrees }: Precision,
+): Interval {
+  const [least, most] = metric.range
+  const span = most - least
+  const share = (score - least) / span
+  const units = Math.min(
+    evidenceFor(metric, rows, (row) => unitOfRow[row]),
+    new Set(Array.from(unitOfRow)).size,
+  )
+  // A class that happens to be all right adds no variance, but is no surer for that.
+  const mostTrials = metric.isContinuous ? Infinity : evidenceFor(metric, rows, (row) => row)
+  const isFlat = variance < NOISE ** 2 || share < NOISE || share > 1 - NOISE
+  const trials = isFlat ? units : Math.min(mostTrials, (share * (1 - share) * span ** 2) / variance)
+  const [low, high] = wilson(share, trials, quantileFor(metric.isContinuous && !isFlat ? degrees : units - 1))
+  return [least + low * span, least + high * span]
+}
+
+/** An error is skewed away from its best value, and far less so on a log scale. */
+function asError({ range: [least, most] }: Metric, score: number, { variance, degrees }: Precision): Interval {
+  const reach = quantileFor(degrees) * Math.sqrt(variance)
+  const best = [least, most].find(Number.isFinite)
+  if (best === undefined) return [score - reach, score + reach]
+  const distance = score - best
+  const endAt = (side: number): number => best + distance * Math.exp((side * reach) / (distance || 1))
+  return [endAt(-1), Math.min(most, endAt(1))]
+}
+
+/** Null where the score is undefined, or rests on one unit. `unitOfRow` has each row's subject, or whatever else is independent. */
+export function intervalOf(
+  metric: Metric,
+  rows: Predictions,
+  unitOfRow: ArrayLike<number>,
+  parts = partsOf(unitOfRow, costOf(rows)),
+): Interval | null {
+  const score = metric.compute(rows)
+  if (parts.count < 2 || !Number.isFinite(score)) return null
+  const scores = jackknife(metric, rows, parts)
+  if (!scores.every(Number.isFinite)) return null
+  const precision = precisionOf(scores)
+  const isProportion = metric.better === 'higher' && metric.range.every(Number.isFinite)
+  const interval = isProportion
+    ? asProportion(metric, rows, unitOfRow, score, precision)
+    : asError(metric, score, precision)
+  return interval.every(Number.isFinite) ? interval : null
+}
+
+export type Intervals = Partial<Record<MetricName, Interval | null>>
+
+export function intervalsOf(settings: Scoring, rows: Predictions, unitOfRow: ArrayLike<number>): Intervals {
+  const parts = partsOf(unitOfRow, costOf(rows))
+  const metrics = pick(specOf(settings).metrics, metricsFor(settings))
+  return mapValues(metrics, (metric) => intervalOf(metric, rows, unitOfRow, parts))
+}

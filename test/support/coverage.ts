@@ -1,0 +1,86 @@
+// How often an interval holds the true score, in synthetic studies whose truth is known from a very large one.
+import { mapValues, range } from '#shared/arrays'
+import { randomFor } from '#shared/random'
+import { intervalOf } from '#shared/scores/intervals'
+import { tabulate } from '#shared/scores/scoring'
+import { averageByUnit } from '#shared/scores/units'
+import { specOf } from '#shared/tasks/index'
+
+const POPULATION = 20_000
+
+/** Patients lie `gap` standard deviations of the subjects from controls. Each has from 1 to `windows` noisy windows. */
+export const diagnosis = ({ gap, prevalence = 0.5, windows = 1, bySubject = true }) => ({
+  task: 'classify',
+  draw(subjects, random) {
+    const rows = range(subjects).flatMap((subject) => {
+      const label = Number(subject < prevalence * subjects)
+      const own = gap * (label - 0.5) + random.normal()
+      return range(1 + Math.floor(windows * random.uniform())).map(() => {
+        const score = own + (windows > 1 ? random.normal() : 0)
+        return { subject, label, probability: 1 / (1 + Math.exp(-score)) }
+      })
+    })
+    const units = rows.map(({ subject }) => subject)
+    const answers = {
+      count: rows.length,
+      names: ['control', 'patient'],
+      labels: Int32Array.from(rows, ({ label }) => label),
+      outputs: Float32Array.from(rows.flatMap(({ probability }) => [1 - probability, probability])),
+    }
+    return bySubject ? averageByUnit([{ answers, samples: range(rows.length) }], units) : { answers, units }
+  },
+})
+
+/** Every subject has every class, and an ability of their own. */
+export const decoding = ({ classes, skill, windows }) => ({
+  task: 'classify',
+  draw(subjects, random) {
+    const units = []
+    const labels = []
+    const outputs = []
+    for (const subject of range(subjects)) {
+      const own = skill + 0.5 * random.normal()
+      for (const window of range(windows)) {
+        const odds = range(classes).map((label) => Math.exp(random.normal() + (label === window % classes ? own : 0)))
+        const total = odds.reduce((a, b) => a + b)
+        units.push(subject)
+        labels.push(window % classes)
+        outputs.push(...odds.map((each) => each / total))
+      }
+    }
+    const names = range(classes).map(String)
+    const answers = { count: units.length, names, labels: Int32Array.from(labels), outputs: Float32Array.from(outputs) }
+    return { answers, units }
+  },
+})
+
+export const measurement = ({ noise }) => ({
+  task: 'regress',
+  draw(subjects, random) {
+    const targets = Float64Array.from(range(subjects), () => random.normal())
+    const outputs = Float32Array.from(targets, (target) => (target + noise * random.normal()) / (1 + noise ** 2))
+    const answers = { count: subjects, names: ['age'], labels: new Int32Array(subjects), targets, outputs }
+    return { answers, units: range(subjects) }
+  },
+})
+
+/** By metric: the share of the studies with an interval in which it holds the truth, and its mean width. */
+export function coverageOf(study, subjects, studies, names = Object.keys(specOf(study).metrics)) {
+  const random = randomFor('coverage', subjects)
+  const { metrics } = specOf(study)
+  const population = tabulate(study, study.draw(POPULATION, random).answers)
+  const found = Object.fromEntries(names.map((name) => [name, []]))
+  for (const _ of range(studies)) {
+    const { answers, units } = study.draw(subjects, random)
+    const rows = tabulate(study, answers)
+    for (const name of names) found[name].push(intervalOf(metrics[name], rows, units))
+  }
+  return mapValues(found, (all, name) => {
+    const truth = metrics[name].compute(population)
+    const given = all.filter(Boolean)
+    return {
+      covered: given.filter(([low, high]) => low <= truth && truth <= high).length / given.length,
+      width: given.reduce((total, [low, high]) => total + high - low, 0) / given.length,
+    }
+  })
+}
