@@ -11,6 +11,8 @@ export interface FoldMember {
   validation: Metrics
   /** On the part that the fold reports. Null where nothing is held out. */
   metrics: Metrics | null
+  /** The one that it would have alone. */
+  threshold?: number
 }
 
 /** The members that a running fold has finished, and the held-out score of their blend. */

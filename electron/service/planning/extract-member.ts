@@ -12,7 +12,7 @@ import { BLEND_STEPS } from '#shared/members/cost'
 import type { RunRecord } from '#shared/runs/record'
 import type { Run } from '#shared/runs/run'
 import { samplesIn } from '#shared/samples/splits/roles'
-import { scoresOf } from '#shared/scores/scoring'
+import { decided, scoresOf } from '#shared/scores/scoring'
 import { truthOfSamples } from '../../datasets/answers'
 import { readLabelling } from '../../datasets/cache'
 import { sha256Of, sha256OfFile, writeWhole } from '../../files/disk'
@@ -80,13 +80,15 @@ function writeFold(
   const said = readSafetensors(saidPath).arrays
   const roles = rolesOf(workspace, from, fold)
   const parts = { heldOut: samplesIn(roles, 'test'), test: range(fold.sizes.test) }
+  const threshold = fold.result.members?.find((member) => member.name === name)?.threshold
   const scores: FoldResult['scores'] = {}
   for (const part of (['heldOut', 'test'] as const).filter((each) => parts[each].length > 0)) {
     const labelling = readLabelling(workspace.labellingFolder(from, part === 'test' ? 'test' : 'data'))
     const outputs = said[`${name}.${part}`]
     const { length } = parts[part]
     writeNpy(join(target, FOLD_FILES[part]), outputs, [length, outputs.length / length])
-    scores[part] = scoresOf(record.settings, { ...truthOfSamples(labelling, parts[part], record.classes), outputs })
+    const answers = { ...truthOfSamples(labelling, parts[part], record.classes), outputs }
+    scores[part] = scoresOf(record.settings, decided(record.settings, answers, threshold))
   }
   const members = fold.result.members?.flatMap((member) => (member.name === name ? { ...member, weight: 1 } : []))
   return {
@@ -94,6 +96,7 @@ function writeFold(
     endedBy: 'step limit',
     selectedStep: BLEND_STEPS,
     weightsSha256: sha256Of(weights),
+    threshold,
     ...(record.settings.model.members && { members }),
   }
 }

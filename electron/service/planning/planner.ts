@@ -22,6 +22,7 @@ import { largestPartOf, planDivision, planFold } from './folds'
 import { checkMembers, circumstancesOf } from './members'
 import { describeCode, readCodeFile } from './own-code'
 import { planRuntime } from './resources'
+import { settleScoring } from './scoring'
 import { modelWarnings, settingWarnings } from './setting-warnings'
 import { settle } from './settle'
 import { planWarmStart, type WarmStart } from './warm-start'
@@ -104,6 +105,7 @@ export async function prepare(
   )
   const planning = { workspace, asked: experiment, settings, data, test, target }
   const { names: classes, warnings: ofOutputs } = service.outputs(planning)
+  const { score, notes } = settleScoring(settings, classes, data, test)
   const { splits, warnings: ofSplits } = division.divide(isTrial || needsValidation(settings))
   const { warnings: ofFolds, ...sizes } = service.inspectFolds?.(planning, splits) ?? { warnings: [] }
   const patchesOf = service.patchCounter?.(workspace, settings, data, test)
@@ -158,14 +160,14 @@ export async function prepare(
   const code = codeFile &&
     model && { name: codeFile.name, sha256: codeFile.sha256, text: codeFile.text, defines, model }
   const plan = {
-    settings,
+    settings: { ...settings, ...(score && { score }) },
     folds,
     parameters: model?.parameters ?? null,
     runtime,
     warmStart: warmStart?.report ?? null,
     warnings,
     leaks: leaksIn(warnings),
-    notes: data.notes,
+    notes: [...data.notes, ...notes],
     contenders:
       specOf(settings).models.includes('auto') && !problem.image
         ? contendersFor(circumstancesOf(settings, data, machine))

@@ -21,6 +21,8 @@ export interface Fitted {
   /** The step whose weights it has. */
   selectedStep: number
   preprocessing: PreprocessStep[]
+  /** The probability from which it predicts the positive class. */
+  threshold?: number
   /** Of a blend. */
   members?: FoldMember[]
   /** Of `heldOut` and `test` it also saves the predictions. Gives nothing if the part is empty, or if it is stopped. */

@@ -55,6 +55,8 @@ export interface Task {
   fixedValues?: Arrays
   /** Sets what is chosen once the weights are, such as thresholds. It must not look at the held-out data. */
   calibrate?(evaluation: Evaluation): Promise<void>
+  /** Of the positive class, once `calibrate` has chosen it. */
+  threshold?: number
   /** What is drawn as training goes. It is never of a held-out sample. */
   preview?(predictor: Predictor): TaskPreview
 }

@@ -79,7 +79,7 @@ export const blendFitter: Fitter = {
       }
       try {
         const fitted = earlier ?? (await fitMember(name, lesson, own, setting))
-        await standings.add(fitted.member, between(work, fitting, 1))
+        await standings.add(fitted, between(work, fitting, 1))
         await course.finish({ seconds: course.secondsOfMember, ...fitted })
       } catch (error) {
         if (!(error instanceof Interruption)) throw error
@@ -101,6 +101,7 @@ export const blendFitter: Fitter = {
     return {
       endedBy,
       selectedStep: BLEND_STEPS,
+      threshold: standings.thresholdOf(blend),
       preprocessing: samples.preprocessing,
       members: soFar?.members,
       score: (part) => Promise.resolve(standings.score(blend, part)),

@@ -1,10 +1,12 @@
 // Weighs the finished members by their inner predictions, and scores them and their blend.
 import { FOLD_FILES, type ScoredPart } from '#shared/api/trainer'
 import { range, tally } from '#shared/arrays'
+import { lookUp } from '#shared/errors'
 import type { BlendSoFar } from '#shared/members/results'
+import { chooseThreshold } from '#shared/scores/decision'
 import { sideBySide } from '#shared/scores/predictions'
 import type { Scores } from '#shared/scores/scores'
-import { scoreRows, scoresOf, tabulate } from '#shared/scores/scoring'
+import { decided, scoreRows, scoresOf, tabulate } from '#shared/scores/scoring'
 import { specOf } from '#shared/tasks/index'
 import type { Answers } from '#shared/tasks/spec'
 import type { Truth } from '../../../datasets/answers'
@@ -30,7 +32,7 @@ export interface Finished {
   seconds: number
 }
 
-const commonProbes = (finished: readonly Finished[], { probes }: Lesson): number[] =>
+const commonProbes = (finished: readonly Pick<Finished, 'inner'>[], { probes }: Lesson): number[] =>
   probes.flat().slice(0, Math.min(...finished.map(({ inner }) => inner.rows)))
 
 /** No label but those of the training part goes into it. */
@@ -61,19 +63,24 @@ const answersOf = (truth: Truth, outputs: Arrays, { job }: FoldSamples): Answers
   ),
 })
 
+const firstRows = (matrix: Matrix, rows: number): Matrix => ({
+  ...matrix,
+  rows,
+  values: matrix.values.subarray(0, rows * matrix.columns),
+})
+
 function innerAnswersOf(finished: readonly Finished[], blend: Blend, lesson: Lesson, samples: FoldSamples): Answers[] {
   const truth = lesson.truthOf(commonProbes(finished, lesson))
-  const { count } = truth
-  return finished.map(({ member, inner }) => {
-    const common = { ...inner, rows: count, values: inner.values.subarray(0, count * inner.columns) }
-    return answersOf(truth, blend.alone(member).join([common]), samples)
-  })
+  return finished.map(({ member, inner }) =>
+    answersOf(truth, blend.alone(member).join([firstRows(inner, truth.count)]), samples),
+  )
 }
 
 /** Each member predicts the scored parts once, when it is finished, so that there is a score before the blend is whole. */
 export class Standings {
   private readonly parts: Part[]
   private readonly predicted = new Map<Member, Partial<Record<Part, Matrix>>>()
+  private readonly probed = new Map<Member, Matrix>()
 
   constructor(
     private readonly samples: FoldSamples,
@@ -82,7 +89,7 @@ export class Standings {
     this.parts = (['inner', 'heldOut', 'test'] as const).filter((part) => samples.sizeOf(part) > 0)
   }
 
-  async add(member: Member, work: Work): Promise<void> {
+  async add({ member, inner }: Omit<Finished, 'seconds'>, work: Work): Promise<void> {
     const own: Partial<Record<Part, Matrix>> = {}
     for (const [index, part] of this.parts.entries()) {
       const source = sourceOf(this.samples, part)
@@ -93,6 +100,22 @@ export class Standings {
       )
     }
     this.predicted.set(member, own)
+    this.probed.set(member, inner)
+  }
+
+  /** On its predictions of the probes, each of which was made without that sample's subject. */
+  thresholdOf(blend: Blend): number | undefined {
+    const { samples, lesson } = this
+    const { train } = samples.parts
+    return chooseThreshold(samples.job.settings, train, () => {
+      const own = blend.members.map((member) => ({ inner: lookUp(this.probed, member) }))
+      const rows = commonProbes(own, lesson)
+      const outputs = blend.join(own.map(({ inner }) => firstRows(inner, rows.length)))
+      return {
+        samples: rows.map((row) => train.samples[row]),
+        answers: answersOf(lesson.truthOf(rows), outputs, samples),
+      }
+    })
   }
 
   describe(finished: readonly Finished[], blend: Blend): BlendSoFar {
@@ -109,6 +132,7 @@ export class Standings {
         seconds,
         validation: metricsOf(inner[index]),
         metrics: heldOut(blend.alone(member)),
+        threshold: this.thresholdOf(blend.alone(member)),
       })),
       metrics: heldOut(blend),
     }
@@ -141,6 +165,8 @@ export class Standings {
 
   private answersOf(blend: Blend, part: Part): Answers {
     const predicted = blend.members.flatMap((member) => this.predicted.get(member)?.[part] ?? [])
-    return answersOf(this.samples.truthOf(part, range(this.samples.sizeOf(part))), blend.join(predicted), this.samples)
+    const { samples } = this
+    const answers = answersOf(samples.truthOf(part, range(samples.sizeOf(part))), blend.join(predicted), samples)
+    return decided(samples.job.settings, answers, this.thresholdOf(blend))
   }
 }

@@ -41,6 +41,7 @@ export const gradientFitter: Fitter = {
     return {
       endedBy: reason,
       selectedStep: select === 'last' ? steps : (judge.bestStep ?? steps),
+      threshold: task.threshold,
       preprocessing: task.preprocessing,
       score: async (part) => (task.sizeOf(part) > 0 ? evaluate(part, range(task.sizeOf(part))) : undefined),
       weights: async () => tensorsOf(task.trace, await learner.read()),

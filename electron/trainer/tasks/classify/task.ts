@@ -1,15 +1,17 @@
 import type { NetworkJob } from '#shared/api/trainer'
-import { argMax, sum, tally } from '#shared/arrays'
+import { argMax, range, sum, tally } from '#shared/arrays'
+import { choosesThreshold } from '#shared/experiment/applies'
 import type { TrainingFigure } from '#shared/runs/curves'
+import { chooseThreshold } from '#shared/scores/decision'
 import { LARGEST_LOSS } from '#shared/scores/metric'
 import type { Predictions } from '#shared/scores/predictions'
-import { tabulate } from '#shared/scores/scoring'
+import { decided, tabulate } from '#shared/scores/scoring'
 import type { Answers } from '#shared/tasks/spec'
 import type { Trace } from '../../engine/ir'
 import type { Arrays } from '../../engine/learner'
 import type { OwnCode } from '../../own/own-code'
 import { OfSamples, problemOf } from '../samples'
-import type { Part, Task, TrainingSums } from '../task'
+import type { Evaluation, Part, Task, TrainingSums } from '../task'
 import { traceTask } from '../traces'
 import type { TaskTrainer } from '../trainer'
 import { classifyLink } from './link'
@@ -24,6 +26,7 @@ export function classWeights(labels: Iterable<number>, classes: number): number[
 
 export class Classification extends OfSamples implements Task {
   readonly trace: Trace
+  threshold?: number
 
   override readonly chartedOutputs = ['probabilities', 'objective']
   override readonly figures: TrainingFigure[] = ['loss', 'accuracy']
@@ -43,9 +46,20 @@ export class Classification extends OfSamples implements Task {
     this.trace = traceTask(job.settings, problemOf(job), own)
   }
 
+  async calibrate(evaluation: Evaluation): Promise<void> {
+    const { settings } = this.job
+    const { inner } = this.parts
+    const positions = choosesThreshold(settings) ? range(inner.samples.length) : []
+    const answered = await this.answer('inner', positions, evaluation)
+    if (!answered) return
+    const { answers } = answered
+    this.threshold = chooseThreshold(settings, inner, () => ({ samples: inner.samples, answers }), evaluation.warn)
+  }
+
   /** Validation should see how far off a prediction is, and has the class weights. What is reported has the floor. */
   protected override rowsOf(part: Part, answers: Answers, losses: Float32Array): Predictions {
-    const rows = tabulate(this.job.settings, answers)
+    const { settings } = this.job
+    const rows = tabulate(settings, decided(settings, answers, this.threshold))
     const lossWeight = Float64Array.from(answers.labels, (label) => this.weightOf(part, label))
     const loss = lossWeight.map(
       (weight, row) => weight * (part === 'validation' ? losses[row] : Math.min(losses[row], LARGEST_LOSS)),

@@ -1,0 +1,51 @@
+// What a run will be scored on, and whether its data allows that.
+import { mean } from '#shared/arrays'
+import { InputError } from '#shared/errors'
+import { choosesThreshold } from '#shared/experiment/applies'
+import { isNetwork } from '#shared/experiment/network'
+import type { Settings } from '#shared/experiment/schema'
+import { plural } from '#shared/format'
+import type { Run } from '#shared/runs/run'
+import { describePositive } from '#shared/scores/decision'
+import { positiveClassOf } from '#shared/scores/scoring'
+import { leadingUnits } from '#shared/scores/units'
+import type { OpenDataset } from '../data/open-data'
+
+function refuseUnit({ score }: Settings, { source }: OpenDataset): never {
+  throw new InputError(
+    `${source.path}: score.unit is ${score?.unit}, which takes two ${score?.unit}s or more that each have one label. Leave score.unit out.`,
+  )
+}
+
+/** A threshold is about one class, so that is kept with it. */
+export function settleScoring(
+  settings: Settings,
+  classes: readonly string[],
+  data: OpenDataset,
+  test: OpenDataset | null,
+): { score: Settings['score']; notes: string[] } {
+  const { score } = settings
+  const positive = positiveClassOf(settings, classes)
+  if (score?.threshold && positive === undefined) {
+    throw new InputError(`A threshold is about one class, and there are ${classes.length}. Name it in score.positive.`)
+  }
+  for (const dataset of test ? [data, test] : [data]) {
+    if ((score?.unit ?? 'sample') !== 'sample' && !leadingUnits(settings, dataset.index)) refuseUnit(settings, dataset)
+  }
+  const units = leadingUnits(settings, (test ?? data).index)
+  const count = new Set(units?.numbers).size
+  return {
+    score: score?.threshold && positive !== undefined ? { ...score, positive: classes[positive] } : score,
+    notes: [
+      ...(units ? [`Each of the ${plural(count, units.unit)} has one label, so the score is by ${units.unit}.`] : []),
+      ...(positive === undefined ? [] : [describePositive(classes[positive])]),
+    ],
+  }
+}
+
+/** A network's refit has no inner split, so it takes the mean of the thresholds that the folds chose on theirs. */
+export function scoringOfRefit({ settings, folds }: Run): Pick<Settings, 'score'> {
+  if (!isNetwork(settings) || !choosesThreshold(settings)) return {}
+  const { sensitivity, ...kept } = settings.score ?? {}
+  return { score: { ...kept, threshold: 'fixed', cutoff: mean(folds.flatMap(({ threshold }) => threshold ?? [])) } }
+}
