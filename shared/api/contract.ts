@@ -20,14 +20,11 @@ import type { ListedRun } from '../runs/history'
 import type { AnyRun, LogEntry, Plan, Run } from '../runs/run'
 import type { DatasetEntry, Preview, SamplePlot } from '../samples/dataset'
 import type { Queue } from '../scheduling/queue'
-import type { Analysis } from '../scores/analysis'
-import type { Comparison } from '../scores/compare/comparison'
-import { METRIC_NAMES } from '../scores/metrics'
+import { scoreCalls } from '../scores/calls'
 import type { Sweep, SweepPlan, SweepSummary } from '../sweep/sweep'
 import { taskCalls } from '../tasks/calls'
-import { mergeSchema } from '../tasks/classify/calls'
 import type { AdapterReport } from './adapters'
-import { checkpoint, dataset, fold, ids, margin, member, nothing, returning, run } from './call'
+import { checkpoint, dataset, fold, ids, member, nothing, returning, run } from './call'
 import { modelCalls } from './model-calls'
 import { sampleCalls } from './sample-calls'
 import { FAMILIES, type SelfTestRow } from './self-test'
@@ -55,6 +52,7 @@ export type Identified = { kind: 'dataset' | 'import' | 'export' } | { kind: 'ex
 
 export const contract = {
   ...taskCalls,
+  ...scoreCalls,
   ...modelCalls,
   ...sampleCalls,
   ...reportCalls,
@@ -133,17 +131,8 @@ export const contract = {
   ),
   readCurvesCsv: returning<string>().takes(z.strictObject({ ids, series, span })),
   readLog: returning<LogEntry[]>().takes(run),
-  analyseRun: returning<Analysis>().takes(run.extend({ merge: mergeSchema })),
   /** CSV. With a fixed test set, `crossValidation` asks for the folds' own held-out parts instead. */
   readPredictions: returning<string>().takes(run.extend({ crossValidation: z.boolean().default(false) })),
-
-  compareRuns: returning<Comparison>().takes(
-    z.strictObject({
-      ids: ids.min(2, 'Name two runs or more.'),
-      metric: z.enum(METRIC_NAMES).optional(),
-      margin,
-    }),
-  ),
 
   planSweep: returning<SweepPlan>().takesSweep(),
   startSweep: returning<Sweep>().takesSweep(),

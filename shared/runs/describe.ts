@@ -7,33 +7,9 @@ import { listOf } from '../report/words'
 import { metricWords } from '../scores/metrics'
 import type { Pooled } from '../scores/scores'
 import { reportOf } from '../tasks/reports'
-import type { Runtime, ScoredSettings, WarmStartReport } from './record'
+import { describeFolds } from './describe-folds'
+import type { Runtime, WarmStartReport } from './record'
 import { foldTitle, type Fold, type Limits, type Run, type RunSummary, type ScoredRun } from './run'
-
-const METHOD_WORDS: Record<Settings['split']['by'], string> = {
-  group: 'by group',
-  'leave-one-group-out': 'leaving one group out',
-  related: 'of whole sets of related samples',
-  blocks: 'in blocks of time',
-  stratified: 'stratified by',
-  random: 'drawn at random',
-  cuts: 'at given cuts',
-  file: 'from a file',
-  none: '',
-}
-
-export function describeFolds({ task, split, data }: ScoredSettings): string {
-  const strata = split.by === 'stratified' ? ` ${reportOf({ task }).strata ?? 'class'}` : ''
-  const method = METHOD_WORDS[split.by] + strata
-  const repeats = split.repeats > 1 ? `, repeated ${split.repeats} times` : ''
-  if (data.test) {
-    return `Scored on the fixed test set${split.folds > 1 ? ` by the models of ${split.folds} folds ${method}` : ''}${repeats}`
-  }
-  if (split.by === 'none') return 'Trained on everything and not scored'
-  return split.folds === 1
-    ? `Scored on one hold-out ${method}${repeats}`
-    : `Scored on ${split.folds} held-out folds ${method}${repeats}`
-}
 
 /** What the score measures, in one sentence. */
 export function describeScore(settings: Settings): string {
@@ -133,3 +109,4 @@ export const describeCounts = ({ timesScored }: Pooled): string =>
 
 export const damagedEntry = (id: string): string =>
   `The database's entry for run ${id} is damaged. "repair" restores it from the run's folder; it can also be deleted.`
+export { describeFolds }

@@ -6,6 +6,7 @@ import type { TimeLeft } from '../scheduling/time-left'
 import type { FoldSizes } from '../scheduling/work'
 import type { Metrics, Summary } from '../scores/metrics'
 import type { Pooled } from '../scores/scores'
+import type { ByUnit } from '../scores/unit-scores'
 import type { CodeRecord } from './code'
 import type { DataRecord, LogsRecord, PredictionsRecord, Refit, RunRecord, Runtime, WarmStartReport } from './record'
 
@@ -40,7 +41,7 @@ export interface Caveats {
 export const caveatsOf = ({ chance, beatsChance, leaks }: Caveats): Caveats => ({ chance, beatsChance, leaks })
 
 /** What the list of runs shows. */
-export interface RunSummary extends Caveats {
+export interface RunSummary extends Caveats, ByUnit {
   id: string
   kind: RunKind
   name: string
@@ -84,6 +85,10 @@ export interface Fold {
   /** The first hundred. */
   heldOutGroups: string[]
   heldOutGroupCount: number
+  /** What a design holds out, as in `site B` or `block 2 of 5`. */
+  part?: string
+  /** The subject whose own model it is. */
+  subject?: string
   /** On the fixed test set if there is one, else on the fold's held-out part. */
   metrics: Metrics | null
   /** With a fixed test set: on the fold's own held-out part. */
@@ -94,6 +99,8 @@ export interface Fold {
   /** The step whose weights were scored. */
   selectedStep: number | null
   weightsSha256: string | null
+  /** The probability from which its model predicts the positive class. */
+  threshold?: number
   /** Of a blend: those that it has finished. */
   members?: FoldMember[]
   error: string | null
@@ -150,7 +157,10 @@ export interface LogEntry {
   text: string
 }
 
-export type PlannedFold = Pick<Fold, 'repeat' | 'fold' | 'sizes' | 'heldOutGroups' | 'heldOutGroupCount' | 'totalSteps'>
+export type PlannedFold = Pick<
+  Fold,
+  'repeat' | 'fold' | 'sizes' | 'heldOutGroups' | 'heldOutGroupCount' | 'totalSteps' | 'part' | 'subject'
+>
 
 /** What a launch would do. */
 export interface Plan {

@@ -1,8 +1,11 @@
 // What one run's held-out predictions say beyond a single score.
+import { plural } from '../format'
 import type { Caveats } from '../runs/run'
+import type { Intervals } from './intervals'
 import type { Metrics, Summary } from './metrics'
 import type { Roc } from './roc'
 import type { Pooled } from './scores'
+import type { ByUnit, UnitAnalysis } from './unit-scores'
 
 export interface Calibration {
   /** Ten of equal width, without the empty ones. */
@@ -11,15 +14,46 @@ export interface Calibration {
   error: number
 }
 
-export interface Analysis extends Pick<Caveats, 'chance' | 'leaks'> {
+export interface Analysis extends Pick<Caveats, 'chance' | 'leaks'>, ByUnit<UnitAnalysis> {
   classes: string[]
+  /** The class that sensitivity and the like are about. Without one they are means over the classes. */
+  positive: string | null
+  /** Of each finished fold's model, if the run has any. */
+  thresholds: number[]
   /** Over the folds. */
   summary: Summary
   pooled: Pooled
+  /** Of the pooled metrics, and what was left out in turn for them. */
+  intervals: Intervals
+  resampled: { unit: 'subject' | 'block' | 'sample'; count: number }
   groups: { name: string; predictions: number; metrics: Metrics }[]
   /** Those past the limit of what is scored one by one. */
   groupsLeftOut: number
   /** Each class against the rest. Null without classes or probabilities, or with too many classes. */
   roc: (Roc & { name: string })[] | null
   calibration: Calibration | null
+}
+
+/** The same predictions, with each of something counted once. */
+export interface Level extends Pick<Analysis, 'intervals' | 'chance'> {
+  /** As in "60 subjects". */
+  title: string
+  metrics: Metrics
+}
+
+/** The leading one first. */
+export function levelsOf({ bySubject, byRecording, pooled, intervals, chance }: Analysis): Level[] {
+  const units = [bySubject, byRecording].filter((scores) => scores !== null)
+  const levelOf = (scores: UnitAnalysis): Level => ({ ...scores, title: plural(scores.count, scores.unit) })
+  return [
+    ...units.filter(({ leads }) => leads).map(levelOf),
+    { title: 'Samples', metrics: pooled.metrics, intervals, chance },
+    ...units.filter(({ leads }) => !leads).map(levelOf),
+  ]
+}
+
+export function describeIntervals({ resampled: { unit, count } }: Analysis): string {
+  const units =
+    unit === 'block' ? plural(count, 'set of related samples', 'sets of related samples') : plural(count, unit)
+  return `All folds are pooled. The 95% intervals resample the ${units}.`
 }

@@ -15,7 +15,8 @@ type Chance = NonNullable<TaskSpec['chance']>
 export function chanceAgainst(
   chance: Chance,
   settings: ScoredSettings,
-  table: { rows: Predictions; byFold: readonly Predictions[] },
+  table: { rows: Predictions; byFold: readonly Predictions[]; samples?: Int32Array },
+  _groups?: Int32Array | null,
 ): { levels: MetricValues; gains: number[] } {
   const isByFold = settings.split.by === 'blocks' && !settings.data.test && specOf(settings).learns === 'targets'
   const parts = isByFold ? table.byFold : [table.rows]

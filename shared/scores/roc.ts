@@ -1,4 +1,5 @@
 import { sum } from '../arrays'
+import { columnsOf, type Predictions } from './predictions'
 
 const ROC_POINTS = 200
 
@@ -39,4 +40,13 @@ export function rocOf(positives: Float32Array, negatives: Float32Array): Roc {
     points.push(now)
   }
   return { auc: area / (positives.length * negatives.length), points }
+}
+
+/** One class against the rest. */
+export function rocOfClass({ count, columns: { truth, probability } }: Predictions, label: number): Roc {
+  const own = Float32Array.from(columnsOf(probability, count, label))
+  return rocOf(
+    own.filter((_, row) => truth[row] === label),
+    own.filter((_, row) => truth[row] !== label),
+  )
 }

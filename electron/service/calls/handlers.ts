@@ -17,7 +17,7 @@ import { identifyPath } from '../data/identify'
 import { Library } from '../data/library'
 import { previewSample } from '../data/preview'
 import { writeEvents } from '../exchange/events'
-import { importRuns } from '../exchange/importing'
+import { importFile } from '../exchange/importing'
 import { modelHandlers } from '../exchange/models'
 import { packRun } from '../exchange/packing'
 import { sampleHandlers } from '../exchange/samples'
@@ -25,9 +25,9 @@ import { explainHandlers } from '../explain/handlers'
 import { extractMember } from '../planning/extract-member'
 import { readCode, trustCode } from '../planning/own-code'
 import { prepare } from '../planning/planner'
-import { compareRuns } from '../results/compare'
 import { curvesCsv, readCurves } from '../results/curves'
 import { layersOf, probeLayer } from '../results/diagnostics'
+import { scoreHandlers } from '../results/handlers'
 import { predictionLines } from '../results/predictions-csv'
 import { reportHandlers } from '../results/report'
 import { describeAnyRun } from '../results/results'
@@ -66,6 +66,7 @@ export function handlersFor(answering: Answering, call: CallContext): Omit<Handl
   return {
     ...startingHandlers(context, central, call.signal),
     ...taskHandlers(context),
+    ...scoreHandlers(context),
     ...modelHandlers(context),
     ...sampleHandlers(context),
     ...reportHandlers(context),
@@ -106,7 +107,6 @@ export function handlersFor(answering: Answering, call: CallContext): Omit<Handl
     readCurvesCsv: (request) => curvesCsv(db, request),
     readLog: ({ id }) => readLog(db, known(id)),
     readPredictions: (request) => predictionLines(workspace, request),
-    compareRuns: (request) => compareRuns(workspace, request),
     planSweep: async (request) => (await prepareSweep(request, context, true)).plan,
     listSweeps: () => db.read(() => sweepIds(db).map((id) => summariseSweep(db, id))),
     isSweep: ({ id }) => findSweep(db, id) !== undefined,
@@ -114,7 +114,7 @@ export function handlersFor(answering: Answering, call: CallContext): Omit<Handl
     deleteSweep: ({ id }) =>
       mustWrite(() => trialsOf(db, readSweep(db, id).id).forEach((trial) => runs.moveToTrash(db, trial.id))),
     restoreSweep: ({ id }) => mustWrite(() => restoreTrials(db, readSweep(db, id).id)),
-    importRuns: (request) => importRuns(host, workspace, request, call),
+    importRuns: (request) => importFile(context, request, call),
     packRun: (request) => packRun(workspace, request, call),
     writeEvents: (request) => writeEvents(workspace, request, call),
     inspectDataset: (source) => library.open(source, true),

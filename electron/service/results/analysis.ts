@@ -1,30 +1,34 @@
 // One run's scores by fold, by group and pooled, for any task.
 import type { Analysis } from '#shared/scores/analysis'
 import { chanceAgainst } from '#shared/scores/baseline'
+import { intervalsOf } from '#shared/scores/intervals'
 import { summarise } from '#shared/scores/metrics'
 import { poolRows, scoreRows } from '#shared/scores/scoring'
 import { specOf } from '#shared/tasks/index'
 import { readFolds } from '../../store/tables/folds'
 import { readSummary } from '../../store/tables/runs'
 import type { Workspace } from '../../store/workspace'
-import { rowsOfGroups, tableOf, type HeldOut } from './predictions'
+import { rowsOfGroups, tableOf, unitOfEachRow, unitsOf, type HeldOut } from './predictions'
 import { reportedScores, timesScoredOf } from './results'
+import { analyseUnits } from './units'
 
 const MOST_GROUPS = 1000
 
-/** `table` and `names` are the run's own, unless its classes have been merged. */
-export function analyseTable(
-  workspace: Workspace,
-  id: string,
-  heldOut: HeldOut,
-  table = tableOf(heldOut),
-  names: string[] = heldOut.record.classes,
-): Analysis {
+function resampledIn({ labelling }: HeldOut, unitOfRow: Int32Array): Analysis['resampled'] {
+  const count = new Set(unitOfRow).size
+  if (labelling.units) return { unit: 'block', count }
+  return { unit: unitsOf(labelling) ? 'subject' : 'sample', count }
+}
+
+export function analyseTable(workspace: Workspace, id: string, heldOut: HeldOut, table = tableOf(heldOut)): Analysis {
   const { record } = heldOut
-  const { settings } = record
+  const { settings, classes } = record
   const { chance } = specOf(settings)
   const summary = readSummary(workspace.db, id)
-  const parts = readFolds(workspace.db, id).flatMap(({ result }) => reportedScores(result) ?? [])
+  const results = readFolds(workspace.db, id).map(({ result }) => result)
+  const parts = results.flatMap((result) => reportedScores(result) ?? [])
+  const unitOfRow = unitOfEachRow(heldOut, table)
+  const { positive } = table.rows
   const pooled = { rows: table.rows, weights: undefined }
 
   const groups: Analysis['groups'] = []
@@ -34,11 +38,16 @@ export function analyseTable(
     else groupsLeftOut++
   }
   return {
-    classes: names,
+    classes,
+    positive: positive === undefined ? null : classes[positive],
+    thresholds: results.flatMap((result) => result?.threshold ?? []),
+    ...analyseUnits(heldOut),
     summary: summarise(table.byFold.map((rows) => scoreRows(settings, rows))),
-    chance: chance ? chanceAgainst(chance, settings, table).levels : summary.chance,
+    chance: chance ? chanceAgainst(chance, settings, table, heldOut.labelling.groups).levels : summary.chance,
     leaks: summary.leaks,
-    pooled: poolRows(settings, pooled, names, timesScoredOf(record, parts), parts),
+    pooled: poolRows(settings, pooled, classes, timesScoredOf(record, parts), parts),
+    intervals: intervalsOf(settings, table.rows, unitOfRow),
+    resampled: resampledIn(heldOut, unitOfRow),
     groups,
     groupsLeftOut,
     roc: null,

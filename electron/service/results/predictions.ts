@@ -102,6 +102,12 @@ export function tableOf(heldOut: HeldOut): HeldOutTable {
   return joinFolds(Array.from(heldOut.folds(), ({ samples, answers }) => ({ samples, rows: spec.tabulate(answers) })))
 }
 
+/** Each row's subject, or whatever else is independent of the others. */
+export function unitOfEachRow({ labelling }: HeldOut, { samples }: HeldOutTable): Int32Array {
+  const units = unitsOf(labelling)
+  return units ? samples.map((sample) => units[sample]) : samples
+}
+
 /** The rows of each group that has any, in the order of the groups. */
 export function* rowsOfGroups(
   { labelling: { groups }, groupNames }: HeldOut,

@@ -31,6 +31,7 @@ export function describeFold({ result, pending, soFar, ...fold }: StoredFold, se
     endedBy: result?.endedBy ?? null,
     selectedStep: result?.selectedStep ?? null,
     weightsSha256: result?.weightsSha256 ?? null,
+    ...(result?.threshold !== undefined && { threshold: result.threshold }),
     ...(members && { members }),
   }
 }
@@ -47,13 +48,18 @@ export function timesScoredOf(
   return predictions === repeats * data.samples ? repeats : null
 }
 
-/** A task without totals has had its predictions pooled when its folds ended. */
+/** What totals do not give was worked out from the predictions when the folds ended. */
 function pooledOf(record: RunRecord | PredictionsRecord, folds: readonly StoredFold[]): Pooled | null {
   const { settings, classes } = record
   const parts = folds.flatMap(({ result }) => reportedScores(result) ?? [])
   if (parts.length === 0) return null
   const rows = expandTotals(settings, parts, classes)
-  return rows ? poolRows(settings, rows, classes, timesScoredOf(record, parts), parts) : (record.pooled ?? null)
+  if (!rows) return record.pooled ?? null
+  const pooled = poolRows(settings, rows, classes, timesScoredOf(record, parts), parts)
+  const metrics = Object.entries(pooled.metrics).map(
+    ([name, value]) => [name, value ?? record.pooled?.metrics[name] ?? null] as const,
+  )
+  return { ...pooled, metrics: Object.fromEntries(metrics) }
 }
 
 function describeRerun(db: Db, original: string, folds: readonly StoredFold[]): Run['rerunOf'] {

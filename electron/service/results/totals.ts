@@ -3,18 +3,17 @@ import { sum } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import type { Settings } from '#shared/experiment/schema'
 import type { PredictionsRecord, RunRecord } from '#shared/runs/record'
-import { progressOf, type Caveats } from '#shared/runs/run'
+import { progressOf } from '#shared/runs/run'
 import { leaksIn } from '#shared/samples/leaks'
-import { chanceAgainst } from '#shared/scores/baseline'
-import { isAboveChance } from '#shared/scores/chance'
 import { summarise } from '#shared/scores/metrics'
 import { expandTotals, metricsOf, poolRows } from '#shared/scores/scoring'
 import { specOf } from '#shared/tasks/index'
 import { readFolds, type StoredFold } from '../../store/tables/folds'
 import { readAnyRecord, savePooled } from '../../store/tables/records'
-import { runsWithoutCaveats, saveCaveats, saveProgress, saveSummary } from '../../store/tables/runs'
+import { runsWithoutCaveats, saveCaveats, saveProgress, saveSummary, type Judgement } from '../../store/tables/runs'
 import type { Workspace } from '../../store/workspace'
-import { openHeldOut, tableOf, unitsOf, type HeldOutTable } from './predictions'
+import { judge } from './judgement'
+import { openHeldOut, tableOf, type HeldOut, type HeldOutTable } from './predictions'
 import { isReadable, reportedScores, timesScoredOf } from './results'
 
 export const progressOfAll = (all: readonly StoredFold[], { train }: Settings): number =>
@@ -24,10 +23,10 @@ export const progressOfAll = (all: readonly StoredFold[], { train }: Settings): 
 const MOST_FOLDS_READ_EARLY = 20
 
 /** Predictions that are lost take nothing from the score. */
-function tableIfThere(workspace: Workspace, run: string): (HeldOutTable & { units?: Int32Array }) | undefined {
+function readIfThere(workspace: Workspace, run: string): { heldOut: HeldOut; table: HeldOutTable } | undefined {
   try {
     const heldOut = openHeldOut(workspace, run)
-    return { ...tableOf(heldOut), units: unitsOf(heldOut.labelling) }
+    return { heldOut, table: tableOf(heldOut) }
   } catch (error) {
     if (error instanceof InputError) return undefined
     throw error
@@ -35,31 +34,24 @@ function tableIfThere(workspace: Workspace, run: string): (HeldOutTable & { unit
 }
 
 /** Saves what needs the folds' predictions together. Whether the run beats chance waits for all of them. */
-function refreshPooled(
-  workspace: Workspace,
-  run: string,
-  record: RunRecord | PredictionsRecord,
-): Pick<Caveats, 'chance' | 'beatsChance'> {
+function refreshPooled(workspace: Workspace, run: string, record: RunRecord | PredictionsRecord): Partial<Judgement> {
   const { settings, classes } = record
   const { chance, totals } = specOf(settings)
   const all = readFolds(workspace.db, run)
   const parts = all.flatMap(({ result }) => reportedScores(result) ?? [])
-  const unjudged = { chance: ('chance' in record && record.chance) || {}, beatsChance: null }
-  if (parts.length === 0) return unjudged
+  const planned = { chance: ('chance' in record && record.chance) || {} }
+  if (parts.length === 0) return planned
 
   const isWhole = parts.length === all.length
   const needsTable = totals ? isWhole && chance : isWhole || parts.length <= MOST_FOLDS_READ_EARLY
-  const table = needsTable ? tableIfThere(workspace, run) : undefined
-  const pooled = expandTotals(settings, parts, classes) ?? (table && { rows: table.rows, weights: undefined })
-  if (!totals) {
-    savePooled(workspace.db, run, pooled ? poolRows(settings, pooled, classes, timesScoredOf(record, parts)) : null)
-  }
-  if (!chance || !pooled) return unjudged
-
-  if (!table) return { chance: chance.levels(pooled), beatsChance: null }
-  const { levels, gains } = chanceAgainst(chance, settings, table)
-  const unitOfRow = table.samples.map((sample) => table.units?.[sample] ?? sample)
-  return { chance: levels, beatsChance: isWhole ? isAboveChance(gains, unitOfRow) : null }
+  const read = needsTable ? readIfThere(workspace, run) : undefined
+  const rows = read && { rows: read.table.rows, weights: undefined }
+  const pooled = rows && poolRows(settings, rows, classes, timesScoredOf(record, parts))
+  // Totals give all but a few metrics, and their confusion matrix may be large.
+  savePooled(workspace.db, run, (totals && pooled ? { ...pooled, perClass: [], confusion: [] } : pooled) ?? null)
+  if (read) return { ...planned, ...judge(read.heldOut, read.table, isWhole) }
+  const expanded = expandTotals(settings, parts, classes)
+  return chance && expanded ? { chance: chance.levels(expanded) } : planned
 }
 
 function refreshCaveats(workspace: Workspace, run: string): void {

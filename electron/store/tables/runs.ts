@@ -6,6 +6,7 @@ import { damagedEntry } from '#shared/runs/describe'
 import { ACTIVE_STATUSES, isActive, type Caveats, type RunSummary, type Status } from '#shared/runs/run'
 import type { TimeLeft } from '#shared/scheduling/time-left'
 import type { Summary } from '#shared/scores/metrics'
+import type { ByUnit } from '#shared/scores/unit-scores'
 import { wholeJson, type Db } from '../database'
 import { damagedRun } from '../refusals'
 
@@ -15,7 +16,13 @@ export const SUMMARY_COLUMNS = `id, kind, name, status, model, dataset, tags, no
   created_at AS createdAt, started_at AS startedAt, ended_at AS endedAt, seconds, progress, time_left AS timeLeft,
   fold_count AS foldCount, finished_folds AS finishedFolds, summary, sparkline, error, caveats`
 
-export type SummaryRow = Omit<RunSummary, 'tags' | 'isStarred' | 'timeLeft' | 'summary' | 'sparkline' | keyof Caveats> &
+/** What takes all the folds' predictions together. */
+export type Judgement = Caveats & ByUnit
+
+export type SummaryRow = Omit<
+  RunSummary,
+  'tags' | 'isStarred' | 'timeLeft' | 'summary' | 'sparkline' | keyof Judgement
+> &
   Record<'tags' | 'summary' | 'sparkline', string> &
   Record<'timeLeft' | 'caveats', string | null> & { isStarred: number }
 
@@ -30,9 +37,16 @@ const parsedOr = (text: string): unknown => {
 const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null
 
 /** They follow from the rest of the run, which is no less whole without them. */
-function withCaveats({ caveats, ...row }: SummaryRow): Omit<SummaryRow, 'caveats'> & Caveats {
-  const { chance, beatsChance, leaks } = { ...(parsedOr(caveats ?? '') as Partial<Caveats> | undefined) }
-  return { ...row, chance: chance ?? {}, beatsChance: beatsChance ?? null, leaks: Array.isArray(leaks) ? leaks : [] }
+function withCaveats({ caveats, ...row }: SummaryRow): Omit<SummaryRow, 'caveats'> & Judgement {
+  const stored = { ...(parsedOr(caveats ?? '') as Partial<Judgement> | undefined) }
+  return {
+    ...row,
+    chance: stored.chance ?? {},
+    beatsChance: stored.beatsChance ?? null,
+    leaks: Array.isArray(stored.leaks) ? stored.leaks : [],
+    bySubject: stored.bySubject ?? null,
+    byRecording: stored.byRecording ?? null,
+  }
 }
 
 /** Undefined if the row is damaged. */
@@ -162,7 +176,7 @@ export function saveSummary(db: Db, id: string, finishedFolds: number, summary: 
   db.run('UPDATE run SET finished_folds = ?, summary = ? WHERE id = ?', finishedFolds, JSON.stringify(summary), id)
 }
 
-export function saveCaveats(db: Db, id: string, caveats: Partial<Caveats>): void {
+export function saveCaveats(db: Db, id: string, caveats: Partial<Judgement>): void {
   db.run('UPDATE run SET caveats = ? WHERE id = ?', JSON.stringify(caveats), id)
 }
 

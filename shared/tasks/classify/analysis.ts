@@ -3,6 +3,8 @@ import { range, sum } from '../../arrays'
 import { InputError } from '../../errors'
 import { listSome, quote } from '../../format'
 import type { Calibration } from '../../scores/analysis'
+import type { Answers } from '../spec'
+import { tabulate } from './table'
 
 export const MOST_CLASSES_DRAWN = 60
 
@@ -29,6 +31,23 @@ export function mergeClasses(classes: readonly string[], merge: Merge): { names:
   const names = [...new Set(renamed)]
   if (names.length < 2) throw new InputError('That merges every class into one, which leaves nothing to score.')
   return { names, codes: renamed.map((name) => names.indexOf(name)) }
+}
+
+/** A merge renames the truth and the prediction alike, and adds up the probabilities. */
+export function mergeAnswers(answers: Answers, { names, codes }: ReturnType<typeof mergeClasses>): Answers {
+  if (names.length === codes.length) return { ...answers, names }
+  const { count, labels, outputs } = answers
+  const probabilities = new Float32Array(outputs.length > 0 ? count * names.length : 0)
+  outputs.forEach(
+    (value, at) => (probabilities[Math.floor(at / codes.length) * names.length + codes[at % codes.length]] += value),
+  )
+  return {
+    count,
+    names,
+    labels: labels.map((label) => codes[label]),
+    outputs: probabilities,
+    predicted: Int32Array.from(tabulate(answers).columns.predicted, (label) => codes[label]),
+  }
 }
 
 export class Calibrator {
