@@ -2,7 +2,13 @@
 import { computed, ref } from 'vue'
 import { useRoute } from 'vue-router'
 import { colourOf } from '#shared/palette'
-import { classScoreTitle, groupScoreTitle, SWEEP_CAUTION, type Comparison } from '#shared/scores/compare/comparison'
+import {
+  classScoreTitle,
+  groupScoreTitle,
+  PAIRINGS,
+  SWEEP_CAUTION,
+  type Comparison,
+} from '#shared/scores/compare/comparison'
 import { METRIC_NAMES, METRICS, type MetricName } from '#shared/scores/metrics'
 import { reportOf } from '#shared/tasks/reports'
 import { api } from '../api/connection'
@@ -24,9 +30,10 @@ const asked = ref(METRIC_NAMES.find((name) => name === route.query.metric))
 /** As typed. While it is not a number, the service chooses one on the metric's scale. */
 const typedMargin = ref<number | string>('')
 const margin = computed(() => (typeof typedMargin.value === 'number' ? typedMargin.value : undefined))
+const by = ref(PAIRINGS.find((name) => name === route.query.by) ?? 'fold')
 const isReporting = ref(false)
 const request = (): Parameters<typeof api.compareRuns>[0] | null =>
-  ids.value.length > 1 ? { ids: ids.value, metric: asked.value, margin: margin.value } : null
+  ids.value.length > 1 ? { ids: ids.value, metric: asked.value, margin: margin.value, by: by.value } : null
 const query = useQuery(request, api.compareRuns, { liveMs: 5000, debounceMs: 100, keepPrevious: true })
 
 const metric = computed({
@@ -56,6 +63,12 @@ const colourOfRun = (id: string): string => colourOf(ids.value.indexOf(id))
           <option v-for="name in query.value.value?.metrics ?? METRIC_NAMES" :key="name" :value="name">
             {{ METRICS[name].title }}
           </option>
+        </select>
+      </label>
+      <label v-if="query.value.value?.hasSubjects" class="row"
+        >Paired by
+        <select v-model="by" class="snug">
+          <option v-for="name in PAIRINGS" :key="name">{{ name }}</option>
         </select>
       </label>
       <label class="row"

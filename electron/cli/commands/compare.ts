@@ -1,5 +1,4 @@
 import { Option, type Command } from 'commander'
-import type { Parsed } from '#shared/api/contract'
 import {
   formatCount,
   formatInterval,
@@ -10,13 +9,18 @@ import {
   formatTime,
 } from '#shared/format'
 import { marked } from '#shared/samples/leaks'
+import type { CompareRequest } from '#shared/scores/calls'
 import { formatChance } from '#shared/scores/chance'
-import { SWEEP_CAUTION, type Comparison } from '#shared/scores/compare/comparison'
-import { METRIC_NAMES, METRICS } from '#shared/scores/metrics'
-import { answer, MARGIN_HELP, numberOrText, withService } from '../session'
+import { PAIRINGS, scoreTitle, SWEEP_CAUTION, type Comparison } from '#shared/scores/compare/comparison'
+import { METRIC_NAMES } from '#shared/scores/metrics'
+import { answer, collect, MARGIN_HELP, numberOrText, withService } from '../session'
 import { columns, paragraphs } from '../text'
+import { MERGE_HELP, parseMerge, POSITIVE_HELP } from './results'
 
-function comparisonText({ metric, runs, pairs, unpaired, settings, sweeps, verdict }: Comparison): string {
+type Options = Omit<CompareRequest, 'ids' | 'merge'> & { merge?: string[] }
+
+function comparisonText(comparison: Comparison): string {
+  const { metric, runs, pairs, unpaired, settings, sweeps, verdict } = comparison
   const leaderboard = runs.map((run) => [
     ...[
       run.id,
@@ -44,7 +48,7 @@ function comparisonText({ metric, runs, pairs, unpaired, settings, sweeps, verdi
   ])
   return paragraphs(
     columns([
-      ['Id', 'Name', METRICS[metric].title, '95% interval', 'Chance', 'Folds', 'Parameters', 'Time a fold'],
+      ['Id', 'Name', scoreTitle(comparison), '95% interval', 'Chance', 'Folds', 'Parameters', 'Time a fold'],
       ...leaderboard,
     ]),
     settings.length > 0 &&
@@ -64,8 +68,13 @@ export function addCompare(program: Command): void {
     .addOption(
       new Option('--metric <name>', "what to compare them by (default: the task's main metric)").choices(METRIC_NAMES),
     )
+    .addOption(new Option('--by <what>', 'what their scores are paired on (default: fold)').choices(PAIRINGS))
+    .option('--merge <name=classes>', MERGE_HELP, collect)
+    .option('--positive <class>', POSITIVE_HELP)
     .option('--margin <number>', MARGIN_HELP, numberOrText)
-    .action((ids: string[], { metric, margin }: Parsed<'compareRuns'>, command: Command) =>
-      withService(async (api) => answer(command, await api.compareRuns({ ids, metric, margin }), comparisonText)),
+    .action((ids: string[], { merge, ...options }: Options, command: Command) =>
+      withService(async (api) =>
+        answer(command, await api.compareRuns({ ...options, ids, merge: parseMerge(merge) }), comparisonText),
+      ),
     )
 }

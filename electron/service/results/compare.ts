@@ -1,69 +1,24 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Parsed } from '#shared/api/contract'
 import { FOLD_FILES } from '#shared/api/trainer'
 import { mean } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { isNetwork } from '#shared/experiment/network'
 import { SETTINGS, valueAt, valueToText } from '#shared/experiment/settings'
-import type { RandomKey } from '#shared/random'
 import { AXES, type Axis } from '#shared/runs/curves'
 import { asScored, caveatsOf, isUnscored, type AnyRun, type ScoredRun } from '#shared/runs/run'
+import type { CompareRequest } from '#shared/scores/calls'
 import { withLuckOfTraining } from '#shared/scores/compare/bootstrap'
 import { USUAL_MARGIN, type Comparison, type Pair, type Standing } from '#shared/scores/compare/comparison'
 import { correctedTTest, fromReplicates, holm, type Inference } from '#shared/scores/compare/inference'
 import { namerFor, overallVerdict, pairVerdict, runsToRepeat } from '#shared/scores/compare/verdict'
 import { finiteOrNull } from '#shared/scores/metric'
-import { METRICS, metricsFor, metricWords, type MetricName } from '#shared/scores/metrics'
+import { METRICS, metricsFor, metricWords, type MetricName, type Spread } from '#shared/scores/metrics'
 import { readFolds } from '../../store/tables/folds'
 import type { Workspace } from '../../store/workspace'
-import { gatherEvidence, matchSets, type Evidence } from './evidence'
+import { gatherEvidence, type Evidence } from './evidence'
+import { testPair, type Tested } from './pairing'
 import { describeAnyRun } from './results'
-
-type Tested = Pick<Pair, 'method' | 'unit' | 'count' | 'scores' | 'models'> & Inference
-
-/** Models are paired by the fold that they were trained on, never by their seeds. */
-function drawsFor(a: Evidence, b: Evidence): [RandomKey, RandomKey] {
-  const arePaired = a.trainedOn.join() === b.trainedOn.join() && new Set(a.trainedOn).size === a.trainedOn.length
-  const keyOf = ({ resampled }: Evidence): RandomKey => (arePaired ? [] : (resampled?.replicates[0] ?? []))
-  return [keyOf(a), keyOf(b)]
-}
-
-/** Returns why not, if the scores allow no test. */
-function test(a: Evidence, b: Evidence, margin: number): Tested | string {
-  const matched = matchSets(a, b)
-  if (typeof matched === 'string') return matched
-  const scores = matched.flatMap(([{ score: x }, { score: y }]): [number, number][] =>
-    x === undefined || y === undefined ? [] : [[x, y]],
-  )
-  if (scores.length === 0) return 'there is no fold that both have a score for.'
-  const differences = scores.map(([x, y]) => x - y)
-  const ours = a.resampled
-  const theirs = b.resampled
-  if (!ours || !theirs) {
-    if (scores.length < 2) return 'only one fold has a score in both, and a test needs two.'
-    return {
-      method: 'corrected t-test',
-      unit: 'folds',
-      count: scores.length,
-      scores,
-      models: [a.run.finishedFolds, b.run.finishedFolds],
-      ...correctedTTest(differences, mean([a.testToTrain, b.testToTrain]), margin),
-    }
-  }
-  const draws = drawsFor(a, b)
-  const [first, second] = [ours, theirs].map(({ replicates }, side) => withLuckOfTraining(replicates, draws[side]))
-  const replicates = first.map((value, index) => value - second[index]).filter(Number.isFinite)
-  if (ours.count < 2 || replicates.length === 0) return `they are scored on too few ${ours.unit} to resample.`
-  return {
-    method: 'bootstrap',
-    unit: ours.unit,
-    count: ours.count,
-    scores: [],
-    models: [a.run.finishedFolds, b.run.finishedFolds],
-    ...fromReplicates(differences[0], replicates, margin),
-  }
-}
 
 function costsOf(workspace: Workspace, run: AnyRun): Pick<Standing, 'parameters' | 'secondsPerFold' | 'bytes'> {
   if (run.kind !== 'trained') return { parameters: null, secondsPerFold: null, bytes: null }
@@ -133,26 +88,32 @@ function axesOf(run: AnyRun): Axis[] {
   return run.kind === 'trained' && !isNetwork(run.settings) ? [] : [...AXES]
 }
 
+const hasSubjects = (run: AnyRun): boolean => run.kind !== 'logs' && (run.test ?? run.data).groups > 1
+
 const whyNoEvidence = ({ kind }: AnyRun): string =>
   `${kind === 'logs' ? 'an imported log' : 'a refit on all the data'} has curves, but no held-out predictions.`
 
 export function compareRuns(
   workspace: Workspace,
-  { ids, metric: asked, margin: given }: Parsed<'compareRuns'>,
+  { ids, metric: asked, margin: given, by = 'fold', merge, positive }: CompareRequest,
 ): Comparison {
   if (new Set(ids).size < ids.length) throw new InputError('A run is named twice.')
   const described = ids.map((id) => asScored(describeAnyRun(workspace.db, id)))
   const tasks = described.flatMap((run) => (run.kind === 'logs' ? [] : run.settings))
   const metrics = [...new Set((tasks.length > 0 ? tasks : [{ task: 'classify' } as const]).flatMap(metricsFor))]
-  const metric = asked ?? metrics[0]
+  const leading = by === 'subject' ? new Set(described.map(({ bySubject }) => bySubject?.metric)) : new Set([undefined])
+  const metric = asked ?? (leading.size === 1 ? [...leading][0] : undefined) ?? metrics[0]
   if (!metrics.includes(metric)) {
     throw new InputError(`These runs have no ${metricWords(metric)}. Compare them by ${metrics.join(', ')}.`)
   }
   const margin = given ?? usualMargin(described, metric)
-  const all = described.map((run) => ({
-    run,
-    evidence: run.kind === 'logs' || isUnscored(run) ? undefined : gatherEvidence(workspace, run, metric),
-  }))
+  const question = { metric, by, merge, positive }
+  const all = described.map((given) => {
+    const evidence = given.kind === 'logs' || isUnscored(given) ? undefined : gatherEvidence(workspace, given, question)
+    const run = evidence?.run ?? given
+    const spread = (by === 'fold' ? run.summary[metric] : evidence?.subjects?.standing) ?? { mean: null, sd: null }
+    return { run, evidence, spread }
+  })
   const isHigherBetter = METRICS[metric].better === 'higher'
   const nameOf = namerFor(all.map(({ run }) => run))
 
@@ -161,7 +122,9 @@ export function compareRuns(
   all.forEach((a, index) => {
     for (const b of all.slice(index + 1)) {
       const outcome =
-        a.evidence && b.evidence ? test(a.evidence, b.evidence, margin) : whyNoEvidence((a.evidence ? b : a).run)
+        a.evidence && b.evidence
+          ? testPair(a.evidence, b.evidence, { by, metric, margin })
+          : whyNoEvidence((a.evidence ? b : a).run)
       if (typeof outcome === 'string') unpaired.push({ a: a.run.id, b: b.run.id, reason: outcome })
       else tested.push({ a: a.run.id, b: b.run.id, ...outcome })
     }
@@ -178,26 +141,29 @@ export function compareRuns(
     return { ...pair, verdict: pairVerdict(pair, { metric, margin }, nameOf) }
   })
 
-  const merit = ({ run }: { run: AnyRun }): number => {
-    const score = run.summary[metric]?.mean
+  const merit = ({ spread: { mean: score } }: { spread: Spread }): number => {
     if (typeof score !== 'number') return -Number.MAX_VALUE
     return isHigherBetter ? score : -score
   }
   const ranked = all.toSorted((a, b) => merit(b) - merit(a))
-  const runs = ranked.map(({ run, evidence }): Standing => {
+  const runs = ranked.map(({ run, evidence, spread }): Standing => {
     const { id, kind, name, status, foldCount, finishedFolds } = run
     return {
       ...{ id, kind, name, status, foldCount, finishedFolds },
-      ...(run.summary[metric] ?? { mean: null, sd: null }),
       ...caveatsOf(run),
       ...costsOf(workspace, run),
       ...(evidence ? figuresOf(evidence, metric) : { interval: null, byClass: [], byGroup: [] }),
+      ...spread,
       axes: axesOf(run),
     }
   })
   const comparison = {
     metric,
+    by,
+    hasSubjects: described.filter(hasSubjects).length >= Math.min(2, ids.length),
+    counts: all.some(({ evidence }) => evidence?.subjects?.isAveraged) ? ('subject' as const) : ('sample' as const),
     metrics,
+    mainMetrics: [...new Set(tasks.map((settings) => metricsFor(settings)[0]))],
     margin,
     runs,
     pairs,

@@ -1,19 +1,22 @@
 // What one run brings to a comparison, and whether two runs' scores are of the same things.
-import { mean, sum } from '#shared/arrays'
+import { mean, pick, sum } from '#shared/arrays'
 import { lookUp } from '#shared/errors'
 import { samplesKeyOf, type ScoredRun } from '#shared/runs/run'
 import { Role, samplesIn } from '#shared/samples/splits/roles'
+import type { Rescoring } from '#shared/scores/calls'
 import { bootstrap, unitCount, type Replicates } from '#shared/scores/compare/bootstrap'
-import { MOST_COMPARED, type Pair } from '#shared/scores/compare/comparison'
+import { MOST_COMPARED, type Comparison, type Pair } from '#shared/scores/compare/comparison'
 import { metricsFor, type MetricName } from '#shared/scores/metrics'
-import { computeMetric } from '#shared/scores/scoring'
+import { computeMetric, positiveClassOf } from '#shared/scores/scoring'
 import { hasClasses, specOf } from '#shared/tasks/index'
 import { readLabelling, type Labelling } from '../../datasets/cache'
 import { sha256Of } from '../../files/disk'
 import { readScoredRecord } from '../../store/tables/records'
 import type { Workspace } from '../../store/workspace'
 import { taskServices } from '../tasks'
-import { openHeldOut, rolesOf, rowsOfGroups, tableOf, unitsOf } from './predictions'
+import { rolesOf, rowsOfGroups, tableOf, unitsOf, type HeldOut } from './predictions'
+import { describeRescored, isRescored, openRescored } from './rescoring'
+import { gatherBySubject, type SubjectEvidence } from './subject-evidence'
 
 /** The folds that hold out one set of samples. There are several when repeats only change the starting weights. */
 export interface HeldOutSet {
@@ -25,7 +28,7 @@ export interface HeldOutSet {
 }
 
 export interface Resampled {
-  unit: Exclude<Pair['unit'], 'folds'>
+  unit: Exclude<Pair['unit'], 'folds' | 'subjects'>
   count: number
   replicates: Replicates
 }
@@ -39,7 +42,11 @@ export interface Evidence {
   /** Where every fold scores the same samples, folds are not samples, and this stands in for them. */
   resampled: Resampled | undefined
   byGroup: [string, number][]
+  /** In a comparison by subject. */
+  subjects: SubjectEvidence | undefined
 }
+
+export type Question = Pick<Comparison, 'metric' | 'by'> & Rescoring
 
 function heldOutSets(workspace: Workspace, run: ScoredRun, metric: MetricName): HeldOutSet[] {
   const { groups } = readLabelling(workspace.labellingFolder(run.id, 'data'))
@@ -79,12 +86,11 @@ function unitsToResample(labelling: Labelling, samples: Int32Array): { unit: Res
 }
 
 function readSamples(
-  workspace: Workspace,
+  heldOut: HeldOut,
   run: ScoredRun,
   metric: MetricName,
   shouldResample: boolean,
 ): Pick<Evidence, 'resampled' | 'byGroup'> {
-  const heldOut = openHeldOut(workspace, run.id)
   const table = tableOf(heldOut)
   const metrics = metricsFor(run.settings)
   const byGroup = Array.from(rowsOfGroups(heldOut, table), ([name, rows]): [string, number] => [
@@ -98,14 +104,20 @@ function readSamples(
   return { byGroup, resampled: { unit, count: unitCount(units), replicates } }
 }
 
-function gather(workspace: Workspace, run: ScoredRun, metric: MetricName): Evidence {
+/** Folds of release 0.1.0 have not stored the metrics that need probabilities or a positive class. */
+const lacks = ({ summary }: ScoredRun, metric: MetricName): boolean => typeof summary[metric]?.mean !== 'number'
+
+function gather(workspace: Workspace, given: ScoredRun, { metric, by, ...rescoring }: Question): Evidence {
+  const heldOut = given.finishedFolds > 0 ? openRescored(workspace, given.id, rescoring) : undefined
+  const isAnew = isRescored(rescoring) || (hasClasses(given.settings) && lacks(given, metric))
+  const run = heldOut && isAnew ? describeRescored(given, heldOut) : given
   const sets = heldOutSets(workspace, run, metric)
   const testToTrain =
     sum(run.folds.map(({ sizes }) => sizes.heldOut)) / sum(run.folds.map(({ sizes }) => sizes.train + sizes.validation))
-  const ofSamples =
-    run.finishedFolds > 0
-      ? readSamples(workspace, run, metric, sets.length === 1)
-      : { resampled: undefined, byGroup: [] }
+  const ofSamples = heldOut
+    ? readSamples(heldOut, run, metric, by === 'fold' && sets.length === 1)
+    : { resampled: undefined, byGroup: [] }
+  const subjects = heldOut && by === 'subject' ? gatherBySubject(heldOut, metric) : undefined
   const trainedOn = run.folds.flatMap((fold) =>
     fold.metrics
       ? sha256Of([
@@ -113,35 +125,44 @@ function gather(workspace: Workspace, run: ScoredRun, metric: MetricName): Evide
         ])
       : [],
   )
-  return { run, sets, testToTrain, trainedOn, ...ofSamples }
+  return { run, sets, testToTrain, trainedOn, subjects, ...ofSamples }
 }
 
-const remembered = new Map<string, Omit<Evidence, 'run'>>()
+const remembered = new Map<string, Evidence>()
 
 /** An open comparison is asked for again whenever anything trains, and a bootstrap is slow. */
-export function gatherEvidence(workspace: Workspace, run: ScoredRun, metric: MetricName): Evidence {
+export function gatherEvidence(workspace: Workspace, run: ScoredRun, question: Question): Evidence {
   const results = run.folds.map((fold) => [fold.weightsSha256, fold.metrics])
-  const key = sha256Of([JSON.stringify([workspace.path, run.id, metric, results])])
-  const evidence = remembered.get(key) ?? gather(workspace, run, metric)
+  const key = sha256Of([JSON.stringify([workspace.path, run.id, question, results])])
+  const evidence = remembered.get(key) ?? gather(workspace, run, question)
   remembered.delete(key)
   remembered.set(key, evidence)
   for (const oldest of [...remembered.keys()].slice(0, -MOST_COMPARED)) remembered.delete(oldest)
-  return { ...evidence, run }
+  // Its name or its status may have changed since.
+  return { ...evidence, run: { ...evidence.run, ...pick(run, ['name', 'status', 'sweep', 'warnings']) } }
+}
+
+/** Why two runs' scores are not on one scale, if they are not. */
+export function whyUnlike(a: ScoredRun, b: ScoredRun): string | undefined {
+  if (specOf(a.settings).metrics !== specOf(b.settings).metrics) {
+    return `they are of different tasks, ${a.settings.task} and ${b.settings.task}.`
+  }
+  const obstacle = taskServices[a.settings.task].whyUnpaired?.(a, b)
+  if (obstacle) return obstacle
+  if (a.classes.join('\n') !== b.classes.join('\n')) {
+    return `they have different ${hasClasses(a.settings) ? 'classes' : 'outputs'}.`
+  }
+  const isAlike = positiveClassOf(a.settings, a.classes) === positiveClassOf(b.settings, b.classes)
+  return isAlike ? undefined : 'their positive classes differ. Name one for both.'
 }
 
 /** The two runs' held-out sets side by side, or why they cannot be put so. One may have more repeats than the other. */
 export function matchSets(a: Evidence, b: Evidence): [HeldOutSet, HeldOutSet][] | string {
   if (Boolean(a.run.test) !== Boolean(b.run.test)) return 'only one of them is scored on a fixed test set.'
-  if (specOf(a.run.settings).metrics !== specOf(b.run.settings).metrics) {
-    return `they are of different tasks, ${a.run.settings.task} and ${b.run.settings.task}.`
-  }
-  const obstacle = taskServices[a.run.settings.task].whyUnpaired?.(a.run, b.run)
+  const obstacle = whyUnlike(a.run, b.run)
   if (obstacle) return obstacle
   const isSameData = samplesKeyOf(a.run.test ?? a.run.data) === samplesKeyOf(b.run.test ?? b.run.data)
   if (a.run.test && !isSameData) return 'their fixed test sets differ.'
-  if (a.run.classes.join('\n') !== b.run.classes.join('\n')) {
-    return `they have different ${hasClasses(a.run.settings) ? 'classes' : 'outputs'}.`
-  }
 
   const key = isSameData ? 'bySamples' : 'byGroups'
   const others = new Map(b.sets.map((set) => [set[key], set]))

@@ -1,9 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { formatChance } from '#shared/scores/chance'
-import type { Comparison } from '#shared/scores/compare/comparison'
+import { scoreTitle, type Comparison } from '#shared/scores/compare/comparison'
 import { formatBytes, formatCount, formatInterval, formatSpread, formatTime } from '#shared/format'
-import { METRICS } from '#shared/scores/metrics'
 import LeakMark from '../base/LeakMark.vue'
 import RunName from './RunName.vue'
 
@@ -24,7 +23,7 @@ const hasParameters = computed(() => comparison.runs.some(({ parameters }) => pa
       <thead>
         <tr>
           <th>Run</th>
-          <th class="number">{{ METRICS[comparison.metric].title }} ± sd</th>
+          <th class="number">{{ scoreTitle(comparison) }}{{ comparison.by === 'fold' ? ' ± sd' : '' }}</th>
           <th class="number">Chance</th>
           <th colspan="2">95% interval</th>
           <th

@@ -23,7 +23,7 @@ function yOf(score: number): string {
     <div class="hint axis">
       <span>{{ formatMetric(metric, ends[1]) }}</span><span>{{ formatMetric(metric, ends[0]) }}</span>
     </div>
-    <svg role="img" aria-label="Both runs' scores on each paired fold">
+    <svg role="img" aria-label="Both runs' scores on each paired fold or subject">
       <g v-for="(pair, fold) in scores" :key="fold">
         <title>{{ pair.map((score) => formatMetric(metric, score)).join(' against ') }}</title>
         <line :x1="xOf(fold)" :x2="xOf(fold)" :y1="yOf(pair[0])" :y2="yOf(pair[1])" />

@@ -74,6 +74,9 @@ const disagreements = useQuery(
           :metric="comparison.metric"
           :colours="[pair.a, pair.b].map(colourOf)"
         />
+        <p v-else-if="comparison.by === 'subject'" class="muted">
+          Each subject is left out in turn from both runs, to see how much the difference depends on who took part.
+        </p>
         <p v-else class="muted">
           Every model is scored on the same samples, so folds are not independent evidence. The {{ pair.unit }} are
           resampled instead, and so are the trained models.

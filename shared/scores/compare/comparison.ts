@@ -3,6 +3,9 @@ import type { Caveats, RunKind, Status } from '../../runs/run'
 import { METRICS, shortTitle, type MetricName, type Spread } from '../metrics'
 import type { Interval } from './inference'
 
+/** What two runs' scores are set side by side on. */
+export const PAIRINGS = ['fold', 'subject'] as const
+
 export const MOST_COMPARED = 50
 /** Differences within it count as practically equal. */
 export const USUAL_MARGIN = 0.01
@@ -33,13 +36,13 @@ export interface Standing extends Spread, Caveats {
 export interface Pair {
   a: string
   b: string
-  method: 'corrected t-test' | 'bootstrap'
+  method: 'corrected t-test' | 'bootstrap' | 'jackknife'
   /** What was paired or resampled, and how many of them. */
-  unit: 'folds' | 'groups' | 'blocks' | 'samples'
+  unit: 'folds' | 'subjects' | 'groups' | 'blocks' | 'samples'
   count: number
   /** The trained models on each side. With one, a difference is between two models and not between methods. */
   models: [number, number]
-  /** For the t-test: the two scores on each paired fold. */
+  /** The two scores on each paired fold or subject, where one has a score of its own. */
   scores: [number, number][]
   difference: number
   interval: Interval
@@ -54,8 +57,16 @@ export interface Pair {
 
 export interface Comparison {
   metric: MetricName
+  /** By subject, a run's `mean` is its pooled score, and it has no `sd`. */
+  by: (typeof PAIRINGS)[number]
+  /** Whether two of the runs, or the only one, are scored on several subjects. */
+  hasSubjects: boolean
+  /** What a score counts once each. */
+  counts: 'subject' | 'sample'
   /** All that these runs could be compared by. */
   metrics: MetricName[]
+  /** Of each of their tasks. */
+  mainMetrics: MetricName[]
   margin: number
   /** Best first. */
   runs: Standing[]
@@ -76,9 +87,13 @@ export const ENOUGH_MODELS = 5
 export const SWEEP_CAUTION =
   "Some of these runs are trials of one sweep. The best held-out score among trials is optimistic; the sweep's own score is not."
 
-export const groupScoreTitle = ({ metrics }: Comparison): string =>
-  metrics.flatMap((metric) => (METRICS[metric].isMain ? METRICS[metric].title : [])).join(' or ')
+export const groupScoreTitle = ({ mainMetrics }: Comparison): string =>
+  mainMetrics.map((metric) => METRICS[metric].title).join(' or ')
 
 /** Accuracy has no value for one class, so F1 stands in for it. */
 export const classScoreTitle = ({ metrics: [main] }: Comparison): string =>
   main === 'accuracy' ? 'F1' : shortTitle(main)
+
+/** Over the runs' scores. */
+export const scoreTitle = ({ metric, counts }: Pick<Comparison, 'metric' | 'counts'>): string =>
+  `${METRICS[metric].title}${counts === 'subject' ? ' by subject' : ''}`

@@ -22,12 +22,9 @@ const TAIL = 0.025
 /** Scores that are equal can differ by this much from the order of their sums. */
 const NOISE = 1e-12
 
-/** Nadeau and Bengio's correction: folds share training data, so they vary less than new experiments would. */
-export function correctedTTest(differences: readonly number[], testToTrain: number, margin: number): Inference {
-  const centre = mean(differences)
-  const degrees = differences.length - 1
-  const difference = Math.abs(centre) < NOISE ? 0 : centre
-  const error = sampleSd(differences) * Math.sqrt(1 / differences.length + testToTrain)
+/** From an estimate of the difference and its standard error. */
+export function tTest(estimate: number, error: number, degrees: number, margin: number): Inference {
+  const difference = Math.abs(estimate) < NOISE ? 0 : estimate
   if (error < NOISE) {
     return {
       ...fromReplicates(difference, [difference], margin),
@@ -48,6 +45,12 @@ export function correctedTTest(differences: readonly number[], testToTrain: numb
     within: 1 - below - above,
     above,
   }
+}
+
+/** Nadeau and Bengio's correction: folds share training data, so they vary less than new experiments would. */
+export function correctedTTest(differences: readonly number[], testToTrain: number, margin: number): Inference {
+  const error = sampleSd(differences) * Math.sqrt(1 / differences.length + testToTrain)
+  return tTest(mean(differences), error, differences.length - 1, margin)
 }
 
 /** From the differences in a bootstrap's resamples. */

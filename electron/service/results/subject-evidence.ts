@@ -1,0 +1,68 @@
+// What one run brings to a comparison by subject.
+import type { SubjectTable } from '#shared/scores/compare/by-subject'
+import type { Standing } from '#shared/scores/compare/comparison'
+import { intervalOf } from '#shared/scores/intervals'
+import { finiteOrNull } from '#shared/scores/metric'
+import { isBetter, type MetricName, type Metrics } from '#shared/scores/metrics'
+import { joinRows } from '#shared/scores/predictions'
+import { tabulate } from '#shared/scores/scoring'
+import { averageByUnit, unitsOfKind, type Answered } from '#shared/scores/units'
+import { specOf } from '#shared/tasks/index'
+import type { HeldOut } from './predictions'
+
+export interface SubjectEvidence extends SubjectTable {
+  /** Its rows are subjects. */
+  isAveraged: boolean
+  standing: Pick<Standing, 'mean' | 'sd' | 'interval'> & Partial<Standing>
+}
+
+/** Undefined without subjects, or without that metric. */
+export function gatherBySubject(heldOut: HeldOut, name: MetricName): SubjectEvidence | undefined {
+  const {
+    record: { settings },
+    labelling,
+    groupNames,
+  } = heldOut
+  const { groups } = labelling
+  const { metrics, chance } = specOf(settings)
+  if (!groups || !(name in metrics)) return undefined
+  const metric = metrics[name]
+  const isAveraged = unitsOfKind(settings, 'subject', labelling) !== undefined
+  const tableOf = (parts: Iterable<Answered>): Pick<SubjectTable, 'rows'> & { samples: readonly number[] } => {
+    const own = Array.from(isAveraged ? [averageByUnit(parts, groups)] : parts, ({ samples, answers }) => ({
+      samples,
+      rows: tabulate(settings, answers),
+    }))
+    return { rows: joinRows(own.map(({ rows }) => rows)), samples: own.flatMap(({ samples }) => samples) }
+  }
+
+  const { rows, samples } = tableOf(heldOut.folds())
+  const subjects = samples.map((sample) => groups[sample])
+  const count = new Set(subjects).size
+  const foldOf = new Map<string, number>()
+  const modelScores: number[] = []
+  for (const part of heldOut.folds()) {
+    const own = new Set(part.samples.map((sample) => groupNames[groups[sample]]))
+    for (const subject of own) if (!foldOf.has(subject)) foldOf.set(subject, part.fold.index)
+    if (own.size === count) modelScores.push(metric.compute(tableOf([part]).rows))
+  }
+
+  const interval = intervalOf(metric, rows, subjects)
+  const levels: Metrics = chance?.levels({ rows, weights: undefined }) ?? {}
+  const level = levels[name]
+  const beatsChance = interval && typeof level === 'number' ? interval.every((end) => isBetter(name, end, level)) : null
+  return {
+    rows,
+    subjectOfRow: subjects.map((subject) => groupNames[subject]),
+    foldOf: new Set(foldOf.values()).size > 1 ? foldOf : undefined,
+    modelScores: modelScores.filter(Number.isFinite),
+    isAveraged,
+    standing: {
+      mean: finiteOrNull(metric.compute(rows)),
+      sd: null,
+      interval,
+      // The first of the levels is the one that `beatsChance` is about.
+      ...(chance && { chance: { [name]: level }, beatsChance }),
+    },
+  }
+}
