@@ -6,6 +6,7 @@ import { VERSION } from '../runtime/version'
 import { addCheckpointCommands } from './commands/checkpoints'
 import { addCodeCommands } from './commands/code'
 import { addCompare } from './commands/compare'
+import { addExample } from './commands/example'
 import { addExchange } from './commands/exchange'
 import { addExplain } from './commands/explain'
 import { addHistory } from './commands/history'
@@ -32,6 +33,7 @@ const program = new Command('foldwise')
   .configureOutput({ outputError: (text, write) => write(printable(text)) })
   .exitOverride()
 for (const add of [
+  addExample,
   addInspect,
   addTraining,
   addSweeps,

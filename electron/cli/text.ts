@@ -30,6 +30,7 @@ import {
   describeVersions,
   describeWarmStart,
 } from '#shared/runs/describe'
+import { describeHeldOut } from '#shared/runs/describe-folds'
 import { formatValue, type ListedRun } from '#shared/runs/history'
 import type { WarmStartReport } from '#shared/runs/record'
 import {
@@ -58,6 +59,7 @@ import {
   type Summary,
 } from '#shared/scores/metrics'
 import type { Pooled } from '#shared/scores/scores'
+import { describeUnitScores, leadOf } from '#shared/scores/unit-scores'
 import { hasClasses } from '#shared/tasks/index'
 import { reportOf } from '#shared/tasks/reports'
 import { onOneLine } from './printable'
@@ -161,7 +163,7 @@ export function foldsText({ settings, folds }: Plan, withSteps = isNetwork(setti
   const rows = folds.map((fold) => [
     foldTitle(fold, settings.split.repeats),
     ...shown([fold.sizes.train, fold.sizes.validation, fold.sizes.heldOut, fold.totalSteps]).map(formatCount),
-    listSome(fold.heldOutGroups, 5, fold.heldOutGroupCount),
+    describeHeldOut(fold),
   ])
   return columns([['', ...shown(['Train', 'Validation', 'Held out', 'Steps']), 'Held-out groups'], ...rows])
 }
@@ -240,12 +242,14 @@ export const scoresText = (
 ): string =>
   columns([
     [title, 'Mean ± sd', 'Pooled', 'Chance'],
-    ...metricsIn(metrics).map((name) => [
-      METRICS[name].title,
-      marked(formatSpread(summary[name], name), caveats),
-      formatMetric(name, metrics[name]),
-      formatMetric(name, caveats.chance[name]),
-    ]),
+    ...metricsIn(metrics)
+      .filter((name) => !METRICS[name].isMinor)
+      .map((name) => [
+        METRICS[name].title,
+        marked(formatSpread(summary[name], name), caveats),
+        formatMetric(name, metrics[name]),
+        formatMetric(name, caveats.chance[name]),
+      ]),
   ])
 
 function logsText({ id, name, source, series, warnings }: LogsRun): string {
@@ -299,14 +303,17 @@ export function runText(run: AnyRun): string {
   const { settings, pooled } = run
   const trained = run.kind === 'trained' ? run : undefined
   const shown: MetricName[] = hasClasses(settings) ? ['accuracy', 'f1', 'loss'] : metricsFor(settings).slice(0, -1)
+  const lead = leadOf(run)
   const isBlend = trained !== undefined && !isNetwork(trained.settings)
   const workOf = ({ steps, totalSteps, seconds }: Fold): string =>
     isBlend ? formatTime(seconds) : `${formatCount(steps)}/${formatCount(totalSteps)}`
+  const hasParts = run.folds.some(({ part }) => part)
   const folds = columns([
-    ['', 'Status', isBlend ? 'Time' : 'Steps', ...shown.map(shortTitle)],
+    ['', 'Status', isBlend ? 'Time' : 'Steps', ...shown.map(shortTitle), ...(hasParts ? ['Held out'] : [])],
     ...run.folds.map((fold) => [
       ...[foldTitle(fold, settings.split.repeats), fold.status, trained ? workOf(fold) : '–'],
       ...shown.map((name) => formatMetric(name, fold.metrics?.[name])),
+      ...(hasParts ? [describeHeldOut(fold)] : []),
     ]),
   ])
   return paragraphs(
@@ -315,7 +322,7 @@ export function runText(run: AnyRun): string {
     trained ? membersText(trained) : null,
     pooled && breakdownText(settings, pooled),
     pooled && scoresText(`${run.finishedFolds} of ${plural(run.foldCount, 'fold')}`, run.summary, pooled, run),
-    run.beatsChance === false && describeChance(run),
+    lead ? marked(describeUnitScores(lead), run) : run.beatsChance === false && describeChance(run),
     trained?.rerunOf ? describeRerun(trained.rerunOf) : null,
     warningLines(run.warnings, trained?.runtime.notice),
     run.error,

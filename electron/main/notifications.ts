@@ -4,8 +4,10 @@ import type { Api } from '#shared/api/contract'
 import { clientFor } from '#shared/api/transport'
 import { mean } from '#shared/arrays'
 import { formatHeadline } from '#shared/format'
-import { isActive, type RunSummary } from '#shared/runs/run'
+import { isActive, type AnyRun, type RunSummary } from '#shared/runs/run'
 import { marked } from '#shared/samples/leaks'
+import { describeUnitScores, leadOf } from '#shared/scores/unit-scores'
+import type { Sweep } from '#shared/sweep/sweep'
 import { logFault, type Log } from '../files/log-file'
 import type { RemoteService } from '../service/remote'
 
@@ -18,20 +20,24 @@ function drawAttention(window: BrowserWindow): void {
   window.once('focus', () => window.flashFrame(false))
 }
 
-function headlineOf({ summary, leaks }: Pick<RunSummary, 'summary' | 'leaks'>): string {
+function headlineOf(ended: AnyRun | Sweep): string {
+  const { summary, leaks } = ended
+  const lead = 'trials' in ended ? undefined : leadOf(ended)
+  if (lead) return marked(describeUnitScores(lead), ended)
   if (Object.keys(summary).length === 0) return ''
   return `${summary.accuracy ? 'Accuracy ' : ''}${marked(formatHeadline(summary), { leaks })}`
 }
 
 /** A trial is not announced, but its sweep is, once. */
 async function notify(window: BrowserWindow, api: Api, { id, sweep }: RunSummary, log: Log): Promise<void> {
-  const { name, status, summary, leaks } = await (sweep === null ? api.readRun({ id }) : api.readSweep({ id: sweep }))
+  const ended = await (sweep === null ? api.readRun({ id }) : api.readSweep({ id: sweep }))
+  const { name, status } = ended
   log(`${sweep === null ? `Run ${id}` : `Sweep ${sweep}`} is ${status}.`)
   // Whoever stopped a run knows that it has ended.
   if (status === 'stopped' || isActive(status)) return
   if (!Notification.isSupported()) return drawAttention(window)
   const isFinished = status === 'finished'
-  const body = isFinished ? headlineOf({ summary, leaks }) : 'Open Foldwise for the cause, and to resume.'
+  const body = isFinished ? headlineOf(ended) : 'Open Foldwise for the cause, and to resume.'
   new Notification({ title: `${name}: ${status}`, body, urgency: isFinished ? 'normal' : 'critical' })
     .on('click', () => window.isDestroyed() || window.show())
     .on('failed', () => drawAttention(window))

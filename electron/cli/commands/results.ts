@@ -1,15 +1,18 @@
 import type { Command } from 'commander'
 import { InputError } from '#shared/errors'
-import { formatCount, formatMetric, formatScore, plural, quote } from '#shared/format'
+import { formatCount, formatMetric, plural, quote } from '#shared/format'
 import type { ScoredCase } from '#shared/samples/volumes'
-import type { Analysis } from '#shared/scores/analysis'
-import { metricsFor, metricsIn, shortTitle, type MetricName, type Scoring } from '#shared/scores/metrics'
+import { metricsIn, shortTitle } from '#shared/scores/metrics'
 import type { Merge } from '#shared/tasks/classify/analysis'
-import { hasClasses, specOf } from '#shared/tasks/index'
+import { specOf } from '#shared/tasks/index'
+import { analysisText } from '../analysis-text'
 import { answer, collect, numberOrText, withCancellation, withService } from '../session'
-import { breakdownText, columns, paragraphs, scoresText } from '../text'
+import { columns } from '../text'
 
-function parseMerge(typed: readonly string[]): Merge {
+export const MERGE_HELP = 'score several classes as one, as in moving=walk,run; may be repeated'
+export const POSITIVE_HELP = "the class to be detected, in place of the run's own"
+
+export function parseMerge(typed: readonly string[] = []): Merge {
   const merge = new Map<string, string[]>()
   for (const text of typed) {
     const [, name, members] = /^([^=]+)=(.+)$/s.exec(text) ?? []
@@ -19,35 +22,6 @@ function parseMerge(typed: readonly string[]): Merge {
     merge.set(name.trim(), [...(merge.get(name.trim()) ?? []), ...members.split(',').map((member) => member.trim())])
   }
   return Object.fromEntries(merge)
-}
-
-function analysisText(
-  settings: Scoring,
-  { summary, pooled, groups, groupsLeftOut, roc, calibration, ...caveats }: Analysis,
-): string {
-  const shown: MetricName[] = hasClasses(settings)
-    ? ['accuracy', 'balancedAccuracy', 'f1', 'loss']
-    : metricsFor(settings)
-  const byGroup = groups.map(({ name, predictions, metrics }) => [
-    name,
-    formatCount(predictions),
-    ...shown.map((own) => formatMetric(own, metrics[own])),
-  ])
-  const bins = calibration?.bins.map(({ confidence, accuracy, count }) => [
-    formatScore(confidence),
-    formatScore(accuracy),
-    formatCount(count),
-  ])
-  return paragraphs(
-    scoresText('', summary, pooled, caveats),
-    breakdownText(settings, pooled),
-    roc &&
-      columns([['Class against the rest', 'Area under ROC'], ...roc.map(({ name, auc }) => [name, formatScore(auc)])]),
-    byGroup.length > 0 && columns([['Group', 'Predictions', ...shown.map(shortTitle)], ...byGroup]),
-    groupsLeftOut > 0 && `${plural(groupsLeftOut, 'more group is', 'more groups are')} in "report ID --table groups".`,
-    calibration &&
-      `${columns([['Confidence', 'Accuracy', 'Predictions'], ...(bins ?? [])])}\nThe expected calibration error is ${formatScore(calibration.error)}.`,
-  )
 }
 
 function casesText({ cases }: { cases: ScoredCase[] }): string {
@@ -95,17 +69,23 @@ export function addResults(program: Command): void {
   program
     .command('results <id>')
     .description(
-      "show a run's scores by class, target or label and by group, with any ROC and calibration; or its volumes, worst first",
+      "show a run's scores with their intervals, by subject and by class, target or label, with any ROC and calibration; or its volumes, worst first",
     )
-    .option('--merge <name=classes>', 'score several classes as one, as in moving=walk,run; may be repeated', collect)
-    .action((id: string, { merge = [] }: { merge?: string[] }, command: Command) =>
+    .option('--merge <name=classes>', MERGE_HELP, collect)
+    .option('--positive <class>', POSITIVE_HELP)
+    .action((id: string, { merge = [], positive }: { merge?: string[]; positive?: string }, command: Command) =>
       withService(async (api) => {
         const run = await api.readRun({ id })
-        if (run.kind === 'trained' && specOf(run.settings).measuresCases && merge.length === 0) {
+        if (
+          run.kind === 'trained' &&
+          specOf(run.settings).measuresCases &&
+          merge.length === 0 &&
+          positive === undefined
+        ) {
           return answer(command, { cases: await api.readCases({ id }) }, casesText)
         }
-        const analysis = await api.analyseRun({ id, merge: parseMerge(merge) })
-        if (run.kind !== 'logs') answer(command, analysis, (own) => analysisText(run.settings, own))
+        const analysis = await api.analyseRun({ id, merge: parseMerge(merge), positive })
+        if (run.kind !== 'logs') answer(command, analysis, (own) => analysisText(run.settings, own, []))
       }),
     )
 }
