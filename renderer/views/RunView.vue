@@ -4,12 +4,14 @@ import { keysOf } from '#shared/arrays'
 import { isNetwork } from '#shared/experiment/network'
 import { describeFailures } from '#shared/runs/describe'
 import { isUnscored, type AnyRun, type RunKind } from '#shared/runs/run'
+import { specOf } from '#shared/tasks/index'
 import { api } from '../api/connection'
 import NoticeBox from '../components/base/NoticeBox.vue'
 import QueryState from '../components/base/QueryState.vue'
 import TabList from '../components/base/TabList.vue'
 import WarningList from '../components/base/WarningList.vue'
 import DiagnosticsPanel from '../components/diagnostics/DiagnosticsPanel.vue'
+import ExplainPanel from '../components/explain/ExplainPanel.vue'
 import CodeConsent from '../components/form/CodeConsent.vue'
 import QueueNotice from '../components/queue/QueueNotice.vue'
 import ResultsPanel from '../components/results/ResultsPanel.vue'
@@ -46,14 +48,15 @@ const panels = computed((): Record<string, Component> => {
   const run = query.value.value
   if (run?.kind !== 'trained') return PANELS[run?.kind ?? 'trained']
   const { Curves, Results, ...others } = PANELS.trained
+  const ofScores = !isUnscored(run) && { Results, ...(specOf(run.settings).savedOutputs && { Explain: ExplainPanel }) }
   if (!isNetwork(run.settings)) {
     const { Details, Log } = others
-    return { ...(run.members && { Members: MembersPanel }), ...(!isUnscored(run) && { Results }), Details, Log }
+    return { ...(run.members && { Members: MembersPanel }), ...ofScores, Details, Log }
   }
   return {
     Curves,
     ...viewOf(run.settings).tabs,
-    ...(!isUnscored(run) && { Results }),
+    ...ofScores,
     ...others,
   }
 })

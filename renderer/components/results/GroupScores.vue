@@ -1,13 +1,17 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
 import { formatCount, formatMetric } from '#shared/format'
+import type { ScoredRun } from '#shared/runs/run'
 import type { Analysis } from '#shared/scores/analysis'
-import { METRICS, metricsFor, shortTitle, type Scoring } from '#shared/scores/metrics'
+import { majorMetricsFor, METRICS, shortTitle } from '#shared/scores/metrics'
+import { specOf } from '#shared/tasks/index'
 import ProgressBar from '../base/ProgressBar.vue'
 import { isShare, worstFirst } from './ranking'
+import UnitSamples from './UnitSamples.vue'
 
-const { settings, analysis } = defineProps<{ settings: Scoring; analysis: Analysis; noun: string }>()
-const [main, ...others] = metricsFor(settings)
+const { run, analysis } = defineProps<{ run: ScoredRun; analysis: Analysis; noun: string }>()
+const [main, ...others] = majorMetricsFor(run.settings, analysis.positive !== null)
+const opened = ref<string>()
 const isWorstFirst = ref(true)
 const rows = computed(() => (isWorstFirst.value ? worstFirst(analysis.groups, main) : analysis.groups))
 </script>
@@ -35,7 +39,10 @@ const rows = computed(() => (isWorstFirst.value ? worstFirst(analysis.groups, ma
       </thead>
       <tbody>
         <tr v-for="{ name, predictions, metrics } in rows" :key="name">
-          <th scope="row" class="clipped name" :title="name">{{ name }}</th>
+          <th scope="row" class="clipped name" :title="name">
+            <button v-if="specOf(run.settings).verdicts" type="button" class="plain link" @click="opened = name">
+              {{ name }}</button><template v-else>{{ name }}</template>
+          </th>
           <td class="number muted">{{ formatCount(predictions) }}</td>
           <td class="number">{{ formatMetric(main, metrics[main]) }}</td>
           <td v-if="isShare(main)" class="bar">
@@ -45,6 +52,7 @@ const rows = computed(() => (isWorstFirst.value ? worstFirst(analysis.groups, ma
         </tr>
       </tbody>
     </table>
+    <UnitSamples v-if="opened !== undefined" :run="run" unit="subject" :name="opened" @close="opened = undefined" />
   </section>
 </template>
 

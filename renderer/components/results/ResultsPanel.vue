@@ -1,30 +1,37 @@
 <script setup lang="ts">
+import { computed } from 'vue'
 import { isActive, type ScoredRun } from '#shared/runs/run'
+import { leadOf } from '#shared/scores/unit-scores'
 import { viewOf } from '../../tasks'
 import QueryState from '../base/QueryState.vue'
 import { provideAnalysis } from './analysis'
 import GroupScores from './GroupScores.vue'
 import OutputScores from './OutputScores.vue'
+import PooledScores from './PooledScores.vue'
 import ScoreTable from './ScoreTable.vue'
 
 const { run } = defineProps<{ run: ScoredRun }>()
 const { results, outputsNote = ', pooled', groupNoun = 'group' } = viewOf(run.settings)
 const { query } = provideAnalysis(() => run)
+const analysis = query.value
+const lead = computed(() => leadOf(analysis.value ?? run))
 </script>
 
 <template>
   <template v-if="run.pooled">
+    <PooledScores v-if="lead && analysis" :run="run" :analysis="analysis" />
     <ScoreTable
       :run="run"
       of="metrics"
-      :title="run.test ? 'Scores on the fixed test set' : 'Held-out scores'"
+      :title="`${run.test ? 'Scores on the fixed test set' : 'Held-out scores'}${lead ? ', of single samples' : ''}`"
       :pooled="run.pooled.metrics"
     />
     <ScoreTable :run="run" of="crossValidationMetrics" title="Scores on the folds' own held-out parts" />
     <component :is="results" v-if="results" :run="run" />
     <QueryState v-slot="{ value }" :query="query" loading="Reading the predictions…">
       <OutputScores :settings="run.settings" :pooled="value.pooled" :note="outputsNote" />
-      <GroupScores v-if="value.groups.length > 0" :settings="run.settings" :analysis="value" :noun="groupNoun" />
+      <PooledScores v-if="!lead" :run="run" :analysis="value" />
+      <GroupScores v-if="value.groups.length > 0 && !value.bySubject" :run="run" :analysis="value" :noun="groupNoun" />
     </QueryState>
   </template>
   <div v-else class="card stack empty">

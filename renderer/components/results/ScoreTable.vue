@@ -2,8 +2,9 @@
 import { computed } from 'vue'
 import { isNetwork } from '#shared/experiment/network'
 import { formatMetric, formatSpread } from '#shared/format'
-import { METRICS, metricsFor, summarise, type Metrics } from '#shared/scores/metrics'
+import { majorMetricsFor, METRICS, summarise, type Metrics } from '#shared/scores/metrics'
 import type { Fold, ScoredRun } from '#shared/runs/run'
+import { positiveClassOf } from '#shared/scores/scoring'
 import FoldName from '../base/FoldName.vue'
 import LeakMark from '../base/LeakMark.vue'
 
@@ -14,6 +15,7 @@ const { run, of } = defineProps<{
   pooled?: Metrics
 }>()
 
+const names = majorMetricsFor(run.settings, positiveClassOf(run.settings, run.classes) !== undefined)
 const hasSteps = run.kind === 'trained' && isNetwork(run.settings)
 const rows = computed(() => run.folds.flatMap((fold) => (fold[of] ? [{ fold, metrics: fold[of] }] : [])))
 const summary = computed(() => summarise(rows.value.map(({ metrics }) => metrics)))
@@ -26,14 +28,14 @@ const summary = computed(() => summarise(rows.value.map(({ metrics }) => metrics
       <thead>
         <tr>
           <th>Fold</th>
-          <th v-for="name in metricsFor(run.settings)" :key="name" class="number">{{ METRICS[name].title }}</th>
+          <th v-for="name in names" :key="name" class="number">{{ METRICS[name].title }}</th>
           <th v-if="hasSteps" class="number">Weights of step</th>
         </tr>
       </thead>
       <tbody>
         <tr v-for="{ fold, metrics } in rows" :key="fold.index">
           <th scope="row"><FoldName :fold="fold" :index="fold.index" :repeats="run.settings.split.repeats" /></th>
-          <td v-for="name in metricsFor(run.settings)" :key="name" class="number">
+          <td v-for="name in names" :key="name" class="number">
             {{ formatMetric(name, metrics[name]) }}
           </td>
           <td v-if="hasSteps" class="number muted">{{ fold.selectedStep }}</td>
@@ -42,21 +44,21 @@ const summary = computed(() => summarise(rows.value.map(({ metrics }) => metrics
       <tfoot>
         <tr v-if="rows.length > 1" class="total">
           <th scope="row" class="nowrap">Mean ± sd</th>
-          <td v-for="name in metricsFor(run.settings)" :key="name" class="number">
+          <td v-for="name in names" :key="name" class="number">
             {{ formatSpread(summary[name], name) }}
           </td>
           <td v-if="hasSteps" />
         </tr>
         <tr v-if="pooled && rows.length > 1">
           <th scope="row" title="All folds' predictions scored as one set">Pooled</th>
-          <td v-for="name in metricsFor(run.settings)" :key="name" class="number">
+          <td v-for="name in names" :key="name" class="number">
             {{ formatMetric(name, pooled[name]) }}
           </td>
           <td v-if="hasSteps" />
         </tr>
         <tr v-if="of === 'metrics' && Object.keys(run.chance).length > 0" class="muted">
           <th scope="row" title="Without a look at the signal">Chance</th>
-          <td v-for="name in metricsFor(run.settings)" :key="name" class="number">
+          <td v-for="name in names" :key="name" class="number">
             {{ formatMetric(name, run.chance[name]) }}
           </td>
           <td v-if="hasSteps" />

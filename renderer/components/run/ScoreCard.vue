@@ -1,10 +1,11 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { formatDuration, formatSpread, formatTimeLeft, plural } from '#shared/format'
+import { formatDuration, formatInterval, formatMetric, formatSpread, formatTimeLeft, plural } from '#shared/format'
 import { describeRerun, describeScoreOf } from '#shared/runs/describe'
 import { isActive, isUnscored, type ScoredRun } from '#shared/runs/run'
 import { describeChance } from '#shared/scores/chance'
 import { metricsFor, metricWords } from '#shared/scores/metrics'
+import { describeUnitChance, leadOf, unitScoreWords } from '#shared/scores/unit-scores'
 import { formatMoment } from '../../composables/display'
 import LeakMark from '../base/LeakMark.vue'
 import ProgressBar from '../base/ProgressBar.vue'
@@ -12,6 +13,7 @@ import ProgressBar from '../base/ProgressBar.vue'
 const { run } = defineProps<{ run: ScoredRun }>()
 const [metric] = metricsFor(run.settings)
 
+const lead = computed(() => leadOf(run))
 const soFar = computed(() => (run.kind === 'trained' ? run.soFar?.[metric] : undefined))
 
 const timeLeft = computed(() => {
@@ -43,6 +45,17 @@ const finishing = computed(() => {
         <RouterLink :to="`/runs/${run.refit.of}`">run {{ run.refit.of }}</RouterLink>
       </h2>
       <p class="interim">{{ formatSpread(run.refit.summary[metric], metric) }}<LeakMark :leaks="run.leaks" /></p>
+    </div>
+    <div v-else-if="lead && !isActive(run.status)">
+      <h2 class="hint">{{ run.test ? 'Test' : 'Held-out' }} {{ unitScoreWords(lead) }}</h2>
+      <p class="figure">{{ formatMetric(lead.metric, lead.metrics[lead.metric]) }}<LeakMark :leaks="run.leaks" /></p>
+      <p :class="lead.beatsChance === false ? 'doubt' : 'muted'">
+        <template v-if="lead.intervals[lead.metric]"
+          >Its 95% interval is {{ formatInterval(lead.intervals[lead.metric] ?? null, lead.metric) }}.</template
+        >
+        {{ describeUnitChance(lead) }}
+      </p>
+      <p class="muted">On single samples it is {{ formatMetric(lead.metric, run.pooled?.metrics[lead.metric]) }}.</p>
     </div>
     <div v-else>
       <h2 class="hint">

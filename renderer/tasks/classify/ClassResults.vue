@@ -22,7 +22,7 @@ const isMerged = computed(() => Object.keys(merge.value).length > 0)
       Merged into {{ analysis.classes.length }} classes, the accuracy is
       <b>{{ formatSpread(analysis.summary.accuracy, 'accuracy') }}</b>, where chance is
       {{ formatChance({ ...analysis, beatsChance: null }) }}, and the macro F1
-      {{ formatSpread(analysis.summary.f1, 'f1') }}. All below is of the merged classes.
+      {{ formatSpread(analysis.summary.f1, 'f1') }}. Only the table of folds is not of the merged classes.
     </p>
     <p v-else class="grow hint">Classes can be scored as one larger class, without training again.</p>
     <button v-if="isMerged" type="button" @click="merge = {}">Undo the merge</button>

@@ -1,7 +1,9 @@
 <script setup lang="ts">
+import { computed } from 'vue'
 import { formatScore } from '#shared/format'
 import { colourOf } from '#shared/palette'
 import type { Analysis } from '#shared/scores/analysis'
+import { leadOf } from '#shared/scores/unit-scores'
 import { MOST_CLASSES_DRAWN } from '#shared/tasks/classify/analysis'
 import { lineOf, themed, type Drawing } from '../../components/chart/base'
 import LineChart from '../../components/chart/LineChart.vue'
@@ -10,6 +12,15 @@ import { square } from '../../components/chart/square'
 const NO_PROBABILITIES = 'These predictions came without probabilities.'
 
 const { analysis } = defineProps<{ analysis: Analysis }>()
+
+/** With the positive class over whole subjects or recordings too. */
+const curves = computed(() => {
+  const lead = leadOf(analysis)
+  return [
+    ...(analysis.roc ?? []),
+    ...(lead?.roc ? [{ ...lead.roc, name: `${analysis.positive}, by ${lead.unit}` }] : []),
+  ]
+})
 
 function whyNoRoc(): string | undefined {
   if (analysis.roc) return undefined
@@ -20,7 +31,7 @@ const drawRoc = (): Drawing =>
   square(
     'False positive rate',
     'True positive rate',
-    (analysis.roc ?? []).map(({ name, points }, label) =>
+    curves.value.map(({ name, points }, label) =>
       lineOf(
         name,
         points.map(([x, y]) => ({ x, y })),
@@ -45,7 +56,7 @@ function drawCalibration(): Drawing {
   <div class="pair">
     <LineChart
       title="ROC, each class against the rest"
-      :state="analysis.roc"
+      :state="curves"
       :draw="drawRoc"
       :csv="['false_positive_rate', 'true_positive_rate']"
       :empty="whyNoRoc()"
@@ -53,7 +64,7 @@ function drawCalibration(): Drawing {
     >
       <p v-if="analysis.roc" class="row hint">
         Area:
-        <span v-for="({ name, auc }, label) in analysis.roc" :key="name" class="clipped"
+        <span v-for="({ name, auc }, label) in curves" :key="name" class="clipped"
           ><i class="swatch" :style="{ background: colourOf(label) }" />{{ name }}: {{ formatScore(auc) }}</span
         >
       </p>
