@@ -11,6 +11,7 @@ export const labelsPath = (folder: string): string => join(folder, 'labels.npy')
 export const groupsPath = (folder: string): string => join(folder, 'groups.npy')
 export const targetsPath = (folder: string): string => join(folder, 'targets.npy')
 const unitsPath = (folder: string): string => join(folder, 'units.npy')
+const innerPath = (folder: string): string => join(folder, 'inner.npy')
 export const hashesPath = (folder: string): string => join(folder, 'hashes.npy')
 
 export const isConverted = (folder: string): boolean =>
@@ -22,16 +23,19 @@ export const shortHash = (digest: Buffer): number => Number(digest.readBigUInt64
 export type Labelling = Pick<SampleIndex, 'labels' | 'groups' | 'targets' | 'attributes'> & {
   /** In a run's folder: sets of samples that are independent of each other, where there are no subjects to be that. */
   units?: Int32Array
+  /** In a run's folder, where the score is for known subjects: what a blend's inner split leaves out as a whole. */
+  inner?: Int32Array
 }
 
 /** The files of a run's labelling folders, by their paths from the run's own. */
-export const LABELLING_FILE = /^(data|test)\/((labels|groups|units|targets|attributes)\.npy|attributes\.json)$/
+export const LABELLING_FILE = /^(data|test)\/((labels|groups|units|inner|targets|attributes)\.npy|attributes\.json)$/
 
-export function writeLabelling(folder: string, { labels, groups, targets, units, attributes }: Labelling): void {
+export function writeLabelling(folder: string, { labels, groups, targets, units, inner, attributes }: Labelling): void {
   writeNpy(labelsPath(folder), labels)
   if (groups) writeNpy(groupsPath(folder), groups)
   if (targets) writeNpy(targetsPath(folder), targets)
   if (units) writeNpy(unitsPath(folder), units)
+  if (inner) writeNpy(innerPath(folder), inner)
   if (attributes?.length) writeAttributes(folder, attributes)
 }
 
@@ -42,6 +46,7 @@ export function readLabelling(folder: string): Labelling {
     groups: existsSync(groupsPath(folder)) ? readNpy(groupsPath(folder), '<i4') : null,
     ...(existsSync(targetsPath(folder)) && { targets: readNpy(targetsPath(folder), '<f8') }),
     ...(existsSync(unitsPath(folder)) && { units: readNpy(unitsPath(folder), '<i4') }),
+    ...(existsSync(innerPath(folder)) && { inner: readNpy(innerPath(folder), '<i4') }),
     ...(hasAttributes(folder) && { attributes: readAttributes(folder, labels.length) }),
   }
 }

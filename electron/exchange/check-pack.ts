@@ -29,7 +29,7 @@ function checkLabelling(folder: string, { record }: Scored): void {
   for (const part of ['data', 'test'] as const) {
     const dataset = record[part]
     if (!dataset) continue
-    const { labels, groups, units, targets } = readLabelling(join(folder, part))
+    const { labels, groups, units, inner, targets } = readLabelling(join(folder, part))
     const targetCount =
       specOf(record.settings).learns === 'targets' ? dataset.samples * record.classes.length : undefined
     must(
@@ -38,6 +38,7 @@ function checkLabelling(folder: string, { record }: Scored): void {
     )
     must(areCodes(labels, dataset.samples, record.classes.length), `${part}/labels.npy does not fit`)
     must(!units || areCodes(units, dataset.samples, dataset.samples), `${part}/units.npy does not fit`)
+    must(!inner || areCodes(inner, dataset.samples, dataset.samples), `${part}/inner.npy does not fit`)
     must(
       !groups || areCodes(groups, dataset.samples, record.groupNames[part].length),
       `${part}/groups.npy does not fit`,

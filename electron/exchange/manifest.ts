@@ -70,6 +70,8 @@ const packedFold = z.object({
     totalSteps: step,
     heldOutGroups: z.array(name),
     heldOutGroupCount: count,
+    part: text.optional(),
+    subject: name.optional(),
   }),
   status,
   steps: step,

@@ -94,6 +94,10 @@ export const HEADS = {
 export const SPLIT_METHODS = {
   group: 'Whole groups go into folds, balanced by label as far as the groups allow.',
   'leave-one-group-out': 'One fold for each group.',
+  'within-subject': "A model for each subject, scored on that subject's other runs or blocks of time.",
+  session: 'Trains on some sessions, and scores another of the same subjects.',
+  time: 'Always trains on the past, and scores the block of time that follows.',
+  column: 'Leaves out each value of a column in turn, such as a site, with its subjects.',
   related: 'Whole recordings, and sets of samples that overlap or are copies, go into folds.',
   blocks: 'Blocks of time, with a gap at each join. Without times, blocks of the file.',
   stratified: 'Samples are dealt out evenly by label. Ignores groups, overlap and copies.',

@@ -1,10 +1,13 @@
 // How a run's samples were divided, in a few words.
 import type { Settings } from '../experiment/schema'
 import { listSome } from '../format'
+import { isDesign, isPerSubject, type DesignName } from '../samples/splits/designs'
 import { reportOf } from '../tasks/reports'
 import type { ScoredSettings } from './record'
 
-const METHOD_WORDS: Record<Settings['split']['by'], string> = {
+type Split = Settings['split']
+
+const METHOD_WORDS: Record<Exclude<Split['by'], DesignName>, string> = {
   group: 'by group',
   'leave-one-group-out': 'leaving one group out',
   related: 'of whole sets of related samples',
@@ -16,10 +19,30 @@ const METHOD_WORDS: Record<Settings['split']['by'], string> = {
   none: '',
 }
 
+function valuesHeldOut({ column = 'session', holdOut, folds }: Split): string {
+  if (holdOut) return `${column} ${listSome(holdOut.map(String))}`
+  return folds === 1 ? `the last ${column}` : `each ${column} in turn`
+}
+
+/** What is scored. */
+const DESIGN_WORDS: Record<DesignName, (split: Split) => string> = {
+  'within-subject': ({ folds }) => `${folds === 1 ? 'one hold-out' : `up to ${folds} folds`} of each subject's runs or time`,
+  session: (split) => `${valuesHeldOut(split)} of the same subjects`,
+  time: ({ folds }) => (folds === 1 ? 'the last fifth of the time' : `${folds} blocks of time, each after all that was trained on`),
+  column: (split) => `${valuesHeldOut(split)}, left out of training`,
+}
+
+function describeDesign(by: DesignName, split: Split, hasFixedTest: boolean): string {
+  const scored = DESIGN_WORDS[by](split)
+  if (hasFixedTest) return `Scored on the fixed test set, and also on ${scored}`
+  return `Scored on ${scored}${isPerSubject(split) ? ', by a model for each subject' : ''}`
+}
+
 export function describeFolds({ task, split, data }: ScoredSettings): string {
+  const repeats = split.repeats > 1 ? `, repeated ${split.repeats} times` : ''
+  if (isDesign(split.by)) return describeDesign(split.by, split, data.test !== undefined) + repeats
   const strata = split.by === 'stratified' ? ` ${reportOf({ task }).strata ?? 'class'}` : ''
   const method = METHOD_WORDS[split.by] + strata
-  const repeats = split.repeats > 1 ? `, repeated ${split.repeats} times` : ''
   if (data.test) {
     return `Scored on the fixed test set${split.folds > 1 ? ` by the models of ${split.folds} folds ${method}` : ''}${repeats}`
   }

@@ -10,6 +10,7 @@ import { describeRuntime } from '#shared/runs/describe'
 import { dataRecordOf, type DataRecord, type RunRecord, type Runtime } from '#shared/runs/record'
 import type { PlannedFold } from '#shared/runs/run'
 import { newRunId } from '#shared/runs/run-id'
+import { innerUnitsFor } from '#shared/samples/designs/inner'
 import { independentUnits } from '#shared/samples/splits/layout'
 import { kindFactsOf, specOf } from '#shared/tasks/index'
 import { checksumOfTargets } from '../../datasets/answers'
@@ -59,6 +60,7 @@ export function writeRunFiles(layout: Layout, id: string, { splits, classes, war
     writeLabelling(layout.labellingFolder(id, part), {
       ...labellingOf(dataset, prepared.plan.settings, classes),
       units: independentUnits(part === 'data' ? prepared.divided : dataset.index),
+      inner: part === 'data' ? innerUnitsFor(prepared.plan.settings.split, prepared.divided) : undefined,
       attributes: dataset.index.attributes,
     })
   }

@@ -11,8 +11,9 @@ import { resolveSplit } from '#shared/samples/splits/resolve'
 import { Role, samplesIn, type FoldSplit } from '#shared/samples/splits/roles'
 import { splitWarnings } from '#shared/samples/splits/warnings'
 import { epochSize, totalStepsOf, type FoldSizes } from '#shared/scheduling/work'
-import { hasClasses } from '#shared/tasks/index'
+import { hasClasses, specOf } from '#shared/tasks/index'
 import { readSplitFile } from '../../datasets/split-file'
+import { sha256Of } from '../../files/disk'
 import { MOST_STEP } from '../../files/points'
 import type { Library } from '../data/library'
 import type { OpenDataset } from '../data/open-data'
@@ -35,7 +36,7 @@ export const largestPartOf = (folds: readonly PlannedFold[]): number =>
   )
 
 export function planFold(
-  { repeat, fold, roles }: FoldSplit,
+  { repeat, fold, roles, part, subject }: FoldSplit,
   settings: Settings,
   data: OpenDataset,
   test: OpenDataset | null,
@@ -55,7 +56,7 @@ export function planFold(
     : []
   const totalSteps = checkStepLimit(totalStepsOf(sizes, settings))
   const heldOutGroups = heldOut.slice(0, MOST_GROUPS_NAMED).map((group) => data.groups[group].name)
-  return { repeat, fold, sizes, totalSteps, heldOutGroups, heldOutGroupCount: heldOut.length }
+  return { repeat, fold, sizes, totalSteps, heldOutGroups, heldOutGroupCount: heldOut.length, ...(part !== undefined && { part }), ...(subject !== undefined && { subject: data.groups[subject].name }) }
 }
 
 /** The form plans again at every keystroke, and most of them leave the folds as they were. */
@@ -100,7 +101,9 @@ export async function planDivision(
   given: OpenDataset,
   test: OpenDataset | null,
 ): Promise<Division> {
-  const data = balancedBy(given, given.index.targets && taskServices[experiment.task].strata?.(given))
+  const balanced = balancedBy(given, given.index.targets && taskServices[experiment.task].strata?.(given))
+  const ignoresLabels = specOf(experiment).learns === 'nothing'
+  const data = { ...balanced, index: { ...balanced.index, ignoresLabels, areGroupsFiles: given.areGroupsFiles } }
   const file = experiment.split.file && resolve(experiment.split.file)
   const fromFile = file ? readSplitFile(file, data.samples) : undefined
   const { usable, warnings }: Usable = test ? await usableBeside(library, experiment, data, test) : { warnings: [] }
@@ -113,6 +116,8 @@ export async function planDivision(
     data.source,
     data.notes,
     data.cuts,
+    // A manifest's other columns may change while the fingerprint stays.
+    sha256Of(data.index.attributes?.flatMap(({ codes, ...names }) => [JSON.stringify(names), codes]) ?? []),
     test?.fingerprint,
     usable?.length,
   ]
@@ -125,7 +130,7 @@ export async function planDivision(
     const request = { split, hasFixedTest: test !== null, needsValidation }
     return unlessJustMade(fromFile ? undefined : [identity, request], () => {
       const splits = makeFolds({ ...request, samples: data.index, usable, fromFile })
-      return { splits, warnings: splitWarnings(splits, data, test, split.by) }
+      return { splits, warnings: splitWarnings(splits, data, test, split) }
     })
   }
   return { split, index: data.index, warnings, divide }

@@ -8,7 +8,8 @@ import { describeShape, formatCount, plural } from '#shared/format'
 import { isWithinLimits, MEMBER_LIMITS, membersFor, type Circumstances } from '#shared/members/choice'
 import type { PlannedFold } from '#shared/runs/run'
 import type { DatasetInfo, SampleShape } from '#shared/samples/dataset'
-import { HOLD_OUT_SHARE } from '#shared/samples/splits/make'
+import { isPerSubject } from '#shared/samples/splits/designs'
+import { HOLD_OUT_SHARE } from '#shared/samples/splits/layout'
 import { inputShape } from '../../datasets/signals/preprocess'
 
 type Machine = Partial<Record<'isNative' | 'hasKernels', boolean>>
@@ -33,7 +34,7 @@ export const circumstancesOf = (
   { isNative = true, hasKernels = true }: Machine,
 ): Circumstances => ({
   ...inputShape(settings, dataset),
-  trained: trainedShare(settings) * dataset.samples,
+  trained: (trainedShare(settings) * dataset.samples) / (isPerSubject(settings.split) ? dataset.groups.length : 1),
   isTable: settings.preprocess.normalize === 'per-feature' || hasNamedFeatures(dataset),
   hasTensorflow: isNative,
   hasKernels,

@@ -48,10 +48,8 @@ export function* settingWarnings(
     yield { code: 'cuts-unused', message: 'The folder has index.npy, but its cuts are only used with split.by: cuts.' }
   }
   if (asked.split.folds !== undefined && asked.split.folds !== split.folds) {
-    yield {
-      code: 'folds-unused',
-      message: `Leaving one group out makes ${split.folds} folds; split.folds (${asked.split.folds}) is not used.`,
-    }
+    const cause = split.by === 'within-subject' ? "A subject's runs or trials allow" : 'Leaving one group out makes'
+    yield { code: 'folds-unused', message: `${cause} ${split.folds} folds; split.folds (${asked.split.folds}) is not used.` }
   }
   if (!isNetwork(settings)) return
   const { train } = settings

@@ -1,13 +1,18 @@
 // What has to stay together when samples are divided, by default.
 import { range, sum } from '../../arrays'
+import type { Random } from '../../random'
 import type { SampleIndex, Timeline } from '../dataset'
 import { episodesOf, inBlocks, mostBlocksOf } from './blocks'
-import { countOf, gatherBy, type Parts } from './partition'
+import { byGroup, countOf, gatherBy, stratified, type Parts } from './partition'
 import { DisjointSets } from './sets'
 
-export interface Samples extends Pick<SampleIndex, 'labels' | 'groups' | 'relations'> {
+export interface Samples extends Pick<SampleIndex, 'labels' | 'groups' | 'relations' | 'targets' | 'attributes'> {
   /** The labels only balance the folds, as quantiles of a target do. No fold needs all of them, and time is not cut by them. */
   areStrata?: boolean
+  /** The task learns none, so samples of one label are enough to train on. */
+  ignoresLabels?: boolean
+  /** No subjects are named, and each file is a group. */
+  areGroupsFiles?: boolean
 }
 
 /** The classes that every training part should have. */
@@ -18,6 +23,25 @@ export type Layout =
   | { by: 'stratified'; most: number }
   | { by: 'group' | 'related'; most: number; units: Int32Array }
   | { by: 'blocks'; most: number; timeline: Timeline }
+
+export const HOLD_OUT_SHARE = 0.2
+
+/** Of the parts of so many folds. One fold is a hold-out, and the rest. */
+export const sharesOf = (folds: number): number[] =>
+  folds === 1 ? [HOLD_OUT_SHARE, 1 - HOLD_OUT_SHARE] : range(folds).map(() => 1 / folds)
+
+export function divide(
+  layout: Layout,
+  all: readonly number[],
+  samples: Samples,
+  shares: readonly number[],
+  random: Random,
+): Parts {
+  const { labels } = samples
+  if (layout.by === 'stratified') return stratified(all, labels, shares, random)
+  if (layout.by === 'blocks') return inBlocks(all, classesOf(samples), layout.timeline, shares)
+  return byGroup(all, { labels, groups: layout.units }, shares, random)
+}
 
 /** Each sample's set of those that are of one recording, or copies, or linked by such. */
 export function relatedSets({ labels, relations = {} }: Samples): Int32Array {
@@ -41,7 +65,7 @@ const LARGEST_SET = 0.7
 export const confinedClasses = (samples: readonly number[], labels: Int32Array, units: Int32Array): Parts =>
   gatherBy(samples, labels).filter((own) => own.every((sample) => units[sample] === units[own[0]]))
 
-function areEnough(samples: readonly number[], labels: Int32Array, sets: Int32Array): boolean {
+export function areEnough(samples: readonly number[], labels: Int32Array, sets: Int32Array): boolean {
   const confined = confinedClasses(samples, labels, sets)
   const largest = gatherBy(samples, sets).reduce((most, { length }) => Math.max(most, length), 0)
   return (

@@ -2,13 +2,13 @@ import { range } from '../../arrays'
 import { InputError } from '../../errors'
 import type { Settings } from '../../experiment/schema'
 import { randomFor, type Random } from '../../random'
-import { inBlocks } from './blocks'
-import { classesOf, inFileOrder, innerLayoutOf, relatedSets, timelineOf, type Layout, type Samples } from './layout'
-import { atRandom, byGroup, countOf, gatherBy, stratified, type Parts } from './partition'
+import { designOf } from '../designs'
+import { validatorFor, type Validator } from '../designs/inner'
+import { isDesign, sharesSubjects, type DesignName } from './designs'
+import { classesOf, divide, inFileOrder, innerLayoutOf, relatedSets, sharesOf, timelineOf, type Layout, type Samples } from './layout'
+import { atRandom, countOf, gatherBy, type Parts } from './partition'
 import { relativesOf } from './relatives'
 import { Role, samplesIn, type FoldSplit, type RoleName } from './roles'
-
-export const HOLD_OUT_SHARE = 0.2
 
 export interface SplitRequest {
   split: Settings['split']
@@ -23,19 +23,6 @@ export interface SplitRequest {
 
 /** These take the samples as they come, as some published protocols do. */
 const LITERAL_METHODS: Settings['split']['by'][] = ['stratified', 'random', 'file']
-
-function divide(
-  layout: Layout,
-  all: readonly number[],
-  samples: Samples,
-  shares: readonly number[],
-  random: Random,
-): Parts {
-  const { labels } = samples
-  if (layout.by === 'stratified') return stratified(all, labels, shares, random)
-  if (layout.by === 'blocks') return inBlocks(all, classesOf(samples), layout.timeline, shares)
-  return byGroup(all, { labels, groups: layout.units }, shares, random)
-}
 
 /** The one that `split.by` names. */
 function askedLayout(by: Settings['split']['by'], samples: Samples): Layout {
@@ -62,7 +49,7 @@ function heldOutParts({ split, samples, hasFixedTest }: SplitRequest, all: reado
     return gatherBy(all, groups).sort(([a], [b]) => groups[a] - groups[b])
   }
 
-  const shares = isHoldOut ? [HOLD_OUT_SHARE, 1 - HOLD_OUT_SHARE] : range(split.folds).map(() => 1 / split.folds)
+  const shares = sharesOf(split.folds)
   const parts =
     split.by === 'random'
       ? atRandom(all, shares, random)
@@ -87,6 +74,18 @@ function outerFolds(request: SplitRequest, repeat: number): Uint8Array[] {
   })
 }
 
+function designedFolds(by: DesignName, { split, samples, usable = range(samples.labels.length) }: SplitRequest): FoldSplit[] {
+  const folds = Array.from(designOf(by, split, samples, usable).parts(), ({ train, heldOut, ...names }, fold) => {
+    const roles = new Uint8Array(samples.labels.length)
+    for (const sample of train) roles[sample] = Role.train
+    for (const sample of heldOut) roles[sample] = Role.test
+    return { ...names, fold, roles }
+  })
+  return range(split.repeats).flatMap((repeat) =>
+    folds.map((own) => ({ ...own, repeat, roles: repeat === 0 ? own.roles : own.roles.slice() })),
+  )
+}
+
 const classesIn = (roles: Uint8Array, labels: Int32Array): number => countOf(samplesIn(roles, 'train'), labels)
 
 /** Takes out of the training part what is related to another. A gap is given up before a class is lost to it. */
@@ -103,7 +102,7 @@ function keepApart(samples: Samples, roles: Uint8Array, from: RoleName, wantsGap
 }
 
 /** Whole groups, sets of related samples or blocks of time are set aside, whatever the outer method. */
-function setAsideValidation({ split, samples }: SplitRequest, { repeat, fold, roles }: FoldSplit): void {
+function setAsideValidation({ split, samples }: SplitRequest, { repeat, fold, roles }: FoldSplit, within?: Validator): void {
   if (split.validation === 0) {
     throw new InputError(
       'These settings choose on an inner validation split, but split.validation is 0. Raise it, or use train.select: last.',
@@ -117,8 +116,12 @@ function setAsideValidation({ split, samples }: SplitRequest, { repeat, fold, ro
   const random = randomFor(split.seed, repeat, fold, 'validation')
   const own = split.allowLeaks ? { ...samples, relations: undefined } : samples
   const layout = innerLayoutOf(own, training)
-  for (const sample of divide(layout, training, samples, shares, random)[0]) roles[sample] = Role.validation
-  keepApart(own, roles, 'validation', layout.by === 'blocks')
+  const aside = within ? within(training, shares, random) : divide(layout, training, samples, shares, random)[0]
+  if (aside.length === 0) {
+    throw new InputError(`Fold ${fold + 1} has too little to train on to set any aside for validation. Use fewer folds.`)
+  }
+  for (const sample of aside) roles[sample] = Role.validation
+  keepApart(own, roles, 'validation', within !== undefined || layout.by === 'blocks')
   if (!roles.includes(Role.train)) {
     throw new InputError(
       `In fold ${fold + 1}, every training sample overlaps the inner validation split. Use shorter windows, or train.select: last.`,
@@ -127,15 +130,17 @@ function setAsideValidation({ split, samples }: SplitRequest, { repeat, fold, ro
 }
 
 export function makeFolds(request: SplitRequest): FoldSplit[] {
-  const folds = range(request.split.repeats).flatMap((repeat) =>
-    outerFolds(request, repeat).map((roles, fold) => ({ repeat, fold, roles })),
-  )
-  const { by, allowLeaks } = request.split
+  const { by, repeats, allowLeaks } = request.split
+  const folds = isDesign(by) && !request.fromFile
+    ? designedFolds(by, request)
+    : range(repeats).flatMap((repeat) => outerFolds(request, repeat).map((roles, fold) => ({ repeat, fold, roles })))
+  const isWithin = sharesSubjects(request.split)
+  const validator = isWithin && request.needsValidation ? validatorFor(request.split, request.samples) : undefined
   for (const split of folds) {
     const { roles, fold } = split
     if (!request.needsValidation) roles.set(roles.map((role) => (role === Role.validation ? Role.train : role)))
     if (!roles.includes(Role.train)) throw new InputError(`Fold ${fold + 1} has no samples to train on.`)
-    if (!allowLeaks && !LITERAL_METHODS.includes(by)) keepApart(request.samples, roles, 'test', by === 'blocks')
+    if (!allowLeaks && !LITERAL_METHODS.includes(by)) keepApart(request.samples, roles, 'test', by === 'blocks' || isWithin)
     if (!roles.includes(Role.train)) {
       throw new InputError(
         `In fold ${fold + 1}, every sample to train on is a copy of a held-out one, or overlaps one. Use shorter windows or more data.`,
@@ -144,7 +149,7 @@ export function makeFolds(request: SplitRequest): FoldSplit[] {
     if (!roles.includes(Role.test) && !request.hasFixedTest && by !== 'none') {
       throw new InputError(`Fold ${fold + 1} has no samples to score.`)
     }
-    if (request.needsValidation && !roles.includes(Role.validation)) setAsideValidation(request, split)
+    if (request.needsValidation && !roles.includes(Role.validation)) setAsideValidation(request, split, validator)
   }
   return folds
 }

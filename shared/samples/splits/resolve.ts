@@ -1,17 +1,20 @@
 // Settles the method and the number of folds for a dataset, and refuses what cannot be done.
-import { range, sum } from '../../arrays'
+import { keysOf, range, sum } from '../../arrays'
 import { InputError } from '../../errors'
 import type { Experiment, Settings } from '../../experiment/schema'
 import { formatCount, listSome, plural, quote } from '../../format'
 import { LIMITS } from '../../limits'
 import { datasetKindOf, type DatasetInfo } from '../dataset'
+import { designOf } from '../designs'
+import { plain } from '../designs/design'
 import type { DatasetKind } from '../kinds'
+import { isDesign, isPerSubject, SPLIT_OPTIONS, takesOption, type DesignName } from './designs'
 import { confinedClasses, layoutOf, relatedSets, type Layout, type Samples } from './layout'
 import { countOf } from './partition'
 import type { FoldSplit } from './roles'
 
 type Asked = Experiment['split']
-type Facts = Pick<DatasetInfo, 'samples' | 'classes' | 'areGroupsFiles' | 'cuts' | 'volumes' | 'conversations'> & {
+type Facts = Pick<DatasetInfo, 'samples' | 'classes' | 'areGroupsFiles' | 'cuts' | 'volumes' | 'conversations' | 'conventions'> & {
   index: Samples
   /** By default all. */
   usable?: readonly number[]
@@ -97,9 +100,10 @@ const HABITS: Record<DatasetKind, SplitHabits> = {
   conversations: { method: () => 'random', mayBeFew: false },
 }
 
-function usualMethod({ file, cuts }: Asked, facts: Facts, { by }: Layout): Settings['split']['by'] {
+function usualMethod({ file, cuts, column }: Asked, facts: Facts, { by }: Layout): Settings['split']['by'] {
   if (file) return 'file'
   if (cuts) return 'cuts'
+  if (column !== undefined) return 'column'
   return by === 'stratified' ? HABITS[datasetKindOf(facts)].method(facts.samples) : by
 }
 
@@ -123,15 +127,41 @@ function confounded(classes: readonly string[], { areGroupsFiles, hasFixedTest }
   )
 }
 
-function resolveMethod(asked: Asked, facts: Facts, fromFile?: readonly FoldSplit[]): Settings['split'] {
+/** With the number of folds in one repeat, which a design does not take from `split.folds` alone. */
+type Resolved = Settings['split'] & { count?: number }
+
+function resolveDesign(by: DesignName, asked: Asked, facts: Facts, usable: readonly number[]): Resolved {
+  if (facts.hasFixedTest && isPerSubject(asked)) {
+    throw new InputError(
+      "A fixed test set is scored by every model, so it does not go with a model for each subject. Put its samples into the data as another session, and name that in split.holdOut.",
+    )
+  }
+  if (asked.holdOut && (asked.folds ?? 1) > 1) {
+    throw new InputError(`split.holdOut makes one fold, but split.folds is ${asked.folds}. Leave one of them out.`)
+  }
+  const design = designOf(by, { ...asked, by }, facts.index, usable)
+  const count = sum(Array.from(design.parts(), () => 1))
+  return { ...asked, by, folds: design.folds, count }
+}
+
+/** Without a column of persons, a site may well have been taken for the subject. */
+const namesSubjects = ({ column = '' }: Asked, { conventions }: Facts): boolean =>
+  plain(column) === 'subject' ||
+  (conventions?.roles.some(({ name, role }) => role === 'subject' && plain(name) === plain(column)) ?? false)
+
+function resolveMethod(asked: Asked, facts: Facts, fromFile?: readonly FoldSplit[]): Resolved {
   const { index, usable = range(facts.samples) } = facts
   const layout = layoutOf(index, usable)
   const by = asked.by ?? usualMethod(asked, facts, layout)
-  for (const key of ['cuts', 'file'] as const) {
-    if (asked[key] && by !== key) {
-      throw new InputError(`split.${key} is only used with split.by: ${key}, but split.by is ${by}.`)
-    }
+  const idle = keysOf(SPLIT_OPTIONS).find((key) => asked[key] && !takesOption(by, key))
+  if (idle) {
+    throw new InputError(`split.${idle} is only used with split.by: ${SPLIT_OPTIONS[idle].join(' or ')}, but split.by is ${by}.`)
   }
+  if (by === 'column' && !asked.holdOut && namesSubjects(asked, facts)) {
+    const { column, ...rest } = asked
+    return resolveMethod({ ...rest, by: asked.folds === undefined ? 'leave-one-group-out' : 'group' }, facts)
+  }
+  if (isDesign(by)) return resolveDesign(by, asked, facts, usable)
   const unlearnable = facts.isClassified && by === 'group' && !asked.by ? unlearnableClasses(facts, layout, usable) : []
   if (unlearnable.length > 0) {
     if (!facts.hasFixedTest || (asked.folds ?? 1) > 1) throw confounded(unlearnable, facts)
@@ -170,13 +200,13 @@ function resolveMethod(asked: Asked, facts: Facts, fromFile?: readonly FoldSplit
 }
 
 export function resolveSplit(asked: Asked, facts: Facts, fromFile?: readonly FoldSplit[]): Settings['split'] {
-  const split = resolveMethod(asked, facts, fromFile)
+  const { count, ...split } = resolveMethod(asked, facts, fromFile)
   if (split.folds > facts.samples) {
     throw new InputError(
       `${split.folds} folds need as many samples, and there are ${facts.samples}. Lower split.folds.`,
     )
   }
-  const total = split.folds * split.repeats
+  const total = (count ?? split.folds) * split.repeats
   const most = Math.min(LIMITS.folds, Math.floor(LIMITS.assignments / facts.samples))
   if (total > most) {
     throw new InputError(

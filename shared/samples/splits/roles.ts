@@ -6,6 +6,10 @@ export interface FoldSplit {
   fold: number
   /** One `Role` for each sample, so none can be on two sides. */
   roles: Uint8Array
+  /** What a design holds out, as in `site B` or `block 2 of 5`. */
+  part?: string
+  /** The one whose own model it is. */
+  subject?: number
 }
 
 export function samplesIn(roles: Uint8Array, role: RoleName): number[] {

@@ -3,12 +3,17 @@ import { range } from '../../arrays'
 import type { Settings } from '../../experiment/schema'
 import { formatCount, listSome, plural, quote } from '../../format'
 import type { DatasetInfo, Relations, SampleIndex, Warning } from '../dataset'
+import { isLabelOfSubjects } from '../designs/design'
+import { designWarnings, knownSubjects } from '../designs/warnings'
 import { episodesOf } from './blocks'
+import { isDesign, isPerSubject, sharesSubjects } from './designs'
 import { timelineOf } from './layout'
 import { relativesOf } from './relatives'
 import { Role, type FoldSplit } from './roles'
 
 export type Indexed = Pick<DatasetInfo, 'classes' | 'groups' | 'areGroupsFiles'> & { index: SampleIndex }
+
+type Split = Settings['split']
 
 const TRAIN = 1 << Role.train
 const VALIDATION = 1 << Role.validation
@@ -51,12 +56,23 @@ function scopeOf({ groups, areGroupsFiles }: Indexed): Warning | undefined {
   }
 }
 
-function* groupWarnings(folds: readonly FoldSplit[], data: Indexed): Generator<Warning> {
+/** It is no leak to know a subject where that is the question, unless to know the subject is to know the label. */
+function* knownSubjectWarnings(shared: readonly number[], { index, areGroupsFiles }: Indexed, split: Split): Generator<Warning> {
+  if (shared.length === 0 || areGroupsFiles) return
+  if (isPerSubject(split) || !isLabelOfSubjects(index, range(index.labels.length))) return yield knownSubjects(split, shared.length)
+  yield {
+    code: 'group-on-both-sides',
+    message: `Most subjects have one label, and ${plural(shared.length, 'subject')} would be both trained on and scored. A model need only recognise them, so the score will be too good. Split by group to avoid this.`,
+  }
+}
+
+function* groupWarnings(folds: readonly FoldSplit[], data: Indexed, split: Split): Generator<Warning> {
   const { groups, index } = data
   const scope = scopeOf(data)
   if (scope) yield scope
   if (!index.groups || groups.length < 2) return
   const shared = keysWhere(folds, index.groups, groups.length, isOnBothSides)
+  if (sharesSubjects(split)) return yield* knownSubjectWarnings(shared, data, split)
   if (shared.length > 0) {
     const names = listSome(shared.map((group) => groups[group].name))
     yield {
@@ -88,7 +104,7 @@ function exposedBy(relations: Relations, folds: readonly FoldSplit[]): number[] 
 function* relativeWarnings(
   folds: readonly FoldSplit[],
   index: SampleIndex,
-  by: Settings['split']['by'],
+  by: Split['by'],
 ): Generator<Warning> {
   const { copies, stated, found } = index.relations ?? {}
   const advice = 'Leave split.by and split.allowLeaks out to avoid this.'
@@ -187,16 +203,12 @@ function* unseenClassWarnings(data: Indexed, test: Indexed): Generator<Warning> 
   }
 }
 
-export const splitWarnings = (
-  folds: readonly FoldSplit[],
-  data: Indexed,
-  test: Indexed | null,
-  by: Settings['split']['by'],
-): Warning[] => [
-  ...groupWarnings(folds, data),
-  ...relativeWarnings(folds, data.index, by),
-  ...(by === 'blocks' && !test ? episodeWarnings(data) : []),
+export const splitWarnings = (folds: readonly FoldSplit[], data: Indexed, test: Indexed | null, split: Split): Warning[] => [
+  ...groupWarnings(folds, data, split),
+  ...relativeWarnings(folds, data.index, split.by),
+  ...(split.by === 'blocks' && !test ? episodeWarnings(data) : []),
+  ...(isDesign(split.by) ? designWarnings(folds, data, split) : []),
   ...rareClassWarnings(folds, data),
-  ...(by === 'file' ? coverageWarnings(folds) : []),
+  ...(split.by === 'file' ? coverageWarnings(folds) : []),
   ...(test ? unseenClassWarnings(data, test) : []),
 ]

@@ -46,20 +46,22 @@ function stretchesOf(labels: Int32Array): Int32Array {
 
 /**
  * What is left out as a whole: subjects, or else related samples. Undefined where the samples are independent. A subject
- * is divided only where there is no other, or where each is the only one of some class.
+ * is divided only where there is no other, or where each is the only one of some class, or where the score
+ * is for known subjects.
  */
 export function innerUnitsOf({
   labels,
   groups,
   units,
-}: Pick<Labelling, 'labels' | 'groups' | 'units'>): Int32Array | undefined {
+  inner,
+}: Pick<Labelling, 'labels' | 'groups' | 'units' | 'inner'>): Int32Array | undefined {
   const rows = range(labels.length)
   const canBeLeftOut = (own: Int32Array): boolean =>
     countOf(
       confinedClasses(rows, labels, own).map(([first]) => first),
       own,
     ) < countOf(rows, own)
-  const known = [groups, units].flatMap((own) => own ?? [])
+  const known = (inner ? [inner] : [groups, units]).flatMap((own) => own ?? [])
   return known.length === 0 ? undefined : (known.find(canBeLeftOut) ?? stretchesOf(labels))
 }
 
@@ -74,12 +76,12 @@ function probesOf(parts: readonly number[][], share: number, random: Random): nu
 }
 
 export function lessonOf(samples: FoldSamples, link: Link, key: RandomKey): Lesson {
-  const { samples: own, labels: all, groups, units: related } = samples.parts.train
+  const { samples: own, labels: all, groups, units: related, inner } = samples.parts.train
   const ofRows = (values: Int32Array): Int32Array => selectFrom(values, values.length, own)
   const labels = ofRows(all)
   const rows = range(own.length)
   const random = randomFor(...key, 'inner')
-  const found = innerUnitsOf({ labels, groups: groups && ofRows(groups), units: related && ofRows(related) })
+  const found = innerUnitsOf({ labels, groups: groups && ofRows(groups), units: related && ofRows(related), inner: inner && ofRows(inner) })
   const given = found && countOf(rows, found) > 1 ? found : undefined
   const units = given ? gatherBy(rows, given) : rows.map((row) => [row])
   const unitOf = new Int32Array(rows.length)

@@ -1,0 +1,90 @@
+// The order in which sessions and samples were recorded, as far as the data says.
+import { range } from '../../arrays'
+import { isDecimal } from '../../csv'
+import { attributeWith, isShared, occasionsOf, type Attribute } from '../attributes'
+import type { Timeline } from '../dataset'
+import type { Samples } from '../splits/layout'
+import { bySubject, plain, subjectsIn } from './design'
+
+/** Names whose order is not the alphabet's, the earliest first. Any other name comes where the gap is. */
+const STAGES = [
+  /^(ses)?(pre|before|baseline|screening|train|calib)/,
+  undefined,
+  /^(ses)?(post|after|test|eval)/,
+  /^(ses)?(follow|retest)/,
+]
+
+function stageOf(name: string): number {
+  const stage = STAGES.findIndex((words) => words?.test(plain(name)))
+  return stage < 0 ? STAGES.indexOf(undefined) : stage
+}
+
+/** In the order of time. Where each subject's have names of their own, such as dates, they are numbered for each from 1. */
+export function inSessionOrder(attribute: Attribute, samples: Samples): Attribute {
+  const { values } = attribute
+  const order = range(values.length).sort((a, b) => stageOf(values[a]) - stageOf(values[b]))
+  const places = new Int32Array(values.length)
+  order.forEach((code, place) => (places[code] = place))
+  const codes = attribute.codes.map((code) => (code < 0 ? -1 : places[code]))
+  const subjects = bySubject(samples, range(codes.length))
+  const isCommon = (code: number): boolean => subjects.filter((own) => own.some((sample) => codes[sample] === code)).length > subjects.length / 2
+  if (subjects.length < 2 || isCommon(0)) return { ...attribute, values: order.map((code) => values[code]), codes }
+
+  const ranks = new Int32Array(codes.length)
+  let most = 0
+  for (const own of subjects) {
+    const present = [...new Set(own.map((sample) => codes[sample]))].filter((code) => code >= 0).sort((a, b) => a - b)
+    const rankOf = new Map(present.map((code, rank) => [code, rank]))
+    for (const sample of own) ranks[sample] = rankOf.get(codes[sample]) ?? -1
+    most = Math.max(most, present.length)
+  }
+  return { name: 'session', values: range(most).map((rank) => String(rank + 1)), codes: ranks }
+}
+
+/** Smaller numbers may be seconds that start again in each recording. */
+const LEAST_STAMP = 1e7
+
+/** The column of times, if it is one clock for all subjects and recordings. */
+export function calendarOf({ attributes }: Samples): Attribute | undefined {
+  const time = attributeWith('time', attributes)
+  const [first] = time?.values ?? ['']
+  return (isDecimal(first) ? Number(first) >= LEAST_STAMP : /^\d{4}-/.test(first)) ? time : undefined
+}
+
+/** Numbered runs go by their numbers, and others as the data lists them. */
+function recordingOrder(samples: Samples): Int32Array | undefined {
+  const recording = attributeWith('recording', samples.attributes)
+  if (!recording || recording.values.length > recording.codes.length / 2) return undefined
+  const subjects = subjectsIn(samples)
+  const areNumbered = recording.values.every((value) => /\d$/.test(value)) && isShared(recording, subjects)
+  return areNumbered ? recording.codes : occasionsOf('recording', { ...samples, groups: subjects })
+}
+
+/** For the samples of one subject. `calendar` overrules the rest, and the order of the file settles what is left. */
+export function timeComparer(samples: Samples, calendar = calendarOf(samples)): (a: number, b: number) => number {
+  const { attributes, relations: { stated, found } = {} } = samples
+  const session = attributeWith('session', attributes)
+  const pieced = found && [found.lines.map((line, sample) => (line < 0 ? sample : line)), found.starts]
+  const keys = [
+    calendar?.codes,
+    session && inSessionOrder(session, samples).codes,
+    recordingOrder(samples),
+    attributeWith('time', attributes)?.codes,
+    ...(stated ? [stated.starts] : (pieced ?? [])),
+  ].filter((key) => key !== undefined)
+  return (a, b) => {
+    const key = keys.find((own) => own[a] !== own[b])
+    return key ? key[a] - key[b] : a - b
+  }
+}
+
+/** For samples without spans: a line for each subject, on which each sample has one step. */
+export function assumedTimeline(samples: Samples): Timeline {
+  const count = samples.labels.length
+  const lines = subjectsIn(samples) ?? new Int32Array(count)
+  const starts = new Float64Array(count)
+  range(count)
+    .sort(timeComparer(samples))
+    .forEach((sample, place) => (starts[sample] = place))
+  return { lines, starts, ends: starts.map((start) => start + 1), gap: 0 }
+}

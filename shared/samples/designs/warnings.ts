@@ -1,0 +1,99 @@
+// Whom a design's score is for, and what the design had to assume or pass over.
+import { range } from '../../arrays'
+import { listSome, plural, quote } from '../../format'
+import { attributeWith } from '../attributes'
+import type { DatasetInfo, Warning } from '../dataset'
+import { episodesOf } from '../splits/blocks'
+import { isPerSubject, sharesSubjects } from '../splits/designs'
+import { timelineOf, type Samples } from '../splits/layout'
+import { countOf, gatherBy } from '../splits/partition'
+import { Role, type FoldSplit } from '../splits/roles'
+import { columnOf } from './by-value'
+import { bySubject, subjectsIn, type Asked } from './design'
+import { clockOf } from './time'
+
+type Described = Pick<DatasetInfo, 'groups' | 'classes'> & { index: Samples }
+
+const namesOf = ({ groups, index }: Described, subjects: readonly number[][]): string =>
+  `${plural(subjects.length, 'subject')} (${listSome(subjects.map(([first]) => groups[index.groups?.[first] ?? 0].name))})`
+
+export function knownSubjects(split: Asked, count: number): Warning {
+  const what = { session: `another ${split.column ?? 'session'}`, time: 'later data' }[split.by as string] ?? 'more data'
+  const who = isPerSubject(split) ? "a subject, by a model of that subject's own" : `the ${count} subjects that were trained on`
+  return { code: 'known-subjects', message: `The score is for ${what} of ${who}. It says nothing of new subjects.` }
+}
+
+function* unscored(folds: readonly FoldSplit[], data: Described, split: Asked): Generator<Warning> {
+  const { index } = data
+  if (!sharesSubjects(split) || !subjectsIn(index) || (split.by === 'time' && !split.perSubject)) return
+  const subjects = bySubject(index, range(index.labels.length))
+  const left = subjects.filter((own) => !folds.some(({ roles }) => own.some((sample) => roles[sample] === Role.test)))
+  if (left.length === 0) return
+  const lack = split.by === 'session' ? 'a session to score and another to train on' : 'enough samples of two labels'
+  yield { code: 'subjects-unscored', message: `Never scored, for want of ${lack}: ${namesOf(data, left)}.` }
+}
+
+function* byValueWarnings(folds: readonly FoldSplit[], data: Described, split: Asked): Generator<Warning> {
+  const { index } = data
+  const { name, codes } = columnOf(split, index)
+  const known = range(codes.length).filter((sample) => codes[sample] >= 0)
+  if (known.length < codes.length) {
+    const message = `${plural(codes.length - known.length, 'sample')} without a value of ${quote(name)} are neither trained on nor scored.`
+    yield { code: 'values-missing', message }
+  }
+  if (split.by !== 'column') return
+
+  const passedOver = known.filter((sample) => folds.every(({ roles }) => roles[sample] !== Role.test)).length
+  if (passedOver > 0 && split.folds !== 1) {
+    const message = `${plural(passedOver, 'sample')} are never scored: without their ${quote(name)}, one label would be left to train on.`
+    yield { code: 'values-unscored', message }
+  }
+  const { groups } = index
+  const isDivided = (own: readonly number[]): boolean =>
+    countOf(own, codes) > 1 &&
+    folds.some(({ roles }) => own.some((one) => roles[one] === Role.test) && own.some((one) => roles[one] === Role.unused))
+  const spanning = groups && !split.allowLeaks ? gatherBy(known, groups).filter(isDivided) : []
+  if (spanning.length > 0 && data.groups.length > 1) {
+    yield {
+      code: 'subjects-span-values',
+      message: `Of ${namesOf(data, spanning)} there is more than one ${quote(name)}. Where one is scored, the rest of that subject is left out of training. To train on the same subjects, set split.by: session.`,
+    }
+  }
+}
+
+function* orderWarnings({ index }: Described, split: Asked): Generator<Warning> {
+  if (clockOf(split, index)) return
+  const subjects = bySubject(index, range(index.labels.length))
+  const recordings = attributeWith('recording', index.attributes)?.codes.map((code) => code + 1)
+  const isTimed = timelineOf(index) !== undefined || attributeWith('time', index.attributes) !== undefined
+  if (isTimed && !(recordings && subjects.some((own) => countOf(own, recordings) > 1))) return
+  const assumed = isTimed ? 'the order of the sessions and recordings' : 'the order of the file'
+  yield {
+    code: 'order-assumed',
+    message: `The data has no dates, so ${assumed} is taken for that of time. If it is not, add a column named date, or name one in split.column.`,
+  }
+}
+
+/** No split of one subject can tell such a class from whatever else was so at the time. */
+function* episodeWarnings(data: Described): Generator<Warning> {
+  const { index } = data
+  const timeline = timelineOf(index)
+  if (!timeline || index.areStrata || index.ignoresLabels) return
+  const lone = bySubject(index, range(index.labels.length)).filter((own) => {
+    const classes = episodesOf(own, index.labels, timeline)
+    return classes.length > 1 && classes.some((episodes) => episodes.length === 1 && episodes[0].length > 1)
+  })
+  if (lone.length === 0) return
+  yield {
+    code: 'one-episode',
+    message: `In ${namesOf(data, lone)} a class occurs in one stretch of time only, so the score is for other moments of that stretch. For one on new occasions, record each class twice or more.`,
+  }
+}
+
+export function* designWarnings(all: readonly FoldSplit[], data: Described, split: Asked): Generator<Warning> {
+  const folds = all.filter(({ repeat }) => repeat === 0)
+  yield* unscored(folds, data, split)
+  if (split.by === 'within-subject') yield* episodeWarnings(data)
+  else if (split.by === 'time') yield* orderWarnings(data, split)
+  else yield* byValueWarnings(folds, data, split)
+}

@@ -1,0 +1,27 @@
+// The splits that ask about something other than new subjects: a person's own model, another session, the future, a new site.
+import type { Experiment } from '../../experiment/schema'
+
+type Split = Pick<Experiment['split'], 'by' | 'perSubject'>
+
+export const DESIGNS = ['within-subject', 'session', 'time', 'column'] as const
+export type DesignName = (typeof DESIGNS)[number]
+
+export const isDesign = (by: Split['by']): by is DesignName => DESIGNS.some((design) => design === by)
+
+/** Each fold's model is one subject's own, and never sees the others. */
+export const isPerSubject = ({ by, perSubject }: Split): boolean => by === 'within-subject' || perSubject === true
+
+/** Subjects are both trained on and scored on purpose, so the score is for those very subjects. */
+export const sharesSubjects = ({ by }: Split): boolean => by === 'within-subject' || by === 'session' || by === 'time'
+
+/** The settings that only some methods take. */
+export const SPLIT_OPTIONS = {
+  cuts: ['cuts'],
+  file: ['file'],
+  column: DESIGNS,
+  holdOut: ['session', 'column'],
+  perSubject: ['session', 'time'],
+} as const satisfies Partial<Record<keyof Experiment['split'], readonly Split['by'][]>>
+
+export const takesOption = (by: unknown, option: keyof typeof SPLIT_OPTIONS): boolean =>
+  SPLIT_OPTIONS[option].some((method) => method === by)
