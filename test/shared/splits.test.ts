@@ -144,7 +144,7 @@ test.each([
 
 describe('warnings', () => {
   const codes = (data, asked, fixed = null) =>
-    splitWarnings(foldsOf(data, asked, { needsValidation: true }), data, fixed, asked.by).map(({ code }) => code)
+    splitWarnings(foldsOf(data, asked, { needsValidation: true }), data, fixed, asked).map(({ code }) => code)
   const { labels, groups } = balanced.index
 
   test('a clean split by group has none', () => expect(codes(balanced, {})).toEqual([]))
@@ -171,7 +171,7 @@ describe('warnings', () => {
         [0, 1].map((fold) => ({ repeat: 0, fold, roles })),
         balanced,
         null,
-        'file',
+        { by: 'file' },
       ),
     ).toMatchObject([{ message: expect.stringMatching(/24 are held out more often.*96 never/) }])
   })

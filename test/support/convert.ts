@@ -2,7 +2,7 @@ import { signalsPath } from '#electron/datasets/cache'
 import { convertSignals } from '#electron/datasets/convert'
 import { locateDataset } from '#electron/datasets/formats/index'
 import { readSampleIndex } from '#electron/datasets/labels/targets'
-import { readOrigins } from '#electron/datasets/origins'
+import { attributesIn, readOrigins } from '#electron/datasets/origins'
 import { decodeRelations } from '#electron/datasets/relations/stored'
 import { readNpy } from '#electron/files/npy'
 import { scratch } from './setting'
@@ -19,11 +19,12 @@ export function convert(path, options = {}) {
     ...convertSignals(source, folder, located),
   }
   const { labels, groups, targets } = readSampleIndex(folder, info)
+  const origins = readOrigins(folder)
   return {
     ...info,
     folder,
     targetOf: targets && [...targets],
-    index: { labels, groups, relations: decodeRelations(readOrigins(folder).relations) },
+    index: { labels, groups, relations: decodeRelations(origins.relations), attributes: attributesIn(origins.names) },
     roleOf: Object.fromEntries(info.conventions.roles.map(({ name, role }) => [name, role])),
     values: [...readNpy(signalsPath(folder), '<f4')],
     labelOf: Array.from(labels, (label) => info.classes[label].name),

@@ -13,7 +13,7 @@ import { splitWarnings } from '#shared/samples/splits/warnings'
 import { epochSize, totalStepsOf, type FoldSizes } from '#shared/scheduling/work'
 import { hasClasses, specOf } from '#shared/tasks/index'
 import { readSplitFile } from '../../datasets/split-file'
-import { sha256Of } from '../../files/disk'
+import { bytesOf, sha256Of } from '../../files/disk'
 import { MOST_STEP } from '../../files/points'
 import type { Library } from '../data/library'
 import type { OpenDataset } from '../data/open-data'
@@ -117,7 +117,7 @@ export async function planDivision(
     data.notes,
     data.cuts,
     // A manifest's other columns may change while the fingerprint stays.
-    sha256Of(data.index.attributes?.flatMap(({ codes, ...names }) => [JSON.stringify(names), codes]) ?? []),
+    sha256Of(data.index.attributes?.flatMap(({ codes, ...names }) => [JSON.stringify(names), bytesOf(codes)]) ?? []),
     test?.fingerprint,
     usable?.length,
   ]

@@ -14,7 +14,7 @@ const STUDIES = Number(process.env.FOLDWISE_NULL_STUDIES ?? 60)
 function plan(found, asked) {
   const split = resolveSplit(parseExperiment({ data: { path: 'x' }, split: asked }).split, found)
   const folds = makeFolds({ split, samples: found.index, needsValidation: true, hasFixedTest: false })
-  return { folds, leaks: leaksIn(splitWarnings(folds, found, null, split.by)) }
+  return { folds, leaks: leaksIn(splitWarnings(folds, found, null, split)) }
 }
 
 test.each(range(STUDIES))(
