@@ -15,6 +15,7 @@ import { hasClasses, specOf } from '#shared/tasks/index'
 import { readSplitFile } from '../../datasets/split-file'
 import { bytesOf, sha256Of } from '../../files/disk'
 import { MOST_STEP } from '../../files/points'
+import { columnWarnings } from '../attributes/plan-warnings'
 import type { Library } from '../data/library'
 import type { OpenDataset } from '../data/open-data'
 import { taskServices } from '../tasks'
@@ -56,7 +57,16 @@ export function planFold(
     : []
   const totalSteps = checkStepLimit(totalStepsOf(sizes, settings))
   const heldOutGroups = heldOut.slice(0, MOST_GROUPS_NAMED).map((group) => data.groups[group].name)
-  return { repeat, fold, sizes, totalSteps, heldOutGroups, heldOutGroupCount: heldOut.length, ...(part !== undefined && { part }), ...(subject !== undefined && { subject: data.groups[subject].name }) }
+  return {
+    repeat,
+    fold,
+    sizes,
+    totalSteps,
+    heldOutGroups,
+    heldOutGroupCount: heldOut.length,
+    ...(part !== undefined && { part }),
+    ...(subject !== undefined && { subject: data.groups[subject].name }),
+  }
 }
 
 /** The form plans again at every keystroke, and most of them leave the folds as they were. */
@@ -71,6 +81,8 @@ function remembering<Value>(): (inputs: unknown, make: () => Value) => Value {
 }
 
 const unlessJustResolved = remembering<Settings['split']>()
+
+const unlessJustJudged = remembering<Warning[]>()
 
 const unlessJustMade = remembering<{ splits: FoldSplit[]; warnings: Warning[] }>()
 
@@ -89,7 +101,7 @@ export interface Division {
   split: Settings['split']
   /** The data as it is divided. */
   index: SampleIndex
-  /** What the fixed test set has to do with the training data. */
+  /** What the fixed test set has to do with the training data, and the other columns with the label. */
   warnings: Warning[]
   /** Whether there is an inner split is only known once the settings are settled. */
   divide(needsValidation: boolean): { splits: FoldSplit[]; warnings: Warning[] }
@@ -102,7 +114,8 @@ export async function planDivision(
   test: OpenDataset | null,
 ): Promise<Division> {
   const balanced = balancedBy(given, given.index.targets && taskServices[experiment.task].strata?.(given))
-  const ignoresLabels = specOf(experiment).learns === 'nothing'
+  const { learns } = specOf(experiment)
+  const ignoresLabels = learns === 'nothing'
   const data = { ...balanced, index: { ...balanced.index, ignoresLabels, areGroupsFiles: given.areGroupsFiles } }
   const file = experiment.split.file && resolve(experiment.split.file)
   const fromFile = file ? readSplitFile(file, data.samples) : undefined
@@ -133,5 +146,6 @@ export async function planDivision(
       return { splits, warnings: splitWarnings(splits, data, test, split) }
     })
   }
-  return { split, index: data.index, warnings, divide }
+  const ofColumns = unlessJustJudged(identity, () => columnWarnings(learns, given, data.index))
+  return { split, index: data.index, warnings: [...warnings, ...ofColumns], divide }
 }
