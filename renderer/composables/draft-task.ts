@@ -4,7 +4,7 @@ import { SETTINGS, valueAt, valueToText, withValue, type Draft } from '#shared/e
 import { datasetKindOf, type DatasetInfo } from '#shared/samples/dataset'
 import { defaultTaskFor, specOf, TASK_NAMES, usesSetting, type TaskName } from '#shared/tasks/index'
 
-export type DatasetFacts = Pick<DatasetInfo, 'volumes' | 'conversations' | 'labelKind'>
+export type DatasetFacts = Pick<DatasetInfo, 'volumes' | 'conversations' | 'labelKind' | 'attributes'>
 
 const CHOICES: Partial<Record<string, (draft: Draft) => readonly string[]>> = {
   'model.name': modelsOfDraft,

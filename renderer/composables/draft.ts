@@ -1,9 +1,12 @@
 // The run being set up. It outlives its view, so a look at another view loses nothing.
 import { computed, ref, shallowRef } from 'vue'
+import { keysOf } from '#shared/arrays'
 import { applies, taskNamedIn } from '#shared/experiment/applies'
 import type { DataSource, Settings } from '#shared/experiment/schema'
 import { SETTINGS, withValue, type Draft } from '#shared/experiment/settings'
+import type { AttributeSummary } from '#shared/samples/attributes'
 import type { LabelKind } from '#shared/samples/kinds'
+import { SPLIT_OPTIONS, takesOption } from '#shared/samples/splits/designs'
 import { defaultTaskFor, specOf, type TaskName } from '#shared/tasks/index'
 import { choicesIn, fittedTo, taskFor, type DatasetFacts } from './draft-task'
 
@@ -14,6 +17,8 @@ export const timesOpened = ref(0)
 /** The task of the latest plan. */
 export const plannedTask = ref<TaskName>()
 const labelKind = ref<LabelKind>()
+/** The columns of the draft's dataset that are no signal. */
+export const attributes = shallowRef<readonly AttributeSummary[]>([])
 const automaticTask = (): TaskName => plannedTask.value ?? defaultTaskFor(labelKind.value) ?? 'classify'
 
 /** The task that the form's fields and choices are for, whether or not the draft names one. */
@@ -46,6 +51,16 @@ export function changeModel(name: unknown): void {
   for (const { key } of SETTINGS) if (applies(key, before) && !applies(key, after)) change(key, undefined)
 }
 
+export const SPLIT_OPTION_KEYS = keysOf(SPLIT_OPTIONS).map((option) => `split.${option}`)
+
+/** Drops what the new method does not take. A column, and its values, mean something else to each. */
+export function changeSplit(by: unknown): void {
+  change('split.by', by)
+  for (const option of keysOf(SPLIT_OPTIONS)) {
+    if (option !== 'perSubject' || !takesOption(by, option)) change(`split.${option}`, undefined)
+  }
+}
+
 /** For the settings whose choices depend on the task. */
 export const choicesFor = (key: string): readonly string[] | undefined => choicesIn(draftWithTask.value, key)
 
@@ -53,13 +68,14 @@ function open(isOpen: boolean): void {
   isTaskOpen = isOpen
   plannedTask.value = undefined
   labelKind.value = undefined
+  attributes.value = []
   timesOpened.value++
 }
 
 /** Drops what only made sense for the dataset before. */
 export function chooseDataset(source: DataSource): void {
   change('data', source)
-  for (const key of ['name', 'model.members', 'split.by', 'split.folds', 'split.cuts', 'split.file']) {
+  for (const key of ['name', 'model.members', 'split.by', 'split.folds', ...SPLIT_OPTION_KEYS]) {
     change(key, undefined)
   }
   // Until the new labels are known, a plan must not be made with the task of the old ones.
@@ -78,6 +94,7 @@ export const cloneIntoDraft = (settings: Settings): void => replaceDraft(withVal
 /** Call whenever the draft's dataset has been read. */
 export function chooseTaskFor(dataset: DatasetFacts): void {
   labelKind.value = dataset.labelKind
+  attributes.value = dataset.attributes ?? []
   if (!isTaskOpen) return
   const named = taskNamedIn(draft.value)
   const next = taskFor(dataset, named)

@@ -11,8 +11,9 @@ import {
   valueToText,
 } from '#shared/experiment/settings'
 import { ownFiles } from '../../composables/code'
-import { change, changeModel, changeTask, choicesFor, draft, task } from '../../composables/draft'
+import { change, changeModel, changeSplit, changeTask, choicesFor, draft, task } from '../../composables/draft'
 import PickButton from '../data/PickButton.vue'
+import { splitColumns, splitValues } from './split-choices'
 
 /** `settled` holds what the automatic values come to for this data. */
 const { name, settled } = defineProps<{ name: string; settled?: Settings }>()
@@ -57,6 +58,7 @@ function type({ target }: Event): void {
   const value = valueFromText(setting.value.kind, text.value)
   if (name === 'task') changeTask(taskNamedIn({ task: value }))
   else if (name === 'model.name') changeModel(value)
+  else if (name === 'split.by') changeSplit(value)
   else change(name, value)
 }
 </script>
@@ -82,6 +84,15 @@ function type({ target }: Event): void {
         {{ choice }}
       </option>
     </select>
+    <select
+      v-else-if="name === 'split.column'"
+      :id="id"
+      :value="given ?? ''"
+      :aria-describedby="`${id}-hint`"
+      @change="type"
+    >
+      <option v-for="[column, title] in splitColumns" :key="column" :value="column">{{ title }}</option>
+    </select>
     <input
       v-else-if="setting.kind === 'switch'"
       :id="id"
@@ -97,10 +108,14 @@ function type({ target }: Event): void {
         :value="text"
         :placeholder="valueToText(fallback) || describeDefault(setting)"
         :aria-describedby="`${id}-hint`"
+        :list="name === 'split.holdOut' ? `${id}-values` : undefined"
         spellcheck="false"
         autocomplete="off"
         @input="type"
       />
+      <datalist v-if="name === 'split.holdOut'" :id="`${id}-values`">
+        <option v-for="value in splitValues" :key="value" :value="value" />
+      </datalist>
       <PickButton v-if="isPath" kind="file" label="Choose…" @pick="pick" />
     </div>
     <p :id="`${id}-hint`" class="hint">{{ hint }}</p>

@@ -5,7 +5,7 @@ import { modelsOfDraft, takesImages } from '#shared/experiment/applies'
 import { READ_OPTION_NAMES, type Settings } from '#shared/experiment/schema'
 import { SETTINGS, valueAt } from '#shared/experiment/settings'
 import { usesSetting } from '#shared/tasks/index'
-import { draft, draftWithTask, task } from '../../composables/draft'
+import { draft, draftWithTask, SPLIT_OPTION_KEYS, task } from '../../composables/draft'
 import { varied } from '../../composables/sweep-draft'
 import { system } from '../../composables/system'
 import { kindViewFor } from '../data/kinds'
@@ -21,6 +21,7 @@ const BASIC = [
   'train.batch',
   'split.by',
   'split.folds',
+  ...SPLIT_OPTION_KEYS,
   'name',
   'model.codeSize',
   'adapt.target',
@@ -63,9 +64,7 @@ function inPlaceOf(key: string): string[] {
 }
 
 const basic = computed(() =>
-  [...BASIC, 'split.cuts', 'split.file', ...(system.value.value?.slurm ? ON_A_CLUSTER : [])]
-    .flatMap(inPlaceOf)
-    .filter(isShown),
+  [...BASIC, ...(system.value.value?.slurm ? ON_A_CLUSTER : [])].flatMap(inPlaceOf).filter(isShown),
 )
 const advanced = computed(() => {
   const offered = SETTINGS.filter(({ choices }) => !choices || Object.keys(choices).length > 1).map(({ key }) => key)

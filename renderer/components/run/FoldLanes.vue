@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { isNetwork } from '#shared/experiment/network'
-import { formatCount, formatMetric, formatTime, listSome, plural } from '#shared/format'
+import { formatCount, formatMetric, formatTime, plural } from '#shared/format'
 import { colourOf } from '#shared/palette'
+import { describeHeldOut } from '#shared/runs/describe-folds'
 import { foldTitle, progressOf, type Fold, type ScoredRun } from '#shared/runs/run'
 import { metricsFor, shortTitle } from '#shared/scores/metrics'
 import FoldName from '../base/FoldName.vue'
@@ -11,9 +12,10 @@ import StatusBadge from '../base/StatusBadge.vue'
 const { run } = defineProps<{ run: ScoredRun }>()
 const [metric] = metricsFor(run.settings)
 
-function heldOut({ heldOutGroups, heldOutGroupCount, sizes }: Fold, most: number): string {
+function heldOut(fold: Fold, most: number): string {
+  const { heldOutGroupCount, sizes, part } = fold
   const isSomeGroups = heldOutGroupCount > 0 && heldOutGroupCount < run.data.groups
-  return isSomeGroups ? listSome(heldOutGroups, most, heldOutGroupCount) : plural(sizes.heldOut || sizes.test, 'sample')
+  return isSomeGroups || part ? describeHeldOut(fold, most) : plural(sizes.heldOut || sizes.test, 'sample')
 }
 
 const hasSteps = run.kind === 'trained' && isNetwork(run.settings)
@@ -44,7 +46,9 @@ const stepsOf = ({ steps, totalSteps, endedBy }: Fold): string =>
       </thead>
       <tbody>
         <tr v-for="fold in run.folds" :key="fold.index">
-          <th scope="row"><FoldName :fold="fold" :index="fold.index" :repeats="run.settings.split.repeats" /></th>
+          <th scope="row">
+            <FoldName :fold="fold" :index="fold.index" :repeats="run.settings.split.repeats" is-bare />
+          </th>
           <td class="muted clipped groups" :title="heldOut(fold, 100)">{{ heldOut(fold, 6) }}</td>
           <template v-if="run.kind === 'trained'"
             ><td class="lane">
@@ -70,7 +74,7 @@ section {
   padding-block: 8px;
 }
 .groups {
-  max-width: 130px;
+  max-width: 170px;
 }
 .lane {
   width: 34%;
