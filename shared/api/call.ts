@@ -38,9 +38,14 @@ export const fold = whole(0, LIMITS.folds - 1)
 
 export const checkpoint = z.union([z.string().min(1).max(64), z.int()])
 
-export const member = { fold: fold.optional(), checkpoint: checkpoint.optional() }
-
 export const className = z.string().min(1).max(LIMITS.labelLength)
+
+export const member = {
+  fold: fold.optional(),
+  checkpoint: checkpoint.optional(),
+  /** The subject, in a run with a model for each. */
+  modelOf: className.optional(),
+}
 
 export const ids = z.array(run.shape.id).max(MOST_COMPARED, `Up to ${MOST_COMPARED} runs can be compared at once.`)
 

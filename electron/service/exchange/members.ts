@@ -2,10 +2,11 @@
 import { range } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { isNetwork, networkOf } from '#shared/experiment/network'
-import { formatCount } from '#shared/format'
+import { formatCount, quote } from '#shared/format'
 import { checkpointName } from '#shared/runs/checkpoints'
 import { describeScore } from '#shared/runs/describe'
 import type { ExportFacts, Member } from '#shared/runs/export'
+import { foldsToAverage } from '#shared/runs/own-models'
 import { asScored, caveatsOf, foldTitle, type Run } from '#shared/runs/run'
 import { specOf } from '#shared/tasks/index'
 import { filterOf, rawShape } from '../../datasets/signals/preprocess'
@@ -24,6 +25,8 @@ import { taskServices } from '../tasks'
 export interface Choice {
   fold?: number
   checkpoint?: string | number
+  /** In a run with a model for each subject: the one whose folds are averaged. */
+  modelOf?: string
 }
 
 type Picked = Member & { fold: StoredFold; step: number | null }
@@ -58,20 +61,22 @@ function describeModel(
     const length = isNetwork(settings) ? ` for ${formatCount(step ?? 0)} steps` : ''
     return { kind: 'refit', description: `One model, refitted on all the data${length}.` }
   }
+  const whose = fold.subject === undefined ? '' : ` It is for the subject ${quote(fold.subject)} alone.`
   if (picked.length > 1) {
     const which = picked.length < foldCount ? `${picked.length} of the ${foldCount}` : `all ${foldCount}`
-    return { kind: 'average', description: `The average of the predictions of ${which} folds' models.` }
+    return { kind: 'average', description: `The average of the predictions of ${which} folds' models.${whose}` }
   }
   const weights = checkpoint
     ? `at its checkpoint ${checkpointName(checkpoint.step)}`
     : `with the weights that were scored, of step ${step}`
   return {
     kind: 'fold',
-    description: `The model of ${foldTitle(fold, settings.split.repeats).toLowerCase()}${isNetwork(settings) ? `, ${weights}` : ''}.`,
+    description: `The model of ${foldTitle(fold, settings.split.repeats).toLowerCase()}${isNetwork(settings) ? `, ${weights}` : ''}.${whose}`,
   }
 }
 
 function caveatFor(picked: readonly Picked[], foldCount: number): string {
+  if (picked[0].fold.subject !== undefined) return " It is the mean over all subjects' models; this subject's own score may differ."
   if (picked.length > 1) return " It is the mean of the single models' scores; their average was not scored itself."
   if (picked[0].fold.result?.selectedStep !== picked[0].step) return ' These weights are not the ones that were scored.'
   return foldCount > 1
@@ -91,7 +96,7 @@ function describeMeasure({ refit, settings, foldCount, finishedFolds }: Run, pic
 export function chooseMembers(
   workspace: Workspace,
   id: string,
-  { fold: only, checkpoint }: Choice,
+  { fold: only, checkpoint, modelOf }: Choice,
   native: NativeRecord | null,
 ): { members: Member[]; facts: ExportFacts } {
   const { db } = workspace
@@ -101,11 +106,13 @@ export function chooseMembers(
     throw new InputError("A checkpoint is one fold's. Name that fold too.")
   }
   const isOne = only !== undefined || checkpoint !== undefined
+  if (isOne && modelOf !== undefined) throw new InputError('Choose a fold or a subject, not both.')
+  const allowed = new Set(isOne ? [] : foldsToAverage(run, modelOf).map(({ index }) => index))
   const averaged = specOf(run.settings).canBeAveraged ? Infinity : 1
   const folds = isOne
     ? [readFold(db, id, only ?? 0)]
     : readFolds(db, id)
-        .filter(({ result }) => result)
+        .filter(({ result, index }) => result && allowed.has(index))
         .slice(0, averaged)
   if (!isNetwork(run.settings) && !folds.at(0)?.result) {
     throw new InputError(

@@ -8,6 +8,7 @@ import { movedBy } from '#shared/experiment/machine'
 import { isNetwork } from '#shared/experiment/network'
 import type { Settings } from '#shared/experiment/schema'
 import { describeScore } from '#shared/runs/describe'
+import { ownersOf } from '#shared/runs/own-models'
 import type { Run, NetworkRun } from '#shared/runs/run'
 import { Role, samplesIn } from '#shared/samples/splits/roles'
 import { epochSize, stepsPerEpoch, totalStepsOf, type FoldSizes } from '#shared/scheduling/work'
@@ -33,6 +34,11 @@ import { planRuntime } from './resources'
 /** Refuses a run that has nothing to refit from. */
 export function refitStamp({ id, status, folds, refit }: Run): string {
   if (refit) throw new InputError(`Run ${id} is itself a refit, of ${refit.of}.`)
+  if (ownersOf({ folds }).length > 1) {
+    throw new InputError(
+      `Run ${id} has a model for each subject. A refit would be one model of them all, which its score says nothing of. Export a subject's own with --model-of.`,
+    )
+  }
   if (folds.some(({ weightsSha256 }) => !weightsSha256)) {
     throw new InputError(
       `Run ${id} is ${status}. A refit goes by what every fold did best with, so let it finish first.`,
