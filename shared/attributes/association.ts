@@ -9,7 +9,15 @@ export interface Outcomes {
   each(sample: number, add: (outcome: number, value: number) => void): void
 }
 
-/** Sums by level and outcome, in which each unit weighs 1 however many samples it has. */
+/** What is independent of each other. */
+export interface Units {
+  /** For each sample. */
+  numbers: ArrayLike<number>
+  /** Each counts once, however many samples it has. Otherwise each sample does. */
+  weighAlike: boolean
+}
+
+/** Weighted, by level and outcome. */
 interface Sums {
   weights: Float64Array
   values: Float64Array
@@ -26,13 +34,14 @@ export class Association {
   private readonly parts: Sums[]
   private readonly total: Sums
   private readonly width: number
+  private readonly weight: number
 
   /** Samples whose level is −1 have no part in it. */
   constructor(
     levels: Int32Array,
     private readonly count: number,
     outcomes: Outcomes,
-    unitOf: ArrayLike<number>,
+    { numbers: unitOf, weighAlike }: Units,
   ) {
     const { width } = outcomes
     const sizes = new Map<number, number>()
@@ -53,7 +62,7 @@ export class Association {
     this.total = empty()
     levels.forEach((level, sample) => {
       if (level < 0) return
-      const weight = 1 / (sizes.get(unitOf[sample]) ?? 1)
+      const weight = weighAlike ? 1 / (sizes.get(unitOf[sample]) ?? 1) : 1
       for (const sums of [this.parts[partOf.get(unitOf[sample]) ?? 0], this.total]) {
         sums.weights[level] += weight
         outcomes.each(sample, (outcome, value) => {
@@ -62,6 +71,7 @@ export class Association {
         })
       }
     })
+    this.weight = sum(this.total.weights)
   }
 
   /** The outcomes that vary. */
@@ -100,7 +110,7 @@ export class Association {
         error += squares[at] - 2 * guess * values[at] + guess * guess * weights[level]
       }
     }
-    return 1 - error / (this.units * this.varianceOf(outcome))
+    return 1 - error / (this.weight * this.varianceOf(outcome))
   }
 
   /**
@@ -126,7 +136,7 @@ export class Association {
       const variance = this.varianceOf(outcome)
       const surplus = this.across(values, outcome) - mean * weight
       return levels.map((level) => {
-        const share = this.total.weights[level] / this.units
+        const share = this.total.weights[level] / this.weight
         return (
           (values[level * this.width + outcome] - mean * weights[level] - share * surplus) / Math.sqrt(share * variance)
         )
@@ -139,10 +149,10 @@ export class Association {
   }
 
   private meanOf(outcome: number): number {
-    return this.across(this.total.values, outcome) / this.units
+    return this.across(this.total.values, outcome) / this.weight
   }
 
   private varianceOf(outcome: number): number {
-    return this.across(this.total.squares, outcome) / this.units - this.meanOf(outcome) ** 2
+    return this.across(this.total.squares, outcome) / this.weight - this.meanOf(outcome) ** 2
   }
 }

@@ -94,7 +94,10 @@ export function confoundsAmong(
   return columns.map((column) => {
     if (column.names.length * outcomes.width > MOST_CELLS) return null
     const { unit, numbers } = unitsFor(judged, column.levels)
-    const association = new Association(column.levels, column.names.length, outcomes, numbers)
+    const association = new Association(column.levels, column.names.length, outcomes, {
+      numbers,
+      weighAlike: unit === 'subject',
+    })
     const varying = association.varying()
     if (varying.length === 0) return null
     const scores = judged.targets ? varying.map((own) => association.explained(own)) : [association.balancedAccuracy()]

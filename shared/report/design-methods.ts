@@ -3,8 +3,9 @@ import { isNetwork } from '../experiment/network'
 import type { Settings } from '../experiment/schema'
 import { valueToText } from '../experiment/settings'
 import { listSome, plural } from '../format'
+import { ownersOf } from '../runs/own-models'
 import type { Run, ScoredRun } from '../runs/run'
-import { isDesign, isPerSubject, sharesSubjects, type DesignName } from '../samples/splits/designs'
+import { isDesign, isPerSubject, knowsSubjects, sharesSubjects, type DesignName } from '../samples/splits/designs'
 import { reportOf } from '../tasks/reports'
 
 type Method = Exclude<Settings['split']['by'], DesignName | 'none'>
@@ -87,10 +88,12 @@ const DESIGN_SCHEMES: Record<DesignName, (run: ScoredRun) => string> = {
 function scopeOf(run: ScoredRun): string {
   const { split } = run.settings
   if (isPerSubject(split)) {
-    const count = new Set(run.folds.map(({ subject }) => subject)).size
-    return count > 1 ? `. Separate models were fitted for each of ${count} subjects, so the result does not extend to new subjects` : ''
+    const count = ownersOf(run).length
+    return count > 1
+      ? `. Separate models were fitted for each of ${count} subjects, so the result does not extend to new subjects`
+      : ''
   }
-  return run.warnings.some(({ code }) => code === 'known-subjects')
+  return knowsSubjects(run)
     ? '. Each model was trained on all subjects together, so the result is for those subjects and does not extend to new ones'
     : ''
 }

@@ -30,6 +30,7 @@ import { codeOfRun, refuseUntrusted } from './own-code'
 import { copyFolds, lastingWarnings } from './rerun'
 import { placeAgain } from './backend'
 import { planRuntime } from './resources'
+import { scoringOfRefit } from './scoring'
 
 /** Refuses a run that has nothing to refit from. */
 export function refitStamp({ id, status, folds, refit }: Run): string {
@@ -91,6 +92,7 @@ function settingsFor(db: Db, run: Run, sizes: FoldSizes): Settings {
     name: `${run.name.slice(0, 190)}, refit`,
     split: { by: 'random', folds: 1, repeats: 1, validation: settings.split.validation, seed: settings.split.seed },
     ...(isNetwork(settings) ? trainingFor(db, { ...run, settings }, sizes) : blendingFor(run)),
+    ...scoringOfRefit(run),
   }
 }
 

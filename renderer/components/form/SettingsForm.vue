@@ -33,6 +33,7 @@ const SHOWN_WITH_DATASET = ['data.path', ...READ_OPTION_NAMES.map((name) => `dat
 
 const SECTIONS = {
   'Data and folds': ['data', 'split'],
+  Scores: ['score'],
   Training: ['model', 'code', 'train', 'seed'],
   'Domain adaptation': ['adapt'],
   'Vocabulary and limits': ['text'],

@@ -4,7 +4,7 @@ import { listSome, plural, quote } from '../../format'
 import { attributeWith } from '../attributes'
 import type { DatasetInfo, Warning } from '../dataset'
 import { episodesOf } from '../splits/blocks'
-import { isPerSubject, sharesSubjects } from '../splits/designs'
+import { isPerSubject, KNOWN_SUBJECTS, sharesSubjects } from '../splits/designs'
 import { timelineOf, type Samples } from '../splits/layout'
 import { countOf, gatherBy } from '../splits/partition'
 import { Role, type FoldSplit } from '../splits/roles'
@@ -18,9 +18,12 @@ const namesOf = ({ groups, index }: Described, subjects: readonly number[][]): s
   `${plural(subjects.length, 'subject')} (${listSome(subjects.map(([first]) => groups[index.groups?.[first] ?? 0].name))})`
 
 export function knownSubjects(split: Asked, count: number): Warning {
-  const what = { session: `another ${split.column ?? 'session'}`, time: 'later data' }[split.by as string] ?? 'more data'
-  const who = isPerSubject(split) ? "a subject, by a model of that subject's own" : `the ${count} subjects that were trained on`
-  return { code: 'known-subjects', message: `The score is for ${what} of ${who}. It says nothing of new subjects.` }
+  const what =
+    { session: `another ${split.column ?? 'session'}`, time: 'later data' }[split.by as string] ?? 'more data'
+  const who = isPerSubject(split)
+    ? "a subject, by a model of that subject's own"
+    : `the ${count} subjects that were trained on`
+  return { code: KNOWN_SUBJECTS, message: `The score is for ${what} of ${who}. It says nothing of new subjects.` }
 }
 
 function* unscored(folds: readonly FoldSplit[], data: Described, split: Asked): Generator<Warning> {
@@ -51,7 +54,9 @@ function* byValueWarnings(folds: readonly FoldSplit[], data: Described, split: A
   const { groups } = index
   const isDivided = (own: readonly number[]): boolean =>
     countOf(own, codes) > 1 &&
-    folds.some(({ roles }) => own.some((one) => roles[one] === Role.test) && own.some((one) => roles[one] === Role.unused))
+    folds.some(
+      ({ roles }) => own.some((one) => roles[one] === Role.test) && own.some((one) => roles[one] === Role.unused),
+    )
   const spanning = groups && !split.allowLeaks ? gatherBy(known, groups).filter(isDivided) : []
   if (spanning.length > 0 && data.groups.length > 1) {
     yield {

@@ -1,5 +1,6 @@
 // The splits that ask about something other than new subjects: a person's own model, another session, the future, a new site.
 import type { Experiment } from '../../experiment/schema'
+import type { Warning } from '../dataset'
 
 type Split = Pick<Experiment['split'], 'by' | 'perSubject'>
 
@@ -13,6 +14,12 @@ export const isPerSubject = ({ by, perSubject }: Split): boolean => by === 'with
 
 /** Subjects are both trained on and scored on purpose, so the score is for those very subjects. */
 export const sharesSubjects = ({ by }: Split): boolean => by === 'within-subject' || by === 'session' || by === 'time'
+
+export const KNOWN_SUBJECTS = 'known-subjects'
+
+/** Whether such a design did have several subjects on both sides. By dates, it may not have. */
+export const knowsSubjects = ({ warnings }: { warnings: readonly Warning[] }): boolean =>
+  warnings.some(({ code }) => code === KNOWN_SUBJECTS)
 
 /** The settings that only some methods take. */
 export const SPLIT_OPTIONS = {

@@ -34,6 +34,7 @@ export function readSampleTable(path: string, { source, findings, notes, units, 
     ...joinRows(rows, path),
     label: given.label ?? onlyValue(labels, 'label', path),
     group: given.group ?? onlyValue(groups, 'subject', path),
+    cells: table.cells?.between(0, columns[0].length, (row) => row),
     rate: rate && rate / (unitIn(time.name) ?? 1),
   }
 }
