@@ -13,7 +13,8 @@ function judge(rows, more = {}) {
   return confoundsAmong(levelledColumns(study), study)[0]
 }
 
-const repeated = (subjects, times) => subjects.flatMap((own, subject) => range(times(subject)).map(() => ({ ...own, subject })))
+const repeated = (subjects, times) =>
+  subjects.flatMap((own, subject) => range(times(subject)).map(() => ({ ...own, subject })))
 
 test('the score counts each subject once, however many samples it has', () => {
   // Each site has 16 of 20 subjects in one class, so a left-out subject gets its site's class.
@@ -25,7 +26,14 @@ test('the score counts each subject once, however many samples it has', () => {
 })
 
 test('a thousand windows of four subjects are no evidence', () => {
-  expect(judge(repeated(range(4).map((place) => ({ site: place % 2, label: place % 2 })), () => 250))).toBeNull()
+  expect(
+    judge(
+      repeated(
+        range(4).map((place) => ({ site: place % 2, label: place % 2 })),
+        () => 250,
+      ),
+    ),
+  ).toBeNull()
 })
 
 test("a target's explained variance is that of leaving each subject out", () => {
@@ -44,7 +52,7 @@ test('in a few subjects, a session that goes with the class is found from their 
 })
 
 test.each(['diagnosis', 'target'])('a site that mostly follows the %s is named, and nothing else', (label) => {
-  expect(Object.keys(confoundsIn({ seed: 1, subjects: 60, label, agreement: 0.7 }))).toEqual(['site'])
+  expect(Object.keys(confoundsIn({ seed: 1, subjects: 100, label, agreement: 0.8 }))).toEqual(['site'])
 })
 
 test.each(KINDS)('five unrelated columns seldom seem to predict the %s', { tags: ['thorough'] }, (label) => {

@@ -108,8 +108,8 @@ describe('within-subject', () => {
     forAll(studies(), fc.integer({ min: 2, max: 5 }), (study, count) => {
       const data = shuffledStudy(study)
       const made = plan(data, { by: 'within-subject', folds: count }, true)
-      for (const { train, validation, scored, learnt, subject } of made.folds) {
-        expect(distinct([...learnt, ...scored], 'subject')).toEqual([subject])
+      for (const { train, validation, scored, learnt, owner } of made.folds) {
+        expect(distinct([...learnt, ...scored], 'subject')).toEqual([owner])
         expect(anyNear(learnt, scored)).toBe(false)
         expect(anyNear(train, validation)).toBe(false)
         expect(validation.length).toBeGreaterThan(0)
@@ -137,7 +137,7 @@ describe('within-subject', () => {
   test('a subject with one class is passed over, and named', () => {
     const windows = windowsOf().map((window) => (window.subject === 1 ? { ...window, label: 0 } : window))
     const { folds, warnings } = plan(dataset(windows), { by: 'within-subject' })
-    expect(distinct(folds, 'subject')).toEqual([0, 2])
+    expect(distinct(folds, 'owner')).toEqual([0, 2])
     expect(warnings.find(({ code }) => code === 'subjects-unscored').message).toContain('1 subject (n1)')
   })
 

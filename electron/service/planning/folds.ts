@@ -37,7 +37,7 @@ export const largestPartOf = (folds: readonly PlannedFold[]): number =>
   )
 
 export function planFold(
-  { repeat, fold, roles, part, subject }: FoldSplit,
+  { repeat, fold, roles, part, owner }: FoldSplit,
   settings: Settings,
   data: OpenDataset,
   test: OpenDataset | null,
@@ -65,7 +65,7 @@ export function planFold(
     heldOutGroups,
     heldOutGroupCount: heldOut.length,
     ...(part !== undefined && { part }),
-    ...(subject !== undefined && { subject: data.groups[subject].name }),
+    ...(owner !== undefined && { subject: data.groups[owner].name }),
   }
 }
 

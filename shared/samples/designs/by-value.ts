@@ -108,7 +108,7 @@ export const bySession: Designer = (asked, samples, usable) => {
 
   function* parts(): Generator<DesignedFold> {
     for (const own of asked.perSubject ? subjects : []) {
-      for (const turn of turns) yield { ...sidesOf(turn, own), subject: subjectsIn(samples)?.[own[0]] }
+      for (const turn of turns) yield { ...sidesOf(turn, own), owner: subjectsIn(samples)?.[own[0]] }
     }
     for (const turn of asked.perSubject ? [] : turns) {
       // One who has no other session would be a new subject, which is another question.

@@ -9,7 +9,7 @@ import type { FoldSplit } from '../splits/roles'
 
 export type Asked = Experiment['split']
 
-export interface DesignedFold extends Pick<FoldSplit, 'part' | 'subject'> {
+export interface DesignedFold extends Pick<FoldSplit, 'part' | 'owner'> {
   train: readonly number[]
   heldOut: readonly number[]
 }

@@ -65,12 +65,12 @@ export const byTime: Designer = (asked, samples, usable) => {
   const blocks = series.map((own) => inStretches(own, shares))
   const keepsApart = series.length === 1 && !asked.allowLeaks && isLabelOfSubjects(samples, usable)
 
-  function* chain(all: readonly Parts[], subject?: number): Generator<DesignedFold> {
+  function* chain(all: readonly Parts[], owner?: number): Generator<DesignedFold> {
     for (let block = 1; block < shares.length; block++) {
       const past = all.flatMap((own) => own.slice(0, block).flat())
       const heldOut = all.flatMap((own) => own[block])
       const train = keepsApart && subjects ? ofOtherGroups(subjects, past, heldOut) : past
-      yield { train, heldOut, subject, part: folds === 1 ? 'last block' : `block ${block + 1} of ${shares.length}` }
+      yield { train, heldOut, owner, part: folds === 1 ? 'last block' : `block ${block + 1} of ${shares.length}` }
     }
   }
   function* parts(): Generator<DesignedFold> {

@@ -7,7 +7,16 @@ import { episodesOf, mostBlocksOf } from '../splits/blocks'
 import { areEnough, classesOf, divide, sharesOf, timelineOf, type Layout, type Samples } from '../splits/layout'
 import { countOf } from '../splits/partition'
 import { DisjointSets } from '../splits/sets'
-import { bySubject, columnNamed, labelsVary, plain, subjectsIn, USUAL_FOLDS, type DesignedFold, type Designer } from './design'
+import {
+  bySubject,
+  columnNamed,
+  labelsVary,
+  plain,
+  subjectsIn,
+  USUAL_FOLDS,
+  type DesignedFold,
+  type Designer,
+} from './design'
 import { assumedTimeline } from './order'
 
 /** What is kept whole, the finest first. A run's number may start again in each session. */
@@ -75,13 +84,18 @@ export const withinSubject: Designer = ({ folds: asked, column, seed }, samples,
 
   function* parts(): Generator<DesignedFold> {
     for (const { own, layout } of laidOut) {
-      const subject = subjects?.[own[0]]
+      const owner = subjects?.[own[0]]
       const count = Math.min(folds, layout.most)
-      const dealt = divide(layout, own, samples, sharesOf(count), randomFor(seed, subject ?? 0, 'folds'))
+      const dealt = divide(layout, own, samples, sharesOf(count), randomFor(seed, owner ?? 0, 'folds'))
       for (const place of range(count)) {
         const which = count > 1 ? ` ${place + 1} of ${count}` : ''
         const train = dealt.filter((_, other) => other !== place).flat()
-        yield { train, heldOut: dealt[place], subject, part: `${layout.by === 'blocks' ? 'block' : 'runs, part'}${which}` }
+        yield {
+          train,
+          heldOut: dealt[place],
+          owner,
+          part: `${layout.by === 'blocks' ? 'block' : 'runs, part'}${which}`,
+        }
       }
     }
   }

@@ -8,8 +8,8 @@ export interface FoldSplit {
   roles: Uint8Array
   /** What a design holds out, as in `site B` or `block 2 of 5`. */
   part?: string
-  /** The one whose own model it is. */
-  subject?: number
+  /** The subject whose own model it is. */
+  owner?: number
 }
 
 export function samplesIn(roles: Uint8Array, role: RoleName): number[] {
