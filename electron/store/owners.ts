@@ -13,7 +13,7 @@ const FILES = { lock: 'lock', script: 'job.sh' }
 /** An empty file that is named for the machine, since a workspace on a network disk may serve several. */
 const LIFE_FILE = `on-${sha256Of([hostname()]).slice(0, 16)}`
 const ANY_LIFE_FILE = /^on-[0-9a-f]{16}$/
-const PURPOSES = ['dataset', 'import', 'pack', 'predict'] as const
+const PURPOSES = ['dataset', 'import', 'pack', 'predict', 'retrain'] as const
 const TEMPORARY = new RegExp(`^(${PURPOSES.join('|')})-[A-Za-z0-9]{6}$`)
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/
 /** A new owner makes its folder a moment before it takes its lock, and then gives the lock this date. */

@@ -5,7 +5,7 @@ import { outcomeOf } from '#shared/errors'
 import { connectToParent } from '../process/port'
 import { describeModel } from './describe'
 import { checkNative } from './engine/open'
-import { endingOf } from './fold'
+import { endingOf, retrainFold } from './fold'
 import { loadOwnCode } from './own/load'
 import { Reporter } from './reporter'
 import { taskTrainers } from './tasks'
@@ -28,6 +28,8 @@ async function describe({ code, model }: DescribeJob): Promise<Described> {
 /** What only some commands need is loaded for them. It is nearly half of the code, and every fold would wait for it. */
 async function answerTo(command: Exclude<TrainerCommand, { kind: 'train' | 'stop' }>): Promise<unknown> {
   switch (command.kind) {
+    case 'retrain':
+      return retrainFold(command.job, stop.signal)
     case 'check':
       return checkNative(command.binding)
     case 'adapters':
