@@ -64,15 +64,23 @@ export function halfwayOf({ points }: StoredCurve): CurvePoint | undefined {
     .at(0)
 }
 
+/** The ends of a point's gain, as far as it is for the better. */
+const improvementOf = ({ metric }: StoredCurve, { gainInterval }: CurvePoint): number[] | undefined =>
+  gainInterval?.map((end) => (METRICS[metric].better === 'higher' ? end : -end))
+
+/** Whether the run does clearly better than this point. */
+export const isClearlyWorse = (curve: StoredCurve, point: CurvePoint): boolean =>
+  improvementOf(curve, point)?.every((end) => end > 0) ?? false
+
 /** By what the second half of the data has gained. */
 export function trendOf(curve: StoredCurve): Trend {
   const halfway = halfwayOf(curve)
-  if (!curve.isWhole || !halfway?.gainInterval) return 'unclear'
-  const { better, hasUnits } = METRICS[curve.metric]
-  const ends = halfway.gainInterval.map((end) => (better === 'higher' ? end : -end))
-  const little = hasUnits ? LITTLE * Math.abs(halfway.score) : LITTLE
-  if (Math.max(...ends) < little) return 'flat'
-  return Math.min(...ends) > 0 ? 'improving' : 'unclear'
+  const ends = halfway && improvementOf(curve, halfway)
+  if (!curve.isWhole || !ends) return 'unclear'
+  const little = METRICS[curve.metric].hasUnits ? LITTLE * Math.abs(halfway.score) : LITTLE
+  const hasGrownMuch = halfway.size <= (2 / 3) * curve.points[curve.points.length - 1].size
+  if (hasGrownMuch && Math.max(...ends) < little) return 'flat'
+  return isClearlyWorse(curve, halfway) ? 'improving' : 'unclear'
 }
 
 export const curveOf = (stored: StoredCurve): LearningCurve => ({ ...stored, trend: trendOf(stored) })

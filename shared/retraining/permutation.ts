@@ -56,6 +56,13 @@ export function countAsGood(metric: MetricName, score: number, nullScores: reado
 /** The real labels are one of the arrangements, so it is never 0. */
 export const pValueOf = (asGood: number, permutations: number): number => (asGood + 1) / (permutations + 1)
 
+/** The middle 95% of the shuffles' scores. */
+export function rangeOfNull({ nullScores }: Permutation): [number, number] | null {
+  const sorted = nullScores.filter((own) => own !== null).sort((a, b) => a - b)
+  const dropped = Math.floor(0.025 * sorted.length)
+  return sorted.length > 0 ? [sorted[dropped], sorted[sorted.length - 1 - dropped]] : null
+}
+
 /** Null until a shuffle is done. */
 export function permutationOf({ real, shuffles, ...stored }: StoredPermutation): Permutation | null {
   const score = real[stored.metric]

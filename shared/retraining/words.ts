@@ -1,7 +1,7 @@
 // A permutation test and a learning curve in words, the same in the window, the terminal and the report.
 import { formatCount, formatInterval, formatMeanCount, formatMetric, plural } from '../format'
-import { metricWords } from '../scores/metrics'
-import { halfwayOf, type LearningCurve, type StoredCurve, type Trend } from './learning-curve'
+import { METRICS, metricWords } from '../scores/metrics'
+import { halfwayOf, isClearlyWorse, type LearningCurve, type StoredCurve, type Trend } from './learning-curve'
 import { pValueOf, type Permutation } from './permutation'
 import type { ShuffleLevel } from './shuffling'
 
@@ -21,6 +21,11 @@ export const PLURALS: Record<StoredCurve['counts'] | ShuffleLevel, string> = {
 /** For the middle of a sentence, as in "AUC by subject". */
 export const scoreWords = ({ metric, unit }: Pick<Permutation, 'metric' | 'unit'>): string =>
   unit === 'sample' ? metricWords(metric) : `${metricWords(metric)} by ${unit}`
+
+export const scoreTitle = ({ metric, unit }: Pick<Permutation, 'metric' | 'unit'>): string =>
+  unit === 'sample' ? METRICS[metric].title : `${METRICS[metric].title} by ${unit}`
+
+export const trainingTitle = ({ counts }: LearningCurve): string => `Training ${PLURALS[counts]}`
 
 /** It is exact, however small. */
 export const formatPermutationP = (p: number): string => p.toFixed(p < 0.001 ? 4 : 3)
@@ -79,11 +84,15 @@ export function curveVerdict(curve: LearningCurve): string {
   const halfway = halfwayOf(curve)
   if (!isWhole || !halfway) return 'The curve was stopped before it had every point.'
   const last = points[points.length - 1]
+  const hasImprovedEarly = trend === 'unclear' && points[0] !== halfway && isClearlyWorse(curve, points[0])
+  const advice = hasImprovedEarly
+    ? `More ${PLURALS[counts]} helped at first, but these points cannot tell whether they still do.`
+    : ADVICE[trend](PLURALS[counts])
   const change = halfway.gainInterval
     ? ` (95% interval of the change: ${formatInterval(halfway.gainInterval, metric)})`
     : ''
   return (
-    `${ADVICE[trend](PLURALS[counts])} From ${formatMeanCount(halfway.size)} to ${formatMeanCount(last.size)} in training, ` +
+    `${advice} From ${formatMeanCount(halfway.size)} to ${formatMeanCount(last.size)} in training, ` +
     `the ${scoreWords(curve)} went from ${formatMetric(metric, halfway.score)} to ${formatMetric(metric, last.score)}${change}.`
   )
 }
