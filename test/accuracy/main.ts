@@ -11,6 +11,7 @@ import { measure, report } from '../support/targets'
 import { dialogues } from './conversations'
 import { methodChecks } from './methods'
 import { nullChecks } from './nulls'
+import { retrainingChecks } from './retraining'
 import { signalChecks } from './signals'
 import { targetChecks } from './targets'
 import { volumeChecks } from './volumes'
@@ -125,6 +126,7 @@ await measure({
   shuffled,
   ...methodChecks,
   ...nullChecks,
+  ...retrainingChecks,
   ...signalChecks,
   ...targetChecks,
   ...volumeChecks,
