@@ -2,6 +2,7 @@ import type { RouteRecordRaw } from 'vue-router'
 import CompareView from './views/CompareView.vue'
 import DatasetsView from './views/DatasetsView.vue'
 import NewRunView from './views/NewRunView.vue'
+import PredictView from './views/PredictView.vue'
 import QueueView from './views/QueueView.vue'
 import RunsView from './views/RunsView.vue'
 import RunView from './views/RunView.vue'
@@ -20,6 +21,7 @@ export const routes: RouteRecordRaw[] = [
   { path: '/trash', component: TrashView },
   { path: '/new', component: NewRunView },
   { path: '/datasets', component: DatasetsView },
+  { path: '/predict', component: PredictView },
   { path: '/system', component: SystemView },
   { path: '/:elsewhere(.*)*', redirect: '/runs' },
 ]

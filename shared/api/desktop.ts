@@ -41,5 +41,6 @@ export const PLACES = {
   '/sweeps': 'Sweeps',
   '/queue': 'Queue',
   '/datasets': 'Datasets',
+  '/predict': 'Predict',
   '/system': 'System',
 }

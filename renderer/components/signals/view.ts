@@ -24,6 +24,6 @@ export const signalsView: KindView = {
   preview: SignalsPreview,
   balanceTitle: 'Samples by class',
   readingSections,
-  optionsOfNewData: ['label', 'ignore', 'channels', 'pick', 'rate', 'annotations'],
+  optionsOfNewData: ['label', 'ignore', 'channels', 'pick', 'rate', 'window', 'stride', 'annotations', 'subject'],
   trainingLimit: 'train.epochs',
 }

@@ -1,0 +1,45 @@
+<script setup lang="ts">
+import PredictFields from '../components/ship/PredictFields.vue'
+import { usePrediction } from '../components/ship/prediction'
+import PredictionResult from '../components/ship/PredictionResult.vue'
+import { saveAs } from '../composables/display'
+
+const predicting = usePrediction()
+const { prediction, isBusy, isReady, predict, cancel } = predicting
+</script>
+
+<template>
+  <div class="view">
+    <h1>Predict</h1>
+    <section class="card stack" aria-label="Model and input">
+      <PredictFields :predicting="predicting" />
+      <div class="row">
+        <button type="button" :class="{ primary: !prediction }" :disabled="!isReady" @click="predict">
+          {{ isBusy ? 'Predicting…' : 'Predict' }}
+        </button>
+        <button v-if="isBusy" type="button" @click="cancel">Cancel</button>
+      </div>
+    </section>
+    <section v-if="prediction" class="stack">
+      <div class="row">
+        <h2 class="grow">Predictions</h2>
+        <button type="button" class="primary" @click="saveAs('predictions.csv', prediction.csv)">Save as CSV</button>
+      </div>
+      <PredictionResult :prediction="prediction" />
+    </section>
+    <div v-else-if="!isBusy" class="card stack empty">
+      <h2>Apply a model to new data</h2>
+      <p>
+        Choose a folder that Export… has written, here or on another machine, and data with or without labels. A
+        recording is predicted from start to end. A run of your own needs no export: open it under
+        <RouterLink to="/runs">Runs</RouterLink>, and press Predict… there.
+      </p>
+    </div>
+  </div>
+</template>
+
+<style scoped>
+p a {
+  text-decoration: underline;
+}
+</style>
