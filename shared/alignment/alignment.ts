@@ -42,8 +42,12 @@ export const ALIGNMENT_LIMITS = {
   channels: 512,
 } as const
 
-/** This share of the mean variance is added to Euclidean alignment's diagonal, since average-referenced EEG is singular. */
+/** This share of the mean variance is added to a covariance's diagonal, since average-referenced EEG is singular. */
 export const RIDGE = 1e-6
+
+/** Shrinking would leave weak channels unaligned, so it is kept for samples that are too short to do without. */
+export const needsShrinking = ({ channels, length }: Record<'channels' | 'length', number>): boolean =>
+  length < 2 * channels
 
 interface Asked {
   align?: Alignment['method'] | 'none'

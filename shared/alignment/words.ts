@@ -1,6 +1,6 @@
 // What is said of alignment: beside a score, in the methods, and to whoever calls an export.
 import { cite } from '../report/references'
-import { alignmentIn, centres, fewestSamplesFor, RIDGE, type Alignment } from './alignment'
+import { alignmentIn, centres, fewestSamplesFor, needsShrinking, RIDGE, type Alignment } from './alignment'
 
 const TITLES: Record<Alignment['method'], string> = {
   standardize: 'standardising',
@@ -35,10 +35,12 @@ export function alignmentSteps(
 ): string[] {
   const { method, by, isPerFeature } = alignment
   const unit = isPerFeature ? 'feature' : 'channel'
+  const ridge = `${RIDGE.toExponential()} of its mean variance added to its diagonal`
+  const covariance = needsShrinking(shape) ? "shrunk by scikit-learn's oas" : `with ${ridge}`
   const scaling = {
     standardize: `divide each ${unit} by its root mean square over the batch`,
-    euclidean: `take the batch's mean R of X Xᵀ / ${shape.length}, where X is a sample as channels by points, add ${RIDGE.toExponential()} of R's mean variance to its diagonal, and replace each X by R^(-1/2) X`,
-    riemannian: `take the Riemannian mean G of the samples' covariances (pyRiemann's mean_riemann of Covariances("oas"), without samples that are flat), and replace each sample X, as channels by points, by G^(-1/2) X`,
+    euclidean: `take the batch's mean R of X Xᵀ / ${shape.length}, where X is a sample as channels by points, with ${ridge}, and replace each X by R^(-1/2) X`,
+    riemannian: `take the covariance of each sample X that is not flat, as channels by points, ${covariance}, then their Riemannian mean G (pyRiemann's mean_riemann), and replace each X by G^(-1/2) X`,
   }[method]
   return [
     `gather a batch of one ${by}'s samples, at least ${fewestSamplesFor(alignment, shape)} and with a mix of labels like that in training, though the labels need not be known`,

@@ -62,6 +62,22 @@ async function emgAgainstNetworks() {
   tellMembers(blend, 'accuracy')
 }
 
+async function emgAligned() {
+  const experiment = { data: { path: join(DATA, 'emg') }, model: { name: 'tangent' } }
+  const scores = {}
+  for (const align of ['none', 'standardize', 'euclidean', 'riemannian']) {
+    scores[align] = (await cli.train({ ...experiment, preprocess: { align } })).summary.accuracy
+  }
+  const { riemannian, ...others } = scores
+  const listed = Object.entries(others).map(([align, score]) => `${align} ${formatSpread(score, 'accuracy')}`)
+  report(
+    'tangent on emg with each subject re-centred',
+    `${formatSpread(riemannian, 'accuracy')}, against ${listed.join(', ')}`,
+    '0.76 or more, and 0.05 above none',
+    riemannian.mean >= Math.max(0.76, scores.none.mean + 0.05),
+  )
+}
+
 async function motorImagery() {
   const path = join(DATA, 'motor-imagery')
   const reading = { path, window: 1, offset: 1, stride: 10, labelMap: { T1: 'hands', T2: 'feet' } }
@@ -99,4 +115,10 @@ async function floods() {
   tellMembers(run, 'rmse')
 }
 
-export const methodChecks = { archive, 'emg-auto': emgAgainstNetworks, 'motor-imagery': motorImagery, floods }
+export const methodChecks = {
+  archive,
+  'emg-auto': emgAgainstNetworks,
+  'emg-aligned': emgAligned,
+  'motor-imagery': motorImagery,
+  floods,
+}

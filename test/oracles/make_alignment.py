@@ -32,13 +32,22 @@ def standardize(x):
     return points.reshape(len(x), LENGTH, CHANNELS).transpose(0, 2, 1)
 
 
+def with_ridge(covariance):
+    return covariance + 1e-6 * np.trace(covariance) / CHANNELS * np.eye(CHANNELS)
+
+
 def euclidean(x):
-    mean = mean_euclid(Covariances("scm", assume_centered=True).transform(x))
-    return invsqrtm(mean + 1e-6 * np.trace(mean) / CHANNELS * np.eye(CHANNELS)) @ x
+    return invsqrtm(with_ridge(mean_euclid(Covariances("scm", assume_centered=True).transform(x)))) @ x
 
 
 def recentred(x):
-    return invsqrtm(mean_riemann(Covariances("oas").transform(x))) @ x
+    return invsqrtm(mean_riemann(np.array([with_ridge(own) for own in Covariances("scm").transform(x)]))) @ x
+
+
+def short(x):
+    """The same values as 8 channels of 6 points, whose covariances are singular."""
+    samples = centred(x.reshape(len(x), 8, 6))
+    return (invsqrtm(mean_riemann(Covariances("oas").transform(samples))) @ samples).reshape(x.shape)
 
 
 def filtered(x):
@@ -60,6 +69,7 @@ expected = {
     "perFeature": by_subject(lambda x: StandardScaler().fit_transform(x.reshape(len(x), -1)).reshape(x.shape)),
     "euclidean": by_subject(euclidean),
     "riemannian": by_subject(lambda x: recentred(centred(x))),
+    "short": by_subject(short),
     "filtered": by_subject(lambda x: recentred(filtered(x))),
 }
 Path(__file__).with_name("alignment.json").write_text(json.dumps(expected) + "\n")

@@ -14,7 +14,7 @@ export function shiftedSubjects({ subjects = 4, each = 24, first = 0 } = {}) {
   for (const sample of range(samples)) {
     const random = randomFor('shifted subjects', domains[sample], sample % each)
     for (const channel of range(CHANNELS)) {
-      const gain = 2.5 ** (((domains[sample] * (channel + 1)) % 3) - 1) * (channel === labels[sample] ? 2 : 1)
+      const gain = 6 ** (((domains[sample] * (channel + 1)) % 3) - 1) * (channel === labels[sample] ? 2 : 1)
       signals.set(
         range(LENGTH).map(() => gain * random.normal()),
         (sample * CHANNELS + channel) * LENGTH,

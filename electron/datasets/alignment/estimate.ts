@@ -1,5 +1,5 @@
 // What one batch of samples is aligned by.
-import { RIDGE, type Alignment } from '#shared/alignment/alignment'
+import { needsShrinking, RIDGE, type Alignment } from '#shared/alignment/alignment'
 import { range, spreadOver, sum } from '#shared/arrays'
 import { mapped, riemannianMean, shrunkCovariances } from '../../trainer/kernels/covariance'
 import type { Kernels, Series } from '../../trainer/kernels/kernels'
@@ -44,7 +44,21 @@ export function scalesOf(batch: BatchValues): Float64Array {
   return squares.map((square) => (square > 0 ? square ** -0.5 : 0))
 }
 
-const diagonalOf = (size: number): number[] => range(size).map((at) => at * (size + 1))
+/** In place. A covariance of 0 becomes the identity. */
+function withRidge(covariance: Float64Array, channels: number): Float64Array {
+  const diagonal = range(channels).map((at) => at * (channels + 1))
+  const ridge = (RIDGE * sum(diagonal.map((at) => covariance[at]))) / channels
+  for (const at of diagonal) covariance[at] += ridge || 1
+  return covariance
+}
+
+/** Of one sample whose channels are centred. */
+function covarianceOf(series: Series, kernels: Kernels): Float64Array {
+  if (needsShrinking(series)) return shrunkCovariances(series, kernels)
+  const into = new Float64Array(series.channels ** 2)
+  kernels.covariances({ series, into })
+  return withRidge(into, series.channels)
+}
 
 function euclideanMean(batch: BatchValues, kernels: Kernels): Float64Array {
   const { count, channels, length } = batch
@@ -54,10 +68,7 @@ function euclideanMean(batch: BatchValues, kernels: Kernels): Float64Array {
     const a = matrixOf(new Float64Array(batch.read(place)), channels, length)
     kernels.addProduct({ a, b: transposed(a), into, factor: 1 / (count * length) })
   }
-  const diagonal = diagonalOf(channels)
-  const ridge = (RIDGE * sum(diagonal.map((at) => into.values[at]))) / channels
-  for (const at of diagonal) into.values[at] += ridge || 1
-  return into.values
+  return withRidge(into.values, channels)
 }
 
 function meanOfCovariances(batch: BatchValues, kernels: Kernels): Float64Array {
@@ -74,7 +85,7 @@ function meanOfCovariances(batch: BatchValues, kernels: Kernels): Float64Array {
     }
     // A flat sample's covariance is 0, which is infinitely far from every other.
     if (values.every((value) => value === 0)) continue
-    all.set(shrunkCovariances({ values, count: 1, channels, length }, kernels), filled)
+    all.set(covarianceOf({ values, count: 1, channels, length }, kernels), filled)
     filled += cells
   }
   return riemannianMean(all.subarray(0, Math.max(filled, cells)), channels, kernels, PRECISION)

@@ -143,7 +143,7 @@ function fromLogs(
 }
 
 async function importWith(
-  { host, workspace }: Pick<ServiceContext, 'host' | 'workspace'>,
+  { host, workspace }: ServiceContext,
   asked: Parsed<'importRuns'>,
   folds: ImportFolds | null,
   { signal, report }: CallContext,
@@ -197,11 +197,3 @@ export async function importFile(
     removeTemporary(scratch)
   }
 }
-
-export const importRuns = (
-  host: ServiceContext['host'],
-  workspace: Workspace,
-  asked: Parsed<'importRuns'>,
-  call: CallContext,
-): Promise<Result<'importRuns'>> =>
-  importWith({ host, workspace }, asked, asked.like === undefined ? null : foldsOfRun(workspace, asked.like), call)

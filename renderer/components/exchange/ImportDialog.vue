@@ -1,7 +1,10 @@
 <script setup lang="ts">
-import { ref, shallowRef } from 'vue'
+import { computed, ref, shallowRef } from 'vue'
 import { useRouter } from 'vue-router'
 import type { Result } from '#shared/api/contract'
+import { InputError } from '#shared/errors'
+import { WINDOWS_FILES } from '#shared/exchange/windows'
+import type { Draft } from '#shared/experiment/settings'
 import { plural } from '#shared/format'
 import type { RunSummary } from '#shared/runs/run'
 import { api } from '../../api/connection'
@@ -12,19 +15,38 @@ import ModalDialog from '../base/ModalDialog.vue'
 import NoticeBox from '../base/NoticeBox.vue'
 import PathField from '../data/PathField.vue'
 
+/** In place of a run's id. */
+const AN_EXPERIMENT = 'an experiment'
+
 /** With `like`, it opens on predictions for that run's folds. */
 const props = defineProps<{ like?: Pick<RunSummary, 'id' | 'name'>; path?: string }>()
 const emit = defineEmits<{ close: [] }>()
 const router = useRouter()
 const typedPath = ref(props.path ?? '')
 const likeId = ref(props.like?.id)
+const experimentPath = ref('')
+const hasExperiment = computed(() => likeId.value === AN_EXPERIMENT)
+const isIncomplete = computed(
+  () => typedPath.value.trim() === '' || (hasExperiment.value && experimentPath.value.trim() === ''),
+)
 const recent = useQuery(() => (props.like ? null : { where: ['kind=trained'], limit: 100 }), api.listRuns)
 const imported = shallowRef<Result<'importRuns'>>()
 const { isBusy, error, progress, perform } = useAction()
 
+/** A folder of folds and samples has the experiment that it was written from. */
+async function readExperiment(typed: string): Promise<Draft> {
+  const path = /\.(ya?ml|json)$/i.test(typed) ? typed : `${typed}/${WINDOWS_FILES.experiment}`
+  const found = await api.identifyPath({ path })
+  if (found.kind !== 'experiment') throw new InputError(`${path} is not an experiment.`)
+  return found.draft
+}
+
 const bringIn = (): Promise<void> =>
   perform(async (following) => {
-    const result = await api.importRuns({ path: typedPath.value.trim(), like: likeId.value }, following)
+    const folds = hasExperiment.value
+      ? { likeExperiment: await readExperiment(experimentPath.value.trim()) }
+      : { like: likeId.value }
+    const result = await api.importRuns({ path: typedPath.value.trim(), ...folds }, following)
     if (result.runs.length > 1 || result.notes.length > 0) imported.value = result
     else await router.push(`/runs/${result.runs[0].id}`).then(() => emit('close'))
   })
@@ -47,16 +69,23 @@ const bringIn = (): Promise<void> =>
       <label class="labelled"
         >For predictions: made on the folds of<select v-model="likeId">
           <option v-if="!like" :value="undefined">These are not predictions</option>
+          <option v-if="!like" :value="AN_EXPERIMENT">An experiment, or a folder of folds and samples</option>
           <option v-for="{ id, name } in like ? [like] : recent.value.value?.runs" :key="id" :value="id">
             {{ name }} ({{ id }})
           </option>
         </select></label
       >
+      <PathField
+        v-if="hasExperiment"
+        v-model="experimentPath"
+        label="The experiment's file, or that folder"
+        :kinds="['file', 'folder']"
+      />
       <CallProgress v-if="isBusy" :progress="progress" usual="Reading" />
       <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
     </template>
     <template v-if="!imported" #action>
-      <button type="button" class="primary" :disabled="isBusy || typedPath.trim() === ''" @click="bringIn">
+      <button type="button" class="primary" :disabled="isBusy || isIncomplete" @click="bringIn">
         {{ isBusy ? 'Importing…' : 'Import' }}
       </button>
     </template>

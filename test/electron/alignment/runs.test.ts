@@ -85,7 +85,7 @@ test('the preview shows a sample on the common scale', async () => {
   const preprocess = { align: 'riemannian', normalize: 'none' }
   const { before, after } = await api.previewSample({ experiment: { data, preprocess } })
   const peakOf = ({ channels }) => Math.max(...channels.flat())
-  expect(peakOf(before)).toBeLessThan(0.5)
+  expect(peakOf(before)).toBeLessThan(1)
   expect(peakOf(after)).toBeGreaterThan(1.5)
 })
 
@@ -172,7 +172,7 @@ test('predict aligns each new person as training did, from a run and from its ex
   const fromRun = await predict(run.id, newcomer)
   expect(fromRun.metrics.accuracy).toBeGreaterThan(0.9)
   expect(fromRun.notes.join()).toContain("all 24 samples together, as one subject's")
-  const exported = await api.exportModel({ id: run.id, format: 'tfjs', path: join(scratch(), 'export') })
+  const exported = await api.exportRun({ id: run.id, format: 'tfjs', path: join(scratch(), 'export') })
   const fromFolder = await predict(exported.path, newcomer)
   expect(largestGap(...[fromFolder, fromRun].map(({ csv }) => probabilitiesIn(csvRows(csv))))).toBeLessThan(1e-3)
   expect(exported.manifest.preprocessing.outside.join()).toMatch(/batch.*mean.*Butterworth.*Riemannian mean/)

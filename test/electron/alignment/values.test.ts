@@ -18,9 +18,9 @@ const channelOf = (at) => Math.floor(at / LENGTH) % CHANNELS
 const sampleOf = (at) => Math.floor(at / (LENGTH * CHANNELS))
 
 describe.each([['JavaScript', referenceKernels], ...compiledKernels()])('with the kernels for %s', (_, kernels) => {
-  function aligned(values, alignment) {
+  function aligned(values, alignment, shape = oracle.shape) {
     const path = join(scratch(), 'signals.npy')
-    writeNpy(path, Float32Array.from(values), oracle.shape)
+    writeNpy(path, Float32Array.from(values), shape)
     alignSignals(path, BATCHES, { by: 'subject', ...alignment }, kernels)
     return [...readNpy(path, '<f4')]
   }
@@ -33,6 +33,12 @@ describe.each([['JavaScript', referenceKernels], ...compiledKernels()])('with th
     ['filtered', { method: 'riemannian', filter: { method: 'iir', bands: [8, 30], isStop: false, rate: 100 } }],
   ])("%s equals scikit-learn's or pyRiemann's", (name, alignment) => {
     expect(largestGap(aligned(oracle.signals, alignment), oracle[name])).toBeLessThan(2e-5)
+  })
+
+  test("samples with more channels than points are re-centred by pyRiemann's shrunk covariances", () => {
+    expect(largestGap(aligned(oracle.signals, { method: 'riemannian' }, [SAMPLES, 8, 6]), oracle.short)).toBeLessThan(
+      2e-5,
+    )
   })
 
   test.each(METHODS)('%s does not depend on the unit, or on any other subject', (method) => {

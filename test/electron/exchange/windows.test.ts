@@ -2,8 +2,9 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { readNpy } from '#electron/files/npy'
-import { mean, range } from '#shared/arrays'
+import { mean } from '#shared/arrays'
 import { commandLine, experimentFile } from '../../support/cli'
+import { suggesting } from '../../support/conversations'
 import { csvRows, fileWith, labelledTable, multilabelTable, npyFolder, sines } from '../../support/data'
 import { codesOf, quick } from '../../support/runs'
 import { testService } from '../../support/service'
@@ -115,14 +116,7 @@ test('what does not fit is refused in words, and leaves nothing', { tags: 'slow'
   }
   expect(await refusal('splits')).toContain("Name a run's id or an experiment's file")
   expect(await refusal('splits', 'absent.yaml')).toContain('absent.yaml')
-  const talk = fileWith(
-    'talk.txt',
-    range(20)
-      .map((own) => `a coffee ${own}\tcoming ${own}`)
-      .join('\n'),
-  )
-  const asked = ['--set', `data.path=${talk}`, '--set', 'task=suggest']
-  expect(await refusal('windows', ...asked, '--out', out)).toContain('Only signals')
+  expect(await refusal('windows', experimentFile(suggesting()), '--out', out)).toContain('Only signals')
   expect(existsSync(out)).toBe(false)
   await cli.json('windows', file, '--out', out)
   expect(await refusal('import', predictionsFrom(out), '--like', file, '--set', 'split.seed=1')).toContain(
