@@ -82,7 +82,7 @@ export function* alignmentWarnings(
 ): Generator<Warning> {
   yield {
     code: 'aligned-on-scored',
-    message: `Each ${by} is aligned by all of its own samples, the scored and later ones included, without their labels. So the score holds given a batch of a new ${by}'s data with a like mix of labels, and not for one sample at a time.`,
+    message: `Each ${by} is aligned by all of its own samples, the scored and later ones included, without their labels. So the score holds given a whole batch of a ${by}'s data, with a mix of labels like that in training, and not for one sample at a time.`,
   }
   const alike = batches.filter((batch) => hasOneLabel(index, batch)).length
   if (alike > 0 && specOf({ task: taskOfDraft(reading) }).learns !== 'nothing') {
