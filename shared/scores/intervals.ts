@@ -94,7 +94,9 @@ function asProportion(
   const mostTrials = metric.isContinuous ? Infinity : evidenceFor(metric, rows, (row) => row)
   const isFlat = variance < NOISE ** 2 || share < NOISE || share > 1 - NOISE
   const trials = isFlat ? units : Math.min(mostTrials, (share * (1 - share) * span ** 2) / variance)
-  const [low, high] = wilson(share, trials, quantileFor(metric.isContinuous && !isFlat ? degrees : units - 1))
+  // Wilson's form already allows for some of the unevenness that lowers Satterthwaite's degrees.
+  const freedom = metric.isContinuous && !isFlat ? Math.max(degrees, units / 2) : units - 1
+  const [low, high] = wilson(share, trials, quantileFor(freedom))
   return [least + low * span, least + high * span]
 }
 

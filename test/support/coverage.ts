@@ -1,6 +1,7 @@
 // How often an interval holds the true score, in synthetic studies whose truth is known from a very large one.
-import { mapValues, range } from '#shared/arrays'
+import { mapValues, mean, range, sum } from '#shared/arrays'
 import { randomFor } from '#shared/random'
+import { tCdf } from '#shared/scores/compare/student'
 import { intervalOf } from '#shared/scores/intervals'
 import { tabulate } from '#shared/scores/scoring'
 import { averageByUnit } from '#shared/scores/units'
@@ -83,4 +84,36 @@ export function coverageOf(study, subjects, studies, names = Object.keys(specOf(
       width: given.reduce((total, [low, high]) => total + high - low, 0) / given.length,
     }
   })
+}
+
+const FOLDS = 5
+
+/**
+ * As `coverageOf`, but each study trains and cross-validates a linear model, so the subjects' predictions depend on each other.
+ * The truth is its folds' models' AUC on new subjects.
+ */
+export function crossValidatedCoverage({ gap, features }, subjects, studies) {
+  const settings = { task: 'classify' }
+  const random = randomFor('cross-validated', subjects)
+  const labels = Int32Array.from(range(subjects), (subject) => subject % 2)
+  const foldOf = (subject) => (subject >> 1) % FOLDS
+  const covered = range(studies).filter(() => {
+    const points = range(subjects).map((subject) =>
+      range(features).map((at) => random.normal() + (at === 0 ? gap * (labels[subject] - 0.5) : 0)),
+    )
+    const models = range(FOLDS).map((fold) => {
+      const training = range(subjects).filter((subject) => foldOf(subject) !== fold)
+      const weights = range(features).map((at) => sum(training.map((own) => (labels[own] - 0.5) * points[own][at])))
+      return weights.map((weight) => weight / Math.hypot(...weights))
+    })
+    const outputs = points.flatMap((point, subject) => {
+      const probability = 1 / (1 + Math.exp(-sum(point.map((value, at) => value * models[foldOf(subject)][at]))))
+      return [1 - probability, probability]
+    })
+    const rows = tabulate(settings, { count: subjects, names: ['0', '1'], labels, outputs: Float32Array.from(outputs) })
+    const [low, high] = intervalOf(specOf(settings).metrics.auc, rows, range(subjects))
+    const truth = mean(models.map(([along]) => tCdf((gap * along) / Math.SQRT2, 1000)))
+    return low <= truth && truth <= high
+  })
+  return covered.length / studies
 }
