@@ -1,11 +1,14 @@
 // A run's results as a terminal shows them: the answer first.
 import { formatCount, formatInterval, formatMetric, formatScore, plural } from '#shared/format'
+import { curveVerdict, permutationVerdict } from '#shared/retraining/words'
 import { marked } from '#shared/samples/leaks'
 import { describeIntervals, levelsOf, type Analysis } from '#shared/scores/analysis'
+import type { Findings } from '#shared/scores/calls'
 import { describePositive, describeThresholds } from '#shared/scores/decision'
 import { METRICS, metricsFor, shortTitle, type MetricName, type Scoring } from '#shared/scores/metrics'
 import { describeUnitScores, leadOf, type UnitAnalysis } from '#shared/scores/unit-scores'
 import { hasClasses, specOf } from '#shared/tasks/index'
+import { byColumnText } from './column-text'
 import { breakdownText, columns, paragraphs, scoresText } from './text'
 
 const MOST_UNITS_SHOWN = 100
@@ -70,13 +73,18 @@ function calibrationText({ bins, error }: NonNullable<Analysis['calibration']>):
   return `${columns([['Confidence', 'Accuracy', 'Predictions'], ...rows])}\nThe expected calibration error is ${formatScore(error)}.`
 }
 
-/** `findings` are sentences that belong with the answer. */
-export function analysisText(settings: Scoring, analysis: Analysis, findings: readonly string[]): string {
-  const { summary, pooled, roc, calibration, bySubject } = analysis
+export function analysisText(settings: Scoring, analysis: Analysis & Findings): string {
+  const { summary, pooled, roc, calibration, bySubject, permutation, learningCurve } = analysis
   const lead = leadOf(analysis)
+  const answers = [
+    lead && marked(describeUnitScores(lead), analysis),
+    permutation && permutationVerdict(permutation),
+    learningCurve && curveVerdict(learningCurve),
+  ]
   return paragraphs(
-    [...(lead ? [marked(describeUnitScores(lead), analysis)] : []), ...findings].join('\n'),
+    answers.filter(Boolean).join('\n'),
     levelsText(settings, analysis),
+    byColumnText(settings, analysis.byColumn),
     lead ? unitsText(settings, lead) : null,
     scoresText('Samples, by fold', summary, pooled, analysis),
     breakdownText(settings, pooled),

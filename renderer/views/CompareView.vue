@@ -30,10 +30,10 @@ const asked = ref(METRIC_NAMES.find((name) => name === route.query.metric))
 /** As typed. While it is not a number, the service chooses one on the metric's scale. */
 const typedMargin = ref<number | string>('')
 const margin = computed(() => (typeof typedMargin.value === 'number' ? typedMargin.value : undefined))
-const by = ref(PAIRINGS.find((name) => name === route.query.by) ?? 'fold')
+const pairing = ref(PAIRINGS.find((name) => name === route.query.by))
 const isReporting = ref(false)
 const request = (): Parameters<typeof api.compareRuns>[0] | null =>
-  ids.value.length > 1 ? { ids: ids.value, metric: asked.value, margin: margin.value, by: by.value } : null
+  ids.value.length > 1 ? { ids: ids.value, metric: asked.value, margin: margin.value, by: pairing.value } : null
 const query = useQuery(request, api.compareRuns, { liveMs: 5000, debounceMs: 100, keepPrevious: true })
 
 const metric = computed({
@@ -43,6 +43,7 @@ const metric = computed({
     typedMargin.value = ''
   },
 })
+const by = computed({ get: () => pairing.value ?? query.value.value?.by, set: (name) => (pairing.value = name) })
 const scored = computed(() => query.value.value?.runs.filter(({ kind }) => kind !== 'logs') ?? [])
 const withCurves = computed(() => query.value.value?.runs.filter(({ axes }) => axes.length > 0) ?? [])
 

@@ -15,6 +15,7 @@ import ExplainPanel from '../components/explain/ExplainPanel.vue'
 import CodeConsent from '../components/form/CodeConsent.vue'
 import QueueNotice from '../components/queue/QueueNotice.vue'
 import ResultsPanel from '../components/results/ResultsPanel.vue'
+import RetrainingPanel from '../components/retraining/RetrainingPanel.vue'
 import CheckpointsPanel from '../components/run/CheckpointsPanel.vue'
 import CurvesPanel from '../components/run/CurvesPanel.vue'
 import DamagedRun from '../components/run/DamagedRun.vue'
@@ -48,7 +49,12 @@ const panels = computed((): Record<string, Component> => {
   const run = query.value.value
   if (run?.kind !== 'trained') return PANELS[run?.kind ?? 'trained']
   const { Curves, Results, ...others } = PANELS.trained
-  const ofScores = !isUnscored(run) && { Results, ...(specOf(run.settings).savedOutputs && { Explain: ExplainPanel }) }
+  const { savedOutputs, learns } = specOf(run.settings)
+  const ofScores = !isUnscored(run) && {
+    Results,
+    ...(savedOutputs && { Explain: ExplainPanel }),
+    ...(learns !== 'nothing' && { 'Chance and size': RetrainingPanel }),
+  }
   if (!isNetwork(run.settings)) {
     const { Details, Log } = others
     return { ...(run.members && { Members: MembersPanel }), ...ofScores, Details, Log }

@@ -109,4 +109,3 @@ export const describeCounts = ({ timesScored }: Pooled): string =>
 
 export const damagedEntry = (id: string): string =>
   `The database's entry for run ${id} is damaged. "repair" restores it from the run's folder; it can also be deleted.`
-export { describeFolds }

@@ -1,4 +1,5 @@
 // What one run's held-out predictions say beyond a single score.
+import type { ColumnScores } from '../attributes/scores'
 import { plural } from '../format'
 import type { Caveats } from '../runs/run'
 import type { Intervals } from './intervals'
@@ -29,6 +30,8 @@ export interface Analysis extends Pick<Caveats, 'chance' | 'leaks'>, ByUnit<Unit
   groups: { name: string; predictions: number; metrics: Metrics }[]
   /** Those past the limit of what is scored one by one. */
   groupsLeftOut: number
+  /** By each column that is no signal, such as site or age. */
+  byColumn: ColumnScores[]
   /** Each class against the rest. Null without classes or probabilities, or with too many classes. */
   roc: (Roc & { name: string })[] | null
   calibration: Calibration | null

@@ -3,6 +3,8 @@ import { z } from 'zod'
 import { className, ids, margin, returning, run } from '../api/call'
 import { whole } from '../experiment/fields'
 import { LIMITS } from '../limits'
+import type { LearningCurve } from '../retraining/learning-curve'
+import type { Permutation } from '../retraining/permutation'
 import type { SamplePlot } from '../samples/dataset'
 import { mergeSchema } from '../tasks/classify/calls'
 import type { Verdict } from '../tasks/spec'
@@ -14,8 +16,14 @@ import { METRIC_NAMES } from './metrics'
 export const rescoring = z.strictObject({ merge: mergeSchema, positive: className.optional() })
 export type Rescoring = Partial<z.output<typeof rescoring>>
 
+/** What has been found by training again. Null until then, and with other classes than the run's own. */
+export interface Findings {
+  permutation: Permutation | null
+  learningCurve: LearningCurve | null
+}
+
 export const scoreCalls = {
-  analyseRun: returning<Analysis>().takes(run.extend(rescoring.shape)),
+  analyseRun: returning<Analysis & Findings>().takes(run.extend(rescoring.shape)),
   /** The samples of one subject or recording, worst first. */
   readUnitSamples: returning<{ total: number; samples: (SamplePlot & Verdict)[] }>().takes(
     run.extend({

@@ -1,6 +1,8 @@
 // 95% intervals of any metric, from how it changes as each subject is left out in turn. docs/scores.md has the formulas.
-import { mapValues, mean, pick, range, sum } from '../arrays'
+import { mean, range, sum } from '../arrays'
 import { randomFor } from '../random'
+import type { ScoredSettings } from '../runs/record'
+import { isPerSubject } from '../samples/splits/designs'
 import { specOf } from '../tasks'
 import type { Interval } from './compare/inference'
 import { tQuantile } from './compare/student'
@@ -42,13 +44,15 @@ export function jackknife(metric: Metric, rows: Predictions, { count, ofRow }: P
   })
 }
 
-export interface Precision {
+interface Precision {
   variance: number
   /** Satterthwaite's: fewer where a few subjects make most of the variance. */
   degrees: number
+  /** What the variance is to be multiplied by. */
+  inflation: number
 }
 
-export function precisionOf(scores: readonly number[]): Precision {
+export function precisionOf(scores: readonly number[]): Omit<Precision, 'inflation'> {
   const count = scores.length
   const centre = mean(scores)
   const squares = scores.map((score) => (score - centre) ** 2)
@@ -81,7 +85,7 @@ function asProportion(
   rows: Predictions,
   unitOfRow: ArrayLike<number>,
   score: number,
-  { variance, degrees }: Precision,
+  { variance, degrees, inflation }: Precision,
 ): Interval {
   const [least, most] = metric.range
   const span = most - least
@@ -96,13 +100,17 @@ function asProportion(
   const trials = isFlat ? units : Math.min(mostTrials, (share * (1 - share) * span ** 2) / variance)
   // Wilson's form already allows for some of the unevenness that lowers Satterthwaite's degrees.
   const freedom = metric.isContinuous && !isFlat ? Math.max(degrees, units / 2) : units - 1
-  const [low, high] = wilson(share, trials, quantileFor(freedom))
+  const [low, high] = wilson(share, trials / inflation, quantileFor(freedom))
   return [least + low * span, least + high * span]
 }
 
 /** An error is skewed away from its best value, and far less so on a log scale. */
-function asError({ range: [least, most] }: Metric, score: number, { variance, degrees }: Precision): Interval {
-  const reach = quantileFor(degrees) * Math.sqrt(variance)
+function asError(
+  { range: [least, most] }: Metric,
+  score: number,
+  { variance, degrees, inflation }: Precision,
+): Interval {
+  const reach = quantileFor(degrees) * Math.sqrt(variance * inflation)
   const best = [least, most].find(Number.isFinite)
   if (best === undefined) return [score - reach, score + reach]
   const distance = score - best
@@ -110,18 +118,37 @@ function asError({ range: [least, most] }: Metric, score: number, { variance, de
   return [endAt(-1), Math.min(most, endAt(1))]
 }
 
+export type Design = Scoring & Pick<ScoredSettings, 'split' | 'data'>
+
+/**
+ * In cross-validation each subject also helps to train the models that score the others, which no resampling of the
+ * predictions shows. That doubles the variance of a model that has learnt only noise, and adds less the better it is.
+ * The slope is from simulation.
+ */
+export function inflationOf(design: Design, name: MetricName, rows: Predictions): number {
+  const { split, data } = design
+  const { metrics, chance } = specOf(design)
+  if (split.folds < 2 || data.test || isPerSubject(split) || !chance) return 1
+  const { better, range } = metrics[name]
+  const level = chance.levels({ rows, weights: undefined })[name] ?? NaN
+  const skill = (metrics[name].compute(rows) - level) / (range[Number(better === 'higher')] - level)
+  return 2 - (skill > 0 ? 0.75 * skill : 0)
+}
+
 /** Null where the score is undefined, or rests on one unit. `unitOfRow` has each row's subject, or whatever else is independent. */
 export function intervalOf(
-  metric: Metric,
+  design: Design,
+  name: MetricName,
   rows: Predictions,
   unitOfRow: ArrayLike<number>,
   parts = partsOf(unitOfRow, costOf(rows)),
 ): Interval | null {
+  const metric = specOf(design).metrics[name]
   const score = metric.compute(rows)
   if (parts.count < 2 || !Number.isFinite(score)) return null
   const scores = jackknife(metric, rows, parts)
   if (!scores.every(Number.isFinite)) return null
-  const precision = precisionOf(scores)
+  const precision = { ...precisionOf(scores), inflation: inflationOf(design, name, rows) }
   const isProportion = metric.better === 'higher' && metric.range.every(Number.isFinite)
   const interval = isProportion
     ? asProportion(metric, rows, unitOfRow, score, precision)
@@ -131,8 +158,7 @@ export function intervalOf(
 
 export type Intervals = Partial<Record<MetricName, Interval | null>>
 
-export function intervalsOf(settings: Scoring, rows: Predictions, unitOfRow: ArrayLike<number>): Intervals {
+export function intervalsOf(design: Design, rows: Predictions, unitOfRow: ArrayLike<number>): Intervals {
   const parts = partsOf(unitOfRow, costOf(rows))
-  const metrics = pick(specOf(settings).metrics, metricsFor(settings))
-  return mapValues(metrics, (metric) => intervalOf(metric, rows, unitOfRow, parts))
+  return Object.fromEntries(metricsFor(design).map((name) => [name, intervalOf(design, name, rows, unitOfRow, parts)]))
 }

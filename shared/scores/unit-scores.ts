@@ -2,8 +2,8 @@
 import { formatInterval, formatMetric, plural } from '../format'
 import { specOf } from '../tasks'
 import type { Verdict } from '../tasks/spec'
-import { intervalsOf, type Intervals } from './intervals'
-import { isBetter, metricWords, type MetricName, type Metrics, type Scoring } from './metrics'
+import { intervalsOf, type Design, type Intervals } from './intervals'
+import { isBetter, metricWords, type MetricName, type Metrics } from './metrics'
 import type { Predictions } from './predictions'
 import type { Roc } from './roc'
 import type { Pooled } from './scores'
@@ -44,7 +44,7 @@ export interface UnitAnalysis extends UnitScores, Pick<Pooled, 'perClass' | 'con
 
 /** `resampled` has, for each row, the subject that it belongs to. */
 export function scoreUnits(
-  settings: Scoring,
+  settings: Design,
   { unit, leads }: Pick<UnitScores, 'unit' | 'leads'>,
   rows: Predictions,
   resampled: ArrayLike<number>,

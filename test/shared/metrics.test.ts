@@ -7,7 +7,7 @@ const CLASSIFY = { task: 'classify' }
 
 function pooledOf(parts) {
   const classes = parts[0].confusion.map((_, label) => String(label))
-  return poolRows(CLASSIFY, expandTotals(CLASSIFY, parts, classes.length), classes, 1)
+  return poolRows(CLASSIFY, expandTotals(CLASSIFY, parts, classes), classes, 1)
 }
 
 test.each(expected.metrics)('metrics agree with scikit-learn: $name', ({ confusion, metrics, perClass }) => {

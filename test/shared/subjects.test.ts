@@ -9,9 +9,9 @@ import { averageByUnit, leadingScore, leadingUnits } from '#shared/scores/units'
 import { classMetrics } from '#shared/tasks/classify/metrics'
 import { positiveOf } from '#shared/tasks/classify/positive'
 import oracle from '../oracles/subjects.json'
-import { coverageOf, decoding, diagnosis, measurement } from '../support/coverage'
+import { coverageOf, crossValidatedCoverage, decoding, diagnosis, measurement, onTestSet } from '../support/coverage'
 
-const CLASSIFY = { task: 'classify' }
+const CLASSIFY = onTestSet({ task: 'classify' })
 const about = (values, digits = 9) => mapValues(values, (value) => expect.closeTo(value, digits))
 const roughly = (values, digits = 9) => values.map((value) => expect.closeTo(value, digits))
 
@@ -153,7 +153,9 @@ describe('a threshold', () => {
       [0.25, 0.625, 0.125],
     ]
     const { settings, part: own } = studyOf({ positive: 1, subjects: range(3), truth: [0, 1, 2], probabilities })
-    const predictedAt = (threshold) => [...tabulate(settings, decided(settings, own.answers, threshold)).columns.predicted]
+    const predictedAt = (threshold) => [
+      ...tabulate(settings, decided(settings, own.answers, threshold)).columns.predicted,
+    ]
     expect(predictedAt(0.25)).toEqual([1, 1, 1])
     expect(predictedAt(0.7)).toEqual([0, 2, 0])
   })
@@ -195,7 +197,7 @@ describe('an interval', () => {
 
   test('is not given where a class has one subject', () => {
     const own = tabulate(CLASSIFY, binary([0, 0, 0, 1], [0.1, 0.6, 0.3, 0.5]).part.answers)
-    expect(intervalOf(classMetrics.auc, own, range(4))).toBeNull()
+    expect(intervalOf(CLASSIFY, 'auc', own, range(4))).toBeNull()
   })
 
   test.each([
@@ -209,8 +211,22 @@ describe('an interval', () => {
     }
   })
 
+  test.each([0, 1.8])(
+    "holds it too where the subjects train each other's models, at a gap of %f",
+    { tags: ['thorough'] },
+    (gap) => {
+      expect(crossValidatedCoverage({ gap, features: 10 }, 30, 600)).toBeGreaterThanOrEqual(0.93)
+    },
+  )
+
   test("of a difference by subject is that of SciPy's paired test", () => {
-    const tableOf = (own) => ({ rows: own, subjectOfRow: units.map(String), foldOf: undefined, modelScores: [] })
+    const tableOf = (own) => ({
+      rows: own,
+      subjectOfRow: units.map(String),
+      foldOf: undefined,
+      modelScores: [],
+      inflation: 1,
+    })
     const other = tabulate(CLASSIFY, binary([...answers.labels], oracle.paired.other).part.answers)
     expect(testBySubject([tableOf(rows), tableOf(other)], classMetrics.brier, 0)).toMatchObject({
       count: 24,

@@ -63,9 +63,12 @@ describe.each(TASK_NAMES)('the task %s', (task) => {
     const { rows, weights } = expandTotals(
       { task },
       folds.map((answers) => scoresOf({ task }, answers)),
-      NAMES.length,
+      NAMES,
     )
-    expect(scoreRows({ task }, rows, weights)).toEqual(about(scoreRows({ task }, joinRows(folds.map(spec.tabulate)))))
+    // Totals have no probabilities.
+    const { probability, brier, ...columns } = joinRows(folds.map(spec.tabulate)).columns
+    const expected = scoreRows({ task }, { count: 2 * ROWS, outputs: rows.outputs, columns })
+    expect(scoreRows({ task }, rows, weights)).toEqual(about(expected))
   })
 
   test('has its main metric first and a loss, and means by a shared name what other tasks do', () => {

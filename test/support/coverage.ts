@@ -7,6 +7,8 @@ import { tabulate } from '#shared/scores/scoring'
 import { averageByUnit } from '#shared/scores/units'
 import { specOf } from '#shared/tasks/index'
 
+export const onTestSet = ({ task }) => ({ task, split: { folds: 1 }, data: { test: 'test' } })
+
 const POPULATION = 20_000
 
 /** Patients lie `gap` standard deviations of the subjects from controls. Each has from 1 to `windows` noisy windows. */
@@ -74,7 +76,7 @@ export function coverageOf(study, subjects, studies, names = Object.keys(specOf(
   for (const _ of range(studies)) {
     const { answers, units } = study.draw(subjects, random)
     const rows = tabulate(study, answers)
-    for (const name of names) found[name].push(intervalOf(metrics[name], rows, units))
+    for (const name of names) found[name].push(intervalOf(onTestSet(study), name, rows, units))
   }
   return mapValues(found, (all, name) => {
     const truth = metrics[name].compute(population)
@@ -93,7 +95,7 @@ const FOLDS = 5
  * The truth is its folds' models' AUC on new subjects.
  */
 export function crossValidatedCoverage({ gap, features }, subjects, studies) {
-  const settings = { task: 'classify' }
+  const settings = { task: 'classify', split: { folds: FOLDS }, data: {} }
   const random = randomFor('cross-validated', subjects)
   const labels = Int32Array.from(range(subjects), (subject) => subject % 2)
   const foldOf = (subject) => (subject >> 1) % FOLDS
@@ -111,7 +113,7 @@ export function crossValidatedCoverage({ gap, features }, subjects, studies) {
       return [1 - probability, probability]
     })
     const rows = tabulate(settings, { count: subjects, names: ['0', '1'], labels, outputs: Float32Array.from(outputs) })
-    const [low, high] = intervalOf(specOf(settings).metrics.auc, rows, range(subjects))
+    const [low, high] = intervalOf(settings, 'auc', rows, range(subjects))
     const truth = mean(models.map(([along]) => tCdf((gap * along) / Math.SQRT2, 1000)))
     return low <= truth && truth <= high
   })

@@ -68,7 +68,12 @@ export function addCompare(program: Command): void {
     .addOption(
       new Option('--metric <name>', "what to compare them by (default: the task's main metric)").choices(METRIC_NAMES),
     )
-    .addOption(new Option('--by <what>', 'what their scores are paired on (default: fold)').choices(PAIRINGS))
+    .addOption(
+      new Option(
+        '--by <what>',
+        'what their scores are paired on (default: fold; subject where each is in training too)',
+      ).choices(PAIRINGS),
+    )
     .option('--merge <name=classes>', MERGE_HELP, collect)
     .option('--positive <class>', POSITIVE_HELP)
     .option('--margin <number>', MARGIN_HELP, numberOrText)

@@ -85,7 +85,7 @@ export function addResults(program: Command): void {
           return answer(command, { cases: await api.readCases({ id }) }, casesText)
         }
         const analysis = await api.analyseRun({ id, merge: parseMerge(merge), positive })
-        if (run.kind !== 'logs') answer(command, analysis, (own) => analysisText(run.settings, own, []))
+        if (run.kind !== 'logs') answer(command, analysis, (own) => analysisText(run.settings, own))
       }),
     )
 }

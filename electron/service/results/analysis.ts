@@ -1,13 +1,13 @@
 // One run's scores by fold, by group and pooled, for any task.
 import type { Analysis } from '#shared/scores/analysis'
-import { chanceAgainst } from '#shared/scores/baseline'
 import { intervalsOf } from '#shared/scores/intervals'
 import { summarise } from '#shared/scores/metrics'
 import { poolRows, scoreRows } from '#shared/scores/scoring'
-import { specOf } from '#shared/tasks/index'
 import { readFolds } from '../../store/tables/folds'
 import { readSummary } from '../../store/tables/runs'
 import type { Workspace } from '../../store/workspace'
+import { scoresByColumn } from '../attributes/by-column'
+import { chanceOf } from './judgement'
 import { rowsOfGroups, tableOf, unitOfEachRow, unitsOf, type HeldOut } from './predictions'
 import { reportedScores, timesScoredOf } from './results'
 import { analyseUnits } from './units'
@@ -23,7 +23,6 @@ function resampledIn({ labelling }: HeldOut, unitOfRow: Int32Array): Analysis['r
 export function analyseTable(workspace: Workspace, id: string, heldOut: HeldOut, table = tableOf(heldOut)): Analysis {
   const { record } = heldOut
   const { settings, classes } = record
-  const { chance } = specOf(settings)
   const summary = readSummary(workspace.db, id)
   const results = readFolds(workspace.db, id).map(({ result }) => result)
   const parts = results.flatMap((result) => reportedScores(result) ?? [])
@@ -43,13 +42,14 @@ export function analyseTable(workspace: Workspace, id: string, heldOut: HeldOut,
     thresholds: results.flatMap((result) => result?.threshold ?? []),
     ...analyseUnits(heldOut),
     summary: summarise(table.byFold.map((rows) => scoreRows(settings, rows))),
-    chance: chance ? chanceAgainst(chance, settings, table, heldOut.labelling.groups).levels : summary.chance,
+    chance: chanceOf(heldOut, table)?.levels ?? summary.chance,
     leaks: summary.leaks,
     pooled: poolRows(settings, pooled, classes, timesScoredOf(record, parts), parts),
     intervals: intervalsOf(settings, table.rows, unitOfRow),
     resampled: resampledIn(heldOut, unitOfRow),
     groups,
     groupsLeftOut,
+    byColumn: scoresByColumn(heldOut, table),
     roc: null,
     calibration: null,
   }

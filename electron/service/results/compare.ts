@@ -7,6 +7,7 @@ import { isNetwork } from '#shared/experiment/network'
 import { SETTINGS, valueAt, valueToText } from '#shared/experiment/settings'
 import { AXES, type Axis } from '#shared/runs/curves'
 import { asScored, caveatsOf, isUnscored, type AnyRun, type ScoredRun } from '#shared/runs/run'
+import { knowsSubjects } from '#shared/samples/splits/designs'
 import type { CompareRequest } from '#shared/scores/calls'
 import { withLuckOfTraining } from '#shared/scores/compare/bootstrap'
 import { USUAL_MARGIN, type Comparison, type Pair, type Standing } from '#shared/scores/compare/comparison'
@@ -95,12 +96,16 @@ const whyNoEvidence = ({ kind }: AnyRun): string =>
 
 export function compareRuns(
   workspace: Workspace,
-  { ids, metric: asked, margin: given, by = 'fold', merge, positive }: CompareRequest,
+  { ids, metric: asked, margin: given, by: pairing, merge, positive }: CompareRequest,
 ): Comparison {
   if (new Set(ids).size < ids.length) throw new InputError('A run is named twice.')
   const described = ids.map((id) => asScored(describeAnyRun(workspace.db, id)))
   const tasks = described.flatMap((run) => (run.kind === 'logs' ? [] : run.settings))
   const metrics = [...new Set((tasks.length > 0 ? tasks : [{ task: 'classify' } as const]).flatMap(metricsFor))]
+  // Where each person is in training too, folds are a few sessions or different people's, and no sample of anything.
+  const by =
+    pairing ??
+    (described.every((run) => run.kind !== 'logs' && hasSubjects(run) && knowsSubjects(run)) ? 'subject' : 'fold')
   const leading = by === 'subject' ? new Set(described.map(({ bySubject }) => bySubject?.metric)) : new Set([undefined])
   const metric = asked ?? (leading.size === 1 ? [...leading][0] : undefined) ?? metrics[0]
   if (!metrics.includes(metric)) {

@@ -1,7 +1,7 @@
 // What one run brings to a comparison by subject.
 import type { SubjectTable } from '#shared/scores/compare/by-subject'
 import type { Standing } from '#shared/scores/compare/comparison'
-import { intervalOf } from '#shared/scores/intervals'
+import { inflationOf, intervalOf } from '#shared/scores/intervals'
 import { finiteOrNull } from '#shared/scores/metric'
 import { isBetter, type MetricName, type Metrics } from '#shared/scores/metrics'
 import { joinRows } from '#shared/scores/predictions'
@@ -47,7 +47,7 @@ export function gatherBySubject(heldOut: HeldOut, name: MetricName): SubjectEvid
     if (own.size === count) modelScores.push(metric.compute(tableOf([part]).rows))
   }
 
-  const interval = intervalOf(metric, rows, subjects)
+  const interval = intervalOf(settings, name, rows, subjects)
   const levels: Metrics = chance?.levels({ rows, weights: undefined }) ?? {}
   const level = levels[name]
   const beatsChance = interval && typeof level === 'number' ? interval.every((end) => isBetter(name, end, level)) : null
@@ -56,6 +56,7 @@ export function gatherBySubject(heldOut: HeldOut, name: MetricName): SubjectEvid
     subjectOfRow: subjects.map((subject) => groupNames[subject]),
     foldOf: new Set(foldOf.values()).size > 1 ? foldOf : undefined,
     modelScores: modelScores.filter(Number.isFinite),
+    inflation: inflationOf(settings, name, rows),
     isAveraged,
     standing: {
       mean: finiteOrNull(metric.compute(rows)),

@@ -3,6 +3,7 @@ import { computed } from 'vue'
 import { isActive, type ScoredRun } from '#shared/runs/run'
 import { leadOf } from '#shared/scores/unit-scores'
 import { viewOf } from '../../tasks'
+import ColumnScores from '../attributes/ColumnScores.vue'
 import QueryState from '../base/QueryState.vue'
 import { provideAnalysis } from './analysis'
 import GroupScores from './GroupScores.vue'
@@ -31,6 +32,7 @@ const lead = computed(() => leadOf(analysis.value ?? run))
     <QueryState v-slot="{ value }" :query="query" loading="Reading the predictions…">
       <OutputScores :settings="run.settings" :pooled="value.pooled" :note="outputsNote" />
       <PooledScores v-if="!lead" :run="run" :analysis="value" />
+      <ColumnScores v-if="value.byColumn.length > 0" :settings="run.settings" :columns="value.byColumn" />
       <GroupScores v-if="value.groups.length > 0 && !value.bySubject" :run="run" :analysis="value" :noun="groupNoun" />
     </QueryState>
   </template>

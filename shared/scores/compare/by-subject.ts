@@ -16,6 +16,8 @@ export interface SubjectTable {
   foldOf: Map<string, number> | undefined
   /** Where several models have scored the same subjects: each one's score. */
   modelScores: number[]
+  /** Of a variance over its subjects, since they have trained each other's models. */
+  inflation: number
 }
 
 interface Side {
@@ -75,7 +77,10 @@ export function testBySubject(
       : [],
   )
   const ofModels = tables.map(({ modelScores: own }) => (own.length > 1 ? sampleSd(own) ** 2 / own.length : 0))
-  const variance = Math.max(ofSubjects, mean(ofFolds) || 0) + ofModels[0] + ofModels[1]
+  const variance =
+    Math.max(ofSubjects * mean(tables.map(({ inflation }) => inflation)), mean(ofFolds) || 0) +
+    ofModels[0] +
+    ofModels[1]
   return {
     count: subjects.length,
     scores: subjects.length <= MOST_DRAWN ? scoresOfEach(sides, metric) : [],
