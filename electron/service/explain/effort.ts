@@ -12,7 +12,8 @@ const SECONDS = { ofRun: 60, ofSample: 3 }
 /** A pair is a sample and its donor. */
 const PAIRS = { most: 4000, fewestInFold: 8, mostOfSample: 16, fewestOfSample: 3 }
 const FEWEST_FOLDS = 5
-const MOST_DONORS = 8
+/** More donors to a sample add less than more samples do, so they get only a share of the effort. */
+const DONORS = { most: 8, share: 1 / 4 }
 /** Seconds for one value to be copied and preprocessed, to have a band swapped, and to go through a filter or a spectrum. */
 const VALUE = { copied: 2e-8, banded: 3e-7, transformed: 1e-6 }
 /** A training step, which `flops` counts, is three passes through a network. */
@@ -51,7 +52,7 @@ export function effortOfRun(record: RunRecord, cuts: readonly Cut[], finishedFol
 
 /** A fold with few samples has room for several donors to each, which steadies its drops. */
 export const donorsEach = ({ pairs }: Effort, samples: number): number =>
-  Math.max(1, Math.min(MOST_DONORS, Math.floor(pairs / samples)))
+  Math.max(1, Math.min(DONORS.most, Math.floor((DONORS.share * pairs) / samples)))
 
 export function donorsOfSample(record: RunRecord, cuts: readonly Cut[]): number {
   const affordable = Math.floor(SECONDS.ofSample / pairSeconds(record, cuts))
