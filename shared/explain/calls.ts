@@ -13,7 +13,7 @@ export const explainCalls = {
     run.extend({
       sample: z.int().min(0).optional(),
       fold: fold.optional(),
-      ...explainOptionsSchema.pick({ stretches: true, bands: true }).shape,
+      ...explainOptionsSchema.pick({ channelSwap: true, stretches: true, bands: true }).shape,
     }),
   ),
 }

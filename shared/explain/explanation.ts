@@ -1,5 +1,6 @@
 // What a run's models lose without each part of their input. A kept one may come in a pack, so it has a schema.
 import { z } from 'zod'
+import { keysOf } from '../arrays'
 import { METRIC_NAMES } from '../scores/metrics'
 
 export const EXPLAIN_LIMITS = {
@@ -32,7 +33,15 @@ const span = part.extend({ from: z.number(), to: z.number() })
 /** In pixels, up to but not including `bottom` and `right`. */
 const region = part.extend({ top: count, bottom: count, left: count, right: count })
 
+export const CHANNEL_SWAPS = {
+  whole: 'All of a channel.',
+  unique: 'Only what the other channels do not predict of it, so that it still fits them.',
+} as const
+export type ChannelSwap = keyof typeof CHANNEL_SWAPS
+
 export const explainOptionsSchema = z.strictObject({
+  /** By default `unique` where channels share most of their signal, as in EEG. */
+  channelSwap: z.enum(keysOf(CHANNEL_SWAPS)).optional(),
   metric: z.enum(METRIC_NAMES).optional(),
   /** The most held-out samples of each fold. */
   limit: z.int().min(2).max(EXPLAIN_LIMITS.samples).optional(),
@@ -58,6 +67,7 @@ export const explanationSchema = z.object({
   bands: z.array(span).max(EXPLAIN_LIMITS.bands),
   regions: z.array(region).max(EXPLAIN_LIMITS.stretches),
   units: z.object({ times: z.enum(['s', 'points']), bands: z.enum(['Hz', 'cycles a point']) }),
+  channelSwap: z.enum(keysOf(CHANNEL_SWAPS)),
   folds: count,
   /** Summed over those folds: the samples that were used, and those that there are. */
   samples: count,

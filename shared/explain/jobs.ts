@@ -2,7 +2,7 @@
 import type { Member } from '../runs/export'
 import type { SampleShape } from '../samples/dataset'
 import type { MetricName } from '../scores/metrics'
-import type { Drop } from './explanation'
+import type { ChannelSwap, Drop } from './explanation'
 import type { Cut } from './parts'
 
 /** One fold's model, and its pairs: each of `samples` gets its parts from the one at the same place in `donors`. */
@@ -12,11 +12,15 @@ export interface Trial {
   threshold?: number
   samples: number[]
   donors: number[]
+  /** Some of the fold's training samples, to learn from how channels move together. */
+  trained: number[]
 }
 
 interface Common {
   shape: SampleShape
   cuts: Cut[]
+  /** Without it, the first trial's data decides. */
+  channelSwap?: ChannelSwap
 }
 
 export interface RunJob extends Common {
@@ -26,6 +30,7 @@ export interface RunJob extends Common {
 }
 
 export interface RunDrops {
+  channelSwap: ChannelSwap
   score: number
   loss: number
   /** For each cut. */
@@ -43,6 +48,7 @@ export interface SampleJob extends Common {
 }
 
 export interface SampleRises {
+  channelSwap: ChannelSwap
   /** What the model says of the sample as it is. */
   outputs: number[]
   loss: number

@@ -4,7 +4,7 @@ import { InputError } from '../errors'
 import { plural } from '../format'
 import type { SampleShape } from '../samples/dataset'
 import { RANGE_MARK } from '../samples/roles'
-import { EXPLAIN_LIMITS, type ExplainOptions, type Explanation } from './explanation'
+import { EXPLAIN_LIMITS, type ChannelSwap, type ExplainOptions, type Explanation } from './explanation'
 
 /** From the first, up to but not including the second. */
 export type Span = readonly [from: number, to: number]
@@ -50,7 +50,7 @@ const OCTAVES = 8
 /** A window cannot tell frequencies apart that differ by less than a cycle over its length. */
 const NARROWEST_IN_CYCLES = 1.5
 
-const spansBetween = (edges: readonly number[]): Span[] => edges.slice(1).map((to, at) => [edges[at], to])
+export const spansBetween = (edges: readonly number[]): Span[] => edges.slice(1).map((to, at) => [edges[at], to])
 const evenSpans = (size: number, most: number): Span[] =>
   spansBetween([...spreadOver(size, Math.min(size, most)), size])
 const short = (value: number): number => (value >= 1000 ? Math.round(value) : Number(value.toPrecision(3)))
@@ -158,4 +158,14 @@ export function layoutOf(input: Input, { stretches, bands }: ExplainOptions): La
     times: timesOf(input, stretches),
     bands: bandsOf(input, units.bands, bands),
   }
+}
+
+/** Undefined where the data is to decide. */
+export function channelSwapFor({ input, shape }: Layout, { channelSwap }: ExplainOptions): ChannelSwap | undefined {
+  const canShare = shape.channels > 1 && shape.channels <= EXPLAIN_LIMITS.channels && shape.length >= SHORTEST_SIGNAL
+  if (input === 'signal' && canShare) return channelSwap
+  if (channelSwap !== 'unique') return 'whole'
+  throw new InputError(
+    `What is unique to a channel can be found in signals of 2 to ${EXPLAIN_LIMITS.channels} channels and ${SHORTEST_SIGNAL} points or more.`,
+  )
 }

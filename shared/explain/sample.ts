@@ -5,7 +5,7 @@ import type { Explanation } from './explanation'
 /** Of one sample, a part's `drop` is the rise in its loss. Below 0, the part led the model astray. */
 type OfSample<Part> = Omit<Part, 'sd' | 'lossRise' | 'lossSd'>
 
-export interface SampleExplanation extends Pick<Explanation, 'input' | 'units'> {
+export interface SampleExplanation extends Pick<Explanation, 'input' | 'units' | 'channelSwap'> {
   sample: number
   /** The held-out samples on either side. */
   previous: number | null

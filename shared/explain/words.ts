@@ -41,10 +41,11 @@ export function describeFindings(explanation: Explanation): string {
   return `The ${whole} suffers most without ${new Intl.ListFormat('en-GB').format(leaders)}.`
 }
 
-export function describeMethod({ samples, heldOut, folds }: Explanation): string {
+export function describeMethod({ samples, heldOut, folds, channelSwap }: Explanation): string {
   const some = samples < heldOut ? `${formatCount(samples)} of ` : ''
   const models = folds > 1 ? `in ${folds} folds, each with its own model` : 'with one model'
-  return `Each part in turn was replaced by the same part of another sample (permutation importance), on ${some}${plural(heldOut, 'held-out sample')} ${models}.`
+  const unique = channelSwap === 'unique' ? ' Of a channel, only what the others do not predict was replaced.' : ''
+  return `Each part in turn was replaced by the same part of another sample (permutation importance), on ${some}${plural(heldOut, 'held-out sample')} ${models}.${unique}`
 }
 
 export const READING_ADVICE =

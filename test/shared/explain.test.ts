@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest'
-import { Swapper } from '#electron/trainer/explain/swap'
-import { range, sum, tally } from '#shared/arrays'
+import { fitCoupling } from '#electron/trainer/explain/coupling'
+import { gapBetween, Swapper } from '#electron/trainer/explain/swap'
+import { referenceKernels } from '#electron/trainer/kernels/reference/index'
+import { mean, range, sum, tally } from '#shared/arrays'
 import { byTruth, donorsFor, evenlyFrom, pairUp } from '#shared/explain/pairs'
 import { layoutOf, usualEdges } from '#shared/explain/parts'
 import { randomFor } from '#shared/random'
@@ -8,9 +10,9 @@ import { largestGap } from '../support/runs'
 
 const signal = (length, rate, channels = 1) => ({ channels, length, rate, names: range(channels).map(String) })
 
-function swapped(own, donor, shape, cut) {
+function swapped(own, donor, shape, cut, coupling) {
   const target = new Float32Array(own.length)
-  new Swapper(Float32Array.from(own), Float32Array.from(donor), shape).write(cut, target)
+  new Swapper(Float32Array.from(own), Float32Array.from(donor), shape, coupling).write(cut, target)
   return [...target]
 }
 
@@ -79,6 +81,42 @@ describe('a swap', () => {
     expect(largestGap(changed.slice(1), changed.slice(0, -1))).toBeLessThan(1)
     expect(largestGap(changed.slice(0, 46), own.slice(0, 46))).toBeLessThan(1e-6)
     expect(changed[55]).toBeCloseTo(-own[55], 1)
+  })
+})
+
+describe('what is unique to a channel', () => {
+  const shape = { channels: 5, length: 64 }
+  const random = randomFor('coupling')
+  const noise = () => range(64).map(() => random.normal())
+  const rowsOf = (values) => range(5).map((channel) => [...values.slice(64 * channel, 64 * (channel + 1))])
+  const sizeOf = (row) => Math.sqrt(mean(row.map((value) => value ** 2)))
+  const minus = (row, other) => row.map((value, at) => value - other[at])
+
+  function swapIn(draw) {
+    const gaps = range(100).map(() => gapBetween(Float32Array.from(draw()), Float32Array.from(draw())))
+    const coupling = fitCoupling(gaps, shape, [[0, 0.5]], referenceKernels)
+    const own = draw()
+    return { coupling, own: rowsOf(own), changed: rowsOf(swapped(own, draw(), shape, { channels: [1, 2] }, coupling)) }
+  }
+
+  test('is its own noise, and not the source that all share, whatever their units', () => {
+    const { coupling, own, changed } = swapIn(() => {
+      const source = noise()
+      return [1000, 1, 1, 1, 1].flatMap((unit) => noise().map((value, at) => unit * (value + 10 * source[at])))
+    })
+    // Four other channels leave a variance of 1.25 of the 101, and two such residuals differ by its double.
+    expect(coupling.shared).toBeCloseTo(1 - 1.25 / 101, 2)
+    expect(sizeOf(minus(changed[1], own[1]))).toBeCloseTo(Math.sqrt(2.5), 0)
+    expect(sizeOf(minus(changed[2], own[2]))).toBeLessThan(0.01)
+  })
+
+  test('is still there under an average reference, which is kept', () => {
+    const { own, changed } = swapIn(() => {
+      const rows = range(5).map(noise)
+      return rows.flatMap((row) => row.map((value, at) => value - mean(rows.map((other) => other[at]))))
+    })
+    expect(sizeOf(minus(changed[1], own[1]))).toBeGreaterThan(1)
+    expect(sizeOf(range(64).map((at) => sum(changed.map((row) => row[at]))))).toBeLessThan(1e-3)
   })
 })
 

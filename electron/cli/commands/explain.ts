@@ -66,6 +66,10 @@ export function addExplain(program: Command): void {
     .option('--limit <count>', 'the most samples of each fold (default: what takes about a minute)', numberOrText)
     .option('--stretches <count>', 'cut each sample into so many (default: 8 or 10)', numberOrText)
     .option('--bands <edges>', 'as in 4,8,13,30: in Hz, or without a sampling rate in cycles a point', edgesIn)
+    .option(
+      '--channel-swap <what>',
+      'whole, or unique: only what other channels do not predict (default: unique if that is under half)',
+    )
     .option('--sample <number>', 'also show which parts of this held-out sample counted, from 0', numberOrText)
     .option('--fold <index>', 'with --sample: the fold whose model is asked, from 0', numberOrText)
     .action((id: string, given: ExplainOptions & { sample?: number; fold?: number }, command: Command) =>

@@ -11,6 +11,8 @@ import { modelOf } from '../results/diagnostics'
 const SECONDS = { ofRun: 60, ofSample: 3 }
 /** A pair is a sample and its donor. */
 const PAIRS = { most: 4000, fewestInFold: 8, mostOfSample: 16, fewestOfSample: 3 }
+/** To learn how channels move together. */
+const TRAINED = { most: 128, fewest: 8, values: 2 ** 21 }
 const FEWEST_FOLDS = 5
 /** More donors to a sample add less than more samples do, so they get only a share of the effort. */
 const DONORS = { most: 8, share: 1 / 4 }
@@ -37,6 +39,9 @@ function pairSeconds(record: RunRecord, cuts: readonly Cut[]): number {
   const each = predictionSeconds(record) + values * ((filter ?? wavelet ?? spectrum) ? VALUE.transformed : VALUE.copied)
   return (cuts.length + 1) * each + cuts.filter(({ band }) => band).length * values * VALUE.banded
 }
+
+export const trainedSamplesFor = ({ data: { channels, length } }: RunRecord): number =>
+  Math.max(TRAINED.fewest, Math.min(TRAINED.most, Math.floor(TRAINED.values / (channels * length))))
 
 export interface Effort {
   folds: number

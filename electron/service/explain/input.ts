@@ -9,14 +9,25 @@ import { digestOf } from '../../datasets/formats/tables/new-table'
 
 const NUMBERED = /^(.*?)(\d+)(\D*)$/s
 
-/** A run of like columns is recorded by its ends alone, as `f1 … f20`. */
-function namesIn({ name, count }: RoleEntry): string[] {
+/** A run of like columns is recorded by its ends alone, as `f1 … f20`. Where those do not tell the rest, places do. */
+function namesIn({ name, count }: RoleEntry, place: number): string[] {
   if (count === undefined) return [name]
   const [first, last] = name.split(RANGE_MARK)
   const [, prefix = '', digits = '', suffix = ''] = NUMBERED.exec(first) ?? []
-  const counted = range(count).map((step) => prefix + String(Number(digits) + step).padStart(digits.length, '0') + suffix)
-  if (counted[count - 1] === last) return counted
-  return [first, ...range(count - 2).map((step) => `${first} + ${step + 1}`), last]
+  const width = digits.startsWith('0') ? digits.length : 0
+  const countedBy = (step: number): string[] =>
+    range(count).map((at) => prefix + String(Number(digits) + step * at).padStart(width, '0') + suffix)
+  const counted = [countedBy(1), countedBy(-1)].find((names) => names[count - 1] === last)
+  return counted ?? [first, ...range(count - 2).map((at) => `column ${place + at + 2}`), last]
+}
+
+function signalNamesIn(entries: readonly RoleEntry[]): string[] {
+  let end = 0
+  return entries.flatMap((entry) => {
+    const place = end
+    end += entry.count ?? 1
+    return entry.role === 'signal' ? namesIn(entry, place) : []
+  })
 }
 
 /** The reader may have put numbered columns in the order of their numbers. The record's hash tells whether it has. */
@@ -31,11 +42,13 @@ function inOrderRead(names: string[], { columns }: DataRecord): string[] {
 
 export function inputOf({ data, settings }: RunRecord): Input {
   const { channels, length, image, rate } = data
-  const entries = data.conventions?.roles.filter(({ role }) => role === 'signal') ?? []
+  const roles = data.conventions?.roles ?? []
+  const entries = roles.filter(({ role }) => role === 'signal')
   const hasColumns = sum(entries.map(({ count = 1 }) => count)) === length
   const areFeatures = (hasColumns && entries.length > 1) || (length < SHORTEST_SIGNAL && rate === undefined)
   const isTable = !image && channels === 1 && (settings.preprocess.normalize === 'per-feature' || areFeatures)
-  const ofColumns = (): string[] => (hasColumns ? inOrderRead(entries.flatMap(namesIn), data) : range(length).map(String))
+  const ofColumns = (): string[] =>
+    hasColumns ? inOrderRead(signalNamesIn(roles), data) : range(length).map((at) => `feature ${at + 1}`)
   const names = isTable ? ofColumns() : (data.channelNames ?? range(channels).map(String))
   return { ...shapeOf(data), rate, names, isTable }
 }

@@ -6,8 +6,8 @@ import { PART_KINDS } from '#shared/explain/explanation'
 import type { Trial } from '#shared/explain/jobs'
 import type { Cut, Layout, Part } from '#shared/explain/parts'
 import { whyNoExplanation } from '#shared/explain/refusal'
-import type { RandomKey } from '#shared/random'
-import type { RunRecord } from '#shared/runs/record'
+import { randomFor, type RandomKey } from '#shared/random'
+import type { DataRecord, RunRecord } from '#shared/runs/record'
 import { samplesIn } from '#shared/samples/splits/roles'
 import { signalsPath } from '../../datasets/cache'
 import { readFolds, type StoredFold } from '../../store/tables/folds'
@@ -16,14 +16,15 @@ import type { Shipping } from '../exchange/shipping'
 import { rolesOf, samplesOfRun, type RunSamples } from '../results/predictions'
 import { describeRun } from '../results/results'
 import { jobFor } from '../running/jobs'
+import { trainedSamplesFor } from './effort'
 
 export interface Models extends RunSamples {
   record: RunRecord
   folds: StoredFold[]
-  /** The path of the scored samples: the fixed test set if there is one. Refuses if the workspace lacks them. */
+  /** The path of the scored samples: the fixed test set if there is one. Refuses if the workspace lacks the run's data. */
   findSignals(): string
   heldOutBy(fold: StoredFold): number[]
-  modelOf(fold: StoredFold): Pick<Trial, 'member' | 'threshold'>
+  modelOf(fold: StoredFold): Omit<Trial, 'samples' | 'donors'>
   keyOf(fold: StoredFold): RandomKey
 }
 
@@ -33,16 +34,21 @@ export function openModels({ workspace, native }: Shipping, id: string): Models 
   const record = readRecord(workspace.db, id)
   const { test, settings } = record
   const scored = samplesOfRun(workspace, id, record, test ? 'test' : 'data')
+  const keyOf = ({ repeat, fold }: StoredFold): RandomKey => [settings.seed, repeat, fold, 'explain']
+  const pathOf = ({ fingerprint }: DataRecord, what: string): string => {
+    const path = signalsPath(workspace.datasetFolder(fingerprint))
+    if (existsSync(path)) return path
+    throw new InputError(
+      `To explain run ${id} takes its ${what}, which is not in this workspace. Add it under Datasets, or inspect it.`,
+    )
+  }
   return {
     ...scored,
     record,
     folds: readFolds(workspace.db, id).filter(({ result }) => result),
     findSignals() {
-      const path = signalsPath(workspace.datasetFolder(scored.dataset.fingerprint))
-      if (existsSync(path)) return path
-      throw new InputError(
-        `To explain run ${id} takes its ${test ? 'test set' : 'dataset'}, which is not in this workspace. Add it under Datasets, or inspect it.`,
-      )
+      const path = pathOf(record.data, 'dataset')
+      return test ? pathOf(test, 'test set') : path
     },
     heldOutBy: (fold) => (test ? range(test.samples) : samplesIn(rolesOf(workspace, id, fold), 'test')),
     modelOf: (fold) => ({
@@ -52,8 +58,11 @@ export function openModels({ workspace, native }: Shipping, id: string): Models 
         weightsSha256: fold.result?.weightsSha256 ?? null,
       },
       threshold: fold.result?.threshold,
+      trained: randomFor(...keyOf(fold), 'trained')
+        .shuffle(samplesIn(rolesOf(workspace, id, fold), 'train'))
+        .slice(0, trainedSamplesFor(record)),
     }),
-    keyOf: ({ repeat, fold }) => [settings.seed, repeat, fold, 'explain'],
+    keyOf,
   }
 }
 

@@ -5,7 +5,7 @@ import { shortestFloat32 } from '#shared/csv'
 import { InputError } from '#shared/errors'
 import type { SampleRises } from '#shared/explain/jobs'
 import { donorsFor, evenlyFrom } from '#shared/explain/pairs'
-import { layoutOf, type Cut, type Layout } from '#shared/explain/parts'
+import { channelSwapFor, layoutOf, type Cut, type Layout } from '#shared/explain/parts'
 import type { SampleExplanation } from '#shared/explain/sample'
 import { formatCount } from '#shared/format'
 import { UNLABELLED } from '#shared/samples/dataset'
@@ -102,7 +102,7 @@ export async function explainSample(shipping: Shipping, request: Parsed<'explain
   const detail = { channels: layout.channels.length, most: MOST_TRACES, stretches }
   const found = await askTrainer<SampleRises>(shipping, {
     kind: 'explain',
-    job: { of: 'sample', trial, shape: layout.shape, cuts, detail },
+    job: { of: 'sample', trial, shape: layout.shape, cuts, detail, channelSwap: channelSwapFor(layout, request) },
   })
 
   const measured = withFindings(
@@ -123,6 +123,7 @@ export async function explainSample(shipping: Shipping, request: Parsed<'explain
     donors: donors.length,
     input: layout.input,
     units: layout.units,
+    channelSwap: found.channelSwap,
     channels: measured(channels).sort(mostFirst),
     times: measured(layout.times).sort(mostFirst),
     bands: measured(layout.bands).sort(mostFirst),

@@ -1,12 +1,13 @@
 // Explains a run over its held-out samples, and keeps the result.
 import { isDeepStrictEqual } from 'node:util'
+import { mixesChannels } from '#shared/alignment/alignment'
 import type { Parsed } from '#shared/api/contract'
 import { range, spreadOver, sum } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { EXPLAIN_LIMITS, type Drop, type ExplainOptions, type Explanation } from '#shared/explain/explanation'
 import type { RunDrops, Trial } from '#shared/explain/jobs'
 import { byTruth, donorsFor, evenlyFrom, pairUp } from '#shared/explain/pairs'
-import { layoutOf } from '#shared/explain/parts'
+import { channelSwapFor, layoutOf } from '#shared/explain/parts'
 import { formatCount } from '#shared/format'
 import { metricsFor, metricWords, type MetricName } from '#shared/scores/metrics'
 import { leadingUnits } from '#shared/scores/units'
@@ -66,6 +67,9 @@ function* notesOn(models: Models, planned: readonly Planned[], metric: MetricNam
   }
   const unit = leadingUnits(models.record.settings, models.labelling)?.unit
   if (unit) yield `The scores are those of single samples, and not of whole ${unit}s.`
+  const { alignment } = models.record.data
+  if (alignment && mixesChannels(alignment))
+    yield 'The channels are the aligned ones, so each is mixed with its neighbours.'
   if (models.record.test) yield 'The samples are those of the fixed test set.'
   if (inputOf(models.record).names.length > EXPLAIN_LIMITS.channels) {
     yield `There are more than ${EXPLAIN_LIMITS.channels} channels or columns, so neighbours were replaced together.`
@@ -92,7 +96,14 @@ export async function explainRun(shipping: Shipping, { id, ...asked }: Parsed<'e
   const planned = chosen.map((place) => planFold(models, models.folds[place], effort, options.limit))
   const found = await askTrainer<RunDrops>(shipping, {
     kind: 'explain',
-    job: { of: 'run', metric, shape: layout.shape, cuts, trials: planned.map(({ trial }) => trial) },
+    job: {
+      of: 'run',
+      metric,
+      shape: layout.shape,
+      cuts,
+      channelSwap: channelSwapFor(layout, options),
+      trials: planned.map(({ trial }) => trial),
+    },
   })
 
   const measured = withFindings(layout, found.drops)
@@ -108,6 +119,7 @@ export async function explainRun(shipping: Shipping, { id, ...asked }: Parsed<'e
     bands: measured(layout.bands).sort(mostFirst),
     regions: measured(layout.regions).sort(mostFirst),
     units: layout.units,
+    channelSwap: found.channelSwap,
     folds: planned.length,
     samples: sum(planned.map(({ used }) => used)),
     heldOut: sum(planned.map(({ heldOut }) => heldOut)),

@@ -16,6 +16,7 @@ import { readLabelling, Signals } from '../../datasets/cache'
 import { Pipeline } from '../../datasets/signals/pipeline'
 import type { Predictor } from '../export/format'
 import { preprocessingOf } from '../export/trained'
+import type { Coupling } from './coupling'
 import { Swapper } from './swap'
 
 /** In samples, and in their values. */
@@ -61,7 +62,7 @@ export const NO_CUT: Cut = { channels: [0, 0] }
 export async function answersFor(
   { member, threshold, samples, donors }: Trial,
   predict: Predictor,
-  { shape, cuts }: { shape: SampleShape; cuts: readonly Cut[] },
+  { shape, cuts, coupling }: { shape: SampleShape; cuts: readonly Cut[]; coupling?: Coupling },
   tell: (share: number) => void,
 ): Promise<Answers[]> {
   const { settings, classes, data, test } = member.job
@@ -85,7 +86,7 @@ export async function answersFor(
         const pair = Math.floor((first + row) / cuts.length)
         if (held?.pair !== pair) {
           const own = signals.read(samples[pair])
-          held = { pair, own, swapper: new Swapper(own, signals.read(donors[pair]), shape) }
+          held = { pair, own, swapper: new Swapper(own, signals.read(donors[pair]), shape, coupling) }
         }
         held.swapper.write(cuts[(first + row) % cuts.length], rowOf(changed, size, row))
         return held.own

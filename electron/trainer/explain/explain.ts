@@ -9,6 +9,7 @@ import { computeMetric, tabulate } from '#shared/scores/scoring'
 import { reportProgress } from '../../process/progress'
 import { openModels } from '../export/members'
 import { answersFor, NO_CUT } from './answers'
+import { couplingFor, swapWith } from './channel-swap'
 
 const PROGRESS = 'Replacing each part in turn'
 
@@ -19,16 +20,22 @@ function spreadOfDrops(metric: MetricName, byFold: readonly number[][], cut: num
   return [mean(drops) || 0, drops.length > 1 ? sampleSd(drops) : null]
 }
 
-async function explainRun({ trials, metric, shape, cuts }: RunJob): Promise<RunDrops> {
+async function explainRun({ trials, metric, shape, cuts, ...asked }: RunJob): Promise<RunDrops> {
   const { settings } = trials[0].member.job
   const loaders = await (await openModels(trials.map(({ member }) => member))).predictors()
   const scores: number[][] = []
   const losses: number[][] = []
   /** Of folds that have no score of their own, as one with a single class has no AUC. */
   const unscored: Predictions[][] = []
+  let { channelSwap } = asked
   for (const [index, trial] of trials.entries()) {
-    const answers = await answersFor(trial, await loaders[index](), { shape, cuts: [NO_CUT, ...cuts] }, (share) =>
-      reportProgress(PROGRESS, (index + share) / trials.length),
+    const coupling = couplingFor(trial, shape, channelSwap)
+    channelSwap = swapWith(coupling)
+    const answers = await answersFor(
+      trial,
+      await loaders[index](),
+      { shape, cuts: [NO_CUT, ...cuts], coupling },
+      (share) => reportProgress(PROGRESS, (index + share) / trials.length),
     )
     const tables = answers.map((own) => tabulate(settings, own))
     const own = tables.map((rows) => computeMetric(settings, metric, rows))
@@ -49,17 +56,24 @@ async function explainRun({ trials, metric, shape, cuts }: RunJob): Promise<RunD
     const [lossRise, lossSd] = spreadOfDrops('loss', losses, cut)
     return { drop, sd, lossRise, lossSd }
   })
-  return { score: mean(scores.map(([whole]) => whole)), loss: mean(losses.map(([whole]) => whole)), drops, scoredFolds }
+  return {
+    channelSwap: channelSwap ?? 'whole',
+    score: mean(scores.map(([whole]) => whole)),
+    loss: mean(losses.map(([whole]) => whole)),
+    drops,
+    scoredFolds,
+  }
 }
 
-async function explainSample({ trial, shape, cuts, detail }: SampleJob): Promise<SampleRises> {
+async function explainSample({ trial, shape, cuts, detail, channelSwap }: SampleJob): Promise<SampleRises> {
   const { settings } = trial.member.job
   const [load] = await (await openModels([trial.member])).predictors()
   const predict = await load()
+  const coupling = couplingFor(trial, shape, channelSwap)
   const all = 1 + cuts.length + Math.min(detail.channels, detail.most) * detail.stretches.length
   let done = 0
   async function measure(own: Cut[]): Promise<{ outputs: Float32Array; loss: number }[]> {
-    const answers = await answersFor(trial, predict, { shape, cuts: own }, (share) =>
+    const answers = await answersFor(trial, predict, { shape, cuts: own, coupling }, (share) =>
       reportProgress(PROGRESS, (done + share * own.length) / all),
     )
     done += own.length
@@ -80,7 +94,7 @@ async function explainSample({ trial, shape, cuts, detail }: SampleJob): Promise
     const found = await measure(detail.stretches.map((stretch) => ({ ...stretch, channels: cuts[cut].channels })))
     cells.push({ cut, rises: found.map(({ loss }) => loss - whole.loss) })
   }
-  return { outputs: [...whole.outputs], loss: whole.loss, rises, cells }
+  return { channelSwap: swapWith(coupling), outputs: [...whole.outputs], loss: whole.loss, rises, cells }
 }
 
 export const explain = (job: ExplainJob): Promise<RunDrops | SampleRises> =>

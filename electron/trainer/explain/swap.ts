@@ -1,8 +1,9 @@
 // Replaces a part of one sample by the same part of another, leaving no seam that a model could be startled by.
-import type { Cut, Span } from '#shared/explain/parts'
-import { SHORTEST_SIGNAL } from '#shared/explain/parts'
+import { SHORTEST_SIGNAL, type Cut, type Span } from '#shared/explain/parts'
 import type { SampleShape } from '#shared/samples/dataset'
-import { signalOf, spectrumOf } from '../../datasets/dsp/fourier'
+import { rowAt, type Matrix64 } from '../kernels/matrix'
+import { binsOf, rowFrom } from './cosines'
+import { cosinesOfChannels, ownPartOf, type Coupling } from './coupling'
 
 /** A span fades in and out over this share of its length, on either side of each edge. */
 const FADE = 1 / 8
@@ -22,30 +23,57 @@ function sharesOf([from, to]: Span, size: number): Float32Array {
   return shares
 }
 
+function boxShares({ rows, columns }: NonNullable<Cut['box']>, [height, width]: [number, number]): Float32Array {
+  const down = sharesOf(rows, height)
+  const across = sharesOf(columns, width)
+  return new Float32Array(height * width).map((_, at) => down[Math.floor(at / width)] * across[at % width])
+}
+
 const medianOf = (row: Float32Array): number => row.toSorted()[row.length >> 1]
 
-export class Swapper {
-  /** By channel, worked out when first needed. */
-  private readonly offsets: number[] = []
-  private readonly spectra: Float64Array[] = []
+const faded = (change: Float32Array, offset: number, shares: Float32Array): Float32Array =>
+  change.map((value, at) => shares[at] * (value - offset))
 
+function add(row: Float32Array, change: Float32Array, factor = 1): void {
+  for (let at = 0; at < row.length; at++) row[at] += factor * change[at]
+}
+
+export const gapBetween = (own: Float32Array, donor: Float32Array): Float32Array =>
+  donor.map((value, at) => value - own[at])
+
+export class Swapper {
+  /** What has to be added to the sample to give the donor. */
+  private readonly gap: Float32Array
+  /** These are worked out when first needed. */
+  private cosines?: Matrix64
+  private readonly offsets: number[] = []
+
+  /** With a `coupling`, a single channel keeps what the others predict of it. */
   constructor(
     private readonly own: Float32Array,
     private readonly donor: Float32Array,
     private readonly shape: SampleShape,
-  ) {}
+    private readonly coupling?: Coupling,
+  ) {
+    this.gap = gapBetween(own, donor)
+  }
 
   /** Writes the whole sample, with that part replaced, into `target`. */
   write({ channels: [first, end], points, band, box }: Cut, target: Float32Array): void {
     const { length, image } = this.shape
     const shares = box && image ? boxShares(box, image) : points && sharesOf(points, length)
     target.set(this.own)
+    if (this.coupling && end - first === 1) return this.swapOwnPart(target, first, this.coupling, shares)
     for (let channel = first; channel < end; channel++) {
       const row = this.rowOf(target, channel)
-      if (band) this.swapBand(row, channel, band)
-      else if (shares) this.fade(row, channel, shares)
+      if (band) add(row, rowFrom(rowAt(this.cosinesOfGap, channel), binsOf(band, length)))
+      else if (shares) add(row, faded(this.rowOf(this.gap, channel), this.offsetOf(channel), shares))
       else row.set(this.rowOf(this.donor, channel))
     }
+  }
+
+  private get cosinesOfGap(): Matrix64 {
+    return (this.cosines ??= cosinesOfChannels(this.gap, this.shape.channels))
   }
 
   private rowOf(values: Float32Array, channel: number): Float32Array {
@@ -56,38 +84,12 @@ export class Swapper {
   private offsetOf(channel: number): number {
     if (this.shape.image || this.shape.length < SHORTEST_SIGNAL) return 0
     return (this.offsets[channel] ??=
-      medianOf(this.rowOf(this.own, channel)) - medianOf(this.rowOf(this.donor, channel)))
+      medianOf(this.rowOf(this.donor, channel)) - medianOf(this.rowOf(this.own, channel)))
   }
 
-  private fade(row: Float32Array, channel: number, shares: Float32Array): void {
-    const donor = this.rowOf(this.donor, channel)
-    const offset = this.offsetOf(channel)
-    for (let at = 0; at < row.length; at++) row[at] += shares[at] * (donor[at] + offset - row[at])
+  private swapOwnPart(target: Float32Array, channel: number, coupling: Coupling, shares?: Float32Array): void {
+    const whole = ownPartOf(this.cosinesOfGap, channel, coupling)
+    const change = shares ? faded(whole, medianOf(whole), shares) : whole
+    rowAt(coupling.directions, channel).forEach((factor, other) => add(this.rowOf(target, other), change, factor))
   }
-
-  /** Of the donor less the sample, followed by its mirror image. A jump from the end to the start would leak into every band. */
-  private spectrumOfGap(channel: number): Float64Array {
-    const own = this.rowOf(this.own, channel)
-    const donor = this.rowOf(this.donor, channel)
-    const mirrored = new Float64Array(2 * own.length)
-    for (let at = 0; at < own.length; at++) mirrored[at] = mirrored[mirrored.length - 1 - at] = donor[at] - own[at]
-    return spectrumOf(mirrored)
-  }
-
-  private swapBand(row: Float32Array, channel: number, band: Span): void {
-    const spectrum = (this.spectra[channel] ??= this.spectrumOfGap(channel))
-    // The nudge keeps a frequency that lies exactly on an edge in the band above it.
-    const [first, end] = band.map((edge) => Math.ceil(2 * row.length * edge - 1e-9))
-    // The negative frequencies mirror these, so doubling stands in for them.
-    const kept = new Float64Array(spectrum.length)
-    for (let at = 2 * first; at < 2 * end; at++) kept[at] = at < 2 ? spectrum[at] : 2 * spectrum[at]
-    const gap = signalOf(kept)
-    for (let at = 0; at < row.length; at++) row[at] += gap[at]
-  }
-}
-
-function boxShares({ rows, columns }: NonNullable<Cut['box']>, [height, width]: [number, number]): Float32Array {
-  const down = sharesOf(rows, height)
-  const across = sharesOf(columns, width)
-  return new Float32Array(height * width).map((_, at) => down[Math.floor(at / width)] * across[at % width])
 }

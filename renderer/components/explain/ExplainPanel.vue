@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed, ref, watch } from 'vue'
-import { EXPLAIN_LIMITS, type ExplainOptions } from '#shared/explain/explanation'
+import { CHANNEL_SWAPS, EXPLAIN_LIMITS, type ChannelSwap, type ExplainOptions } from '#shared/explain/explanation'
 import { whyNoExplanation } from '#shared/explain/refusal'
 import type { Run } from '#shared/runs/run'
 import { METRICS, metricsFor } from '#shared/scores/metrics'
@@ -23,21 +23,24 @@ const metrics = computed(() => metricsFor(run.settings))
 const metric = ref(metrics.value[0])
 /** An emptied field gives text. */
 const limit = ref<number | ''>('')
+const channelSwap = ref<ChannelSwap>()
 const keptOptions = computed(() => kept.value.value?.options)
 watch(
   () => JSON.stringify(keptOptions.value),
   () => {
     metric.value = keptOptions.value?.metric ?? metric.value
+    channelSwap.value = keptOptions.value?.channelSwap
     limit.value = keptOptions.value?.limit ?? ''
   },
 )
 const options = computed((): ExplainOptions => ({
   ...keptOptions.value,
   metric: metric.value,
+  channelSwap: channelSwap.value,
   limit: limit.value === '' ? undefined : limit.value,
 }))
-const isKept = computed(
-  () => keptOptions.value?.metric === metric.value && keptOptions.value.limit === options.value.limit,
+const isKept = computed(() =>
+  (['metric', 'limit', 'channelSwap'] as const).every((key) => keptOptions.value?.[key] === options.value[key]),
 )
 
 const measure = (): Promise<void> =>
@@ -55,6 +58,14 @@ const measure = (): Promise<void> =>
         <label class="row"
           >Score<select v-model="metric" class="snug">
             <option v-for="name in metrics" :key="name" :value="name">{{ METRICS[name].title }}</option>
+          </select></label
+        >
+        <label v-if="run.data.channels > 1 && !run.data.image" class="row"
+          >Replace of a channel<select v-model="channelSwap" class="snug">
+            <option :value="undefined">auto</option>
+            <option v-for="(meaning, name) in CHANNEL_SWAPS" :key="name" :value="name" :title="meaning">
+              {{ name }}
+            </option>
           </select></label
         >
         <label class="row"
@@ -76,7 +87,7 @@ const measure = (): Promise<void> =>
         each column of a table, or region of an image. It takes up to about a minute, and nothing is trained again.
       </p>
     </section>
-    <SampleCard v-if="value" :run="run" :options="value.options" />
+    <SampleCard v-if="value" :run="run" :explanation="value" />
   </QueryState>
 </template>
 

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
 import type { Parsed } from '#shared/api/contract'
-import type { ExplainOptions, PartKind } from '#shared/explain/explanation'
+import type { Explanation, PartKind } from '#shared/explain/explanation'
 import type { SampleExplanation } from '#shared/explain/sample'
 import { describeSample, dropTitle, kindsIn, partTitle } from '#shared/explain/words'
 import { plural } from '#shared/format'
@@ -14,13 +14,14 @@ import DropBars from './DropBars.vue'
 import RegionMap from './RegionMap.vue'
 import SampleTraces from './SampleTraces.vue'
 
-const { run, options } = defineProps<{ run: Run; options: ExplainOptions }>()
+const { run, explanation } = defineProps<{ run: Run; explanation: Explanation }>()
 const asked = ref<number>()
 const request = (): Parsed<'explainSample'> => ({
   id: run.id,
   sample: asked.value,
-  stretches: options.stretches,
-  bands: options.bands,
+  channelSwap: explanation.channelSwap,
+  stretches: explanation.options.stretches,
+  bands: explanation.options.bands,
 })
 const query = useQuery(request, api.explainSample, { keepPrevious: true, debounceMs: 200 })
 const shown = computed(() => query.value.value)

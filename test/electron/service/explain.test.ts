@@ -45,7 +45,13 @@ test('a blend has the planted channel, stretch and band first, also in one sampl
   expectPlantedFirst(found)
   expect(found.score).toBeCloseTo(summary.accuracy.mean, 9)
   expect(found.loss).toBeCloseTo(summary.loss.mean, 5)
-  expect(found).toMatchObject({ folds: 2, samples: 120, heldOut: 120, units: { times: 's', bands: 'Hz' } })
+  expect(found).toMatchObject({
+    channelSwap: 'whole',
+    folds: 2,
+    samples: 120,
+    heldOut: 120,
+    units: { times: 's', bands: 'Hz' },
+  })
   expect(describeFindings(found)).toMatch(/without channel 2 .*stretch of time 0.5–0.75 s .*band 13–30 Hz/)
   expect(shares).not.toEqual([])
 
@@ -123,18 +129,18 @@ test('a fixed test set is what is explained, under a limit, and the result trave
   await expect(other.explainSample({ id: unpacked.id })).rejects.toThrow('not in this workspace')
 })
 
-test('an image is explained by its regions, and each of several labels counts', SLOW, async () => {
+test('channels that share most of their signal do not all seem to matter to a model of covariances', SLOW, async () => {
   const { api, train } = testService()
-  const random = randomFor('explained images')
-  const labels = Int32Array.from(range(120), (sample) => sample % 2)
-  const isLit = (at) => labels[Math.floor(at / 96)] && (at % 96) % 12 >= 9 && Math.floor((at % 96) / 24) === 1
-  const signals = Float32Array.from(range(120 * 96), (at) => random.normal() + 3 * Number(isLit(at)))
-  const path = npyFolder({ signals, labels, shape: [120, 1, 8, 12] })
-  const images = await train({ data: { path }, split, model: { name: 'ridge' } })
-  const lit = { name: 'row 2, column 4', top: 2, bottom: 4, left: 9, right: 12 }
-  expect((await api.explainRun({ id: images.id })).regions[0]).toMatchObject(lit)
-  expect((await api.explainSample({ id: images.id, sample: 1 })).regions[0]).toMatchObject(lit)
+  const { id } = await train({ data: plantedData({ common: 8, strength: 2 }), split, model: { name: 'tangent' } })
+  const found = await api.explainRun({ id, stretches: 4 })
+  expect(found.channelSwap).toBe('unique')
+  expectPlantedFirst(found)
+  const whole = await api.explainRun({ id, stretches: 4, channelSwap: 'whole' })
+  expect(whole.channels[1].drop).toBeGreaterThan(found.channels[1].drop + 0.1)
+})
 
+test('each of several labels counts', SLOW, async () => {
+  const { api, train } = testService()
   const { id } = await train({ data: { path: multilabelTable() }, split, model: { name: 'ridge' } })
   const { channels } = await api.explainRun({ id })
   expect(channels.map(({ name }) => name).toSorted()).toEqual(
@@ -178,7 +184,7 @@ describe.skipIf(lacksNative())('networks', SLOW, () => {
   test.each(['classify', 'adapt'])('that %s have the planted channel, stretch and band first', async (task) => {
     const { api, train } = testService()
     const data = plantedData({ samples: 240 })
-    const { id } = await train({ task, data, split, model: { name: 'compact_cnn' }, train: { steps: 200, batch: 32 } })
+    const { id } = await train({ task, data, split, model: { name: 'compact_cnn' }, train: { steps: 120, batch: 32 } })
     expectPlantedFirst(await api.explainRun({ id, stretches: 4 }))
   })
 
@@ -193,6 +199,19 @@ describe.skipIf(lacksNative())('networks', SLOW, () => {
     expect(sum(found.bands.filter(({ from }) => from >= 0.25).map(({ drop }) => drop))).toBeLessThan(
       found.bands[0].drop / 10,
     )
+  })
+
+  test('an image is explained by its regions', async () => {
+    const { api, train } = testService()
+    const random = randomFor('explained images')
+    const labels = Int32Array.from(range(120), (sample) => sample % 2)
+    const isLit = (at) => labels[Math.floor(at / 96)] && (at % 96) % 12 >= 9 && Math.floor((at % 96) / 24) === 1
+    const signals = Float32Array.from(range(120 * 96), (at) => random.normal() + 3 * Number(isLit(at)))
+    const path = npyFolder({ signals, labels, shape: [120, 1, 8, 12] })
+    const images = await train({ data: { path }, split, model: { name: 'mlp' }, train: { steps: 100, batch: 32 } })
+    const lit = { name: 'row 2, column 4', top: 2, bottom: 4, left: 9, right: 12 }
+    expect((await api.explainRun({ id: images.id })).regions[0]).toMatchObject(lit)
+    expect((await api.explainSample({ id: images.id, sample: 1 })).regions[0]).toMatchObject(lit)
   })
 
   test('conversations are refused', async () => {
