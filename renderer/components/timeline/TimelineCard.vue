@@ -23,8 +23,13 @@ const saveAll = (): void => saveAs('desc-predicted_events.tsv', eventsTable(time
         </select>
         <h3 v-else class="clipped">{{ recording.name }}</h3>
         <button type="button" title="As BIDS's events.tsv" @click="save">Save events</button>
-        <button v-if="timeline.recordings.length > 1" type="button" title="In one table" @click="saveAll">
-          Save those of all
+        <button
+          v-if="timeline.recordings.length > 1"
+          type="button"
+          title="Of every recording, in one table"
+          @click="saveAll"
+        >
+          Save all events
         </button>
       </div>
     </TimelineView>

@@ -95,7 +95,7 @@ export const lanesOf = ({ shows, names }: Timeline, events: readonly Span[], dra
     bytes,
   })),
   ...ANSWER_LANES[shows](names, events, drawing),
-  ...blockLanes('Other notes', drawing.others),
+  ...blockLanes('Annotations', drawing.others),
 ]
 
 /** How many of the timeline's labels or values have no lane. */

@@ -1,4 +1,4 @@
-// Paints one lane of a timeline on its canvas. The cost follows what is in view, and each pixel is painted once.
+// Paints one lane of a timeline on its canvas. The cost follows what is in view.
 import type { Drawing } from '#shared/prediction/timeline'
 import type { Block, Step } from './lanes'
 import type { View } from './time-axis'
@@ -13,6 +13,8 @@ export interface Surface {
 
 const LAST_BYTE = 255
 const MARGIN = 3
+/** Values in one column of pixels. */
+const DENSE = 24
 /** Black is the easier to read on all of the palette but its blue. */
 const textOn = (colour: string): string => (colour === '#0072b2' ? '#ffffff' : '#000000')
 
@@ -22,34 +24,65 @@ const xOf = ({ view, width }: Surface, seconds: number): number =>
 const isInView = ({ start, end }: View, { onset, duration }: Block): boolean =>
   onset <= end && onset + duration >= start
 
-/** `extremes` has two bytes for each bin of each window. Each column of pixels gets the extremes of its bins. */
-export function paintSignal(surface: Surface, { starts, ends, bins }: Drawing, extremes: Uint8Array): void {
-  const { context, width, height, view } = surface
+/** For each column of pixels, of the bytes that fall in it. */
+interface Columns {
+  least: Uint8Array
+  greatest: Uint8Array
+  counts: Float64Array
+  sums: Float64Array
+  squares: Float64Array
+}
+
+/** `extremes` has two bytes for each bin of each window. */
+function columnsOf(surface: Surface, { starts, ends, bins }: Drawing, extremes: Uint8Array): Columns {
+  const { width, view } = surface
   const least = new Uint8Array(width).fill(LAST_BYTE)
   const greatest = new Uint8Array(width)
+  const counts = new Float64Array(width)
+  const sums = new Float64Array(width)
+  const squares = new Float64Array(width)
   starts.forEach((start, window) => {
     if (start > view.end || ends[window] < view.start) return
     const left = xOf(surface, start)
     const step = (xOf(surface, ends[window]) - left) / bins
     for (let bin = Math.max(0, Math.floor(-left / step)); bin < bins && left + bin * step < width; bin++) {
-      const at = 2 * (window * bins + bin)
+      const low = extremes[2 * (window * bins + bin)]
+      const high = extremes[2 * (window * bins + bin) + 1]
       const first = Math.max(0, Math.floor(left + bin * step))
       const end = Math.min(width, Math.max(first + 1, Math.floor(left + (bin + 1) * step)))
       for (let x = first; x < end; x++) {
-        if (extremes[at] < least[x]) least[x] = extremes[at]
-        if (extremes[at + 1] > greatest[x]) greatest[x] = extremes[at + 1]
+        if (low < least[x]) least[x] = low
+        if (high > greatest[x]) greatest[x] = high
+        counts[x] += 2
+        sums[x] += low + high
+        squares[x] += low * low + high * high
       }
     }
   })
+  return { least, greatest, counts, sums, squares }
+}
+
+/** The extremes of many values are much the same everywhere, so they are pale, around a band of one sd each way. */
+export function paintSignal(surface: Surface, drawing: Drawing, extremes: Uint8Array): void {
+  const { context, width, height } = surface
+  const { least, greatest, counts, sums, squares } = columnsOf(surface, drawing, extremes)
+  const isDense = counts.some((count) => count >= DENSE)
   const yOf = (byte: number): number => MARGIN + (1 - byte / LAST_BYTE) * (height - 2 * MARGIN)
-  const hasValues = (x: number): boolean => x >= 0 && least[x] <= greatest[x]
+  const fill = (x: number, bottom: number, top: number, alpha: number): void => {
+    context.globalAlpha = alpha
+    context.fillRect(x, yOf(top) - 0.5, 1, yOf(bottom) - yOf(top) + 1)
+  }
   context.fillStyle = surface.colours.muted
   for (let x = 0; x < width; x++) {
-    if (!hasValues(x)) continue
+    if (counts[x] === 0) continue
     // Reaching to the column before makes a line of single points.
-    const top = hasValues(x - 1) ? Math.max(greatest[x], least[x - 1]) : greatest[x]
-    const bottom = hasValues(x - 1) ? Math.min(least[x], greatest[x - 1]) : least[x]
-    context.fillRect(x, yOf(top) - 0.5, 1, yOf(bottom) - yOf(top) + 1)
+    const top = counts[x - 1] > 0 ? Math.max(greatest[x], least[x - 1]) : greatest[x]
+    const bottom = counts[x - 1] > 0 ? Math.min(least[x], greatest[x - 1]) : least[x]
+    fill(x, bottom, top, isDense ? 0.35 : 1)
+    if (!isDense) continue
+    const mean = sums[x] / counts[x]
+    const sd = Math.sqrt(Math.max(0, squares[x] / counts[x] - mean ** 2))
+    fill(x, Math.max(bottom, mean - sd), Math.min(top, mean + sd), 1)
   }
 }
 
