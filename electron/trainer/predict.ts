@@ -50,6 +50,7 @@ async function predictSamples(job: PredictJob): Promise<Predicted> {
     samples: answers.count,
     counts: counts.map((count, code) => ({ name: target.classes[code], count })),
     ...scoreAnswers(target, answers),
+    decision: target.decision?.threshold === undefined ? undefined : target.decision,
     bySubject: labelUnit && verdictsOf(target, answered, labelUnit, path),
     timeline: timelineOf(job, data, answered),
     outOfRange,

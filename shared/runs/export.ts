@@ -9,6 +9,7 @@ import type { Timeline } from '../prediction/timeline'
 import type { LabelUnit, Verdicts } from '../prediction/verdicts'
 import type { Search, Splitting, StepName } from '../samples/conversations'
 import type { Conventions, SampleShape, Warning } from '../samples/dataset'
+import type { Decision } from '../scores/decision'
 import type { Metrics, Summary } from '../scores/metrics'
 import type { TaskName } from '../tasks'
 import type { Caveats } from './run'
@@ -69,6 +70,8 @@ export interface ExportFacts {
     /** How text becomes words. */
     splitting?: Splitting
   }
+  /** How its outputs become a verdict. Exports of 0.1.0 have none. */
+  decision?: Decision
   score: { summary: Summary; measured: string; warnings: string[] } & Caveats
   data: {
     name: string
@@ -124,6 +127,7 @@ export interface Target {
   classes: string[]
   input: ExportFacts['input']
   data: Pick<ExportFacts['data'], 'fingerprint' | 'columns' | 'conventions'>
+  decision?: Decision
   training?: TrainingFacts
   steps?: Record<StepName, { inputs: Pick<TensorInfo, 'shape'>[] }>
   settings: Pick<Settings, 'task' | 'segment' | 'text'> & {
@@ -170,6 +174,8 @@ export interface Prediction {
   /** Over the samples that have one of the model's classes as their label. */
   labelled: number
   metrics: Metrics | null
+  /** If a threshold, and not the likeliest class, has decided. */
+  decision?: Decision
   /** If the model learnt one label for each subject or recording. */
   bySubject?: Verdicts
   /** For continuous recordings. */

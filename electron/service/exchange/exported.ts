@@ -18,6 +18,7 @@ import { LABEL_UNITS } from '#shared/prediction/verdicts'
 import { EXPORT_FILES, EXPORT_FORMATS, MANIFEST_VERSION, type ExportFormat, type Target } from '#shared/runs/export'
 import { conventionsSchema } from '#shared/samples/conventions'
 import { STEPS, WORD_RULES } from '#shared/samples/conversations'
+import { decisionSchema } from '#shared/scores/decision'
 import { TASK_NAMES } from '#shared/tasks/index'
 import { sha256OfFile, statOf } from '../../files/disk'
 import { checkSize, readText } from '../../files/text'
@@ -56,6 +57,7 @@ const manifestSchema = z.object({
     columns: z.object({ set: sha256, order: sha256 }).nullable(),
     conventions: conventionsSchema.optional(),
   }),
+  decision: decisionSchema.optional(),
   training: z.object({ range: rangeSchema.optional(), labelUnit: z.enum(LABEL_UNITS).optional() }).optional(),
   settings: z.object({
     task: z.enum(TASK_NAMES),
@@ -88,6 +90,12 @@ function parse(path: string): z.output<typeof manifestSchema> {
   if (!parsed.success) {
     throw new InputError(
       `${path} is damaged at ${quote(parsed.error.issues[0].path.join('.'))}. Export the model again.`,
+    )
+  }
+  const { classes, decision } = parsed.data
+  if (decision?.positive !== undefined && !classes.includes(decision.positive)) {
+    throw new InputError(
+      `${path} is damaged at "decision.positive", which is none of its classes. Export the model again.`,
     )
   }
   return parsed.data

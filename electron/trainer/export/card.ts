@@ -11,6 +11,7 @@ import {
 } from '#shared/runs/export'
 import { marked } from '#shared/samples/leaks'
 import { formatChance } from '#shared/scores/chance'
+import { describeDecision } from '#shared/scores/decision'
 import { METRIC_NAMES, METRICS } from '#shared/scores/metrics'
 import { reportOf } from '#shared/tasks/reports'
 import type { Format } from './format'
@@ -48,6 +49,7 @@ export function modelCard(manifest: Manifest, code: Record<keyof Format['snippet
   const order = input.areChannelsNamed ? listSome(input.channelOrder, 64) : 'those of the training data'
   const from = data.groups > 0 ? ` from ${plural(data.groups, 'group')}` : ', subjects unknown'
   const meanings = reportOf(settings).meanings(manifest)
+  const decision = manifest.decision && describeDecision(manifest.decision)
   const scores = METRIC_NAMES.flatMap((metric) =>
     score.summary[metric]
       ? `| ${METRICS[metric].title} | ${marked(formatSpread(score.summary[metric], metric), score)} | ${formatChance(score, metric)} |`
@@ -68,6 +70,7 @@ export function modelCard(manifest: Manifest, code: Record<keyof Format['snippet
             (own) => `- \`${own.name}\`: float32 \`${shapeOf(own)}\`, ${markdownText(meanings[own.name])}.`,
           ),
         ].join('\n'),
+    ...(decision ? [markdownText(decision)] : []),
     '## Score',
     ...(scores.length > 0
       ? [['| Metric | Mean ± sd over folds | Chance |', '| :-- | --: | --: |', ...scores].join('\n')]

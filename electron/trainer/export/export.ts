@@ -97,9 +97,11 @@ export async function exportModel({ format, folder, members, facts }: ExportJob)
     [INPUT]: examples.map((example) => nested(example, axesOf(input))),
     ...mapValues(outputs, ({ shape }, name) => nested(expected[name], shape.with(0, examples.length))),
   }
+  const ofClasses = facts.decision?.threshold === undefined ? 'likeliest' : 'by threshold'
+  const printed = hasClasses(settings) ? ofClasses : 'output'
   writeWhole(join(folder, EXPORT_FILES.examples), [JSON.stringify(shown)])
   writeWhole(join(folder, EXPORT_FILES.card), [
-    modelCard(manifest, snippetsFor(formats[format].snippets, output.name, hasClasses(settings))),
+    modelCard(manifest, snippetsFor(formats[format].snippets, output.name, printed)),
   ])
   writeWhole(join(folder, EXPORT_FILES.manifest), [JSON.stringify(manifest, null, 2), '\n'])
   return manifest

@@ -51,7 +51,7 @@ async function outputsFor({ model, target, scratch }: PredictJob, names: readonl
 
 /** The rows that have an answer. One that is not finite gives its row a problem instead. */
 export async function answersFor(job: PredictJob, { rows, hashes }: NewData): Promise<Answered> {
-  const { settings, classes } = job.target
+  const { settings, classes, decision } = job.target
   const spec = specOf(settings)
   const { savedOutputs = [] } = spec
   const found = await outputsFor(job, savedOutputs)
@@ -77,7 +77,8 @@ export async function answersFor(job: PredictJob, { rows, hashes }: NewData): Pr
     ...truthOf(job.target, answered),
     outputs: selectFrom(all, hashes.length, finite),
   }
-  return { rows: answered, samples: finite, answers: decided(settings, answers) }
+  const scoring = { ...settings, score: { positive: decision?.positive } }
+  return { rows: answered, samples: finite, answers: decided(scoring, answers, decision?.threshold) }
 }
 
 export function truthOf({ settings, classes }: Target, rows: readonly Truth[]): Omit<Answers, 'outputs'> {

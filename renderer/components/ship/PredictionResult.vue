@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { describeThreshold } from '#shared/prediction/text'
 import type { Prediction } from '#shared/runs/export'
 import { summarisePrediction } from '#shared/tasks/reports'
 import WarningList from '../base/WarningList.vue'
@@ -10,7 +11,9 @@ defineProps<{ prediction: Prediction }>()
 </script>
 
 <template>
-  <p role="status">{{ summarisePrediction(prediction) }}</p>
+  <p role="status">
+    {{ summarisePrediction(prediction) }} {{ prediction.decision && describeThreshold(prediction.decision) }}
+  </p>
   <WarningList :warnings="prediction.warnings" />
   <VerdictTable v-if="prediction.bySubject" :by-subject="prediction.bySubject" />
   <TimelineCard v-if="prediction.timeline" :timeline="prediction.timeline" />
