@@ -6,7 +6,7 @@ import { csvLine } from '#shared/csv'
 import { InputError } from '#shared/errors'
 import { formatCount } from '#shared/format'
 import { eventFileNames, eventsTable } from '#shared/prediction/events'
-import { formatCell, summariseTimeline, summariseVerdicts } from '#shared/prediction/text'
+import { describeThreshold, formatCell, summariseTimeline, summariseVerdicts } from '#shared/prediction/text'
 import { verdictTable, type Verdicts } from '#shared/prediction/verdicts'
 import type { Prediction } from '#shared/runs/export'
 import { specOf } from '#shared/tasks/index'
@@ -30,7 +30,7 @@ import { addReadOptions, sourceFrom } from './inspect'
 const MOST_VERDICTS_TOLD = 100
 
 type SavedAt = Partial<Record<'out' | 'events' | 'verdicts', string>>
-type PredictOptions = Pick<Parsed<'predict'>, 'fold' | 'checkpoint'> &
+type PredictOptions = Pick<Parsed<'predict'>, 'fold' | 'checkpoint' | 'modelOf'> &
   SavedAt & { overwrite?: boolean; probabilities?: boolean } & Partial<NonNullable<Parsed<'predict'>['search']>>
 
 /** The options that say which of a run's models is meant. */
@@ -38,6 +38,7 @@ export const withChoice = (command: Command): Command =>
   command
     .option('--fold <index>', "one fold's model, counting from 0, instead of the average of all", numberOrText)
     .option('--checkpoint <name>', 'with --fold: best (the default), last, step-N, pinned or an index', numberOrText)
+    .option('--model-of <subject>', "in a run with a model for each subject: the average of this one's folds")
 
 function verdictsText(bySubject: Verdicts): string {
   const table = verdictTable(bySubject).slice(0, 1 + MOST_VERDICTS_TOLD)
@@ -54,6 +55,7 @@ const predictionText = (prediction: Prediction): string =>
     ...prediction.notes,
     warningLines(prediction.warnings),
     summarisePrediction(prediction),
+    prediction.decision && describeThreshold(prediction.decision),
     prediction.timeline && summariseTimeline(prediction.timeline),
     prediction.bySubject && verdictsText(prediction.bySubject),
   ]
@@ -98,19 +100,20 @@ function verdictsCsv({ bySubject }: Prediction): string {
 
 const predict = (model: string, path: string, options: PredictOptions, command: Command): Promise<void> =>
   withService(async (api, service) => {
-    const { out, events, verdicts, overwrite, fold, checkpoint, probabilities } = options
+    const { out, events, verdicts, overwrite, fold, checkpoint, modelOf, probabilities } = options
     const { method, count, seed, rankBy, candidates } = options
     const data = sourceFrom(path, command.opts())
     refuseClashes(path, { out, events, verdicts })
     const asked = { method, count, seed, rankBy, candidates }
     const search = Object.values(asked).some((value) => value !== undefined) ? asked : undefined
-    const hasVolumes = specOf({ task: await api.readModelTask({ model, fold, checkpoint }) }).measuresCases
+    const choice = { model, fold, checkpoint, modelOf }
+    const hasVolumes = specOf({ task: await api.readModelTask(choice) }).measuresCases
     // What could not be saved is refused before the wait.
     const file = out === undefined || hasVolumes ? undefined : service.outputFile(out, overwrite)
     const verdictsFile = verdicts === undefined ? undefined : service.outputFile(verdicts, overwrite)
     if (events !== undefined && hasExtension(events, TABLE_EXTENSIONS)) service.outputFile(events, overwrite)
     const prediction = await unlessInterrupted(service, interruption(), () =>
-      api.predict({ model, fold, checkpoint, data, probabilities, search, path: hasVolumes ? out : undefined }),
+      api.predict({ ...choice, data, probabilities, search, path: hasVolumes ? out : undefined }),
     )
     if (!prediction) return
     const { csv, ...figures } = prediction

@@ -11,7 +11,10 @@ import { RUN } from '../followed'
 import { answer, interruption, numberOrText, tell, unlessInterrupted, withService } from '../session'
 import { addPredict, withChoice } from './predict'
 
-type ExportOptions = Pick<Parsed<'exportRun'>, 'format' | 'fold' | 'checkpoint' | 'samplingRate' | 'channelNames'> & {
+type ExportOptions = Pick<
+  Parsed<'exportRun'>,
+  'format' | 'fold' | 'checkpoint' | 'modelOf' | 'samplingRate' | 'channelNames'
+> & {
   out?: string
   member?: MemberName
   refit?: boolean
@@ -66,7 +69,7 @@ export function addShipping(program: Command): void {
       new Option(
         '--refit',
         "one model trained on all the data; a network for the folds' median best number of epochs",
-      ).conflicts(['fold', 'checkpoint']),
+      ).conflicts(['fold', 'checkpoint', 'modelOf']),
     )
     .option('--data <path>', 'with --refit: where the dataset is now')
     .option('--sampling-rate <hertz>', 'to record in the manifest', numberOrText)

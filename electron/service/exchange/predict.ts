@@ -28,8 +28,8 @@ export function modelFor(
     const { members, facts } = chooseMembers(workspace, request.model, request, native)
     return { model: { members }, target: facts }
   }
-  if (request.fold !== undefined || request.checkpoint !== undefined) {
-    throw new InputError('An exported folder is one model, so it has no fold or checkpoint to choose.')
+  if (request.fold !== undefined || request.checkpoint !== undefined || request.modelOf !== undefined) {
+    throw new InputError('An exported folder is one model, so it has no fold, checkpoint or subject to choose.')
   }
   // Naming any of its files stands for the folder.
   const isInside = statOf(path).isFile() && existsSync(join(dirname(path), EXPORT_FILES.manifest))

@@ -9,6 +9,7 @@ import {
   type Exported,
   type ExportFormat,
 } from '#shared/runs/export'
+import { ownersOf } from '#shared/runs/own-models'
 import { isActive, type AnyRun, type Moved, type Run } from '#shared/runs/run'
 import { api } from '../../api/connection'
 import { useDestination } from '../../composables/destination'
@@ -87,7 +88,7 @@ const save = (): Promise<void> =>
       <label class="labelled"
         >Model<select v-model="chosen">
           <option v-for="({ title }, index) in choices.slice(0, 1)" :key="index" :value="index">{{ title }}</option>
-          <option v-if="run.finishedFolds === run.foldCount && !run.refit" :value="REFIT">
+          <option v-if="run.finishedFolds === run.foldCount && !run.refit && ownersOf(run).length < 2" :value="REFIT">
             One model, refitted on all the data
           </option>
           <option v-for="({ title }, index) in choices.slice(1)" :key="index" :value="index + 1">{{ title }}</option>
