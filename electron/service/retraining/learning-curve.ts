@@ -12,8 +12,10 @@ import { makeFolds } from '#shared/samples/splits/make'
 import type { FoldSplit } from '#shared/samples/splits/roles'
 import type { MetricName } from '#shared/scores/metrics'
 import type { Predictions } from '#shared/scores/predictions'
+import { leadOf } from '#shared/scores/unit-scores'
 import { leadingRows } from '#shared/scores/units'
 import { specOf } from '#shared/tasks/index'
+import { readSummary } from '../../store/tables/runs'
 import type { ServiceContext } from '../context'
 import { saveFinding, stampOf } from '../results/findings'
 import { openHeldOut, unitsOf } from '../results/predictions'
@@ -99,6 +101,15 @@ async function addPoints(
   await retrain(context, study, trainers, variants(), advance)
 }
 
+function notesOn({ workspace }: ServiceContext, { id, notes }: Study): string[] {
+  const summary = readSummary(workspace.db, id)
+  if ((leadOf(summary) ?? summary).beatsChance !== false) return notes
+  return [
+    "The run's own score cannot be told from chance, so a gain may only mean that less noise is learnt.",
+    ...notes,
+  ]
+}
+
 export async function drawLearningCurve(
   context: ServiceContext,
   request: Parsed<'drawLearningCurve'>,
@@ -131,7 +142,7 @@ export async function drawLearningCurve(
     draws,
     points: [own],
     isWhole: false,
-    notes: study.notes,
+    notes: notesOn(context, study),
   }
   const save = (): void => saveFinding(workspace, id, 'learningCurve', stamp, curve)
   await addPoints(context, study, pools, { curve, save }, call)

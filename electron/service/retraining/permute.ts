@@ -7,6 +7,7 @@ import { formatCount, plural } from '#shared/format'
 import { randomFor } from '#shared/random'
 import { permutationOf, PERMUTATIONS, type Permutation, type StoredPermutation } from '#shared/retraining/permutation'
 import { arrangementsOf, donorsFor, kindsOf, relabelled, type Shuffling } from '#shared/retraining/shuffling'
+import { innerUnitsFor } from '#shared/samples/designs/inner'
 import { independentUnits } from '#shared/samples/splits/layout'
 import { makeFolds } from '#shared/samples/splits/make'
 import type { FoldSplit } from '#shared/samples/splits/roles'
@@ -74,11 +75,15 @@ function planFor(study: Study): Plan {
 
 /** Undefined if these labels cannot be divided into folds. */
 function shuffleOf(study: Study, plan: Plan, number: number): Pick<Variant, 'splits' | 'labellings'> | undefined {
-  function shuffle({ labelling, index }: Side, shuffling: Shuffling, part: string): Side {
-    const random = randomFor(study.record.settings.seed, 'permutation', number, part)
+  const { seed, split } = study.record.settings
+  function shuffle({ labelling, index }: Side, shuffling: Shuffling, part: 'data' | 'test'): Side {
+    const random = randomFor(seed, 'permutation', number, part)
     const donors = donorsFor(shuffling, index.labels.length, random)
     const divided = relabelled(index, donors)
-    return { labelling: { ...relabelled(labelling, donors), units: independentUnits(divided) }, index: divided }
+    // Blocks of time are cut between episodes, so even these depend on the labels.
+    const units = independentUnits(divided)
+    const inner = part === 'data' ? innerUnitsFor(split, divided) : undefined
+    return { labelling: { ...relabelled(labelling, donors), units, inner }, index: divided }
   }
   const data = shuffle(study.data, plan.data, 'data')
   const test = study.test && plan.test && shuffle(study.test, plan.test, 'test')

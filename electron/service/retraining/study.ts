@@ -4,7 +4,7 @@ import { shufflingOf } from '#shared/retraining/levels'
 import type { Shuffling } from '#shared/retraining/shuffling'
 import type { DataRecord, RunRecord, Runtime } from '#shared/runs/record'
 import type { Moved } from '#shared/runs/run'
-import type { SampleIndex } from '#shared/samples/dataset'
+import type { Samples } from '#shared/samples/splits/layout'
 import type { SplitRequest } from '#shared/samples/splits/make'
 import type { FoldSplit } from '#shared/samples/splits/roles'
 import { leadingUnits } from '#shared/scores/units'
@@ -37,7 +37,7 @@ export interface Side {
   /** The run's own. */
   labelling: Labelling
   /** As it is divided: for a task with targets, its labels only balance the folds. */
-  index: SampleIndex
+  index: Samples
 }
 
 export interface Study extends FinishedRun {
@@ -131,18 +131,19 @@ export async function openStudy(context: ServiceContext, run: FinishedRun, told:
   const opened = await reopen(context, record, 'data', record.data)
   const data = balancedBy(opened, opened.index.targets && taskServices[settings.task].strata?.(opened))
   const test = record.test && (await reopen(context, record, 'test', record.test))
-  const sideOf = (part: 'data' | 'test', { index }: OpenDataset): Side => ({
+  const sideOf = (part: 'data' | 'test', { index, areGroupsFiles }: OpenDataset): Side => ({
     labelling: readLabelling(workspace.labellingFolder(id, part)),
-    index,
+    index: { ...index, areGroupsFiles },
   })
+  const own = sideOf('data', data)
   return {
     ...run,
-    data: sideOf('data', data),
+    data: own,
     test: test && sideOf('test', test),
     splits: folds.map((fold) => ({ repeat: fold.repeat, fold: fold.fold, roles: rolesOf(workspace, id, fold) })),
     request: {
       split: settings.split,
-      samples: data.index,
+      samples: own.index,
       usable: test ? (await usableBeside(library, settings, data, test)).usable : undefined,
       hasFixedTest: test !== null,
       needsValidation: folds.some(({ sizes }) => sizes.validation > 0),
