@@ -1,8 +1,9 @@
 // How often an interval holds the true score, in synthetic studies whose truth is known from a very large one.
 import { mapValues, mean, range, sum } from '#shared/arrays'
 import { randomFor } from '#shared/random'
+import { testBySubject } from '#shared/scores/compare/by-subject'
 import { tCdf } from '#shared/scores/compare/student'
-import { intervalOf } from '#shared/scores/intervals'
+import { inflationOf, intervalOf } from '#shared/scores/intervals'
 import { tabulate } from '#shared/scores/scoring'
 import { averageByUnit } from '#shared/scores/units'
 import { specOf } from '#shared/tasks/index'
@@ -90,32 +91,54 @@ export function coverageOf(study, subjects, studies, names = Object.keys(specOf(
 
 const FOLDS = 5
 
-/**
- * As `coverageOf`, but each study trains and cross-validates a linear model, so the subjects' predictions depend on each other.
- * The truth is its folds' models' AUC on new subjects.
- */
-export function crossValidatedCoverage({ gap, features }, subjects, studies) {
-  const settings = { task: 'classify', split: { folds: FOLDS }, data: {} }
-  const random = randomFor('cross-validated', subjects)
+const CROSS_VALIDATED = { task: 'classify', split: { folds: FOLDS }, data: {} }
+const foldOf = (subject) => (subject >> 1) % FOLDS
+
+/** Trains a linear model in each fold, so the subjects' predictions depend on each other. `truth` is those models' AUC on new subjects. */
+function crossValidate({ gap, features }, subjects, random) {
   const labels = Int32Array.from(range(subjects), (subject) => subject % 2)
-  const foldOf = (subject) => (subject >> 1) % FOLDS
+  const points = range(subjects).map((subject) =>
+    range(features).map((at) => random.normal() + (at === 0 ? gap * (labels[subject] - 0.5) : 0)),
+  )
+  const models = range(FOLDS).map((fold) => {
+    const training = range(subjects).filter((subject) => foldOf(subject) !== fold)
+    const weights = range(features).map((at) => sum(training.map((own) => (labels[own] - 0.5) * points[own][at])))
+    return weights.map((weight) => weight / Math.hypot(...weights))
+  })
+  const outputs = points.flatMap((point, subject) => {
+    const probability = 1 / (1 + Math.exp(-sum(point.map((value, at) => value * models[foldOf(subject)][at]))))
+    return [1 - probability, probability]
+  })
+  return {
+    rows: tabulate(CROSS_VALIDATED, {
+      count: subjects,
+      names: ['0', '1'],
+      labels,
+      outputs: Float32Array.from(outputs),
+    }),
+    truth: mean(models.map(([along]) => tCdf((gap * along) / Math.SQRT2, 1000))),
+  }
+}
+
+export function crossValidatedCoverage(study, subjects, studies) {
+  const random = randomFor('cross-validated', subjects)
   const covered = range(studies).filter(() => {
-    const points = range(subjects).map((subject) =>
-      range(features).map((at) => random.normal() + (at === 0 ? gap * (labels[subject] - 0.5) : 0)),
-    )
-    const models = range(FOLDS).map((fold) => {
-      const training = range(subjects).filter((subject) => foldOf(subject) !== fold)
-      const weights = range(features).map((at) => sum(training.map((own) => (labels[own] - 0.5) * points[own][at])))
-      return weights.map((weight) => weight / Math.hypot(...weights))
-    })
-    const outputs = points.flatMap((point, subject) => {
-      const probability = 1 / (1 + Math.exp(-sum(point.map((value, at) => value * models[foldOf(subject)][at]))))
-      return [1 - probability, probability]
-    })
-    const rows = tabulate(settings, { count: subjects, names: ['0', '1'], labels, outputs: Float32Array.from(outputs) })
-    const [low, high] = intervalOf(settings, 'auc', rows, range(subjects))
-    const truth = mean(models.map(([along]) => tCdf((gap * along) / Math.SQRT2, 1000)))
+    const { rows, truth } = crossValidate(study, subjects, random)
+    const [low, high] = intervalOf(CROSS_VALIDATED, 'auc', rows, range(subjects))
     return low <= truth && truth <= high
   })
   return covered.length / studies
+}
+
+/** The share of studies in which two equally good sets of features differ at 5%. */
+export function falseAlarmsBySubject(study, subjects, studies) {
+  const random = randomFor('false alarms', subjects)
+  const subjectOfRow = range(subjects).map(String)
+  const folds = new Map(subjectOfRow.map((name, subject) => [name, foldOf(subject)]))
+  const draw = () => {
+    const { rows } = crossValidate(study, subjects, random)
+    return { rows, subjectOfRow, foldOf: folds, modelScores: [], inflation: inflationOf(CROSS_VALIDATED, 'auc', rows) }
+  }
+  const { auc } = specOf(CROSS_VALIDATED).metrics
+  return range(studies).filter(() => testBySubject([draw(), draw()], auc, 0).p < 0.05).length / studies
 }

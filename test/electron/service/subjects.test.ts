@@ -1,0 +1,177 @@
+// A run on subjects who each have one label, from its plan to its comparison.
+import { describe, expect, test } from 'vitest'
+import { mean } from '#shared/arrays'
+import { clinicTable } from '../../support/clinic'
+import { csvRows } from '../../support/data'
+import { RELEASES, storedBy } from '../../support/releases'
+import { predictionsFile } from '../../support/runs'
+import { testService } from '../../support/service'
+import { lacksNative, scratch } from '../../support/setting'
+
+const ridge = (more = {}) => ({ data: { path: clinicTable() }, model: { name: 'ridge' }, split: { folds: 3 }, ...more })
+
+/** From the CSV of predictions, as a user's script would. */
+async function subjectsOf(api, id) {
+  const all = csvRows(await api.readPredictions({ id }))
+  return [...new Set(all.map(({ group }) => group))].map((name) => {
+    const rows = all.filter(({ group }) => group === name)
+    const probability = mean(rows.map((row) => Number(row.p_AD)))
+    return { name, fold: Number(rows[0].fold), isIll: rows[0].truth === 'AD', probability }
+  })
+}
+
+function aucOf(subjects) {
+  const healthy = subjects.filter(({ isIll }) => !isIll)
+  const patients = subjects.filter(({ isIll }) => isIll)
+  return mean(patients.flatMap((ill) => healthy.map((other) => Number(ill.probability > other.probability))))
+}
+
+test('subjects are scored, lead the results, and open onto their samples', async () => {
+  const { api, train } = testService()
+  expect((await api.planRun(ridge())).notes.join(' ')).toContain(
+    'Each of the 24 subjects has one label, so the score is by subject. The positive class is "AD".',
+  )
+  const run = await train(ridge())
+  const { id } = run
+  const subjects = await subjectsOf(api, id)
+  const results = await api.analyseRun({ id })
+  const { bySubject, byRecording } = results
+  expect(bySubject).toMatchObject({ count: 24, leads: true, metric: 'auc', beatsChance: true })
+  expect(bySubject.metrics.auc).toBeCloseTo(aucOf(subjects), 9)
+  expect(bySubject.metrics.auc).toBeGreaterThan(results.pooled.metrics.auc)
+  expect(bySubject.intervals.auc[0]).toBeLessThan(bySubject.metrics.auc)
+  expect(byRecording).toMatchObject({ count: 48, leads: false })
+  expect(bySubject).toMatchObject(run.bySubject)
+  expect(run.pooled.metrics.auc).toBe(results.pooled.metrics.auc)
+  expect((await api.listRuns({})).runs[0].bySubject).toEqual(run.bySubject)
+
+  const rightness = ({ isIll, probability }) => (isIll ? probability : 1 - probability)
+  const worstFirst = subjects.toSorted((a, b) => rightness(a) - rightness(b))
+  expect(bySubject.rows).toMatchObject(
+    worstFirst.map((own) => ({ name: own.name, samples: 6, score: expect.closeTo(rightness(own), 5) })),
+  )
+  const [{ name, score }] = bySubject.rows
+  const { total, samples } = await api.readUnitSamples({ id, unit: 'subject', name, limit: 10 })
+  expect(total).toBe(6)
+  expect(samples.map(({ group }) => group)).toEqual(Array(6).fill(name))
+  expect(mean(samples.map((own) => own.score))).toBeCloseTo(score, 5)
+  expect(await api.readUnitSamples({ id, unit: 'recording', name: byRecording.rows[0].name, limit: 1 })).toMatchObject({
+    total: 3,
+  })
+
+  const turned = await api.analyseRun({ id, positive: 'hc' })
+  expect(turned.positive).toBe('HC')
+  expect(turned.bySubject.metrics.sensitivity).toBe(bySubject.metrics.specificity)
+
+  const said = csvRows(await api.readPredictions({ id }))
+  const path = await predictionsFile(api, id, 'p_AD,p_HC', (sample) => {
+    const { p_AD, p_HC } = said.find((row) => Number(row.sample) === sample)
+    return [p_AD, p_HC]
+  })
+  const [imported] = (await api.importRuns({ path, like: id })).runs
+  expect(imported.bySubject.metrics.auc).toBe(bySubject.metrics.auc)
+})
+
+test.each([
+  [{ positive: 'ill' }, {}, 'The positive class "ill" is none of the classes, which are AD, HC.'],
+  [{ threshold: 'fixed' }, {}, 'A fixed threshold needs score.cutoff'],
+  [{ sensitivity: 0.9 }, {}, 'score.sensitivity is only used with score.threshold: sensitivity'],
+  [{ threshold: 'youden' }, { subject: 'P11', label: 'MCI' }, 'there are 3. Name it in score.positive'],
+  [
+    { unit: 'subject' },
+    { subject: 'P11', recording: 'take 1', label: 'AD' },
+    'subjects or more that each have one label',
+  ],
+])('the score %j is refused where it cannot be had', async (score, { label, ...which }, message) => {
+  const isChanged = (row) => label && Object.entries(which).every(([key, value]) => row[key] === value)
+  const path = clinicTable({ change: (row) => (isChanged(row) ? { ...row, label } : row) })
+  await expect(testService().api.planRun(ridge({ data: { path }, score }))).rejects.toThrow(message)
+})
+
+describe.each([
+  ['a blend', { name: 'auto', members: ['ridge', 'extra_trees'] }, {}],
+  ['a network', { name: 'mlp' }, { epochs: 3, select: 'last' }],
+])('the threshold of %s', (_, model, training) => {
+  const experiment = (path) => ({
+    data: { path },
+    model,
+    train: training,
+    split: { folds: 2, validation: 0.4 },
+    score: { threshold: 'sensitivity', sensitivity: 0.95 },
+  })
+
+  test('decides its scores, owes nothing to the held-out data, and travels', { tags: ['slow'] }, async () => {
+    const { api, train, ended } = testService()
+    const run = await train(experiment(clinicTable()))
+    const { id, folds } = run
+    const thresholds = folds.map(({ threshold }) => threshold)
+    expect(new Set([...thresholds, 0.5]).size).toBe(3)
+    for (const row of csvRows(await api.readPredictions({ id }))) {
+      expect(row.predicted).toBe(Number(row.p_AD) >= thresholds[row.fold] ? 'AD' : 'HC')
+    }
+    const patients = (await subjectsOf(api, id)).filter(({ isIll }) => isIll)
+    const found = patients.map(({ probability, fold }) => Number(probability >= thresholds[fold]))
+    expect(run.bySubject.metrics.sensitivity).toBeCloseTo(mean(found), 9)
+    expect((await api.analyseRun({ id })).summary.sensitivity).toEqual(run.summary.sensitivity)
+
+    const change = (row) =>
+      folds[0].heldOutGroups.includes(row.subject) ? { ...row, values: row.values.map((value) => 1 - value) } : row
+    const other = await train(experiment(clinicTable({ change })))
+    expect(other.folds[0]).toMatchObject({ heldOutGroups: folds[0].heldOutGroups, threshold: thresholds[0] })
+    expect(other.folds[1].threshold).not.toBe(thresholds[1])
+
+    const { manifest } = await api.exportRun({ id, format: 'tfjs', path: scratch() })
+    expect(manifest.decision).toEqual({ unit: 'subject', positive: 'AD', threshold: mean(thresholds) })
+    const refit = await ended((await api.refitRun({ id })).id)
+    expect(refit.folds[0].threshold).toEqual(model.members ? expect.any(Number) : mean(thresholds))
+
+    const { path } = await api.packRun({ id, path: scratch() })
+    const [unpacked] = (await testService().api.importRuns({ path })).runs
+    expect(unpacked).toMatchObject({ bySubject: run.bySubject, folds: thresholds.map((threshold) => ({ threshold })) })
+  })
+})
+
+test(
+  'a member that is taken out of a blend has the threshold that it would have alone',
+  { tags: ['slow'] },
+  async () => {
+    const { api, train } = testService()
+    const score = { threshold: 'youden' }
+    const blend = await train(ridge({ score, model: { name: 'auto', members: ['ridge', 'extra_trees'] } }))
+    const { bySubject, summary, folds } = await train(ridge({ score }))
+    expect(await api.extractMember({ id: blend.id, member: 'ridge' })).toMatchObject({
+      bySubject,
+      summary,
+      folds: folds.map(({ threshold }) => ({ threshold })),
+    })
+  },
+)
+
+test('runs with different folds are paired by subject', async () => {
+  const { api, train } = testService()
+  const first = await train(ridge({ split: { folds: 2 } }))
+  const second = await train(ridge({ split: { folds: 2, seed: 1 } }))
+  const ids = [first.id, second.id]
+  expect(await api.compareRuns({ ids })).toMatchObject({ by: 'fold', hasSubjects: true, pairs: [] })
+  const { metric, runs, pairs } = await api.compareRuns({ ids, by: 'subject' })
+  expect(metric).toBe('auc')
+  expect(runs.find(({ id }) => id === first.id)).toMatchObject({
+    mean: first.bySubject.metrics.auc,
+    interval: first.bySubject.intervals.auc,
+  })
+  const difference = expect.closeTo(first.bySubject.metrics.auc - second.bySubject.metrics.auc, 9)
+  expect(pairs).toMatchObject([{ method: 'jackknife', unit: 'subjects', count: 24, difference }])
+  expect(pairs[0].verdict).toContain('These 24 subjects cannot tell')
+})
+
+test.skipIf(lacksNative()).each(RELEASES)(
+  'runs of release %s are compared by metrics that it did not store',
+  async (release) => {
+    const { home, expected } = storedBy(release)
+    const { api } = testService({ home })
+    const { id } = expected.finished
+    const { runs, pairs } = await api.compareRuns({ ids: [id, expected.sweep.trials[0].id], metric: 'auc' })
+    expect(runs.find((run) => run.id === id).mean).toBe((await api.analyseRun({ id })).summary.auc.mean)
+    expect(pairs).toHaveLength(1)
+  },
+)
