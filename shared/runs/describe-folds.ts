@@ -26,9 +26,11 @@ function valuesHeldOut({ column = 'session', holdOut, folds }: Split): string {
 
 /** What is scored. */
 const DESIGN_WORDS: Record<DesignName, (split: Split) => string> = {
-  'within-subject': ({ folds }) => `${folds === 1 ? 'one hold-out' : `up to ${folds} folds`} of each subject's runs or time`,
-  session: (split) => `${valuesHeldOut(split)} of the same subjects`,
-  time: ({ folds }) => (folds === 1 ? 'the last fifth of the time' : `${folds} blocks of time, each after all that was trained on`),
+  'within-subject': ({ folds }) =>
+    `${folds === 1 ? 'one hold-out' : `up to ${folds} folds`} of each subject's runs or time`,
+  session: (split) => `${valuesHeldOut(split)}${split.perSubject ? '' : ', of subjects that were trained on'}`,
+  time: ({ folds }) =>
+    folds === 1 ? 'the last fifth of the time' : `${folds} blocks of time, each after training on the time before it`,
   column: (split) => `${valuesHeldOut(split)}, left out of training`,
 }
 

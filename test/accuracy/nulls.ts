@@ -2,6 +2,7 @@
 import { mean, range, sampleSd } from '#shared/arrays'
 import { formatScore } from '#shared/format'
 import { commandLine } from '../support/cli'
+import { confoundsIn } from '../support/confounds'
 import { npyFolder, sines } from '../support/data'
 import { nullStudy } from '../support/null-studies'
 import { report } from '../support/targets'
@@ -65,4 +66,28 @@ async function nullComparisons() {
   }
 }
 
-export const nullChecks = { 'null-studies': nullStudies, 'null-comparisons': nullComparisons }
+const COLUMN_STUDIES = 500
+
+/** Five columns that are unrelated to the label; and how often a site is found that follows it in 70% of the subjects. */
+function nullColumns() {
+  for (const label of ['diagnosis', 'target', 'trials']) {
+    for (const subjects of [8, 20, 60]) {
+      const alarms = range(COLUMN_STUDIES).filter(
+        (seed) => Object.keys(confoundsIn({ seed, subjects, label })).length > 0,
+      )
+      const found = range(100).filter((seed) => confoundsIn({ seed, subjects, label, agreement: 0.7 }).site)
+      report(
+        `Columns said to predict the ${label} of ${subjects} subjects`,
+        `${alarms.length} of ${COLUMN_STUDIES} null studies; ${found.length} of 100 with a confounded site`,
+        '5% of null studies or fewer',
+        alarms.length <= 0.05 * COLUMN_STUDIES,
+      )
+    }
+  }
+}
+
+export const nullChecks = {
+  'null-columns': nullColumns,
+  'null-studies': nullStudies,
+  'null-comparisons': nullComparisons,
+}

@@ -113,7 +113,7 @@ describe('within-subject', () => {
         expect(anyNear(learnt, scored)).toBe(false)
         expect(anyNear(train, validation)).toBe(false)
         expect(validation.length).toBeGreaterThan(0)
-        if (study.sessions * study.runs > 1) expect(inCommon(learnt, scored, 'line')).toEqual([])
+        if (study.sessions * study.runs >= Math.min(3, count)) expect(inCommon(learnt, scored, 'line')).toEqual([])
       }
       expectEachScoredOnce(made, data.windows)
       expect(leaksIn(made.warnings)).toEqual([])
@@ -142,9 +142,14 @@ describe('within-subject', () => {
   })
 
   test('asking for more folds than there are runs gives one for each run', () => {
-    const { split, folds } = plan(dataset(windowsOf()), { by: 'within-subject', folds: 5 })
-    expect(split.folds).toBe(2)
-    expect(folds).toHaveLength(6)
+    const { split, folds } = plan(dataset(windowsOf({ sessions: 3 })), { by: 'within-subject', folds: 5 })
+    expect(split.folds).toBe(3)
+    expect(folds).toHaveLength(9)
+    expect(folds.slice(0, 3).map(({ part, scored }) => [part, distinct(scored, 'session')])).toEqual([
+      ['run 1 of 3', [0]],
+      ['run 2 of 3', [1]],
+      ['run 3 of 3', [2]],
+    ])
   })
 })
 
@@ -311,7 +316,12 @@ test.each([
   [{ by: 'session', holdOut: [1, 2] }, 'gives no fold'],
   [{ by: 'session', column: 'site' }, 'set split.by: column'],
   [{ by: 'group', perSubject: true }, 'only used with split.by: session or time'],
-  [{ by: 'within-subject', repeats: 200 }, 'makes 1,200 folds'],
+  [{ by: 'within-subject', repeats: 200 }, 'makes 3,000 folds'],
 ])('%j is refused', (asked, reason) => {
   expect(() => plan(dataset(windowsOf(), { site: ({ subject }) => subject % 2 }), asked)).toThrow(reason)
+})
+
+test('a fixed test set is refused with a model for each subject', () => {
+  const data = { ...dataset(windowsOf()), hasFixedTest: true }
+  expect(() => plan(data, { by: 'within-subject' })).toThrow('does not go with a model for each subject')
 })

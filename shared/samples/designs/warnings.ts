@@ -1,7 +1,7 @@
 // Whom a design's score is for, and what the design had to assume or pass over.
 import { range } from '../../arrays'
 import { listSome, plural, quote } from '../../format'
-import { attributeWith } from '../attributes'
+import { attributeWith, occasionsOf } from '../attributes'
 import type { DatasetInfo, Warning } from '../dataset'
 import { episodesOf } from '../splits/blocks'
 import { isPerSubject, KNOWN_SUBJECTS, sharesSubjects } from '../splits/designs'
@@ -17,13 +17,15 @@ type Described = Pick<DatasetInfo, 'groups' | 'classes'> & { index: Samples }
 const namesOf = ({ groups, index }: Described, subjects: readonly number[][]): string =>
   `${plural(subjects.length, 'subject')} (${listSome(subjects.map(([first]) => groups[index.groups?.[first] ?? 0].name))})`
 
+function occasionOf({ by, column = 'session' }: Asked): string {
+  if (by === 'session') return `another ${column}`
+  return by === 'time' ? 'later data' : 'more data'
+}
+
 export function knownSubjects(split: Asked, count: number): Warning {
-  const what =
-    { session: `another ${split.column ?? 'session'}`, time: 'later data' }[split.by as string] ?? 'more data'
-  const who = isPerSubject(split)
-    ? "a subject, by a model of that subject's own"
-    : `the ${count} subjects that were trained on`
-  return { code: KNOWN_SUBJECTS, message: `The score is for ${what} of ${who}. It says nothing of new subjects.` }
+  const how = isPerSubject(split) ? ', each with a model of their own' : ''
+  const message = `The score is for ${occasionOf(split)} of the same ${plural(count, 'subject')}${how}. It says nothing of new subjects.`
+  return { code: KNOWN_SUBJECTS, message }
 }
 
 function* unscored(folds: readonly FoldSplit[], data: Described, split: Asked): Generator<Warning> {
@@ -68,11 +70,14 @@ function* byValueWarnings(folds: readonly FoldSplit[], data: Described, split: A
 
 function* orderWarnings({ index }: Described, split: Asked): Generator<Warning> {
   if (clockOf(split, index)) return
-  const subjects = bySubject(index, range(index.labels.length))
-  const recordings = attributeWith('recording', index.attributes)?.codes.map((code) => code + 1)
-  const isTimed = timelineOf(index) !== undefined || attributeWith('time', index.attributes) !== undefined
-  if (isTimed && !(recordings && subjects.some((own) => countOf(own, recordings) > 1))) return
-  const assumed = isTimed ? 'the order of the sessions and recordings' : 'the order of the file'
+  const { attributes, labels } = index
+  const [sessions, recordings] = (['session', 'recording'] as const).map((role) => {
+    const occasions = occasionsOf(role, { attributes, groups: subjectsIn(index) })
+    return occasions ? countOf(range(labels.length), occasions) : bySubject(index, range(labels.length)).length
+  })
+  const isTimed = timelineOf(index) !== undefined || attributeWith('time', attributes) !== undefined
+  if (isTimed && recordings <= sessions) return
+  const assumed = isTimed ? 'the order of the recordings' : 'the order of the file'
   yield {
     code: 'order-assumed',
     message: `The data has no dates, so ${assumed} is taken for that of time. If it is not, add a column named date, or name one in split.column.`,

@@ -61,6 +61,15 @@ export function layoutWithin(samples: Samples, column?: string): LayoutWithin {
   }
 }
 
+/** With two, each model would learn from half the data. So two are used only where there are to be two folds anyway. */
+const FEWEST_RUNS = 3
+
+function nameOf(layout: Layout, place: number, count: number): string {
+  const which = count > 1 ? ` ${place + 1} of ${count}` : ''
+  if (layout.by === 'blocks') return `block${which}`
+  return count === layout.most ? `run${which}` : `set of runs${which}`
+}
+
 export const withinSubject: Designer = ({ folds: asked, column, seed }, samples, usable) => {
   const subjects = subjectsIn(samples)
   if (!subjects) {
@@ -71,7 +80,10 @@ export const withinSubject: Designer = ({ folds: asked, column, seed }, samples,
   const layoutOf = layoutWithin(samples, column)
   const laidOut = bySubject(samples, usable)
     .filter((own) => own.length > 1 && labelsVary(samples, own))
-    .map((own) => ({ own, layout: layoutOf(own, 2) }))
+    .map((own) => {
+      const layout = layoutOf(own, FEWEST_RUNS)
+      return { own, layout: Math.min(asked ?? USUAL_FOLDS, layout.most) > 2 ? layout : layoutOf(own, 2) }
+    })
   if (laidOut.length === 0) {
     throw new InputError(
       'Each subject has one label, so a model of one subject has nothing to tell apart. Leave split.by out, to score on new subjects.',
@@ -87,15 +99,11 @@ export const withinSubject: Designer = ({ folds: asked, column, seed }, samples,
       const owner = subjects?.[own[0]]
       const count = Math.min(folds, layout.most)
       const dealt = divide(layout, own, samples, sharesOf(count), randomFor(seed, owner ?? 0, 'folds'))
+      // So that run 1 is the first in the data.
+      if (count > 1 && layout.by !== 'blocks') dealt.sort(([a], [b]) => a - b)
       for (const place of range(count)) {
-        const which = count > 1 ? ` ${place + 1} of ${count}` : ''
         const train = dealt.filter((_, other) => other !== place).flat()
-        yield {
-          train,
-          heldOut: dealt[place],
-          owner,
-          part: `${layout.by === 'blocks' ? 'block' : 'runs, part'}${which}`,
-        }
+        yield { train, heldOut: dealt[place], owner, part: nameOf(layout, place, count) }
       }
     }
   }

@@ -16,7 +16,9 @@ const SUBJECTS = 8
 
 /** Each sample's value, by the attribute's name. */
 const cellsOf = ({ index }) =>
-  Object.fromEntries(index.attributes.map(({ name, values, codes }) => [name, Array.from(codes, (code) => values[code])]))
+  Object.fromEntries(
+    index.attributes.map(({ name, values, codes }) => [name, Array.from(codes, (code) => values[code])]),
+  )
 
 const SIGNALS = range(4 * SUBJECTS).map(() => noise(POINTS.length))
 
@@ -26,10 +28,13 @@ function table(columns) {
     const subject = Math.floor(row / 4)
     return [`s${subject}`, row % 2, ...Object.values(columns).map((cellOf) => cellOf(subject, row)), ...signal].join()
   })
-  return convert(fileWith('table.csv', [['subject', 'label', ...Object.keys(columns), ...POINTS].join(), ...rows].join('\n')))
+  return convert(
+    fileWith('table.csv', [['subject', 'label', ...Object.keys(columns), ...POINTS].join(), ...rows].join('\n')),
+  )
 }
 
-const recording = (points = 40) => ['time,a,b', ...range(points).map((point) => [point / 10, ...noise(2)].join())].join('\n')
+const recording = (points = 40) =>
+  ['time,a,b', ...range(points).map((point) => [point / 10, ...noise(2)].join())].join('\n')
 
 describe('a table of rows', () => {
   const site = (subject) => ['Oslo', 'Bergen'][subject % 2]
@@ -73,7 +78,9 @@ describe('a table of rows', () => {
 
 test('a long table has them once for each sample', () => {
   const rows = range(4).flatMap((subject) =>
-    range(2).flatMap((trial) => range(8).map((time) => [`s${subject}`, 'FM'[subject % 2], trial, time, trial, ...noise(1)].join())),
+    range(2).flatMap((trial) =>
+      range(8).map((time) => [`s${subject}`, 'FM'[subject % 2], trial, time, trial, ...noise(1)].join()),
+    ),
   )
   const found = convert(fileWith('long.csv', ['subject,sex,trial,time,label,x', ...rows].join('\n')))
   expect(cellsOf(found).sex.join('')).toBe('FFMMFFMM')
@@ -82,7 +89,10 @@ test('a long table has them once for each sample', () => {
 test('arrays beside the signals are attributes', () => {
   const data = sines({ groups: 4 })
   const folder = npyFolder(data)
-  writeNpy(join(folder, 'scanner.npy'), data.domains.map((group) => group % 2))
+  writeNpy(
+    join(folder, 'scanner.npy'),
+    data.domains.map((group) => group % 2),
+  )
   expect(cellsOf(convert(folder)).scanner).toEqual(Array.from(data.domains, (group) => String(group % 2)))
 })
 
@@ -98,7 +108,9 @@ test("a manifest's columns go to each window of a recording", () => {
 
 test('in a table of points, a window during which a column changes has no value', () => {
   const rows = range(2).flatMap((subject) =>
-    range(60).map((point) => [point / 10, `s${subject}`, 'ab'[Math.floor(point / 20) % 2], point < 30 ? 'left' : 'right', ...noise(1)].join()),
+    range(60).map((point) =>
+      [point / 10, `s${subject}`, 'ab'[Math.floor(point / 20) % 2], point < 30 ? 'left' : 'right', ...noise(1)].join(),
+    ),
   )
   const found = convert(fileWith('points.csv', ['time,subject,label,side,x', ...rows].join('\n')), { window: 2 })
   expect(cellsOf(found).side).toEqual(['left', undefined, 'right', 'left', undefined, 'right'])
@@ -107,10 +119,17 @@ test('in a table of points, a window during which a column changes has no value'
 describe('paths', () => {
   const files = (nameOf) =>
     Object.fromEntries(range(4).flatMap((subject) => [1, 2].map((run) => [nameOf(subject, run), recording(12)])))
-  const bids = files((subject, run) => `${['left', 'right'][run - 1]}/sub-0${subject}_ses-${run}_acq-${'xy'[subject % 2]}.csv`)
+  const bids = files(
+    (subject, run) => `${['left', 'right'][run - 1]}/sub-0${subject}_ses-${run}_acq-${'xy'[subject % 2]}.csv`,
+  )
 
   test('give folders that are neither the class nor the person', () => {
-    const folder = folderWith(files((subject, run) => `${['walk', 'sit'][run - 1]}/${['north', 'south'][subject % 2]}/S${subject}_run${run}.csv`))
+    const folder = folderWith(
+      files(
+        (subject, run) =>
+          `${['walk', 'sit'][run - 1]}/${['north', 'south'][subject % 2]}/subject${subject}_run${run}.csv`,
+      ),
+    )
     expect(convert(folder).attributes).toMatchObject([
       { name: 'folder 2', values: ['north', 'south'] },
       { name: 'run', values: ['1', '2'] },
@@ -118,15 +137,21 @@ describe('paths', () => {
   })
 
   test("give BIDS's entities, and participants.tsv the rest, without the names", () => {
-    const participants = range(4).map((subject) => [`sub-0${subject}`, 'FM'[subject >> 1], `Name ${subject}`].join('\t'))
-    const found = convert(folderWith({ ...bids, 'participants.tsv': ['participant_id\tsex\tname', ...participants].join('\r\n') }))
+    const participants = range(4).map((subject) =>
+      [`sub-0${subject}`, 'FM'[subject >> 1], `Name ${subject}`].join('\t'),
+    )
+    const found = convert(
+      folderWith({ ...bids, 'participants.tsv': ['participant_id\tsex\tname', ...participants].join('\r\n') }),
+    )
     expect(found.attributes.map(({ name }) => name)).toEqual(['session', 'acq', 'sex'])
     expect(cellsOf(found).sex.join('')).toBe('FFMMFFMM')
   })
 
   test('a participants.tsv that names nobody is only a warning', () => {
     const { warnings } = convert(folderWith({ ...bids, 'participants.tsv': 'who\tsex\nsub-00\tF' }))
-    expect(warnings.map(({ message }) => message).join()).toContain('participants.tsv, line 1: no column is named participant_id')
+    expect(warnings.map(({ message }) => message).join()).toContain(
+      'participants.tsv, line 1: no column is named participant_id',
+    )
   })
 })
 
