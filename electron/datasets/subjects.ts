@@ -10,6 +10,7 @@ import type { OriginTable } from './origins'
 import { describeRelations, findRelations } from './relations/find'
 import { personInIds } from './roles/name-parts'
 import { sessionIn } from './roles/subject-names'
+import { meaningOf } from './roles/words'
 
 export interface Gathered {
   /** Has the converted values, and gets the table of origins. */
@@ -62,6 +63,13 @@ function subjectsFromIds(
   return [named, part.key]
 }
 
+/** A column `group` that goes one to one with the label is the label again, as in BIDS's participants.tsv. */
+function isArmOfStudy({ name, values, codes }: Attribute, labels: Int32Array | undefined): boolean {
+  if (!labels || meaningOf(name) !== 'group') return false
+  const pairs = new Set(Array.from(codes, (code, sample) => `${code} ${labels[sample]}`))
+  return pairs.size === values.length && pairs.size === new Set(labels).size
+}
+
 function describeAttributes(attributes: readonly Attribute[]): string[] {
   const names = attributes.flatMap(({ name, role }) => (role ? [] : quote(name)))
   return names.length > 0
@@ -100,7 +108,7 @@ export function settleSubjects(source: FilteredSource, gathered: Gathered, mayUs
     notes.push(...merged.notes)
     groups = merged
   }
-  const attributes = origins.attributes(groups?.codes ?? null)
+  const attributes = origins.attributes(groups?.codes ?? null).filter((own) => !isArmOfStudy(own, labels))
   notes.push(...describeAttributes(attributes))
   origins.write(folder, relations, attributes)
   return {

@@ -4,6 +4,7 @@ import { listSome } from '../format'
 import { isDesign, isPerSubject, type DesignName } from '../samples/splits/designs'
 import { reportOf } from '../tasks/reports'
 import type { ScoredSettings } from './record'
+import type { PlannedFold } from './run'
 
 type Split = Settings['split']
 
@@ -54,15 +55,9 @@ export function describeFolds({ task, split, data }: ScoredSettings): string {
     : `Scored on ${split.folds} held-out folds ${method}${repeats}`
 }
 
-interface HeldOutNames {
-  heldOutGroups: readonly string[]
-  heldOutGroupCount: number
-  part?: string
-  subject?: string
-}
-
 /** What a design calls it, or else up to `most` of its groups. Empty without either. */
-export function describeHeldOut({ heldOutGroups, heldOutGroupCount, part, subject }: HeldOutNames, most = 5): string {
+export function describeHeldOut({ heldOutGroups, heldOutGroupCount, part, subject }: PlannedFold, most = 5): string {
   if (part === undefined) return listSome(heldOutGroups, most, heldOutGroupCount)
-  return subject === undefined ? part : `${subject}, ${part}`
+  if (subject === undefined) return part
+  return `${/^\d+$/.test(subject) ? 'subject ' : ''}${subject}, ${part}`
 }

@@ -134,6 +134,16 @@ describe('within-subject', () => {
     }
   })
 
+  test("data that names no subjects is taken for one subject's, and the run says so", () => {
+    const data = dataset(windowsOf({ subjects: 1, sessions: 3 }))
+    const { folds, warnings } = plan(
+      { ...data, groups: [], index: { ...data.index, groups: null } },
+      { by: 'within-subject' },
+    )
+    expect(folds.map(({ scored }) => distinct(scored, 'line'))).toEqual([[0], [1], [2]])
+    expect(warnings).toMatchObject([{ code: 'subjects-unknown', message: expect.stringContaining("one subject's") }])
+  })
+
   test('a subject with one class is passed over, and named', () => {
     const windows = windowsOf().map((window) => (window.subject === 1 ? { ...window, label: 0 } : window))
     const { folds, warnings } = plan(dataset(windows), { by: 'within-subject' })

@@ -8,7 +8,9 @@ import { describeScore } from '#shared/runs/describe'
 import type { ExportFacts, Member } from '#shared/runs/export'
 import { foldsToAverage } from '#shared/runs/own-models'
 import { asScored, caveatsOf, foldTitle, type Run } from '#shared/runs/run'
+import { decisionOf } from '#shared/scores/decision'
 import { specOf } from '#shared/tasks/index'
+import { readLabelling } from '../../datasets/cache'
 import { filterOf, rawShape } from '../../datasets/signals/preprocess'
 import type { NativeRecord } from '../../runtime/native'
 import { VERSION } from '../../runtime/version'
@@ -76,7 +78,8 @@ function describeModel(
 }
 
 function caveatFor(picked: readonly Picked[], foldCount: number): string {
-  if (picked[0].fold.subject !== undefined) return " It is the mean over all subjects' models; this subject's own score may differ."
+  if (picked[0].fold.subject !== undefined)
+    return " It is the mean over all subjects' models; this subject's own score may differ."
   if (picked.length > 1) return " It is the mean of the single models' scores; their average was not scored itself."
   if (picked[0].fold.result?.selectedStep !== picked[0].step) return ' These weights are not the ones that were scored.'
   return foldCount > 1
@@ -156,6 +159,11 @@ export function chooseMembers(
       recordingFilter: run.settings.data.window === undefined ? undefined : filterOf(run.settings.preprocess),
       alignment,
     },
+    decision: decisionOf(
+      run,
+      readLabelling(workspace.labellingFolder(id, 'data')),
+      picked.map(({ fold }) => fold.result?.threshold),
+    ),
     score: {
       summary: run.refit?.summary ?? run.summary,
       ...caveatsOf(run),

@@ -3,7 +3,7 @@ import { InputError } from '../../errors'
 import type { DesignName } from '../splits/designs'
 import type { Samples } from '../splits/layout'
 import { byColumn, bySession } from './by-value'
-import { labelsVary, subjectsIn, type Asked, type Design, type DesignedFold, type Designer } from './design'
+import { labelsVary, type Asked, type Design, type DesignedFold, type Designer } from './design'
 import { byTime } from './time'
 import { withinSubject } from './within'
 
@@ -15,17 +15,14 @@ const DESIGNERS: Record<DesignName, Designer> = {
 }
 
 const WHY_NO_FOLDS: Record<DesignName, string> = {
-  'within-subject': 'no subject has enough samples of two labels',
-  session: 'what is left to train on has one label, or nothing',
+  'within-subject': 'no subject has enough samples of two labels.',
+  session: 'what is left to train on has one label, or nothing.',
   time: 'the past never has two labels, or there is no later time. Is the data in the order of its labels?',
   column: 'what is left to train on has one label, or nothing. Does the column give the label away?',
 }
 
 /** Without the folds that would have nothing to learn from, or nothing to score. */
 export function designOf(by: DesignName, asked: Asked, samples: Samples, usable: readonly number[]): Design {
-  if (asked.perSubject && !subjectsIn(samples)) {
-    throw new InputError('split.perSubject needs to know the subjects. Name them with data.group, data.subject or a manifest.')
-  }
   const design = DESIGNERS[by](asked, samples, usable)
   function* parts(): Generator<DesignedFold> {
     let count = 0
@@ -35,7 +32,7 @@ export function designOf(by: DesignName, asked: Asked, samples: Samples, usable:
       yield part
     }
     if (count === 0) {
-      throw new InputError(`split.by: ${by} gives no fold on this data: ${WHY_NO_FOLDS[by].replace(/(?<!\?)$/, '.')}`)
+      throw new InputError(`split.by: ${by} gives no fold on this data: ${WHY_NO_FOLDS[by]}`)
     }
   }
   return { folds: design.folds, parts }

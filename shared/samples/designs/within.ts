@@ -72,11 +72,6 @@ function nameOf(layout: Layout, place: number, count: number): string {
 
 export const withinSubject: Designer = ({ folds: asked, column, seed }, samples, usable) => {
   const subjects = subjectsIn(samples)
-  if (!subjects) {
-    throw new InputError(
-      "A model for each subject needs to know the subjects. Name them with data.group, data.subject or a manifest. For one person's data, leave split.by out.",
-    )
-  }
   const layoutOf = layoutWithin(samples, column)
   const laidOut = bySubject(samples, usable)
     .filter((own) => own.length > 1 && labelsVary(samples, own))

@@ -41,12 +41,19 @@ function keysWhere(
 const isOnBothSides = (roles: number): boolean => (roles & TEST) > 0 && (roles & (TRAIN | VALIDATION)) > 0
 
 /** Whom the score speaks for, where that is not new people. */
-function scopeOf({ groups, areGroupsFiles }: Indexed): Warning | undefined {
+function scopeOf({ groups, areGroupsFiles }: Indexed, split: Split): Warning | undefined {
   if (groups.length > 1 && !areGroupsFiles) return undefined
   if (groups.length === 1 && !areGroupsFiles) {
     return {
       code: 'one-subject',
       message: `All the data is of ${quote(groups[0].name)}, so the score is for that subject.`,
+    }
+  }
+  if (sharesSubjects(split)) {
+    return {
+      code: 'subjects-unknown',
+      message:
+        "Subjects unknown: nothing in the data tells people apart, so all of it is taken for one subject's. If there are several, name them with data.group, data.subject or a manifest.",
     }
   }
   const what = groups.length > 1 ? 'files' : 'samples'
@@ -57,9 +64,14 @@ function scopeOf({ groups, areGroupsFiles }: Indexed): Warning | undefined {
 }
 
 /** It is no leak to know a subject where that is the question, unless to know the subject is to know the label. */
-function* knownSubjectWarnings(shared: readonly number[], { index, areGroupsFiles }: Indexed, split: Split): Generator<Warning> {
+function* knownSubjectWarnings(
+  shared: readonly number[],
+  { index, areGroupsFiles }: Indexed,
+  split: Split,
+): Generator<Warning> {
   if (shared.length === 0 || areGroupsFiles) return
-  if (isPerSubject(split) || !isLabelOfSubjects(index, range(index.labels.length))) return yield knownSubjects(split, shared.length)
+  if (isPerSubject(split) || !isLabelOfSubjects(index, range(index.labels.length)))
+    return yield knownSubjects(split, shared.length)
   yield {
     code: 'group-on-both-sides',
     message: `Most subjects have one label, and ${plural(shared.length, 'subject')} would be both trained on and scored. A model need only recognise them, so the score will be too good. Split by group to avoid this.`,
@@ -68,7 +80,7 @@ function* knownSubjectWarnings(shared: readonly number[], { index, areGroupsFile
 
 function* groupWarnings(folds: readonly FoldSplit[], data: Indexed, split: Split): Generator<Warning> {
   const { groups, index } = data
-  const scope = scopeOf(data)
+  const scope = scopeOf(data, split)
   if (scope) yield scope
   if (!index.groups || groups.length < 2) return
   const shared = keysWhere(folds, index.groups, groups.length, isOnBothSides)
@@ -101,11 +113,7 @@ function exposedBy(relations: Relations, folds: readonly FoldSplit[]): number[] 
   return [...exposed].sort((a, b) => a - b)
 }
 
-function* relativeWarnings(
-  folds: readonly FoldSplit[],
-  index: SampleIndex,
-  by: Split['by'],
-): Generator<Warning> {
+function* relativeWarnings(folds: readonly FoldSplit[], index: SampleIndex, by: Split['by']): Generator<Warning> {
   const { copies, stated, found } = index.relations ?? {}
   const advice = 'Leave split.by and split.allowLeaks out to avoid this.'
   const copied = copies ? exposedBy({ copies }, folds) : []
@@ -147,7 +155,15 @@ function* episodeWarnings({ classes, index }: Indexed): Generator<Warning> {
   }
 }
 
-function* rareClassWarnings(folds: readonly FoldSplit[], { classes, index }: Indexed): Generator<Warning> {
+function* rareClassWarnings(
+  folds: readonly FoldSplit[],
+  { classes, index }: Indexed,
+  { by }: Split,
+): Generator<Warning> {
+  // A design takes what there is, so a class may be missing without being rare.
+  const [notTrained, notScored] = isDesign(by)
+    ? ['Not', 'Not']
+    : ['Too rare to be', 'Too rare, or in too few groups, to be']
   const missingFrom = (role: number): number[] =>
     keysWhere(
       folds.filter(({ roles }) => roles.includes(role)),
@@ -162,7 +178,7 @@ function* rareClassWarnings(folds: readonly FoldSplit[], { classes, index }: Ind
   if (untrained.length > 0) {
     yield {
       code: 'rare-class',
-      message: `Too rare to be in every training part, so some folds cannot learn it: class ${describe(untrained)}.`,
+      message: `${notTrained} in every training part, so some folds cannot learn it: class ${describe(untrained)}.`,
     }
   }
   const [unscored, unvalidated] = [Role.test, Role.validation].map((role) =>
@@ -171,7 +187,7 @@ function* rareClassWarnings(folds: readonly FoldSplit[], { classes, index }: Ind
   if (unscored.length > 0) {
     yield {
       code: 'rare-class',
-      message: `Too rare, or in too few groups, to be in every held-out part: class ${describe(unscored)}. Macro scores will vary by fold; read the pooled ones.`,
+      message: `${notScored} in every held-out part: class ${describe(unscored)}. Macro scores will vary by fold; read the pooled ones.`,
     }
   }
   if (unvalidated.length > 0) {
@@ -203,12 +219,17 @@ function* unseenClassWarnings(data: Indexed, test: Indexed): Generator<Warning> 
   }
 }
 
-export const splitWarnings = (folds: readonly FoldSplit[], data: Indexed, test: Indexed | null, split: Split): Warning[] => [
+export const splitWarnings = (
+  folds: readonly FoldSplit[],
+  data: Indexed,
+  test: Indexed | null,
+  split: Split,
+): Warning[] => [
   ...groupWarnings(folds, data, split),
   ...relativeWarnings(folds, data.index, split.by),
   ...(split.by === 'blocks' && !test ? episodeWarnings(data) : []),
   ...(isDesign(split.by) ? designWarnings(folds, data, split) : []),
-  ...rareClassWarnings(folds, data),
+  ...rareClassWarnings(folds, data, split),
   ...(split.by === 'file' ? coverageWarnings(folds) : []),
   ...(test ? unseenClassWarnings(data, test) : []),
 ]

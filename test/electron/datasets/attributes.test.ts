@@ -65,6 +65,7 @@ describe('a table of rows', () => {
       uuid: (_, row) => `x${row * 7919}`,
       device: () => 'the one',
       label_name: (_, row) => ['left', 'right'][row % 2],
+      group: (_, row) => ['sham', 'active'][row % 2],
       technician: (subject) => ['Anna Berg', 'Ola Dahl'][subject % 2],
     })
     expect(found.attributes).toEqual([{ name: 'technician', count: 2, values: ['#1', '#2'] }])

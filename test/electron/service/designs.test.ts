@@ -50,7 +50,7 @@ test(
   { tags: ['slow'] },
   async () => {
     const { api, train } = testService()
-    const { data } = opposites()
+    const { rows, data } = opposites()
     const run = await train({ data, model, split: { by: 'session', perSubject: true, holdOut: 2 } })
     expect(run).toMatchObject({ status: 'finished', leaks: [], summary: { accuracy: { mean: 1 } } })
     expect(run.folds).toMatchObject([
@@ -71,7 +71,7 @@ test(
     await expect(api.predict({ model: run.id, data, modelOf: 's7' })).rejects.toThrow('has no model of "s7"')
     await expect(api.refitRun({ id: run.id })).rejects.toThrow('has a model for each subject')
     const { csv } = await api.predict({ model: run.id, data, modelOf: 's1' })
-    const right = csvRows(csv).map(({ label, predicted }) => label === predicted)
+    const right = csvRows(csv).map(({ predicted }, row) => predicted === rows[row].label)
     expect(right).toEqual(range(2 * ROWS).map((row) => row >= ROWS))
   },
 )
