@@ -56,11 +56,13 @@ export function countAsGood(metric: MetricName, score: number, nullScores: reado
 /** The real labels are one of the arrangements, so it is never 0. */
 export const pValueOf = (asGood: number, permutations: number): number => (asGood + 1) / (permutations + 1)
 
-/** The middle 95% of the shuffles' scores. */
+const FEWEST_FOR_RANGE = 19
+
+/** The middle 95% of the shuffles' scores. Null where they are too few to say. */
 export function rangeOfNull({ nullScores }: Permutation): [number, number] | null {
   const sorted = nullScores.filter((own) => own !== null).sort((a, b) => a - b)
   const dropped = Math.floor(0.025 * sorted.length)
-  return sorted.length > 0 ? [sorted[dropped], sorted[sorted.length - 1 - dropped]] : null
+  return sorted.length >= FEWEST_FOR_RANGE ? [sorted[dropped], sorted[sorted.length - 1 - dropped]] : null
 }
 
 /** Null until a shuffle is done. */

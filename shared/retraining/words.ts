@@ -1,5 +1,5 @@
 // A permutation test and a learning curve in words, the same in the window, the terminal and the report.
-import { formatCount, formatInterval, formatMeanCount, formatMetric, plural } from '../format'
+import { formatCount, formatInterval, formatMeanCount, formatMetric, formatTimeLeft, plural } from '../format'
 import { METRICS, metricWords } from '../scores/metrics'
 import { halfwayOf, isClearlyWorse, type LearningCurve, type StoredCurve, type Trend } from './learning-curve'
 import { pValueOf, type Permutation } from './permutation'
@@ -26,6 +26,9 @@ export const scoreTitle = ({ metric, unit }: Pick<Permutation, 'metric' | 'unit'
   unit === 'sample' ? METRICS[metric].title : `${METRICS[metric].title} by ${unit}`
 
 export const trainingTitle = ({ counts }: LearningCurve): string => `Training ${PLURALS[counts]}`
+
+/** As in "about 3 min". */
+export const roughly = (seconds: number): string => formatTimeLeft({ seconds, low: seconds, high: seconds, sure: true })
 
 /** It is exact, however small. */
 export const formatPermutationP = (p: number): string => p.toFixed(p < 0.001 ? 4 : 3)
@@ -57,11 +60,12 @@ function meaningOf({ p, asGood, permutations }: Permutation): string {
 }
 
 export function permutationVerdict(test: Permutation): string {
-  const { metric, score, asGood, permutations, p } = test
-  const reached = `${asGood === 0 ? 'None' : formatCount(asGood)} of ${plural(permutations, 'shuffle')}`
+  const { metric, score, asGood, permutations, asked, p } = test
+  const stopped = permutations < asked ? ` The test was stopped short of its ${plural(asked, 'shuffle')}.` : ''
+  const reached = `${formatCount(asGood)} of ${plural(permutations, 'shuffle')}`
   return (
     `${reached} did as well as the real labels, whose ${scoreWords(test)} is ${formatMetric(metric, score)}: ` +
-    `p = ${formatPermutationP(p)}. ${meaningOf(test)}`
+    `p = ${formatPermutationP(p)}. ${meaningOf(test)}${stopped}`
   )
 }
 

@@ -14,7 +14,7 @@ import { samplesIn } from '#shared/samples/splits/roles'
 import { loss } from '#shared/scores/metric'
 import cases from '../oracles/permutation.json'
 import { driftingStudy } from '../support/drifting-studies'
-import { amongAllSamples, lightPValue } from '../support/light-permutation'
+import { amongAllSamples, lightPValue } from '../support/light-retraining'
 
 const column = (count, cellOf) => Int32Array.from(range(count), cellOf)
 const shuffled = (study, seed) =>

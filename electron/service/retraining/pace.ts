@@ -1,7 +1,7 @@
 // How far a long retraining is, and how long it will still take.
 import type { Progress } from '#shared/api/transport'
 import { sum } from '#shared/arrays'
-import { formatTimeLeft } from '#shared/format'
+import { roughly } from '#shared/retraining/words'
 import type { FinishedRun } from './study'
 
 const EVERY_MS = 500
@@ -29,8 +29,7 @@ export class Pace {
     const { doneBefore, toDo, guessedSeconds } = this.work
     // The guess counts as one run that was timed, so the first few folds cannot throw the estimate.
     const each = (guessedSeconds + (now - this.began) / 1000) / (1 + this.done)
-    const seconds = each * (toDo - this.done)
-    const left = formatTimeLeft({ seconds, low: seconds, high: seconds, sure: true })
+    const left = roughly(each * (toDo - this.done))
     this.report({ text: `${text}, ${left} left`, share: (doneBefore + this.done) / (doneBefore + toDo) })
   }
 }

@@ -50,14 +50,16 @@ const button = computed(() => {
             so far, after {{ formatCount(test.permutations) }} of {{ plural(test.asked, 'shuffle') }}</span
           >
         </p>
-        <p>{{ permutationVerdict(test) }}</p>
+        <p v-if="!work.isBusy.value">{{ permutationVerdict(test) }}</p>
         <dl class="facts">
           <dt>Real labels</dt>
           <dd>{{ formatMetric(test.metric, test.score) }}</dd>
           <dt>Shuffled labels</dt>
           <dd>
             {{ formatMetric(test.metric, test.nullMean) }}
-            <span class="muted">(middle 95%: {{ formatInterval(rangeOfNull(test), test.metric) }})</span>
+            <span v-if="rangeOfNull(test)" class="muted"
+              >(middle 95%: {{ formatInterval(rangeOfNull(test), test.metric) }})</span
+            >
           </dd>
         </dl>
         <p class="hint">{{ [describeShuffling(test.shuffled), ...test.notes].join(' ') }}</p>

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 // One question that is answered by training a run again: its form, its progress and its failure. The answer is the slot.
 import type { CallOptions } from '#shared/api/transport'
-import { formatTimeLeft } from '#shared/format'
+import { roughly } from '#shared/retraining/words'
 import type { Moved, Run } from '#shared/runs/run'
 import { METRICS, metricsFor, type MetricName } from '#shared/scores/metrics'
 import { useFindingData } from '../../composables/finding-data'
@@ -35,12 +35,17 @@ function startWith(moved: Moved): Promise<void> {
   return Promise.resolve()
 }
 
-const roughly = (seconds: number): string => formatTimeLeft({ seconds, low: seconds, high: seconds, sure: true })
+/** The button may be a submit button again by the time that the click has its usual effect. */
+function stopIfBusy(event: Event): void {
+  if (!props.work.isBusy.value) return
+  event.preventDefault()
+  props.work.cancel()
+}
 </script>
 
 <template>
   <section class="card stack" :aria-label="title">
-    <form class="row" @submit.prevent="work.isBusy.value || start()">
+    <form class="row" @submit.prevent="start()">
       <h3 class="grow">{{ title }}</h3>
       <span v-if="!isDone && !work.isBusy.value && seconds > 0" class="hint">Takes {{ roughly(seconds) }}</span>
       <label class="row"
@@ -57,7 +62,7 @@ const roughly = (seconds: number): string => formatTimeLeft({ seconds, low: seco
         :type="work.isBusy.value ? 'button' : 'submit'"
         :class="{ primary: !isDone && !work.isBusy.value }"
         :disabled="isDone && !work.isBusy.value"
-        @click="work.isBusy.value && ($event.preventDefault(), work.cancel())"
+        @click="stopIfBusy"
       >
         {{ work.isBusy.value ? 'Stop' : button }}
       </button>
