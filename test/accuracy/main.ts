@@ -13,6 +13,7 @@ import { methodChecks } from './methods'
 import { nullChecks } from './nulls'
 import { retrainingChecks } from './retraining'
 import { signalChecks } from './signals'
+import { subjectChecks } from './subjects'
 import { targetChecks } from './targets'
 import { volumeChecks } from './volumes'
 
@@ -128,6 +129,7 @@ await measure({
   ...nullChecks,
   ...retrainingChecks,
   ...signalChecks,
+  ...subjectChecks,
   ...targetChecks,
   ...volumeChecks,
   dialogues,
