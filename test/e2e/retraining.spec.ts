@@ -17,9 +17,9 @@ test('a run is tested against chance, stopped and taken up, and gets a learning 
   await page.getByRole('tab', { name: 'Chance and size' }).click()
 
   const chance = page.getByRole('region', { name: 'Is it better than chance?' })
-  await expect(chance.getByLabel('Score', { exact: true })).toHaveValue('auc')
-  await chance.getByLabel('Shuffles').fill('9999')
-  await chance.getByLabel('Shuffles').press('Enter')
+  await expect(chance.getByRole('combobox', { name: 'Score' })).toHaveValue('auc')
+  await chance.getByRole('spinbutton', { name: 'Shuffles' }).fill('9999')
+  await chance.getByRole('spinbutton', { name: 'Shuffles' }).press('Enter')
   await expect(chance).toContainText('of 9,999 shuffles done')
   await page.getByRole('tab', { name: 'Details' }).click()
   await page.getByRole('tab', { name: 'Chance and size' }).click()
