@@ -2,7 +2,7 @@
 import { formatCount, formatInterval, formatMetric, formatScore, plural } from '#shared/format'
 import { curveVerdict, permutationVerdict } from '#shared/retraining/words'
 import { marked } from '#shared/samples/leaks'
-import { describeIntervals, levelsOf, type Analysis } from '#shared/scores/analysis'
+import { describeIntervals, levelsOf, thresholdAdvice, type Analysis } from '#shared/scores/analysis'
 import type { Findings } from '#shared/scores/calls'
 import { describePositive, describeThresholds } from '#shared/scores/decision'
 import { METRICS, metricsFor, shortTitle, type MetricName, type Scoring } from '#shared/scores/metrics'
@@ -30,6 +30,7 @@ function levelsText(settings: Scoring, analysis: Analysis): string {
     describeIntervals(analysis),
     hasClasses(settings) && describePositive(analysis.positive),
     describeThresholds(settings, analysis.thresholds),
+    thresholdAdvice(settings, analysis),
   ]
   return `${table}\n${notes.filter(Boolean).join(' ')}`
 }

@@ -242,14 +242,12 @@ export const scoresText = (
 ): string =>
   columns([
     [title, 'Mean ± sd', 'Pooled', 'Chance'],
-    ...metricsIn(metrics)
-      .filter((name) => !METRICS[name].isMinor)
-      .map((name) => [
-        METRICS[name].title,
-        marked(formatSpread(summary[name], name), caveats),
-        formatMetric(name, metrics[name]),
-        formatMetric(name, caveats.chance[name]),
-      ]),
+    ...metricsIn(metrics).map((name) => [
+      METRICS[name].title,
+      marked(formatSpread(summary[name], name), caveats),
+      formatMetric(name, metrics[name]),
+      formatMetric(name, caveats.chance[name]),
+    ]),
   ])
 
 function logsText({ id, name, source, series, warnings }: LogsRun): string {

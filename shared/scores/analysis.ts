@@ -3,10 +3,10 @@ import type { ColumnScores } from '../attributes/scores'
 import { plural } from '../format'
 import type { Caveats } from '../runs/run'
 import type { Intervals } from './intervals'
-import type { Metrics, Summary } from './metrics'
+import type { Metrics, Scoring, Summary } from './metrics'
 import type { Roc } from './roc'
 import type { Pooled } from './scores'
-import type { ByUnit, UnitAnalysis } from './unit-scores'
+import { leadOf, type ByUnit, type UnitAnalysis } from './unit-scores'
 
 export interface Calibration {
   /** Ten of equal width, without the empty ones. */
@@ -59,4 +59,14 @@ export function describeIntervals({ resampled: { unit, count } }: Analysis): str
   const units =
     unit === 'block' ? plural(count, 'set of related samples', 'sets of related samples') : plural(count, unit)
   return `All folds are pooled. The 95% intervals resample the ${units}.`
+}
+
+/** Empty unless the subjects are ranked well, and yet most of one class are decided wrongly. */
+export function thresholdAdvice({ score }: Scoring, analysis: Analysis): string {
+  const lead = leadOf(analysis)
+  if (score?.threshold || lead?.metric !== 'auc' || !lead.beatsChance) return ''
+  const { sensitivity, specificity } = lead.metrics
+  return Math.min(sensitivity ?? 1, specificity ?? 1) < 0.5
+    ? 'Taking the likeliest class gets most of one class wrong. With score.threshold: youden, a better threshold is chosen on inner data.'
+    : ''
 }

@@ -15,6 +15,8 @@ const PARTS = { fewest: 50, most: 1000 }
 const BUDGET = 2e7
 /** Scores that are equal can differ by this much from the order of their sums. */
 const NOISE = 1e-12
+/** An AUC at chance varies as a proportion of so many trials for each subject does. */
+const TRIALS_AT_CHANCE = 0.7
 
 /** What is left out in turn: for each row, its part from 0. The same units give the same parts, which pairs two runs. */
 export interface Parts {
@@ -94,13 +96,30 @@ function asProportion(
     evidenceFor(metric, rows, (row) => unitOfRow[row]),
     new Set(Array.from(unitOfRow)).size,
   )
-  // A class that happens to be all right adds no variance, but is no surer for that.
-  const mostTrials = metric.isContinuous ? Infinity : evidenceFor(metric, rows, (row) => row)
   const isFlat = variance < NOISE ** 2 || share < NOISE || share > 1 - NOISE
-  const trials = isFlat ? units : Math.min(mostTrials, (share * (1 - share) * span ** 2) / variance)
-  // Wilson's form already allows for some of the unevenness that lowers Satterthwaite's degrees.
-  const freedom = metric.isContinuous && !isFlat ? Math.max(degrees, units / 2) : units - 1
-  const [low, high] = wilson(share, trials / inflation, quantileFor(freedom))
+  const trials = (share * (1 - share) * span ** 2) / variance
+  const within = (count: number, freedom: number): Interval => wilson(share, count / inflation, quantileFor(freedom))
+
+  function ofContinuous(): Interval {
+    // A few outliers lower both the trials and the degrees, and would have Wilson's form expect more variance than chance has.
+    const [low, high] = within(Math.max(trials, TRIALS_AT_CHANCE * units), Math.max(degrees, units / 2))
+    const reach = (quantileFor(units - 1) * Math.sqrt(variance * inflation)) / span
+    return share > 0.5
+      ? [Math.max(0, Math.min(low, share - reach)), high]
+      : [low, Math.min(1, Math.max(high, share + reach))]
+  }
+  // A class that happens to be all right adds no variance, but is no surer for that.
+  const ofCounts = (): Interval =>
+    within(
+      isFlat
+        ? units
+        : Math.min(
+            trials,
+            evidenceFor(metric, rows, (row) => row),
+          ),
+      units - 1,
+    )
+  const [low, high] = metric.isContinuous && !isFlat ? ofContinuous() : ofCounts()
   return [least + low * span, least + high * span]
 }
 

@@ -10,6 +10,7 @@ import { poolRows, tabulate } from '#shared/scores/scoring'
 import { scoreUnits, type ByUnit, type UnitAnalysis, type UnitScores } from '#shared/scores/unit-scores'
 import { averageByUnit, leadingUnits, unitsOfKind, type Averaged, type Unit, type Units } from '#shared/scores/units'
 import { specOf } from '#shared/tasks/index'
+import type { Verdict, Verdicts } from '#shared/tasks/spec'
 import type { Workspace } from '../../store/workspace'
 import { plotSamples, type HeldOut } from './predictions'
 
@@ -64,12 +65,12 @@ export const scoresByUnit = (heldOut: HeldOut): ByUnit => ({
   byRecording: scoreBy(heldOut, 'recording')?.scores ?? null,
 })
 
-/** By their losses or, without probabilities, the wrong ones first. */
-function worstFirst({ count, columns: { loss, truth, predicted } }: Predictions): number[] {
-  const badness = range(count).map((row) =>
-    Number.isNaN(loss[row]) ? Number(truth[row] !== predicted[row]) : loss[row],
-  )
-  return range(count).sort((a, b) => badness[b] - badness[a])
+/** With their verdicts: the wrong ones first, and then by their losses. */
+function worstFirst(rows: Predictions, verdicts: Verdicts, names: readonly string[]): (Verdict & { row: number })[] {
+  const { loss } = rows.columns
+  return range(rows.count)
+    .map((row) => ({ row, ...verdicts.of(rows, row, names) }))
+    .sort((a, b) => Number(b.isWrong ?? false) - Number(a.isWrong ?? false) || loss[b.row] - loss[a.row] || 0)
 }
 
 function analyseBy(heldOut: HeldOut, unit: Unit): UnitAnalysis | null {
@@ -86,12 +87,12 @@ function analyseBy(heldOut: HeldOut, unit: Unit): UnitAnalysis | null {
     perClass,
     confusion,
     roc: rows.positive !== undefined && 'probability' in rows.columns ? rocOfClass(rows, rows.positive) : null,
-    rows: worstFirst(rows)
+    rows: worstFirst(rows, verdicts, classes)
       .slice(0, MOST_LISTED)
-      .map((row) => ({
+      .map(({ row, ...verdict }) => ({
         name: nameOf(averaged.samples[row]),
         samples: sizes[averaged.units[row]],
-        ...verdicts.of(rows, row, classes),
+        ...verdict,
       })),
   }
 }
@@ -117,15 +118,15 @@ export function samplesOfUnit(
 
   const { units, answers } = averageByUnit(heldOut.folds(), numbers)
   const rows = tabulate(settings, answers)
-  const own = worstFirst(rows).filter((row) => units[row] >= 0)
+  const own = worstFirst(rows, verdicts, classes).filter(({ row }) => units[row] >= 0)
   const shown = own.slice(offset, offset + limit)
   const plots = plotSamples(
     workspace,
     heldOut,
-    shown.map((row) => units[row]),
+    shown.map(({ row }) => units[row]),
   )
   return {
     total: own.length,
-    samples: shown.map((row, place) => ({ ...plots[place], ...verdicts.of(rows, row, classes) })),
+    samples: shown.map(({ row, ...verdict }, place) => ({ ...plots[place], ...verdict })),
   }
 }

@@ -69,8 +69,8 @@ function leadUnder(run: ListedRun): string {
         <LeakMark v-if="run.finishedFolds > 0" :leaks="run.leaks" />{{
           key === MAIN_SCORE ? formatMainScore(run.summary, columns[place]) : formatValue(run, key)
         }}
+        <p v-if="chanceUnder(run, key)" class="hint">chance {{ chanceUnder(run, key) }}</p>
         <p v-if="key === MAIN_SCORE && leadUnder(run)" class="hint">{{ leadUnder(run) }}</p>
-        <p v-else-if="chanceUnder(run, key)" class="hint">chance {{ chanceUnder(run, key) }}</p>
       </td>
       <td v-else class="short clipped" :class="{ number: field?.type === 'number' }" :title="formatValue(run, key)">
         {{ formatValue(run, key) }}

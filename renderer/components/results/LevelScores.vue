@@ -1,14 +1,18 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { formatInterval, formatMetric } from '#shared/format'
-import { describeIntervals, levelsOf, type Analysis } from '#shared/scores/analysis'
+import { describeIntervals, levelsOf, thresholdAdvice, type Analysis } from '#shared/scores/analysis'
 import { describeThresholds } from '#shared/scores/decision'
-import { METRICS, metricsFor, type Scoring } from '#shared/scores/metrics'
+import { METRICS, metricsFor, shortTitle, type MetricName, type Scoring } from '#shared/scores/metrics'
 import { leadOf } from '#shared/scores/unit-scores'
+
+const LONGEST_TITLE = 20
 
 const { settings, analysis } = defineProps<{ settings: Scoring; analysis: Analysis }>()
 const levels = computed(() => levelsOf(analysis))
 const leading = computed(() => leadOf(analysis)?.metric ?? metricsFor(settings)[0])
+const titleOf = (name: MetricName): string =>
+  METRICS[name].title.length > LONGEST_TITLE ? shortTitle(name) : METRICS[name].title
 </script>
 
 <template>
@@ -27,7 +31,7 @@ const leading = computed(() => leadOf(analysis)?.metric ?? metricsFor(settings)[
     </thead>
     <tbody>
       <tr v-for="name in metricsFor(settings)" :key="name" :class="{ leading: name === leading }">
-        <th scope="row">{{ METRICS[name].title }}</th>
+        <th scope="row" class="nowrap" :title="METRICS[name].title">{{ titleOf(name) }}</th>
         <template v-for="({ title, metrics, intervals, chance }, place) in levels" :key="title">
           <td class="number" :title="`95% interval: ${formatInterval(intervals[name] ?? null, name)}`">
             {{ formatMetric(name, metrics[name]) }}
@@ -40,7 +44,10 @@ const leading = computed(() => leadOf(analysis)?.metric ?? metricsFor(settings)[
       </tr>
     </tbody>
   </table>
-  <p class="hint">{{ describeIntervals(analysis) }} {{ describeThresholds(settings, analysis.thresholds) }}</p>
+  <p class="hint">
+    {{ describeIntervals(analysis) }} {{ describeThresholds(settings, analysis.thresholds) }}
+    {{ thresholdAdvice(settings, analysis) }}
+  </p>
 </template>
 
 <style scoped>

@@ -18,7 +18,7 @@ const wrong = computed(() => scores.rows.filter(({ isWrong }) => isWrong).length
   <section class="card scrolls">
     <h3>Each {{ scores.unit }}, worst first</h3>
     <p class="hint">
-      By the mean of its samples' predictions.
+      By the mean of the samples' predictions.
       <template v-if="wrong > 0 && scores.rows.length === scores.count"
         >{{ formatCount(wrong) }} of {{ formatCount(scores.count) }} {{ wrong > 1 ? 'are' : 'is' }} wrong.</template
       >
@@ -58,7 +58,7 @@ const wrong = computed(() => scores.rows.filter(({ isWrong }) => isWrong).length
 
 <style scoped>
 section {
-  max-height: 520px;
+  max-height: 540px;
 }
 .unit {
   text-transform: capitalize;

@@ -131,7 +131,7 @@ export const classMetrics = {
   precision: { ...ofCounts('Macro precision', macro('precision')), isMinor: true },
   recall: { ...ofCounts('Macro recall', macro('recall')), isMinor: true },
   f1: ofCounts('Macro F1', macro('f1')),
-  kappa: { ...ofCounts('Kappa', kappa), range: [-1, 1] },
+  kappa: { ...ofCounts('Kappa', kappa), range: [-1, 1], isMinor: true },
   mcc: { ...ofCounts("Matthews' coefficient", matthews), shortTitle: 'MCC', range: [-1, 1], isMinor: true },
   brier: {
     title: 'Brier score',
