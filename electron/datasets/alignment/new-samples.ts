@@ -10,34 +10,24 @@ import { openKernels } from '../../trainer/kernels/open'
 import { signalsPath } from '../cache'
 import type { RawSample } from '../formats/reader'
 import { canonicalName } from '../names'
-import { personInIds } from '../roles/name-parts'
 import { personsIn, sessionIn, subjectKey } from '../roles/subject-names'
 import { keepsNames } from '../subjects'
 import { alignSignals } from './align'
 import { batchesOf, listBatches, whyTooSmall, type Batch, type Occasion } from './batches'
 
 /** `label` is null where it is unknown. */
-export type NewSample = Pick<RawSample, 'label' | 'group' | 'id' | 'session' | 'recording' | 'origin'>
-type Model = Pick<Target, 'input' | 'data' | 'settings'>
+export type NewSample = Pick<RawSample, 'label' | 'group' | 'session' | 'recording' | 'origin'>
+type Model = Pick<Target, 'input' | 'settings'>
 
 /** Below this many samples, a batch's statistics are mostly those of the few that it happens to have. */
 const FEW = 20
 
-/** As in training: by their column or path, or else by the part of the ids that named them there. */
-function subjectNames(samples: readonly NewSample[], { data }: Model): (string | undefined)[] {
-  if (samples.some(({ group }) => group)) return samples.map(({ group }) => canonicalName(group ?? ''))
-  const known = data.conventions?.subjectPart
-  for (const field of known ? (['recording', 'id'] as const) : []) {
-    const ids = samples.flatMap((sample) => sample[field] ?? [])
-    const part = ids.length === samples.length ? personInIds(ids, undefined, known) : undefined
-    if (part) return [...part.values]
-  }
-  // A window has a place in its file, which is then one person's.
-  return samples.map(({ origin }) => (origin?.[1] === undefined ? undefined : origin[0]))
-}
+/** A window has a place in its file. A sample that has a file to itself has none. */
+const recordingFileOf = ({ origin }: NewSample): string | undefined =>
+  origin?.[1] === undefined ? undefined : origin[0]
 
 function occasionsOf(samples: readonly NewSample[], model: Model): (sample: number) => Occasion {
-  const given = subjectNames(samples, model)
+  const given = samples.map((sample) => (sample.group ? canonicalName(sample.group) : recordingFileOf(sample)))
   const names = [...new Set(given)].filter((name) => name !== undefined)
   const mayMerge = !keepsNames(model.settings.data)
   const persons = mayMerge ? personsIn(names) : names
@@ -49,11 +39,14 @@ function occasionsOf(samples: readonly NewSample[], model: Model): (sample: numb
     ]),
   )
   return (sample) => {
-    const { session, recording, origin } = samples[sample]
+    const { session, recording } = samples[sample]
     const named = subjects.get(given[sample])
     // Two files that name no session may well be two.
-    const file = origin?.[1] === undefined ? undefined : origin[0]
-    return { subject: named?.subject, session: named?.session ?? session ?? file, recording }
+    return {
+      subject: named?.subject,
+      session: named?.session ?? session ?? recordingFileOf(samples[sample]),
+      recording,
+    }
   }
 }
 

@@ -9,6 +9,11 @@ const OF_FOLDS = [
   ...LEAK_CODES.filter((code) => !code.startsWith('warm-start')),
   'rare-class',
   'uneven-coverage',
+  'subjects-unscored',
+  'values-missing',
+  'values-unscored',
+  'subjects-span-values',
+  'order-assumed',
 ]
 
 /** Those that are about the folds, and so hold whichever program uses them. */
