@@ -89,7 +89,7 @@ export function alignNewSamples(
   alignSignals(signalsPath(folder), members, alignment, openKernels(availableParallelism()).kernels)
 
   const which = batches.some(({ name }) => name)
-    ? `${plural(batches.length, by)}, each by its own samples: ${listBatches(batches)}`
+    ? `each ${by} by its own samples, where ${listBatches(batches)}`
     : `all ${plural(samples.length, 'sample')} together, as one ${by}'s, since the data names none`
   const note = `Aligned by ${alignmentTitle(alignment)}, as in training: ${which}. So each prediction depends on the other samples, which should have a mix of labels like the training data's.`
   return { notes: [note], warnings: [...warningsFor(batches, samples, alignment)] }
