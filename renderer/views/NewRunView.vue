@@ -123,7 +123,7 @@ const tryAll = (): Promise<void> =>
           <button type="button" :disabled="cannotStart" aria-describedby="own-code" @click="isWriting = true">
             Write folds and samples…
           </button>
-          <p id="own-code" class="hint">For a script of your own, as .npy and CSV. Nothing is trained.</p>
+          <p id="own-code" class="hint">For a script of your own. Nothing is trained.</p>
         </div>
         <WindowsDialog
           v-if="isWriting && plan.value.value"

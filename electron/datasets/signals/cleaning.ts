@@ -7,6 +7,7 @@ import { formatCount, listSome, plural, quote } from '#shared/format'
 import { stretch } from '../dsp/resample'
 import { joinRows, Reread, type Findings, type RawSample, type Source } from '../formats/reader'
 import { splitCells } from '../labels/cells'
+import { mapKeyOf, renamerFor } from '../labels/renaming'
 import { canonicalName } from '../names'
 import { fillGaps, missingWarning } from './missing'
 
@@ -32,11 +33,8 @@ class Affected {
 }
 
 function* mapLabels(samples: Iterable<RawSample>, source: Source, { warnings }: Findings): Generator<RawSample> {
-  const folded = (name: unknown): string => canonicalName(String(name)).toLowerCase()
   const entries = Object.entries(source.labelMap ?? {})
-  const [exact, loose] = [canonicalName, folded].map(
-    (key) => new Map(entries.map(([from, to]) => [key(from), String(to)])),
-  )
+  const rename = renamerFor(source.labelMap)
   const leftOut = new Map<string, number>()
   const seen = new Set<string>()
   for (const sample of samples) {
@@ -44,8 +42,8 @@ function* mapLabels(samples: Iterable<RawSample>, source: Source, { warnings }: 
       throw new InputError(`${source.path}: data.labelMap renames the labels of one column, and there are several.`)
     }
     const name = canonicalName(sample.label ?? '')
-    const label = exact.get(name) ?? loose.get(folded(name))
-    if (label !== undefined) seen.add(folded(name))
+    const label = rename(name)
+    if (label !== undefined) seen.add(mapKeyOf(name))
     if (label !== undefined || source.forModel) yield { ...sample, label: label ?? sample.label }
     else leftOut.set(name, (leftOut.get(name) ?? 0) + 1)
   }
@@ -59,7 +57,7 @@ function* mapLabels(samples: Iterable<RawSample>, source: Source, { warnings }: 
   if (others) {
     warnings.push({ code: 'labels-left-out', message: `Left out, since data.labelMap does not list them: ${others}.` })
   }
-  const idle = entries.flatMap(([from]) => (seen.has(folded(from)) ? [] : quote(from)))
+  const idle = entries.flatMap(([from]) => (seen.has(mapKeyOf(from)) ? [] : quote(from)))
   if (idle.length > 0 && !source.forModel) {
     warnings.push({ code: 'labels-absent', message: `data.labelMap lists ${listSome(idle)}, which no sample has.` })
   }

@@ -1,5 +1,6 @@
 import type { Warning } from '#shared/samples/dataset'
 import { LEAK_CODES } from '#shared/samples/leaks'
+import { KNOWN_SUBJECTS } from '#shared/samples/splits/designs'
 
 const OF_FOLDS = [
   'subjects-unknown',
@@ -9,6 +10,7 @@ const OF_FOLDS = [
   ...LEAK_CODES.filter((code) => !code.startsWith('warm-start')),
   'rare-class',
   'uneven-coverage',
+  KNOWN_SUBJECTS,
   'subjects-unscored',
   'values-missing',
   'values-unscored',

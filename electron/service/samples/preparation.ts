@@ -11,7 +11,6 @@ import {
   fitStandardize,
   fixedSteps,
   isFitted,
-  stepsFor,
   type PreprocessStep,
   type Standardize,
 } from '../../datasets/signals/preprocess'
@@ -69,9 +68,9 @@ export function preparationFor(workspace: Workspace, prepared: Prepared, roles?:
   const { settings } = prepared.plan
   const { normalize } = settings.preprocess
   const needsFold = isFitted(normalize) && !roles
-  const steps = needsFold
-    ? fixedSteps(settings, data)
-    : stepsFor(settings, data, () => fitOn(workspace, prepared, roles ?? new Uint8Array()))
+  const fitted = isFitted(normalize) && roles ? [fitOn(workspace, prepared, roles)] : []
+  const ofEachSample = isFitted(normalize) || normalize === 'none' ? [] : [{ kind: normalize }]
+  const steps = [...fitted, ...ofEachSample, ...fixedSteps(settings, data)]
   const notApplied = [
     needsFold && `the normalisation (${normalize}), which is fitted on each fold's training samples`,
     Boolean(settings.augment?.methods?.length) && 'augmentation, which is drawn anew for each batch',

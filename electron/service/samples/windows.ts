@@ -112,8 +112,8 @@ export async function writeWindows(
     const part = { folder: name, samples, subjects: groups.map((group) => group.name) }
     if (!preparation) return { ...part, shape: null }
     if (index.groups) writeNpy(join(folder, WINDOWS_FILES.subjects), index.groups)
-    if (name !== 'target' && !dataset.source.unlabelled)
-      writeLabels(join(folder, WINDOWS_FILES.labels), dataset, prepared)
+    const hasLabels = name !== 'target' && !dataset.source.unlabelled
+    if (hasLabels) writeLabels(join(folder, WINDOWS_FILES.labels), dataset, prepared)
     return { ...part, shape: await writeSignals(copy, join(folder, WINDOWS_FILES.signals), preparation, call) }
   }
 
@@ -133,9 +133,7 @@ export async function writeWindows(
       fold: fold ?? null,
       applied: preparation?.applied ?? [],
       notApplied: preparation?.notApplied ?? [],
-      warnings: [...warningsOfFolds(prepared.plan.warnings), ...data.warnings].filter(
-        (warning, place, all) => all.indexOf(warning) === place,
-      ),
+      warnings: [...new Set([...warningsOfFolds(prepared.plan.warnings), ...data.warnings])],
     }
     writeFileSync(join(aside, WINDOWS_FILES.experiment), toYaml(settings))
     writeFileSync(join(aside, WINDOWS_FILES.description), `${JSON.stringify(windows, null, 2)}\n`)

@@ -57,15 +57,34 @@ test('a plan warns where alignment can erase the label, and refuses what cannot 
   )
 })
 
-test('each session of a table of features is standardised by itself', async () => {
-  const { api } = testService()
+/** Three subjects on two days, each day at a level of its own. Class b raises the first feature. */
+function sessionRows() {
   const random = randomFor('sessions')
-  const rows = range(72).map((row) => {
+  return range(72).map((row) => {
     const level = 100 * Math.floor(row / 12)
-    const features = [1, 10, 1000].map((scale) => (level + scale * random.normal()).toFixed(3))
+    const features = [1, 10, 1000].map((scale, at) =>
+      (level + scale * (random.normal() + (at === 0 ? 6 * (row % 2) : 0))).toFixed(3),
+    )
     return [`p${Math.floor(row / 24)}`, `day${Math.floor(row / 12) % 2}`, 'ab'[row % 2], ...features].join()
   })
-  const data = { path: fileWith('table.csv', ['subject,session,label,alpha,pulse,load', ...rows].join('\n')) }
+}
+const tableOf = (rows) => ({
+  path: fileWith('table.csv', ['subject,session,label,alpha,pulse,load', ...rows].join('\n')),
+})
+
+test("a new table's sessions are standardised as those in training were", { tags: 'slow' }, async () => {
+  const { api, train } = testService()
+  const rows = sessionRows()
+  const preprocess = { align: 'standardize', alignBy: 'session' }
+  const { id } = await train({ data: tableOf(rows.slice(0, 48)), preprocess, model: { name: 'features' } })
+  const { metrics, notes } = await api.predict({ model: id, data: tableOf(rows.slice(48)) })
+  expect(notes.join()).toContain('"p2 / day0" has 12 samples, "p2 / day1" has 12 samples')
+  expect(metrics.accuracy).toBeGreaterThan(0.9)
+})
+
+test('each session of a table of features is standardised by itself', async () => {
+  const { api } = testService()
+  const data = tableOf(sessionRows())
   const experiment = { data, preprocess: { align: 'standardize', alignBy: 'session' } }
   const { path } = await api.writeWindows({ experiment, path: join(scratch(), 'out') })
   const values = readNpy(join(path, 'signals.npy'), '<f4')
