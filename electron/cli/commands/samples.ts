@@ -24,8 +24,9 @@ function experimentAt(path: string | undefined, changes: readonly string[]): Exp
 function foldsNamed(name: string | undefined, changes: readonly string[]): { id: string } | { experiment: Experiment } {
   const isRun = name !== undefined && (isRunId(name) || (!existsSync(name) && !/[./\\]/.test(name)))
   if (!isRun) return { experiment: experimentAt(name, changes) }
-  if (changes.length > 0)
+  if (changes.length > 0) {
     throw new InputError(`--set is for an experiment's file. The folds of run ${name} are settled.`)
+  }
   return { id: name }
 }
 

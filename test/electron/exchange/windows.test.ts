@@ -74,22 +74,26 @@ test("a normalisation is fitted only for a fold that is named, and on that fold'
   expect(readdirSync(path)).toEqual(before)
 })
 
-test('a fixed test set gets a folder, and an import tells that the samples were aligned', async () => {
-  const { api } = testService()
-  const data = { path: npyFolder(), test: npyFolder(sines({ samples: 30, groups: 0, seed: 3 })) }
-  const experiment = quick(undefined, { data, preprocess: { align: 'euclidean', crop: 8 } })
-  const written = await write(api, experiment)
-  expect(written).toMatchObject({
-    parts: [{ shape: [120, 2, 8] }, { folder: 'test', shape: [30, 2, 8] }],
-    applied: ['Euclidean alignment of each subject', 'cropping to the middle 8 points'],
-  })
-  expect(codesOf(written)).toContain('aligned-on-scored')
-  const rows = csvRows(textIn(written.path, 'test/samples.csv')).map(({ sample, label }) => `${sample},${label}`)
-  const path = fileWith('one.csv', ['sample,predicted', ...rows].join('\n'))
-  const [theirs] = (await api.importRuns({ path, likeExperiment: experiment })).runs
-  expect(theirs).toMatchObject({ foldCount: 1, summary: { accuracy: { mean: 1 } } })
-  expect(codesOf(theirs)).toContain('aligned-on-scored')
-})
+test(
+  'a fixed test set gets a folder, and an import tells that the samples were aligned',
+  { tags: 'slow' },
+  async () => {
+    const { api } = testService()
+    const data = { path: npyFolder(), test: npyFolder(sines({ samples: 30, groups: 0, seed: 3 })) }
+    const experiment = quick(undefined, { data, preprocess: { align: 'euclidean', crop: 8 } })
+    const written = await write(api, experiment)
+    expect(written).toMatchObject({
+      parts: [{ shape: [120, 2, 8] }, { folder: 'test', shape: [30, 2, 8] }],
+      applied: ['Euclidean alignment of each subject', 'cropping to the middle 8 points'],
+    })
+    expect(codesOf(written)).toContain('aligned-on-scored')
+    const rows = csvRows(textIn(written.path, 'test/samples.csv')).map(({ sample, label }) => `${sample},${label}`)
+    const path = fileWith('one.csv', ['sample,predicted', ...rows].join('\n'))
+    const [theirs] = (await api.importRuns({ path, likeExperiment: experiment })).runs
+    expect(theirs).toMatchObject({ foldCount: 1, summary: { accuracy: { mean: 1 } } })
+    expect(codesOf(theirs)).toContain('aligned-on-scored')
+  },
+)
 
 test('targets and sets of labels are written as numbers', { tags: 'slow' }, async () => {
   const { api } = testService()
