@@ -1,6 +1,6 @@
-// Measures how large each channel is, in the training data and in new data, and finds where the two are far apart.
-import { groupBy, median, range, spreadOver } from '#shared/arrays'
-import type { DataRange, Departure, Usual } from '#shared/prediction/range'
+// Measures how large each channel is, in the training data and in new data.
+import { range, spreadOver } from '#shared/arrays'
+import type { DataRange, Usual } from '#shared/prediction/range'
 import { randomFor } from '#shared/random'
 import type { Signals } from '../cache'
 import { meanAndVariance } from '../dsp/statistics'
@@ -9,16 +9,8 @@ import { meanAndVariance } from '../dsp/statistics'
 const MOST = { samples: 20_000, values: 2 ** 26, means: 2 ** 21 }
 /** The ends of the training data's range. Flat stretches are commoner than bursts, so more is left out below. */
 const ENDS = { mean: [0.01, 0.99], size: [0.05, 0.99] }
-/** A size is far when it is this many times beyond an end, and a mean when it is this many ranges beyond. */
-const FAR = { size: 3, mean: 5 }
-/** A recording's median must be off by this factor as well. People differ by less, and units by more. */
-const LEAST_FACTOR = 5
-/** A subject or recording is judged if it has this many samples, and found far if this share of them is. */
-const GROUP = { fewest: 5, share: 0.25 }
-/** Samples that belong to nothing which was found far must be this much further out, and this share of all. */
-const SCATTERED = { further: 10, share: 0.1 }
 
-interface Measured {
+export interface Measured {
   samples: number[]
   /** Each channel is one value, as a feature of a table is. */
   isLone: boolean
@@ -34,7 +26,7 @@ function drawSamples(all: number, count: number): number[] {
   )
 }
 
-function measure(signals: Signals, of: DataRange['of']): Measured {
+export function measure(signals: Signals, of: DataRange['of']): Measured {
   const width = signals.channels * signals.length
   const count = of === 'feature' ? width : signals.channels
   const length = width / count
@@ -56,7 +48,7 @@ function measure(signals: Signals, of: DataRange['of']): Measured {
   return { samples, isLone: length === 1, channels }
 }
 
-const rounded = (value: number, digits: number): number => Number(value.toPrecision(digits))
+export const rounded = (value: number, digits: number): number => Number(value.toPrecision(digits))
 
 function usualOf(values: Float32Array, [below, above]: number[]): Usual {
   const sorted = values.toSorted()
@@ -72,99 +64,3 @@ export const rangeOf = (signals: Signals, of: DataRange['of']): DataRange => ({
     size: usualOf(sizes, ENDS.size),
   })),
 })
-
-/** Units differ by powers of ten, and people by some factor on top of that. */
-function likelyFactor(ratio: number, isImage: boolean): number {
-  const usual = [10 ** Math.round(Math.log10(ratio)), ...(isImage ? [255, 1 / 255] : [])]
-  const near = usual.findLast((factor) => Math.abs(Math.log(ratio / factor)) < Math.log(2.2))
-  return near === undefined ? rounded(ratio, 2) : rounded(near, 3)
-}
-
-type Own = Measured['channels'][number]
-type Trained = DataRange['channels'][number]
-
-interface Test {
-  kind: Departure['kind']
-  values: Float32Array
-  usual: number
-  isFar(value: number, further: number): boolean
-  /** Of the median of a subject or recording. */
-  isOff(found: number): boolean
-}
-
-/** In the order in which they are tried, since a wrong unit moves the mean too. */
-function testsFor({ means, sizes }: Own, { mean, size }: Trained, isLone: boolean): Test[] {
-  const [low, middle, high] = size
-  const usual = middle || high
-  const width = mean[2] - mean[0] + (isLone ? 0 : high)
-  const isShifted = (value: number, further: number): boolean =>
-    Math.max(mean[0] - value, value - mean[2]) > further * FAR.mean * width + 1e-5 * Math.abs(value)
-  return [
-    {
-      kind: 'larger',
-      values: sizes,
-      usual,
-      isFar: (value, further) => high > 0 && value > further * FAR.size * high,
-      isOff: (found) => found > LEAST_FACTOR * usual,
-    },
-    {
-      kind: 'smaller',
-      values: sizes,
-      usual,
-      isFar: (value, further) => value < low / (further * FAR.size),
-      isOff: (found) => found < usual / LEAST_FACTOR,
-    },
-    { kind: 'shifted', values: means, usual: mean[1], isFar: isShifted, isOff: (found) => isShifted(found, 1) },
-  ]
-}
-
-/** Places among the measured samples, by the name of their subject or recording. */
-type Groups = Map<string | undefined, number[]>
-
-function failing(test: Test, groups: Groups, all: readonly number[]): { places: number[]; where: string[] } {
-  const { values } = test
-  const isGroupFar = (places: readonly number[]): boolean =>
-    places.length >= GROUP.fewest &&
-    places.filter((place) => test.isFar(values[place], 1)).length >= GROUP.share * places.length &&
-    test.isOff(median(places.map((place) => values[place])))
-  const far = [...groups].filter(([, places]) => isGroupFar(places))
-  const places = far.flatMap(([, own]) => own)
-  if (far.length === 0 && isGroupFar(all)) return { places: [...all], where: [] }
-  if (far.length > 0) return { places, where: far.length < groups.size ? far.flatMap(([name]) => name ?? []) : [] }
-  const scattered = all.filter((place) => test.isFar(values[place], SCATTERED.further))
-  return { places: scattered.length >= SCATTERED.share * all.length ? scattered : [], where: [] }
-}
-
-/** `groupOf` names a sample's subject or recording, so that one file in another unit is found among many. */
-export function findDepartures(
-  signals: Signals,
-  trained: DataRange,
-  names: readonly string[],
-  groupOf: (sample: number) => string | undefined,
-): Departure[] {
-  const { samples, isLone, channels } = measure(signals, trained.of)
-  const all = range(samples.length)
-  const groups: Groups = groupBy(all, (place) => groupOf(samples[place]))
-  return channels.slice(0, trained.channels.length).flatMap((own, index): Departure[] => {
-    const departures: Departure[] = []
-    for (const test of testsFor(own, trained.channels[index], isLone)) {
-      if (test.kind === 'shifted' && departures.length > 0) break
-      const { places, where } = failing(test, groups, all)
-      if (places.length === 0) continue
-      const found = median(places.map((place) => test.values[place]))
-      const kind = test.kind === 'smaller' && found === 0 ? 'flat' : test.kind
-      const isScaled = kind === 'larger' || kind === 'smaller'
-      departures.push({
-        channel: names[index],
-        index,
-        kind,
-        found: rounded(found, 3),
-        usual: rounded(test.usual, 3),
-        factor: isScaled ? likelyFactor(found / test.usual, signals.image !== undefined) : null,
-        share: rounded(places.length / all.length, 3),
-        where,
-      })
-    }
-    return departures
-  })
-}

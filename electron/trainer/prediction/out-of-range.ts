@@ -6,7 +6,7 @@ import type { PredictJob, Target } from '#shared/runs/export'
 import type { Warning } from '#shared/samples/dataset'
 import { Signals, signalsPath } from '../../datasets/cache'
 import type { NewRow } from '../../datasets/new-data'
-import { findDepartures } from '../../datasets/prediction/ranges'
+import { findDepartures } from '../../datasets/prediction/departures'
 import { featureNamesOf } from './training-facts'
 
 const MOST_WARNINGS = 5
@@ -37,7 +37,7 @@ function describeScaled({ kind, factor, found, usual }: Departure, size: string)
 const FINDINGS: Record<Departure['kind'], (departure: Departure, size: string) => string> = {
   larger: describeScaled,
   smaller: describeScaled,
-  flat: () => 'flat, unlike in the training data. Check the sensor.',
+  flat: () => 'flat, unlike in the training data. Check that it was recorded.',
   shifted: ({ found, usual }) =>
     `around ${found}, against ${usual} in the training data. Check the offset and the unit.`,
 }
