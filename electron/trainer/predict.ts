@@ -22,7 +22,9 @@ const RANGE_UNKNOWN =
 function notesOnAnnotations({ rows, meaningOf }: NewData): string[] {
   const courses = new Set(rows.flatMap(({ use }) => use?.course ?? []))
   const labels = new Set([...courses].flatMap(({ annotations }) => annotations.map(({ label }) => label)))
-  const others = [...labels].filter((label) => !meaningOf(label).isKnown)
+  // Those that label a window draw a warning instead.
+  const ofWindows = new Set(rows.map(({ label }) => label))
+  const others = [...labels].filter((label) => !meaningOf(label).isKnown && !ofWindows.has(meaningOf(label).label))
   return others.length > 0 ? [`The model did not learn ${listSome(others.map(quote))}, so that is not scored.`] : []
 }
 

@@ -34,13 +34,11 @@ export function sourceFor(
       knows: knowledgeOf(classes, targetNames, options, data.conventions?.setSeparators),
     },
   }
-  const { window, stride } = source
+  const isRecording = source.window !== undefined
   return {
     ...source,
     ...((asked.lengths ?? input.lengthRule) && { lengths: asked.lengths ?? input.lengthRule, length: input.length }),
-    ...(window !== undefined && {
-      // Training may have skipped between its windows, and a prediction leaves nothing out.
-      stride: asked.stride ?? Math.min(window, stride ?? window),
+    ...(isRecording && {
       rate: source.rate ?? input.samplingRate ?? undefined,
       pick:
         source.pick ?? (input.areChannelsNamed && settings.data.window !== undefined ? input.channelOrder : undefined),

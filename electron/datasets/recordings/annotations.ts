@@ -56,7 +56,8 @@ export function readAnnotationTable(path: string, { label: asked, forModel, inMa
     const length = seconds || to - from || 0
     if (Number.isNaN(from)) throw new InputError(`${sheet.at(row.line)}: the onset is missing.`)
     if (length < 0) throw new InputError(`${sheet.at(row.line)}: this annotation ends before its onset.`)
-    const name = sheet.nameIn(row, label) ?? ''
+    // Foldwise's own events have an apostrophe before a name that a spreadsheet would take for a formula.
+    const name = (sheet.nameIn(row, label) ?? '').replace(/^'(?=[=+\-@])/, '')
     // BIDS writes n/a for an event of no type.
     const isUnlabelled = isMissingName(name) || /^n\/a$/i.test(name)
     if (annotations.push({ onset: from, duration: length, label: isUnlabelled ? null : name }) > LIMITS.annotations) {

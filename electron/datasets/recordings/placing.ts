@@ -13,6 +13,8 @@ export interface Layout {
   length: number
   points: number
   stride: number
+  /** That of a timeline's windows. */
+  evenStride: number
 }
 
 export interface Placed {
@@ -65,9 +67,9 @@ export function placeInAnnotations(annotations: readonly Annotation[], layout: L
 
 /** Windows a stride apart, and one more that ends with the stretch. Where two overlap, each stands for its half. */
 function placeEvenly(layout: Layout, path: string): Placed[] {
-  const { start, rate, length, points, stride } = layout
+  const { start, rate, length, points, evenStride: stride } = layout
   const whole = { onset: start, duration: length / rate, label: null }
-  const firsts = startsIn(whole, { ...layout, offset: 0 }, path)
+  const firsts = startsIn(whole, { ...layout, stride, offset: 0 }, path)
   if (firsts.length === 0) return []
   if (stride > points + SLACK_POINTS) return firsts.map((first) => ({ first, share: [first, first + points] }))
 
@@ -82,17 +84,17 @@ function placeEvenly(layout: Layout, path: string): Placed[] {
 
 /** Those of the evenly placed windows that lie wholly inside the annotation. */
 function windowsInside(even: readonly Placed[], { onset, duration }: Annotation, layout: Layout): Placed[] {
-  const { start, rate, points, stride } = layout
+  const { start, rate, points, evenStride: stride } = layout
   const from = (onset - start) * rate - SLACK_POINTS
   const to = (onset - start + duration) * rate + SLACK_POINTS
   const near = even.slice(Math.max(0, Math.floor(from / stride)), Math.max(0, Math.ceil(to / stride) + 1))
   return near.filter(({ first }) => first >= from && first + points <= to)
 }
 
-/** Even windows would miss annotations that are hardly longer than they are, and would ignore an offset. */
-function areTrials(annotations: readonly Annotation[], { offset, rate, points }: Layout): boolean {
+/** A model has learnt from a certain part of each annotation if there is an offset, or room for only one window. */
+function areTrials(annotations: readonly Annotation[], { offset, rate, points, stride }: Layout): boolean {
   const durations = annotations.flatMap(({ duration }) => (duration > 0 ? duration : []))
-  return offset !== 0 || median(durations) * rate + SLACK_POINTS < 2 * points
+  return offset !== 0 || median(durations) * rate + SLACK_POINTS < points + Math.max(points, stride)
 }
 
 /** A window that lies in annotations of different labels gets none of them. */

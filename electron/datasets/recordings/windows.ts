@@ -2,24 +2,18 @@
 import { closeSync, openSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { InputError } from '#shared/errors'
-import { formatCount, formatDuration, listSome, plural } from '#shared/format'
+import { formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import { toMicroseconds } from '#shared/prediction/clock'
 import { bytesOf, readAt } from '../../files/disk'
 import { checkFilter, filterFor } from '../dsp/filters'
-import { fillGaps, missingWarning } from '../signals/missing'
-import {
-  checkSampleSize,
-  mayLackLabels,
-  NO_LABELS_ADVICE,
-  type Findings,
-  type RawSample,
-  type Source,
-} from '../formats/reader'
+import { fillGaps } from '../signals/missing'
+import { checkSampleSize, mayLackLabels, type Findings, type RawSample, type Source } from '../formats/reader'
 import { ChannelWatch } from '../roles/channel-watch'
-import { describeBand, intoBand, RateSurvey } from './band'
+import { intoBand, RateSurvey } from './band'
 import type { Course } from './course'
 import { annotateCourse, coursesOf } from './courses'
+import { CutCounts, reportCut } from './cut-report'
 import { checkWindowCount, placeEverywhere, placeInAnnotations, type Layout, type Placed } from './placing'
 import type { Annotation, Recording, Stretch } from './recording'
 import { scaled } from './units'
@@ -43,10 +37,7 @@ export class Cutter {
   readonly watch = new ChannelWatch()
   private readonly points: number
   private readonly stride: number
-  private readonly resampled = new Set<string>()
-  private readonly barren: string[] = []
-  private sawLabel = false
-  private readonly counts = { windows: 0, unused: 0, missing: 0, gaps: 0, seconds: 0, covered: 0, short: 0 }
+  private readonly counts = new CutCounts()
 
   constructor(
     private readonly source: Source & { window: number },
@@ -74,7 +65,7 @@ export class Cutter {
       const labelled = (own ?? [{ onset: stretch.start, duration: stretch.seconds, label }]).filter(
         (annotation) => annotation.label !== null || mayLackLabels(source),
       )
-      this.sawLabel ||= labelled.length > 0
+      counts.sawLabel ||= labelled.length > 0
       const layout = this.layoutOf(stretch)
       const windows = source.forModel
         ? placeEverywhere(labelled, this.knows, layout, path)
@@ -89,46 +80,12 @@ export class Cutter {
       else counts.short++
     }
     counts.unused += countUnused(annotations ?? [])
-    if (counts.windows === before) this.barren.push(name)
+    if (counts.windows === before) counts.barren.push(name)
   }
 
   /** Call at the end. */
-  report({ notes, warnings }: Findings): void {
-    const { windows, unused, missing, gaps, seconds, covered, short } = this.counts
-    const { path, window, forModel } = this.source
-    if (windows === 0 && forModel) {
-      throw new InputError(`${path}: no stretch without a gap is as long as the model's window of ${window} s.`)
-    }
-    if (windows === 0 && !this.sawLabel) {
-      throw new InputError(`${path}: no annotation or row has a label. ${NO_LABELS_ADVICE}`)
-    }
-    if (windows === 0) {
-      throw new InputError(
-        `${path}: no window of ${window} s fits inside an annotation and the recording. Lower data.window or data.offset.`,
-      )
-    }
-    notes.push(
-      `Cut into ${plural(windows, 'window')} of ${plural(this.points, 'point')} at ${this.rate} Hz, which cover ${formatDuration(covered)} of ${formatDuration(seconds)}.`,
-    )
-    if (this.resampled.size > 0) notes.push(`Resampled to that rate: ${listSome([...this.resampled])}.`)
-    if (this.source.band) notes.push(describeBand(this.source.band))
-    if (gaps > 0) {
-      notes.push(`No window reaches across any of the ${plural(gaps, 'gap or change', 'gaps or changes')} of subject.`)
-    }
-    if (missing > 0) warnings.push(missingWarning(this.source, plural(missing, 'value is', 'values are')))
-    if (forModel && short > this.barren.length) {
-      const message = `${plural(short, 'stretch between gaps is', 'stretches between gaps are')} shorter than the model's window of ${window} s, and not predicted.`
-      warnings.push({ code: 'short-stretches', message })
-    }
-    if (this.barren.length > 0) {
-      const cause = forModel ? 'too short' : 'too short or without an annotation that holds one'
-      const message = `${plural(this.barren.length, 'recording gives', 'recordings give')} no window, being ${cause}: ${listSome(this.barren)}.`
-      warnings.push({ code: 'unused-recordings', message })
-    }
-    if (unused > 0) {
-      const message = `${plural(unused, 'annotation gives', 'annotations give')} no window, being too short, without a label, or outside the recording.`
-      warnings.push({ code: 'unused-annotations', message })
-    }
+  report(findings: Findings): void {
+    reportCut(this.counts, this.source, { points: this.points, rate: this.rate }, findings)
   }
 
   private readonly knows = (label: string): boolean => this.source.forModel?.knows?.(label) ?? false
@@ -140,7 +97,10 @@ export class Cutter {
 
   private layoutOf({ start, seconds }: Stretch): Layout {
     const { rate, points, stride } = this
-    return { start, offset: this.source.offset ?? 0, rate, length: Math.round(seconds * rate), points, stride }
+    const { offset = 0, forModel } = this.source
+    // Training may have skipped between its windows, and a timeline only does if it is told to.
+    const evenStride = forModel?.given.includes('stride') ? stride : Math.min(stride, points)
+    return { start, offset, rate, length: Math.round(seconds * rate), points, stride, evenStride }
   }
 
   private *read(
@@ -214,7 +174,7 @@ export class Cutter {
     const gaps = source.missing === 'drop' ? raw.slice() : undefined
     const filled = fillGaps(raw, source.missing, `${path}, channel ${name}`)
     if (!gaps) this.counts.missing += filled
-    if (own !== rate) this.resampled.add(`${name} from ${own} Hz`)
+    if (own !== rate) this.counts.resampled.add(`${name} from ${own} Hz`)
     this.rates.see(row, own, raw)
     this.watch.see(row, raw, own, stretch.start, annotations)
     let values = intoBand(raw, own, rate, source.band, row)
