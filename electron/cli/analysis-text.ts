@@ -74,7 +74,7 @@ function calibrationText({ bins, error }: NonNullable<Analysis['calibration']>):
   return `${columns([['Confidence', 'Accuracy', 'Predictions'], ...rows])}\nThe expected calibration error is ${formatScore(error)}.`
 }
 
-export function analysisText(settings: Scoring, analysis: Analysis & Findings): string {
+export function analysisText(settings: Scoring, analysis: Analysis & Findings & { measured: string }): string {
   const { summary, pooled, roc, calibration, bySubject, permutation, learningCurve } = analysis
   const lead = leadOf(analysis)
   const answers = [
@@ -83,7 +83,7 @@ export function analysisText(settings: Scoring, analysis: Analysis & Findings): 
     learningCurve && curveVerdict(learningCurve),
   ]
   return paragraphs(
-    answers.filter(Boolean).join('\n'),
+    [...answers, analysis.measured].filter(Boolean).join('\n'),
     levelsText(settings, analysis),
     byColumnText(settings, analysis.byColumn),
     lead ? unitsText(settings, lead) : null,

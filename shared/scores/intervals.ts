@@ -1,68 +1,28 @@
-// 95% intervals of any metric, from how it changes as each subject is left out in turn. docs/scores.md has the formulas.
-import { mean, range, sum } from '../arrays'
-import { randomFor } from '../random'
+// 95% intervals of any metric, from the jackknife's variance. docs/scores.md has the formulas.
+import { mean } from '../arrays'
 import type { ScoredSettings } from '../runs/record'
 import { isPerSubject } from '../samples/splits/designs'
 import { specOf } from '../tasks'
 import type { Interval } from './compare/inference'
 import { tQuantile } from './compare/student'
+import { precisionOf, resamplingOf, type Precision } from './jackknife'
 import type { Metric } from './metric'
 import { metricsFor, type MetricName, type Scoring } from './metrics'
 import { rowsByKey, type Predictions } from './predictions'
 
-/** Past so many, or so many visits of a value, several units are left out at a time. */
-const PARTS = { fewest: 50, most: 1000 }
-const BUDGET = 2e7
 /** Scores that are equal can differ by this much from the order of their sums. */
 const NOISE = 1e-12
-/** An AUC at chance varies as a proportion of so many trials for each subject does. */
-const TRIALS_AT_CHANCE = 0.7
+/** For each subject: the trials of a proportion that varies as an AUC at chance does, and the most that a perfect score gets. */
+const TRIALS = { atChance: 0.7, ifPerfect: 10 }
 
-/** What is left out in turn: for each row, its part from 0. The same units give the same parts, which pairs two runs. */
-export interface Parts {
-  count: number
-  ofRow: Int32Array
-}
-
-export const costOf = ({ columns }: Predictions): number =>
-  Math.max(...Object.values(columns).map(({ length }) => length))
-
-export function partsOf(unitOfRow: ArrayLike<number>, cost: number): Parts {
-  const units = [...rowsByKey(unitOfRow).values()]
-  const count = Math.min(units.length, PARTS.most, Math.max(PARTS.fewest, Math.floor(BUDGET / cost)))
-  const ofRow = new Int32Array(unitOfRow.length)
-  randomFor('jackknife')
-    .shuffle(units)
-    .forEach((rows, place) => rows.forEach((row) => (ofRow[row] = place % count)))
-  return { count, ofRow }
-}
-
-/** The score without each part. */
-export function jackknife(metric: Metric, rows: Predictions, { count, ofRow }: Parts): number[] {
-  const weights = new Uint8Array(rows.count)
-  return range(count).map((part) => {
-    for (let row = 0; row < rows.count; row++) weights[row] = Number(ofRow[row] !== part)
-    return metric.compute(rows, weights)
-  })
-}
-
-interface Precision {
-  variance: number
-  /** Satterthwaite's: fewer where a few subjects make most of the variance. */
-  degrees: number
+interface Estimate extends Precision {
+  score: number
   /** What the variance is to be multiplied by. */
   inflation: number
 }
 
-export function precisionOf(scores: readonly number[]): Omit<Precision, 'inflation'> {
-  const count = scores.length
-  const centre = mean(scores)
-  const squares = scores.map((score) => (score - centre) ** 2)
-  const total = sum(squares)
-  const unevenness = sum(squares.map((square) => (square - total / count) ** 2))
-  const degrees = Math.min(count - 1, Math.max(1, Math.round((2 * total ** 2) / unevenness) || Infinity))
-  return { variance: (total * (count - 1)) / count, degrees }
-}
+/** How much a metric rests on. */
+type Evidence = Record<'units' | 'rows', number>
 
 /** Beyond a thousand degrees it no longer changes, and only takes longer. */
 const quantileFor = (degrees: number): number => tQuantile(0.975, Math.max(1, Math.min(1000, Math.round(degrees))))
@@ -74,61 +34,50 @@ export function wilson(share: number, trials: number, quantile: number): Interva
   return [endAt(-1), endAt(1)]
 }
 
-/** How many units a metric rests on. Of several sets of rows, such as classes, the small ones count most. */
-function evidenceFor(metric: Metric, rows: Predictions, unitOf: (row: number) => number): number {
-  const sets = [...rowsByKey(metric.setsOf?.(rows) ?? new Uint8Array(rows.count))]
-  const sizes = sets.flatMap(([set, own]) => (set < 0 ? [] : new Set(own.map(unitOf)).size))
-  return sizes.length / mean(sizes.map((size) => 1 / size))
+/** Of several sets of rows, such as classes, the small ones count most. */
+function evidenceFor(metric: Metric, rows: Predictions, unitOfRow: ArrayLike<number>): Evidence {
+  const sets = [...rowsByKey(metric.setsOf?.(rows) ?? new Uint8Array(rows.count))].flatMap(([set, own]) =>
+    set < 0 ? [] : [own],
+  )
+  const unitsIn = (own: readonly number[]): number => new Set(own.map((row) => unitOfRow[row])).size
+  const together = (sizes: readonly number[]): number => sizes.length / mean(sizes.map((size) => 1 / size))
+  return {
+    units: Math.min(together(sets.map(unitsIn)), unitsIn(sets.flat())),
+    rows: together(sets.map(({ length }) => length)),
+  }
 }
 
 /** Wilson's, for as many trials as would give a proportion this variance (Korn and Graubard, 1998). */
-function asProportion(
-  metric: Metric,
-  rows: Predictions,
-  unitOfRow: ArrayLike<number>,
-  score: number,
-  { variance, degrees, inflation }: Precision,
+function ofShare(
+  { score, variance, degrees, inflation }: Estimate,
+  { units, rows }: Evidence,
+  isContinuous = false,
 ): Interval {
-  const [least, most] = metric.range
-  const span = most - least
-  const share = (score - least) / span
-  const units = Math.min(
-    evidenceFor(metric, rows, (row) => unitOfRow[row]),
-    new Set(Array.from(unitOfRow)).size,
-  )
-  const isFlat = variance < NOISE ** 2 || share < NOISE || share > 1 - NOISE
-  const trials = (share * (1 - share) * span ** 2) / variance
-  const within = (count: number, freedom: number): Interval => wilson(share, count / inflation, quantileFor(freedom))
-
-  function ofContinuous(): Interval {
-    // A few outliers lower both the trials and the degrees, and would have Wilson's form expect more variance than chance has.
-    const [low, high] = within(Math.max(trials, TRIALS_AT_CHANCE * units), Math.max(degrees, units / 2))
-    const reach = (quantileFor(units - 1) * Math.sqrt(variance * inflation)) / span
-    return share > 0.5
-      ? [Math.max(0, Math.min(low, share - reach)), high]
-      : [low, Math.min(1, Math.max(high, share + reach))]
-  }
+  const within = (trials: number, freedom = units - 1): Interval =>
+    wilson(score, trials / inflation, quantileFor(freedom))
+  if (variance < NOISE ** 2 || score < NOISE || score > 1 - NOISE)
+    return within(Math.min(rows, TRIALS.ifPerfect * units))
+  const trials = (score * (1 - score)) / variance
   // A class that happens to be all right adds no variance, but is no surer for that.
-  const ofCounts = (): Interval =>
-    within(
-      isFlat
-        ? units
-        : Math.min(
-            trials,
-            evidenceFor(metric, rows, (row) => row),
-          ),
-      units - 1,
-    )
-  const [low, high] = metric.isContinuous && !isFlat ? ofContinuous() : ofCounts()
+  if (!isContinuous) return within(Math.min(trials, rows))
+
+  // A few outliers lower both the trials and the degrees, and would have Wilson's form expect more variance than chance has.
+  const [low, high] = within(Math.max(trials, TRIALS.atChance * units), Math.max(degrees, units / 2))
+  const reach = quantileFor(units - 1) * Math.sqrt(variance * inflation)
+  return score > 0.5
+    ? [Math.max(0, Math.min(low, score - reach)), high]
+    : [low, Math.min(1, Math.max(high, score + reach))]
+}
+
+function ofBounded({ range: [least, most], isContinuous }: Metric, estimate: Estimate, evidence: Evidence): Interval {
+  const span = most - least
+  const share = { ...estimate, score: (estimate.score - least) / span, variance: estimate.variance / span ** 2 }
+  const [low, high] = ofShare(share, evidence, isContinuous)
   return [least + low * span, least + high * span]
 }
 
 /** An error is skewed away from its best value, and far less so on a log scale. */
-function asError(
-  { range: [least, most] }: Metric,
-  score: number,
-  { variance, degrees, inflation }: Precision,
-): Interval {
+function ofError({ range: [least, most] }: Metric, { score, variance, degrees, inflation }: Estimate): Interval {
   const reach = quantileFor(degrees) * Math.sqrt(variance * inflation)
   const best = [least, most].find(Number.isFinite)
   if (best === undefined) return [score - reach, score + reach]
@@ -144,13 +93,13 @@ export type Design = Scoring & Pick<ScoredSettings, 'split' | 'data'>
  * predictions shows. That doubles the variance of a model that has learnt only noise, and adds less the better it is.
  * The slope is from simulation.
  */
-export function inflationOf(design: Design, name: MetricName, rows: Predictions): number {
+export function inflationOf(design: Design, name: MetricName, rows: Predictions, score: number): number {
   const { split, data } = design
   const { metrics, chance } = specOf(design)
   if (split.folds < 2 || data.test || isPerSubject(split) || !chance) return 1
   const { better, range } = metrics[name]
   const level = chance.levels({ rows, weights: undefined })[name] ?? NaN
-  const skill = (metrics[name].compute(rows) - level) / (range[Number(better === 'higher')] - level)
+  const skill = (score - level) / (range[Number(better === 'higher')] - level)
   return 2 - (skill > 0 ? 0.75 * skill : 0)
 }
 
@@ -160,24 +109,25 @@ export function intervalOf(
   name: MetricName,
   rows: Predictions,
   unitOfRow: ArrayLike<number>,
-  parts = partsOf(unitOfRow, costOf(rows)),
+  resampling = resamplingOf(rows, unitOfRow),
 ): Interval | null {
   const metric = specOf(design).metrics[name]
   const score = metric.compute(rows)
-  if (parts.count < 2 || !Number.isFinite(score)) return null
-  const scores = jackknife(metric, rows, parts)
-  if (!scores.every(Number.isFinite)) return null
-  const precision = { ...precisionOf(scores), inflation: inflationOf(design, name, rows) }
-  const isProportion = metric.better === 'higher' && metric.range.every(Number.isFinite)
-  const interval = isProportion
-    ? asProportion(metric, rows, unitOfRow, score, precision)
-    : asError(metric, score, precision)
+  const precision = Number.isFinite(score) ? precisionOf(metric, resampling) : undefined
+  if (!precision) return null
+  const estimate = { ...precision, score, inflation: inflationOf(design, name, rows, score) }
+  const isBounded = metric.better === 'higher' && metric.range.every(Number.isFinite)
+  const interval = isBounded
+    ? ofBounded(metric, estimate, evidenceFor(metric, rows, unitOfRow))
+    : ofError(metric, estimate)
   return interval.every(Number.isFinite) ? interval : null
 }
 
 export type Intervals = Partial<Record<MetricName, Interval | null>>
 
 export function intervalsOf(design: Design, rows: Predictions, unitOfRow: ArrayLike<number>): Intervals {
-  const parts = partsOf(unitOfRow, costOf(rows))
-  return Object.fromEntries(metricsFor(design).map((name) => [name, intervalOf(design, name, rows, unitOfRow, parts)]))
+  const resampling = resamplingOf(rows, unitOfRow)
+  return Object.fromEntries(
+    metricsFor(design).map((name) => [name, intervalOf(design, name, rows, unitOfRow, resampling)]),
+  )
 }

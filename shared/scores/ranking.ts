@@ -1,17 +1,26 @@
 // Rows by the falling probability of one class or label, which is what its ROC, its precision and its threshold are read from.
-import { range } from '../arrays'
 import type { Column, Predictions, Weights } from './predictions'
 
 /** Resampling scores the same rows thousands of times, and sorts them once. */
 const orders = new WeakMap<Column, Int32Array[]>()
 
-function orderOf({ count, outputs, columns: { probability } }: Predictions, label: number): Int32Array {
-  const known = orders.get(probability) ?? []
-  orders.set(probability, known)
-  known[label] ??= Int32Array.from(range(count)).sort(
-    (a, b) => probability[b * outputs + label] - probability[a * outputs + label],
-  )
-  return known[label]
+/** The bits of a positive float sort as it does, so each row becomes one integer, and needs no comparing function. */
+function sortRows({ count, outputs, columns: { probability } }: Predictions, label: number): Int32Array {
+  const keys = new BigUint64Array(count)
+  const rows = new Int32Array(keys.buffer)
+  const values = new Float32Array(keys.buffer)
+  for (let row = 0; row < count; row++) {
+    rows[2 * row] = row
+    values[2 * row + 1] = Math.abs(probability[row * outputs + label])
+  }
+  keys.sort().reverse()
+  return new Int32Array(count).map((_, place) => rows[2 * place])
+}
+
+function orderOf(rows: Predictions, label: number): Int32Array {
+  const known = orders.get(rows.columns.probability) ?? []
+  orders.set(rows.columns.probability, known)
+  return (known[label] ??= sortRows(rows, label))
 }
 
 /** The weights of the rows with and without the label. */

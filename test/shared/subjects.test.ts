@@ -1,9 +1,11 @@
 // Scores of a positive class and of whole subjects, their intervals and their thresholds.
 import { describe, expect, test } from 'vitest'
 import { mapValues, range } from '#shared/arrays'
+import { randomFor } from '#shared/random'
 import { testBySubject } from '#shared/scores/compare/by-subject'
 import { chooseThreshold } from '#shared/scores/decision'
-import { intervalOf, intervalsOf, jackknife, precisionOf, wilson } from '#shared/scores/intervals'
+import { intervalOf, intervalsOf, wilson } from '#shared/scores/intervals'
+import { jackknife, precisionOf, resamplingOf } from '#shared/scores/jackknife'
 import { decided, scoreRows, tabulate } from '#shared/scores/scoring'
 import { averageByUnit, leadingScore, leadingUnits } from '#shared/scores/units'
 import { classMetrics } from '#shared/tasks/classify/metrics'
@@ -173,7 +175,10 @@ describe('an interval', () => {
 
   test('leaves each subject out in turn', () => {
     expect(jackknife(classMetrics.auc, rows, each)).toEqual(roughly(oracle.aucWithoutEach))
-    expect(Math.sqrt(precisionOf(jackknife(classMetrics.loss, rows, each)).variance)).toBeCloseTo(oracle.lossError, 9)
+    expect(Math.sqrt(precisionOf(classMetrics.loss, resamplingOf(rows, units)).variance)).toBeCloseTo(
+      oracle.lossError,
+      9,
+    )
   })
 
   test("is no narrower for more copies of each subject's samples", () => {
@@ -193,6 +198,16 @@ describe('an interval', () => {
     expect(sensitivity).toEqual(roughly([0.66, 1], 2))
     expect(specificity).toEqual(roughly([0.96, 1], 2))
     expect(auc).toEqual(roughly([0.9, 1], 2))
+  })
+
+  test('of a very large table is from a part of it, and as wide as of the whole', { tags: ['slow'] }, () => {
+    const count = 800_000
+    const random = randomFor('large')
+    const columns = { loss: Float32Array.from(range(count), () => random.uniform()) }
+    const resampling = resamplingOf({ count, outputs: 2, columns }, range(count))
+    expect(resampling.rows.count).toBe(count / 2)
+    const ratio = precisionOf(classMetrics.loss, resampling).variance / (1 / 12 / count)
+    expect(Math.abs(Math.log(ratio))).toBeLessThan(0.4)
   })
 
   test('is not given where a class has one subject', () => {

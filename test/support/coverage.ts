@@ -135,10 +135,16 @@ export function falseAlarmsBySubject(study, subjects, studies) {
   const random = randomFor('false alarms', subjects)
   const subjectOfRow = range(subjects).map(String)
   const folds = new Map(subjectOfRow.map((name, subject) => [name, foldOf(subject)]))
+  const { auc } = specOf(CROSS_VALIDATED).metrics
   const draw = () => {
     const { rows } = crossValidate(study, subjects, random)
-    return { rows, subjectOfRow, foldOf: folds, modelScores: [], inflation: inflationOf(CROSS_VALIDATED, 'auc', rows) }
+    return {
+      rows,
+      subjectOfRow,
+      foldOf: folds,
+      modelScores: [],
+      inflation: inflationOf(CROSS_VALIDATED, 'auc', rows, auc.compute(rows)),
+    }
   }
-  const { auc } = specOf(CROSS_VALIDATED).metrics
   return range(studies).filter(() => testBySubject([draw(), draw()], auc, 0).p < 0.05).length / studies
 }

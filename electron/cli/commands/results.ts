@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import { InputError } from '#shared/errors'
 import { formatCount, formatMetric, plural, quote } from '#shared/format'
+import { describeScoreOf } from '#shared/runs/describe'
 import type { ScoredCase } from '#shared/samples/volumes'
 import { metricsIn, shortTitle } from '#shared/scores/metrics'
 import type { Merge } from '#shared/tasks/classify/analysis'
@@ -85,7 +86,8 @@ export function addResults(program: Command): void {
           return answer(command, { cases: await api.readCases({ id }) }, casesText)
         }
         const analysis = await api.analyseRun({ id, merge: parseMerge(merge), positive })
-        if (run.kind !== 'logs') answer(command, analysis, (own) => analysisText(run.settings, own))
+        if (run.kind !== 'logs')
+          answer(command, { ...analysis, measured: describeScoreOf(run) }, (own) => analysisText(run.settings, own))
       }),
     )
 }

@@ -47,6 +47,7 @@ export function gatherBySubject(heldOut: HeldOut, name: MetricName): SubjectEvid
     if (own.size === count) modelScores.push(metric.compute(tableOf([part]).rows))
   }
 
+  const score = metric.compute(rows)
   const interval = intervalOf(settings, name, rows, subjects)
   const levels: Metrics = chance?.levels({ rows, weights: undefined }) ?? {}
   const level = levels[name]
@@ -56,10 +57,10 @@ export function gatherBySubject(heldOut: HeldOut, name: MetricName): SubjectEvid
     subjectOfRow: subjects.map((subject) => groupNames[subject]),
     foldOf: new Set(foldOf.values()).size > 1 ? foldOf : undefined,
     modelScores: modelScores.filter(Number.isFinite),
-    inflation: inflationOf(settings, name, rows),
+    inflation: inflationOf(settings, name, rows, score),
     isAveraged,
     standing: {
-      mean: finiteOrNull(metric.compute(rows)),
+      mean: finiteOrNull(score),
       sd: null,
       interval,
       // The first of the levels is the one that `beatsChance` is about.

@@ -1,7 +1,7 @@
 // Two runs on the same subjects, whatever their folds or windows. docs/compare.md has the formulas.
 import { mean, range, sampleSd } from '../../arrays'
 import { lookUp } from '../../errors'
-import { costOf, jackknife, partsOf } from '../intervals'
+import { costOf, jackknife, partsOf } from '../jackknife'
 import type { Metric } from '../metric'
 import { rowsByKey, selectRows, type Predictions } from '../predictions'
 import { tTest, type Inference } from './inference'

@@ -147,6 +147,26 @@ test(
   },
 )
 
+test.skipIf(lacksNative())(
+  'the AUC can choose the weights, rank a sweep and sort the history',
+  { tags: ['slow'] },
+  async () => {
+    const { api, ended } = testService()
+    const { id, trials } = await api.startSweep({
+      ...ridge({ model: { name: 'mlp' }, split: { folds: 2, validation: 0.4 }, train: { epochs: 3, metric: 'auc' } }),
+      sweep: { metric: 'auc', vary: { 'train.lr': [0.001, 0.01] } },
+    })
+    for (const trial of trials) await ended(trial.id)
+    const series = ['validation/auc']
+    const [{ values }] = (await api.readCurves({ id: trials[0].id, series, width: 10 }))[series[0]]
+    expect(values.filter((value) => value > 0 && value <= 1)).toHaveLength(3)
+    const ranked = (await api.readSweep({ id })).trials.map(({ validation }) => validation.mean)
+    expect(ranked[0]).toBeGreaterThan(ranked[1])
+    const [best, other] = (await api.listRuns({ sort: 'auc', where: ['auc>0'] })).runs
+    expect(best.summary.auc.mean).toBeGreaterThan(other.summary.auc.mean)
+  },
+)
+
 test('runs with different folds are paired by subject', async () => {
   const { api, train } = testService()
   const first = await train(ridge({ split: { folds: 2 } }))

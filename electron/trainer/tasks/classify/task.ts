@@ -4,6 +4,7 @@ import { choosesThreshold } from '#shared/experiment/applies'
 import type { TrainingFigure } from '#shared/runs/curves'
 import { chooseThreshold } from '#shared/scores/decision'
 import { LARGEST_LOSS } from '#shared/scores/metric'
+import { METRICS } from '#shared/scores/metrics'
 import type { Predictions } from '#shared/scores/predictions'
 import { decided, tabulate } from '#shared/scores/scoring'
 import type { Answers } from '#shared/tasks/spec'
@@ -64,7 +65,9 @@ export class Classification extends OfSamples implements Task {
     const loss = lossWeight.map(
       (weight, row) => weight * (part === 'validation' ? losses[row] : Math.min(losses[row], LARGEST_LOSS)),
     )
-    return { ...rows, columns: { ...rows.columns, loss, lossWeight } }
+    const { probability, ...unranked } = rows.columns
+    const isRanked = part !== 'validation' || this.watchesRanks
+    return { ...rows, columns: { ...(isRanked ? rows.columns : unranked), loss, lossWeight } }
   }
 
   override sums(positions: readonly number[], outputs: Arrays): TrainingSums {
@@ -84,6 +87,12 @@ export class Classification extends OfSamples implements Task {
       weight[row] = this.weightOf(part, labels[sample])
     })
     return { target, weight }
+  }
+
+  /** Otherwise validation is spared a sort for each class. */
+  private get watchesRanks(): boolean {
+    const { settings, pruning } = this.job
+    return [settings.train.metric, pruning?.metric].some((name) => name && METRICS[name].isContinuous)
   }
 
   private outcomes(part: Part, positions: readonly number[], { probabilities, losses }: Arrays): Outcome[] {
