@@ -2,7 +2,7 @@
 import { range } from '../arrays'
 import { INK, type Axis } from './figure'
 import { markup, type Markup } from './markup'
-import { textAt, titleAt, TO_BASELINE, widthOf } from './text'
+import { textAt, titleAt, TO_BASELINE, TYPE, widthOf } from './text'
 
 export const MARGIN = 3
 const TICK = 2.5
@@ -102,7 +102,7 @@ export function bottomAxis(frame: Frame, scale: Scale, title: string, width: num
   const { left, right, bottom } = frame
   const ticks = scale.ticks.map(({ value, label }) => ({ label, x: across(frame, scale, value) }))
   const room = width - 2 * MARGIN
-  const middle = Math.min((left + right) / 2, width - MARGIN - Math.min(room, widthOf(title, 8)) / 2)
+  const middle = Math.min((left + right) / 2, width - MARGIN - Math.min(room, widthOf(title, TYPE.title)) / 2)
   return markup`${[
     ruled(markup`M${left} ${bottom}H${right}${ticks.map(({ x }) => markup`M${x} ${bottom}v${TICK}`)}`),
     ticks.map(({ x, label }) => textAt(x, bottom + 10, label, { anchor: 'middle' })),

@@ -7,6 +7,8 @@ import { shortened, textAt, TO_BASELINE, widthOf } from './text'
 
 const ROW_HEIGHT = 11
 const SHARE_FOR_NAMES = 0.45
+/** With more rows, faint lines lead the eye from a name to its dot. */
+const MOST_UNRULED = 3
 const AFTER_NAMES = 6
 const BETWEEN_TICKS = 32
 
@@ -31,6 +33,8 @@ export function drawEstimates({ x: axis, rows, guide }: Estimates, width: number
     })
     return markup`${[
       textAt(left - AFTER_NAMES, y + TO_BASELINE, names[row], { anchor: 'end' }),
+      rows.length > MOST_UNRULED &&
+        markup`<path d="M${left} ${y}H${frame.right}" stroke="#e4e4e4" stroke-width="0.4"/>`,
       interval ? drawSeries(marked('line', interval)) : false,
       drawSeries(marked('dots', [value])),
     ]}`

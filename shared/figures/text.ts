@@ -2,7 +2,7 @@
 import { sum } from '../arrays'
 import { markup, type Markup } from './markup'
 
-export const FONT = 'Arial, Helvetica, sans-serif'
+export const FONT = 'Arial, Helvetica, Liberation Sans, sans-serif'
 export const TYPE = { small: 7, title: 8 }
 export const LINE_HEIGHT = 9.5
 
@@ -17,7 +17,10 @@ function emsOf(character: string): number {
   return /[A-LN-VX-Zw=+<>\u00c0-\u04ff]/.test(character) ? 0.74 : 1
 }
 
-export const widthOf = (text: string, size = TYPE.small): number => size * sum(Array.from(text, emsOf))
+/** A machine without Arial may put a wider font in its place. */
+const SLACK = 1.12
+
+export const widthOf = (text: string, size = TYPE.small): number => SLACK * size * sum(Array.from(text, emsOf))
 
 /** Cut in the middle, since names often differ only at their ends. */
 export function shortened(text: string, room: number, size = TYPE.small): string {
