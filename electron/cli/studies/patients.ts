@@ -21,7 +21,7 @@ function recordingOf(random: Random, isPatient: boolean): Channel[] {
   const alpha = rhythm(random, RATE, 10 + 0.5 * random.normal(), 1.5)
   const theta = rhythm(random, RATE, 6, 1.5)
   const ownAlpha = 14 * varied(random, 0.25)
-  const ownTheta = (isPatient ? 13 : 8) * varied(random, 0.2)
+  const ownTheta = (isPatient ? 14 : 7.5) * varied(random, 0.2)
   const drowsiness = range(SECONDS / WINDOW).map(() => varied(random, 0.4))
   const alphas = Float32Array.from({ length: RATE * SECONDS }, () => ownAlpha * alpha())
   const thetas = alphas.map((_, point) => ownTheta * drowsiness[Math.floor(point / (RATE * WINDOW))] * theta())
@@ -39,7 +39,7 @@ export const patients: Study = {
   experiment: `name: Patients against controls
 data: { path: ./manifest.csv, label: diagnosis, window: ${WINDOW} }
 preprocess: { filter: iir, bands: [1, 40] }
-model: { name: tangent }
+model: { name: features, learner: linear }
 score: { positive: patient, threshold: youden }
 `,
   *files() {

@@ -4,16 +4,16 @@ import { csvLine } from '#shared/csv'
 import { randomFor, type Random } from '#shared/random'
 import { background, numbered, rhythm, varied, type Study } from './study'
 
-const SUBJECTS = 8
+const SUBJECTS = 12
 const SESSIONS = 2
 const RATE = 100
-const TRIALS = 40
+const TRIALS = 30
 /** In seconds. */
 const TRIAL = { rest: 1, imagery: 2 }
 const TRIAL_LENGTH = TRIAL.rest + TRIAL.imagery
 const HANDS = ['left', 'right']
 /** What is left of a hand's rhythm while its movement is imagined. */
-const FADED = 0.6
+const FADED = 0.72
 /** How much of each hand's rhythm a channel has. */
 const CHANNELS = [
   { name: 'C3', shares: [0.2, 1] },
@@ -24,7 +24,7 @@ const CHANNELS = [
 
 function recordingCsv(random: Random, hertz: number, hands: readonly number[]): string {
   const rhythms = HANDS.map(() => rhythm(random, RATE, hertz, 2))
-  const electrodes = CHANNELS.map(({ shares }) => ({ shares, gain: varied(random, 0.45), noise: background(random) }))
+  const electrodes = CHANNELS.map(({ shares }) => ({ shares, gain: varied(random, 0.5), noise: background(random) }))
   const rows = range(RATE * TRIALS * TRIAL_LENGTH).map((point) => {
     const time = point / RATE
     const imagined = time % TRIAL_LENGTH >= TRIAL.rest ? hands[Math.floor(time / TRIAL_LENGTH)] : undefined

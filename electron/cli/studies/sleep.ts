@@ -97,7 +97,7 @@ data:
   window: ${EPOCH}
   labelMap: { W: wake, N1: N1, N2: N2, N3: N3, REM: REM }
 split: { by: leave-one-group-out }
-model: { name: features }
+model: { name: features, learner: linear }
 `,
   *files() {
     const rows = [['file', 'hypnogram', 'subject']]
