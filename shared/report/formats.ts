@@ -1,19 +1,13 @@
 // A report in each of its formats.
-import { keysOf } from '../arrays'
 import { csvLine } from '../csv'
 import { InputError } from '../errors'
+import { titleOf, type Contents } from './contents'
 import { toHtml } from './html'
-import { cautionsOf, methodsOf } from './methods/methods'
-import {
-  headlinesOf,
-  isNumeric,
-  TABLES,
-  textOf,
-  titleOf,
-  type Subject,
-  type Table,
-  type TableName,
-} from './tables/tables'
+import { methodsOf, referencesOf } from './methods/methods'
+import { cautionsOf, findingsOf, headlinesOf } from './results'
+import { filledTables, tablesOfReport, type TableName } from './tables'
+import { isNumeric, textOf, type Table } from './tables/cells'
+import { oneLine } from './words'
 
 export const REPORT_FORMATS = {
   html: { title: 'HTML, with figures', extension: 'html' },
@@ -22,8 +16,6 @@ export const REPORT_FORMATS = {
   csv: { title: 'CSV, of one table', extension: 'csv' },
 } as const
 export type ReportFormat = keyof typeof REPORT_FORMATS
-
-const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ')
 
 /** Without units in the cells, so the header says them. */
 const CSV_TITLES: Partial<Record<string, string>> = { 'Time a fold': 'Seconds a fold', Size: 'Bytes' }
@@ -64,6 +56,10 @@ const LATEX_ESCAPES: Record<string, string> = {
   '₁': '$_1$',
   '²': '$^2$',
   '–': '--',
+  µ: '$\\mu$',
+  Ç: '\\c{C}',
+  ç: '\\c{c}',
+  Ö: '\\"{O}',
   '…': '\\dots{}',
   '“': '``',
   '”': "''",
@@ -83,35 +79,45 @@ function latexTable(table: Table): string {
   return `\\begin{table}\n  \\centering\n  \\caption{${latexText(table.title)}}\n  \\begin{tabular}{${columns}}\n    \\hline\n${line(table.header)}    \\hline\n${rows}    \\hline\n  \\end{tabular}\n\\end{table}\n`
 }
 
-function toMarkdown(subject: Subject, tables: readonly Table[]): string {
+function toMarkdown(contents: Contents): string {
+  const methods = methodsOf(contents)
+  const references = referencesOf(methods).map((entry) => `- ${markdownText(entry)}\n`)
   return [
-    `# ${markdownText(titleOf(subject))}\n`,
-    ...headlinesOf(subject).map((text) => `**${markdownText(text)}**\n`),
-    ...cautionsOf(subject).map((text) => `> ${markdownText(text)}\n`),
-    `## Methods\n\n${markdownText(methodsOf(subject))}\n`,
-    ...tables.map((table) => `## ${markdownText(table.title)}\n\n${markdownTable(table)}`),
+    `# ${markdownText(titleOf(contents))}\n`,
+    ...headlinesOf(contents).map((text) => `**${markdownText(text)}**\n`),
+    ...findingsOf(contents).map((text) => `${markdownText(text)}\n`),
+    ...cautionsOf(contents).map((text) => `> ${markdownText(text)}\n`),
+    '## Methods\n',
+    ...methods.map(({ heading, text }) => `**${heading}.** ${markdownText(text)}\n`),
+    ...tablesOfReport(contents).map((table) => `## ${markdownText(table.title)}\n\n${markdownTable(table)}`),
+    ...(references.length > 0 ? [`## References\n\n${references.join('')}`] : []),
   ].join('\n')
 }
 
 /** To be put into a document with \input. It needs no package. */
-function toLatex(subject: Subject, tables: readonly Table[]): string {
+function toLatex(contents: Contents): string {
+  const methods = methodsOf(contents)
+  const references = referencesOf(methods).map((entry) => `  \\item ${latexText(entry)}\n`)
+  const results = [...headlinesOf(contents), ...findingsOf(contents), ...cautionsOf(contents)]
   return [
-    `\\paragraph{Methods}\n${latexText(methodsOf(subject))}\n`,
-    `\\paragraph{Results}\n${latexText([...headlinesOf(subject), ...cautionsOf(subject)].join(' '))}\n`,
-    ...tables.map(latexTable),
+    '\\paragraph{Methods}',
+    ...methods.map(({ heading, text }) => `\\emph{${heading}.} ${latexText(text)}\n`),
+    `\\paragraph{Results}\n${latexText(results.join(' '))}\n`,
+    ...tablesOfReport(contents).map(latexTable),
+    ...(references.length > 0
+      ? [`\\paragraph{References}\n\\begin{itemize}\n${references.join('')}\\end{itemize}\n`]
+      : []),
   ].join('\n')
 }
 
 /** With `only`, or as CSV, it is one bare table. */
-export function renderReport(subject: Subject, format: ReportFormat, only?: TableName): string {
+export function renderReport(contents: Contents, format: ReportFormat, only?: TableName): string {
   if (format === 'html' && only) {
     throw new InputError('An HTML report has every table. For one alone, choose CSV, Markdown or LaTeX.')
   }
-  const filled = keysOf(TABLES)
-    .map((name) => ({ name, ...TABLES[name](subject) }))
-    .filter(({ rows }) => rows.length > 0)
-  if (format === 'html') return toHtml(subject, filled)
-  if (format !== 'csv' && !only) return (format === 'latex' ? toLatex : toMarkdown)(subject, filled)
+  if (format === 'html') return toHtml(contents)
+  if (format !== 'csv' && !only) return (format === 'latex' ? toLatex : toMarkdown)(contents)
+  const filled = filledTables(contents, format === 'csv' ? 'program' : 'person')
   const table = filled.find(({ name }) => name === (only ?? 'leaderboard'))
   if (!table) {
     throw new InputError(`These runs have no table of ${only}. They have ${filled.map(({ name }) => name).join(', ')}.`)

@@ -179,18 +179,17 @@ const REFERENCES = {
     'A simple sequentially rejective multiple test procedure',
     'Scandinavian Journal of Statistics 6, 65–70',
   ),
-  bootstrap: work('Efron B, Tibshirani RJ', 1993, 'An Introduction to the Bootstrap', 'Chapman & Hall'),
-  delong: work(
-    'DeLong ER, DeLong DM, Clarke-Pearson DL',
-    1988,
-    'Comparing the areas under two or more correlated receiver operating characteristic curves: a nonparametric approach',
-    'Biometrics 44, 837–845',
-  ),
   wilson: work(
     'Wilson EB',
     1927,
     'Probable inference, the law of succession, and statistical inference',
     'Journal of the American Statistical Association 22, 209–212',
+  ),
+  effectiveSize: work(
+    'Korn EL, Graubard BI',
+    1998,
+    'Confidence intervals for proportions with small expected number of positive counts estimated from survey data',
+    'Survey Methodology 24, 193–201',
   ),
   youden: work('Youden WJ', 1950, 'Index for rating diagnostic tests', 'Cancer 3, 32–35'),
   permutation: work(

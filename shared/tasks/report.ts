@@ -1,6 +1,7 @@
 // How a task's work is put into words, tables and figures.
 import type { Settings } from '../experiment/schema'
-import type { Markup } from '../figures/markup'
+import type { Figure } from '../figures/figure'
+import type { Census, Counter, Nouns } from '../report/census'
 import type { ExportFacts, Prediction } from '../runs/export'
 import type { Run } from '../runs/run'
 import type { Predictions } from '../scores/predictions'
@@ -9,8 +10,10 @@ import type { Answers } from './spec'
 
 export interface TaskReport {
   csv: PredictionsCsv
-  /** For the methods paragraph: "in 3 classes". */
-  outputs?(names: readonly string[]): string
+  /** What a report counts in a dataset, besides its samples and subjects. */
+  count?: Counter
+  /** For the methods, after the size of the data: "in 3 classes". */
+  outputs?(names: readonly string[], census: Census, nouns: Nouns): string
   /** The headings of a table of `byClass`: of the names, and of the counts. */
   output?: { title: string; count: string }
   /** What folds are balanced by. By default, "class". */
@@ -19,16 +22,18 @@ export interface TaskReport {
   calibration?: string
   /** The clauses on what happens to the data on its way to the model. */
   preparation(run: Run): (string | undefined)[]
-  /** What follows the model's name and size, from its comma on. */
-  model?(settings: Settings): string
+  /** What the model has besides its parameters: "a code of 8 values". */
+  model?(settings: Settings): string | undefined
   /** A clause on what is special about its training. */
   method?(run: Run): string | undefined
+  /** A clause on how its metrics are averaged, for a task without classes. */
+  averaging?: string
   /** What is minimised. */
   loss(settings: Settings): string
   /** A sentence that has to follow the one on what the score measures. */
   scoreNote?(settings: Settings): string | undefined
-  /** For an HTML report, from a run's pooled predictions. */
-  figures?(rows: Predictions, names: readonly string[], run: string): Markup[]
+  /** For a report, from a run's pooled predictions. */
+  figures?(rows: Predictions, names: readonly string[], run: string): Figure[]
   /** What a caller of an export has to do first, since no graph can. */
   stepsOutside(facts: ExportFacts): string[]
   /** For an export's card: what each of the spec's outputs holds. */

@@ -61,7 +61,7 @@ test(
     await page.getByRole('button', { name: 'Report…' }).click()
     const report = String(await saveBy(second, /^Save$/))
     expect(report).toContain(verdict.replaceAll('"', '&quot;'))
-    expect(report).toContain('a grid search of 3 trials over model.name')
+    expect(report).toContain('a grid search of 3 trials over model (')
     expect(errors).toEqual([])
   },
 )

@@ -1,41 +1,11 @@
 // What goes out of a workspace, and what comes into it.
-import { extname } from 'node:path'
-import { Option, type Command } from 'commander'
+import type { Command } from 'commander'
 import type { Parsed } from '#shared/api/contract'
-import { keysOf } from '#shared/arrays'
 import { plural } from '#shared/format'
-import { REPORT_FORMATS } from '#shared/report/formats'
-import { TABLES } from '#shared/report/tables/tables'
-import { METRIC_NAMES } from '#shared/scores/metrics'
-import {
-  answer,
-  collect,
-  MARGIN_HELP,
-  numberOrText,
-  OVERWRITE_HELP,
-  tell,
-  withCancellation,
-  withService,
-} from '../session'
+import { answer, collect, tell, withCancellation } from '../session'
 import { runsText, runText, warningLines } from '../text'
+import { addReport } from './report'
 import { likeOptions, SET_HELP } from './samples'
-
-type ReportOptions = Partial<Omit<Parsed<'writeReport'>, 'ids'>> & { out?: string; overwrite?: boolean }
-
-function report(ids: string[], { out, overwrite, ...options }: ReportOptions, command: Command): Promise<void> {
-  const implied = keysOf(REPORT_FORMATS).find(
-    (name) => `.${REPORT_FORMATS[name].extension}` === extname(out ?? '').toLowerCase(),
-  )
-  const format = options.format ?? implied ?? (options.table ? 'csv' : 'html')
-  const path = out ?? (format === 'html' && process.stdout.isTTY ? `report-${ids[0]}.html` : undefined)
-  return withService(async (api, service) => {
-    const file = path === undefined ? undefined : service.outputFile(path, overwrite)
-    const text = await api.writeReport({ ...options, ids, format })
-    if (!file) return answer(command, { format, text }, () => text.trimEnd())
-    await file.save(text)
-    answer(command, { format, path: file.path }, () => file.path)
-  })
-}
 
 const bringIn = (request: Parsed<'importRuns'>, command: Command): Promise<void> =>
   withCancellation(async (api) => {
@@ -48,18 +18,7 @@ const bringIn = (request: Parsed<'importRuns'>, command: Command): Promise<void>
   })
 
 export function addExchange(program: Command): void {
-  program
-    .command('report <ids...>')
-    .description('write the figures, tables and methods of runs or sweeps')
-    .option('--out <file>', 'where to save it; its ending implies the format')
-    .option('--overwrite', OVERWRITE_HELP)
-    .addOption(new Option('--format <name>', 'default: html').choices(keysOf(REPORT_FORMATS)))
-    .addOption(new Option('--table <name>', 'only this table').choices(keysOf(TABLES)))
-    .addOption(
-      new Option('--metric <name>', "default: a sweep's own, else the task's main metric").choices(METRIC_NAMES),
-    )
-    .option('--margin <number>', MARGIN_HELP, numberOrText)
-    .action(report)
+  addReport(program)
 
   program
     .command('import <path>')

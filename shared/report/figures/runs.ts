@@ -1,124 +1,96 @@
-// The figures of a report on any task.
-import { formatMeanCount } from '../../format'
+// The figures that set runs side by side.
+import type { Figure, Series, XY } from '../../figures/figure'
 import { colourOf } from '../../palette'
 import { alongAxis, bandOf, COMPARED_CURVES } from '../../runs/curves'
-import { describeCounts } from '../../runs/describe'
+import { scoreTitle } from '../../scores/compare/comparison'
 import { METRICS } from '../../scores/metrics'
-import type { Pooled } from '../../scores/scores'
-import { markup, type Markup } from '../../figures/markup'
-import { dot, EDGES, figure, path, plot, scaleFor, tickText, WIDTH, type XY } from '../plot'
-import { titlerFor, type Subject } from '../tables/tables'
+import { titlerFor, type Contents } from '../contents'
 
 const BAND_POINTS = 120
 
-export function intervalFigure({ comparison }: Subject): Markup[] {
-  const rows = comparison.runs.flatMap((run, index) =>
-    run.mean === null ? [] : { ...run, mean: run.mean, colour: colourOf(index) },
+/** A run's colour and, among several or where it has a leak, its name in the legend. */
+export function lookOfRun(contents: Contents, id: string): Pick<Series, 'label' | 'colour'> {
+  const { runs } = contents
+  return {
+    colour: colourOf(runs.findIndex((run) => run.id === id)),
+    label: runs.length > 1 || runs[0].leaks.length > 0 ? titlerFor(contents)(id) : undefined,
+  }
+}
+
+export function intervalFigure(contents: Contents): Figure[] {
+  const { runs, metric, by } = contents.comparison
+  const rows = runs.flatMap(({ id, mean, interval }, index) =>
+    mean === null ? [] : { name: titlerFor(contents)(id), value: mean, interval, colour: colourOf(index) },
   )
   if (rows.length === 0) return []
-  const width = 2 * WIDTH
-  const left = 300
-  const rowHeight = 22
-  const x = scaleFor(
-    rows.flatMap(({ mean, interval }) => [mean, ...(interval ?? [])]),
-    left,
-    width - EDGES.right,
-  )
-  const bottom = rowHeight * rows.length + 4
-  const rules = x.ticks.map(
-    (tick) =>
-      markup`<line class="rule" x1="${x.at(tick)}" x2="${x.at(tick)}" y1="0" y2="${bottom}"/><text x="${x.at(tick)}" y="${bottom + 14}" text-anchor="middle">${tickText(tick)}</text>`,
-  )
-  const marks = rows.map(({ id, mean, interval, colour }, row) => {
-    const y = rowHeight * (row + 0.6)
-    const title = titlerFor(comparison)(id)
-    const bar =
-      interval !== null &&
-      markup`<line x1="${x.at(interval[0])}" x2="${x.at(interval[1])}" y1="${y}" y2="${y}" stroke="${colour}" stroke-width="2"/>`
-    return markup`<text class="name" x="${left - 10}" y="${y + 4}" text-anchor="end">${title.length > 44 ? `${title.slice(0, 43)}…` : title}</text>${bar}${dot([x.at(mean), y], colour)}`
-  })
-  return [
-    figure(
-      `${METRICS[comparison.metric].title}: each run's mean and 95% interval.`,
-      markup`${rules}${marks}`,
-      width,
-      bottom + 20,
-    ),
-  ]
+  const levels = [...new Set(runs.flatMap(({ chance }) => chance[metric] ?? []))]
+  const guide = levels.length === 1 ? { label: 'Chance', at: levels[0] } : undefined
+  const title = scoreTitle(contents.comparison)
+  const caption = `${title} on held-out data: each run's ${by === 'fold' ? 'mean over folds' : 'pooled score'} and 95% confidence interval.`
+  return [{ name: 'scores', caption, drawing: { kind: 'estimates', x: { title }, rows, guide } }]
 }
 
-export function foldFigure({ runs, comparison: { metric } }: Subject): Markup[] {
-  const lines = runs.map((run) =>
-    (run.kind === 'logs' ? [] : run.folds).flatMap(({ index, metrics }): XY[] =>
+export function foldFigure(contents: Contents): Figure[] {
+  const { metric, counts } = contents.comparison
+  const mark = contents.runs.length > 1 ? 'line and dots' : 'dots'
+  const series = contents.runs.flatMap((run): Series[] => {
+    const points = (run.kind === 'logs' ? [] : run.folds).flatMap(({ index, metrics }): XY[] =>
       typeof metrics?.[metric] === 'number' ? [[index + 1, metrics[metric]]] : [],
-    ),
-  )
-  if (lines.every(({ length }) => length < 2)) return []
-  const draw = (place: (point: XY) => XY): Markup[] =>
-    lines.map(
-      (line, index) =>
-        markup`<polyline points="${path(line.map(place))}" stroke="${colourOf(index)}" opacity="0.4"/>${line.map((point) => dot(place(point), colourOf(index)))}`,
     )
-  return [plot(`${METRICS[metric].title} on each fold.`, 'Fold', lines.flat(), draw, true)]
+    return points.length > 0 ? [{ ...lookOfRun(contents, run.id), mark, points }] : []
+  })
+  if (series.every(({ points }) => points.length < 2)) return []
+  const { title } = METRICS[metric]
+  const drawing = { kind: 'plot', x: { title: 'Fold', isWhole: true }, y: { title }, series } as const
+  return [{ name: 'folds', caption: `${title} on each fold${counts === 'subject' ? ', by sample' : ''}.`, drawing }]
 }
 
-export function sizeFigure({ comparison: { runs, metric } }: Subject): Markup[] {
-  const dots = runs.flatMap(({ parameters, mean }, index) =>
-    parameters === null || mean === null ? [] : { at: [parameters, mean] as const, index },
+export function sizeFigure(contents: Contents): Figure[] {
+  const series = contents.comparison.runs.flatMap(({ id, parameters, mean }): Series[] =>
+    parameters === null || mean === null
+      ? []
+      : [{ ...lookOfRun(contents, id), mark: 'dots', points: [[parameters, mean]] }],
   )
-  if (new Set(dots.map(({ at }) => at[0])).size < 2) return []
-  const draw = (place: (point: XY) => XY): Markup[] => dots.map(({ at, index }) => dot(place(at), colourOf(index)))
+  if (new Set(series.map(({ points }) => points[0][0])).size < 2) return []
+  const title = scoreTitle(contents.comparison)
+  const drawing = { kind: 'plot', x: { title: 'Parameters', isWhole: true }, y: { title }, series } as const
+  return [{ name: 'size', caption: `${title} against the size of the model.`, drawing }]
+}
+
+/** A line within a band that reaches one `sd` to each side of it. */
+export function banded(
+  look: Pick<Series, 'label' | 'colour' | 'mark'>,
+  points: readonly XY[],
+  sds: readonly number[],
+): Series[] {
+  const edge = (side: number): XY[] => points.map(([x, y], at) => [x, y + side * sds[at]])
   return [
-    plot(
-      `${METRICS[metric].title} against the size of the model.`,
-      'Parameters',
-      dots.map(({ at }) => at),
-      draw,
-      true,
-    ),
+    { mark: 'area', colour: look.colour, opacity: 0.15, points: [...edge(-1), ...edge(1).reverse()] },
+    { ...look, points },
   ]
+}
+
+function curvesAlong(contents: Contents, axis: 'epoch' | 'step'): Figure[] {
+  const runs = contents.runs.filter((_, index) => contents.comparison.runs[index].axes.includes(axis))
+  return Object.entries(COMPARED_CURVES).flatMap(([name, title]): Figure[] => {
+    const series = runs.flatMap(({ id, curves }) => {
+      const folds = (curves[name] ?? []).map((curve) => alongAxis(curve, axis))
+      const { epochs, mean, sd } = bandOf(folds, BAND_POINTS, 1)
+      const points = epochs.map((x, at): XY => [x, mean[at]])
+      return points.length > 0 ? banded({ ...lookOfRun(contents, id), mark: 'line' }, points, sd) : []
+    })
+    const x = { title: axis === 'epoch' ? 'Epoch' : 'Step', isWhole: axis === 'step' }
+    const caption = `${title}: the mean over folds, ± one SD.`
+    return series.length > 0 ? [{ name: title, caption, drawing: { kind: 'plot', x, y: { title }, series } }] : []
+  })
 }
 
 /** Along an axis that all runs have or, where some count only epochs and some only steps, along each. */
-export function curveFigures(subject: Subject): Markup[] {
-  const drawn = subject.comparison.runs.filter((_, index) =>
-    Object.values(subject.curves[index]).some((own) => own?.length),
+export function curveFigures(contents: Contents): Figure[] {
+  const drawn = contents.comparison.runs.filter((_, index) =>
+    Object.values(contents.runs[index].curves).some((own) => own?.length),
   )
   const axes = ['epoch', 'step'] as const
   const common = axes.find((axis) => drawn.every((run) => run.axes.includes(axis)))
-  return (common ? [common] : axes).flatMap((axis) => curvesAlong(subject, axis))
-}
-
-function curvesAlong({ curves, comparison: { runs } }: Subject, axis: 'epoch' | 'step'): Markup[] {
-  return Object.entries(COMPARED_CURVES).flatMap(([series, title]) => {
-    const bands = curves.map((own, index) =>
-      bandOf(
-        runs[index].axes.includes(axis) ? (own[series] ?? []).map((curve) => alongAxis(curve, axis)) : [],
-        BAND_POINTS,
-        1,
-      ),
-    )
-    const edge = (index: number, sds: number): XY[] =>
-      bands[index].epochs.map((x, at) => [x, bands[index].mean[at] + sds * bands[index].sd[at]])
-    const points = bands.flatMap((_, index) => [...edge(index, -1), ...edge(index, 1)])
-    const draw = (place: (point: XY) => XY): Markup[] =>
-      bands.map((_, index) => {
-        const outline = [...edge(index, -1), ...edge(index, 1).reverse()].map(place)
-        const line = edge(index, 0).map(place)
-        return markup`<polygon points="${path(outline)}" fill="${colourOf(index)}" opacity="0.13"/><polyline points="${path(line)}" stroke="${colourOf(index)}"/>${line.length === 1 && dot(line[0], colourOf(index))}`
-      })
-    return points.length > 0
-      ? plot(`${title}: the mean over folds, ± one sd.`, axis === 'epoch' ? 'Epoch' : 'Step', points, draw, true)
-      : []
-  })
-}
-
-export function confusionFigure(title: string, pooled: Pooled): Markup {
-  const { confusion, perClass } = pooled
-  const cell = (count: number, truth: number): Markup =>
-    markup`<td style="background:rgb(53 88 214/${(50 * count) / Math.max(1, perClass[truth].support)}%)">${formatMeanCount(count)}</td>`
-  const rows = confusion.map(
-    (row, truth) => markup`<tr><th>${perClass[truth].name}</th>${row.map((count) => cell(count, truth))}</tr>`,
-  )
-  return markup`<figure class="scrolls"><table class="confusion"><tr><td></td>${perClass.map(({ name }) => markup`<th>${name}</th>`)}</tr>${rows}</table><figcaption>${title}. Rows are the truth, columns the prediction. ${describeCounts(pooled)}</figcaption></figure>`
+  return (common ? [common] : axes).flatMap((axis) => curvesAlong(contents, axis))
 }

@@ -1,16 +1,17 @@
-import { dataWords } from '../../report/words'
+import { cite } from '../../report/references'
+import { groupNoun, sizeWords } from '../../report/words'
 import type { Run } from '../../runs/run'
 import { classifyReport } from '../classify/report'
 import type { TaskReport } from '../report'
 
-function adapting({ settings: { adapt }, target }: Run): string {
-  const domains = adapt?.domains === 'groups' ? 'the groups' : 'source and target'
+function adapting({ settings: { adapt }, data, target }: Run): string {
+  const domains = adapt?.domains === 'groups' ? `the ${groupNoun(data)}s` : 'source and target'
   const weight =
     adapt?.ramp === 'fixed' ? `a fixed weight of ${adapt.weight}` : `a weight rising from 0 to ${adapt?.weight}`
   const seen = target
-    ? `a separate set, ${dataWords(target)}`
+    ? `a separate set of ${sizeWords(target)}, used without labels`
     : 'the scored samples themselves, seen without their labels'
-  return `a domain head learnt to tell ${domains} apart behind a gradient reversal with ${weight}, and the target was ${seen}`
+  return `training was domain-adversarial (${cite('dann')}): a second head learnt to tell ${domains} apart behind a gradient reversal with ${weight}, and the target domain was ${seen}`
 }
 
 export const adaptReport: TaskReport = {

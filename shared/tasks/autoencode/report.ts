@@ -15,7 +15,7 @@ const csv: PredictionsCsv = {
 export const autoencodeReport: TaskReport = {
   ...signalReport,
   csv,
-  model: ({ model }) => `, with a code size of ${model.codeSize}`,
+  model: ({ model }) => `a code size of ${model.codeSize}`,
   loss: () => 'the mean squared error',
   meanings: () => ({
     code: 'what the sample is squeezed into',

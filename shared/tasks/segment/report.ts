@@ -50,7 +50,9 @@ export const segmentReport: TaskReport = {
   output: { title: 'Class', count: 'Volumes' },
   preparation: describePreparation,
   model: ({ model }) =>
-    model.widths ? `, with widths ${model.widths.join(', ')} and the layer order ${model.order}` : '',
+    model.widths
+      ? `${model.widths.length} levels (${model.widths.join(', ')} feature maps; layer order ${model.order})`
+      : undefined,
   loss: describeLosses,
   scoreNote: ({ split }) => (split.by === 'none' ? undefined : 'Scores are means over whole volumes.'),
   stepsOutside: ({ settings, data }) => stepsForVolumes(settings, data.conventions?.orientation),

@@ -11,8 +11,8 @@ export function tokenising({ data: { conversations }, settings: { text } }: Run)
   return [
     `turns were ${conversations.isLowered ? 'lower-cased and ' : ''}split ${split}, and cut at ${text.maxWords} words, and conversations at ${text.maxTokens} tokens`,
     `each fold's vocabulary was up to ${text.vocabulary} words that its training part had ${text.minCount} times or more, with one token for all others`,
-    'the cost counts every word, the end of each turn and the end of the conversation',
-    `one later turn of each conversation was ranked by its total cost among up to ${RANKED.others} turns of others`,
+    'the loss counted every word, the end of each turn and the end of the conversation',
+    `one later turn of each conversation was ranked by its total loss among up to ${RANKED.others} turns of others`,
   ].join('; ')
 }
 
@@ -24,9 +24,11 @@ export function textModelWords({
   contextCell,
   context,
   output,
-}: Settings['model']): string {
-  if (embedding === undefined) return ''
+}: Settings['model']): string | undefined {
+  if (embedding === undefined) return undefined
   const entry = context === 'all' ? 'every step' : 'the first state'
-  const ofContext = contextUnits ? `, a ${contextCell} context of ${contextUnits} that enters ${entry}` : ''
-  return `, with embeddings of ${embedding}, ${cell} states of ${units}${ofContext} and a ${output} output`
+  const ofContext = contextUnits
+    ? `, a context (${contextCell?.toUpperCase()}, size ${contextUnits}) that entered ${entry}`
+    : ''
+  return `embeddings of size ${embedding}, ${cell?.toUpperCase()} states of size ${units}${ofContext}, a ${output} output layer`
 }

@@ -53,7 +53,7 @@ test("a blend tells of its members as they finish, and its score is the blend's,
   expect(hashesOf(await train(blended({ runtime: { threads: 2 } })))).toEqual(hashesOf(run))
 
   const report = await api.writeReport({ ids: [run.id], format: 'markdown' })
-  expect(report).toMatch(/blend.*MiniRocket.*leaving whole groups out/)
+  expect(report).toMatch(/blend.*MiniRocket.*leaving out whole subjects/s)
   expect(report).not.toMatch(/undefined|NaN|epoch|Adam/)
   const elsewhere = testService().api
   const { runs } = await elsewhere.importRuns(await api.packRun({ id: run.id, path: scratch() }))

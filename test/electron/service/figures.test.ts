@@ -82,8 +82,9 @@ test('a report draws the curves of logs that count in steps, beside any other ru
   const inEpochs = await logOf('epoch')
   async function linesOf(...runs) {
     const html = await api.writeReport({ ids: runs.map(({ id }) => id) })
-    const figures = html.match(/<figure><svg[^>]*aria-label="Training loss.*?<\/figure>/gs)
-    return figures.map((figure) => [/>(Epoch|Step)</.exec(figure)[1], figure.match(/<polyline points="\d/g).length])
+    const figures = html.match(/<figure><svg[^>]*><title>Training loss.*?<\/figure>/gs)
+    // Each run's line lies in a band, and the legend has none of those.
+    return figures.map((figure) => [/>(Epoch|Step)</.exec(figure)[1], figure.match(/<polygon/g).length])
   }
   expect(await linesOf(own, inSteps)).toEqual([['Step', 2]])
   expect(await linesOf(own, inSteps, inEpochs)).toEqual([

@@ -30,16 +30,18 @@ test('a report says what was done to each run, and keeps names as text in every 
 
   const methods = (await report('markdown')).split('## Methods')[1].split('##')[0]
   for (const words of [
-    '120 samples of 2 channels of 16 points; from 5 groups',
-    'divided into 2 folds of whole groups',
-    'For “Plain”, 24 samples of each training part were set aside as an inner split',
-    "For the runs trained with Foldwise, each channel was standardised by the mean and sd of the fold's training samples.",
-    'For “Plain”, cross-entropy was minimised by Adam at a learning rate of 0.001.',
-    'For “Odd”, cross-entropy was minimised by SGD with momentum 0.9, with gradients clipped to a norm of 2, at a learning rate of 0.01, which fell along half a cosine to 0.',
+    'For the scored runs, the data comprised 120 samples from 5 subjects (24 per subject), in 3 classes',
+    'each sample had 2 channels of 16 points.',
+    '2-fold cross-validation over subjects',
+    'For “Plain”, within each training set, 24 samples, in whole subjects where possible, served as a validation set.',
+    "For the runs trained with Foldwise, each channel was standardised with the mean and SD of the fold's training set.",
+    'the model was a multilayer perceptron of three dense layers',
+    'For “Plain”, cross-entropy was minimised by Adam (Kingma and Ba, 2015), with a learning rate of 0.001.',
+    'For “Odd”, cross-entropy was minimised by stochastic gradient descent, with momentum 0.9, gradients clipped to a norm of 2 and a learning rate of 0.01, annealed to 0 on a cosine schedule.',
     'For “Odd”, training ran for 20 steps',
-    'For “Odd”, the last weights were used, with any batch-norm statistics measured afresh on training batches.',
+    'For “Odd”, the final weights were kept, with any batch normalisation statistics re-estimated on training data.',
     'For “theirs”, the predictions were made by another program',
-    "The p-values of the 3 pairs were adjusted by Holm's method.",
+    "The p-values of the 3 pairs were adjusted by Holm's method (Holm, 1979).",
     '3 pairs of runs could not be paired',
   ]) {
     expect(methods).toContain(words)
@@ -50,7 +52,7 @@ test('a report says what was done to each run, and keeps names as text in every 
   const html = await report('html')
   expect(html).not.toMatch(/<script|NaN|undefined|(src|href)=|url\(/)
   expect(html).toContain('=1+1 &lt;script&gt;')
-  expect(html.match(/<svg/g).length).toEqual(6)
+  expect(html.match(/<figure>/g).length).toEqual(13)
   expect(html.includes(formatScore(pairs[0].difference))).toEqual(true)
   expect(html.includes(verdict.slice(-20).replace(/.*[">]/, ''))).toEqual(true)
 
