@@ -16,7 +16,7 @@ const point = z.object({
   /** How many of `counts` a fold learns from, and how many samples that is: means over the folds. */
   size,
   samples: size,
-  /** Of each draw, pooled over the folds. The last point has the run's own. */
+  /** Of each draw. The last point has the run's own. */
   scores: z.array(z.number()).min(1).max(DRAWS.most),
   /** Their mean. */
   score: z.number(),

@@ -5,6 +5,7 @@ import { curveOf } from '#shared/retraining/learning-curve'
 import { shufflingOf } from '#shared/retraining/levels'
 import { permutationOf } from '#shared/retraining/permutation'
 import { pointOf } from '#shared/retraining/points'
+import { curveScoringOf } from '#shared/retraining/scoring'
 import { arrangementsOf, donorsFor, relabelled } from '#shared/retraining/shuffling'
 import { poolsOf, sizesOf, subsetOf } from '#shared/retraining/subsets'
 import { curveVerdict, permutationVerdict } from '#shared/retraining/words'
@@ -209,6 +210,25 @@ describe('a learning curve', () => {
     expect({ score, gain }).toEqual({ score: 5.75, gain: -1.25 })
     // SciPy's ttest_rel gives −2.115 to −0.385.
     expect(gainInterval).toEqual([expect.closeTo(-2.115, 1), expect.closeTo(-0.385, 1)])
+  })
+
+  test('takes an AUC within each fold, so that the level of its probabilities does not count', () => {
+    const labelled = { labels: column(8, (at) => at % 2), groups: column(8, (at) => at) }
+    const partOf = (first, shares) => ({
+      samples: range(shares.length).map((place) => first + place),
+      answers: {
+        ...{ count: shares.length, names: ['control', 'patient'] },
+        labels: labelled.labels.slice(first, first + shares.length),
+        outputs: Float32Array.from(shares.flatMap((share) => [1 - share, share])),
+      },
+    })
+    const scoreOf = (parts) => {
+      const { whole, rowsOf } = curveScoringOf({ task: 'classify' }, labelled, labelled.groups, parts, 'auc')
+      return whole.metric.compute(rowsOf(parts))
+    }
+    expect(scoreOf([partOf(0, [0.1, 0.2, 0.1, 0.2]), partOf(4, [0.3, 0.4, 0.3, 0.4])])).toBe(1)
+    // With one subject a fold, only pooling gives one.
+    expect(scoreOf([0.1, 0.2, 0.1, 0.2, 0.3, 0.4, 0.3, 0.4].map((share, at) => partOf(at, [share])))).toBe(0.75)
   })
 
   const curveWith = (metric, early, halfway) =>

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import type { Parsed } from '#shared/api/contract'
 import type { CallOptions } from '#shared/api/transport'
-import { formatCount, formatInterval, formatMeanCount, formatMetric, formatSpread } from '#shared/format'
+import { formatCount, formatInterval, formatMeanCount, formatMetric, formatSpread, plural } from '#shared/format'
 import { DRAWS, type LearningCurve } from '#shared/retraining/learning-curve'
 import { PERMUTATIONS, rangeOfNull, type Permutation } from '#shared/retraining/permutation'
 import {
@@ -46,7 +46,7 @@ function curveText(curve: LearningCurve): string {
   return paragraphs(
     curveVerdict(curve),
     columns([[trainingTitle(curve), 'Samples', scoreTitle(curve), 'Change up to all', '95% interval'], ...rows]),
-    [`The mean ± sd of ${formatCount(draws)} subsets a size. The last row is the run itself.`, ...notes].join('\n'),
+    [`The mean ± sd of ${plural(draws, 'subset')} a size. The last row is the run itself.`, ...notes].join('\n'),
   )
 }
 

@@ -3,18 +3,17 @@ import type { Parsed } from '#shared/api/contract'
 import type { CallContext } from '#shared/api/transport'
 import { mean, range, sum } from '#shared/arrays'
 import { InputError } from '#shared/errors'
-import { plural } from '#shared/format'
+import { formatMetric, plural } from '#shared/format'
 import { randomFor } from '#shared/random'
 import { curveOf, DRAWS, type LearningCurve, type StoredCurve } from '#shared/retraining/learning-curve'
-import { numberedFromZero, pointOf, type Whole } from '#shared/retraining/points'
+import { pointOf } from '#shared/retraining/points'
+import { curveScoringOf, type CurveScoring } from '#shared/retraining/scoring'
 import { poolsOf, sizesOf, subsetOf, trainingOf, type Pool } from '#shared/retraining/subsets'
 import { makeFolds } from '#shared/samples/splits/make'
 import type { FoldSplit } from '#shared/samples/splits/roles'
 import type { MetricName } from '#shared/scores/metrics'
 import type { Predictions } from '#shared/scores/predictions'
 import { leadOf } from '#shared/scores/unit-scores'
-import { leadingRows } from '#shared/scores/units'
-import { specOf } from '#shared/tasks/index'
 import { readSummary } from '../../store/tables/runs'
 import type { ServiceContext } from '../context'
 import { saveFinding, stampOf } from '../results/findings'
@@ -36,15 +35,10 @@ function splitsOf({ record, request }: Study, pools: readonly Pool[], sizes: num
   return makeFolds({ ...request, fromFile })
 }
 
-function wholeOf({ workspace }: ServiceContext, { id, record: { settings } }: Study, metric: MetricName): Whole {
+function scoringOf({ workspace }: ServiceContext, { id, record }: Study, metric: MetricName): CurveScoring {
   const heldOut = openHeldOut(workspace, id)
-  const parts = [...heldOut.folds()]
-  const { unit, rows } = leadingRows(settings, heldOut.labelling, parts)
-  const independent = unitsOf(heldOut.labelling)
-  const ofSamples = (): number[] =>
-    parts.flatMap(({ samples }) => samples.map((sample) => independent?.[sample] ?? sample))
-  const units = unit === 'sample' ? numberedFromZero(ofSamples()) : range(rows.count)
-  return { rows, units, metric: specOf(settings).metrics[metric] }
+  const { labelling } = heldOut
+  return curveScoringOf(record.settings, labelling, unitsOf(labelling), [...heldOut.folds()], metric)
 }
 
 /** Adds to the curve the points that it lacks, and calls `save` after each. */
@@ -52,12 +46,9 @@ async function addPoints(
   context: ServiceContext,
   study: Study,
   pools: readonly Pool[],
-  { curve, save }: { curve: StoredCurve; save: () => void },
+  { curve, scoring, save }: { curve: StoredCurve; scoring: CurveScoring; save: () => void },
   { report }: CallContext,
 ): Promise<void> {
-  const { settings } = study.record
-  const { labelling } = study.test ?? study.data
-  const whole = wholeOf(context, study, curve.metric)
   const all = sizesOf(pools)
   const lacking = all.filter((sizes) => !curve.points.some(({ size }) => size === mean(sizes)))
   const workOf = (points: number[][]): number =>
@@ -69,7 +60,7 @@ async function addPoints(
       function addPoint(): void {
         const draws = [...done].sort(([a], [b]) => a - b).map(([, own]) => own)
         const point = pointOf(
-          whole,
+          scoring.whole,
           draws.map(({ rows }) => rows),
         )
         if (point)
@@ -80,7 +71,7 @@ async function addPoints(
       for (const draw of range(curve.draws)) {
         const splits = splitsOf(study, pools, sizes, draw)
         const onDone: Variant['onDone'] = (parts) => {
-          done.set(draw, { rows: leadingRows(settings, labelling, parts).rows, samples: samplesOf(splits) })
+          done.set(draw, { rows: scoring.rowsOf(parts), samples: samplesOf(splits) })
           if (done.size === curve.draws) addPoint()
         }
         yield { splits, work: workOf([sizes]) / curve.draws, onDone }
@@ -101,9 +92,10 @@ async function addPoints(
   await retrain(context, study, trainers, variants(), advance)
 }
 
-function notesOn({ workspace }: ServiceContext, { id, notes }: Study): string[] {
+function notesOn({ workspace }: ServiceContext, { id, notes }: Study, unit: StoredCurve['unit']): string[] {
   const summary = readSummary(workspace.db, id)
-  if ((leadOf(summary) ?? summary).beatsChance !== false) return notes
+  const judged = unit === 'sample' ? summary : leadOf(summary)
+  if (judged?.beatsChance !== false) return notes
   return [
     "The run's own score cannot be told from chance, so a gain may only mean that less noise is learnt.",
     ...notes,
@@ -120,7 +112,7 @@ export async function drawLearningCurve(
   const { id } = run
   const stamp = stampOf(workspace, id)
   const stored = readStoredCurve(workspace, id)
-  const { metric, unit, score } = realScoreOf(workspace, id, request.metric ?? stored?.metric)
+  const { metric, unit, score: pooled } = realScoreOf(workspace, id, request.metric ?? stored?.metric)
   const draws = request.draws ?? stored?.draws ?? DRAWS.usual
   const earlier = stored?.metric === metric && stored.draws === draws ? stored : undefined
   if (earlier?.isWhole) return curveOf(earlier)
@@ -133,6 +125,10 @@ export async function drawLearningCurve(
     )
   }
   const { counts, pools } = found
+  const scoring = scoringOf(context, study, metric)
+  const score = scoring.whole.metric.compute(scoring.whole.rows)
+  const ofFolds = `Each score is a mean over the folds. Pooled, the run's own is ${formatMetric(metric, pooled)}.`
+  const notes = [...(scoring.isMeanOfFolds ? [ofFolds] : []), ...notesOn(context, study, unit)]
   const size = mean(pools.map(({ units }) => units.length))
   const own = { size, samples: samplesOf(study.splits), scores: [score], score, sd: null, gain: 0, gainInterval: null }
   const curve: StoredCurve = earlier ?? {
@@ -142,10 +138,10 @@ export async function drawLearningCurve(
     draws,
     points: [own],
     isWhole: false,
-    notes: notesOn(context, study),
+    notes,
   }
   const save = (): void => saveFinding(workspace, id, 'learningCurve', stamp, curve)
-  await addPoints(context, study, pools, { curve, save }, call)
+  await addPoints(context, study, pools, { curve, scoring, save }, call)
   curve.isWhole = true
   save()
   return curveOf(curve)

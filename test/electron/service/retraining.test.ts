@@ -95,13 +95,13 @@ describe('a permutation test', () => {
     ],
   ])('and a learning curve work on %s', SLOW, async (_, experiment, level, counts) => {
     const { api, train } = testService()
-    const { id, pooled } = await train({ ...RIDGE, ...experiment() })
+    const { id, pooled, summary } = await train({ ...RIDGE, ...experiment() })
     const found = await api.permuteRun({ id, permutations: 3 })
     expect(found).toMatchObject({ shuffled: { level }, redrawsFolds: true, asGood: 0 })
     expect(found.score).toBeCloseTo(pooled.metrics[found.metric], 10)
     const curve = await api.drawLearningCurve({ id, draws: 1 })
     expect(curve).toMatchObject({ counts, isWhole: true })
-    expect(curve.points.at(-1).score).toBe(found.score)
+    expect(curve.points.at(-1).score).toBeCloseTo(found.metric === 'auc' ? summary.auc.mean : found.score, 10)
   })
 
   test('and a learning curve train a network, with its inner split', SLOW, async () => {
