@@ -55,8 +55,9 @@ function* notesOn(models: Models, planned: readonly Planned[], metric: MetricNam
     yield `To bound the time, ${folds} of the ${formatCount(models.folds.length)} folds were used. With a limit of your own, all are.`
   }
   const capped = planned.find(({ used, heldOut }) => used < heldOut)
-  if (capped)
+  if (capped) {
     yield `Up to ${formatCount(capped.used)} samples of each fold were used. A higher limit gives steadier drops.`
+  }
   if (planned.some(({ areDonorsFromAll }) => areDonorsFromAll)) {
     yield 'Where the samples that a fold holds out have too few different labels, the parts came from all the data.'
   }
@@ -68,8 +69,9 @@ function* notesOn(models: Models, planned: readonly Planned[], metric: MetricNam
   const unit = leadingUnits(models.record.settings, models.labelling)?.unit
   if (unit) yield `The scores are those of single samples, and not of whole ${unit}s.`
   const { alignment } = models.record.data
-  if (alignment && mixesChannels(alignment))
+  if (alignment && mixesChannels(alignment)) {
     yield 'The channels are the aligned ones, so each is mixed with its neighbours.'
+  }
   if (models.record.test) yield 'The samples are those of the fixed test set.'
   if (inputOf(models.record).names.length > EXPLAIN_LIMITS.channels) {
     yield `There are more than ${EXPLAIN_LIMITS.channels} channels or columns, so neighbours were replaced together.`

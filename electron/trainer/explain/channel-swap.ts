@@ -15,8 +15,9 @@ const MOSTLY_SHARED = 0.5
 function* gapsBetween(path: string, samples: readonly number[]): Generator<Float32Array> {
   const signals = new Signals(path)
   try {
-    for (let at = 1; at < samples.length; at++)
+    for (let at = 1; at < samples.length; at++) {
       yield gapBetween(signals.read(samples[at - 1]), signals.read(samples[at]))
+    }
   } finally {
     signals.close()
   }
