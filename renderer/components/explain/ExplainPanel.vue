@@ -61,7 +61,7 @@ const measure = (): Promise<void> =>
           </select></label
         >
         <label v-if="run.data.channels > 1 && !run.data.image" class="row"
-          >Replace of a channel<select v-model="channelSwap" class="snug">
+          >Channel swap<select v-model="channelSwap" class="snug">
             <option :value="undefined">auto</option>
             <option v-for="(meaning, name) in CHANNEL_SWAPS" :key="name" :value="name" :title="meaning">
               {{ name }}
