@@ -27,7 +27,7 @@ const LEAST_EFFECT = { balancedAccuracy: 0.2, r2: 0.1 }
 /** Shared among the columns. */
 const FALSE_ALARMS = 0.02
 /** A column that gives the label away can be exploited in these data, whatever brought that about, so less evidence will do. */
-const NEARLY_PERFECT = { effect: 0.95, p: 0.05 }
+const NEARLY_PERFECT = { effect: 0.95, p: 0.01 }
 /** Levels times classes or targets. */
 const MOST_CELLS = 10_000
 /** Fewer cannot give a small p. */

@@ -70,7 +70,7 @@ export const ofTables = {
     .array(column)
     .max(1000)
     .optional()
-    .meta(about('Columns to ignore', 'Columns or channels that are not used at all.')),
+    .meta(about('Columns to ignore', 'Columns or channels that the model does not see.')),
   channels: whole(1, 65_536)
     .optional()
     .meta(

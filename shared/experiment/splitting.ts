@@ -16,7 +16,7 @@ export const split = z.strictObject({
     .meta(
       about(
         'Folds',
-        '1 holds out 20%, or, with a fixed test set, trains on everything. With a model for each subject, each gets this many.',
+        '1 holds out 20%, or, with a fixed test set, trains on everything. Subjects with their own models get this many each.',
         '5, or as many as the groups, values, cuts or file allow',
       ),
     ),
@@ -40,9 +40,34 @@ export const split = z.strictObject({
     .optional()
     .meta(about('Cuts', 'With `by: cuts`: the positions, from 0, at which a new block starts.', 'those in index.npy')),
   file: pathSchema.optional().meta(about('Split file', 'With `by: file`: a CSV of sample, repeat, fold and role.')),
-  column: z.string().min(1).max(LIMITS.labelLength).optional().meta(about('Split column', 'One that is no signal. With `by: column` it is left out in turn. With `session`, `time` and `within-subject` it gives the sessions, the order and the runs.')),
-  holdOut: z.preprocess((given) => (typeof given === 'string' || typeof given === 'number' ? [given] : given), z.array(z.union([z.string().min(1).max(LIMITS.labelLength), z.number()])).min(1).max(LIMITS.folds)).optional().meta(about('Hold out', 'With `by: session` or `column`: the values to score. The others are trained on.', 'each in turn')),
-  perSubject: z.boolean().optional().meta(about('A model for each subject', 'With `by: session` or `time`. Otherwise one model learns from all subjects.')),
+  column: z
+    .string()
+    .min(1)
+    .max(LIMITS.labelLength)
+    .optional()
+    .meta(about('Split column', 'The one to leave out; or that gives the sessions, the order of time or the runs.')),
+  holdOut: z
+    .preprocess(
+      (given) => (typeof given === 'string' || typeof given === 'number' ? [given] : given),
+      z
+        .array(z.union([z.string().min(1).max(LIMITS.labelLength), z.number()]))
+        .min(1)
+        .max(LIMITS.folds),
+    )
+    .optional()
+    .meta(
+      about(
+        'Hold out',
+        'With `by: session` or `column`: the values to score. The others are trained on.',
+        'each in turn',
+      ),
+    ),
+  perSubject: z
+    .boolean()
+    .optional()
+    .meta(
+      about('A model for each subject', 'With `by: session` or `time`. Otherwise one model learns from all subjects.'),
+    ),
   allowLeaks: z
     .boolean()
     .optional()

@@ -8,7 +8,7 @@ export const ROLES = {
   recording: 'One take. Without subjects, it is kept whole.',
   time: 'When a point was measured.',
   id: 'Names or counts samples.',
-  ignored: 'Not used.',
+  ignored: 'Not shown to the model.',
 } as const
 export type RoleName = keyof typeof ROLES
 

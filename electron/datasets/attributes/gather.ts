@@ -79,14 +79,18 @@ export class GatheredAttributes {
   push(cells: readonly Cell[] = []): void {
     for (const cell of cells) this.add(cell)
     this.samples++
-    for (const column of this.columns.values()) if (column && column.codes.length < this.samples) column.codes.push(-1)
+    let kept = 0
+    for (const [name, column] of this.columns) {
+      if (!column) continue
+      if (column.codes.length < this.samples) column.codes.push(-1)
+      if (++kept * this.samples > ATTRIBUTE_LIMITS.cells) this.columns.set(name, null)
+    }
   }
 
   finish(groups: Int32Array | null): Attribute[] {
-    const most = Math.min(ATTRIBUTE_LIMITS.columns, Math.floor(ATTRIBUTE_LIMITS.cells / this.samples))
     return [...this.columns]
       .flatMap(([name, column]) => (column && attributeOf(name, column, groups)) ?? [])
-      .slice(0, most)
+      .slice(0, ATTRIBUTE_LIMITS.columns)
   }
 
   private add({ name, text, isTime = false }: Cell): void {

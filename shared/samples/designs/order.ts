@@ -1,5 +1,5 @@
 // The order in which sessions and samples were recorded, as far as the data says.
-import { range } from '../../arrays'
+import { range, tally } from '../../arrays'
 import { isDecimal } from '../../csv'
 import { attributeWith, isShared, occasionsOf, type Attribute } from '../attributes'
 import type { Timeline } from '../dataset'
@@ -27,17 +27,18 @@ export function inSessionOrder(attribute: Attribute, samples: Samples): Attribut
   order.forEach((code, place) => (places[code] = place))
   const codes = attribute.codes.map((code) => (code < 0 ? -1 : places[code]))
   const subjects = bySubject(samples, range(codes.length))
-  const isCommon = (code: number): boolean => subjects.filter((own) => own.some((sample) => codes[sample] === code)).length > subjects.length / 2
-  if (subjects.length < 2 || isCommon(0)) return { ...attribute, values: order.map((code) => values[code]), codes }
+  const attended = subjects.map((own) =>
+    [...new Set(own.map((sample) => codes[sample]))].filter((code) => code >= 0).sort((a, b) => a - b),
+  )
+  const hasCommonNames = tally(attended.flat(), values.length).some((count) => count > subjects.length / 2)
+  if (hasCommonNames) return { ...attribute, values: order.map((code) => values[code]), codes }
 
   const ranks = new Int32Array(codes.length)
-  let most = 0
-  for (const own of subjects) {
-    const present = [...new Set(own.map((sample) => codes[sample]))].filter((code) => code >= 0).sort((a, b) => a - b)
-    const rankOf = new Map(present.map((code, rank) => [code, rank]))
+  subjects.forEach((own, subject) => {
+    const rankOf = new Map(attended[subject].map((code, rank) => [code, rank]))
     for (const sample of own) ranks[sample] = rankOf.get(codes[sample]) ?? -1
-    most = Math.max(most, present.length)
-  }
+  })
+  const most = attended.reduce((longest, { length }) => Math.max(longest, length), 0)
   return { name: 'session', values: range(most).map((rank) => String(rank + 1)), codes: ranks }
 }
 

@@ -1,7 +1,7 @@
 // Whom a design's score is for, and what the design had to assume or pass over.
 import { range } from '../../arrays'
 import { listSome, plural, quote } from '../../format'
-import { attributeWith, occasionsOf } from '../attributes'
+import { attributeWith, occasionsOf, type Attribute } from '../attributes'
 import type { DatasetInfo, Warning } from '../dataset'
 import { episodesOf } from '../splits/blocks'
 import { isPerSubject, KNOWN_SUBJECTS, sharesSubjects } from '../splits/designs'
@@ -38,16 +38,23 @@ function* unscored(folds: readonly FoldSplit[], data: Described, split: Asked): 
   yield { code: 'subjects-unscored', message: `Never scored, for want of ${lack}: ${namesOf(data, left)}.` }
 }
 
+function* missingWarnings({ name, codes }: Attribute): Generator<Warning> {
+  const { length } = codes.filter((code) => code < 0)
+  if (length === 0) return
+  yield {
+    code: 'values-missing',
+    message: `Neither trained on nor scored, for want of a value of ${quote(name)}: ${plural(length, 'sample')}.`,
+  }
+}
+
 function* byValueWarnings(folds: readonly FoldSplit[], data: Described, split: Asked): Generator<Warning> {
   const { index } = data
-  const { name, codes } = columnOf(split, index)
-  const known = range(codes.length).filter((sample) => codes[sample] >= 0)
-  if (known.length < codes.length) {
-    const message = `${plural(codes.length - known.length, 'sample')} without a value of ${quote(name)} are neither trained on nor scored.`
-    yield { code: 'values-missing', message }
-  }
+  const column = columnOf(split, index)
+  yield* missingWarnings(column)
   if (split.by !== 'column') return
 
+  const { name, codes } = column
+  const known = range(codes.length).filter((sample) => codes[sample] >= 0)
   const passedOver = known.filter((sample) => folds.every(({ roles }) => roles[sample] !== Role.test)).length
   if (passedOver > 0 && split.folds !== 1) {
     const message = `${plural(passedOver, 'sample')} are never scored: without their ${quote(name)}, one label would be left to train on.`
@@ -69,7 +76,8 @@ function* byValueWarnings(folds: readonly FoldSplit[], data: Described, split: A
 }
 
 function* orderWarnings({ index }: Described, split: Asked): Generator<Warning> {
-  if (clockOf(split, index)) return
+  const clock = clockOf(split, index)
+  if (clock) return yield* missingWarnings(clock)
   const { attributes, labels } = index
   const [sessions, recordings] = (['session', 'recording'] as const).map((role) => {
     const occasions = occasionsOf(role, { attributes, groups: subjectsIn(index) })

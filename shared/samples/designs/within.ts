@@ -76,7 +76,7 @@ export const withinSubject: Designer = ({ folds: asked, column, seed }, samples,
   const laidOut = bySubject(samples, usable)
     .filter((own) => own.length > 1 && labelsVary(samples, own))
     .map((own) => {
-      const layout = layoutOf(own, FEWEST_RUNS)
+      const layout = layoutOf(own, column === undefined ? FEWEST_RUNS : 2)
       return { own, layout: Math.min(asked ?? USUAL_FOLDS, layout.most) > 2 ? layout : layoutOf(own, 2) }
     })
   if (laidOut.length === 0) {
