@@ -26,7 +26,7 @@ export type Judged = Samples & { units?: Int32Array }
 const LEAST_EFFECT = { balancedAccuracy: 0.2, r2: 0.1 }
 /** Shared among the columns. */
 const FALSE_ALARMS = 0.02
-/** A column that gives the label away can be exploited in these data, whatever brought that about, so less evidence will do. */
+/** A column with a value for each class can be exploited in these data, whatever brought that about, so less evidence will do. */
 const NEARLY_PERFECT = { effect: 0.95, p: 0.01 }
 /** Levels times classes or targets. */
 const MOST_CELLS = 10_000
@@ -106,7 +106,8 @@ export function confoundsAmong(
     const effect = (scores[best] - chance) / (1 - chance)
     if (effect < LEAST_EFFECT[metric]) return null
     const p = association.p()
-    if (p > (effect >= NEARLY_PERFECT.effect ? NEARLY_PERFECT.p : FALSE_ALARMS / columns.length)) return null
+    const isOneToOne = effect >= NEARLY_PERFECT.effect && column.names.length <= varying.length
+    if (p > (isOneToOne ? NEARLY_PERFECT.p : FALSE_ALARMS / columns.length)) return null
     const found = { metric, value: scores[best], chance, p, unit, count: association.units } as const
     const what = judged.targets && names.length > 1 ? quote(names[varying[best]]) : 'the label'
     return { ...found, statement: statementOf(column, found, what) }
