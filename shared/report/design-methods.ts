@@ -34,6 +34,13 @@ const foldsOf = ({ folds }: ScoredRun): ScoredRun['folds'] => folds.filter(({ re
 
 const partsOf = (run: ScoredRun): string[] => [...new Set(foldsOf(run).flatMap(({ part }) => part ?? []))]
 
+/** Only windows that were cut here are known to have neighbours. */
+function purging({ settings: { split, data } }: ScoredRun): string {
+  if (split.allowLeaks) return ''
+  const related = data.window === undefined ? 'overlapped or duplicated' : 'overlapped or adjoined'
+  return `, excluding from training any sample that ${related} a test sample`
+}
+
 function withinSubject(run: ScoredRun): string {
   const counts = new Map<string | undefined, number>()
   for (const { subject } of foldsOf(run)) counts.set(subject, (counts.get(subject) ?? 0) + 1)
@@ -46,7 +53,7 @@ function withinSubject(run: ScoredRun): string {
     ...(areBlocks.includes(false) ? ['whole runs'] : []),
     ...(areBlocks.includes(true) ? ['contiguous blocks of time'] : []),
   ]
-  return `within-subject evaluation, with ${scheme} over each subject's ${units.join(' or ')}, and with samples that overlapped or adjoined a test sample left out of training`
+  return `within-subject evaluation, with ${scheme} over each subject's ${units.join(' or ')}${purging(run)}`
 }
 
 function acrossSessions(run: ScoredRun): string {
@@ -54,17 +61,18 @@ function acrossSessions(run: ScoredRun): string {
   const parts = partsOf(run)
   const same = run.data.groups > 1 && !run.data.areGroupsFiles ? ' of the same subjects' : ''
   return folds === 1
-    ? `cross-session evaluation, testing on ${parts[0].replace(/^last/, 'the last')} after training on every other ${column}${same}`
+    ? `cross-session evaluation, testing on ${parts[0].replace(/^last/, 'the last')} after training on the remaining data${same}`
     : `cross-session evaluation, testing on each ${column} in turn (${listSome(parts, 6)}) after training on the others${same}`
 }
 
-function forwards({ settings: { split } }: ScoredRun): string {
+function forwards(run: ScoredRun): string {
+  const { split } = run.settings
   const order = split.column === undefined ? '' : ` by ${split.column}`
   const scheme =
     split.folds === 1
       ? `a chronological split${order}, training on about the first 80% of the samples and testing on the rest`
       : `forward chaining${order} over ${split.folds + 1} consecutive blocks, always training on the past and testing on the next block`
-  return `${scheme}, with samples that overlapped or adjoined a test sample left out of training`
+  return scheme + purging(run)
 }
 
 function leavingOut(run: ScoredRun): string {

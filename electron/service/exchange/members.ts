@@ -78,8 +78,9 @@ function describeModel(
 }
 
 function caveatFor(picked: readonly Picked[], foldCount: number): string {
-  if (picked[0].fold.subject !== undefined)
+  if (picked[0].fold.subject !== undefined) {
     return " It is the mean over all subjects' models; this subject's own score may differ."
+  }
   if (picked.length > 1) return " It is the mean of the single models' scores; their average was not scored itself."
   if (picked[0].fold.result?.selectedStep !== picked[0].step) return ' These weights are not the ones that were scored.'
   return foldCount > 1

@@ -13,7 +13,7 @@ import { inSessionOrder } from './order'
 
 interface Turn {
   part: string
-  isHeldOut(sample: number): boolean
+  isHeldOut: (sample: number) => boolean
 }
 
 /** `site A`, but `ses-2` as it is. */
@@ -134,7 +134,10 @@ export const byColumn: Designer = (asked, samples, usable) => {
     const { part, train, heldOut } = sidesOf(turn, known)
     const others = ofOtherGroups(own, train, heldOut)
     const count = Math.min(SUBJECT_PARTS, countOf(heldOut, own))
-    if (others.length >= train.length / 2 || count < 2) return yield { part, train: others, heldOut }
+    if (others.length >= train.length / 2 || count < 2) {
+      yield { part, train: others, heldOut }
+      return
+    }
     const dealt = byGroup(heldOut, { labels, groups: own }, sharesOf(count), randomFor(asked.seed, 'folds'))
     for (const place of range(count)) {
       const some = dealt[place]

@@ -10,7 +10,7 @@ import { calendarOf, timeComparer } from './order'
 /** Samples in the order of time, and where they had best be cut. */
 export interface Series {
   ordered: number[]
-  isBreak(before: number, after: number): boolean
+  isBreak: (before: number, after: number) => boolean
   /** It is cut nowhere else. */
   mustBreak: boolean
 }
@@ -74,7 +74,10 @@ export const byTime: Designer = (asked, samples, usable) => {
     }
   }
   function* parts(): Generator<DesignedFold> {
-    if (!perSubject) return yield* chain(blocks)
+    if (!perSubject) {
+      yield* chain(blocks)
+      return
+    }
     for (const [place, own] of blocks.entries()) yield* chain([own], subjects?.[series[place].ordered[0]])
   }
   return { folds, parts }

@@ -77,7 +77,10 @@ function* byValueWarnings(folds: readonly FoldSplit[], data: Described, split: A
 
 function* orderWarnings({ index }: Described, split: Asked): Generator<Warning> {
   const clock = clockOf(split, index)
-  if (clock) return yield* missingWarnings(clock)
+  if (clock) {
+    yield* missingWarnings(clock)
+    return
+  }
   const { attributes, labels } = index
   const [sessions, recordings] = (['session', 'recording'] as const).map((role) => {
     const occasions = occasionsOf(role, { attributes, groups: subjectsIn(index) })

@@ -70,8 +70,10 @@ function* knownSubjectWarnings(
   split: Split,
 ): Generator<Warning> {
   if (shared.length === 0 || areGroupsFiles) return
-  if (isPerSubject(split) || !isLabelOfSubjects(index, range(index.labels.length)))
-    return yield knownSubjects(split, shared.length)
+  if (isPerSubject(split) || !isLabelOfSubjects(index, range(index.labels.length))) {
+    yield knownSubjects(split, shared.length)
+    return
+  }
   yield {
     code: 'group-on-both-sides',
     message: `Most subjects have one label, and ${plural(shared.length, 'subject')} would be both trained on and scored. A model need only recognise them, so the score will be too good. Split by group to avoid this.`,
@@ -84,7 +86,10 @@ function* groupWarnings(folds: readonly FoldSplit[], data: Indexed, split: Split
   if (scope) yield scope
   if (!index.groups || groups.length < 2) return
   const shared = keysWhere(folds, index.groups, groups.length, isOnBothSides)
-  if (sharesSubjects(split)) return yield* knownSubjectWarnings(shared, data, split)
+  if (sharesSubjects(split)) {
+    yield* knownSubjectWarnings(shared, data, split)
+    return
+  }
   if (shared.length > 0) {
     const names = listSome(shared.map((group) => groups[group].name))
     yield {
