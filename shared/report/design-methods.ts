@@ -7,15 +7,14 @@ import { ownersOf } from '../runs/own-models'
 import type { Run, ScoredRun } from '../runs/run'
 import { isDesign, isPerSubject, knowsSubjects, sharesSubjects, type DesignName } from '../samples/splits/designs'
 import { reportOf } from '../tasks/reports'
+import { groupNoun } from './words'
 
 type Method = Exclude<Settings['split']['by'], DesignName | 'none'>
-
-const groupNoun = ({ data }: ScoredRun): string => (data.areGroupsFiles ? 'recording' : 'subject')
 
 function usualScheme(by: Method, run: ScoredRun): string {
   const { folds, seed, cuts } = run.settings.split
   const { strata = 'class' } = reportOf(run.settings)
-  const unit = groupNoun(run)
+  const unit = groupNoun(run.data)
   const scheme = folds === 1 ? 'a single hold-out split' : `${folds}-fold cross-validation`
   const regardless = run.data.groups > 1 ? `, without regard to ${unit}s` : ''
   return {
@@ -82,7 +81,9 @@ function leavingOut(run: ScoredRun): string {
     folds === 1
       ? `holding out ${parts[0]}`
       : `leave-one-${column}-out cross-validation (${plural(foldsOf(run).length, 'fold')}: ${listSome(parts, 6)})`
-  return run.data.groups > 1 && !allowLeaks ? `${scheme}, with no ${groupNoun(run)} on both sides of a split` : scheme
+  return run.data.groups > 1 && !allowLeaks
+    ? `${scheme}, with no ${groupNoun(run.data)} on both sides of a split`
+    : scheme
 }
 
 const DESIGN_SCHEMES: Record<DesignName, (run: ScoredRun) => string> = {
@@ -129,7 +130,7 @@ export function innerUnits(run: Run): string {
   const { split } = run.settings
   if (split.by === 'session') return "sessions, runs or blocks of each subject's time"
   if (sharesSubjects(split)) return split.by === 'time' ? 'blocks of time' : 'runs or blocks of time'
-  if (run.data.groups > 1) return `${groupNoun(run)}s`
+  if (run.data.groups > 1) return `${groupNoun(run.data)}s`
   if (split.by === 'related') return 'sets of related samples'
   return split.by === 'blocks' ? 'blocks of time' : 'samples'
 }

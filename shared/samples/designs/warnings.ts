@@ -9,7 +9,7 @@ import { timelineOf, type Samples } from '../splits/layout'
 import { countOf, gatherBy } from '../splits/partition'
 import { Role, type FoldSplit } from '../splits/roles'
 import { columnOf } from './by-value'
-import { bySubject, subjectsIn, type Asked } from './design'
+import { bySubject, isLabelOfSubjects, subjectsIn, type Asked } from './design'
 import { clockOf } from './time'
 
 type Described = Pick<DatasetInfo, 'groups' | 'classes'> & { index: Samples }
@@ -22,7 +22,14 @@ function occasionOf({ by, column = 'session' }: Asked): string {
   return by === 'time' ? 'later data' : 'more data'
 }
 
-export function knownSubjects(split: Asked, count: number): Warning {
+/** For `count` subjects on both sides. That is no leak where it is the question, unless to know a subject is to know the label. */
+export function sharingWarning(split: Asked, index: Samples, count: number): Warning {
+  if (!isPerSubject(split) && isLabelOfSubjects(index, range(index.labels.length))) {
+    return {
+      code: 'group-on-both-sides',
+      message: `Most subjects have one label, and ${plural(count, 'subject')} would be both trained on and scored. A model need only recognise them, so the score will be too good. Split by group to avoid this.`,
+    }
+  }
   const how = isPerSubject(split) ? ', each with a model of their own' : ''
   const message = `The score is for ${occasionOf(split)} of the same ${plural(count, 'subject')}${how}. It says nothing of new subjects.`
   return { code: KNOWN_SUBJECTS, message }

@@ -3,10 +3,9 @@ import { range } from '../../arrays'
 import type { Settings } from '../../experiment/schema'
 import { formatCount, listSome, plural, quote } from '../../format'
 import type { DatasetInfo, Relations, SampleIndex, Warning } from '../dataset'
-import { isLabelOfSubjects } from '../designs/design'
-import { designWarnings, knownSubjects } from '../designs/warnings'
+import { designWarnings, sharingWarning } from '../designs/warnings'
 import { episodesOf } from './blocks'
-import { isDesign, isPerSubject, sharesSubjects } from './designs'
+import { isDesign, sharesSubjects } from './designs'
 import { timelineOf } from './layout'
 import { relativesOf } from './relatives'
 import { Role, type FoldSplit } from './roles'
@@ -63,23 +62,6 @@ function scopeOf({ groups, areGroupsFiles }: Indexed, split: Split): Warning | u
   }
 }
 
-/** It is no leak to know a subject where that is the question, unless to know the subject is to know the label. */
-function* knownSubjectWarnings(
-  shared: readonly number[],
-  { index, areGroupsFiles }: Indexed,
-  split: Split,
-): Generator<Warning> {
-  if (shared.length === 0 || areGroupsFiles) return
-  if (isPerSubject(split) || !isLabelOfSubjects(index, range(index.labels.length))) {
-    yield knownSubjects(split, shared.length)
-    return
-  }
-  yield {
-    code: 'group-on-both-sides',
-    message: `Most subjects have one label, and ${plural(shared.length, 'subject')} would be both trained on and scored. A model need only recognise them, so the score will be too good. Split by group to avoid this.`,
-  }
-}
-
 function* groupWarnings(folds: readonly FoldSplit[], data: Indexed, split: Split): Generator<Warning> {
   const { groups, index } = data
   const scope = scopeOf(data, split)
@@ -87,7 +69,7 @@ function* groupWarnings(folds: readonly FoldSplit[], data: Indexed, split: Split
   if (!index.groups || groups.length < 2) return
   const shared = keysWhere(folds, index.groups, groups.length, isOnBothSides)
   if (sharesSubjects(split)) {
-    yield* knownSubjectWarnings(shared, data, split)
+    if (shared.length > 0 && !data.areGroupsFiles) yield sharingWarning(split, index, shared.length)
     return
   }
   if (shared.length > 0) {
