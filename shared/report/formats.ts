@@ -56,6 +56,8 @@ const LATEX_ESCAPES: Record<string, string> = {
   '₁': '$_1$',
   '²': '$^2$',
   '–': '--',
+  '≥': '$\\geq$',
+  '≤': '$\\leq$',
   µ: '$\\mu$',
   Ç: '\\c{C}',
   ç: '\\c{c}',

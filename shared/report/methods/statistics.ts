@@ -36,7 +36,7 @@ function counting(run: ScoredRun): string | undefined {
   if (!lead) return undefined
   const { unit } = lead
   const repeats = (run.pooled?.timesScored ?? 1) > 1 ? ' and over models' : ''
-  return `as each ${unit} had one label, the ${unit} was the unit of analysis: held-out predictions were averaged over each ${unit}'s ${sampleNoun(run)}s${repeats}, and each ${unit} counted once`
+  return `as the ground truth did not vary within a ${unit}, the ${unit} was the unit of analysis: held-out predictions were averaged over each ${unit}'s ${sampleNoun(run)}s${repeats}, and each ${unit} counted once`
 }
 
 function detecting({ settings, classes, pooled }: ScoredRun): string | undefined {
