@@ -165,7 +165,14 @@ export function foldsText({ settings, folds }: Plan, withSteps = isNetwork(setti
     ...shown([fold.sizes.train, fold.sizes.validation, fold.sizes.heldOut, fold.totalSteps]).map(formatCount),
     describeHeldOut(fold),
   ])
-  return columns([['', ...shown(['Train', 'Validation', 'Held out', 'Steps']), 'Held-out groups'], ...rows])
+  return columns([
+    [
+      '',
+      ...shown(['Train', 'Validation', 'Held out', 'Steps']),
+      folds.some(({ part }) => part) ? 'Held-out part' : 'Held-out groups',
+    ],
+    ...rows,
+  ])
 }
 
 export function planText(plan: Plan): string {

@@ -51,6 +51,13 @@ const titleOf = (name: MetricName): string =>
 </template>
 
 <style scoped>
+thead th {
+  vertical-align: bottom;
+  white-space: normal;
+}
+:is(th, td) {
+  padding-inline: 6px;
+}
 tbody :is(th, td) {
   padding-block: 3px;
 }

@@ -63,7 +63,9 @@ test('train, list, show, predictions, splits and delete', async () => {
   const { id } = trained
   expect(await json('show', id)).toEqual(trained)
   expect(await json('list')).toMatchObject([{ id, name: 'sines', status: 'finished', summary: trained.summary }])
-  expect((await run(['show', id])).stdout).toContain(`Accuracy           ${trained.summary.accuracy.mean.toFixed(3)}`)
+  expect((await run(['show', id])).stdout).toMatch(
+    new RegExp(`^Accuracy +${trained.summary.accuracy.mean.toFixed(3)}`, 'm'),
+  )
   expect((await run(['predictions', id])).stdout).toMatch(/^sample,repeat,fold,group,truth,predicted,p_0,p_1,p_2\n/)
   expect(csvRows((await run(['splits', id])).stdout).filter(({ role }) => role === 'test')).toHaveLength(120)
   await json('delete', id)
