@@ -9,7 +9,7 @@ import { curveOf, DRAWS, type LearningCurve, type StoredCurve } from '#shared/re
 import { pointOf } from '#shared/retraining/points'
 import { curveScoringOf, type CurveScoring } from '#shared/retraining/scoring'
 import { poolsOf, sizesOf, subsetOf, trainingOf, type Pool } from '#shared/retraining/subsets'
-import { makeFolds } from '#shared/samples/splits/make'
+import { makeFolds, type SplitRequest } from '#shared/samples/splits/make'
 import type { FoldSplit } from '#shared/samples/splits/roles'
 import type { MetricName } from '#shared/scores/metrics'
 import type { Predictions } from '#shared/scores/predictions'
@@ -22,18 +22,22 @@ import { readStoredCurve } from './findings'
 import { realScoreOf } from './metric'
 import { Pace, secondsOfRun } from './pace'
 import { retrain, type Variant } from './retrain'
-import { finishedRun, openStudy, shufflingFor, type Study } from './study'
+import { finishedRun, foldsOrNone, openStudy, shufflingFor, type Study } from './study'
 import { trainersFor } from './trainers'
 
 const samplesOf = (splits: readonly FoldSplit[]): number => mean(splits.map((split) => trainingOf(split).length))
 
 /** Each fold gets its subset, and an inner split of that. */
-function splitsOf({ record, request }: Study, pools: readonly Pool[], sizes: number[], draw: number): FoldSplit[] {
+function requestFor({ record, request }: Study, pools: readonly Pool[], sizes: number[], draw: number): SplitRequest {
   const fromFile = pools.map((pool, index) =>
     subsetOf(pool, sizes[index], randomFor(record.settings.seed, 'learning curve', draw, index)),
   )
-  return makeFolds({ ...request, fromFile })
+  return { ...request, fromFile }
 }
+
+/** A size is left out if a subset of it is too small for an inner split. */
+const usableSizes = (study: Study, pools: readonly Pool[], draws: number): number[][] =>
+  sizesOf(pools).filter((sizes) => range(draws).every((draw) => foldsOrNone(requestFor(study, pools, sizes, draw))))
 
 function scoringOf({ workspace }: ServiceContext, { id, record }: Study, metric: MetricName): CurveScoring {
   const heldOut = openHeldOut(workspace, id)
@@ -45,11 +49,10 @@ function scoringOf({ workspace }: ServiceContext, { id, record }: Study, metric:
 async function addPoints(
   context: ServiceContext,
   study: Study,
-  pools: readonly Pool[],
+  { pools, all }: { pools: readonly Pool[]; all: number[][] },
   { curve, scoring, save }: { curve: StoredCurve; scoring: CurveScoring; save: () => void },
   { report }: CallContext,
 ): Promise<void> {
-  const all = sizesOf(pools)
   const lacking = all.filter((sizes) => !curve.points.some(({ size }) => size === mean(sizes)))
   const workOf = (points: number[][]): number =>
     (curve.draws * sum(points.flat())) / sum(pools.map(({ units }) => units.length))
@@ -63,13 +66,13 @@ async function addPoints(
           scoring.whole,
           draws.map(({ rows }) => rows),
         )
-        if (point)
-          curve.points.push({ size: mean(sizes), samples: mean(draws.map(({ samples }) => samples)), ...point })
+        const samples = mean(draws.map((own) => own.samples))
+        if (point) curve.points.push({ size: mean(sizes), samples, ...point })
         curve.points.sort((a, b) => a.size - b.size)
         save()
       }
       for (const draw of range(curve.draws)) {
-        const splits = splitsOf(study, pools, sizes, draw)
+        const splits = makeFolds(requestFor(study, pools, sizes, draw))
         const onDone: Variant['onDone'] = (parts) => {
           done.set(draw, { rows: scoring.rowsOf(parts), samples: samplesOf(splits) })
           if (done.size === curve.draws) addPoint()
@@ -119,7 +122,8 @@ export async function drawLearningCurve(
 
   const study = await openStudy(context, run, request)
   const found = poolsOf(study.splits, study.data.index, shufflingFor(study, study.data))
-  if (!found) {
+  const all = found ? usableSizes(study, found.pools, draws) : []
+  if (!found || all.length === 0) {
     throw new InputError(
       `A fold of run ${id} has too little to learn from for any of it to be left out. A curve needs more than two subjects, or trials, of a class in every training part.`,
     )
@@ -141,7 +145,7 @@ export async function drawLearningCurve(
     notes,
   }
   const save = (): void => saveFinding(workspace, id, 'learningCurve', stamp, curve)
-  await addPoints(context, study, pools, { curve, scoring, save }, call)
+  await addPoints(context, study, { pools, all }, { curve, scoring, save }, call)
   curve.isWhole = true
   save()
   return curveOf(curve)

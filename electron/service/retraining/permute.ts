@@ -1,4 +1,5 @@
 // The permutation test. Shuffle number n is a function of the run and n alone, so the work can be taken up anywhere.
+import { isDeepStrictEqual } from 'node:util'
 import type { Parsed } from '#shared/api/contract'
 import type { CallContext } from '#shared/api/transport'
 import { sum } from '#shared/arrays'
@@ -9,8 +10,6 @@ import { permutationOf, PERMUTATIONS, type Permutation, type StoredPermutation }
 import { arrangementsOf, donorsFor, kindsOf, relabelled, type Shuffling } from '#shared/retraining/shuffling'
 import { innerUnitsFor } from '#shared/samples/designs/inner'
 import { independentUnits } from '#shared/samples/splits/layout'
-import { makeFolds } from '#shared/samples/splits/make'
-import type { FoldSplit } from '#shared/samples/splits/roles'
 import type { Metrics } from '#shared/scores/metrics'
 import { scoreRows } from '#shared/scores/scoring'
 import { leadingRows } from '#shared/scores/units'
@@ -21,7 +20,7 @@ import { readStoredPermutation } from './findings'
 import { realScoreOf } from './metric'
 import { Pace, secondsOfRun } from './pace'
 import { retrain, type Variant } from './retrain'
-import { finishedRun, openStudy, shufflingFor, type FinishedRun, type Side, type Study } from './study'
+import { finishedRun, foldsOrNone, openStudy, shufflingFor, type FinishedRun, type Side, type Study } from './study'
 import { trainersFor } from './trainers'
 
 const SAVE_EVERY_MS = 2000
@@ -43,15 +42,6 @@ function canRedraw({ record, request, splits }: Study): boolean {
     again?.length === splits.length &&
     again.every(({ roles }, index) => Buffer.compare(bytesOf(roles), bytesOf(splits[index].roles)) === 0)
   )
-}
-
-function foldsOrNone(request: Study['request']): FoldSplit[] | undefined {
-  try {
-    return makeFolds(request)
-  } catch (error) {
-    if (error instanceof InputError) return undefined
-    throw error
-  }
 }
 
 function planFor(study: Study): Plan {
@@ -130,6 +120,11 @@ async function addShuffles(
   await retrain(context, study, trainers, variants(), advance)
 }
 
+/** Those that another release made in another way are not added to. */
+function shufflesLike({ shuffled, redrawsFolds }: Plan, stored: StoredPermutation | null): Metrics[] {
+  return stored?.redrawsFolds === redrawsFolds && isDeepStrictEqual(stored.shuffled, shuffled) ? stored.shuffles : []
+}
+
 async function workUpTo(
   context: ServiceContext,
   run: FinishedRun,
@@ -142,9 +137,8 @@ async function workUpTo(
   const stamp = stampOf(workspace, id)
   const earlier = readStoredPermutation(workspace, id)
   const { metric, unit, metrics: real } = realScoreOf(workspace, id, request.metric ?? earlier?.metric)
-  const shuffles = earlier?.shuffles ?? []
-  const asked = Math.max(wanted, shuffles.length)
-  if (earlier && shuffles.length >= wanted) {
+  if (earlier && earlier.shuffles.length >= wanted) {
+    const asked = earlier.shuffles.length
     const stored = { ...earlier, metric, real, asked }
     if (metric !== earlier.metric || asked !== earlier.asked) saveFinding(workspace, id, 'permutation', stamp, stored)
     return stored
@@ -153,11 +147,12 @@ async function workUpTo(
   const study = await openStudy(context, run, request)
   const plan = planFor(study)
   const { shuffled, redrawsFolds, notes } = plan
-  const stored = { metric, unit, asked, shuffled, redrawsFolds, notes, real, shuffles }
+  const shuffles = shufflesLike(plan, earlier)
+  const stored = { metric, unit, asked: wanted, shuffled, redrawsFolds, notes, real, shuffles }
   let savedAt = -Infinity
   function save(): void {
     // Another process may have got further with the same shuffles.
-    if (shuffles.length <= (readStoredPermutation(workspace, id)?.shuffles.length ?? 0)) return
+    if (shuffles.length <= shufflesLike(plan, readStoredPermutation(workspace, id)).length) return
     saveFinding(workspace, id, 'permutation', stamp, stored)
     savedAt = performance.now()
   }

@@ -5,7 +5,7 @@ import type { Shuffling } from '#shared/retraining/shuffling'
 import type { DataRecord, RunRecord, Runtime } from '#shared/runs/record'
 import type { Moved } from '#shared/runs/run'
 import type { Samples } from '#shared/samples/splits/layout'
-import type { SplitRequest } from '#shared/samples/splits/make'
+import { makeFolds, type SplitRequest } from '#shared/samples/splits/make'
 import type { FoldSplit } from '#shared/samples/splits/roles'
 import { leadingUnits } from '#shared/scores/units'
 import { specOf } from '#shared/tasks/index'
@@ -112,6 +112,15 @@ function notesOn({ record, folds }: FinishedRun): string[] {
     notes.push("Its sweep ended some of the run's folds early, and these were trained to the end.")
   }
   return notes
+}
+
+export function foldsOrNone(request: SplitRequest): FoldSplit[] | undefined {
+  try {
+    return makeFolds(request)
+  } catch (error) {
+    if (error instanceof InputError) return undefined
+    throw error
+  }
 }
 
 export function shufflingFor({ record }: Study, { labelling, index }: Side): Shuffling {

@@ -1,4 +1,5 @@
 import { effectScope } from 'vue'
+import { lookUp } from '#shared/errors'
 import { useAction, type Action } from '../../composables/useAction'
 
 const actions = new Map<string, Action>()
@@ -6,7 +7,6 @@ const actions = new Map<string, Action>()
 /** It takes minutes, so it belongs to no component, and goes on while another view is open. */
 export function workOf(id: string, kind: 'permutation' | 'learningCurve'): Action {
   const key = `${id} ${kind}`
-  const action = actions.get(key) ?? (effectScope(true).run(() => useAction()) as Action)
-  actions.set(key, action)
-  return action
+  if (!actions.has(key)) effectScope(true).run(() => actions.set(key, useAction()))
+  return lookUp(actions, key)
 }
