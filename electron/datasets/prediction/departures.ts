@@ -18,7 +18,9 @@ const FEWEST_NEAR_ZERO = 20
 /** Units differ by powers of ten, and people by some factor on top of that. */
 function likelyFactor(ratio: number, isImage: boolean): number {
   const usual = [10 ** Math.round(Math.log10(ratio)), ...(isImage ? [255, 1 / 255] : [])]
-  const near = usual.findLast((factor) => Math.abs(Math.log(ratio / factor)) < Math.log(2.2))
+  // Small factors are often those of other units, as 18 is between mmol/l and mg/dl.
+  const leeway = Math.max(ratio, 1 / ratio) < 30 ? 1.4 : 2.2
+  const near = usual.findLast((factor) => Math.abs(Math.log(ratio / factor)) < Math.log(leeway))
   return near === undefined ? rounded(ratio, 2) : rounded(near, 3)
 }
 

@@ -38,6 +38,7 @@ test.each([
   [1000, 'larger', 1000],
   [1400, 'larger', 1000],
   [9.81, 'larger', 10],
+  [18, 'larger', 18],
   [1e-6, 'smaller', 1e-6],
 ])('a channel that is multiplied by %d is named as %s by %d', (gain, kind, factor) => {
   expect(departuresOf(inEmg((value) => gain * value))).toMatchObject([{ channel: 'EMG', index: 2, kind, factor }])
