@@ -11,8 +11,6 @@ import { verdictTable, type Verdicts } from '#shared/prediction/verdicts'
 import type { Prediction } from '#shared/runs/export'
 import { specOf } from '#shared/tasks/index'
 import { summarisePrediction } from '#shared/tasks/reports'
-import { hasExtension } from '../../datasets/formats/format'
-import { TABLE_EXTENSIONS } from '../../files/table'
 import type { Service } from '../../service/service'
 import {
   answer,
@@ -28,6 +26,7 @@ import { columns, warningLines } from '../text'
 import { addReadOptions, sourceFrom } from './inspect'
 
 const MOST_VERDICTS_TOLD = 100
+const TABLE = /\.(tsv|txt|csv)$/i
 
 type SavedAt = Partial<Record<'out' | 'events' | 'verdicts', string>>
 type PredictOptions = Pick<Parsed<'predict'>, 'fold' | 'checkpoint' | 'modelOf'> &
@@ -82,11 +81,11 @@ async function saveEvents(
 ): Promise<string[]> {
   if (!timeline) throw new InputError('--events is for continuous recordings, and this data is separate samples.')
   const { recordings } = timeline
-  const parts = hasExtension(path, TABLE_EXTENSIONS)
+  const parts = TABLE.test(path)
     ? [{ path, recordings }]
     : eventFileNames(recordings).map((name, place) => ({ path: join(path, name), recordings: [recordings[place]] }))
   const files = parts.map((part) => service.outputFile(part.path, overwrite))
-  const line = hasExtension(path, ['.csv']) ? csvLine : undefined
+  const line = /\.csv$/i.test(path) ? csvLine : undefined
   for (const [place, file] of files.entries()) await file.save(eventsTable(timeline, parts[place].recordings, line))
   return files.map((file) => file.path)
 }
@@ -111,7 +110,7 @@ const predict = (model: string, path: string, options: PredictOptions, command: 
     // What could not be saved is refused before the wait.
     const file = out === undefined || hasVolumes ? undefined : service.outputFile(out, overwrite)
     const verdictsFile = verdicts === undefined ? undefined : service.outputFile(verdicts, overwrite)
-    if (events !== undefined && hasExtension(events, TABLE_EXTENSIONS)) service.outputFile(events, overwrite)
+    if (events !== undefined && TABLE.test(events)) service.outputFile(events, overwrite)
     const prediction = await unlessInterrupted(service, interruption(), () =>
       api.predict({ ...choice, data, probabilities, search, path: hasVolumes ? out : undefined }),
     )

@@ -35,8 +35,9 @@ function columnsOfWindows(target: Target, rows: readonly NewRow[], { answers }: 
   const isKnown = (place: number | undefined): place is number =>
     place !== undefined && hasTruth(target, answers, place)
   const columns: Columns[] = []
-  if (rows.some(({ use }) => use?.course.clock.wall))
+  if (rows.some(({ use }) => use?.course.clock.wall)) {
     columns.push({ header: ['time'], cellsOf: (row) => [timeOf(row)] })
+  }
   if (truth && answers.labels.some((_, place) => isKnown(place))) {
     columns.push({ header: truth.header, cellsOf: (_, place) => (isKnown(place) ? truth.cellsOf(place) : undefined) })
   }
