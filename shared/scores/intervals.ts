@@ -76,13 +76,13 @@ function ofBounded({ range: [least, most], isContinuous }: Metric, estimate: Est
   return [least + low * span, least + high * span]
 }
 
-/** An error is skewed away from its best value, and far less so on a log scale. */
+/** An error is skewed away from its best value as a variance is, whose cube root is nearly normal (Wilson and Hilferty). */
 function ofError({ range: [least, most] }: Metric, { score, variance, degrees, inflation }: Estimate): Interval {
   const reach = quantileFor(degrees) * Math.sqrt(variance * inflation)
   const best = [least, most].find(Number.isFinite)
   if (best === undefined) return [score - reach, score + reach]
   const distance = score - best
-  const endAt = (side: number): number => best + distance * Math.exp((side * reach) / (distance || 1))
+  const endAt = (side: number): number => best + distance / Math.max(0, 1 - (side * reach) / (3 * distance || 1)) ** 3
   return [endAt(-1), Math.min(most, endAt(1))]
 }
 

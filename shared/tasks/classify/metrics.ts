@@ -85,6 +85,14 @@ function detecting(rows: Predictions, scoreOf: (label: number) => number): numbe
   return rows.outputs === 2 ? NaN : overOutputs((_, label) => scoreOf(label))(rows)
 }
 
+/** The rows that are of the positive class in `column`, or that are not. Without such a class, the rows of each. */
+const among =
+  (column: 'truth' | 'predicted', isOfClass: boolean): Metric['setsOf'] =>
+  ({ columns, positive }) =>
+    positive === undefined
+      ? columns.truth
+      : Int32Array.from(columns[column], (label) => ((label === positive) === isOfClass ? 0 : -1))
+
 /** Among the rows that are of a class in `column`, or that are not: the share that the other column agrees with. */
 function agreement(title: string, column: 'truth' | 'predicted', isOfClass: boolean): Metric {
   return {
@@ -92,18 +100,15 @@ function agreement(title: string, column: 'truth' | 'predicted', isOfClass: bool
     better: 'higher',
     range: SHARE,
     isAboutPositive: true,
-    setsOf: ({ columns, positive }) =>
-      positive === undefined
-        ? columns.truth
-        : Int32Array.from(columns[column], (label) => ((label === positive) === isOfClass ? 0 : -1)),
+    setsOf: among(column, isOfClass),
     compute(rows, weights) {
       const { hits, support, predicted } = countClasses(rows, weights)
-      const among = column === 'truth' ? support : predicted
+      const counted = column === 'truth' ? support : predicted
       const total = sum(support)
       return detecting(rows, (label) => {
-        if (isOfClass) return hits[label] / among[label]
+        if (isOfClass) return hits[label] / counted[label]
         if (rows.positive === undefined && support[label] + predicted[label] === 0) return NaN
-        return (total - support[label] - predicted[label] + hits[label]) / (total - among[label])
+        return (total - support[label] - predicted[label] + hits[label]) / (total - counted[label])
       })
     },
   }
@@ -113,7 +118,6 @@ const ofRanks = (title: string, score: typeof auc): Metric => ({
   title,
   better: 'higher',
   range: SHARE,
-  isContinuous: true,
   setsOf: byTruth,
   compute: (rows, weights) =>
     'probability' in rows.columns ? detecting(rows, (label) => score(rows, label, weights)) : NaN,
@@ -121,13 +125,18 @@ const ofRanks = (title: string, score: typeof auc): Metric => ({
 
 export const classMetrics = {
   accuracy: { ...ofCounts('Accuracy', accuracy), isMain: true, setsOf: undefined },
-  auc: ofRanks('AUC', auc),
+  auc: { ...ofRanks('AUC', auc), isContinuous: true },
   balancedAccuracy: ofCounts('Balanced accuracy', balancedAccuracy),
   sensitivity: agreement('Sensitivity', 'truth', true),
   specificity: agreement('Specificity', 'truth', false),
   ppv: { ...agreement('Positive predictive value', 'predicted', true), shortTitle: 'PPV', isMinor: true },
   npv: { ...agreement('Negative predictive value', 'predicted', false), shortTitle: 'NPV', isMinor: true },
-  averagePrecision: { ...ofRanks('Average precision', averagePrecision), shortTitle: 'AP', isMinor: true },
+  averagePrecision: {
+    ...ofRanks('Average precision', averagePrecision),
+    shortTitle: 'AP',
+    isMinor: true,
+    setsOf: among('truth', true),
+  },
   precision: { ...ofCounts('Macro precision', macro('precision')), isMinor: true },
   recall: { ...ofCounts('Macro recall', macro('recall')), isMinor: true },
   f1: ofCounts('Macro F1', macro('f1')),

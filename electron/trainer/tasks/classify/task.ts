@@ -4,7 +4,6 @@ import { choosesThreshold } from '#shared/experiment/applies'
 import type { TrainingFigure } from '#shared/runs/curves'
 import { chooseThreshold } from '#shared/scores/decision'
 import { LARGEST_LOSS } from '#shared/scores/metric'
-import { METRICS } from '#shared/scores/metrics'
 import type { Predictions } from '#shared/scores/predictions'
 import { decided, tabulate } from '#shared/scores/scoring'
 import type { Answers } from '#shared/tasks/spec'
@@ -92,7 +91,7 @@ export class Classification extends OfSamples implements Task {
   /** Otherwise validation is spared a sort for each class. */
   private get watchesRanks(): boolean {
     const { settings, pruning } = this.job
-    return [settings.train.metric, pruning?.metric].some((name) => name && METRICS[name].isContinuous)
+    return [settings.train.metric, pruning?.metric].some((name) => name === 'auc' || name === 'averagePrecision')
   }
 
   private outcomes(part: Part, positions: readonly number[], { probabilities, losses }: Arrays): Outcome[] {
