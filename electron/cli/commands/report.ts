@@ -33,8 +33,9 @@ const figuresText = ({ path, millimetres, figures }: Result<'writeFigures'>): st
 
 function report(ids: string[], options: ReportOptions, command: Command): Promise<void> {
   const { out, overwrite, table, figures: folder, width, metric, margin, by, positive, merge = [] } = options
-  if (width !== undefined && folder === undefined)
+  if (width !== undefined && folder === undefined) {
     throw new InputError('--width is for --figures. Name a folder there.')
+  }
   const request = { ids, metric, margin, by, positive, merge: parseMerge(merge) }
   const format = formatFor(options)
   const wantsText = folder === undefined || [out, options.format, table].some((given) => given !== undefined)

@@ -75,8 +75,9 @@ export function rocFigures(contents: Contents): Figure[] {
       .flatMap((run) => {
         const { label, colour } = lookOfRun(contents, run.id)
         const own = positiveCurves(run)
-        if (label !== undefined)
+        if (label !== undefined) {
           return own.slice(0, 1).map((curve) => ({ ...curve, colour, name: `${label}, ${curve.unit}s` }))
+        }
         return own.map((curve, place) => ({ ...curve, colour: colourOf(place), name: `${capitalised(curve.unit)}s` }))
       })
     const caption = `ROC ${curves.length > 1 ? 'curves' : 'curve'} for “${positive}”, from the held-out predictions of all folds.`

@@ -16,7 +16,8 @@ function axisWords(key: string, values: Sweep['design']['vary'][string]): string
 function stopping({ design, trials }: Sweep): string {
   const checked = sum(trials.map(({ foldsChecked }) => foldsChecked))
   const behind = sum(trials.map(({ foldsBehind }) => foldsBehind))
-  return `A trial's fold was to be ended at a quarter, a half or three quarters of its steps if its best inner ${metricWords(design.metric)} was worse than the median of the trials that had finished the same fold before it began. ${plural(checked, 'fold')} had the three such trials that this took, and ${behind} of them ended early.`
+  const rule = `A trial's fold was to be ended at a quarter, a half or three quarters of its steps if its best inner ${metricWords(design.metric)} was worse than the median of at least three trials that had finished that fold before it began`
+  return `${rule}; ${checked > 0 ? `this ended ${behind} of the ${plural(checked, 'fold')} so judged` : 'no fold had that many to be judged by'}.`
 }
 
 export function searching(sweep: Sweep): string[] {

@@ -30,7 +30,7 @@ function targetWords(names: readonly string[], { targets }: Census): string {
   const rounded = (value: number): string => String(Number(value.toPrecision(4))).replace('-', '−')
   const each = targets.map(({ name, mean, sd, least, most }) => {
     const spread = Number.isFinite(sd) ? `, SD ${rounded(sd)}` : ''
-    return `${name} (mean ${rounded(mean)}${spread}, range ${rounded(least)} to ${rounded(most)})`
+    return `“${name}” (mean ${rounded(mean)}${spread}, range ${rounded(least)} to ${rounded(most)})`
   })
   return `with the continuous ${names.length === 1 ? 'target' : 'targets'} ${listOf(each)}`
 }

@@ -29,7 +29,7 @@ function stepsOutside({ input: { splitting } }: ExportFacts): string[] {
 
 export const suggestReport: TaskReport = {
   csv,
-  preparation: (run) => [tokenising(run)],
+  preparation: tokenising,
   model: ({ model }) => textModelWords(model),
   loss: () => 'cross-entropy',
   stepsOutside,
