@@ -78,7 +78,8 @@ function ofBounded({ range: [least, most], isContinuous }: Metric, estimate: Est
 
 /** An error is skewed away from its best value as a variance is, whose cube root is nearly normal (Wilson and Hilferty). */
 function ofError({ range: [least, most] }: Metric, { score, variance, degrees, inflation }: Estimate): Interval {
-  const reach = quantileFor(degrees) * Math.sqrt(variance * inflation)
+  // A few subjects seldom show how long its tail is, so its degrees are taken lower.
+  const reach = quantileFor(Math.max(2, 0.75 * degrees)) * Math.sqrt(variance * inflation)
   const best = [least, most].find(Number.isFinite)
   if (best === undefined) return [score - reach, score + reach]
   const distance = score - best

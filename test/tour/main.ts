@@ -8,6 +8,7 @@ import { violationsOn } from '../support/axe'
 import { multilabelTable } from '../support/data'
 import { DATA, ROOT } from '../support/setting'
 import { report } from '../support/targets'
+import { tourStudies } from './studies'
 
 const FOLDER = resolve(process.argv[2] ?? join(ROOT, 'test-results', 'tour'))
 const brief = { split: { folds: 2 }, train: { steps: 60 } }
@@ -21,7 +22,8 @@ const TASKS = {
 }
 
 mkdirSync(FOLDER, { recursive: true })
-await withApp(async ({ api, page, answerDialogWith }) => {
+await withApp(async (app) => {
+  const { api, page, answerDialogWith } = app
   const errors = errorsOf(page)
   const faults = []
   const seen = []
@@ -78,7 +80,7 @@ await withApp(async ({ api, page, answerDialogWith }) => {
   await ended(api, network.id)
   await open(`/runs/${network.id}`)
   await page.getByRole('tab', { name: 'Curves' }).waitFor()
-  await tabs('network', ['Results', 'Log'])
+  await tabs('network', ['Results', 'Explain', 'Chance and size', 'Log'])
 
   await goTo(page, 'New run')
   await answerDialogWith(join(DATA, 'emg'))
@@ -112,8 +114,9 @@ await withApp(async ({ api, page, answerDialogWith }) => {
     const run = await ended(api, (await api.startRun({ task, ...experiment })).id)
     await open(`/runs/${run.id}`)
     await page.getByRole('heading', { name: run.name }).waitFor()
-    await tabs(task, ['Checkpoints', 'Diagnostics', 'Details', 'Log'])
+    await tabs(task, ['Explain', 'Chance and size', 'Checkpoints', 'Diagnostics', 'Details', 'Log'])
   }
+  await tourStudies(app, { press, open, look, dialog })
   await api.deleteRun({ id })
   for (const view of ['runs', 'sweeps', 'datasets', 'trash', 'system']) {
     await open(`/${view}`)
