@@ -67,7 +67,7 @@ function pooling(contents: Contents): string[] {
   if (units.length === 0) return []
   return [
     'Pooled scores were computed on the held-out predictions of all folds together.',
-    `Their 95% confidence intervals (CI) were derived from the jackknife variance over ${units.join(' or ')}, as Wilson intervals (${cite('wilson')}) at the effective sample size (${cite('effectiveSize')}) or, for errors and losses, as t intervals on a log scale.`,
+    `Their 95% confidence intervals (CI) were derived from the jackknife variance over ${units.join(' or ')}, as Wilson intervals (${cite('wilson')}) at the effective sample size (${cite('effectiveSize')}) or, for errors and losses, as t intervals on a cube-root scale.`,
     ...(runs.some(sharesTraining)
       ? [
           'As the folds of a cross-validation share training data, that variance was multiplied by a factor that fell from 2 at chance to 1.25 at a perfect score.',
