@@ -9,6 +9,8 @@ export interface Attribute {
   role?: (typeof ATTRIBUTE_ROLES)[number]
   /** Its values are amounts, such as ages, and no names. */
   isMeasured?: boolean
+  /** Of a column of times that has no values: why they could not be read. */
+  unread?: string
   /** Numbers by value, then text in natural order. */
   values: string[]
   /** Each sample's place among the values, or −1 where it has none. */

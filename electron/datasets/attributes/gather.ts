@@ -1,8 +1,10 @@
 // Collects the cells beside each sample, and keeps the columns that sort samples into kinds or measure something of them.
 import { range } from '#shared/arrays'
 import { isDecimal } from '#shared/csv'
+import { quote } from '#shared/format'
 import { ATTRIBUTE_LIMITS, isShared, type Attribute } from '#shared/samples/attributes'
-import { secondsIn } from '../formats/tables/times'
+import { asIsoDates } from '#shared/samples/designs/dates'
+import { secondsIn, throughMidnight } from '../formats/tables/times'
 import { canonicalName, compareNames, foldedName, isMissingName } from '../names'
 import { meaningOf, plainName } from '../roles/words'
 import type { Cell } from './cell'
@@ -48,10 +50,20 @@ export function inOrder(
   }
 }
 
-function asTimes(name: string, column: Column): Attribute | undefined {
-  const seconds = column.values.map(secondsIn)
-  if (!seconds.every(Number.isFinite)) return undefined
-  const ordered = inOrder(column, (a, b) => seconds[a] - seconds[b], ATTRIBUTE_LIMITS.numbers)
+function asTimes(name: string, { values: given, codes }: Column): Attribute | undefined {
+  const values = given.every((value) => Number.isFinite(secondsIn(value))) ? given : asIsoDates(given)
+  if (!values) {
+    const odd = given.find((value) => Number.isNaN(secondsIn(value)) && !asIsoDates([value]))
+    const unread = odd
+      ? `${quote(odd)} is no date or time`
+      : `in ${quote(given[0])} and others, the day or the month may come first`
+    return { name, role: 'time', unread, values: [], codes: new Int32Array(codes.length).fill(-1) }
+  }
+  const seconds = values.every((value) => /^\d\d?:/.test(value))
+    ? throughMidnight(values.map(secondsIn))
+    : values.map(secondsIn)
+  if (!seconds) return undefined
+  const ordered = inOrder({ values, codes }, (a, b) => seconds[a] - seconds[b], ATTRIBUTE_LIMITS.numbers)
   return { name, role: 'time', isMeasured: true, ...ordered }
 }
 

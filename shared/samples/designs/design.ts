@@ -65,12 +65,20 @@ export function describeColumns({ attributes = [] }: Samples): string {
   return described.length > 0 ? `It has ${listSome(described, 8)}.` : 'It has no column besides the signal that varies.'
 }
 
+export function refuseUnread(attribute: Attribute | undefined): void {
+  if (attribute?.unread === undefined) return
+  throw new InputError(
+    `The column ${quote(attribute.name)} cannot be put in the order of time: ${attribute.unread}. Write its dates as in 2024-03-01 or 2024-03-01T12:00.`,
+  )
+}
+
 export function columnNamed(wanted: string, samples: Samples): Attribute {
   const { attributes = [] } = samples
   const found =
     attributes.find(({ name }) => name === wanted) ??
     attributes.find(({ name }) => plain(name) === plain(wanted)) ??
     attributes.find(({ role }) => role === plain(wanted))
+  refuseUnread(found)
   if (found) return found
   throw new InputError(
     `split.column is ${quote(wanted)}, but the data has no such column beside the signal. ${describeColumns(samples)} If it is read as signal, list it in data.ignore.`,

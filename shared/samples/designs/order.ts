@@ -4,6 +4,7 @@ import { isDecimal } from '../../csv'
 import { attributeWith, isShared, occasionsOf, type Attribute } from '../attributes'
 import type { Timeline } from '../dataset'
 import type { Samples } from '../splits/layout'
+import { asIsoDates, orderOfTexts } from './dates'
 import { bySubject, plain, subjectsIn } from './design'
 
 /** Names whose order is not the alphabet's, the earliest first. Any other name comes where the gap is. */
@@ -19,10 +20,26 @@ function stageOf(name: string): number {
   return stage < 0 ? STAGES.indexOf(undefined) : stage
 }
 
+/** The places of the sessions' names, the earliest first. Where the names do not tell, it is that in which the data first has each. */
+export function sessionOrder({ values, codes }: Attribute): { order: number[]; isAssumed: boolean } {
+  const dates = asIsoDates(values)
+  if (dates) return { order: orderOfTexts(dates), isAssumed: false }
+  const stages = values.map(stageOf)
+  // Natural order is that of time among "day 2" and "day 10", but not among "week 2" and "month 6", or dates that may be read two ways.
+  const patterns = values.map((value) =>
+    /\d[-./]\d+[-./]\d/.test(value) && !/\d{4}-\d\d-\d\d/.test(value) ? value : value.replace(/\d+/g, '#'),
+  )
+  const firsts = new Map([...new Set(codes)].map((code, place) => [code, place]))
+  const isUntold = STAGES.map((_, stage) => new Set(patterns.filter((__, code) => stages[code] === stage)).size > 1)
+  const placeOf = (code: number): number => (isUntold[stages[code]] ? (firsts.get(code) ?? 0) : code)
+  const order = range(values.length).sort((a, b) => stages[a] - stages[b] || placeOf(a) - placeOf(b))
+  return { order, isAssumed: isUntold.includes(true) }
+}
+
 /** In the order of time. Where each subject's have names of their own, such as dates, they are numbered for each from 1. */
 export function inSessionOrder(attribute: Attribute, samples: Samples): Attribute {
   const { values } = attribute
-  const order = range(values.length).sort((a, b) => stageOf(values[a]) - stageOf(values[b]))
+  const { order } = sessionOrder(attribute)
   const places = new Int32Array(values.length)
   order.forEach((code, place) => (places[code] = place))
   const codes = attribute.codes.map((code) => (code < 0 ? -1 : places[code]))
@@ -31,7 +48,8 @@ export function inSessionOrder(attribute: Attribute, samples: Samples): Attribut
     [...new Set(own.map((sample) => codes[sample]))].filter((code) => code >= 0).sort((a, b) => a - b),
   )
   const hasCommonNames = tally(attended.flat(), values.length).some((count) => count > subjects.length / 2)
-  if (hasCommonNames) return { ...attribute, values: order.map((code) => values[code]), codes }
+  const areNumbered = values.every((value) => /^\D*\d\d?$/.test(value)) && isShared(attribute, subjectsIn(samples))
+  if (hasCommonNames || areNumbered) return { ...attribute, values: order.map((code) => values[code]), codes }
 
   const ranks = new Int32Array(codes.length)
   subjects.forEach((own, subject) => {

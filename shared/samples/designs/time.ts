@@ -3,9 +3,17 @@ import { range, sum } from '../../arrays'
 import { attributeWith, type Attribute } from '../attributes'
 import { classesOf, sharesOf, type Samples } from '../splits/layout'
 import type { Parts } from '../splits/partition'
-import { bySubject, columnNamed, isLabelOfSubjects, ofOtherGroups, subjectsIn, USUAL_FOLDS } from './design'
+import {
+  bySubject,
+  columnNamed,
+  isLabelOfSubjects,
+  ofOtherGroups,
+  refuseUnread,
+  subjectsIn,
+  USUAL_FOLDS,
+} from './design'
 import type { Asked, DesignedFold, Designer } from './design'
-import { calendarOf, timeComparer } from './order'
+import { calendarOf, inSessionOrder, timeComparer } from './order'
 
 /** Samples in the order of time, and where they had best be cut. */
 export interface Series {
@@ -39,8 +47,14 @@ export function inStretches(series: Series, shares: readonly number[]): Parts {
   return shares.map((_, block) => series.ordered.slice(edges[block], edges[block + 1]))
 }
 
-export const clockOf = ({ column }: Asked, samples: Samples): Attribute | undefined =>
-  column === undefined ? calendarOf(samples) : columnNamed(column, samples)
+export function clockOf({ column }: Asked, samples: Samples): Attribute | undefined {
+  if (column === undefined) {
+    refuseUnread(attributeWith('time', samples.attributes))
+    return calendarOf(samples)
+  }
+  const named = columnNamed(column, samples)
+  return named.isMeasured ? named : inSessionOrder(named, { ...samples, groups: null })
+}
 
 /** One for each subject. But where one model learns from all and one clock times all, nobody's future may be seen. */
 export function seriesOf(asked: Asked, samples: Samples, chosen: readonly number[]): Series[] {

@@ -9,7 +9,8 @@ import { timelineOf, type Samples } from '../splits/layout'
 import { countOf, gatherBy } from '../splits/partition'
 import { Role, type FoldSplit } from '../splits/roles'
 import { columnOf } from './by-value'
-import { bySubject, isLabelOfSubjects, subjectsIn, type Asked } from './design'
+import { bySubject, columnNamed, isLabelOfSubjects, subjectsIn, type Asked } from './design'
+import { sessionOrder } from './order'
 import { clockOf } from './time'
 
 type Described = Pick<DatasetInfo, 'groups' | 'classes'> & { index: Samples }
@@ -58,6 +59,7 @@ function* byValueWarnings(folds: readonly FoldSplit[], data: Described, split: A
   const { index } = data
   const column = columnOf(split, index)
   yield* missingWarnings(column)
+  if (split.by === 'session' && split.folds === 1 && !split.holdOut) yield* sessionOrderWarnings(data, split)
   if (split.by !== 'column') return
 
   const { name, codes } = column
@@ -82,12 +84,28 @@ function* byValueWarnings(folds: readonly FoldSplit[], data: Described, split: A
   }
 }
 
-function* orderWarnings({ index }: Described, split: Asked): Generator<Warning> {
+function* sessionOrderWarnings({ index }: Described, { column }: Asked): Generator<Warning> {
+  const sessions = column === undefined ? attributeWith('session', index.attributes) : columnNamed(column, index)
+  const found = sessions && sessionOrder(sessions)
+  if (!found?.isAssumed) return
+  const names = listSome(
+    found.order.map((code) => quote(sessions?.values[code] ?? '')),
+    8,
+  )
+  yield {
+    code: 'session-order-assumed',
+    message: `The sessions' names do not give their order, so it is taken from the data: ${names}. If that is wrong, number them.`,
+  }
+}
+
+function* orderWarnings(data: Described, split: Asked): Generator<Warning> {
+  const { index } = data
   const clock = clockOf(split, index)
   if (clock) {
     yield* missingWarnings(clock)
     return
   }
+  yield* sessionOrderWarnings(data, split)
   const { attributes, labels } = index
   const [sessions, recordings] = (['session', 'recording'] as const).map((role) => {
     const occasions = occasionsOf(role, { attributes, groups: subjectsIn(index) })
@@ -95,7 +113,8 @@ function* orderWarnings({ index }: Described, split: Asked): Generator<Warning> 
   })
   const isTimed = timelineOf(index) !== undefined || attributeWith('time', attributes) !== undefined
   if (isTimed && recordings <= sessions) return
-  const assumed = isTimed ? 'the order of the recordings' : 'the order of the file'
+  const within = attributeWith('session', attributes) ? ' within each session' : ''
+  const assumed = `the order of the ${isTimed ? 'recordings' : 'file'}${within}`
   yield {
     code: 'order-assumed',
     message: `The data has no dates, so ${assumed} is taken for that of time. If it is not, add a column named date, or name one in split.column.`,

@@ -1,3 +1,4 @@
+import { argMax } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { quote } from '#shared/format'
 import { looksNumeric } from '../../../files/table'
@@ -29,6 +30,15 @@ export function pastMidnight(time: number, cell: string | undefined, before: num
   return isTimeOfDay && before !== undefined && before - time > DAY / 2
     ? time + DAY * Math.round((before - time) / DAY)
     : time
+}
+
+/** Times of day, counted from the end of their longest pause, as through a night. Undefined if they go round the clock with none that stands out. */
+export function throughMidnight(times: readonly number[]): number[] | undefined {
+  const sorted = times.toSorted((a, b) => a - b)
+  const pauses = sorted.map((time, place) => time - (sorted[place - 1] ?? sorted[sorted.length - 1] - DAY))
+  const longest = argMax(pauses)
+  if (pauses.some((pause, place) => place !== longest && 2 * pause > pauses[longest])) return undefined
+  return times.map((time) => (time < sorted[longest] ? time + DAY : time))
 }
 
 const FEWEST_FOR_RATE = 8
