@@ -59,7 +59,7 @@ import {
   type Summary,
 } from '#shared/scores/metrics'
 import type { Pooled } from '#shared/scores/scores'
-import { describeUnitScores, leadOf } from '#shared/scores/unit-scores'
+import { describeUnitScores, formatLead, leadOf } from '#shared/scores/unit-scores'
 import { hasClasses } from '#shared/tasks/index'
 import { reportOf } from '#shared/tasks/reports'
 import { onOneLine } from './printable'
@@ -201,11 +201,13 @@ function standingText(run: RunSummary): string {
 export function runsText(runs: readonly ListedRun[]): string {
   if (runs.length === 0) return 'There are no runs yet. Try: train --set data.path=builtin:example'
   const chosen = Object.keys(runs[0].values)
+  const hasLeads = runs.some((run) => leadOf(run))
   const rows = runs.map((run) => [
     ...[
       run.id,
       `${run.isStarred ? '★ ' : ''}${run.name}`,
       run.status,
+      ...(hasLeads ? [formatLead(run)] : []),
       marked(formatHeadline(run.summary), run),
       formatChance(run),
     ],
@@ -218,6 +220,7 @@ export function runsText(runs: readonly ListedRun[]): string {
       'Id',
       'Name',
       'Status',
+      ...(hasLeads ? ['Leading score'] : []),
       runs.every(({ summary }) => metricsIn(summary)[0] === 'accuracy') ? 'Accuracy' : 'Score',
       'Chance',
       'Progress',

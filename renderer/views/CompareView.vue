@@ -5,6 +5,7 @@ import { colourOf } from '#shared/palette'
 import {
   classScoreTitle,
   groupScoreTitle,
+  pairingAdvice,
   PAIRINGS,
   SWEEP_CAUTION,
   type Comparison,
@@ -97,6 +98,10 @@ const colourOfRun = (id: string): string => colourOf(ids.value.indexOf(id))
       <NoticeBox v-if="value.sweeps.length > 0" kind="warning"
         >{{ SWEEP_CAUTION }} <RouterLink :to="`/sweeps/${value.sweeps[0]}`">See the sweep.</RouterLink></NoticeBox
       >
+      <div v-if="pairingAdvice(value)" class="row">
+        <p class="grow muted">{{ pairingAdvice(value) }}</p>
+        <button type="button" @click="by = 'subject'">Pair by subject</button>
+      </div>
       <LeaderBoard :comparison="value" :colour-of="colourOfRun" />
       <PairsPanel :comparison="value" :colour-of="colourOfRun" />
       <MeanCurves v-if="withCurves.length > 0" :runs="withCurves" :colour-of="colourOfRun" />

@@ -64,14 +64,15 @@ export function describeThresholds({ score }: Scoring, thresholds: readonly numb
   if (!score?.threshold || thresholds.length === 0) return ''
   const least = formatScore(Math.min(...thresholds))
   const most = formatScore(Math.max(...thresholds))
+  const of = score.positive === undefined ? '' : ` for ${quote(score.positive)}`
   const how = {
     youden: "chosen on inner data by Youden's index",
     sensitivity: `chosen on inner data for a sensitivity of ${score.sensitivity ?? USUAL_SENSITIVITY}`,
     fixed: 'fixed beforehand',
   }[score.threshold]
   return least === most
-    ? `The threshold, ${how}, is ${most}.`
-    : `The folds' thresholds, ${how}, are ${least} to ${most}.`
+    ? `The threshold${of}, ${how}, is ${most}.`
+    : `The folds' thresholds${of}, ${how}, are ${least} to ${most}.`
 }
 
 export const describePositive = (positive: string | null): string =>

@@ -3,7 +3,7 @@ import { formatInterval, formatMetric, plural } from '../format'
 import { specOf } from '../tasks'
 import type { Verdict } from '../tasks/spec'
 import { intervalsOf, type Design, type Intervals } from './intervals'
-import { isBetter, metricWords, type MetricName, type Metrics } from './metrics'
+import { isBetter, metricWords, shortTitle, type MetricName, type Metrics } from './metrics'
 import type { Predictions } from './predictions'
 import type { Roc } from './roc'
 import type { Pooled } from './scores'
@@ -82,4 +82,12 @@ export function describeUnitScores(scores: UnitScores): string {
   const { metric, metrics, intervals } = scores
   const interval = intervals[metric] ? ` (95% interval ${formatInterval(intervals[metric], metric)})` : ''
   return `The ${unitScoreWords(scores)} is ${formatMetric(metric, metrics[metric])}${interval}. ${describeUnitChance(scores)}`
+}
+
+/** For a list of runs. Empty where the samples lead. */
+export function formatLead(run: ByUnit): string {
+  const lead = leadOf(run)
+  if (!lead) return ''
+  const { metric, metrics, unit, beatsChance } = lead
+  return `${shortTitle(metric)} by ${unit} ${formatMetric(metric, metrics[metric])}${beatsChance === false ? ', chance not beaten' : ''}`
 }

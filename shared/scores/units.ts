@@ -30,16 +30,19 @@ export interface Units {
   numbers: Int32Array
 }
 
-function hasOneLabelEach({ labels, targets }: Labelled, numbers: Int32Array): boolean {
+/** The numbers of the units that have more than one label. */
+export function mixedUnits({ labels, targets }: Labelled, numbers: Int32Array): Set<number> {
   const width = (targets?.length ?? 0) / labels.length
   const firsts = new Map<number, number>()
-  return numbers.every((number, sample) => {
+  const mixed = new Set<number>()
+  numbers.forEach((number, sample) => {
     const first = firsts.get(number) ?? sample
     firsts.set(number, first)
+    if (labels[sample] !== labels[first]) mixed.add(number)
     for (let at = 0; at < width; at++)
-      if (targets?.[sample * width + at] !== targets?.[first * width + at]) return false
-    return labels[sample] === labels[first]
+      if (targets?.[sample * width + at] !== targets?.[first * width + at]) mixed.add(number)
   })
+  return mixed
 }
 
 /** Undefined unless there are two or more, and each has one label. */
@@ -47,7 +50,7 @@ export function unitsOfKind(settings: Scoring, unit: Unit, labelled: Labelled): 
   if (!usesSetting(settings, 'score.unit')) return undefined
   const numbers = unit === 'subject' ? labelled.groups : occasionsOf('recording', labelled)
   if (!numbers?.some((number) => number !== numbers[0])) return undefined
-  return hasOneLabelEach(labelled, numbers) ? { unit, numbers } : undefined
+  return mixedUnits(labelled, numbers).size === 0 ? { unit, numbers } : undefined
 }
 
 /** What the run's leading score counts. Undefined if that is the samples. */
@@ -72,9 +75,11 @@ export interface Averaged extends Answered {
 export function averageByUnit(parts: Iterable<Answered>, numbers: ArrayLike<number>): Averaged {
   const all = new Map<number, Sums>()
   let last: Answers | undefined
+  let cutLabel: number | undefined
   for (const { samples, answers } of parts) {
     const { count, names, labels, targets, outputs, predicted, cut } = (last = answers)
     const width = outputs.length / count
+    cutLabel ??= cut?.label
     samples.forEach((sample, row) => {
       const sums = all.get(numbers[sample]) ?? {
         first: { sample, label: labels[row], targets: targets ? [...rowOf(targets, count, row)] : [] },
@@ -84,7 +89,7 @@ export function averageByUnit(parts: Iterable<Answered>, numbers: ArrayLike<numb
       }
       all.set(numbers[sample], sums)
       sums.rows++
-      sums.threshold += cut?.thresholds[row] ?? 0
+      sums.threshold += cut?.thresholds[row] ?? NaN
       for (let at = 0; at < width; at++) sums.outputs[at] += outputs[row * width + at]
       if (width === 0 && predicted) sums.outputs[predicted[row]]++
     })
@@ -104,7 +109,9 @@ export function averageByUnit(parts: Iterable<Answered>, numbers: ArrayLike<numb
       isVoted ? [] : units.flatMap(({ outputs, rows }) => Array.from(outputs, (total) => total / rows)),
     ),
     predicted: isVoted ? Int32Array.from(units, ({ outputs }) => argMax(outputs)) : undefined,
-    cut: last.cut && { ...last.cut, thresholds: Float64Array.from(units, ({ threshold, rows }) => threshold / rows) },
+    ...(cutLabel !== undefined && {
+      cut: { label: cutLabel, thresholds: Float64Array.from(units, ({ threshold, rows }) => threshold / rows) },
+    }),
   }
   return { answers, samples: units.map(({ first }) => first.sample), units: sorted.map(([number]) => number) }
 }

@@ -45,7 +45,7 @@ export interface Answers {
   predicted?: Int32Array
   /** The class that is to be detected, if there is one. */
   positive?: number
-  /** A class that is predicted from a probability on, and never below it. A threshold for each sample. */
+  /** A class that is predicted from a probability on, and never below it. A threshold for each sample, or NaN. */
   cut?: { label: number; thresholds: Float64Array }
   /** Volumes are too large to keep in a table, so their trainer has measured each. */
   cases?: CaseScores[]

@@ -11,7 +11,7 @@ import {
 import { marked } from '#shared/samples/leaks'
 import type { CompareRequest } from '#shared/scores/calls'
 import { formatChance } from '#shared/scores/chance'
-import { PAIRINGS, scoreTitle, SWEEP_CAUTION, type Comparison } from '#shared/scores/compare/comparison'
+import { pairingAdvice, PAIRINGS, scoreTitle, SWEEP_CAUTION, type Comparison } from '#shared/scores/compare/comparison'
 import { METRIC_NAMES } from '#shared/scores/metrics'
 import { answer, collect, MARGIN_HELP, numberOrText, withService } from '../session'
 import { columns, paragraphs } from '../text'
@@ -57,6 +57,7 @@ function comparisonText(comparison: Comparison): string {
       columns([['Pair', 'Difference', '95% interval', 'p', 'Holm', 'Worse', 'Equal', 'Better', 'By'], ...tests]),
     runs.length > 2 && unpaired.map(({ a, b, reason }) => `${a} and ${b} cannot be paired: ${reason}`).join('\n'),
     sweeps.length > 0 && SWEEP_CAUTION,
+    pairingAdvice(comparison),
     verdict,
   )
 }

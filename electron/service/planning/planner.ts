@@ -105,7 +105,7 @@ export async function prepare(
   )
   const planning = { workspace, asked: experiment, settings, data, test, target }
   const { names: classes, warnings: ofOutputs } = service.outputs(planning)
-  const { score, notes } = settleScoring(settings, classes, data, test)
+  const { score, notes, warnings: ofScoring } = settleScoring(settings, classes, data, test)
   const { splits, warnings: ofSplits } = division.divide(isTrial || needsValidation(settings))
   const { warnings: ofFolds, ...sizes } = service.inspectFolds?.(planning, splits) ?? { warnings: [] }
   const patchesOf = service.patchCounter?.(workspace, settings, data, test)
@@ -146,6 +146,7 @@ export async function prepare(
   const warnings = [
     ...(overruled ? [{ code: 'task-by-settings', message: overruled }] : []),
     ...ofOutputs,
+    ...ofScoring,
     ...ofFolds,
     ...ofSplits,
     ...division.warnings,

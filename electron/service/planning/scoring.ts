@@ -4,16 +4,37 @@ import { InputError } from '#shared/errors'
 import { choosesThreshold } from '#shared/experiment/applies'
 import { isNetwork } from '#shared/experiment/network'
 import type { Settings } from '#shared/experiment/schema'
-import { plural } from '#shared/format'
+import { listSome, plural, quote } from '#shared/format'
 import type { Run } from '#shared/runs/run'
+import type { Warning } from '#shared/samples/dataset'
 import { describePositive } from '#shared/scores/decision'
 import { positiveClassOf } from '#shared/scores/scoring'
-import { leadingUnits } from '#shared/scores/units'
+import { leadingUnits, mixedUnits } from '#shared/scores/units'
+import { usesSetting } from '#shared/tasks/index'
 import type { OpenDataset } from '../data/open-data'
 
-function refuseUnit({ score }: Settings, { source }: OpenDataset): never {
+/** Up to this share of subjects with several labels, those are more likely slips than the design. */
+const FEW = 0.2
+
+function mixedSubjects({ index, groups }: OpenDataset): string[] {
+  return index.groups ? [...mixedUnits(index, index.groups)].map((group) => quote(groups[group].name)) : []
+}
+
+function* mixedWarnings(settings: Settings, dataset: OpenDataset): Generator<Warning> {
+  if (!usesSetting(settings, 'score.unit') || settings.score?.unit) return
+  const mixed = mixedSubjects(dataset)
+  if (mixed.length === 0 || mixed.length > FEW * dataset.groups.filter(({ count }) => count > 1).length) return
+  yield {
+    code: 'mixed-subjects',
+    message: `Every subject has one label but ${listSome(mixed)}, so the score is of single samples. If that is a slip, mend it to have a score by subject.`,
+  }
+}
+
+function refuseUnit({ score }: Settings, dataset: OpenDataset): never {
+  const mixed = score?.unit === 'subject' ? mixedSubjects(dataset) : []
+  const which = mixed.length > 0 ? ` There are several in ${listSome(mixed)}.` : ''
   throw new InputError(
-    `${source.path}: score.unit is ${score?.unit}, which takes two ${score?.unit}s or more that each have one label. Leave score.unit out.`,
+    `${dataset.source.path}: score.unit is ${score?.unit}, which takes two ${score?.unit}s or more that each have one label.${which} Leave score.unit out.`,
   )
 }
 
@@ -23,7 +44,7 @@ export function settleScoring(
   classes: readonly string[],
   data: OpenDataset,
   test: OpenDataset | null,
-): { score: Settings['score']; notes: string[] } {
+): { score: Settings['score']; notes: string[]; warnings: Warning[] } {
   const { score } = settings
   const positive = positiveClassOf(settings, classes)
   if (score?.threshold && positive === undefined) {
@@ -36,6 +57,7 @@ export function settleScoring(
   const count = new Set(units?.numbers).size
   return {
     score: score?.threshold && positive !== undefined ? { ...score, positive: classes[positive] } : score,
+    warnings: [...mixedWarnings(settings, test ?? data)],
     notes: [
       ...(units ? [`Each of the ${plural(count, units.unit)} has one label, so the score is by ${units.unit}.`] : []),
       ...(positive === undefined ? [] : [describePositive(classes[positive])]),

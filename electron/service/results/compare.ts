@@ -166,6 +166,7 @@ export function compareRuns(
     metric,
     by,
     hasSubjects: described.filter(hasSubjects).length >= Math.min(2, ids.length),
+    leadBySubject: all.every(({ run }) => run.bySubject?.leads),
     counts: all.some(({ evidence }) => evidence?.subjects?.isAveraged) ? ('subject' as const) : ('sample' as const),
     metrics,
     mainMetrics: [...new Set(tasks.map((settings) => metricsFor(settings)[0]))],

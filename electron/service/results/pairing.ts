@@ -5,6 +5,7 @@ import { withLuckOfTraining } from '#shared/scores/compare/bootstrap'
 import { testBySubject } from '#shared/scores/compare/by-subject'
 import type { Comparison, Pair } from '#shared/scores/compare/comparison'
 import { correctedTTest, fromReplicates, type Inference } from '#shared/scores/compare/inference'
+import { metricWords } from '#shared/scores/metrics'
 import { specOf } from '#shared/tasks/index'
 import { matchSets, whyUnlike, type Evidence } from './evidence'
 
@@ -65,6 +66,9 @@ export function testPair(
   const obstacle = whyUnlike(a.run, b.run)
   if (obstacle) return obstacle
   if (!a.subjects || !b.subjects) return 'they do not both have this score for named subjects.'
+  if (a.subjects.standing.mean === null || b.subjects.standing.mean === null) {
+    return `one of them has no ${metricWords(metric)}, as when predictions come without probabilities.`
+  }
   if (a.subjects.isAveraged !== b.subjects.isAveraged) return 'subjects have one label each in only one of them.'
   const tested = testBySubject([a.subjects, b.subjects], specOf(a.run.settings).metrics[metric], margin)
   if (typeof tested === 'string') return tested

@@ -8,6 +8,7 @@ import type { SamplePlot } from '#shared/samples/dataset'
 import { samplesIn, type FoldSplit } from '#shared/samples/splits/roles'
 import { joinRows, rowsByKey, selectRows, type Predictions } from '#shared/scores/predictions'
 import { decided } from '#shared/scores/scoring'
+import { impliedThreshold } from '#shared/tasks/classify/threshold'
 import { specOf } from '#shared/tasks/index'
 import { reportOf } from '#shared/tasks/reports'
 import type { Answers } from '#shared/tasks/spec'
@@ -86,7 +87,8 @@ export function openHeldOut(workspace: Workspace, id: string, crossValidation = 
       const said = readSaid(workspace.foldFolder(id, fold.index), part, record)
       const cases = fold.result?.scores[part]?.cases
       const answers = { ...truthOfSamples(own.labelling, samples, record.classes), ...said, cases }
-      yield { fold, samples, answers: decided(record.settings, answers, fold.result?.threshold) }
+      const threshold = fold.result?.threshold ?? impliedThreshold(decided(record.settings, answers))
+      yield { fold, samples, answers: decided(record.settings, answers, threshold) }
     }
   }
   return { ...own, folds }

@@ -38,13 +38,16 @@ export function gatherBySubject(heldOut: HeldOut, name: MetricName): SubjectEvid
 
   const { rows, samples } = tableOf(heldOut.folds())
   const subjects = samples.map((sample) => groups[sample])
-  const count = new Set(subjects).size
+  const scored = new Set(Array.from(heldOut.folds(), (part) => part.samples).flat()).size
   const foldOf = new Map<string, number>()
+  let isInSeveralFolds = false
   const modelScores: number[] = []
   for (const part of heldOut.folds()) {
-    const own = new Set(part.samples.map((sample) => groupNames[groups[sample]]))
-    for (const subject of own) if (!foldOf.has(subject)) foldOf.set(subject, part.fold.index)
-    if (own.size === count) modelScores.push(metric.compute(tableOf([part]).rows))
+    for (const subject of new Set(part.samples.map((sample) => groupNames[groups[sample]]))) {
+      if (!foldOf.has(subject)) foldOf.set(subject, part.fold.index)
+      else if (part.fold.repeat === 0) isInSeveralFolds = true
+    }
+    if (part.samples.length === scored) modelScores.push(metric.compute(tableOf([part]).rows))
   }
 
   const score = metric.compute(rows)
@@ -55,7 +58,7 @@ export function gatherBySubject(heldOut: HeldOut, name: MetricName): SubjectEvid
   return {
     rows,
     subjectOfRow: subjects.map((subject) => groupNames[subject]),
-    foldOf: new Set(foldOf.values()).size > 1 ? foldOf : undefined,
+    foldOf: !isInSeveralFolds && new Set(foldOf.values()).size > 1 ? foldOf : undefined,
     modelScores: modelScores.filter(Number.isFinite),
     inflation: inflationOf(settings, name, rows, score),
     isAveraged,

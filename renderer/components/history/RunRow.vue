@@ -1,11 +1,11 @@
 <script setup lang="ts">
-import { formatMetric, formatTimeLeft, plural } from '#shared/format'
+import { formatTimeLeft, plural } from '#shared/format'
 import { describeFoldsDone } from '#shared/runs/describe'
 import { formatValue, type ListedRun } from '#shared/runs/history'
 import { isActive } from '#shared/runs/run'
 import { formatChance } from '#shared/scores/chance'
-import { METRIC_NAMES, metricsIn, shortTitle } from '#shared/scores/metrics'
-import { leadOf } from '#shared/scores/unit-scores'
+import { METRIC_NAMES, metricsIn } from '#shared/scores/metrics'
+import { formatLead } from '#shared/scores/unit-scores'
 import { formatMoment } from '../../composables/display'
 import { formatMainScore, MAIN_SCORE, type Column } from '../../composables/history'
 import LeakMark from '../base/LeakMark.vue'
@@ -20,14 +20,6 @@ const selected = defineModel<string[]>('selected', { required: true })
 function chanceUnder(run: ListedRun, key: string): string {
   const metric = key === MAIN_SCORE ? metricsIn(run.summary)[0] : METRIC_NAMES.find((name) => name === key)
   return metric && metric in run.summary && metric in run.chance ? formatChance(run, metric) : ''
-}
-
-function leadUnder(run: ListedRun): string {
-  const lead = leadOf(run)
-  if (!lead) return ''
-  const { metric, metrics, unit, beatsChance } = lead
-  const doubt = beatsChance === false ? ', chance not beaten' : ''
-  return `${shortTitle(metric)} by ${unit} ${formatMetric(metric, metrics[metric])}${doubt}`
 }
 </script>
 
@@ -70,7 +62,7 @@ function leadUnder(run: ListedRun): string {
           key === MAIN_SCORE ? formatMainScore(run.summary, columns[place]) : formatValue(run, key)
         }}
         <p v-if="chanceUnder(run, key)" class="hint">chance {{ chanceUnder(run, key) }}</p>
-        <p v-if="key === MAIN_SCORE && leadUnder(run)" class="hint">{{ leadUnder(run) }}</p>
+        <p v-if="key === MAIN_SCORE && formatLead(run)" class="hint">{{ formatLead(run) }}</p>
       </td>
       <td v-else class="short clipped" :class="{ number: field?.type === 'number' }" :title="formatValue(run, key)">
         {{ formatValue(run, key) }}

@@ -61,6 +61,8 @@ export interface Comparison {
   by: (typeof PAIRINGS)[number]
   /** Whether two of the runs, or the only one, are scored on several subjects. */
   hasSubjects: boolean
+  /** Whether every run leads with its score by subject. */
+  leadBySubject: boolean
   /** What a score counts once each. */
   counts: 'subject' | 'sample'
   /** All that these runs could be compared by. */
@@ -97,3 +99,8 @@ export const classScoreTitle = ({ metrics: [main] }: Comparison): string =>
 /** Over the runs' scores. */
 export const scoreTitle = ({ metric, counts }: Pick<Comparison, 'metric' | 'counts'>): string =>
   `${METRICS[metric].title}${counts === 'subject' ? ' by subject' : ''}`
+
+export const pairingAdvice = ({ by, leadBySubject }: Comparison): string =>
+  by === 'fold' && leadBySubject
+    ? 'These are scores of single samples. Each subject has one label, so pair by subject to compare the scores that the runs lead with.'
+    : ''

@@ -36,7 +36,8 @@ export function mergeClasses(classes: readonly string[], merge: Merge): { names:
 /** A merge renames the truth and the prediction alike, and adds up the probabilities. */
 export function mergeAnswers(answers: Answers, { names, codes }: ReturnType<typeof mergeClasses>): Answers {
   if (names.length === codes.length) return { ...answers, names }
-  const { count, labels, outputs } = answers
+  const { count, labels, outputs, cut } = answers
+  const isCutAlone = cut && codes.filter((code) => code === codes[cut.label]).length === 1
   const probabilities = new Float32Array(outputs.length > 0 ? count * names.length : 0)
   outputs.forEach(
     (value, at) => (probabilities[Math.floor(at / codes.length) * names.length + codes[at % codes.length]] += value),
@@ -47,6 +48,7 @@ export function mergeAnswers(answers: Answers, { names, codes }: ReturnType<type
     labels: labels.map((label) => codes[label]),
     outputs: probabilities,
     predicted: Int32Array.from(tabulate(answers).columns.predicted, (label) => codes[label]),
+    ...(isCutAlone && { cut: { ...cut, label: codes[cut.label] } }),
   }
 }
 

@@ -2,9 +2,9 @@
 import { describe, expect, test } from 'vitest'
 import { mean } from '#shared/arrays'
 import { clinicTable } from '../../support/clinic'
-import { csvRows } from '../../support/data'
+import { csvRows, fileWith } from '../../support/data'
 import { RELEASES, storedBy } from '../../support/releases'
-import { predictionsFile } from '../../support/runs'
+import { predictionsFile, warningsOf } from '../../support/runs'
 import { testService } from '../../support/service'
 import { lacksNative, scratch } from '../../support/setting'
 
@@ -166,6 +166,25 @@ test.skipIf(lacksNative())(
     expect(best.summary.auc.mean).toBeGreaterThan(other.summary.auc.mean)
   },
 )
+
+test('subjects keep their threshold through a merge of other classes, and through an import', async () => {
+  const { api, train } = testService()
+  const change = (row) => (row.label === 'HC' && /[02468]$/.test(row.subject) ? { ...row, label: 'MCI' } : row)
+  const score = { positive: 'AD', threshold: 'fixed', cutoff: 0.15 }
+  const { id, bySubject } = await train(ridge({ data: { path: clinicTable({ change }) }, score }))
+  const { sensitivity, specificity } = bySubject.metrics
+  const merged = await api.analyseRun({ id, merge: { other: ['HC', 'MCI'] } })
+  expect(merged.bySubject.metrics).toMatchObject({ sensitivity, specificity })
+  const path = fileWith('own.csv', await api.readPredictions({ id }))
+  const [imported] = (await api.importRuns({ path, like: id })).runs
+  expect(imported.bySubject.metrics).toMatchObject({ sensitivity, specificity })
+})
+
+test('a subject with a stray label is named, since it takes the score by subject away', async () => {
+  const change = (row) => (row.subject === 'P11' && row.recording === 'take 1' ? { ...row, label: 'AD' } : row)
+  const plan = await testService().api.planRun(ridge({ data: { path: clinicTable({ change }) } }))
+  expect(warningsOf(plan)).toContain('Every subject has one label but "P11"')
+})
 
 test('runs with different folds are paired by subject', async () => {
   const { api, train } = testService()
