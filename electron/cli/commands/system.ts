@@ -16,7 +16,8 @@ import { DETACH_HELP } from '../follow'
 import { startServer, type RunningServer } from '../serve/server'
 import { tokenOf } from '../serve/token'
 import { answer, cliHost, EXIT, interruption, tell, unlessInterrupted, withService } from '../session'
-import { columns, paragraphs, systemText, warningLines } from '../text'
+import { systemText } from '../system-text'
+import { columns, paragraphs, warningLines } from '../text'
 
 function parsePort(text: string): number {
   if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535) {
