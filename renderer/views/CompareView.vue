@@ -83,7 +83,14 @@ const colourOfRun = (id: string): string => colourOf(ids.value.indexOf(id))
       /></label>
       <button type="button" :disabled="!query.value.value" @click="isReporting = true">Report…</button>
     </header>
-    <ReportDialog v-if="isReporting" :ids="ids" :metric="metric" :margin="margin" @close="isReporting = false" />
+    <ReportDialog
+      v-if="isReporting"
+      :ids="ids"
+      :metric="metric"
+      :margin="margin"
+      :by="by"
+      @close="isReporting = false"
+    />
     <div v-if="ids.length < 2" class="card stack empty">
       <h2>Nothing to compare</h2>
       <p>Tick two runs or more in the list of <RouterLink to="/runs">runs</RouterLink>, and press Compare.</p>

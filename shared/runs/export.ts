@@ -11,6 +11,7 @@ import type { Search, Splitting, StepName } from '../samples/conversations'
 import type { Conventions, SampleShape, Warning } from '../samples/dataset'
 import type { Decision } from '../scores/decision'
 import type { Metrics, Summary } from '../scores/metrics'
+import type { ByUnit } from '../scores/unit-scores'
 import type { TaskName } from '../tasks'
 import type { Caveats } from './run'
 
@@ -72,7 +73,7 @@ export interface ExportFacts {
   }
   /** How its outputs become a verdict. Exports of 0.1.0 have none. */
   decision?: Decision
-  score: { summary: Summary; measured: string; warnings: string[] } & Caveats
+  score: { summary: Summary; measured: string; warnings: string[] } & Caveats & ByUnit
   data: {
     name: string
     fingerprint: string

@@ -168,6 +168,8 @@ export function chooseMembers(
     score: {
       summary: run.refit?.summary ?? run.summary,
       ...caveatsOf(run),
+      bySubject: run.bySubject,
+      byRecording: run.byRecording,
       measured: describeMeasure(run, picked),
       warnings: [...run.warnings, ...warningsAsTrial(db, id)].map(({ message }) => message),
     },

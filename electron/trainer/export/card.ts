@@ -13,6 +13,7 @@ import { marked } from '#shared/samples/leaks'
 import { formatChance } from '#shared/scores/chance'
 import { describeDecision } from '#shared/scores/decision'
 import { METRIC_NAMES, METRICS } from '#shared/scores/metrics'
+import { describeUnitScores, leadOf } from '#shared/scores/unit-scores'
 import { reportOf } from '#shared/tasks/reports'
 import type { Format } from './format'
 import { formats } from './formats'
@@ -55,6 +56,7 @@ export function modelCard(manifest: Manifest, code: Record<keyof Format['snippet
       ? `| ${METRICS[metric].title} | ${marked(formatSpread(score.summary[metric], metric), score)} | ${formatChance(score, metric)} |`
       : [],
   )
+  const lead = leadOf(score)
   return `${[
     `# ${markdownText(name)}`,
     markdownText(
@@ -76,6 +78,7 @@ export function modelCard(manifest: Manifest, code: Record<keyof Format['snippet
       ? [['| Metric | Mean ± sd over folds | Chance |', '| :-- | --: | --: |', ...scores].join('\n')]
       : []),
     markdownText(score.measured),
+    ...(lead ? [markdownText(marked(describeUnitScores(lead), score))] : []),
     ...score.warnings.map((warning) => `> ${markdownText(warning)}`),
     '## Use',
     `Run either snippet in this folder. \`${EXPORT_FILES.examples}\` has ${manifest.steps ? 'a turn that the model made up, and the answer' : `synthetic inputs and the \`${output.name}\``} to expect, and \`${EXPORT_FILES.manifest}\` has everything above, with the settings. ${describeCheck(check)}`,

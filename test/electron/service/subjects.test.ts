@@ -122,6 +122,7 @@ describe.each([
 
     const { manifest } = await api.exportRun({ id, format: 'tfjs', path: scratch() })
     expect(manifest.decision).toEqual({ unit: 'subject', positive: 'AD', threshold: mean(thresholds) })
+    expect(manifest.score.bySubject).toEqual(run.bySubject)
     const refit = await ended((await api.refitRun({ id })).id)
     expect(refit.folds[0].threshold).toEqual(model.members ? expect.any(Number) : mean(thresholds))
 
