@@ -55,8 +55,9 @@ function ofShare(
 ): Interval {
   const within = (trials: number, freedom = units - 1): Interval =>
     wilson(score, trials / inflation, quantileFor(freedom))
-  if (variance < NOISE ** 2 || score < NOISE || score > 1 - NOISE)
+  if (variance < NOISE ** 2 || score < NOISE || score > 1 - NOISE) {
     return within(Math.min(rows, TRIALS.ifPerfect * units))
+  }
   const trials = (score * (1 - score)) / variance
   // A class that happens to be all right adds no variance, but is no surer for that.
   if (!isContinuous) return within(Math.min(trials, rows))

@@ -39,8 +39,9 @@ export function mixedUnits({ labels, targets }: Labelled, numbers: Int32Array): 
     const first = firsts.get(number) ?? sample
     firsts.set(number, first)
     if (labels[sample] !== labels[first]) mixed.add(number)
-    for (let at = 0; at < width; at++)
+    for (let at = 0; at < width; at++) {
       if (targets?.[sample * width + at] !== targets?.[first * width + at]) mixed.add(number)
+    }
   })
   return mixed
 }

@@ -66,7 +66,9 @@ describe.each(TASK_NAMES)('the task %s', (task) => {
       NAMES,
     )
     // Totals have no probabilities.
-    const { probability, brier, ...columns } = joinRows(folds.map(spec.tabulate)).columns
+    const { columns } = joinRows(folds.map(spec.tabulate))
+    delete columns.probability
+    delete columns.brier
     const expected = scoreRows({ task }, { count: 2 * ROWS, outputs: rows.outputs, columns })
     expect(scoreRows({ task }, rows, weights)).toEqual(about(expected))
   })

@@ -74,7 +74,7 @@ export function coverageOf(study, subjects, studies, names = Object.keys(specOf(
   const { metrics } = specOf(study)
   const population = tabulate(study, study.draw(POPULATION, random).answers)
   const found = Object.fromEntries(names.map((name) => [name, []]))
-  for (const _ of range(studies)) {
+  for (let done = 0; done < studies; done++) {
     const { answers, units } = study.draw(subjects, random)
     const rows = tabulate(study, answers)
     for (const name of names) found[name].push(intervalOf(onTestSet(study), name, rows, units))

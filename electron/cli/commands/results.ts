@@ -86,8 +86,9 @@ export function addResults(program: Command): void {
           return answer(command, { cases: await api.readCases({ id }) }, casesText)
         }
         const analysis = await api.analyseRun({ id, merge: parseMerge(merge), positive })
-        if (run.kind !== 'logs')
+        if (run.kind !== 'logs') {
           answer(command, { ...analysis, measured: describeScoreOf(run) }, (own) => analysisText(run.settings, own))
+        }
       }),
     )
 }

@@ -63,8 +63,9 @@ export function testBySubject(
   const sides = tables.map((table) => narrowedTo(table, places))
   const difference = metric.compute(sides[0].rows) - metric.compute(sides[1].rows)
   const ofSubjects = varianceOver(range(subjects.length), sides, metric)
-  if (!Number.isFinite(difference + ofSubjects))
+  if (!Number.isFinite(difference + ofSubjects)) {
     return 'their subjects are too few to have this score without any one of them.'
+  }
 
   // The subjects of one fold share their model's luck, which only shows when whole folds are left out.
   const ofFolds = tables.flatMap(({ foldOf }) =>

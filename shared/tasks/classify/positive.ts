@@ -29,8 +29,9 @@ function guess([first, second]: readonly string[]): number {
   if (
     [first, second].every((name) => /\d/.test(name)) &&
     first.replace(/[-\d.]/g, '') === second.replace(/[-\d.]/g, '')
-  )
+  ) {
     return 1
+  }
   return Number(leaningOf(second) >= leaningOf(first))
 }
 

@@ -87,8 +87,8 @@ test.each([
 
 test('sessions that differ in how hard they are add nothing to a comparison by subject', async () => {
   const { api, train } = testService()
-  const { rows, ...experiment } = study('session', ...range(6).map(() => [1, 2, 3]))
-  const { id } = await train({ ...experiment, split: { by: 'session' } })
+  const { data, model } = study('session', ...range(6).map(() => [1, 2, 3]))
+  const { id } = await train({ data, model, split: { by: 'session' } })
   const said = new Map(csvRows(await api.readPredictions({ id })).map((row) => [Number(row.sample), row.predicted]))
   const path = await predictionsFile(api, id, 'predicted', (sample) => [said.get(sample)])
   const [same] = (await api.importRuns({ path, like: id })).runs
