@@ -45,12 +45,16 @@ function countTruths(truths: Truths, samples: Iterable<number>): number {
   return different.length
 }
 
-/** Among one patient's samples every part has the same diagnosis, so a swap there would take nothing away. */
-export function donorsFor(truths: Truths, heldOut: readonly number[], key: RandomKey): Donors {
-  const { labels } = truths
-  if (labels.length < 2) throw new InputError('There is only one sample, so there is no other to take its parts from.')
-  const areFromAll = heldOut.length < 2 || countTruths(truths, heldOut) < countTruths(truths, labels.keys())
-  return { pool: byTruth(truths, areFromAll ? range(labels.length) : heldOut, key), areFromAll }
+/** Among one patient's samples every part has the same diagnosis, so a swap there would take nothing away. `known` are those that the model is for. */
+export function donorsFor(
+  truths: Truths,
+  heldOut: readonly number[],
+  key: RandomKey,
+  known: readonly number[] = range(truths.labels.length),
+): Donors {
+  if (known.length < 2) throw new InputError('There is only one sample, so there is no other to take its parts from.')
+  const areFromAll = heldOut.length < 2 || countTruths(truths, heldOut) < countTruths(truths, known)
+  return { pool: byTruth(truths, areFromAll ? known : heldOut, key), areFromAll }
 }
 
 /** `count` of a list that is in the order of its truths, so that each truth keeps its share. */

@@ -36,6 +36,8 @@ export interface Layout extends Pick<Explanation, 'input' | 'units'> {
 
 export interface Input extends SampleShape {
   rate?: number
+  /** In seconds: when a sample starts, after its annotation's onset. */
+  offset?: number
   /** Of the channels, or of a table's columns. */
   names: readonly string[]
   isTable: boolean
@@ -68,14 +70,14 @@ function usualStretches(length: number): number {
   return length % 8 === 0 && length % 10 > 0 ? 8 : 10
 }
 
-function timesOf({ channels, length, rate }: Input, stretches = usualStretches(length)): Layout['times'] {
+function timesOf({ channels, length, rate, offset = 0 }: Input, stretches = usualStretches(length)): Layout['times'] {
   if (stretches > length) {
     throw new InputError(`A sample has ${plural(length, 'point')}, so it cannot be cut into ${stretches} stretches.`)
   }
   return evenSpans(length, stretches).map((points, index) => {
-    const [from, to] = points.map((point) => point / (rate ?? 1))
+    const [from, to] = points.map((point) => Number((offset + point / (rate ?? 1)).toFixed(9)))
     const inPoints = to - from > 1 ? `points ${from}–${to - 1}` : `point ${from}`
-    const name = rate ? `${short(from)}–${short(to)} s` : inPoints
+    const name = rate ? `${short(from)}${from < 0 ? ' to ' : '–'}${short(to)} s` : inPoints
     return { name, index, from, to, cut: { channels: [0, channels], points } }
   })
 }

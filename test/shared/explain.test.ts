@@ -151,3 +151,9 @@ describe('donors', () => {
     expect(donorsFor(truths, [1, 2], []).pool).toEqual([1, 2])
   })
 })
+
+test("a model of one subject gets its donors from that subject's samples alone", () => {
+  const truths = { labels: Int32Array.of(0, 1, 0, 1, 0, 1, 2, 2) }
+  expect(donorsFor(truths, [0, 1], ['own'], [0, 1, 2, 3]).pool).toEqual([0, 1])
+  expect(donorsFor(truths, [0], ['own'], [0, 1, 2, 3]).pool.toSorted()).toEqual([0, 1, 2, 3])
+})

@@ -50,5 +50,11 @@ export function inputOf({ data, settings }: RunRecord): Input {
   const ofColumns = (): string[] =>
     hasColumns ? inOrderRead(signalNamesIn(roles), data) : range(length).map((at) => `feature ${at + 1}`)
   const names = isTable ? ofColumns() : (data.channelNames ?? range(channels).map(String))
-  return { ...shapeOf(data), rate, names, isTable }
+  return {
+    ...shapeOf(data),
+    rate,
+    offset: settings.data.window === undefined ? undefined : settings.data.offset,
+    names,
+    isTable,
+  }
 }

@@ -4,10 +4,12 @@ import { range } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { PART_KINDS } from '#shared/explain/explanation'
 import type { Trial } from '#shared/explain/jobs'
+import { donorsFor, type Donors } from '#shared/explain/pairs'
 import type { Cut, Layout, Part } from '#shared/explain/parts'
 import { whyNoExplanation } from '#shared/explain/refusal'
 import { randomFor, type RandomKey } from '#shared/random'
 import type { DataRecord, RunRecord } from '#shared/runs/record'
+import { isPerSubject } from '#shared/samples/splits/designs'
 import { samplesIn } from '#shared/samples/splits/roles'
 import { signalsPath } from '../../datasets/cache'
 import { readFolds, type StoredFold } from '../../store/tables/folds'
@@ -24,6 +26,7 @@ export interface Models extends RunSamples {
   /** The path of the scored samples: the fixed test set if there is one. Refuses if the workspace lacks the run's data. */
   findSignals(): string
   heldOutBy(fold: StoredFold): number[]
+  donorsOf(fold: StoredFold): Donors
   modelOf(fold: StoredFold): Omit<Trial, 'samples' | 'donors'>
   keyOf(fold: StoredFold): RandomKey
 }
@@ -42,6 +45,19 @@ export function openModels({ workspace, native }: Shipping, id: string): Models 
       `To explain run ${id} takes its ${what}, which is not in this workspace. Add it under Datasets, or inspect it.`,
     )
   }
+  const heldOutBy = (fold: StoredFold): number[] =>
+    test ? range(test.samples) : samplesIn(rolesOf(workspace, id, fold), 'test')
+
+  /** Another person's signal would only shock a model of one. */
+  function donorsOf(fold: StoredFold): Donors {
+    const { groups } = scored.labelling
+    const heldOut = heldOutBy(fold)
+    const own =
+      groups && isPerSubject(settings.split)
+        ? range(groups.length).filter((sample) => groups[sample] === groups[heldOut[0]])
+        : undefined
+    return donorsFor(scored.labelling, heldOut, keyOf(fold), own)
+  }
   return {
     ...scored,
     record,
@@ -50,7 +66,8 @@ export function openModels({ workspace, native }: Shipping, id: string): Models 
       const path = pathOf(record.data, 'dataset')
       return test ? pathOf(test, 'test set') : path
     },
-    heldOutBy: (fold) => (test ? range(test.samples) : samplesIn(rolesOf(workspace, id, fold), 'test')),
+    heldOutBy,
+    donorsOf,
     modelOf: (fold) => ({
       member: {
         job: jobFor(workspace, id, fold, [], native),

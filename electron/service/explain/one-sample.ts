@@ -4,7 +4,7 @@ import { range } from '#shared/arrays'
 import { shortestFloat32 } from '#shared/csv'
 import { InputError } from '#shared/errors'
 import type { SampleRises } from '#shared/explain/jobs'
-import { donorsFor, evenlyFrom } from '#shared/explain/pairs'
+import { evenlyFrom } from '#shared/explain/pairs'
 import { channelSwapFor, layoutOf, type Cut, type Layout } from '#shared/explain/parts'
 import type { SampleExplanation } from '#shared/explain/sample'
 import { formatCount } from '#shared/format'
@@ -96,7 +96,7 @@ export async function explainSample(shipping: Shipping, request: Parsed<'explain
   const cuts = cutsOf(layout)
   const stretches = layout.times.map(({ cut }) => cut)
   const cells = range(Math.min(MOST_TRACES, layout.channels.length)).flatMap(() => stretches)
-  const others = donorsFor(labelling, models.heldOutBy(fold), models.keyOf(fold)).pool.filter((own) => own !== sample)
+  const others = models.donorsOf(fold).pool.filter((own) => own !== sample)
   const donors = evenlyFrom(others, Math.min(others.length, donorsOfSample(record, [...cuts, ...cells])))
   const trial = { ...models.modelOf(fold), samples: donors.map(() => sample), donors }
   const detail = { channels: layout.channels.length, most: MOST_TRACES, stretches }

@@ -6,7 +6,7 @@ import { range, spreadOver, sum } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { EXPLAIN_LIMITS, type Drop, type ExplainOptions, type Explanation } from '#shared/explain/explanation'
 import type { RunDrops, Trial } from '#shared/explain/jobs'
-import { byTruth, donorsFor, evenlyFrom, pairUp } from '#shared/explain/pairs'
+import { byTruth, evenlyFrom, pairUp } from '#shared/explain/pairs'
 import { channelSwapFor, layoutOf } from '#shared/explain/parts'
 import { formatCount } from '#shared/format'
 import { metricsFor, metricWords, type MetricName } from '#shared/scores/metrics'
@@ -40,7 +40,7 @@ function planFold(models: Models, fold: StoredFold, effort: Effort, limit = effo
   const heldOut = models.heldOutBy(fold)
   const used = evenlyFrom(byTruth(models.labelling, heldOut, key), Math.min(heldOut.length, limit))
   const samples = used.flatMap((sample) => range(donorsEach(effort, used.length)).map(() => sample))
-  const { pool, areFromAll } = donorsFor(models.labelling, heldOut, key)
+  const { pool, areFromAll } = models.donorsOf(fold)
   return {
     trial: { ...models.modelOf(fold), samples, donors: pairUp(samples, pool, key) },
     used: used.length,

@@ -8,13 +8,14 @@ import { largestOf, shadeOf } from './shading'
 
 const { found } = defineProps<{ found: SampleExplanation }>()
 const times = computed(() => inPlace(found.times))
+const start = computed(() => times.value[0].from)
 const end = computed(() => times.value[times.value.length - 1].to)
 const largest = computed(() => largestOf(found.traces.flatMap(({ drops }) => drops)))
 const rowHeight = computed(() => `${Math.max(34, Math.floor(150 / found.traces.length))}px`)
 /** At most ten edges are named, so that they do not run into each other. */
 const ticks = computed(() => times.value.filter(({ index }) => index % Math.ceil(times.value.length / 10) === 0))
 
-const percent = (time: number): number => (100 * time) / end.value
+const percent = (time: number): number => (100 * (time - start.value)) / (end.value - start.value)
 
 function describe({ name, drops }: SampleExplanation['traces'][number]): string {
   const most = Math.max(...drops)
@@ -37,7 +38,7 @@ function describe({ name, drops }: SampleExplanation['traces'][number]): string 
           v-for="{ index, name, from, to } in times"
           :key="index"
           :x="percent(from)"
-          :width="percent(to - from)"
+          :width="percent(to) - percent(from)"
           height="100"
           :style="{ fill: shadeOf(trace.drops[index], largest) }"
         >
