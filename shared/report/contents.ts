@@ -43,6 +43,8 @@ export interface Contents {
   leftOut: number
   /** The runs' scores are of the classes that it leaves. */
   merge: Merge
+  /** In place of the runs' own positive class. */
+  positive?: string
   /** Of the Foldwise that writes the report. */
   version: string
 }

@@ -42,6 +42,18 @@ function markdownTable(table: Table): string {
   ].join('')
 }
 
+const GREEK_NAMES =
+  'alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi o pi rho varsigma sigma tau upsilon varphi chi psi omega'
+/** The other capitals look like Latin ones, and have no command. */
+const GREEK_CAPITALS = 'A B Gamma Delta E Z H Theta I K Lambda M N Xi O Pi P Sigma Sigma T Upsilon Phi X Psi Omega'
+
+const lettersFrom = (first: string, names: string): [string, string][] =>
+  names
+    .split(' ')
+    .map((name, place) => [String.fromCharCode(first.charCodeAt(0) + place), name.length > 1 ? `$\\${name}$` : name])
+
+const GREEK = Object.fromEntries([...lettersFrom('α', GREEK_NAMES), ...lettersFrom('Α', GREEK_CAPITALS)])
+
 const LATEX_ESCAPES: Record<string, string> = {
   '\\': '\\textbackslash{}',
   '~': '\\textasciitilde{}',
@@ -51,8 +63,7 @@ const LATEX_ESCAPES: Record<string, string> = {
   '|': '\\textbar{}',
   '±': '$\\pm$',
   '−': '$-$',
-  Σ: '$\\Sigma$',
-  β: '$\\beta$',
+  ...GREEK,
   '₁': '$_1$',
   '²': '$^2$',
   '–': '--',

@@ -98,12 +98,25 @@ function mergeCaution(contents: Contents): string[] {
   ]
 }
 
+function positiveCaution({ positive, runs }: Contents): string[] {
+  const hasOwn = runs.some(
+    ({ permutation, learningCurve, explanation, analysis }) =>
+      permutation ?? learningCurve ?? explanation ?? analysis?.thresholds[0],
+  )
+  return positive !== undefined && hasOwn
+    ? [
+        `The positive class is “${positive}” here. Any threshold, permutation test, learning curve or importance of parts is still about the run's own.`,
+      ]
+    : []
+}
+
 export function cautionsOf(contents: Contents): string[] {
   const { runs, sweeps, comparison, leftOut } = contents
   const nameOf = quoter(contents)
   const messages = [...new Set(runs.flatMap(({ warnings }) => warnings.map(({ message }) => message)))]
   return [
     ...mergeCaution(contents),
+    ...positiveCaution(contents),
     ...(comparison.sweeps.length > 0 ? [SWEEP_CAUTION] : []),
     ...sweeps.flatMap(({ warnings }) =>
       warnings.flatMap(({ code, message }) => (code === 'trials-deleted' ? message : [])),

@@ -48,7 +48,7 @@ export function permutationMethods({ shuffled, permutations, redrawsFolds, ...te
     : 'the whole procedure was repeated on the same folds'
   return (
     `The ${scoreWords(test)} was tested against chance with ${plural(permutations, 'permutation')}. ` +
-    `${describeShuffling(shuffled)} Each time ${again}, with all its tuning. ` +
+    `${describeShuffling(shuffled)} Each time ${again}, with all the run's own tuning. ` +
     'With b of m permutations scoring at least as well as the real labels, p = (b + 1)/(m + 1).'
   )
 }

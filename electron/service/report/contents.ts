@@ -112,6 +112,7 @@ function gather(workspace: Workspace, request: ReportRequest): Contents {
     sweeps: sweeps.map((id) => describeSweep(db, id)),
     leftOut: trials.flat().length + others.length - ids.length,
     merge,
+    positive,
     version: VERSION,
   }
 }

@@ -100,8 +100,13 @@ async function reopen(
   }
 }
 
-function notesOn({ record, folds }: FinishedRun): string[] {
+function notesOn({ record, folds }: FinishedRun, isTrial: boolean): string[] {
   const notes = []
+  if (isTrial) {
+    notes.push(
+      'This is one trial of a sweep, and the choice among the trials was not made again. If it was picked for its held-out score, these figures are optimistic.',
+    )
+  }
   if (record.warmStart) {
     notes.push('Each fold began from the same starting weights as in the run. Those were not trained again.')
   }
@@ -157,6 +162,6 @@ export async function openStudy(context: ServiceContext, run: FinishedRun, told:
       hasFixedTest: test !== null,
       needsValidation: folds.some(({ sizes }) => sizes.validation > 0),
     },
-    notes: notesOn(run),
+    notes: notesOn(run, readSummary(workspace.db, run.id).sweep !== null),
   }
 }

@@ -68,8 +68,7 @@ export const DATA_CLAUSES = [
 ]
 
 function windowWords({ window = 0, stride = window, offset }: ScoredRun['settings']['data']): string {
-  const spacing =
-    stride === window ? `non-overlapping windows of ${window} s` : `windows of ${window} s, one every ${stride} s`
+  const spacing = `windows of ${window} s, one ${stride === window ? 'after the other' : `every ${stride} s`} within each labelled stretch or one at each event`
   return offset
     ? `${spacing}, starting ${Math.abs(offset)} s ${offset > 0 ? 'after' : 'before'} each annotation's onset`
     : spacing

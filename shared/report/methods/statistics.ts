@@ -28,7 +28,8 @@ export function thresholding(run: Run): string | undefined {
     threshold === 'youden'
       ? `to maximise Youden's index (${cite('youden')})`
       : `as the highest that reached a sensitivity of ${sensitivity}`
-  return `in each fold, the decision threshold${values} was chosen ${aim} on the inner predictions, and then applied unchanged to the held-out data`
+  const of = run.settings.score?.positive === undefined ? '' : ` for “${run.settings.score.positive}”`
+  return `in each fold, the decision threshold${of}${values} was chosen ${aim} on the inner predictions, and then applied unchanged to the held-out data`
 }
 
 function counting(run: ScoredRun): string | undefined {
@@ -61,6 +62,11 @@ function resampling(run: Reported<ScoredRun>): string | undefined {
 const sharesTraining = ({ settings, test }: ScoredRun): boolean =>
   settings.split.folds > 1 && !test && !isPerSubject(settings.split) && specOf(settings).chance !== undefined
 
+const inflating = (run: ScoredRun): string | undefined =>
+  sharesTraining(run)
+    ? 'as the folds of a cross-validation share training data, that variance was multiplied by a factor that fell from 2 at chance to 1.25 at a perfect score'
+    : undefined
+
 function pooling(contents: Contents): string[] {
   const runs = scoredOf(contents).filter(({ analysis }) => analysis)
   const units = [...new Set(runs.flatMap((run) => resampling(run) ?? []))]
@@ -68,11 +74,7 @@ function pooling(contents: Contents): string[] {
   return [
     'Pooled scores were computed on the held-out predictions of all folds together.',
     `Their 95% confidence intervals (CI) were derived from the jackknife variance over ${units.join(' or ')}, as Wilson intervals (${cite('wilson')}) at the effective sample size (${cite('effectiveSize')}) or, for errors and losses, as t intervals on a cube-root scale.`,
-    ...(runs.some(sharesTraining)
-      ? [
-          'As the folds of a cross-validation share training data, that variance was multiplied by a factor that fell from 2 at chance to 1.25 at a perfect score.',
-        ]
-      : []),
+    ...sentences(runs, [ofScored(inflating)]),
   ]
 }
 
@@ -83,7 +85,14 @@ function spreading(contents: Contents): string[] {
   const { by, metric, runs } = contents.comparison
   if (by === 'subject') return []
   const withIntervals = scoredOf(contents).filter((run) => runs.some(({ id, interval }) => id === run.id && interval))
+  const ofSamples = listOf([
+    contents.comparison.pairs.length > 0 && 'the comparison of runs',
+    contents.sweeps.length > 0 && "a sweep's own score",
+  ])
   return [
+    ofSamples !== '' &&
+      contents.runs.some((run) => leadOf(run)) &&
+      `For ${ofSamples}, however, each sample counted once.`,
     runs.some(({ sd }) => sd !== null) && `The ${metricWords(metric)} is also given as the mean ± SD over folds.`,
     !withIntervals.every(hasOneTestSet) &&
       `The interval of that mean is a t interval, corrected for the overlap of training sets (${cite('correctedT')}).`,

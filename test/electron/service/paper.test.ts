@@ -104,7 +104,7 @@ test('the methods count what reading recordings and a fixed test set left out', 
   const ofRecordings = await methodsOf({ path: folderWith(Object.fromEntries(files)), window: 1 })
   expect(ofRecordings).toContain('4 annotations were excluded as too short')
   expect(ofRecordings).toContain('4 missing values were interpolated linearly')
-  expect(ofRecordings).toContain('cut into non-overlapping windows of 1 s')
+  expect(ofRecordings).toContain('cut into windows of 1 s, one after the other')
 
   const ofTest = await methodsOf({ path: npyFolder(), test: npyFolder(sines({ samples: 30, groups: 2, seed: 1 })) })
   expect(ofTest).toContain('A separate, fixed test set comprised 30 samples from 2 subjects')
