@@ -9,6 +9,7 @@ import type { DatasetInfo } from '#shared/samples/dataset'
 import { alignNewSamples } from './alignment/new-samples'
 import { shortHash } from './cache'
 import { withReader, writeSignals } from './convert'
+import { locateDataset } from './formats'
 import type { Findings, RawSample, Source } from './formats/reader'
 import { canonicalLabel } from './labels/cells'
 import { renamerFor } from './labels/renaming'
@@ -35,6 +36,8 @@ export interface NewData extends Pick<DatasetInfo, 'notes' | 'warnings'> {
   path: string
   rows: NewRow[]
   hashes: number[]
+  /** All that were read. */
+  files: string[]
   /** For an annotation's label: what the rows would have, and whether the model can be scored on it. */
   meaningOf: (label: string) => Pick<NewRow, 'label' | 'targets'> & { isKnown: boolean }
 }
@@ -61,7 +64,7 @@ function writeNewData(
   target: Target,
   folder: string,
   targetNames: readonly string[],
-): NewData {
+): Omit<NewData, 'files'> {
   const { path } = source
   const { classes } = target
   const most = Math.min(LIMITS.samples, Math.floor(LIMITS.predictedValues / (targetNames.length || classes.length)))
@@ -115,6 +118,16 @@ function writeNewData(
   return { path, rows, hashes, meaningOf, notes, warnings }
 }
 
+/** As its first window shows it. */
+function rateOfRecording(asked: DataSource, target: Target, folder: string): number | undefined {
+  const { values, channels, use } = withReader(
+    sourceFor({ ...asked, window: 1 }, target, []),
+    folder,
+    (_, [first]) => first,
+  )
+  return use && Number((values.length / channels / (use.span[1] - use.span[0])).toPrecision(6))
+}
+
 /** Writes the signals into `folder`. */
 export function convertNewData(
   asked: DataSource,
@@ -122,16 +135,27 @@ export function convertNewData(
   folder: string,
   targetNames: readonly string[] = [],
 ): NewData {
-  const convert = (source: DataSource): NewData =>
-    withReader(sourceFor(source, target, targetNames), folder, (settled, samples, findings) =>
-      writeNewData(settled, samples, findings, target, folder, targetNames),
+  function convert(given: DataSource): NewData {
+    const source = sourceFor(given, target, targetNames)
+    const located = locateDataset({ ...source, unlabelled: true })
+    const data = withReader(
+      source,
+      folder,
+      (settled, samples, findings) => writeNewData(settled, samples, findings, target, folder, targetNames),
+      located,
     )
+    return { ...data, files: located.files }
+  }
   try {
     return convert(asked)
   } catch (error) {
-    // A model that learnt from ready-made windows still says how long they are, if their rate is known.
-    const rate = asked.rate ?? target.input.samplingRate
-    if (!(error instanceof NeedsWindow) || rate === null) throw error
-    return convert({ ...asked, window: target.input.length / rate })
+    if (!(error instanceof NeedsWindow)) throw error
+    // A model that learnt from ready-made windows still says how many points they have.
+    const known = asked.rate ?? target.input.samplingRate
+    const rate = known ?? rateOfRecording(asked, target, folder)
+    if (rate === undefined) throw error
+    const data = convert({ ...asked, window: target.input.length / rate })
+    const message = `The model does not know the rate of its training data, so this recording is taken at its own ${rate} Hz. If they differ, give the training data's with --rate.`
+    return known === null ? { ...data, warnings: [...data.warnings, { code: 'rate-assumed', message }] } : data
   }
 }

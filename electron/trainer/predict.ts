@@ -56,6 +56,7 @@ async function predictSamples(job: PredictJob): Promise<Predicted> {
     bySubject: labelUnit && verdictsOf(target, answered, labelUnit, path),
     timeline: timelineOf(job, data, answered),
     outOfRange,
+    files: data.files,
     notes: [...data.notes, ...notesOnAnnotations(data), ...(range ? [] : [RANGE_UNKNOWN])],
     warnings: [...farOut, ...warningsFor(job, data)],
   }

@@ -28,7 +28,7 @@ const ANSWER_COLUMNS: Record<Timeline['shows'], (names: string[]) => Columns> = 
   }),
 }
 
-/** Several recordings are told apart by a column `file`. */
+/** Several recordings are told apart by a column `file`, and their trials follow their timelines. */
 export function eventsTable(
   { shows, names }: Timeline,
   recordings: readonly RecordingTimeline[],
@@ -36,19 +36,31 @@ export function eventsTable(
 ): string {
   const { header, cellsOf } = ANSWER_COLUMNS[shows](names)
   const hasTimes = recordings.some(({ wall }) => wall)
+  const hasTrials = recordings.some(({ trials }) => trials.length > 0)
   const hasFiles = recordings.length > 1
-  const rows = recordings.flatMap(({ name, wall, events }) =>
-    events.map((event) => [
+  const rows = recordings.flatMap(({ name, wall, events, trials }) =>
+    [...events, ...trials].map((event, place) => [
       event.onset,
       event.duration,
       ...cellsOf(event),
       ...(hasTimes ? [wall ? wallTime(wall, event.onset) : ABSENT] : []),
+      ...(hasTrials ? [Number(place >= events.length)] : []),
       ...(hasFiles ? [name] : []),
     ]),
   )
-  const top = ['onset', 'duration', ...header, ...(hasTimes ? ['time'] : []), ...(hasFiles ? ['file'] : [])]
+  const top = [
+    'onset',
+    'duration',
+    ...header,
+    ...(hasTimes ? ['time'] : []),
+    ...(hasTrials ? ['trial'] : []),
+    ...(hasFiles ? ['file'] : []),
+  ]
   return [top, ...rows].map(line).join('')
 }
+
+/** The end of the stem of a file that annotates a recording of that name. */
+export const ANNOTATION_SUFFIX = /[-_. ](events|annotations?|hypnogram|labels)$/
 
 /** Not NAME_events.tsv, which beside the recording would be taken for the truth. */
 const SUFFIX = '_desc-predicted_events.tsv'

@@ -44,5 +44,8 @@ export function summariseTimeline(timeline: Timeline): string {
   const durations = recordings.flatMap(({ events }) => events.map(({ duration }) => duration))
   const of = recordings.length > 1 ? ` of ${plural(recordings.length, 'recording')}` : ''
   const parts = secondsByLabel(timeline).map(([label, seconds]) => `${label} for ${formatDuration(seconds)}`)
-  return `The timeline covers ${formatDuration(sum(durations))}${of} in ${plural(durations.length, 'event')}${parts.length > 0 ? `: ${listSome(parts, 8)}` : ''}.`
+  const trials = sum(recordings.map((own) => own.trials.length))
+  const besides =
+    trials > 0 ? ` The answers for ${plural(trials, 'trial')}, cut as in training, are apart from it.` : ''
+  return `The timeline covers ${formatDuration(sum(durations))}${of} in ${plural(durations.length, 'event')}${parts.length > 0 ? `: ${listSome(parts, 8)}` : ''}.${besides}`
 }

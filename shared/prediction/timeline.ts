@@ -37,8 +37,6 @@ export interface Drawing {
   truth: Span[]
   /** Annotations that the model knows nothing of. */
   others: Span[]
-  /** The answers for the windows that were cut as in training. */
-  trials: Span[]
 }
 
 export interface RecordingTimeline extends Pick<Clock, 'wall'> {
@@ -47,6 +45,8 @@ export interface RecordingTimeline extends Pick<Clock, 'wall'> {
   end: number
   /** In order, with neighbours of the same label joined. */
   events: Span[]
+  /** The answers for the windows that were cut as in training, where some lie between the timeline's own. */
+  trials: Span[]
   drawing?: Drawing
 }
 

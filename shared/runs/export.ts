@@ -169,6 +169,8 @@ export interface Prediction {
   path?: string
   /** For conversations: the rows of the CSV, which has `sample,rank,text,bits,bitsPerToken`. */
   suggestions?: number
+  /** Those that signals or images were read from. */
+  files?: string[]
   /** Those that have a prediction. */
   samples: number
   counts: { name: string; count: number }[]

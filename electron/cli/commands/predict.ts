@@ -1,11 +1,11 @@
 import { existsSync, realpathSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { join, parse, resolve } from 'node:path'
 import { Option, type Command } from 'commander'
 import type { Parsed } from '#shared/api/contract'
 import { csvLine } from '#shared/csv'
 import { InputError } from '#shared/errors'
 import { formatCount } from '#shared/format'
-import { eventFileNames, eventsTable } from '#shared/prediction/events'
+import { ANNOTATION_SUFFIX, eventFileNames, eventsTable } from '#shared/prediction/events'
 import { describeThreshold, formatCell, summariseTimeline, summariseVerdicts } from '#shared/prediction/text'
 import { verdictTable, type Verdicts } from '#shared/prediction/verdicts'
 import type { Prediction } from '#shared/runs/export'
@@ -61,9 +61,24 @@ const predictionText = (prediction: Prediction): string =>
     .filter(Boolean)
     .join('\n')
 
-function refuseClashes(data: string, saved: SavedAt): void {
-  const placeOf = (path: string): string => (existsSync(path) ? realpathSync(path) : resolve(path))
-  const taken = new Map([[placeOf(data), 'the data itself']])
+const placeOf = (path: string): string => (existsSync(path) ? realpathSync(path) : resolve(path))
+
+function refuseAsAnnotations(events: string, read: readonly string[]): void {
+  const { dir, name } = parse(resolve(events).toLowerCase())
+  const stem = name.replace(ANNOTATION_SUFFIX, '')
+  const recording = read.find((path) => {
+    const own = parse(resolve(path).toLowerCase())
+    return stem !== name && own.dir === dir && [own.name, own.name.replace(/[-_][a-z]+$/, '')].includes(stem)
+  })
+  if (recording === undefined) return
+  throw new InputError(
+    `${events} would be taken for the true annotations of ${recording}. Choose another name or folder for --events.`,
+  )
+}
+
+function refuseClashes(read: readonly string[], saved: SavedAt): void {
+  if (saved.events !== undefined) refuseAsAnnotations(saved.events, read)
+  const taken = new Map(read.map((path) => [placeOf(path), 'the data itself']))
   for (const [option, path] of Object.entries<string | undefined>(saved)) {
     if (path === undefined) continue
     const holder = taken.get(placeOf(path))
@@ -102,7 +117,7 @@ const predict = (model: string, path: string, options: PredictOptions, command: 
     const { out, events, verdicts, overwrite, fold, checkpoint, modelOf, probabilities } = options
     const { method, count, seed, rankBy, candidates } = options
     const data = sourceFrom(path, command.opts())
-    refuseClashes(path, { out, events, verdicts })
+    refuseClashes([path], { out, events, verdicts })
     const asked = { method, count, seed, rankBy, candidates }
     const search = Object.values(asked).some((value) => value !== undefined) ? asked : undefined
     const choice = { model, fold, checkpoint, modelOf }
@@ -115,14 +130,16 @@ const predict = (model: string, path: string, options: PredictOptions, command: 
       api.predict({ ...choice, data, probabilities, search, path: hasVolumes ? out : undefined }),
     )
     if (!prediction) return
-    const { csv, ...figures } = prediction
+    const { csv, files = [], ...figures } = prediction
+    // Which files the data names is only known now.
+    refuseClashes(files, { out: file && out, events, verdicts })
     tell(predictionText(prediction))
+    await file?.save(csv)
     await verdictsFile?.save(verdictsCsv(prediction))
     const eventFiles = events === undefined ? undefined : await saveEvents(service, prediction, events, overwrite)
     if (events !== undefined) tell(`The events are in ${resolve(events)}.`)
     if (hasVolumes) return answer(command, prediction, () => csv.trimEnd())
     if (!file) return printText(csv)
-    await file.save(csv)
     answer(command, { path: file.path, eventFiles, ...figures }, () => file.path)
   })
 

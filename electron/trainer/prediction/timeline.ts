@@ -48,7 +48,6 @@ function annotationsOf(course: Course, data: NewData, wording: Wording): Pick<Dr
   return { truth: joined(truth).slice(0, MOST_DRAWN), others: joined(others).slice(0, MOST_DRAWN) }
 }
 
-/** Trials are drawn where some lie between the timeline's own windows. */
 function trialsOf(windows: readonly Window[], wording: Wording): Span[] {
   if (windows.every(({ share }) => share)) return []
   return windows.flatMap(({ isTrial, span, row }) => (isTrial ? spanOf(...span, wording.answerOf(row)) : []))
@@ -73,7 +72,7 @@ export function timelineOf(job: PredictJob, data: NewData, { rows, samples, answ
     target.input.channels,
   )
   const signals = new Signals(signalsPath(job.scratch))
-  const draw = ({ course, windows, parts }: (typeof courses)[number]): Drawing => ({
+  const draw = ({ course, parts }: (typeof courses)[number]): Drawing => ({
     starts: parts.map(({ answer }) => answer.onset),
     ends: parts.map(({ answer }) => toMicroseconds(answer.onset + answer.duration)),
     ...(wording.shows === 'classes' && {
@@ -87,7 +86,6 @@ export function timelineOf(job: PredictJob, data: NewData, { rows, samples, answ
       channelNamesOf(target),
     ),
     ...annotationsOf(course, data, wording),
-    trials: trialsOf(windows, wording),
   })
   try {
     const recordings = courses.map((own): RecordingTimeline => ({
@@ -96,6 +94,7 @@ export function timelineOf(job: PredictJob, data: NewData, { rows, samples, answ
       end: toMicroseconds(own.course.end),
       wall: own.course.clock.wall,
       events: joined(own.parts.map(({ answer }) => answer)),
+      trials: trialsOf(own.windows, wording),
       drawing: job.isDrawn ? draw(own) : undefined,
     }))
     return { shows: wording.shows, names: wording.names, channels: target.input.channels, recordings }

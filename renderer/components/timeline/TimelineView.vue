@@ -18,7 +18,7 @@ const { timeline, recording, drawing } = defineProps<{
   recording: RecordingTimeline
   drawing: Drawing
 }>()
-const lanes = computed(() => lanesOf(timeline, recording.events, drawing))
+const lanes = computed(() => lanesOf(timeline, recording, drawing))
 const view = shallowRef<View>(recording)
 const pointed = ref<number>()
 watch(
@@ -68,7 +68,7 @@ const reading = computed(() => {
   const window = drawing.starts.findLastIndex((start) => start <= at)
   const spans = {
     predicted: event && { ...event, probability: drawing.confidence?.[window] },
-    trial: drawing.trials.findLast(holds),
+    trial: recording.trials.findLast(holds),
     true: drawing.truth.findLast(holds),
     noted: drawing.others.findLast(holds),
   }

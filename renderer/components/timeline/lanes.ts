@@ -1,6 +1,6 @@
 // What a timeline is drawn as: the channels, and under them the predictions and the truth.
 import { colourOf } from '#shared/palette'
-import type { Drawing, Span, Timeline } from '#shared/prediction/timeline'
+import type { Drawing, RecordingTimeline, Span, Timeline } from '#shared/prediction/timeline'
 
 const MOST_LABEL_LANES = 12
 const MOST_VALUE_LANES = 6
@@ -42,9 +42,10 @@ export function disagreements(predicted: readonly Span[], truth: readonly Span[]
 const blockLanes = (title: string, blocks: Block[], height = HEIGHTS.band): Lane[] =>
   blocks.length > 0 ? [{ kind: 'blocks', title, height, blocks }] : []
 
-type LanesOf = (names: readonly string[], events: readonly Span[], drawing: Drawing) => Lane[]
+type Answers = Pick<RecordingTimeline, 'events' | 'trials'>
+type LanesOf = (names: readonly string[], answers: Answers, drawing: Drawing) => Lane[]
 
-const classLanes: LanesOf = (names, events, { truth, trials, starts, ends, confidence = [] }) => {
+const classLanes: LanesOf = (names, { events, trials }, { truth, starts, ends, confidence = [] }) => {
   const colours = new Map<string | undefined, string>(names.map((name, code) => [name, colourOf(code)]))
   const coloured = (spans: readonly Span[]): Block[] =>
     spans.map((span) => ({ ...span, colour: colours.get(span.label) }))
@@ -59,7 +60,7 @@ const classLanes: LanesOf = (names, events, { truth, trials, starts, ends, confi
   ]
 }
 
-const setLanes: LanesOf = (names, events, { truth, trials }) => [
+const setLanes: LanesOf = (names, { events, trials }, { truth }) => [
   ...names.slice(0, MOST_LABEL_LANES).flatMap((name, label): Lane[] => {
     const laneOf = (title: string, spans: readonly Span[], colour?: string): Lane => ({
       kind: 'blocks',
@@ -72,7 +73,7 @@ const setLanes: LanesOf = (names, events, { truth, trials }) => [
   ...blockLanes('Predicted trials', trials),
 ]
 
-const valueLanes: LanesOf = (names, events, drawing) =>
+const valueLanes: LanesOf = (names, { events }, drawing) =>
   names.slice(0, MOST_VALUE_LANES).map((title, target): Lane => {
     const stepsOf = (spans: readonly Span[]): Step[] =>
       spans.map(({ onset, duration, values = [] }) => ({ onset, duration, value: values[target] }))
@@ -86,7 +87,7 @@ const valueLanes: LanesOf = (names, events, drawing) =>
 
 const ANSWER_LANES: Record<Timeline['shows'], LanesOf> = { classes: classLanes, sets: setLanes, values: valueLanes }
 
-export const lanesOf = ({ shows, names }: Timeline, events: readonly Span[], drawing: Drawing): Lane[] => [
+export const lanesOf = ({ shows, names }: Timeline, answers: Answers, drawing: Drawing): Lane[] => [
   ...drawing.channels.map(({ name, low, high, bytes }): Lane => ({
     kind: 'signal',
     title: name,
@@ -94,7 +95,7 @@ export const lanesOf = ({ shows, names }: Timeline, events: readonly Span[], dra
     scale: [low, high],
     bytes,
   })),
-  ...ANSWER_LANES[shows](names, events, drawing),
+  ...ANSWER_LANES[shows](names, answers, drawing),
   ...blockLanes('Annotations', drawing.others),
 ]
 

@@ -14,7 +14,7 @@ function tableFor(task, names, outputs, wall) {
   }
   const wording = wordingFor({ settings: { task }, classes: names }, answers)
   const events = joined(outputs.map((_, row) => spanOf(row, row + 1, wording.answerOf(row))))
-  return eventsTable(wording, [{ name: 'a.edf', wall, events }])
+  return eventsTable(wording, [{ name: 'a.edf', wall, events, trials: [] }])
 }
 
 test('runs of a class are joined, and have the time of day where the file does', () => {

@@ -1,13 +1,12 @@
 // Finds the file that annotates a recording.
 import { readdirSync } from 'node:fs'
 import { basename, dirname, extname, join } from 'node:path'
+import { ANNOTATION_SUFFIX } from '#shared/prediction/events'
 import { hasExtension, type Format } from '../format'
 import { csvFormat } from '../tables/delimited'
 import type { AnnotationFile } from './entry'
 
 const stemOf = (path: string): string => basename(path, extname(path)).toLowerCase()
-
-const ANNOTATION_SUFFIX = /[-_. ](events|annotations?|hypnogram|labels)$/
 
 const annotatingFormatOf = (formats: readonly Format[], path: string): Format | undefined =>
   formats.find((format) => format.readAnnotations !== undefined && hasExtension(path, format.extensions))
