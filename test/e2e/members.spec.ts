@@ -13,7 +13,7 @@ test('Start gives a blend, whose members can be compared and opened alone', asyn
   await expect(page.getByLabel('Epochs', { exact: true })).toBeHidden()
   await page.getByRole('button', { name: 'Start' }).click()
   await expectStatus(page, 'finished')
-  await expect(page.getByRole('tab')).toHaveText(['Members', 'Results', 'Details', 'Log'])
+  await expect(page.getByRole('tab')).toHaveText(['Members', 'Results', 'Explain', 'Chance and size', 'Details', 'Log'])
   const members = page.getByRole('table', { name: 'Members' })
   const score = await page
     .getByRole('region', { name: 'Summary' })

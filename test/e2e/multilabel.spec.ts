@@ -16,7 +16,7 @@ test('from cells of several labels to the scores and curves of each', async () =
   await page.getByLabel('Folds', { exact: true }).fill('2')
   await page.getByRole('button', { name: 'Start' }).click()
   await expectStatus(page, 'finished')
-  await expect(page.getByRole('region', { name: 'Summary' })).toContainText('Held-out macro AUC')
+  await expect(page.getByRole('region', { name: 'Summary' })).toContainText('Held-out AUC')
 
   await page.getByRole('tab', { name: 'Results' }).click()
   await expect(page.getByRole('heading', { name: 'ROC of each label' })).toBeVisible()
