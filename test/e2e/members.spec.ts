@@ -26,7 +26,7 @@ test('Start gives a blend, whose members can be compared and opened alone', asyn
   await page.goBack()
   await page.getByRole('button', { name: 'Open alone: quant' }).click()
   await expect(page.getByRole('heading', { name: /^quant on / })).toBeVisible()
-  await expect(page.getByRole('tab')).toHaveText(['Results', 'Details', 'Log'])
+  await expect(page.getByRole('tab')).toHaveText(['Results', 'Explain', 'Chance and size', 'Details', 'Log'])
   expect(errors).toEqual([])
 })
 
