@@ -19,7 +19,9 @@ export function foldsToAverage(run: Pick<ScoredRun, 'id' | 'folds'>, modelOf: st
       `Run ${run.id} has a model for each subject, and their average was never scored. Name one with --model-of (${listed}), or train with split.by: group for a model that suits new people.`,
     )
   }
-  const owner = owners.find((name) => name === modelOf) ?? owners.find((name) => name.toLowerCase() === modelOf.toLowerCase())
-  if (owner === undefined) throw new InputError(`Run ${run.id} has no model of ${quote(modelOf)}. It has those of ${listed}.`)
+  const owner =
+    owners.find((name) => name === modelOf) ?? owners.find((name) => name.toLowerCase() === modelOf.toLowerCase())
+  if (owner === undefined)
+    throw new InputError(`Run ${run.id} has no model of ${quote(modelOf)}. It has those of ${listed}.`)
   return run.folds.filter(({ subject }) => subject === owner)
 }

@@ -33,7 +33,9 @@ export function confoundsIn({ seed, subjects = 40, label = 'diagnosis', agreemen
     labels: Int32Array.from(columnOf('label')),
     groups: Int32Array.from(columnOf('subject')),
     targets: label === 'target' ? Float64Array.from(columnOf('target')) : undefined,
-    attributes: ['site', 'sex', 'device', 'session', 'age'].map((name) => attribute(name, columnOf(name), name === 'age')),
+    attributes: ['site', 'sex', 'device', 'session', 'age'].map((name) =>
+      attribute(name, columnOf(name), name === 'age'),
+    ),
   }
   const columns = levelledColumns(study)
   const found = confoundsAmong(columns, study)

@@ -49,7 +49,10 @@ export function* settingWarnings(
   }
   if (asked.split.folds !== undefined && asked.split.folds !== split.folds) {
     const cause = split.by === 'within-subject' ? "A subject's runs or trials allow" : 'Leaving one group out makes'
-    yield { code: 'folds-unused', message: `${cause} ${split.folds} folds; split.folds (${asked.split.folds}) is not used.` }
+    yield {
+      code: 'folds-unused',
+      message: `${cause} ${split.folds} folds; split.folds (${asked.split.folds}) is not used.`,
+    }
   }
   if (!isNetwork(settings)) return
   const { train } = settings

@@ -5,7 +5,17 @@ import { randomFor, type Random } from '../../random'
 import { designOf } from '../designs'
 import { validatorFor, type Validator } from '../designs/inner'
 import { isDesign, sharesSubjects, type DesignName } from './designs'
-import { classesOf, divide, inFileOrder, innerLayoutOf, relatedSets, sharesOf, timelineOf, type Layout, type Samples } from './layout'
+import {
+  classesOf,
+  divide,
+  inFileOrder,
+  innerLayoutOf,
+  relatedSets,
+  sharesOf,
+  timelineOf,
+  type Layout,
+  type Samples,
+} from './layout'
 import { atRandom, countOf, gatherBy, type Parts } from './partition'
 import { relativesOf } from './relatives'
 import { Role, samplesIn, type FoldSplit, type RoleName } from './roles'
@@ -74,7 +84,10 @@ function outerFolds(request: SplitRequest, repeat: number): Uint8Array[] {
   })
 }
 
-function designedFolds(by: DesignName, { split, samples, usable = range(samples.labels.length) }: SplitRequest): FoldSplit[] {
+function designedFolds(
+  by: DesignName,
+  { split, samples, usable = range(samples.labels.length) }: SplitRequest,
+): FoldSplit[] {
   const folds = Array.from(designOf(by, split, samples, usable).parts(), ({ train, heldOut, ...names }, fold) => {
     const roles = new Uint8Array(samples.labels.length)
     for (const sample of train) roles[sample] = Role.train
@@ -102,7 +115,11 @@ function keepApart(samples: Samples, roles: Uint8Array, from: RoleName, wantsGap
 }
 
 /** Whole groups, sets of related samples or blocks of time are set aside, whatever the outer method. */
-function setAsideValidation({ split, samples }: SplitRequest, { repeat, fold, roles }: FoldSplit, within?: Validator): void {
+function setAsideValidation(
+  { split, samples }: SplitRequest,
+  { repeat, fold, roles }: FoldSplit,
+  within?: Validator,
+): void {
   if (split.validation === 0) {
     throw new InputError(
       'These settings choose on an inner validation split, but split.validation is 0. Raise it, or use train.select: last.',
@@ -118,7 +135,9 @@ function setAsideValidation({ split, samples }: SplitRequest, { repeat, fold, ro
   const layout = innerLayoutOf(own, training)
   const aside = within ? within(training, shares, random) : divide(layout, training, samples, shares, random)[0]
   if (aside.length === 0) {
-    throw new InputError(`Fold ${fold + 1} has too little to train on to set any aside for validation. Use fewer folds.`)
+    throw new InputError(
+      `Fold ${fold + 1} has too little to train on to set any aside for validation. Use fewer folds.`,
+    )
   }
   for (const sample of aside) roles[sample] = Role.validation
   keepApart(own, roles, 'validation', within !== undefined || layout.by === 'blocks')
@@ -131,16 +150,18 @@ function setAsideValidation({ split, samples }: SplitRequest, { repeat, fold, ro
 
 export function makeFolds(request: SplitRequest): FoldSplit[] {
   const { by, repeats, allowLeaks } = request.split
-  const folds = isDesign(by) && !request.fromFile
-    ? designedFolds(by, request)
-    : range(repeats).flatMap((repeat) => outerFolds(request, repeat).map((roles, fold) => ({ repeat, fold, roles })))
+  const folds =
+    isDesign(by) && !request.fromFile
+      ? designedFolds(by, request)
+      : range(repeats).flatMap((repeat) => outerFolds(request, repeat).map((roles, fold) => ({ repeat, fold, roles })))
   const isWithin = sharesSubjects(request.split)
   const validator = isWithin && request.needsValidation ? validatorFor(request.split, request.samples) : undefined
   for (const split of folds) {
     const { roles, fold } = split
     if (!request.needsValidation) roles.set(roles.map((role) => (role === Role.validation ? Role.train : role)))
     if (!roles.includes(Role.train)) throw new InputError(`Fold ${fold + 1} has no samples to train on.`)
-    if (!allowLeaks && !LITERAL_METHODS.includes(by)) keepApart(request.samples, roles, 'test', by === 'blocks' || isWithin)
+    if (!allowLeaks && !LITERAL_METHODS.includes(by))
+      keepApart(request.samples, roles, 'test', by === 'blocks' || isWithin)
     if (!roles.includes(Role.train)) {
       throw new InputError(
         `In fold ${fold + 1}, every sample to train on is a copy of a held-out one, or overlaps one. Use shorter windows or more data.`,

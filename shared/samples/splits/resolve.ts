@@ -14,7 +14,10 @@ import { countOf } from './partition'
 import type { FoldSplit } from './roles'
 
 type Asked = Experiment['split']
-type Facts = Pick<DatasetInfo, 'samples' | 'classes' | 'areGroupsFiles' | 'cuts' | 'volumes' | 'conversations' | 'conventions'> & {
+type Facts = Pick<
+  DatasetInfo,
+  'samples' | 'classes' | 'areGroupsFiles' | 'cuts' | 'volumes' | 'conversations' | 'conventions'
+> & {
   index: Samples
   /** By default all. */
   usable?: readonly number[]
@@ -133,7 +136,7 @@ type Resolved = Settings['split'] & { count?: number }
 function resolveDesign(by: DesignName, asked: Asked, facts: Facts, usable: readonly number[]): Resolved {
   if (facts.hasFixedTest && isPerSubject(asked)) {
     throw new InputError(
-      "A fixed test set is scored by every model, so it does not go with a model for each subject. Put its samples into the data as another session, and name that in split.holdOut.",
+      'A fixed test set is scored by every model, so it does not go with a model for each subject. Put its samples into the data as another session, and name that in split.holdOut.',
     )
   }
   if (asked.holdOut && (asked.folds ?? 1) > 1) {
@@ -155,7 +158,9 @@ function resolveMethod(asked: Asked, facts: Facts, fromFile?: readonly FoldSplit
   const by = asked.by ?? usualMethod(asked, facts, layout)
   const idle = keysOf(SPLIT_OPTIONS).find((key) => asked[key] && !takesOption(by, key))
   if (idle) {
-    throw new InputError(`split.${idle} is only used with split.by: ${SPLIT_OPTIONS[idle].join(' or ')}, but split.by is ${by}.`)
+    throw new InputError(
+      `split.${idle} is only used with split.by: ${SPLIT_OPTIONS[idle].join(' or ')}, but split.by is ${by}.`,
+    )
   }
   if (by === 'column' && !asked.holdOut && namesSubjects(asked, facts)) {
     const { column, ...rest } = asked

@@ -81,7 +81,12 @@ export function lessonOf(samples: FoldSamples, link: Link, key: RandomKey): Less
   const labels = ofRows(all)
   const rows = range(own.length)
   const random = randomFor(...key, 'inner')
-  const found = innerUnitsOf({ labels, groups: groups && ofRows(groups), units: related && ofRows(related), inner: inner && ofRows(inner) })
+  const found = innerUnitsOf({
+    labels,
+    groups: groups && ofRows(groups),
+    units: related && ofRows(related),
+    inner: inner && ofRows(inner),
+  })
   const given = found && countOf(rows, found) > 1 ? found : undefined
   const units = given ? gatherBy(rows, given) : rows.map((row) => [row])
   const unitOf = new Int32Array(rows.length)
