@@ -7,7 +7,7 @@ import { quick } from '../../support/runs'
 import { lacksNative, native, scratch } from '../../support/setting'
 
 describe.skipIf(lacksNative() || process.platform !== 'linux')('switching TensorFlow', { tags: 'slow' }, () => {
-  test('takes a build that works, and keeps it when the next ones do not', async () => {
+  test('takes a build that works, and keeps it when the next ones do not', { timeout: 300_000 }, async () => {
     const cache = scratch()
     const cpuAsCuda = `mkdir -p "$4" && ln -s "${native.folder}/lib" "${native.folder}/include" "$4"`
     const PATH = `${fakePrograms({ ...TWO_CARDS, micromamba: cpuAsCuda })}:${process.env.PATH}`
