@@ -50,7 +50,7 @@ export async function tourStudies({ api, page }, { press, open, look, dialog }) 
   await open(`/compare?ids=${patients.id},${other.id}&by=subject`)
   await look('by-subject')
 
-  await study('sessions', { preprocess: { align: 'riemannian', alignBy: 'session' } })
+  await study('sessions', { name: 'Re-centred', preprocess: { align: 'riemannian', alignBy: 'session' } })
   await page.getByRole('table', { name: 'Scores with their intervals' }).waitFor()
   await look('sessions')
 

@@ -4,6 +4,7 @@ import { isNetwork } from '#shared/experiment/network'
 import { formatMetric, formatSpread } from '#shared/format'
 import { majorMetricsFor, METRICS, summarise, type Metrics } from '#shared/scores/metrics'
 import type { Fold, ScoredRun } from '#shared/runs/run'
+import { describePositive } from '#shared/scores/decision'
 import { positiveClassOf } from '#shared/scores/scoring'
 import FoldName from '../base/FoldName.vue'
 import LeakMark from '../base/LeakMark.vue'
@@ -15,7 +16,8 @@ const { run, of } = defineProps<{
   pooled?: Metrics
 }>()
 
-const names = majorMetricsFor(run.settings, positiveClassOf(run.settings, run.classes) !== undefined)
+const positive = positiveClassOf(run.settings, run.classes)
+const names = majorMetricsFor(run.settings, positive !== undefined)
 const hasSteps = run.kind === 'trained' && isNetwork(run.settings)
 const rows = computed(() => run.folds.flatMap((fold) => (fold[of] ? [{ fold, metrics: fold[of] }] : [])))
 const summary = computed(() => summarise(rows.value.map(({ metrics }) => metrics)))
@@ -23,7 +25,10 @@ const summary = computed(() => summarise(rows.value.map(({ metrics }) => metrics
 
 <template>
   <section v-if="rows.length > 0" class="card scrolls" tabindex="0">
-    <h3>{{ title }}<LeakMark :leaks="run.leaks" /></h3>
+    <div class="row">
+      <h3 class="grow">{{ title }}<LeakMark :leaks="run.leaks" /></h3>
+      <p v-if="positive !== undefined" class="hint">{{ describePositive(run.classes[positive]) }}</p>
+    </div>
     <table>
       <thead>
         <tr>
