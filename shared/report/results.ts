@@ -6,6 +6,7 @@ import type { ScoredRun } from '../runs/run'
 import { marked } from '../samples/leaks'
 import type { Level } from '../scores/analysis'
 import { describeChance } from '../scores/chance'
+import { thresholdAdvice } from '../scores/analysis'
 import { SWEEP_CAUTION } from '../scores/compare/comparison'
 import { describeUnpaired, namerFor } from '../scores/compare/verdict'
 import { METRICS, metricWords, type MetricName } from '../scores/metrics'
@@ -117,6 +118,9 @@ export function cautionsOf(contents: Contents): string[] {
   return [
     ...mergeCaution(contents),
     ...positiveCaution(contents),
+    ...new Set(
+      scoredOf(contents).flatMap(({ settings, analysis }) => (analysis && thresholdAdvice(settings, analysis)) || []),
+    ),
     ...(comparison.sweeps.length > 0 ? [SWEEP_CAUTION] : []),
     ...sweeps.flatMap(({ warnings }) =>
       warnings.flatMap(({ code, message }) => (code === 'trials-deleted' ? message : [])),
