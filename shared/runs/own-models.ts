@@ -21,7 +21,8 @@ export function foldsToAverage(run: Pick<ScoredRun, 'id' | 'folds'>, modelOf: st
   }
   const owner =
     owners.find((name) => name === modelOf) ?? owners.find((name) => name.toLowerCase() === modelOf.toLowerCase())
-  if (owner === undefined)
+  if (owner === undefined) {
     throw new InputError(`Run ${run.id} has no model of ${quote(modelOf)}. It has those of ${listed}.`)
+  }
   return run.folds.filter(({ subject }) => subject === owner)
 }

@@ -160,8 +160,9 @@ export function makeFolds(request: SplitRequest): FoldSplit[] {
     const { roles, fold } = split
     if (!request.needsValidation) roles.set(roles.map((role) => (role === Role.validation ? Role.train : role)))
     if (!roles.includes(Role.train)) throw new InputError(`Fold ${fold + 1} has no samples to train on.`)
-    if (!allowLeaks && !LITERAL_METHODS.includes(by))
+    if (!allowLeaks && !LITERAL_METHODS.includes(by)) {
       keepApart(request.samples, roles, 'test', by === 'blocks' || isWithin)
+    }
     if (!roles.includes(Role.train)) {
       throw new InputError(
         `In fold ${fold + 1}, every sample to train on is a copy of a held-out one, or overlaps one. Use shorter windows or more data.`,
