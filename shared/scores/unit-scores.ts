@@ -2,6 +2,7 @@
 import { formatInterval, formatMetric, plural } from '../format'
 import { specOf } from '../tasks'
 import type { Verdict } from '../tasks/spec'
+import type { Interval } from './compare/inference'
 import { intervalsOf, type Design, type Intervals } from './intervals'
 import { isBetter, metricWords, shortTitle, type MetricName, type Metrics } from './metrics'
 import type { Predictions } from './predictions'
@@ -42,6 +43,10 @@ export interface UnitAnalysis extends UnitScores, Pick<Pooled, 'perClass' | 'con
   rows: UnitRow[]
 }
 
+/** Whether all of an interval is better than a level. Null without either. */
+export const liesBeyond = (metric: MetricName, interval?: Interval | null, level?: number | null): boolean | null =>
+  interval && typeof level === 'number' ? interval.every((end) => isBetter(metric, end, level)) : null
+
 /** `resampled` has, for each row, the subject that it belongs to. */
 export function scoreUnits(
   settings: Design,
@@ -52,8 +57,6 @@ export function scoreUnits(
   const metric = leadingMetric(settings, rows)
   const intervals = intervalsOf(settings, rows, resampled)
   const chance: Metrics = specOf(settings).chance?.levels({ rows, weights: undefined }) ?? {}
-  const level = chance[metric]
-  const beatsChance = typeof level === 'number' ? intervals[metric]?.every((end) => isBetter(metric, end, level)) : null
   return {
     unit,
     count: rows.count,
@@ -62,7 +65,7 @@ export function scoreUnits(
     metrics: scoreRows(settings, rows),
     intervals,
     chance,
-    beatsChance: beatsChance ?? null,
+    beatsChance: liesBeyond(metric, intervals[metric], chance[metric]),
   }
 }
 

@@ -3,9 +3,10 @@ import type { SubjectTable } from '#shared/scores/compare/by-subject'
 import type { Standing } from '#shared/scores/compare/comparison'
 import { inflationOf, intervalOf } from '#shared/scores/intervals'
 import { finiteOrNull } from '#shared/scores/metric'
-import { isBetter, type MetricName, type Metrics } from '#shared/scores/metrics'
+import type { MetricName, Metrics } from '#shared/scores/metrics'
 import { joinRows } from '#shared/scores/predictions'
 import { tabulate } from '#shared/scores/scoring'
+import { liesBeyond } from '#shared/scores/unit-scores'
 import { averageByUnit, unitsOfKind, type Answered } from '#shared/scores/units'
 import { specOf } from '#shared/tasks/index'
 import type { HeldOut } from './predictions'
@@ -38,23 +39,26 @@ export function gatherBySubject(heldOut: HeldOut, name: MetricName): SubjectEvid
 
   const { rows, samples } = tableOf(heldOut.folds())
   const subjects = samples.map((sample) => groups[sample])
-  const scored = new Set(Array.from(heldOut.folds(), (part) => part.samples).flat()).size
+  const parts = Array.from(heldOut.folds(), ({ fold, samples: own }) => ({ fold, samples: own }))
+  const scored = new Set(parts.flatMap((part) => part.samples)).size
+  const hasAll = (part: Pick<Answered, 'samples'>): boolean => part.samples.length === scored
+  const modelScores: number[] = []
+  for (const part of parts.some(hasAll) ? heldOut.folds() : []) {
+    if (hasAll(part)) modelScores.push(metric.compute(tableOf([part]).rows))
+  }
   const foldOf = new Map<string, number>()
   let isInSeveralFolds = false
-  const modelScores: number[] = []
-  for (const part of heldOut.folds()) {
+  for (const part of parts) {
     for (const subject of new Set(part.samples.map((sample) => groupNames[groups[sample]]))) {
       if (!foldOf.has(subject)) foldOf.set(subject, part.fold.index)
       else if (part.fold.repeat === 0) isInSeveralFolds = true
     }
-    if (part.samples.length === scored) modelScores.push(metric.compute(tableOf([part]).rows))
   }
 
   const score = metric.compute(rows)
   const interval = intervalOf(settings, name, rows, subjects)
   const levels: Metrics = chance?.levels({ rows, weights: undefined }) ?? {}
   const level = levels[name]
-  const beatsChance = interval && typeof level === 'number' ? interval.every((end) => isBetter(name, end, level)) : null
   return {
     rows,
     subjectOfRow: subjects.map((subject) => groupNames[subject]),
@@ -67,7 +71,7 @@ export function gatherBySubject(heldOut: HeldOut, name: MetricName): SubjectEvid
       sd: null,
       interval,
       // The first of the levels is the one that `beatsChance` is about.
-      ...(chance && { chance: { [name]: level }, beatsChance }),
+      ...(chance && { chance: { [name]: level }, beatsChance: liesBeyond(name, interval, level) }),
     },
   }
 }

@@ -10,6 +10,7 @@ import ModalDialog from '../base/ModalDialog.vue'
 import QueryState from '../base/QueryState.vue'
 import SignalPlot from '../data/SignalPlot.vue'
 import { optionsOf } from './analysis'
+import SampleGrid from './SampleGrid.vue'
 
 const PAGE = 12
 
@@ -37,22 +38,14 @@ const found = useQuery(
           <button type="button" :disabled="offset + PAGE >= value.total" @click="offset += PAGE">Next</button>
         </template>
       </div>
-      <div class="plots">
+      <SampleGrid>
         <SignalPlot
           v-for="{ truth, predicted, score, ...plot } in value.samples"
           :key="plot.sample"
           :plot="{ ...plot, group: null }"
           :note="`${formatMetric('rmse', score)} · ${truth === predicted ? truth : `${truth}, as ${predicted}`}`"
         />
-      </div>
+      </SampleGrid>
     </QueryState>
   </ModalDialog>
 </template>
-
-<style scoped>
-.plots {
-  display: grid;
-  grid-template-columns: repeat(3, 1fr);
-  gap: 10px;
-}
-</style>

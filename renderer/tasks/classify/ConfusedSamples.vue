@@ -6,6 +6,7 @@ import { useQuery } from '../../composables/useQuery'
 import ModalDialog from '../../components/base/ModalDialog.vue'
 import QueryState from '../../components/base/QueryState.vue'
 import SignalPlot from '../../components/data/SignalPlot.vue'
+import SampleGrid from '../../components/results/SampleGrid.vue'
 
 const { id, merge, truth, predicted } = defineProps<{
   id: string
@@ -26,22 +27,14 @@ const found = useQuery(() => ({ id, merge, truth, predicted, limit: 12 }), api.r
         }}{{ plural(value.total, 'prediction')
         }}{{ value.samples[0]?.confidence === null ? '' : ', the most confident first' }}.
       </p>
-      <div class="plots">
+      <SampleGrid>
         <SignalPlot
           v-for="plot in value.samples"
           :key="`${plot.fold} ${plot.sample}`"
           :plot="plot"
           :note="plot.confidence === null ? undefined : `${(100 * plot.confidence).toFixed(1)}% sure`"
         />
-      </div>
+      </SampleGrid>
     </QueryState>
   </ModalDialog>
 </template>
-
-<style scoped>
-.plots {
-  display: grid;
-  grid-template-columns: repeat(3, 1fr);
-  gap: 10px;
-}
-</style>

@@ -61,10 +61,8 @@ function software({ runtime }: Run): string {
 }
 
 function fingerprinting({ data, test }: ScoredRun): string {
-  const [ofData, ofTest] = [data, test].map(
-    (own) => own && `${samplesKeyOf(own).slice(0, HASH_DIGITS)} (“${own.name}”)`,
-  )
-  return `the SHA-256 fingerprint of the data begins ${ofData}${ofTest ? `, and that of the test set ${ofTest}` : ''}`
+  const printOf = (own: ScoredRun['data']): string => `${samplesKeyOf(own).slice(0, HASH_DIGITS)} (“${own.name}”)`
+  return `the SHA-256 fingerprint of the data begins ${printOf(data)}${test ? `, and that of the test set ${printOf(test)}` : ''}`
 }
 
 function merging(contents: Contents): string[] {
