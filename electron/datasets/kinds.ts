@@ -1,6 +1,7 @@
 // How each kind of dataset is converted.
 import type { DatasetInfo } from '#shared/samples/dataset'
 import type { DatasetKind } from '#shared/samples/kinds'
+import { withLibraries } from '../files/on-demand'
 import { convertConversations } from './conversations/convert'
 import { convertSignals, type ConvertRequest } from './convert'
 import { locateDataset, type Located } from './formats'
@@ -18,10 +19,13 @@ const CONVERTERS = {
   conversations: convertConversations,
 } satisfies Record<DatasetKind, Converter>
 
-export async function convertAnyDataset({ source, folder }: ConvertRequest): Promise<DatasetInfo> {
+async function convertLocated({ source, folder }: ConvertRequest): Promise<DatasetInfo> {
   const located = locateDataset(source)
   const { path, name, kind, testSibling } = located
   const { filter, like, ...asked } = source
   const convert: Converter = CONVERTERS[kind]
   return { name, testSibling, source: { ...asked, path }, ...(await convert({ ...source, path }, folder, located)) }
 }
+
+export const convertAnyDataset = (request: ConvertRequest): Promise<DatasetInfo> =>
+  withLibraries(() => convertLocated(request))

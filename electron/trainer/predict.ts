@@ -6,6 +6,7 @@ import type { Prediction, PredictJob } from '#shared/runs/export'
 import { specOf } from '#shared/tasks/index'
 import { reportOf } from '#shared/tasks/reports'
 import { convertNewData, type NewData } from '../datasets/new-data'
+import { withLibraries } from '../files/on-demand'
 import { answersFor, scoreAnswers } from './prediction/answers'
 import { csvOf } from './prediction/csv'
 import { departuresIn, rangeWarnings } from './prediction/out-of-range'
@@ -31,7 +32,7 @@ function notesOnAnnotations({ rows, meaningOf }: NewData): string[] {
 async function predictSamples(job: PredictJob): Promise<Predicted> {
   const { model, target } = job
   const targetNames = specOf(target.settings).learns === 'targets' ? target.classes : []
-  const data = convertNewData(job.source, target, job.scratch, targetNames)
+  const data = await withLibraries(() => convertNewData(job.source, target, job.scratch, targetNames))
   const { rows, path } = data
   const training = 'members' in model ? trainingFactsOf(model.members[0].job, target) : target.training
   const { range, labelUnit } = training ?? {}

@@ -5,6 +5,7 @@ import { readSampleIndex } from '#electron/datasets/labels/targets'
 import { attributesIn, readOrigins } from '#electron/datasets/origins'
 import { decodeRelations } from '#electron/datasets/relations/stored'
 import { readNpy } from '#electron/files/npy'
+import { withLibraries } from '#electron/files/on-demand'
 import { scratch } from './setting'
 
 /** Converts in this process, and reads the cache back. */
@@ -31,3 +32,6 @@ export function convert(path, options = {}) {
     groupOf: groups && Array.from(groups, (group) => info.groups[group].name),
   }
 }
+
+/** For formats whose library is loaded on demand. */
+export const convertLoading = (path, options = {}) => withLibraries(() => convert(path, options))

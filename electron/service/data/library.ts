@@ -28,6 +28,7 @@ import * as datasets from '../../store/tables/datasets'
 import type { Workspace } from '../../store/workspace'
 import type { Central } from '../central'
 import type { Host } from '../host'
+import { withLibraries } from '../../files/on-demand'
 import { askReader, removeUnusedCopies, type Conversion } from './converter'
 
 /** Rises when reading learns something that the entries stored earlier lack. */
@@ -69,7 +70,7 @@ export class Library {
   /** For a glance, as at each keystroke in the form, any earlier check of the copy will do. */
   async open({ filter, like, ...given }: FilteredSource, isGlance = false): Promise<DatasetEntry> {
     const asked = { ...given, annotations: given.annotations && resolve(expandHome(given.annotations)) }
-    const { path, files, testSibling } = locateDataset(asked)
+    const { path, files, testSibling } = await withLibraries(() => locateDataset(asked))
     const options = READ_OPTION_NAMES.filter((name) => asked[name] !== undefined).map(
       (name) => [name, asked[name]] as const,
     )

@@ -22,6 +22,7 @@ import { readSummary } from '../../../store/tables/runs'
 import type { Workspace } from '../../../store/workspace'
 import { publish } from '../../exchange/outputs'
 import type { Host } from '../../host'
+import { withLibraries } from '../../../files/on-demand'
 
 function open(
   { db }: Workspace,
@@ -129,7 +130,7 @@ export async function writeMasks(
     throw new InputError(`Run ${id} came in a pack, which has no masks. Use predict with a fold instead.`)
   }
   const given = { ...settings.data, path: data ?? settings.data.test ?? settings.data.path }
-  const source = { ...given, path: locateDataset(given).path }
+  const source = { ...given, path: await withLibraries(() => locateDataset(given).path) }
   const path = newFolderFor(asked)
   await publish(workspace, path, (folder) =>
     ask(

@@ -30,6 +30,7 @@ import type { Predictor } from '../../export/format'
 import { loadExport } from '../../export/formats'
 import { openNetworks } from '../../fitters/gradient/trained'
 import type { Predicted } from '../trainer'
+import { withLibraries } from '../../../files/on-demand'
 
 async function modelsOf({ model, target }: PredictJob): Promise<(() => Later<Predictor>)[]> {
   if ('members' in model) return (await openNetworks(model.members)).predictors()
@@ -91,7 +92,7 @@ export async function predictVolumes(
     array,
     label,
     ...Object.fromEntries(Object.entries<unknown>(job.source).filter(([, value]) => value !== undefined)),
-    path: locateDataset(job.source).path,
+    path: await withLibraries(() => locateDataset(job.source).path),
     unlabelled: true,
   }
   const { cases } = listOrRefuse(source)

@@ -10,6 +10,7 @@ import { hasExtension } from '../../../datasets/formats/format'
 import { TABLE_EXTENSIONS } from '../../../files/table'
 import { linesOf } from '../../../files/text'
 import type { Predicted } from '../trainer'
+import { withLibraries } from '../../../files/on-demand'
 import { Speaker } from './speaker'
 
 function upToLimit<Item>(path: string, all: Iterable<Item>): Item[] {
@@ -27,7 +28,9 @@ export async function predictTurns(job: PredictJob): Promise<Predicted> {
   const { search } = job
   const notes: string[] = []
   const source = { ...job.source, conversation: job.source.conversation ?? conversation, text: job.source.text ?? text }
-  const { path, kind } = locateDataset(hasExtension(source.path, TABLE_EXTENSIONS) ? source : job.source)
+  const { path, kind } = await withLibraries(() =>
+    locateDataset(hasExtension(source.path, TABLE_EXTENSIONS) ? source : job.source),
+  )
   if (kind !== 'conversations') {
     throw new InputError(
       `${path} holds no conversations. Give a .ses or .jsonl file, or a table with a conversation column and a text column.`,
