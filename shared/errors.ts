@@ -29,7 +29,16 @@ export class Fault extends Error {
   }
 }
 
+/** What a setting could be, where the data allows several and none is evident. */
+export interface Choice {
+  /** As `data.array`. */
+  key: string
+  options: { value: string; detail?: string }[]
+}
+
 export interface InputErrorOptions extends FaultOptions {
+  /** A form offers these to pick from. The message lists them too. */
+  choice?: Choice
   /** For a message that names a flag: the same for a form, which has a field in its place. */
   formMessage?: string
 }
@@ -39,17 +48,19 @@ export class InputError extends Error {
   override readonly name = 'InputError'
   readonly code: ErrorCode
   readonly formMessage: string | undefined
+  readonly choice: Choice | undefined
 
-  constructor(message: string, { code = 'invalid-input', formMessage, ...options }: InputErrorOptions = {}) {
+  constructor(message: string, { code = 'invalid-input', formMessage, choice, ...options }: InputErrorOptions = {}) {
     super(message, options)
     this.code = code
     this.formMessage = formMessage
+    this.choice = choice
   }
 
   /** The same error, with these words in front. */
   prefixed(words: string): InputError {
     const formMessage = this.formMessage && words + this.formMessage
-    return new InputError(words + this.message, { code: this.code, formMessage, cause: this })
+    return new InputError(words + this.message, { code: this.code, formMessage, choice: this.choice, cause: this })
   }
 }
 
@@ -59,6 +70,7 @@ export interface Failure {
   code: ErrorCode
   message: string
   formMessage?: string
+  choice?: Choice
   /** Node's or SQLite's own, such as ENOSPC. */
   systemCode?: string
   /** For a log, never for the user. */
@@ -96,6 +108,7 @@ function flatFailure(error: unknown): Failure {
   }
   if (!(error instanceof Error)) return failure
   if (error instanceof InputError && error.formMessage) failure.formMessage = error.formMessage
+  if (error instanceof InputError && error.choice) failure.choice = error.choice
   if (!hasOwnCode(error) && 'code' in error && typeof error.code === 'string') failure.systemCode = error.code
   return { ...failure, stack: error.stack }
 }
@@ -105,8 +118,8 @@ export const toFailure = (error: unknown): Failure =>
     .map(flatFailure)
     .reduceRight((cause, failure) => ({ ...failure, cause }))
 
-function errorLike({ kind, code, message, formMessage, systemCode }: Failure, options: ErrorOptions): Error {
-  if (kind === 'input') return new InputError(message, { ...options, code, formMessage })
+function errorLike({ kind, code, message, formMessage, choice, systemCode }: Failure, options: ErrorOptions): Error {
+  if (kind === 'input') return new InputError(message, { ...options, code, formMessage, choice })
   if (code !== 'internal') return new Fault(message, { ...options, code })
   return Object.assign(new Error(message, options), systemCode && { code: systemCode })
 }
