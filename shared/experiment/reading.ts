@@ -92,10 +92,22 @@ export const ofTables = {
     .meta(
       about(
         'Array',
-        'For .npz and HDF5: the one that holds the signals or the image. For HDF5, several with commas between.',
+        'For .npz, MAT and HDF5: the one that holds the signals or the image. For volumes, several with commas between.',
         'the one named signals, x, data or raw, or the only one',
       ),
     ),
+  axes: name
+    .optional()
+    .meta(
+      about(
+        'Axes',
+        "What the array's axes are, in the order of its shape, as in `channels,time,samples`. Images have height and width.",
+        'the samples are where the labels fit, and time is the longest of the rest',
+      ),
+    ),
+  sheet: column
+    .optional()
+    .meta(about('Sheet', 'For .xlsx: its name, or its position from 1.', 'the only one that holds a table')),
 }
 
 export const ofRecordings = {
@@ -145,7 +157,19 @@ export const ofRecordings = {
     ),
 }
 
+export const ofImages = {
+  imageSize: z
+    .array(whole(1, 4096))
+    .min(1)
+    .max(2)
+    .optional()
+    .meta(about('Image size', 'The height and width that every picture is brought to.', 'from the pictures')),
+}
+
 export const ofVolumes = {
+  series: name
+    .optional()
+    .meta(about('Series', 'For DICOM: its number, or words from its description.', "each patient's only one")),
   weights: name
     .optional()
     .meta(about('Weight map', "For HDF5: the array with each voxel's weight.", 'the one named weight, if any')),

@@ -5,7 +5,7 @@ import { taskSpecs } from '../tasks'
 import { HEADS, LEARNERS, MEMBER_MODELS, MODELS } from './catalogue'
 import { about, choice, forNetworks, pathSchema, seed, someOf, whole } from './fields'
 import { runtime, slurm } from './machine'
-import { ofAnyData, ofConversations, ofMeaning, ofRecordings, ofTables, ofVolumes } from './reading'
+import { ofAnyData, ofConversations, ofImages, ofMeaning, ofRecordings, ofTables, ofVolumes } from './reading'
 import { score } from './scoring'
 import { segment } from './segmenting'
 import { augment, preprocess } from './signals'
@@ -13,7 +13,15 @@ import { split } from './splitting'
 import { ofHred, ofTextModels, text } from './text'
 import { checkpoints, diagnostics, schedule, train, warmStart } from './training'
 
-const readOptions = { ...ofTables, ...ofRecordings, ...ofVolumes, ...ofConversations, ...ofMeaning, ...ofAnyData }
+const readOptions = {
+  ...ofTables,
+  ...ofRecordings,
+  ...ofImages,
+  ...ofVolumes,
+  ...ofConversations,
+  ...ofMeaning,
+  ...ofAnyData,
+}
 
 export const dataSourceSchema = z.strictObject({
   path: pathSchema.meta(about('Dataset', 'A file, a folder, or `builtin:example`.')),

@@ -44,6 +44,9 @@ export interface SampleContext {
 export type FileSample = Pick<RawSample, 'values' | 'channels' | 'image' | 'rate' | 'cells'> &
   Partial<Pick<RawSample, 'label' | 'group'>>
 
+/** One of a file's many samples. A `span` is in seconds, in the recording that the file was cut from. */
+export type Trial = FileSample & Partial<Pick<RawSample, 'session' | 'span' | 'place'>>
+
 export interface Format {
   /** As `inspect` and messages show it. */
   name: string
@@ -56,6 +59,8 @@ export interface Format {
   read?: ReadSamples
   /** Reads a file that is one sample, in a folder or a manifest. */
   readSample?: (path: string, context: SampleContext) => FileSample
+  /** Reads a file of many samples, such as one subject's epochs, in a folder or a manifest. */
+  readTrials?: (path: string, context: SampleContext) => Iterable<Trial>
   /** Opens a file that is a continuous recording: alone, in a folder or in a manifest. */
   openRecording?: (path: string, source: Source) => Recording
   /** Reads a file that annotates a recording, which starts at `startsAt` seconds since 1970 if that is known. */
@@ -63,6 +68,15 @@ export interface Format {
 
   /** Where the extension does not settle it. Undefined if the path is not of this format. */
   recognise?: (probe: Probe) => Recognised | undefined
+  /**
+   * Where files of one extension hold different things, as a .set holds a recording or epochs: the ways in which this one is
+   * read, which replace the format's own. Undefined if it is no data, as a file of settings beside the recordings is not.
+   */
+  narrow?: (path: string, source: FilteredSource) => Format | undefined
+  /** The other files that are read with this one, such as a header's data and markers. They are no members themselves. */
+  companionsOf?: (path: string, source: FilteredSource) => string[]
+  /** Of such files. Naming one stands for the file of the same name that has the format's own extension. */
+  companionExtensions?: readonly string[]
   /** For the list of what Foldwise reads, where the extensions do not say it. */
   description?: string
   /** The settings that it takes, and that are refused for formats which do not list them. */

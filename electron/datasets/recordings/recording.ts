@@ -9,6 +9,8 @@ export interface Annotation {
   onset: number
   duration: number
   label: string | null
+  /** It marks a stretch that is not to be used, as a label that starts with BAD does. */
+  isBad?: boolean
 }
 
 /** A stretch without a gap. No filter or window reaches across two. */
@@ -29,8 +31,16 @@ export interface Stretch {
   annotations?: Annotation[]
 }
 
+export interface Channel {
+  name: string
+  rate: number
+  unit?: string
+  /** A sentence, if the format says that this is no signal, as of a channel of triggers. */
+  whyIgnored?: string
+}
+
 export interface Recording {
-  channels: { name: string; rate: number; unit?: string }[]
+  channels: Channel[]
   stretches: Stretch[]
   annotations: Annotation[]
   /** In seconds since 1970, where the file says. */
