@@ -4,20 +4,14 @@ import { range } from '#shared/arrays'
 import signals from '../oracles/signals.json' with { type: 'json' }
 import { orders, sesOf } from './conversations'
 import { edfBytes } from './edf'
+import * as arrays from './formats/arrays'
+import * as images from './formats/images'
+import * as recordings from './formats/recordings'
+import * as sound from './formats/sound'
+import * as tables from './formats/tables'
+import * as volumes from './formats/volumes'
+import { EVENTS, LABELS, POINTS, SERIES } from './formats/series'
 import { balls, nifti } from './volumes'
-
-/** One channel, labelled up and down in turn. */
-export const SERIES = [
-  [1, 5, 2, 7],
-  [8, 3, 6, 4],
-  [2, 9, 1, 3],
-  [7, 0, 5, 2],
-]
-export const LABELS = ['up', 'down', 'up', 'down']
-
-/** The series one after the other, at 4 Hz. */
-export const POINTS = SERIES.flat()
-export const EVENTS = LABELS.map((label, second) => [second, 1, label])
 
 const npy = (values, shape) => Buffer.concat([npyHeader('<f4', shape), Buffer.from(Float32Array.from(values).buffer)])
 const words = (names) =>
@@ -25,7 +19,7 @@ const words = (names) =>
 const lines = (rows, separator) => rows.map((cells) => cells.join(separator)).join('\n')
 const labelled = (cellsOf) => SERIES.map((values, sample) => cellsOf(values, LABELS[sample]))
 
-const tables = (separator) => ({
+const delimited = (separator) => ({
   sample: (values) => ['x', ...values].join('\n'),
   recording: lines([['time', 'x'], ...POINTS.map((value, point) => [point / 4, value])], separator),
   annotations: lines([['onset', 'duration', 'label'], ...EVENTS], separator),
@@ -52,14 +46,14 @@ export const FORMAT_EXAMPLES = {
   },
   CSV: {
     dataset: lines([['label', 't0', 't1', 't2', 't3'], ...labelled((values, label) => [label, ...values])], ','),
-    ...tables(','),
+    ...delimited(','),
   },
   'UCR text': {
     dataset: lines(
       labelled((values, label) => [label, ...values]),
       '\t',
     ),
-    ...tables('\t'),
+    ...delimited('\t'),
   },
   '.ts': {
     dataset: `@classLabel true up down\n@data\n${lines(
@@ -84,4 +78,10 @@ export const FORMAT_EXAMPLES = {
     recording: edfBytes({ signals: [{ name: 'x', rate: 4, values: POINTS }] }),
     annotations: edfBytes({ annotations: EVENTS }),
   },
+  ...arrays.examples,
+  ...tables.examples,
+  ...recordings.examples,
+  ...sound.examples,
+  ...images.examples,
+  ...volumes.examples,
 }

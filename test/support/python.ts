@@ -23,6 +23,24 @@ const ENVIRONMENTS = {
   },
   /** What the models without gradients are measured against. conda-forge's aeon needs an older Python. */
   aeon: { variable: 'FOLDWISE_AEON_PYTHON', version: '3.11', packages: ['aeon', 'pytorch-cpu'] },
+  /** The usual readers of a lab's files, which conversion is measured against. */
+  formats: {
+    variable: 'FOLDWISE_FORMATS_PYTHON',
+    packages: [
+      'mne-base',
+      'wfdb',
+      'pydicom',
+      'scipy',
+      'h5py',
+      'pynrrd',
+      'simpleitk',
+      'pyarrow',
+      'openpyxl',
+      'pillow',
+      'pandas',
+      'pymatreader',
+    ],
+  },
   /** What must read our files, and write files that we read. */
   readers: {
     variable: 'FOLDWISE_READERS_PYTHON',

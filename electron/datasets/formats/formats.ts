@@ -1,25 +1,21 @@
 import { conversationsFormat } from '../conversations/read'
 import { volumesFormat } from '../volumes/listing'
-import { arffFormat } from './arff'
-import { npyFolderFormat, npyFormat } from './arrays/npy-folder'
-import { npzFormat } from './arrays/npz'
-import { edfFormat } from './edf'
+import { ARRAY_FORMATS } from './arrays'
 import { filesFormat } from './files/files'
 import type { Format } from './format'
-import { csvFormat, ucrFormat } from './tables/delimited'
-import { tsFormat } from './ts'
+import { IMAGE_FORMATS } from './images'
+import { RECORDING_FORMATS } from './recordings'
+import { SOUND_FORMATS } from './sound'
+import { TABLE_FORMATS } from './tables'
 
 /** The first that recognises a path reads it, so those that look inside a file or folder go before the plain ones. */
 export const FORMATS: readonly Format[] = [
-  npyFolderFormat,
+  ...ARRAY_FORMATS,
   conversationsFormat,
   volumesFormat,
   filesFormat,
-  csvFormat,
-  ucrFormat,
-  tsFormat,
-  arffFormat,
-  npzFormat,
-  npyFormat,
-  edfFormat,
+  ...TABLE_FORMATS,
+  ...RECORDING_FORMATS,
+  ...SOUND_FORMATS,
+  ...IMAGE_FORMATS,
 ]

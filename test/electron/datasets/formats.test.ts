@@ -9,7 +9,8 @@ import { convertAnyDataset } from '#electron/datasets/kinds'
 import { readNpy } from '#electron/files/npy'
 import { InputError } from '#shared/errors'
 import { fileWith, folderWith } from '../../support/data'
-import { FORMAT_EXAMPLES, LABELS, POINTS, SERIES } from '../../support/format-examples'
+import { FORMAT_EXAMPLES } from '../../support/format-examples'
+import { LABELS, POINTS, SERIES } from '../../support/formats/series'
 import { scratch } from '../../support/setting'
 
 /** Each gives the source of a dataset that holds the series, with `change` applied to the format's own files. */

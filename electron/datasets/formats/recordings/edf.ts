@@ -1,6 +1,6 @@
 // EDF, EDF+ and BDF files, as recordings and as the annotations of others.
-import { hasOnlyAnnotations, openEdf } from '../recordings/edf'
-import type { Format } from './format'
+import { hasOnlyAnnotations, openEdf } from '../../recordings/edf'
+import type { Format } from '../format'
 
 export const edfFormat: Format = {
   name: 'EDF',

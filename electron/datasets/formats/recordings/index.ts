@@ -1,0 +1,4 @@
+import type { Format } from '../format'
+import { edfFormat } from './edf'
+
+export const RECORDING_FORMATS: readonly Format[] = [edfFormat]
