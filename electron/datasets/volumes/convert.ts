@@ -20,6 +20,7 @@ import { refuseUnusedRoles } from '../roles/table'
 import { settleSubjects } from '../subjects'
 import { casesPath, type Case } from './cases'
 import { convertCase, type Converted } from './convert-case'
+import { FORMAT_NAMES } from './formats'
 import { listVolumes, type VolumeListing } from './listing'
 import { withCase } from './open-case'
 import { orientationOf } from './orientation'
@@ -136,7 +137,7 @@ const NOT_FOR_VOLUMES = [
 
 export function listOrRefuse(source: DataSource): VolumeListing {
   const listing = listVolumes(source.path, source)
-  if (!listing) throw new InputError(`${source.path} holds no volumes. They may be NIfTI, HDF5 or TIFF files.`)
+  if (!listing) throw new InputError(`${source.path} holds no volumes. They may be ${FORMAT_NAMES} files.`)
   const idle = NOT_FOR_VOLUMES.find((key) => source[key] !== undefined)
   if (idle) {
     throw new InputError(

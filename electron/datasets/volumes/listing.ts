@@ -15,7 +15,7 @@ import { checkWidth, isNamedManifest, namesOf, tableOf, withHeader } from '../fo
 import { canonicalName, compareNames, isMissingName } from '../names'
 import type { Roles } from '../roles/roles'
 import { assignRoles, BY_NAME } from '../roles/table'
-import { volumeExtension } from './formats'
+import { FORMAT_NAMES, isPicture, volumeExtension } from './formats'
 
 export interface Listed {
   /** Without its extension. */
@@ -54,6 +54,7 @@ const SUFFIXES = {
 }
 /** As nnU-Net numbers the files of an image's channels. */
 const CHANNEL = /_000\d$/
+const MASK_COLUMN = /^(label|mask|segmentation|seg|gt)s?(file|path)?$/
 const MANIFEST_BYTES = 2 ** 27
 
 const isVolume = (path: string): boolean => volumeExtension(path) !== undefined
@@ -61,11 +62,24 @@ const namesVolume = (cell = ''): boolean => isVolume(cell.trim())
 const withoutExtension = (path: string): string => path.slice(0, path.length - (volumeExtension(path)?.length ?? 0))
 const stemOf = (path: string): string => withoutExtension(basename(path))
 
+/** Pictures that lie among volumes of other formats are previews. */
+function volumesAmong(paths: readonly string[]): string[] {
+  const all = paths.filter(isVolume)
+  const others = all.filter((path) => !/\.(png|jpe?g)$/i.test(path))
+  return others.length > 0 && !isPicture(others[0]) ? others : all
+}
+
 const pathsIn = (folder: string): string[] =>
   reading(folder, () => readdirSync(folder))
     .filter((name) => !name.startsWith('.'))
     .sort(compareNames)
     .map((name) => join(folder, name))
+
+interface Looking {
+  headOf: Probe['headOf']
+  /** Whether pictures without masks count, as they do for a model that segments. */
+  takesPictures: boolean
+}
 
 type Files = Record<keyof typeof FOLDERS, string[]>
 
@@ -117,19 +131,24 @@ function bySuffix(paths: readonly string[]): Files {
 function readManifest(
   path: string,
   { group, roles: set, literal, subject: pattern }: DataSource,
-  headOf: Probe['headOf'],
+  { headOf, takesPictures }: Looking,
 ): VolumeListing | undefined {
   if (statOf(path).size > MANIFEST_BYTES) return undefined
   const sheet = withHeader(headOf(path))
-  if (!sheet.below.at(0)?.cells.some(namesVolume)) return undefined
+  const first = sheet.below.at(0)?.cells ?? []
+  if (!first.some(namesVolume)) return undefined
   const named = namesOf(sheet)
+  const located = (cell = ''): string => resolve(dirname(path), expandHome(cell.trim().replaceAll('\\', '/')))
+  const namesPicture = (cell: string): boolean =>
+    /\.(png|jpe?g)$/i.test(cell.trim()) || (existsSync(located(cell)) && isPicture(located(cell)))
+  const arePictures = first.filter(namesVolume).every(namesPicture)
+  const maskColumn = named.matching(MASK_COLUMN).find((column) => namesVolume(first.at(column)))
+  if (arePictures && maskColumn === undefined && !takesPictures) return undefined
   const images = named.matching(/^(file|path|filename|image|img|raw|volume)(file|path|\d+)?$/)
   if (images.length === 0) {
     throw new InputError(`${sheet.at(sheet.first.line)}: a manifest needs a column named file or image.`)
   }
-  const others = [/^(label|mask|segmentation|seg|gt)s?(file|path)?$/, /^weights?(file|path|map)?$/].map((name) =>
-    named.takeFirst(name),
-  )
+  const others = [MASK_COLUMN, /^weights?(file|path|map)?$/].map((name) => named.takeFirst(name))
   const unread = named
     .rest()
     .filter((column) => !images.includes(column) && sheet.below.some(({ cells }) => namesVolume(cells.at(column))))
@@ -157,9 +176,9 @@ function readManifest(
       throw new InputError(`${sheet.at(row.line)}: ${cause}.`)
     }
     function find(column: number): string {
-      const found = resolve(dirname(path), expandHome((row.cells.at(column) ?? '').trim().replaceAll('\\', '/')))
+      const found = located(row.cells.at(column))
       if (!existsSync(found)) refuse(`${found} does not exist`)
-      return isVolume(found) ? found : refuse(`${found} is not a NIfTI, HDF5 or TIFF file`)
+      return isVolume(found) ? found : refuse(`${found} is not a ${FORMAT_NAMES} file`)
     }
     const [mask, weights] = others.map((column) =>
       column !== undefined && row.cells.at(column)?.trim() ? find(column) : undefined,
@@ -177,14 +196,14 @@ function readManifest(
   return { cases, manifest: path, strays: [], unread: unread.map(named.title), roles: roles.entries() }
 }
 
-function listFolder(folder: string, source: DataSource, headOf: Probe['headOf']): VolumeListing | undefined {
+function listFolder(folder: string, source: DataSource, looking: Looking): VolumeListing | undefined {
   const paths = pathsIn(folder)
   const manifest = paths.find(isNamedManifest)
-  if (manifest) return readManifest(manifest, source, headOf)
+  if (manifest) return readManifest(manifest, source, looking)
   function under(part: keyof Files): string[] {
     const found = paths
       .filter((path) => FOLDERS[part].test(basename(path)) && statOf(path).isDirectory())
-      .map((path) => pathsIn(path).filter(isVolume))
+      .map((path) => volumesAmong(pathsIn(path)))
       .filter(({ length }) => length > 0)
     if (found.length > 1) {
       const names = listSome(found.map(([first]) => `${basename(dirname(first))}/`))
@@ -196,7 +215,7 @@ function listFolder(folder: string, source: DataSource, headOf: Probe['headOf'])
   }
   const images = under('images')
   return paired(
-    images.length > 0 ? { images, masks: under('masks'), weights: under('weights') } : bySuffix(paths.filter(isVolume)),
+    images.length > 0 ? { images, masks: under('masks'), weights: under('weights') } : bySuffix(volumesAmong(paths)),
   )
 }
 
@@ -208,19 +227,25 @@ function listOne(path: string): VolumeListing {
   return paired({ images: [path], masks: own('masks'), weights: own('weights') })
 }
 
-function listAny(path: string, source: DataSource, headOf: Probe['headOf']): VolumeListing | undefined {
-  if (statOf(path).isDirectory()) return listFolder(path, source, headOf)
+function listAny(path: string, source: DataSource, looking: Looking): VolumeListing | undefined {
+  if (statOf(path).isDirectory()) return listFolder(path, source, looking)
   if (isVolume(path)) return listOne(path)
-  return hasExtension(path, TABLE_EXTENSIONS) ? readManifest(path, source, headOf) : undefined
+  return hasExtension(path, TABLE_EXTENSIONS) ? readManifest(path, source, looking) : undefined
 }
 
 /** Undefined if the path holds no volumes. */
-export function listVolumes(path: string, source: DataSource, headOf = readHead): VolumeListing | undefined {
-  const listing = listAny(path, source, headOf)
+export function listVolumes(
+  path: string,
+  source: DataSource,
+  looking: Looking = { headOf: readHead, takesPictures: true },
+): VolumeListing | undefined {
+  const listing = listAny(path, source, looking)
   if (listing && listing.cases.length > LIMITS.volumes) {
     throw new InputError(`${path}: a dataset may have up to ${formatCount(LIMITS.volumes)} volumes.`)
   }
-  return listing?.cases.length ? listing : undefined
+  if (!listing?.cases.length) return undefined
+  const { cases } = listing
+  return looking.takesPictures || cases.some(({ mask }) => mask) || !isPicture(cases[0].images[0]) ? listing : undefined
 }
 
 export const volumesFormat: Format = {
@@ -228,11 +253,12 @@ export const volumesFormat: Format = {
   kind: 'volumes',
   // Their own formats are in a table of their own.
   extensions: [],
-  description: 'volumes in NIfTI, HDF5 or TIFF',
+  description: `volumes in ${FORMAT_NAMES}`,
   options: ['subject', 'weights', 'voxelSize'],
   recognise({ path, source, headOf }) {
-    const listing = listVolumes(path, source, headOf)
-    if (!listing) return undefined
+    const listing = listVolumes(path, source, { headOf, takesPictures: false })
+    // A model of signals is given a picture, whatever lies beside it.
+    if (!listing || ('forModel' in source && isPicture(listing.cases[0].images[0]))) return undefined
     const files = [
       listing.manifest,
       ...listing.cases.flatMap(({ images, mask, weights }) => [...images, mask, weights]),

@@ -20,6 +20,7 @@ const USUAL = {
   label: /(^|\/)(labels?|masks?|segmentation|gt)$/i,
   weights: /(^|\/)weights?(_?map)?$/i,
 }
+const PARTS = { array: 'image', label: 'mask', weights: 'weights' } as const
 /** Of a voxel's size: what rounding in a header can explain. */
 const TOLERANCE = 0.01
 
@@ -92,7 +93,7 @@ export async function withCase<Value>(
         opened.push(await openVolume(holder, array))
       }
     } else if (path !== undefined) {
-      const file = await openVolume(path)
+      const file = await openVolume(path, undefined, { part: PARTS[key], dataset: source.path })
       const wanted = source.literal ? null : (orientation ?? orientationOf(opened.at(0) ?? file))
       opened.push(turnedTo(file, wanted, scratch))
     }

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
 import { listOrRefuse } from './convert'
-import { volumeExtension } from './formats'
+import { writtenExtension } from './formats'
 import type { VolumeFile, Written } from './formats/format'
 import { ARRAYS } from './formats/writing'
 import type { Listed } from './listing'
@@ -14,7 +14,7 @@ import type { Plan } from './targets'
 import type { Volume } from './volume'
 
 export const predictionName = ({ name, images }: Listed, suffix = ''): string =>
-  `${name.replace(/^(\.\.\/)+/, '').replaceAll('/', '_')}${suffix}_predictions${volumeExtension(images[0])}`
+  `${name.replace(/^(\.\.\/)+/, '').replaceAll('/', '_')}${suffix}_predictions${writtenExtension(images[0])}`
 
 /** With a plan, the volume is what was decided, and classes get the values that the masks give them. */
 export async function writeLike(like: VolumeFile, path: string, volume: Volume, plan?: Plan): Promise<void> {

@@ -28,3 +28,24 @@ export interface VolumeFile {
   writeLike(path: string, volume: Written): Promise<void>
   close(): void | Promise<void>
 }
+
+export interface Opening {
+  /** The path of a dataset in an HDF5 file. */
+  array?: string
+  /** What the file is there for. */
+  part?: 'image' | 'mask' | 'weights'
+  /** The path that the user gave. A header may name files under its folder. */
+  dataset?: string
+}
+
+/** An entry of the table of formats. */
+export interface VolumeFormat {
+  name: string
+  /** In lower case. One that ends with another goes before it. */
+  extensions: readonly string[]
+  open(path: string, opening: Opening): VolumeFile | Promise<VolumeFile>
+  /** Whether the file is one 2D picture. It must be cheap. */
+  isPicture?: (path: string) => boolean
+  /** The extension of what `writeLike` writes, where that is not the file's own. */
+  writtenAs?: string
+}
