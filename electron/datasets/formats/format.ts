@@ -55,6 +55,9 @@ export interface Format {
   /** By default signals. The other kinds are only recognised here, and have a conversion of their own. */
   kind?: DatasetKind
 
+  /** Of a folder's files, only those of one family are read. By default that is by the ways in which they are read. */
+  family?: string
+
   /** Reads a file that is a whole dataset. */
   read?: ReadSamples
   /** Reads a file that is one sample, in a folder or a manifest. */
@@ -98,4 +101,12 @@ export const formatByExtension = (formats: readonly Format[], path: string): For
   formats.find(({ extensions }) => hasExtension(path, extensions))
 
 /** Its files cannot be read without `data.window`. */
-export const isAlwaysRecording = (format?: Format): boolean => format?.openRecording !== undefined && !format.readSample
+export const isAlwaysRecording = (format?: Format): boolean =>
+  format?.openRecording !== undefined && !format.readSample && !format.readTrials
+
+/** Its files can be listed in a folder or a manifest. */
+export const isMember = ({ readSample, readTrials, openRecording }: Format): boolean =>
+  (readSample ?? readTrials ?? openRecording) !== undefined
+
+export const narrowed = (format: Format, path: string, source: FilteredSource): Format | undefined =>
+  format.narrow ? format.narrow(path, source) : format

@@ -9,7 +9,7 @@ import { expandHome, reading, statOf } from '../../files/disk'
 import { readHead, type Head } from '../../files/table'
 import { PICKLE_REFUSAL } from '../../files/text'
 import { exampleFormat } from './example'
-import { formatByExtension, hasExtension, type Format, type Probe, type Recognised } from './format'
+import { formatByExtension, hasExtension, narrowed, type Format, type Probe, type Recognised } from './format'
 import { FORMATS } from './formats'
 import type { FilteredSource } from './reader'
 
@@ -38,7 +38,8 @@ export function holdsSamplesOnly(asked: string): boolean {
   if (asked === EXAMPLE_PATH) return true
   const path = resolve(expandHome(asked))
   if (statOf(path).isDirectory()) return marksDataset(namesIn(path))
-  const format = formatOfFile(path)
+  const general = formatOfFile(path)
+  const format = general && narrowed(general, path, { path })
   return format?.read !== undefined && !format.openRecording
 }
 
@@ -74,9 +75,24 @@ function refuseIdleOptions(source: FilteredSource, format: Format): void {
   }
 }
 
-/** A file may stand for its folder, and a folder for its only file. */
+/** As a.vhdr is for a.eeg. */
+function headerBeside(path: string): string | undefined {
+  const extensions = FORMATS.flatMap((format) =>
+    hasExtension(path, format.companionExtensions ?? []) ? format.extensions : [],
+  )
+  if (extensions.length === 0) return undefined
+  const stem = basename(path, extname(path))
+  const header = namesIn(dirname(path)).find(
+    (name) => hasExtension(name, extensions) && basename(name, extname(name)) === stem,
+  )
+  return header && join(dirname(path), header)
+}
+
+/** A file may stand for its header or its folder, and a folder for its only file. */
 function pathMeantBy(path: string): string {
   if (!statOf(path).isDirectory()) {
+    const header = headerBeside(path)
+    if (header) return header
     const name = basename(path).toLowerCase()
     return FORMATS.some(({ folderFiles }) => folderFiles?.includes(name)) ? dirname(path) : path
   }
@@ -97,8 +113,9 @@ function probeOf(source: FilteredSource): Probe {
 
 function recognise(format: Format, probe: Probe): Recognised | undefined {
   if (format.recognise) return format.recognise(probe)
-  const isOwn = format.read !== undefined && !probe.isFolder && hasExtension(probe.path, format.extensions)
-  return isOwn ? { files: [probe.path] } : undefined
+  const { path, isFolder, source } = probe
+  const read = !isFolder && hasExtension(path, format.extensions) ? narrowed(format, path, source)?.read : undefined
+  return read && { files: [path, ...(format.companionsOf?.(path, source) ?? [])], read }
 }
 
 export function locateDataset(source: FilteredSource): Located {

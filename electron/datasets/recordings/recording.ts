@@ -17,8 +17,8 @@ export interface Annotation {
 export interface Stretch {
   start: number
   seconds: number
-  /** At the channel's own rate, with NaN for what is missing. */
-  read(channel: number): Float32Array
+  /** At the channel's own rate, with NaN for what is missing: all its points, or as many of those asked for as there are. */
+  read(channel: number, from?: number, count?: number): Float32Array
   group?: string | null
   session?: string
   /** What a table's other columns say of a window. */

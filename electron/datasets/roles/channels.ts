@@ -29,11 +29,12 @@ function giveBidsRoles(roles: Roles, path: string): void {
   }
 }
 
-/** For an EDF file. `picked` are the signals, in the order that they are read. */
+/** For a recording in a format of its own. `whyIgnored` is what that says of each channel. `picked` are the signals, in the order that they are read. */
 export function rolesOfChannels(
   path: string,
   names: readonly string[],
   source: Source,
+  whyIgnored: readonly (string | undefined)[] = [],
 ): { picked: number[]; roles: RoleEntry[] } {
   const roles = new Roles(names, names.length, path)
   giveSetRoles(roles, source)
@@ -54,6 +55,7 @@ export function rolesOfChannels(
     }
     giveKnownRoles(roles, source.like?.roles ?? [])
     giveBidsRoles(roles, path)
+    whyIgnored.forEach((why, channel) => why && roles.give(channel, { role: 'ignored', why }))
     names.forEach((name, channel) => {
       const meaning = meaningOf(name)
       // Y is an axis, and actigraphs measure activity. If they hold labels, their steps will show it.

@@ -7,43 +7,57 @@ import { FORMATS } from '#electron/datasets/formats/formats'
 import { locateDataset } from '#electron/datasets/formats/index'
 import { convertAnyDataset } from '#electron/datasets/kinds'
 import { readNpy } from '#electron/files/npy'
+import { withLibraries } from '#electron/files/on-demand'
 import { InputError } from '#shared/errors'
 import { fileWith, folderWith } from '../../support/data'
 import { FORMAT_EXAMPLES } from '../../support/format-examples'
 import { LABELS, POINTS, SERIES } from '../../support/formats/series'
 import { scratch } from '../../support/setting'
 
+/** A content may be a function from the file's name to several files. */
+function filesOf(name, content, change) {
+  const files = typeof content === 'function' ? content(name) : { [name]: content }
+  return Object.fromEntries(Object.entries(files).map(([own, bytes]) => [own, change(bytes)]))
+}
+
+const alone = (name, files) => join(folderWith(files), name)
+
 /** Each gives the source of a dataset that holds the series, with `change` applied to the format's own files. */
 const WAYS = {
   dataset: ({ dataset, hasNoLabels }, extension, change) => ({
-    path: fileWith(`a${extension}`, change(dataset)),
+    path: alone(`a${extension}`, filesOf(`a${extension}`, dataset, change)),
     unlabelled: hasNoLabels,
   }),
-  folder: ({ folder }, _, change) => ({
-    path: folderWith(Object.fromEntries(Object.entries(folder).map(([name, content]) => [name, change(content)]))),
-  }),
+  folder: ({ folder }, _, change) => ({ path: folderWith(filesOf('', () => folder, change)) }),
   sample({ sample }, extension, change) {
-    const files = SERIES.map((values, place) => [`${place}${extension}`, change(sample(values))])
-    const manifest = ['file,label', ...files.map(([name], place) => `${name},${LABELS[place]}`)].join('\n')
-    return { path: folderWith({ ...Object.fromEntries(files), 'manifest.csv': manifest }) }
+    const files = SERIES.map((values, place) => filesOf(`${place}${extension}`, sample(values), change))
+    const manifest = ['file,label', ...LABELS.map((label, place) => `${place}${extension},${label}`)].join('\n')
+    return { path: folderWith(Object.assign({ 'manifest.csv': manifest }, ...files)) }
   },
+  trials: ({ trials }, extension, change) => ({
+    path: folderWith({ ...filesOf(`a${extension}`, trials, change), 'manifest.csv': `file\na${extension}` }),
+  }),
   recording({ recording }, extension, change) {
-    const folder = folderWith({ [`r${extension}`]: change(recording), 'r_events.csv': FORMAT_EXAMPLES.CSV.annotations })
-    return { path: join(folder, `r${extension}`), window: 1 }
+    const files = { ...filesOf(`r${extension}`, recording, change), 'r_events.csv': FORMAT_EXAMPLES.CSV.annotations }
+    return { path: alone(`r${extension}`, files), window: 1 }
   },
   annotations({ annotations }, extension, change) {
-    const folder = folderWith({ 'r.edf': FORMAT_EXAMPLES.EDF.recording, [`r_events${extension}`]: change(annotations) })
-    return { path: join(folder, 'r.edf'), window: 1 }
+    const files = { 'r.edf': FORMAT_EXAMPLES.EDF.recording, [`r_events${extension}`]: change(annotations) }
+    return { path: alone('r.edf', files), window: 1 }
   },
 }
 
-const waysOf = ({ extensions, read, recognise, readSample, openRecording, readAnnotations }) =>
-  Object.entries({
+/** A format that looks inside a file to say how it is read is tried in each way that it has an example of. */
+function waysOf({ name, extensions, read, recognise, readSample, readTrials, openRecording, readAnnotations, narrow }) {
+  if (narrow) return Object.keys(WAYS).filter((way) => FORMAT_EXAMPLES[name]?.[way])
+  return Object.entries({
     [extensions.length > 0 ? 'dataset' : 'folder']: read ?? recognise,
     sample: readSample,
+    trials: readTrials,
     recording: openRecording,
     annotations: readAnnotations,
   }).flatMap(([way, reader]) => (reader ? way : []))
+}
 
 const same = (content) => content
 
@@ -79,9 +93,9 @@ describe.each(FORMATS.flatMap((format) => waysOf(format).map((way) => [format.na
       expect(Array.from(readLabelling(found.folder).labels, (label) => found.classes[label].name)).toEqual(LABELS)
     })
 
-    test('is recognised as its kind, with every file that is read', () => {
+    test('is recognised as its kind, with every file that is read', async () => {
       const source = sourceOf(same)
-      const { kind, files } = locateDataset(source)
+      const { kind, files } = await withLibraries(() => locateDataset(source))
       const folder = statSync(source.path).isDirectory() ? source.path : join(source.path, '..')
       const all = readdirSync(folder, { recursive: true }).map((own) => join(folder, own))
       expect(kind).toBe(format.kind ?? 'signals')

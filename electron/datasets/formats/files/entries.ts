@@ -8,8 +8,9 @@ import { compareNames } from '../../names'
 import { hasExtension, isAlwaysRecording, type Probe } from '../format'
 import { isNamedManifest } from '../tables/sheet'
 import { annotationFile, annotationFinder, besideFinder, isAnnotationFile } from './annotation-files'
-import { checkCount, memberFormatOf, nameFrom, type Entry, type Listing } from './entry'
+import { checkCount, nameFrom, type Entry, type Listing } from './entry'
 import { readManifest } from './manifest'
+import { companionsOf, isPlainSample, memberOf, membersAmong } from './members'
 
 const BIDS_SIDECAR = /^(dataset_description\.json|participants\.(tsv|json)|sub-.*(_channels\.tsv|\.json))$/
 
@@ -17,7 +18,7 @@ const DEEPEST = 5
 
 function filesUnder(folder: string, depth: number, found: string[] = []): string[] {
   const entries = reading(folder, () => readdirSync(folder, { withFileTypes: true }))
-    .filter(({ name }) => !/^\.|^__MACOSX$|^Thumbs\.db$/.test(name))
+    .filter(({ name }) => !/^\.|^~\$|^__MACOSX$|^Thumbs\.db$|^desktop\.ini$/.test(name))
     .sort((a, b) => compareNames(a.name, b.name))
   for (const entry of entries) {
     const path = join(folder, entry.name)
@@ -34,31 +35,32 @@ function listFolder(probe: Probe): Listing | undefined {
   const manifest = readdirSync(folder).find(isNamedManifest)
   if (manifest) return readManifest(join(folder, manifest), probe, true)
   const all = filesUnder(folder, DEEPEST)
-  const companions = new Set(all.filter((path) => isAnnotationFile(formats, path)))
-  const members = all.flatMap((path) => {
-    const format = memberFormatOf(formats, path)
-    return format ? { path, format } : []
-  })
-  // Beside recordings in a format of their own, tables are notes.
-  const hasRecordings = members.some(({ format }) => isAlwaysRecording(format))
-  const data = members.filter(
-    ({ path, format }) => isAlwaysRecording(format) === hasRecordings && !companions.has(path),
+  const annotating = new Set(all.filter((path) => isAnnotationFile(formats, path)))
+  const data = membersAmong(
+    all.filter((path) => !annotating.has(path)),
+    probe,
   )
+  if (data.length === 0) return undefined
   const nested = data.filter(({ path }) => dirname(path) !== folder)
-  const mayBeFlat = hasRecordings || source.window !== undefined || source.unlabelled
-  if (data.length === 0 || (nested.length === 0 && !mayBeFlat)) return undefined
-  const annotationsFor = annotationFinder([...companions])
-  const entries = (nested.length > 0 ? nested : data).map(({ path, format }): Entry => {
+  const flat = data.filter(({ path }) => dirname(path) === folder)
+  const isPlain = isPlainSample(data[0])
+  // An archive may keep a few older recordings in a folder below the others.
+  const isFlat = isPlain ? nested.length === 0 : flat.length > nested.length
+  if (isFlat && isPlain && source.window === undefined && !source.unlabelled) return undefined
+  const annotationsFor = annotationFinder([...annotating])
+  const entries = (isFlat ? flat : nested).map(({ path, format }): Entry => {
     const name = nameFrom(folder, path)
     return {
       path,
       format,
       name,
-      folder: nested.length > 0 ? name.split('/')[0] : undefined,
+      folder: isFlat ? undefined : name.split('/')[0],
       annotations: annotationFile(formats, annotationsFor(path)),
     }
   })
-  const used = new Set(entries.flatMap(({ path, annotations }) => [path, annotations?.path]))
+  const used = new Set(
+    entries.flatMap(({ path, annotations }) => [path, annotations?.path, ...companionsOf(path, probe)]),
+  )
   return {
     entries,
     others: all.flatMap((path) => (used.has(path) || BIDS_SIDECAR.test(basename(path)) ? [] : nameFrom(folder, path))),
@@ -71,8 +73,18 @@ function listManifest(probe: Probe): Listing | undefined {
   return readManifest(path, probe, source.layout ? source.layout === 'manifest' : isNamedManifest(path))
 }
 
-function listRecording({ path, source, formats }: Probe): Listing | undefined {
-  const format = memberFormatOf(formats, path)
+function withOwnFormats(listing: Listing, probe: Probe): Listing {
+  const entries = listing.entries.map((entry) => {
+    const member = memberOf(entry.path, probe)
+    if (member) return { ...entry, ...member }
+    throw new InputError(`${listing.manifest}: it lists ${entry.name}, which holds no samples and no recording.`)
+  })
+  return { ...listing, entries }
+}
+
+function listRecording(probe: Probe): Listing | undefined {
+  const { path, source, formats } = probe
+  const format = memberOf(path, probe)?.format
   if (!format?.openRecording || (source.window === undefined && !isAlwaysRecording(format))) return undefined
   const annotations =
     source.annotations === undefined ? besideFinder(formats)(path) : resolve(expandHome(source.annotations))
@@ -88,5 +100,6 @@ export function listEntries(probe: Probe): Listing | undefined {
   if (listing && probe.source.annotations !== undefined) {
     throw new InputError('data.annotations is for one recording. For several, give each its own in a manifest.')
   }
+  if (listing?.manifest) return withOwnFormats(listing, probe)
   return listing ?? (probe.isFolder ? undefined : listRecording(probe))
 }

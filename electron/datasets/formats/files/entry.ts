@@ -6,7 +6,7 @@ import { LIMITS } from '#shared/limits'
 import type { RoleEntry } from '#shared/samples/roles'
 import type { Cell } from '../../attributes/cell'
 import type { Annotation } from '../../recordings/recording'
-import { hasExtension, type Format } from '../format'
+import { hasExtension, isMember, type Format } from '../format'
 import type { Source } from '../reader'
 import type { LabelFindings } from '../tables/label-columns'
 
@@ -51,12 +51,12 @@ export function checkCount(path: string, count: number): void {
   }
 }
 
+const mayBeMember = (format: Format): boolean => isMember(format) || format.narrow !== undefined
+
 /** Undefined unless files of its extension can be samples or recordings. */
 export const memberFormatOf = (formats: readonly Format[], path: string): Format | undefined =>
-  formats.find(
-    (format) => (format.readSample ?? format.openRecording) !== undefined && hasExtension(path, format.extensions),
-  )
+  formats.find((format) => mayBeMember(format) && hasExtension(path, format.extensions))
 
 /** For a message. */
 export const memberExtensions = (formats: readonly Format[]): string =>
-  formats.flatMap((format) => ((format.readSample ?? format.openRecording) ? format.extensions : [])).join(', ')
+  formats.flatMap((format) => (mayBeMember(format) ? format.extensions : [])).join(', ')

@@ -14,8 +14,9 @@ import { FILE_FOR_EACH_SAMPLE, Reread, type Findings, type RawSample, type Sourc
 import { FROM_FOLDER } from '../tables/point-columns'
 import { listEntries } from './entries'
 import type { Entry, Listing } from './entry'
+import { companionsOf } from './members'
 import { readRecordings } from './recording-files'
-import { readSampleFiles } from './sample-files'
+import { haveOwnLabels, readSampleFiles } from './sample-files'
 
 const has = (roles: readonly RoleEntry[], role: RoleName): boolean => roles.some((entry) => entry.role === role)
 
@@ -23,7 +24,8 @@ const hasColumns = (file?: { format: Format }): boolean => file?.format.surveyCo
 
 /** Where the files have no columns, an option that names one would do nothing. */
 function refuseIdleColumns(entries: readonly Entry[], source: Source, place: string): void {
-  if (source.forModel || entries.some(hasColumns)) return
+  if (source.forModel || entries.some((entry) => hasColumns(entry) || entry.format.narrow || entry.format.readTrials))
+    return
   const hasLabels = source.label === FROM_FOLDER || entries.some(({ annotations }) => hasColumns(annotations))
   const key = (['label', 'group'] as const).find(
     (one) => source[one] !== undefined && !source.inManifest?.includes(one) && !(one === 'label' && hasLabels),
@@ -40,6 +42,7 @@ function areFoldersClasses(entries: readonly Entry[], source: Source, ofColumns:
   if (folder === undefined) return false
   if (source.label === FROM_FOLDER) return true
   if (source.window === undefined) {
+    if (format.readTrials) return !haveOwnLabels(entries, source)
     return (
       source.literal === true || !has(ofColumns, 'label') || !subjectMarksIn(entries.map((entry) => entry.folder ?? ''))
     )
@@ -169,7 +172,7 @@ export const filesFormat: Format = {
     const files = [
       listing.manifest,
       participants,
-      ...listing.entries.flatMap(({ path, annotations }) => [path, annotations?.path]),
+      ...listing.entries.flatMap(({ path, annotations }) => [path, annotations?.path, ...companionsOf(path, probe)]),
     ]
     return {
       files: files.filter((file) => file !== undefined),

@@ -24,7 +24,14 @@ function openRecording({ path, format }: Entry, source: Source): Recording & { p
       `${path} has annotations and no signals. Choose its recording, and give this as data.annotations.`,
     )
   }
-  const chosen = format.surveyColumns ? { picked: [...names.keys()] } : rolesOfChannels(path, names, source)
+  const chosen = format.surveyColumns
+    ? { picked: [...names.keys()] }
+    : rolesOfChannels(
+        path,
+        names,
+        source,
+        recording.channels.map(({ whyIgnored }) => whyIgnored),
+      )
   if (chosen.picked.length === 0) {
     throw new InputError(`${path}: no channel is left for the signal. Choose some with data.pick.`)
   }
