@@ -55,6 +55,8 @@ export interface Format {
   /** By default signals. The other kinds are only recognised here, and have a conversion of their own. */
   kind?: DatasetKind
 
+  /** This file has a label of its own, which overrules its folder's name. */
+  hasLabels?: boolean
   /** Of a folder's files, only those of one family are read. By default that is by the ways in which they are read. */
   family?: string
 

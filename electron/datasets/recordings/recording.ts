@@ -11,6 +11,8 @@ export interface Annotation {
   label: string | null
   /** It marks a stretch that is not to be used, as a label that starts with BAD does. */
   isBad?: boolean
+  /** Its window is centred on it, as on a heartbeat, unless data.offset is set. */
+  isCentred?: boolean
 }
 
 /** A stretch without a gap. No filter or window reaches across two. */
@@ -43,6 +45,10 @@ export interface Recording {
   channels: Channel[]
   stretches: Stretch[]
   annotations: Annotation[]
+  /** Events that label it only where nothing else does, as trigger codes. `from` ends "Each recording is labelled by". */
+  spareEvents?: { from: string; read(): Annotation[] }
+  /** What the file says of the whole recording, as a diagnosis. It overrules a folder, but no manifest or annotations. */
+  label?: string
   /** In seconds since 1970, where the file says. */
   startsAt?: number
   /** Of a table with a column of times. */
