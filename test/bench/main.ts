@@ -1,5 +1,6 @@
 // `npm run bench [-- CHECK...]`. Leave the machine alone while it runs.
 import { measure } from '../support/targets'
+import { conversion } from './conversion/index'
 import { gpuArchive, onGpu } from './gpu/index'
 import { history } from './history'
 import { innerLoops } from './kernels'
@@ -29,6 +30,7 @@ await measure({
   history,
   responsiveness,
   reading,
+  conversion,
   'many-classes': manyClasses,
   large,
   augmentation,

@@ -37,7 +37,7 @@ const ENVIRONMENTS = {
       'pyarrow',
       'openpyxl',
       'pillow',
-      'pandas',
+      'pandas<3',
       'pymatreader',
     ],
   },
