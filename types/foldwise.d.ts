@@ -34,8 +34,8 @@ export const along: Sliding
 /** Over an image. */
 export const over: Sliding
 
-/** Through a volume, [batch, depth, height, width, channels]. `nn.batchNorm` takes those too. */
-export const through: {
+/** What a U-Net is made of. */
+export interface UnetLayers {
   /** Keeps the size. `size` is odd. */
   conv(name: string, x: Tensor, options: Pick<ConvOptions, 'filters' | 'size' | 'hasBias'>): Tensor
   /** Doubles the size. */
@@ -45,6 +45,11 @@ export const through: {
   maxPool(x: Tensor): Tensor
   upsample(x: Tensor): Tensor
 }
+
+/** Across an image, [batch, height, width, channels]. */
+export const across: UnetLayers
+/** Through a volume, [batch, depth, height, width, channels]. `nn.batchNorm` takes those too. */
+export const through: UnetLayers
 
 /** Layers. Each name must be used once, and becomes the start of its weights' names. */
 export const nn: {
@@ -92,7 +97,8 @@ export const ops: {
 
 /**
  * From [batch, channels, time] or [batch, channels, height, width] to features, [batch, units]. For segment, from [batch,
- * channels, depth, height, width] to [batch, depth, height, width, units]. Foldwise adds the head.
+ * channels, depth, height, width] to [batch, depth, height, width, units], without the depth for images.
+ * Foldwise adds the head.
  */
 export type Model = (input: Tensor) => Tensor
 

@@ -55,6 +55,12 @@ export const VOLUME_MODELS = {
   residual_unet3d: '3D: a U-Net of residual blocks, which adds its skips.',
 } as const
 
+/** They label each pixel of an image, or of each plane of a volume by itself. */
+export const PLANE_MODELS = {
+  unet2d: 'For segment, 2D: a U-Net with two convolutions a level, which joins its skips.',
+  residual_unet2d: 'For segment, 2D: a U-Net of residual blocks, which adds its skips.',
+} as const
+
 export const TEXT_MODELS = {
   hred: 'For suggest: an encoder of each turn, one of the turns so far, and a decoder.',
   flat_gru: 'For suggest: one recurrent layer over all the words. The baseline.',
@@ -66,6 +72,7 @@ export const MODELS = {
   mlp: 'Three dense layers on the flattened sample. A baseline.',
   ...IMAGE_MODELS,
   ...VOLUME_MODELS,
+  ...PLANE_MODELS,
   ...TEXT_MODELS,
   autoencoder: 'For autoencode: four dense layers down and four up, shared by the channels.',
   custom: 'The model of your own file, named in `code`.',

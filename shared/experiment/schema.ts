@@ -37,7 +37,7 @@ const model = z.strictObject({
     MODELS,
     'Model',
     'The method, or the architecture of a network.',
-    "auto; with any of a network's settings fcn, or mlp without native TensorFlow; light for images and spectra; autoencoder; unet3d; hred; or your own",
+    "auto; with any of a network's settings fcn, or mlp without native TensorFlow; light for images and spectra; autoencoder; unet3d or unet2d; hred; or your own",
   ),
   members: someOf(
     MEMBER_MODELS,
@@ -67,7 +67,7 @@ const model = z.strictObject({
     ),
   depth: whole(1, 8)
     .optional()
-    .meta(about('Levels', 'Of a U-Net, unless the widths list them.', '3; 4 on a GPU')),
+    .meta(about('Levels', 'Of a U-Net, unless the widths list them.', '3; 4 on a GPU; one more for images')),
   order: z
     .string()
     .regex(
@@ -79,7 +79,7 @@ const model = z.strictObject({
       about(
         'Layer order',
         'c is the convolution, g group norm, b batch norm, r ReLU, l leaky ReLU and e ELU.',
-        'cgr; cge for residual_unet3d',
+        'cgr; cge for the residual U-Nets',
       ),
     ),
   ...ofTextModels,

@@ -137,6 +137,12 @@ const REFERENCES = {
     '3D U-Net: learning dense volumetric segmentation from sparse annotation',
     'Medical Image Computing and Computer-Assisted Intervention, 424–432',
   ),
+  unet2d: work(
+    'Ronneberger O, Fischer P, Brox T',
+    2015,
+    'U-Net: convolutional networks for biomedical image segmentation',
+    'Medical Image Computing and Computer-Assisted Intervention, 234–241',
+  ),
   residualUnet: work(
     'Lee K, Zung J, Li P, Jain V, Seung HS',
     2017,

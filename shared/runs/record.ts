@@ -52,7 +52,7 @@ const dataset = z.object({
       spacing: three.nullable(),
       orientation: z.string().max(3).nullable(),
       maskChannels: count,
-      labels: z.enum(['classes', 'objects', 'many', 'fractions']),
+      labels: z.enum(['classes', 'objects', 'many', 'fractions', 'shades']),
     })
     .optional(),
 })

@@ -1,6 +1,7 @@
 // How a dataset was read, as a pack or an export says it. Both may come from anyone.
 import { z } from 'zod'
 import { keysOf } from '../arrays'
+import { legendSchema } from './legend'
 import { ROLES } from './roles'
 
 const rate = z.number().min(0).max(1e12)
@@ -17,4 +18,5 @@ export const conventionsSchema = z.object({
     .regex(/^[;|,]{1,3}$/)
     .optional(),
   orientation: z.string().length(3).optional(),
+  legend: legendSchema.optional(),
 })

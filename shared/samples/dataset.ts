@@ -3,8 +3,9 @@ import type { DataSource } from '../experiment/schema'
 import type { Attribute, AttributeSummary } from './attributes'
 import type { ConversationFacts } from './conversations'
 import type { DatasetKind, LabelKind } from './kinds'
+import type { Legend } from './legend'
 import type { RoleEntry } from './roles'
-import type { Triple, VolumeFacts } from './volumes'
+import type { VolumeFacts } from './volumes'
 
 export const EXAMPLE_PATH = 'builtin:example'
 
@@ -24,8 +25,8 @@ export interface SampleShape {
   /** The values in a channel; for an image, its height times its width. For a dataset of volumes, the median's. */
   length: number
   image?: [height: number, width: number]
-  /** Of a volume. */
-  patch?: Triple
+  /** For a segmentation: three sides, or two for a 2D model. */
+  patch?: number[]
 }
 
 export const axesOf = ({ channels, length, image, patch }: SampleShape): number[] => [
@@ -105,6 +106,8 @@ export interface Conventions {
   setSeparators?: string
   /** Of volumes. */
   orientation?: string
+  /** Of masks that are pictures, where their values are not taken as they are stored. */
+  legend?: Legend
 }
 
 export interface DatasetInfo extends DatasetContents {

@@ -1,4 +1,4 @@
-// Volumes, and what a run of the task segment makes of them.
+// Volumes, and what a run of the task segment makes of them. An image is a volume of depth 1.
 import { product, range } from '../arrays'
 import type { Settings } from '../experiment/schema'
 import type { Segment, TargetName, VoxelLoss } from '../experiment/segmenting'
@@ -8,7 +8,10 @@ import type { CaseScores } from '../scores/scores'
 export type Triple = [number, number, number]
 
 export const triple = (each: (axis: number) => number): Triple => [each(0), each(1), each(2)]
-export const threeOf = (values: readonly number[]): Triple => triple((axis) => values[axis % values.length])
+
+/** From one number for all three, or from a height and a width, which get `depth`. */
+export const threeOf = (values: readonly number[], depth = 1): Triple =>
+  values.length === 2 ? [depth, values[0], values[1]] : triple((axis) => values[axis % values.length])
 
 /** What a dataset of volumes has besides its channels. */
 export interface VolumeFacts {
@@ -19,9 +22,21 @@ export interface VolumeFacts {
   orientation: string | null
   /** 0 without masks. */
   maskChannels: number
-  /** `many` is more than can be classes; `fractions` cannot be labels at all. */
-  labels: 'classes' | 'objects' | 'many' | 'fractions'
+  /** `many` is more than can be classes; `fractions` cannot be labels at all, nor can the `shades` of a picture. */
+  labels: 'classes' | 'objects' | 'many' | 'fractions' | 'shades'
 }
+
+export const isFlat = (grid: { size: readonly number[] } | undefined): boolean => grid?.size[0] === 1
+
+/** In the singular: what the cases are called, and what they are made of. */
+export const nounsFor = (isImage: boolean): Record<'whole' | 'point', string> =>
+  isImage ? { whole: 'image', point: 'pixel' } : { whole: 'volume', point: 'voxel' }
+
+/** As in "512 x 512", without an image's depth. */
+export const describeSize = (size: readonly number[]): string => size.slice(Number(isFlat({ size }))).join(' x ')
+
+/** A 2D model has a patch of two sides. */
+export const hasFlatPatch = ({ segment }: { segment?: Segment }): boolean => segment?.patch?.length === 2
 
 export interface Grid {
   size: Triple
@@ -35,6 +50,8 @@ export interface Segmentation extends Omit<Segment, 'patch' | 'halo' | 'stride'>
   patch: Triple
   halo: Triple
   stride: Triple
+  /** The model is 2D. Its patch is then one plane deep. */
+  isPlanar: boolean
   /** A shift by this many voxels shifts the model's answer and changes nothing else. */
   step: number
   /** `one` class a voxel, `several`, or none. */
@@ -60,24 +77,40 @@ export function segmentationOf({
   model: Pick<Settings['model'], 'widths'>
 }): Segmentation {
   const { target = 'classes', loss = [], patch = [1], halo = [0], stride = patch } = segment
+  const isPlanar = hasFlatPatch({ segment })
+  const own = (sides: number[], depth: number): Triple => (isPlanar ? threeOf(threeOf(sides).slice(1), depth) : threeOf(sides))
   const kind = kindOf(target)
   return {
-    ...{ ...segment, target, loss, kind },
-    ...{ patch: threeOf(patch), halo: threeOf(halo), stride: threeOf(stride) },
+    ...{ ...segment, target, loss, kind, isPlanar },
+    ...{ patch: own(patch, 1), halo: own(halo, 0), stride: own(stride, 1) },
     step: 2 ** ((model.widths?.length ?? 1) - 1),
     activation: activationFor(kind, loss),
   }
 }
+
+/** The sides that the model has. */
+export const sidesOf = (sides: Triple, { isPlanar }: Pick<Segmentation, 'isPlanar'>): number[] => sides.slice(Number(isPlanar))
 
 const SPACING_TOLERANCE = 0.05
 
 export const spacingsDiffer = (a: readonly number[], b: readonly number[]): boolean =>
   range(3).some((axis) => Math.abs(a[axis] / b[axis] - 1) > SPACING_TOLERANCE)
 
+/** In the run's unit. */
+export const spacingIn = ({ spacing }: Grid, { unit }: Segment): Triple | null => (unit === 'pixels' ? [1, 1, 1] : spacing)
+
+/** A working voxel size of two sides leaves the depth as it is. */
+export function hasOtherSpacing(grid: Grid, segment: Segment): boolean {
+  const own = spacingIn(grid, segment)
+  return Boolean(own && segment.spacing && spacingsDiffer(own, threeOf(segment.spacing, own[0])))
+}
+
 /** The size at which the model sees a volume. */
-export function workingSize({ size, spacing: own }: Grid, { spacing, voxelSizes }: Segment): Triple {
-  if (!own || !spacing || voxelSizes === 'keep' || !spacingsDiffer(own, threeOf(spacing))) return size
-  return triple((axis) => Math.max(1, Math.round((size[axis] * own[axis]) / threeOf(spacing)[axis])))
+export function workingSize(grid: Grid, segment: Segment): Triple {
+  const own = spacingIn(grid, segment)
+  if (!own || !segment.spacing || segment.voxelSizes === 'keep' || !hasOtherSpacing(grid, segment)) return grid.size
+  const wanted = threeOf(segment.spacing, own[0])
+  return triple((axis) => Math.max(1, Math.round((grid.size[axis] * own[axis]) / wanted[axis])))
 }
 
 /** At 0, the stride and its multiples, and once more at the very end. */
@@ -87,7 +120,8 @@ export function gridStarts(size: number, patch: number, stride: number): number[
 }
 
 /** On multiples of the step, and near enough that the tiles still overlap without their halos. */
-export function tileStarts(size: number, axis: number, { patch, halo, step }: Segmentation): number[] {
+export function tileStarts(size: number, axis: number, { patch, halo, step, isPlanar }: Segmentation): number[] {
+  if (isPlanar && axis === 0) return range(size)
   const steps = Math.ceil(Math.max(0, size - patch[axis]) / step)
   const gaps = Math.ceil(steps / Math.max(1, Math.floor((patch[axis] - 3 * halo[axis]) / step)))
   return range(gaps + 1).map((index) => step * Math.round((index * steps) / Math.max(1, gaps)))
@@ -105,6 +139,9 @@ export function describeSpacing(spacing: readonly number[]): string {
   return `${spacing.map((side) => Number((factor * side).toPrecision(3))).join(' x ')} ${unit}`
 }
 
+export const describeWorkingSpacing = ({ spacing = [1], unit }: Segment): string =>
+  unit === 'pixels' ? `${spacing.join(' x ')} times the size in the files` : describeSpacing(spacing.length === 1 ? threeOf(spacing) : spacing)
+
 export type ScoredCase = CaseScores & { fold: number; group: string }
 
 export const UNMARKED = 255
@@ -116,6 +153,8 @@ export interface Slice {
   /** Its real width over its real height. */
   aspect: number
   image: string
+  /** Where the image has colours: `image` is then its red. */
+  greenAndBlue?: [string, string]
   truth?: string
   predicted?: string
   /** Then `truth` and `predicted` are images too. */

@@ -21,7 +21,7 @@ export const METRIC_NAMES = keysOf(METRICS)
 
 export interface Scoring {
   task: TaskName
-  segment?: { target?: string }
+  segment?: { target?: string; unit?: string }
   score?: ScoreSettings
 }
 

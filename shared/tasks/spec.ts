@@ -88,7 +88,7 @@ export interface TaskSpec {
   /** The main one first. Two tasks with the very same table can be compared. */
   metrics: Record<string, Metric>
   /** Where the settings leave only some of them. */
-  metricsFor?(settings: { segment?: { target?: string } }): string[]
+  metricsFor?(settings: { segment?: { target?: string; unit?: string } }): string[]
   /** The settings that change what is scored, and so cannot be varied in a sweep. */
   changesTheScore?: RegExp
   /** Charted during validation besides the loss. By default, the main metric. */

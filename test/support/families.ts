@@ -1,5 +1,5 @@
 // Every model with data that suits it. A model that is added to the table is taken up by itself.
-import { BLENDED_MODELS, IMAGE_MODELS, MODELS, TEXT_MODELS, VOLUME_MODELS } from '#shared/experiment/catalogue'
+import { BLENDED_MODELS, IMAGE_MODELS, MODELS, PLANE_MODELS, TEXT_MODELS, VOLUME_MODELS } from '#shared/experiment/catalogue'
 import { npyFolder, sines } from './data'
 import { segmenting } from './volumes'
 
@@ -24,18 +24,19 @@ export const smallestOfEachFamily = () =>
 
 export function taskFor(name) {
   if (name === 'autoencoder') return 'autoencode'
-  return name in VOLUME_MODELS ? 'segment' : 'classify'
+  return name in VOLUME_MODELS || name in PLANE_MODELS ? 'segment' : 'classify'
 }
 
 export function shapeFor(name) {
   if (name in VOLUME_MODELS) return { channels: 2, length: 5 * 8 * 7, patch: [5, 8, 7] }
+  if (name in PLANE_MODELS) return { channels: 2, length: 10 * 7, patch: [10, 7] }
   if (name in IMAGE_MODELS) return { channels: 2, length: 32 * 36, image: [32, 36] }
   return { channels: 2, length: { cnn_1d: 210, shallow_convnet: 120 }[name] ?? 32 }
 }
 
 /** Raw values far from 0, so that an export without its preprocessing would show. */
 export function briefExperiment(name, more = {}) {
-  if (name in VOLUME_MODELS) return segmenting(undefined, { model: { name, widths: [8, 8] }, train: { steps: 6 } })
+  if (taskFor(name) === 'segment') return segmenting(undefined, { model: { name, widths: [8, 8] }, train: { steps: 6 } })
   const { channels, length, image } = shapeFor(name)
   const data = sines({ samples: 30, length })
   const path = npyFolder({

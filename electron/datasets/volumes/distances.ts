@@ -4,23 +4,18 @@ import { triple, type Triple } from '#shared/samples/volumes'
 
 const SHARE = 0.95
 
-/** The voxels of a class that have a face on another class or on the volume's edge. */
+/** The voxels of a class that have a face on another class or on the volume's edge. In an image, that is the outline. */
 function surfaceOf(mask: Uint8Array, code: number, [depth, height, width]: Triple): number[] {
   const surface: number[] = []
   const plane: number = height * width
   for (let at = mask.indexOf(code); at >= 0; at = mask.indexOf(code, at + 1)) {
     const x = at % width
     const y = Math.floor(at / width) % height
-    const isAtEdge =
-      x === 0 || x === width - 1 || y === 0 || y === height - 1 || at < plane || at >= (depth - 1) * plane
-    const isInside =
-      mask[at - 1] === code &&
-      mask[at + 1] === code &&
-      mask[at - width] === code &&
-      mask[at + width] === code &&
-      mask[at - plane] === code &&
-      mask[at + plane] === code
-    if (isAtEdge || !isInside) surface.push(at)
+    const isAtEdge = x === 0 || x === width - 1 || y === 0 || y === height - 1
+    const isInsidePlane =
+      mask[at - 1] === code && mask[at + 1] === code && mask[at - width] === code && mask[at + width] === code
+    const isCovered = depth === 1 || (mask[at - plane] === code && mask[at + plane] === code)
+    if (isAtEdge || !isInsidePlane || !isCovered) surface.push(at)
   }
   return surface
 }
@@ -60,7 +55,7 @@ export function hausdorff95(masks: readonly Uint8Array[], code: number, size: Tr
   const surfaces = masks.map((mask) => surfaceOf(mask, code, size))
   if (surfaces.every(({ length }) => length === 0)) return null
   if (surfaces.some(({ length }) => length === 0)) {
-    return Math.hypot(...size.map((count, axis) => count * spacing[axis]))
+    return Math.hypot(...size.map((count, axis) => count * spacing[axis]).slice(Number(size[0] === 1)))
   }
 
   const steps = [size[1] * size[2], size[2], 1]

@@ -1,11 +1,11 @@
 // The scores of one whole volume, on its own grid.
 import { product, range } from '#shared/arrays'
 import { LIMITS } from '#shared/limits'
-import { threeOf, UNMARKED } from '#shared/samples/volumes'
+import { spacingIn, threeOf, UNMARKED } from '#shared/samples/volumes'
 import { finiteOrNull } from '#shared/scores/metric'
 import { meanOf, metricsFor, type MetricName, type Metrics } from '#shared/scores/metrics'
 import type { CaseScores } from '#shared/scores/scores'
-import { firstScored } from '#shared/tasks/segment/spec'
+import { distanceIn, firstScored } from '#shared/tasks/segment/spec'
 import type { Case } from './cases'
 import { hausdorff95 } from './distances'
 import { adaptedRandError, averagePrecision, connectedParts, overlapsOf } from './objects'
@@ -80,7 +80,7 @@ class Counts {
 }
 
 function objectScores(
-  { plan: { target, ignore }, own: { size } }: Measuring,
+  { plan: { target, ignore, isPlanar }, own: { size } }: Measuring,
   mask: Volume,
   predicted: readonly Uint8Array[],
 ): Metrics {
@@ -89,7 +89,7 @@ function objectScores(
       ? connectedParts(
           size,
           () => true,
-          (at, axis) => predicted[axis][at] === 0,
+          (at, axis) => predicted[axis - Number(isPlanar)][at] === 0,
         )
       : connectedParts(size, (at) => predicted[0][at] === Number(target === 'foreground'))
   const overlaps = overlapsOf(wholeOf(mask), parts, ignore)
@@ -157,8 +157,8 @@ export async function measure(
     byClass.push({
       dice: finiteOrNull((2 * shared) / both),
       iou: finiteOrNull(shared / (both - shared)),
-      hausdorff95: isMeasured
-        ? hausdorff95(masks, kind === 'one' ? code : 1, own.size, threeOf(own.spacing ?? [1]))
+      [distanceIn(plan.unit)]: isMeasured
+        ? hausdorff95(masks, kind === 'one' ? code : 1, own.size, threeOf(spacingIn(own, plan) ?? [1]))
         : null,
     })
   }

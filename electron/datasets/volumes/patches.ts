@@ -2,13 +2,13 @@
 import { product, range } from '#shared/arrays'
 import type { Normalisation } from '#shared/experiment/catalogue'
 import { randomFor, type Random } from '#shared/random'
-import { gridStarts, patchCount, threeOf, triple, workingSize, type Triple } from '#shared/samples/volumes'
+import { gridStarts, patchCount, spacingIn, threeOf, triple, workingSize, type Triple } from '#shared/samples/volumes'
 import { readNpy } from '../../files/npy'
 import { sdOf } from '../dsp/statistics'
 import type { Maker, Order } from '../signals/feeder'
 import { casePath, normalisedImage, readCases, type Case } from './cases'
 import { storedVolume } from './stored'
-import { MARGIN, targetsIn, widened, type Plan } from './targets'
+import { marginOf, targetsIn, widened, type Plan } from './targets'
 import { inMemory, readMirrored, resampled, type Volume } from './volume'
 import { drawWarp, readWarped } from './warp'
 
@@ -100,18 +100,19 @@ export class PatchMaker implements Maker {
     const sample = samples[index]
     const { patch, augment = [] } = plan
     const own = this.cases[sample]
-    const outer = widened(patch, MARGIN)
+    const margin = marginOf(plan)
+    const outer = widened(patch, margin)
     const size = workingSize(own, plan)
     const start = this.startOf(sample, size, position - this.firsts[index], random)
-    const corner = triple((axis) => start[axis] - MARGIN)
-    const spacing = triple((axis) => (threeOf(own.spacing ?? [1])[axis] * own.size[axis]) / size[axis])
+    const corner = triple((axis) => start[axis] - margin[axis])
+    const spacing = triple((axis) => (threeOf(spacingIn(own, plan) ?? [1])[axis] * own.size[axis]) / size[axis])
     const warp = drawWarp(augment, corner, outer, spacing, random)
 
     function read(volume: Volume, method: 'linear' | 'nearest'): Float32Array {
       const seen = resampled(volume, size, method)
       return warp ? readWarped(seen, warp, method) : readMirrored(seen, corner, outer)
     }
-    const inner = (values: Float32Array): Float32Array => inMemory(values, outer).read(threeOf([MARGIN]), patch)
+    const inner = (values: Float32Array): Float32Array => inMemory(values, outer).read(margin, patch)
     const image = inner(read(normalisedImage(folder, sample, own, normalize), 'linear'))
     recolour(image, plan, random)
     const truth = targetsIn(

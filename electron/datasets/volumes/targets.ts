@@ -2,17 +2,18 @@
 import { product, range } from '#shared/arrays'
 import type { Segment } from '#shared/experiment/segmenting'
 import type { DatasetContents } from '#shared/samples/dataset'
-import { triple, type Segmentation, type Triple } from '#shared/samples/volumes'
+import { hasFlatPatch, sidesOf, triple, type Segmentation, type Triple } from '#shared/samples/volumes'
 import { BACKGROUND } from '#shared/tasks/segment/spec'
 import { readMirrored, type Volume } from './volume'
 
 export type Plan = Segmentation & { classes: readonly string[] }
 
 /** The names of the model's output channels. */
-export function classesFor({ target, ignore }: Segment, datasets: readonly DatasetContents[]): string[] {
+export function classesFor(segment: Segment, datasets: readonly DatasetContents[]): string[] {
+  const { target, ignore } = segment
   if (target === 'foreground') return [BACKGROUND, 'foreground']
   if (target === 'boundaries') return [BACKGROUND, 'boundary']
-  if (target === 'affinities') return ['depth', 'height', 'width']
+  if (target === 'affinities') return ['depth', 'height', 'width'].slice(Number(hasFlatPatch({ segment })))
   if (target !== 'classes') return range(datasets[0].volumes?.maskChannels ?? 1).map((channel) => `channel ${channel}`)
   const values = new Set([0, ...datasets.flatMap(({ classes }) => classes.map(({ name }) => Number(name)))])
   const isFirst = (value: number): number => Number(value === 0)
@@ -23,17 +24,19 @@ export function classesFor({ target, ignore }: Segment, datasets: readonly Datas
 }
 
 /** A target depends on a voxel's neighbours, so a mask is read with this much around it. */
-export const MARGIN = 1
-export const widened = (size: Triple, by: number): Triple => triple((axis) => size[axis] + 2 * by)
+export const marginOf = ({ isPlanar }: Plan): Triple => [isPlanar ? 0 : 1, 1, 1]
+export const widened = (size: Triple, by: Triple): Triple => triple((axis) => size[axis] + 2 * by[axis])
 
 /**
  * From a box of the mask with its margin. With one class a voxel there is one channel, of class numbers. A voxel that
  * does not count is NaN: it is ignored, or of a class that the model lacks, or its target rests on such a neighbour.
  */
-export function targetsIn(mask: Float32Array, size: Triple, { target, ignore, classes, kind }: Plan): Float32Array {
+export function targetsIn(mask: Float32Array, size: Triple, plan: Plan): Float32Array {
+  const { target, ignore, classes, kind } = plan
+  const margin = marginOf(plan)
   const [depth, height, width] = size
-  const outer = widened(size, MARGIN)
-  const steps = [outer[1] * outer[2], outer[2], 1]
+  const outer = widened(size, margin)
+  const steps = sidesOf([outer[1] * outer[2], outer[2], 1], plan)
   const codes = new Map(classes.map((name, code) => [Number(name), code]))
   const differs = (at: number, other: number): number =>
     mask[other] === ignore ? NaN : Number(mask[at] !== mask[other])
@@ -53,7 +56,7 @@ export function targetsIn(mask: Float32Array, size: Triple, { target, ignore, cl
     const first = target === 'affinities' ? 0 : channel * product(outer)
     for (let z = 0; z < depth; z++) {
       for (let y = 0; y < height; y++) {
-        const row = first + (z + MARGIN) * steps[0] + (y + MARGIN) * steps[1] + MARGIN
+        const row = first + ((z + margin[0]) * outer[1] + y + margin[1]) * outer[2] + margin[2]
         for (let at = row; at < row + width; at++) targets[into++] = mask[at] === ignore ? NaN : rule(at, channel)
       }
     }
@@ -68,8 +71,8 @@ export const truthOf = (mask: Volume, plan: Plan): Volume => ({
     targetsIn(
       readMirrored(
         mask,
-        triple((axis) => start[axis] - MARGIN),
-        widened(size, MARGIN),
+        triple((axis) => start[axis] - marginOf(plan)[axis]),
+        widened(size, marginOf(plan)),
       ),
       size,
       plan,

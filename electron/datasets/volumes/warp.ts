@@ -51,13 +51,13 @@ function matrixFor(methods: readonly VolumeAugmentation[], size: Triple, spacing
     [1, 2],
     [0, 1],
     [0, 2],
-  ].filter(isSquare)
+  ].filter((plane) => isSquare(plane) && plane.every((axis) => size[axis] > 1))
   if (!methods.includes('rotate') || planes.length === 0) return matrix
   const angle = ((2 * random.uniform() - 1) * MOST_DEGREES * Math.PI) / 180
   return turned(matrix, planes[Math.floor(random.uniform() * planes.length)], Math.cos(angle), Math.sin(angle))
 }
 
-/** About the middle of the box. Undefined if nothing moves. */
+/** About the middle of the box. One that is a single plane stays in it. Undefined if nothing moves. */
 export function drawWarp(
   methods: readonly VolumeAugmentation[],
   start: Triple,
@@ -70,11 +70,12 @@ export function drawWarp(
   if (!isElastic && matrix.every((row, axis) => row[axis] === 1)) return undefined
   const middle = triple((axis) => (size[axis] - 1) / 2)
   const knots = triple((axis) => Math.ceil(size[axis] / ELASTIC_EVERY) + 1)
+  const finest = Math.min(...spacing.filter((_, axis) => size[axis] > 1))
   const byAxis = matrix.map((row, axis) => {
     const positions = new Float64Array(product(size))
-    if (isElastic) {
+    if (isElastic && size[axis] > 1) {
       const shifts = new Float32Array(product(knots)).map(
-        () => (random.normal() * Math.min(...spacing)) / spacing[axis],
+        () => (random.normal() * finest) / spacing[axis],
       )
       positions.set(wholeOf(resampled(inMemory(shifts, knots), size, 'linear')))
     }

@@ -38,7 +38,7 @@ const manifestSchema = z.object({
     channelOrder: z.array(z.string()),
     areChannelsNamed: z.boolean(),
     image: z.tuple([size, size]).optional(),
-    patch: z.tuple([size, size, size]).optional(),
+    patch: z.array(size).min(2).max(3).optional(),
     orientation: z.string().max(3).nullish(),
     splitting: z.object({ words: z.enum(keysOf(WORD_RULES)), isLowered: z.boolean() }).optional(),
     samplingRate: z.number().positive().nullable(),

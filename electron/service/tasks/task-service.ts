@@ -1,5 +1,6 @@
 // What the service has to know of a task besides its spec. The calls that only one task answers are in handlers.ts.
 import type { Adaptation } from '#shared/api/trainer'
+import type { ModelName } from '#shared/experiment/catalogue'
 import type { Settings, TaskExperiment } from '#shared/experiment/schema'
 import type { Draft } from '#shared/experiment/settings'
 import type { ExportFacts } from '#shared/runs/export'
@@ -32,6 +33,8 @@ export interface ProblemSizes {
 export interface TaskService {
   /** In a run's usual name, after the model's. */
   nameSuffix?: string
+  /** Where it depends on the data. */
+  usualModel?(asked: TaskExperiment, dataset: DatasetInfo): ModelName
   /** Changes what was asked for, before the defaults are filled in. */
   adjust?(asked: TaskExperiment, dataset: DatasetInfo, hasGpu: boolean): TaskExperiment
   /** By dotted key, over those of every task. */

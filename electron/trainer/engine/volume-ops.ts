@@ -15,9 +15,10 @@ export function convTranspose3d(x: Node, kernel: Node): Node {
   return { op: 'convTranspose3d', inputs: [x, kernel], shape, attributes: {} }
 }
 
+/** Of an image too. */
 export function groupNorm(x: Node, scale: Node, offset: Node, attributes: OpAttributes['groupNorm']): Node {
   expectShapes(
-    x.shape.length === 5 && x.shape[4] === scale.shape[0] && scale.shape[0] % attributes.groups === 0,
+    x.shape.length >= 4 && x.shape.at(-1) === scale.shape[0] && scale.shape[0] % attributes.groups === 0,
     'groupNorm',
     x,
     scale,

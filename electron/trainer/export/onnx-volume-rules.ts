@@ -1,4 +1,5 @@
 // The ops on volumes as ONNX nodes.
+import { range } from '#shared/arrays'
 import type { Node } from '../engine/ir'
 import type { OnnxGraph } from './onnx-graph'
 import { inOurOrder, turnedKernel, type Rule, type Value } from './onnx-values'
@@ -22,10 +23,12 @@ export const volumeRules: { [Op in 'conv3d' | 'convTranspose3d' | 'groupNorm' | 
 
   groupNorm: (graph, inputs, { shape, attributes: { groups, epsilon } }) =>
     inOurOrder(graph, inputs, ([x, scale, offset]) => {
+      const last = shape.length - 1
+      const axes = [last + 1, ...range(last).slice(1).reverse()]
       // An axis at a time, since one long sum in float32 would lose digits.
       const meanOf = (tensor: string): string =>
-        [5, 3, 2, 1].reduce((own, axis) => graph.node('ReduceMean', [own], { axes: [axis] }), tensor)
-      const grouped = graph.node('Reshape', [x, graph.ints([...shape.slice(0, 4), groups, shape[4] / groups])])
+        axes.reduce((own, axis) => graph.node('ReduceMean', [own], { axes: [axis] }), tensor)
+      const grouped = graph.node('Reshape', [x, graph.ints([...shape.slice(0, last), groups, shape[last] / groups])])
       const centred = graph.node('Sub', [grouped, meanOf(grouped)])
       const variance = graph.node('Add', [meanOf(graph.node('Mul', [centred, centred])), graph.scalar(epsilon)])
       const normal = graph.node('Reshape', [

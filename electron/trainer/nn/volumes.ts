@@ -25,7 +25,7 @@ function convTranspose(name: string, x: Node, filters: number): Node {
 
 /** In eight groups, or as many as divide the channels evenly. */
 function groupNorm(name: string, x: Node): Node {
-  const channels = x.shape[4]
+  const channels = x.shape[x.shape.length - 1]
   const groups = range(GROUPS + 1).findLast((count) => channels % count === 0) ?? 1
   const scale = ops.variable(`${name}.scale`, [channels], () => 1)
   const offset = ops.variable(`${name}.offset`, [channels], () => 0)
@@ -33,3 +33,5 @@ function groupNorm(name: string, x: Node): Node {
 }
 
 export const through = { conv, convTranspose, groupNorm, maxPool: volumes.maxPool3d, upsample: volumes.upsample3d }
+
+export type UnetLayers = typeof through

@@ -3,6 +3,7 @@ import type * as Declared from '../../../types/foldwise'
 import * as arithmetic from '../engine/arithmetic'
 import * as all from '../engine/ops'
 import { batchNorm, channelsLast, dense, flatten, lastStep, lstm } from '../nn/layers'
+import { across } from '../nn/planes'
 import { along, over } from '../nn/sliding'
 import { through } from '../nn/volumes'
 
@@ -13,6 +14,7 @@ const { relu6, elu, sigmoid, exp, log, sqrt, square, abs, plus, subtract, multip
 export const library: typeof Declared = {
   along,
   over,
+  across,
   through,
   nn: { channelsLast, flatten, globalAveragePool, dense, batchNorm, dropout, lstm, lastStep },
   ops: {

@@ -39,6 +39,8 @@ const NETWORKS: Record<NetworkName, string> = {
   squeezenet: `SqueezeNet 1.1 (${cite('squeezenet')}), its output layer placed after the pooling`,
   unet3d: `a 3D U-Net (${cite('unet')})`,
   residual_unet3d: `a residual 3D U-Net (${cite('residualUnet')})`,
+  unet2d: `a 2D U-Net (${cite('unet2d')}) with padded convolutions`,
+  residual_unet2d: `a 2D form of the residual U-Net (${cite('residualUnet')})`,
   hred: `a hierarchical recurrent encoder-decoder (${cite('hred')})`,
   flat_gru: 'a recurrent language model of one layer',
   autoencoder: 'a dense autoencoder of four layers each way, shared by the channels',

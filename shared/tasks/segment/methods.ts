@@ -1,7 +1,7 @@
-// The clauses of the methods paragraph for volumes.
+// The clauses of the methods paragraph for a segmentation.
 import type { Settings } from '../../experiment/schema'
 import type { Run } from '../../runs/run'
-import { describeSpacing, segmentationOf, threeOf, type Segmentation } from '../../samples/volumes'
+import { describeWorkingSpacing, isFlat, nounsFor, segmentationOf, sidesOf, type Segmentation } from '../../samples/volumes'
 
 const LOSS_WORDS = {
   'cross-entropy': 'cross-entropy',
@@ -18,28 +18,34 @@ export function describeLosses(settings: Settings): string {
   return segment.loss.map((name) => LOSS_WORDS[name]).join(' plus ') + weights
 }
 
-function preparing({ target, ignore, spacing, voxelSizes }: Segmentation, { preprocess }: Settings): string {
+type Nouns = ReturnType<typeof nounsFor>
+
+function preparing(plan: Segmentation, { whole, point }: Nouns, { preprocess }: Settings): string {
+  const { target, ignore, spacing, voxelSizes } = plan
+  const resampling =
+    plan.unit === 'pixels'
+      ? `the model saw ${point}s of ${describeWorkingSpacing(plan)}`
+      : `any whose ${point}s were over 5% from ${describeWorkingSpacing(plan)} was resampled to that for the model`
   return [
     preprocess.normalize === 'none'
-      ? 'volumes were not normalised'
-      : `each volume was normalised by ${preprocess.normalize}`,
-    spacing &&
-      voxelSizes !== 'keep' &&
-      `any whose voxels were over 5% from ${describeSpacing(threeOf(spacing))} was resampled to that for the model`,
+      ? `${whole}s were not normalised`
+      : `each ${whole} was normalised by ${preprocess.normalize}`,
+    spacing && voxelSizes !== 'keep' && resampling,
     `the masks were taken as ${target}${ignore === undefined ? '' : `, ignoring the value ${ignore}`}`,
   ]
     .filter(Boolean)
     .join('; ')
 }
 
-function sampling({ patch, sampling, stride, foreground = 0, augment = [] }: Segmentation): string {
-  const where = sampling === 'grid' ? `on a grid with a stride of ${stride.join(', ')}` : 'at random'
-  const favoured = foreground > 0 ? `, ${Math.round(100 * foreground)}% of them moved onto a labelled voxel` : ''
-  return `patches of ${patch.join(' x ')} were taken ${where}${favoured}${augment.length > 0 ? `, and augmented by ${augment.join(', ')}` : ''}`
+function sampling(plan: Segmentation, { point }: Nouns): string {
+  const { patch, sampling, stride, foreground = 0, augment = [] } = plan
+  const where = sampling === 'grid' ? `on a grid with a stride of ${sidesOf(stride, plan).join(', ')}` : 'at random'
+  const favoured = foreground > 0 ? `, ${Math.round(100 * foreground)}% of them moved onto a labelled ${point}` : ''
+  return `patches of ${sidesOf(patch, plan).join(' x ')} were taken ${where}${favoured}${augment.length > 0 ? `, and augmented by ${augment.join(', ')}` : ''}`
 }
 
-const scoring = ({ halo, kind }: Segmentation): string =>
-  `whole volumes were predicted in tiles with a halo of ${halo.join(', ')} and scored on their own grid; a fold's score is the mean over its volumes${kind === 'values' ? '' : ' of the mean over the foreground classes that were in the truth or the prediction'}`
+const scoring = (plan: Segmentation, { whole }: Nouns): string =>
+  `whole ${whole}s were predicted in tiles with a halo of ${sidesOf(plan.halo, plan).join(', ')} and scored on their own grid; a fold's score is the mean over its ${whole}s${plan.kind === 'values' ? '' : ' of the mean over the foreground classes that were in the truth or the prediction'}`
 
-export const describePreparation = ({ settings }: Run): string[] =>
-  [preparing, sampling, scoring].map((words) => words(segmentationOf(settings), settings))
+export const describePreparation = ({ settings, data }: Run): string[] =>
+  [preparing, sampling, scoring].map((words) => words(segmentationOf(settings), nounsFor(isFlat(data.volumes)), settings))

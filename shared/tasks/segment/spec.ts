@@ -1,7 +1,7 @@
 export const BACKGROUND = 'background'
 
 import { keysOf, mapValues, pick } from '../../arrays'
-import { VOLUME_MODELS } from '../../experiment/catalogue'
+import { PLANE_MODELS, VOLUME_MODELS } from '../../experiment/catalogue'
 import { OF_OBJECTS } from '../../experiment/segmenting'
 import { loss, meanOfColumn, NOT_NEGATIVE, SHARE, valuesOf, type Metric, type MetricValues } from '../../scores/metric'
 import type { Predictions } from '../../scores/predictions'
@@ -10,6 +10,9 @@ import type { Answers, TaskSpec } from '../spec'
 
 /** The background is learnt, but left out of every mean. */
 export const firstScored = (classes: readonly string[]): number => Number(['0', BACKGROUND].includes(classes[0]))
+
+export const distanceIn = (unit: string | undefined): 'hausdorff95' | 'hausdorff95Pixels' =>
+  unit === 'pixels' ? 'hausdorff95Pixels' : 'hausdorff95'
 
 /** A volume has a column for each metric, with NaN where that is undefined for it. */
 const overCases =
@@ -30,6 +33,14 @@ const metrics = {
     range: NOT_NEGATIVE,
     hasUnits: true,
     compute: overCases('hausdorff95'),
+  },
+  hausdorff95Pixels: {
+    title: '95% Hausdorff distance in pixels',
+    shortTitle: 'HD95, pixels',
+    better: 'lower',
+    range: NOT_NEGATIVE,
+    hasUnits: true,
+    compute: overCases('hausdorff95Pixels'),
   },
   randError: {
     title: 'Adapted Rand error',
@@ -83,24 +94,24 @@ function classMeans(cases: readonly CaseScores[], classes: readonly string[], ti
 }
 
 export const segment = {
-  description: 'Label every voxel of 3D volumes.',
+  description: 'Label every pixel of images, or every voxel of volumes.',
   dataset: 'volumes',
   learns: 'nothing',
-  models: [...keysOf(VOLUME_MODELS), 'custom'],
+  models: [...keysOf(VOLUME_MODELS), ...keysOf(PLANE_MODELS), 'custom'],
   settings: ['segment', 'preprocess.normalize', 'train.classWeights', 'train.statistics', 'warmStart'],
   metrics,
   /** While the target is not settled, those of any target but values. */
-  metricsFor({ segment: { target = 'foreground' } = {} }) {
+  metricsFor({ segment: { target = 'foreground', unit } = {} }) {
     if (target === 'values') return ['psnr', 'loss']
     return [
       'dice',
       'iou',
-      'hausdorff95',
+      distanceIn(unit),
       ...(OF_OBJECTS.includes(target) ? ['randError', 'averagePrecision'] : []),
       'loss',
     ]
   },
-  changesTheScore: /^segment\.(target|ignore)$/,
+  changesTheScore: /^segment\.(target|ignore|unit)$/,
   outputs: ['prediction'],
   canBeAveraged: true,
   measuresCases: true,

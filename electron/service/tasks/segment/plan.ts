@@ -8,11 +8,13 @@ import { LIMITS } from '#shared/limits'
 import type { DatasetInfo, Warning } from '#shared/samples/dataset'
 import { samplesIn } from '#shared/samples/splits/roles'
 import {
-  describeSpacing,
+  describeWorkingSpacing,
+  hasOtherSpacing,
+  isFlat,
+  nounsFor,
   patchCount,
   segmentationOf,
-  spacingsDiffer,
-  threeOf,
+  sidesOf,
   tileCount,
   workingSize,
 } from '#shared/samples/volumes'
@@ -44,6 +46,11 @@ function checkMasks({ segment: { target } = {} }: Settings, dataset: OpenDataset
       `its masks hold fractions, or values beyond ${formatCount(LIMITS.largestLabel)}. Were they resampled linearly? To predict such values, set segment.target to values`,
     )
   }
+  if (labels === 'shades') {
+    refuse(
+      'its masks have many shades that do not come down to a few classes, as after blurring or saving as JPEG. Save them as PNG with one value for each class. To predict such values, set segment.target to values',
+    )
+  }
   if (maskChannels > 1 && target !== 'channels') {
     refuse(`its masks have ${maskChannels} channels, so segment.target is channels or values`)
   }
@@ -54,8 +61,10 @@ function checkMasks({ segment: { target } = {} }: Settings, dataset: OpenDataset
   }
 }
 
-function checkSettings(settings: Settings, classes: readonly string[]): void {
-  const { target, kind, loss, classWeights, patch, halo, stride, step } = segmentationOf(settings)
+function checkSettings(settings: Settings, classes: readonly string[], cases: readonly Case[]): void {
+  const plan = segmentationOf(settings)
+  const { target, kind, loss, classWeights, step } = plan
+  const [patch, halo, stride] = [plan.patch, plan.halo, plan.stride].map((sides) => sidesOf(sides, plan))
   const { train, preprocess } = settings
   const unfit = loss.find((name) =>
     kind === 'values' ? name !== 'mse' && name !== 'l1' : kind === 'several' && name === 'cross-entropy',
@@ -66,6 +75,10 @@ function checkSettings(settings: Settings, classes: readonly string[]): void {
     loss.includes('bce') &&
       loss.includes('cross-entropy') &&
       'cross-entropy takes a softmax and bce a sigmoid, so segment.loss can have only one of them.',
+    plan.isPlanar &&
+      (target === 'boundaries' || target === 'affinities') &&
+      !cases.every(isFlat) &&
+      `A 2D model cannot learn ${target} between the planes of a volume. Choose unet3d, or segment.target: foreground.`,
     kind === 'one' && classes.length < 2 && 'The masks have only one value, so there is nothing to learn.',
     kind !== 'one' &&
       (classWeights ?? train.classWeights) &&
@@ -80,7 +93,7 @@ function checkSettings(settings: Settings, classes: readonly string[]): void {
     !metricsFor(settings).includes(networkOf(settings).train.metric) &&
       `With segment.target: ${target}, train.metric is one of ${metricsFor(settings).join(', ')}.`,
     (preprocess.normalize === 'standardize' || preprocess.normalize === 'per-feature') &&
-      'Volumes are normalised one by one. Set preprocess.normalize to z-score, maxmin, 5_95 or none.',
+      'Images and volumes are normalised one by one for a segmentation. Set preprocess.normalize to z-score, maxmin, 5_95 or none.',
     patch.some((side, axis) => side - 2 * halo[axis] < step) &&
       `Each side of segment.patch (${patch.join(', ')}), less twice segment.halo (${halo.join(', ')}), must be ${step} or more for a model of this depth.`,
     stride.some((own, axis) => own > patch[axis]) &&
@@ -97,14 +110,15 @@ function* warningsFor(
   classes: readonly string[],
 ): Generator<Warning> {
   const plan = segmentationOf(settings)
-  const { spacing, ignore, target } = plan
-  const odd = cases.filter((own) => own.spacing && spacing && spacingsDiffer(own.spacing, threeOf(spacing)))
-  if (spacing && odd.length > 0) {
+  const { ignore, target } = plan
+  const { whole, point } = nounsFor(isFlat(data.volumes))
+  const odd = cases.filter((own) => hasOtherSpacing(own, plan))
+  if (plan.unit !== 'pixels' && odd.length > 0) {
     const fate =
       plan.voxelSizes === 'keep'
         ? 'and are not resampled, so the model sees them at another scale'
         : 'and are resampled to that for the model'
-    const message = `${plural(odd.length, 'volume has', 'volumes have')} voxels of another size than ${describeSpacing(threeOf(spacing))}, ${fate}: ${listSome(odd.map(({ name }) => name))}.`
+    const message = `${plural(odd.length, `${whole} has`, `${whole}s have`)} ${point}s of another size than ${describeWorkingSpacing(plan)}, ${fate}: ${listSome(odd.map(({ name }) => name))}.`
     yield { code: 'voxel-sizes-differ', message }
   }
   if (asked.segment?.target === undefined && (target === 'foreground' || classes.length >= SEVERAL_LABELS)) {
@@ -119,19 +133,19 @@ function* warningsFor(
     data.volumes?.labels === 'classes' &&
     !data.classes.some(({ name }) => name === String(ignore))
   ) {
-    yield { code: 'ignore-absent', message: `No voxel has the value ${ignore} of segment.ignore.` }
+    yield { code: 'ignore-absent', message: `No ${point} has the value ${ignore} of segment.ignore.` }
   }
   if (settings.train.select === 'last' && asked.train.select !== 'last') {
     yield {
       code: 'too-few-to-validate',
-      message: 'There is no volume to spare for an inner split, so the last weights are used.',
+      message: `There is no ${whole} to spare for an inner split, so the last weights are used.`,
     }
   }
   if (settings.split.by === 'none' && !settings.data.test && !asked.split.by) {
     yield {
       code: 'unscored',
       message:
-        'One volume cannot be cross-validated, since its patches would be on both sides. The model is trained and not scored. Give another as data.test.',
+        `One ${whole} cannot be cross-validated, since its patches would be on both sides. The model is trained and not scored. Give another as data.test.`,
     }
   }
 }
@@ -147,7 +161,7 @@ export function planVolumes({ workspace, asked, settings, data, test }: Planning
   const cases = datasets.map((dataset) => casesOf(workspace, dataset))
   datasets.forEach((dataset, index) => checkMasks(settings, dataset, cases[index]))
   const classes = classesFor(settings.segment ?? {}, datasets)
-  checkSettings(settings, classes)
+  checkSettings(settings, classes, cases.flat())
   const huge = cases.flat().find((own) => product(workingSize(own, settings.segment ?? {})) > LIMITS.voxels)
   if (huge) {
     throw new InputError(

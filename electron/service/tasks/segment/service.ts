@@ -4,8 +4,10 @@ import type { TaskExperiment } from '#shared/experiment/schema'
 import type { ScoredRun } from '#shared/runs/run'
 import type { DatasetInfo } from '#shared/samples/dataset'
 import type { Metrics } from '#shared/scores/metrics'
-import { volumeDefaults, widthsFor } from '#shared/tasks/segment/defaults'
+import { flatPatchFor, volumeDefaults, widthsFor } from '#shared/tasks/segment/defaults'
+import { distanceIn } from '#shared/tasks/segment/spec'
 import type { Planning, TaskService } from '../task-service'
+import { hasPlanarModel, inTwoSides, refuseTwoSides, usualUnet } from './dimensions'
 import { hasNoneToValidate, patchCounter, planVolumes } from './plan'
 
 const targetOf = ({ settings: { segment } }: ScoredRun): string => [segment?.target, segment?.ignore].join()
@@ -25,15 +27,23 @@ function chance({ settings, data, test }: Planning): Metrics | undefined {
 }
 
 function adjust(asked: TaskExperiment, dataset: DatasetInfo, hasGpu: boolean): TaskExperiment {
-  const { model, train } = asked
-  return {
-    ...asked,
-    model: applies('model.widths', asked) ? { ...model, widths: widthsFor(model, hasGpu) } : model,
-    train: hasNoneToValidate(asked, dataset) ? { ...train, select: 'last' } : train,
+  const isPlanar = hasPlanarModel(asked, dataset)
+  const widths = widthsFor(asked.model, hasGpu, isPlanar)
+  const model = applies('model.widths', asked) ? { ...asked.model, widths } : asked.model
+  const train = { ...asked.train }
+  if (hasNoneToValidate(asked, dataset)) train.select = 'last'
+  if (!isPlanar || !dataset.volumes) {
+    refuseTwoSides(asked)
+    return { ...asked, model, train }
   }
+  const segment = inTwoSides(asked, dataset)
+  segment.patch ??= flatPatchFor(dataset.volumes, segment, widths.length, hasGpu)
+  if (train.metric === 'hausdorff95') train.metric = distanceIn(segment.unit)
+  return { ...asked, model, train, segment }
 }
 
 export const segmentService: TaskService = {
+  usualModel: usualUnet,
   adjust,
   defaults: volumeDefaults,
   outputs: planVolumes,

@@ -1,5 +1,5 @@
 import type { Node } from '../../engine/ir'
-import { residualUnet3d, unet3d } from '../../models/unet'
+import { residualUnet, unet } from '../../models/unet'
 import { asTensor } from '../../own/own-code'
 import { ownModel, type TaskGraph } from '../graph'
 import { segmenter } from './segmenter'
@@ -9,10 +9,11 @@ export const segmentGraph: TaskGraph = {
     const { name, widths = [], order = '' } = settings.model
     const isEveryVoxel = (shape: readonly number[]): boolean =>
       shape.slice(0, -1).join() === signal.shape.slice(2).join()
-    const unet = name === 'unet3d' ? unet3d : residualUnet3d
+    const builtIn = name.startsWith('residual') ? residualUnet : unet
+    const sides = signal.shape.length === 4 ? 'height, width' : 'depth, height, width'
     const check = (made: unknown): Node =>
-      asTensor(made, 'model to give features, [batch, depth, height, width, units]', isEveryVoxel)
-    const features = name === 'custom' ? ownModel(own, signal, 0, check) : unet(signal, { widths, order })
+      asTensor(made, `model to give features, [batch, ${sides}, units]`, isEveryVoxel)
+    const features = name === 'custom' ? ownModel(own, signal, 0, check) : builtIn(signal, { widths, order })
     return segmenter(settings, features, classes, own)
   },
 }

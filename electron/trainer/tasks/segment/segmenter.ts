@@ -5,7 +5,7 @@ import { segmentationOf } from '#shared/samples/volumes'
 import { plus, sigmoid } from '../../engine/arithmetic'
 import type { Node } from '../../engine/ir'
 import { dropout, input, reshape, softmax, transpose } from '../../engine/ops'
-import { through } from '../../nn/volumes'
+import { layersFor } from '../../models/unet'
 import { softDice, VOXEL_LOSSES, weighted } from '../../nn/voxel-losses'
 import { asTensor, type OwnCode } from '../../own/own-code'
 
@@ -18,8 +18,8 @@ export function segmenter(
   own?: OwnCode,
 ): Record<string, Node> {
   const { loss: terms, activation } = segmentationOf(settings)
-  const sides = features.shape.slice(1, 4)
-  const logits = through.conv('head', dropout('head', features, settings.model.dropout, true), {
+  const sides = features.shape.slice(1, -1)
+  const logits = layersFor(features).conv('head', dropout('head', features, settings.model.dropout, true), {
     filters: classes,
     size: 1,
     hasBias: true,
@@ -43,7 +43,7 @@ export function segmenter(
       ),
     )
   return {
-    prediction: transpose(output, [0, 4, 1, 2, 3]),
+    prediction: transpose(output, [0, sides.length + 1, ...sides.map((_, axis) => axis + 1)]),
     patchDice: softDice(voxels),
     loss: custom
       ? weighted(reshape(custom, [...sides, 1]), voxels.weight)

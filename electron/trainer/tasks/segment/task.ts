@@ -41,7 +41,7 @@ import { isKept, type Evaluation, type Part, type Task, type TaskPreview, type T
 import { traceTask } from '../traces'
 
 /** Validation leaves these out unless something goes by them. */
-const COSTLY: MetricName[] = ['hausdorff95', 'randError', 'averagePrecision']
+const COSTLY: MetricName[] = ['hausdorff95', 'hausdorff95Pixels', 'randError', 'averagePrecision']
 
 interface Volumes {
   folder: string
