@@ -149,6 +149,8 @@ export const WAVELETS = Object.fromEntries([
 export const SPECTRA = {
   stft: 'Magnitudes of a short-time Fourier transform with a Hann window.',
   cwt: 'Magnitudes of a continuous transform with the complex Gaussian wavelet of order 8.',
+  mel: 'For sound: the logarithm of the power in bands on the mel scale. Works with every model.',
+  none: 'The waveform as it is.',
 } as const
 
 /** In the order in which they are applied. */

@@ -47,7 +47,11 @@ export const millimetres = z.number().min(1e-9).max(1e6)
 export const segment = z.strictObject({
   target: choice(TARGETS, 'Target', 'What the masks mean.', 'classes; foreground if they seem to number objects'),
   patch: sides(whole(1, 1024)).meta(
-    about('Patch size', 'Depth, height and width in voxels, or height and width for a 2D model.', 'what suits the data and the machine'),
+    about(
+      'Patch size',
+      'Depth, height and width in voxels, or height and width for a 2D model.',
+      'what suits the data and the machine',
+    ),
   ),
   ignore: z
     .int()
@@ -60,7 +64,12 @@ export const segment = z.strictObject({
     .max(LIMITS.voxelClasses)
     .optional()
     .meta(about('Weight of each class', 'In their order, with the background first.')),
-  augment: someOf(VOLUME_AUGMENTATIONS, 'Augmentations', 'For training only. Image, mask and weights move together.', 'none in 3D. In 2D: flip, rotate90 and contrast; with several classes, rotate and contrast'),
+  augment: someOf(
+    VOLUME_AUGMENTATIONS,
+    'Augmentations',
+    'For training only. Image, mask and weights move together.',
+    'none in 3D. In 2D: flip, rotate90 and contrast; with several classes, rotate and contrast',
+  ),
   sampling: choice(
     { random: 'Anywhere in the volume.', grid: 'On a grid, each once in an epoch.' },
     'Patches',
@@ -78,7 +87,11 @@ export const segment = z.strictObject({
     about('Halo', "Voxels at a tile's inner faces that a prediction does not use.", 'an eighth of the patch'),
   ),
   spacing: sides(millimetres).meta(
-    about('Working voxel size', 'In segment.unit, so 2 halves images that have no pixel size. What is over 5% from it is resampled.', "the dataset's median"),
+    about(
+      'Working voxel size',
+      'In segment.unit, so 2 halves images that have no pixel size. What is over 5% from it is resampled.',
+      "the dataset's median",
+    ),
   ),
   unit: choice(
     { mm: 'By the voxel size of each file.', pixels: 'Each pixel or voxel is 1 wide.' },

@@ -53,6 +53,9 @@ const dataset = z.object({
       orientation: z.string().max(3).nullable(),
       maskChannels: count,
       labels: z.enum(['classes', 'objects', 'many', 'fractions', 'shades']),
+      labelNames: z.record(name, name).optional(),
+      ignore: z.int().optional(),
+      isColour: z.boolean().optional(),
     })
     .optional(),
 })

@@ -3,6 +3,7 @@ import { z } from 'zod'
 import { keysOf } from '../arrays'
 import { legendSchema } from './legend'
 import { ROLES } from './roles'
+import { soundSchema } from './sound'
 
 const rate = z.number().min(0).max(1e12)
 
@@ -12,6 +13,7 @@ export const conventionsSchema = z.object({
   ),
   units: z.array(z.string().max(100)).optional(),
   band: z.object({ rate: rate.positive(), slowest: z.array(rate).min(1), foldsNoise: z.boolean() }).optional(),
+  sound: soundSchema.optional(),
   subjectPart: z.string().max(100).optional(),
   setSeparators: z
     .string()

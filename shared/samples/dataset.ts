@@ -5,6 +5,7 @@ import type { ConversationFacts } from './conversations'
 import type { DatasetKind, LabelKind } from './kinds'
 import type { Legend } from './legend'
 import type { RoleEntry } from './roles'
+import type { Sound } from './sound'
 import type { VolumeFacts } from './volumes'
 
 export const EXAMPLE_PATH = 'builtin:example'
@@ -100,6 +101,8 @@ export interface Conventions {
   /** For each channel; empty where the files give none. */
   units?: string[]
   band?: Band
+  /** Of WAV files. */
+  sound?: Sound
   /** The part of the paths or ids that names the subjects. */
   subjectPart?: string
   /** Of labels that are sets in one column: the signs between their names. */
@@ -202,6 +205,8 @@ export interface SamplePlot extends Sketch {
   sample: number
   label: string
   group: string | null
+  /** Of sound: the first channel's log-mel spectrum. */
+  spectrum?: Picture
 }
 
 /** One sample before and after the preprocessing, with one draw of the augmentations. */

@@ -24,6 +24,12 @@ export interface VolumeFacts {
   maskChannels: number
   /** `many` is more than can be classes; `fractions` cannot be labels at all, nor can the `shades` of a picture. */
   labels: 'classes' | 'objects' | 'many' | 'fractions' | 'shades'
+  /** What a dataset.json or a segmentation's header calls the values of the masks. */
+  labelNames?: Record<string, string>
+  /** The value that a dataset.json marks as not annotated. */
+  ignore?: number
+  /** The three channels are a picture's red, green and blue. */
+  isColour?: boolean
 }
 
 export const isFlat = (grid: { size: readonly number[] } | undefined): boolean => grid?.size[0] === 1
@@ -78,7 +84,8 @@ export function segmentationOf({
 }): Segmentation {
   const { target = 'classes', loss = [], patch = [1], halo = [0], stride = patch } = segment
   const isPlanar = hasFlatPatch({ segment })
-  const own = (sides: number[], depth: number): Triple => (isPlanar ? threeOf(threeOf(sides).slice(1), depth) : threeOf(sides))
+  const own = (sides: number[], depth: number): Triple =>
+    isPlanar ? threeOf(threeOf(sides).slice(1), depth) : threeOf(sides)
   const kind = kindOf(target)
   return {
     ...{ ...segment, target, loss, kind, isPlanar },
@@ -89,7 +96,8 @@ export function segmentationOf({
 }
 
 /** The sides that the model has. */
-export const sidesOf = (sides: Triple, { isPlanar }: Pick<Segmentation, 'isPlanar'>): number[] => sides.slice(Number(isPlanar))
+export const sidesOf = (sides: Triple, { isPlanar }: Pick<Segmentation, 'isPlanar'>): number[] =>
+  sides.slice(Number(isPlanar))
 
 const SPACING_TOLERANCE = 0.05
 
@@ -97,7 +105,8 @@ export const spacingsDiffer = (a: readonly number[], b: readonly number[]): bool
   range(3).some((axis) => Math.abs(a[axis] / b[axis] - 1) > SPACING_TOLERANCE)
 
 /** In the run's unit. */
-export const spacingIn = ({ spacing }: Grid, { unit }: Segment): Triple | null => (unit === 'pixels' ? [1, 1, 1] : spacing)
+export const spacingIn = ({ spacing }: Grid, { unit }: Segment): Triple | null =>
+  unit === 'pixels' ? [1, 1, 1] : spacing
 
 /** A working voxel size of two sides leaves the depth as it is. */
 export function hasOtherSpacing(grid: Grid, segment: Segment): boolean {
@@ -140,7 +149,9 @@ export function describeSpacing(spacing: readonly number[]): string {
 }
 
 export const describeWorkingSpacing = ({ spacing = [1], unit }: Segment): string =>
-  unit === 'pixels' ? `${spacing.join(' x ')} times the size in the files` : describeSpacing(spacing.length === 1 ? threeOf(spacing) : spacing)
+  unit === 'pixels'
+    ? `${spacing.join(' x ')} times the size in the files`
+    : describeSpacing(spacing.length === 1 ? threeOf(spacing) : spacing)
 
 export type ScoredCase = CaseScores & { fold: number; group: string }
 

@@ -1,5 +1,12 @@
 // Every model with data that suits it. A model that is added to the table is taken up by itself.
-import { BLENDED_MODELS, IMAGE_MODELS, MODELS, PLANE_MODELS, TEXT_MODELS, VOLUME_MODELS } from '#shared/experiment/catalogue'
+import {
+  BLENDED_MODELS,
+  IMAGE_MODELS,
+  MODELS,
+  PLANE_MODELS,
+  TEXT_MODELS,
+  VOLUME_MODELS,
+} from '#shared/experiment/catalogue'
 import { npyFolder, sines } from './data'
 import { segmenting } from './volumes'
 
@@ -36,7 +43,8 @@ export function shapeFor(name) {
 
 /** Raw values far from 0, so that an export without its preprocessing would show. */
 export function briefExperiment(name, more = {}) {
-  if (taskFor(name) === 'segment') return segmenting(undefined, { model: { name, widths: [8, 8] }, train: { steps: 6 } })
+  if (taskFor(name) === 'segment')
+    return segmenting(undefined, { model: { name, widths: [8, 8] }, train: { steps: 6 } })
   const { channels, length, image } = shapeFor(name)
   const data = sines({ samples: 30, length })
   const path = npyFolder({

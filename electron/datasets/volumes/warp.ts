@@ -74,9 +74,7 @@ export function drawWarp(
   const byAxis = matrix.map((row, axis) => {
     const positions = new Float64Array(product(size))
     if (isElastic && size[axis] > 1) {
-      const shifts = new Float32Array(product(knots)).map(
-        () => (random.normal() * finest) / spacing[axis],
-      )
+      const shifts = new Float32Array(product(knots)).map(() => (random.normal() * finest) / spacing[axis])
       positions.set(wholeOf(resampled(inMemory(shifts, knots), size, 'linear')))
     }
     for (let z = 0, at = 0; z < size[0]; z++) {

@@ -40,7 +40,9 @@ const unetOf =
     const { maxPool } = layersFor(input)
     const step = 2 ** (widths.length - 1)
     let x = pad(channelsLast(input), [...sides.map((side) => step * Math.ceil(side / step)), channels])
-    const skips = widths.map((width, level) => (x = block(`down${level + 1}`, level > 0 ? maxPool(x) : x, width, order)))
+    const skips = widths.map(
+      (width, level) => (x = block(`down${level + 1}`, level > 0 ? maxPool(x) : x, width, order)),
+    )
     for (let level = widths.length - 1; level > 0; level--) {
       x = block(`up${level}`, join(`up${level}`, x, skips[level - 1]), widths[level - 1], order)
     }

@@ -4,7 +4,15 @@ import type { Experiment } from '../../experiment/schema'
 import type { Segment, TargetName } from '../../experiment/segmenting'
 import type { Draft } from '../../experiment/settings'
 import type { DatasetInfo } from '../../samples/dataset'
-import { hasFlatPatch, kindOf, threeOf, triple, workingSize, type Triple, type VolumeFacts } from '../../samples/volumes'
+import {
+  hasFlatPatch,
+  kindOf,
+  threeOf,
+  triple,
+  workingSize,
+  type Triple,
+  type VolumeFacts,
+} from '../../samples/volumes'
 
 /** What takes minutes a fold on a few cores, and what a card of 8 GiB holds. */
 const BUDGETS = {
@@ -78,6 +86,7 @@ export function volumeDefaults(
     'preprocess.normalize': 'z-score',
     'model.order': model.name?.startsWith('residual') ? 'cge' : 'cgr',
     'segment.target': target,
+    'segment.ignore': volumes.ignore,
     'segment.patch': patch,
     'segment.loss': USUAL_LOSSES[kindOf(target)],
     'segment.augment': inPlanes && usualAugmentations(target, dataset),

@@ -1,7 +1,14 @@
 // The clauses of the methods paragraph for a segmentation.
 import type { Settings } from '../../experiment/schema'
 import type { Run } from '../../runs/run'
-import { describeWorkingSpacing, isFlat, nounsFor, segmentationOf, sidesOf, type Segmentation } from '../../samples/volumes'
+import {
+  describeWorkingSpacing,
+  isFlat,
+  nounsFor,
+  segmentationOf,
+  sidesOf,
+  type Segmentation,
+} from '../../samples/volumes'
 
 const LOSS_WORDS = {
   'cross-entropy': 'cross-entropy',
@@ -48,4 +55,6 @@ const scoring = (plan: Segmentation, { whole }: Nouns): string =>
   `whole ${whole}s were predicted in tiles with a halo of ${sidesOf(plan.halo, plan).join(', ')} and scored on their own grid; a fold's score is the mean over its ${whole}s${plan.kind === 'values' ? '' : ' of the mean over the foreground classes that were in the truth or the prediction'}`
 
 export const describePreparation = ({ settings, data }: Run): string[] =>
-  [preparing, sampling, scoring].map((words) => words(segmentationOf(settings), nounsFor(isFlat(data.volumes)), settings))
+  [preparing, sampling, scoring].map((words) =>
+    words(segmentationOf(settings), nounsFor(isFlat(data.volumes)), settings),
+  )

@@ -21,13 +21,16 @@ export const hasPlanarModel = (asked: Experiment, dataset: DatasetInfo): boolean
 
 export function refuseTwoSides({ segment = {}, model }: Experiment): void {
   const key = WITH_SIDES.find((own) => segment[own]?.length === 2)
-  if (key) throw new InputError(`segment.${key} has two numbers, but ${model.name} is 3D. Give three, or choose unet2d.`)
+  if (key)
+    throw new InputError(`segment.${key} has two numbers, but ${model.name} is 3D. Give three, or choose unet2d.`)
 }
 
 /** With a height and a width wherever sides are given. */
 export function inTwoSides({ segment = {}, model }: Experiment, { volumes }: DatasetInfo): Segment {
   if (segment.patch?.length === 3 && segment.patch[0] > 1) {
-    throw new InputError(`segment.patch is ${segment.patch[0]} deep, but ${model.name} is 2D. Give a height and a width.`)
+    throw new InputError(
+      `segment.patch is ${segment.patch[0]} deep, but ${model.name} is 2D. Give a height and a width.`,
+    )
   }
   const flat = { ...segment }
   for (const key of WITH_SIDES) if (segment[key]) flat[key] = threeOf(segment[key]).slice(1)

@@ -144,8 +144,7 @@ function* warningsFor(
   if (settings.split.by === 'none' && !settings.data.test && !asked.split.by) {
     yield {
       code: 'unscored',
-      message:
-        `One ${whole} cannot be cross-validated, since its patches would be on both sides. The model is trained and not scored. Give another as data.test.`,
+      message: `One ${whole} cannot be cross-validated, since its patches would be on both sides. The model is trained and not scored. Give another as data.test.`,
     }
   }
 }
