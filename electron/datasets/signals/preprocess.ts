@@ -142,7 +142,8 @@ export function inputShape(
   data: DataFacts,
 ): SampleShape {
   if (!settings.segment?.patch) return fixedSteps(settings, data).reduce(shapeAfter, shapeOf(data))
-  const patch = threeOf(settings.segment.patch)
+  const sides = settings.segment.patch
+  const patch = sides.length === 1 ? threeOf(sides) : sides
   return { channels: data.channels, length: product(patch), patch }
 }
 

@@ -36,13 +36,14 @@ const LEARNING_RATES: Record<OptimizerName, number> = {
 
 function usualModel(
   asked: TaskExperiment,
-  { image }: DatasetInfo,
+  dataset: DatasetInfo,
   { hasOwnModel, isNative = true }: Circumstances,
 ): ModelName {
   const { models } = specOf(asked)
+  const { image } = dataset
   const { spectrum } = asked.preprocess
   if (hasOwnModel && models.includes('custom')) return 'custom'
-  if (!models.includes('fcn')) return models[0]
+  if (!models.includes('fcn')) return taskServices[asked.task].usualModel?.(asked, dataset) ?? models[0]
   if (models.includes('auto') && !asksForNetwork(asked) && (!image || asked.model.members)) return 'auto'
   // Convolutions would take hours on the JavaScript back end.
   if (!isNative && !spectrum) return 'mlp'
