@@ -26,7 +26,7 @@ function utf16Of(head: Uint8Array): string | undefined {
 }
 
 /** Line by line, since a table that was joined from several may have both encodings. `raw` holds one byte a character. */
-function decodeBytes(raw: string): string {
+export function decodeBytes(raw: string): string {
   if (!/[\x80-\xff]/.test(raw)) return raw
   const bytes = Buffer.from(raw, 'latin1')
   return isUtf8(bytes) ? bytes.toString('utf8') : windows1252.decode(bytes)

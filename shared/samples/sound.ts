@@ -12,3 +12,11 @@ export const soundSchema = z.object({
 })
 
 export type Sound = z.infer<typeof soundSchema>
+
+/** Stethoscopes record at this rate. A slower WAV file holds some other signal, such as an ECG. */
+const LOWEST_RATE = 2000
+
+export const isSoundRate = (rate: number): boolean => rate >= LOWEST_RATE
+
+export const describeCoding = (coding: NonNullable<Sound['coarsest']>): string =>
+  typeof coding === 'string' ? `the levels of ${coding}` : `${coding} bits`

@@ -5,6 +5,7 @@ import { formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import type { Band, Conventions, DatasetInfo, SampleShape } from '#shared/samples/dataset'
 import type { RoleEntry } from '#shared/samples/roles'
+import type { Sound } from '#shared/samples/sound'
 import type { Cell } from '../attributes/cell'
 import type { WindowUse } from '../recordings/course'
 
@@ -80,6 +81,9 @@ export interface Source extends FilteredSource, FromEarlierPass {
   scratch: string
   /** The options that named columns of a manifest, which the listed files need not have. */
   inManifest?: readonly ('label' | 'group')[]
+  /** What WAV files are brought to, and the points that clips are then padded or cut to. */
+  sound?: Sound
+  clipLength?: number
   /** Makes it new data for a trained model. */
   forModel?: ForModel
 }

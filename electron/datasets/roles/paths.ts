@@ -6,6 +6,7 @@ import type { RoleEntry, RoleName } from '#shared/samples/roles'
 import type { Cell } from '../attributes/cell'
 import { cellsInName } from '../attributes/columns'
 import { subjectFinder } from '../formats/files/subjects'
+import { isLabelPattern, labelsInNames } from './name-labels'
 import { classShare, namesNoOne, partsOf, personAmong, varietyOf, type NamePart } from './name-parts'
 import { Roles, type Verdict } from './roles'
 import { sessionIn, subjectMarksIn } from './subject-names'
@@ -23,7 +24,7 @@ export interface PathRoles extends Partial<Record<'labels' | 'subjects' | 'sessi
   isDoubtful: boolean
 }
 
-export interface PathContext extends Pick<DataSource, 'subject' | 'roles' | 'literal'> {
+export interface PathContext extends Pick<DataSource, 'subject' | 'label' | 'roles' | 'literal' | 'unlabelled'> {
   /** Nothing else labels the files. */
   needsLabels: boolean
   /** Or none are to be looked for. */
@@ -70,8 +71,12 @@ export function rolesOfPaths(paths: readonly string[], stems: readonly string[],
   giveSetRoles(roles, context)
   giveKnownRoles(roles, context.like?.roles.filter(({ role }) => role === 'label') ?? [])
   const setSubjects = valuesOf('subject')
-  if (context.needsLabels && !valuesOf('label')) chooseLabelFolder(roles, levels.slice(0, -1), context.literal)
-  const labels = valuesOf('label')
+  const named = isLabelPattern(context.label)
+    ? labelsInNames(context.label, stems, Boolean(context.unlabelled ?? context.like))
+    : undefined
+  if (context.needsLabels && !named && !valuesOf('label'))
+    chooseLabelFolder(roles, levels.slice(0, -1), context.literal)
+  const labels = named?.map((label) => label ?? '') ?? valuesOf('label')
 
   const pattern = context.subject === undefined ? undefined : subjectFinder(context.subject)
   if (pattern) roles.give(depth, { role: 'subject', why: 'Set in data.subject.' })
@@ -100,7 +105,7 @@ export function rolesOfPaths(paths: readonly string[], stems: readonly string[],
       ...others.map((level) => ({ name: roles.nameOf(level), text: levels[level][file] })),
       ...cellsInName(stems[file]),
     ],
-    labels,
+    labels: named ?? labels,
     subjects: given ?? person?.values,
     subjectPart: person?.key,
     sessions: valuesOf('session') ?? stems.map(sessionIn),
