@@ -146,6 +146,15 @@ export const ofRecordings = {
         'its own, or those in a file beside it',
       ),
     ),
+  files: name
+    .optional()
+    .meta(
+      about(
+        'Files to use',
+        'For a folder: only the files with all these words in their paths, as `ses-1 task-rest`. Commas separate alternatives.',
+        'all',
+      ),
+    ),
   subject: name
     .optional()
     .meta(

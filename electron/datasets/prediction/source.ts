@@ -6,7 +6,7 @@ import type { Source } from '../formats/reader'
 import { knowledgeOf } from './labels'
 
 /** Those that are about one file, and so are never taken over from the training data. */
-const OWN_OPTIONS = ['header', 'annotations', 'subject', 'length', 'layout', 'array', 'axes', 'sheet']
+const OWN_OPTIONS = ['header', 'annotations', 'subject', 'length', 'layout', 'array', 'axes', 'sheet', 'files']
 const OF_RECORDINGS = ['window', 'stride', 'offset', 'pick']
 
 export function sourceFor(

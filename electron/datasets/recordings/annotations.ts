@@ -6,14 +6,30 @@ import type { Source } from '../formats/reader'
 import { LABEL_NAME } from '../formats/tables/header'
 import { NumberReader } from '../formats/tables/numbers'
 import { FROM_FOLDER } from '../formats/tables/point-columns'
-import { checkWidth, namesOf, openWithHeader } from '../formats/tables/sheet'
+import { checkWidth, namesOf, openWithHeader, type Sheet } from '../formats/tables/sheet'
 import { columnsAsked } from '../labels/cells'
 import { isMissingName } from '../names'
 import type { Annotation } from './recording'
 
-type Options = Pick<Source, 'label' | 'forModel' | 'inManifest'>
+type Options = Pick<Source, 'label' | 'forModel' | 'inManifest' | 'unlabelled'>
 
-export function readAnnotationTable(path: string, { label: asked, forModel, inManifest }: Options): Annotation[] {
+const NEVER = -1e15
+
+const isAbsent = (name: string): boolean => isMissingName(name) || /^n\/a$/i.test(name)
+
+/** Many BIDS studies give every event one type, or none, and its code in the column value. */
+function tellsNothing(sheet: Sheet, column: number): boolean {
+  for (const row of sheet.rows()) {
+    const name = sheet.nameIn(row, column) ?? ''
+    if (!isAbsent(name) && !/^(stimulus|status|trigger|event|marker)$/i.test(name)) return false
+  }
+  return true
+}
+
+export function readAnnotationTable(
+  path: string,
+  { label: asked, forModel, inManifest, unlabelled }: Options,
+): Annotation[] {
   const sheet = openWithHeader(path)
   const named = namesOf(sheet)
   const take = (names: string): number | undefined => named.takeFirst(new RegExp(`^(${names})(time)?(s|sec|seconds)?$`))
@@ -26,10 +42,13 @@ export function readAnnotationTable(path: string, { label: asked, forModel, inMa
   if (columns.length > 1) {
     throw new InputError(`${path}: an annotation has one label, but data.label lists ${columns.length} columns.`)
   }
-  const label =
-    named.take('label', columns.at(0)) ??
+  const set = named.take('label', columns.at(0))
+  const usual =
+    set ??
     named.takeFirst(LABEL_NAME, /^(trialtype|description|annotation|stage|event|activity)$/, /^(type|value|text)$/)
-  if (onset === undefined || label === undefined) {
+  const code = set === undefined ? named.takeFirst(/^value$/) : undefined
+  const label = usual !== undefined && code !== undefined && tellsNothing(sheet, usual) ? code : usual
+  if (onset === undefined || (label === undefined && !unlabelled)) {
     throw new InputError(
       `${sheet.at(sheet.first.line)}: annotations need the columns onset and label, and duration or end. Times are in seconds.`,
     )
@@ -54,13 +73,18 @@ export function readAnnotationTable(path: string, { label: asked, forModel, inMa
         : numbers.read(row.cells.at(column) ?? '', () => `${sheet.at(row.line)}, column ${named.title(column)}`),
     )
     const length = seconds || to - from || 0
-    if (Number.isNaN(from)) throw new InputError(`${sheet.at(row.line)}: the onset is missing.`)
+    // BIDS writes n/a for an onset that is not known. Such an event lies in no recording.
+    const isUntimed = /^n\/a$/i.test(row.cells.at(onset) ?? '')
+    if (Number.isNaN(from) && !isUntimed) throw new InputError(`${sheet.at(row.line)}: the onset is missing.`)
     if (length < 0) throw new InputError(`${sheet.at(row.line)}: this annotation ends before its onset.`)
     // Foldwise's own events have an apostrophe before a name that a spreadsheet would take for a formula.
     const name = (sheet.nameIn(row, label) ?? '').replace(/^'(?=[=+\-@])/, '')
-    // BIDS writes n/a for an event of no type.
-    const isUnlabelled = isMissingName(name) || /^n\/a$/i.test(name)
-    if (annotations.push({ onset: from, duration: length, label: isUnlabelled ? null : name }) > LIMITS.annotations) {
+    const annotation = {
+      onset: isUntimed ? NEVER : from,
+      duration: length,
+      label: isAbsent(name) || isUntimed ? null : name,
+    }
+    if (annotations.push(annotation) > LIMITS.annotations) {
       throw new InputError(`${path}: a recording may have up to ${formatCount(LIMITS.annotations)} annotations.`)
     }
   }

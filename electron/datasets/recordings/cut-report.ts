@@ -1,6 +1,7 @@
 // What is said of a dataset's recordings once they have been cut.
 import { InputError } from '#shared/errors'
 import { formatDuration, listSome, plural } from '#shared/format'
+import type { Warning } from '#shared/samples/dataset'
 import { NO_LABELS_ADVICE, type Findings, type Source } from '../formats/reader'
 import { missingWarning } from '../signals/missing'
 import { describeBand } from './band'
@@ -9,6 +10,11 @@ export class CutCounts {
   windows = 0
   /** Annotations that gave no window. */
   unused = 0
+  /** Events without a label. */
+  unlabelled = 0
+  /** Marks of bad stretches, and the windows that touch one. */
+  marks = 0
+  bad = 0
   /** Values that were filled in. */
   missing = 0
   gaps = 0
@@ -21,6 +27,19 @@ export class CutCounts {
   /** Recordings that gave no window. */
   readonly barren: string[] = []
   readonly resampled = new Set<string>()
+}
+
+function leftOutWarnings({ marks, bad, unlabelled }: CutCounts, { forModel }: Source): Warning[] {
+  const marked = plural(marks, 'stretch is', 'stretches are')
+  const touching = plural(bad, 'window that touches one is', 'windows that touch one are')
+  const fate = forModel ? 'predicted but not scored' : 'left out'
+  const events = plural(unlabelled, 'event is', 'events are')
+  return [
+    ...(marks > 0 ? [{ code: 'bad-stretches', message: `${marked} marked bad, and ${touching} ${fate}.` }] : []),
+    ...(unlabelled > 0 && !forModel
+      ? [{ code: 'unlabelled-events', message: `${events} left out for being n/a or without a label.` }]
+      : []),
+  ]
 }
 
 export function reportCut(
@@ -37,6 +56,11 @@ export function reportCut(
   if (windows === 0 && !sawLabel) {
     throw new InputError(`${path}: no annotation or row has a label. ${NO_LABELS_ADVICE}`)
   }
+  if (windows === 0 && counts.bad > 0) {
+    throw new InputError(
+      `${path}: every window of ${window} s touches a stretch that is marked bad. Lower data.window.`,
+    )
+  }
   if (windows === 0) {
     throw new InputError(
       `${path}: no window of ${window} s fits inside an annotation and the recording. Lower data.window or data.offset.`,
@@ -50,6 +74,7 @@ export function reportCut(
   if (gaps > 0) {
     notes.push(`No window reaches across any of the ${plural(gaps, 'gap or change', 'gaps or changes')} of subject.`)
   }
+  warnings.push(...leftOutWarnings(counts, source))
   if (missing > 0) warnings.push(missingWarning(source, plural(missing, 'value is', 'values are')))
   if (forModel && short > barren.length) {
     const message = `${plural(short, 'stretch between gaps is', 'stretches between gaps are')} shorter than the model's window of ${window} s, and not predicted.`
@@ -61,7 +86,7 @@ export function reportCut(
     warnings.push({ code: 'unused-recordings', message })
   }
   if (unused > 0) {
-    const message = `${plural(unused, 'annotation gives', 'annotations give')} no window, being too short, without a label, or outside the recording.`
+    const message = `${plural(unused, 'annotation gives', 'annotations give')} no window, being too short or outside the recording.`
     warnings.push({ code: 'unused-annotations', message })
   }
 }

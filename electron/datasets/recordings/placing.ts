@@ -8,7 +8,8 @@ import type { Annotation } from './recording'
 /** A stretch and its windows. All but `start` and `offset`, which are seconds, count points. */
 export interface Layout {
   start: number
-  offset: number
+  /** Undefined unless the user has set it. */
+  offset?: number
   rate: number
   length: number
   points: number
@@ -41,8 +42,9 @@ export function checkWindowCount(count: number, path: string): void {
 }
 
 /** An event, which has no duration, gives one window. */
-function startsIn({ onset, duration }: Annotation, layout: Layout, path: string): number[] {
-  const { start, offset, rate, length, points, stride } = layout
+function startsIn({ onset, duration, isCentred }: Annotation, layout: Layout, path: string): number[] {
+  const { start, rate, length, points, stride } = layout
+  const offset = layout.offset ?? (isCentred ? -Math.floor(points / 2) / rate : 0)
   const from = (onset - start + offset) * rate
   const last = Math.min(
     length - points + 0.49,
@@ -92,7 +94,7 @@ function windowsInside(even: readonly Placed[], { onset, duration }: Annotation,
 }
 
 /** A model has learnt from a certain part of each annotation if there is an offset, or room for only one window. */
-function areTrials(annotations: readonly Annotation[], { offset, rate, points, stride }: Layout): boolean {
+function areTrials(annotations: readonly Annotation[], { offset = 0, rate, points, stride }: Layout): boolean {
   const durations = annotations.flatMap(({ duration }) => (duration > 0 ? duration : []))
   return offset !== 0 || median(durations) * rate + SLACK_POINTS < points + Math.max(points, stride)
 }

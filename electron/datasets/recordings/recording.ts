@@ -47,6 +47,8 @@ export interface Recording {
   annotations: Annotation[]
   /** Events that label it only where nothing else does, as trigger codes. `from` ends "Each recording is labelled by". */
   spareEvents?: { from: string; read(): Annotation[] }
+  /** The marks in the file that are no labels, counted by their kind. */
+  passedOver?: Map<string, number>
   /** What the file says of the whole recording, as a diagnosis. It overrules a folder, but no manifest or annotations. */
   label?: string
   /** In seconds since 1970, where the file says. */

@@ -10,6 +10,7 @@ import { checkFilter, filterFor } from '../dsp/filters'
 import { fillGaps } from '../signals/missing'
 import { checkSampleSize, mayLackLabels, type Findings, type RawSample, type Source } from '../formats/reader'
 import { ChannelWatch } from '../roles/channel-watch'
+import { badTest, overlapTest } from './bad'
 import { intoBand, RateSurvey } from './band'
 import type { Course } from './course'
 import { annotateCourse, coursesOf } from './courses'
@@ -28,6 +29,8 @@ export interface Cut {
   /** Null for the whole recording, under `label`. */
   annotations: Annotation[] | null
   label: string | null
+  /** Stretches that give no sample. */
+  bad: Annotation[]
   group: string | null
   session?: string
 }
@@ -54,32 +57,42 @@ export class Cutter {
     const { path, name, recording, channels, annotations, label } = cut
     const { source, counts } = this
     const used = new Set<Annotation | undefined>()
-    const countUnused = (all: readonly Annotation[]): number =>
-      all.filter((annotation) => !used.has(annotation) && this.isWanted(annotation)).length
+    const countUnused = (all: readonly Annotation[]): void => {
+      const unused = all.filter((annotation) => !used.has(annotation) && this.isWanted(annotation))
+      const unlabelled = unused.filter((annotation) => annotation.label === null).length
+      counts.unlabelled += unlabelled
+      counts.unused += unused.length - unlabelled
+    }
+    const inColumn = recording.stretches.flatMap((stretch) => stretch.annotations ?? [])
+    const marks = new Set([...cut.bad, ...inColumn.filter(badTest(inColumn, source))])
+    const touchesBad = overlapTest([...marks])
+    counts.marks += marks.size
     checkSampleSize(this.points * channels.length, path)
     const courses = source.forModel && coursesOf(recording, name)
     const before = counts.windows
     counts.gaps += Math.max(0, recording.stretches.length - 1)
     for (const stretch of recording.stretches) {
-      const own = annotations && (stretch.annotations && annotations.length === 0 ? stretch.annotations : annotations)
+      const isByColumn = stretch.annotations !== undefined && annotations?.length === 0
+      const own = isByColumn ? (stretch.annotations ?? []).filter((annotation) => !marks.has(annotation)) : annotations
       const labelled = (own ?? [{ onset: stretch.start, duration: stretch.seconds, label }]).filter(
         (annotation) => annotation.label !== null || mayLackLabels(source),
       )
       counts.sawLabel ||= labelled.length > 0
       const layout = this.layoutOf(stretch)
-      const windows = source.forModel
+      const placed = source.forModel
         ? placeEverywhere(labelled, this.knows, layout, path)
         : placeInAnnotations(labelled, layout, path)
+      for (const { annotation } of placed) used.add(annotation)
+      const windows = marks.size > 0 ? this.outsideBad(placed, layout, touchesBad) : placed
       checkWindowCount((counts.windows += windows.length), path)
-      for (const { annotation } of windows) used.add(annotation)
-      if (own === stretch.annotations) counts.unused += countUnused(own ?? [])
+      if (isByColumn) countUnused(own ?? [])
       counts.seconds += stretch.seconds
       const course = courses?.get(stretch)
       if (course) annotateCourse(course, stretch, labelled)
       if (windows.length > 0) yield* this.read(cut, stretch, own ?? [], windows, course)
       else counts.short++
     }
-    counts.unused += countUnused(annotations ?? [])
+    countUnused(annotations ?? [])
     if (counts.windows === before) counts.barren.push(name)
   }
 
@@ -95,9 +108,20 @@ export class Cutter {
     return !this.source.forModel || (label !== null && this.knows(label))
   }
 
+  /** A prediction covers the whole recording, so there such a window only loses its label. */
+  private outsideBad(windows: Placed[], layout: Layout, touchesBad: (from: number, to: number) => boolean): Placed[] {
+    const { start, rate, points } = layout
+    return windows.flatMap((window) => {
+      // Half a point in, so that rounding does not cost the windows on either side of a mark.
+      if (!touchesBad(start + (window.first + 0.5) / rate, start + (window.first + points - 0.5) / rate)) return window
+      this.counts.bad++
+      return this.source.forModel && window.share ? { ...window, annotation: undefined, isTrial: false } : []
+    })
+  }
+
   private layoutOf({ start, seconds }: Stretch): Layout {
     const { rate, points, stride } = this
-    const { offset = 0, forModel } = this.source
+    const { offset, forModel } = this.source
     // Training may have skipped between its windows, and a timeline only does if it is told to.
     const evenStride = forModel?.given.includes('stride') ? stride : Math.min(stride, points)
     return { start, offset, rate, length: Math.round(seconds * rate), points, stride, evenStride }

@@ -1,33 +1,11 @@
 // The roles of a recording's channels.
-import { existsSync } from 'node:fs'
 import { range } from '#shared/arrays'
 import type { RoleEntry } from '#shared/samples/roles'
 import { pickChannels } from '../formats/channels'
 import type { Source } from '../formats/reader'
-import { namesOf, openWithHeader } from '../formats/tables/sheet'
 import { NOT_PICKED, Roles } from './roles'
 import { giveKnownRoles, giveSetRoles } from './table'
 import { meaningOf, namesTrigger, plainName } from './words'
-
-/** BIDS's types for triggers, clocks and photodiodes. */
-const NOT_MEASURED = /^(trig|sysclock|pd)$/i
-
-function giveBidsRoles(roles: Roles, path: string): void {
-  const sidecar = path.replace(/_[a-z]+\.[eb]df$/i, '_channels.tsv')
-  if (sidecar === path || !existsSync(sidecar)) return
-  const sheet = openWithHeader(sidecar)
-  const named = namesOf(sheet)
-  const name = named.takeFirst(/^name$/)
-  const type = named.takeFirst(/^type$/)
-  for (const row of sheet.rows()) {
-    const own = sheet.nameIn(row, type) ?? ''
-    if (!NOT_MEASURED.test(own)) continue
-    roles.give(roles.find(sheet.nameIn(row, name) ?? '').at(0), {
-      role: 'ignored',
-      why: `BIDS gives it the type ${own}.`,
-    })
-  }
-}
 
 /** For a recording in a format of its own. `whyIgnored` is what that says of each channel. `picked` are the signals, in the order that they are read. */
 export function rolesOfChannels(
@@ -54,7 +32,6 @@ export function rolesOfChannels(
       })
     }
     giveKnownRoles(roles, source.like?.roles ?? [])
-    giveBidsRoles(roles, path)
     whyIgnored.forEach((why, channel) => why && roles.give(channel, { role: 'ignored', why }))
     names.forEach((name, channel) => {
       const meaning = meaningOf(name)

@@ -42,6 +42,21 @@ const WORDINGS: Wording[] = [
     words: ([count]) => `${were(count, 'annotation')} excluded as too short, unlabelled or outside the recording`,
   },
   {
+    code: 'bad-stretches',
+    pattern: /([\d,]+) windows? that touch/,
+    words: ([count]) => `${were(count, 'window')} excluded for overlapping a stretch marked as bad`,
+  },
+  {
+    code: 'unlabelled-events',
+    pattern: /([\d,]+) events? (?:is|are) left out/,
+    words: ([count]) => `${were(count, 'event')} excluded for lack of a label`,
+  },
+  {
+    code: 'unlabelled-recordings',
+    pattern: /([\d,]+) recordings? (?:is|are) left out/,
+    words: ([count]) => `${were(count, 'recording')} excluded for lack of a label`,
+  },
+  {
     code: 'conversations-left-out',
     pattern: /([\d,]+) conversations? (?:is|are) left out/,
     words: ([count]) => `${were(count, 'conversation')} excluded for having fewer than two turns`,

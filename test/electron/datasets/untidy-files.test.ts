@@ -103,7 +103,7 @@ describe('a table of annotations', () => {
   test('has events without a label left out aloud, and labels from the column asked for', () => {
     const text = 'onset,duration,trial_type,value\n0,1,left,7\n1,1,n/a,8\n2,1,,9'
     expect(read(text).labelOf).toEqual(['left'])
-    expect(warningsOf(read(text))).toEqual(expect.stringContaining('2 annotations give no window'))
+    expect(warningsOf(read(text))).toEqual(expect.stringContaining('2 events are left out'))
     expect(read(text, { label: 'value' }).labelOf).toEqual(['7', '8', '9'])
   })
 

@@ -2,17 +2,19 @@
 import { readdirSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { InputError } from '#shared/errors'
-import { expandHome, reading } from '../../../files/disk'
+import { expandHome, reading, statOf } from '../../../files/disk'
 import { TABLE_EXTENSIONS } from '../../../files/table'
 import { compareNames } from '../../names'
+import { isMetadata, isSubjectFolder } from '../bids/names'
+import { isStudyFolder, sidecarFinder } from '../bids/sidecars'
 import { hasExtension, isAlwaysRecording, type Probe } from '../format'
+import { FROM_FOLDER } from '../tables/point-columns'
 import { isNamedManifest } from '../tables/sheet'
 import { annotationFile, annotationFinder, besideFinder, isAnnotationFile } from './annotation-files'
 import { checkCount, nameFrom, type Entry, type Listing } from './entry'
+import { fileFilter } from './file-filter'
 import { readManifest } from './manifest'
 import { companionsOf, isPlainSample, memberOf, membersAmong } from './members'
-
-const BIDS_SIDECAR = /^(dataset_description\.json|participants\.(tsv|json)|sub-.*(_channels\.tsv|\.json))$/
 
 const DEEPEST = 5
 
@@ -30,14 +32,24 @@ function filesUnder(folder: string, depth: number, found: string[] = []): string
   return found
 }
 
+const subjectFolders = (folder: string, names: readonly string[]): string[] =>
+  names
+    .filter(isSubjectFolder)
+    .sort(compareNames)
+    .map((name) => join(folder, name))
+    .filter((path) => statOf(path).isDirectory())
+
 function listFolder(probe: Probe): Listing | undefined {
   const { path: folder, source, formats } = probe
-  const manifest = readdirSync(folder).find(isNamedManifest)
+  const names = reading(folder, () => readdirSync(folder))
+  const manifest = names.find(isNamedManifest)
   if (manifest) return readManifest(join(folder, manifest), probe, true)
-  const all = filesUnder(folder, DEEPEST)
+  const roots = isStudyFolder(folder, names) ? subjectFolders(folder, names) : [folder]
+  const all = roots.reduce<string[]>((found, root) => filesUnder(root, DEEPEST, found), [])
+  const isChosen = fileFilter(folder, all, source.files)
   const annotating = new Set(all.filter((path) => isAnnotationFile(formats, path)))
   const data = membersAmong(
-    all.filter((path) => !annotating.has(path)),
+    all.filter((path) => !annotating.has(path) && !isMetadata(path) && isChosen(path)),
     probe,
   )
   if (data.length === 0) return undefined
@@ -63,7 +75,9 @@ function listFolder(probe: Probe): Listing | undefined {
   )
   return {
     entries,
-    others: all.flatMap((path) => (used.has(path) || BIDS_SIDECAR.test(basename(path)) ? [] : nameFrom(folder, path))),
+    others: all.flatMap((path) =>
+      used.has(path) || isMetadata(path) || !isChosen(path) ? [] : nameFrom(folder, path),
+    ),
   }
 }
 
@@ -82,9 +96,23 @@ function withOwnFormats(listing: Listing, probe: Probe): Listing {
   return { ...listing, entries }
 }
 
+/** In a study, a subject's folder is no class unless data.label says so. */
+function withSidecars(listing: Listing, { formats, source }: Probe): Listing {
+  const find = sidecarFinder()
+  const entries = listing.entries.map((entry): Entry => {
+    const bids = source.literal ? undefined : find(entry.path)
+    if (!bids) return entry
+    const isInStudy = /^(sub-[^_.]+|ses-[^_.]+|i?eeg|emg)$/i.test(entry.folder ?? '') && source.label !== FROM_FOLDER
+    const events =
+      entry.label === undefined && entry.format.openRecording ? annotationFile(formats, bids.events) : undefined
+    return { ...entry, bids, folder: isInStudy ? undefined : entry.folder, annotations: entry.annotations ?? events }
+  })
+  return { ...listing, entries }
+}
+
 function listRecording(probe: Probe): Listing | undefined {
   const { path, source, formats } = probe
-  const format = memberOf(path, probe)?.format
+  const format = probe.isFolder ? undefined : memberOf(path, probe)?.format
   if (!format?.openRecording || (source.window === undefined && !isAlwaysRecording(format))) return undefined
   const annotations =
     source.annotations === undefined ? besideFinder(formats)(path) : resolve(expandHome(source.annotations))
@@ -100,6 +128,11 @@ export function listEntries(probe: Probe): Listing | undefined {
   if (listing && probe.source.annotations !== undefined) {
     throw new InputError('data.annotations is for one recording. For several, give each its own in a manifest.')
   }
-  if (listing?.manifest) return withOwnFormats(listing, probe)
-  return listing ?? (probe.isFolder ? undefined : listRecording(probe))
+  if (listing?.manifest && probe.source.files !== undefined) {
+    throw new InputError(
+      `${listing.manifest}: data.files chooses among a folder's files, and here a manifest lists them.`,
+    )
+  }
+  const found = listing?.manifest ? withOwnFormats(listing, probe) : (listing ?? listRecording(probe))
+  return found && withSidecars(found, probe)
 }

@@ -5,7 +5,8 @@ import { formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import type { RoleEntry } from '#shared/samples/roles'
 import type { Cell } from '../../attributes/cell'
-import type { Annotation } from '../../recordings/recording'
+import type { Annotation, Recording } from '../../recordings/recording'
+import type { Sidecars } from '../bids/sidecars'
 import { hasExtension, isMember, type Format } from '../format'
 import type { Source } from '../reader'
 import type { LabelFindings } from '../tables/label-columns'
@@ -27,9 +28,14 @@ export interface Entry {
   cells?: Cell[]
   /** From a manifest, which overrules the file's own annotations. */
   label?: string
+  /** What is to give `label`, if no manifest does. */
+  labelledBy?: string
   /** The folder that would be its class. */
   folder?: string
   annotations?: AnnotationFile
+  bids?: Sidecars
+  /** Adds what other files say of its recording. */
+  describe?: (recording: Recording) => Recording
 }
 
 export interface Listing {

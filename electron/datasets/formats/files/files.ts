@@ -1,5 +1,5 @@
 // A dataset of files, each one sample or one recording.
-import { basename, extname } from 'node:path'
+import { basename, dirname, extname } from 'node:path'
 import { InputError } from '#shared/errors'
 import { listSome, plural, quote } from '#shared/format'
 import type { RoleEntry, RoleName } from '#shared/samples/roles'
@@ -7,13 +7,17 @@ import type { Cell } from '../../attributes/cell'
 import { participantReader, participantsFile } from '../../attributes/participants'
 import { numberIn, splitCells } from '../../labels/cells'
 import { mayBeMeasured } from '../../labels/measured'
+import { withoutBad } from '../../recordings/bad'
 import { rolesOfPaths, type PathRoles } from '../../roles/paths'
 import { subjectMarksIn } from '../../roles/subject-names'
+import { filesOf } from '../bids/sidecars'
+import { readStudy } from '../bids/study'
 import type { Format } from '../format'
 import { FILE_FOR_EACH_SAMPLE, Reread, type Findings, type RawSample, type Source } from '../reader'
 import { FROM_FOLDER } from '../tables/point-columns'
 import { listEntries } from './entries'
 import type { Entry, Listing } from './entry'
+import { FROM_TRIGGERS } from './labelling'
 import { companionsOf } from './members'
 import { readRecordings } from './recording-files'
 import { haveOwnLabels, readSampleFiles } from './sample-files'
@@ -26,7 +30,10 @@ const hasColumns = (file?: { format: Format }): boolean => file?.format.surveyCo
 function refuseIdleColumns(entries: readonly Entry[], source: Source, place: string): void {
   if (source.forModel || entries.some((entry) => hasColumns(entry) || entry.format.narrow || entry.format.readTrials))
     return
-  const hasLabels = source.label === FROM_FOLDER || entries.some(({ annotations }) => hasColumns(annotations))
+  const hasLabels =
+    source.label === FROM_FOLDER ||
+    source.label === FROM_TRIGGERS ||
+    entries.some(({ annotations }) => hasColumns(annotations))
   const key = (['label', 'group'] as const).find(
     (one) => source[one] !== undefined && !source.inManifest?.includes(one) && !(one === 'label' && hasLabels),
   )
@@ -42,13 +49,24 @@ function areFoldersClasses(entries: readonly Entry[], source: Source, ofColumns:
   if (folder === undefined) return false
   if (source.label === FROM_FOLDER) return true
   if (source.window === undefined) {
+    if (format.hasLabels) return false
     if (format.readTrials) return !haveOwnLabels(entries, source)
     return (
       source.literal === true || !has(ofColumns, 'label') || !subjectMarksIn(entries.map((entry) => entry.folder ?? ''))
     )
   }
   if (annotations || has(ofColumns, 'label')) return false
-  return hasColumns(first) || !format.openRecording?.(path, source).annotations.length
+  if (hasColumns(first)) return true
+  const recording = format.openRecording?.(path, source)
+  if (!recording) return true
+  const isAnnotated =
+    withoutBad(recording.annotations, source).length > 0 || recording.stretches.some((own) => own.annotations)
+  if (isAnnotated || recording.label !== undefined || source.label === FROM_TRIGGERS) return false
+  // Triggers rank below folders, unless those are named for persons or all alike.
+  const folders = entries.map((entry) => entry.folder ?? '')
+  const namesNoClass =
+    subjectMarksIn(folders) !== undefined || new Set(entries.map(({ name }) => dirname(name))).size === 1
+  return !namesNoClass || !recording.spareEvents?.read().length
 }
 
 /** Undefined if no file has columns. */
@@ -58,20 +76,22 @@ function surveyColumns(entries: readonly Entry[], source: Source, hasSubjects: b
   return survey?.(paths, source, hasSubjects)
 }
 
-function readPaths(entries: readonly Entry[], source: Source): PathRoles {
+function readPaths(entries: readonly Entry[], source: Source): PathRoles & { needsLabels: boolean } {
   const byNames = surveyColumns(entries, { ...source, like: source.like ?? { roles: [] } }, true) ?? []
   const isListed = entries.every(({ subject }) => subject !== undefined)
-  return rolesOfPaths(
+  const needsLabels = areFoldersClasses(entries, source, byNames)
+  const roles = rolesOfPaths(
     entries.map(({ name }) => name),
     entries.map(({ name }) => basename(name, extname(name))),
     {
       ...source,
       subject: isListed ? undefined : source.subject,
-      needsLabels: areFoldersClasses(entries, source, byNames),
+      needsLabels,
       hasSubjects:
         isListed || has(byNames, 'subject') || source.forModel !== undefined || source.pathsNameClasses === true,
     },
   )
+  return { ...roles, needsLabels }
 }
 
 function noteFiles(
@@ -127,13 +147,16 @@ function* readFiles(
   asked: Source,
   findings: Findings,
 ): Generator<RawSample> {
-  const { entries: listed, manifest, others, roles = [], inManifest, labelFindings } = listing
-  const given = { ...asked, inManifest }
+  const { manifest, others, roles = [], inManifest, labelFindings } = listing
+  const study = readStudy(listing.entries, manifest !== undefined, asked, findings)
+  const listed = study.entries
+  const given = { ...asked, inManifest, ...(study.hasLabels && { label: undefined }) }
   refuseIdleColumns(listed, given, manifest ?? given.path)
   const paths = readPaths(listed, given)
+  const isOneFolder = !paths.needsLabels && !given.forModel && listed.every(({ folder }) => folder === listed[0].folder)
   const entries = listed.map((entry, index) => ({
     ...entry,
-    folder: paths.labels?.[index] ?? (has(paths.entries, 'subject') ? undefined : entry.folder),
+    folder: paths.labels?.[index] ?? (has(paths.entries, 'subject') || isOneFolder ? undefined : entry.folder),
     subject: entry.subject ?? paths.subjects?.[index],
     session: entry.session ?? paths.sessions?.[index],
     cells: [...(entry.cells ?? []), ...paths.cellsOf(index)],
@@ -148,7 +171,7 @@ function* readFiles(
   const source = { ...given, like: { ...given.like, roles: [...(given.dropped ?? []), ...ofColumns] } }
   const { window } = source
   findings.format = window === undefined ? FILE_FOR_EACH_SAMPLE : 'recordings'
-  findings.roles = [...roles, ...paths.entries]
+  findings.roles.push(...roles, ...paths.entries)
   Object.assign(findings, labelFindings)
   findings.subjectPart = paths.subjectPart
   if (window === undefined && surveyed) findings.roles.push(...ofColumns)
@@ -158,24 +181,33 @@ function* readFiles(
       : readRecordings(entries, { ...source, window }, findings, !given.like && !given.literal)
   const described = withCells(samples, entries, participantReader(participants, findings))
   yield* paths.isDoubtful ? unlessGroupsAreClasses(described) : described
+  findings.notes.push(...study.notes())
 }
 
 export const filesFormat: Format = {
   name: 'recordings and folders of files',
   extensions: [],
   description: 'a folder with a manifest.csv, or with a folder for each class',
-  options: ['window', 'annotations', 'subject'],
+  options: ['window', 'annotations', 'files', 'subject'],
   recognise(probe) {
     const listing = listEntries(probe)
     if (!listing) return undefined
-    const participants = listing.entries.length > 1 ? participantsFile(probe.path, probe.isFolder) : undefined
+    const participants =
+      listing.entries.length > 1
+        ? (participantsFile(probe.path, probe.isFolder) ?? listing.entries[0].bids?.participants)
+        : undefined
     const files = [
       listing.manifest,
       participants,
-      ...listing.entries.flatMap(({ path, annotations }) => [path, annotations?.path, ...companionsOf(path, probe)]),
+      ...listing.entries.flatMap(({ path, annotations, bids }) => [
+        path,
+        annotations?.path,
+        ...companionsOf(path, probe),
+        ...(bids ? filesOf(bids) : []),
+      ]),
     ]
     return {
-      files: files.filter((file) => file !== undefined),
+      files: [...new Set(files)].filter((file) => file !== undefined),
       read: (source, findings) => readFiles(listing, participants, source, findings),
     }
   },

@@ -1,5 +1,6 @@
 // Which of a folder's files are its data, and which only lie beside them.
 import { extname } from 'node:path'
+import { groupBy } from '#shared/arrays'
 import { isAlwaysRecording, isMember, narrowed, type Format, type Probe } from '../format'
 import { memberFormatOf } from './entry'
 
@@ -21,17 +22,6 @@ function familyOf({ format }: Member): string {
 /** Tables and arrays that are one sample each, which only a class folder or a manifest makes into a dataset. */
 export const isPlainSample = (member: Member): boolean => familyOf(member) === SAMPLES
 
-function groupBy(members: readonly Member[], keyOf: (member: Member) => string): Map<string, Member[]> {
-  const groups = new Map<string, Member[]>()
-  for (const member of members) {
-    const key = keyOf(member)
-    const group = groups.get(key) ?? []
-    groups.set(key, group)
-    group.push(member)
-  }
-  return groups
-}
-
 const stemOf = ({ path }: Member): string => path.slice(0, -extname(path).length)
 const isText = ({ path }: Member): boolean => /\.txt$/i.test(path)
 
@@ -43,7 +33,7 @@ function withoutCaptions(members: readonly Member[]): Member[] {
 
 function largestFamily(members: readonly Member[]): Member[] {
   // Beside recordings in a format of their own, tables are notes, and pictures show the electrodes.
-  const hasRecordings = members.some(({ format }) => isAlwaysRecording(format))
+  const hasRecordings = members.some((member) => familyOf(member) === 'recordings')
   const families = [...groupBy(members, familyOf)].filter(([name]) => !hasRecordings || !LAST_FAMILIES.includes(name))
   const ranked = families.sort(
     ([name, own], [otherName, other]) =>

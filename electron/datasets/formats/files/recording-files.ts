@@ -1,10 +1,8 @@
 // A dataset of continuous recordings.
-import { basename } from 'node:path'
 import { InputError } from '#shared/errors'
-import { listSome, quote } from '#shared/format'
+import { formatCount, listSome, quote } from '#shared/format'
 import { reportProgress } from '../../../process/progress'
-import { fromOwnClock } from '../../recordings/own-clock'
-import { NeedsWindow, type Annotation, type Recording } from '../../recordings/recording'
+import { NeedsWindow, type Recording } from '../../recordings/recording'
 import { Units } from '../../recordings/units'
 import { Cutter } from '../../recordings/windows'
 import { rolesOfChannels } from '../../roles/channels'
@@ -12,12 +10,14 @@ import { mayLackLabels, NO_LABELS_ADVICE, Reread, type Findings, type RawSample,
 import { FROM_FOLDER } from '../tables/point-columns'
 import type { Entry } from './entry'
 import { channelsOf, SUBJECT_OVERRULES } from './file-channels'
+import { BY_FOLDER, labellingOf } from './labelling'
 
-function openRecording({ path, format }: Entry, source: Source): Recording & { picked: number[] } {
+function openRecording({ path, format, describe }: Entry, source: Source): Recording & { picked: number[] } {
   if (!format.openRecording) {
     throw new InputError(`${path}: data.window is for recordings, and ${format.name} files are samples.`)
   }
-  const recording = format.openRecording(path, source)
+  const opened = format.openRecording(path, source)
+  const recording = describe?.(opened) ?? opened
   const names = recording.channels.map(({ name }) => name)
   if (names.length === 0) {
     throw new InputError(
@@ -40,8 +40,10 @@ function openRecording({ path, format }: Entry, source: Source): Recording & { p
 
 export function refuseWithoutWindow(entry: Entry, source: Source): never {
   const { path } = entry
-  const { channels, annotations } = openRecording(entry, source)
-  const labels = [...new Set(annotations.map(({ label }) => quote(label ?? '')))]
+  const { channels, annotations, spareEvents, startsAt } = openRecording(entry, source)
+  const own = annotations.length > 0 ? annotations : (spareEvents?.read() ?? [])
+  const events = entry.annotations?.read(startsAt, { unlabelled: true }) ?? own
+  const labels = [...new Set(events.filter(({ label }) => label !== null).map(({ label }) => quote(label ?? '')))]
   throw new NeedsWindow(
     `${path} is a continuous recording. Set data.window to the seconds that a sample should have. Its channels are ${listSome(
       channels.map(({ name, rate }) => `${name} (${rate} Hz)`),
@@ -58,27 +60,6 @@ function rereadIfNeeded({ rates, watch }: Cutter, source: Source, { channelNames
   if (band) throw new Reread({ band })
 }
 
-function labellerOf({ label }: Entry, hasOneLabel: boolean, isAnnotated: boolean): string | undefined {
-  if (label !== undefined) return 'the manifest'
-  if (hasOneLabel) return 'its folder'
-  return isAnnotated ? 'its annotations' : undefined
-}
-
-function annotationsOf(entry: Entry, recording: Recording, source: Source, notes: Set<string>): Annotation[] {
-  // A table's data.label names one of its own columns.
-  const given = entry.annotations?.read(recording.startsAt, entry.format.surveyColumns ? {} : source)
-  if (!given) return recording.annotations
-  const moved = source.literal && !source.forModel ? undefined : fromOwnClock(given, recording)
-  if (moved) notes.add("The annotations' onsets are on the clock of the column of times.")
-  return moved ?? given
-}
-
-/** The folders of new data need not be classes, unless those of the training data were. */
-function folderLabelOf({ folder }: Entry, { forModel, like }: Source): string | undefined {
-  if (!forModel || folder === undefined || forModel.knows?.(folder)) return folder
-  return like?.roles.some(({ name, role }) => role === 'label' && name.startsWith('folder ')) ? folder : undefined
-}
-
 /** With `mayLearn`, it may have all of them read again. */
 export function* readRecordings(
   entries: readonly Entry[],
@@ -88,10 +69,12 @@ export function* readRecordings(
 ): Generator<RawSample> {
   const notes = new Set<string>()
   const ways = new Set<string>()
+  const passedOver = new Map<string, number>()
   const units = new Units(source.like?.units?.slice())
   let cutter: Cutter | undefined
   let labelledBy: string | undefined
   let hasSubjects = true
+  const isAnyAnnotated = entries.some(({ annotations }) => annotations)
   for (const [done, entry] of entries.entries()) {
     reportProgress('Reading the dataset', done / entries.length)
     const { path, name, subject } = entry
@@ -119,29 +102,25 @@ export function* readRecordings(
       recording.stretches = recording.stretches.map((stretch) => ({ ...stretch, group: subject }))
     }
 
-    const annotations = annotationsOf(entry, recording, source, notes)
-    if (entry.annotations) {
-      notes.add(
-        `Annotations come from ${entries.length > 1 ? 'a file for each recording' : basename(entry.annotations.path)}.`,
-      )
-    }
-    const isAnnotated = annotations.length > 0 || recording.stretches.some((stretch) => stretch.annotations)
-    const label =
-      entry.label ?? (isAnnotated && source.label !== FROM_FOLDER ? undefined : folderLabelOf(entry, source))
-    const by = labellerOf(entry, label !== undefined, isAnnotated)
-    if (by === undefined && !mayLackLabels(source)) {
+    const { by, ...labelling } = labellingOf(entry, recording, source, notes, entries.length === 1)
+    // In a study, a recording of rest may lie between those of a task. It then gives no window, and is named.
+    const isIdle = by === undefined && !mayLackLabels(source)
+    if (isIdle && !(entry.bids && isAnyAnnotated)) {
       throw new InputError(
         `${path} has no annotations or labels. Give them in data.annotations or a manifest. ${NO_LABELS_ADVICE}`,
       )
     }
     labelledBy ??= by
-    if (by !== undefined && by !== labelledBy && [by, labelledBy].includes('its folder') && !source.forModel) {
+    if (by !== undefined && by !== labelledBy && [by, labelledBy].includes(BY_FOLDER) && !source.forModel) {
       throw new InputError(
         `${path} is labelled by ${by}, but the first recording by ${labelledBy}. Set data.label to ${FROM_FOLDER} to go by folders, or give each its annotations.`,
       )
     }
     if (by !== undefined) ways.add(by)
-    if (label === undefined && !entry.annotations) Object.assign(findings, recording.labelFindings)
+    for (const [kind, count] of recording.passedOver ?? []) {
+      if (kind !== by && !entry.annotations) passedOver.set(kind, (passedOver.get(kind) ?? 0) + count)
+    }
+    if (labelling.label === null && !entry.annotations) Object.assign(findings, recording.labelFindings)
     hasSubjects &&= subject !== undefined || recording.stretches.every(({ group }) => group)
     yield* cutter.cut({
       path,
@@ -150,8 +129,7 @@ export function* readRecordings(
       channels,
       factors,
       session: entry.session,
-      annotations: by === 'its annotations' ? annotations : null,
-      label: label ?? null,
+      ...labelling,
       group: subject ?? name,
     })
   }
@@ -162,6 +140,8 @@ export function* readRecordings(
     ...units.notes,
     ...(labelledBy ? [`Each recording is labelled by ${[...ways].join(' or ')}.`] : []),
   )
+  const marks = [...passedOver].map(([kind, count]) => `${kind} (${formatCount(count)})`)
+  if (marks.length > 0) findings.notes.push(`Passed over, since they are no labels: ${listSome(marks)}.`)
   const others = findings.roles.filter(({ name, role }) => role === 'ignored' && !name.startsWith('folder '))
   if (others.length > 0 && !entries[0].format.surveyColumns) {
     findings.notes.push(`Not part of the signal: ${listSome(others.map(({ name }) => quote(name)))}.`)

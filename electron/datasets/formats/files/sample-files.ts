@@ -59,12 +59,15 @@ function* trialsOf(
 export function* readSampleFiles(entries: readonly Entry[], source: Source, findings: Findings): Generator<RawSample> {
   const notes = new Set<string>()
   const units = new Units(source.like?.units?.slice())
-  const areTrialsLabelled = source.label !== FROM_FOLDER && haveOwnLabels(entries, source)
+  const areTrialsLabelled = haveOwnLabels(entries, source)
   let hasGroups: boolean | undefined
   for (const [index, entry] of entries.entries()) {
     reportProgress('Reading the dataset', index / entries.length)
     const { path, format } = entry
-    const folder = format.readTrials && areTrialsLabelled ? undefined : entry.folder
+    const folder =
+      source.label !== FROM_FOLDER && (format.hasLabels ?? (format.readTrials && areTrialsLabelled))
+        ? undefined
+        : entry.folder
     const given = { label: entry.label ?? folder ?? null, group: entry.subject ?? null }
     const context = { source, findings, notes, units, given }
     if (format.readTrials) {
