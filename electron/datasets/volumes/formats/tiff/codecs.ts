@@ -1,7 +1,7 @@
 // TIFF's kinds of compression. Each returns at most `length` bytes, and throws if the data makes no sense.
 import { inflateSync } from 'node:zlib'
 
-type Codec = (packed: Uint8Array, length: number) => Uint8Array
+export type Codec = (packed: Uint8Array, length: number) => Uint8Array
 
 const CLEAR = 256
 const END = 257
@@ -75,6 +75,7 @@ const deflate: Codec = (packed, length) =>
   inflateSync(packed, { maxOutputLength: length, chunkSize: Math.max(length + 1, 64) })
 
 export const UNCOMPRESSED = 1
+export const JPEG = 7
 export const DEFLATE = 8
 /** `bestRatio` tells a size that cannot be true before memory is set aside for it. */
 export const CODECS: Record<number, { unpack: Codec; bestRatio: number } | undefined> = {
@@ -86,10 +87,10 @@ export const CODECS: Record<number, { unpack: Codec; bestRatio: number } | undef
 }
 
 export const OTHER_CODECS: Record<number, string | undefined> = {
+  2: 'CCITT fax',
   3: 'CCITT fax',
   4: 'CCITT fax',
-  6: 'JPEG',
-  7: 'JPEG',
+  6: 'the old kind of JPEG',
   33003: 'JPEG 2000',
   33005: 'JPEG 2000',
   34712: 'JPEG 2000',

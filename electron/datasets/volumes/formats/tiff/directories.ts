@@ -14,6 +14,7 @@ export const TAGS = {
   FillOrder: 266,
   ImageDescription: 270,
   StripOffsets: 273,
+  Orientation: 274,
   SamplesPerPixel: 277,
   RowsPerStrip: 278,
   StripByteCounts: 279,
@@ -22,11 +23,14 @@ export const TAGS = {
   PlanarConfiguration: 284,
   ResolutionUnit: 296,
   Predictor: 317,
+  ColorMap: 320,
   TileWidth: 322,
   TileLength: 323,
   TileOffsets: 324,
   TileByteCounts: 325,
+  ExtraSamples: 338,
   SampleFormat: 339,
+  JPEGTables: 347,
   ImageDepth: 32997,
 }
 export type Tag = keyof typeof TAGS
@@ -48,6 +52,8 @@ export interface Directory {
   /** The first value. Without a fallback, the tag is required. */
   number: (tag: Tag, fallback?: number) => number
   text: (tag: Tag) => string
+  /** Empty if the tag is absent. */
+  bytes: (tag: Tag) => Uint8Array
 }
 
 export interface Tiff extends Source {
@@ -137,6 +143,7 @@ function readDirectory(
     has,
     numbers: wholeNumbers,
     number: (tag, fallback) => (fallback === undefined || has(tag) ? wholeNumbers(tag, 1)[0] : fallback),
+    bytes: (tag) => (has(tag) ? valueOf(tag).bytes : new Uint8Array()),
     text(tag) {
       if (!has(tag)) return ''
       const bytes = Buffer.from(valueOf(tag).bytes)

@@ -3,12 +3,17 @@ import { InputError } from '#shared/errors'
 import { formatBytes } from '#shared/format'
 import { isReadable, type Element } from '../elements'
 import { checkSize } from '../geometry'
-import { CODECS, OTHER_CODECS, UNCOMPRESSED } from './codecs'
+import { reverseBits } from './bits'
+import { CODECS, JPEG, OTHER_CODECS, UNCOMPRESSED, type Codec } from './codecs'
 import { checkInside, type Directory, type Source } from './directories'
+import { jpegCodec } from './jpeg'
 
 const KINDS: Record<number, Element['kind'] | undefined> = { 1: 'uint', 2: 'int', 3: 'float', 4: 'uint' }
 const MOST_SEGMENT_BYTES = 2 ** 29
-const YCBCR = 6
+const BEST_JPEG_RATIO = 1536
+
+/** Values of the tag PhotometricInterpretation. */
+export const COLOURS = { whiteIsZero: 0, grey: 1, rgb: 2, palette: 3, inks: 5, ycbcr: 6 }
 
 export interface Page {
   place: string
@@ -19,18 +24,23 @@ export interface Page {
   interleaved: number
   element: Element
   bits: number
+  /** One of `COLOURS`, or another. YCbCr comes as RGB. */
+  colours: number
   compression: number
-  unpack(packed: Uint8Array, length: number): Uint8Array
+  unpack: Codec
   predictor: number
   /** Strips or tiles. */
   segments: { height: number; width: number; rowBytes: number; offsets: number[]; lengths: number[] }
 }
 
+export const kindOf = ({ height, width, samples, element, bits }: Page): string =>
+  `${height} × ${width}${samples > 1 ? ` × ${samples}` : ''} of ${element.kind}${bits}`
+
 function typeOf(directory: Directory): Pick<Page, 'element' | 'bits'> {
   const bits = directory.number('BitsPerSample', 1)
   const format = directory.number('SampleFormat', 1)
   const kind = KINDS[format]
-  const element = kind && { kind, bytes: bits === 1 ? 1 : bits / 8 }
+  const element = kind && { kind, bytes: kind === 'uint' && bits < 16 ? Math.ceil(bits / 8) : bits / 8 }
   const isMixed = (['BitsPerSample', 'SampleFormat'] as const).some(
     (tag) => directory.has(tag) && new Set(directory.numbers(tag)).size > 1,
   )
@@ -48,27 +58,41 @@ export function pageOf(source: Source, directory: Directory): Page {
   const samples = number('SamplesPerPixel', 1)
   checkSize(place, samples, [1, height, width])
   const compression = number('Compression', UNCOMPRESSED)
-  const codec = CODECS[compression]
-  if (!codec) {
+  if (!CODECS[compression] && compression !== JPEG) {
     const name = OTHER_CODECS[compression] ?? `method ${compression}`
     throw unread(`is compressed with ${name}`, ' Save it with deflate or LZW.')
   }
   const { element, bits } = typeOf(directory)
-  const predictor = compression === UNCOMPRESSED ? 1 : number('Predictor', 1)
-  if (predictor !== 1 && !(predictor === 2 && bits > 1) && !(predictor === 3 && element.kind === 'float')) {
+  const predictor = compression === UNCOMPRESSED || compression === JPEG ? 1 : number('Predictor', 1)
+  if (predictor !== 1 && !(predictor === 2 && bits % 8 === 0) && !(predictor === 3 && element.kind === 'float')) {
     throw unread(`uses predictor ${predictor}`)
   }
-  if (number('PhotometricInterpretation', 1) === YCBCR) throw unread('has YCbCr colours')
-  if (number('FillOrder', 1) !== 1) throw unread('has its bits in reverse order')
+  const colours = number('PhotometricInterpretation', COLOURS.grey)
   if (number('ImageDepth', 1) !== 1) throw unread('holds many planes in one page', ' Save one plane to a page.')
 
   const interleaved = number('PlanarConfiguration', 1) === 2 ? 1 : samples
+  if (colours === COLOURS.ycbcr && (compression !== JPEG || interleaved !== 3)) {
+    throw unread('has YCbCr colours', ' Save it as RGB.')
+  }
+  if (compression === JPEG && (bits !== 8 || ![1, 3].includes(interleaved))) {
+    throw unread('is compressed with JPEG, and is neither 8-bit grey nor RGB', ' Save it with deflate or LZW.')
+  }
   const kind = has('TileWidth') ? 'Tile' : 'Strip'
   const [high, wide] =
     kind === 'Tile'
       ? [number('TileLength'), number('TileWidth')]
       : [Math.min(number('RowsPerStrip', height), height), width]
   const rowBytes = Math.ceil((wide * interleaved * bits) / 8)
+  const codec = CODECS[compression] ?? {
+    unpack: jpegCodec({
+      place,
+      tables: directory.bytes('JPEGTables'),
+      isRgb: colours === COLOURS.rgb,
+      width: wide,
+      samples: interleaved,
+    }),
+    bestRatio: BEST_JPEG_RATIO,
+  }
   const what = `${kind.toLowerCase()}s`
   if (high * rowBytes > MOST_SEGMENT_BYTES) throw unread(`has ${what} of over ${formatBytes(MOST_SEGMENT_BYTES)}`)
   const down = Math.ceil(height / high)
@@ -89,6 +113,20 @@ export function pageOf(source: Source, directory: Directory): Page {
     checkInside(source, place, offset, lengths[index])
   }
   const segments = { height: high, width: wide, rowBytes, offsets, lengths }
-  const { unpack } = codec
-  return { place, height, width, samples, interleaved, element, bits, compression, unpack, predictor, segments }
+  const isReversed = number('FillOrder', 1) === 2 && compression !== JPEG
+  const unpack: Codec = isReversed ? (packed, length) => codec.unpack(reverseBits(packed), length) : codec.unpack
+  return {
+    place,
+    height,
+    width,
+    samples,
+    interleaved,
+    element,
+    bits,
+    colours,
+    compression,
+    unpack,
+    predictor,
+    segments,
+  }
 }

@@ -1,7 +1,9 @@
-// Puts one plane together from the strips or tiles of a page.
+// Puts planes together from the strips or tiles of a page.
+import { bytesOf } from '#electron/files/disk'
 import { InputError, messageOf } from '#shared/errors'
 import { swapBytes, toVoxels } from '../elements'
 import type { Voxels } from '../format'
+import { unpackBits } from './bits'
 import { bytesAt, type Tiff } from './directories'
 import type { Page } from './page'
 
@@ -35,14 +37,6 @@ function regroup(bytes: Uint8Array, width: number, rowBytes: number): Uint8Array
   return output
 }
 
-function spreadBits(bytes: Uint8Array, rowBytes: number, row: number): Uint8Array {
-  const output = new Uint8Array((bytes.length / rowBytes) * row)
-  for (let start = 0, at = 0; start < bytes.length; start += rowBytes) {
-    for (let i = 0; i < row; i++) output[at++] = (bytes[start + (i >> 3)] >> (7 - (i & 7))) & 1
-  }
-  return output
-}
-
 /** The first rows of a segment, as little-endian values. */
 function readSegment(tiff: Tiff, page: Page, index: number, rows: number): Uint8Array {
   const { place, element, interleaved, predictor, segments } = page
@@ -52,10 +46,11 @@ function readSegment(tiff: Tiff, page: Page, index: number, rows: number): Uint8
   try {
     bytes = page.unpack(packed, segments.height * rowBytes).subarray(0, rows * rowBytes)
   } catch (error) {
+    if (error instanceof InputError) throw error
     throw new InputError(`${place}: its compressed data is damaged (${messageOf(error)}).`, { cause: error })
   }
   if (bytes.length < rows * rowBytes) throw new InputError(`${place}: its compressed data ends early.`)
-  if (page.bits === 1) return spreadBits(bytes, rowBytes, segments.width * interleaved)
+  if (page.bits % 8 !== 0) return bytesOf(unpackBits(bytes, page.bits, rowBytes, segments.width * interleaved))
   if (predictor === 3) {
     addUp(bytes, 1, rowBytes, interleaved)
     return regroup(bytes, element.bytes, rowBytes)
@@ -73,25 +68,55 @@ function pickSample(bytes: Uint8Array, width: number, samples: number, sample: n
   return output
 }
 
-export function readPlane(tiff: Tiff, page: Page, sample: number): Voxels {
-  const { height, width, interleaved, segments, element } = page
-  const { bytes } = element
-  const plane = new Uint8Array(height * width * bytes)
-  let index = interleaved > 1 ? 0 : (sample * segments.offsets.length) / page.samples
+/** The segments from `first` on, which cover the page once. `kept` gives the `pixelBytes` of each pixel that are wanted. */
+function assemble(
+  tiff: Tiff,
+  page: Page,
+  first: number,
+  pixelBytes: number,
+  kept: (segment: Uint8Array) => Uint8Array = (segment) => segment,
+): Uint8Array {
+  const { height, width, segments } = page
+  const plane = new Uint8Array(height * width * pixelBytes)
+  let index = first
   for (let top = 0; top < height; top += segments.height) {
     const rows = Math.min(segments.height, height - top)
     for (let left = 0; left < width; left += segments.width) {
-      const all = readSegment(tiff, page, index++, rows)
-      const values = interleaved > 1 ? pickSample(all, bytes, interleaved, sample) : all
+      const values = kept(readSegment(tiff, page, index++, rows))
       if (segments.width === width) {
-        plane.set(values, top * width * bytes)
+        plane.set(values, top * width * pixelBytes)
         continue
       }
-      const kept = Math.min(segments.width, width - left) * bytes
-      for (let row = 0, from = 0; row < rows; row++, from += segments.width * bytes) {
-        plane.set(values.subarray(from, from + kept), ((top + row) * width + left) * bytes)
+      const inside = Math.min(segments.width, width - left) * pixelBytes
+      for (let row = 0, from = 0; row < rows; row++, from += segments.width * pixelBytes) {
+        plane.set(values.subarray(from, from + inside), ((top + row) * width + left) * pixelBytes)
       }
     }
   }
-  return toVoxels(plane, element)
+  return plane
+}
+
+function planeBytes(tiff: Tiff, page: Page, sample: number): Uint8Array {
+  const { interleaved, segments, samples } = page
+  const { bytes } = page.element
+  if (interleaved === 1) return assemble(tiff, page, (sample * segments.offsets.length) / samples, bytes)
+  return assemble(tiff, page, 0, bytes, (segment) => pickSample(segment, bytes, interleaved, sample))
+}
+
+export const readPlane = (tiff: Tiff, page: Page, sample: number): Voxels =>
+  toVoxels(planeBytes(tiff, page, sample), page.element)
+
+/** Every sample of a page, with those of a pixel side by side. */
+export function readSamples(tiff: Tiff, page: Page): Voxels {
+  const { height, width, samples, interleaved, element } = page
+  const pixelBytes = samples * element.bytes
+  if (interleaved === samples) return toVoxels(assemble(tiff, page, 0, pixelBytes), element)
+  const all = new Uint8Array(height * width * pixelBytes)
+  for (let sample = 0; sample < samples; sample++) {
+    const plane = planeBytes(tiff, page, sample)
+    for (let from = 0, to = sample * element.bytes; from < plane.length; to += pixelBytes) {
+      for (let i = 0; i < element.bytes; i++) all[to + i] = plane[from++]
+    }
+  }
+  return toVoxels(all, element)
 }

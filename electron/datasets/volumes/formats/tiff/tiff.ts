@@ -14,7 +14,7 @@ import { UNCOMPRESSED } from './codecs'
 import { checkInside, readTiff, type Tiff } from './directories'
 import { imagejStack } from './imagej'
 import { isOme, omeStack } from './ome'
-import { pageOf, type Page } from './page'
+import { kindOf, pageOf, type Page } from './page'
 import { readPlane } from './pixels'
 import { shapedStack } from './shaped'
 import { checkAxes, lengthOf, positionOf, type Axis, type Stack } from './stack'
@@ -40,9 +40,6 @@ function packedPage(tiff: Tiff, first: Page, index: number): Page {
   checkInside(tiff, place, offsets[0] + index * length, length)
   return { ...first, place, segments: { ...first.segments, offsets: offsets.map((at) => at + index * length) } }
 }
-
-const kindOf = ({ height, width, samples, element, bits }: Page): string =>
-  `${height} × ${width}${samples > 1 ? ` × ${samples}` : ''} of ${element.kind}${bits}`
 
 function listedPage(tiff: Tiff, first: Page, index: number): Page {
   const page = pageOf(tiff, tiff.page(index))

@@ -1,0 +1,14 @@
+import { encode } from 'fast-png'
+import type { Plane } from './turning'
+
+/** One grey plane of 8 or 16 bits or, with a palette of red, green and blue for each, one of 8-bit indices. */
+export function encodePng(plane: Plane<Uint8Array | Uint16Array> & { palette?: Uint8Array }): Uint8Array {
+  const { values, height, width, palette } = plane
+  const colours =
+    palette &&
+    Array.from({ length: Math.floor(palette.length / 3) }, (_, index) => [
+      ...palette.subarray(index * 3, index * 3 + 3),
+    ])
+  const depth = values instanceof Uint16Array ? 16 : 8
+  return encode({ data: values, height, width, depth, channels: 1, palette: colours })
+}
