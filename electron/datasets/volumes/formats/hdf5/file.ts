@@ -1,14 +1,28 @@
 // Opens an HDF5 file and finds the volumes in it.
 import { closeSync, realpathSync } from 'node:fs'
-import type { File, Metadata } from 'h5wasm/node'
+import type { Dataset, File, Metadata } from 'h5wasm/node'
 import { openFile } from '#electron/files/disk'
+import { product } from '#shared/arrays'
 import { InputError, messageOf } from '#shared/errors'
-import { formatCount } from '#shared/format'
+import { formatBytes, formatCount } from '#shared/format'
 import type { Element } from '../elements'
 import { loadHdf5, OtherFileError, type Library } from './library'
 
 const MOST_LINKS = 20_000
 const CLASSES = { integer: 0, float: 1, enum: 8 }
+const MOST_CHUNK_BYTES = 2 ** 29
+/** gzip, shuffle, Fletcher32, szip, n-bit and scale-offset. */
+const FILTERS = [1, 2, 3, 4, 5, 6]
+const PLUGINS: Record<number, string | undefined> = {
+  307: 'bzip2',
+  32000: 'LZF',
+  32001: 'Blosc',
+  32004: 'LZ4',
+  32008: 'Bitshuffle',
+  32013: 'ZFP',
+  32015: 'Zstandard',
+  32026: 'Blosc2',
+}
 
 export interface Hdf5File {
   library: Library
@@ -37,7 +51,10 @@ export function blaming<Value>(place: string, work: () => Value): Value {
 
 export async function openHdf5File(path: string): Promise<Hdf5File> {
   closeSync(openFile(path).descriptor)
-  const library = await loadHdf5()
+  return openWith(await loadHdf5(), path)
+}
+
+export function openWith(library: Library, path: string): Hdf5File {
   const real = realpathSync(path)
   const root = blaming(path, () => library.run(() => new library.h5.File(real, 'r'), real))
   let isOpen = true
@@ -58,6 +75,19 @@ export function elementOf({ type, size, signed, enum_type }: Metadata): Element 
   // h5py keeps a boolean as a signed enum, which would otherwise come as floats.
   const isSigned = signed && Object.values(enum_type.members).some((value) => value < 0)
   return { kind: isSigned ? 'int' : 'uint', bytes: size }
+}
+
+export function checkStorage(place: string, { metadata, filters }: Dataset): void {
+  const { chunks, size, virtual_sources } = metadata
+  if (virtual_sources) throw new InputError(`${place}: it is a virtual dataset. Save its values in the file itself.`)
+  const lacking = filters.find(({ id }) => !FILTERS.includes(id))
+  if (lacking) {
+    const name = PLUGINS[lacking.id] ?? `filter ${lacking.id}`
+    throw new InputError(`${place}: it is compressed with ${name}, which Foldwise cannot read. Save it with gzip.`)
+  }
+  if (chunks && product(chunks) * size > MOST_CHUNK_BYTES) {
+    throw new InputError(`${place}: its chunks are larger than ${formatBytes(MOST_CHUNK_BYTES)}. Save smaller ones.`)
+  }
 }
 
 export const hasVolumeAxes = ({ shape }: Metadata): boolean => shape?.length === 3 || shape?.length === 4

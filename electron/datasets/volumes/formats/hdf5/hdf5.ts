@@ -1,14 +1,13 @@
 // A dataset of an HDF5 file as a volume: [depth, height, width] or [channels, depth, height, width].
 import { setImmediate } from 'node:timers/promises'
 import type { Dataset } from 'h5wasm/node'
-import { product } from '#shared/arrays'
 import { InputError } from '#shared/errors'
-import { formatBytes, listSome, quote } from '#shared/format'
+import { listSome, quote } from '#shared/format'
 import type { Triple } from '#shared/samples/volumes'
 import { isReadable, swapBytes, toVoxels, type Element } from '../elements'
 import type { VolumeFile, Voxels } from '../format'
 import { checkSize } from '../geometry'
-import { blaming, elementOf, hasVolumeAxes, openHdf5File, volumesIn, type Hdf5File } from './file'
+import { blaming, checkStorage, elementOf, hasVolumeAxes, openHdf5File, volumesIn, type Hdf5File } from './file'
 import { allocateSlab } from './library'
 import { spacingOf } from './spacing'
 import { writeHdf5 } from './writer'
@@ -16,19 +15,6 @@ import { writeHdf5 } from './writer'
 const SLAB_BYTES = { wanted: 2 ** 24, most: 2 ** 27 }
 /** HDF5 keeps some kilobytes for each chunk that one read touches. */
 const SLAB_CHUNKS = 4096
-const MOST_CHUNK_BYTES = 2 ** 29
-/** gzip, shuffle, Fletcher32, szip, n-bit and scale-offset. */
-const FILTERS = [1, 2, 3, 4, 5, 6]
-const PLUGINS: Record<number, string | undefined> = {
-  307: 'bzip2',
-  32000: 'LZF',
-  32001: 'Blosc',
-  32004: 'LZ4',
-  32008: 'Bitshuffle',
-  32013: 'ZFP',
-  32015: 'Zstandard',
-  32026: 'Blosc2',
-}
 
 /** Whole layers of chunks if they fit, since a chunk is unpacked again for each slab that touches it. */
 function planesPerSlab([depth, height, width]: Triple, chunks: number[] | null, planeBytes: number): number {
@@ -58,8 +44,8 @@ function findDataset(path: string, file: Hdf5File, array: string | undefined): D
   throw new InputError(`${path}: there is no array ${quote(array)}. ${held(volumesIn(path, file))}`)
 }
 
-function checkStorage(place: string, { metadata, filters }: Dataset): Element {
-  const { shape, chunks, size, virtual_sources } = metadata
+function checkVolume(place: string, dataset: Dataset): Element {
+  const { metadata, shape } = dataset
   const element = elementOf(metadata)
   if (!element || !isReadable(element)) {
     throw new InputError(`${place}: expected integers, booleans or floats of up to 64 bits.`)
@@ -67,22 +53,14 @@ function checkStorage(place: string, { metadata, filters }: Dataset): Element {
   if (!hasVolumeAxes(metadata)) {
     throw new InputError(`${place}: its shape is [${shape?.join(', ') ?? ''}]. Expected [D, H, W] or [C, D, H, W].`)
   }
-  if (virtual_sources) throw new InputError(`${place}: it is a virtual dataset. Save its values in the file itself.`)
-  const lacking = filters.find(({ id }) => !FILTERS.includes(id))
-  if (lacking) {
-    const name = PLUGINS[lacking.id] ?? `filter ${lacking.id}`
-    throw new InputError(`${place}: it is compressed with ${name}, which Foldwise cannot read. Save it with gzip.`)
-  }
-  if (chunks && product(chunks) * size > MOST_CHUNK_BYTES) {
-    throw new InputError(`${place}: its chunks are larger than ${formatBytes(MOST_CHUNK_BYTES)}. Save smaller ones.`)
-  }
+  checkStorage(place, dataset)
   return element
 }
 
 function volumeOf(path: string, file: Hdf5File, dataset: Dataset): VolumeFile {
   const { library } = file
   const place = `${path}, ${dataset.path.replace(/^\//, '')}`
-  const element = blaming(place, () => library.run(() => checkStorage(place, dataset)))
+  const element = blaming(place, () => library.run(() => checkVolume(place, dataset)))
   const { chunks, enum_type, littleEndian } = dataset.metadata
   const shape = dataset.shape ?? []
   const [channels, depth, height, width] = [1, ...shape].slice(-4)
