@@ -55,7 +55,6 @@ const dataset = z.object({
       labels: z.enum(['classes', 'objects', 'many', 'fractions', 'shades']),
       labelNames: z.record(name, name).optional(),
       ignore: z.int().optional(),
-      isColour: z.boolean().optional(),
     })
     .optional(),
 })

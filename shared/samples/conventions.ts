@@ -20,5 +20,6 @@ export const conventionsSchema = z.object({
     .regex(/^[;|,]{1,3}$/)
     .optional(),
   orientation: z.string().length(3).optional(),
+  isColour: z.boolean().optional(),
   legend: legendSchema.optional(),
 })

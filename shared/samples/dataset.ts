@@ -2,11 +2,11 @@ import type { LengthRule } from '../experiment/reading'
 import type { DataSource } from '../experiment/schema'
 import type { Attribute, AttributeSummary } from './attributes'
 import type { ConversationFacts } from './conversations'
-import type { DatasetKind, LabelKind } from './kinds'
+import { DATASET_KINDS, FLAT_VOLUMES, type DatasetKind, type KindFacts, type LabelKind } from './kinds'
 import type { Legend } from './legend'
 import type { RoleEntry } from './roles'
 import type { Sound } from './sound'
-import type { VolumeFacts } from './volumes'
+import { isFlat, type VolumeFacts } from './volumes'
 
 export const EXAMPLE_PATH = 'builtin:example'
 
@@ -78,6 +78,9 @@ export function datasetKindOf({
   return conversations ? 'conversations' : 'signals'
 }
 
+export const kindFactsFor = (dataset: Pick<DatasetContents, 'volumes' | 'conversations'>): KindFacts =>
+  isFlat(dataset.volumes) ? FLAT_VOLUMES : DATASET_KINDS[datasetKindOf(dataset)]
+
 /** What is left of recordings that were sampled at several rates. */
 export interface Band {
   /** That of the samples. */
@@ -109,6 +112,8 @@ export interface Conventions {
   setSeparators?: string
   /** Of volumes. */
   orientation?: string
+  /** Of pictures that are segmented: whether they are read as red, green and blue, or as grey. */
+  isColour?: boolean
   /** Of masks that are pictures, where their values are not taken as they are stored. */
   legend?: Legend
 }

@@ -42,3 +42,6 @@ export const DATASET_KINDS: Record<DatasetKind, KindFacts> = {
   },
   conversations: { noun: 'Conversations', hasOneShape: false, hasLabels: true, hasPlots: false, fewestInBatch: 1 },
 }
+
+/** Images with masks are volumes of depth 1. */
+export const FLAT_VOLUMES: KindFacts = { ...DATASET_KINDS.volumes, noun: 'Images', classesTitle: 'Pixels by label' }

@@ -28,8 +28,6 @@ export interface VolumeFacts {
   labelNames?: Record<string, string>
   /** The value that a dataset.json marks as not annotated. */
   ignore?: number
-  /** The three channels are a picture's red, green and blue. */
-  isColour?: boolean
 }
 
 export const isFlat = (grid: { size: readonly number[] } | undefined): boolean => grid?.size[0] === 1
@@ -40,6 +38,10 @@ export const nounsFor = (isImage: boolean): Record<'whole' | 'point', string> =>
 
 /** As in "512 x 512", without an image's depth. */
 export const describeSize = (size: readonly number[]): string => size.slice(Number(isFlat({ size }))).join(' x ')
+
+/** As in "1 (liver)". */
+export const classTitle = (value: string, names: VolumeFacts['labelNames'] = {}): string =>
+  Object.hasOwn(names, value) ? `${value} (${names[value]})` : value
 
 /** A 2D model has a patch of two sides. */
 export const hasFlatPatch = ({ segment }: { segment?: Segment }): boolean => segment?.patch?.length === 2
