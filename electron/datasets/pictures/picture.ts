@@ -6,6 +6,7 @@ import type { Voxels } from '../volumes/formats/format'
 
 export const PICTURE_LIMITS = {
   pixels: LIMITS.planeVoxels,
+  side: 2 ** 16,
   /** Of a PNG or JPEG file, and of any picture once it is decoded. */
   bytes: 2 ** 29,
   channels: 16,
@@ -33,6 +34,12 @@ export interface PictureHead {
   pages: number
 }
 
+/** All that is needed to bring pictures to one form. A format without a notion of the rest leaves it out. */
+export type PictureFacts = Pick<PictureHead, 'height' | 'width' | 'channels' | 'white'> &
+  Partial<Pick<PictureHead, 'kind' | 'orientation' | 'isColour' | 'hasAlpha' | 'pages'>>
+
+export const isColour = (facts: PictureFacts): boolean => facts.isColour ?? facts.channels === 3
+
 /** Row by row as stored, with `step` values for each pixel: the channels, then alpha, then perhaps some without a meaning. */
 export interface Pixels {
   values: Voxels
@@ -53,9 +60,9 @@ export interface OpenPicture {
 
 export function checkPictureSize(place: string, height: number, width: number, bytesPerPixel: number): void {
   if (height < 1 || width < 1) throw damaged(place, `its size is given as ${height} × ${width}`)
-  if (height * width > PICTURE_LIMITS.pixels) {
+  if (height * width > PICTURE_LIMITS.pixels || Math.max(height, width) > PICTURE_LIMITS.side) {
     throw new InputError(
-      `${place}: it has ${height} × ${width} pixels, and the most is ${formatCount(PICTURE_LIMITS.pixels)}. Scale it down, or cut it into tiles.`,
+      `${place}: it has ${height} × ${width} pixels, and the most is ${formatCount(PICTURE_LIMITS.pixels)}, or ${formatCount(PICTURE_LIMITS.side)} on a side. Scale it down, or cut it into tiles.`,
     )
   }
   if (height * width * bytesPerPixel > PICTURE_LIMITS.bytes) {

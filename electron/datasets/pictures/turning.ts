@@ -8,7 +8,7 @@ export interface Plane<Values = Voxels> {
   width: number
 }
 
-type Size = Pick<Plane, 'height' | 'width'>
+export type Size = Pick<Plane, 'height' | 'width'>
 
 /** The orientations in which going down, or going right, in the upright picture goes backwards in the stored one. */
 const DOWN_GOES_BACK = [3, 4, 7, 8]
