@@ -50,8 +50,9 @@ export function readSplitFile(path: string, samples: number): FoldSplit[] {
   checkSize(path, LIMITS.splitFileBytes, 'a split file')
   const found = new Map<string, FoldSplit>()
   let positions: number[] | undefined
-  for (const { line, cells } of openTable(path).rows()) {
-    const place = `${path}, line ${line}`
+  const table = openTable(path)
+  for (const { line, cells } of table.rows()) {
+    const place = table.at(line)
     if (!positions) {
       const header = cells.map((cell) => cell.toLowerCase())
       const absent = COLUMNS.find((name) => name !== 'repeat' && !header.includes(name))

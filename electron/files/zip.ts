@@ -96,34 +96,41 @@ export const listZip = (path: string): Member[] =>
     return members
   })
 
-export function unzip(
-  path: string,
-  { name, method, checksum, size, packedSize, offset }: Member,
-  target: string,
-): void {
+/** Piece by piece. The file is not open between pieces, so a caller may stop at any. */
+export function* unzipped(path: string, member: Member): Generator<Uint8Array> {
+  const { name, method, checksum, size, packedSize, offset } = member
   if (method !== STORED && method !== DEFLATED) {
     throw new InputError(`${path}: ${quote(name)} is compressed in an unknown way.`)
   }
-  const output = openSync(target, 'w')
-  let written = 0
+  const pieces: Uint8Array[] = []
+  let length = 0
   let found = 0
   function keep(bytes: Uint8Array): void {
-    if ((written += bytes.length) > size) throw new Error(`${quote(name)} is longer than it claims`)
+    if ((length += bytes.length) > size) throw new Error(`${quote(name)} is longer than it claims`)
     found = crc32.buf(bytes, found)
-    writeFileSync(output, bytes)
+    pieces.push(bytes)
   }
-  try {
+  const header = withZip(path, (read) => read(offset, 30))
+  const start = offset + 30 + header.readUInt16LE(26) + header.readUInt16LE(28)
+  const inflater = new Inflate(keep)
+  for (let at = 0; at < packedSize; at += CHUNK_BYTES) {
     withZip(path, (read) => {
-      const header = read(offset, 30)
-      const inflater = new Inflate(keep)
-      const start = offset + 30 + header.readUInt16LE(26) + header.readUInt16LE(28)
-      for (let at = 0; at < packedSize; at += CHUNK_BYTES) {
-        const chunk = read(start + at, Math.min(CHUNK_BYTES, packedSize - at))
-        if (method === STORED) keep(chunk)
-        else inflater.push(chunk, at + CHUNK_BYTES >= packedSize)
+      const chunk = read(start + at, Math.min(CHUNK_BYTES, packedSize - at))
+      const isLast = at + CHUNK_BYTES >= packedSize
+      if (method === STORED) keep(chunk)
+      else inflater.push(chunk, isLast)
+      if (isLast && (length !== size || found !== checksum)) {
+        throw new Error(`${quote(name)} does not match its checksum`)
       }
-      if (written !== size || found !== checksum) throw new Error(`${quote(name)} does not match its checksum`)
     })
+    yield* pieces.splice(0)
+  }
+}
+
+export function unzip(path: string, member: Member, target: string): void {
+  const output = openSync(target, 'w')
+  try {
+    for (const bytes of unzipped(path, member)) writeFileSync(output, bytes)
   } finally {
     closeSync(output)
   }

@@ -117,6 +117,7 @@ function* readJsonLines({ path, text: turnsKey, group }: DataSource, notes: stri
 
 /** A turn that starts with a quotation mark runs on to the next one, and takes the rows between with it. */
 function hasSwallowedRows({ separator, first }: Sheet, text: string, id: number, name: string): boolean {
+  if (separator === '') return false
   const rows = text.split('\n').map((line) => line.split(separator))
   return rows
     .slice(1)
@@ -135,7 +136,7 @@ export function presentColumns(path: string, columns: DataSource['ignore']): Dat
 type Gathering = Omit<RawConversation, 'turns'> & { turns: [at: number, text: string][] }
 
 function* readTable(source: DataSource, notes: string[], entries: RoleEntry[]): Generator<RawConversation> {
-  const sheet = openWithHeader(source.path)
+  const sheet = openWithHeader(source.path, source)
   const roles = new Roles(sheet.header, sheet.first.cells.length, sheet.at(sheet.first.line))
   const { named } = roles
   for (const column of source.ignore ?? []) {
@@ -197,10 +198,7 @@ function* readTable(source: DataSource, notes: string[], entries: RoleEntry[]): 
     const at =
       order === undefined
         ? 0
-        : readTime(
-            row.cells.at(order),
-            () => `${place}, column ${named.title(order)} (which data.ignore can leave out)`,
-          )
+        : readTime(row.cells.at(order), () => `${sheet.atCell(row.line, order)} (which data.ignore can leave out)`)
     conversation.turns.push([
       pastMidnight(at, order === undefined ? undefined : row.cells.at(order), conversation.turns.at(-1)?.[0]),
       row.cells.at(text) ?? '',

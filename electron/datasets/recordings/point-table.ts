@@ -3,7 +3,7 @@ import { InputError } from '#shared/errors'
 import { formatCount, listSome, quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import type { RoleEntry } from '#shared/samples/roles'
-import { looksNumeric, readHead } from '../../files/table'
+import { cellIn, cellsOf, looksNumeric, readHead } from '../../files/table'
 import { ChangingCells } from '../attributes/changing'
 import { pickChannels } from '../formats/channels'
 import type { Source } from '../formats/reader'
@@ -11,7 +11,7 @@ import { LabelColumns, type LabelFindings } from '../formats/tables/label-column
 import { isMissing, NumberReader } from '../formats/tables/numbers'
 import { assignPointRoles } from '../formats/tables/point-columns'
 import { checkWidth, namesOf, sheetOf, tableOf, withHeader, type Sheet } from '../formats/tables/sheet'
-import { pastMidnight, readTime } from '../formats/tables/times'
+import { timeIn } from '../formats/tables/times'
 import { UnitColumn } from '../formats/tables/unit-column'
 import { canonicalLabel, isMissingLabel } from '../labels/cells'
 import { foldedName } from '../names'
@@ -73,8 +73,9 @@ function isNumbering(cells: readonly string[]): boolean {
   return (cells[0] === '' || cells.length > 2) && numbers.every((cell, index) => cell === String(index))
 }
 
-function openPoints(path: string, { header }: Source): Sheet {
-  const head = readHead(path)
+function openPoints(path: string, source: Source): Sheet {
+  const { header } = source
+  const head = readHead(path, source)
   const sheet = sheetOf(head, ({ cells }) => ({
     header: header ?? (cells.every((cell) => !looksNumeric(cell)) && !cells.every(isMissing) ? 'yes' : undefined),
   }))
@@ -107,8 +108,8 @@ export function surveyTables(paths: readonly string[], source: Source, hasSubjec
       const named = namesOf(sheet)
       const places = header?.map((name) => named.positionOf(name))
       const isSame = places?.every((place, column) => place === column) ?? true
-      for (const { cells } of sheet.rows()) {
-        yield { file: path, cells: isSame ? cells : (places ?? []).map((place) => cells[place] ?? '') }
+      for (const row of sheet.rows()) {
+        yield { file: path, cells: isSame ? cellsOf(row) : (places ?? []).map((place) => row.cells[place] ?? '') }
       }
     }
   }
@@ -120,8 +121,8 @@ export function readPointTable(path: string, source: Source, mayBeOneRow = false
   const sheet = openPoints(path, source)
   const numbers = new NumberReader(source, sheet.separator)
   if (mayBeOneRow && isOneRow(sheet)) {
-    const values = Float32Array.from(sheet.first.cells, (cell, column) =>
-      numbers.read(cell, () => `${path}, column ${column + 1}`),
+    const values = Float32Array.from(sheet.first.cells, (_, column) =>
+      numbers.readCell(sheet.first, column, () => `${path}, column ${column + 1}`),
     )
     numbers.finish()
     return { names: ['1'], units: [''], roles: [], isNamed: false, columns: [values], notes: [] }
@@ -153,17 +154,14 @@ export function readPointTable(path: string, source: Source, mayBeOneRow = false
 
   for (const row of sheet.rows()) {
     checkWidth(sheet, row)
-    const at = (column: number) => (): string => `${sheet.at(row.line)}, column ${named.title(column)}`
     picked.forEach((index, channel) =>
-      columns[channel].push(
-        unitColumn.factorFor(row, channel) * numbers.read(row.cells.at(rest[index]) ?? '', at(rest[index])),
-      ),
+      columns[channel].push(unitColumn.factorFor(row, channel) * numbers.readCell(row, rest[index], sheet.atCell)),
     )
     if (time !== undefined) {
-      lastTime = pastMidnight(readTime(row.cells.at(time), at(time)), row.cells.at(time), lastTime)
+      lastTime = timeIn(row, time, lastTime, sheet.atCell)
       times.push(lastTime)
     }
-    if (time !== undefined && count === 0) firstCell = row.cells[time]
+    if (time !== undefined && count === 0) firstCell = cellIn(row, time)
     for (const [runs, cell] of [
       [labels, labelColumns.read(row)],
       [groups, sheet.nameIn(row, group)],

@@ -5,9 +5,10 @@ import type { RoleEntry, RoleName } from '#shared/samples/roles'
 import type { FilteredSource, Source } from '../formats/reader'
 import { GROUP_NAME, LABEL_NAME, SURE_TIME_NAME, TIME_NAME } from '../formats/tables/header'
 import { columnsAsked } from '../labels/cells'
+import { IS_TEXT } from './by-values'
 import type { Table } from './columns'
 import { guessByNames, guessRoles } from './guess'
-import { NOT_PICKED, Roles, type Verdict } from './roles'
+import { MEASURED, NOT_PICKED, Roles, type Verdict } from './roles'
 import { LABEL_IN_ANY_LANGUAGE, meaningOf, plainName } from './words'
 
 export type RoleSource = Pick<Source, 'label' | 'group' | 'ignore' | 'pick' | 'roles' | 'literal' | 'like'>
@@ -97,6 +98,20 @@ function findLabel(roles: Roles, { rowIs }: Table, isLiteral = false): void {
   roles.give(found.at(0), { role: 'label', why: BY_NAME })
 }
 
+/** What names and values have not settled, and would otherwise be signal or be dropped as text. */
+function keepFromSignal(roles: Roles, { noSignals, rowIs }: Table): void {
+  for (const [column, { why, isRefused }] of noSignals ?? []) {
+    const verdict = roles.verdictOn(column)
+    if (roles.isSet(column) || (!isRefused && verdict !== MEASURED && verdict !== IS_TEXT)) continue
+    if (isRefused && rowIs !== 'file' && verdict.role !== 'label') {
+      throw new InputError(
+        `${roles.place}: column ${roles.named.title(column)} cannot be a signal. ${why} Pad them to one length, or list the column in data.ignore.`,
+      )
+    }
+    if (verdict.role !== 'label') roles.overrule(column, { role: 'ignored', why })
+  }
+}
+
 export function assignRoles(table: Table, source: RoleSource): Roles {
   const roles = new Roles(table.header, table.width, table.place)
   const { named } = roles
@@ -120,6 +135,7 @@ export function assignRoles(table: Table, source: RoleSource): Roles {
   }
   const ids = table.rowIs === 'point' ? [...SAMPLE_NAMES, SURE_TIME_NAME].flatMap((name) => named.matching(name)) : []
   for (const column of [...ids, ...named.rowNumbers()]) roles.give(column, { role: 'id', why: BY_NAME })
+  keepFromSignal(roles, table)
   if (table.rowIs === 'file') {
     for (const column of named.rest()) roles.give(column, { role: 'ignored', why: 'Not needed.' })
   }

@@ -2,6 +2,7 @@
 import { parse } from 'csv-parse/sync'
 import { isDecimal } from '#shared/csv'
 import { InputError } from '#shared/errors'
+import { listSome } from '#shared/format'
 import { linesOf, type Line } from '../text'
 import type { Row, Table } from './rows'
 
@@ -123,9 +124,12 @@ export function openDelimited(path: string): Table {
     0,
     rows.findIndex((cells, index) => !isTitle(cells, sample[index])),
   )
+  const titleLines = sample.slice(0, start).map(({ number }) => String(number))
   return {
     separator,
-    titleLines: sample.slice(0, start).map(({ number }) => number),
+    rowWord: 'line',
+    notes: start > 0 ? [`Passed over as a title: line ${listSome(titleLines)}.`] : [],
+    at: (line) => `${path}, line ${line}`,
     rows: () => rowsOf(path, separator, start > 0 ? sample[start].number : 1),
   }
 }

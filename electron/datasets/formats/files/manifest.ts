@@ -95,7 +95,7 @@ export function readManifest(path: string, probe: Probe, isSure: boolean): Listi
     }
     const { path: found, format } = find(own)
     if (lines.has(found)) {
-      throw new InputError(`${sheet.at(row.line)}: ${own} is already listed in line ${lines.get(found)}.`)
+      throw new InputError(`${sheet.at(row.line)}: ${own} is already listed in ${sheet.rowWord} ${lines.get(found)}.`)
     }
     if (subject === '') throw new InputError(`${sheet.at(row.line)}: the subject is missing.`)
     lines.set(found, row.line)

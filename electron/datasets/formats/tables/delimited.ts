@@ -1,12 +1,21 @@
 // Tables, whose rows may be samples, or points in time of many samples or of one recording.
-import { looksNumeric, TABLE_EXTENSIONS, type Head } from '../../../files/table'
+import { basename } from 'node:path'
+import {
+  DELIMITED_EXTENSIONS,
+  EXCEL_EXTENSIONS,
+  looksNumeric,
+  PARQUET_EXTENSIONS,
+  readHead,
+  type Head,
+} from '../../../files/table'
+import { partsIn } from '../../../files/tables/parquet/parts'
 import { columnsKept } from '../../labels/cells'
 import { readAnnotationTable } from '../../recordings/annotations'
 import { surveyTables } from '../../recordings/point-table'
 import { NeedsWindow } from '../../recordings/recording'
 import { openTableRecording } from '../../recordings/table'
 import { SAMPLE_NAMES } from '../../roles/table'
-import { hasExtension, type Format } from '../format'
+import { hasExtension, type Format, type Probe } from '../format'
 import type { Findings, ForModel, RawSample, Source } from '../reader'
 import { familiesOf, isMonotonic, TIME_NAME } from './header'
 import { readLong } from './long'
@@ -59,13 +68,24 @@ function openForModel(head: Head, source: Source, model: ForModel, findings: Fin
     isMonotonic(header) &&
     header.filter(looksNumeric).length === model.channels * model.length
   ) {
-    const message = `The numbers in the header, line ${first.line}, are not those that the model was trained with. Was this measured at the same wavelengths or times?`
+    const message = `The numbers in the header${first.line > 0 ? `, ${sheet.rowWord} ${first.line},` : ''} are not those that the model was trained with. Was this measured at the same wavelengths or times?`
     findings.warnings.push({ code: 'other-columns', message })
   }
   return sheet
 }
 
-function readTable(head: Head, source: Source, findings: Findings, labelWithoutHeader?: number): Iterable<RawSample> {
+interface TableKind {
+  name: string
+  extensions: string[]
+  /** Its name in the long form. */
+  longName?: string
+  labelWithoutHeader?: number
+}
+
+function readTable(head: Head, source: Source, findings: Findings, kind: TableKind): Iterable<RawSample> {
+  if (source.sheet !== undefined && !hasExtension(head.path, EXCEL_EXTENSIONS)) {
+    findings.warnings.push({ code: 'idle-sheet', message: 'data.sheet has no effect, since this is no workbook.' })
+  }
   const sheet = source.forModel ? openForModel(head, source, source.forModel, findings) : sheetOf(head, () => source)
   findings.notes.push(...sheet.notes)
   const layout = source.layout ?? layoutOf(sheet, source)
@@ -74,10 +94,16 @@ function readTable(head: Head, source: Source, findings: Findings, labelWithoutH
       `${source.path}: this is a continuous recording, with a point in time in each row. Set data.window to the seconds that a sample should have. If each row is a sample, set data.layout to rows.`,
     )
   }
-  return layout === 'long' ? readLong(sheet, source, findings) : readRows(sheet, source, findings, labelWithoutHeader)
+  return layout === 'long'
+    ? readLong(sheet, source, findings, kind.longName ?? kind.name)
+    : readRows(sheet, source, findings, kind.labelWithoutHeader)
 }
 
-function tableFormat(name: string, extensions: string[], labelWithoutHeader?: number): Format {
+function tableFormat(kind: TableKind): Format {
+  const { name, extensions } = kind
+  // The look that recognising took at a workbook or a Parquet file is too short to read by.
+  const headFor = ({ path, headOf }: Probe, source: Source): Head =>
+    hasExtension(path, DELIMITED_EXTENSIONS) ? headOf(path) : readHead(path, source)
   return {
     name,
     extensions,
@@ -86,7 +112,7 @@ function tableFormat(name: string, extensions: string[], labelWithoutHeader?: nu
         ? undefined
         : {
             files: [probe.path],
-            read: (source, findings) => readTable(probe.headOf(probe.path), source, findings, labelWithoutHeader),
+            read: (source, findings) => readTable(headFor(probe, source), source, findings, kind),
           },
     readSample: readSampleTable,
     openRecording: openTableRecording,
@@ -95,9 +121,32 @@ function tableFormat(name: string, extensions: string[], labelWithoutHeader?: nu
   }
 }
 
-const [CSV, ...OTHERS] = TABLE_EXTENSIONS
+const [CSV, ...OTHERS] = DELIMITED_EXTENSIONS
 
-export const csvFormat = tableFormat('CSV', [CSV])
+export const csvFormat = tableFormat({ name: 'CSV', extensions: [CSV] })
 
 /** The UCR archive's files have no header, and the label first. */
-export const ucrFormat = tableFormat('UCR text', OTHERS, 1)
+export const ucrFormat = tableFormat({ name: 'UCR text', extensions: OTHERS, longName: 'CSV', labelWithoutHeader: 1 })
+
+export const excelFormat = tableFormat({ name: 'Excel', extensions: EXCEL_EXTENSIONS })
+
+const PARQUET = { name: 'Parquet', extensions: PARQUET_EXTENSIONS }
+
+export const parquetFormat = tableFormat(PARQUET)
+
+export const parquetPartsFormat: Format = {
+  name: 'Parquet in parts',
+  extensions: [],
+  description: 'a folder with the parts of one Parquet table',
+  recognise({ path, isFolder, source }) {
+    // With a window, each file is a recording.
+    const parts = isFolder && source.window === undefined ? partsIn(path) : undefined
+    return (
+      parts && {
+        files: parts.map((part) => part.path),
+        name: basename(path).replace(/\.parquet$/i, ''),
+        read: (own, findings) => readTable(readHead(path, own), own, findings, PARQUET),
+      }
+    )
+  },
+}

@@ -1,6 +1,7 @@
 // Reads the label of each row of a table, from one column or several.
+import { InputError } from '#shared/errors'
 import { quote } from '#shared/format'
-import type { Row } from '../../../files/table'
+import { cellIn, storedNumberIn, type Row } from '../../../files/table'
 import { joinCells } from '../../labels/cells'
 import type { Roles } from '../../roles/roles'
 import type { Findings, Source } from '../reader'
@@ -10,6 +11,8 @@ import type { Sheet } from './sheet'
 export type LabelFindings = Pick<Findings, 'labelNames' | 'labelDoubt'>
 
 const MARKS = { comma: /^[-+]?\d*,\d+$/, point: /^[-+]?\d*\.\d+$/ }
+
+const FAILED_FORMULA = /^#(DIV\/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!)$/
 
 /** Undefined for a table without labels. */
 export function labelNamesIn(roles: Roles): string[] | undefined {
@@ -32,7 +35,7 @@ export class LabelColumns {
   }
 
   read(row: Row): string | null {
-    return this.columns.length === 0 ? null : joinCells(this.columns.map((column) => this.cellIn(row, column)))
+    return this.columns.length === 0 ? null : joinCells(this.columns.map((column) => this.labelIn(row, column)))
   }
 
   /** Call at the end of the table, with whether its signal has decimal commas if it has a signal. */
@@ -44,8 +47,15 @@ export class LabelColumns {
     return { labelNames: labelNamesIn(this.roles), labelDoubt: ofComma ?? ofPoint }
   }
 
-  private cellIn(row: Row, column: number): string {
-    const cell = row.cells.at(column) ?? ''
+  private labelIn(row: Row, column: number): string {
+    const cell = cellIn(row, column)
+    if (!Number.isNaN(storedNumberIn(row, column))) {
+      this.marks.point.isSure = true
+      return cell
+    }
+    if (this.sheet.separator === '' && FAILED_FORMULA.test(cell)) {
+      throw new InputError(`${this.sheet.atCell(row.line, column)}: the label is ${cell}. Mend its formula.`)
+    }
     const { decimal } = this.source
     if (decimal && /^[-+]?[1-9]\d{0,2}([.,]\d+)+$/.test(cell)) {
       const plain = cell.replace(THOUSANDS[decimal], '')

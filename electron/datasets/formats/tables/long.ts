@@ -2,7 +2,7 @@
 import { InputError } from '#shared/errors'
 import { formatCount, listSome, quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
-import type { Row } from '../../../files/table'
+import { cellIn, type Row } from '../../../files/table'
 import { attributeColumnsOf, cellReader } from '../../attributes/columns'
 import { canonicalLabel, shownLabel } from '../../labels/cells'
 import { canonicalName, foldedName, idName } from '../../names'
@@ -17,7 +17,7 @@ import { LabelColumns, labelNamesIn } from './label-columns'
 import { NumberReader } from './numbers'
 import { assignPointRoles } from './point-columns'
 import { checkWidth, tableOf, type Sheet } from './sheet'
-import { evenRateOf, pastMidnight, readTime } from './times'
+import { evenRateOf, timeIn } from './times'
 import { UnitColumn } from './unit-column'
 
 const CHANNEL_NAME = /^(channel|variable|sensor|dim|dimension|feature|electrode|kind)(id|name)?$/
@@ -52,8 +52,8 @@ function giveOwnRoles(roles: Roles): void {
   roles.give(named.takeFirst(VALUE_NAME), { role: 'signal', why: BY_NAME })
 }
 
-export function* readLong(sheet: Sheet, source: Source, findings: Findings): Generator<RawSample> {
-  const { at, first } = sheet
+export function* readLong(sheet: Sheet, source: Source, findings: Findings, format: string): Generator<RawSample> {
+  const { at, atCell, first, rowWord } = sheet
   const table: Table = { ...tableOf(sheet, 'point'), byFormat: giveOwnRoles }
   const roles = assignPointRoles(table, source)
   const { named } = roles
@@ -97,7 +97,7 @@ export function* readLong(sheet: Sheet, source: Source, findings: Findings): Gen
   const channels = new Map(channel === undefined ? valueColumns.map((column, index) => [`${column}`, index]) : [])
   for (const row of sheet.rows()) {
     checkWidth(sheet, row)
-    if (!row.cells.at(id)) throw new InputError(`${at(row.line)}: column ${named.title(id)} names no sample.`)
+    if (!cellIn(row, id)) throw new InputError(`${at(row.line)}: column ${named.title(id)} names no sample.`)
     const key = keyOf(row)
     const sample = samples.get(key) ?? { first: row, rowsLeft: 0, points: new Map<number, number[]>() }
     samples.set(key, sample)
@@ -112,7 +112,7 @@ export function* readLong(sheet: Sheet, source: Source, findings: Findings): Gen
   }
   const names = channel === undefined ? valueColumns.map((column) => named.names[column]) : [...channels.keys()]
   const picked = pickChannels(names, source.pick, sheet.path)
-  Object.assign(findings, { format: 'CSV, long form', channelNames: picked.map((index) => names[index]) })
+  Object.assign(findings, { format: `${format}, long form`, channelNames: picked.map((index) => names[index]) })
   findings.roles = roles.entries()
   findings.labelNames = labelNamesIn(roles)
   const listed = { Samples: id, times: time, labels: label, groups: group, channels: channel }
@@ -168,11 +168,10 @@ export function* readLong(sheet: Sheet, source: Source, findings: Findings): Gen
     const original = canonicalLabel(labels.read(sample.first) ?? '')
     if (foldedName(own) !== foldedName(original)) {
       throw new InputError(
-        `${at(row.line)}: the label is ${quote(shownLabel(own))}, but the same sample has ${quote(shownLabel(original))} in line ${sample.first.line}. For a recording whose label changes, set data.window.`,
+        `${at(row.line)}: the label is ${quote(shownLabel(own))}, but the same sample has ${quote(shownLabel(original))} in ${rowWord} ${sample.first.line}. For a recording whose label changes, set data.window.`,
       )
     }
-    const stated = readTime(row.cells.at(time), () => `${at(row.line)}, column ${named.title(time)}`)
-    const moment = (sample.lastTime = pastMidnight(stated, row.cells.at(time), sample.lastTime))
+    const moment = (sample.lastTime = timeIn(row, time, sample.lastTime, atCell))
     const point = sample.points.get(moment) ?? []
     sample.points.set(moment, point)
     for (const column of valueColumns) {
@@ -180,9 +179,7 @@ export function* readLong(sheet: Sheet, source: Source, findings: Findings): Gen
       if (point[index] !== undefined) {
         throw new InputError(`${at(row.line)}: this sample already has a value at the time ${row.cells[time]}.`)
       }
-      point[index] =
-        unitColumn.factorFor(row, index) *
-        numbers.read(row.cells.at(column) ?? '', () => `${at(row.line)}, column ${named.title(column)}`)
+      point[index] = unitColumn.factorFor(row, index) * numbers.readCell(row, column, atCell)
     }
     sample.rowsLeft--
     for (; next?.rowsLeft === 0; next = waiting.next().value) yield finish(next)

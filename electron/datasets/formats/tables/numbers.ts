@@ -2,6 +2,7 @@ import { isDecimal } from '#shared/csv'
 import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
 import { quote } from '#shared/format'
+import { cellIn, storedNumberIn, type Row } from '../../../files/table'
 
 const MISSING = /^(|\?|-|nan|na|n\/a|#n\/a|null|none)$/i
 /** Could be a thousand and more as well as one and a bit. */
@@ -57,6 +58,15 @@ export class NumberReader {
       throw new BadCell(`${place()}: ${quote(cell)} is too large for 32-bit floats. Rescale the data.`)
     }
     return value
+  }
+
+  /** A number that the file stores as such has no marks to doubt. */
+  readCell(row: Row, column: number, atCell: (line: number, column: number) => string): number {
+    const stored = storedNumberIn(row, column)
+    if (Number.isFinite(Math.fround(stored))) return stored
+    const place = (): string => atCell(row.line, column)
+    if (Number.isNaN(stored)) return this.read(cellIn(row, column), place)
+    throw new BadCell(`${place()}: ${stored} is too large for 32-bit floats. Rescale the data.`)
   }
 
   /** Each text is a channel, with commas between its values. */

@@ -1,5 +1,5 @@
 // One sample a row: CSV with named columns, and the UCR archive's files, which have no header and the label first.
-import type { Row } from '../../../files/table'
+import { cellIn, widthOf, type Row } from '../../../files/table'
 import { columnsAsked, columnsKept } from '../../labels/cells'
 import { canonicalName } from '../../names'
 import { scaled } from '../../recordings/units'
@@ -49,7 +49,7 @@ export function* readRows(
   findings: Findings,
   labelWithoutHeader?: number,
 ): Generator<RawSample> {
-  const { header, first, below, at } = sheet
+  const { header, first, below, at, atCell } = sheet
   const position = source.forModel
     ? columnsKept(source.label, [], (column) => typeof column === 'number')
     : source.label
@@ -66,23 +66,20 @@ export function* readRows(
   const isOpenEnded = mayDiffer && !header && columns.channels === 1 && start + columns.values.length === width
 
   function valuesOf(row: Row): Float32Array {
-    const { line, cells } = row
+    const own = widthOf(row)
     // Empty cells at the end of a row are not listed.
     if (!isOpenEnded) checkWidth(sheet, row, header && mayDiffer ? 0 : lastValue + 1)
-    const values = new Float32Array(isOpenEnded ? Math.max(0, cells.length - start) : columns.values.length)
+    const values = new Float32Array(isOpenEnded ? Math.max(0, own - start) : columns.values.length)
     for (let index = 0; index < values.length; index++) {
       const column = isOpenEnded ? start + index : columns.values[index]
-      values[index] =
-        column < cells.length
-          ? numbers.read(cells[column], () => `${at(line)}, column ${columns.roles.named.title(column)}`)
-          : NaN
+      values[index] = column < own || (!isOpenEnded && !mayDiffer) ? numbers.readCell(row, column, atCell) : NaN
     }
     return scaled(values, unitColumn.factorFor(row))
   }
 
   /** One bad row must not keep the others from being predicted. */
   function valuesOrProblem(row: Row): Pick<RawSample, 'values' | 'problem'> {
-    if (columns.values.every((column) => !row.cells.at(column))) {
+    if (columns.values.every((column) => !cellIn(row, column))) {
       return unpredictable(`${at(row.line)}: the row has no values.`)
     }
     try {
@@ -104,8 +101,8 @@ export function* readRows(
       yield { values: valuesOf(row), channels, label, ...origin, place }
       continue
     }
-    const idsIn = (cells: readonly string[]): RawSample['ids'] =>
-      columns.ids.map((column) => [header?.[column] ?? '', cells.at(column) ?? ''])
+    const idsIn = (own?: Row): RawSample['ids'] =>
+      columns.ids.map((column) => [header?.[column] ?? '', own ? cellIn(own, column) : ''])
     // An empty row keeps its number, so that the predictions can be laid beside the table.
     for (let above = row.emptyAbove; above > spacing; above -= 1 + spacing) {
       const empty = at(row.line - above + spacing)
@@ -115,10 +112,10 @@ export function* readRows(
         label: null,
         group: null,
         place: empty,
-        ids: idsIn([]),
+        ids: idsIn(),
       }
     }
-    yield { ...valuesOrProblem(row), channels, label, ...origin, place, ids: idsIn(row.cells) }
+    yield { ...valuesOrProblem(row), channels, label, ...origin, place, ids: idsIn(row) }
   }
   findings.units = unitColumn.units.settled
   findings.notes.push(...unitColumn.units.notes)

@@ -2,15 +2,23 @@
 import { basename } from 'node:path'
 import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
-import { listSome } from '#shared/format'
-import { looksNumeric, readHead, type Head, type Row } from '../../../files/table'
+import { quote } from '#shared/format'
+import {
+  cellIn,
+  cellsOf,
+  looksNumeric,
+  readHead,
+  widthOf,
+  type Head,
+  type Row,
+  type TableOptions,
+} from '../../../files/table'
 import type { Table } from '../../roles/columns'
 import { isHeader, simplify } from './header'
 import { NamedColumns } from './named-columns'
 
-export interface Sheet {
+export interface Sheet extends Pick<Head['table'], 'separator' | 'rowWord' | 'noSignals' | 'at'> {
   path: string
-  separator: string
   /** The header, or else the first sample. */
   first: Row
   header: string[] | null
@@ -19,7 +27,8 @@ export interface Sheet {
   notes: string[]
   /** Without the header, which comes again where exports were joined. */
   rows(): Generator<Row>
-  at: (line: number) => string
+  /** To start a message with. */
+  atCell: (line: number, column: number) => string
   /** A cell as a label or a group, in which a decimal comma is a point. */
   nameIn(row: Row, column: number | undefined): string | null
 }
@@ -27,68 +36,72 @@ export interface Sheet {
 export function sheetOf(head: Head, hints: (first: Row) => Pick<DataSource, 'label' | 'header'>): Sheet {
   const { path, table } = head
   const [first, ...rest] = head.rows
-  const isFirstAgain = ({ cells }: Row): boolean =>
-    cells.length === first.cells.length &&
-    cells.every(
-      (cell, column) =>
-        cell === first.cells[column] || (!looksNumeric(cell) && simplify(cell) === simplify(first.cells[column])),
-    )
+  const { separator, rowWord, noSignals, hasHeader, at, cellName } = table
+  const isName = (cell: string, name: string): boolean =>
+    cell === name || (!looksNumeric(cell) && simplify(cell) === simplify(name))
+  const isFirstAgain = (row: Row): boolean =>
+    hasHeader
+      ? row.line === first.line
+      : widthOf(row) === first.cells.length && first.cells.every((name, column) => isName(cellIn(row, column), name))
   const others = rest.filter((row) => !isFirstAgain(row))
-  const header = isHeader(
-    first.cells,
-    others.map(({ cells }) => cells),
-    hints(first),
-  )
-    ? first.cells
-    : null
-  const title = `Passed over as a title: line ${listSome(table.titleLines.map(String))}.`
+  const hinted = hints(first)
+  const cellsBelow = (): string[][] => others.map(({ cells }) => cells)
+  const header = hasHeader || isHeader(first.cells, cellsBelow(), hinted) ? first.cells : null
+  const headerNote = header
+    ? `${rowWord === 'line' ? 'Line' : 'Row'} ${first.line} is the header.`
+    : 'There is no header.'
+  const mayHaveDecimalCommas = separator !== ',' && separator !== ''
   return {
-    ...{ path, first, header },
+    ...{ path, first, header, separator, rowWord, noSignals, at },
     below: header ? others : rest,
-    separator: table.separator,
-    notes: [
-      ...(table.titleLines.length > 0 ? [title] : []),
-      header ? `Line ${first.line} is the header.` : 'There is no header.',
-    ],
+    notes: hasHeader ? table.notes : [...table.notes, headerNote],
     *rows() {
       for (const row of head.isWhole ? head.rows : table.rows()) if (!header || !isFirstAgain(row)) yield row
     },
-    at: (line) => `${path}, line ${line}`,
-    nameIn({ cells }, column) {
+    atCell(line, column) {
+      const name = header?.[column] ? ` (${quote(header[column])})` : ''
+      return `${at(line)}, ${cellName ? `cell ${cellName(line, column)}` : `column ${column + 1}`}${name}`
+    },
+    nameIn(row, column) {
       if (column === undefined) return null
-      const cell = cells.at(column) ?? ''
-      return table.separator !== ',' && looksNumeric(cell) ? cell.replace(',', '.') : cell
+      const cell = cellIn(row, column)
+      return mayHaveDecimalCommas && looksNumeric(cell) ? cell.replace(',', '.') : cell
     },
   }
 }
 
 export const withHeader = (head: Head): Sheet => sheetOf(head, () => ({ header: 'yes' }))
 
-export const openWithHeader = (path: string): Sheet => withHeader(readHead(path))
+export const openWithHeader = (path: string, options?: TableOptions): Sheet => withHeader(readHead(path, options))
 
 export const namesOf = ({ header, first, at }: Sheet): NamedColumns =>
   new NamedColumns(header, first.cells.length, at(first.line))
 
 export function tableOf(sheet: Sheet, rowIs: Table['rowIs']): Table {
-  const { header, first, below } = sheet
+  const { header, first, below, noSignals } = sheet
   return {
     header,
+    noSignals,
     rowIs,
     width: first.cells.length,
     place: sheet.at(first.line),
     head: (header ? below : [first, ...below]).map(({ cells }) => cells),
-    rows: () => sheet.rows(),
+    *rows() {
+      for (const row of sheet.rows()) yield { cells: cellsOf(row) }
+    },
   }
 }
 
 export class BadWidth extends InputError {}
 
-export function checkWidth({ at, first }: Sheet, { line, cells }: Row, least = 0): void {
-  if (cells.length > first.cells.length || cells.length < least) {
+export function checkWidth({ at, first, rowWord, separator }: Sheet, row: Row, least = 0): void {
+  const width = widthOf(row)
+  // Only a line of text can be cut short. Other rows have missing values.
+  if (width > first.cells.length || (width < least && separator !== '')) {
     throw new BadWidth(
-      `${at(line)}: this row has ${cells.length} cells, but line ${first.line} has ${first.cells.length}.`,
+      `${at(row.line)}: this row has ${width} cells, but ${rowWord} ${first.line} has ${first.cells.length}.`,
     )
   }
 }
 
-export const isNamedManifest = (path: string): boolean => /^manifest\.(csv|tsv)$/i.test(basename(path))
+export const isNamedManifest = (path: string): boolean => /^manifest\.(csv|tsv|xlsx|parquet)$/i.test(basename(path))

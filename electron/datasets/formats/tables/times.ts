@@ -1,7 +1,8 @@
 import { argMax } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { quote } from '#shared/format'
-import { looksNumeric } from '../../../files/table'
+import { cellIn, looksNumeric, storedNumberIn, type Row } from '../../../files/table'
+import type { Sheet } from './sheet'
 
 const STAMP = /^(?:(\d{4}-\d\d-\d\d)[T ]?)?(?:(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?)?(Z|[-+]\d\d:?\d\d)?$/
 
@@ -30,6 +31,16 @@ export function pastMidnight(time: number, cell: string | undefined, before: num
   return isTimeOfDay && before !== undefined && before - time > DAY / 2
     ? time + DAY * Math.round((before - time) / DAY)
     : time
+}
+
+/** A row's time, on a clock that runs on past midnight from the time `before`. */
+export function timeIn(row: Row, column: number, before: number | undefined, atCell: Sheet['atCell']): number {
+  const stored = storedNumberIn(row, column)
+  // A float32 of 0.1 means 0.1, which only its text says.
+  if (Number.isInteger(stored) || (Number.isFinite(stored) && Math.fround(stored) !== stored)) return stored
+  const cell = cellIn(row, column)
+  const stated = readTime(cell, () => atCell(row.line, column))
+  return pastMidnight(stated, cell, before)
 }
 
 /** Times of day, counted from the end of their longest pause, as through a night. Undefined if they go round the clock with none that stands out. */

@@ -1,5 +1,5 @@
 // A table may give the unit of each row in a column of its own.
-import type { Row } from '../../../files/table'
+import { cellIn, type Row } from '../../../files/table'
 import { isUnit, Units } from '../../recordings/units'
 import type { Roles } from '../../roles/roles'
 import { meaningOf } from '../../roles/words'
@@ -22,9 +22,9 @@ export class UnitColumn {
   }
 
   /** What the row's values are multiplied by. Where a row has one channel, `channel` says which. */
-  factorFor({ cells, line }: Row, channel = 0): number {
+  factorFor(row: Row, channel = 0): number {
     return this.column === undefined
       ? 1
-      : this.units.factorFor(channel, cells.at(this.column) ?? '', this.sheet.at(line))
+      : this.units.factorFor(channel, cellIn(row, this.column), this.sheet.at(row.line))
   }
 }
