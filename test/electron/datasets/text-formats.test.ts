@@ -77,7 +77,7 @@ test.each([
   ['a.ts', TS.replace(':1\n', ':7\n'), 'the label "7" is not among those of @classLabel'],
   ['a.ts', TS.replace('true 1 2', 'false'), 'so there are no labels'],
   ['a.ts', 'export const x = 1', 'expected an @tag'],
-  ['a.xlsx', 'x', 'not a format that Foldwise reads'],
+  ['a.docx', 'x', 'not a format that Foldwise reads'],
 ])('%s with a fault is refused with its place (%#)', (name, text, message) => {
   expect(() => convert(fileWith(name, text), { missing: 'refuse', lengths: 'refuse' })).toThrow(message)
 })

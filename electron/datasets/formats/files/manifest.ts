@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { InputError } from '#shared/errors'
 import { expandHome, statOf } from '../../../files/disk'
+import { looksNumeric } from '../../../files/table'
 import { attributeColumnsOf, cellReader } from '../../attributes/columns'
 import { columnsAsked, numberIn } from '../../labels/cells'
 import { EMPTY_SET, separatorsOf } from '../../labels/sets'
@@ -32,6 +33,18 @@ function separatorsIn(sheet: Sheet, labels: LabelColumns): string | undefined {
     : separatorsOf([...cells])
 }
 
+const listedPath = (manifest: string, name: string): string =>
+  resolve(dirname(manifest), expandHome(name.replaceAll('\\', '/')))
+
+/** A table of features often names the files that they were taken from, and comes without those. */
+function listsFiles({ path, first, below }: Sheet, file: number, formats: readonly Format[]): boolean {
+  const cells = below.at(0)?.cells ?? []
+  const name = cells.at(file) ?? ''
+  if (first.cells.length > MANIFEST_COLUMNS || !memberFormatOf(formats, name)) return false
+  const measured = cells.filter((cell) => looksNumeric(cell) && /[.,]/.test(cell))
+  return measured.length < 2 || below.some((row) => existsSync(listedPath(path, row.cells.at(file) ?? '')))
+}
+
 /** Undefined for a table that is not one. */
 export function readManifest(path: string, probe: Probe, isSure: boolean): Listing | undefined {
   const { source, formats } = probe
@@ -40,14 +53,7 @@ export function readManifest(path: string, probe: Probe, isSure: boolean): Listi
   const sheet = withHeader(probe.headOf(path))
   const named = namesOf(sheet)
   const file = named.takeFirst(FILE_NAME)
-  if (
-    !isSure &&
-    (file === undefined ||
-      named.names.length > MANIFEST_COLUMNS ||
-      !memberFormatOf(formats, sheet.below.at(0)?.cells.at(file) ?? ''))
-  ) {
-    return undefined
-  }
+  if (!isSure && (file === undefined || !listsFiles(sheet, file, formats))) return undefined
   if (file === undefined) throw new InputError(`${sheet.at(sheet.first.line)}: a manifest needs a column named file.`)
   // The same options may name columns inside the listed files.
   const ifHere = (name: typeof group): string | undefined =>
@@ -87,7 +93,7 @@ export function readManifest(path: string, probe: Probe, isSure: boolean): Listi
     const label = labels.read(row) || (setSeparators && labels.columns.length > 0 ? EMPTY_SET : undefined)
     const mayHaveOwn = window !== undefined && !label
     function find(name = ''): { path: string; format: Format } {
-      const file = resolve(dirname(path), expandHome(name.replaceAll('\\', '/')))
+      const file = listedPath(path, name)
       if (!existsSync(file)) throw new InputError(`${sheet.at(row.line)}: ${file} does not exist.`)
       const format = memberFormatOf(formats, file)
       if (format) return { path: file, format }
