@@ -40,35 +40,71 @@ function fractionOf(ratio: number): [up: number, down: number] {
   return [now[0], now[1]]
 }
 
-/** As SciPy's resample_poly with padtype "mean": low-passed, so that nothing aliases, and with no delay. */
-export function resample(row: Float32Array, from: number, to: number): Float32Array {
-  const [up, down] = fractionOf(to / from)
-  if (up === down) return row
-  return filtered(row, up, down, LOBES * Math.max(up, down), LOBES)
+/** A filter that gives `up` points for every `down`. */
+export class Polyphase {
+  private readonly taps: Float64Array
+  private readonly gain: number
+
+  constructor(
+    private readonly up: number,
+    private readonly down: number,
+    private readonly half: number,
+    lobes: number,
+  ) {
+    this.taps = new Float64Array(2 * half + 1).map(
+      (_, tap) => sinc((lobes * (tap - half)) / half) * bessel0(KAISER_BETA * Math.sqrt(1 - (tap / half - 1) ** 2)),
+    )
+    this.gain = up / sum(this.taps)
+  }
+
+  lengthFor(points: number): number {
+    return Math.ceil((points * this.up) / this.down)
+  }
+
+  /** The points of the input that these points of the output depend on. The end may lie past the input's. */
+  reachOf(first: number, count: number): { from: number; to: number } {
+    const { up, down, half } = this
+    return {
+      from: Math.max(0, Math.ceil((first * down - half) / up)),
+      to: Math.floor(((first + count - 1) * down + half) / up) + 1,
+    }
+  }
+
+  /** `part` is the input in the reach of these points, and `mean` that of the whole input. */
+  applyTo(part: Float32Array, mean: number, first: number, count: number): Float32Array {
+    const { up, down, half, taps, gain } = this
+    const { from } = this.reachOf(first, count)
+    const output = new Float32Array(count)
+    for (let point = 0; point < count; point++) {
+      const centre = (first + point) * down - from * up
+      const last = Math.min(part.length - 1, Math.floor((centre + half) / up))
+      let total = 0
+      for (let at = Math.max(0, Math.ceil((centre - half) / up)); at <= last; at++) {
+        total += (part[at] - mean) * taps[centre + half - at * up]
+      }
+      output[point] = mean + gain * total
+    }
+    return output
+  }
+
+  apply(row: Float32Array): Float32Array {
+    return this.applyTo(row, sum(row) / row.length, 0, this.lengthFor(row.length))
+  }
 }
+
+/** As SciPy's resample_poly with padtype "mean": low-passed, so that nothing aliases, and with no delay. Undefined for equal rates. */
+export function resamplerFor(from: number, to: number): Polyphase | undefined {
+  const [up, down] = fractionOf(to / from)
+  return up === down ? undefined : new Polyphase(up, down, LOBES * Math.max(up, down), LOBES)
+}
+
+export const resample = (row: Float32Array, from: number, to: number): Float32Array =>
+  resamplerFor(from, to)?.apply(row) ?? row
 
 const STEEP_LOBES = 16
 
 /** Keeps this share of the band up to half the rate, with no delay. It has fallen off fully a tenth above that. */
 export function lowPass(row: Float32Array, share: number): Float32Array {
   const half = Math.ceil(STEEP_LOBES / share)
-  return filtered(row, 1, 1, half, half * share)
-}
-
-function filtered(row: Float32Array, up: number, down: number, half: number, lobes: number): Float32Array {
-  const taps = new Float64Array(2 * half + 1).map(
-    (_, tap) => sinc((lobes * (tap - half)) / half) * bessel0(KAISER_BETA * Math.sqrt(1 - (tap / half - 1) ** 2)),
-  )
-  const gain = up / sum(taps)
-  const mean = sum(row) / row.length
-  const resampled = new Float32Array(Math.ceil((row.length * up) / down))
-  for (let point = 0; point < resampled.length; point++) {
-    const last = Math.min(row.length - 1, Math.floor((point * down + half) / up))
-    let total = 0
-    for (let at = Math.max(0, Math.ceil((point * down - half) / up)); at <= last; at++) {
-      total += (row[at] - mean) * taps[point * down + half - at * up]
-    }
-    resampled[point] = mean + gain * total
-  }
-  return resampled
+  return new Polyphase(1, 1, half, half * share).apply(row)
 }
