@@ -7,14 +7,14 @@ import { lowPass, resample } from '../dsp/resample'
 
 /** Clocks differ by less than this. */
 const SAME_RATE = 1.02
-const MOST_POINTS = 2048
+export const EXCERPT_POINTS = 2048
 const MOST_EXCERPTS = 8
 
 export const isFaster = (rate: number, other: number): boolean => rate > SAME_RATE * other
 
 /** The power a hertz between two frequencies. It is a median, so peaks do not count. */
 function noiseFloorOf(values: Float32Array, rate: number, from: number, to: number): number {
-  const own = values.subarray(0, MOST_POINTS)
+  const own = values.subarray(0, EXCERPT_POINTS)
   // Differences, under which a slow drift does not leak into the higher bins.
   const steps = own.subarray(1).map((value, point) => value - own[point])
   const magnitudes = magnitudesOf(spectrumOf(steps), steps.length >> 1)
@@ -45,7 +45,7 @@ export class RateSurvey {
     const same =
       rates.find((other) => !isFaster(rate, other.rate) && !isFaster(other.rate, rate)) ??
       rates[rates.push({ rate, excerpts: [] }) - 1]
-    if (same.excerpts.length < MOST_EXCERPTS) same.excerpts.push(values.slice(0, MOST_POINTS))
+    if (same.excerpts.length < MOST_EXCERPTS) same.excerpts.push(values.slice(0, EXCERPT_POINTS))
   }
 
   /** Undefined if each channel has one rate. */

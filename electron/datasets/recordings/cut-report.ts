@@ -31,11 +31,11 @@ export class CutCounts {
 
 function leftOutWarnings({ marks, bad, unlabelled }: CutCounts, { forModel }: Source): Warning[] {
   const marked = plural(marks, 'stretch is', 'stretches are')
-  const touching = plural(bad, 'window that touches one is', 'windows that touch one are')
   const fate = forModel ? 'predicted but not scored' : 'left out'
+  const touching = bad > 0 ? `, with ${plural(bad, 'window that touches', 'windows that touch')} one` : ''
   const events = plural(unlabelled, 'event is', 'events are')
   return [
-    ...(marks > 0 ? [{ code: 'bad-stretches', message: `${marked} marked bad, and ${touching} ${fate}.` }] : []),
+    ...(marks > 0 ? [{ code: 'bad-stretches', message: `${marked} marked bad, and ${fate}${touching}.` }] : []),
     ...(unlabelled > 0 && !forModel
       ? [{ code: 'unlabelled-events', message: `${events} left out for being n/a or without a label.` }]
       : []),

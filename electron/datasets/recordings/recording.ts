@@ -21,6 +21,8 @@ export interface Stretch {
   seconds: number
   /** At the channel's own rate, with NaN for what is missing: all its points, or as many of those asked for as there are. */
   read(channel: number, from?: number, count?: number): Float32Array
+  /** It has been read whole, and `read` gives whole channels only. */
+  isInMemory?: boolean
   group?: string | null
   session?: string
   /** What a table's other columns say of a window. */

@@ -132,6 +132,7 @@ export function openTableRecording(path: string, source: Source): Recording {
       })
     return {
       ...{ start, annotations, restarts, rate, seconds: points / rate },
+      isInMemory: true,
       session: sessions?.[runAt(sessions, from)].value ?? undefined,
       cellsIn: (first, last) =>
         table.cells?.between(first + 0.5 / rate, last - 0.5 / rate, (row) =>

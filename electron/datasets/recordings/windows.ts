@@ -1,23 +1,16 @@
-// Cuts recordings into samples. Each channel is mended, resampled and filtered whole before that.
-import { closeSync, openSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+// Cuts recordings into samples.
 import { InputError } from '#shared/errors'
-import { formatCount } from '#shared/format'
-import { LIMITS } from '#shared/limits'
 import { toMicroseconds } from '#shared/prediction/clock'
-import { bytesOf, readAt } from '../../files/disk'
-import { checkFilter, filterFor } from '../dsp/filters'
-import { fillGaps } from '../signals/missing'
 import { checkSampleSize, mayLackLabels, type Findings, type RawSample, type Source } from '../formats/reader'
 import { ChannelWatch } from '../roles/channel-watch'
 import { badTest, overlapTest } from './bad'
-import { intoBand, RateSurvey } from './band'
+import { RateSurvey } from './band'
 import type { Course } from './course'
 import { annotateCourse, coursesOf } from './courses'
 import { CutCounts, reportCut } from './cut-report'
 import { checkWindowCount, placeEverywhere, placeInAnnotations, type Layout, type Placed } from './placing'
+import { prepare } from './prepared'
 import type { Annotation, Recording, Stretch } from './recording'
-import { scaled } from './units'
 
 export interface Cut {
   path: string
@@ -134,22 +127,17 @@ export class Cutter {
     windows: readonly Placed[],
     course: Course | undefined,
   ): Generator<RawSample> {
-    const { path, name, channels } = cut
+    const { path, name, recording, channels, factors } = cut
     const { length, points, rate } = this.layoutOf(stretch)
     const start = stretch.start + (course?.clock.origin ?? 0)
-    // On disk, so that only one channel of a long recording is in memory.
-    const descriptor = openSync(join(this.source.scratch, 'channels'), 'w+')
-    function valuesFrom(first: number): Float32Array {
-      const values = new Float32Array(channels.length * points)
-      channels.forEach((_, row) =>
-        readAt(descriptor, values.subarray(row * points, (row + 1) * points), 4 * (row * length + first)),
-      )
-      return values
-    }
+    const rows = channels.map((channel, row) => {
+      const own = recording.channels[channel]
+      return { ...own, channel, factor: factors[row], rate: stretch.rate ?? own.rate }
+    })
+    const seen = { rates: this.rates, watch: this.watch, counts: this.counts }
+    const prepared = prepare({ path, source: this.source, stretch, annotations, rows, rate, length, seen })
+    const valuesFrom = (first: number): Float32Array => prepared.valuesFrom(first, points)
     try {
-      for (const row of channels.keys()) {
-        writeFileSync(descriptor, bytesOf(this.prepare(cut, stretch, row, length, annotations)))
-      }
       for (const [index, { first, annotation, share, isTrial = false, twin }] of windows.entries()) {
         this.counts.covered += Math.min(points, (windows.at(index + 1)?.first ?? Infinity) - first) / rate
         const span: [number, number] = [start + first / rate, start + (first + points) / rate]
@@ -175,44 +163,7 @@ export class Cutter {
         }
       }
     } finally {
-      closeSync(descriptor)
+      prepared.close()
     }
-  }
-
-  private prepare(
-    { path, recording, channels, factors }: Cut,
-    stretch: Stretch,
-    row: number,
-    length: number,
-    annotations: readonly Annotation[],
-  ): Float32Array {
-    const { source, rate } = this
-    const { name, rate: usual } = recording.channels[channels[row]]
-    const own = stretch.rate ?? usual
-    if (length > LIMITS.recordingPoints || Math.max(own / rate, rate / own) > 20_000) {
-      throw new InputError(
-        `${path}: ${name}, at ${own} Hz, cannot be brought to ${rate} Hz. A channel may have up to ${formatCount(LIMITS.recordingPoints)} points.`,
-      )
-    }
-    const raw = scaled(stretch.read(channels[row]), factors[row])
-    const gaps = source.missing === 'drop' ? raw.slice() : undefined
-    const filled = fillGaps(raw, source.missing, `${path}, channel ${name}`)
-    if (!gaps) this.counts.missing += filled
-    if (own !== rate) this.counts.resampled.add(`${name} from ${own} Hz`)
-    this.rates.see(row, own, raw)
-    this.watch.see(row, raw, own, stretch.start, annotations)
-    let values = intoBand(raw, own, rate, source.band, row)
-    if (values.length !== length) {
-      values = new Float32Array(length).map((_, point) => values[Math.min(point, values.length - 1)])
-    }
-    if (source.filter) {
-      checkFilter(source.filter, rate, length)
-      values = filterFor(source.filter, rate)(values)
-    }
-    // Marked again, so that the windows that touch them are dropped.
-    gaps?.forEach((value, point) => {
-      if (Number.isNaN(value)) values.fill(NaN, Math.floor((point * rate) / own), Math.ceil(((point + 1) * rate) / own))
-    })
-    return values
   }
 }

@@ -27,11 +27,37 @@ function countNear(times: readonly number[], others: readonly number[], reach: n
   }).length
 }
 
+/** A channel's values, of which the first is at the time `start`. */
+interface Trace {
+  read(from: number, count: number): Float32Array
+  points: number
+  rate: number
+  start: number
+}
+
+const PART_POINTS = 2 ** 16
+/** A channel that has changed at most of so many points is a measurement, however it goes on. */
+const SURELY_LIVELY = PART_POINTS / 2
+
+/** Their times, or undefined if there are too many for a channel that moves in steps. */
+function changesIn(trace: Trace): number[] | undefined {
+  const { points, rate, start } = trace
+  const changes: number[] = []
+  for (let from = 0; from < points - 1; from += PART_POINTS) {
+    const values = trace.read(from, Math.min(PART_POINTS + 1, points - from))
+    const most = Math.min(2 + STEPWISE_SHARE * points, changes.length + SURELY_LIVELY)
+    for (let point = 1; point < values.length; point++) {
+      if (values[point] !== values[point - 1] && changes.push(start + (from + point) / rate) > most) return undefined
+    }
+  }
+  return changes
+}
+
 export class ChannelWatch {
   private readonly channels: Watched[] = []
 
-  /** `start` is the time of the first value. */
-  see(channel: number, values: Float32Array, rate: number, start: number, annotations: readonly Annotation[]): void {
+  see(channel: number, trace: Trace, annotations: readonly Annotation[]): void {
+    const { points, rate, start } = trace
     const own = (this.channels[channel] ??= {
       isLively: false,
       changes: 0,
@@ -40,16 +66,12 @@ export class ChannelWatch {
       marked: 0,
       levels: new Set(),
     })
-    const changes: number[] = []
-    for (let point = 1; point < values.length && !own.isLively; point++) {
-      if (values[point] !== values[point - 1]) {
-        own.isLively = changes.push(start + point / rate) > 2 + STEPWISE_SHARE * values.length
-      }
-    }
-    if (own.isLively) return
+    const changes = own.isLively ? undefined : changesIn(trace)
+    own.isLively = !changes
+    if (!changes) return
     const rising = (times: number[]): number[] => times.sort((a, b) => a - b)
     const onsets = rising(annotations.map(({ onset }) => onset)).filter(
-      (onset) => onset > start && onset < start + values.length / rate,
+      (onset) => onset > start && onset < start + points / rate,
     )
     const edges = rising(annotations.flatMap(({ onset, duration }) => [onset, onset + duration]))
     const usual = median(onsets.slice(1).map((onset, index) => onset - onsets[index])) || 1
@@ -58,7 +80,7 @@ export class ChannelWatch {
     own.atEdges += countNear(changes, edges, reach)
     own.onsets += onsets.length
     own.marked += countNear(onsets, changes, reach)
-    if (own.levels.size < 2) own.levels.add(values[0])
+    if (own.levels.size < 2) own.levels.add(trace.read(0, 1)[0])
   }
 
   /** Where every channel moves in steps, that is how the sensors work. */

@@ -2,6 +2,12 @@ import type { Warning } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
 
+/** Several times faster than `includes(NaN)`. */
+export function hasGaps(values: Float32Array): boolean {
+  for (let point = 0; point < values.length; point++) if (values[point] !== values[point]) return true
+  return false
+}
+
 /** Fills one channel in place, and returns how many values were missing. */
 export function fillGaps(row: Float32Array, rule: DataSource['missing'], place: string): number {
   let filled = 0
