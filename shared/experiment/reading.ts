@@ -12,7 +12,7 @@ const column = z.union([name, whole(1, LIMITS.valuesPerSample)])
 const seconds = z.number().positive().max(1e7)
 
 export const LENGTH_RULES = {
-  pad: 'A shorter sample keeps its last value to the end.',
+  pad: 'A shorter sample keeps its last value to the end. Sound is padded with silence.',
   resample: 'Each sample is stretched to the common length.',
   cut: 'A longer sample loses its end.',
   refuse: 'Unequal lengths are an error.',
@@ -53,7 +53,7 @@ export const ofTables = {
     .meta(
       about(
         'Label column',
-        'In a table, a manifest, annotations, an .npz or HDF5: its name, or its position from 1. Several, as `a, b`, give a target each.',
+        'In a table, a manifest, events, participants.tsv or a file of arrays: its name, or its position from 1. Several, as `a, b`, give a target each. For files side by side, its place in their names, as `{label}_*`. Or `folder`, or `triggers`.',
         'the column named label, class, target or y',
       ),
     ),

@@ -92,6 +92,8 @@ export interface Format {
   standsAlone?: boolean
   /** Whether a file that is named like annotations has no signals. By default it is taken to have none. */
   hasOnlyAnnotations?: (path: string) => boolean
+  /** Looks at all of a dataset's files of this format before any is read, and gives what they are then read with. */
+  survey?: (paths: readonly string[], source: Source, findings: Findings) => Partial<Source>
   /** For files with columns, of which some may be no signal: the roles that all of them are then read by. */
   surveyColumns?: (paths: readonly string[], source: Source, hasSubjects: boolean) => RoleEntry[]
 }

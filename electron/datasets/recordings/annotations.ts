@@ -3,6 +3,7 @@ import { InputError } from '#shared/errors'
 import { formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import type { Source } from '../formats/reader'
+import { isLabelTrack, readLabelTrack } from '../formats/sound/label-track'
 import { LABEL_NAME } from '../formats/tables/header'
 import { NumberReader } from '../formats/tables/numbers'
 import { FROM_FOLDER } from '../formats/tables/point-columns'
@@ -30,6 +31,7 @@ export function readAnnotationTable(
   path: string,
   { label: asked, forModel, inManifest, unlabelled }: Options,
 ): Annotation[] {
+  if (/\.txt$/i.test(path) && isLabelTrack(path)) return readLabelTrack(path)
   const sheet = openWithHeader(path)
   const named = namesOf(sheet)
   const take = (names: string): number | undefined => named.takeFirst(new RegExp(`^(${names})(time)?(s|sec|seconds)?$`))

@@ -8,12 +8,13 @@ import { participantReader, participantsFile } from '../../attributes/participan
 import { numberIn, splitCells } from '../../labels/cells'
 import { mayBeMeasured } from '../../labels/measured'
 import { withoutBad } from '../../recordings/bad'
+import { isLabelPattern, refuseUnlabelledNames } from '../../roles/name-labels'
 import { rolesOfPaths, type PathRoles } from '../../roles/paths'
 import { subjectMarksIn } from '../../roles/subject-names'
 import { filesOf } from '../bids/sidecars'
 import { readStudy } from '../bids/study'
 import type { Format } from '../format'
-import { FILE_FOR_EACH_SAMPLE, Reread, type Findings, type RawSample, type Source } from '../reader'
+import { FILE_FOR_EACH_SAMPLE, mayLackLabels, Reread, type Findings, type RawSample, type Source } from '../reader'
 import { FROM_FOLDER } from '../tables/point-columns'
 import { listEntries } from './entries'
 import type { Entry, Listing } from './entry'
@@ -33,6 +34,7 @@ function refuseIdleColumns(entries: readonly Entry[], source: Source, place: str
   const hasLabels =
     source.label === FROM_FOLDER ||
     source.label === FROM_TRIGGERS ||
+    isLabelPattern(source.label) ||
     entries.some(({ annotations }) => hasColumns(annotations))
   const key = (['label', 'group'] as const).find(
     (one) => source[one] !== undefined && !source.inManifest?.includes(one) && !(one === 'label' && hasLabels),
@@ -76,13 +78,28 @@ function surveyColumns(entries: readonly Entry[], source: Source, hasSubjects: b
   return survey?.(paths, source, hasSubjects)
 }
 
+function surveyFiles(entries: readonly Entry[], source: Source, findings: Findings): Partial<Source> | undefined {
+  const survey = entries.find(({ format }) => format.survey)?.format.survey
+  const paths = entries.flatMap(({ path, format }) => (format.survey === survey ? path : []))
+  return survey?.(paths, source, findings)
+}
+
+const stemsOf = (entries: readonly Entry[]): string[] => entries.map(({ name }) => basename(name, extname(name)))
+
+/** Clips and pictures have no labels inside. */
+const lacksLabel = ({ format, folder, label, annotations }: Entry): boolean =>
+  (folder ?? label ?? annotations) === undefined &&
+  !format.hasLabels &&
+  format.family !== undefined &&
+  format.readSample !== undefined
+
 function readPaths(entries: readonly Entry[], source: Source): PathRoles & { needsLabels: boolean } {
   const byNames = surveyColumns(entries, { ...source, like: source.like ?? { roles: [] } }, true) ?? []
   const isListed = entries.every(({ subject }) => subject !== undefined)
   const needsLabels = areFoldersClasses(entries, source, byNames)
   const roles = rolesOfPaths(
     entries.map(({ name }) => name),
-    entries.map(({ name }) => basename(name, extname(name))),
+    stemsOf(entries),
     {
       ...source,
       subject: isListed ? undefined : source.subject,
@@ -161,6 +178,9 @@ function* readFiles(
     session: entry.session ?? paths.sessions?.[index],
     cells: [...(entry.cells ?? []), ...paths.cellsOf(index)],
   }))
+  if (!manifest && given.window === undefined && !mayLackLabels(given) && entries.every(lacksLabel)) {
+    refuseUnlabelledNames(given.path, stemsOf(entries))
+  }
   noteFiles(entries, manifest, paths, findings)
   if (others.length > 0) findings.warnings.push({ code: 'unread-files', message: `Not read: ${listSome(others)}.` })
 
@@ -168,7 +188,11 @@ function* readFiles(
   const hasSubjects = entries.every(({ subject }) => subject !== undefined)
   const surveyed = surveyColumns(entries, given, hasSubjects)
   const ofColumns = surveyed ?? given.like?.roles ?? []
-  const source = { ...given, like: { ...given.like, roles: [...(given.dropped ?? []), ...ofColumns] } }
+  const source = {
+    ...given,
+    ...surveyFiles(entries, given, findings),
+    like: { ...given.like, roles: [...(given.dropped ?? []), ...ofColumns] },
+  }
   const { window } = source
   findings.format = window === undefined ? FILE_FOR_EACH_SAMPLE : 'recordings'
   findings.roles.push(...roles, ...paths.entries)
