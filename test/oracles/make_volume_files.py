@@ -40,7 +40,7 @@ def summary(volume, spacing=None, affine=None):
 
 def from_nibabel(path, unit=1):
     image = nib.load(path)
-    volume = np.asanyarray(image.dataobj).T
+    volume = np.atleast_3d(np.asanyarray(image.dataobj)).T
     spacing = nib.affines.voxel_sizes(image.affine)[::-1] * unit
     return summary(volume.reshape(-1, *volume.shape[-3:]), spacing, image.affine * unit)
 
@@ -80,7 +80,7 @@ def make_nifti():
     nifti('fourth.nii.gz', values('f4', (2, 5, 3, 6)), sform=oblique)
     nifti('fifth.nii', values('u2', (3, 1, 5, 3, 6)), sform=oblique)
     nifti('both.nii', values('u1', (2, 2, 5, 3, 6)), refusal='fourth or the fifth axis')
-    nifti('flat.nii', values('u1', (3, 6)), refusal='2 axes')
+    nifti('flat.nii', values('u1', (3, 6)), note='no orientation')
     nifti('complex.nii', np.zeros((2, 2, 2), 'c8'), refusal='(complex)')
 
 

@@ -15,7 +15,7 @@ import { checkWidth, isNamedManifest, namesOf, tableOf, withHeader } from '../fo
 import { canonicalName, compareNames, isMissingName } from '../names'
 import type { Roles } from '../roles/roles'
 import { assignRoles, BY_NAME } from '../roles/table'
-import { FORMAT_NAMES, isPicture, volumeExtension } from './formats'
+import { companionsOf, FORMAT_NAMES, isPicture, volumeExtension } from './formats'
 
 export interface Listed {
   /** Without its extension. */
@@ -263,6 +263,9 @@ export const volumesFormat: Format = {
       listing.manifest,
       ...listing.cases.flatMap(({ images, mask, weights }) => [...images, mask, weights]),
     ]
-    return { files: files.filter((file) => file !== undefined), name: isVolume(path) ? stemOf(path) : undefined }
+    return {
+      files: files.flatMap((file) => (file ? [file, ...companionsOf(file, path)] : [])),
+      name: isVolume(path) ? stemOf(path) : undefined,
+    }
   },
 }

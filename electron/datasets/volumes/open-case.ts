@@ -2,9 +2,12 @@
 import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
 import { listSome, quote } from '#shared/format'
-import { describeSpacing, threeOf, type Triple } from '#shared/samples/volumes'
+import type { PictureReading } from '#shared/samples/legend'
+import { isFlat, threeOf, type Triple } from '#shared/samples/volumes'
 import { arraysIn, isHdf5, openVolume } from './formats'
 import type { VolumeFile } from './formats/format'
+import { checkAgreement } from './grids/agreement'
+import { placedLike, uncropped } from './grids/fitting'
 import type { Listed } from './listing'
 import { orientationOf, turnedTo } from './orientation'
 
@@ -21,8 +24,6 @@ const USUAL = {
   weights: /(^|\/)weights?(_?map)?$/i,
 }
 const PARTS = { array: 'image', label: 'mask', weights: 'weights' } as const
-/** Of a voxel's size: what rounding in a header can explain. */
-const TOLERANCE = 0.01
 
 /** `isAlone` says that the file is there for this part only. */
 async function arraysFor(
@@ -52,50 +53,45 @@ async function arraysFor(
   return all.length === 1 ? all : refuse(`no array is named ${key === 'array' ? 'raw' : key}`)
 }
 
-/** A file that does not say its voxel size or place takes those of the others. */
-function checkAgreement(files: readonly VolumeFile[], isOverruled: boolean): Triple | null {
-  const sized = files.find(({ spacing }) => spacing)
-  const placed = files.find(({ affine }) => affine)
-  for (const { place, size, spacing, affine } of files) {
-    const refuse = (own: string, other: VolumeFile | undefined, others: string): never => {
-      throw new InputError(`${place} ${own}, but ${other?.place} ${others}. The files of a case must lie on one grid.`)
-    }
-    if (size.join() !== files[0].size.join()) {
-      refuse(`has ${size.join(' x ')} voxels`, files[0], `has ${files[0].size.join(' x ')}`)
-    }
-    const shared = sized?.spacing
-    if (!isOverruled && spacing && shared?.some((side, axis) => Math.abs(side / spacing[axis] - 1) > TOLERANCE)) {
-      refuse(`has voxels of ${describeSpacing(spacing)}`, sized, `of ${describeSpacing(shared)}`)
-    }
-    const slack = (at: number): number => Math.min(...(spacing ?? [1])) * (at % 4 === 3 ? 0.25 : TOLERANCE)
-    if (affine && placed?.affine?.some((value, at) => Math.abs(value - affine[at]) > slack(at))) {
-      const shown = (values: readonly number[]): string =>
-        `[${values.map((value) => Number(value.toFixed(3))).join(', ')}]`
-      refuse(`has the affine ${shown(affine)}`, placed, shown(placed.affine))
-    }
-  }
-  return sized?.spacing ?? null
+/** A flat image is only turned in its plane, so that it stays flat. */
+function orientationFor(image: VolumeFile, wanted: string | null | undefined): string | null {
+  const own = orientationOf(image)
+  if (!own || !wanted) return own
+  const isInPlane = 'RASLPI'.indexOf(own[0]) % 3 === 'RASLPI'.indexOf(wanted[0]) % 3
+  return isFlat(image) && !isInPlane ? own : wanted
 }
 
-/** `orientation` is what the files are turned to; without one, to the image's own. `scratch` is a folder for that. */
+interface Reading {
+  /** What the files are turned to; without one, to the image's own. */
+  orientation: string | null | undefined
+  /** A folder for that. */
+  scratch: string
+  pictures?: PictureReading
+}
+
 export async function withCase<Value>(
   listed: Listed,
   source: DataSource,
-  { orientation, scratch }: { orientation: string | null | undefined; scratch: string },
+  { orientation, scratch, pictures }: Reading,
   use: (opened: OpenCase) => Promise<Value>,
 ): Promise<Value> {
+  /** As they are stored. */
+  const stored: VolumeFile[] = []
   const opened: VolumeFile[] = []
+  function linedUp(file: VolumeFile): VolumeFile {
+    const wanted = source.literal ? null : orientationFor(stored[0], orientation)
+    const turned = turnedTo(placedLike(file, stored[0]), wanted, scratch)
+    return opened.length > 0 ? uncropped(turned, opened[0]) : turned
+  }
   async function open(path: string | undefined, key: keyof typeof USUAL): Promise<VolumeFile[]> {
     const holder = path ?? listed.images[0]
+    if (path === undefined && !isHdf5(holder)) return []
     const from = opened.length
-    if (isHdf5(holder)) {
-      for (const array of await arraysFor(holder, key, source, path !== undefined)) {
-        opened.push(await openVolume(holder, array))
-      }
-    } else if (path !== undefined) {
-      const file = await openVolume(path, undefined, { part: PARTS[key], dataset: source.path })
-      const wanted = source.literal ? null : (orientation ?? orientationOf(opened.at(0) ?? file))
-      opened.push(turnedTo(file, wanted, scratch))
+    for (const array of isHdf5(holder) ? await arraysFor(holder, key, source, path !== undefined) : [undefined]) {
+      const opening = { part: PARTS[key], dataset: source.path, pictures, image: stored.at(0) }
+      const file = await openVolume(holder, array, opening)
+      stored.push(file)
+      opened.push(linedUp(file))
     }
     return opened.slice(from)
   }
@@ -116,6 +112,6 @@ export async function withCase<Value>(
       spacing: source.voxelSize ? threeOf(source.voxelSize) : spacing,
     })
   } finally {
-    for (const file of opened) await file.close()
+    for (const file of stored) await file.close()
   }
 }

@@ -1,13 +1,14 @@
-// Reads a file from its start, through gzip if it is compressed.
+// Reads a file in order, through gzip or zlib if it is compressed.
 import { closeSync, createReadStream } from 'node:fs'
 import { pipeline } from 'node:stream'
-import { createGunzip } from 'node:zlib'
-import { codeOf, openFile, readAt } from '#electron/files/disk'
+import { setImmediate } from 'node:timers/promises'
+import { createUnzip } from 'node:zlib'
+import { codeOf, openFile, readAt, reading } from '#electron/files/disk'
 import { InputError, messageOf } from '#shared/errors'
 
 const CHUNK_BYTES = 2 ** 18
 /** Deflate cannot shrink anything further. */
-const BEST_RATIO = 1032
+export const BEST_RATIO = 1032
 
 export interface ByteStream {
   /** The content cannot be longer. */
@@ -17,20 +18,42 @@ export interface ByteStream {
   close(): Promise<void>
 }
 
-export function openStream(path: string): ByteStream {
-  const { descriptor, size } = openFile(path)
-  const magic = Buffer.alloc(2)
+/** How far to read past the voxels, in order to reach the checksum of compressed data. */
+export const TRAILING_BYTES = 2 ** 24
+
+function startsAsGzip(path: string): boolean {
+  const { descriptor } = openFile(path)
   try {
+    const magic = Buffer.alloc(2)
     readAt(descriptor, magic, 0)
-  } catch (error) {
+    return magic.readUInt16BE() === 0x1f8b
+  } finally {
     closeSync(descriptor)
-    throw error
   }
-  const isGzip = magic.readUInt16BE() === 0x1f8b
-  const file = createReadStream(path, { fd: descriptor, start: 0, highWaterMark: CHUNK_BYTES })
+}
+
+function openPlain(path: string, start: number): ByteStream {
+  const { descriptor, size } = openFile(path)
+  let position = Math.min(start, size)
+  return {
+    mostBytes: size - position,
+    take(count, target) {
+      const wanted = Math.min(count, size - position)
+      const taken = target ? reading(path, () => readAt(descriptor, target.subarray(0, wanted), position)) : wanted
+      position += taken
+      // A turn of the event loop lets the process hear that it is cancelled.
+      return setImmediate(taken)
+    },
+    close: () => Promise.resolve(closeSync(descriptor)),
+  }
+}
+
+function openCompressed(path: string, start: number): ByteStream {
+  const { descriptor, size } = openFile(path)
+  const file = createReadStream(path, { fd: descriptor, start, highWaterMark: CHUNK_BYTES })
   const closed = new Promise<void>((resolve) => file.once('close', () => resolve()))
   // A failure reaches the iterator, so the callback has nothing to do.
-  const source = isGzip ? pipeline(file, createGunzip({ chunkSize: CHUNK_BYTES }), () => {}) : file
+  const source = pipeline(file, createUnzip({ chunkSize: CHUNK_BYTES }), () => {})
   const chunks: AsyncIterator<Uint8Array, undefined> = source[Symbol.asyncIterator]()
   let pending: Uint8Array = new Uint8Array()
 
@@ -47,7 +70,7 @@ export function openStream(path: string): ByteStream {
   }
 
   return {
-    mostBytes: isGzip ? size * BEST_RATIO : size,
+    mostBytes: (size - start) * BEST_RATIO,
     async take(count, target) {
       let taken = 0
       while (taken < count) {
@@ -67,3 +90,6 @@ export function openStream(path: string): ByteStream {
     },
   }
 }
+
+export const openStream = (path: string, start = 0, isCompressed = startsAsGzip(path)): ByteStream =>
+  isCompressed ? openCompressed(path, start) : openPlain(path, start)

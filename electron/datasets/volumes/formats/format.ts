@@ -1,5 +1,9 @@
 // What every format of volumes gives and takes. Axes are depth, height and width: from the slowest in the file to the fastest.
+import type { Legend, PictureReading } from '#shared/samples/legend'
 import type { Triple } from '#shared/samples/volumes'
+
+/** Of a label or a channel. A longer one is cut. */
+export const LONGEST_NAME = 100
 
 /** A file's other types come as float32. */
 export type Voxels = Uint8Array | Int16Array | Uint16Array | Float32Array
@@ -7,6 +11,8 @@ export type Voxels = Uint8Array | Int16Array | Uint16Array | Float32Array
 export interface Written {
   channels: number
   type: 'uint8' | 'uint16' | 'float32'
+  /** For a picture: the colours of the values. */
+  legend?: Legend
   /** Arrays of that type, in the order of `VolumeFile.planes`. */
   plane(channel: number, depth: number): Voxels
 }
@@ -18,8 +24,14 @@ export interface VolumeFile {
   size: Triple
   /** In millimetres. Null where the file does not say. */
   spacing: Triple | null
-  /** Three rows of four, from a voxel's (width, height, depth, 1) to millimetres. Only NIfTI has one. */
+  /** Three rows of four, from a voxel's (width, height, depth, 1) to millimetres in RAS. Null where the file does not say. */
   affine: number[] | null
+  /** Of a picture: the EXIF orientation that it was turned by. */
+  turn?: number
+  /** Of a mask: what its header calls its values. */
+  labelNames?: Record<string, string>
+  /** Of a mask: it may cover only a part of its image. */
+  mayBeCropped?: boolean
   /** What the reader had to assume. */
   notes: string[]
   /** Every plane of channel 0, then of channel 1, and so on, all of one type. Only a few are in memory at a time. */
@@ -36,6 +48,9 @@ export interface Opening {
   part?: 'image' | 'mask' | 'weights'
   /** The path that the user gave. A header may name files under its folder. */
   dataset?: string
+  pictures?: PictureReading
+  /** The case's image, which its mask must agree with. */
+  image?: Pick<VolumeFile, 'size' | 'turn'>
 }
 
 /** An entry of the table of formats. */
@@ -46,6 +61,8 @@ export interface VolumeFormat {
   open(path: string, opening: Opening): VolumeFile | Promise<VolumeFile>
   /** Whether the file is one 2D picture. It must be cheap. */
   isPicture?: (path: string) => boolean
+  /** The other files that its header names. */
+  companionsOf?: (path: string, dataset: string) => string[]
   /** The extension of what `writeLike` writes, where that is not the file's own. */
   writtenAs?: string
 }

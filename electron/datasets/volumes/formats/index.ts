@@ -2,7 +2,9 @@
 import { InputError } from '#shared/errors'
 import type { Opening, VolumeFile, VolumeFormat } from './format'
 import { arraysInHdf5, openHdf5 } from './hdf5/hdf5'
+import { metaImageFormat } from './metaimage/metaimage'
 import { openNifti } from './nifti/nifti'
+import { nrrdFormat } from './nrrd/nrrd'
 import { isOnePage } from './one-page'
 
 const HDF5: VolumeFormat = {
@@ -13,6 +15,8 @@ const HDF5: VolumeFormat = {
 
 const FORMATS: readonly VolumeFormat[] = [
   { name: 'NIfTI', extensions: ['.nii', '.nii.gz'], open: openNifti },
+  nrrdFormat,
+  metaImageFormat,
   HDF5,
   {
     name: 'TIFF',
@@ -42,6 +46,9 @@ export const isHdf5 = (path: string): boolean => formatOf(path) === HDF5
 
 /** Such a file is a volume of depth 1 where it has a mask, and otherwise a sample to classify. */
 export const isPicture = (path: string): boolean => formatOf(path)?.isPicture?.(path) ?? false
+
+export const companionsOf = (path: string, dataset: string): string[] =>
+  formatOf(path)?.companionsOf?.(path, dataset) ?? []
 
 /** How the name of a prediction for this file ends. */
 export const writtenExtension = (path: string): string | undefined => formatOf(path)?.writtenAs ?? volumeExtension(path)

@@ -1,4 +1,7 @@
 // What the writers of all formats share.
+import { createWriteStream } from 'node:fs'
+import { pipeline } from 'node:stream/promises'
+import type { Transform } from 'node:stream'
 import { bytesOf, putInPlace, removeFile } from '#electron/files/disk'
 import type { Triple } from '#shared/samples/volumes'
 import type { Written } from './format'
@@ -27,5 +30,26 @@ export async function writeAside(path: string, write: (aside: string) => Promise
   } catch (error) {
     removeFile(aside)
     throw error
+  }
+}
+
+/** Writes `header` as it is, and then `parts`, through `packer` if there is one. */
+export async function writeParts(
+  path: string,
+  header: Uint8Array,
+  parts: Iterable<Uint8Array>,
+  packer?: Transform,
+): Promise<void> {
+  // Copied, since a stream holds on to what it is given.
+  function* copies(): Generator<Uint8Array> {
+    for (const part of parts) yield new Uint8Array(part)
+  }
+  const file = createWriteStream(path)
+  const closed = new Promise<void>((resolve) => file.once('close', () => resolve()))
+  try {
+    file.write(header)
+    await (packer ? pipeline(copies, packer, file) : pipeline(copies, file))
+  } finally {
+    await closed
   }
 }

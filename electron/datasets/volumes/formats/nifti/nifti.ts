@@ -1,16 +1,14 @@
 // NIfTI-1 and NIfTI-2 in one file, plain or gzipped.
-import { createWriteStream } from 'node:fs'
-import { pipeline } from 'node:stream/promises'
 import { createGzip } from 'node:zlib'
 import { product } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { formatCount } from '#shared/format'
 import type { Triple } from '#shared/samples/volumes'
-import { openStream } from '../byte-stream'
+import { openStream, TRAILING_BYTES } from '../byte-stream'
 import { swapBytes, toVoxels, type Element, type Scaling } from '../elements'
 import type { VolumeFile, Voxels, Written } from '../format'
 import { checkSize } from '../geometry'
-import { ARRAYS, planeBytes, writeAside } from '../writing'
+import { ARRAYS, planeBytes, writeAside, writeParts } from '../writing'
 import { firstVoxelOffset, headerBytes, LONGEST_HEADER, parseHeader, type Header } from './header'
 import { spaceOf } from './space'
 
@@ -34,8 +32,6 @@ const UNREAD: Record<number, string> = {
   2048: 'complex',
 }
 const DATATYPES = { uint8: 2, uint16: 512, float32: 16 }
-/** How far to read past the voxels, in order to reach gzip's checksum. */
-const TRAILING_BYTES = 2 ** 24
 
 function elementOf(path: string, { datatype: [code] }: Header): Element {
   const element = ELEMENTS[code]
@@ -45,8 +41,8 @@ function elementOf(path: string, { datatype: [code] }: Header): Element {
 }
 
 function shapeOf(path: string, { dim: [axes, ...all] }: Header): { channels: number; size: Triple } {
-  if (axes < 3 || axes > 7) throw new InputError(`${path}: its header gives ${axes} axes, and a volume has 3 to 5.`)
-  const [width, height, depth, ...rest] = all.slice(0, axes)
+  if (axes < 2 || axes > 7) throw new InputError(`${path}: its header gives ${axes} axes, and an image has 2 to 5.`)
+  const [width, height, depth = 1, ...rest] = all.slice(0, axes)
   const [fourth = 1, fifth = 1, ...beyond] = rest
   if ((fourth !== 1 && fifth !== 1) || beyond.some((length) => length !== 1)) {
     const shape = all.slice(0, axes).join(' × ')
@@ -79,7 +75,7 @@ async function readHeader(path: string): Promise<{ header: Header; mostBytes: nu
   }
 }
 
-function write(path: string, like: Header, size: Triple, volume: Written): Promise<void> {
+export function writeNifti(path: string, like: Header, size: Triple, volume: Written): Promise<void> {
   const hasSameShape = product(like.dim.slice(4, like.dim[0] + 1)) === volume.channels
   const header = headerBytes({
     ...like,
@@ -93,18 +89,10 @@ function write(path: string, like: Header, size: Triple, volume: Written): Promi
   })
   function* parts(): Generator<Uint8Array> {
     yield header
-    // Copied, since a stream holds on to what it is given.
-    for (const plane of planeBytes(volume, size)) yield plane.slice()
+    yield* planeBytes(volume, size)
   }
-  return writeAside(path, async (aside) => {
-    const file = createWriteStream(aside)
-    const closed = new Promise<void>((resolve) => file.once('close', () => resolve()))
-    try {
-      await (/\.gz$/i.test(path) ? pipeline(parts, createGzip(), file) : pipeline(parts, file))
-    } finally {
-      await closed
-    }
-  })
+  const packer = /\.gz$/i.test(path) ? createGzip() : undefined
+  return writeAside(path, (aside) => writeParts(aside, new Uint8Array(), parts(), packer))
 }
 
 export async function openNifti(path: string): Promise<VolumeFile> {
@@ -144,7 +132,7 @@ export async function openNifti(path: string): Promise<VolumeFile> {
     size,
     ...spaceOf(header),
     planes,
-    writeLike: (target, volume) => write(target, header, size, volume),
+    writeLike: (target, volume) => writeNifti(target, header, size, volume),
     close() {},
   }
 }

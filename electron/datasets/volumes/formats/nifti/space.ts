@@ -26,7 +26,10 @@ function fromQuaternion({ qform, pixdim, version }: Header, zooms: number[]): nu
 const fromZooms = ({ dim }: Header, zooms: number[]): number[] =>
   AXES.flatMap((axis) => {
     const step = axis === 0 ? -zooms[0] : zooms[axis]
-    return [...AXES.map((column) => (column === axis ? step : 0)), (-step * (dim[axis + 1] - 1)) / 2]
+    return [
+      ...AXES.map((column) => (column === axis ? step : 0)),
+      axis < dim[0] ? (-step * (dim[axis + 1] - 1)) / 2 : 0,
+    ]
   })
 
 export function spaceOf(header: Header): Pick<VolumeFile, 'spacing' | 'affine' | 'notes'> {
