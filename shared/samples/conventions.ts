@@ -2,6 +2,7 @@
 import { z } from 'zod'
 import { keysOf } from '../arrays'
 import { legendSchema } from './legend'
+import { pictureFormSchema } from './pictures'
 import { ROLES } from './roles'
 import { soundSchema } from './sound'
 
@@ -14,6 +15,7 @@ export const conventionsSchema = z.object({
   units: z.array(z.string().max(100)).optional(),
   band: z.object({ rate: rate.positive(), slowest: z.array(rate).min(1), foldsNoise: z.boolean() }).optional(),
   sound: soundSchema.optional(),
+  pictures: pictureFormSchema.optional(),
   subjectPart: z.string().max(100).optional(),
   setSeparators: z
     .string()

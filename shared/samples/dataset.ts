@@ -4,6 +4,7 @@ import type { Attribute, AttributeSummary } from './attributes'
 import type { ConversationFacts } from './conversations'
 import { DATASET_KINDS, FLAT_VOLUMES, type DatasetKind, type KindFacts, type LabelKind } from './kinds'
 import type { Legend } from './legend'
+import type { PictureForm } from './pictures'
 import type { RoleEntry } from './roles'
 import type { Sound } from './sound'
 import { isFlat, type VolumeFacts } from './volumes'
@@ -106,6 +107,8 @@ export interface Conventions {
   band?: Band
   /** Of WAV files. */
   sound?: Sound
+  /** Of pictures that are samples. */
+  pictures?: PictureForm
   /** The part of the paths or ids that names the subjects. */
   subjectPart?: string
   /** Of labels that are sets in one column: the signs between their names. */
@@ -204,6 +207,8 @@ export interface Sketch {
   channels: number[][]
   /** An image's first channel. */
   picture?: Picture
+  /** Where the image has three: `picture` is then its red. */
+  colours?: Record<'green' | 'blue', Picture>
 }
 
 export interface SamplePlot extends Sketch {
