@@ -35,9 +35,10 @@ const fromZooms = ({ dim }: Header, zooms: number[]): number[] =>
 export function spaceOf(header: Header): Pick<VolumeFile, 'spacing' | 'affine' | 'notes'> {
   const notes: string[] = []
   const unit = MILLIMETRES[header.units[0] & 7] ?? 1
-  const zooms = header.pixdim.slice(1, 4).map((zoom) => (zoom === 0 ? 1 : Math.abs(zoom)))
+  const given = AXES.map((axis) => (axis < header.dim[0] ? header.pixdim[axis + 1] : 1))
+  const zooms = given.map((zoom) => (zoom === 0 ? 1 : Math.abs(zoom)))
   const [hasQform, hasSform] = header.formCodes.map(isSet)
-  if (!hasSform && header.pixdim.slice(1, 4).includes(0)) notes.push('A voxel size of 0 is taken as 1.')
+  if (!hasSform && given.includes(0)) notes.push('A voxel size of 0 is taken as 1.')
   if (!hasSform && !hasQform) notes.push('The header gives no orientation, so the first axis is taken to run left.')
   const fallback = (): number[] => (hasQform ? fromQuaternion(header, zooms) : fromZooms(header, zooms))
   const affine = (hasSform ? header.sform : fallback()).map((value) => value * unit)
