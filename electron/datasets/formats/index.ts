@@ -8,10 +8,14 @@ import type { DatasetKind } from '#shared/samples/kinds'
 import { expandHome, reading, statOf } from '../../files/disk'
 import { readHead, type Head } from '../../files/table'
 import { PICKLE_REFUSAL } from '../../files/text'
+import { isMetadata } from './bids/names'
 import { exampleFormat } from './example'
+import { filesUnder } from './files/entries'
+import { nameFrom } from './files/entry'
 import { formatByExtension, hasExtension, narrowed, type Format, type Probe, type Recognised } from './format'
 import { FORMATS } from './formats'
 import type { FilteredSource } from './reader'
+import { whyUnread, whyUnreadAmong } from './unread'
 
 const PICKLE_EXTENSIONS = ['.pkl', '.pickle', '.pt', '.pth', '.joblib']
 
@@ -48,16 +52,25 @@ function describeFormats(): string {
   return [`files in ${plain.join(', ')}`, ...FORMATS.flatMap(({ description }) => description ?? [])].join('; ')
 }
 
+/** A stray file beside ones that could be read is not the cause. */
+function whyUnreadInside(folder: string, readable: number): string | undefined {
+  const names = filesUnder(folder).map((path) => nameFrom(folder, path))
+  const why = names.length > 2 * readable ? whyUnreadAmong(names) : undefined
+  return why && `the folder has ${why}`
+}
+
 function refusal({ path, isFolder }: Probe): string {
   if (isFolder) {
-    const inside = namesIn(path).filter(formatOfFile)
+    const inside = namesIn(path).filter((name) => formatOfFile(name) && !isMetadata(name))
+    const unread = whyUnread(path) ?? whyUnreadInside(path, inside.length)
+    if (unread) return unread
     return inside.length > 0
       ? `the folder has no signals.npy. Choose one of its files: ${listSome(inside)}. If they are recordings, set data.window to the seconds in a sample`
       : `the folder holds no dataset. Foldwise reads ${describeFormats()}`
   }
   if (hasExtension(path, PICKLE_EXTENSIONS)) return `${PICKLE_REFUSAL}. It takes ${describeFormats()}`
   if (formatOfFile(path)) return 'this file is one sample. Choose a folder with a folder for each class, or a manifest'
-  return `this is not a format that Foldwise reads. It takes ${describeFormats()}`
+  return whyUnread(path) ?? `this is not a format that Foldwise reads. It takes ${describeFormats()}`
 }
 
 function testSiblingOf(path: string): string | null {

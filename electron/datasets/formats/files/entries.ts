@@ -5,20 +5,22 @@ import { InputError } from '#shared/errors'
 import { expandHome, reading, statOf } from '../../../files/disk'
 import { TABLE_EXTENSIONS } from '../../../files/table'
 import { compareNames } from '../../names'
-import { isMetadata, isSubjectFolder } from '../bids/names'
+import { isMetadata, isSubjectFolder, recordingName } from '../bids/names'
 import { isStudyFolder, sidecarFinder } from '../bids/sidecars'
 import { hasExtension, isAlwaysRecording, type Probe } from '../format'
 import { FROM_FOLDER } from '../tables/point-columns'
 import { isNamedManifest } from '../tables/sheet'
+import { whyUnread } from '../unread'
 import { annotationFile, annotationFinder, besideFinder, isAnnotationFile } from './annotation-files'
 import { checkCount, nameFrom, type Entry, type Listing } from './entry'
 import { fileFilter } from './file-filter'
 import { readManifest } from './manifest'
-import { companionsOf, isPlainSample, memberOf, membersAmong } from './members'
+import { companionsOf, isPlainSample, memberOf, membersAmong, type Member } from './members'
 
 const DEEPEST = 5
+const MOST_TABLES = 5
 
-function filesUnder(folder: string, depth: number, found: string[] = []): string[] {
+export function filesUnder(folder: string, depth = DEEPEST, found: string[] = []): string[] {
   const entries = reading(folder, () => readdirSync(folder, { withFileTypes: true }))
     .filter(({ name }) => !/^\.|^~\$|^__MACOSX$|^Thumbs\.db$|^desktop\.ini$/.test(name))
     .sort((a, b) => compareNames(a.name, b.name))
@@ -39,6 +41,18 @@ const subjectFolders = (folder: string, names: readonly string[]): string[] =>
     .map((name) => join(folder, name))
     .filter((path) => statOf(path).isDirectory())
 
+const isInShard = ({ path }: Member): boolean =>
+  /^(fold|part|batch|shard|records)?[-_ ]?\d+$|^(train|test|val)/i.test(basename(dirname(path)))
+
+/** Pictures and clips that lie in no class folders are often labelled by a table of any name beside them. */
+function tableListing(names: readonly string[], probe: Probe): Listing | undefined {
+  const tables = names.filter((name) => hasExtension(name, ['.csv', '.tsv', '.xlsx']) && !/^[.~]/.test(name))
+  if (tables.length > MOST_TABLES || probe.source.files !== undefined) return undefined
+  const listings = tables.flatMap((name) => readManifest(join(probe.path, name), probe, false) ?? [])
+  const labelled = listings.filter(({ entries }) => entries.some(({ label }) => label !== undefined))
+  return labelled.length === 1 ? labelled[0] : undefined
+}
+
 function listFolder(probe: Probe): Listing | undefined {
   const { path: folder, source, formats } = probe
   const names = reading(folder, () => readdirSync(folder))
@@ -53,12 +67,20 @@ function listFolder(probe: Probe): Listing | undefined {
     probe,
   )
   if (data.length === 0) return undefined
+  const others = all.filter((path) => !isMetadata(path) && isChosen(path))
+  // The tables beside recordings that cannot be read are no dataset of their own.
+  if (data.every(isPlainSample) && others.some((path) => recordingName(path) && whyUnread(path))) return undefined
   const nested = data.filter(({ path }) => dirname(path) !== folder)
   const flat = data.filter(({ path }) => dirname(path) === folder)
   const isPlain = isPlainSample(data[0])
   // An archive may keep a few older recordings in a folder below the others.
   const isFlat = isPlain ? nested.length === 0 : flat.length > nested.length
   if (isFlat && isPlain && source.window === undefined && !source.unlabelled) return undefined
+  const listed =
+    !isPlain && (isFlat || new Set(nested.map(({ path }) => dirname(path))).size === 1 || data.every(isInShard))
+      ? tableListing(names, probe)
+      : undefined
+  if (listed) return listed
   const annotationsFor = annotationFinder([...annotating])
   const entries = (isFlat ? flat : nested).map(({ path, format }): Entry => {
     const name = nameFrom(folder, path)
@@ -75,9 +97,7 @@ function listFolder(probe: Probe): Listing | undefined {
   )
   return {
     entries,
-    others: all.flatMap((path) =>
-      used.has(path) || isMetadata(path) || !isChosen(path) ? [] : nameFrom(folder, path),
-    ),
+    others: others.flatMap((path) => (used.has(path) ? [] : nameFrom(folder, path))),
   }
 }
 

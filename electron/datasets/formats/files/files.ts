@@ -2,6 +2,7 @@
 import { basename, dirname, extname } from 'node:path'
 import { InputError } from '#shared/errors'
 import { listSome, plural, quote } from '#shared/format'
+import type { Warning } from '#shared/samples/dataset'
 import type { RoleEntry, RoleName } from '#shared/samples/roles'
 import type { Cell } from '../../attributes/cell'
 import { participantReader, participantsFile } from '../../attributes/participants'
@@ -16,6 +17,7 @@ import { readStudy } from '../bids/study'
 import type { Format } from '../format'
 import { FILE_FOR_EACH_SAMPLE, mayLackLabels, Reread, type Findings, type RawSample, type Source } from '../reader'
 import { FROM_FOLDER } from '../tables/point-columns'
+import { whyUnreadAmong } from '../unread'
 import { listEntries } from './entries'
 import type { Entry, Listing } from './entry'
 import { FROM_TRIGGERS } from './labelling'
@@ -127,6 +129,11 @@ function noteFiles(
   notes.push(`${each}: ${listSome(subjects, 3)}.`)
 }
 
+function unreadWarning(names: readonly string[]): Warning {
+  const why = whyUnreadAmong(names)
+  return { code: 'unread-files', message: `Not read: ${listSome(names)}.${why ? ` Among them is ${why}.` : ''}` }
+}
+
 function* unlessGroupsAreClasses(samples: Iterable<RawSample>): Generator<RawSample> {
   const labels = new Map<string | null, number>()
   const groups = new Set<string | null>()
@@ -182,7 +189,7 @@ function* readFiles(
     refuseUnlabelledNames(given.path, stemsOf(entries))
   }
   noteFiles(entries, manifest, paths, findings)
-  if (others.length > 0) findings.warnings.push({ code: 'unread-files', message: `Not read: ${listSome(others)}.` })
+  if (others.length > 0) findings.warnings.push(unreadWarning(others))
 
   // The columns get their roles once, and each file is then read like that.
   const hasSubjects = entries.every(({ subject }) => subject !== undefined)
