@@ -1,6 +1,6 @@
 import { computed, shallowRef, watch, type Ref } from 'vue'
 import type { CallOptions, Progress } from '#shared/api/transport'
-import { errorCodeOf, messageOf, type ErrorCode } from '#shared/errors'
+import { errorCodeOf, InputError, messageOf, type Choice, type ErrorCode } from '#shared/errors'
 import { revision } from '../api/connection'
 import { isAtRest } from './attention'
 
@@ -9,6 +9,8 @@ export interface Query<Value> {
   value: Ref<Value | undefined>
   error: Ref<string | null>
   errorCode: Ref<ErrorCode | null>
+  /** What the user could pick to mend the error. */
+  choice: Ref<Choice | undefined>
   /** Of the call that is under way, if it tells of any. */
   progress: Ref<Progress | undefined>
   /** The value or the error is not yet that of the current input. */
@@ -37,6 +39,7 @@ export function useQuery<Input, Value>(
   const failure = shallowRef<{ fault: unknown }>()
   const error = computed(() => (failure.value ? messageOf(failure.value.fault) : null))
   const errorCode = computed(() => (failure.value ? errorCodeOf(failure.value.fault) : null))
+  const choice = computed(() => (failure.value?.fault instanceof InputError ? failure.value.fault.choice : undefined))
   const progress = shallowRef<Progress>()
   const isPending = shallowRef(false)
   const reloads = shallowRef(0)
@@ -99,5 +102,5 @@ export function useQuery<Input, Value>(
     },
     { immediate: true },
   )
-  return { value, error, errorCode, progress, isPending, reload: () => void reloads.value++ }
+  return { value, error, errorCode, choice, progress, isPending, reload: () => void reloads.value++ }
 }

@@ -28,8 +28,8 @@ function drop(event: DragEvent): void {
     <template v-if="!compact">
       <h2>{{ desktop ? 'Drop a dataset here' : 'Choose a dataset' }}</h2>
       <p class="muted">
-        A CSV, .ts, .arff, .npz, EDF, .ses or .jsonl file, or a folder: of .npy arrays, of recordings, of NIfTI, HDF5 or
-        TIFF volumes, or with a folder for each class
+        A file or a folder, as it came from the recorder or the archive: tables, MATLAB and NumPy arrays, EEG and ECG
+        recordings, BIDS, sound, pictures, scans or conversations
       </p>
     </template>
     <div class="row">

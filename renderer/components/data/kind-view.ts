@@ -1,4 +1,5 @@
 import type { Component } from 'vue'
+import type { DatasetInfo } from '#shared/samples/dataset'
 
 /** Some of the form's options for reading data, folded away under one title. */
 export interface ReadingSection {
@@ -13,8 +14,8 @@ export interface KindView {
   balanceTitle?: string
   /** While the data cannot be read, this in its path or in the fault marks it as of this kind. */
   marks?(path: string, fault: string): boolean
-  /** `format` is known once the data has been read. A key is asked if it has a value, or a fault names it. */
-  readingSections(path: string, isAsked: (key: string) => boolean, format?: string): ReadingSection[]
+  /** `dataset` is known once it has been read. A key is asked if it has a value, or a fault names it. */
+  readingSections(path: string, isAsked: (key: string) => boolean, dataset?: DatasetInfo): ReadingSection[]
   /** The reading options that new data may need, to be predicted. */
   optionsOfNewData: string[]
   /** Predictions are a folder of files, besides the CSV. */

@@ -8,6 +8,7 @@ import { api } from '../../api/connection'
 import { change, chooseDataset, chooseTaskFor, draft, task, timesOpened } from '../../composables/draft'
 import { useQuery } from '../../composables/useQuery'
 import QueryState from '../base/QueryState.vue'
+import ChoiceList from '../data/ChoiceList.vue'
 import DatasetPicker from '../data/DatasetPicker.vue'
 import DatasetPreview from '../data/DatasetPreview.vue'
 import RolesTable from '../data/RolesTable.vue'
@@ -47,7 +48,13 @@ function useAsTest(test: string): void {
         <p class="hint clipped" :title="path">{{ path }}</p>
       </div>
     </template>
-    <QueryState v-slot="{ value }" :query="dataset" loading="Reading the dataset…">
+    <ChoiceList
+      v-if="dataset.choice.value"
+      :choice="dataset.choice.value"
+      :reason="dataset.error.value ?? ''"
+      @pick="change"
+    />
+    <QueryState v-else v-slot="{ value }" :query="dataset" loading="Reading the dataset…">
       <DatasetPreview :key="value.id" :dataset="value" :plots="4" />
       <RolesTable v-if="value.conventions" :roles="value.conventions.roles" is-editable @change="setRole" />
       <div v-if="value.testSibling && !valueAt(draft, 'data.test')" class="row">

@@ -19,7 +19,7 @@ export function readingSectionsFor({ path, task, dataset, fault, isAsked }: Read
   const marked = Object.values(kindViews).find((kind) => kind.marks?.(path, fault ?? ''))
   const kind = dataset ? kindViewOf(dataset) : (marked ?? kindViewFor({ task }))
   return [
-    ...kind.readingSections(path, isAsked, dataset?.format),
+    ...kind.readingSections(path, isAsked, dataset),
     { title: 'Roles and names', keys: dataKeysIn(ofMeaning) },
   ].filter(({ keys }) => keys.length > 0)
 }

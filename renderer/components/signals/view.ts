@@ -1,21 +1,32 @@
-import { ofAnyData, ofRecordings, ofTables } from '#shared/experiment/reading'
+import { ofAnyData, ofImages, ofRecordings, ofTables } from '#shared/experiment/reading'
+import type { DatasetInfo } from '#shared/samples/dataset'
 import { dataKeysIn, type KindView, type ReadingSection } from '../data/kind-view'
 import SignalsPreview from './SignalsPreview.vue'
 
+const OF_ARRAYS = ['data.array', 'data.axes']
+const OF_TEXT = ['data.header', 'data.decimal']
+
 function columnKeys(path: string, mayBeFiles: boolean): string[] {
-  if (/\.npz$/i.test(path)) return ['data.array', 'data.label', 'data.group']
-  if (/\.(csv|tsv|txt|arff)$/i.test(path)) return dataKeysIn(ofTables).filter((key) => key !== 'data.array')
+  const ofRows = dataKeysIn(ofTables).filter((key) => ![...OF_ARRAYS, 'data.sheet'].includes(key))
+  if (/\.(npz|mat|h5|hdf5?|hd5)$/i.test(path)) return [...OF_ARRAYS, 'data.label', 'data.group']
+  if (/\.(csv|tsv|txt|arff)$/i.test(path)) return ofRows
+  if (/\.xls[xm]$/i.test(path)) return ['data.sheet', ...ofRows]
+  if (/\.(parquet|pq)$/i.test(path)) return ofRows.filter((key) => !OF_TEXT.includes(key))
   return mayBeFiles ? ['data.label', 'data.group', 'data.ignore'] : []
 }
 
-function readingSections(path: string, isAsked: (key: string) => boolean, format?: string): ReadingSection[] {
-  const isFolderOfFiles = !/\.\w{2,4}$|^builtin:/.test(path) && format !== '.npy folder'
+function readingSections(path: string, isAsked: (key: string) => boolean, dataset?: DatasetInfo): ReadingSection[] {
+  const isFolderOfFiles = !/\.\w{2,4}$|\.parquet$|^builtin:/.test(path) && dataset?.format !== '.npy folder'
   // Any signals may be given a rate.
   const isRecorded = dataKeysIn(ofRecordings).some((key) => key !== 'data.rate' && isAsked(key))
-  const mayBeFiles = isRecorded || isFolderOfFiles || /\.(csv|tsv|txt|edf|bdf)$/i.test(path)
+  const mayBeFiles =
+    isRecorded || isFolderOfFiles || /\.(csv|tsv|txt|xls[xm]|parquet|pq|mat|h5|edf|bdf|vhdr|hea|set|wav)$/i.test(path)
+  const columns = [...columnKeys(path, mayBeFiles), ...dataKeysIn(ofTables).filter(isAsked)]
+  const mayBePictures = (mayBeFiles && dataset?.image !== undefined) || dataKeysIn(ofImages).some(isAsked)
   return [
-    { title: 'Columns', keys: columnKeys(path, mayBeFiles) },
+    { title: columns.includes('data.array') ? 'Arrays' : 'Columns', keys: [...new Set(columns)] },
     { title: 'Recordings and files', keys: mayBeFiles ? dataKeysIn(ofRecordings) : [] },
+    { title: 'Pictures', keys: mayBePictures ? dataKeysIn(ofImages) : [] },
     { title: 'Labels, gaps and lengths', keys: [...(mayBeFiles ? [] : ['data.rate']), ...dataKeysIn(ofAnyData)] },
   ]
 }
@@ -24,6 +35,19 @@ export const signalsView: KindView = {
   preview: SignalsPreview,
   balanceTitle: 'Samples by class',
   readingSections,
-  optionsOfNewData: ['label', 'ignore', 'channels', 'pick', 'rate', 'window', 'stride', 'annotations', 'subject'],
+  optionsOfNewData: [
+    'label',
+    'ignore',
+    'sheet',
+    'array',
+    'axes',
+    'channels',
+    'pick',
+    'rate',
+    'window',
+    'stride',
+    'annotations',
+    'subject',
+  ],
   trainingLimit: 'train.epochs',
 }
