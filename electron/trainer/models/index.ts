@@ -1,7 +1,7 @@
 import type { IMAGE_MODELS, ModelName, SIGNAL_MODELS } from '#shared/experiment/catalogue'
 import type { Node } from '../engine/ir'
 import { along, over } from '../nn/sliding'
-import { compactCnn } from './compact-cnn'
+import { compactCnn, compactCnn2d } from './compact-cnn'
 import { densenet } from './densenet'
 import { eegnet } from './eegnet'
 import { fcn } from './fcn'
@@ -22,6 +22,21 @@ type TrunkName = keyof typeof SIGNAL_MODELS | keyof typeof IMAGE_MODELS | 'mlp'
 
 export const isTrunk = (name: ModelName): name is TrunkName => name in trunks
 
+const IMAGE_TRUNKS = {
+  compact_cnn_2d: compactCnn2d,
+  light,
+  dann_base: dannBase,
+  dfcnn,
+  multi_scale_resnet: multiScaleResnet(over, 7, [64, 128, 256]),
+  resnet18: resnet(over, [2, 2, 2, 2], 'plain'),
+  resnet50: resnet(over, [3, 4, 6, 3], 'bottleneck'),
+  resnet101: resnet(over, [3, 4, 23, 3], 'bottleneck'),
+  mobilenet_v2: mobilenetV2,
+  densenet121: densenet([6, 12, 24, 16]),
+  densenet201: densenet([6, 12, 48, 32]),
+  squeezenet,
+}
+
 export const trunks: Record<TrunkName, Trunk> = {
   mlp,
   fcn,
@@ -35,15 +50,5 @@ export const trunks: Record<TrunkName, Trunk> = {
   multi_scale_resnet_1d: multiScaleResnet(along, 15, [64, 128, 256, 512]),
   resnet18_1d: resnet(along, [2, 2, 2, 2], 'plain'),
   resnet34_1d: resnet(along, [3, 4, 6, 3], 'plain'),
-  light,
-  dann_base: dannBase,
-  dfcnn,
-  multi_scale_resnet: multiScaleResnet(over, 7, [64, 128, 256]),
-  resnet18: resnet(over, [2, 2, 2, 2], 'plain'),
-  resnet50: resnet(over, [3, 4, 6, 3], 'bottleneck'),
-  resnet101: resnet(over, [3, 4, 23, 3], 'bottleneck'),
-  mobilenet_v2: mobilenetV2,
-  densenet121: densenet([6, 12, 24, 16]),
-  densenet201: densenet([6, 12, 48, 32]),
-  squeezenet,
+  ...IMAGE_TRUNKS,
 }

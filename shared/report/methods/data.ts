@@ -3,6 +3,7 @@ import { median } from '../../arrays'
 import { describeShape, formatCount, formatMeanCount, plural } from '../../format'
 import type { ScoredRun } from '../../runs/run'
 import { highestOf } from '../../samples/dataset'
+import { pictureMethod } from '../../samples/pictures'
 import { reportOf } from '../../tasks/reports'
 import type { Census } from '../census'
 import type { Reported } from '../contents'
@@ -102,4 +103,7 @@ function matchingLengths({ data: { lengthRule, length } }: ScoredRun): string | 
   return lengthRule && `samples were ${done[lengthRule]} to ${plural(length, 'point')}`
 }
 
-export const READING_CLAUSES = [matchingRates, cutting, matchingLengths].map(ofScored)
+const matchingPictures = ({ data: { conventions } }: ScoredRun): string | undefined =>
+  conventions?.pictures && pictureMethod(conventions.pictures)
+
+export const READING_CLAUSES = [matchingPictures, matchingRates, cutting, matchingLengths].map(ofScored)
