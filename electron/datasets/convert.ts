@@ -198,7 +198,7 @@ function writeDataset(
 
   const labels = settleLabels(gatheredLabels, source, findings)
   const { classes, targets, whyNoClasses } = labels
-  const { roles, units, band, sound, subjectPart: inPaths, labelNames, labelDoubt, ...found } = findings
+  const { roles, units, band, pictures, sound, subjectPart: inPaths, labelNames, labelDoubt, ...found } = findings
   const gathered = {
     folder,
     groups,
@@ -245,6 +245,7 @@ function writeDataset(
     roles: hasSignal ? roles : [...roles, { name: 'values', role: 'signal', why: FIXED_BY_FORMAT } as const],
     ...(units?.some(Boolean) && { units }),
     ...(band && { band }),
+    ...(pictures && { pictures }),
     ...(sound && { sound }),
     ...(subjectPart && { subjectPart }),
     ...(targets?.setSeparators && { setSeparators: targets.setSeparators }),

@@ -70,7 +70,7 @@ export function eventFileNames(recordings: readonly RecordingTimeline[]): string
   const taken = new Set<string>()
   return recordings.map(({ name }) => {
     const stem = name
-      .replace(/\.(csv|tsv|txt|edf|bdf)\b/i, '')
+      .replace(/\.(csv|tsv|txt|xlsx|parquet|edf|bdf|vhdr|hea|set|wav|mat|h5)\b/i, '')
       .replace(/[^\p{L}\p{N}_-]+/gu, '_')
       .replace(/^_+|_+$/g, '')
       .slice(-60)

@@ -4,6 +4,7 @@ import type { DataSource } from '#shared/experiment/schema'
 import type { DatasetKind } from '#shared/samples/kinds'
 import type { RoleEntry } from '#shared/samples/roles'
 import type { Head } from '../../files/table'
+import type { PictureFacts } from '../pictures/picture'
 import type { Annotation, Recording } from '../recordings/recording'
 import type { Units } from '../recordings/units'
 import type { FilteredSource, Findings, RawSample, Source } from './reader'
@@ -41,7 +42,7 @@ export interface SampleContext {
   given: Pick<RawSample, 'label' | 'group'>
 }
 
-export type FileSample = Pick<RawSample, 'values' | 'channels' | 'image' | 'rate' | 'cells'> &
+export type FileSample = Pick<RawSample, 'values' | 'channels' | 'image' | 'rate' | 'cells' | 'problem'> &
   Partial<Pick<RawSample, 'label' | 'group'>>
 
 /** One of a file's many samples. A `span` is in seconds, in the recording that the file was cut from. */
@@ -64,6 +65,8 @@ export interface Format {
   read?: ReadSamples
   /** Reads a file that is one sample, in a folder or a manifest. */
   readSample?: (path: string, context: SampleContext) => FileSample
+  /** For such a file that is a picture: what its header says, from which all of them get one form. */
+  lookAtPicture?: (path: string) => PictureFacts
   /** Reads a file of many samples, such as one subject's epochs, in a folder or a manifest. */
   readTrials?: (path: string, context: SampleContext) => Iterable<Trial>
   /** Opens a file that is a continuous recording: alone, in a folder or in a manifest. */

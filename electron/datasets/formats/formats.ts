@@ -7,11 +7,13 @@ import { IMAGE_FORMATS } from './images'
 import { RECORDING_FORMATS } from './recordings'
 import { SOUND_FORMATS } from './sound'
 import { TABLE_FORMATS } from './tables'
+import { parquetPartsFormat } from './tables/delimited'
 
 /** The first that recognises a path reads it, so those that look inside a file or folder go before the plain ones. */
 export const FORMATS: readonly Format[] = [
   ...ARRAY_FORMATS,
   conversationsFormat,
+  parquetPartsFormat,
   volumesFormat,
   filesFormat,
   ...TABLE_FORMATS,

@@ -117,7 +117,7 @@ function probeOf(source: FilteredSource): Probe {
   const path = pathMeantBy(resolve(expandHome(source.path)))
   const heads = new Map<string, Head>()
   function headOf(table: string): Head {
-    const head = heads.get(table) ?? readHead(table)
+    const head = heads.get(table) ?? readHead(table, { ...source, isLook: true })
     heads.set(table, head)
     return head
   }
