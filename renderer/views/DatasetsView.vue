@@ -1,10 +1,13 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
+import { computed, ref, shallowRef } from 'vue'
+import { InputError, type Choice } from '#shared/errors'
+import type { DataSource } from '#shared/experiment/schema'
 import { plural } from '#shared/format'
 import { api } from '../api/connection'
 import CallProgress from '../components/base/CallProgress.vue'
 import NoticeBox from '../components/base/NoticeBox.vue'
 import QueryState from '../components/base/QueryState.vue'
+import ChoiceList from '../components/data/ChoiceList.vue'
 import DatasetDetails from '../components/data/DatasetDetails.vue'
 import DatasetPicker from '../components/data/DatasetPicker.vue'
 import { useAction } from '../composables/useAction'
@@ -15,21 +18,39 @@ const chosenId = ref<number>()
 const chosen = computed(() => query.value.value?.find(({ id }) => id === chosenId.value) ?? query.value.value?.at(0))
 const { isBusy, error, progress, perform, cancel } = useAction()
 
-const add = (path: string): Promise<void> =>
+const question = shallowRef<{ source: DataSource; choice: Choice; reason: string }>()
+
+const add = (source: DataSource): Promise<void> =>
   perform(async (options) => {
-    chosenId.value = (await api.inspectDataset({ path }, options)).id
-    query.reload()
+    question.value = undefined
+    try {
+      chosenId.value = (await api.inspectDataset(source, options)).id
+      query.reload()
+    } catch (fault) {
+      if (!(fault instanceof InputError && fault.choice)) throw fault
+      question.value = { source, choice: fault.choice, reason: fault.message }
+    }
   })
+
+const answer = (source: DataSource, key: string, value: unknown): Promise<void> =>
+  add({ ...source, [key.replace('data.', '')]: value })
 </script>
 
 <template>
-  <DatasetPicker compact class="view" @pick="add">
+  <DatasetPicker compact class="view" @pick="add({ path: $event })">
     <template #title><h1 class="grow">Datasets</h1></template>
     <div v-if="isBusy" class="row">
       <CallProgress class="grow" :progress="progress" usual="Reading the dataset" />
       <button type="button" @click="cancel">Cancel</button>
     </div>
     <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
+    <ChoiceList
+      v-if="question"
+      class="card"
+      :choice="question.choice"
+      :reason="question.reason"
+      @pick="(key, value) => question && answer(question.source, key, value)"
+    />
     <QueryState v-slot="{ value: datasets }" :query="query">
       <div v-if="chosen" class="columns">
         <ul class="card">
