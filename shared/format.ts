@@ -1,5 +1,6 @@
 import { datasetKindOf, type DatasetContents, type SampleShape } from './samples/dataset'
 import type { DatasetKind } from './samples/kinds'
+import { describeSize, isFlat, nounsFor } from './samples/volumes'
 import type { TimeLeft } from './scheduling/time-left'
 import { METRICS, metricsIn, shortTitle, type MetricName, type Spread, type Summary } from './scores/metrics'
 
@@ -18,7 +19,8 @@ type Shaped = SampleShape & Pick<DatasetContents, 'volumes' | 'conversations'>
 const SHAPE_WORDS: Record<DatasetKind, (shape: Shaped) => string> = {
   signals: ({ channels, length, image, patch }) =>
     `${plural(channels, 'channel')} of ${(patch ?? image)?.join(' x ') ?? plural(length, 'point')}`,
-  volumes: ({ channels, volumes }) => `${plural(channels, 'channel')} of about ${volumes?.size.join(' x ')} voxels`,
+  volumes: ({ channels, volumes }) =>
+    `${plural(channels, 'channel')} of about ${describeSize(volumes?.size ?? [])} ${nounsFor(isFlat(volumes)).point}s`,
   conversations: ({ length }) => `about ${plural(length, 'token')}`,
 }
 

@@ -40,8 +40,7 @@ import {
   type Fold,
   type Run,
 } from '#shared/runs/run'
-import { datasetKindOf, type DatasetInfo, type Tally, type Warning } from '#shared/samples/dataset'
-import { DATASET_KINDS } from '#shared/samples/kinds'
+import { kindFactsFor, type DatasetInfo, type Tally, type Warning } from '#shared/samples/dataset'
 import { marked } from '#shared/samples/leaks'
 import { describeChance, formatChance } from '#shared/scores/chance'
 import {
@@ -115,14 +114,14 @@ function labelRows(dataset: DatasetInfo): string[][] {
       ],
     ]
   }
-  const { classesTitle } = DATASET_KINDS[datasetKindOf(dataset)]
+  const { classesTitle } = kindFactsFor(dataset)
   return classesTitle ? [[classesTitle, tallies(classes)]] : []
 }
 
 export function datasetText(dataset: DatasetInfo): string {
   const facts = columns([
     ['Dataset', `${dataset.name} (${dataset.format})`],
-    [DATASET_KINDS[datasetKindOf(dataset)].noun, `${formatCount(dataset.samples)}, each ${describeShape(dataset)}`],
+    [kindFactsFor(dataset).noun, `${formatCount(dataset.samples)}, each ${describeShape(dataset)}`],
     ...(dataset.channelNames ? [['Channels', listSome(dataset.channelNames, 12)]] : []),
     ...labelRows(dataset),
     ['Groups', dataset.groups.length > 0 ? tallies(dataset.groups) : 'none; subjects unknown'],

@@ -18,4 +18,7 @@ export const taskViews: Record<TaskName, TaskView> = {
   multilabel: multilabelView,
 }
 
-export const viewOf = ({ task }: { task: TaskName }): TaskView => taskViews[task]
+export function viewOf(settings: { task: TaskName; segment?: object }): TaskView {
+  const view = taskViews[settings.task]
+  return view.variantFor?.(settings) ?? view
+}

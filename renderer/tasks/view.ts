@@ -6,6 +6,8 @@ import type { MetricName } from '#shared/scores/metrics'
 
 /** Every component here is given the prop `run`. */
 export interface TaskView {
+  /** Where some settings change its words. */
+  variantFor?(settings: Partial<Pick<Settings, 'segment'>>): TaskView | undefined
   /** In the Results tab, once a fold is scored: after the table of scores, and before those by output and by group. */
   results?: Component
   /** Of a trained run, by their titles. They come between Curves and Results. */

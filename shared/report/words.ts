@@ -2,8 +2,7 @@
 import { plural } from '../format'
 import type { DataRecord } from '../runs/record'
 import type { ScoredRun } from '../runs/run'
-import { datasetKindOf } from '../samples/dataset'
-import { DATASET_KINDS } from '../samples/kinds'
+import { kindFactsFor } from '../samples/dataset'
 
 export const listOf = (items: readonly (string | false | undefined)[]): string =>
   new Intl.ListFormat('en-GB').format(items.filter((item) => typeof item === 'string'))
@@ -17,7 +16,7 @@ export const asClause = (sentence: string): string =>
 /** In the singular: what a run's samples are. */
 export function sampleNoun({ data, settings }: Pick<ScoredRun, 'data' | 'settings'>): string {
   if (settings.data.window !== undefined) return 'window'
-  return data.image ? 'image' : DATASET_KINDS[datasetKindOf(data)].noun.toLowerCase().replace(/s$/, '')
+  return data.image ? 'image' : kindFactsFor(data).noun.toLowerCase().replace(/s$/, '')
 }
 
 /** In the singular: what a dataset's groups are. */

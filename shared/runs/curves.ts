@@ -67,7 +67,7 @@ export const COMPARED_CURVES: Record<string, string> = {
       `Validation ${metricWords(metric)}`,
     ]),
   ),
-  'validation/dice': 'Validation Dice, on whole volumes',
+  'validation/dice': 'Validation Dice, on whole images or volumes',
 }
 
 /** Puts a curve on an axis by counting it in that unit instead of in epochs. */

@@ -167,6 +167,8 @@ export interface Prediction {
   csv: string
   /** For volumes: the folder of predictions. The CSV has each one's file and scores. */
   path?: string
+  /** For a segmentation: "image" or "volume". */
+  noun?: string
   /** For conversations: the rows of the CSV, which has `sample,rank,text,bits,bitsPerToken`. */
   suggestions?: number
   /** Those that signals or images were read from. */

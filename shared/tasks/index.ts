@@ -1,5 +1,5 @@
 import { keysOf } from '../arrays'
-import { DATASET_KINDS, type KindFacts, type LabelKind } from '../samples/kinds'
+import { DATASET_KINDS, FLAT_VOLUMES, type KindFacts, type LabelKind } from '../samples/kinds'
 import { adapt } from './adapt/spec'
 import { autoencode } from './autoencode/spec'
 import { classify } from './classify/spec'
@@ -28,4 +28,5 @@ export const usesSetting = (settings: { task: TaskName }, setting: TaskSetting):
 export const defaultTaskFor = (labels: LabelKind = 'classes'): TaskName | undefined =>
   TASK_NAMES.find((task) => specOf({ task }).defaultFor === labels)
 
-export const kindFactsOf = (settings: { task: TaskName }): KindFacts => DATASET_KINDS[specOf(settings).dataset]
+export const kindFactsOf = (settings: { task: TaskName; segment?: { patch?: number[] } }): KindFacts =>
+  settings.segment?.patch?.length === 2 ? FLAT_VOLUMES : DATASET_KINDS[specOf(settings).dataset]

@@ -9,6 +9,8 @@ import type { PredictionsCsv } from './csv'
 import type { Answers } from './spec'
 
 export interface TaskReport {
+  /** Where some settings change its words. */
+  variantFor?(settings: Partial<Pick<Settings, 'segment'>>): TaskReport | undefined
   csv: PredictionsCsv
   /** What a report counts in a dataset, besides its samples and subjects. */
   count?: Counter

@@ -19,6 +19,9 @@ export const taskReports: Record<TaskName, TaskReport> = {
   multilabel: multilabelReport,
 }
 
-export const reportOf = ({ task }: { task: TaskName }): TaskReport => taskReports[task]
+export function reportOf(settings: { task: TaskName; segment?: object }): TaskReport {
+  const report = taskReports[settings.task]
+  return report.variantFor?.(settings) ?? report
+}
 
 export const summarisePrediction = (prediction: Prediction): string => reportOf(prediction).summarise(prediction)

@@ -146,14 +146,14 @@ const predict = (model: string, path: string, options: PredictOptions, command: 
 export function addPredict(program: Command): void {
   addReadOptions(withChoice(program.command('predict <model> <data>')))
     .description("apply a run's id or an exported folder to new data, and print CSV")
-    .option('--out <path>', 'save the CSV there instead; for volumes, a new folder for what is predicted')
+    .option('--out <path>', 'save the CSV there instead; for a segmentation, a new folder for what is predicted')
     .option(
       '--events <path>',
       'for recordings: also save the timeline as a .tsv of BIDS events, or in a folder as one for each',
     )
     .option('--verdicts <file>', "also save each subject's or recording's verdict as CSV")
     .option('--overwrite', OVERWRITE_HELP)
-    .option('--probabilities', 'for volumes: write those instead of masks')
+    .option('--probabilities', 'for a segmentation: write those instead of masks')
     .addOption(
       new Option('--method <name>', 'for conversations: how turns are found (default: beam)').choices([
         'beam',

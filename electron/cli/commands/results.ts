@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import { InputError } from '#shared/errors'
 import { formatCount, formatMetric, plural, quote } from '#shared/format'
+import { capitalised, sampleNoun } from '#shared/report/words'
 import { describeScoreOf } from '#shared/runs/describe'
 import type { ScoredCase } from '#shared/samples/volumes'
 import { metricsIn, shortTitle } from '#shared/scores/metrics'
@@ -25,15 +26,15 @@ export function parseMerge(typed: readonly string[] = []): Merge {
   return Object.fromEntries(merge)
 }
 
-function casesText({ cases }: { cases: ScoredCase[] }): string {
-  if (cases.length === 0) return 'No volume has been scored.'
+function casesText(cases: readonly ScoredCase[], noun: string): string {
+  if (cases.length === 0) return `No ${noun} has been scored.`
   const names = metricsIn(cases[0].metrics)
   const rows = cases.map(({ name, fold, metrics }) => [
     name,
     String(fold),
     ...names.map((own) => formatMetric(own, metrics[own])),
   ])
-  return columns([['Volume', '--fold', ...names.map(shortTitle)], ...rows])
+  return columns([[capitalised(noun), '--fold', ...names.map(shortTitle)], ...rows])
 }
 
 export function addResults(program: Command): void {
@@ -54,9 +55,9 @@ export function addResults(program: Command): void {
 
   program
     .command('masks <id>')
-    .description("write a segmentation's held-out predictions, each in the format of its volume")
+    .description("write a segmentation's held-out predictions, each in the format of its image or volume")
     .option('--out <folder>', 'a new or empty folder (default: ID-masks)')
-    .option('--data <path>', 'where the volumes are now')
+    .option('--data <path>', 'where the images or volumes are now')
     .action((id: string, { out = `${id}-masks`, data }: { out?: string; data?: string }, command: Command) =>
       withCancellation(async (api) =>
         answer(
@@ -70,7 +71,7 @@ export function addResults(program: Command): void {
   program
     .command('results <id>')
     .description(
-      "show a run's scores with their intervals, by subject and by class, target or label, with any ROC and calibration; or its volumes, worst first",
+      "show a run's scores with their intervals, by subject and by class, target or label, with any ROC and calibration; or a segmentation's cases, worst first",
     )
     .option('--merge <name=classes>', MERGE_HELP, collect)
     .option('--positive <class>', POSITIVE_HELP)
@@ -83,7 +84,9 @@ export function addResults(program: Command): void {
           merge.length === 0 &&
           positive === undefined
         ) {
-          return answer(command, { cases: await api.readCases({ id }) }, casesText)
+          return answer(command, { cases: await api.readCases({ id }) }, ({ cases }) =>
+            casesText(cases, sampleNoun(run)),
+          )
         }
         const analysis = await api.analyseRun({ id, merge: parseMerge(merge), positive })
         if (run.kind !== 'logs') {

@@ -8,7 +8,7 @@ import { listSome, plural } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import type { DatasetInfo, Tally, Warning } from '#shared/samples/dataset'
 import { FIXED_BY_FORMAT } from '#shared/samples/roles'
-import { describeSpacing, spacingsDiffer, triple, type VolumeFacts } from '#shared/samples/volumes'
+import { describeSpacing, isFlat, nounsFor, spacingsDiffer, triple, type VolumeFacts } from '#shared/samples/volumes'
 import { writeWhole } from '../../files/disk'
 import { shortHash, writeIndex } from '../cache'
 import type { FilteredSource } from '../formats/reader'
@@ -24,6 +24,7 @@ import { FORMAT_NAMES } from './formats'
 import { listVolumes, type VolumeListing } from './listing'
 import { withCase } from './open-case'
 import { orientationOf } from './orientation'
+import { settlePictures } from './pictures/reading'
 
 type Read = Converted & { maskChannels: number; orientation: string | null }
 
@@ -33,11 +34,16 @@ const SHARED_SHARE = 0.8
 
 const namesOf = (cases: readonly Case[]): string => listSome(cases.map(({ name }) => name))
 
-/** A volume that does not say its voxel size takes the one that all the others share. */
+/** A volume that does not say its voxel size takes the one that all the others share. If they share none, images go by their pixels. */
 function shareSpacing(cases: readonly Case[], path: string): void {
   const known = cases.flatMap(({ spacing }) => (spacing ? [spacing] : []))
   const unknown = cases.filter(({ spacing }) => !spacing)
-  if (unknown.length > 0 && known.some((spacing) => spacingsDiffer(spacing, known[0]))) {
+  const isUnclear = unknown.length > 0 && known.some((spacing) => spacingsDiffer(spacing, known[0]))
+  if (isUnclear && cases.every(isFlat)) {
+    for (const own of cases) own.spacing = null
+    return
+  }
+  if (isUnclear) {
     throw new InputError(
       `${path}: no voxel size is given for ${namesOf(unknown)}, and those of the other volumes differ. Give it in the files, or one for all in data.voxelSize.`,
     )
@@ -87,6 +93,7 @@ function* warningsOf(
   { strays, unread = [] }: VolumeListing,
 ): Generator<Warning> {
   const those = (holds: (own: Read) => unknown): Case[] => all.filter(holds).map((own) => own.facts)
+  const { whole, point } = nounsFor(isFlat(facts))
   const found = {
     'orientations-differ': [
       those(({ orientation }) => orientation && orientation !== facts.orientation),
@@ -96,13 +103,13 @@ function* warningsOf(
     'empty-masks': [those(({ facts: { mask } }) => mask?.least === 0 && mask.most === 0), 'have a mask that is all 0'],
     'weights-missing': [
       all.some((own) => own.facts.hasWeights) ? those((own) => !own.facts.hasWeights) : [],
-      'have no weight map, so their voxels weigh 1',
+      `have no weight map, so their ${point}s weigh 1`,
     ],
   } as const
   for (const [code, [affected, words]] of Object.entries(found)) {
-    if (affected.length > 0) yield { code, message: `These volumes ${words}: ${namesOf(affected)}.` }
+    if (affected.length > 0) yield { code, message: `These ${whole}s ${words}: ${namesOf(affected)}.` }
   }
-  if (!facts.spacing) {
+  if (!facts.spacing && !isFlat(facts)) {
     yield {
       code: 'voxel-size-unknown',
       message: 'The files give no voxel size, so distances count a voxel as 1 mm. Set data.voxelSize.',
@@ -154,7 +161,8 @@ export async function convertVolumes(
 ): Promise<Omit<DatasetInfo, 'name' | 'source' | 'testSibling'>> {
   const listing = listOrRefuse(source)
   const groups = new NameColumn()
-  const notes = new Set<string>()
+  const pictures = settlePictures(listing.cases, { literal: source.literal, like })
+  const notes = new Set(pictures.notes)
   const names = listing.cases.map(({ name }) => name)
   const isListed = listing.cases[0].subject !== undefined
   const paths = rolesOfPaths(
@@ -188,7 +196,7 @@ export async function convertVolumes(
       session: listed.session ?? paths.sessions?.[sample],
       cells: [...(listed.cells ?? []), ...paths.cellsOf(sample)],
     })
-    await withCase(listed, source, { orientation, scratch: folder }, async (opened) => {
+    await withCase(listed, source, { orientation, scratch: folder, pictures: pictures.reading }, async (opened) => {
       const { images, mask, weights } = opened
       if (!mask && !source.unlabelled) {
         throw new InputError(
@@ -234,7 +242,9 @@ export async function convertVolumes(
   writeIndex(folder, index)
   const classes = talliesOf(cases)
   const volumes = factsOf(all, classes.length)
-  if (volumes.spacing) notes.add(`The median voxel is ${describeSpacing(volumes.spacing)}.`)
+  if (pictures.hasShades) volumes.labels = 'shades'
+  const spacing = volumes.spacing?.slice(Number(isFlat(volumes)))
+  if (spacing) notes.add(`The median ${nounsFor(isFlat(volumes)).point} is ${describeSpacing(spacing)}.`)
   return {
     ...{ format: 'volumes', cuts: null, columns: null, fingerprint: fingerprint.digest('hex') },
     ...{ samples: all.length, channels: cases[0].levels.length, length: product(volumes.size), volumes },
@@ -245,6 +255,7 @@ export async function convertVolumes(
     conventions: {
       roles,
       ...(paths.subjectPart && { subjectPart: paths.subjectPart }),
+      ...pictures.conventions,
       ...(orientation && !source.literal && { orientation }),
     },
     notes: [...notes, ...subjects.notes],

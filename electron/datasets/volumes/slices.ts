@@ -13,6 +13,8 @@ export interface Layers {
   /** The values that are black and white. */
   shown: readonly number[]
   channel: number
+  /** Its three channels are shown together. */
+  isColour?: boolean
   spacing: Triple
   /** These two as `targetsIn` gives them or, without a plan, a mask as it is. */
   truth?: Volume
@@ -42,7 +44,7 @@ function marks(channels: readonly Float32Array[], plan: Plan | undefined): strin
 }
 
 export async function sliceOf(
-  { image, shown, channel, spacing, truth, predicted, plan, span }: Layers,
+  { image, shown, channel, isColour, spacing, truth, predicted, plan, span }: Layers,
   axis: number,
   index: number,
 ): Promise<Slice> {
@@ -70,10 +72,12 @@ export async function sliceOf(
     const all = volume && (await planes(volume))
     return all && (hasValues ? greys(all[Math.min(channel, all.length - 1)], span) : marks(all, plan))
   }
+  const channels = await planes(image)
   return {
     ...{ rows: rows.length, columns: columns.length, hasValues },
     aspect: (image.size[across] * spacing[across]) / (image.size[down] * spacing[down]),
-    image: greys((await planes(image))[channel], shown),
+    image: greys(channels[isColour ? 0 : channel], shown),
+    ...(isColour && { greenAndBlue: [greys(channels[1], shown), greys(channels[2], shown)] }),
     truth: await layer(truth),
     predicted: await layer(predicted),
   }

@@ -49,8 +49,8 @@ export async function predictWith(shipping: Shipping, request: Parsed<'predict'>
   if (hasVolumes !== (request.path !== undefined) || (request.probabilities && !hasVolumes)) {
     throw new InputError(
       hasVolumes
-        ? 'This model predicts volumes. Name a new folder for them, with --out.'
-        : 'This model predicts no volumes, so it writes no folder, and its CSV always has any probabilities.',
+        ? 'This model predicts masks. Name a new folder for them, with --out.'
+        : 'This model predicts no masks, so it writes no folder, and its CSV always has any probabilities.',
     )
   }
   if (request.search && !taskServices[target.settings.task].takesSearch) {

@@ -1,6 +1,7 @@
 // What the window shows of each kind of dataset.
 import { datasetKindOf, type DatasetContents } from '#shared/samples/dataset'
-import type { DatasetKind } from '#shared/samples/kinds'
+import { FLAT_VOLUMES, type DatasetKind } from '#shared/samples/kinds'
+import { isFlat } from '#shared/samples/volumes'
 import { specOf, type TaskName } from '#shared/tasks/index'
 import { conversationsView } from '../conversations/view'
 import { signalsView } from '../signals/view'
@@ -13,7 +14,9 @@ export const kindViews: Record<DatasetKind, KindView> = {
   conversations: conversationsView,
 }
 
-export const kindViewOf = (dataset: Pick<DatasetContents, 'volumes' | 'conversations'>): KindView =>
-  kindViews[datasetKindOf(dataset)]
+export const kindViewOf = (dataset: Pick<DatasetContents, 'volumes' | 'conversations'>): KindView => ({
+  ...kindViews[datasetKindOf(dataset)],
+  ...(isFlat(dataset.volumes) && { balanceTitle: FLAT_VOLUMES.classesTitle }),
+})
 
 export const kindViewFor = (settings: { task: TaskName }): KindView => kindViews[specOf(settings).dataset]

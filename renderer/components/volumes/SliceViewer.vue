@@ -1,7 +1,9 @@
 <script setup lang="ts">
 import { ref } from 'vue'
 import type { Parsed } from '#shared/api/contract'
-import type { DatasetContents } from '#shared/samples/dataset'
+import type { DatasetInfo } from '#shared/samples/dataset'
+import { isFlat } from '#shared/samples/volumes'
+import ImageView from './ImageView.vue'
 import OverlayLegend from './OverlayLegend.vue'
 import type { Overlay } from './overlays'
 import SliceAxis from './SliceAxis.vue'
@@ -10,31 +12,41 @@ import SliceAxis from './SliceAxis.vue'
 const { of, dataset } = defineProps<{
   of: Parsed<'readSlice'>['of']
   sample: number
-  dataset: Pick<DatasetContents, 'channels' | 'volumes'>
+  dataset: Pick<DatasetInfo, 'channels' | 'volumes' | 'conventions'>
   classes?: readonly string[]
 }>()
+const isImage = isFlat(dataset.volumes)
 const overlays: Partial<Record<Overlay, string>> = {
-  none: 'Image alone',
+  none: isImage ? 'Image' : 'Image alone',
   ...(dataset.volumes?.maskChannels !== 0 && { truth: 'Mask' }),
   ...('fold' in of && { predicted: 'Prediction', errors: 'Errors' }),
 }
 const overlay = ref(Object.keys(overlays).at(-1) as Overlay)
 const channel = ref(0)
+const names = dataset.volumes?.labelNames
 </script>
 
 <template>
-  <div class="stack" role="group" aria-label="Slice viewer">
+  <div class="stack" role="group" :aria-label="isImage ? 'Image viewer' : 'Slice viewer'">
     <div class="row">
       <slot />
-      <select v-if="dataset.channels > 1" v-model="channel" class="snug" aria-label="Channel">
+      <select
+        v-if="dataset.channels > 1 && !dataset.conventions?.isColour"
+        v-model="channel"
+        class="snug"
+        aria-label="Channel"
+      >
         <option v-for="count in dataset.channels" :key="count" :value="count - 1">Channel {{ count - 1 }}</option>
       </select>
-      <select v-model="overlay" class="snug" aria-label="Overlay">
+      <select v-if="!isImage" v-model="overlay" class="snug" aria-label="Overlay">
         <option v-for="(title, name) in overlays" :key="name" :value="name">{{ title }}</option>
       </select>
-      <OverlayLegend v-if="classes" :overlay="overlay" :classes="classes" />
+      <OverlayLegend v-if="classes && !isImage" :overlay="overlay" :classes="classes" :names="names" />
     </div>
-    <div class="thirds">
+    <ImageView v-if="isImage" v-slot="pane" :request="{ of, sample, channel }" :overlays="overlays">
+      <OverlayLegend v-if="classes" :overlay="pane.overlay" :classes="classes" :names="names" />
+    </ImageView>
+    <div v-else class="thirds">
       <SliceAxis
         v-for="axis in [0, 1, 2]"
         :key="axis"

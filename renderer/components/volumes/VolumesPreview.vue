@@ -1,26 +1,29 @@
 <script setup lang="ts">
 import { ref } from 'vue'
 import { describeShape, plural } from '#shared/format'
+import { capitalised } from '#shared/report/words'
 import type { DatasetEntry } from '#shared/samples/dataset'
+import { describeSize, isFlat, nounsFor } from '#shared/samples/volumes'
 import { api } from '../../api/connection'
 import { useQuery } from '../../composables/useQuery'
 import SliceViewer from './SliceViewer.vue'
 
 const { dataset } = defineProps<{ dataset: DatasetEntry }>()
+const { whole } = nounsFor(isFlat(dataset.volumes))
 const sample = ref(0)
 const volumes = useQuery(() => ({ id: dataset.id }), api.listVolumes)
 </script>
 
 <template>
   <p>
-    <b>{{ plural(dataset.samples, 'volume') }}</b>, each {{ describeShape(dataset) }} ·
+    <b>{{ plural(dataset.samples, whole) }}</b>, each {{ describeShape(dataset) }} ·
     {{ dataset.volumes?.labels === 'classes' ? `${plural(dataset.classes.length, 'label')} · ` : ''
     }}{{ plural(dataset.groups.length, 'group') }}
   </p>
   <SliceViewer :of="{ id: dataset.id }" :sample="sample" :dataset="dataset">
-    <select v-model="sample" class="snug" aria-label="Volume">
+    <select v-model="sample" class="snug" :aria-label="capitalised(whole)">
       <option v-for="({ name, size }, index) in volumes.value.value" :key="index" :value="index">
-        {{ name }} · {{ size.join(' x ') }}
+        {{ name }} · {{ describeSize(size) }}
       </option>
     </select>
   </SliceViewer>

@@ -27,13 +27,14 @@ function tintOf(mark: number): string | undefined {
 /** Marks count from 1, which skips the palette's dark blue: it is hard to see on a scan. */
 export function pixelsOf(slice: Slice, overlay: Overlay): ImageData {
   const [image, truth, predicted] = [slice.image, slice.truth, slice.predicted].map(fromBase64)
+  const [green, blue] = slice.greenAndBlue?.map(fromBase64) ?? [image, image]
   const own = overlay === 'predicted' ? predicted : truth
   const pixels = new ImageData(slice.columns, slice.rows)
   const { columns } = slice
   const isLaid = overlay !== 'none' && own.length > 0
   const parts = new Map<string, number[]>()
-  image.forEach((grey, at) => {
-    let colour = [grey, grey, grey]
+  image.forEach((red, at) => {
+    let colour = [red, green[at], blue[at]]
     if (isLaid && slice.hasValues) colour.fill(overlay === 'errors' ? 4 * Math.abs(truth[at] - predicted[at]) : own[at])
     else if (isLaid) {
       const mark = own[at]
@@ -42,7 +43,7 @@ export function pixelsOf(slice: Slice, overlay: Overlay): ImageData {
         const isEdge = [at - 1, at + 1, at - columns, at + columns].some((other) => (own.at(other) ?? mark) !== mark)
         const share = overlay === 'errors' || (isEdge && columns > 64) ? EDGE : FILL
         if (!parts.has(tint)) parts.set(tint, partsOf(tint))
-        colour = (parts.get(tint) ?? colour).map((part) => grey + share * (part - grey))
+        colour = (parts.get(tint) ?? colour).map((part, index) => colour[index] + share * (part - colour[index]))
       }
     }
     pixels.data.set([...colour, 255], 4 * at)

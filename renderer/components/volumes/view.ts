@@ -5,7 +5,7 @@ import VolumesPreview from './VolumesPreview.vue'
 export const volumesView: KindView = {
   preview: VolumesPreview,
   balanceTitle: 'Voxels by label',
-  marks: (path, fault) => /\.(nii|h5|hdf5?|tiff?)\b/i.test(`${path} ${fault}`),
+  marks: (path, fault) => /\.(nii|nrrd|nhdr|mh[ad]|dcm|h5|hdf5?|tiff?)\b/i.test(`${path} ${fault}`),
   readingSections: () => [
     {
       title: 'Arrays, subjects and voxel size',
@@ -16,5 +16,5 @@ export const volumesView: KindView = {
   predictsFiles: true,
   // An epoch of large volumes is very long.
   trainingLimit: 'train.steps',
-  probed: 'A patch about a labelled voxel',
+  probed: 'A patch about a labelled point',
 }

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import type { Run } from '#shared/runs/run'
+import { hasFlatPatch } from '#shared/samples/volumes'
 import { api } from '../../api/connection'
 import PreviewsCard from '../../components/run/PreviewsCard.vue'
 import OverlayLegend from '../../components/volumes/OverlayLegend.vue'
@@ -7,14 +8,15 @@ import SliceImage from '../../components/volumes/SliceImage.vue'
 
 const VIEWS = { none: 'Input', truth: 'Target', predicted: 'Prediction' } as const
 
-defineProps<{ run: Run }>()
+const { run } = defineProps<{ run: Run }>()
+const start = hasFlatPatch(run.settings) ? 'A' : 'The middle of a'
 </script>
 
 <template>
   <PreviewsCard
     v-slot="{ preview }"
     :run="run"
-    :titles="['The middle of a patch of the inner split', 'The middle of a training patch']"
+    :titles="[`${start} patch of the inner split`, `${start} training patch`]"
     :read="api.readSliceMoments"
   >
     <div class="thirds">
@@ -23,6 +25,11 @@ defineProps<{ run: Run }>()
         <p class="hint">{{ title }}</p>
       </div>
     </div>
-    <OverlayLegend v-if="!preview.slice.hasValues" overlay="truth" :classes="run.classes" />
+    <OverlayLegend
+      v-if="!preview.slice.hasValues"
+      overlay="truth"
+      :classes="run.classes"
+      :names="run.data.volumes?.labelNames"
+    />
   </PreviewsCard>
 </template>

@@ -2,8 +2,9 @@
 import { computed, ref, shallowRef } from 'vue'
 import type { CallOptions } from '#shared/api/transport'
 import { formatCount, formatMetric, plural } from '#shared/format'
+import { capitalised, sampleNoun } from '#shared/report/words'
 import type { ScoredRun } from '#shared/runs/run'
-import type { ScoredCase } from '#shared/samples/volumes'
+import { classTitle, type ScoredCase } from '#shared/samples/volumes'
 import { metricsFor, shortTitle } from '#shared/scores/metrics'
 import { firstScored } from '#shared/tasks/segment/spec'
 import { api } from '../../api/connection'
@@ -24,6 +25,8 @@ const cases = useQuery(
   ({ id }) => api.readCases({ id }),
   { keepPrevious: true },
 )
+const noun = sampleNoun(run)
+const title = capitalised(noun)
 const chosen = shallowRef<ScoredCase>()
 const isSaving = ref(false)
 const shown = computed(() => chosen.value ?? cases.value.value?.at(0))
@@ -52,18 +55,20 @@ async function save(path: string, options: CallOptions): Promise<string> {
   </section>
   <section class="card stack">
     <div class="row">
-      <h3 class="grow">Volumes, worst first</h3>
+      <h3 class="grow">{{ title }}s, worst first</h3>
       <button type="button" @click="isSaving = true">Save the masks…</button>
     </div>
     <QueryState v-slot="{ value }" :query="cases">
       <div class="scrolls cases">
-        <table aria-label="Volumes, worst first">
+        <table :aria-label="`${title}s, worst first`">
           <thead>
             <tr>
-              <th>Volume</th>
+              <th>{{ title }}</th>
               <th>Fold</th>
               <th v-for="name in names" :key="name" class="number">{{ shortTitle(name) }}</th>
-              <th v-for="code in classColumns" :key="code" class="number">Dice of {{ run.classes[code] }}</th>
+              <th v-for="code in classColumns" :key="code" class="number">
+                Dice of {{ classTitle(run.classes[code], run.data.volumes?.labelNames) }}
+              </th>
             </tr>
           </thead>
           <tbody>
@@ -93,8 +98,8 @@ async function save(path: string, options: CallOptions): Promise<string> {
     </QueryState>
   </section>
   <WriteDialog v-if="isSaving" title="Save the masks" :name="`${run.id}-masks`" :write="save" @close="isSaving = false">
-    <p class="muted">A file for each scored volume, in its own format and on its own grid.</p>
-    <PathField v-model="volumes" label="Volumes, if they have moved" :kinds="['file', 'folder']" />
+    <p class="muted">A file for each scored {{ noun }}, on its own grid and in its own format, but PNG for JPEG.</p>
+    <PathField v-model="volumes" :label="`${title}s, if they have moved`" :kinds="['file', 'folder']" />
   </WriteDialog>
 </template>
 

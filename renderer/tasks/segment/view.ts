@@ -1,15 +1,23 @@
+import { hasFlatPatch } from '#shared/samples/volumes'
 import type { TaskView } from '../view'
 import SlicesPanel from './SlicesPanel.vue'
 import VolumeResults from './VolumeResults.vue'
 
-export const segmentView: TaskView = {
+const viewOn = (wholes: string, tab: string): TaskView => ({
   results: VolumeResults,
-  tabs: { Slices: SlicesPanel },
+  tabs: { [tab]: SlicesPanel },
   trainingCurves: ({ segment }) => ({
     loss: 'Training loss, on patches',
     ...(segment?.target !== 'values' && { patchDice: 'Soft Dice, on training patches' }),
   }),
-  validationNote: () => ', on whole volumes',
-  outputsNote: ', as means over the volumes that have it in the mask or the prediction',
-  prediction: 'a file for each volume, in its own format',
+  validationNote: () => `, on whole ${wholes}`,
+  outputsNote: `, as means over the ${wholes} that have it in the mask or the prediction`,
+  prediction: 'a mask for each image or volume, as a file',
+})
+
+const onImages = viewOn('images', 'Patches')
+
+export const segmentView: TaskView = {
+  ...viewOn('volumes', 'Slices'),
+  variantFor: (settings) => (hasFlatPatch(settings) ? onImages : undefined),
 }

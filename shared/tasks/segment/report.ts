@@ -1,7 +1,9 @@
 import type { Settings } from '../../experiment/schema'
 import { formatCount, formatScore, listSome, plural } from '../../format'
+import { capitalised } from '../../report/words'
 import type { Prediction } from '../../runs/export'
-import { describeSpacing, segmentationOf, threeOf } from '../../samples/volumes'
+import type { Conventions } from '../../samples/dataset'
+import { describeWorkingSpacing, hasFlatPatch, nounsFor, segmentationOf, sidesOf } from '../../samples/volumes'
 import { metricsIn, metricWords } from '../../scores/metrics'
 import type { PredictionsCsv } from '../csv'
 import type { TaskReport } from '../report'
@@ -25,42 +27,55 @@ const csv: PredictionsCsv = {
   },
 }
 
-function stepsForVolumes(settings: Settings, orientation: string | undefined): string[] {
-  const { spacing, voxelSizes, patch, halo } = segmentationOf(settings)
+function stepsForVolumes(settings: Settings, { orientation, isColour }: Partial<Conventions> = {}): string[] {
+  const plan = segmentationOf(settings)
+  const { whole, point } = nounsFor(plan.isPlanar)
+  const [patch, halo] = [plan.patch, plan.halo].map((sides) => sidesOf(sides, plan))
   const { normalize } = settings.preprocess
   return [
     orientation && `turn the volume so that its depth, height and width point to ${orientation}`,
-    normalize !== 'none' && `normalise each channel over the whole volume by ${normalize}`,
-    spacing && voxelSizes !== 'keep' && `resample it linearly to voxels of ${describeSpacing(threeOf(spacing))}`,
-    `cut it into overlapping tiles of ${patch.join(' x ')}, and leave out ${halo.join(', ')} voxels at the inner faces of each answer`,
+    isColour !== undefined &&
+      `turn the picture as its EXIF says, and read it as ${isColour ? 'red, green and blue' : 'grey'}`,
+    normalize !== 'none' && `normalise each channel over the whole ${whole} by ${normalize}`,
+    plan.spacing &&
+      plan.voxelSizes !== 'keep' &&
+      `resample it linearly to ${point}s of ${describeWorkingSpacing(plan)}`,
+    `cut it into overlapping tiles of ${patch.join(' x ')}, and leave out ${halo.join(', ')} ${point}s at the inner ${plan.isPlanar ? 'edges' : 'faces'} of each answer`,
   ].filter((step) => typeof step === 'string')
 }
 
-function summarise({ samples, labelled, metrics, path }: Prediction): string {
+function summarise({ samples, labelled, metrics, path, noun = 'volume' }: Prediction): string {
   const [metric] = metricsIn(metrics ?? {})
   const score = metrics
     ? ` On the ${formatCount(labelled)} with a mask, the mean ${metricWords(metric)} is ${formatScore(metrics[metric])}.`
     : ''
-  return `Predicted ${plural(samples, 'volume')} into ${path}.${score}`
+  return `Predicted ${plural(samples, noun)} into ${path}.${score}`
 }
 
-export const segmentReport: TaskReport = {
+const reportOn = ({ whole, point }: ReturnType<typeof nounsFor>): TaskReport => ({
   csv,
   outputs: ({ length }) => `in ${length} classes`,
-  output: { title: 'Class', count: 'Volumes' },
+  output: { title: 'Class', count: `${capitalised(whole)}s` },
   preparation: describePreparation,
   model: ({ model }) =>
     model.widths
       ? `${model.widths.length} levels (${model.widths.join(', ')} feature maps; layer order ${model.order})`
       : undefined,
   loss: describeLosses,
-  scoreNote: ({ split }) => (split.by === 'none' ? undefined : 'Scores are means over whole volumes.'),
-  stepsOutside: ({ settings, data }) => stepsForVolumes(settings, data.conventions?.orientation),
+  scoreNote: ({ split }) => (split.by === 'none' ? undefined : `Scores are means over whole ${whole}s.`),
+  stepsOutside: ({ settings, data }) => stepsForVolumes(settings, data.conventions),
   meanings: ({ settings, classes }) => ({
     prediction:
       settings.segment?.target === 'values'
         ? 'the predicted values'
-        : `the probabilities at each voxel of the classes ${listSome(classes, 64)}`,
+        : `the probabilities at each ${point} of the classes ${listSome(classes, 64)}`,
   }),
   summarise,
+})
+
+const onImages = reportOn(nounsFor(true))
+
+export const segmentReport: TaskReport = {
+  ...reportOn(nounsFor(false)),
+  variantFor: (settings) => (hasFlatPatch(settings) ? onImages : undefined),
 }

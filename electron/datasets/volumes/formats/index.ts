@@ -6,6 +6,7 @@ import { metaImageFormat } from './metaimage/metaimage'
 import { openNifti } from './nifti/nifti'
 import { nrrdFormat } from './nrrd/nrrd'
 import { isOnePage } from './one-page'
+import { openPicture, PICTURE_FORMATS } from './picture'
 
 const HDF5: VolumeFormat = {
   name: 'HDF5',
@@ -21,9 +22,11 @@ const FORMATS: readonly VolumeFormat[] = [
   {
     name: 'TIFF',
     extensions: ['.ome.tif', '.ome.tiff', '.tif', '.tiff'],
-    open: async (path) => (await import('./tiff/tiff')).openTiff(path),
+    open: async (path, opening) =>
+      isOnePage(path) ? openPicture(path, opening) : (await import('./tiff/tiff')).openTiff(path),
     isPicture: isOnePage,
   },
+  ...PICTURE_FORMATS,
 ]
 const EXTENSIONS = FORMATS.flatMap(({ extensions }) => extensions)
 

@@ -1,18 +1,18 @@
 // A segmentation's cases, slices and masks, from its scores and its folds' files.
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import type { Parsed, Result } from '#shared/api/contract'
 import { InputError } from '#shared/errors'
 import type { RunRecord } from '#shared/runs/record'
 import { maskFile, segmentationOf, threeOf, type ScoredCase, type VolumeSlice } from '#shared/samples/volumes'
 import { isBetter, metricsFor } from '#shared/scores/metrics'
 import { isConverted, readLabelling } from '../../../datasets/cache'
-import { locateDataset } from '../../../datasets/formats'
-import { casePath, readCases } from '../../../datasets/volumes/cases'
+import { casePath, readCases, type Levels } from '../../../datasets/volumes/cases'
 import { sliceOf } from '../../../datasets/volumes/slices'
 import { storedVolume } from '../../../datasets/volumes/stored'
 import { truthOf, type Plan } from '../../../datasets/volumes/targets'
 import type { MasksRequest } from '../../../datasets/volumes/write'
+import { expandHome } from '../../../files/disk'
 import { newFolderFor } from '../../../files/output'
 import { ask } from '../../../process/launcher'
 import { readDataset } from '../../../store/tables/datasets'
@@ -22,7 +22,6 @@ import { readSummary } from '../../../store/tables/runs'
 import type { Workspace } from '../../../store/workspace'
 import { publish } from '../../exchange/outputs'
 import type { Host } from '../../host'
-import { withLibraries } from '../../../files/on-demand'
 
 function open(
   { db }: Workspace,
@@ -64,11 +63,15 @@ export function worstFirst(workspace: Workspace, id: string): ScoredCase[] {
 function sourceOf(
   workspace: Workspace,
   { of, sample }: Parsed<'readSlice'>,
-): { fingerprint: string; plan?: Plan; predicted?: string; hasValues: boolean } {
+): { fingerprint: string; plan?: Plan; predicted?: string; hasValues: boolean; isColour?: boolean } {
   if (!('fold' in of)) {
-    const { fingerprint, volumes, name } = readDataset(workspace.db, of.id)
+    const { fingerprint, volumes, name, conventions } = readDataset(workspace.db, of.id)
     if (!volumes) throw new InputError(`${name} holds no volumes.`)
-    return { fingerprint, hasValues: volumes.labels === 'fractions' }
+    return {
+      fingerprint,
+      hasValues: volumes.labels === 'fractions' || volumes.labels === 'shades',
+      isColour: conventions?.isColour,
+    }
   }
   const { plan, part, data, test } = open(workspace, of.id)
   const path = join(workspace.foldFolder(of.id, of.fold), maskFile(part, sample))
@@ -78,15 +81,22 @@ function sourceOf(
     plan,
     predicted: isThere ? path : undefined,
     hasValues: plan.kind === 'values',
+    isColour: data.conventions?.isColour,
   }
+}
+
+/** One scale for all three keeps the hues. */
+function rangeOfAll(levels: readonly Levels[]): number[] {
+  const ends = levels.flatMap(({ shown }) => shown)
+  return [Math.min(...ends), Math.max(...ends)]
 }
 
 export async function readSlice(workspace: Workspace, request: Parsed<'readSlice'>): Promise<VolumeSlice> {
   const { sample, axis, channel } = request
-  const { fingerprint, plan, predicted, hasValues } = sourceOf(workspace, request)
+  const { fingerprint, plan, predicted, hasValues, isColour } = sourceOf(workspace, request)
   const folder = workspace.datasetFolder(fingerprint)
   if (!isConverted(folder)) {
-    throw new InputError("The run's volumes are not in this workspace. Add them under Datasets to see their slices.")
+    throw new InputError("The run's data is not in this workspace. Add it under Datasets to see it here.")
   }
   const own = readCases(folder).at(sample)
   if (!own || channel >= own.levels.length) {
@@ -100,7 +110,8 @@ export async function readSlice(workspace: Workspace, request: Parsed<'readSlice
       plan,
       channel,
       image: storedVolume(casePath(folder, 'image', sample)),
-      shown: own.levels[channel].shown,
+      isColour,
+      shown: isColour ? rangeOfAll(own.levels) : own.levels[channel].shown,
       spacing: threeOf(spacing ?? [1]),
     },
     truth: mask && plan ? truthOf(mask, plan) : mask,
@@ -130,13 +141,13 @@ export async function writeMasks(
     throw new InputError(`Run ${id} came in a pack, which has no masks. Use predict with a fold instead.`)
   }
   const given = { ...settings.data, path: data ?? settings.data.test ?? settings.data.path }
-  const source = { ...given, path: await withLibraries(() => locateDataset(given).path) }
+  const source = { ...given, path: resolve(expandHome(given.path)) }
   const path = newFolderFor(asked)
   await publish(workspace, path, (folder) =>
     ask(
       launcher,
       { kind: 'reader', title: 'Foldwise reader', env },
-      { source, plan, orientation: trainedOn.conventions?.orientation, folder, masks } satisfies MasksRequest,
+      { source, plan, like: trainedOn.conventions, folder, masks } satisfies MasksRequest,
       closing,
     ),
   )

@@ -1,17 +1,24 @@
 // Applies a run's models, or an exported folder, to new volumes, one at a time.
 import { mkdirSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { sum } from '#shared/arrays'
 import { csvLine } from '#shared/csv'
 import { InputError } from '#shared/errors'
 import { listSome, plural } from '#shared/format'
 import type { PredictJob } from '#shared/runs/export'
 import type { Warning } from '#shared/samples/dataset'
-import { segmentationOf, spacingsDiffer, threeOf, workingSize } from '#shared/samples/volumes'
+import {
+  hasOtherSpacing,
+  isFlat,
+  nounsFor,
+  segmentationOf,
+  spacingsDiffer,
+  threeOf,
+  workingSize,
+} from '#shared/samples/volumes'
 import { finiteOrNull } from '#shared/scores/metric'
 import { meanOf, metricsFor, type Metrics } from '#shared/scores/metrics'
 import { shortHash } from '../../../datasets/cache'
-import { locateDataset } from '../../../datasets/formats'
 import { canvasFor } from '../../../datasets/volumes/canvas'
 import { casePath, normalisedImage } from '../../../datasets/volumes/cases'
 import { listOrRefuse } from '../../../datasets/volumes/convert'
@@ -19,18 +26,19 @@ import { convertCase, type Converted } from '../../../datasets/volumes/convert-c
 import { measure, NotFinite } from '../../../datasets/volumes/measure'
 import { withCase, type OpenCase } from '../../../datasets/volumes/open-case'
 import { orientationOf } from '../../../datasets/volumes/orientation'
+import { settlePictures } from '../../../datasets/volumes/pictures/reading'
 import { storedVolume, VolumeWriter } from '../../../datasets/volumes/stored'
 import type { Plan } from '../../../datasets/volumes/targets'
 import { predictTiles, type PatchPredictor } from '../../../datasets/volumes/tiles'
 import { resampled } from '../../../datasets/volumes/volume'
 import { predictionName, writeLike } from '../../../datasets/volumes/write'
+import { expandHome } from '../../../files/disk'
 import { readNpy } from '../../../files/npy'
 import type { Later } from '../../engine/learner'
 import type { Predictor } from '../../export/format'
 import { loadExport } from '../../export/formats'
 import { openNetworks } from '../../fitters/gradient/trained'
 import type { Predicted } from '../trainer'
-import { withLibraries } from '../../../files/on-demand'
 
 async function modelsOf({ model, target }: PredictJob): Promise<(() => Later<Predictor>)[]> {
   if ('members' in model) return (await openNetworks(model.members)).predictors()
@@ -48,7 +56,7 @@ const CAUTIONS = {
   'voxel-size-overruled':
     "were resampled by the voxel size that their files give, but training took another from data.voxelSize. If the files' is wrong, set it here too",
   'unknown-labels':
-    'have values in their masks that the model has no class for. Those voxels are left out of the scores',
+    'have values in their masks that the model has no class for. Those parts are left out of the scores',
 }
 
 function cautionsFor(
@@ -63,9 +71,8 @@ function cautionsFor(
   const holds: Record<keyof typeof CAUTIONS, unknown> = {
     'seen-in-training': trainedOn !== null && readNpy(trainedOn, '<f8').includes(shortHash(digests[0])),
     'orientations-differ': orientation && target.input.orientation && orientation !== target.input.orientation,
-    'voxel-size-unknown': spacing && !facts.spacing,
-    'voxel-sizes-differ':
-      plan.voxelSizes === 'keep' && spacing && facts.spacing && spacingsDiffer(facts.spacing, threeOf(spacing)),
+    'voxel-size-unknown': spacing && plan.unit !== 'pixels' && !facts.spacing,
+    'voxel-sizes-differ': plan.voxelSizes === 'keep' && hasOtherSpacing(facts, plan),
     'voxel-size-overruled':
       given &&
       facts.spacing &&
@@ -92,10 +99,12 @@ export async function predictVolumes(
     array,
     label,
     ...Object.fromEntries(Object.entries<unknown>(job.source).filter(([, value]) => value !== undefined)),
-    path: await withLibraries(() => locateDataset(job.source).path),
+    path: resolve(expandHome(job.source.path)),
     unlabelled: true,
   }
   const { cases } = listOrRefuse(source)
+  const pictures = settlePictures(cases, { literal: settings.data.literal, like: job.target.data.conventions })
+  let hasDepth = false
   const models = await modelsOf(job)
   const names = metricsFor(settings)
   const lines: string[] = []
@@ -113,8 +122,9 @@ export async function predictVolumes(
           : `${places[0]} has ${plural(channels, 'channel')}, but the model takes ${input.channels}.`,
       )
     }
-    const hasMask =
-      opened.mask?.channels === (plan.target === 'channels' || plan.kind === 'values' ? classes.length : 1)
+    hasDepth ||= !isFlat(opened.images[0])
+    const maskChannels = plan.target === 'channels' || plan.kind === 'values' ? classes.length : 1
+    const hasMask = opened.mask?.channels === maskChannels && (plan.kind === 'values' || !pictures.hasShades)
     const converted = await convertCase(
       { ...opened, mask: hasMask ? opened.mask : undefined, weights: undefined },
       name,
@@ -157,8 +167,9 @@ export async function predictVolumes(
         keep: writer.write.bind(writer),
         goOn: () => Promise.resolve(true),
       })
-      const written: [volume: typeof output, plan?: Plan] = asProbabilities ? [output] : [storedVolume(decided), plan]
-      await writeLike(opened.images[0], join(folder, file), ...written)
+      const path = join(folder, file)
+      if (asProbabilities) await writeLike(opened.images[0], path, output)
+      else await writeLike(opened.images[0], path, storedVolume(decided), plan, job.target.data.conventions?.legend)
       return scores?.metrics
     } catch (error) {
       throw error instanceof NotFinite ? new InputError(error.message, { cause: error }) : error
@@ -169,19 +180,23 @@ export async function predictVolumes(
   }
 
   for (const [sample, listed] of cases.entries()) {
-    const file = predictionName(listed)
-    const metrics = await withCase(listed, source, { orientation: input.orientation, scratch }, (opened) =>
-      predictCase(opened, listed.name, file),
+    const file = predictionName(listed, asProbabilities ? undefined : plan)
+    const metrics = await withCase(
+      listed,
+      source,
+      { orientation: input.orientation, scratch, pictures: pictures.reading },
+      (opened) => predictCase(opened, listed.name, file),
     )
     if (metrics) scored.push(metrics)
     lines.push(csvLine([sample, listed.name, file, ...names.map((name) => metrics?.[name] ?? '')]))
   }
+  const { whole } = nounsFor(!hasDepth)
   const warnings = Object.entries(CAUTIONS).flatMap(([code, words]): Warning[] =>
-    cautions.has(code) ? [{ code, message: `These volumes ${words}: ${listSome(cautions.get(code) ?? [])}.` }] : [],
+    cautions.has(code) ? [{ code, message: `These ${whole}s ${words}: ${listSome(cautions.get(code) ?? [])}.` }] : [],
   )
   return {
     csv: csvLine(['sample', 'name', 'file', ...names]) + lines.join(''),
-    ...{ samples: cases.length, counts: [], labelled: scored.length, notes: [], warnings },
+    ...{ samples: cases.length, counts: [], labelled: scored.length, noun: whole, notes: pictures.notes, warnings },
     metrics:
       scored.length > 0 ? Object.fromEntries(names.map((name) => [name, finiteOrNull(meanOf(scored, name))])) : null,
   }
