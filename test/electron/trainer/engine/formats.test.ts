@@ -41,7 +41,7 @@ describe.skipIf(lacksNative())('in every format', () => {
         dropout: 0.2,
         head: name === 'mlp' ? 'deep' : undefined,
         widths: [4, 16],
-        order: name === 'unet3d' ? 'cbl' : 'cge',
+        order: name.startsWith('unet') ? 'cbl' : 'cge',
       }
       const trained = traceTask(
         { task, model, segment: { loss: ['dice'] } },

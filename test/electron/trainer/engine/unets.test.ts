@@ -11,6 +11,7 @@ import { updateRuleFor } from '#electron/trainer/nn/optimizers'
 import { traceTask } from '#electron/trainer/tasks/traces'
 import { product, range, sum } from '#shared/arrays'
 import { segmentationOf } from '#shared/samples/volumes'
+import planes from '../../../oracles/planes.json'
 import expected from '../../../oracles/volumes.json'
 import { norm, pattern, patternedWeights } from '../../../support/models'
 import { largestGap } from '../../../support/runs'
@@ -26,7 +27,7 @@ const modelOf = (trace) => [trace, updateRuleFor({ optimizer: 'sgd' }), patterne
 
 function expectLike({ name, order, target, losses, loss, gradients }, learnerFor) {
   const size = 2
-  const patch = [6, 8, 7]
+  const patch = name.endsWith('2d') ? [14, 11] : [6, 8, 7]
   const trace = traceTask(
     settingsFor({ name, order, widths: [4, 16, 12] }, { target, loss: losses }),
     shapeOf(patch, 2, 3),
@@ -51,15 +52,23 @@ function expectLike({ name, order, target, losses, loss, gradients }, learnerFor
 }
 
 describe.skipIf(lacksNative())('natively', () => {
-  test.each(expected.models)("$name in the order $order with $losses has PyTorch's loss and gradients", (torch) => {
-    for (const tunedFor of [undefined, 2]) {
-      expectLike(torch, (model) => new GraphLearner(loadBinding(native.binding), ...model, { tunedFor }))
-    }
-  })
+  test.each([...expected.models, ...planes.models])(
+    "$name in the order $order with $losses has PyTorch's loss and gradients",
+    (torch) => {
+      for (const tunedFor of [undefined, 2]) {
+        expectLike(torch, (model) => new GraphLearner(loadBinding(native.binding), ...model, { tunedFor }))
+      }
+    },
+  )
 
   test.each([1, 4])('and so has model %i eagerly', async (index) => {
     const tf = await loadTfjs(loadBinding(native.binding))
     expectLike(expected.models[index], (model) => new EagerLearner(tf, ...model))
+  })
+
+  test.each([0, 3])('and so has the 2D model %i eagerly', async (index) => {
+    const tf = await loadTfjs(loadBinding(native.binding))
+    expectLike(planes.models[index], (model) => new EagerLearner(tf, ...model))
   })
 
   test.each([
@@ -92,9 +101,11 @@ describe.skipIf(lacksNative())('natively', () => {
   )
 })
 
-test('so has the residual one on the JavaScript back end', async () => {
+test('so have the residual ones on the JavaScript back end', async () => {
   const tf = await loadTfjs(null)
-  expectLike(expected.models[4], (model) => new EagerLearner(tf, ...model))
+  for (const torch of [expected.models[4], planes.models[3]]) {
+    expectLike(torch, (model) => new EagerLearner(tf, ...model))
+  }
 })
 
 test.each([
