@@ -5,11 +5,12 @@ import * as arrays from '../support/formats/arrays'
 import * as images from '../support/formats/images'
 import * as recordings from '../support/formats/recordings'
 import * as sound from '../support/formats/sound'
+import * as studies from '../support/formats/studies'
 import * as tables from '../support/formats/tables'
 import * as volumes from '../support/formats/volumes'
 
 export async function allSeeds() {
-  const families = Object.entries({ arrays, tables, recordings, sound, images, volumes })
+  const families = Object.entries({ arrays, tables, recordings, studies, sound, images, volumes })
   const seeds = []
   for (const [family, own] of families) {
     for (const seed of await own.seeds()) seeds.push({ ...seed, name: `${family}: ${seed.name}` })
