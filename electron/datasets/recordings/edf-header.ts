@@ -1,9 +1,10 @@
 // The header of an EDF or BDF file.
 import { closeSync } from 'node:fs'
+import { basename } from 'node:path'
 import { range, sum } from '#shared/arrays'
 import { isDecimal } from '#shared/csv'
 import { InputError } from '#shared/errors'
-import { formatCount, quote } from '#shared/format'
+import { formatCount, plural, quote } from '#shared/format'
 import { openFile, readAt } from '../../files/disk'
 
 export const BLOCK = 256
@@ -38,6 +39,7 @@ export interface Header {
   hasGaps: boolean
   startsAt: number | undefined
   signals: Signal[]
+  notes: string[]
 }
 
 export function withFile<Value>(
@@ -60,6 +62,20 @@ function startOf(stamp: string): number | undefined {
   const [day, month, year, ...time] =
     /^(\d\d)\D(\d\d)\D(\d\d)(\d\d)\D(\d\d)\D(\d\d)$/.exec(stamp)?.slice(1).map(Number) ?? []
   return time.length > 0 ? Date.UTC(year + (year < 85 ? 2000 : 1900), month - 1, day, ...time) / 1000 : undefined
+}
+
+/** A file with less than this share of what its header claims is damaged, and no recording that stopped early. */
+const LEAST_PRESENT = 0.01
+
+/** A recorder writes the count when it is closed. One that stopped leaves −1, 0, or what it had planned. */
+function recordsOf(path: string, claimed: number, present: number): Pick<Header, 'records' | 'notes'> {
+  if ((claimed > 0 || present === 0) && claimed <= present) return { records: Math.max(0, claimed), notes: [] }
+  const claim = claimed > 0 ? `claims ${plural(claimed, 'record')}` : 'does not count its records'
+  if (present < LEAST_PRESENT * claimed) {
+    throw new InputError(`${path}: the file is cut short. Its header ${claim}, and it has ${formatCount(present)}.`)
+  }
+  const note = `${basename(path)} is cut short or was never closed, as when a recorder stops: its header ${claim}. ${plural(present, 'whole record is', 'whole records are')} read.`
+  return { records: present, notes: [note] }
 }
 
 export const readHeader = (path: string): Header =>
@@ -98,17 +114,11 @@ export const readHeader = (path: string): Header =>
       return { name, unit: field('unit', signal).replaceAll('\0', ' ').trim(), points, offset, calibration }
     })
     const present = Math.floor((size - (count + 1) * BLOCK) / recordBytes)
-    // A recorder that was not closed leaves −1.
     const claimed = numberIn(
       fixed.slice(236, 244),
       'the number of records',
       (value) => Number.isInteger(value) && value >= -1,
     )
-    if (claimed > present) {
-      throw new InputError(
-        `${path}: the file is cut short. Its header claims ${formatCount(claimed)} records, and it has ${formatCount(present)}.`,
-      )
-    }
     const hasSignals = !signals.every(isAnnotations)
     const recordSeconds = numberIn(
       fixed.slice(244, 252),
@@ -120,7 +130,7 @@ export const readHeader = (path: string): Header =>
     return {
       bytesAValue,
       recordBytes,
-      records: claimed < 0 ? present : claimed,
+      ...recordsOf(path, claimed, present),
       recordSeconds,
       hasGaps,
       startsAt,

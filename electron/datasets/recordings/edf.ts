@@ -4,20 +4,26 @@ import { isDecimal } from '#shared/csv'
 import { InputError } from '#shared/errors'
 import { formatCount, quote } from '#shared/format'
 import { LIMITS } from '#shared/limits'
+import type { Source } from '../formats/reader'
+import { AS_STORED, laneReader } from '../formats/recordings/frames'
+import { INT_24, plainCoding, storedValues } from '../formats/recordings/stored'
+import { stretchReader, type Fill } from '../formats/recordings/stretches'
+import { triggerEvents } from '../formats/recordings/triggers'
 import { BLOCK, isAnnotations, readHeader, withFile, type Header, type Signal } from './edf-header'
 import type { Annotation, Recording, Stretch } from './recording'
 
-function eachRecord(
-  path: string,
-  header: Header,
-  signal: Signal,
-  [first, count]: number[],
-  see: (bytes: Buffer, index: number) => void,
-): void {
-  const start = (header.signals.length + 1) * BLOCK + signal.offset
+type Options = Partial<Pick<Source, 'scratch' | 'literal'>>
+
+/** BioSemi keeps the state of its device in the bits above. */
+const CODE_BITS = 0xffff
+
+const dataOffsetOf = ({ signals }: Header): number => (signals.length + 1) * BLOCK
+
+function eachRecord(path: string, header: Header, signal: Signal, see: (bytes: Buffer, record: number) => void): void {
+  const start = dataOffsetOf(header) + signal.offset
   withFile(path, (read) => {
-    for (let index = 0; index < count; index++) {
-      see(read(start + (first + index) * header.recordBytes, signal.points * header.bytesAValue), index)
+    for (let record = 0; record < header.records; record++) {
+      see(read(start + record * header.recordBytes, signal.points * header.bytesAValue), record)
     }
   })
 }
@@ -27,7 +33,7 @@ function readAnnotations(path: string, header: Header): { annotations: Annotatio
   const annotations: Annotation[] = []
   const onsets: number[] = []
   for (const signal of header.signals.filter(isAnnotations)) {
-    eachRecord(path, header, signal, [0, header.records], (bytes, record) => {
+    eachRecord(path, header, signal, (bytes, record) => {
       for (const list of bytes.toString('utf8').split('\0').filter(Boolean)) {
         const [timing, ...texts] = list.split('\x14')
         const [onset, duration = '0'] = timing.split('\x15')
@@ -49,28 +55,47 @@ function readAnnotations(path: string, header: Header): { annotations: Annotatio
   return { annotations, onsets }
 }
 
-function readSignal(path: string, header: Header, signal: Signal, records: number[]): Float32Array {
-  if (records[1] * signal.points > LIMITS.recordingPoints) {
-    throw new InputError(
-      `${path}: a channel may have up to ${formatCount(LIMITS.recordingPoints)} points. Split the recording.`,
-    )
+const isStatus = ({ bytesAValue }: Header, { name }: Signal): boolean => bytesAValue === 3 && /^status$/i.test(name)
+
+/** The `stored` values of a channel are its own, and its `physical` ones are scaled, unless it is a BDF's Status. */
+function fillersOf(
+  path: string,
+  header: Header,
+  signals: readonly Signal[],
+  { scratch, literal }: Options,
+): Record<'stored' | 'physical', Fill> {
+  const coding = header.bytesAValue === 3 ? INT_24 : plainCoding(Int16Array)
+  const values = storedValues(path, dataOffsetOf(header), coding)
+  const read = laneReader({ count: header.records, lanes: header.signals.map(({ points }) => points), values }, scratch)
+  const lanes = signals.map((signal) => header.signals.indexOf(signal))
+  const stored: Fill = (channel, from, target) => {
+    read(lanes[channel], from, target, AS_STORED)
+    if (!isStatus(header, signals[channel])) return
+    for (let point = 0; point < target.length; point++) target[point] &= CODE_BITS
   }
+  const physical: Fill = (channel, from, target) =>
+    isStatus(header, signals[channel]) && !literal
+      ? stored(channel, from, target)
+      : read(lanes[channel], from, target, signals[channel].calibration())
+  return { stored, physical }
+}
+
+/** A recorder stores the codes themselves. A converter may spread them over the digital range, which scaling undoes. */
+function codesOf(header: Header, signal: Signal, levels: number[]): number[] {
+  if (isStatus(header, signal)) return levels
   const { gain, shift } = signal.calibration()
-  const values = new Float32Array(records[1] * signal.points)
-  const { bytesAValue } = header
-  eachRecord(path, header, signal, records, (bytes, record) => {
-    for (let point = 0; point < signal.points; point++) {
-      values[record * signal.points + point] = gain * bytes.readIntLE(point * bytesAValue, bytesAValue) + shift
-    }
-  })
-  return values
+  const scaled = levels.map((level) => gain * level + shift)
+  const rounded = scaled.map((value) => Math.round(value))
+  const areWhole =
+    Math.abs(gain) <= 1 && scaled.every((value, place) => Math.abs(value - rounded[place]) <= Math.abs(gain))
+  return areWhole && new Set(rounded).size === levels.length ? rounded : levels.map((level) => level & CODE_BITS)
 }
 
 export const hasOnlyAnnotations = (path: string): boolean => readHeader(path).signals.every(isAnnotations)
 
-export function openEdf(path: string): Recording {
+export function openEdf(path: string, options: Options = {}): Recording {
   const header = readHeader(path)
-  const { records, recordSeconds, hasGaps, startsAt } = header
+  const { records, recordSeconds, hasGaps, startsAt, notes } = header
   const { annotations, onsets } = readAnnotations(path, header)
   const signals = header.signals.filter((signal) => !isAnnotations(signal))
   const finest = recordSeconds / signals.reduce((most, { points }) => Math.max(most, points), 1)
@@ -79,18 +104,23 @@ export function openEdf(path: string): Recording {
         (record) => record === 0 || Math.abs(onsets[record] - onsets[record - 1] - recordSeconds) > finest / 2,
       )
     : [0]
-  const stretches = firsts.map((first, index): Stretch => {
-    const count = (firsts.at(index + 1) ?? records) - first
-    return {
-      start: (signals.length > 0 && onsets.at(first)) || 0,
-      seconds: count * recordSeconds,
-      read: (channel) => readSignal(path, header, signals[channel], [first, count]),
-    }
-  })
+  const stretchesOf = (fill: Fill): Stretch[] =>
+    firsts.map((first, index) => {
+      const end = firsts.at(index + 1) ?? records
+      return {
+        start: (signals.length > 0 && onsets.at(first)) || 0,
+        seconds: (end - first) * recordSeconds,
+        read: stretchReader(path, fill, [first, end], (channel) => signals[channel].points),
+      }
+    })
+  const { stored, physical } = fillersOf(path, header, signals, options)
   const channels = signals.map(({ name, unit, points }) => ({
     name,
     unit,
     rate: Number((points / recordSeconds).toPrecision(12)),
   }))
-  return { channels, stretches, annotations, startsAt, notes: [] }
+  const spareEvents = triggerEvents(path, { channels, stretches: stretchesOf(stored) }, (channel, levels) =>
+    codesOf(header, signals[channel], levels),
+  )
+  return { channels, stretches: stretchesOf(physical), annotations, spareEvents, startsAt, notes }
 }

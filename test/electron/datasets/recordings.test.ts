@@ -135,7 +135,12 @@ describe('a recording', () => {
     ['a.edf', edf(), { window: 1, pick: ['Cz'] }, /no channel "Cz". It has "EEG Fz"/],
     ['a.edf', edf(), { window: 1, labelMap: { N1: 'light' } }, /has none of the labels, which are "wake" \(4\)/],
     ['a.edf', edf({ annotations: [] }), { window: 1 }, /has no annotations or labels/],
-    ['a.edf', edf().subarray(0, -5), { window: 1 }, /cut short. Its header claims 10 records, and it has 9/],
+    [
+      'a.edf',
+      edf().subarray(0, Number(edf().toString('latin1', 184, 192)) + 5),
+      { window: 1 },
+      /cut short. Its header claims 10 records, and it has 0/,
+    ],
     ['a.edf', edf(), { window: 1, subject: 'sub-{subject}' }, /a.edf: this name does not fit data.subject/],
   ])('in %s is refused with the cause (%#)', (name, content, options, message) => {
     expect(() => convert(fileWith(name, content), options)).toThrow(message)
