@@ -4,7 +4,9 @@ import type { DataSource } from '#shared/experiment/schema'
 import { formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import { renamerFor } from '../../labels/renaming'
+import { badTest } from '../../recordings/bad'
 import type { Annotation } from '../../recordings/recording'
+import type { Source } from '../reader'
 
 export function checkEventCount(count: number, path: string): void {
   if (count > LIMITS.annotations) {
@@ -21,7 +23,13 @@ export function countKinds(kinds: readonly string[]): Map<string, number> {
 /** A marker of one point, or less, is a moment. */
 export const durationOf = (points: number, rate: number): number => (points > 1 ? points / rate : 0)
 
-export const marksBad = (label: string): boolean => /^bad(?![a-z])/i.test(label)
+/** Also finds those that only their labels mark as bad. A bad moment is at least a point long. */
+export function withBadMarked(annotations: readonly Annotation[], rate: number, source: Source): Annotation[] {
+  const isBad = badTest(annotations, source)
+  return annotations.map((own) =>
+    isBad(own) ? { ...own, duration: Math.max(own.duration, 1 / rate), isBad: true } : own,
+  )
+}
 
 /** If no marker is as long as a window, their durations are those of pulses or stimuli, and each starts one window. */
 export function asMomentsIfShort(annotations: Annotation[], window: number | undefined): Annotation[] {

@@ -13,15 +13,16 @@ export interface Frames {
   values: StoredValues
 }
 
-/** A value is gain × stored + shift. */
+/** A value is gain × (stored − zero) + shift. */
 export interface Calibration {
   gain: number
-  shift: number
+  zero?: number
+  shift?: number
   /** What is stored for a missing value. */
   invalid?: number
 }
 
-export const AS_STORED: Calibration = { gain: 1, shift: 0 }
+export const AS_STORED: Calibration = { gain: 1 }
 
 /** Fills `target` with a lane's points, from the point `from` on. */
 export type ReadLane = (lane: number, from: number, target: Float32Array, calibration: Calibration) => void
@@ -31,13 +32,11 @@ const LONG_RUN = 2 ** 14
 /** So many frames stay in the processor's cache while each lane is taken from them. */
 const CACHED_FRAMES = 128
 
-function calibrate(stored: Numbers, target: Float32Array, at: number, { gain, shift, invalid }: Calibration): void {
-  if (invalid === undefined) {
-    for (let point = 0; point < stored.length; point++) target[at + point] = gain * stored[point] + shift
-    return
-  }
+function calibrate(stored: Numbers, target: Float32Array, at: number, calibration: Calibration): void {
+  const { gain, zero = 0, shift = 0, invalid = NaN } = calibration
   for (let point = 0; point < stored.length; point++) {
-    target[at + point] = stored[point] === invalid ? NaN : gain * stored[point] + shift
+    const value = stored[point]
+    target[at + point] = value === invalid ? NaN : gain * (value - zero) + shift
   }
 }
 
@@ -45,7 +44,8 @@ function calibrate(stored: Numbers, target: Float32Array, at: number, { gain, sh
 const SLOTS = 5
 
 /** Recordings are read one after the other, so one set of slots and one file serve them all. */
-let kept: { reader: FrameReader; slots: Map<number, { index: number; tile: Numbers }>; written: Set<number> } | undefined
+let kept:
+  { reader: FrameReader; slots: Map<number, { index: number; tile: Numbers }>; written: Set<number> } | undefined
 const memory: ArrayBuffer[] = []
 
 const viewLike = (like: Numbers, slot: number, length: number): Numbers =>
@@ -69,7 +69,7 @@ class FrameReader {
 
   readonly read: ReadLane = (lane, from, target, calibration) => {
     const isInPlace = this.tileFrames === 0 || this.frames.lanes[lane] >= LONG_RUN
-    for (let done = 0; done < target.length; ) {
+    for (let done = 0; done < target.length;) {
       const most = target.length - done
       const stored = isInPlace ? this.fromFrame(lane, from + done, most) : this.fromTile(lane, from + done, most)
       calibrate(stored, target, done, calibration)
@@ -108,7 +108,7 @@ class FrameReader {
       const bytes = bytesOf(tile)
       const position = index * PIECE * tile.BYTES_PER_ELEMENT
       this.withFile(written.size > 0 ? 'r+' : 'w', (file) => {
-        for (let at = 0; at < bytes.length; ) at += writeSync(file, bytes, at, bytes.length - at, position + at)
+        for (let at = 0; at < bytes.length;) at += writeSync(file, bytes, at, bytes.length - at, position + at)
       })
       written.add(index)
     }

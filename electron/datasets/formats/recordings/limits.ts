@@ -5,6 +5,8 @@ export const RECORDING_LIMITS = {
   channels: 10_000,
   /** Of a WFDB file of annotations, which is read at once. */
   annotationBytes: 64 * 2 ** 20,
+  /** Of those that a WFDB database lists. */
+  annotators: 100,
   /** Of a WFDB record. */
   segments: 10_000,
   /** The longest WFDB record that is one sample where data.window is not set. */

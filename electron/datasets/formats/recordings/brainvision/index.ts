@@ -2,11 +2,11 @@
 import { basename } from 'node:path'
 import { groupBy, range } from '#shared/arrays'
 import { InputError } from '#shared/errors'
-import type { Annotation, Channel, Recording } from '../../../recordings/recording'
+import type { Channel, Recording } from '../../../recordings/recording'
 import type { Format } from '../../format'
 import type { Source } from '../../reader'
 import { epochWays, type Epoch, type Epochs } from '../epochs'
-import { asMomentsIfShort, checkEventCount, countKinds, durationOf, listedIn } from '../events'
+import { asMomentsIfShort, checkEventCount, countKinds, durationOf, listedIn, withBadMarked } from '../events'
 import { laneReader } from '../frames'
 import { stretchesBetween, type Fill } from '../stretches'
 import { triggerEvents } from '../triggers'
@@ -41,7 +41,7 @@ function open(path: string, source: Source): Opened {
     channels: described.map(({ name, unit }) => ({ name, unit, rate })),
     rate,
     points,
-    fill: (channel, from, target) => read(channel, from, target, { gain: described[channel].resolution, shift: 0 }),
+    fill: (channel, from, target) => read(channel, from, target, { gain: described[channel].resolution }),
     markers: markerFile === undefined ? [] : readMarkers(markerFile),
     notes,
   }
@@ -49,7 +49,8 @@ function open(path: string, source: Source): Opened {
 
 /** Where segments of one length start, since an export need not mark them. */
 function segmentStarts({ header, points }: Opened): number[] {
-  const length = (header.word('SegmentationType') ?? 'NOTSEGMENTED') === 'NOTSEGMENTED' ? 0 : header.count('SegmentDataPoints')
+  const length =
+    (header.word('SegmentationType') ?? 'NOTSEGMENTED') === 'NOTSEGMENTED' ? 0 : header.count('SegmentDataPoints')
   const count = length > 0 ? Math.ceil(points / length) : 0
   checkEventCount(count, header.path)
   return range(count).map((segment) => segment * length)
@@ -63,26 +64,28 @@ const breaksOf = (file: Opened): number[] => [
 function openContinuous(path: string, source: Source): Recording {
   const file = open(path, source)
   const { channels, rate, markers, notes } = file
-  const annotationsOf = (some: readonly Marker[]): Annotation[] =>
-    asMomentsIfShort(
-      some.map(({ role, label, point, points }) =>
-        role === 'bad'
-          ? { onset: point / rate, duration: Math.max(1, points) / rate, label, isBad: true }
-          : { onset: point / rate, duration: durationOf(points, rate), label },
-      ),
-      source.window,
-    )
+  const all = withBadMarked(
+    markers.map(({ role, label, point, points }) => ({
+      onset: point / rate,
+      duration: durationOf(points, rate),
+      label,
+      ...(role === 'bad' && { isBad: true }),
+    })),
+    rate,
+    source,
+  )
   const isListed = listedIn(source.labelMap)
-  const isUsed = ({ role, label }: Marker): boolean => role === 'event' || role === 'bad' || isListed(label)
-  const others = markers.filter((marker) => !isUsed(marker) && marker.role !== 'break')
-  const comments = others.filter(({ role }) => role === 'comment')
+  const isUsed = markers.map(({ role, label }, index) => role === 'event' || all[index].isBad || isListed(label))
+  const others = markers.filter(({ role }, index) => !isUsed[index] && role !== 'break')
+  const annotations = all.filter((_, index) => isUsed[index])
+  const comments = all.filter((_, index) => !isUsed[index] && markers[index].role === 'comment')
+  const byComments = { from: COMMENTS, read: () => asMomentsIfShort(comments, source.window) }
   const stretches = stretchesBetween(path, file.fill, file, breaksOf(file))
-  const triggers = triggerEvents(path, { channels, stretches })
   return {
     channels,
     stretches,
-    annotations: annotationsOf(markers.filter(isUsed)),
-    spareEvents: triggers ?? (comments.length > 0 ? { from: COMMENTS, read: () => annotationsOf(comments) } : undefined),
+    annotations: asMomentsIfShort(annotations, source.window),
+    spareEvents: comments.length > 0 ? byComments : triggerEvents(path, { channels, stretches }),
     passedOver: countKinds(others.map(({ role, type }) => (role === 'comment' ? COMMENTS : type))),
     startsAt: markers.find(({ role, point }) => role === 'break' && point <= 0)?.time,
     notes,
@@ -92,17 +95,24 @@ function openContinuous(path: string, source: Source): Recording {
 /** The stimulus at Time 0, or else whatever else is there. Without a Time 0, the segment's first. */
 function labelOf(own: readonly Marker[]): string | null {
   const zero = own.find(({ role }) => role === 'zero')
-  const near = own.filter(({ role, point }) => (role === 'event' || role === 'comment') && (!zero || Math.abs(point - zero.point) <= 1))
+  const near = own.filter(
+    ({ role, point }) => (role === 'event' || role === 'comment') && (!zero || Math.abs(point - zero.point) <= 1),
+  )
   return (near.find(({ type }) => /^stimulus$/i.test(type)) ?? near.at(0))?.label ?? null
 }
 
 function openSegments(path: string, source: Source): Epochs {
   const file = open(path, source)
   const { markers, rate } = file
-  const starts = [...new Set([0, ...breaksOf(file)])].filter((point) => point >= 0 && point < file.points).sort((a, b) => a - b)
+  const starts = [...new Set([0, ...breaksOf(file)])]
+    .filter((point) => point >= 0 && point < file.points)
+    .sort((a, b) => a - b)
   const points = file.header.count('SegmentDataPoints') || (starts.at(1) ?? file.points)
   const count = Math.floor(file.points / points)
-  if (count === 0 || (file.header.count('SegmentDataPoints') === 0 && starts.some((start, index) => start !== index * points))) {
+  if (
+    count === 0 ||
+    (file.header.count('SegmentDataPoints') === 0 && starts.some((start, index) => start !== index * points))
+  ) {
     throw new InputError(`${path}: its segments are not whole, or not of one length. Export them again from Analyzer.`)
   }
   const bySegment = groupBy(markers, ({ point }) => Math.floor(point / points))

@@ -1,6 +1,6 @@
 // The .vmrk file of BrainVision, and what its markers are for.
 import { InputError } from '#shared/errors'
-import { checkEventCount, marksBad } from '../events'
+import { checkEventCount } from '../events'
 import { entriesOf, fieldsOf } from './header'
 
 type Role = 'event' | 'comment' | 'bad' | 'break' | 'zero' | 'housekeeping'
@@ -53,9 +53,7 @@ export function readMarkers(path: string): Marker[] {
     }
     const role = ROLES.get(type.toLowerCase()) ?? 'event'
     const label = labelOf(type, description)
-    const isBad = (role === 'comment' || role === 'event') && marksBad(label)
-    const marker = { type, role: isBad ? 'bad' : role, label, point: Math.round(point), points, time: timeOf(stamp) }
-    checkEventCount(markers.push(marker), path)
+    checkEventCount(markers.push({ type, role, label, point: Math.round(point), points, time: timeOf(stamp) }), path)
   }
   return markers
 }
