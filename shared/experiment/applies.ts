@@ -43,7 +43,7 @@ export const takesSignals = (draft: unknown): boolean => isOneOf(SIGNAL_MODELS, 
 export const namesBlend = (draft: unknown): boolean => isOneOf(BLENDED_MODELS, draft)
 
 const OF_NETWORKS =
-  /^(train\.(?!minutes|classWeights)|(schedule|checkpoints|warmStart|diagnostics|augment)\.|code$|model\.(dropout|head)$|runtime\.(backend|mode|kernels|workers|towers)$|preprocess\.spectrum$)/
+  /^(train\.(?!minutes|classWeights)|(schedule|checkpoints|warmStart|diagnostics|augment)\.|code$|model\.(dropout|head)$|runtime\.(backend|mode|kernels|workers|towers)$)/
 
 export const isOfNetworks = (key: string): boolean => OF_NETWORKS.test(key)
 
@@ -52,14 +52,21 @@ const NETWORK_KEYS = SETTINGS.map(({ key }) => key).filter(isOfNetworks)
 const numbersCards = (draft: unknown): boolean => ((valueAt(draft, 'runtime.gpus') ?? []) as number[]).length > 0
 const asksForGpus = (draft: unknown): boolean => Boolean(valueAt(draft, 'slurm.gpus')) || numbersCards(draft)
 
+/** These spectra are always pictures, which only a network takes. */
+export const asksForPicture = oneOf('preprocess.spectrum', 'stft', 'cwt').holds
+
 /** Without a model's name, a setting that only a network has asks for one. */
 export const asksForNetwork = (draft: unknown): boolean =>
-  isSet(draft, 'model.name') ? !namesBlend(draft) : asksForGpus(draft) || NETWORK_KEYS.some((key) => isSet(draft, key))
+  isSet(draft, 'model.name')
+    ? !namesBlend(draft)
+    : asksForGpus(draft) || asksForPicture(draft) || NETWORK_KEYS.some((key) => isSet(draft, key))
+
+const takesItsSpectrum = (draft: unknown): boolean => !asksForPicture(draft) || !takesSignals(draft)
 
 const spectrum = (...kinds: string[]): Condition => ({
   words: `preprocess.spectrum: ${kinds.join(' or ')}`,
   holds: (draft) =>
-    !takesSignals(draft) &&
+    takesItsSpectrum(draft) &&
     kinds.includes(valueToText(valueAt(draft, 'preprocess.spectrum') ?? (takesImages(draft) ? 'stft' : ''))),
 })
 export const taskNamedIn = (draft: unknown): TaskName | undefined =>
@@ -123,13 +130,15 @@ const CONDITIONS: Record<string, Condition> = {
   'preprocess.bandStop': given('preprocess.filter'),
   'preprocess.waveletBands': given('preprocess.wavelet'),
   'preprocess.spectrum': {
-    words: 'a model that takes images',
-    holds: (draft) => onSignals.holds(draft) && !takesSignals(draft),
+    words: 'signals and, for stft or cwt, a model that takes images',
+    holds: (draft) => onSignals.holds(draft) && takesItsSpectrum(draft),
   },
   'preprocess.decimate': spectrum('stft', 'cwt'),
-  'preprocess.stftSize': spectrum('stft'),
-  'preprocess.stftHop': spectrum('stft'),
+  'preprocess.stftSize': spectrum('stft', 'mel'),
+  'preprocess.stftHop': spectrum('stft', 'mel'),
   'preprocess.stftScale': spectrum('stft'),
+  'preprocess.melBands': spectrum('mel'),
+  'preprocess.melHighest': spectrum('mel'),
   'preprocess.cwtScales': spectrum('cwt'),
   'augment.level': given('augment.methods'),
   'model.members': {

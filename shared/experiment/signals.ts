@@ -10,7 +10,7 @@ export const preprocess = z.strictObject({
     NORMALISATIONS,
     'Normalisation',
     'How values are scaled.',
-    'standardize; per-feature for named features; z-score for volumes',
+    'standardize; per-feature for named features; z-score for volumes and before a mel spectrum',
   ),
   align: choice(
     { none: 'Subjects stay as they are.', ...ALIGNMENTS },
@@ -48,22 +48,44 @@ export const preprocess = z.strictObject({
     .meta(
       about('Crop', 'Points to keep, or below 1 a share of them: at a random place in training, else in the middle.'),
     ),
-  spectrum: choice(SPECTRA, 'Spectrum', 'Turns each channel into a picture.', 'stft for a 2D model on signals'),
+  spectrum: choice(
+    SPECTRA,
+    'Spectrum',
+    'Splits each channel into frequencies over time.',
+    'mel for sound; else stft for a 2D model on signals',
+  ),
   decimate: whole(1, 10_000)
     .optional()
     .meta(about('Keep every', 'Before the spectrum, keeps only every so many points, with no filter.', '1')),
   stftSize: whole(4, 4096)
     .optional()
-    .meta(about('STFT window', 'Points in a frame; an even number.', 'what makes the picture about square, up to 512')),
+    .meta(
+      about(
+        'STFT window',
+        'Points in a frame; an even number.',
+        'what makes the picture about square, up to 512; for mel, about 25 ms',
+      ),
+    ),
   stftHop: whole(1, 4096)
     .optional()
-    .meta(about('STFT hop', 'Points from one frame to the next.', 'a quarter of the window')),
+    .meta(about('STFT hop', 'Points from one frame to the next.', 'a quarter of the window; for mel, 10 ms')),
   stftScale: choice(
     { log: 'ln(1 + magnitude), with the low frequencies stretched.', linear: 'Magnitudes as they are.' },
     'STFT scale',
     'How magnitudes and frequencies are laid out.',
     'log',
   ),
+  melBands: whole(2, 256)
+    .optional()
+    .meta(about('Mel bands', 'How many there are.', '40; 64 above a rate of 16 kHz')),
+  melHighest: z
+    .number()
+    .positive()
+    .max(1e12)
+    .optional()
+    .meta(
+      about('Highest frequency', 'In Hz: where the highest mel band ends.', 'half the rate, or what all files hold'),
+    ),
   cwtScales: whole(3, 256)
     .optional()
     .meta(about('CWT scales', 'The picture has one row and one column fewer.', '64')),

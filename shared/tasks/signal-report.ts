@@ -6,6 +6,7 @@ import { describePreprocessing } from '../report/methods/preprocessing'
 import { listOf } from '../report/words'
 import type { ExportFacts, Prediction } from '../runs/export'
 import { highestOf } from '../samples/dataset'
+import { describeCoding, isSoundRate } from '../samples/sound'
 import { metricWords, type MetricName } from '../scores/metrics'
 import type { TaskReport } from './report'
 
@@ -19,6 +20,8 @@ export function describeFilter({ method, bands, isStop }: Filter): string {
   return `${kind} that ${isStop ? 'stops' : 'passes'} ${pairs.join(' and ')} Hz`
 }
 
+const CLIP_FITTING = 'cut a longer clip, or pad a shorter one with zeros,'
+
 /** What no graph can do, since it comes before there is a sample of the right shape, or takes a batch of them. */
 function stepsOutside({
   input: { recordingFilter, samplingRate, lengthRule, channels, length, alignment },
@@ -26,15 +29,19 @@ function stepsOutside({
   settings,
 }: ExportFacts): string[] {
   const { window } = settings.data
+  const sound = conventions?.sound
   const fitting = {
-    pad: 'pad a shorter sample with its last values',
+    pad: sound ? CLIP_FITTING : 'pad a shorter sample with its last values',
     resample: 'stretch a sample linearly',
-    cut: 'cut a longer sample',
+    cut: sound ? CLIP_FITTING : 'cut a longer sample',
     refuse: '',
   }
   return [
     conventions?.units && `give the channels in ${[...new Set(conventions.units)].filter(Boolean).join(' and ')}`,
-    window !== undefined && `bring the recording to ${samplingRate} Hz`,
+    sound && 'scale the sound so that full scale is 1, which for 16 bits is a division by 32768',
+    sound?.coarsest && `round it to ${describeCoding(sound.coarsest)}`,
+    sound?.coarsest && window === undefined && isSoundRate(sound.rate) && "subtract each channel's mean",
+    (window !== undefined || sound) && `bring the recording to ${samplingRate} Hz`,
     conventions?.band && `low-pass it at ${highestOf(conventions.band)} Hz`,
     recordingFilter && `apply ${describeFilter(recordingFilter)} to the whole of it`,
     window !== undefined && `cut it into windows of ${window} s`,

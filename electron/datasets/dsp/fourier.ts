@@ -86,3 +86,16 @@ export function magnitudesOf(spectrum: Float64Array, bins = spectrum.length / 2)
   for (let bin = 0; bin < bins; bin++) magnitudes[bin] = Math.sqrt(spectrum[2 * bin] ** 2 + spectrum[2 * bin + 1] ** 2)
   return magnitudes
 }
+
+/** The squared magnitudes of real frames, up to half the rate. Each call overwrites what the last one gave. */
+export function powersFor(size: number): (frame: Float64Array) => Float64Array {
+  const plan = size >= 8 && size === powerOfTwoFrom(size) ? radixPlan(size) : undefined
+  const reused = new Float64Array(2 * size)
+  const powers = new Float64Array((size >> 1) + 1)
+  return (frame) => {
+    plan?.realTransform(reused, frame)
+    const spectrum = plan ? reused : spectrumOf(frame)
+    for (let bin = 0; bin < powers.length; bin++) powers[bin] = spectrum[2 * bin] ** 2 + spectrum[2 * bin + 1] ** 2
+    return powers
+  }
+}

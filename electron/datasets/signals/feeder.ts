@@ -54,7 +54,7 @@ export class BatchMaker implements Maker {
       return pipeline.batch(rows.length, read, key)
     }
 
-    const size = channels * pipeline.output.length
+    const size = pipeline.output.channels * pipeline.output.length
     // Off alignment, which saves the engine a copy.
     const batch = spent?.length === rows.length * size ? spent : new Float32Array(1 + rows.length * size).subarray(1)
     rows.forEach(({ source: { made = [] }, sample }, row) =>
@@ -67,7 +67,8 @@ export class BatchMaker implements Maker {
     let source = this.open.get(path)
     if (!source) {
       const signals = new Signals(path)
-      const bytes = signals.samples * (4 * signals.channels * this.pipeline.output.length + BYTES_AN_ARRAY)
+      const { channels, length } = this.pipeline.output
+      const bytes = signals.samples * (4 * channels * length + BYTES_AN_ARRAY)
       this.open.set(
         path,
         (source = { signals, made: bytes <= MOST_KEPT_BYTES ? new Array<Float32Array>(signals.samples) : undefined }),

@@ -6,6 +6,7 @@ import { randomFor, type RandomKey } from '#shared/random'
 import { augmentWith, chooseAugmentations } from './augment'
 import { cwtFor } from '../dsp/cwt'
 import { filterFor } from '../dsp/filters'
+import { melFor } from '../dsp/mel'
 import { meanAndVariance } from '../dsp/statistics'
 import { stftFor } from '../dsp/stft'
 import { waveletFilter } from '../dsp/wavelets'
@@ -56,6 +57,7 @@ const STEPS: { [Kind in PreprocessStep['kind']]: (step: StepOf<Kind>, length: nu
     (row) =>
       row.filter((_, point) => point % every === 0),
   stft: stftFor,
+  mel: melFor,
   cwt: ({ scales }, length) => cwtFor(scales, length),
 }
 
@@ -69,8 +71,8 @@ export interface Recipe {
   augment: Settings['augment']
 }
 
-const AFTER_AUGMENTATION: PreprocessStep['kind'][] = ['crop', 'decimate', 'stft', 'cwt']
-const COSTLY: PreprocessStep['kind'][] = ['5_95', 'filter', 'wavelet', 'stft', 'cwt']
+const AFTER_AUGMENTATION: PreprocessStep['kind'][] = ['crop', 'decimate', 'stft', 'cwt', 'mel']
+const COSTLY: PreprocessStep['kind'][] = ['5_95', 'filter', 'wavelet', 'stft', 'cwt', 'mel']
 
 export const isCostly = ({ steps, augment }: Recipe): boolean =>
   Boolean(augment?.methods?.length) || steps.some(({ kind }) => COSTLY.includes(kind))
@@ -111,7 +113,7 @@ export class Pipeline {
     const through = (steps: RowStep[], rows: Float32Array[]): Float32Array[] =>
       rows.map((row, channel) => steps.reduce((values, step) => step(values, channel), row))
     const methods = key && augment?.methods ? chooseAugmentations(augment.methods, key) : []
-    const batch = new Float32Array(size * shape.channels * this.output.length)
+    const batch = new Float32Array(size * this.output.channels * this.output.length)
     for (let index = 0; index < size; index++) {
       const raw = read(index)
       let rows = through(

@@ -1,8 +1,11 @@
 import { existsSync } from 'node:fs'
 import { range, spreadOver } from '#shared/arrays'
 import { InputError } from '#shared/errors'
+import { melOfSound, type Mel } from '#shared/experiment/mel'
 import type { DatasetInfo, Picture, SamplePlot, SampleShape, Sketch } from '#shared/samples/dataset'
 import { Signals, signalsPath, type Labelling } from '../cache'
+import { melFor, melShape } from '../dsp/mel'
+import { meanAndVariance } from '../dsp/statistics'
 import { labelNamesOf, labelText, readSampleIndex, type LabelNames } from '../labels/targets'
 
 export const MOST_CHANNELS = 8
@@ -40,11 +43,19 @@ export function sketchOf(values: Float32Array, { channels, length, image }: Samp
   }
 }
 
+/** With the lowest band at the bottom, and only the frames that are drawn. A quiet clip is as clear as a loud one. */
+function spectrumOf(row: Float32Array, usual: Mel): Picture {
+  const mel = { ...usual, hop: Math.max(usual.hop, Math.ceil(row.length / MOST_PIXELS)) }
+  const sd = Math.sqrt(meanAndVariance(row).variance) || 1
+  return pictureOf(melFor(mel, row.length)(row.map((value) => value / sd)), melShape(mel, row.length)).reverse()
+}
+
 export function withPlotter<Value>(
   cache: string,
   labelling: Labelling,
   names: LabelNames & { groups: readonly string[] },
   use: (plot: (sample: number) => SamplePlot) => Value,
+  mel?: Mel,
 ): Value {
   if (!existsSync(signalsPath(cache))) {
     throw new InputError(
@@ -54,12 +65,16 @@ export function withPlotter<Value>(
   const { groups } = labelling
   const signals = new Signals(signalsPath(cache))
   try {
-    return use((sample) => ({
-      sample,
-      label: labelText(labelling, names, sample),
-      group: groups && names.groups[groups[sample]],
-      ...sketchOf(signals.read(sample), signals),
-    }))
+    return use((sample) => {
+      const values = signals.read(sample)
+      return {
+        sample,
+        label: labelText(labelling, names, sample),
+        group: groups && names.groups[groups[sample]],
+        ...sketchOf(values, signals),
+        ...(mel && { spectrum: spectrumOf(values.subarray(0, signals.length), mel) }),
+      }
+    })
   } finally {
     signals.close()
   }
@@ -96,5 +111,5 @@ export function plotPage(folder: string, info: DatasetInfo, page: number, limit:
       ? acrossValues(index.targets, info.samples, page, limit)
       : takingTurns(index.labels, info.classes.length, turns)
   const names = { ...labelNamesOf(info), groups: info.groups.map(({ name }) => name) }
-  return withPlotter(folder, index, names, (plot) => [...new Set(samples)].map(plot))
+  return withPlotter(folder, index, names, (plot) => [...new Set(samples)].map(plot), melOfSound(info))
 }

@@ -2,14 +2,17 @@
 import { product } from '#shared/arrays'
 import { shapeOf, type SampleShape } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
+import { takesImages } from '#shared/experiment/applies'
 import type { Filter, Normalisation, WaveletName } from '#shared/experiment/catalogue'
 import { croppedLength, USUAL } from '#shared/experiment/defaults'
+import type { Mel } from '#shared/experiment/mel'
 import type { Experiment, Settings } from '#shared/experiment/schema'
 import { plural } from '#shared/format'
 import type { DataFacts } from '#shared/api/trainer'
 import { threeOf } from '#shared/samples/volumes'
 import type { Signals } from '../cache'
 import { checkFilter } from '../dsp/filters'
+import { melShape } from '../dsp/mel'
 import { meanAndVariance } from '../dsp/statistics'
 import { stftShape, type Stft } from '../dsp/stft'
 
@@ -28,6 +31,8 @@ export type PreprocessStep =
   | { kind: 'decimate'; every: number }
   | ({ kind: 'stft' } & Stft)
   | { kind: 'cwt'; scales: number }
+  /** For a 2D model each channel becomes a picture. For any other, each band becomes a channel. */
+  | ({ kind: 'mel'; isImage: boolean } & Mel)
 
 export type StepOf<Kind extends PreprocessStep['kind']> = Extract<PreprocessStep, { kind: Kind }>
 
@@ -78,8 +83,22 @@ function refuseForImages({
   if (key) throw new InputError(`${key} is for signals, and this dataset has images.`)
 }
 
+type Preparing = Pick<Settings, 'preprocess' | 'augment' | 'model'>
+
+function melStep(settings: Preparing, rate: number | undefined): StepOf<'mel'> {
+  if (rate === undefined) throw new InputError('A mel spectrum needs the sampling rate. Set data.rate, in Hz.')
+  const { stftSize: size = 0, stftHop: hop = 0, melBands: bands = 0, melHighest: highest = 0 } = settings.preprocess
+  if (highest > rate / 2) {
+    throw new InputError(`preprocess.melHighest (${highest}) may be up to half the sampling rate, ${rate / 2} Hz.`)
+  }
+  if (bands > size / 2) {
+    throw new InputError(`preprocess.melBands (${bands}) may be up to half of preprocess.stftSize (${size}).`)
+  }
+  return { kind: 'mel', rate, highest, size, hop, bands, isImage: takesImages(settings) }
+}
+
 /** Those after the normalisation, which are never fitted. Refuses settings that do not suit the data. */
-export function fixedSteps(settings: Pick<Settings, 'preprocess' | 'augment'>, data: DataFacts): PreprocessStep[] {
+export function fixedSteps(settings: Preparing, data: DataFacts): PreprocessStep[] {
   if (data.image) refuseForImages(settings)
   if (settings.preprocess.normalize === 'per-feature' && (data.image || data.channels > 1)) {
     throw new InputError('preprocess.normalize: per-feature is for a table with one row a sample. Use standardize.')
@@ -102,7 +121,8 @@ export function fixedSteps(settings: Pick<Settings, 'preprocess' | 'augment'>, d
   }
   if (crop !== undefined) steps.push({ kind: 'crop', length })
   if (decimate > 1) steps.push({ kind: 'decimate', every: decimate })
-  if (spectrum === 'stft' && (size % 2 > 0 || hop > size)) {
+  if (spectrum === 'mel') steps.push(melStep(settings, rate))
+  if ((spectrum === 'stft' || spectrum === 'mel') && (size % 2 > 0 || hop > size)) {
     throw new InputError(`preprocess.stftSize (${size}) must be even, and no less than preprocess.stftHop (${hop}).`)
   }
   if (spectrum === 'stft') steps.push({ kind: 'stft', size, hop, isLog: stftScale !== 'linear' })
@@ -114,11 +134,7 @@ export const isFitted = (normalize: Normalisation): normalize is 'standardize' |
   normalize === 'standardize' || normalize === 'per-feature'
 
 /** `fit` is only called for a normalisation that has to be fitted. */
-export function stepsFor(
-  settings: Pick<Settings, 'preprocess' | 'augment'>,
-  data: DataFacts,
-  fit: () => Standardize,
-): PreprocessStep[] {
+export function stepsFor(settings: Preparing, data: DataFacts, fit: () => Standardize): PreprocessStep[] {
   // A volume is normalised whole, before there is a patch.
   if (data.volumes) return []
   const { normalize } = settings.preprocess
@@ -130,6 +146,12 @@ export function shapeAfter(shape: SampleShape, step: PreprocessStep): SampleShap
   const { channels, length } = shape
   if (step.kind === 'crop') return { channels, length: step.length }
   if (step.kind === 'decimate') return { channels, length: Math.ceil(length / step.every) }
+  if (step.kind === 'mel') {
+    const [bands, frames] = melShape(step, length)
+    return step.isImage
+      ? { channels, length: bands * frames, image: [bands, frames] }
+      : { channels: channels * bands, length: frames }
+  }
   if (step.kind !== 'stft' && step.kind !== 'cwt') return shapeOf(shape)
   const image =
     step.kind === 'stft' ? stftShape(step, length) : ([step.scales - 1, step.scales - 1] as [number, number])
@@ -137,15 +159,16 @@ export function shapeAfter(shape: SampleShape, step: PreprocessStep): SampleShap
 }
 
 /** What the model gets. */
-export function inputShape(
-  settings: Pick<Settings, 'preprocess' | 'augment' | 'segment'>,
-  data: DataFacts,
-): SampleShape {
+export function inputShape(settings: Preparing & Pick<Settings, 'segment'>, data: DataFacts): SampleShape {
   if (!settings.segment?.patch) return fixedSteps(settings, data).reduce(shapeAfter, shapeOf(data))
   const sides = settings.segment.patch
   const patch = sides.length === 1 ? threeOf(sides) : sides
   return { channels: data.channels, length: product(patch), patch }
 }
+
+/** In Hz, of what the model gets: for a mel spectrum, that of its frames. */
+export const inputRate = ({ preprocess }: Preparing, { rate }: DataFacts): number | undefined =>
+  rate && preprocess.spectrum === 'mel' ? rate / (preprocess.stftHop ?? 1) : rate
 
 /** What an export takes. */
 export const rawShape = (settings: Settings, data: DataFacts): SampleShape =>

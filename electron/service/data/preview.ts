@@ -23,13 +23,13 @@ import { settle } from '../planning/settle'
 import { batchesIn } from './aligning'
 import { openDataset, type OpenDataset } from './open-data'
 
-const MOST_POINTS = 2 ** 17
+const MOST_POINTS = { ofSound: 2 ** 21, ofOthers: 2 ** 17 }
 const FITTED_VALUES = 2 ** 22
 const FITTED_SAMPLES = 200
 const ALIGNED_SAMPLES = 60
 const BINS = 200
 
-const isSpectrum = ({ kind }: PreprocessStep): boolean => ['decimate', 'stft', 'cwt'].includes(kind)
+const isSpectrum = ({ kind }: PreprocessStep): boolean => ['decimate', 'stft', 'cwt', 'mel'].includes(kind)
 
 /** Without the mean, which would dwarf the rest. The highest of each stretch of bins, so that a narrow peak shows. */
 function amplitudesOf(row: Float32Array): number[] {
@@ -70,7 +70,7 @@ function previewOf(
     const after = early.batch(1, () => signals.read(sample), ['preview', draw])
     const late = new Pipeline({
       shape: { ...early.output, channels: 1 },
-      steps: steps.filter(isSpectrum),
+      steps: steps.filter(isSpectrum).map((step) => (step.kind === 'mel' ? { ...step, isImage: true } : step)),
       augment: undefined,
     })
     const { image } = late.output
@@ -82,7 +82,7 @@ function previewOf(
       highest: (data.rate ?? 1) / 2,
       isInHertz: data.rate !== undefined,
     }
-    // An STFT's first row is its lowest frequency, which belongs at the bottom.
+    // But for the CWT, the first row is the lowest frequency, which belongs at the bottom.
     const picture =
       image &&
       pictureOf(
@@ -92,7 +92,7 @@ function previewOf(
     return {
       ...preview,
       frequencies,
-      spectrum: settings.preprocess.spectrum === 'stft' ? picture?.toReversed() : picture,
+      spectrum: settings.preprocess.spectrum === 'cwt' ? picture : picture?.toReversed(),
     }
   } finally {
     signals.close()
@@ -125,8 +125,9 @@ export async function previewSample(
 ): Promise<Preview> {
   const { unfiltered, ...data } = await openDataset(context, experiment, 'data', experiment.data.path, true)
   if (!DATASET_KINDS[datasetKindOf(data)].hasPlots) throw new InputError('Only signals and images have such a preview.')
-  if (data.length > MOST_POINTS) {
-    throw new InputError(`There is a preview for up to ${formatCount(MOST_POINTS)} points a channel.`)
+  const mostPoints = data.conventions?.sound ? MOST_POINTS.ofSound : MOST_POINTS.ofOthers
+  if (data.length > mostPoints) {
+    throw new InputError(`There is a preview for up to ${formatCount(mostPoints)} points a channel.`)
   }
   const settings = settle(withTask(experiment, data.labelKind), data, { ...experiment.split, by: 'random', folds: 1 })
   const folder = context.workspace.datasetFolder(data.fingerprint)

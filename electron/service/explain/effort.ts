@@ -36,7 +36,8 @@ function predictionSeconds(record: RunRecord): number {
 function pairSeconds(record: RunRecord, cuts: readonly Cut[]): number {
   const { filter, wavelet, spectrum } = record.settings.preprocess
   const values = record.data.channels * record.data.length
-  const each = predictionSeconds(record) + values * ((filter ?? wavelet ?? spectrum) ? VALUE.transformed : VALUE.copied)
+  const isTransformed = (filter ?? wavelet ?? spectrum ?? 'none') !== 'none'
+  const each = predictionSeconds(record) + values * (isTransformed ? VALUE.transformed : VALUE.copied)
   return (cuts.length + 1) * each + cuts.filter(({ band }) => band).length * values * VALUE.banded
 }
 

@@ -1,7 +1,8 @@
 // Fills in the defaults that depend on the data, the machine or other settings.
-import { applies, asksForNetwork, isOfNetworks, takesImages } from '#shared/experiment/applies'
-import { BLENDED_MODELS, type ModelName, type OptimizerName } from '#shared/experiment/catalogue'
+import { applies, asksForNetwork, asksForPicture, isOfNetworks, takesImages } from '#shared/experiment/applies'
+import { BLENDED_MODELS, type ModelName, type Normalisation, type OptimizerName } from '#shared/experiment/catalogue'
 import { croppedLength, USUAL } from '#shared/experiment/defaults'
+import { melOfSound, usualMel } from '#shared/experiment/mel'
 import { parseSettled } from '#shared/experiment/parse'
 import type { Experiment, Settings, TaskExperiment } from '#shared/experiment/schema'
 import { SETTINGS, valueAt, withValue, type Draft } from '#shared/experiment/settings'
@@ -41,7 +42,7 @@ function usualModel(
 ): ModelName {
   const { models } = specOf(asked)
   const { image } = dataset
-  const { spectrum } = asked.preprocess
+  const spectrum = asksForPicture(asked)
   if (hasOwnModel && models.includes('custom')) return 'custom'
   if (!models.includes('fcn')) return taskServices[asked.task].usualModel?.(asked, dataset) ?? models[0]
   if (models.includes('auto') && !asksForNetwork(asked) && (!image || asked.model.members)) return 'auto'
@@ -58,9 +59,38 @@ const withNetworkDefaults = (experiment: TaskExperiment): TaskExperiment =>
     experiment,
   ) as TaskExperiment
 
+/** Unless a setting is given that only the STFT has. */
+function withMelForSound(experiment: TaskExperiment, dataset: DatasetInfo): TaskExperiment {
+  const { preprocess } = experiment
+  const { spectrum, decimate, stftScale, crop } = preprocess
+  const isOpen = (spectrum ?? decimate ?? stftScale) === undefined && applies('preprocess.spectrum', experiment)
+  return isOpen && melOfSound({ ...dataset, length: croppedLength(crop, dataset.length) })
+    ? { ...experiment, preprocess: { ...preprocess, spectrum: 'mel' } }
+    : experiment
+}
+
+function usualNormalisation({ preprocess }: Experiment, dataset: DatasetInfo): Normalisation {
+  // How loud a clip is mostly says how near the microphone was.
+  if (preprocess.spectrum === 'mel') return 'z-score'
+  return hasNamedFeatures(dataset) ? 'per-feature' : 'standardize'
+}
+
+function melDefaults({ preprocess }: Experiment, dataset: DatasetInfo): Draft {
+  if (dataset.rate === undefined) return {}
+  const { size, hop, bands, highest } = usualMel(dataset.rate, dataset, preprocess.stftSize)
+  return {
+    'preprocess.stftSize': size,
+    'preprocess.stftHop': hop,
+    'preprocess.melBands': bands,
+    'preprocess.melHighest': highest,
+  }
+}
+
 /** Like the defaults of `settle`, those of a spectrum, which images do not get. */
-function spectrumDefaults(experiment: Experiment, { image, length }: DatasetInfo): Draft {
+function spectrumDefaults(experiment: Experiment, dataset: DatasetInfo): Draft {
+  const { image, length } = dataset
   if (image) return {}
+  if (experiment.preprocess.spectrum === 'mel') return melDefaults(experiment, dataset)
   const { crop, decimate = 1, stftSize } = experiment.preprocess
   const points = croppedLength(crop, length) / decimate
   const size = stftSize ?? Math.min(512, Math.max(4, 2 ** Math.round(Math.log2(8 * points) / 2)))
@@ -91,11 +121,11 @@ export function settle(
   const model = { ...asked.model, name: asked.model.name ?? usualModel(asked, dataset, circumstances) }
   const service = taskServices[asked.task]
   const named = model.name in BLENDED_MODELS ? { ...asked, model } : withNetworkDefaults({ ...asked, model })
-  const experiment = service.adjust?.(named, dataset, hasGpu) ?? named
+  const experiment = withMelForSound(service.adjust?.(named, dataset, hasGpu) ?? named, dataset)
   const { train } = experiment
   const defaults = {
     name: `${model.name}${service.nameSuffix ?? ''} on ${dataset.name}`.slice(0, 200),
-    'preprocess.normalize': hasNamedFeatures(dataset) ? 'per-feature' : 'standardize',
+    'preprocess.normalize': usualNormalisation(experiment, dataset),
     'preprocess.alignBy': 'subject',
     'preprocess.waveletBands': USUAL.waveletBands,
     ...spectrumDefaults(experiment, dataset),

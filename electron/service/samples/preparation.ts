@@ -37,6 +37,8 @@ function describeStep(step: PreprocessStep): string {
       return `cropping to the middle ${plural(step.length, 'point')}`
     case 'decimate':
       return `keeping one point in ${step.every}`
+    case 'mel':
+      return `the log-mel spectrum, in ${step.bands} bands`
     case 'stft':
     case 'cwt':
       return `the ${step.kind.toUpperCase()}`

@@ -1,8 +1,10 @@
 // Preprocessing as nodes of the exported graph. Tests hold each step equal to its plain form in datasets/.
 import { product, range } from '#shared/arrays'
+import { MEL_FLOOR } from '#shared/experiment/mel'
 import { describeFilter } from '#shared/tasks/signal-report'
 import { cwtKernels, eachShare } from '../../datasets/dsp/cwt'
 import { filterFor } from '../../datasets/dsp/filters'
+import { melFilters, melWindow } from '../../datasets/dsp/mel'
 import { binsOfRows, hannWindow, stftShape } from '../../datasets/dsp/stft'
 import { extension, filtersOf } from '../../datasets/dsp/wavelets'
 import {
@@ -114,11 +116,13 @@ function wavelet(x: Node, { name, keep }: StepOf<'wavelet'>, kernels: Kernels, l
 }
 
 /** Of an image whose channels are all the real parts, then all the imaginary ones. */
-function magnitudes(x: Node): Node {
+function powers(x: Node): Node {
   const squares = square(x)
   const half = x.shape[3] / 2
-  return sqrt(add(slice(squares, 3, 0, half), slice(squares, 3, half, half)))
+  return add(slice(squares, 3, 0, half), slice(squares, 3, half, half))
 }
+
+const magnitudes = (x: Node): Node => sqrt(powers(x))
 
 function stft(x: Node, step: StepOf<'stft'>, kernels: Kernels): Node {
   const { size, hop, isLog } = step
@@ -132,6 +136,25 @@ function stft(x: Node, step: StepOf<'stft'>, kernels: Kernels): Node {
   })
   const found = magnitudes(alongRows(rowsOf(x), kernel, hop, [size / 2, (width - 1) * hop + size / 2 - x.shape[2]]))
   return transpose(isLog ? log(plus(found, 1)) : found, [0, 1, 3, 2])
+}
+
+function mel(x: Node, step: StepOf<'mel'>, kernels: Kernels): Node {
+  const { size, hop, bands, isImage } = step
+  const window = melWindow(size)
+  const filters = melFilters(step)
+  const bins = Math.max(...filters.map(({ first, weights }) => first + weights.length))
+  const waves = kernels('mel waves', [1, size, 1, 2 * bins], (index) => {
+    const point = Math.floor(index / (2 * bins))
+    const part = index % (2 * bins)
+    return window[point] * (part < bins ? Math.cos : Math.sin)((2 * Math.PI * point * (part % bins)) / size)
+  })
+  const bank = kernels('mel filters', [1, 1, bins, bands], (index) => {
+    const { first, weights } = filters[index % bands]
+    return weights[Math.floor(index / bands) - first] ?? 0
+  })
+  const found = alongRows(powers(alongRows(rowsOf(x), waves, hop, [size / 2, size / 2])), bank)
+  const pictures = transpose(multiply(log(plus(found, MEL_FLOOR)), Math.LOG10E), [0, 1, 3, 2])
+  return isImage ? pictures : reshape(pictures, [x.shape[1] * bands, pictures.shape[3]])
 }
 
 function cwt(x: Node, { scales }: StepOf<'cwt'>, kernels: Kernels): Node {
@@ -217,6 +240,11 @@ const FORMS: { [Kind in PreprocessStep['kind']]: Form<StepOf<Kind>> } = {
       ),
   },
   stft: { words: ({ size, hop }) => `takes the STFT (window ${size}, hop ${hop})`, apply: stft },
+  mel: {
+    words: ({ size, hop, bands, highest }) =>
+      `takes the log-mel spectrum (window ${size}, hop ${hop}, ${bands} bands up to ${highest} Hz)`,
+    apply: mel,
+  },
   cwt: { words: ({ scales }) => `takes the CWT (${scales} scales)`, apply: cwt },
 }
 

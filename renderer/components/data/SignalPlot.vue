@@ -9,6 +9,12 @@ defineProps<{ plot: SamplePlot; note?: string }>()
 <template>
   <figure>
     <SketchView :sketch="plot" :label="`Sample ${plot.sample}`" />
+    <SketchView
+      v-if="plot.spectrum"
+      :sketch="{ channels: [], picture: plot.spectrum }"
+      :label="`Log-mel spectrum of sample ${plot.sample}`"
+      is-stretched
+    />
     <figcaption class="hint clipped">
       <b>{{ note ?? (isDecimal(plot.label) ? `class ${plot.label}` : plot.label) }}</b> · #{{ plot.sample
       }}<template v-if="plot.group !== null"> · group {{ plot.group }}</template>

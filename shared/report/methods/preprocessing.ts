@@ -1,6 +1,7 @@
 // What happened to signals and images on their way to the model.
 import { alignmentMethod } from '../../alignment/words'
 import type { AugmentationName } from '../../experiment/catalogue'
+import { MEL_FLOOR } from '../../experiment/mel'
 import type { Settings } from '../../experiment/schema'
 import { plural } from '../../format'
 import type { Run } from '../../runs/run'
@@ -39,7 +40,7 @@ function waveletWords({ wavelet, waveletBands = [] }: Settings['preprocess']): s
 }
 
 function transforming({ preprocess }: Settings, filtering: string | undefined, noun: string): string | undefined {
-  const { crop, decimate, spectrum, stftSize, stftHop, stftScale, cwtScales } = preprocess
+  const { crop, decimate, spectrum, stftSize, stftHop, stftScale, cwtScales, melBands, melHighest } = preprocess
   const steps = listOf([
     filtering,
     waveletWords(preprocess),
@@ -49,6 +50,8 @@ function transforming({ preprocess }: Settings, filtering: string | undefined, n
     decimate !== undefined && decimate > 1 && `decimated by a factor of ${decimate}`,
     spectrum === 'stft' &&
       `converted to short-time Fourier magnitudes (Hann window of ${stftSize} points, hop of ${stftHop}, ${stftScale} scale)`,
+    spectrum === 'mel' &&
+      `converted to a log-mel spectrogram (Hann window of ${stftSize} points, hop of ${stftHop}, ${melBands} bands on Slaney's scale up to ${melHighest} Hz, decimal logarithm of the power plus ${MEL_FLOOR.toExponential()})`,
     spectrum === 'cwt' &&
       `converted to continuous wavelet magnitudes (complex Gaussian wavelet of order 8, ${cwtScales} scales)`,
   ])

@@ -30,6 +30,7 @@ const wavFormat: Format = {
   name: 'WAV',
   extensions: ['.wav', '.wave', '.bwf', '.rf64'],
   family: 'sound',
+  survey: surveyWavs,
   read: readAlone,
   readSample: (path, { source }) => readClip(path, source),
   openRecording: openWav,

@@ -4,7 +4,7 @@ import { isNetwork, membersOf } from '#shared/experiment/network'
 import { BLEND_STEPS, memberSeconds } from '#shared/members/cost'
 import type { BlendSoFar } from '#shared/members/results'
 import type { EndReason, Engine } from '#shared/runs/run'
-import { inputShape } from '../../../datasets/signals/preprocess'
+import { inputRate, inputShape } from '../../../datasets/signals/preprocess'
 import { THREADS } from '../../engine/threads'
 import { openKernels } from '../../kernels/open'
 import { FoldSamples } from '../../tasks/samples'
@@ -22,7 +22,7 @@ import { lessonOf, type Lesson } from './training-set'
 export function settingFor(job: FoldJob): Setting & { engine: Engine } {
   const { kernels, engine } = openKernels(THREADS)
   const { channels, length } = inputShape(job.settings, job.facts)
-  return { job, engine, bench: { kernels, channels, length, rate: job.facts.rate } }
+  return { job, engine, bench: { kernels, channels, length, rate: inputRate(job.settings, job.facts) } }
 }
 
 async function fitMember(
