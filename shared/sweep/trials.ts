@@ -1,7 +1,15 @@
 // From a sweep's design to the experiment of each trial.
 import { product, range } from '../arrays'
 import { InputError } from '../errors'
-import { applies, isOfNetworks, metricsOfDraft, needsValidation, onlyWith, taskOfDraft } from '../experiment/applies'
+import {
+  applies,
+  asksForPicture,
+  isOfNetworks,
+  metricsOfDraft,
+  needsValidation,
+  onlyWith,
+  taskOfDraft,
+} from '../experiment/applies'
 import { USUAL } from '../experiment/defaults'
 import { isOnSlurm } from '../experiment/machine'
 import { parseExperiment } from '../experiment/parse'
@@ -75,11 +83,17 @@ function* draws({ vary, seed, trials = 0 }: Design): Generator<Choice> {
   }
 }
 
+const variesNetwork = (vary: Design['vary']): boolean =>
+  Object.entries(vary).some(
+    ([key, values]) =>
+      isOfNetworks(key) || (Array.isArray(values) && values.some((value) => asksForPicture(withValue({}, key, value)))),
+  )
+
 /** A null in a list of values stands for the setting's default. */
-function draftFor(base: Draft, choice: Choice): Draft {
+function draftFor(base: Draft, choice: Choice, { vary }: Design): Draft {
   const varied = choice.reduce((draft, [key, value]) => withValue(draft, key, value ?? undefined), base)
   // To vary a network's setting asks for a network, also in the trial that leaves it at its default.
-  const chosen = choice.some(([key]) => isOfNetworks(key))
+  const chosen = variesNetwork(vary)
     ? withValue(varied, 'train.select', valueAt(varied, 'train.select') ?? settingFor('train.select').default)
     : varied
   const draft = needsValidation(chosen) ? chosen : withValue(chosen, 'train.validateEvery', USUAL.validateEvery)
@@ -129,7 +143,7 @@ export function parseSweep(file: unknown, locate: Locate = () => ''): SweepReque
 
   const trials = new Map<string, Experiment>()
   for (const choice of design.method === 'grid' ? grid(design, locate) : draws(design)) {
-    const experiment = parseExperiment(draftFor(base, choice), locateValue)
+    const experiment = parseExperiment(draftFor(base, choice, design), locateValue)
     if (trials.set(JSON.stringify(experiment), experiment).size === design.trials) break
   }
   const all = [...trials.values()]
