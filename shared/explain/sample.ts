@@ -1,5 +1,5 @@
 // Which parts of one held-out sample counted.
-import type { Picture } from '../samples/dataset'
+import type { Picture, Sketch } from '../samples/dataset'
 import type { Explanation } from './explanation'
 
 /** Of one sample, a part's `drop` is the rise in its loss. Below 0, the part led the model astray. */
@@ -28,4 +28,5 @@ export interface SampleExplanation extends Pick<Explanation, 'input' | 'units' |
   traces: { name: string; index: number; signal: number[]; drops: number[] }[]
   /** An image's first channel. */
   picture: Picture | null
+  colours?: Sketch['colours']
 }

@@ -14,7 +14,8 @@ import type { CsvColumns } from '#shared/tasks/csv'
 import { reportOf } from '#shared/tasks/reports'
 import { truthOfSamples } from '../../datasets/answers'
 import { Signals } from '../../datasets/cache'
-import { pictureOf, reduce } from '../../datasets/signals/plots'
+import { imageSketch } from '../../datasets/pictures/sketch'
+import { reduce } from '../../datasets/signals/plots'
 import type { StoredFold } from '../../store/tables/folds'
 import { askTrainer, type Shipping } from '../exchange/shipping'
 import { donorsOfSample } from './effort'
@@ -134,6 +135,6 @@ export async function explainSample(shipping: Shipping, request: Parsed<'explain
       signal: reduce(channelIn(values, layout, cuts[cut])).map(shortestFloat32),
       drops: rises,
     })),
-    picture: layout.shape.image ? pictureOf(values, layout.shape.image) : null,
+    ...(layout.shape.image ? imageSketch(values, layout.shape.channels, layout.shape.image) : { picture: null }),
   }
 }

@@ -3,39 +3,24 @@ import { computed, useTemplateRef, watchEffect } from 'vue'
 import type { Sketch } from '#shared/samples/dataset'
 import { colourOf } from '#shared/palette'
 import { formatShort, polyline } from '../../composables/display'
+import { extremesOf, paint } from './pixels'
 
-/** From dark to light, with even steps of brightness. */
-const SHADES = [
-  [20, 24, 60],
-  [40, 100, 140],
-  [70, 180, 130],
-  [250, 235, 120],
-]
-
-const { sketch } = defineProps<{ sketch: Sketch; label: string; hasRange?: boolean; isStretched?: boolean }>()
+const { sketch, isStretched } = defineProps<{
+  sketch: Sketch
+  label: string
+  hasRange?: boolean
+  /** For a spectrum, which has no shape and no colours of its own. */
+  isStretched?: boolean
+}>()
 const canvas = useTemplateRef<HTMLCanvasElement>('canvas')
 
 /** All channels share one scale, so that their amplitudes can be compared. */
-const range = computed(() => {
-  const all = (sketch.picture ?? sketch.channels).flat()
-  return [Math.min(...all), Math.max(...all)]
-})
-
-function shadeOf(value: number): number[] {
-  const [low, high] = range.value
-  const place = ((value - low) / (high - low) || 0) * (SHADES.length - 1)
-  const below = Math.min(SHADES.length - 2, Math.floor(place))
-  return [...SHADES[below].map((part, index) => part + (place - below) * (SHADES[below + 1][index] - part)), 255]
-}
+const range = computed(() => extremesOf({ ...sketch, picture: sketch.picture ?? sketch.channels }))
 
 watchEffect(
   () => {
-    const { picture } = sketch
-    if (!picture || !canvas.value) return
-    Object.assign(canvas.value, { width: picture[0].length, height: picture.length })
-    canvas.value
-      .getContext('2d')
-      ?.putImageData(new ImageData(Uint8ClampedArray.from(picture.flat().flatMap(shadeOf)), picture[0].length), 0, 0)
+    const { picture, colours } = sketch
+    if (picture && canvas.value) paint(canvas.value, { picture, colours }, isStretched ? 'shades' : 'natural')
   },
   { flush: 'post' },
 )

@@ -72,6 +72,7 @@ const extentIn = (found: SampleExplanation): [number, number] =>
           v-if="value.picture"
           :regions="value.regions"
           :picture="value.picture"
+          :colours="value.colours"
           :label="`Sample ${value.sample}, with the regions that counted`"
         />
         <DropBars

@@ -33,7 +33,7 @@ const samples = useQuery(() => ({ id: dataset.id, page: page.value, limit: plots
         :note="labelWordsOf(dataset).caption?.(plot.label, dataset)"
       />
     </div>
-    <p v-if="Math.max(1, value[0].channels.length) < dataset.channels" class="hint">
+    <p v-if="!value[0].colours && Math.max(1, value[0].channels.length) < dataset.channels" class="hint">
       The first {{ dataset.image ? 'channel is' : `${value[0].channels.length} channels are` }} drawn.
     </p>
   </QueryState>

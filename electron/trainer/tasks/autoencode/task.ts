@@ -56,7 +56,8 @@ export class Autoencoding extends OfSamples implements Task {
   }
 
   private reconstruct(predictor: Predictor, part: Part, positions: readonly number[]): Promise<Reconstruction[]> {
-    const drawn = { ...this.maker.pipeline.output, channels: DRAWN_CHANNELS }
+    const shape = this.maker.pipeline.output
+    const drawn = shape.image ? shape : { ...shape, channels: DRAWN_CHANNELS }
     const reconstructions = positions.map(async (position) => {
       const batch = this.batch(part, [position])
       const { reconstruction, mse } = await predictor.predict(batch, ['reconstruction', 'mse'])
