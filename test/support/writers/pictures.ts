@@ -2,6 +2,9 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
+import CRC32 from 'crc-32'
+import { encode as encodePng } from 'fast-png'
+import { encode as encodeJpeg } from 'jpeg-js'
 import { ROOT } from '../setting'
 
 interface Sized {
@@ -31,3 +34,50 @@ export const pictureOracle = (): Oracle =>
   ) as Oracle)
 
 export const oraclePicture = (name: string): Buffer => Buffer.from(pictureOracle().files[name].data, 'base64')
+
+interface Drawing extends Sized {
+  channels?: number
+  depth?: 8 | 16
+  /** The value of a channel of a pixel. */
+  at: (channel: number, row: number, column: number) => number
+}
+
+function valuesOf({ height, width, channels = 3, depth = 8, at }: Drawing): Uint8Array | Uint16Array {
+  const values = new (depth === 16 ? Uint16Array : Uint8Array)(height * width * channels)
+  for (let row = 0, to = 0; row < height; row++) {
+    for (let column = 0; column < width; column++) {
+      for (let channel = 0; channel < channels; channel++) values[to++] = at(channel, row, column)
+    }
+  }
+  return values
+}
+
+export const png = (drawing: Drawing): Buffer =>
+  Buffer.from(encodePng({ channels: 3, ...drawing, data: valuesOf(drawing) }))
+
+export const jpeg = (drawing: Drawing, quality = 90): Buffer =>
+  encodeJpeg({ ...drawing, data: valuesOf({ ...drawing, channels: 4 }) }, quality).data
+
+/** Of one colour, or one grey, or with an alpha after those. */
+export const plainPng = (height: number, width: number, values: number[], depth: 8 | 16 = 8): Buffer =>
+  png({ height, width, channels: values.length, depth, at: (channel) => values[channel] })
+
+type Chunk = [type: string, data: Uint8Array | string]
+
+export function chunksOf(file: Buffer): [type: string, data: Buffer][] {
+  const chunks: [string, Buffer][] = []
+  for (let at = 8; at < file.length; at += file.readUInt32BE(at) + 12) {
+    chunks.push([file.toString('latin1', at + 4, at + 8), file.subarray(at + 8, at + 8 + file.readUInt32BE(at))])
+  }
+  return chunks
+}
+
+export function pngOfChunks(chunks: Chunk[]): Buffer {
+  const framed = [...chunks, ['IEND', ''] as Chunk].map(([type, data]) => {
+    const chunk = Buffer.concat([Buffer.alloc(4), Buffer.from(type), Buffer.from(data), Buffer.alloc(4)])
+    chunk.writeUInt32BE(chunk.length - 12)
+    chunk.writeInt32BE(CRC32.buf(chunk.subarray(4, -4)), chunk.length - 4)
+    return chunk
+  })
+  return Buffer.concat([Buffer.from('89504e470d0a1a0a', 'hex'), ...framed])
+}
