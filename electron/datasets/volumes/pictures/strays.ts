@@ -1,16 +1,16 @@
 // Tells a mask's classes from the stray values that JPEG, antialiasing and resizing leave at their edges.
 import { median, range, sum } from '#shared/arrays'
-import { colourFrom, gapBetween, isGrey, nearestOf, partsOf, WHITE } from './colours'
+import { colourFrom, gapBetween, isGrey, partsOf, WHITE } from './colours'
 import type { Sighting } from './survey'
 
 /** With fewer, they may be thin classes such as outlines. */
 const FEWEST_STRAYS = 3
 const MOST_CLASSES = 32
-/** In red, green or blue: within `near` a pixel is of that colour, and two classes are more than `apart`. */
-export const GAPS = { near: 8, apart: 24 }
+/** In red, green or blue: within `near` a pixel is of that colour, two classes are more than `apart`, and JPEG may be off by `ringing`. */
+export const GAPS = { near: 8, apart: 24, ringing: 48 }
 const LEAST_FLAT_SHARE = 0.25
-/** Of all pixels. */
-const MOST_STRAY_SHARE = 0.4
+/** As shares of all pixels, but the last of the smallest class: a flat area of one colour is a class that would be lost. */
+const MOST_STRAYS = { all: 0.4, flat: 0.1, flatOfOne: 0.1 }
 /** A stray value is a blend of two classes, give or take this distance. Only a few may be further. */
 const FOREIGN = { distance: 96, share: 0.02 }
 
@@ -47,23 +47,23 @@ function distanceFromBlends(colour: number, classes: readonly number[][]): numbe
   return Math.min(...classes.flatMap((a, index) => range(index).map((other) => fromLine(a, classes[other]))))
 }
 
+/** Whether more pixels are at a colour than around it. */
+function isPeak(colour: number, sightings: readonly Sighting[]): boolean {
+  const within = (gap: number): number => pixelsOf(sightings.filter((own) => gapBetween(own.colour, colour) <= gap))
+  return 2 * within(GAPS.near) > within(GAPS.apart)
+}
+
 function explainAll(classes: readonly number[], sightings: readonly Sighting[]): boolean {
-  const around = new Map(classes.map((colour) => [colour, { near: 0, beside: 0 }]))
-  const strays = sightings.filter(({ colour, pixels }) => {
-    const nearest = nearestOf(classes, colour)
-    const gap = gapBetween(nearest, colour)
-    const own = around.get(nearest)
-    if (own && gap <= GAPS.apart) own[gap <= GAPS.near ? 'near' : 'beside'] += pixels
-    return gap > GAPS.near
-  })
+  const isOf = (own: number, { colour }: Sighting): boolean => gapBetween(own, colour) <= GAPS.near
+  const smallest = Math.min(...classes.map((own) => pixelsOf(sightings.filter((sighting) => isOf(own, sighting)))))
+  const strays = sightings.filter((sighting) => !classes.some((own) => isOf(own, sighting)))
   const points = classes.map(partsOf)
   const foreign = strays.filter(({ colour }) => distanceFromBlends(colour, points) > FOREIGN.distance)
-  const counts = [...around.values()]
+  const all = pixelsOf(sightings)
   return (
-    counts.every(({ near, beside }) => near > beside) &&
-    // A flat area that is no class would be lost.
-    sum(strays.map(({ flat }) => flat)) < Math.min(...counts.map(({ near }) => near)) / 2 &&
-    pixelsOf(strays) <= MOST_STRAY_SHARE * pixelsOf(sightings) &&
+    pixelsOf(strays) <= MOST_STRAYS.all * all &&
+    sum(strays.map(({ flat }) => flat)) <= MOST_STRAYS.flat * all &&
+    strays.every(({ flat }) => flat <= MOST_STRAYS.flatOfOne * smallest) &&
     pixelsOf(foreign) <= FOREIGN.share * pixelsOf(strays)
   )
 }
@@ -72,11 +72,15 @@ function explainAll(classes: readonly number[], sightings: readonly Sighting[]):
 export function classesAmong(sightings: readonly Sighting[]): number[] | undefined {
   const usual = median(sightings.map(({ pixels }) => pixels))
   const classes: number[] = []
+  const tried: number[] = []
   for (const { colour, pixels, flat } of sightings) {
     // Thin white lines have no flat part.
     const standsOut = flat >= LEAST_FLAT_SHARE * pixels ? pixels >= usual : colour === WHITE && pixels >= 2 * usual
-    if (standsOut && classes.every((own) => gapBetween(own, colour) > GAPS.apart)) classes.push(rounded(colour))
-    if (classes.length > MOST_CLASSES) return undefined
+    if (!standsOut || tried.some((own) => gapBetween(own, colour) <= GAPS.apart)) continue
+    if (tried.push(colour) > MOST_CLASSES) return undefined
+    const isRinging = classes.some((own) => gapBetween(own, colour) <= GAPS.ringing)
+    if (isPeak(colour, sightings)) classes.push(rounded(colour))
+    else if (!isRinging) return undefined
   }
   return classes.length >= 2 && explainAll(classes, sightings) ? classes : undefined
 }
