@@ -22,7 +22,11 @@ export type OpenDataset = DatasetEntry & Pick<DataRecord, 'unfiltered' | 'alignm
 
 const KIND_WORDS: Record<DatasetKind, { holds: string; lacking: string }> = {
   signals: { holds: 'signals or images', lacking: 'holds no signals or images. Choose another task.' },
-  volumes: { holds: '3D volumes', lacking: 'holds no volumes, so they cannot be segmented. Choose another task.' },
+  volumes: {
+    holds: 'images or volumes with masks',
+    lacking:
+      'holds no images or volumes with masks. Put the masks in labels/ beside images/, with the same names, or choose another task.',
+  },
   conversations: {
     holds: 'conversations',
     lacking: 'holds no conversations. For a table, name its columns with data.conversation and data.text.',
