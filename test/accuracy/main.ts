@@ -13,6 +13,7 @@ import { methodChecks } from './methods'
 import { nullChecks } from './nulls'
 import { retrainingChecks } from './retraining'
 import { signalChecks } from './signals'
+import { soundChecks } from './sound'
 import { subjectChecks } from './subjects'
 import { targetChecks } from './targets'
 import { volumeChecks } from './volumes'
@@ -129,6 +130,7 @@ await measure({
   ...nullChecks,
   ...retrainingChecks,
   ...signalChecks,
+  ...soundChecks,
   ...subjectChecks,
   ...targetChecks,
   ...volumeChecks,

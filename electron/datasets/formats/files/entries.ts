@@ -17,12 +17,15 @@ import { fileFilter } from './file-filter'
 import { readManifest } from './manifest'
 import { companionsOf, isPlainSample, memberOf, membersAmong, type Member } from './members'
 
+/** What PhysioNet puts beside the records. */
+const OF_ARCHIVE = /^(RECORDS.*|ANNOTATORS|(SHA\d+|MD5)SUMS(\.txt)?|DOI|index\.html|robots\.txt)$/
+
 const DEEPEST = 5
 const MOST_TABLES = 5
 
 export function filesUnder(folder: string, depth = DEEPEST, found: string[] = []): string[] {
   const entries = reading(folder, () => readdirSync(folder, { withFileTypes: true }))
-    .filter(({ name }) => !/^\.|^~\$|^__MACOSX$|^Thumbs\.db$|^desktop\.ini$/.test(name))
+    .filter(({ name }) => !OF_ARCHIVE.test(name) && !/^\.|^~\$|^__MACOSX$|^Thumbs\.db$|^desktop\.ini$/.test(name))
     .sort((a, b) => compareNames(a.name, b.name))
   for (const entry of entries) {
     const path = join(folder, entry.name)

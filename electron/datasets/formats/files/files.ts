@@ -16,6 +16,7 @@ import { filesOf } from '../bids/sidecars'
 import { readStudy } from '../bids/study'
 import type { Format } from '../format'
 import { FILE_FOR_EACH_SAMPLE, mayLackLabels, Reread, type Findings, type RawSample, type Source } from '../reader'
+import { withUsualChannels } from '../recordings/wfdb/usual-channels'
 import { FROM_FOLDER } from '../tables/point-columns'
 import { whyUnreadAmong } from '../unread'
 import { listEntries } from './entries'
@@ -173,7 +174,7 @@ function* readFiles(
 ): Generator<RawSample> {
   const { manifest, others, roles = [], inManifest, labelFindings } = listing
   const study = readStudy(listing.entries, manifest !== undefined, asked, findings)
-  const listed = study.entries
+  const listed = withUsualChannels(study.entries, asked, findings)
   const given = { ...asked, inManifest, ...(study.hasLabels && { label: undefined }) }
   refuseIdleColumns(listed, given, manifest ?? given.path)
   const paths = readPaths(listed, given)
