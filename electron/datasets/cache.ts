@@ -83,6 +83,11 @@ export class Signals {
     return target
   }
 
+  /** Into the same place in `target` as when the whole sample is read. */
+  readRow(sample: number, start: number, target: Float32Array): void {
+    readElements(this.file, target.subarray(start, start + this.length), sample * target.length + start)
+  }
+
   readMany(first: number, count: number): Float32Array {
     const target = new Float32Array(count * this.channels * this.length)
     readElements(this.file, target, first * this.channels * this.length)

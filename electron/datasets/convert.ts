@@ -61,21 +61,27 @@ function checkShape(sample: RawSample, first: RawSample, count: number): void {
   }
 }
 
-/** Also turns −0 into 0, so that the fingerprint does not tell them apart. Returns whether every channel is constant. */
-function checkValues({ place, channels, values }: RawSample): boolean {
+const EXPONENT_BITS = 0x7f800000
+const MINUS_ZERO = -(2 ** 31)
+
+/** Also turns −0 into 0, so that the fingerprint does not tell them apart. The bits are faster to test than the numbers. */
+function checkValues({ place, channels, values }: RawSample): void {
+  const words = new Int32Array(values.buffer, values.byteOffset, values.length)
   const length = values.length / channels
-  let isFlat = true
-  for (let index = 0; index < values.length; index++) {
-    const value = values[index]
-    if (!Number.isFinite(value)) {
+  for (let index = 0; index < words.length; index++) {
+    const word = words[index]
+    if (word === MINUS_ZERO) words[index] = 0
+    if ((word & EXPONENT_BITS) === EXPONENT_BITS) {
       throw new InputError(
         `${place}, channel ${Math.floor(index / length)}, point ${index % length}: a value is infinite, or too large for 32-bit floats. Mend or remove the sample.`,
       )
     }
-    if (value === 0) values[index] = 0
-    if (isFlat && index % length > 0 && value !== values[index - 1]) isFlat = false
   }
-  return isFlat && length > 1
+}
+
+function isFlat({ channels, values }: RawSample): boolean {
+  const length = values.length / channels
+  return length > 1 && values.every((value, index) => index % length === 0 || value === values[index - 1])
 }
 
 function checkGroup(raw: string, place: string): string {
@@ -101,8 +107,8 @@ export function writeSignals(
     writeFileSync(descriptor, Buffer.alloc(OWN_HEADER_BYTES))
     for (const sample of samples) {
       checkShape(sample, (first ??= sample), ++count)
-      const isFlat = checkValues(sample)
-      see(sample, createHash('sha256').update(sample.values).digest(), isFlat)
+      checkValues(sample)
+      see(sample, createHash('sha256').update(sample.values).digest(), isFlat(sample))
       writeFileSync(descriptor, bytesOf(sample.values))
     }
     if (!first) throw new InputError(`${path}: there are no samples.`)

@@ -50,10 +50,11 @@ function channelsToHash({ channels, length, ...values }: Values): number[] {
 function surpriseOf(values: Values, starts: readonly number[], run: number): number {
   const counts = new Map<string, number>()
   const points = Math.min(values.length, 200)
+  const buffer = new Float32Array(values.channels * values.length)
   let runs = 0
   let equalPairs = 0
   for (const sample of spreadOver(values.samples, Math.min(values.samples, MOST_SAMPLED_STEPS / points))) {
-    const own = values.read(sample)
+    const own = values.read(sample, buffer)
     const steps = range(points - 1).map((point) =>
       starts.map((start) => Number((own[start + point + 1] - own[start + point]).toPrecision(5))),
     )
@@ -205,7 +206,7 @@ const BASE = 0x01000193
 /** Of the windows that start alike, only so many are looked at. */
 const MOST_IN_A_SLOT = 8
 
-function linkBy(likeness: Likeness, values: Values, chains: Chains): void {
+function linkBy(likeness: Likeness, values: Values, starts: readonly number[], chains: Chains): void {
   const { samples, channels, length } = values
   const { head } = likeness
   if (!(head <= 0.75 * length)) return
@@ -217,12 +218,14 @@ function linkBy(likeness: Likeness, values: Values, chains: Chains): void {
   const codes = new Int32Array(length)
   const own = new Float32Array(channels * length)
   const other = new Float32Array(channels * length)
+  const readHashed = (sample: number): Float32Array =>
+    values.readRows?.(sample, starts, own) ?? values.read(sample, own)
   const slotOf = (key: number): number => mix(key, 0) & (slots.length - 1)
   let highest = 1
   for (let point = 1; point < head; point++) highest = Math.imul(highest, BASE)
 
   for (let sample = 0; sample < samples; sample++) {
-    likeness.encode(values.read(sample, own), codes)
+    likeness.encode(readHashed(sample), codes)
     const start = codes.subarray(0, head)
     const key = (keys[sample] = start.reduce((hash, code) => (Math.imul(hash, BASE) + code) | 0, 0))
     const slot = slotOf(key)
@@ -233,13 +236,16 @@ function linkBy(likeness: Likeness, values: Values, chains: Chains): void {
     depths[slot]++
   }
   for (let sample = 0; sample < samples; sample++) {
-    const count = likeness.encode(values.read(sample, own), codes)
+    const count = likeness.encode(readHashed(sample), codes)
+    let isWhole = !values.readRows
     let key = keys[sample]
     for (let shift = 1; shift + head <= count; shift++) {
       key = (Math.imul(key - Math.imul(codes[shift - 1], highest), BASE) + codes[shift + head - 1]) | 0
       for (let later = slots[slotOf(key)]; later >= 0; later = next[later]) {
         if (keys[later] !== key || Math.abs(marks[later] - likeness.mark(own, shift)) > ROUNDING / 2) continue
         if (chains.locate(later).root === chains.locate(sample).root) continue
+        if (!isWhole) values.read(sample, own)
+        isWhole = true
         if (likeness.continues(own, values.read(later, other), shift)) chains.link(sample, later, shift)
       }
     }
@@ -249,8 +255,8 @@ function linkBy(likeness: Likeness, values: Values, chains: Chains): void {
 function overlapAlong(values: Values, mayBeScaled: boolean): Timeline | undefined {
   const starts = channelsToHash(values)
   const chains = new Chains(values.samples)
-  linkBy(sameValues(values, starts), values, chains)
-  if (mayBeScaled && chains.links < values.samples / 2) linkBy(sameShape(values, starts), values, chains)
+  linkBy(sameValues(values, starts), values, starts, chains)
+  if (mayBeScaled && chains.links < values.samples / 2) linkBy(sameShape(values, starts), values, starts, chains)
   return chains.links > 0 ? chains.timeline(values.length) : undefined
 }
 
@@ -261,5 +267,10 @@ export function findOverlap(values: Values, mayBeScaled: boolean): Timeline | un
   const along = length >= FEWEST_POINTS ? overlapAlong(values, mayBeScaled) : undefined
   // Arrays with their channels last have time across what was read as channels.
   const mayBeTurned = mayBeScaled && channels >= FEWEST_POINTS && channels > length
-  return along ?? (mayBeTurned ? overlapAlong({ ...values, channels: 1, length: channels * length }, false) : undefined)
+  return (
+    along ??
+    (mayBeTurned
+      ? overlapAlong({ ...values, channels: 1, length: channels * length, readRows: undefined }, false)
+      : undefined)
+  )
 }

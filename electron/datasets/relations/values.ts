@@ -13,9 +13,13 @@ export interface Values {
   isSeries: boolean
   /** Into `target`, if one is given. */
   read(sample: number, target?: Float32Array): Float32Array
+  /** Where it is faster, fills only the channels of `target` that begin at `starts`. */
+  readRows?(sample: number, starts: readonly number[], target: Float32Array): Float32Array
 }
 
-const BLOCK_VALUES = 2 ** 22
+const BLOCK_VALUES = 2 ** 18
+/** A sample of so many values is worth a read of its own. */
+const LARGE_SAMPLE = 2 ** 12
 
 /** The searches go through the samples in order, so those are read a block at a time. Any other is read by itself. */
 function ofSignals(signals: Signals): Values {
@@ -24,13 +28,19 @@ function ofSignals(signals: Signals): Values {
   const perBlock = Math.ceil(BLOCK_VALUES / size)
   let block: { first: number; values: Float32Array } = { first: 0, values: new Float32Array() }
   function read(sample: number, target: Float32Array = new Float32Array(size)): Float32Array {
+    if (size >= LARGE_SAMPLE) return signals.read(sample, target)
     const isInBlock = sample >= block.first && (sample - block.first) * size < block.values.length
     if (!isInBlock && sample % perBlock > 0) return signals.read(sample, target)
     if (!isInBlock) block = { first: sample, values: signals.readMany(sample, Math.min(perBlock, samples - sample)) }
     target.set(block.values.subarray((sample - block.first) * size, (sample - block.first + 1) * size))
     return target
   }
-  return { samples, channels, length, isSeries: !signals.image, read }
+  function readRows(sample: number, starts: readonly number[], target: Float32Array): Float32Array {
+    if (size < LARGE_SAMPLE * starts.length) return read(sample, target)
+    for (const start of starts) signals.readRow(sample, start, target)
+    return target
+  }
+  return { samples, channels, length, isSeries: !signals.image, read, readRows }
 }
 
 const GRID = 8
@@ -79,6 +89,7 @@ export function withValues<Result>(folders: readonly string[], use: (values: Val
     if (first.channels !== second.channels || first.length !== second.length) return use(undefined)
     return use({
       ...first,
+      readRows: undefined,
       samples: first.samples + second.samples,
       read: (sample, target) =>
         sample < first.samples ? first.read(sample, target) : second.read(sample - first.samples, target),

@@ -35,7 +35,7 @@ interface Trace {
   start: number
 }
 
-const PART_POINTS = 2 ** 16
+const PART_POINTS = 2 ** 13
 /** A channel that has changed at most of so many points is a measurement, however it goes on. */
 const SURELY_LIVELY = PART_POINTS / 2
 

@@ -2,14 +2,20 @@ import type { Warning } from '#shared/samples/dataset'
 import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
 
-/** Several times faster than `includes(NaN)`. */
+/** A sum with a NaN in it is one, and summing is several times faster than looking. */
 export function hasGaps(values: Float32Array): boolean {
-  for (let point = 0; point < values.length; point++) if (values[point] !== values[point]) return true
-  return false
+  let total = 0
+  let point = 0
+  for (; point + 4 <= values.length; point += 4) {
+    total += values[point] + values[point + 1] + (values[point + 2] + values[point + 3])
+  }
+  for (; point < values.length; point++) total += values[point]
+  return Number.isNaN(total) && values.includes(NaN)
 }
 
 /** Fills one channel in place, and returns how many values were missing. */
 export function fillGaps(row: Float32Array, rule: DataSource['missing'], place: string): number {
+  if (!hasGaps(row)) return 0
   let filled = 0
   for (let from = 0; from < row.length; from++) {
     if (!Number.isNaN(row[from])) continue
