@@ -164,14 +164,19 @@ export const convertSignals = (
   )
 
 /** Call after reading: only the readers that choose channels name their own format. */
-function idleOptions(source: DataSource, { format }: Findings): Warning[] {
+function idleOptions(source: DataSource, { format, pictures }: Findings): Warning[] {
   const idle = (['pick', 'stride', 'offset'] as const).filter(
     (key) => source[key] !== undefined && (key === 'pick' ? format : source.window) === undefined,
   )
-  return idle.map((key) => ({
+  const warnings = idle.map((key) => ({
     code: `idle-${key}`,
     message: `data.${key} has no effect ${key === 'pick' ? 'on this format, so every channel is read' : 'without data.window'}.`,
   }))
+  if (source.imageSize === undefined || pictures) return warnings
+  return [
+    ...warnings,
+    { code: 'idle-imageSize', message: 'data.imageSize has no effect, since these are no pictures.' },
+  ]
 }
 
 function writeDataset(

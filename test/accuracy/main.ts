@@ -11,6 +11,7 @@ import { measure, report } from '../support/targets'
 import { dialogues } from './conversations'
 import { methodChecks } from './methods'
 import { nullChecks } from './nulls'
+import { pictureChecks } from './pictures'
 import { retrainingChecks } from './retraining'
 import { signalChecks } from './signals'
 import { soundChecks } from './sound'
@@ -128,6 +129,7 @@ await measure({
   shuffled,
   ...methodChecks,
   ...nullChecks,
+  ...pictureChecks,
   ...retrainingChecks,
   ...signalChecks,
   ...soundChecks,

@@ -74,8 +74,8 @@ function refusal({ path, isFolder }: Probe): string {
 }
 
 function testSiblingOf(path: string): string | null {
-  const name = basename(path).replace(/(?<=^|[_.-])train(?=\.\w+$)/i, (word) =>
-    word === 'TRAIN' ? 'TEST' : `${word[0]}est`,
+  const name = basename(path).replace(/(?<=^|[_.-])train(?:ing)?(?=(\.\w+)?$)/i, (word) =>
+    word.replace('RAIN', 'EST').replace('rain', 'est'),
   )
   const sibling = join(dirname(path), name)
   return sibling !== path && existsSync(sibling) ? sibling : null

@@ -58,7 +58,7 @@ function useAsTest(test: string): void {
       <DatasetPreview :key="value.id" :dataset="value" :plots="4" />
       <RolesTable v-if="value.conventions" :roles="value.conventions.roles" is-editable @change="setRole" />
       <div v-if="value.testSibling && !valueAt(draft, 'data.test')" class="row">
-        <p class="grow muted">There is a test file beside this one.</p>
+        <p class="grow muted">There is a test set beside this one.</p>
         <button type="button" @click="useAsTest(value.testSibling)">Train on all of this, and score on that</button>
       </div>
     </QueryState>

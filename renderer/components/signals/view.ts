@@ -22,7 +22,7 @@ function readingSections(path: string, isAsked: (key: string) => boolean, datase
   const mayBeFiles =
     isRecorded || isFolderOfFiles || /\.(csv|tsv|txt|xls[xm]|parquet|pq|mat|h5|edf|bdf|vhdr|hea|set|wav)$/i.test(path)
   const columns = [...columnKeys(path, mayBeFiles), ...dataKeysIn(ofTables).filter(isAsked)]
-  const mayBePictures = (mayBeFiles && dataset?.image !== undefined) || dataKeysIn(ofImages).some(isAsked)
+  const mayBePictures = dataset?.conventions?.pictures !== undefined || dataKeysIn(ofImages).some(isAsked)
   return [
     { title: columns.includes('data.array') ? 'Arrays' : 'Columns', keys: [...new Set(columns)] },
     { title: 'Recordings and files', keys: mayBeFiles ? dataKeysIn(ofRecordings) : [] },
