@@ -1,6 +1,7 @@
 // The sizes of a log-mel spectrum, and which data gets one by default.
 import { highestOf, type DatasetInfo } from '../samples/dataset'
 import { isSoundRate } from '../samples/sound'
+import type { Normalisation } from './catalogue'
 
 export interface Mel {
   /** In Hz: of the signal, and where the highest band ends. */
@@ -10,10 +11,15 @@ export interface Mel {
   size: number
   hop: number
   bands: number
+  /** Is added to the power, so that silence has a logarithm. */
+  floor: number
 }
 
-/** Is added to the power, so that silence has a logarithm. */
-export const MEL_FLOOR = 1e-6
+/**
+ * For a signal with an sd of about 1, it is some 75 dB below the peak of speech. Any lower, and the rounding of an
+ * export's float32 would show beside a pure tone. Sound as it was recorded is some 20 dB weaker.
+ */
+export const melFloorAfter = (normalize: Normalisation): number => (normalize === 'none' ? 1e-6 : 1e-4)
 
 /** As is usual for speech. */
 const FRAME_SECONDS = 0.025
@@ -34,6 +40,7 @@ export function usualMel(rate: number, { conventions }: Pick<DatasetInfo, 'conve
     size: points,
     hop: Math.max(1, Math.min(points >> 1, Math.round(rate / FRAMES_A_SECOND))),
     bands: Math.max(2, Math.min(points >> 2, rate > WIDEBAND_RATE ? 64 : 40)),
+    floor: melFloorAfter('z-score'),
   }
 }
 

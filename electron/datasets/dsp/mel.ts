@@ -1,6 +1,6 @@
 // The log-mel spectrum, framed and weighed as librosa's melspectrogram does by default.
 import { range } from '#shared/arrays'
-import { MEL_FLOOR, type Mel } from '#shared/experiment/mel'
+import type { Mel } from '#shared/experiment/mel'
 import { powersFor } from './fourier'
 
 /** Slaney's scale is linear up to 1 kHz, and logarithmic from there. */
@@ -36,7 +36,7 @@ export function melFilters({ rate, size, bands, highest }: Mel): { first: number
 
 /** Gives one band after the other, from the lowest. */
 export function melFor(mel: Mel, length: number): (row: Float32Array) => Float32Array {
-  const { size, hop } = mel
+  const { size, hop, floor } = mel
   const [bands, frames] = melShape(mel, length)
   const window = melWindow(size)
   const filters = melFilters(mel)
@@ -52,7 +52,7 @@ export function melFor(mel: Mel, length: number): (row: Float32Array) => Float32
       const powers = powersOf(frame)
       for (let band = 0; band < bands; band++) {
         const { first, weights } = filters[band]
-        let total = MEL_FLOOR
+        let total = floor
         for (let i = 0; i < weights.length; i++) total += weights[i] * powers[first + i]
         picture[band * frames + column] = Math.log10(total)
       }

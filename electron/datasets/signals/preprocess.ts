@@ -5,7 +5,7 @@ import { InputError } from '#shared/errors'
 import { takesImages } from '#shared/experiment/applies'
 import type { Filter, Normalisation, WaveletName } from '#shared/experiment/catalogue'
 import { croppedLength, USUAL } from '#shared/experiment/defaults'
-import type { Mel } from '#shared/experiment/mel'
+import { melFloorAfter, type Mel } from '#shared/experiment/mel'
 import type { Experiment, Settings } from '#shared/experiment/schema'
 import { plural } from '#shared/format'
 import type { DataFacts } from '#shared/api/trainer'
@@ -94,7 +94,8 @@ function melStep(settings: Preparing, rate: number | undefined): StepOf<'mel'> {
   if (bands > size / 2) {
     throw new InputError(`preprocess.melBands (${bands}) may be up to half of preprocess.stftSize (${size}).`)
   }
-  return { kind: 'mel', rate, highest, size, hop, bands, isImage: takesImages(settings) }
+  const floor = melFloorAfter(settings.preprocess.normalize)
+  return { kind: 'mel', rate, highest, size, hop, bands, floor, isImage: takesImages(settings) }
 }
 
 /** Those after the normalisation, which are never fitted. Refuses settings that do not suit the data. */

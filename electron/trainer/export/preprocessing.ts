@@ -1,6 +1,5 @@
 // Preprocessing as nodes of the exported graph. Tests hold each step equal to its plain form in datasets/.
 import { product, range } from '#shared/arrays'
-import { MEL_FLOOR } from '#shared/experiment/mel'
 import { describeFilter } from '#shared/tasks/signal-report'
 import { cwtKernels, eachShare } from '../../datasets/dsp/cwt'
 import { filterFor } from '../../datasets/dsp/filters'
@@ -139,7 +138,7 @@ function stft(x: Node, step: StepOf<'stft'>, kernels: Kernels): Node {
 }
 
 function mel(x: Node, step: StepOf<'mel'>, kernels: Kernels): Node {
-  const { size, hop, bands, isImage } = step
+  const { size, hop, bands, floor, isImage } = step
   const window = melWindow(size)
   const filters = melFilters(step)
   const bins = Math.max(...filters.map(({ first, weights }) => first + weights.length))
@@ -153,7 +152,7 @@ function mel(x: Node, step: StepOf<'mel'>, kernels: Kernels): Node {
     return weights[Math.floor(index / bands) - first] ?? 0
   })
   const found = alongRows(powers(alongRows(rowsOf(x), waves, hop, [size / 2, size / 2])), bank)
-  const pictures = transpose(multiply(log(plus(found, MEL_FLOOR)), Math.LOG10E), [0, 1, 3, 2])
+  const pictures = transpose(multiply(log(plus(found, floor)), Math.LOG10E), [0, 1, 3, 2])
   return isImage ? pictures : reshape(pictures, [x.shape[1] * bands, pictures.shape[3]])
 }
 

@@ -1,7 +1,7 @@
 // What happened to signals and images on their way to the model.
 import { alignmentMethod } from '../../alignment/words'
 import type { AugmentationName } from '../../experiment/catalogue'
-import { MEL_FLOOR } from '../../experiment/mel'
+import { melFloorAfter } from '../../experiment/mel'
 import type { Settings } from '../../experiment/schema'
 import { plural } from '../../format'
 import type { Run } from '../../runs/run'
@@ -51,7 +51,7 @@ function transforming({ preprocess }: Settings, filtering: string | undefined, n
     spectrum === 'stft' &&
       `converted to short-time Fourier magnitudes (Hann window of ${stftSize} points, hop of ${stftHop}, ${stftScale} scale)`,
     spectrum === 'mel' &&
-      `converted to a log-mel spectrogram (Hann window of ${stftSize} points, hop of ${stftHop}, ${melBands} bands on Slaney's scale up to ${melHighest} Hz, decimal logarithm of the power plus ${MEL_FLOOR.toExponential()})`,
+      `converted to a log-mel spectrogram (Hann window of ${stftSize} points, hop of ${stftHop}, ${melBands} bands on Slaney's scale up to ${melHighest} Hz, decimal logarithm of the power plus ${melFloorAfter(preprocess.normalize).toExponential()})`,
     spectrum === 'cwt' &&
       `converted to continuous wavelet magnitudes (complex Gaussian wavelet of order 8, ${cwtScales} scales)`,
   ])

@@ -63,8 +63,8 @@ signal[600:] = 0
 spectra = []
 for rate, size, hop, bands, highest in [(8000, 256, 80, 40, 4000), (44100, 1024, 441, 64, 16500), (16000, 400, 150, 20, 8000)]:
     power = librosa.feature.melspectrogram(y=signal.astype(float), sr=rate, n_fft=size, hop_length=hop, n_mels=bands, fmax=highest)
-    mel = {"rate": rate, "size": size, "hop": hop, "bands": bands, "highest": highest}
-    spectra.append({"mel": mel, "shape": power.shape, "values": text(np.log10(power + 1e-6).astype("float32").tobytes())})
+    mel = {"rate": rate, "size": size, "hop": hop, "bands": bands, "highest": highest, "floor": 1e-4}
+    spectra.append({"mel": mel, "shape": power.shape, "values": text(np.log10(power + mel["floor"]).astype("float32").tobytes())})
 
 expected = {"files": files, "laws": laws, "refused": refused, "signal": text(signal.tobytes()), "spectra": spectra}
 Path(__file__).with_name("sound.json").write_text(json.dumps(expected) + "\n")

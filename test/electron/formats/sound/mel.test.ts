@@ -25,7 +25,7 @@ test.each([
   [48_000, { size: 1024, hop: 480, bands: 64 }],
   [384_000, { size: 2048, hop: 1024, bands: 64 }],
 ])('its sizes follow from a rate of %d Hz', (rate, sizes) => {
-  expect(usualMel(rate, {})).toEqual({ rate, highest: rate / 2, ...sizes })
+  expect(usualMel(rate, {})).toMatchObject({ rate, highest: rate / 2, ...sizes })
 })
 
 test('only sound gets it by default, and it can be turned off', async () => {
