@@ -23,9 +23,14 @@ export interface NpyFile {
   offset: number
 }
 
-function readHeaderText(path: string, descriptor: number): { text: string; offset: number } {
+export type NpyHeader = Omit<NpyFile, 'descriptor'>
+
+/** Fills `target`, as far as the file goes. */
+type Read = (target: Uint8Array, position: number) => void
+
+function readHeaderText(path: string, read: Read): { text: string; offset: number } {
   const head = Buffer.alloc(12)
-  readAt(descriptor, head, 0)
+  read(head, 0)
   if (looksPickled(head)) throw new InputError(`${path}: ${PICKLE_REFUSAL}. Save the array with numpy.save.`)
   if (head.toString('latin1', 0, 6) !== MAGIC) {
     throw new InputError(`${path}: this is not a .npy file. Save the array with numpy.save.`)
@@ -36,12 +41,12 @@ function readHeaderText(path: string, descriptor: number): { text: string; offse
     throw new InputError(`${path}: the header claims ${formatCount(length)} bytes; the file is damaged.`)
   }
   const text = Buffer.alloc(length)
-  readAt(descriptor, text, start)
+  read(text, start)
   return { text: text.toString('latin1'), offset: start + length }
 }
 
-function describe(path: string, descriptor: number, size: number): NpyFile {
-  const { text, offset } = readHeaderText(path, descriptor)
+export function readNpyHeader(path: string, read: Read, size: number): NpyHeader {
+  const { text, offset } = readHeaderText(path, read)
   if (/['"]descr['"]\s*:\s*\[/.test(text)) {
     throw new InputError(`${path}: this is a structured array. Save one plain array of numbers.`)
   }
@@ -66,14 +71,14 @@ function describe(path: string, descriptor: number, size: number): NpyFile {
       `${path}: the file is cut short. Its shape [${shape.join(', ')}] needs ${formatCount(needed)} bytes, and it has ${formatCount(size)}.`,
     )
   }
-  return { path, descriptor, description, type, shape, isFortran: order === 'True', offset }
+  return { path, description, type, shape, isFortran: order === 'True', offset }
 }
 
 /** The caller closes `descriptor`. `shownAs` stands for the path in messages. */
 export function openNpy(path: string, shownAs = path): NpyFile {
   const { descriptor, size } = openFile(path)
   try {
-    return describe(shownAs, descriptor, size)
+    return { ...readNpyHeader(shownAs, (target, position) => readAt(descriptor, target, position), size), descriptor }
   } catch (error) {
     closeSync(descriptor)
     throw error

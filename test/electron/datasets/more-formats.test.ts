@@ -1,12 +1,14 @@
 import { createHash } from 'node:crypto'
-import { closeSync, readdirSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { openNpz } from '#electron/datasets/formats/arrays/npz'
+import { named, using } from '#electron/datasets/formats/arrays/tree/node'
+import { npyNode, openNpz } from '#electron/datasets/formats/arrays/tree/numpy'
+import { numbersIn, textsIn } from '#electron/datasets/formats/arrays/tree/values'
 import { openEdf } from '#electron/datasets/recordings/edf'
-import { openNpy, readElements } from '#electron/files/npy'
-import { product, range, sum } from '#shared/arrays'
+import { readElements, withNpy } from '#electron/files/npy'
+import { range, sum } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import real from '../../oracles/datasets.json'
 import signals from '../../oracles/signals.json'
@@ -80,8 +82,8 @@ test.each(Object.keys(NPZ))('images in an .npz that is %s are those of a .npy fo
 })
 
 test('files that are not read are named', () => {
-  expect(warningsOf(convert(folderWith({ ...FILES, 'README.txt': 'Hello', 'a/photo.png': '' })))).toContain(
-    'Not read: a/photo.png, README.txt',
+  expect(warningsOf(convert(folderWith({ ...FILES, 'notes.pdf': 'Hello', 'a/photo.png': '' })))).toContain(
+    'Not read: a/photo.png, notes.pdf',
   )
 })
 
@@ -249,23 +251,15 @@ describe.skipIf(lacksData())('the real files', () => {
 
   test.each(under('npy'))("%s has NumPy's values, or is refused as a pickle", (name, expected) => {
     const path = join(DATA, name)
-    const read = (open) => {
-      const file = open()
-      const view = new DataView(new ArrayBuffer(product(file.shape) * file.type.bytes))
-      readElements(file, view, 0)
-      closeSync(file.descriptor)
-      return {
-        shape: file.shape,
-        values: range(product(file.shape)).map((at) =>
-          (file.type.number ?? file.type.text)(view, at * file.type.bytes),
-        ),
-      }
-    }
+    const read = (node) => ({
+      shape: node.shape,
+      values: node.kind === 'numbers' ? [...numbersIn(node)] : textsIn(node),
+    })
+    const readNpy = (file) => read(npyNode(named(path, ''), file, (target, start) => readElements(file, target, start)))
     const readAll = () =>
-      (name.endsWith('z') ? [...openNpz(path, scratch())] : [['', () => openNpy(path)]]).map(([key, open]) => [
-        key,
-        read(open),
-      ])
+      name.endsWith('z')
+        ? using(openNpz(path, scratch()), (root) => root.fields.map((key) => [key, read(root.get(key))]))
+        : [['', withNpy(path, readNpy)]]
     if (expected) expect(Object.fromEntries(readAll())).toEqual(expected)
     else expect(readAll).toThrow('pickle')
   })

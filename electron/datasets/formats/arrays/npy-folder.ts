@@ -8,7 +8,7 @@ import { openNpy, withNpy } from '../../../files/npy'
 import { pickChannels } from '../channels'
 import { hasExtension, type FileSample, type Format, type SampleContext } from '../format'
 import { joinRows, mayLackLabels, NO_LABELS_ADVICE } from '../reader'
-import { readArrays } from './arrays'
+import { readArrays, readOneEach } from './arrays'
 import { describerFor } from './side-arrays'
 
 const PARTS = ['signals', 'labels', 'domains', 'index'] as const
@@ -53,14 +53,14 @@ export const npyFolderFormat: Format = {
       signals: nameOf(signals),
       labels: labels && nameOf(labels),
       subjects: domains && nameOf(domains),
-      others: new Map(beside.map((file) => [nameOf(file), () => openNpy(file)])),
+      others: new Map(beside.map((file) => [nameOf(file), (samples: number) => readOneEach(() => openNpy(file), samples)])),
     }
     const openers = {
       signals: () => openNpy(signals),
-      labels: labels === undefined ? undefined : new Map([['labels', () => openNpy(labels)]]),
+      labels: labels === undefined ? undefined : () => openNpy(labels),
       index: index === undefined ? undefined : () => openNpy(index),
     }
-    return readArrays(openers, path, findings, describerFor(arrays, source, findings))
+    return readArrays(openers, source, findings, describerFor(arrays, source, findings))
   },
 }
 
@@ -69,7 +69,7 @@ function readSample(path: string, { source, findings }: SampleContext): FileSamp
     const file = openNpy(path)
     return { ...file, shape: [1, ...file.shape] }
   }
-  const [{ values, channels, image }] = readArrays({ signals }, path, findings)
+  const [{ values, channels, image }] = readArrays({ signals }, { path, scratch: source.scratch }, findings)
   if (!source.pick) return { values, channels, image }
   const length = values.length / channels
   const names = range(channels).map((channel) => String(channel + 1))
@@ -92,7 +92,7 @@ export const npyFormat: Format = {
         : shape.length === 1 || (shape.length === 2 && (forModel?.channels ?? 1) > 1 && shape[0] === forModel?.channels)
       return isOne ? { ...file, shape: [1, ...shape] } : file
     }
-    if (mayLackLabels(source)) return readArrays({ signals }, path, findings)
+    if (mayLackLabels(source)) return readArrays({ signals }, source, findings)
     // Its own fault, such as being a pickle, matters more than its lack of labels.
     withNpy(path, () => undefined)
     throw new InputError(

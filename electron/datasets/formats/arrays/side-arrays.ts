@@ -6,17 +6,23 @@ import { FIXED_BY_FORMAT } from '#shared/samples/roles'
 import type { Roles } from '../../roles/roles'
 import { assignRoles, BY_NAME } from '../../roles/table'
 import { meaningOf } from '../../roles/words'
-import type { Findings, Source } from '../reader'
+import type { Findings, RawSample, Source } from '../reader'
 import { originReader } from '../tables/columns'
-import { readOneEach, WrongShape, type Describer, type Opener } from './arrays'
+import { WrongShape } from './lists'
+
+type Origin = Pick<RawSample, 'group' | 'id' | 'session' | 'recording' | 'cells'>
+/** From the labels, if any, and the number of samples: where each sample comes from. */
+export type Describer = (labels: string[] | undefined, samples: number) => (sample: number) => Origin
 
 export interface SideArrays {
   signals: string
   labels: string | undefined
   /** The one that the format or a setting makes the subjects. */
   subjects: string | undefined
-  /** With those of the subjects. */
-  others: Map<string, Opener>
+  /** With those of the subjects. Each gives a value for each sample, or throws. */
+  others: Map<string, (samples: number) => string[]>
+  /** The names of those that belong to no sample. */
+  unread?: string[]
 }
 
 const HEAD_ROWS = 500
@@ -24,10 +30,10 @@ const HEAD_ROWS = 500
 export function describerFor(arrays: SideArrays, source: Source, findings: Findings): Describer {
   return (labels, samples) => {
     const lists = new Map(labels ? [[arrays.labels ?? '', labels]] : [])
-    const unread: string[] = []
-    for (const [name, open] of arrays.others) {
+    const unread = (arrays.unread ?? []).map(quote)
+    for (const [name, read] of arrays.others) {
       try {
-        lists.set(name, readOneEach(open, samples))
+        lists.set(name, read(samples))
       } catch (error) {
         if (
           !(error instanceof InputError) ||

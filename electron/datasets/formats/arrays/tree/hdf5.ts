@@ -10,6 +10,7 @@ import { named, structOf, unreadable, type Named, type Node, type Numbers, type 
 import { checkWholeSize, numberType, textsIn } from './values'
 
 export const TYPES = { integer: 0, float: 1, string: 3, compound: 6, reference: 7, enum: 8, ragged: 9 }
+const UTF8 = 1
 const OTHER_TYPE = 'Save it as plain numbers or text.'
 
 export function storedType({ type, size, signed, littleEndian }: Metadata): ReturnType<typeof numberType> {
@@ -32,6 +33,8 @@ export function itemsIn(context: Hdf5Context, dataset: Dataset, { place }: Named
   checkDataset(context, dataset, place)
   checkWholeSize({ place, shape }, product(shape) * Math.max(32, dataset.metadata.size))
   if (product(shape) === 0) return []
+  // NumPy's bytes are marked as ASCII, and hold UTF-8.
+  for (const metadata of [dataset.metadata, ...(dataset.metadata.compound_type?.members ?? [])]) metadata.cset = UTF8
   const value = asking(context, place, () => dataset.value)
   return shape.length === 0 ? [value] : (value as unknown[])
 }

@@ -1,6 +1,6 @@
 // Unpacks zlib data piece by piece. Node's own calls are asynchronous or hold the whole result, and fflate is several times
 // slower, so this drives the handle under Node's stream, as pngjs and minizlib do.
-import { constants, createInflate, type Inflate } from 'node:zlib'
+import { constants, createInflate, createInflateRaw, type Inflate } from 'node:zlib'
 import { InputError } from '#shared/errors'
 import type { ReadBytes, Spill } from './bytes'
 
@@ -21,6 +21,8 @@ export interface Packed {
   read: ReadBytes
   start: number
   size: number
+  /** Without zlib's header and checksum, as in a zip file. */
+  isRaw?: boolean
 }
 
 interface Stream {
@@ -32,8 +34,8 @@ interface Stream {
   close: () => void
 }
 
-function openStream({ place, read, start, size }: Packed): Stream {
-  const inflate = createInflate() as Driven
+function openStream({ place, read, start, size, isRaw }: Packed): Stream {
+  const inflate = (isRaw ? createInflateRaw() : createInflate()) as Driven
   // A failure shows at once in `errored`.
   inflate.on('error', () => {})
   const input = new Uint8Array(Math.min(size, INPUT_BYTES))
@@ -84,6 +86,9 @@ function openStream({ place, read, start, size }: Packed): Stream {
   return stream
 }
 
+/** No fault of the file: more would have to be unpacked than a quick look allows. */
+export class TooFarToLook extends Error {}
+
 export interface Inflater {
   /** The first bytes of the content. */
   head: (packed: Packed, length: number) => Uint8Array
@@ -93,13 +98,16 @@ export interface Inflater {
 }
 
 /** Large content goes to `spill`. Without one nothing is written, and a read before the last starts again. */
-export function inflater(spill?: Spill): Inflater {
+export function inflater(spill?: Spill, mostSkipped = Infinity): Inflater {
+  let skipped = 0
   let open: { packed: Packed; stream: Stream } | undefined
   function streamed(packed: Packed, size: number, target: Uint8Array, position: number): void {
     if (open?.packed !== packed || open.stream.position > position) {
       open?.stream.close()
       open = { packed, stream: openStream(packed) }
     }
+    skipped += position - open.stream.position
+    if (skipped > mostSkipped) throw new TooFarToLook()
     open.stream.take(target, position)
     if (position + target.length === size) open.stream.finish()
   }

@@ -1,7 +1,7 @@
 /** docs/formats/arrays.md lists them. */
 export const ARRAY_LIMITS = {
   /** Variables of a file, fields of a struct or members of a group. */
-  names: 20_000,
+  names: 100_000,
   axes: 32,
   /** Of structs and groups inside one another. Deeper arrays are not searched. */
   depth: 8,

@@ -51,6 +51,9 @@ export function matlabObject(at: Named, className: string): Unreadable {
   const { name } = at
   if (className === 'function_handle') return unreadable(at, 'a function handle', 'Save the numbers that it gives.')
   const what = /^[\w.]{1,64}$/.test(className) ? `a MATLAB ${className} object` : 'a MATLAB object'
+  if (className === 'table' && name.includes('.')) {
+    return unreadable(at, what, `In MATLAB, run ${name} = table2struct(${name}, 'ToScalar', true); and save it again.`)
+  }
   if (className === 'table' || className === 'timetable') {
     return unreadable(at, what, `In MATLAB, run write${className}(${name}, 'data.csv') and open that file.`)
   }

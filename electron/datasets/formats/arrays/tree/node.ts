@@ -36,6 +36,8 @@ export interface Texts extends Shaped {
 export interface Cells extends Shaped {
   kind: 'cells'
   at: (index: number) => Node
+  /** Where the cells stand for numbered groups or datasets: their names. */
+  keys?: string[]
 }
 
 /** Also a struct array, an HDF5 group, and the file itself. */
@@ -52,6 +54,8 @@ export interface Unreadable extends Shaped {
   what: string
   /** A sentence on how to convert it. */
   advice: string
+  /** Stands for both, if its header was refused. */
+  error?: InputError
 }
 
 export type Node = Numbers | Texts | Cells | Struct | Unreadable
@@ -73,7 +77,7 @@ const KIND_WORDS = { numbers: 'numbers', texts: 'text', cells: 'a cell array', s
 
 export function unexpected(node: Node, expected: string): InputError {
   if (node.kind === 'unreadable') {
-    return new InputError(`${node.place}: this is ${node.what}, which Foldwise does not read. ${node.advice}`)
+    return node.error ?? new InputError(`${node.place}: this is ${node.what}, which Foldwise does not read. ${node.advice}`)
   }
   return new InputError(`${node.place}: the array holds ${KIND_WORDS[node.kind]}, not ${expected}.`)
 }

@@ -18,7 +18,7 @@ const VERSION_7_3 = 0x200
 
 const hdf5 = onDemand(loadHdf5)
 
-function treeOf(open: () => Struct, close: () => void): Tree {
+export function treeOf(open: () => Struct, close: () => void): Tree {
   try {
     return { root: open(), close }
   } catch (error) {
@@ -74,9 +74,10 @@ function notMat(path: string, head: Buffer): InputError {
 
 /**
  * Compressed arrays are unpacked into `scratch`, and removed by `close`. Without it nothing is written, which suits a look at
- * names, shapes and small values: only what lies before them is unpacked. For version 7.3, throws `NotLoaded` the first time.
+ * names, shapes and small values: only what lies before them is unpacked, and past `mostSkipped` bytes of that
+ * `TooFarToLook` is thrown. For version 7.3, throws `NotLoaded` the first time.
  */
-export function openMat(path: string, scratch?: string): Tree {
+export function openMat(path: string, scratch?: string, mostSkipped?: number): Tree {
   const head = headOf(path)
   const isOld = isMat4(head)
   const header = isOld ? undefined : versionIn(head)
@@ -86,7 +87,7 @@ export function openMat(path: string, scratch?: string): Tree {
   const { descriptor, size } = openFile(path)
   const file = { path, size, read: fileBytes(path, descriptor) }
   const spill = scratch === undefined ? undefined : spillIn(scratch)
-  const unpacker = inflater(spill)
+  const unpacker = inflater(spill, mostSkipped)
   return treeOf(
     () => structOf(named(path, ''), header ? mat5Variables(file, header.isLittle, unpacker) : mat4Variables(file)),
     () => {

@@ -2,7 +2,7 @@
 import { product, range } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { formatBytes } from '#shared/format'
-import { elementType } from '../../../../files/npy-types'
+import { elementType, type ElementType } from '../../../../files/npy-types'
 import { ARRAY_LIMITS } from './limits'
 import { shapeText, unexpected, type Node, type Numbers } from './node'
 
@@ -97,9 +97,15 @@ export function textsIn(node: Node): string[] {
     })
   }
   if (node.kind !== 'numbers') throw unexpected(node, 'names or numbers')
-  const { bytes, text } = node.type
-  checkWholeSize(node, count * Math.max(4, bytes))
-  const view = new DataView(new ArrayBuffer(count * bytes))
-  node.read(new Uint8Array(view.buffer), 0)
-  return range(count).map((index) => text(view, index * bytes))
+  checkWholeSize(node, 4 * count)
+  return storedTexts(count, node.type, node.read)
+}
+
+export function storedTexts(count: number, { bytes, text }: ElementType, read: Numbers['read']): string[] {
+  const perBlock = Math.min(count, Math.ceil(BLOCK_VALUES / bytes))
+  const view = new DataView(new ArrayBuffer(perBlock * bytes))
+  return range(count).map((index) => {
+    if (index % perBlock === 0) read(new Uint8Array(view.buffer, 0, Math.min(perBlock, count - index) * bytes), index)
+    return text(view, (index % perBlock) * bytes)
+  })
 }

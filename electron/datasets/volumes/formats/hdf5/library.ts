@@ -85,7 +85,8 @@ export function allocateSlab({ h5: { Module }, run }: Library, size: number): Sl
   return {
     bytes: (start, length) => Module.HEAPU8.subarray(pointer + start, pointer + start + length),
     transfer(way, { file_id, path }, offset, count) {
-      const lengths = count.map(BigInt)
+      // A scalar has no parts.
+      const lengths = count.length > 0 ? count.map(BigInt) : null
       const starts = offset.map(BigInt)
       const steps = count.map(() => 1n)
       const status = run(() => Module[`${way}_dataset_data`](file_id, path, lengths, starts, steps, BigInt(pointer)))
