@@ -9,6 +9,7 @@ import type { Size } from '../../pictures/turning'
 import type { Format } from '../format'
 import type { Findings, Source } from '../reader'
 import { areaOf, formFor, givenForm, hasSize, type Seen } from './form'
+import { notePooledParts } from './parts'
 import { findTelltales } from './telltales'
 
 /** A picture whose shape changes by more than this factor is called stretched. */
@@ -104,6 +105,7 @@ export function surveyPictures(files: readonly PictureFile[], source: Source, fi
   }
   const form = given ?? formFor(pictures, source)
   findings.pictures = form
+  if (!source.forModel) findings.notes.push(...notePooledParts(pictures))
   findings.notes.push(...notesOn(pictures, form, given !== undefined))
   findings.warnings.push(...mixedScales(pictures, form), ...(source.forModel ? [] : findTelltales(pictures)))
 }
