@@ -8,6 +8,7 @@ import { compareNames } from '../../names'
 import { isMetadata, isSubjectFolder, recordingName } from '../bids/names'
 import { isStudyFolder, sidecarFinder } from '../bids/sidecars'
 import { hasExtension, isAlwaysRecording, type Probe } from '../format'
+import { withoutPartsAsClasses } from '../images/parts'
 import { FROM_FOLDER } from '../tables/point-columns'
 import { isNamedManifest } from '../tables/sheet'
 import { whyUnread } from '../unread'
@@ -85,7 +86,7 @@ function listFolder(probe: Probe): Listing | undefined {
       : undefined
   if (listed) return listed
   const annotationsFor = annotationFinder([...annotating])
-  const entries = (isFlat ? flat : nested).map(({ path, format }): Entry => {
+  const placed = (isFlat ? flat : nested).map(({ path, format }): Entry => {
     const name = nameFrom(folder, path)
     return {
       path,
@@ -95,6 +96,7 @@ function listFolder(probe: Probe): Listing | undefined {
       annotations: annotationFile(formats, annotationsFor(path)),
     }
   })
+  const entries = data[0].format.family && !source.unlabelled ? withoutPartsAsClasses(placed) : placed
   const used = new Set(
     entries.flatMap(({ path, annotations }) => [path, annotations?.path, ...companionsOf(path, probe)]),
   )
