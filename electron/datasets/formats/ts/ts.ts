@@ -2,11 +2,11 @@
 import { InputError } from '#shared/errors'
 import { listSome, quote } from '#shared/format'
 import { FIXED_BY_FORMAT } from '#shared/samples/roles'
-import { linesOf } from '../../files/text'
-import { canonicalName, isMissingName } from '../names'
-import type { Format } from './format'
-import { joinRows, mayLackLabels, NO_LABELS_ADVICE, type Findings } from './reader'
-import { NumberReader } from './tables/numbers'
+import { linesOf } from '../../../files/text'
+import { canonicalName, isMissingName } from '../../names'
+import type { Format } from '../format'
+import { joinRows, mayLackLabels, NO_LABELS_ADVICE, type Findings } from '../reader'
+import { NumberReader } from '../tables/numbers'
 
 /** Declared labels by their lower-case form, since other readers of the format ignore case. */
 type Labels = Map<string, string>
