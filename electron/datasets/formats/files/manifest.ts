@@ -1,9 +1,8 @@
 // A table that lists a dataset's files, with their labels and subjects.
-import { existsSync } from 'node:fs'
-import { dirname, resolve } from 'node:path'
+import { dirname } from 'node:path'
 import { InputError } from '#shared/errors'
-import { expandHome, statOf } from '../../../files/disk'
-import { looksNumeric } from '../../../files/table'
+import { listSome, quote } from '#shared/format'
+import { statOf } from '../../../files/disk'
 import { attributeColumnsOf, cellReader } from '../../attributes/columns'
 import { columnsAsked, numberIn } from '../../labels/cells'
 import { EMPTY_SET, separatorsOf } from '../../labels/sets'
@@ -11,17 +10,14 @@ import type { Roles } from '../../roles/roles'
 import { assignRoles, BY_NAME } from '../../roles/table'
 import type { Format, Probe } from '../format'
 import { LabelColumns } from '../tables/label-columns'
+import { ListedFiles } from '../tables/listed-files'
 import { checkWidth, namesOf, tableOf, withHeader, type Sheet } from '../tables/sheet'
 import { annotationFile, besideFinder } from './annotation-files'
 import { checkCount, memberExtensions, memberFormatOf, nameFrom, type Entry, type Listing } from './entry'
 
-const FILE_NAME = /^(file|path|filename|filepath|recording)$/
-
 const ANNOTATIONS_NAME = /^(annotations?|hypnogram|events)(file|path)?$/
 
 const MANIFEST_BYTES = 2 ** 27
-
-const MANIFEST_COLUMNS = 30
 
 /** Among sets, an empty cell is the empty set. Otherwise it leaves the label to the file. */
 function separatorsIn(sheet: Sheet, labels: LabelColumns): string | undefined {
@@ -33,16 +29,14 @@ function separatorsIn(sheet: Sheet, labels: LabelColumns): string | undefined {
     : separatorsOf([...cells])
 }
 
-const listedPath = (manifest: string, name: string): string =>
-  resolve(dirname(manifest), expandHome(name.replaceAll('\\', '/')))
-
-/** A table of features often names the files that they were taken from, and comes without those. */
-function listsFiles({ path, first, below }: Sheet, file: number, formats: readonly Format[]): boolean {
-  const cells = below.at(0)?.cells ?? []
-  const name = cells.at(file) ?? ''
-  if (first.cells.length > MANIFEST_COLUMNS || !memberFormatOf(formats, name)) return false
-  const measured = cells.filter((cell) => looksNumeric(cell) && /[.,]/.test(cell))
-  return measured.length < 2 || below.some((row) => existsSync(listedPath(path, row.cells.at(file) ?? '')))
+/** A table that only lies in the dataset's folder may be anything, so its faults are not the dataset's. */
+function openListing(path: string, probe: Probe, isSure: boolean): Sheet | undefined {
+  try {
+    return withHeader(probe.headOf(path))
+  } catch (error) {
+    if (error instanceof InputError && probe.isFolder && !isSure) return undefined
+    throw error
+  }
 }
 
 /** Undefined for a table that is not one. */
@@ -50,11 +44,14 @@ export function readManifest(path: string, probe: Probe, isSure: boolean): Listi
   const { source, formats } = probe
   const { layout, label: labelName, group, ignore, window } = source
   if (!isSure && (layout || ignore || statOf(path).size > MANIFEST_BYTES)) return undefined
-  const sheet = withHeader(probe.headOf(path))
-  const named = namesOf(sheet)
-  const file = named.takeFirst(FILE_NAME)
-  if (!isSure && (file === undefined || !listsFiles(sheet, file, formats))) return undefined
+  const sheet = openListing(path, probe, isSure)
+  if (!sheet) return undefined
+  const listed = new ListedFiles(path, formats)
+  const file = listed.columnIn(sheet, isSure, probe.isFolder)
+  if (!isSure && file === undefined) return undefined
   if (file === undefined) throw new InputError(`${sheet.at(sheet.first.line)}: a manifest needs a column named file.`)
+  const named = namesOf(sheet)
+  named.mark(file)
   // The same options may name columns inside the listed files.
   const ifHere = (name: typeof group): string | undefined =>
     typeof name === 'string' && named.matching(name).length > 0 ? name : undefined
@@ -92,18 +89,24 @@ export function readManifest(path: string, probe: Probe, isSure: boolean): Listi
     const [own, annotations, subject, session] = columns.map((column) => sheet.nameIn(row, column) ?? undefined)
     const label = labels.read(row) || (setSeparators && labels.columns.length > 0 ? EMPTY_SET : undefined)
     const mayHaveOwn = window !== undefined && !label
+    const place = sheet.at(row.line)
     function find(name = ''): { path: string; format: Format } {
-      const file = listedPath(path, name)
-      if (!existsSync(file)) throw new InputError(`${sheet.at(row.line)}: ${file} does not exist.`)
-      const format = memberFormatOf(formats, file)
-      if (format) return { path: file, format }
-      throw new InputError(`${sheet.at(row.line)}: ${file} is not a file in ${memberExtensions(formats)}.`)
+      const files = listed.find(name)
+      if (name === '') throw new InputError(`${place}: the file is missing.`)
+      if (files.length === 0) throw new InputError(`${place}: ${listed.pathOf(name)} does not exist.`)
+      if (files.length > 1) {
+        const names = listSome(files.map((file) => nameFrom(dirname(path), file)))
+        throw new InputError(`${place}: ${quote(name)} could be any of ${names}. Give its folder and extension.`)
+      }
+      const format = memberFormatOf(formats, files[0])
+      if (format) return { path: files[0], format }
+      throw new InputError(`${place}: ${files[0]} is not a file in ${memberExtensions(formats)}.`)
     }
     const { path: found, format } = find(own)
     if (lines.has(found)) {
-      throw new InputError(`${sheet.at(row.line)}: ${own} is already listed in ${sheet.rowWord} ${lines.get(found)}.`)
+      throw new InputError(`${place}: ${own} is already listed in ${sheet.rowWord} ${lines.get(found)}.`)
     }
-    if (subject === '') throw new InputError(`${sheet.at(row.line)}: the subject is missing.`)
+    if (subject === '') throw new InputError(`${place}: the subject is missing.`)
     lines.set(found, row.line)
     entries.push({
       path: found,
