@@ -5,7 +5,6 @@ import type { RoleEntry, RoleName } from '#shared/samples/roles'
 import type { FilteredSource, Source } from '../formats/reader'
 import { GROUP_NAME, LABEL_NAME, SURE_TIME_NAME, TIME_NAME } from '../formats/tables/header'
 import { columnsAsked } from '../labels/cells'
-import { IS_TEXT } from './by-values'
 import type { Table } from './columns'
 import { guessByNames, guessRoles } from './guess'
 import { MEASURED, NOT_PICKED, Roles, type Verdict } from './roles'
@@ -98,17 +97,16 @@ function findLabel(roles: Roles, { rowIs }: Table, isLiteral = false): void {
   roles.give(found.at(0), { role: 'label', why: BY_NAME })
 }
 
-/** What names and values have not settled, and would otherwise be signal or be dropped as text. */
-function keepFromSignal(roles: Roles, { noSignals, rowIs }: Table): void {
-  for (const [column, { why, isRefused }] of noSignals ?? []) {
-    const verdict = roles.verdictOn(column)
-    if (roles.isSet(column) || (!isRefused && verdict !== MEASURED && verdict !== IS_TEXT)) continue
-    if (isRefused && rowIs !== 'file' && verdict.role !== 'label') {
+/** For the columns that the file itself shows to be no signal, and that have no role yet. */
+function keepFromSignal(roles: Roles, { noSignals, rowIs }: Table, hasGuessed: boolean): void {
+  for (const [column, { why, mayHaveRole, isRefused }] of noSignals ?? []) {
+    if (roles.verdictOn(column) !== MEASURED || (mayHaveRole && !hasGuessed)) continue
+    if (isRefused && rowIs !== 'file') {
       throw new InputError(
-        `${roles.place}: column ${roles.named.title(column)} cannot be a signal. ${why} Pad them to one length, or list the column in data.ignore.`,
+        `${roles.place}: column ${roles.named.title(column)} cannot be a signal. ${why} Fill them to one length, or list the column in data.ignore.`,
       )
     }
-    if (verdict.role !== 'label') roles.overrule(column, { role: 'ignored', why })
+    roles.overrule(column, { role: 'ignored', why })
   }
 }
 
@@ -119,6 +117,7 @@ export function assignRoles(table: Table, source: RoleSource): Roles {
   if (source.like) giveKnownRoles(roles, source.like.roles)
   table.byFormat?.(roles)
   findLabel(roles, table, source.literal)
+  keepFromSignal(roles, table, false)
   if (table.rowIs === 'point' && roles.first('time') === undefined) {
     roles.give(named.takeFirst(SURE_TIME_NAME, TIME_NAME), { role: 'time', why: BY_NAME })
   }
@@ -135,7 +134,7 @@ export function assignRoles(table: Table, source: RoleSource): Roles {
   }
   const ids = table.rowIs === 'point' ? [...SAMPLE_NAMES, SURE_TIME_NAME].flatMap((name) => named.matching(name)) : []
   for (const column of [...ids, ...named.rowNumbers()]) roles.give(column, { role: 'id', why: BY_NAME })
-  keepFromSignal(roles, table)
+  keepFromSignal(roles, table, true)
   if (table.rowIs === 'file') {
     for (const column of named.rest()) roles.give(column, { role: 'ignored', why: 'Not needed.' })
   }

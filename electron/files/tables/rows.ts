@@ -12,6 +12,8 @@ export interface Row {
 /** Why a column is not a signal, where the file's own description of it shows that. */
 export interface NoSignal {
   why: string
+  /** It may yet be the subject, the time or the like. */
+  mayHaveRole?: boolean
   /** It looks like the signal, so leaving it out is for the user to decide. */
   isRefused?: boolean
 }

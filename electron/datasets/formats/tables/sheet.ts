@@ -104,4 +104,5 @@ export function checkWidth({ at, first, rowWord, separator }: Sheet, row: Row, l
   }
 }
 
-export const isNamedManifest = (path: string): boolean => /^manifest\.(csv|tsv|xlsx|parquet)$/i.test(basename(path))
+export const isNamedManifest = (path: string): boolean =>
+  /^manifest\.(csv|tsv|xls[xm]|parquet|pq)$/i.test(basename(path))

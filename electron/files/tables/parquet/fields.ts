@@ -25,9 +25,9 @@ export interface Counter {
 
 const SAMPLED_VALUES = 2 ** 14
 const SAMPLED_LISTS = 100
-const LABEL_NAME = /^(label|class|target|y)s?$/i
+const LABEL_NAME = /^(label|class|target)s?$/i
 const UNNAMED_INDEX = /^__index_level_\d+__$/
-const IS_INDEX: NoSignal = { why: "It is pandas's index." }
+const IS_INDEX: NoSignal = { why: "It is pandas's index.", mayHaveRole: true }
 
 const shapeOf = ({ numbers, lengths }: List): number[] => (lengths.length > 0 ? lengths : [numbers.length])
 
@@ -56,8 +56,7 @@ function listField(file: ParquetFile, index: number): Field {
   const { leaves, groups } = file
   const leaf = leaves[index]
   const { name, isNumber, listLevels } = leaf
-  // A list of labels is a set, however many it has.
-  if (!isNumber || LABEL_NAME.test(name)) return { leaf, names: [name] }
+  if (!isNumber) return { leaf, names: [name] }
   const lists = firstLists(file, index)
   const shape = shapeOf(lists[0])
   const size = sum(shape)
@@ -66,9 +65,13 @@ function listField(file: ParquetFile, index: number): Field {
     shape.every((length) => length === shape[0]) &&
     lists.every((list) => fitsShape(list, shape)) &&
     groups.every(({ rows, chunks }) => Number(chunks[index].num_values) === rows * size)
+  const isLabel = LABEL_NAME.test(name)
+  // Uneven lists of labels are sets. Even ones may be a target for each place, which is for data.label to say.
+  if (isLabel && !(isEven && size > 1)) return { leaf, names: [name] }
   if (isEven && listLevels.length <= 2) {
     const stems = listLevels.length > 1 ? shape.map((_, channel) => `${name}${channel}`) : [name]
-    return { leaf, shape, names: stems.flatMap((stem) => range(shape[0]).map((point) => `${stem}_${point}`)) }
+    const names = stems.flatMap((stem) => range(shape[0]).map((point) => `${stem}_${point}`))
+    return { leaf, shape, names, noSignal: isLabel ? { why: 'Its name is that of a label.' } : undefined }
   }
   const usualLength = Number(groups[0].chunks[index].num_values) / groups[0].rows
   const others = leaves.filter((other) => other.isNumber && other.listLevels.length === 0)

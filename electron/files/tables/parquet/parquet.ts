@@ -43,7 +43,8 @@ export function openParquet(path: string, { scratch, isLook }: TableOptions = {}
     if (noSignal) noSignals.set(column, noSignal)
   }
   const firstKey = names.length - keys.length
-  for (const index of keys.keys()) noSignals.set(firstKey + index, { why: 'It is the name of a folder.' })
+  for (const index of keys.keys())
+    noSignals.set(firstKey + index, { why: 'It is the name of a folder.', mayHaveRole: true })
   const isSingle = fields.flatMap(({ leaf, names }) => names.map(() => leaf.element.type === 'FLOAT'))
   const spell: Spell = (value, column) => String(isSingle[column] ? shortestFloat32(value) : value)
 

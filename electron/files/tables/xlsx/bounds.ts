@@ -17,6 +17,9 @@ export interface Bounds {
 /** Above a table that is no wider, pairs such as "Rate, 100" look like its own rows. */
 const NARROW = 3
 
+/** Of more rows than this, the first half may all be an instrument's settings. */
+const LONG = 30
+
 export const isNumber = (value: Value): boolean =>
   typeof value === 'number' || (typeof value === 'string' && looksNumeric(value))
 
@@ -28,8 +31,9 @@ const sizeOf = ({ values }: SheetRow): number => values.filter((value) => value 
 /** The rows that are over half as full as the one that holds the median cell. */
 function bodyOf(rows: readonly SheetRow[]): SheetRow[] {
   const sizes = rows.map(sizeOf)
-  let left = sum(sizes) / 2
-  const usual = sizes.toSorted((a, b) => b - a).find((size) => (left -= size) <= 0) ?? 0
+  const later = sizes.slice(rows.length > LONG ? rows.length >> 1 : 0)
+  let left = sum(later) / 2
+  const usual = later.toSorted((a, b) => b - a).find((size) => (left -= size) <= 0) ?? 0
   return rows.filter((_, index) => sizes[index] > usual / 2)
 }
 
@@ -97,13 +101,11 @@ export function findBounds(rows: readonly SheetRow[]): Bounds {
   const start = startOf(rows, full)
   const table = rows.slice(start)
   const numbersIn = (column: number): number => table.filter(({ values }) => isNumber(values[column])).length
-  const isFull = new Set(full)
-  const columns = own.filter(
-    (column) =>
-      isFull.has(column) ||
-      table[0].values[column] !== undefined ||
-      (column > full[0] && (column < full[full.length - 1] || numbersIn(column) > 0)),
-  )
+  // At its edges, it takes in columns with gaps until one has neither a name nor numbers.
+  const isOutside = (column: number): boolean => table[0].values[column] === undefined && numbersIn(column) === 0
+  const left = own.findLast((column) => column < full[0] && table[0].values[column] === undefined) ?? -1
+  const right = own.find((column) => column > full[full.length - 1] && isOutside(column)) ?? Infinity
+  const columns = own.filter((column) => column > left && column < right)
   const last = columns[columns.length - 1]
   return {
     start,

@@ -112,7 +112,7 @@ export class SheetTable {
       if (stored.line < firstLine) continue
       const row = this.inside(stored.line === firstLine ? { ...stored, values: this.header } : stored, beside)
       if (row.values.every((value) => value === undefined)) continue
-      const isApart = (held.at(0) ?? row).line > lastLine + 1
+      const isApart = row.line > lastLine + held.length + 1
       held.push(row)
       if (row.line > firstLine && held.length <= MOST_NOTE_ROWS && this.mayBeNote(row, isApart)) continue
       yield* held
@@ -146,7 +146,9 @@ export class SheetTable {
   private mayBeNote({ values, isSummary }: SheetRow, isApart: boolean): boolean {
     const { columns, numeric } = this.bounds
     if (isSummary) return true
-    if (!isApart && (numeric < 2 || values.some(isNumber))) return false
+    // In a short list of files or turns, a row with one word may well be the last of them.
+    const isPlainlyData = numeric > 1 || (numeric > 0 && columns.length > 3)
+    if (!isApart && (!isPlainlyData || values.some(isNumber))) return false
     const filled = values.filter((value) => value !== undefined)
     const numbers = filled.filter(isNumber).length
     const isSparse = filled.length <= columns.length / 2
