@@ -47,6 +47,11 @@ export class OriginTable {
     this.ends.push(sample.span[1])
   }
 
+  /** Every sample has one. Of a folder's files of trials, only some may say when theirs began. */
+  private get hasSpans(): boolean {
+    return this.starts.length > 0 && this.starts.length === this.fields.recording.codes.length
+  }
+
   /** Undefined unless every sample has one. */
   namesOf(field: Field): string[] | undefined {
     const { seen, codes } = this.fields[field]
@@ -63,7 +68,7 @@ export class OriginTable {
   /** One line for each recording. Without times, the order of the file stands in for them, unless subjects make that needless. */
   timeline(groups: Int32Array | null): Timeline | undefined {
     const { seen, codes } = this.fields.recording
-    const hasSpans = this.starts.length > 0
+    const { hasSpans } = this
     if (!hasSpans && (seen.size < 2 || seen.size === codes.length || groups?.some((group) => group !== groups[0]))) {
       return undefined
     }
@@ -94,7 +99,7 @@ export class OriginTable {
     const fields = FIELDS.map((field) => ({ field, ...this.fields[field] })).filter(({ seen }) => seen.size > 0)
     const names: OriginNames = {
       ...Object.fromEntries(fields.map(({ field, seen, codes }) => [field, { names: [...seen.keys()], codes }])),
-      hasSeconds: this.starts.length > 0,
+      hasSeconds: this.hasSpans,
       attributes: attributes.map((own) => ({ ...own, codes: [...own.codes] })),
     }
     writeFileSync(join(folder, ORIGIN_FILES.names), JSON.stringify(names))

@@ -62,7 +62,7 @@ export const ofTables = {
     .meta(
       about(
         'Group column',
-        'For CSV, .arff and .npz: the one that names the subject.',
+        'For tables and files of arrays: the one that names the subject.',
         'by its name, else by its values',
       ),
     ),
@@ -93,7 +93,7 @@ export const ofTables = {
       about(
         'Array',
         'For .npz, MAT and HDF5: the one that holds the signals or the image. For volumes, several with commas between.',
-        'the one named signals, x, data or raw, or the only one',
+        'the one named signals, x, data or raw, or the large one that the labels fit',
       ),
     ),
   axes: name

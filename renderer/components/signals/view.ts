@@ -21,7 +21,8 @@ function readingSections(path: string, isAsked: (key: string) => boolean, datase
   const isRecorded = dataKeysIn(ofRecordings).some((key) => key !== 'data.rate' && isAsked(key))
   const mayBeFiles =
     isRecorded || isFolderOfFiles || /\.(csv|tsv|txt|xls[xm]|parquet|pq|mat|h5|edf|bdf|vhdr|hea|set|wav)$/i.test(path)
-  const columns = [...columnKeys(path, mayBeFiles), ...dataKeysIn(ofTables).filter(isAsked)]
+  const ofFiles = dataset?.format === 'files of trials' ? OF_ARRAYS : []
+  const columns = [...ofFiles, ...columnKeys(path, mayBeFiles), ...dataKeysIn(ofTables).filter(isAsked)]
   const mayBePictures = dataset?.conventions?.pictures !== undefined || dataKeysIn(ofImages).some(isAsked)
   return [
     { title: columns.includes('data.array') ? 'Arrays' : 'Columns', keys: [...new Set(columns)] },

@@ -11,7 +11,7 @@ export interface Member {
 
 const SAMPLES = 'samples'
 /** Of families with as many files, the earlier is the data. Any other comes before these. */
-const LAST_FAMILIES = [SAMPLES, 'pictures']
+const LAST_FAMILIES = [SAMPLES, 'arrays', 'pictures']
 
 function familyOf({ format }: Member): string {
   if (format.family) return format.family
