@@ -6,7 +6,7 @@ import { describeShape, listSome } from '#shared/format'
 import type { DataRecord } from '#shared/runs/record'
 import { datasetKindOf, type Conventions, type DatasetEntry, type SampleIndex } from '#shared/samples/dataset'
 import { DATASET_KINDS, type DatasetKind } from '#shared/samples/kinds'
-import { specOf, TASK_NAMES } from '#shared/tasks/index'
+import { specOf, TASK_NAMES, usesSetting } from '#shared/tasks/index'
 import { checkFilter } from '../../datasets/dsp/filters'
 import type { FilteredSource } from '../../datasets/formats/reader'
 import { readSampleIndex } from '../../datasets/labels/targets'
@@ -62,11 +62,13 @@ export async function openDataset(
   like?: Conventions,
 ): Promise<OpenDataset> {
   const { data, preprocess } = reading
-  const spec = specOf({ task: taskOfDraft(reading) })
+  const task = taskOfDraft(reading)
+  const spec = specOf({ task })
   const needsLabels = part !== 'target' && !spec.takesUnlabelled
   const ofOtherFile = part === 'data' ? {} : { annotations: undefined }
-  // Keras keeps both parts in one .npz.
-  const isKerasTest = part === 'test' && path === data.path && /\.npz$/i.test(path)
+  // Keras keeps both parts in one file. A task that takes masks has no such arrays.
+  const isKerasTest =
+    part === 'test' && path === data.path && /\.(npz|mat|h5|hdf5)$/i.test(path) && !usesSetting({ task }, 'segment')
   const ofTestArray = isKerasTest
     ? { array: (data.array ?? 'x_train').replace(/train/i, 'test'), label: undefined }
     : {}
