@@ -13,7 +13,8 @@ const SEEDS = `
   rgb8.png grey2-interlaced.png rgba16-interlaced.png palette-alpha.png turned6.png
   baseline.jpg progressive.jpg restarts.jpg grey.jpg cmyk.jpg cmyk-progressive.jpg turned7.jpg
   rgb-tiff_lzw.tif rgb-packbits.tif jpeg-YCbCr.tif jpeg-RGB.tif palette.tif cmyk.tif rgba.tif reversed-bits.tif white-is-zero.tif
-  rgb16-tiles.tif rgb-planar.tif big.tif float.tif imagej-channels.tif pyramid.tif packed12.tif turned5.tif`
+  rgb16-tiles.tif rgb-planar.tif big.tif float.tif imagej-channels.tif pyramid.tif packed12.tif turned5.tif
+  fax-runs.tif fax-3-2d.tif fax-4.tif`
 
 /** What the fuzzer damages, as test/fuzz/seeds.ts describes. */
 export const seeds = () =>

@@ -1,7 +1,8 @@
 // TIFF's kinds of compression. Each returns at most `length` bytes, and throws if the data makes no sense.
 import { inflateSync } from 'node:zlib'
 
-export type Codec = (packed: Uint8Array, length: number) => Uint8Array
+/** `needed` is less than `length` where a strip or a tile reaches past the last row. */
+export type Codec = (packed: Uint8Array, length: number, needed: number) => Uint8Array
 
 const CLEAR = 256
 const END = 257
@@ -77,8 +78,14 @@ const deflate: Codec = (packed, length) =>
 export const UNCOMPRESSED = 1
 export const JPEG = 7
 export const DEFLATE = 8
-/** `bestRatio` tells a size that cannot be true before memory is set aside for it. */
-export const CODECS: Record<number, { unpack: Codec; bestRatio: number } | undefined> = {
+
+export interface Compression {
+  unpack: Codec
+  /** Tells a size that cannot be true before memory is set aside for it. */
+  bestRatio: number
+}
+
+export const CODECS: Record<number, Compression | undefined> = {
   [UNCOMPRESSED]: { unpack: (packed) => packed, bestRatio: 1 },
   5: { unpack: lzw, bestRatio: CODES },
   [DEFLATE]: { unpack: deflate, bestRatio: 1032 },
@@ -87,9 +94,6 @@ export const CODECS: Record<number, { unpack: Codec; bestRatio: number } | undef
 }
 
 export const OTHER_CODECS: Record<number, string | undefined> = {
-  2: 'CCITT fax',
-  3: 'CCITT fax',
-  4: 'CCITT fax',
   6: 'the old kind of JPEG',
   33003: 'JPEG 2000',
   33005: 'JPEG 2000',

@@ -4,8 +4,9 @@ import { formatBytes } from '#shared/format'
 import { isReadable, type Element } from '../elements'
 import { checkSize } from '../geometry'
 import { reverseBits } from './bits'
-import { CODECS, JPEG, OTHER_CODECS, UNCOMPRESSED, type Codec } from './codecs'
+import { CODECS, JPEG, OTHER_CODECS, UNCOMPRESSED, type Codec, type Compression } from './codecs'
 import { checkInside, type Directory, type Source } from './directories'
+import { FAX, faxCodec } from './fax'
 import { jpegCodec } from './jpeg'
 
 const KINDS: Record<number, Element['kind'] | undefined> = { 1: 'uint', 2: 'int', 3: 'float', 4: 'uint' }
@@ -49,6 +50,19 @@ function typeOf(directory: Directory): Pick<Page, 'element' | 'bits'> {
   throw new InputError(`${directory.place}: expected integers or floats of 8, 16, 32 or 64 bits, found ${found}.`)
 }
 
+/** Fax and JPEG, which must know the shape of a strip or a tile. */
+function pictureCodec(directory: Directory, width: number, samples: number): Compression {
+  const { place, number } = directory
+  const compression = number('Compression')
+  if (compression !== JPEG) {
+    // A row that is like the one above takes one bit.
+    return { unpack: faxCodec(compression, number('T4Options', 0) % 2 === 1, width), bestRatio: width + 8 }
+  }
+  const isRgb = number('PhotometricInterpretation', COLOURS.grey) === COLOURS.rgb
+  const tables = directory.bytes('JPEGTables')
+  return { unpack: jpegCodec({ place, tables, isRgb, width, samples }), bestRatio: BEST_JPEG_RATIO }
+}
+
 export function pageOf(source: Source, directory: Directory): Page {
   const { place, number, numbers, has } = directory
   const unread = (what: string, advice = ''): InputError =>
@@ -58,7 +72,8 @@ export function pageOf(source: Source, directory: Directory): Page {
   const samples = number('SamplesPerPixel', 1)
   checkSize(place, samples, [1, height, width])
   const compression = number('Compression', UNCOMPRESSED)
-  if (!CODECS[compression] && compression !== JPEG) {
+  const isFax = Object.values(FAX).includes(compression)
+  if (!CODECS[compression] && compression !== JPEG && !isFax) {
     const name = OTHER_CODECS[compression] ?? `method ${compression}`
     throw unread(`is compressed with ${name}`, ' Save it with deflate or LZW.')
   }
@@ -77,22 +92,14 @@ export function pageOf(source: Source, directory: Directory): Page {
   if (compression === JPEG && (bits !== 8 || ![1, 3].includes(interleaved))) {
     throw unread('is compressed with JPEG, and is neither 8-bit grey nor RGB', ' Save it with deflate or LZW.')
   }
+  if (isFax && bits * samples !== 1) throw unread('is compressed as a fax, and is not black and white')
   const kind = has('TileWidth') ? 'Tile' : 'Strip'
   const [high, wide] =
     kind === 'Tile'
       ? [number('TileLength'), number('TileWidth')]
       : [Math.min(number('RowsPerStrip', height), height), width]
   const rowBytes = Math.ceil((wide * interleaved * bits) / 8)
-  const codec = CODECS[compression] ?? {
-    unpack: jpegCodec({
-      place,
-      tables: directory.bytes('JPEGTables'),
-      isRgb: colours === COLOURS.rgb,
-      width: wide,
-      samples: interleaved,
-    }),
-    bestRatio: BEST_JPEG_RATIO,
-  }
+  const codec = CODECS[compression] ?? pictureCodec(directory, wide, interleaved)
   const what = `${kind.toLowerCase()}s`
   if (high * rowBytes > MOST_SEGMENT_BYTES) throw unread(`has ${what} of over ${formatBytes(MOST_SEGMENT_BYTES)}`)
   const down = Math.ceil(height / high)
@@ -114,7 +121,9 @@ export function pageOf(source: Source, directory: Directory): Page {
   }
   const segments = { height: high, width: wide, rowBytes, offsets, lengths }
   const isReversed = number('FillOrder', 1) === 2 && compression !== JPEG
-  const unpack: Codec = isReversed ? (packed, length) => codec.unpack(reverseBits(packed), length) : codec.unpack
+  const unpack: Codec = isReversed
+    ? (packed, ...lengths) => codec.unpack(reverseBits(packed), ...lengths)
+    : codec.unpack
   return {
     place,
     height,

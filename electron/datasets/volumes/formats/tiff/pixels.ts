@@ -44,7 +44,7 @@ function readSegment(tiff: Tiff, page: Page, index: number, rows: number): Uint8
   const packed = bytesAt(tiff, place, segments.offsets[index], segments.lengths[index])
   let bytes: Uint8Array
   try {
-    bytes = page.unpack(packed, segments.height * rowBytes).subarray(0, rows * rowBytes)
+    bytes = page.unpack(packed, segments.height * rowBytes, rows * rowBytes).subarray(0, rows * rowBytes)
   } catch (error) {
     if (error instanceof InputError) throw error
     throw new InputError(`${place}: its compressed data is damaged (${messageOf(error)}).`, { cause: error })
