@@ -93,7 +93,12 @@ function upToEnd(place: string, bytes: Buffer): Buffer {
 
 /** The build of MozJPEG cannot give CMYK, so the slower jpeg-js does. */
 function decodeCmyk(bytes: Buffer): Uint8Array {
-  return decodeWithJpegJs(bytes, { useTArray: true, tolerantDecoding: false, maxMemoryUsageInMB: 1024 }).data
+  try {
+    return decodeWithJpegJs(bytes, { useTArray: true, tolerantDecoding: false, maxMemoryUsageInMB: 1024 }).data
+  } catch (error) {
+    // It trips over what a file lacks, with messages about its own variables.
+    throw new Error('its tables or its scans are invalid', { cause: error })
+  }
 }
 
 /** Gives red, green, blue and a fourth value for each pixel, also of a grey picture. `check` sees the size first. */
