@@ -3,7 +3,6 @@ import { product, range } from '#shared/arrays'
 import { describeFilter } from '#shared/tasks/signal-report'
 import { cwtKernels, eachShare } from '../../datasets/dsp/cwt'
 import { filterFor } from '../../datasets/dsp/filters'
-import { melFilters, melWindow } from '../../datasets/dsp/mel'
 import { binsOfRows, hannWindow, stftShape } from '../../datasets/dsp/stft'
 import { extension, filtersOf } from '../../datasets/dsp/wavelets'
 import {
@@ -25,24 +24,18 @@ import {
   multiply,
   plus,
   sqrt,
-  square,
   subtract,
 } from '../engine/arithmetic'
-import { Z_SCORE_FLOORS, type Node, type Pair, type Shape } from '../engine/ir'
-import { add, affine, conv, gather, reshape, slice, transpose, zScore } from '../engine/ops'
-
-/** Gives the same node for the same name, so that the folds of an average share what is not fitted. */
-export type Kernels = (name: string, shape: Shape, valueAt: (index: number) => number) => Node
+import { Z_SCORE_FLOORS, type Node } from '../engine/ir'
+import { add, affine, gather, reshape, slice, transpose, zScore } from '../engine/ops'
+import { mel, zScoreForMel } from './mel'
+import { alongRows, powers, rowsOf, type Kernels } from './rows'
 
 const HUGE = 3e38
 /** A long filter is applied to this many points at a time, which keeps a runtime's working memory small. */
 const BLOCK = 64
 
-const rowsOf = (x: Node): Node => reshape(x, [x.shape[1], x.shape[2], 1])
 const signalOf = (x: Node): Node => reshape(x, [x.shape[1], x.shape[2] * x.shape[3]])
-const alongRows = (x: Node, kernel: Node, stride = 1, padding: Pair = [0, 0]): Node =>
-  conv(x, kernel, { strides: [1, stride], padding: [[0, 0], padding] })
-
 function causal(x: Node, response: Float32Array, kernels: Kernels): Node {
   const [, channels, length] = x.shape
   const blocks = Math.ceil(length / BLOCK)
@@ -114,13 +107,6 @@ function wavelet(x: Node, { name, keep }: StepOf<'wavelet'>, kernels: Kernels, l
   return parts.length > 1 ? add(parts[0], parts[1]) : parts.at(0)
 }
 
-/** Of an image whose channels are all the real parts, then all the imaginary ones. */
-function powers(x: Node): Node {
-  const squares = square(x)
-  const half = x.shape[3] / 2
-  return add(slice(squares, 3, 0, half), slice(squares, 3, half, half))
-}
-
 const magnitudes = (x: Node): Node => sqrt(powers(x))
 
 function stft(x: Node, step: StepOf<'stft'>, kernels: Kernels): Node {
@@ -135,25 +121,6 @@ function stft(x: Node, step: StepOf<'stft'>, kernels: Kernels): Node {
   })
   const found = magnitudes(alongRows(rowsOf(x), kernel, hop, [size / 2, (width - 1) * hop + size / 2 - x.shape[2]]))
   return transpose(isLog ? log(plus(found, 1)) : found, [0, 1, 3, 2])
-}
-
-function mel(x: Node, step: StepOf<'mel'>, kernels: Kernels): Node {
-  const { size, hop, bands, floor, isImage } = step
-  const window = melWindow(size)
-  const filters = melFilters(step)
-  const bins = Math.max(...filters.map(({ first, weights }) => first + weights.length))
-  const waves = kernels('mel waves', [1, size, 1, 2 * bins], (index) => {
-    const point = Math.floor(index / (2 * bins))
-    const part = index % (2 * bins)
-    return window[point] * (part < bins ? Math.cos : Math.sin)((2 * Math.PI * point * (part % bins)) / size)
-  })
-  const bank = kernels('mel filters', [1, 1, bins, bands], (index) => {
-    const { first, weights } = filters[index % bands]
-    return weights[Math.floor(index / bands) - first] ?? 0
-  })
-  const found = alongRows(powers(alongRows(rowsOf(x), waves, hop, [size / 2, size / 2])), bank)
-  const pictures = transpose(multiply(log(plus(found, floor)), Math.LOG10E), [0, 1, 3, 2])
-  return isImage ? pictures : reshape(pictures, [x.shape[1] * bands, pictures.shape[3]])
 }
 
 function cwt(x: Node, { scales }: StepOf<'cwt'>, kernels: Kernels): Node {
@@ -265,5 +232,11 @@ export function preprocessor(): (raw: Node, steps: readonly PreprocessStep[]) =>
     made.set(name, node)
     return node
   }
-  return (raw, steps) => steps.reduce((x, step) => formOf(step).apply(x, step, kernels), raw)
+  return (raw, steps) => {
+    const hasMel = steps.some(({ kind }) => kind === 'mel')
+    return steps.reduce(
+      (x, step) => (hasMel && step.kind === 'z-score' ? zScoreForMel(x) : formOf(step).apply(x, step, kernels)),
+      raw,
+    )
+  }
 }
