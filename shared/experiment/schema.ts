@@ -79,7 +79,7 @@ const model = z.strictObject({
       about(
         'Layer order',
         'c is the convolution, g group norm, b batch norm, r ReLU, l leaky ReLU and e ELU.',
-        'cgr; cge for the residual U-Nets',
+        'cgr, or cbr in 2D; with e for r in the residual U-Nets',
       ),
     ),
   ...ofTextModels,

@@ -36,7 +36,7 @@ test.each([
   ['schedule: { name: multi-step }', 'needs schedule.at'],
   ['model: fcn', 'model must be a section of settings, not "fcn".'],
   ['model: { widths: [8, 0] }', 'line 2: Item 2 of model.widths must be at least 1, not 0.'],
-  ['segment: { patch: [8, 8] }', 'segment.patch must be one number, or three, not [8, 8].'],
+  ['segment: { patch: [8, 8, 8, 8] }', 'segment.patch must be one number, two for images, or three, not [8, 8, 8, 8].'],
   ['name: ""', 'name must be at least 1 character long, not "".'],
   ['seed: 1\nseed: 2', 'line 3: "seed" is given twice.'],
   ['seed: !!python/object/apply:os.getcwd []', 'line 2: tags, which start with "!", are not read.'],

@@ -20,7 +20,7 @@ const BUDGETS = {
   gpu: { voxels: 96 ** 3, width: 32, depth: 4, steps: 5000 },
 }
 const BUDGETS_IN_2D = {
-  cpu: { pixels: 128 ** 2, batch: 4, width: 16, depth: 4, steps: 600 },
+  cpu: { pixels: 128 ** 2, batch: 4, width: 16, depth: 4, steps: 500 },
   gpu: { pixels: 256 ** 2, batch: 12, width: 32, depth: 5, steps: 5000 },
 }
 const SIDE_STEP = 8
@@ -84,7 +84,8 @@ export function volumeDefaults(
   const steps = train.steps ?? (train.epochs ? undefined : (inPlanes ?? budget).steps)
   return {
     'preprocess.normalize': 'z-score',
-    'model.order': model.name?.startsWith('residual') ? 'cge' : 'cgr',
+    // A batch of flat patches is large enough for batch norm, with which an answer does not depend on its tile.
+    'model.order': `c${inPlanes ? 'b' : 'g'}${model.name?.startsWith('residual') ? 'e' : 'r'}`,
     'segment.target': target,
     'segment.ignore': volumes.ignore,
     'segment.patch': patch,

@@ -134,8 +134,8 @@ natively('a sweep of losses is ranked by Dice, and a model of your own segments'
 })
 
 test.each([
-  [{ task: 'classify', segment: undefined, model: {} }, 'holds 3D volumes. Set task to segment'],
-  [{ data: { path: npyFolder() } }, 'holds no volumes'],
+  [{ task: 'classify', segment: undefined, model: {} }, 'holds images or volumes with masks. Set task to segment'],
+  [{ data: { path: npyFolder() } }, 'holds no images or volumes with masks'],
   [{ model: { name: 'fcn' } }, 'The model fcn is only used with task: classify, adapt, regress or multilabel'],
   [{ model: { order: 'rc' } }, 'model.order must be'],
   [{ segment: { loss: ['bce', 'cross-entropy'] } }, 'only one of them'],
