@@ -37,7 +37,8 @@ export const SIGNAL_MODELS = {
 
 /** On [channels, height, width]: images, or the spectra of signals. */
 export const IMAGE_MODELS = {
-  light: '2D: two convolutions and a global average. A first choice for images and spectra.',
+  compact_cnn_2d: '2D: six narrow convolutions, of which the first shrinks a large image. A first choice for pictures.',
+  light: '2D: two convolutions and a global average. A first choice for spectra and arrays of small images.',
   dann_base: "2D: the two convolutions of DANN's digit experiments, flattened. Needs 16 x 16.",
   dfcnn: '2D: five pairs of convolutions, from 32 to 512 wide.',
   multi_scale_resnet: '2D: residual branches at three kernel sizes.',

@@ -37,7 +37,7 @@ const model = z.strictObject({
     MODELS,
     'Model',
     'The method, or the architecture of a network.',
-    "auto; with any of a network's settings fcn, or mlp without native TensorFlow; light for images and spectra; autoencoder; unet3d or unet2d; hred; or your own",
+    "auto; with any of a network's settings fcn, or mlp without native TensorFlow; compact_cnn_2d for pictures; light for other images and spectra; autoencoder; unet3d or unet2d; hred; or your own",
   ),
   members: someOf(
     MEMBER_MODELS,

@@ -26,6 +26,7 @@ const NETWORKS: Record<NetworkName, string> = {
   cnn_1d: 'a network of five one-dimensional convolutional layers',
   lstm: `a two-layer long short-term memory network (${cite('lstm')}) for each channel`,
   mlp: 'a multilayer perceptron of three dense layers',
+  compact_cnn_2d: 'a compact network of six convolutional layers with batch normalisation and global average pooling',
   light: 'a network of two convolutional layers with global average pooling',
   dann_base: `the two-layer convolutional network of the DANN digit experiments (${cite('dann')})`,
   dfcnn: 'a network of five pairs of convolutional layers',
