@@ -7,21 +7,21 @@ import type { DataSource } from '#shared/experiment/schema'
 import { listSome, plural } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import type { DatasetInfo, Tally, Warning } from '#shared/samples/dataset'
-import { FIXED_BY_FORMAT } from '#shared/samples/roles'
 import { describeSpacing, isFlat, nounsFor, spacingsDiffer, triple, type VolumeFacts } from '#shared/samples/volumes'
 import { writeWhole } from '../../files/disk'
+import { reportProgress } from '../../process/progress'
 import { shortHash, writeIndex } from '../cache'
 import type { FilteredSource } from '../formats/reader'
-import { canonicalName, nameAt, NameColumn } from '../names'
-import { OriginTable } from '../origins'
+import { nameAt, NameColumn } from '../names'
 import { duplicates } from '../problems'
-import { rolesOfPaths } from '../roles/paths'
-import { refuseUnusedRoles } from '../roles/table'
 import { settleSubjects } from '../subjects'
 import { casesPath, type Case } from './cases'
 import { convertCase, type Converted } from './convert-case'
-import { FORMAT_NAMES } from './formats'
-import { listVolumes, type VolumeListing } from './listing'
+import { FORMAT_NAMES, isDicom } from './formats'
+import type { VolumeFile } from './formats/format'
+import { namesFrom, SegmentNames } from './layouts/label-names'
+import { identify } from './layouts/subjects'
+import { listVolumes, type Listed, type VolumeListing } from './listing'
 import { withCase } from './open-case'
 import { orientationOf } from './orientation'
 import { settlePictures } from './pictures/reading'
@@ -151,7 +151,16 @@ export function listOrRefuse(source: DataSource): VolumeListing {
       `${source.path} holds volumes, and data.${idle} is for signals.${idle === 'ignore' ? ' A label is ignored with segment.ignore.' : ''}`,
     )
   }
+  if (source.series !== undefined && !listing.cases.some(({ images }) => isDicom(images[0]))) {
+    throw new InputError(`${source.path} holds no DICOM series, which data.series is for.`)
+  }
   return listing
+}
+
+function maskAdvice({ name, images: [image] }: Listed): string {
+  const beside = `beside it as ${basename(name)}_mask`
+  if (isDicom(image)) return `Put a NIfTI, NRRD or MetaImage file ${beside}, or in its folder as mask.`
+  return `Put one of the same name in labels/, ${beside}, or in the HDF5 array label.`
 }
 
 /** `source.path` is absolute. */
@@ -160,50 +169,28 @@ export async function convertVolumes(
   folder: string,
 ): Promise<Omit<DatasetInfo, 'name' | 'source' | 'testSibling'>> {
   const listing = listOrRefuse(source)
-  const groups = new NameColumn()
   const pictures = settlePictures(listing.cases, { literal: source.literal, like })
-  const notes = new Set(pictures.notes)
-  const names = listing.cases.map(({ name }) => name)
-  const isListed = listing.cases[0].subject !== undefined
-  const paths = rolesOfPaths(
-    names,
-    names.map((name) => basename(name)),
-    {
-      ...source,
-      subject: isListed ? undefined : source.subject,
-      needsLabels: false,
-      hasSubjects: isListed,
-    },
-  )
-  const roles = [
-    ...(listing.roles ??
-      ([
-        { name: 'images', role: 'signal', why: FIXED_BY_FORMAT },
-        { name: 'masks', role: 'label', why: FIXED_BY_FORMAT },
-      ] as const)),
-    ...paths.entries,
-  ]
-  refuseUnusedRoles({ ...source, like }, roles)
-  const origins = new OriginTable()
+  const notes = new Set([...(listing.notes ?? []), ...pictures.notes])
   const all: Read[] = []
+  const patients: VolumeFile['patient'][] = []
+  const segments = new SegmentNames()
+  const expectsMasks = listing.strays.length > 0 || listing.cases.some(({ mask }) => mask)
+  /** Data without any masks can still be looked at. */
+  let lack: string | undefined
   // That of the first volume which has one.
   let orientation = like?.orientation
   for (const [sample, listed] of listing.cases.entries()) {
-    const group = listed.subject ?? paths.subjects?.[sample] ?? listed.name
-    groups.push(canonicalName(group), group)
-    origins.push({
-      id: listed.name,
-      session: listed.session ?? paths.sessions?.[sample],
-      cells: [...(listed.cells ?? []), ...paths.cellsOf(sample)],
-    })
+    reportProgress('Reading the dataset', sample / listing.cases.length)
     await withCase(listed, source, { orientation, scratch: folder, pictures: pictures.reading }, async (opened) => {
       const { images, mask, weights } = opened
-      if (!mask && !source.unlabelled) {
-        throw new InputError(
-          `${images[0].place} has no mask. Put one of the same name in labels/, beside it as ${basename(listed.name)}_mask, or in the HDF5 array label.`,
-        )
-      }
       const masked = all.find(({ maskChannels }) => maskChannels > 0)
+      if (!mask && !source.unlabelled) {
+        if (listing.unreadMasks) throw listing.unreadMasks
+        lack ??= `${images[0].place} has no mask. ${maskAdvice(listed)}`
+      }
+      if (lack && (expectsMasks || mask || masked)) throw new InputError(lack)
+      if (mask) segments.add(mask)
+      patients.push(images[0].patient)
       for (const [file, count, other, expected] of [
         [images[0], sum(images.map(({ channels }) => channels)), all.at(0), all.at(0)?.facts.levels.length],
         [mask, mask?.channels, masked, masked?.maskChannels],
@@ -229,7 +216,7 @@ export async function convertVolumes(
   shareSpacing(cases, source.path)
   writeWhole(casesPath(folder), [JSON.stringify(cases)])
   const hashes = Float64Array.from(all, ({ digests }) => shortHash(digests[0]))
-  const areGroupsFiles = !isListed && !paths.subjects
+  const { groups, origins, areGroupsFiles, ...identified } = identify(listing, { ...source, like }, patients)
   const subjects = settleSubjects(source, { folder, groups, origins, hashes, areGroupsFiles })
   const byGroup = subjects.groups ?? groups.finish()
   const fingerprint = createHash('sha256')
@@ -241,7 +228,10 @@ export async function convertVolumes(
   const index = { labels: new Int32Array(all.length), groups: byGroup.codes, hashes }
   writeIndex(folder, index)
   const classes = talliesOf(cases)
-  const volumes = factsOf(all, classes.length)
+  const named = namesFrom(listing.cases[0].described, segments, cases[0].levels.length, classes)
+  const volumes = { ...factsOf(all, classes.length), ...named.facts }
+  // Labels that have names are classes, however many they are and however few a volume has.
+  if (named.facts.labelNames && volumes.labels === 'objects') volumes.labels = 'classes'
   if (pictures.hasShades) volumes.labels = 'shades'
   const spacing = volumes.spacing?.slice(Number(isFlat(volumes)))
   if (spacing) notes.add(`The median ${nounsFor(isFlat(volumes)).point} is ${describeSpacing(spacing)}.`)
@@ -251,14 +241,21 @@ export async function convertVolumes(
     classes: classes.slice(0, LIMITS.voxelClasses + 1),
     groups: byGroup.tallies,
     areGroupsFiles,
+    ...(named.channelNames && { channelNames: named.channelNames }),
     ...(subjects.attributes && { attributes: subjects.attributes }),
     conventions: {
-      roles,
-      ...(paths.subjectPart && { subjectPart: paths.subjectPart }),
+      ...identified.conventions,
       ...pictures.conventions,
       ...(orientation && !source.literal && { orientation }),
     },
-    notes: [...notes, ...subjects.notes],
-    warnings: [...warningsOf(all, volumes, listing), ...duplicates(index)],
+    notes: [...notes, ...named.notes, ...identified.notes, ...subjects.notes],
+    warnings: [
+      ...(lack
+        ? [{ code: 'no-masks', message: `There are no masks to train on. ${maskAdvice(listing.cases[0])}` }]
+        : []),
+      ...warningsOf(all, volumes, listing),
+      ...named.warnings,
+      ...duplicates(index),
+    ],
   }
 }

@@ -1,46 +1,82 @@
 // Which files make up a dataset of volumes.
+import { basename, dirname } from 'node:path'
 import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
 import { formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import { statOf } from '../../files/disk'
 import { readHead, TABLE_EXTENSIONS } from '../../files/table'
+import { holdsSignals } from '../formats/arrays/looking'
 import { hasExtension, type Format } from '../formats/format'
 import { isNamedManifest } from '../formats/tables/sheet'
-import { companionsOf, FORMAT_NAMES, isPicture } from './formats'
-import type { Looking, VolumeListing } from './layouts/listed'
+import { companionsOf, FORMAT_NAMES, isDicom, isHdf5, isPicture } from './formats'
+import { isPlainImage } from './formats/dicom/dicom'
+import { listDecathlon } from './layouts/decathlon'
+import { listDicom } from './layouts/dicom'
+import type { Listed, Looking, VolumeListing } from './layouts/listed'
 import { readManifest } from './layouts/manifest'
 import { isVolume, pathsIn, stemOf } from './layouts/names'
 import { listOne, pairedIn } from './layouts/pairing'
 
 export type { Listed, VolumeListing } from './layouts/listed'
 
+/** Such a file stands for its folder. */
+const isIndex = (path: string): boolean => /^(dicomdir|dataset\.json)$/i.test(basename(path))
+
+const hasMask = ({ mask }: Listed): boolean => mask !== undefined
+
+/** Volumes in files of their own may lie beside DICOM series, as their masks or as further cases. */
+function withDicom(own: VolumeListing, dicom: VolumeListing | undefined): VolumeListing {
+  if (!dicom) return own
+  const masks = new Set(dicom.masks)
+  const others = own.cases.filter(
+    (listed) => !masks.has(listed.images[0]) && (hasMask(listed) || !isPicture(listed.images[0])),
+  )
+  if (!dicom.cases.some(hasMask)) return others.length > 0 ? own : dicom
+  const cases = [...others.filter(hasMask), ...dicom.cases]
+  const used = new Set(cases.flatMap(({ mask, weights }) => [mask, weights]))
+  return { ...dicom, cases, strays: [...new Set([...own.strays, ...dicom.strays])].filter((path) => !used.has(path)) }
+}
+
 function listFolder(folder: string, source: DataSource, looking: Looking): VolumeListing | undefined {
   const paths = pathsIn(folder)
   const manifest = paths.find(isNamedManifest)
   if (manifest) return readManifest(manifest, source, looking)
-  return pairedIn(folder, paths)
+  const own = listDecathlon(folder) ?? pairedIn(folder, paths)
+  const isComplete = own.cases.length > 0 && own.cases.every(hasMask) && own.strays.length === 0
+  return isComplete ? own : withDicom(own, listDicom(folder, source, looking))
 }
 
 function listAny(path: string, source: DataSource, looking: Looking): VolumeListing | undefined {
   if (statOf(path).isDirectory()) return listFolder(path, source, looking)
-  if (isVolume(path)) return listOne(path)
-  return hasExtension(path, TABLE_EXTENSIONS) ? readManifest(path, source, looking) : undefined
+  if (isIndex(path)) return listFolder(dirname(path), source, looking)
+  if (hasExtension(path, TABLE_EXTENSIONS)) return readManifest(path, source, looking)
+  return isVolume(path) || isDicom(path) ? listOne(path) : undefined
 }
 
 /** Undefined if the path holds no volumes. */
 export function listVolumes(
   path: string,
   source: DataSource,
-  looking: Looking = { headOf: readHead, takesPictures: true },
+  looking: Looking = { headOf: readHead, isGlance: false },
 ): VolumeListing | undefined {
   const listing = listAny(path, source, looking)
   if (listing && listing.cases.length > LIMITS.volumes) {
     throw new InputError(`${path}: a dataset may have up to ${formatCount(LIMITS.volumes)} volumes.`)
   }
-  if (!listing?.cases.length) return undefined
-  const { cases } = listing
-  return looking.takesPictures || cases.some(({ mask }) => mask) || !isPicture(cases[0].images[0]) ? listing : undefined
+  return listing?.cases.length ? listing : undefined
+}
+
+function filesOf({ images, files, mask, weights, sidecar, described }: Listed, dataset: string): string[] {
+  const headers = [...(files ? [] : images), mask, weights].filter((path) => path !== undefined)
+  const own = headers.flatMap((path) => [path, ...companionsOf(path, dataset)])
+  return [...own, ...(files ?? []), ...[sidecar?.path, described?.path].filter((path) => path !== undefined)]
+}
+
+/** A model of signals takes a picture or a slice as a sample, whatever lies beside it. */
+function isSample(image: string, hasMasks: boolean, isForModel: boolean): boolean {
+  if (hasMasks && !isForModel) return false
+  return isDicom(image) ? isForModel || isPlainImage(image) : isPicture(image)
 }
 
 export const volumesFormat: Format = {
@@ -49,18 +85,15 @@ export const volumesFormat: Format = {
   // Their own formats are in a table of their own.
   extensions: [],
   description: `volumes in ${FORMAT_NAMES}`,
-  options: ['subject', 'weights', 'voxelSize'],
-  recognise({ path, source, headOf }) {
-    const listing = listVolumes(path, source, { headOf, takesPictures: false })
-    // A model of signals is given a picture, whatever lies beside it.
-    if (!listing || ('forModel' in source && isPicture(listing.cases[0].images[0]))) return undefined
-    const files = [
-      listing.manifest,
-      ...listing.cases.flatMap(({ images, mask, weights }) => [...images, mask, weights]),
-    ]
-    return {
-      files: files.flatMap((file) => (file ? [file, ...companionsOf(file, path)] : [])),
-      name: isVolume(path) ? stemOf(path) : undefined,
-    }
+  options: ['subject', 'weights', 'voxelSize', 'series'],
+  recognise({ path, isFolder, source, headOf }) {
+    const listing = listVolumes(path, source, { headOf, isGlance: true })
+    if (!listing) return undefined
+    const { cases, manifest } = listing
+    const [image] = cases[0].images
+    if (isSample(image, cases.some(hasMask), 'forModel' in source)) return undefined
+    if (!hasMask(cases[0]) && isHdf5(image) && holdsSignals(image, source)) return undefined
+    const files = new Set([...(manifest ? [manifest] : []), ...cases.flatMap((listed) => filesOf(listed, path))])
+    return { files: [...files], name: isFolder || manifest ? undefined : stemOf(isIndex(path) ? dirname(path) : path) }
   },
 }

@@ -8,6 +8,7 @@ import { arraysIn, isHdf5, openVolume } from './formats'
 import type { VolumeFile } from './formats/format'
 import { checkAgreement } from './grids/agreement'
 import { placedLike, uncropped } from './grids/fitting'
+import { inRegions } from './layouts/regions'
 import type { Listed } from './listing'
 import { orientationOf, turnedTo } from './orientation'
 
@@ -61,6 +62,12 @@ function orientationFor(image: VolumeFile, wanted: string | null | undefined): s
   return isFlat(image) && !isInPlane ? own : wanted
 }
 
+async function gridOf(mask: string, dataset: string): Promise<VolumeFile> {
+  const file = await openVolume(mask, undefined, { part: 'mask', dataset })
+  await file.close()
+  return file
+}
+
 interface Reading {
   /** What the files are turned to; without one, to the image's own. */
   orientation: string | null | undefined
@@ -78,6 +85,12 @@ export async function withCase<Value>(
   /** As they are stored. */
   const stored: VolumeFile[] = []
   const opened: VolumeFile[] = []
+  const { files, mask, described, sidecar } = listed
+  const ofImage = {
+    files,
+    series: source.series,
+    gridOfMask: mask && !isHdf5(mask) ? () => gridOf(mask, source.path) : undefined,
+  }
   function linedUp(file: VolumeFile): VolumeFile {
     const wanted = source.literal ? null : orientationFor(stored[0], orientation)
     const turned = turnedTo(placedLike(file, stored[0]), wanted, scratch)
@@ -88,7 +101,13 @@ export async function withCase<Value>(
     if (path === undefined && !isHdf5(holder)) return []
     const from = opened.length
     for (const array of isHdf5(holder) ? await arraysFor(holder, key, source, path !== undefined) : [undefined]) {
-      const opening = { part: PARTS[key], dataset: source.path, pictures, image: stored.at(0) }
+      const opening = {
+        ...(key === 'array' && ofImage),
+        part: PARTS[key],
+        dataset: source.path,
+        pictures,
+        image: stored.at(0),
+      }
       const file = await openVolume(holder, array, opening)
       stored.push(file)
       opened.push(linedUp(file))
@@ -98,7 +117,7 @@ export async function withCase<Value>(
   try {
     const images: VolumeFile[] = []
     for (const path of listed.images) images.push(...(await open(path, 'array')))
-    const masks = await open(listed.mask, 'label')
+    const masks = (await open(mask, 'label')).map((file) => inRegions(file, described))
     const weights = await open(listed.weights, 'weights')
     if (masks.length > 1 || weights.length > 1) throw new InputError('data.label and data.weights each name one array.')
     if (weights.some(({ channels }) => channels > 1)) {
@@ -109,7 +128,7 @@ export async function withCase<Value>(
       images,
       mask: masks.at(0),
       weights: weights.at(0),
-      spacing: source.voxelSize ? threeOf(source.voxelSize) : spacing,
+      spacing: source.voxelSize ? threeOf(source.voxelSize) : (sidecar?.spacing ?? spacing),
     })
   } finally {
     for (const file of stored) await file.close()

@@ -56,7 +56,7 @@ test('a name tells the format', async () => {
   const extensions = ['.nii.gz', '.nii', '.ome.tif', '.tiff', '.hd5', undefined, undefined]
   expect(names.map(volumeExtension)).toEqual(extensions)
   expect(names.filter(isHdf5)).toEqual(['a.hd5'])
-  expect(await refusal(fileWith('a.png', ''))).toContain('expected a volume')
+  expect(await refusal(fileWith('a.gif', ''))).toContain('expected a volume')
   expect(await refusal(join(folder, 'u1.nii'), 'raw')).toContain('only an HDF5 file')
 })
 

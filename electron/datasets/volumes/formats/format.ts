@@ -32,6 +32,8 @@ export interface VolumeFile {
   labelNames?: Record<string, string>
   /** Of a mask: it may cover only a part of its image. */
   mayBeCropped?: boolean
+  /** Of DICOM: what tells its patient from others, which is never to be shown or stored, and its study's UID. */
+  patient?: { key: string; study: string }
   /** What the reader had to assume. */
   notes: string[]
   /** Every plane of channel 0, then of channel 1, and so on, all of one type. Only a few are in memory at a time. */
@@ -48,6 +50,11 @@ export interface Opening {
   part?: 'image' | 'mask' | 'weights'
   /** The path that the user gave. A header may name files under its folder. */
   dataset?: string
+  /** For a folder of DICOM files: those to choose among, and data.series. */
+  files?: readonly string[]
+  series?: string
+  /** Where the case's mask lies, in case that tells which series it was drawn on. */
+  gridOfMask?: () => Promise<Pick<VolumeFile, 'size' | 'affine'>>
   pictures?: PictureReading
   /** The case's image, which its mask must agree with. */
   image?: Pick<VolumeFile, 'size' | 'turn'>
@@ -59,6 +66,8 @@ export interface VolumeFormat {
   /** In lower case. One that ends with another goes before it. */
   extensions: readonly string[]
   open(path: string, opening: Opening): VolumeFile | Promise<VolumeFile>
+  /** For a path that has none of any format's extensions. */
+  isOwn?: (path: string) => boolean
   /** Whether the file is one 2D picture. It must be cheap. */
   isPicture?: (path: string) => boolean
   /** The other files that its header names. */

@@ -1,5 +1,6 @@
 // Picks the format of a volume by the file's name.
 import { InputError } from '#shared/errors'
+import { dicomFormat } from './dicom/dicom'
 import type { Opening, VolumeFile, VolumeFormat } from './format'
 import { arraysInHdf5, openHdf5 } from './hdf5/hdf5'
 import { metaImageFormat } from './metaimage/metaimage'
@@ -18,6 +19,7 @@ const FORMATS: readonly VolumeFormat[] = [
   { name: 'NIfTI', extensions: ['.nii', '.nii.gz'], open: openNifti },
   nrrdFormat,
   metaImageFormat,
+  dicomFormat,
   HDF5,
   {
     name: 'TIFF',
@@ -42,10 +44,13 @@ export function volumeExtension(path: string): string | undefined {
 
 function formatOf(path: string): VolumeFormat | undefined {
   const extension = volumeExtension(path) ?? ''
-  return FORMATS.find(({ extensions }) => extensions.includes(extension))
+  return FORMATS.find(({ extensions, isOwn }) => (extension ? extensions.includes(extension) : isOwn?.(path)))
 }
 
-export const isHdf5 = (path: string): boolean => formatOf(path) === HDF5
+export const isHdf5 = (path: string): boolean => HDF5.extensions.includes(volumeExtension(path) ?? '')
+
+/** Any folder is taken to hold a series. */
+export const isDicom = (path: string): boolean => formatOf(path) === dicomFormat
 
 /** Such a file is a volume of depth 1 where it has a mask, and otherwise a sample to classify. */
 export const isPicture = (path: string): boolean => formatOf(path)?.isPicture?.(path) ?? false

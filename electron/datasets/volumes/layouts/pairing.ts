@@ -11,7 +11,7 @@ const CHANNEL = /_000\d$/
 
 type Files = Record<keyof typeof FOLDERS, string[]>
 
-function paired(files: Files): VolumeListing {
+export function paired(files: Files): VolumeListing {
   function byKey(part: keyof Files): Map<string, string> {
     const found = new Map<string, string>()
     for (const path of files[part]) {

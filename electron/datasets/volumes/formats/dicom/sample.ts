@@ -1,0 +1,87 @@
+// A single DICOM image, such as an X-ray, as a sample to classify.
+import { basename } from 'node:path'
+import { InputError } from '#shared/errors'
+import type { FileSample, Format, SampleContext } from '../../../formats/format'
+import { pictureSample } from '../../../formats/images/sample'
+import { surveyPictures } from '../../../formats/images/survey'
+import { mayLackLabels, type Findings, type RawSample, type Source } from '../../../formats/reader'
+import type { PictureFacts } from '../../../pictures/picture'
+import { Units } from '../../../recordings/units'
+import { channelsOf } from './colour'
+import { INVERTED_NOTE } from './dicom'
+import { DICOM_EXTENSIONS } from './files'
+import { holdsNoImage, isImage, peek, readImage, type DicomImage } from './header'
+import { PATIENT_NOTE, PATIENT_ROLE, pseudonyms } from './patient'
+import { checkPixels, isInverted, openFrames, typeFor } from './pixels'
+
+/** For each dataset that is being read. */
+const namers = new WeakMap<Findings, ReturnType<typeof pseudonyms>>()
+
+function readOneFrame(path: string): DicomImage {
+  const image = readImage(path)
+  checkPixels(image)
+  if (image.frames.length === 1) return image
+  throw new InputError(
+    `${path}: it has ${image.frames.length} frames, and a sample is one picture. A volume needs a mask.`,
+  )
+}
+
+/** Rescaled values are measurements, as CT's are. The others are shades, whose white depends on the bits. */
+function factsOf(image: DicomImage): PictureFacts {
+  const { rows, columns, bitsStored, isSigned, samples, frames } = image
+  const channels = channelsOf(image)
+  const isMeasured = isSigned || bitsStored > 16 || frames[0].slope !== 1 || frames[0].intercept !== 0
+  const white = channels > samples ? 255 : 2 ** bitsStored - 1
+  return { height: rows, width: columns, channels, white: isMeasured ? null : white }
+}
+
+/** Where an anonymiser has left no patient, the images of one study still stay together. */
+function subjectOf({ patient, study, path }: DicomImage, { findings, notes }: SampleContext): string {
+  const pseudonymOf = namers.get(findings) ?? pseudonyms()
+  if (!namers.has(findings) && !findings.roles.some(({ role }) => role === 'subject')) findings.roles.push(PATIENT_ROLE)
+  namers.set(findings, pseudonymOf)
+  notes.add(patient ? PATIENT_NOTE : 'Where DICOM names no patient, each study is a subject.')
+  return pseudonymOf(patient ?? (study || path), study)
+}
+
+function readSample(path: string, context: SampleContext): FileSample {
+  const image = readOneFrame(path)
+  const frames = openFrames(image, typeFor([image]))
+  try {
+    if (isInverted(image)) context.notes.add(INVERTED_NOTE)
+    const sample = pictureSample(path, { ...factsOf(image), values: frames.read(0) }, context)
+    return { ...sample, group: context.given.group ?? subjectOf(image, context) }
+  } finally {
+    frames.close()
+  }
+}
+
+function* readAlone(source: Source, findings: Findings): Generator<RawSample> {
+  const { path } = source
+  const name = basename(path)
+  surveyPictures([{ path, name, format: dicomPictureFormat }], source, findings)
+  if (!mayLackLabels(source)) {
+    throw new InputError(
+      `${path}: a picture is one sample. Choose a folder with a folder for each class, or a manifest.`,
+    )
+  }
+  const given = { label: null, group: null }
+  const context = { source, findings, notes: new Set<string>(), units: new Units(), given }
+  yield { ...given, ...readSample(path, context), place: path, origin: [name] }
+  findings.notes.push(...context.notes)
+}
+
+export function namesSubject(path: string): boolean {
+  const found = peek(path)
+  return isImage(found) && found.patient !== undefined
+}
+
+export const dicomPictureFormat: Format = {
+  name: 'DICOM images',
+  extensions: DICOM_EXTENSIONS,
+  family: 'pictures',
+  read: readAlone,
+  readSample,
+  lookAtPicture: (path) => factsOf(readOneFrame(path)),
+  narrow: (path) => (holdsNoImage(path) ? undefined : dicomPictureFormat),
+}
