@@ -81,6 +81,10 @@ export interface Format {
    * read, which replace the format's own. Undefined if it is no data, as a file of settings beside the recordings is not.
    */
   narrow?: (path: string, source: FilteredSource) => Format | undefined
+  /** Whether a file whose extension is no format's is of this one. */
+  isOwnFile?: (path: string) => boolean
+  /** Whether the file says whom it is of, so that no subject is to be guessed from its path. */
+  namesSubject?: (path: string) => boolean
   /** The other files that are read with this one, such as a header's data and markers. They are no members themselves. */
   companionsOf?: (path: string, source: FilteredSource) => string[]
   /** Of such files. Naming one stands for the file of the same name that has the format's own extension. */

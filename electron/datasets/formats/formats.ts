@@ -1,4 +1,5 @@
 import { conversationsFormat } from '../conversations/read'
+import { dicomPictureFormat } from '../volumes/formats/dicom/sample'
 import { volumesFormat } from '../volumes/listing'
 import { ARRAY_FORMATS } from './arrays'
 import { filesFormat } from './files/files'
@@ -20,4 +21,5 @@ export const FORMATS: readonly Format[] = [
   ...RECORDING_FORMATS,
   ...SOUND_FORMATS,
   ...IMAGE_FORMATS,
+  dicomPictureFormat,
 ]

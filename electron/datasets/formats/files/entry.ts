@@ -61,7 +61,8 @@ const mayBeMember = (format: Format): boolean => isMember(format) || format.narr
 
 /** Undefined unless files of its extension can be samples or recordings. */
 export const memberFormatOf = (formats: readonly Format[], path: string): Format | undefined =>
-  formats.find((format) => mayBeMember(format) && hasExtension(path, format.extensions))
+  formats.find((format) => mayBeMember(format) && hasExtension(path, format.extensions)) ??
+  formats.find((format) => format.isOwnFile?.(path))
 
 /** For a message. */
 export const memberExtensions = (formats: readonly Format[]): string =>

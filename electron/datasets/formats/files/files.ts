@@ -108,7 +108,11 @@ function readPaths(entries: readonly Entry[], source: Source): PathRoles & { nee
       subject: isListed ? undefined : source.subject,
       needsLabels,
       hasSubjects:
-        isListed || has(byNames, 'subject') || source.forModel !== undefined || source.pathsNameClasses === true,
+        isListed ||
+        entries[0].format.namesSubject?.(entries[0].path) === true ||
+        has(byNames, 'subject') ||
+        source.forModel !== undefined ||
+        source.pathsNameClasses === true,
     },
   )
   return { ...roles, needsLabels }

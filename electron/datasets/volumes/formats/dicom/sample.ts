@@ -9,7 +9,7 @@ import type { PictureFacts } from '../../../pictures/picture'
 import { Units } from '../../../recordings/units'
 import { channelsOf } from './colour'
 import { INVERTED_NOTE } from './dicom'
-import { DICOM_EXTENSIONS } from './files'
+import { DICOM_EXTENSIONS, isDicomFile } from './files'
 import { holdsNoImage, isImage, peek, readImage, type DicomImage } from './header'
 import { PATIENT_NOTE, PATIENT_ROLE, pseudonyms } from './patient'
 import { checkPixels, isInverted, openFrames, typeFor } from './pixels'
@@ -71,7 +71,7 @@ function* readAlone(source: Source, findings: Findings): Generator<RawSample> {
   findings.notes.push(...context.notes)
 }
 
-export function namesSubject(path: string): boolean {
+function namesSubject(path: string): boolean {
   const found = peek(path)
   return isImage(found) && found.patient !== undefined
 }
@@ -80,6 +80,8 @@ export const dicomPictureFormat: Format = {
   name: 'DICOM images',
   extensions: DICOM_EXTENSIONS,
   family: 'pictures',
+  isOwnFile: isDicomFile,
+  namesSubject,
   read: readAlone,
   readSample,
   lookAtPicture: (path) => factsOf(readOneFrame(path)),
