@@ -15,6 +15,8 @@ export interface Table {
   rows(): Iterable<{ cells: Pick<string[], 'at'>; file?: string }>
   /** They are known from elsewhere, so no column is guessed to hold them. */
   hasSubjects?: boolean
+  /** Columns that the file stores as a series. */
+  signals?: readonly number[]
   /** Columns that may have any role but that of a signal. */
   noSignals?: ReadonlyMap<number, NoSignal>
   /** Roles that the format gives, where no setting has. */

@@ -110,6 +110,12 @@ function keepFromSignal(roles: Roles, { noSignals, rowIs }: Table, hasGuessed: b
   }
 }
 
+/** pandas gives its index no name, even if that is the clock. */
+const hasIndexOfTimes = ({ header, head }: Table): boolean =>
+  header?.[0] === '' &&
+  head.length > 0 &&
+  head.every((cells) => /^\d{4}-\d\d-\d\d([T ]\d\d:|$)/.test(cells.at(0) ?? ''))
+
 export function assignRoles(table: Table, source: RoleSource): Roles {
   const roles = new Roles(table.header, table.width, table.place)
   const { named } = roles
@@ -117,9 +123,12 @@ export function assignRoles(table: Table, source: RoleSource): Roles {
   if (source.like) giveKnownRoles(roles, source.like.roles)
   table.byFormat?.(roles)
   findLabel(roles, table, source.literal)
+  for (const column of table.signals ?? []) roles.give(column, { role: 'signal', why: 'It is stored as a series.' })
   keepFromSignal(roles, table, false)
   if (table.rowIs === 'point' && roles.first('time') === undefined) {
     roles.give(named.takeFirst(SURE_TIME_NAME, TIME_NAME), { role: 'time', why: BY_NAME })
+    if (roles.first('time') === undefined && hasIndexOfTimes(table))
+      roles.give(0, { role: 'time', why: 'It holds times.' })
   }
   if (source.literal) {
     if (roles.first('subject') === undefined) {

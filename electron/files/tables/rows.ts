@@ -27,6 +27,8 @@ export interface Table {
   notes: string[]
   /** The file says that the first row has the names of the columns. */
   hasHeader?: boolean
+  /** The columns that are the places of a stored series. */
+  signals?: readonly number[]
   noSignals?: ReadonlyMap<number, NoSignal>
   /** To start a message with. */
   at: (line: number) => string

@@ -92,7 +92,8 @@ parquet('old-types', typed, use_deprecated_int96_timestamps=True, store_decimal_
         data_page_version='2.0', compression='none')
 
 series = np.arange(ROWS * 6, dtype='float32').reshape(ROWS, 6) ** 2
-parquet('lists', pa.table({'label': labels, 'x': list(series), 'y': pa.array(list(-series), pa.list_(pa.float32(), 6))}),
+parquet('lists', pa.table({'label': labels, 'gain': rng.normal(size=ROWS), 'x': list(series),
+                           'y': pa.array(list(-series), pa.list_(pa.float32(), 6))}),
         row_group_size=10, compression='none', **small_pages)
 parquet('lists-of-lists', pa.table({'label': labels, 'eeg': series.reshape(ROWS, 2, 3).tolist()}), compression='none')
 parquet('ragged', pa.table({'label': labels, 'age': range(ROWS), 'x': [row[:3 + at % 3] for at, row in enumerate(series)]}))

@@ -63,7 +63,9 @@ export class ListedFiles {
       (file) => file.endsWith(ending) || withoutExtension(file).endsWith(ending),
     )
     const exact = found.filter((file) => withoutExtension(file) === path)
-    const likely = exact.length > 0 ? exact : found
+    // train.csv lists what is in train_images, and not what has the same name in test_images.
+    const alike = found.filter((file) => file.startsWith(withoutExtension(this.table)))
+    const likely = [exact, alike].find(({ length }) => length > 0) ?? found
     // A header stands for its data, and a picture for its caption.
     const own = likely.filter((file) => !hasExtension(file, ['.txt', '.mat']))
     return own.length > 0 ? own : likely
@@ -82,7 +84,9 @@ export class ListedFiles {
       if (rows.some((cells) => cells.filter(isFraction).length >= FEATURES)) return undefined
     }
     const isFile = (name = ''): boolean => this.find(name).some((file) => memberFormatOf(this.formats, file))
-    return [FILE_NAME, OTHER_FILE_NAME, ...(isSure || isBesideFiles ? [VAGUE_NAME] : [])]
+    // An id and a label alone are no dataset.
+    const mayBeVague = isSure || isBesideFiles || named.names.length === 2
+    return [FILE_NAME, OTHER_FILE_NAME, ...(mayBeVague ? [VAGUE_NAME] : [])]
       .flatMap((name) => named.matching(name))
       .find((column) => rows.filter((cells) => isFile(cells.at(column))).length > rows.length / 2)
   }

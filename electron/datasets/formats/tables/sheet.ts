@@ -8,6 +8,7 @@ import {
   cellsOf,
   looksNumeric,
   readHead,
+  storedNumberIn,
   widthOf,
   type Head,
   type Row,
@@ -16,8 +17,9 @@ import {
 import type { Table } from '../../roles/columns'
 import { isHeader, simplify } from './header'
 import { NamedColumns } from './named-columns'
+import { isMissing } from './numbers'
 
-export interface Sheet extends Pick<Head['table'], 'separator' | 'rowWord' | 'noSignals' | 'at'> {
+export interface Sheet extends Pick<Head['table'], 'separator' | 'rowWord' | 'signals' | 'noSignals' | 'at'> {
   path: string
   /** The header, or else the first sample. */
   first: Row
@@ -33,10 +35,16 @@ export interface Sheet extends Pick<Head['table'], 'separator' | 'rowWord' | 'no
   nameIn(row: Row, column: number | undefined): string | null
 }
 
+/** Only words, of which one has nothing but stored numbers below it. */
+const standsOverNumbers = ({ cells }: Row, below: readonly Row[]): boolean =>
+  below.length > 0 &&
+  !cells.some(looksNumeric) &&
+  cells.some((cell, column) => !isMissing(cell) && below.every((row) => !Number.isNaN(storedNumberIn(row, column))))
+
 export function sheetOf(head: Head, hints: (first: Row) => Pick<DataSource, 'label' | 'header'>): Sheet {
   const { path, table } = head
   const [first, ...rest] = head.rows
-  const { separator, rowWord, noSignals, hasHeader, at, cellName } = table
+  const { separator, rowWord, signals, noSignals, hasHeader, at, cellName } = table
   const isName = (cell: string, name: string): boolean =>
     cell === name || (!looksNumeric(cell) && simplify(cell) === simplify(name))
   const isFirstAgain = (row: Row): boolean =>
@@ -46,13 +54,14 @@ export function sheetOf(head: Head, hints: (first: Row) => Pick<DataSource, 'lab
   const others = rest.filter((row) => !isFirstAgain(row))
   const hinted = hints(first)
   const cellsBelow = (): string[][] => others.map(({ cells }) => cells)
-  const header = hasHeader || isHeader(first.cells, cellsBelow(), hinted) ? first.cells : null
+  const isNamed = hasHeader ?? (!hinted.header && standsOverNumbers(first, others))
+  const header = isNamed || isHeader(first.cells, cellsBelow(), hinted) ? first.cells : null
   const headerNote = header
     ? `${rowWord === 'line' ? 'Line' : 'Row'} ${first.line} is the header.`
     : 'There is no header.'
   const mayHaveDecimalCommas = separator !== ',' && separator !== ''
   return {
-    ...{ path, first, header, separator, rowWord, noSignals, at },
+    ...{ path, first, header, separator, rowWord, signals, noSignals, at },
     below: header ? others : rest,
     notes: hasHeader ? table.notes : [...table.notes, headerNote],
     *rows() {
@@ -78,9 +87,10 @@ export const namesOf = ({ header, first, at }: Sheet): NamedColumns =>
   new NamedColumns(header, first.cells.length, at(first.line))
 
 export function tableOf(sheet: Sheet, rowIs: Table['rowIs']): Table {
-  const { header, first, below, noSignals } = sheet
+  const { header, first, below, signals, noSignals } = sheet
   return {
     header,
+    signals,
     noSignals,
     rowIs,
     width: first.cells.length,

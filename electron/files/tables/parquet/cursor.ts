@@ -1,4 +1,5 @@
 // Takes the values of one column row by row, across its pages.
+import { Flaw } from './flaw'
 import type { Page } from './pages'
 import type { Leaf } from './schema'
 
@@ -61,6 +62,6 @@ export class Cursor {
   }
 
   private needMore(): void {
-    if (!this.hasMore()) throw new Error('it has fewer values than the file has rows')
+    if (!this.hasMore()) throw new Flaw('it has fewer values than the file has rows')
   }
 }

@@ -6,13 +6,14 @@ import { byteStreamSplit } from 'hyparquet/src/encoding.js'
 import { readPlain } from 'hyparquet/src/plain.js'
 import { readVarInt } from 'hyparquet/src/thrift.js'
 import { TABLE_LIMITS } from '../limits'
+import { Flaw } from './flaw'
 
 /** The least that a plain value takes. */
 const BYTES = { BOOLEAN: 1 / 8, INT32: 4, INT64: 8, INT96: 12, FLOAT: 4, DOUBLE: 8, BYTE_ARRAY: 4 }
 /** A wider number would not fit in 32 bits beside the rest of a byte. A page has no more values than this counts. */
 const MOST_BITS = 25
 
-const cutShort = (): Error => new Error('a page is cut short')
+const cutShort = (): Error => new Flaw('a page is cut short')
 
 /** Fills `output` from runs that are repeated or bit-packed. hyparquet's would write on for as long as a damaged run says. */
 export function readRuns<Output extends Uint8Array | Uint32Array>(
@@ -20,7 +21,7 @@ export function readRuns<Output extends Uint8Array | Uint32Array>(
   bits: number,
   output: Output,
 ): Output {
-  if (bits > MOST_BITS) throw new Error(`a page has numbers of ${bits} bits`)
+  if (bits > MOST_BITS) throw new Flaw(`a page has numbers of ${bits} bits`)
   const { view } = reader
   const mask = (1 << bits) - 1
   for (let filled = 0; bits > 0 && filled < output.length;) {
@@ -78,7 +79,7 @@ function checkPrefixes(reader: DataReader, count: number): void {
   for (let list = 0; list < 2; list++) {
     for (const length of readDeltas(ahead, count, 'INT32')) total += Math.abs(Number(length))
   }
-  if (total > TABLE_LIMITS.pageBytes) throw new Error('the texts of a page are too long')
+  if (total > TABLE_LIMITS.pageBytes) throw new Flaw('the texts of a page are too long')
 }
 
 export function decodeValues(
@@ -101,6 +102,6 @@ export function decodeValues(
   else if (encoding === 'DELTA_BYTE_ARRAY' && type.endsWith('BYTE_ARRAY')) {
     checkPrefixes(reader, count)
     deltaByteArray(reader, count, texts)
-  } else throw new Error(`values of the type ${type} have the encoding ${encoding}`)
+  } else throw new Flaw('a page has an encoding that is not read')
   return texts
 }

@@ -3,10 +3,11 @@ import { range, sum } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { formatCount, quote } from '#shared/format'
 import { TABLE_LIMITS } from '../limits'
-import type { NoSignal } from '../rows'
+import type { NoSignal, Table } from '../rows'
 import { Cursor, type List } from './cursor'
+import { asFaultOf } from './flaw'
 import { pagesOf } from './pages'
-import { asFaultOf, openBytes, type Leaf, type ParquetFile } from './schema'
+import { openBytes, type Leaf, type ParquetFile } from './schema'
 
 export interface Field {
   leaf: Leaf
@@ -15,6 +16,8 @@ export interface Field {
   shape?: number[]
   noSignal?: NoSignal
 }
+
+type Columns = Omit<Field, 'leaf'>
 
 /** A column that pandas describes and does not store. */
 export interface Counter {
@@ -119,7 +122,25 @@ export function fieldsOf(file: ParquetFile): Field[] {
   })
 }
 
-export const counterField = ({ name }: Counter): Pick<Field, 'names' | 'noSignal'> => ({
+export const counterField = ({ name }: Counter): Columns => ({
   names: [name],
   noSignal: IS_INDEX,
 })
+
+export const keyField = (name: string): Columns => ({
+  names: [name],
+  noSignal: { why: 'It is the name of a folder.', mayHaveRole: true },
+})
+
+/** Lists are the signal. Where they are most of a row, the single numbers beside them describe it. */
+export function signalsAmong(fields: readonly Columns[]): Pick<Table, 'signals' | 'noSignals'> {
+  const byColumn = fields.flatMap((field) => field.names.map(() => field))
+  const signals = byColumn.flatMap(({ shape, noSignal }, column) => (shape && shape[0] > 1 && !noSignal ? column : []))
+  const areMost = signals.length > byColumn.length / 2
+  const noSignals = new Map<number, NoSignal>()
+  for (const [column, { shape, noSignal }] of byColumn.entries()) {
+    if (noSignal) noSignals.set(column, noSignal)
+    else if (areMost && !shape) noSignals.set(column, { why: 'The lists are the signal.', mayHaveRole: true })
+  }
+  return { signals, noSignals }
+}

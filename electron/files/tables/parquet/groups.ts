@@ -6,9 +6,10 @@ import { formatBytes, quote } from '#shared/format'
 import { TABLE_LIMITS } from '../limits'
 import { Cursor, type List } from './cursor'
 import { fitsShape, type Field } from './fields'
+import { asFaultOf, Flaw } from './flaw'
 import { firstValues, Spill } from './holding'
 import { pagesOf } from './pages'
-import { asFaultOf, openBytes, type ParquetFile, type ReadBytes, type RowGroup } from './schema'
+import { openBytes, type ParquetFile, type ReadBytes, type RowGroup } from './schema'
 
 export interface Cells {
   numbers: number[]
@@ -50,7 +51,7 @@ function spillFor({ rows, chunks }: RowGroup, { most, scratch }: Reading): Spill
   if (most !== undefined || held <= UNSPILLED_BYTES) return undefined
   if (scratch === undefined) {
     if (held <= TABLE_LIMITS.heldBytes) return undefined
-    throw new Error(`the pages of a row group may take up to ${formatBytes(TABLE_LIMITS.heldBytes)}`)
+    throw new Flaw(`the pages of a row group may take up to ${formatBytes(TABLE_LIMITS.heldBytes)}`)
   }
   return new Spill(
     join(scratch, randomUUID()),
@@ -85,7 +86,7 @@ function* rowsOfGroup(
     row: number,
   ): void {
     const list = cursor.takeList(TABLE_LIMITS.parquetColumns)
-    if (list.numbers.length > TABLE_LIMITS.parquetColumns) throw new Error('a list is too long')
+    if (list.numbers.length > TABLE_LIMITS.parquetColumns) throw new Flaw('a list is too long')
     if (!shape) texts[column] = listText(list)
     else if (fitsShape(list, shape)) list.numbers.forEach((number, item) => (numbers[column + item] = number))
     else {

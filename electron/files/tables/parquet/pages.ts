@@ -9,6 +9,7 @@ import { decompressPage } from 'hyparquet/src/datapage.js'
 import { formatBytes, formatCount } from '#shared/format'
 import { TABLE_LIMITS } from '../limits'
 import { decodeValues, readLevels, readRuns } from './encodings'
+import { Flaw } from './flaw'
 import type { Leaf, ReadBytes } from './schema'
 import { convertValues, type Values } from './values'
 
@@ -46,16 +47,16 @@ function readHeader(read: ReadBytes, position: number, end: number): [PageHeader
       if (length >= end - position || attempt === HEADER_BYTES.length - 1) throw error
     }
   }
-  throw new Error('a page has no header')
+  throw new Flaw('a page has no header')
 }
 
 function checkCounts(header: PageHeader, room: number): number {
   const { compressed_page_size: packed, uncompressed_page_size: size } = header
   const count =
     (header.data_page_header ?? header.data_page_header_v2 ?? header.dictionary_page_header)?.num_values ?? 0
-  if (!(packed >= 0 && packed <= room && size >= 0 && count >= 0)) throw new Error('a page does not fit in its column')
+  if (!(packed >= 0 && packed <= room && size >= 0 && count >= 0)) throw new Flaw('a page does not fit in its column')
   if (Math.max(packed, size) > TABLE_LIMITS.pageBytes || count > TABLE_LIMITS.pageValues) {
-    throw new Error(
+    throw new Flaw(
       `a page may have up to ${formatBytes(TABLE_LIMITS.pageBytes)} and ${formatCount(TABLE_LIMITS.pageValues)} values`,
     )
   }
@@ -65,7 +66,7 @@ function checkCounts(header: PageHeader, room: number): number {
 function lookUp({ numbers, texts }: Values, indices: Uint32Array): Values {
   const found = new Float64Array(indices.length)
   for (let at = 0; at < indices.length; at++) {
-    if (indices[at] >= numbers.length) throw new Error('a value is not in its dictionary')
+    if (indices[at] >= numbers.length) throw new Flaw('a value is not in its dictionary')
     found[at] = numbers[indices[at]]
   }
   return { numbers: found, texts: texts && Array.from(indices, (index) => texts[index]) }
@@ -92,6 +93,7 @@ interface Opened {
 }
 
 function openPage(header: PageHeader, packed: Uint8Array, { codec }: ColumnMetaData): Opened {
+  if (codec === 'LZO') throw new Flaw('it is compressed with LZO')
   const unpack = (bytes: Uint8Array, size: number): DataReader =>
     readerOf(size > 0 ? decompressPage(bytes, size, codec, CODECS) : new Uint8Array())
   const { data_page_header: first, data_page_header_v2: second, uncompressed_page_size: size } = header
@@ -101,7 +103,7 @@ function openPage(header: PageHeader, packed: Uint8Array, { codec }: ColumnMetaD
   }
   const { repetition_levels_byte_length: repetitions, definition_levels_byte_length: definitions } = second
   const start = repetitions + definitions
-  if (!(repetitions >= 0 && definitions >= 0 && start <= packed.length)) throw new Error('a page is cut short')
+  if (!(repetitions >= 0 && definitions >= 0 && start <= packed.length)) throw new Flaw('a page is cut short')
   const rest = packed.subarray(start)
   const values = second.is_compressed === false ? readerOf(rest) : unpack(rest, size - start)
   return { levels: readerOf(packed), values, encoding: second.encoding, levelBytes: [repetitions, definitions] }
@@ -115,7 +117,7 @@ function readDataPage(opened: Opened, count: number, leaf: Leaf, dictionary: Val
   for (let at = 0; definitions && at < count; at++) if (definitions[at] !== leaf.definedLevel) stored--
   let values: Values = { numbers: new Float64Array() }
   if (stored > 0 && encoding.endsWith('_DICTIONARY')) {
-    if (!dictionary) throw new Error('its dictionary is missing')
+    if (!dictionary) throw new Flaw('its dictionary is missing')
     values = lookUp(dictionary, readRuns(reader, reader.view.getUint8(reader.offset++), new Uint32Array(stored)))
   } else if (stored > 0) values = convertValues(decodeValues(reader, encoding, stored, leaf.element), leaf)
   const all = definitions && stored < count ? withNulls(values, definitions, leaf.definedLevel) : values
@@ -135,7 +137,7 @@ export function* pagesOf(read: ReadBytes, chunk: ColumnMetaData, leaf: Leaf): Ge
     const packed = read(position + headerBytes, header.compressed_page_size)
     position += headerBytes + packed.length
     if (header.crc !== undefined && crc32.buf(packed) !== header.crc)
-      throw new Error('a page does not match its checksum')
+      throw new Flaw('a page does not match its checksum')
     if (header.type === 'INDEX_PAGE' || count === 0) return undefined
     const opened = openPage(header, packed, chunk)
     if (header.type !== 'DICTIONARY_PAGE') return readDataPage(opened, count, leaf, dictionary)

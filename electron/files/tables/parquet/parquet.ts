@@ -4,8 +4,8 @@ import { shortestFloat32 } from '#shared/csv'
 import { InputError } from '#shared/errors'
 import { formatCount, plural, quote } from '#shared/format'
 import { statOf } from '../../disk'
-import { TypedRow, type NoSignal, type Spell, type Table, type TableOptions } from '../rows'
-import { counterField, countersOf, fieldsOf, type Field } from './fields'
+import { TypedRow, type Spell, type Table, type TableOptions } from '../rows'
+import { counterField, countersOf, fieldsOf, keyField, signalsAmong, type Field } from './fields'
 import { rowsOfFile } from './groups'
 import { partsIn, type Part } from './parts'
 import { openParquetFile, type ParquetFile } from './schema'
@@ -36,15 +36,9 @@ export function openParquet(path: string, { scratch, isLook }: TableOptions = {}
   const fields = fieldsOf(first)
   const counters = isFolder ? [] : countersOf(first)
   const keys = firstPart.keys.flatMap(([name], key) => (first.leaves.some((leaf) => leaf.name === name) ? [] : key))
-  const all = [...fields, ...counters.map(counterField)]
-  const names = [...all.flatMap((field) => field.names), ...keys.map((key) => firstPart.keys[key][0])]
-  const noSignals = new Map<number, NoSignal>()
-  for (const [column, noSignal] of all.flatMap((field) => field.names.map(() => field.noSignal)).entries()) {
-    if (noSignal) noSignals.set(column, noSignal)
-  }
+  const all = [...fields, ...counters.map(counterField), ...keys.map((key) => keyField(firstPart.keys[key][0]))]
+  const names = all.flatMap((field) => field.names)
   const firstKey = names.length - keys.length
-  for (const index of keys.keys())
-    noSignals.set(firstKey + index, { why: 'It is the name of a folder.', mayHaveRole: true })
   const isSingle = fields.flatMap(({ leaf, names }) => names.map(() => leaf.element.type === 'FLOAT'))
   const spell: Spell = (value, column) => String(isSingle[column] ? shortestFloat32(value) : value)
 
@@ -81,5 +75,5 @@ export function openParquet(path: string, { scratch, isLook }: TableOptions = {}
     return part < 0 ? path : `${parts?.[part].path}, row ${line - starts[part] + 1}`
   }
   const notes = [...(isFolder ? [`One table in ${plural(parts.length, 'part')}.`] : []), ...fields.flatMap(listNote)]
-  return { separator: '', rowWord: 'row', hasHeader: true, noSignals, notes, at, rows }
+  return { separator: '', rowWord: 'row', hasHeader: true, ...signalsAmong(all), notes, at, rows }
 }

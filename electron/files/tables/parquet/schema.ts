@@ -3,10 +3,11 @@ import { closeSync } from 'node:fs'
 import { parquetMetadata, parquetSchema } from 'hyparquet/src/metadata.js'
 import type { ColumnMetaData, SchemaElement, SchemaTree } from 'hyparquet'
 import { sum } from '#shared/arrays'
-import { InputError, messageOf } from '#shared/errors'
+import { InputError } from '#shared/errors'
 import { formatBytes, formatCount } from '#shared/format'
-import { codeOf, openFile, readAt } from '../../disk'
+import { openFile, readAt } from '../../disk'
 import { TABLE_LIMITS } from '../limits'
+import { asFaultOf, Flaw } from './flaw'
 import { valueTypeOf, type ValueType } from './values'
 
 export type ReadBytes = (position: number, length: number) => Uint8Array
@@ -42,25 +43,12 @@ const DEEPEST = 64
 export function openBytes(path: string): { read: ReadBytes; size: number; close: () => void } {
   const { descriptor, size } = openFile(path)
   function read(position: number, length: number): Uint8Array {
-    if (!(position >= 0 && length >= 0 && position + length <= size)) throw new Error('it is cut short')
+    if (!(position >= 0 && length >= 0 && position + length <= size)) throw new Flaw('it is cut short')
     const bytes = Buffer.allocUnsafeSlow(length)
-    if (readAt(descriptor, bytes, position) < length) throw new Error('it is cut short')
+    if (readAt(descriptor, bytes, position) < length) throw new Flaw('it is cut short')
     return bytes
   }
   return { read, size, close: () => closeSync(descriptor) }
-}
-
-/** Whatever a decoder throws at bytes that make no sense, as a message about the file. */
-export function asFaultOf(place: string, error: unknown): unknown {
-  if (error instanceof InputError || /^E[A-Z]+$/.test(String(codeOf(error)))) return error
-  const isOfBytes = error instanceof RangeError || error instanceof TypeError
-  const cause = isOfBytes ? 'it is damaged' : messageOf(error).replace(/^parquet /, '')
-  return new InputError(
-    `${place}: this Parquet file cannot be read: ${cause}. Write it again, as with pandas's to_parquet.`,
-    {
-      cause: error,
-    },
-  )
 }
 
 function leavesOf(
@@ -70,7 +58,7 @@ function leavesOf(
 ): Leaf[] {
   const isRepeated = element.repetition_type === 'REPEATED'
   const definedLevel = above.definedLevel + Number(element.repetition_type !== 'REQUIRED')
-  if (definedLevel > DEEPEST) throw new Error(`its columns nest more than ${DEEPEST} levels`)
+  if (definedLevel > DEEPEST) throw new Flaw(`its columns nest more than ${DEEPEST} levels`)
   // The two inner levels of a list are named list and element, which says nothing.
   const isWrapper = above.name !== '' && (isItem || isRepeated)
   const name = isWrapper ? above.name : [above.name, element.name].filter(Boolean).join('.')
@@ -106,14 +94,14 @@ export function openParquetFile(path: string): ParquetFile {
     const top = { name: '', definedLevel: 0, listLevels: [] }
     const leaves = parquetSchema(metadata).children.flatMap((column) => leavesOf(column, top))
     const groups = metadata.row_groups.map(({ num_rows, columns }): RowGroup => {
-      if (columns.some((column) => column.crypto_metadata)) throw new Error('some of its columns are encrypted')
-      if (columns.some((column) => column.file_path)) throw new Error('it only describes other files')
+      if (columns.some((column) => column.crypto_metadata)) throw new Flaw('some of its columns are encrypted')
+      if (columns.some((column) => column.file_path)) throw new Flaw('it only describes other files')
       const chunks = columns.flatMap((column) => column.meta_data ?? [])
-      if (chunks.length !== leaves.length || !(num_rows >= 0)) throw new Error('a row group does not match the columns')
+      if (chunks.length !== leaves.length || !(num_rows >= 0)) throw new Flaw('a row group does not match the columns')
       return { rows: Number(num_rows), chunks }
     })
     if (sum(groups.map(({ rows }) => rows)) > TABLE_LIMITS.parquetRows) {
-      throw new Error(`it may have up to ${formatCount(TABLE_LIMITS.parquetRows)} rows`)
+      throw new Flaw(`it may have up to ${formatCount(TABLE_LIMITS.parquetRows)} rows`)
     }
     const pandas = metadata.key_value_metadata?.find(({ key }) => key === 'pandas')?.value
     return { path, leaves, groups: groups.filter(({ rows }) => rows > 0), pandas }

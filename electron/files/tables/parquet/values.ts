@@ -2,6 +2,7 @@
 import { isUtf8 } from 'node:buffer'
 import type { DecodedArray, SchemaElement } from 'hyparquet'
 import { parseFloat16 } from 'hyparquet/src/convert.js'
+import { Flaw } from './flaw'
 
 export interface Values {
   /** NaN for a null, and for what is in `texts`. */
@@ -32,7 +33,7 @@ const bufferOf = (stored: Stored): Buffer => {
 
 function wholeOf(stored: Stored): bigint {
   if (!(stored instanceof Uint8Array)) return BigInt(stored)
-  if (stored.length > LONGEST_DECIMAL) throw new Error('a decimal is too long')
+  if (stored.length > LONGEST_DECIMAL) throw new Flaw('a decimal is too long')
   return BigInt.asIntN(8 * stored.length, BigInt(`0x0${bufferOf(stored).toString('hex')}`))
 }
 

@@ -87,7 +87,7 @@ describe("pandas's index", () => {
     expect(found.groupOf).toEqual(range(24).map((row) => `S${1 + (row >> 3)}`))
   })
 
-  test.each(['time-index.parquet', 'range-index.parquet'])('in %s is the clock', (name) => {
+  test.each(['time-index.parquet', 'time-index.xlsx', 'range-index.parquet'])('in %s is the clock', (name) => {
     expect(convert(fileOf(name), { window: 0.25 })).toMatchObject({ rate: 4, channels: 3 })
   })
 })

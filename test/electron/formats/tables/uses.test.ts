@@ -103,9 +103,15 @@ describe('a table that lists files', () => {
   test.each([
     ['slice_file_name', (at) => `s${at}.csv`],
     ['filename_lr', (at) => `all/fold${at >> 1}/s${at}`],
+    ['id', (at) => `s${at}`],
     ['image_id', (at) => `s${at}`],
   ])('in %s may leave out their folders or extensions', (column, nameOf) => {
     expect(reading(column, nameOf)()).toMatchObject({ channels: 2, length: 5, labelOf: ['a', 'b', 'a', 'b'] })
+  })
+
+  test('takes those in a folder that is named after it', () => {
+    const own = Object.fromEntries(range(4).map((at) => [`list_files/s${at}.csv`, WRITERS.csv([['x'], [at], [9]])]))
+    expect(reading('fname', (at) => `s${at}`, own)()).toMatchObject({ channels: 1, length: 2 })
   })
 
   test('is refused where a name fits two', () => {
