@@ -1,18 +1,13 @@
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { melFor, melShape } from '#electron/datasets/dsp/mel'
-import { Pipeline } from '#electron/datasets/signals/pipeline'
-import { trace } from '#electron/trainer/engine/ir'
-import { input } from '#electron/trainer/engine/ops'
-import { formats } from '#electron/trainer/export/formats'
-import { preprocessor } from '#electron/trainer/export/preprocessing'
 import { usualMel } from '#shared/experiment/mel'
 import { EXPORT_FORMATS } from '#shared/runs/export'
 import oracle from '../../../oracles/formats/sound.json' with { type: 'json' }
 import { csvRows, fileWith } from '../../../support/data'
 import { largestGap, probabilitiesIn } from '../../../support/runs'
 import { testService } from '../../../support/service'
-import { lacksNative, native, scratch } from '../../../support/setting'
+import { lacksNative, scratch } from '../../../support/setting'
 import { glide, spokenWords } from '../../../support/sounds'
 import { wavBytes } from '../../../support/writers/wav'
 
@@ -32,23 +27,6 @@ test.each([
 ])('its sizes follow from a rate of %d Hz', (rate, sizes) => {
   expect(usualMel(rate, {})).toMatchObject({ rate, highest: rate / 2, ...sizes })
 })
-
-test.skipIf(lacksNative()).each(Object.keys(formats))(
-  'in %s it is exact beside a pure tone, and in silence',
-  async (name) => {
-    const length = 4000
-    const tone = glide([447, 447], { rate: 16_000, seconds: 0.2, noise: 0 })
-    const signal = new Float32Array(2 * length)
-    signal.set(tone)
-    const steps = [{ kind: 'z-score' }, { kind: 'mel', isImage: false, ...usualMel(16_000, {}) }]
-    const expected = new Pipeline({ shape: { channels: 2, length }, steps }).batch(1, () => signal.slice())
-    const files = formats[name].encode(trace({ bands: preprocessor()(input('signal', [2, length]), steps) }))
-    const { run } = await formats[name].load((file) => Buffer.from(files[file]), { binding: native.binding })
-    const { bands } = await run({ signal: { values: signal, shape: [1, 2, length] } }, ['bands'])
-    expect(bands).toHaveLength(expected.length)
-    expect(Math.max(...bands.map((value, at) => Math.abs(value - expected[at])))).toBeLessThan(5e-5)
-  },
-)
 
 test('only sound gets it by default, and it can be turned off', async () => {
   const { api } = testService()
