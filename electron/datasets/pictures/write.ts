@@ -1,8 +1,8 @@
 import { encode } from 'fast-png'
 import type { Plane } from './turning'
 
-/** One grey plane of 8 or 16 bits or, with a palette of red, green and blue for each, one of 8-bit indices. */
-export function encodePng(plane: Plane<Uint8Array | Uint16Array> & { palette?: Uint8Array }): Uint8Array {
+/** Values of 8 or 16 bits: grey, three channels side by side, or 8-bit indices into a palette of red, green and blue. */
+export function encodePng(plane: Plane<Uint8Array | Uint16Array> & { palette?: Uint8Array; channels?: 3 }): Uint8Array {
   const { values, height, width, palette } = plane
   const colours =
     palette &&
@@ -10,5 +10,5 @@ export function encodePng(plane: Plane<Uint8Array | Uint16Array> & { palette?: U
       ...palette.subarray(index * 3, index * 3 + 3),
     ])
   const depth = values instanceof Uint16Array ? 16 : 8
-  return encode({ data: values, height, width, depth, channels: 1, palette: colours })
+  return encode({ data: values, height, width, depth, channels: plane.channels ?? 1, palette: colours })
 }

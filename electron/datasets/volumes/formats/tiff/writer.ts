@@ -58,6 +58,7 @@ async function fill(
   size: Triple,
   spacing: Triple | null,
   volume: Written,
+  palette?: Uint8Array,
 ): Promise<void> {
   const [depth, height, width] = size
   const { channels, type } = volume
@@ -83,7 +84,7 @@ async function fill(
     ['ImageLength', 'long', height],
     ['BitsPerSample', 'short', 8 * ARRAYS[type].BYTES_PER_ELEMENT],
     ['Compression', 'short', DEFLATE],
-    ['PhotometricInterpretation', 'short', 1],
+    ['PhotometricInterpretation', 'short', palette ? 3 : 1],
     ['SamplesPerPixel', 'short', 1],
     ['RowsPerStrip', 'long', height],
     ['XResolution', 'rational', await append(rational(spacing ? 0.001 / spacing[2] : 1))],
@@ -91,6 +92,10 @@ async function fill(
     ['ResolutionUnit', 'short', 1],
     ['SampleFormat', 'short', type === 'float32' ? 3 : 1],
   ]
+  if (palette) {
+    const map = new Uint16Array(3 * 256).map((_, at) => 257 * palette[3 * (at % 256) + (at >> 8)])
+    common.push(['ColorMap', 'short', await append(Buffer.from(map.buffer)), map.length])
+  }
   const strips: Entry[][] = []
   for (const plane of planeBytes(volume, size)) {
     const packed = await promisify(deflate)(plane)
@@ -110,11 +115,18 @@ async function fill(
   await file.write(head, 0, head.length, 0)
 }
 
-export const writeTiff = (path: string, size: Triple, spacing: Triple | null, volume: Written): Promise<void> =>
+/** `palette` has red, green and blue for each of 256 values. */
+export const writeTiff = (
+  path: string,
+  size: Triple,
+  spacing: Triple | null,
+  volume: Written,
+  palette?: Uint8Array,
+): Promise<void> =>
   writeAside(path, async (aside) => {
     const file = await open(aside, 'w')
     try {
-      await fill(path, file, size, spacing, volume)
+      await fill(path, file, size, spacing, volume, palette)
     } finally {
       await file.close()
     }
