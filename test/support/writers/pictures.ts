@@ -5,6 +5,8 @@ import { gunzipSync } from 'node:zlib'
 import CRC32 from 'crc-32'
 import { encode as encodePng } from 'fast-png'
 import { encode as encodeJpeg } from 'jpeg-js'
+import { range } from '#shared/arrays'
+import { randomFor } from '#shared/random'
 import { ROOT } from '../setting'
 
 interface Sized {
@@ -80,4 +82,17 @@ export function pngOfChunks(chunks: Chunk[]): Buffer {
     return chunk
   })
   return Buffer.concat([Buffer.from('89504e470d0a1a0a', 'hex'), ...framed])
+}
+
+/** Noisy red and blue pictures of mixed sizes, by their paths in a folder for each class. */
+export function redAndBlue(count: number): Record<string, Buffer> {
+  const random = randomFor('red and blue', 0)
+  const side = (): number => 12 + Math.floor(8 * random.uniform())
+  return Object.fromEntries(
+    range(count).map((index) => {
+      const [label, strong] = index % 2 ? ['blue', 2] : ['red', 0]
+      const at = (channel: number): number => (channel === strong ? 160 : 0) + 90 * random.uniform()
+      return [`${label}/${index}.png`, png({ height: side(), width: side(), at })]
+    }),
+  )
 }

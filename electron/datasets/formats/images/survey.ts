@@ -105,6 +105,13 @@ export function surveyPictures(files: readonly PictureFile[], source: Source, fi
   }
   const form = given ?? formFor(pictures, source)
   findings.pictures = form
+  if (form.isColour) findings.channelNames = ['red', 'green', 'blue']
+  if (source.pick && !given) {
+    findings.warnings.push({
+      code: 'idle-pick',
+      message: 'data.pick has no effect on pictures, so every channel is read.',
+    })
+  }
   if (!source.forModel) findings.notes.push(...notePooledParts(pictures))
   findings.notes.push(...notesOn(pictures, form, given !== undefined))
   findings.warnings.push(...mixedScales(pictures, form), ...(source.forModel ? [] : findTelltales(pictures)))
