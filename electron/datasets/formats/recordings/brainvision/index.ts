@@ -14,7 +14,7 @@ import { openData } from './data'
 import { Header } from './header'
 import { readMarkers, type Marker } from './markers'
 
-const COMMENTS = 'its comments'
+const COMMENTS = 'comments'
 
 interface Opened {
   header: Header
