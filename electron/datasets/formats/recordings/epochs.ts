@@ -28,6 +28,8 @@ export interface Epochs {
   /** Of the epochs one after the other. */
   fill: Fill
   notes: string[]
+  /** Why no epoch has a label, if the file has events. */
+  whyUnlabelled?: string
 }
 
 export type OpenEpochs = (path: string, source: Source) => Epochs
@@ -58,6 +60,7 @@ function* trialsIn(path: string, file: Epochs, context: SampleContext): Generato
   const needsLabels = given.label === null && !mayLackLabels(source)
   const used = needsLabels ? kept.filter(({ label }) => label !== null) : kept
   if (used.length === 0) {
+    if (file.whyUnlabelled) throw new InputError(`${path}: ${file.whyUnlabelled}.`)
     throw new InputError(
       `${path}: no epoch has an event at its time 0. Put the files in a folder for each class, or list them in a manifest. ${NO_LABELS_ADVICE}`,
     )
@@ -75,13 +78,16 @@ function* trialsIn(path: string, file: Epochs, context: SampleContext): Generato
   }
 }
 
-/** Windows fill each epoch. With data.offset, it has one window, that far from its event. */
-function recordingOf(path: string, file: Epochs, { offset }: Source): Recording {
+/** Windows run from each epoch's time 0 to its end, or from earlier if one would not fit. With data.offset, it has one. */
+function recordingOf(path: string, file: Epochs, { offset, window = 0 }: Source): Recording {
   const kept = keptOf(path, file)
   // Epochs of rest all have one event, and leave the label to a folder or a manifest.
   const hasLabels = new Set(kept.map(({ label }) => label)).size > 1
-  const annotationOf = ({ start, seconds, label }: Kept): Annotation =>
-    offset === undefined ? { onset: start, duration: seconds, label } : { onset: start + file.zero, duration: 0, label }
+  function annotationOf({ start, seconds, label }: Kept): Annotation {
+    if (offset !== undefined) return { onset: start + file.zero, duration: 0, label }
+    const skipped = Math.max(0, Math.min(file.zero, seconds - window))
+    return { onset: start + skipped, duration: seconds - skipped, label }
+  }
   return {
     channels: file.channels,
     stretches: kept.map((epoch) => ({ ...epoch, ...(hasLabels && { annotations: [annotationOf(epoch)] }) })),
@@ -93,8 +99,11 @@ function recordingOf(path: string, file: Epochs, { offset }: Source): Recording 
 
 /** The ways in which such a file is read. */
 export function epochWays(open: OpenEpochs, { window }: FilteredSource): Pick<Format, 'read' | 'readTrials' | 'openRecording'> {
-  if (window !== undefined) return { openRecording: (path, source) => recordingOf(path, open(path, source), source) }
+  const openRecording = (path: string, source: Source): Recording => recordingOf(path, open(path, source), source)
+  if (window !== undefined) return { openRecording }
   return {
+    // With this, a prediction takes over the window that its model was trained with.
+    openRecording,
     readTrials: (path, context) => trialsIn(path, open(path, context.source), context),
     *read(source, findings) {
       const { path } = source

@@ -1,5 +1,6 @@
-// Reads one channel from a file in which the channels take turns. Going through the whole file for each would be slow, so it
-// is sorted by channel a tile at a time. The last tiles stay in memory, and others that will be needed again go to the scratch folder.
+// Reads one channel from a file in which the channels take turns. Going through the whole file for each would be slow, so
+// it is sorted by channel a tile at a time. The last tiles stay in memory, and others that will be needed again go to the
+// scratch folder.
 import { closeSync, openSync, writeSync } from 'node:fs'
 import { join } from 'node:path'
 import { bytesOf, readAt } from '../../../files/disk'
@@ -33,10 +34,13 @@ const LONG_RUN = 2 ** 14
 const CACHED_FRAMES = 128
 
 function calibrate(stored: Numbers, target: Float32Array, at: number, calibration: Calibration): void {
-  const { gain, zero = 0, shift = 0, invalid = NaN } = calibration
-  for (let point = 0; point < stored.length; point++) {
-    const value = stored[point]
-    target[at + point] = value === invalid ? NaN : gain * (value - zero) + shift
+  const { gain, zero = 0, shift = 0, invalid } = calibration
+  const { length } = stored
+  for (let point = 0; point < length; point++) target[at + point] = gain * (stored[point] - zero) + shift
+  if (invalid === undefined) return
+  // A test in the loop above would more than double its time.
+  for (let point = stored.indexOf(invalid); point >= 0; point = stored.indexOf(invalid, point + 1)) {
+    target[at + point] = NaN
   }
 }
 

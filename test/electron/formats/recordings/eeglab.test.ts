@@ -126,9 +126,18 @@ describe('epochs', () => {
     expect(countsOf(found)).toEqual(window ? { ill: 8, well: 8 } : { ill: 4, well: 4 })
   })
 
-  test('are cut at data.offset from their event', () => {
-    const found = converted(epochs('a', TYPES), { window: 0.5, offset: 0 })
-    expect(found.labelOf).toEqual(TYPES)
-    expect(found.values.slice(6, 8)).toEqual(ROWS[0].slice(6, 8))
+  test.each([
+    [{ window: 0.5 }, 6],
+    [{ window: 0.75 }, 5],
+    [{ window: 0.5, offset: -0.5 }, 4],
+  ])('are cut from their time 0, as far as %o allows', (options, first) => {
+    const { labelOf, values, length } = converted(epochs('a', TYPES), options)
+    expect(labelOf).toEqual(TYPES)
+    expect(values.slice(3 * length, 4 * length)).toEqual(ROWS[0].slice(first, first + length))
+  })
+
+  test('whose events lie in other epochs than they say are not labelled by them', () => {
+    const events = TYPES.flatMap((type, index) => [index, 2 * index + 1].map((epoch) => ({ type, latency: 8 * index + 1, epoch })))
+    expect(() => converted(files({ epochs: 4, events }))).toThrow('epochs.set_annotations(None)')
   })
 })

@@ -71,20 +71,34 @@ const openRecording = (path: string, source: Source): Recording =>
 /** Resampling leaves an event up to this many points from its epoch's time 0. */
 const REACH = 1.01
 
+const MOST_MISPLACED = 0.1
+const MISPLACED =
+  'its events do not lie in the epochs that they name, as when MNE exports epochs that have annotations. Call epochs.set_annotations(None) and export them again'
+
+/** Undefined if the events contradict themselves, so that any label could be wrong. */
+function eventsByEpoch({ events, epochs, points }: Opened): Map<number, Event[]> | undefined {
+  // MNE writes one event for each epoch, with its latency in the recording, and its number from before some were dropped.
+  if (events.length === epochs && new Set(events.map(({ epoch }) => epoch)).size === epochs) {
+    return new Map(events.toSorted((a, b) => (a.epoch ?? 0) - (b.epoch ?? 0)).map((event, index) => [index, [event]]))
+  }
+  const epochOf = ({ epoch, point }: Event): number => epoch ?? Math.floor((point + 0.5) / points)
+  const misplaced = events.filter((event) => {
+    const point = event.point - epochOf(event) * points
+    return epochOf(event) < 0 || point < -REACH || point > points + REACH
+  })
+  return misplaced.length > MOST_MISPLACED * events.length ? undefined : groupBy(events, epochOf)
+}
+
 const openEpochs = (path: string, source: Source): Epochs =>
   withDataset(path, source, (file) => {
-    const { dataset, rate, points, events, channels, fill, notes } = file
+    const { dataset, rate, points, channels, fill, notes } = file
     checkEventCount(file.epochs, path)
     const zero = -(numberIn(dataset.get('xmin')) || 0)
-    // MNE writes one event for each epoch, under the numbers that they had before some were dropped.
-    const byEpoch =
-      events.length === file.epochs && new Set(events.map(({ epoch }) => epoch)).size === events.length
-        ? new Map(events.toSorted((a, b) => (a.epoch ?? 0) - (b.epoch ?? 0)).map((event, index) => [index, [event]]))
-        : groupBy(events, ({ epoch, point }) => epoch ?? Math.floor((point + 0.5) / points))
+    const byEpoch = eventsByEpoch(file)
     const originalOf = originalPoints(dataset, path)
     const rejected = rejectedOf(dataset, file.epochs)
     const epochs = range(file.epochs).map((index): Epoch => {
-      const own = byEpoch.get(index) ?? []
+      const own = byEpoch?.get(index) ?? []
       const distanceOf = ({ point }: Event): number => Math.abs(point - index * points - zero * rate)
       const nearest = own
         .filter(isLabel)
@@ -101,7 +115,7 @@ const openEpochs = (path: string, source: Source): Epochs =>
         isRejected: rejected.has(index),
       }
     })
-    return { channels, rate, points, zero, epochs, fill, notes }
+    return { channels, rate, points, zero, epochs, fill, notes, whyUnlabelled: byEpoch ? undefined : MISPLACED }
   })
 
 const COMMON = { name: 'EEGLAB', extensions: ['.set'] }

@@ -35,8 +35,8 @@ function marksIn(bytes: Buffer, path: string): Mark[] {
     at += count
     return at - count
   }
-  // A word of zeros ends the file.
-  for (let word; (word = bytes.readUInt16LE(take(2))) !== 0;) {
+  // A word of zeros ends the marks, unless their writer stopped before that.
+  for (let word; at < bytes.length && (word = bytes.readUInt16LE(take(2))) !== 0;) {
     const code = word >> 10
     const value = word & 1023
     if (code <= LAST_CODE) {
