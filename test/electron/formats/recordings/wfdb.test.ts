@@ -1,13 +1,16 @@
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { range } from '#shared/arrays'
+import { randomFor } from '#shared/random'
 import { convert } from '../../../support/convert'
 import { folderWith } from '../../../support/data'
 import { converted, countsOf, opened, spansOf, wordsOf } from '../../../support/recordings'
 import { annotationBytes, wfdbFiles } from '../../../support/writers/wfdb'
 
-const rowsOf = (seed, length = 32) =>
-  range(2).map((lead) => range(length).map((point) => ((point + 5 * lead + 11 * seed) ** 2 * 37) % 301))
+function rowsOf(seed) {
+  const random = randomFor('leads', seed)
+  return range(2).map(() => range(32).map(() => Math.floor(1 + 300 * random.uniform())))
+}
 const ROWS = rowsOf(0)
 const files = (options, name = 'a') => wfdbFiles(name, { rows: ROWS, ...options })
 const withHeader = (text) => ({ ...files(), 'a.hea': text })
