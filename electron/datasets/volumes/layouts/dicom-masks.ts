@@ -17,7 +17,7 @@ export interface Marked {
   key: string
 }
 
-const keyOf = (name: string, part: keyof typeof SUFFIXES): string =>
+export const keyOf = (name: string, part: keyof typeof SUFFIXES): string =>
   stemOf(name).replace(SUFFIXES[part], '').toLowerCase()
 
 const isMaskFolder = (name: string, part: Part): boolean =>

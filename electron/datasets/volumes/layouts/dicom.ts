@@ -3,10 +3,11 @@ import { basename, join, relative, sep } from 'node:path'
 import { groupBy } from '#shared/arrays'
 import type { DataSource } from '#shared/experiment/schema'
 import { treeUnder, type Tree } from '../formats/dicom/files'
-import { ownersOf, splitTree, upFrom } from './dicom-masks'
+import { keyOf, ownersOf, splitTree, upFrom, type Marked } from './dicom-masks'
 import { listStudies, lookLikeSeries } from './dicom-studies'
 import type { Listed, Looking, VolumeListing } from './listed'
-import { FOLDERS, withoutExtension } from './names'
+import { FOLDERS, isVolume, withoutExtension } from './names'
+import { listOne } from './pairing'
 
 /** With fewer, DICOM files only lie beside some other data, unless a DICOMDIR says that this is an export. */
 const LEAST_SHARE = 0.25
@@ -15,6 +16,13 @@ function isMostlyDicom({ dicom, others }: Tree): boolean {
   const names = [...dicom, ...others].map((path) => basename(path).toLowerCase())
   if (names.includes('dataset_description.json')) return false
   return names.includes('dicomdir') || dicom.length >= LEAST_SHARE * names.length
+}
+
+/** Among single pictures, a folder of DICOM files that is named mask is a class, unless they are named as the others are. */
+function withoutClasses(marked: readonly Marked[], images: readonly string[]): readonly Marked[] {
+  if (marked.every(({ path }) => isVolume(path)) || lookLikeSeries(images)) return marked
+  const keys = new Set(images.map((path) => keyOf(path, 'images')))
+  return marked.filter(({ path, key }) => isVolume(path) || keys.has(key))
 }
 
 /** Undefined if it holds none, or only pictures to classify. */
@@ -28,9 +36,9 @@ export function listDicom(root: string, source: DataSource, { isGlance }: Lookin
   )
   const base = own ? join(root, own[0]) : root
   const images = own?.[1] ?? all
-  // Beside a class that is named mask or label, the other classes are no images of it.
-  const mayBeClass = marked.every(({ path }) => tree.dicom.includes(path)) && !own
-  const { owners, strays } = ownersOf(root, images, mayBeClass && !lookLikeSeries(images) ? [] : marked)
+  const { owners, strays } = ownersOf(root, images, withoutClasses(marked, images))
+  const beside = owners.size === 0 && images.length > 0 ? listOne(root).cases[0] : undefined
+  if (beside?.mask) owners.set(root, { masks: beside.mask, weights: beside.weights })
 
   const byOwner = groupBy(images, (path) =>
     owners.size > 0 ? [...upFrom(path, root)].find((at) => owners.has(at)) : undefined,

@@ -133,6 +133,18 @@ describe('a dataset', () => {
     expect(found.warnings).toEqual([])
   })
 
+  test('of one series finds the mask beside its folder', () => {
+    const folder = folderWith({ ...scan('a', 0), 'a_mask.nii': asNifti })
+    expect(locateDataset({ path: join(folder, 'a') }).files).toContain(join(folder, 'a_mask.nii'))
+  })
+
+  test('of single images pairs each with the mask of its name', async () => {
+    const flat = (pixels) => dicom({ rows: 12, columns: 5, pixels })
+    const found = await convertFiles({ 'a.dcm': flat(VALUES), 'a_mask.dcm': flat(MASK) })
+    expect(found.volumes.size).toEqual([1, 12, 5])
+    expect(maskOf(found)).toEqual([...MASK])
+  })
+
   test('without masks has a volume for each study, and says that it cannot be trained on', async () => {
     const found = await convertFiles({
       ...scan('all/a/study/CT', 0),

@@ -66,12 +66,12 @@ export function treeUnder(root: string): Tree {
   const tree: Tree = { dicom: [], others: [] }
   const seen = new Set<string>()
   function visit(folder: string, depth: number): void {
+    if (tree.dicom.length === 0 && seen.size >= BARREN_FOLDERS) return
     const real = reading(folder, () => realpathSync.native(folder))
-    if (seen.has(real) || (tree.dicom.length === 0 && seen.size >= BARREN_FOLDERS)) return
+    if (seen.has(real)) return
     seen.add(real)
     const entries = reading(folder, () => readdirSync(folder, { withFileTypes: true }))
       .filter(({ name }) => !/^\.|^__MACOSX$|^lost\+found$/.test(name))
-      .sort((a, b) => compareNames(a.name, b.name))
       .map((entry) => {
         const path = join(folder, entry.name)
         const target = entry.isSymbolicLink() ? reading(path, () => statSync(path, { throwIfNoEntry: false })) : entry
@@ -79,13 +79,14 @@ export function treeUnder(root: string): Tree {
       })
     const files = entries.flatMap(({ path, isFolder }) => (isFolder ? [] : path))
     for (const alike of groupBy(files, extensionOf).values()) {
-      const list = holdDicom(alike) ? tree.dicom : tree.others
-      for (const path of alike) list.push(path)
+      if (holdDicom(alike)) for (const path of alike.sort(compareNames)) tree.dicom.push(path)
+      else for (const path of alike) tree.others.push(path)
     }
     if (tree.dicom.length > DICOM_LIMITS.files) {
       throw new InputError(`${root}: a dataset may have up to ${formatCount(DICOM_LIMITS.files)} DICOM files.`)
     }
-    if (depth < DICOM_LIMITS.depth) for (const { path, isFolder } of entries) if (isFolder) visit(path, depth + 1)
+    const folders = entries.flatMap(({ path, isFolder }) => (isFolder && depth < DICOM_LIMITS.depth ? path : []))
+    for (const path of folders.sort(compareNames)) visit(path, depth + 1)
   }
   visit(root, 0)
   return tree

@@ -11,7 +11,7 @@ const NAME = 'x00100010'
 /** With the birth date, and the other IDs and names. */
 const IDENTIFYING = [ID, NAME, 'x00100030', 'x00101000', 'x00101001', 'x00101005']
 /** What anonymisers write for everyone. */
-const PLACEHOLDER = /^(anon(ym\p{L}*)?|unknown|none|null|na|removed|deidentified|patient|id|name|no|x+|0+)*$/u
+const PLACEHOLDER = /^(anon|anonym(ous|i[sz]ed)?|unknown|none|null|na|removed|deidentified|patient|id|name|no|x|0)*$/
 /** No digits, which could pass for a hospital number, and no vowels, which could spell a name. */
 const LETTERS = 'bcdfghjkmnpqrvwx'
 
@@ -21,14 +21,7 @@ const wordsIn = (text = ''): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+
 export function patientKeyOf(dataSet: DataSet): string | undefined {
   for (const tag of [ID, NAME]) {
     const text = dataSet.string(tag)?.slice(0, 64) ?? ''
-    if (
-      !PLACEHOLDER.test(
-        wordsIn(text)
-          .join('')
-          .slice(0, 24)
-          .replace(/(x|0)\1+/g, '$1'),
-      )
-    ) {
+    if (!PLACEHOLDER.test(wordsIn(text).join(''))) {
       return createHash('sha256')
         .update(tag + text)
         .digest('base64')

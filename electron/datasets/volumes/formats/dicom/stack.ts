@@ -21,7 +21,7 @@ const SAME_POSITION = 1e-4
 /** How far a slice may be from its place on the grid: a share of the step, or what rounding to a tenth of a mm explains. */
 const toleranceFor = (step: number): number => Math.min(0.2 * step, Math.max(0.02 * step, 0.1))
 const LEAST_TILT_DEGREES = 0.1
-const RESAMPLE = 'Resample it to even gaps with: dcm2niix FOLDER'
+const RESAMPLE = 'Resample it with: dcm2niix FOLDER'
 
 const nameOf = ({ image, index }: Slice): string =>
   image.frames.length > 1 ? `frame ${index + 1} of ${basename(image.path)}` : basename(image.path)
@@ -38,7 +38,7 @@ function refuseGaps(place: string, slices: readonly Slice[], gaps: readonly numb
   }
   const missing = plural(Math.round(gaps[wide] / least) - 1, 'slice')
   throw new InputError(
-    `${place}: its slices are unevenly spaced, with gaps of ${shown}. There is room for ${missing} between ${nameOf(slices[wide])} and ${nameOf(slices[wide + 1])}. If slices are missing, export the series again. Otherwise: ${RESAMPLE.replace('R', 'r')}`,
+    `${place}: its slices are unevenly spaced, with gaps of ${shown}. There is room for ${missing} between ${nameOf(slices[wide])} and ${nameOf(slices[wide + 1])}. If slices are missing, export the series again. If not, resample it with: dcm2niix FOLDER`,
   )
 }
 
