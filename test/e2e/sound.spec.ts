@@ -6,26 +6,31 @@ import { errorsOf, expectStatus, goTo } from './flow'
 
 const launch = useDesktop()
 
-test('clips of sound get a log-mel spectrum and folds by speaker', { tag: '@slow' }, async () => {
-  const { page, answerDialogWith } = await launch()
-  const errors = errorsOf(page)
-  await goTo(page, 'New run')
-  await answerDialogWith(spokenWords())
-  await page.getByRole('button', { name: 'Choose folder…' }).click()
-  await expect(page.getByText(/^24 samples, each .*1,920 points.* 2 classes · 4 groups/)).toBeVisible()
-  await expect(page.getByRole('img', { name: /^Log-mel spectrum of sample/ })).toHaveCount(4)
-  await expect(page.getByText('The model gets 40 channels of 25 points.')).toBeVisible()
-  expect(await violationsOn(page)).toEqual([])
+test(
+  'clips side by side get a class from their names, a log-mel spectrum and folds by speaker',
+  { tag: '@slow' },
+  async () => {
+    const { page, answerDialogWith } = await launch()
+    const errors = errorsOf(page)
+    await goTo(page, 'New run')
+    await answerDialogWith(spokenWords({ isFlat: true }))
+    await page.getByRole('button', { name: 'Choose folder…' }).click()
+    await page.getByRole('button', { name: /2 classes: rise, sink/ }).click()
+    await expect(page.getByText(/^24 samples, each .*1,920 points.* 2 classes · 4 groups/)).toBeVisible()
+    await expect(page.getByRole('img', { name: /^Log-mel spectrum of sample/ })).toHaveCount(4)
+    await expect(page.getByText('The model gets 40 channels of 25 points.')).toBeVisible()
+    expect(await violationsOn(page)).toEqual([])
 
-  await page.getByText('Normalisation, alignment, filters, spectra and augmentation').click()
-  const spectrum = page.getByRole('combobox', { name: 'Spectrum' })
-  await spectrum.selectOption('none')
-  await expect(page.getByText('The model gets 1 channel of 1,920 points.')).toBeVisible()
-  await spectrum.selectOption('mel')
-  await page.getByLabel('Mel bands').fill('16')
-  await expect(page.getByText('The model gets 16 channels of 25 points.')).toBeVisible()
-  await page.getByLabel('Model', { exact: true }).selectOption('minirocket')
-  await page.getByRole('button', { name: 'Start' }).click()
-  await expectStatus(page, 'finished')
-  expect(errors).toEqual([])
-})
+    await page.getByText('Normalisation, alignment, filters, spectra and augmentation').click()
+    const spectrum = page.getByRole('combobox', { name: 'Spectrum' })
+    await spectrum.selectOption('none')
+    await expect(page.getByText('The model gets 1 channel of 1,920 points.')).toBeVisible()
+    await spectrum.selectOption('mel')
+    await page.getByLabel('Mel bands').fill('16')
+    await expect(page.getByText('The model gets 16 channels of 25 points.')).toBeVisible()
+    await page.getByLabel('Model', { exact: true }).selectOption('minirocket')
+    await page.getByRole('button', { name: 'Start' }).click()
+    await expectStatus(page, 'finished')
+    expect(errors).toEqual([])
+  },
+)

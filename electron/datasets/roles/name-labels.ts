@@ -44,8 +44,9 @@ export function refuseUnlabelledNames(folder: string, stems: readonly string[]):
     return repeats ? { value, detail: `${labels.length} classes: ${listSome(labels, 3)}` } : []
   })
   const advice = 'Put them in a folder for each class, or list them in a manifest.csv with the columns file and label'
-  if (options.length === 0)
+  if (options.length === 0) {
     throw new InputError(`${folder}: nothing gives these files' labels. ${advice}. ${FOR_RECORDINGS}`)
+  }
   const listed = options.map(({ value, detail }) => `${value} (${detail})`).join('; ')
   throw new InputError(
     `${folder}: these files are in no class folders. If their names have the class, set data.label to one of: ${listed}. Otherwise ${advice.toLowerCase()}. ${FOR_RECORDINGS}`,

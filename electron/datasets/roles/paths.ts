@@ -74,8 +74,9 @@ export function rolesOfPaths(paths: readonly string[], stems: readonly string[],
   const named = isLabelPattern(context.label)
     ? labelsInNames(context.label, stems, Boolean(context.unlabelled ?? context.like))
     : undefined
-  if (context.needsLabels && !named && !valuesOf('label'))
+  if (context.needsLabels && !named && !valuesOf('label')) {
     chooseLabelFolder(roles, levels.slice(0, -1), context.literal)
+  }
   const labels = named?.map((label) => label ?? '') ?? valuesOf('label')
 
   const pattern = context.subject === undefined ? undefined : subjectFinder(context.subject)

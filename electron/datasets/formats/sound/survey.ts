@@ -47,8 +47,9 @@ function settleSound(wavs: readonly Wav[], source: Source, { notes }: Findings):
   if (known) return { ...known, rate }
 
   const coarse = leastOf(wavs, bitsOf)
-  if (source.literal || source.forModel || wavs.every((wav) => bitsOf(wav) === bitsOf(coarse)))
+  if (source.literal || source.forModel || wavs.every((wav) => bitsOf(wav) === bitsOf(coarse))) {
     return { rate, channels }
+  }
   const coarsest = coarse.kind === 'A-law' || coarse.kind === 'mu-law' ? coarse.kind : coarse.bits
   notes.push(
     `The bit depths differ, so all are rounded to ${describeCoding(coarsest)}, as in ${basename(coarse.path)}.`,
