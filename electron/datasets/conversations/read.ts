@@ -125,9 +125,9 @@ function hasSwallowedRows({ separator, first }: Sheet, text: string, id: number,
 }
 
 /** Those of the columns that a table has. */
-export function presentColumns(path: string, columns: DataSource['ignore']): DataSource['ignore'] {
-  if (!columns || !hasExtension(path, TABLE_EXTENSIONS)) return undefined
-  const named = namesOf(openWithHeader(path))
+export function presentColumns(source: DataSource, columns: DataSource['ignore']): DataSource['ignore'] {
+  if (!columns || !hasExtension(source.path, TABLE_EXTENSIONS)) return undefined
+  const named = namesOf(openWithHeader(source.path, source))
   return columns.filter((column) =>
     typeof column === 'number' ? column <= named.names.length : named.matching(column).length > 0,
   )

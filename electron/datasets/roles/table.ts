@@ -127,8 +127,9 @@ export function assignRoles(table: Table, source: RoleSource): Roles {
   keepFromSignal(roles, table, false)
   if (table.rowIs === 'point' && roles.first('time') === undefined) {
     roles.give(named.takeFirst(SURE_TIME_NAME, TIME_NAME), { role: 'time', why: BY_NAME })
-    if (roles.first('time') === undefined && hasIndexOfTimes(table))
+    if (roles.first('time') === undefined && hasIndexOfTimes(table)) {
       roles.give(0, { role: 'time', why: 'It holds times.' })
+    }
   }
   if (source.literal) {
     if (roles.first('subject') === undefined) {

@@ -136,8 +136,9 @@ export function* pagesOf(read: ReadBytes, chunk: ColumnMetaData, leaf: Leaf): Ge
     const count = checkCounts(header, end - position - headerBytes)
     const packed = read(position + headerBytes, header.compressed_page_size)
     position += headerBytes + packed.length
-    if (header.crc !== undefined && crc32.buf(packed) !== header.crc)
+    if (header.crc !== undefined && crc32.buf(packed) !== header.crc) {
       throw new Flaw('a page does not match its checksum')
+    }
     if (header.type === 'INDEX_PAGE' || count === 0) return undefined
     const opened = openPage(header, packed, chunk)
     if (header.type !== 'DICTIONARY_PAGE') return readDataPage(opened, count, leaf, dictionary)

@@ -131,5 +131,6 @@ class RowParser implements Handlers {
 /** Without the empty ones. */
 export function* sheetRows(workbook: Workbook, name: string, member: Member): Generator<SheetRow> {
   const parser = new RowParser(workbook, name)
-  for (const _ of parsing(workbook.path, member, TABLE_LIMITS.sheetBytes, parser)) yield* parser.finished.splice(0)
+  const steps = parsing(workbook.path, member, TABLE_LIMITS.sheetBytes, parser)
+  while (!steps.next().done) yield* parser.finished.splice(0)
 }

@@ -132,8 +132,9 @@ export class SheetTable {
     const next = columns[columns.length - 1] + 1
     const stop = isNumber(row.values[next]) ? Math.max(next, Math.min(end, row.values.length)) : next
     const stored = this.hasFalseZeros ? [...row.values] : row.values
-    for (const column of this.hasFalseZeros ? row.formulas : [])
+    for (const column of this.hasFalseZeros ? row.formulas : []) {
       if (stored[column] === 0) stored[column] = NOT_CALCULATED
+    }
     let place = 0
     for (let column = 0; column < stored.length; column++) {
       if (column === columns[place]) place++

@@ -36,7 +36,7 @@ export async function predictTurns(job: PredictJob): Promise<Predicted> {
       `${path} holds no conversations. Give a .ses or .jsonl file, or a table with a conversation column and a text column.`,
     )
   }
-  const ignored = source.ignore ?? presentColumns(path, ignore)
+  const ignored = source.ignore ?? presentColumns({ ...source, path }, ignore)
   const contexts = upToLimit(path, readConversations({ ...source, path, ignore: ignored }, notes))
   const lists =
     search.candidates === undefined
