@@ -125,6 +125,10 @@ describe('the markers', () => {
     expect(JSON.stringify(found)).not.toContain('Mustermann')
   })
 
+  test('may be an empty file', () => {
+    expect(opened({ ...files(), 'a.vmrk': '' })).toMatchObject({ rows: ROWS, annotations: [] })
+  })
+
   test('that are passed over are classes if data.labelMap lists them', () => {
     const { annotations } = opened(files({ markers }), { labelMap: { 'Erika Mustermann, awake': 'awake' } })
     expect(eventsOf(annotations)).toContainEqual([0.25, 'Erika Mustermann, awake'])

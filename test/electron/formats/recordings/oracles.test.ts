@@ -23,8 +23,9 @@ test.each(CASES.filter(([, { labels }]) => !labels))('%s', async (_, expected) =
   // The oracle fills a gap with NaN.
   const rows = channels.map(({ rate }, channel) => {
     const row = []
-    for (const { start, read } of stretches)
+    for (const { start, read } of stretches) {
       row.push(...Array(Math.round(start * rate) - row.length).fill(NaN), ...read(channel))
+    }
     return row
   })
   expect(rows).toEqual(expected.rows.map((row) => row.map(near)))

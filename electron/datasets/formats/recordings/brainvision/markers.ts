@@ -1,5 +1,6 @@
 // The .vmrk file of BrainVision, and what its markers are for.
 import { InputError } from '#shared/errors'
+import { statOf } from '../../../../files/disk'
 import { checkEventCount } from '../events'
 import { entriesOf, fieldsOf } from './header'
 
@@ -40,6 +41,8 @@ function labelOf(type: string, description: string): string {
 }
 
 export function readMarkers(path: string): Marker[] {
+  // A recorder that stopped may not have written it at all.
+  if (statOf(path).size === 0) return []
   const markers: Marker[] = []
   for (const { section, key, value, line } of entriesOf(path, 'marker')) {
     if (section !== 'markerinfos' || !/^mk\d+$/.test(key)) continue

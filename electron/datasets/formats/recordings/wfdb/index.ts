@@ -7,7 +7,7 @@ import type { FileSample, Format, SampleContext } from '../../format'
 import type { FilteredSource, Findings, RawSample, Source } from '../../reader'
 import { RECORDING_LIMITS } from '../limits'
 import { wholeReader } from '../whole'
-import { readLabelling } from './annotations'
+import { readLabelling, type Labelling } from './annotations'
 import { annotatorsOf, DETECTORS, diagnosisOf, REFERENCE_ANNOTATORS, referenceTableOf, siblingOf } from './beside'
 import { readHeader, type Header } from './header'
 import { openRecord, recordFiles } from './record'
@@ -16,7 +16,7 @@ function openRecording(path: string, source: Source): Recording {
   const header = readHeader(path)
   const { seconds, ...record } = openRecord(header, source.path, source.scratch)
   const { reference, other } = annotatorsOf(header)
-  const read = (file: string) => readLabelling(file, { rate: header.rate, seconds }, source)
+  const read = (file: string): Labelling => readLabelling(file, { rate: header.rate, seconds }, source)
   return {
     ...record,
     ...(reference ? read(reference) : { annotations: [] }),

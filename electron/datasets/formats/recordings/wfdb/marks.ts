@@ -48,11 +48,12 @@ function marksIn(bytes: Buffer, path: string): Mark[] {
       const length = value & 255
       const start = take(length + (length % 2))
       const last = marks.at(-1)
-      if (last)
+      if (last) {
         last.text = bytes
           .toString('utf8', start, start + length)
           .split('\0')[0]
           .trim()
+      }
     } else if (code < SKIP) {
       throw new InputError(`${path}, byte ${at - 2}: this is not a WFDB file of annotations, or it is damaged.`)
     }

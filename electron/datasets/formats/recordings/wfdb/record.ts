@@ -88,8 +88,9 @@ function filler(signals: readonly Signal[], segments: readonly Segment[], hasLay
         part.fill(NaN)
         continue
       }
-      if (own.points !== points)
+      if (own.points !== points) {
         throw new InputError(`${header.path}: ${quote(name)} has another rate than in its record.`)
+      }
       read(start - first * points, part)
       const factor = units.factorFor(channel, own.unit, `${header.path}: ${name}`)
       if (factor !== 1) part.forEach((value, point) => (part[point] = factor * value))

@@ -24,8 +24,9 @@ function usualAmong(records: readonly ReadonlySet<string>[]): string[] {
 /** Keeps the channels that nearly all the records have, or those of data.pick, and the records that have them. */
 export function withUsualChannels<Own extends Entry>(entries: Own[], source: Source, { warnings }: Findings): Own[] {
   const { pick, forModel, literal, window } = source
-  if (entries.length < 2 || window === undefined || literal || pick?.some((own) => typeof own === 'number'))
+  if (entries.length < 2 || window === undefined || literal || pick?.some((own) => typeof own === 'number')) {
     return entries
+  }
   if (forModel || !entries.every(({ format }) => format.extensions.includes('.hea'))) return entries
   const records = entries.map(({ path }) => new Set(signalNames(readHeader(path), source.path).map(simplify)))
   const wanted = pick?.map((name) => simplify(String(name))) ?? usualAmong(records)
