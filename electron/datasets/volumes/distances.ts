@@ -5,7 +5,7 @@ import { triple, type Triple } from '#shared/samples/volumes'
 const SHARE = 0.95
 
 /** The voxels of a class that have a face on another class or on the volume's edge. In an image, that is the outline. */
-function surfaceOf(mask: Uint8Array, code: number, [depth, height, width]: Triple): number[] {
+function surfaceOf(mask: Uint8Array, code: number, [, height, width]: Triple, isImage: boolean): number[] {
   const surface: number[] = []
   const plane: number = height * width
   for (let at = mask.indexOf(code); at >= 0; at = mask.indexOf(code, at + 1)) {
@@ -14,7 +14,7 @@ function surfaceOf(mask: Uint8Array, code: number, [depth, height, width]: Tripl
     const isAtEdge = x === 0 || x === width - 1 || y === 0 || y === height - 1
     const isInsidePlane =
       mask[at - 1] === code && mask[at + 1] === code && mask[at - width] === code && mask[at + width] === code
-    const isCovered = depth === 1 || (mask[at - plane] === code && mask[at + plane] === code)
+    const isCovered = isImage || (mask[at - plane] === code && mask[at + plane] === code)
     if (isAtEdge || !isInsidePlane || !isCovered) surface.push(at)
   }
   return surface
@@ -51,11 +51,11 @@ function spread(squares: Float32Array, count: number, step: number, side: number
  * The larger of the two directions' 95th percentiles. With the class in one mask only it is the volume's diagonal, so
  * that a miss counts; in neither, it is undefined.
  */
-export function hausdorff95(masks: readonly Uint8Array[], code: number, size: Triple, spacing: Triple): number | null {
-  const surfaces = masks.map((mask) => surfaceOf(mask, code, size))
+export function hausdorff95(masks: readonly Uint8Array[], code: number, size: Triple, spacing: Triple, isImage = false): number | null {
+  const surfaces = masks.map((mask) => surfaceOf(mask, code, size, isImage))
   if (surfaces.every(({ length }) => length === 0)) return null
   if (surfaces.some(({ length }) => length === 0)) {
-    return Math.hypot(...size.map((count, axis) => count * spacing[axis]).slice(Number(size[0] === 1)))
+    return Math.hypot(...size.map((count, axis) => count * spacing[axis]).slice(Number(isImage)))
   }
 
   const steps = [size[1] * size[2], size[2], 1]

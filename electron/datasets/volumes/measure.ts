@@ -1,7 +1,7 @@
 // The scores of one whole volume, on its own grid.
 import { product, range } from '#shared/arrays'
 import { LIMITS } from '#shared/limits'
-import { spacingIn, threeOf, UNMARKED } from '#shared/samples/volumes'
+import { isFlat, spacingIn, threeOf, UNMARKED } from '#shared/samples/volumes'
 import { finiteOrNull } from '#shared/scores/metric'
 import { meanOf, metricsFor, type MetricName, type Metrics } from '#shared/scores/metrics'
 import type { CaseScores } from '#shared/scores/scores'
@@ -148,6 +148,7 @@ export async function measure(
     }
   }
   const byClass: Metrics[] = []
+  const spacing = threeOf(spacingIn(own, plan) ?? [1])
   for (const code of classes.keys()) {
     if (!(await goOn())) return undefined
     const shared = counts.shared[code]
@@ -158,7 +159,7 @@ export async function measure(
       dice: finiteOrNull((2 * shared) / both),
       iou: finiteOrNull(shared / (both - shared)),
       [distanceIn(plan.unit)]: isMeasured
-        ? hausdorff95(masks, kind === 'one' ? code : 1, own.size, threeOf(spacingIn(own, plan) ?? [1]))
+        ? hausdorff95(masks, kind === 'one' ? code : 1, own.size, spacing, plan.isPlanar && isFlat(own))
         : null,
     })
   }

@@ -3,6 +3,9 @@ import { useTemplateRef, watchEffect } from 'vue'
 import type { Slice } from '#shared/samples/volumes'
 import { pixelsOf, type Overlay } from './overlays'
 
+/** A larger slice is shrunk to fit, which needs smoothing. */
+const LARGEST_SHARP = 256
+
 const { slice, overlay } = defineProps<{ slice: Slice; overlay: Overlay; label: string; isFlipped?: boolean }>()
 const canvas = useTemplateRef<HTMLCanvasElement>('canvas')
 
@@ -25,6 +28,7 @@ watchEffect(
       :style="{
         width: `${100 * Math.min(1, slice.aspect)}%`,
         height: `${100 * Math.min(1, 1 / slice.aspect)}%`,
+        imageRendering: Math.max(slice.rows, slice.columns) > LARGEST_SHARP ? 'auto' : 'pixelated',
         scale: isFlipped ? '1 -1' : undefined,
       }"
     />
@@ -43,6 +47,5 @@ canvas {
   position: absolute;
   inset: 0;
   margin: auto;
-  image-rendering: pixelated;
 }
 </style>

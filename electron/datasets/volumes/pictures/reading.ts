@@ -30,7 +30,10 @@ function settleColour(cases: readonly Listed[], like: boolean | undefined): { is
   return { isColour, notes: heads.some((head) => head.isColour !== isColour) ? [note] : [] }
 }
 
-const nameOf = (colour: number): string => (isGrey(colour) ? String(colour & 255) : colourName(colour))
+function namesOf(colours: readonly number[]): string[] {
+  const sorted = colours.toSorted((a, b) => a - b)
+  return sorted.every(isGrey) ? sorted.map((colour) => String(colour & 255)) : sorted.map(colourName)
+}
 
 function describeLegend({ style, entries }: Legend): string {
   if (style === 'grey') return 'Some masks mark with 1 and others with 255, so both are taken as 255.'
@@ -74,9 +77,8 @@ function settleMasks(paths: readonly string[], like: Legend | undefined): Omit<P
   const legend = colours.length > LIMITS.voxelClasses ? like : legendFor(seen, like)
   const notes = legend ? [describeLegend(legend)] : []
   if (classes && sightings.some(({ colour }) => !classes.includes(colour))) {
-    const names = listSome(classes.toSorted((a, b) => a - b).map(nameOf), 12)
     notes.unshift(
-      `The masks have stray values, as JPEG or antialiasing leaves them. Each is taken as the nearest of ${names}. With data.literal they stay.`,
+      `The masks have stray values, as JPEG or antialiasing leaves them. Each is taken as the nearest of ${listSome(namesOf(classes), 12)}. With data.literal they stay.`,
     )
   }
   return { reading: { masks: { legend, classes } }, hasShades: false, notes }
