@@ -115,7 +115,7 @@ function labelRows(dataset: DatasetInfo): string[][] {
     ]
   }
   const { classesTitle } = kindFactsFor(dataset)
-  return classesTitle ? [[classesTitle, tallies(classes)]] : []
+  return classesTitle && classes.length > 0 ? [[classesTitle, tallies(classes)]] : []
 }
 
 export function datasetText(dataset: DatasetInfo): string {

@@ -3,21 +3,11 @@ import { product, sum } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { networkOf } from '#shared/experiment/network'
 import type { Experiment, Settings } from '#shared/experiment/schema'
-import { formatCount, listSome, plural } from '#shared/format'
+import { formatCount, listSome } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import type { DatasetInfo, Warning } from '#shared/samples/dataset'
 import { samplesIn } from '#shared/samples/splits/roles'
-import {
-  describeWorkingSpacing,
-  hasOtherSpacing,
-  isFlat,
-  nounsFor,
-  patchCount,
-  segmentationOf,
-  sidesOf,
-  tileCount,
-  workingSize,
-} from '#shared/samples/volumes'
+import { isFlat, patchCount, segmentationOf, sidesOf, tileCount, workingSize } from '#shared/samples/volumes'
 import type { FoldSizes } from '#shared/scheduling/work'
 import { metricsFor } from '#shared/scores/metrics'
 import { readCases, type Case } from '../../../datasets/volumes/cases'
@@ -25,10 +15,10 @@ import { classesFor } from '../../../datasets/volumes/targets'
 import type { Workspace } from '../../../store/workspace'
 import type { OpenDataset } from '../../data/open-data'
 import type { Planning } from '../task-service'
+import { warningsFor, warningsOfOrder } from './warnings'
 
 /** With fewer volumes than this, a training part has none to spare. */
 const FEWEST_TO_VALIDATE = 3
-const SEVERAL_LABELS = 10
 
 export const hasNoneToValidate = ({ train, data }: Experiment, { samples }: DatasetInfo): boolean =>
   train.select === 'validation' && samples < FEWEST_TO_VALIDATE - Number(data.test !== undefined)
@@ -102,60 +92,11 @@ function checkSettings(settings: Settings, classes: readonly string[], cases: re
   if (cause) throw new InputError(cause)
 }
 
-function* warningsFor(
-  asked: Experiment,
-  settings: Settings,
-  data: OpenDataset,
-  cases: readonly Case[],
-  classes: readonly string[],
-): Generator<Warning> {
-  const plan = segmentationOf(settings)
-  const { ignore, target } = plan
-  const { whole, point } = nounsFor(isFlat(data.volumes))
-  const odd = cases.filter((own) => hasOtherSpacing(own, plan))
-  if (plan.unit !== 'pixels' && odd.length > 0) {
-    const fate =
-      plan.voxelSizes === 'keep'
-        ? 'and are not resampled, so the model sees them at another scale'
-        : 'and are resampled to that for the model'
-    const message = `${plural(odd.length, `${whole} has`, `${whole}s have`)} ${point}s of another size than ${describeWorkingSpacing(plan)}, ${fate}: ${listSome(odd.map(({ name }) => name))}.`
-    yield { code: 'voxel-sizes-differ', message }
-  }
-  if (asked.segment?.target === undefined && (target === 'foreground' || classes.length >= SEVERAL_LABELS)) {
-    const message =
-      target === 'foreground'
-        ? 'The masks seem to number objects, so the model learns their foreground. Set segment.target to choose.'
-        : `The masks' ${classes.length} values are taken as classes. If they number objects, set segment.target to foreground, boundaries or affinities.`
-    yield { code: 'target-guessed', message }
-  }
-  if (
-    ignore !== undefined &&
-    data.volumes?.labels === 'classes' &&
-    !data.classes.some(({ name }) => name === String(ignore))
-  ) {
-    yield { code: 'ignore-absent', message: `No ${point} has the value ${ignore} of segment.ignore.` }
-  }
-  if (settings.train.select === 'last' && asked.train.select !== 'last') {
-    yield {
-      code: 'too-few-to-validate',
-      message: `There is no ${whole} to spare for an inner split, so the last weights are used.`,
-    }
-  }
-  if (settings.split.by === 'none' && !settings.data.test && !asked.split.by) {
-    yield {
-      code: 'unscored',
-      message: `One ${whole} cannot be cross-validated, since its patches would be on both sides. The model is trained and not scored. Give another as data.test.`,
-    }
-  }
-}
-
 const casesOf = (workspace: Workspace, dataset: { fingerprint: string } | null): Case[] =>
   dataset ? readCases(workspace.datasetFolder(dataset.fingerprint)) : []
 
-export function planVolumes({ workspace, asked, settings, data, test }: Planning): {
-  names: string[]
-  warnings: Warning[]
-} {
+export function planVolumes(planning: Planning): { names: string[]; warnings: Warning[] } {
+  const { workspace, asked, settings, data, test } = planning
   const datasets = test ? [data, test] : [data]
   const cases = datasets.map((dataset) => casesOf(workspace, dataset))
   datasets.forEach((dataset, index) => checkMasks(settings, dataset, cases[index]))
@@ -167,7 +108,10 @@ export function planVolumes({ workspace, asked, settings, data, test }: Planning
       `At the voxel size of segment.spacing, ${huge.name} would have over ${formatCount(LIMITS.voxels)} voxels. Is that size in mm?`,
     )
   }
-  return { names: classes, warnings: [...warningsFor(asked, settings, data, cases.flat(), classes)] }
+  return {
+    names: classes,
+    warnings: [...warningsFor(asked, settings, data, cases.flat(), classes), ...warningsOfOrder(planning)],
+  }
 }
 
 /** Returns a way to count a fold's patches from its roles.  */

@@ -1,8 +1,10 @@
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { readPicture } from '#electron/datasets/pictures/read'
 import { casePath } from '#electron/datasets/volumes/cases'
 import { convertVolumes } from '#electron/datasets/volumes/convert'
+import { writeTiff } from '#electron/datasets/volumes/formats/tiff/writer'
 import { storedVolume, VolumeWriter } from '#electron/datasets/volumes/stored'
 import { wholeOf } from '#electron/datasets/volumes/volume'
 import { writeMasks } from '#electron/datasets/volumes/write'
@@ -31,6 +33,12 @@ const withMasks = (make, extension = 'png') =>
     shapes.map((own, index) => [imageOf(own), make(own, index)]),
     extension,
   )
+
+async function tiffOf({ height, width, greys }) {
+  const path = join(scratch(), 'image.tif')
+  await writeTiff(path, [1, height, width], null, { channels: 1, type: 'uint8', plane: () => Uint8Array.from(greys) })
+  return readFileSync(path)
+}
 
 const shareWrong = (found, { classes }, values) =>
   found.filter((value, at) => value !== values[classes[at]]).length / found.length
@@ -177,9 +185,11 @@ test('a mask of another size, and an image without one, are refused by name', as
 test.each([
   ['greys', 'png', maskOf(first, [0, 255, 9]), { hasPalette: false, channels: 1 }],
   ['colours', 'png', maskOf(first, COLOURS), { hasPalette: false, channels: 3 }],
+  ['colours, in a TIFF,', 'tif', maskOf(first, COLOURS), { kind: 'TIFF', hasPalette: true }],
   ['palette', 'png', masks.paletteMaskOf(first, COLOURS), { hasPalette: true }],
 ])('a prediction has the %s of the training masks', async (_, extension, mask, head) => {
-  const dataset = await convert(filesOf([[imageOf(first), mask]], extension))
+  const images = { png: imageOf(first), tif: await tiffOf(first) }
+  const dataset = await convert({ [`images/0.${extension}`]: images[extension], 'labels/0.png': mask })
   const path = join(scratch(), 'decided.npy')
   const writer = new VolumeWriter(path, { channels: 1, size: dataset.volumes.size }, '|u1')
   writer.write(
@@ -197,7 +207,7 @@ test.each([
     folder,
     masks: [{ name: '0', path, suffix: '' }],
   })
-  const written = readPicture(join(folder, '0_predictions.png'))
+  const written = readPicture(join(folder, `0_predictions.${extension}`))
   expect(written).toMatchObject(head)
   expect(written.planes).toEqual(readPicture(join(dataset.source.path, 'labels/0.png')).planes)
 })

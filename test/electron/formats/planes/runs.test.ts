@@ -4,13 +4,14 @@ import { expect, test } from 'vitest'
 import { readPicture } from '#electron/datasets/pictures/read'
 import { keysOf, range } from '#shared/arrays'
 import { VOLUME_AUGMENTATIONS } from '#shared/experiment/segmenting'
+import { randomFor } from '#shared/random'
 import { fileWith, folderWith } from '../../../support/data'
-import { largestGap } from '../../../support/runs'
+import { codesOf, largestGap } from '../../../support/runs'
 import { testService } from '../../../support/service'
 import { lacksNative, scratch } from '../../../support/setting'
 import { readBack, segmenting, volumeFolder } from '../../../support/volumes'
 import { COLOURS, discs, filesOf, imageOf, jpegMaskOf, maskOf } from '../../../support/writers/masks'
-import { jpeg } from '../../../support/writers/pictures'
+import { jpeg, png } from '../../../support/writers/pictures'
 
 const natively = test.skipIf(lacksNative())
 const cases = range(4).map((seed) => discs(seed, 30 + 3 * seed, 40 + seed))
@@ -37,6 +38,19 @@ test('images get a 2D U-Net and sides in two numbers, and what cannot work is re
     ),
   )
   await expect(plan({ data: { path: shades } })).rejects.toThrow('do not come down to a few classes')
+})
+
+test.each([
+  [0.4, true],
+  [40, false],
+])('waves that move by %d from one image to the next are alike: %s', async (speed, areAlike) => {
+  const phases = range(10).map((index) => speed * (areAlike ? index : randomFor('phases', index).uniform()))
+  const wave = (phase) =>
+    png({ height: 12, width: 12, channels: 1, at: (_, y, x) => 128 + 90 * Math.sin(x + y + phase) })
+  const mask = maskOf(discs(0, 12, 12), [0, 1, 1])
+  const path = folderWith(filesOf(phases.map((phase) => [wave(phase), mask])))
+  const plan = await testService().api.planRun({ task: 'segment', data: { path } })
+  expect(codesOf(plan).includes('neighbours-alike')).toBe(areAlike)
 })
 
 natively('images are learnt, written in their colours, exported, reported and packed', { tags: 'slow' }, async () => {

@@ -1,0 +1,67 @@
+// What the user should know of a segmentation before launch.
+import type { Experiment, Settings } from '#shared/experiment/schema'
+import { listSome, plural } from '#shared/format'
+import type { Warning } from '#shared/samples/dataset'
+import { describeWorkingSpacing, hasOtherSpacing, isFlat, nounsFor, segmentationOf } from '#shared/samples/volumes'
+import type { Case } from '../../../datasets/volumes/cases'
+import { areNeighboursAlike } from '../../../datasets/volumes/pictures/neighbours'
+import type { OpenDataset } from '../../data/open-data'
+import type { Planning } from '../task-service'
+
+const SEVERAL_LABELS = 10
+
+export function* warningsFor(
+  asked: Experiment,
+  settings: Settings,
+  data: OpenDataset,
+  cases: readonly Case[],
+  classes: readonly string[],
+): Generator<Warning> {
+  const plan = segmentationOf(settings)
+  const { ignore, target } = plan
+  const { whole, point } = nounsFor(isFlat(data.volumes))
+  const odd = cases.filter((own) => hasOtherSpacing(own, plan))
+  if (plan.unit !== 'pixels' && odd.length > 0) {
+    const fate =
+      plan.voxelSizes === 'keep'
+        ? 'and are not resampled, so the model sees them at another scale'
+        : 'and are resampled to that for the model'
+    const message = `${plural(odd.length, `${whole} has`, `${whole}s have`)} ${point}s of another size than ${describeWorkingSpacing(plan)}, ${fate}: ${listSome(odd.map(({ name }) => name))}.`
+    yield { code: 'voxel-sizes-differ', message }
+  }
+  if (asked.segment?.target === undefined && (target === 'foreground' || classes.length >= SEVERAL_LABELS)) {
+    const message =
+      target === 'foreground'
+        ? 'The masks seem to number objects, so the model learns their foreground. Set segment.target to choose.'
+        : `The masks' ${classes.length} values are taken as classes. If they number objects, set segment.target to foreground, boundaries or affinities.`
+    yield { code: 'target-guessed', message }
+  }
+  if (
+    ignore !== undefined &&
+    data.volumes?.labels === 'classes' &&
+    !data.classes.some(({ name }) => name === String(ignore))
+  ) {
+    yield { code: 'ignore-absent', message: `No ${point} has the value ${ignore} of segment.ignore.` }
+  }
+  if (settings.train.select === 'last' && asked.train.select !== 'last') {
+    yield {
+      code: 'too-few-to-validate',
+      message: `There is no ${whole} to spare for an inner split, so the last weights are used.`,
+    }
+  }
+  if (settings.split.by === 'none' && !settings.data.test && !asked.split.by) {
+    yield {
+      code: 'unscored',
+      message: `One ${whole} cannot be cross-validated, since its patches would be on both sides. The model is trained and not scored. Give another as data.test.`,
+    }
+  }
+}
+
+/** Folds by file put neighbours on both sides. */
+export function warningsOfOrder({ workspace, settings, data, test }: Planning): Warning[] {
+  const isByFile = isFlat(data.volumes) && data.areGroupsFiles && !test && settings.split.by === 'group'
+  if (!isByFile || !areNeighboursAlike(workspace.datasetFolder(data.fingerprint), data.samples)) return []
+  const message =
+    'Each image is much like the next, as sections of one block or frames of a film are, so the score may not hold for another specimen. Name the specimens with data.subject or a manifest. With only one, split.by: blocks keeps most neighbours together.'
+  return [{ code: 'neighbours-alike', message }]
+}
