@@ -111,11 +111,36 @@ export function datasetReader(context: Hdf5Context, dataset: Dataset, place: str
     return read
   }
 
+  /** While it is read in its own order, whole layers of chunks are kept in memory, if they fit. */
+  function byLayers(sides: number[], spill: Spill): ReadBytes {
+    const layerBytes = (total / shape[0]) * Math.min(sides[0], shape[0])
+    const layerChunks = product(shape.slice(1).map((size, axis) => Math.ceil(size / sides[axis + 1])))
+    const layers = Math.floor(Math.min(BOX_BYTES / layerBytes, BOX_CHUNKS / layerChunks))
+    const kept = new Uint8Array(Math.min(total, layers * layerBytes))
+    let from = 0
+    let to = 0
+    let unpacked: ReadBytes | undefined
+    return (target, position) => {
+      if (layers === 0 || position < from || position > to) unpacked ??= unpack(sides, spill)
+      if (unpacked) return unpacked(target, position)
+      for (let done = 0; done < target.length;) {
+        if (position + done === to) {
+          from = to
+          to = Math.min(total, from + kept.length)
+          direct(kept.subarray(0, to - from), from)
+        }
+        const part = kept.subarray(position + done - from, Math.min(to, position + target.length) - from)
+        target.set(part, done)
+        done += part.length
+      }
+    }
+  }
+
   let read: ReadBytes | undefined
   return (target, start) => {
     if (!read) checkDataset(context, dataset, place)
-    const isWhole = target.length === total && total <= BOX_BYTES / 4
-    read ??= chunks && context.spill && !isWhole ? unpack(chunks, context.spill) : direct
+    read ??= chunks && context.spill && total > 0 ? byLayers(chunks, context.spill) : direct
+
     read(target, start * bytes)
   }
 }
