@@ -43,7 +43,7 @@ export const examples = {
 }
 
 const ARRAYS = {
-  X: matrix([4, 2, 2], POINTS, 'i2'),
+  X: matrix([4, 2, 3], range(24), 'i2'),
   y: chars(LABELS),
   subject: [1, 1, 2, 2],
   fs: 4,

@@ -130,7 +130,7 @@ describe("FieldTrip's trials", () => {
     const found = read({ data: fieldTrip() })
     expect(found).toMatchObject({ channelNames: [...'abcde'], length: 5, rate: 10, labelOf: [...'7979'] })
     expect(found.roleOf['STI 014']).toBe('ignored')
-    expect(Object.keys(found.index.relations)).toEqual([])
+    expect([...found.index.relations.stated.starts]).toEqual([0, 1, 1.2, 3])
   })
 
   test('ask for the column of trialinfo if several could be the labels', () => {
