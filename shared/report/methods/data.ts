@@ -4,6 +4,7 @@ import { describeShape, formatCount, formatMeanCount, plural } from '../../forma
 import type { ScoredRun } from '../../runs/run'
 import { highestOf } from '../../samples/dataset'
 import { pictureMethod } from '../../samples/pictures'
+import { describeCoding } from '../../samples/sound'
 import { reportOf } from '../../tasks/reports'
 import type { Census } from '../census'
 import type { Reported } from '../contents'
@@ -93,7 +94,17 @@ function matchingRates({ data: { conventions } }: ScoredRun): string | undefined
   return `as their sampling rates differed, all recordings were low-pass filtered at ${highestOf(conventions.band)} Hz${noise}`
 }
 
-function matchingLengths({ data: { lengthRule, length } }: ScoredRun): string | undefined {
+function matchingSound({ data: { conventions } }: ScoredRun): string | undefined {
+  const coarsest = conventions?.sound?.coarsest
+  return coarsest === undefined
+    ? undefined
+    : `as their bit depths differed, all recordings were rounded to ${describeCoding(coarsest)}`
+}
+
+function matchingLengths({ data: { lengthRule, length, conventions } }: ScoredRun): string | undefined {
+  if (conventions?.sound && (lengthRule === 'pad' || lengthRule === 'cut')) {
+    return `clips were brought to ${plural(length, 'point')}, by padding with silence or cutting their end`
+  }
   const done = {
     pad: 'padded with their last values',
     resample: 'stretched linearly',
@@ -106,4 +117,4 @@ function matchingLengths({ data: { lengthRule, length } }: ScoredRun): string | 
 const matchingPictures = ({ data: { conventions } }: ScoredRun): string | undefined =>
   conventions?.pictures && pictureMethod(conventions.pictures)
 
-export const READING_CLAUSES = [matchingPictures, matchingRates, cutting, matchingLengths].map(ofScored)
+export const READING_CLAUSES = [matchingPictures, matchingSound, matchingRates, cutting, matchingLengths].map(ofScored)
