@@ -122,6 +122,7 @@ const CONDITIONS: Record<string, Condition> = {
     holds: (draft) => !is(draft, 'runtime.on', 'slurm'),
   }),
   'segment.stride': oneOf('segment.sampling', 'grid'),
+  'augment.images': { ...usedByTask('augment'), words: 'images. For masks there is segment.augment' },
   'augment.methods': { ...usedByTask('augment'), words: 'signals. For volumes there is segment.augment' },
   'data.stride': given('data.window'),
   'data.offset': given('data.window'),

@@ -91,11 +91,25 @@ export const preprocess = z.strictObject({
     .meta(about('CWT scales', 'The picture has one row and one column fewer.', '64')),
 })
 
+/** In the order in which they are applied. */
+export const IMAGE_AUGMENTATIONS = {
+  shift: 'Moves the image by up to an eighth of each side, and repeats its edge.',
+  mirror: 'Swaps left and right in half of the images. Not for writing, or where the side matters.',
+  upend: 'Swaps top and bottom in half of the images. For views from above, as through a microscope.',
+} as const
+export type ImageAugmentation = keyof typeof IMAGE_AUGMENTATIONS
+
 export const augment = z.strictObject({
   methods: someOf(
     AUGMENTATIONS,
     'Augmentations',
     'For training only. With m of them, each is on for a batch with probability m / (m + 1).',
+  ),
+  images: someOf(
+    IMAGE_AUGMENTATIONS,
+    'Augmentations of images',
+    'For training only. An empty list turns them off.',
+    'shift, for pictures that are not labelled by measurements',
   ),
   level: z
     .number()

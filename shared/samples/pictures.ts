@@ -1,6 +1,5 @@
 // The one form that the pictures of a dataset are brought to, and new ones for its models.
 import { z } from 'zod'
-import { formatCount } from '../format'
 import { LIMITS } from '../limits'
 
 const side = z.int().min(1).max(LIMITS.valuesPerSample)
@@ -27,9 +26,7 @@ export const pictureSteps = (form: PictureForm): string[] => [
   'turn the picture upright as its EXIF says, and put any transparent parts on mid-grey',
   channelStep(form),
   `stretch it to a height of ${form.height} and a width of ${form.width} with an antialiased bilinear filter, as Pillow's Image.resize((${form.width}, ${form.height}), Image.BILINEAR) does`,
-  form.white === null
-    ? 'keep its values as stored'
-    : `scale it so that black is 0 and white ${formatCount(form.white)}`,
+  form.white === null ? 'keep its values as stored' : `scale it so that black is 0 and white ${form.white}`,
 ]
 
 /** For the methods of a report. */

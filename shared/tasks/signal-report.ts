@@ -6,6 +6,7 @@ import { describePreprocessing } from '../report/methods/preprocessing'
 import { listOf } from '../report/words'
 import type { ExportFacts, Prediction } from '../runs/export'
 import { highestOf } from '../samples/dataset'
+import { pictureSteps } from '../samples/pictures'
 import { describeCoding, isSoundRate } from '../samples/sound'
 import { metricWords, type MetricName } from '../scores/metrics'
 import type { TaskReport } from './report'
@@ -37,6 +38,7 @@ function stepsOutside({
     refuse: '',
   }
   return [
+    ...(conventions?.pictures ? pictureSteps(conventions.pictures) : []),
     conventions?.units && `give the channels in ${[...new Set(conventions.units)].filter(Boolean).join(' and ')}`,
     sound && 'scale the sound so that full scale is 1, which for 16 bits is a division by 32768',
     sound?.coarsest && `round it to ${describeCoding(sound.coarsest)}`,

@@ -32,7 +32,8 @@ function start(): Decoder {
     },
   }
   // Emscripten adds the functions to its settings, and does so at once if it need not fetch the module.
-  void createModule(settings)
+  const create = createModule as (settings: object) => Promise<unknown>
+  void create(settings)
   return settings as typeof settings & Decoder
 }
 

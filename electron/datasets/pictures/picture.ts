@@ -55,7 +55,7 @@ export interface Pixels {
 /** `head` has the size as stored. */
 export interface OpenPicture {
   head: PictureHead
-  decode(): Pixels
+  decode: () => Pixels
 }
 
 export function checkPictureSize(place: string, height: number, width: number, bytesPerPixel: number): void {

@@ -1,5 +1,5 @@
 // Random changes to an image in training, which all its channels share.
-import type { ImageAugmentation } from '#shared/experiment/images'
+import type { ImageAugmentation } from '#shared/experiment/signals'
 import type { Random } from '#shared/random'
 
 const LARGEST_SHIFT = 1 / 8

@@ -4,6 +4,7 @@ import type { SampleShape } from '#shared/samples/dataset'
 import type { Settings } from '#shared/experiment/schema'
 import { randomFor, type RandomKey } from '#shared/random'
 import { augmentWith, chooseAugmentations } from './augment'
+import { augmentImage } from './image-augment'
 import { cwtFor } from '../dsp/cwt'
 import { filterFor } from '../dsp/filters'
 import { melFor } from '../dsp/mel'
@@ -104,7 +105,8 @@ export class Pipeline {
 
   /** Whether a training batch has draws. */
   get isRandom(): boolean {
-    return Boolean(this.recipe.augment?.methods?.length) || this.cropped < this.recipe.shape.length
+    const { augment, shape } = this.recipe
+    return Boolean(augment?.methods?.length || augment?.images?.length) || this.cropped < shape.length
   }
 
   /** `read` gives a row's raw values, which get changed. With a `key` this is a training batch, whose draws it names. */
@@ -120,6 +122,9 @@ export class Pipeline {
         this.early,
         range(shape.channels).map((at) => raw.subarray(at * shape.length, (at + 1) * shape.length)),
       )
+      if (key && shape.image && augment?.images?.length) {
+        rows = augmentImage(augment.images, rows, shape.image, randomFor(...key, index, 'image'))
+      }
       if (key && (methods.length > 0 || this.cropped < shape.length)) {
         rows = augmentWith(methods, rows, augment?.level ?? 1, [...key, index])
         rows = cropAtRandom(rows, this.cropped, randomFor(...key, index, 'crop').uniform())

@@ -7,6 +7,7 @@ import { Signals, signalsPath, type Labelling } from '../cache'
 import { melFor, melShape } from '../dsp/mel'
 import { meanAndVariance } from '../dsp/statistics'
 import { labelNamesOf, labelText, readSampleIndex, type LabelNames } from '../labels/targets'
+import { imageSketch } from '../pictures/sketch'
 
 export const MOST_CHANNELS = 8
 const MOST_POINTS = 400
@@ -35,7 +36,7 @@ export function pictureOf(values: Float32Array, [height, width]: [number, number
 }
 
 export function sketchOf(values: Float32Array, { channels, length, image }: SampleShape): Sketch {
-  if (image) return { channels: [], picture: pictureOf(values, image) }
+  if (image) return { channels: [], ...imageSketch(values, channels, image) }
   return {
     channels: range(Math.min(channels, MOST_CHANNELS)).map((channel) =>
       reduce(values.subarray(channel * length, (channel + 1) * length)),

@@ -101,6 +101,9 @@ function melStep(settings: Preparing, rate: number | undefined): StepOf<'mel'> {
 /** Those after the normalisation, which are never fitted. Refuses settings that do not suit the data. */
 export function fixedSteps(settings: Preparing, data: DataFacts): PreprocessStep[] {
   if (data.image) refuseForImages(settings)
+  else if (settings.augment?.images?.length) {
+    throw new InputError('augment.images is for images, and this dataset has signals.')
+  }
   if (settings.preprocess.normalize === 'per-feature' && (data.image || data.channels > 1)) {
     throw new InputError('preprocess.normalize: per-feature is for a table with one row a sample. Use standardize.')
   }

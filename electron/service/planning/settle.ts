@@ -10,6 +10,7 @@ import type { DatasetInfo } from '#shared/samples/dataset'
 import { specOf, usesSetting } from '#shared/tasks/index'
 import { taskServices } from '../tasks'
 import { hasNamedFeatures, settleMembers } from './members'
+import { learnsFromPictures, withPictureDefaults } from './pictures'
 
 const EPOCHS = { fewest: 20, most: 200 }
 
@@ -48,6 +49,7 @@ function usualModel(
   if (models.includes('auto') && !asksForNetwork(asked) && (!image || asked.model.members)) return 'auto'
   // Convolutions would take hours on the JavaScript back end.
   if (!isNative && !spectrum) return 'mlp'
+  if (learnsFromPictures(asked, dataset)) return 'compact_cnn_2d'
   return image || spectrum ? 'light' : 'fcn'
 }
 
@@ -120,7 +122,10 @@ export function settle(
   const { hasGpu = false } = circumstances
   const model = { ...asked.model, name: asked.model.name ?? usualModel(asked, dataset, circumstances) }
   const service = taskServices[asked.task]
-  const named = model.name in BLENDED_MODELS ? { ...asked, model } : withNetworkDefaults({ ...asked, model })
+  const named =
+    model.name in BLENDED_MODELS
+      ? { ...asked, model }
+      : withNetworkDefaults(withPictureDefaults({ ...asked, model }, dataset))
   const experiment = withMelForSound(service.adjust?.(named, dataset, hasGpu) ?? named, dataset)
   const { train } = experiment
   const defaults = {

@@ -75,7 +75,8 @@ export function preparationFor(workspace: Workspace, prepared: Prepared, roles?:
   const steps = [...fitted, ...ofEachSample, ...fixedSteps(settings, data)]
   const notApplied = [
     needsFold && `the normalisation (${normalize}), which is fitted on each fold's training samples`,
-    Boolean(settings.augment?.methods?.length) && 'augmentation, which is drawn anew for each batch',
+    Boolean(settings.augment?.methods?.length || settings.augment?.images?.length) &&
+      'augmentation, which is drawn anew for each batch',
   ].filter((step) => typeof step === 'string')
   return { steps, applied: [...describeCopy(settings, data), ...steps.map(describeStep)], notApplied }
 }

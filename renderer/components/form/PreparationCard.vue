@@ -29,12 +29,10 @@ const preview = useQuery(() => ({ experiment: experiment.value, draw: draw.value
 })
 watch(timesOpened, preview.reload)
 const shown = preview.value
+const suitsSamples = (key: string): boolean =>
+  key === 'preprocess.normalize' || (key === 'augment.images') === Boolean(shown.value?.before.picture)
 const keys = computed(() =>
-  KEYS.filter(
-    (key) =>
-      isShown(key) &&
-      (!shown.value?.before.picture || key === 'preprocess.normalize' || valueAt(draft.value, key) !== undefined),
-  ),
+  KEYS.filter((key) => isShown(key) && (suitsSamples(key) || valueAt(draft.value, key) !== undefined)),
 )
 </script>
 
@@ -52,7 +50,8 @@ const keys = computed(() =>
       <figure>
         <SketchView :sketch="shown.after" label="After" has-range />
         <figcaption class="hint clipped">
-          <b>After</b>{{ draft.augment ? ', with one draw of the augmentations' : '' }}
+          <b>After</b
+          >{{ draft.augment || settled?.augment?.images?.length ? ', with one draw of the augmentations' : '' }}
         </figcaption>
       </figure>
       <FrequencyPlot v-if="shown.frequencies" :frequencies="shown.frequencies" />

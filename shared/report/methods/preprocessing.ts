@@ -3,6 +3,7 @@ import { alignmentMethod } from '../../alignment/words'
 import type { AugmentationName } from '../../experiment/catalogue'
 import { melFloorAfter } from '../../experiment/mel'
 import type { Settings } from '../../experiment/schema'
+import type { ImageAugmentation } from '../../experiment/signals'
 import { plural } from '../../format'
 import type { Run } from '../../runs/run'
 import { listOf, sampleNoun } from '../words'
@@ -80,6 +81,17 @@ const augmenting = ({ augment }: Settings): string | undefined =>
     ? `training data only was augmented by ${listOf(augment.methods.map((name) => AUGMENTED_BY[name]))} (noise level ${augment.level})`
     : undefined
 
+const IMAGES_AUGMENTED_BY: Record<ImageAugmentation, string> = {
+  shift: 'random shifts of up to an eighth of each side',
+  mirror: 'random horizontal flips',
+  upend: 'random vertical flips',
+}
+
+const augmentingImages = ({ augment }: Settings): string | undefined =>
+  augment?.images?.length
+    ? `training data only was augmented by ${listOf(augment.images.map((name) => IMAGES_AUGMENTED_BY[name]))}`
+    : undefined
+
 /** Recordings are filtered whole, before all of these. Other samples are filtered before an alignment, or else after scaling. */
 export function describePreprocessing(run: Run): (string | undefined)[] {
   const { settings } = run
@@ -92,5 +104,6 @@ export function describePreprocessing(run: Run): (string | undefined)[] {
     scaling(settings, noun),
     transforming(settings, alignment ? undefined : filtering, noun),
     augmenting(settings),
+    augmentingImages(settings),
   ]
 }

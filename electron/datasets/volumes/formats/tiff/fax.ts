@@ -55,8 +55,9 @@ class Bits {
 type Changes = number[]
 
 function change(row: Changes, place: number, width: number): number {
-  if (place < (row.at(-1) ?? 0) || place > width || row.length > width + 2)
+  if (place < (row.at(-1) ?? 0) || place > width || row.length > width + 2) {
     throw new Error('a row has the wrong length')
+  }
   row.push(place)
   return place
 }
