@@ -20,9 +20,9 @@ export interface Part {
   labels: Node[]
 }
 
-/** One value stands for all of a part's samples. */
-function columnsFor(node: Node, { count, scope }: Part): string[][] {
-  const only = count > 1 && countOf(node) === 1 && !scope.isNumpy ? textIn(node) : undefined
+/** With `mayBeSingle`, one value stands for all of the samples. */
+function columnsFor(node: Node, count: number, mayBeSingle: boolean): string[][] {
+  const only = mayBeSingle && countOf(node) === 1 ? textIn(node) : undefined
   return only === undefined ? columnsIn(node, count, true) : [new Array<string>(count).fill(only)]
 }
 
@@ -30,7 +30,7 @@ export function labelsOf(parts: readonly Part[], source: Source, findings: Findi
   const [{ labels }] = parts
   if (labels.length === 0) return undefined
   const named = labels.flatMap((node, place) => {
-    const ofParts = parts.map((part) => columnsFor(part.labels[place], part))
+    const ofParts = parts.map((part) => columnsFor(part.labels[place], part.count, !part.scope.isNumpy))
     const all = ofParts[0].map((_, column) => ofParts.flatMap((own) => own[column] ?? own[0].map(() => '')))
     // MATLAB counts from 1.
     const classes = source.literal ? undefined : fromOneHot(all, Number(node.isFortran && !parts[0].scope.isNumpy))
@@ -61,7 +61,10 @@ export function subjectsIn(scope: Scope, { group, literal, forModel, inManifest 
   return asked ?? (literal ? scope.others.find((node) => GROUP_NAME.test(wordOf(node))) : undefined)
 }
 
-/** `isOneOfMany` says that a single value tells these samples from others. `used` are the names of the arrays that are read otherwise. */
+/**
+ * `isOneOfMany` says that a single value tells these samples from others. `used` are the names of the arrays that are
+ * read otherwise.
+ */
 export function sideArraysOf(parts: readonly Part[], source: Source, isOneOfMany: boolean, used: string[]): SideArrays {
   const [{ scope, labels, count }] = parts
   const subjects = subjectsIn(scope, source)
@@ -82,7 +85,7 @@ export function sideArraysOf(parts: readonly Part[], source: Source, isOneOfMany
     const short = shortNameOf(node)
     const readIn = (part: Part): string[] => {
       const own = part === parts[0] ? node : (findList(part.scope, node.name) ?? node)
-      return countOf(own) === 1 && isOneOfMany ? columnsFor(own, { ...part, scope: { ...scope, isNumpy: false } })[0] : oneEachIn(own, part.count)
+      return countOf(own) === 1 && isOneOfMany ? columnsFor(own, part.count, true)[0] : oneEachIn(own, part.count)
     }
     others.set(others.has(short) || short === labelName ? node.name : short, () => parts.flatMap(readIn))
   }

@@ -123,7 +123,9 @@ export function* samplesIn(node: Numbers, axes: readonly Axis[], scratch: string
   const wanted: Axis[] = ['channels', 'height', order.includes('width') ? 'width' : 'time']
   const sizes = wanted.map((axis) => sizeAlong(shape, order, axis))
   const stepsIn = (count: number): number[] =>
-    wanted.map((axis) => product(shape.map((own, place) => (place === at ? count : own)).slice(order.indexOf(axis) + 1)))
+    wanted.map((axis) =>
+      product(shape.map((own, place) => (place === at ? count : own)).slice(order.indexOf(axis) + 1)),
+    )
   const isInOrder =
     outer === 1 && stepsIn(1).every((step, axis) => sizes[axis] === 1 || step === product(sizes.slice(axis + 1)))
 

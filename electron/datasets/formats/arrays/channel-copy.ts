@@ -21,7 +21,10 @@ export type Copy = (channel: number, first: number, count: number) => Float32Arr
 /** Recordings are read in turn, so each copy takes the place of the one before. */
 let latest: string | undefined
 
-function copy({ node, channels, points, isInterleaved }: Matrix, write: (values: Float32Array, at: number) => void): void {
+function copy(
+  { node, channels, points, isInterleaved }: Matrix,
+  write: (values: Float32Array, at: number) => void,
+): void {
   const width = isInterleaved ? channels : 1
   const steps = (channels * points) / width
   const perBlock = Math.min(steps, Math.ceil(BLOCK_VALUES / width))

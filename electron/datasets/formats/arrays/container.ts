@@ -1,11 +1,13 @@
 // Files of named arrays: .npz, MAT and HDF5. Each may be a dataset, one sample, a set of trials or a recording.
 import { InputError } from '#shared/errors'
-import type { FileSample, Format, SampleContext, Trial } from '../format'
+import { hasExtension, type FileSample, type Format, type SampleContext, type Trial } from '../format'
 import { noFindings, type Findings, type RawSample, type Source } from '../reader'
+import { catalogue } from './choosing/catalogue'
 import { holdsSignals, isLonePath, waysOf, withContents, type Container } from './looking'
 import { recordingOf } from './recording'
 import { readSamples, type Membership } from './samples'
-import { catalogue } from './choosing/catalogue'
+
+const MOST_NOTES = 6
 
 function* samplesOf(
   container: Container,
@@ -33,8 +35,6 @@ function merge(own: Findings, { findings, notes, given }: SampleContext): void {
   findings.roles.push(...own.roles.filter(isNew))
   if (given.label === null) findings.labelNames ??= own.labelNames
 }
-
-const MOST_NOTES = 6
 
 function* trialsOf(container: Container, path: string, context: SampleContext): Generator<Trial> {
   const own = noFindings()
@@ -76,7 +76,7 @@ export function containerFormat(
     read,
     // A lone file is not looked into, since that could mean unpacking it twice.
     recognise({ path, isFolder, source }) {
-      const isOwn = !isFolder && own.extensions.some((extension) => path.toLowerCase().endsWith(extension))
+      const isOwn = !isFolder && hasExtension(path, own.extensions)
       const isSignals = isOwn && (!container.mayHoldVolumes || holdsSignals(path, source))
       return isSignals && source.window === undefined ? { files: [path] } : undefined
     },

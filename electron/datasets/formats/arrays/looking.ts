@@ -44,10 +44,7 @@ export function withContents<Value>(
   return using(open(path, scratch, mostSkipped), (root) => use({ path, nodes: catalogue(root), isNumpy }))
 }
 
-export const isLonePath = (path: string, source: FilteredSource): boolean => {
-  const given = resolve(expandHome(source.path))
-  return path === given
-}
+export const isLonePath = (path: string, source: FilteredSource): boolean => path === resolve(expandHome(source.path))
 
 const remembered = new Map<string, unknown>()
 

@@ -45,9 +45,14 @@ function runsOf(node: Node, most: number): Run[] {
 
 function fromPoints(node: Node, { points, start, rate }: Timing): Annotation[] {
   const runs = runsOf(node, LIMITS.annotations)
-  const spans = runs.map(({ first, value }, place) => ({ first, value, count: (runs.at(place + 1)?.first ?? points) - first }))
+  const spans = runs.map(({ first, value }, place) => ({
+    first,
+    value,
+    count: (runs.at(place + 1)?.first ?? points) - first,
+  }))
   const coded = spans.filter(({ value }) => value !== '0')
-  const areTriggers = median(coded.map(({ count }) => count)) < SHORTEST_STATE && 2 * coded.length <= spans.length + 1 && spans.length > 2
+  const areTriggers =
+    median(coded.map(({ count }) => count)) < SHORTEST_STATE && 2 * coded.length <= spans.length + 1 && spans.length > 2
   return (areTriggers ? coded : spans).map(({ first, value, count }) => ({
     onset: start + first / rate,
     duration: areTriggers ? 0 : count / rate,
@@ -73,7 +78,9 @@ function annotationsIn(scope: Scope, timing: Timing, source: Source, notes: Set<
   const asked = typeof source.label === 'string' ? findList(scope, source.label) : undefined
   const events = eventListsOf(scope, asked)
   if (events && !isOfPoints(events.labels)) {
-    notes.add(`Events are at the points in ${quote(events.positions.name)}, with the labels in ${quote(events.labels.name)}.`)
+    notes.add(
+      `Events are at the points in ${quote(events.positions.name)}, with the labels in ${quote(events.labels.name)}.`,
+    )
     return fromEvents(events, scope, timing)
   }
   const lists = { ...scope, others: scope.others.filter((node) => isOfPoints(node) || countOf(node) === 1) }
@@ -85,7 +92,9 @@ function annotationsIn(scope: Scope, timing: Timing, source: Source, notes: Set<
     lists.others.find((node) => isOfPoints(node) && namesTrigger(shortNameOf(node)))
   if (!labels || countOf(labels) === 0) return undefined
   if (!isOfPoints(labels) && countOf(labels) > 1) {
-    throw new InputError(`${labels.place}: it should list a label for each of the ${formatCount(timing.points)} points.`)
+    throw new InputError(
+      `${labels.place}: it should list a label for each of the ${formatCount(timing.points)} points.`,
+    )
   }
   notes.add(`Labels are in ${quote(labels.name)}.`)
   return fromPoints(labels, timing)
@@ -103,7 +112,8 @@ export function marksOf(scope: Scope, timing: Timing, source: Source, notes: Set
   const groups = runsFor('subject', subjectsIn(scope, source))
   const sessions = runsFor('session')
   const firsts = [...new Set([0, ...[...groups, ...sessions].map(({ first }) => first)])].sort((a, b) => a - b)
-  const valueAt = (runs: Run[], point: number): string | undefined => runs.findLast(({ first }) => first <= point)?.value
+  const valueAt = (runs: Run[], point: number): string | undefined =>
+    runs.findLast(({ first }) => first <= point)?.value
   return {
     sections: firsts.map((first, place) => ({
       first,

@@ -53,7 +53,9 @@ export const npyFolderFormat: Format = {
       signals: nameOf(signals),
       labels: labels && nameOf(labels),
       subjects: domains && nameOf(domains),
-      others: new Map(beside.map((file) => [nameOf(file), (samples: number) => readOneEach(() => openNpy(file), samples)])),
+      others: new Map(
+        beside.map((file) => [nameOf(file), (samples: number) => readOneEach(() => openNpy(file), samples)]),
+      ),
     }
     const openers = {
       signals: () => openNpy(signals),

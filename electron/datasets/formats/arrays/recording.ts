@@ -34,7 +34,9 @@ function matrixOf(scope: Scope, source: Source): Matrix {
   const points = sizeAlong(node.shape, axes, 'time')
   if (channels * points !== countOf(node) || countOf(node) === 0) refuse('a recording needs channels and time')
   if (points > LIMITS.recordingPoints || channels > MOST_CHANNELS) {
-    refuse(`a recording may have up to ${formatCount(MOST_CHANNELS)} channels of ${formatCount(LIMITS.recordingPoints)} points`)
+    refuse(
+      `a recording may have up to ${formatCount(MOST_CHANNELS)} channels of ${formatCount(LIMITS.recordingPoints)} points`,
+    )
   }
   const isInterleaved = channels > 1 && axes[node.isFortran ? 0 : 1] === 'channels'
   return { node, channels, points, isInterleaved }
@@ -52,10 +54,20 @@ function rateByTimes(scope: Scope, points: number): number | undefined {
 function rateFor(scope: Scope, points: number, source: Source): number {
   const rate = rateOf(scope, RATE_WORD) ?? rateOf(scope, /^frequency$/) ?? rateByTimes(scope, points) ?? source.rate
   if (rate !== undefined) return rate
-  throw new InputError(`${scope.path}: no array is named fs or srate, so the sampling rate is unknown. Set data.rate, in Hz.`)
+  throw new InputError(
+    `${scope.path}: no array is named fs or srate, so the sampling rate is unknown. Set data.rate, in Hz.`,
+  )
 }
 
-function stretchesOf(scope: Scope, { points }: Matrix, start: number, rate: number, read: Copy, source: Source, notes: Set<string>): Stretch[] {
+function stretchesOf(
+  scope: Scope,
+  { points }: Matrix,
+  start: number,
+  rate: number,
+  read: Copy,
+  source: Source,
+  notes: Set<string>,
+): Stretch[] {
   const { sections, annotations } = marksOf(scope, { points, start, rate }, source, notes)
   return sections.map(({ first, end, group, session }) => {
     const from = start + first / rate
@@ -66,7 +78,9 @@ function stretchesOf(scope: Scope, { points }: Matrix, start: number, rate: numb
       rate,
       group,
       session,
-      annotations: annotations?.filter(({ onset, duration }) => onset < to && (onset >= from || onset + duration > from)),
+      annotations: annotations?.filter(
+        ({ onset, duration }) => onset < to && (onset >= from || onset + duration > from),
+      ),
       read(channel, offset = 0, count = Infinity) {
         return read(channel, first + offset, Math.max(0, Math.min(count, end - first - offset)))
       },
@@ -87,7 +101,9 @@ export function recordingOf(contents: Contents, source: Source): Recording {
   if (other) throw new InputError(`${other.node.place}: it has ${other.channels} channels, and the first ${channels}.`)
   const rates = scopes.map((scope, place) => rateFor(scope, matrices[place].points, source))
   const spans = spansOf(whole, scopes.length, rates[0])
-  const notes = new Set([`From the array ${quote(whole.signals.name)}, as a recording of ${formatCount(channels)} channels.`])
+  const notes = new Set([
+    `From the array ${quote(whole.signals.name)}, as a recording of ${formatCount(channels)} channels.`,
+  ])
   const copies = copyChannels(matrices, source.scratch)
 
   let end = 0

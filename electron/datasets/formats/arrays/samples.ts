@@ -1,22 +1,20 @@
 // Reads the samples of an .npz, MAT or HDF5 file: alone, or as one of a dataset's many files.
-import { range, sum } from '#shared/arrays'
+import { sum } from '#shared/arrays'
 import { quote } from '#shared/format'
 import type { RoleName } from '#shared/samples/roles'
 import { NeedsWindow } from '../../recordings/recording'
-import { rolesOfChannels } from '../../roles/channels'
-import { pickChannels } from '../channels'
-import { channelsOf } from '../files/file-channels'
 import type { SampleContext } from '../format'
-import { joinRows, mayLackLabels, type Findings, type RawSample, type Source } from '../reader'
+import { mayLackLabels, type Findings, type RawSample, type Source } from '../reader'
 import { labelsOf, sideArraysOf, type Part } from './beside'
 import { USUAL_AXES } from './blocks'
 import { parseAxes } from './choosing/axes'
 import { continuityOf } from './choosing/continuous'
 import { chooseLabels } from './choosing/labels'
 import { shortNameOf } from './choosing/names'
-import { cellScopes, channelNamesOf, findWord, rateOf, scopeOf, type Scope } from './choosing/scope'
+import { cellScopes, findWord, rateOf, scopeOf, type Scope } from './choosing/scope'
 import { chooseSignals, describe, type Contents } from './choosing/signals'
 import { cutsIn } from './lists'
+import { channelPicker } from './picking'
 import { describerFor } from './side-arrays'
 import { hasCellsOfMany, holdsMany, spansOf, stackOf, type Stack } from './stack'
 
@@ -30,7 +28,8 @@ function refuseContinuous(scope: Scope, source: Source, member: Membership | und
   const namesSamples = parseAxes(source.axes ?? '').includes('samples')
   const continuity = namesSamples ? undefined : continuityOf(scope)
   const isLabelled = member !== undefined && member.given.label !== null
-  const isOneSample = continuity === 'bare' && (member ? isLabelled || mayLackLabels(source) : source.unlabelled && !rateOf(scope))
+  const isOneSample =
+    continuity === 'bare' && (member ? isLabelled || mayLackLabels(source) : source.unlabelled && !rateOf(scope))
   if (!continuity || isOneSample) return
   const { signals } = scope
   throw new NeedsWindow(
@@ -46,7 +45,9 @@ export function holdsOneSample(scope: Scope, { axes }: Pick<Source, 'axes'>): bo
 function partsOf(whole: Scope, source: Source, member: Membership | undefined, known?: string): (Part & Stack)[] {
   const scopes = hasCellsOfMany(whole) ? cellScopes(whole) : [whole]
   const isNeeded = !mayLackLabels(source) && (member?.given.label ?? null) === null
-  const first = chooseLabels(scopes[0], source, { isNeeded, known })
+  // A folder's files are first tried without labels, to see whether they have their own.
+  const mayGoByShape = member !== undefined && !source.forModel && !holdsOneSample(scopes[0], source)
+  const first = chooseLabels(scopes[0], source, { isNeeded, mayGoByShape, known })
   const label = first.map(({ name }) => name)
   return scopes.map((scope, place) => {
     const labels = place === 0 || first.length === 0 ? first : chooseLabels(scope, { label }, { isNeeded })
@@ -58,9 +59,17 @@ function partsOf(whole: Scope, source: Source, member: Membership | undefined, k
   })
 }
 
-function noteChoices({ scope, labels, axes, isGuessed }: Part & Stack, index: string | undefined, findings: Findings): void {
+function noteChoices(
+  { scope, labels, axes, isGuessed }: Part & Stack,
+  index: string | undefined,
+  findings: Findings,
+): void {
   const { signals } = scope
-  const used = [[signals.name, 'signals'], ...labels.map(({ name }) => [name, 'labels']), ...(index ? [[index, 'index']] : [])]
+  const used = [
+    [signals.name, 'signals'],
+    ...labels.map(({ name }) => [name, 'labels']),
+    ...(index ? [[index, 'index']] : []),
+  ]
   findings.notes.push(`From the arrays ${used.map(([name, role]) => `${quote(name)} (${role})`).join(', ')}.`)
   const order = axes.filter((axis) => axis !== 'spare').join(', ')
   const subject = `${signals.kind === 'cells' ? 'Each cell of ' : ''}${quote(signals.name)}`
@@ -72,29 +81,12 @@ function noteChoices({ scope, labels, axes, isGuessed }: Part & Stack, index: st
   }
 }
 
-/** The places of the channels that are signals, unless all are. */
-function pickedIn(scope: Scope, channels: number, source: Source, findings: Findings, shared: Findings): number[] | undefined {
-  const names = channelNamesOf(scope)
-  if (names?.length !== channels || (scope.isNumpy && source.literal)) {
-    const numbers = range(channels).map((channel) => String(channel + 1))
-    return source.pick && pickChannels(numbers, source.pick, scope.path)
-  }
-  const { picked, roles } = rolesOfChannels(scope.path, names, source)
-  findings.roles.push(...roles.filter(({ role }) => role !== 'signal' || source.roles))
-  const kept = picked.map((channel) => names[channel])
-  const order = channelsOf(scope.path, kept, source, shared).map((place) => picked[place])
-  return order.join() === range(channels).join() ? undefined : order
-}
-
-function withChannels(sample: RawSample, picked: readonly number[] | undefined, channels: number): RawSample {
-  // A sample with other channels than the first is refused later.
-  if (!picked || sample.channels !== channels) return sample
-  const length = sample.values.length / channels
-  const rows = picked.map((channel) => sample.values.subarray(channel * length, (channel + 1) * length))
-  return { ...sample, ...joinRows(rows, sample.place) }
-}
-
-export function* readSamples(contents: Contents, source: Source, findings: Findings, member?: Membership): Generator<RawSample> {
+export function* readSamples(
+  contents: Contents,
+  source: Source,
+  findings: Findings,
+  member?: Membership,
+): Generator<RawSample> {
   const { path } = contents
   const shared = member?.shared ?? findings
   const knownAs = (role: RoleName): string | undefined =>
@@ -111,7 +103,9 @@ export function* readSamples(contents: Contents, source: Source, findings: Findi
   const beside = sideArraysOf(parts, source, isSeveral || member !== undefined, index ? [index.name] : [])
   const originOf = describerFor(beside, { ...source, path }, findings)(labels, sum(parts.map(({ count }) => count)))
   if (isSeveral && originOf(0).group === null) {
-    findings.notes.push(`The samples of each part of ${quote(shortNameOf(whole.signals))} are kept together, as those of a subject.`)
+    findings.notes.push(
+      `The samples of each part of ${quote(shortNameOf(whole.signals))} are kept together, as those of a subject.`,
+    )
   }
 
   let sample = 0
@@ -120,10 +114,10 @@ export function* readSamples(contents: Contents, source: Source, findings: Findi
     shared.rate = source.band?.rate ?? shared.rate ?? rate
     const spans = spansOf(scope, count, rate)
     const keys = scope.signals.kind === 'cells' ? scope.signals.keys : undefined
-    let first: { channels: number; picked: number[] | undefined } | undefined
+    let pick: ReturnType<typeof channelPicker> | undefined
     let within = 0
     for (const { place, ...own } of samples()) {
-      first ??= { channels: own.channels, picked: pickedIn(scope, own.channels, source, sample ? { ...findings, roles: [] } : findings, shared) }
+      pick ??= channelPicker(scope, own.channels, source, findings, shared)
       const origin = originOf(sample)
       const read: RawSample = {
         ...own,
@@ -135,7 +129,7 @@ export function* readSamples(contents: Contents, source: Source, findings: Findi
         ...(spans && { span: spans[within], recording: scope.key ?? origin.recording ?? '1' }),
         ...((member ?? isSeveral) && { rate }),
       }
-      yield withChannels(read, first.picked, first.channels)
+      yield pick(read)
       sample++
       within++
     }

@@ -7,9 +7,18 @@ import { meaningOf } from '../../roles/words'
 import type { RawSample, Source } from '../reader'
 import { samplesIn, shapeUnder, type Axis } from './blocks'
 import { chooseAxes, type AxisEvidence, type ChosenAxes } from './choosing/axes'
-import { fitsSignals } from './choosing/labels'
+import { fitsSignals, labelLikeAmong } from './choosing/labels'
 import { labelRankOf, shortNameOf } from './choosing/names'
-import { cellScope, channelListOf, channelNamesOf, findWord, isFieldTrip, timesOf, type Scope } from './choosing/scope'
+import {
+  cellScope,
+  channelListOf,
+  channelNamesOf,
+  findWord,
+  isFieldTrip,
+  rateOf,
+  timesOf,
+  type Scope,
+} from './choosing/scope'
 import { isList } from './lists'
 import type { Cells, Node, Numbers } from './tree/node'
 import { asNumbers, countOf, numbersIn } from './tree/values'
@@ -24,7 +33,7 @@ const MOST_ASPECT = 4
 const COMPARED_CELLS = 12
 
 /** Three axes, of which the first or the last has a few colours. */
-export function looksLikeImage({ shape }: Node): boolean {
+function looksLikeImage({ shape }: Node): boolean {
   const [colours, short, long] = shape.toSorted((a, b) => a - b)
   const isAtEnd = colours === shape[0] || colours === shape[2]
   return shape.length === 3 && isAtEnd && colours <= MOST_COLOURS && short > MOST_COLOURS && long <= MOST_ASPECT * short
@@ -37,11 +46,19 @@ export function holdsMany(scope: Scope): boolean {
   const channels = channelListOf(scope)
   const isLabels = (node: Node): boolean => node !== channels && labelRankOf(node) !== undefined
   if (others.some((node) => isLabels(node) && fitsSignals(node, scope))) return true
-  return signals.shape.filter((size) => size > 1).length > 2 && !looksLikeImage(signals)
+  const hasThreeAxes = signals.shape.filter((size) => size > 1).length > 2
+  // A list as long as the time of one sample may mark its points.
+  const lists = others.filter(
+    (node) =>
+      node !== channels && fitsSignals(node, scope) && (hasThreeAxes || countOf(node) < Math.max(...signals.shape)),
+  )
+  if (labelLikeAmong(lists).length > 0) return true
+  return hasThreeAxes && (!looksLikeImage(signals) || rateOf(scope) !== undefined)
 }
 
 /** Whether each cell has several samples, as where there is a cell for each subject. */
-export const hasCellsOfMany = (scope: Scope): boolean => scope.signals.kind === 'cells' && holdsMany(cellScope(scope, 0))
+export const hasCellsOfMany = (scope: Scope): boolean =>
+  scope.signals.kind === 'cells' && holdsMany(cellScope(scope, 0))
 
 export function evidenceIn(scope: Scope, { axes, forModel }: Source, holds: AxisEvidence['holds']): AxisEvidence {
   const times = timesOf(scope)

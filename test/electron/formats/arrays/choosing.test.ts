@@ -214,6 +214,12 @@ describe('a folder', () => {
     expect(warningsOf(found)).toContain('Not read: setup.mat')
   })
 
+  test('has trials whose labels have no usual name, in a shape that a picture could have', () => {
+    const file = () => matFile({ d: { eeg: block(3, 12, 6), cond: inTurn(6) } })
+    const found = convert(folderWith({ 'S01/a.mat': file(), 'S02/a.mat': file() }))
+    expect(found).toMatchObject({ channels: 3, length: 12, labelOf: [...'121212121212'] })
+  })
+
   test("takes a subject's code from a file, and never a name", () => {
     const named = (patient) => folderWith({ 'a.mat': trials({ patient }), 'b.mat': trials({ patient }) })
     expect(convert(named('P07')).groupOf).toEqual(new Array(8).fill('P07'))

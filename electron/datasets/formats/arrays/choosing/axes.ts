@@ -40,7 +40,9 @@ const MOST_COLOURS = 4
 const CLEARLY_LONGER = 2
 
 const orders = (axes: Axis[]): Axis[][] =>
-  axes.length < 2 ? [axes] : axes.flatMap((axis) => orders(axes.filter((own) => own !== axis)).map((rest) => [axis, ...rest]))
+  axes.length < 2
+    ? [axes]
+    : axes.flatMap((axis) => orders(axes.filter((own) => own !== axis)).map((rest) => [axis, ...rest]))
 
 /** The usual order comes first. */
 function readingsOf(shape: readonly number[], holds: AxisEvidence['holds']): Axis[][] {
@@ -61,13 +63,21 @@ function ask(node: Node, cause: string, readings: readonly Axis[][]): InputError
   const options = readings.map((axes) => ({
     value: axes.filter((axis) => axis !== 'spare').join(','),
     detail: axes
-      .flatMap((axis, place) => (axis === 'spare' ? [] : `${formatCount(node.shape[place])} ${axis === 'time' ? 'points' : axis}`))
+      .flatMap((axis, place) =>
+        axis === 'spare' ? [] : `${formatCount(node.shape[place])} ${axis === 'time' ? 'points' : axis}`,
+      )
       .join(' × '),
   }))
-  const listed = listSome(options.map(({ value }) => quote(value)), 6)
-  return new InputError(`${node.place}: the shape is ${shapeText(node)}, and ${cause}. Set data.axes to one of ${listed}.`, {
-    choice: { key: 'data.axes', options },
-  })
+  const listed = listSome(
+    options.map(({ value }) => quote(value)),
+    6,
+  )
+  return new InputError(
+    `${node.place}: the shape is ${shapeText(node)}, and ${cause}. Set data.axes to one of ${listed}.`,
+    {
+      choice: { key: 'data.axes', options },
+    },
+  )
 }
 
 export const parseAxes = (text: string): (Axis | undefined)[] =>
@@ -83,9 +93,19 @@ function askedAxes(node: Node, asked: string, { holds }: AxisEvidence): Axis[] {
   const left = [...parsed]
   const axes = node.shape.map((size) => (size === 1 && parsed.length < node.shape.length ? 'spare' : left.shift()))
   const isValid = [...Object.values(OF_ONE).flat()].some(
-    (own) => own?.toSorted().join() === parsed.filter((axis) => axis !== 'samples').toSorted().join(),
+    (own) =>
+      own?.toSorted().join() ===
+      parsed
+        .filter((axis) => axis !== 'samples')
+        .toSorted()
+        .join(),
   )
-  if (isValid && left.length === 0 && new Set(parsed).size === parsed.length && axes.every((axis) => axis !== undefined)) {
+  if (
+    isValid &&
+    left.length === 0 &&
+    new Set(parsed).size === parsed.length &&
+    axes.every((axis) => axis !== undefined)
+  ) {
     return axes
   }
   const readings = readingsOf(node.shape, holds)
@@ -142,7 +162,10 @@ export function chooseAxes(node: Node, evidence: AxisEvidence, mayGuess = false)
   const fitting = all.filter((axes) => evidence.samples?.includes(sizeAlong(shape, axes, 'samples')) ?? true)
   // The labels are then refused for their shape.
   if (fitting.length === 0) return { axes: all[0] }
-  const readings = rulesFor(node, evidence).reduce((left, rule) => (left.some(rule) ? left.filter(rule) : left), fitting)
+  const readings = rulesFor(node, evidence).reduce(
+    (left, rule) => (left.some(rule) ? left.filter(rule) : left),
+    fitting,
+  )
   if (readings.length === 1) return { axes: readings[0] }
 
   const places = [...new Set(readings.map((axes) => axes.indexOf('samples')))]

@@ -23,7 +23,15 @@ function column(series: Series, name: string, field: string, owner: (index: numb
     return found ?? unreadable(own ?? series, `without ${field}, unlike the first`, 'Give each the same fields.')
   }
   const { shape, isFortran, keys, place } = series
-  return { name, place: place.slice(0, place.length - series.name.length) + name, shape, isFortran, keys, kind: 'cells', at }
+  return {
+    name,
+    place: place.slice(0, place.length - series.name.length) + name,
+    shape,
+    isFortran,
+    keys,
+    kind: 'cells',
+    at,
+  }
 }
 
 /** The members of a group that have one name but for a number, as S01 and S02 have, and one form. */
@@ -36,7 +44,8 @@ function numberedIn(struct: Struct): string[] {
   }
   const [keys = []] = [...patterns.values()].sort((a, b) => b.length - a.length)
   const [first, second] = keys.slice(0, 2).map((key) => struct.get(key)) as (Node | undefined)[]
-  const areGroups = first?.kind === 'struct' && second?.kind === 'struct' && first.fields.join() === second.fields.join()
+  const areGroups =
+    first?.kind === 'struct' && second?.kind === 'struct' && first.fields.join() === second.fields.join()
   const areDatasets = first?.kind === 'numbers' && first.attributes && keys.length >= FEWEST_NUMBERED_DATASETS
   return areGroups || areDatasets ? keys.sort(compareNames) : []
 }

@@ -14,8 +14,10 @@ import { askWhich, sizesOf, valuesIn } from './signals'
 export type LabelSource = Pick<Source, 'label' | 'group' | 'forModel' | 'inManifest'>
 
 export interface LabelSearch {
-  /** Whether it is an error to find none. Labels are only told by their shape if it is. */
+  /** Whether it is an error to find none. */
   isNeeded: boolean
+  /** Whether a list is taken for labels by its shape and values alone, even if none are needed. */
+  mayGoByShape?: boolean
   /** The name that they had in the files before, or in the training data. */
   known?: string
 }
@@ -38,6 +40,9 @@ function isLabelLike(node: Node): boolean {
   }
   return seen.size > 1
 }
+
+export const labelLikeAmong = (nodes: readonly Node[]): Node[] =>
+  nodes.filter((node) => !hasOtherMeaning(node) && isLabelLike(node))
 
 /** Also one column of a matrix, as `labels2`. */
 export function findList(scope: Scope, name: string): Node | undefined {
@@ -68,7 +73,11 @@ function bestNamed(nodes: readonly Node[], { signals }: Scope): Node[] {
   return sure.filter((node) => nearness(node, signals) === nearness(sure[0], signals))
 }
 
-export function chooseLabels(scope: Scope, source: LabelSource, { isNeeded, known }: LabelSearch): Node[] {
+export function chooseLabels(
+  scope: Scope,
+  source: LabelSource,
+  { isNeeded, mayGoByShape, known }: LabelSearch,
+): Node[] {
   const channels = channelListOf(scope)
   const subjects = source.group === undefined ? undefined : findNamed(scope.others, String(source.group))
   const others = scope.others.filter((node) => node !== channels && node !== subjects)
@@ -82,15 +91,18 @@ export function chooseLabels(scope: Scope, source: LabelSource, { isNeeded, know
   const ask = (cause: string): Error => askWhich(scope, cause, 'data.label', options, ` ${NO_LABELS_ADVICE}`)
   const single = others.filter((node) => isList(node) && countOf(node) === 1)
   const unusable = others.filter(({ kind }) => kind === 'unreadable')
-  const named = [[...fitting, ...unusable], single].map((nodes) => bestNamed(nodes, scope)).find(({ length }) => length > 0)
+  const named = [[...fitting, ...unusable], single]
+    .map((nodes) => bestNamed(nodes, scope))
+    .find(({ length }) => length > 0)
   if (named?.[0].kind === 'unreadable') throw unexpected(named[0], 'labels')
   if (named && (named.length === 1 || scope.isNumpy)) return [named[0]]
-  if (!isNeeded) return []
+  const likely = isNeeded || mayGoByShape ? labelLikeAmong(fitting) : []
+  if (!isNeeded) return likely.length === 1 && !named ? likely : []
   if (named) throw ask('several arrays are named like labels')
 
   // One of the wrong shape is refused for that.
   const misshapen = bestNamed(others, scope).slice(0, 1)
-  const likely = fitting.filter((node) => !hasOtherMeaning(node) && isLabelLike(node))
+
   if (likely.length === 1 && misshapen.every((node) => countOf(node) < countOf(likely[0]) / 2)) return likely
   if (misshapen.length > 0) return misshapen
   if (unusable.length > 0 && options.length === 0) throw unexpected(unusable[0], 'labels')

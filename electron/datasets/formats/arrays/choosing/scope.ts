@@ -71,7 +71,8 @@ export function cellScope(scope: Scope, index: number): Scope {
   return { ...scope, signals, others: withColumns(scope.others.map(own), signals), key }
 }
 
-export const cellScopes = (scope: Scope): Scope[] => range(countOf(scope.signals)).map((index) => cellScope(scope, index))
+export const cellScopes = (scope: Scope): Scope[] =>
+  range(countOf(scope.signals)).map((index) => cellScope(scope, index))
 
 export const isFieldTrip = ({ signals }: Scope): boolean => leafOf(signals.name) === 'trial'
 
@@ -100,7 +101,8 @@ const holdsNames = (node: Node): boolean =>
 function areChannelLabels(node: Node, scope: Scope): boolean {
   if (/chanlocs\.labels$/i.test(node.name) || (isFieldTrip(scope) && leafOf(node.name) === 'label')) return true
   const count = countOf(node)
-  if (scope.isNumpy || !/^labels?$/.test(wordOf(node)) || !firstArrayOf(scope.signals)?.shape.includes(count)) return false
+  if (scope.isNumpy || !/^labels?$/.test(wordOf(node)) || !firstArrayOf(scope.signals)?.shape.includes(count))
+    return false
   const hasOtherLabels = scope.others.some((other) => other !== node && labelRankOf(other) !== undefined)
   const areNames = count > 1 && textIn(firstOf(node)) !== '' && (node.kind === 'texts' || countOf(firstOf(node)) === 1)
   return areNames && (hasOtherLabels || count > MOST_LONE_CLASSES) && new Set(textsIn(node)).size === count

@@ -77,7 +77,9 @@ const KIND_WORDS = { numbers: 'numbers', texts: 'text', cells: 'a cell array', s
 
 export function unexpected(node: Node, expected: string): InputError {
   if (node.kind === 'unreadable') {
-    return node.error ?? new InputError(`${node.place}: this is ${node.what}, which Foldwise does not read. ${node.advice}`)
+    return (
+      node.error ?? new InputError(`${node.place}: this is ${node.what}, which Foldwise does not read. ${node.advice}`)
+    )
   }
   return new InputError(`${node.place}: the array holds ${KIND_WORDS[node.kind]}, not ${expected}.`)
 }
