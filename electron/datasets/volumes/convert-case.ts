@@ -43,13 +43,15 @@ async function copy(
   }
   let writer: VolumeWriter | undefined = undefined
   let count = 0
+  const plane = new Float32Array(shape.size[1] * shape.size[2])
   try {
     for (const file of files) {
       for await (const own of file.planes()) {
-        const plane = new Float32Array(own)
+        plane.set(own)
         const channel = Math.floor(count / shape.size[0])
         const depth = count++ % shape.size[0]
-        check(plane, file, depth, least)
+        // Whole numbers can only be wrong as weights.
+        if (own instanceof Float32Array || least === 0) check(plane, file, depth, least)
         hash.update(plane)
         see(plane, channel, depth)
         writer ??= new VolumeWriter(path, shape, files.length > 1 ? '<f4' : ownTypeOf(own))

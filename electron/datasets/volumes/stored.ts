@@ -65,8 +65,7 @@ export class VolumeWriter {
   write(channel: number, depth: number, values: ArrayLike<number>): void {
     const { size } = this.shape
     const Kind = OWN_TYPES[this.type]
-    const own = new Kind(values.length)
-    own.set(values)
+    const own = values instanceof Kind ? values : new Kind(values)
     this.put(own, this.placeOf((channel * size[0] + depth) * size[1] * size[2]))
   }
 

@@ -7,9 +7,19 @@ import type { Case, Levels } from './cases'
 const KEPT_VALUES = 2 ** 20
 const SHOWN_SHARES = [0.002, 0.998]
 
+/** By comparing, which is several times as fast as Math.max. */
+function largestOf(plane: Float32Array): number {
+  let largest = 0
+  for (let at = 0; at < plane.length; at++) {
+    const size = Math.abs(plane[at])
+    if (size > largest) largest = size
+  }
+  return largest
+}
+
 /** One channel. The percentiles of a large one are those of an even sample. */
 export class LevelSurvey {
-  private readonly kept: number[] = []
+  private readonly kept: Float32Array
   private readonly stride: number
   private seen = 0
   private mean = 0
@@ -19,25 +29,25 @@ export class LevelSurvey {
   constructor(voxels: number) {
     // Odd, so that it does not stay in one column.
     this.stride = voxels > KEPT_VALUES ? 2 * Math.ceil(voxels / KEPT_VALUES / 2) + 1 : 1
+    this.kept = new Float32Array(Math.ceil(voxels / this.stride))
   }
 
   add(plane: Float32Array): void {
     const { mean, variance } = meanAndVariance(plane)
     const { length } = plane
-    const { stride, seen } = this
+    const { stride, seen, kept } = this
     const gap = mean - this.mean
     this.seen += length
     this.mean += (gap * length) / this.seen
     this.squares += length * (variance + gap * (mean - this.mean))
-    let { largest } = this
-    for (let at = 0; at < length; at++) largest = Math.max(largest, Math.abs(plane[at]))
-    this.largest = largest
-    for (let at = (stride - (seen % stride)) % stride; at < length; at += stride) this.kept.push(plane[at])
+    this.largest = Math.max(this.largest, largestOf(plane))
+    let into = Math.ceil(seen / stride)
+    for (let at = into * stride - seen; at < length; at += stride) kept[into++] = plane[at]
   }
 
   finish(): Levels {
     const { mean, largest } = this
-    const sorted = Float32Array.from(this.kept).sort()
+    const sorted = this.kept.sort()
     const [low, high, dark, bright] = [...PERCENTILES, ...SHOWN_SHARES].map(
       (share) => sorted[Math.floor(share * sorted.length)],
     )
