@@ -1,5 +1,4 @@
 // Synthetic volumes for tests and measurements, as NIfTI files written from the format's specification.
-import { openVolume } from '#electron/datasets/volumes/formats/index'
 import { product, range } from '#shared/arrays'
 import { randomFor } from '#shared/random'
 import { folderWith } from './data'
@@ -74,6 +73,8 @@ export const segmenting = (path = volumeFolder(), { segment = {}, train = {}, ..
 })
 
 export async function readBack(path) {
+  // Playwright uses this file too, and cannot load the decoders' WebAssembly.
+  const { openVolume } = await import('#electron/datasets/volumes/formats/index')
   const file = await openVolume(path)
   const values = []
   for await (const plane of file.planes()) values.push(...plane)

@@ -9,6 +9,7 @@ import { scratch } from '../setting'
 import { bytesOfVolume } from '../volume-files'
 import { nifti } from '../volumes'
 import { dicom, series } from '../writers/dicom'
+import { flatSeeds } from '../writers/masks'
 import { nrrd, ORACLE, segments } from '../writers/rasters'
 import { SERIES } from './series'
 
@@ -75,6 +76,7 @@ const DATASETS = {
 
 /** What the fuzzer damages, as test/fuzz/seeds.ts describes. */
 export const seeds = () => [
+  ...flatSeeds(),
   ...OF_ORACLE.trim().split(/\s+/).map(fromOracle),
   ...Object.entries(DATASETS).map(([name, files]) => ({ name, files, path: '.' })),
   ...['fifth.nii', 'micron.nii', 'meter.nii', 'flat.nii', 'scaled.nii.gz'].map((name) => ({

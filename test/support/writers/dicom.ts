@@ -85,7 +85,7 @@ export function dicom({ syntax = '1.2.840.10008.1.2.1', ...given }) {
 }
 
 /** Axial slices, 2 mm apart and named against their order. `change` gives what differs in a slice. */
-export function series(folder, values, [depth, rows, columns], fields = {}, change = (_) => ({})) {
+export function series(folder, values, [depth, rows, columns], fields = {}, change = () => ({})) {
   const slice = (z) =>
     dicom({
       ...{

@@ -46,7 +46,8 @@ test('the Decathlon and both versions of nnU-Net give one dataset, with its name
 
 test('a case may have over ten channels, but may lack none', async () => {
   expect((await convertFiles(nnUnet(second, 12))).channels).toBe(12)
-  const { 'imagesTr/a_0001_0001.nii': _, ...files } = nnUnet(second, 3)
+  const files = nnUnet(second, 3)
+  delete files['imagesTr/a_0001_0001.nii']
   await expect(convertFiles(files)).rejects.toThrow('expected the channel a_0001_0001')
 })
 

@@ -206,6 +206,16 @@ describe('single images', () => {
   const inClasses = (extension, fields) =>
     Object.fromEntries(range(6).map((n) => [`${n % 2 ? 'ill' : 'well'}/${n}${extension}`, xRay(n, fields)]))
 
+  test('may be given alone, under any name', () => {
+    expect(convert(join(folderWith({ IM1: xRay(0) }), 'IM1'), { unlabelled: true }).samples).toBe(1)
+  })
+
+  test('that cannot be decoded are refused, or left out under data.missing', () => {
+    const path = folderWith({ ...inClasses('.dcm'), 'ill/x.dcm': xRay(7, { syntax: '1.2.840.10008.1.2.4.90' }) })
+    expect(() => convert(path)).toThrow(/x.dcm: its pixels are compressed as JPEG 2000/)
+    expect(convert(path, { missing: 'drop' }).samples).toBe(6)
+  })
+
   test.each([
     ['X-rays', inClasses('.dcm')],
     ['X-rays without an extension', inClasses('')],

@@ -3,7 +3,7 @@ import { basename } from 'node:path'
 import { InputError } from '#shared/errors'
 import type { FileSample, Format, SampleContext } from '../../../formats/format'
 import { pictureSample } from '../../../formats/images/sample'
-import { surveyPictures } from '../../../formats/images/survey'
+import { goesOnAfterDamage, surveyPictures } from '../../../formats/images/survey'
 import { mayLackLabels, type Findings, type RawSample, type Source } from '../../../formats/reader'
 import type { PictureFacts } from '../../../pictures/picture'
 import { Units } from '../../../recordings/units'
@@ -44,7 +44,7 @@ function subjectOf({ patient, study, path }: DicomImage, { findings, notes }: Sa
   return pseudonymOf(patient ?? (study || path), study)
 }
 
-function readSample(path: string, context: SampleContext): FileSample {
+function decodeSample(path: string, context: SampleContext): FileSample {
   const image = readOneFrame(path)
   const frames = openFrames(image, typeFor([image]))
   try {
@@ -53,6 +53,18 @@ function readSample(path: string, context: SampleContext): FileSample {
     return { ...sample, group: context.given.group ?? subjectOf(image, context) }
   } finally {
     frames.close()
+  }
+}
+
+function readSample(path: string, context: SampleContext): FileSample {
+  try {
+    return decodeSample(path, context)
+  } catch (error) {
+    const form = context.findings.pictures
+    if (!(error instanceof InputError) || !form || !goesOnAfterDamage(context.source)) throw error
+    const { channels, height, width } = form
+    const values = new Float32Array(channels * height * width).fill(NaN)
+    return { values, channels, image: [height, width], group: basename(path), problem: error.message }
   }
 }
 
@@ -67,7 +79,7 @@ function* readAlone(source: Source, findings: Findings): Generator<RawSample> {
   }
   const given = { label: null, group: null }
   const context = { source, findings, notes: new Set<string>(), units: new Units(), given }
-  yield { ...given, ...readSample(path, context), place: path, origin: [name] }
+  yield { ...given, ...decodeSample(path, context), place: path, origin: [name] }
   findings.notes.push(...context.notes)
 }
 
@@ -82,6 +94,7 @@ export const dicomPictureFormat: Format = {
   family: 'pictures',
   isOwnFile: isDicomFile,
   namesSubject,
+  recognise: ({ path, isFolder }) => (!isFolder && isDicomFile(path) ? { files: [path] } : undefined),
   read: readAlone,
   readSample,
   lookAtPicture: (path) => factsOf(readOneFrame(path)),
