@@ -43,8 +43,9 @@ export function shapeFor(name) {
 
 /** Raw values far from 0, so that an export without its preprocessing would show. */
 export function briefExperiment(name, more = {}) {
-  if (taskFor(name) === 'segment')
+  if (taskFor(name) === 'segment') {
     return segmenting(undefined, { model: { name, widths: [8, 8] }, train: { steps: 6 } })
+  }
   const { channels, length, image } = shapeFor(name)
   const data = sines({ samples: 30, length })
   const path = npyFolder({

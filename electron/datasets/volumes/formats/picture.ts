@@ -8,6 +8,7 @@ import { turn, turnedSize } from '../../pictures/turning'
 import { coloursOf, holdsColours } from '../pictures/colours'
 import { valuesOf } from '../pictures/legend'
 import { snapped } from '../pictures/snap'
+import { hidesStack } from '../pictures/stacks'
 import { writePicture } from '../pictures/write'
 import type { Opening, VolumeFile, VolumeFormat, Voxels } from './format'
 
@@ -76,6 +77,7 @@ async function spacingOf(path: string, { kind, orientation }: PictureHead): Prom
 }
 
 export async function openPicture(path: string, opening: Opening): Promise<VolumeFile> {
+  if (hidesStack(path)) return (await import('./tiff/tiff')).openTiff(path)
   const head = lookAtPicture(path)
   const isImage = (opening.part ?? 'image') === 'image'
   const channels = isImage ? ofImage(path, head, opening) : ofMask(path, head, opening.part === 'mask' ? opening : {})
@@ -89,8 +91,9 @@ export async function openPicture(path: string, opening: Opening): Promise<Volum
   async function* planes(): AsyncGenerator<Voxels> {
     // Decoding does not yield, so others get their turn first.
     await setImmediate()
-    for (const values of channels.read())
+    for (const values of channels.read()) {
       yield turn({ values, height: head.height, width: head.width }, borrowed).values
+    }
   }
 
   const writeLike: VolumeFile['writeLike'] = (target, volume) => writePicture(target, { size, spacing }, volume)

@@ -31,11 +31,12 @@ function ofGreys({ colours, hasOneBesideWhite }: Seen): Legend | undefined {
 export function legendFor(seen: Seen, like?: Legend): Legend | undefined {
   const { colours, indices } = seen
   if (colours.every(isGrey)) return like ?? ofGreys(seen)
-  if (like)
+  if (like) {
     return {
       ...like,
       entries: numbered(like.entries, like.style === 'colour' ? colours : colours.filter((own) => !isGrey(own))),
     }
+  }
   // A palette that a compressor made has its colours in any order.
   if (indices && (indices.get(BLACK) ?? 0) === 0 && colours.every((own) => indices.has(own) || isGrey(own))) {
     const entries = [...indices].map(([colour, value]) => ({ colour, value }))

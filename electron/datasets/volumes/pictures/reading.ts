@@ -8,6 +8,7 @@ import { isPicture } from '../formats'
 import type { Listed } from '../listing'
 import { colourName, coloursOf, gapBetween, greyOf, holdsColours, isGrey, nearestOf, WHITE } from './colours'
 import { legendFor } from './legend'
+import { hidesStack } from './stacks'
 import { classesAmong, GAPS, hasStrays } from './strays'
 import { ColourSurvey } from './survey'
 
@@ -19,8 +20,10 @@ export interface Pictures {
   notes: string[]
 }
 
+const isFlatPicture = (path: string): boolean => isPicture(path) && !hidesStack(path)
+
 function settleColour(cases: readonly Listed[], like: boolean | undefined): { isColour?: boolean; notes: string[] } {
-  const paths = cases.flatMap(({ images }) => (images.length === 1 && isPicture(images[0]) ? images : []))
+  const paths = cases.flatMap(({ images }) => (images.length === 1 && isFlatPicture(images[0]) ? images : []))
   const heads = paths.map((path) => lookAtPicture(path))
   if (heads.length === 0 || heads.some(({ channels, isColour }) => channels > 1 && !isColour)) return { notes: [] }
   const isColour = like ?? heads.some((head) => head.isColour)
@@ -90,7 +93,7 @@ export function settlePictures(
   { literal, like }: { literal?: boolean; like?: Conventions },
 ): Pictures {
   const { isColour, notes } = settleColour(cases, like?.isColour)
-  const paths = cases.flatMap(({ mask }) => (mask && !literal && isPicture(mask) ? mask : []))
+  const paths = cases.flatMap(({ mask }) => (mask && !literal && isFlatPicture(mask) ? mask : []))
   const masks = settleMasks(paths, like?.legend)
   const legend = masks.reading.masks?.legend
   return {

@@ -21,8 +21,9 @@ export const hasPlanarModel = (asked: Experiment, dataset: DatasetInfo): boolean
 
 export function refuseTwoSides({ segment = {}, model }: Experiment): void {
   const key = WITH_SIDES.find((own) => segment[own]?.length === 2)
-  if (key)
+  if (key) {
     throw new InputError(`segment.${key} has two numbers, but ${model.name} is 3D. Give three, or choose unet2d.`)
+  }
 }
 
 /** With a height and a width wherever sides are given. */
