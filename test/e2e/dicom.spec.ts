@@ -32,7 +32,7 @@ test('one of several DICOM series is chosen, and the patients are the groups', {
   await goTo(page, 'New run')
   await answerDialogWith(folderWith(Object.assign({}, ...range(3).map(filesOf))))
   await page.getByRole('button', { name: 'Choose folder…' }).click()
-  const venous = page.getByRole('button', { name: '3 CT venous, 12 x 16 x 14' })
+  const venous = page.getByRole('button', { name: 'CT venous series 3, 12 x 16 x 14' })
   await expect(venous).toBeVisible()
   expect(await violationsOn(page)).toEqual([])
   await venous.click()

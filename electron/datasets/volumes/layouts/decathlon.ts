@@ -65,8 +65,9 @@ function asListed({ described: { path }, listed }: DatasetJson): Listed[] | unde
   const seen = new Set<string>()
   for (const { name: given, images, label } of listed) {
     const [mask, ...files] = [label, ...images].map((file) => findNamedFile(path, file))
-    if (!mask || !isVolume(mask) || !files.every((file): file is string => file !== undefined && isVolume(file)))
+    if (!mask || !isVolume(mask) || !files.every((file): file is string => file !== undefined && isVolume(file))) {
       return undefined
+    }
     const name =
       given?.replace(/[^\p{L}\p{N}_.-]+/gu, '_') ?? stemOf(files[0]).replace(/_0000$/, files.length > 1 ? '' : '$&')
     if (seen.has(name)) throw new InputError(`${path}: it lists two volumes that are named ${name}.`)

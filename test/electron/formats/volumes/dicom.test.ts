@@ -86,13 +86,14 @@ describe('several series of a study', () => {
 
   test('are otherwise listed, and chosen by number or description', async () => {
     const options = [
-      { value: '2', detail: 'CT T1, 4 x 3 x 5' },
-      { value: '3', detail: 'CT T1 contrast, 2 x 3 x 5' },
+      { value: 'CT T1', detail: 'series 2, 4 x 3 x 5' },
+      { value: 'CT T1 contrast', detail: 'series 3, 2 x 3 x 5' },
     ]
     await expect(convertFiles(both)).rejects.toMatchObject({ choice: { key: 'data.series', options } })
     for (const [series, depth] of [
       ['3', 2],
       ['t1', 4],
+      ['CT T1', 4],
       ['contrast', 2],
     ]) {
       expect((await convertFiles(both, { series })).volumes.size[0]).toBe(depth)

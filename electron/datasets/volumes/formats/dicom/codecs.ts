@@ -77,8 +77,9 @@ function fromLossless({ path, rows, columns, samples, bitsAllocated }: DicomImag
   if (scan[0] !== samples || bitsAllocated > (samples > 1 ? 8 : 16)) {
     throw unreadPacking(path, 'lossless JPEG in several scans or with many bits')
   }
-  if (!packed.includes(END, packed.length - Math.min(packed.length, 1024)))
+  if (!packed.includes(END, packed.length - Math.min(packed.length, 1024))) {
     throw damaged(path, 'its lossless JPEG ends early')
+  }
   const decoder = new LosslessDecoder()
   let values
   try {
@@ -95,8 +96,9 @@ function fromJpeg(image: DicomImage, packed: Buffer): Uint8Array {
   if (bitsStored > 8) throw unreadPacking(path, `JPEG of ${bitsStored} bits`)
   const file = photometric === 'RGB' ? Buffer.concat([NOT_YCBCR, packed.subarray(2)]) : packed
   const { values, step } = decodeJpeg(path, file, ({ height, width, components }) => {
-    if (height !== rows || width !== columns || components !== samples)
+    if (height !== rows || width !== columns || components !== samples) {
       throw damaged(path, 'its JPEG is of another size')
+    }
   })
   const bytes = bitsAllocated / 8
   const output = new Uint8Array(rows * columns * samples * bytes)

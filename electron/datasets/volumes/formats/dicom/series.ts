@@ -115,12 +115,18 @@ function matching(all: readonly Series[], asked: string): readonly Series[] {
 }
 
 function askWhich(place: string, cause: string, among: readonly Series[]): InputError {
-  const options = among.map((series) => ({
-    value: series.name,
-    detail: [firstOf(series).description, describeSize(sizeOf(series))].filter(Boolean).join(', '),
-  }))
+  const detailOf = (series: Series): string =>
+    [firstOf(series).description, describeSize(sizeOf(series))].filter(Boolean).join(', ')
+  // A number may mean another kind of series in the next patient, so a description is offered where it will do.
+  const options = among.map((series) => {
+    const { description } = firstOf(series)
+    const isTelling = description.includes(' ') && matching(among, description).length === 1
+    return isTelling
+      ? { value: description, detail: `series ${series.name}, ${describeSize(sizeOf(series))}` }
+      : { value: series.name, detail: detailOf(series) }
+  })
   const listed = listSome(
-    options.map(({ value, detail }) => `${value} (${detail})`),
+    among.map((series) => `${series.name} (${detailOf(series)})`),
     12,
   )
   return new InputError(
@@ -146,7 +152,8 @@ export async function chooseSeries(
   const fitting = mask ? narrowed(likely, (series) => liesOn(series, mask)) : likely
   if (fitting.length === 1) return { ...fitting[0], note: "Of several series, the one on its mask's grid is read." }
   const originals = narrowed(fitting, isOriginal)
-  if (originals.length === 1)
+  if (originals.length === 1) {
     return { ...originals[0], note: 'Of several series, the original one is read, and not those derived from it.' }
+  }
   throw askWhich(place, `it has ${likely.length} series that could be meant`, likely)
 }
