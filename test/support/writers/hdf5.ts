@@ -54,8 +54,9 @@ export async function mat73File(variables) {
         return empty
       }
       if (is === 'cell') return references(group, name, items, shape)
-      if (is !== 'struct')
+      if (is !== 'struct') {
         return group.create_dataset({ name, data: ARRAYS[type].from(values), shape: shape.toReversed() })
+      }
       const struct = group.create_group(name)
       for (const field of Object.keys(items[0])) {
         const column = items.map((item) => item[field])

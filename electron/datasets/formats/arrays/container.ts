@@ -51,8 +51,9 @@ function* trialsOf(container: Container, path: string, context: SampleContext): 
 
 function sampleOf(container: Container, path: string, context: SampleContext): FileSample {
   const [{ values, channels, image, rate, label, group }, another] = trialsOf(container, path, context)
-  if (another as Trial | undefined)
+  if (another as Trial | undefined) {
     throw new InputError(`${path}: it holds several samples. Name its axes in data.axes.`)
+  }
   return { values, channels, image, rate, label, group }
 }
 

@@ -29,8 +29,9 @@ export const oneEachIn = (node: Node, samples: number): string[] =>
 export function columnsIn(node: Node, samples: number, mayBeRows = false): string[][] {
   const along = node.shape.indexOf(samples)
   const targets = countOf(node) / samples
-  if (node.shape.length !== 2 || along < 0 || (along > 0 && !mayBeRows) || targets < 2)
+  if (node.shape.length !== 2 || along < 0 || (along > 0 && !mayBeRows) || targets < 2) {
     return [oneEachIn(node, samples)]
+  }
   if (targets > LIMITS.targets || samples * targets > LIMITS.targetValues) {
     throw new InputError(
       `${node.place}: the shape is ${shapeText(node)}; there may be up to ${formatCount(LIMITS.targets)} targets, and ${formatCount(LIMITS.targetValues)} values of them in all.`,

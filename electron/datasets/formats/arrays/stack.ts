@@ -8,7 +8,7 @@ import type { RawSample, Source } from '../reader'
 import { samplesIn, shapeUnder, type Axis } from './blocks'
 import { chooseAxes, type AxisEvidence, type ChosenAxes } from './choosing/axes'
 import { fitsSignals, labelLikeAmong } from './choosing/labels'
-import { labelRankOf, shortNameOf } from './choosing/names'
+import { labelRankOf, shortNameOf, wordOf } from './choosing/names'
 import {
   cellScope,
   channelListOf,
@@ -63,7 +63,9 @@ export const hasCellsOfMany = (scope: Scope): boolean =>
 export function evidenceIn(scope: Scope, { axes, forModel }: Source, holds: AxisEvidence['holds']): AxisEvidence {
   const times = timesOf(scope)
   const channels = channelNamesOf(scope)?.length
-  return { asked: axes, holds, channels, points: times && countOf(times), model: forModel, isNumpy: scope.isNumpy }
+  const isNamedImages = /^(image|img|picture)s?$/.test(wordOf(scope.signals))
+  const points = times && countOf(times)
+  return { asked: axes, holds, channels, points, model: forModel, isNumpy: scope.isNumpy, isNamedImages }
 }
 
 function cellStack(scope: Scope, cells: Cells, source: Source): Stack {

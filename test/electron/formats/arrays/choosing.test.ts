@@ -107,6 +107,10 @@ describe('the axes', () => {
     expect(read({ X: block(8, 5, 3, 6), y: inTurn(6) })).toMatchObject({ image: [8, 5], channels: 3, samples: 6 })
   })
 
+  test('of grey images are told by their name', () => {
+    expect(read({ images: block(8, 5, 6), y: inTurn(6) })).toMatchObject({ image: [8, 5], channels: 1, samples: 6 })
+  })
+
   test('of an .npz stay in the usual order', () => {
     const path = fileWith('a.npz', npzFile({ x: npy(noise(120), [6, 10, 2]), y: npy(inTurn(6)) }))
     expect(convert(path)).toMatchObject({ channels: 10, length: 2 })

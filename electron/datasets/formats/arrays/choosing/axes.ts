@@ -16,6 +16,8 @@ export interface AxisEvidence {
   points?: number
   model?: SampleShape
   isNumpy?: boolean
+  /** Its name is that of images. */
+  isNamedImages?: boolean
   /** The labels are a column, as beside a matrix with a sample in each row. */
   hasLabelColumn?: boolean
 }
@@ -115,7 +117,7 @@ function askedAxes(node: Node, asked: string, { holds }: AxisEvidence): Axis[] {
 
 /** Each rule in turn keeps the readings that agree with it, unless none does. */
 function rulesFor({ shape, isFortran }: Node, evidence: AxisEvidence): ((axes: Axis[]) => boolean)[] {
-  const { samples, channels, points, model, isNumpy, hasLabelColumn } = evidence
+  const { samples, channels, points, model, isNumpy, isNamedImages, hasLabelColumn } = evidence
   const size = (axes: Axis[], axis: Axis): number => sizeAlong(shape, axes, axis)
   const isImage = (axes: Axis[]): boolean => axes.includes('height')
   const fitsModel = (axes: Axis[]): boolean =>
@@ -126,6 +128,7 @@ function rulesFor({ shape, isFortran }: Node, evidence: AxisEvidence): ((axes: A
     (axes) => Boolean(isNumpy) && axes.join() === USUAL_AXES[shape.length]?.join(),
     fitsModel,
     (axes) => size(axes, 'samples') === samples?.[0],
+    (axes) => Boolean(isNamedImages) && isImage(axes),
     (axes) => size(axes, 'channels') === channels,
     (axes) => size(axes, 'time') === points,
     (axes) => size(axes, 'time') * size(axes, 'height') * size(axes, 'width') > 1,

@@ -43,7 +43,7 @@ function numberedIn(struct: Struct): string[] {
     same.push(field)
   }
   const [keys = []] = [...patterns.values()].sort((a, b) => b.length - a.length)
-  const [first, second] = keys.slice(0, 2).map((key) => struct.get(key)) as (Node | undefined)[]
+  const [first, second] = keys.slice(0, 2).map((key) => struct.get(key))
   const areGroups =
     first?.kind === 'struct' && second?.kind === 'struct' && first.fields.join() === second.fields.join()
   const areDatasets = first?.kind === 'numbers' && first.attributes && keys.length >= FEWEST_NUMBERED_DATASETS

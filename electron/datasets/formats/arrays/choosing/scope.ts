@@ -101,8 +101,9 @@ const holdsNames = (node: Node): boolean =>
 function areChannelLabels(node: Node, scope: Scope): boolean {
   if (/chanlocs\.labels$/i.test(node.name) || (isFieldTrip(scope) && leafOf(node.name) === 'label')) return true
   const count = countOf(node)
-  if (scope.isNumpy || !/^labels?$/.test(wordOf(node)) || !firstArrayOf(scope.signals)?.shape.includes(count))
+  if (scope.isNumpy || !/^labels?$/.test(wordOf(node)) || !firstArrayOf(scope.signals)?.shape.includes(count)) {
     return false
+  }
   const hasOtherLabels = scope.others.some((other) => other !== node && labelRankOf(other) !== undefined)
   const areNames = count > 1 && textIn(firstOf(node)) !== '' && (node.kind === 'texts' || countOf(firstOf(node)) === 1)
   return areNames && (hasOtherLabels || count > MOST_LONE_CLASSES) && new Set(textsIn(node)).size === count
