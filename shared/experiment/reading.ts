@@ -37,7 +37,7 @@ export const ofTables = {
   header: choice(
     { yes: 'The first row names the columns.', no: 'The first row is a sample.' },
     'Header',
-    'For CSV, .tsv and .txt: whether there is one.',
+    'For a table: whether there is one.',
     'as it looks',
   ),
   label: z
@@ -76,7 +76,7 @@ export const ofTables = {
     .meta(
       about(
         'Channels in a row',
-        'For CSV, .tsv and .txt: a row holds this many channels, one after the other.',
+        'For a table: a row holds this many channels, one after the other.',
         'from the column names, else 1',
       ),
     ),
@@ -86,7 +86,7 @@ export const ofTables = {
     'For tables. The other mark separates thousands.',
     'as the numbers show',
   ),
-  layout: choice(LAYOUTS, 'Layout', 'For CSV: what a row is.', 'as the header suggests'),
+  layout: choice(LAYOUTS, 'Layout', 'For a table: what a row is.', 'as the header suggests'),
   array: name
     .optional()
     .meta(

@@ -9,6 +9,7 @@ import { csvRows } from '../support/data'
 import { DATA, scratch } from '../support/setting'
 import { measure, report } from '../support/targets'
 import { dialogues } from './conversations'
+import { membraneChecks } from './membranes'
 import { methodChecks } from './methods'
 import { nullChecks } from './nulls'
 import { pictureChecks } from './pictures'
@@ -127,6 +128,7 @@ await measure({
   webgpu: onWebGpu,
   emg,
   shuffled,
+  ...membraneChecks,
   ...methodChecks,
   ...nullChecks,
   ...pictureChecks,
