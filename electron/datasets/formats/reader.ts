@@ -58,6 +58,10 @@ export type FilteredSource = DataSource & {
   filter?: Filter
   /** Those of the training data, which nothing is inferred against. */
   like?: Conventions
+  /** The training data, whose patients are to have the same pseudonyms here. */
+  patientsOf?: DataSource
+  /** Has met those already. */
+  pseudonymOf?: (patient: string, study: string) => string
 }
 
 /** What only shows once all the data has been seen. */

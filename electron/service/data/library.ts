@@ -32,7 +32,7 @@ import { withLibraries } from '../../files/on-demand'
 import { askReader, removeUnusedCopies, type Conversion } from './converter'
 
 /** Rises when reading learns something that the entries stored earlier lack. */
-const READING_VERSION = 3
+const READING_VERSION = 4
 
 /** Rises when aligning gives other values, since an aligned copy's fingerprint is that of its recipe. */
 const ALIGNING_VERSION = 1
@@ -68,7 +68,7 @@ export class Library {
   ) {}
 
   /** For a glance, as at each keystroke in the form, any earlier check of the copy will do. */
-  async open({ filter, like, ...given }: FilteredSource, isGlance = false): Promise<DatasetEntry> {
+  async open({ filter, like, patientsOf, ...given }: FilteredSource, isGlance = false): Promise<DatasetEntry> {
     const asked = { ...given, annotations: given.annotations && resolve(expandHome(given.annotations)) }
     const { path, files, testSibling } = await withLibraries(() => locateDataset(asked))
     const options = READ_OPTION_NAMES.filter((name) => asked[name] !== undefined).map(
@@ -79,8 +79,10 @@ export class Library {
       ...Object.fromEntries(options),
       ...(filter && { filter }),
       ...(like && { like }),
+      ...(patientsOf && { patientsOf }),
     }
-    const conversion = { source, key: JSON.stringify(source), stamp: stampOf(files) }
+    const ofTraining = patientsOf ? await withLibraries(() => locateDataset(patientsOf).files) : []
+    const conversion = { source, key: JSON.stringify(source), stamp: stampOf([...files, ...ofTraining]) }
     const { entry, warnings } = await this.findOrMake(conversion, isGlance)
     return { ...entry, testSibling, warnings: [...entry.warnings, ...warnings] }
   }

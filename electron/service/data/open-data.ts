@@ -13,6 +13,7 @@ import { readSampleIndex } from '../../datasets/labels/targets'
 import { foldedName } from '../../datasets/names'
 import { filterOf } from '../../datasets/signals/preprocess'
 import { keepsNames } from '../../datasets/subjects'
+import { PATIENT_ROLE } from '../../datasets/volumes/formats/dicom/patient'
 import type { Workspace } from '../../store/workspace'
 import type { ServiceContext } from '../context'
 import { alignmentFor, alignmentWarnings, batchesIn, type Reading } from './aligning'
@@ -72,7 +73,9 @@ export async function openDataset(
   const ofTestArray = isKerasTest
     ? { array: (data.array ?? 'x_train').replace(/train/i, 'test'), label: undefined }
     : {}
-  const source = { ...data, path, ...ofOtherFile, ...ofTestArray }
+  const hasPatients = like?.roles.some(({ name }) => name === PATIENT_ROLE.name) ?? false
+  const patientsOf = hasPatients ? { ...data, ...(spec.takesUnlabelled && { unlabelled: true }) } : undefined
+  const source = { ...data, path, ...ofOtherFile, ...ofTestArray, patientsOf }
   const open = (own: FilteredSource): Promise<DatasetEntry> =>
     library.open(own, isOnlyPlan).catch((error: unknown) => {
       if (!(error instanceof InputError) || needsLabels) throw error

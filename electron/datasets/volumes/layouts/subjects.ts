@@ -44,7 +44,7 @@ export function identify(
 
   const groups = new NameColumn()
   const origins = new OriginTable()
-  const pseudonymOf = pseudonyms()
+  const pseudonymOf = source.pseudonymOf ?? pseudonyms()
   for (const [sample, listed] of cases.entries()) {
     const patient = usesPatients ? patients[sample] : undefined
     const group =

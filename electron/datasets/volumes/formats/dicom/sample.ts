@@ -36,8 +36,8 @@ function factsOf(image: DicomImage): PictureFacts {
 }
 
 /** Where an anonymiser has left no patient, the images of one study still stay together. */
-function subjectOf({ patient, study, path }: DicomImage, { findings, notes }: SampleContext): string {
-  const pseudonymOf = namers.get(findings) ?? pseudonyms()
+function subjectOf({ patient, study, path }: DicomImage, { source, findings, notes }: SampleContext): string {
+  const pseudonymOf = namers.get(findings) ?? source.pseudonymOf ?? pseudonyms()
   if (!namers.has(findings) && !findings.roles.some(({ role }) => role === 'subject')) findings.roles.push(PATIENT_ROLE)
   namers.set(findings, pseudonymOf)
   notes.add(patient ? PATIENT_NOTE : 'Where DICOM names no patient, each study is a subject.')
