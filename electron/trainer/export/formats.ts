@@ -8,7 +8,7 @@ import { BLENDED_MODELS } from '#shared/experiment/catalogue'
 import { reading } from '../../files/disk'
 import { checkSize } from '../../files/text'
 import type { Format, Predictor } from './format'
-import { onnx } from './onnx'
+import { onnx } from './onnx/onnx'
 import { savedModel } from './saved-model'
 import { tfjs } from './tfjs'
 

@@ -1,7 +1,7 @@
 // Collects ONNX nodes and writes model.onnx. The field numbers are those of onnx.proto.
 import protobuf from 'protobufjs'
-import { bytesOf } from '../../files/disk'
-import { BATCH, type Shape } from '../engine/ir'
+import { bytesOf } from '../../../files/disk'
+import { BATCH, type Shape } from '../../engine/ir'
 
 /** Old enough for any runtime of recent years. */
 const IR_VERSION = 7

@@ -1,6 +1,6 @@
 // Our images have their channels last and ONNX's first, so a value is turned only when it must be.
-import type { Node, OpName } from '../engine/ir'
-import type { OnnxGraph } from './onnx-graph'
+import type { Node, OpName } from '../../engine/ir'
+import type { OnnxGraph } from './graph'
 
 /** A node's value, made when it is first asked for, in the layout that is asked for. */
 export interface Value {

@@ -1,9 +1,9 @@
 // Each op as ONNX nodes.
-import { Z_SCORE_FLOORS, type Node, type OpAttributes, type OpName } from '../engine/ir'
-import { lacksOp } from './format'
-import { INT64, type OnnxGraph } from './onnx-graph'
-import { asTheyAre, image, inOurOrder, plain, turnedKernel, valuesOf, type Rule, type Value } from './onnx-values'
-import { volumeRules } from './onnx-volume-rules'
+import { Z_SCORE_FLOORS, type Node, type OpAttributes, type OpName } from '../../engine/ir'
+import { lacksOp } from '../format'
+import { INT64, type OnnxGraph } from './graph'
+import { asTheyAre, image, inOurOrder, plain, turnedKernel, valuesOf, type Rule, type Value } from './values'
+import { volumeRules } from './volume-rules'
 
 const MAPS = { elu: 'Elu', sigmoid: 'Sigmoid', exp: 'Exp', log: 'Log', sqrt: 'Sqrt', abs: 'Abs' }
 const COMBINATIONS = { add: 'Add', subtract: 'Sub', multiply: 'Mul', divide: 'Div' }

@@ -1,8 +1,8 @@
 // The ops on volumes as ONNX nodes.
 import { range } from '#shared/arrays'
-import type { Node } from '../engine/ir'
-import type { OnnxGraph } from './onnx-graph'
-import { inOurOrder, turnedKernel, type Rule, type Value } from './onnx-values'
+import type { Node } from '../../engine/ir'
+import type { OnnxGraph } from './graph'
+import { inOurOrder, turnedKernel, type Rule, type Value } from './values'
 
 /** ONNX has the channels first. Both kinds of kernel go from [side, side, side, a, b] to [b, a, side, side, side]. */
 function convolution(graph: OnnxGraph, op: string, x: Value, kernel: Node, more: Record<string, number[]> = {}): Value {
