@@ -84,8 +84,8 @@ export class Signals {
   }
 
   /** Into the same place in `target` as when the whole sample is read. */
-  readRow(sample: number, start: number, target: Float32Array): void {
-    readElements(this.file, target.subarray(start, start + this.length), sample * target.length + start)
+  readPart(sample: number, start: number, count: number, target: Float32Array): void {
+    readElements(this.file, target.subarray(start, start + count), sample * target.length + start)
   }
 
   readMany(first: number, count: number): Float32Array {

@@ -2,15 +2,15 @@
 // put in a hash table, and a rolling hash then looks for them inside every other, so the time is linear.
 import { range, spreadOver } from '#shared/arrays'
 import type { Timeline } from '#shared/samples/dataset'
-import { powerOfTwoFrom } from '../dsp/fourier'
+import { Heads, mix } from './heads'
 import type { Values } from './values'
 
 /** One way in which two windows can have the same points. */
 interface Likeness {
   /** The points that a window must share with another. */
   head: number
-  /** A number for each point, which is the same wherever that point is. Returns how many there are. */
-  encode(sample: Float32Array, codes: Int32Array): number
+  /** A number for each point, which is the same wherever that point is. Gives up to `most`, and returns how many. */
+  encode(sample: Float32Array, codes: Int32Array, most: number): number
   /** Whether a start like this one could be told from others. */
   isTelling(codes: Int32Array): boolean
   /** A figure of the head that starts at `from`, to spare most reads. */
@@ -21,11 +21,6 @@ interface Likeness {
 
 const FEWEST_POINTS = 8
 const MOST_SAMPLED_STEPS = 10_000
-
-const mix = (code: number, word: number): number => {
-  const product = Math.imul(code ^ word, 0x9e3779b1)
-  return product ^ (product >>> 15)
-}
 
 /** A few channels tell windows apart. Short windows need more of them. Returns where each starts in a sample. */
 function channelsToHash({ channels, length, ...values }: Values): number[] {
@@ -98,13 +93,13 @@ function sameValues(values: Values, starts: readonly number[]): Likeness {
     .filter(Number.isInteger)
   return {
     head: Math.max(3, head),
-    encode(sample, codes) {
+    encode(sample, codes, most) {
       const words = new Int32Array(sample.buffer, sample.byteOffset, sample.length)
-      codes.fill(0)
+      codes.fill(0, 0, most)
       for (const start of starts) {
-        for (let point = 0; point < length; point++) codes[point] = mix(codes[point], words[start + point])
+        for (let point = 0; point < most; point++) codes[point] = mix(codes[point], words[start + point])
       }
-      return length
+      return most
     },
     isTelling: (codes) =>
       new Set(codes).size >= 3 && codes.filter((code, at) => code !== codes[at - 1]).length > 0.6 * codes.length,
@@ -113,6 +108,9 @@ function sameValues(values: Values, starts: readonly number[]): Likeness {
       spans.some((span) => shift + head <= span && continuesIn(span, earlier, later, shift)),
   }
 }
+
+/** A bend needs so many points after its own. */
+const BEND_POINTS = 2
 
 const bendAt = (sample: Float32Array, at: number): number => sample[at] - 2 * sample[at + 1] + sample[at + 2]
 
@@ -132,15 +130,16 @@ function sameShape({ length }: Values, starts: readonly number[]): Likeness {
   const head = Math.min(Math.ceil(32 / starts.length), (length >> 1) - 2)
   return {
     head: head * starts.length < 12 ? Infinity : head,
-    encode(sample, codes) {
-      codes.fill(1)
+    encode(sample, codes, most) {
+      const count = Math.min(most, length - BEND_POINTS)
+      codes.fill(1, 0, count)
       for (const start of starts) {
-        for (let point = 0; point < length - 2; point++) {
+        for (let point = 0; point < count; point++) {
           const size = Math.abs(sample[start + point + 1]) + Math.abs(sample[start + point])
           codes[point] = 2 * codes[point] + Number(bendAt(sample, start + point) > 1e-5 * size)
         }
       }
-      return length - 2
+      return count
     },
     isTelling: (codes) => codes.filter((code, at) => code !== codes[at - 1]).length > codes.length / 5,
     mark: (sample, from) => totalBend(sample, starts[0] + from, head >> 1) / totalBend(sample, starts[0] + from, head),
@@ -202,53 +201,34 @@ class Chains {
   }
 }
 
-const BASE = 0x01000193
-/** Of the windows that start alike, only so many are looked at. */
-const MOST_IN_A_SLOT = 8
-
 function linkBy(likeness: Likeness, values: Values, starts: readonly number[], chains: Chains): void {
   const { samples, channels, length } = values
   const { head } = likeness
   if (!(head <= 0.75 * length)) return
-  const slots = new Int32Array(powerOfTwoFrom(8 * samples)).fill(-1)
-  const next = new Int32Array(samples)
-  const keys = new Int32Array(samples)
-  const depths = new Uint8Array(slots.length)
+  const heads = new Heads(samples, head)
   const marks = new Float32Array(samples)
   const codes = new Int32Array(length)
   const own = new Float32Array(channels * length)
   const other = new Float32Array(channels * length)
-  const readHashed = (sample: number): Float32Array =>
-    values.readRows?.(sample, starts, own) ?? values.read(sample, own)
-  const slotOf = (key: number): number => mix(key, 0) & (slots.length - 1)
-  let highest = 1
-  for (let point = 1; point < head; point++) highest = Math.imul(highest, BASE)
+  const readHashed = (sample: number, points: number): Float32Array =>
+    values.readRows?.(sample, starts, points, own) ?? values.read(sample, own)
 
   for (let sample = 0; sample < samples; sample++) {
-    likeness.encode(readHashed(sample), codes)
-    const start = codes.subarray(0, head)
-    const key = (keys[sample] = start.reduce((hash, code) => (Math.imul(hash, BASE) + code) | 0, 0))
-    const slot = slotOf(key)
-    if (depths[slot] === MOST_IN_A_SLOT || !likeness.isTelling(start)) continue
+    likeness.encode(readHashed(sample, head + BEND_POINTS), codes, head)
+    if (!likeness.isTelling(codes.subarray(0, head))) continue
     marks[sample] = likeness.mark(own, 0)
-    next[sample] = slots[slot]
-    slots[slot] = sample
-    depths[slot]++
+    heads.add(sample, codes)
   }
   for (let sample = 0; sample < samples; sample++) {
-    const count = likeness.encode(readHashed(sample), codes)
+    const count = likeness.encode(readHashed(sample, length), codes, length)
     let isWhole = !values.readRows
-    let key = keys[sample]
-    for (let shift = 1; shift + head <= count; shift++) {
-      key = (Math.imul(key - Math.imul(codes[shift - 1], highest), BASE) + codes[shift + head - 1]) | 0
-      for (let later = slots[slotOf(key)]; later >= 0; later = next[later]) {
-        if (keys[later] !== key || Math.abs(marks[later] - likeness.mark(own, shift)) > ROUNDING / 2) continue
-        if (chains.locate(later).root === chains.locate(sample).root) continue
-        if (!isWhole) values.read(sample, own)
-        isWhole = true
-        if (likeness.continues(own, values.read(later, other), shift)) chains.link(sample, later, shift)
-      }
-    }
+    heads.search(codes, count, (later, shift) => {
+      if (Math.abs(marks[later] - likeness.mark(own, shift)) > ROUNDING / 2) return
+      if (chains.locate(later).root === chains.locate(sample).root) return
+      if (!isWhole) values.read(sample, own)
+      isWhole = true
+      if (likeness.continues(own, values.read(later, other), shift)) chains.link(sample, later, shift)
+    })
   }
 }
 

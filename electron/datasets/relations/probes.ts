@@ -51,12 +51,12 @@ export function probe(values: Values): Probes {
   const buffer = new Float32Array(size)
   scaled.forEach((sample, row) => {
     const own = values.read(sample, buffer)
-    considered.forEach((place, column) => (columns[column][row] = own[place]))
+    for (let column = 0; column < considered.length; column++) columns[column][row] = own[considered[column]]
   })
-  const varying = columns
-    .map((column, at) => ({ place: considered[at], ...describe(column) }))
-    .filter(({ spread }) => spread > 0)
-  const chosen = spreadOver(varying.length, Math.min(varying.length, MOST_PROBES)).map((at) => varying[at])
+  const varying = range(columns.length).filter((at) => columns[at].some((value) => value !== columns[at][0]))
+  const chosen = spreadOver(varying.length, Math.min(varying.length, MOST_PROBES))
+    .map((at) => varying[at])
+    .map((at) => ({ place: considered[at], ...describe(columns[at]) }))
 
   const width = chosen.length
   const measured = range(length < 8 ? 0 : Math.min(channels, MOST_LEVELS))

@@ -13,8 +13,8 @@ export interface Values {
   isSeries: boolean
   /** Into `target`, if one is given. */
   read(sample: number, target?: Float32Array): Float32Array
-  /** Where it is faster, fills only the channels of `target` that begin at `starts`. */
-  readRows?(sample: number, starts: readonly number[], target: Float32Array): Float32Array
+  /** Where it is faster, fills only so many points of `target` from each of `starts`. */
+  readRows?(sample: number, starts: readonly number[], points: number, target: Float32Array): Float32Array
 }
 
 const BLOCK_VALUES = 2 ** 18
@@ -35,9 +35,9 @@ function ofSignals(signals: Signals): Values {
     target.set(block.values.subarray((sample - block.first) * size, (sample - block.first + 1) * size))
     return target
   }
-  function readRows(sample: number, starts: readonly number[], target: Float32Array): Float32Array {
+  function readRows(sample: number, starts: readonly number[], points: number, target: Float32Array): Float32Array {
     if (size < LARGE_SAMPLE * starts.length) return read(sample, target)
-    for (const start of starts) signals.readRow(sample, start, target)
+    for (const start of starts) signals.readPart(sample, start, Math.min(points, length), target)
     return target
   }
   return { samples, channels, length, isSeries: !signals.image, read, readRows }
