@@ -1,6 +1,6 @@
 // Reads a dataset once, checks it, and writes it as a cache.
 import { createHash } from 'node:crypto'
-import { closeSync, fsyncSync, mkdtempSync, openSync, writeFileSync, writeSync } from 'node:fs'
+import { closeSync, fsyncSync, mkdtempSync, openSync, writeSync } from 'node:fs'
 import { join } from 'node:path'
 import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
@@ -8,6 +8,7 @@ import { describeShape, formatBytes, formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import { axesOf, shapeOf, type DatasetInfo, type SampleShape, type Warning } from '#shared/samples/dataset'
 import { FIXED_BY_FORMAT } from '#shared/samples/roles'
+import { BufferedOutput } from '../files/buffered-output'
 import { bytesOf, removeTemporary } from '../files/disk'
 import { npyHeader, OWN_HEADER_BYTES } from '../files/npy'
 import { reportProgress } from '../process/progress'
@@ -104,13 +105,15 @@ export function writeSignals(
   let first: RawSample | undefined = undefined
   let count = 0
   try {
-    writeFileSync(descriptor, Buffer.alloc(OWN_HEADER_BYTES))
+    const output = new BufferedOutput(descriptor)
+    output.write(Buffer.alloc(OWN_HEADER_BYTES))
     for (const sample of samples) {
       checkShape(sample, (first ??= sample), ++count)
       checkValues(sample)
       see(sample, createHash('sha256').update(sample.values).digest(), isFlat(sample))
-      writeFileSync(descriptor, bytesOf(sample.values))
+      output.write(bytesOf(sample.values))
     }
+    output.flush()
     if (!first) throw new InputError(`${path}: there are no samples.`)
     const shape = { samples: count, ...shapeOfRaw(first) }
     writeSync(descriptor, npyHeader('<f4', [count, ...axesOf(shape)]), 0, OWN_HEADER_BYTES, 0)
