@@ -2,7 +2,7 @@
 import type { DataSource } from '#shared/experiment/schema'
 import { listSome, quote } from '#shared/format'
 import { summariseAttribute, type Attribute, type AttributeSummary } from '#shared/samples/attributes'
-import type { Relations } from '#shared/samples/dataset'
+import type { Relations, Timeline } from '#shared/samples/dataset'
 import type { FilteredSource } from './formats/reader'
 import { mergeSubjects, mergeTwins } from './merging'
 import { canonicalName, NameColumn, type Named } from './names'
@@ -27,6 +27,8 @@ export interface Gathered {
   areClasses?: boolean
   /** Each sample's measured label, where the file is in its order. */
   sortedBy?: Float32Array
+  /** The order of the files, where they were found to follow each other. */
+  sequence?: Timeline
 }
 
 export interface Subjects {
@@ -99,7 +101,7 @@ export function settleSubjects(source: FilteredSource, gathered: Gathered, mayUs
     groups = merged
   }
 
-  const stated = origins.timeline(groups?.codes ?? null)
+  const stated = gathered.sequence ?? origins.timeline(groups?.codes ?? null)
   const isOne = (groups?.tallies.length ?? 0) < 2
   const relations = findRelations([folder], { hashes, stated, labels: isOne ? labels : undefined, sortedBy })
   notes.push(...describeRelations(relations, stated))

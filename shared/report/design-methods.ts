@@ -13,7 +13,7 @@ type Method = Exclude<Settings['split']['by'], DesignName | 'none'>
 
 function usualScheme(by: Method, run: ScoredRun): string {
   const { folds, seed, cuts } = run.settings.split
-  const { strata = 'class' } = reportOf(run.settings)
+  const { strata = 'class', blocksOf = 'time' } = reportOf(run.settings)
   const unit = groupNoun(run.data)
   const scheme = folds === 1 ? 'a single hold-out split' : `${folds}-fold cross-validation`
   const regardless = run.data.groups > 1 ? `, without regard to ${unit}s` : ''
@@ -21,7 +21,7 @@ function usualScheme(by: Method, run: ScoredRun): string {
     group: `${scheme} over ${unit}s, stratified by ${strata} as far as whole ${unit}s allowed, so that no ${unit} was on both sides of a split (seed ${seed})`,
     'leave-one-group-out': `leave-one-${unit}-out cross-validation (${folds} folds)`,
     related: `${scheme} over whole recordings and whole sets of overlapping or duplicated samples (seed ${seed})`,
-    blocks: `${scheme} over contiguous blocks of time, with the samples at each join left out of training`,
+    blocks: `${scheme} over contiguous blocks of ${blocksOf}, with the samples at each join left out of training`,
     stratified: `${scheme} over samples, stratified by ${strata}${regardless} (seed ${seed})`,
     random: `${scheme} over samples drawn at random${regardless} (seed ${seed})`,
     cuts: `${scheme} over contiguous blocks of the samples, cut at ${valueToText(cuts)}`,
@@ -130,6 +130,8 @@ export function innerUnits(run: Run): string {
   const { split } = run.settings
   if (split.by === 'session') return "sessions, runs or blocks of each subject's time"
   if (sharesSubjects(split)) return split.by === 'time' ? 'blocks of time' : 'runs or blocks of time'
+  const { blocksOf } = reportOf(run.settings)
+  if (blocksOf && split.by === 'blocks' && run.data.areGroupsFiles) return `blocks of ${blocksOf}`
   if (run.data.groups > 1) return `${groupNoun(run.data)}s`
   if (split.by === 'related') return 'sets of related samples'
   return split.by === 'blocks' ? 'blocks of time' : 'samples'

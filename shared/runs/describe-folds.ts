@@ -12,7 +12,7 @@ const METHOD_WORDS: Record<Exclude<Split['by'], DesignName>, string> = {
   group: 'by group',
   'leave-one-group-out': 'leaving one group out',
   related: 'of whole sets of related samples',
-  blocks: 'in blocks of time',
+  blocks: 'in blocks of',
   stratified: 'stratified by',
   random: 'drawn at random',
   cuts: 'at given cuts',
@@ -44,8 +44,9 @@ function describeDesign(by: DesignName, split: Split, hasFixedTest: boolean): st
 export function describeFolds({ task, split, data }: ScoredSettings): string {
   const repeats = split.repeats > 1 ? `, repeated ${split.repeats} times` : ''
   if (isDesign(split.by)) return describeDesign(split.by, split, data.test !== undefined) + repeats
-  const strata = split.by === 'stratified' ? ` ${reportOf({ task }).strata ?? 'class'}` : ''
-  const method = METHOD_WORDS[split.by] + strata
+  const { strata = 'class', blocksOf = 'time' } = reportOf({ task })
+  const objects: Partial<Record<Split['by'], string>> = { stratified: ` ${strata}`, blocks: ` ${blocksOf}` }
+  const method = METHOD_WORDS[split.by] + (objects[split.by] ?? '')
   if (data.test) {
     return `Scored on the fixed test set${split.folds > 1 ? ` by the models of ${split.folds} folds ${method}` : ''}${repeats}`
   }

@@ -24,6 +24,7 @@ import { identify } from './layouts/subjects'
 import { listVolumes, type Listed, type VolumeListing } from './listing'
 import { withCase } from './open-case'
 import { orientationOf } from './orientation'
+import { findSequence, SEQUENCE_NOTE } from './pictures/neighbours'
 import { settlePictures } from './pictures/reading'
 
 type Read = Converted & { maskChannels: number; orientation: string | null }
@@ -217,7 +218,10 @@ export async function convertVolumes(
   writeWhole(casesPath(folder), [JSON.stringify(cases)])
   const hashes = Float64Array.from(all, ({ digests }) => shortHash(digests[0]))
   const { groups, origins, areGroupsFiles, ...identified } = identify(listing, { ...source, like }, patients)
-  const subjects = settleSubjects(source, { folder, groups, origins, hashes, areGroupsFiles })
+  const mayFollow = areGroupsFiles && !like && cases.every(isFlat)
+  const sequence = mayFollow ? findSequence(folder, cases.length) : undefined
+  if (sequence) notes.add(SEQUENCE_NOTE)
+  const subjects = settleSubjects(source, { folder, groups, origins, hashes, areGroupsFiles, sequence })
   const byGroup = subjects.groups ?? groups.finish()
   const fingerprint = createHash('sha256')
   all.forEach(({ digests, facts: { name, spacing, hasWeights } }, sample) =>

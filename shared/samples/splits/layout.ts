@@ -74,11 +74,15 @@ export function areEnough(samples: readonly number[], labels: Int32Array, sets: 
   )
 }
 
+/** The files are the sections of one block or the frames of one film, so they are not independent groups. */
+const isOneSequence = ({ areGroupsFiles, relations }: Samples): boolean =>
+  Boolean(areGroupsFiles && relations?.stated?.lines.every((line) => line === 0))
+
 /** `most` is the number of parts that these samples can be divided into. */
 export function layoutOf(index: Samples, samples: readonly number[]): Layout {
   const { groups, relations = {} } = index
   const subjects = groups ? countOf(samples, groups) : 0
-  if (groups && subjects > 1) return { by: 'group', most: subjects, units: groups }
+  if (groups && subjects > 1 && !isOneSequence(index)) return { by: 'group', most: subjects, units: groups }
   const timeline = timelineOf(index)
   if (!timeline && !relations.copies) return { by: 'stratified', most: samples.length }
   const sets = relatedSets(index)

@@ -54,6 +54,7 @@ function summarise({ samples, labelled, metrics, path, noun = 'volume' }: Predic
 
 const reportOn = ({ whole, point }: ReturnType<typeof nounsFor>): TaskReport => ({
   csv,
+  blocksOf: 'consecutive files',
   outputs: ({ length }) => `in ${length} classes`,
   output: { title: 'Class', count: `${capitalised(whole)}s` },
   preparation: describePreparation,

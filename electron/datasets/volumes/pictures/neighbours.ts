@@ -1,5 +1,7 @@
 // Whether images are much like the next in order, as the sections of a block and the frames of a film are.
 import { mean, range, sampleSd, spreadOver, sum } from '#shared/arrays'
+import type { Timeline } from '#shared/samples/dataset'
+import { inFileOrder } from '#shared/samples/splits/layout'
 import { casePath } from '../cases'
 import { storedVolume } from '../stored'
 
@@ -8,6 +10,8 @@ const GRID = 24
 /** By which neighbours correlate more than images that lie far apart, and the same in standard errors. */
 const LEAST_GAIN = 0.2
 const LEAST_ERRORS = 4
+/** Of the images: those that are left out of training at a join, which are at least one. */
+const GAP_SHARE = 0.02
 
 /** Centred, and of length 1 unless it is constant. */
 function normalised(values: readonly number[]): number[] {
@@ -28,7 +32,7 @@ function sketchOf(folder: string, sample: number): number[] {
 }
 
 /** It looks at the first few. What all of them share, such as a dark frame, does not count. */
-export function areNeighboursAlike(folder: string, samples: number): boolean {
+function areNeighboursAlike(folder: string, samples: number): boolean {
   const count = Math.min(samples, IMAGES.most)
   if (count < IMAGES.fewest) return false
   const sketches = range(count).map((sample) => normalised(sketchOf(folder, sample)))
@@ -40,3 +44,12 @@ export function areNeighboursAlike(folder: string, samples: number): boolean {
   )
   return mean(gains) > Math.max(LEAST_GAIN, (LEAST_ERRORS * sampleSd(gains)) / Math.sqrt(gains.length))
 }
+
+export const SEQUENCE_NOTE =
+  'Each image is much like the next, as sections of one block or frames of a film are, so folds are blocks of consecutive images. If there are several specimens, name them with data.subject or a manifest.'
+
+/** Undefined unless neighbours are alike. */
+export const findSequence = (folder: string, samples: number): Timeline | undefined =>
+  areNeighboursAlike(folder, samples)
+    ? inFileOrder(new Int32Array(samples), Math.max(1, Math.floor(GAP_SHARE * samples)))
+    : undefined

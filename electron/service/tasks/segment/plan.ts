@@ -15,7 +15,7 @@ import { classesFor } from '../../../datasets/volumes/targets'
 import type { Workspace } from '../../../store/workspace'
 import type { OpenDataset } from '../../data/open-data'
 import type { Planning } from '../task-service'
-import { warningsFor, warningsOfOrder } from './warnings'
+import { warningsFor } from './warnings'
 
 /** With fewer volumes than this, a training part has none to spare. */
 const FEWEST_TO_VALIDATE = 3
@@ -110,7 +110,7 @@ export function planVolumes(planning: Planning): { names: string[]; warnings: Wa
   }
   return {
     names: classes,
-    warnings: [...warningsFor(asked, settings, data, cases.flat(), classes), ...warningsOfOrder(planning)],
+    warnings: [...warningsFor(asked, settings, data, cases.flat(), classes)],
   }
 }
 

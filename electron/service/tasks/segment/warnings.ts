@@ -4,9 +4,7 @@ import { listSome, plural } from '#shared/format'
 import type { Warning } from '#shared/samples/dataset'
 import { describeWorkingSpacing, hasOtherSpacing, isFlat, nounsFor, segmentationOf } from '#shared/samples/volumes'
 import type { Case } from '../../../datasets/volumes/cases'
-import { areNeighboursAlike } from '../../../datasets/volumes/pictures/neighbours'
 import type { OpenDataset } from '../../data/open-data'
-import type { Planning } from '../task-service'
 
 const SEVERAL_LABELS = 10
 
@@ -55,13 +53,4 @@ export function* warningsFor(
       message: `One ${whole} cannot be cross-validated, since its patches would be on both sides. The model is trained and not scored. Give another as data.test.`,
     }
   }
-}
-
-/** Folds by file put neighbours on both sides. */
-export function warningsOfOrder({ workspace, settings, data, test }: Planning): Warning[] {
-  const isByFile = isFlat(data.volumes) && data.areGroupsFiles && !test && settings.split.by === 'group'
-  if (!isByFile || !areNeighboursAlike(workspace.datasetFolder(data.fingerprint), data.samples)) return []
-  const message =
-    'Each image is much like the next, as sections of one block or frames of a film are, so the score may not hold for another specimen. Name the specimens with data.subject or a manifest. With only one, split.by: blocks keeps most neighbours together.'
-  return [{ code: 'neighbours-alike', message }]
 }

@@ -43,14 +43,15 @@ test('images get a 2D U-Net and sides in two numbers, and what cannot work is re
 test.each([
   [0.4, true],
   [40, false],
-])('waves that move by %d from one image to the next are alike: %s', async (speed, areAlike) => {
+])('waves that move by %d from one image to the next are divided in blocks: %s', async (speed, areAlike) => {
   const phases = range(10).map((index) => speed * (areAlike ? index : randomFor('phases', index).uniform()))
   const wave = (phase) =>
     png({ height: 12, width: 12, channels: 1, at: (_, y, x) => 128 + 90 * Math.sin(x + y + phase) })
   const mask = maskOf(discs(0, 12, 12), [0, 1, 1])
   const path = folderWith(filesOf(phases.map((phase) => [wave(phase), mask])))
   const plan = await testService().api.planRun({ task: 'segment', data: { path } })
-  expect(codesOf(plan).includes('neighbours-alike')).toBe(areAlike)
+  expect(plan.settings.split.by).toBe(areAlike ? 'blocks' : 'group')
+  expect(codesOf(plan)).toEqual(['subjects-unknown'])
 })
 
 natively('images are learnt, written in their colours, exported, reported and packed', { tags: 'slow' }, async () => {
