@@ -37,4 +37,4 @@ async function digits() {
   )
 }
 
-export const soundChecks = { digits }
+export const soundChecks = { 'spoken-digits': digits }

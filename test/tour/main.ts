@@ -8,6 +8,7 @@ import { violationsOn } from '../support/axe'
 import { multilabelTable } from '../support/data'
 import { DATA, ROOT } from '../support/setting'
 import { report } from '../support/targets'
+import { tourFormats } from './formats'
 import { tourStudies } from './studies'
 
 const FOLDER = resolve(process.argv[2] ?? join(ROOT, 'test-results', 'tour'))
@@ -117,6 +118,7 @@ await withApp(async (app) => {
     await tabs(task, ['Explain', 'Chance and size', 'Checkpoints', 'Diagnostics', 'Details', 'Log'])
   }
   await tourStudies(app, { press, open, look, dialog })
+  await tourFormats(app, { press, look })
   await api.deleteRun({ id })
   for (const view of ['runs', 'sweeps', 'datasets', 'trash', 'system']) {
     await open(`/${view}`)
