@@ -1,110 +1,19 @@
 // The files of a dataset that has many: from a manifest, from folders, or one recording alone.
-import { readdirSync, statSync } from 'node:fs'
-import { basename, dirname, join, resolve } from 'node:path'
+import { basename, resolve } from 'node:path'
 import { InputError } from '#shared/errors'
-import { expandHome, reading, statOf } from '../../../files/disk'
+import { expandHome } from '../../../files/disk'
 import { TABLE_EXTENSIONS } from '../../../files/table'
-import { compareNames } from '../../names'
-import { isMetadata, isSubjectFolder, recordingName } from '../bids/names'
-import { isStudyFolder, sidecarFinder } from '../bids/sidecars'
+import { sidecarFinder } from '../bids/sidecars'
 import { hasExtension, isAlwaysRecording, type Probe } from '../format'
-import { withoutPartsAsClasses } from '../images/parts'
 import { FROM_FOLDER } from '../tables/point-columns'
 import { isNamedManifest } from '../tables/sheet'
-import { whyUnread } from '../unread'
-import { annotationFile, annotationFinder, besideFinder, isAnnotationFile } from './annotation-files'
-import { checkCount, nameFrom, type Entry, type Listing } from './entry'
-import { fileFilter } from './file-filter'
+import { annotationFile, besideFinder } from './annotation-files'
+import type { Entry, Listing } from './entry'
+import { listFolder } from './folder'
 import { readManifest } from './manifest'
-import { companionsOf, isPlainSample, memberOf, membersAmong, type Member } from './members'
+import { memberOf } from './members'
 
-/** What PhysioNet puts beside the records. */
-const OF_ARCHIVE = /^(RECORDS.*|ANNOTATORS|(SHA\d+|MD5)SUMS(\.txt)?|DOI|index\.html|robots\.txt)$/
-
-const DEEPEST = 5
-const MOST_TABLES = 5
-
-export function filesUnder(folder: string, depth = DEEPEST, found: string[] = []): string[] {
-  const entries = reading(folder, () => readdirSync(folder, { withFileTypes: true }))
-    .filter(({ name }) => !OF_ARCHIVE.test(name) && !/^\.|^~\$|^__MACOSX$|^Thumbs\.db$|^desktop\.ini$/.test(name))
-    .sort((a, b) => compareNames(a.name, b.name))
-  for (const entry of entries) {
-    const path = join(folder, entry.name)
-    const target = entry.isSymbolicLink() ? statSync(path, { throwIfNoEntry: false }) : entry
-    // A folder that lies too deep is listed like a file, to be named as not read.
-    if (depth > 0 && target?.isDirectory()) filesUnder(path, depth - 1, found)
-    else checkCount(folder, found.push(path))
-  }
-  return found
-}
-
-const subjectFolders = (folder: string, names: readonly string[]): string[] =>
-  names
-    .filter(isSubjectFolder)
-    .sort(compareNames)
-    .map((name) => join(folder, name))
-    .filter((path) => statOf(path).isDirectory())
-
-const isInShard = ({ path }: Member): boolean =>
-  /^(fold|part|batch|shard|records)?[-_ ]?\d+$|^(train|test|val)/i.test(basename(dirname(path)))
-
-/** Pictures and clips that lie in no class folders are often labelled by a table of any name beside them. */
-function tableListing(names: readonly string[], probe: Probe): Listing | undefined {
-  const tables = names.filter((name) => hasExtension(name, ['.csv', '.tsv', '.xlsx']) && !/^[.~]/.test(name))
-  if (tables.length > MOST_TABLES || probe.source.files !== undefined) return undefined
-  const listings = tables.flatMap((name) => readManifest(join(probe.path, name), probe, false) ?? [])
-  const labelled = listings.filter(({ entries }) => entries.some(({ label }) => label !== undefined))
-  return labelled.length === 1 ? labelled[0] : undefined
-}
-
-function listFolder(probe: Probe): Listing | undefined {
-  const { path: folder, source, formats } = probe
-  const names = reading(folder, () => readdirSync(folder))
-  const manifest = names.find(isNamedManifest)
-  if (manifest) return readManifest(join(folder, manifest), probe, true)
-  const roots = isStudyFolder(folder, names) ? subjectFolders(folder, names) : [folder]
-  const all = roots.reduce<string[]>((found, root) => filesUnder(root, DEEPEST, found), [])
-  const isChosen = fileFilter(folder, all, source.files)
-  const annotating = new Set(all.filter((path) => isAnnotationFile(formats, path)))
-  const data = membersAmong(
-    all.filter((path) => !annotating.has(path) && !isMetadata(path) && isChosen(path)),
-    probe,
-  )
-  if (data.length === 0) return undefined
-  const others = all.filter((path) => !isMetadata(path) && isChosen(path))
-  // The tables beside recordings that cannot be read are no dataset of their own.
-  if (data.every(isPlainSample) && others.some((path) => recordingName(path) && whyUnread(path))) return undefined
-  const nested = data.filter(({ path }) => dirname(path) !== folder)
-  const flat = data.filter(({ path }) => dirname(path) === folder)
-  const isPlain = isPlainSample(data[0])
-  // An archive may keep a few older recordings in a folder below the others.
-  const isFlat = isPlain ? nested.length === 0 : flat.length > nested.length
-  if (isFlat && isPlain && source.window === undefined && !source.unlabelled) return undefined
-  const listed =
-    !isPlain && (isFlat || new Set(nested.map(({ path }) => dirname(path))).size === 1 || data.every(isInShard))
-      ? tableListing(names, probe)
-      : undefined
-  if (listed) return listed
-  const annotationsFor = annotationFinder([...annotating])
-  const placed = (isFlat ? flat : nested).map(({ path, format }): Entry => {
-    const name = nameFrom(folder, path)
-    return {
-      path,
-      format,
-      name,
-      folder: isFlat ? undefined : name.split('/')[0],
-      annotations: annotationFile(formats, annotationsFor(path)),
-    }
-  })
-  const entries = data[0].format.family && !source.unlabelled ? withoutPartsAsClasses(placed) : placed
-  const used = new Set(
-    entries.flatMap(({ path, annotations }) => [path, annotations?.path, ...companionsOf(path, probe)]),
-  )
-  return {
-    entries,
-    others: others.flatMap((path) => (used.has(path) ? [] : nameFrom(folder, path))),
-  }
-}
+export { filesUnder } from './walk'
 
 function listManifest(probe: Probe): Listing | undefined {
   const { path, source } = probe
