@@ -7,6 +7,7 @@ import type { Band, Conventions, DatasetInfo, SampleShape } from '#shared/sample
 import type { RoleEntry } from '#shared/samples/roles'
 import type { Sound } from '#shared/samples/sound'
 import type { Cell } from '../attributes/cell'
+import type { LabelKinds } from '../recordings/bad'
 import type { WindowUse } from '../recordings/course'
 
 export interface RawSample {
@@ -71,6 +72,7 @@ export interface FromEarlierPass {
   band?: Band
   /** What looked like persons in the paths are the classes. */
   pathsNameClasses?: boolean
+  labelKinds?: LabelKinds
 }
 
 /** Thrown at the end of the data, to read it again with this. */

@@ -3,26 +3,67 @@ import type { DataSource } from '#shared/experiment/schema'
 import { renamerFor } from '../labels/renaming'
 import type { Annotation } from './recording'
 
-type Options = Pick<DataSource, 'literal' | 'labelMap'>
+interface Options extends Pick<DataSource, 'literal' | 'labelMap'> {
+  /** Of the whole dataset. */
+  labelKinds?: LabelKinds
+  forModel?: { knows?: (label: string) => boolean }
+}
 
 /** MNE's marks, and EEGLAB's for a place where data was cut out. */
 const MARK = /^(BAD($|[^A-Z])|(EDGE )?boundary$)/
 const MAYBE_MARK = /^bad($|[-_ ])/i
 const LOOKS_GOOD = /^good($|[-_ ])/i
 
-/** A label such as bad_posture is a class where it has a good one beside it, or is all that the recording has. */
+/** The kinds of label that decide whether one such as bad_posture is a mark. */
+export interface LabelKinds {
+  hasGood: boolean
+  hasOthers: boolean
+}
+
+/** Whether the label is a mark even where it is the only one. */
+export const isSureMark = (label: string): boolean => MARK.test(label)
+
+const labelsOf = (annotations: readonly Annotation[]): string[] => [
+  ...new Set(annotations.map(({ label }) => label ?? '')),
+]
+
+const kindsOf = (labels: readonly string[], known?: LabelKinds): LabelKinds => ({
+  hasGood: known?.hasGood === true || labels.some((label) => LOOKS_GOOD.test(label)),
+  hasOthers: known?.hasOthers === true || labels.some((label) => !MAYBE_MARK.test(label)),
+})
+
+const isMark = (label: string, { hasGood, hasOthers }: LabelKinds): boolean =>
+  MAYBE_MARK.test(label) ? !hasGood && (hasOthers || isSureMark(label)) : isSureMark(label)
+
+/** A label such as bad_posture is a class where the dataset has a good one too, or no other. */
 export function badTest(
   annotations: readonly Annotation[],
-  { literal, labelMap }: Options,
+  { literal, labelMap, labelKinds, forModel }: Options,
 ): (own: Annotation) => boolean {
-  const labels = [...new Set(annotations.map(({ label }) => label ?? ''))]
+  const labels = labelsOf(annotations)
+  const kinds = kindsOf(labels, labelKinds)
   const rename = labelMap && renamerFor(labelMap)
-  const hasGood = labels.some((label) => LOOKS_GOOD.test(label))
-  const hasOthers = labels.some((label) => !MAYBE_MARK.test(label))
-  const isMark = (label: string): boolean =>
-    MAYBE_MARK.test(label) ? !hasGood && (hasOthers || MARK.test(label)) : MARK.test(label)
-  const marks = new Set(literal ? [] : labels.filter((label) => isMark(label) && rename?.(label) === undefined))
+  const isClass = (label: string): boolean => rename?.(label) !== undefined || forModel?.knows?.(label) === true
+  const marks = new Set(literal ? [] : labels.filter((label) => isMark(label, kinds) && !isClass(label)))
   return ({ isBad = false, label }) => isBad || marks.has(label ?? '')
+}
+
+/** Finds out whether recordings, each judged by its own labels, were judged as all of them together would be. */
+export class MarkSurvey {
+  private kinds: LabelKinds = { hasGood: false, hasOthers: false }
+  private readonly judged: { label: string; wasMark: boolean }[] = []
+
+  see(annotations: readonly Annotation[]): void {
+    const labels = labelsOf(annotations)
+    const own = kindsOf(labels)
+    this.kinds = kindsOf(labels, this.kinds)
+    for (const label of labels) if (MAYBE_MARK.test(label)) this.judged.push({ label, wasMark: isMark(label, own) })
+  }
+
+  /** What to read them again with, if any was misjudged. */
+  correction(): LabelKinds | undefined {
+    return this.judged.some(({ label, wasMark }) => isMark(label, this.kinds) !== wasMark) ? this.kinds : undefined
+  }
 }
 
 export function withoutBad(annotations: readonly Annotation[], options: Options): Annotation[] {

@@ -74,11 +74,18 @@ export function labellingOf(
 ): Labelling {
   const beside = annotationsBeside(entry, recording, source, notes)
   const all = [...(beside ?? []), ...recording.annotations]
-  const isBad = badTest(all, source)
+  // Under one label for the whole recording, no annotation is a class.
+  const isWhole = entry.label !== undefined || entry.labelledBy !== undefined
+  const isBad = badTest(all, isWhole ? { ...source, labelKinds: { hasGood: false, hasOthers: true } } : source)
   const usable = (beside ?? recording.annotations).filter((annotation) => !isBad(annotation))
   const chosen = choose(entry, recording, usable, source)
   if (entry.annotations && chosen.annotations === usable) {
     notes.add(`Annotations come from ${isAlone ? basename(entry.annotations.path) : 'a file for each recording'}.`)
   }
-  return { ...chosen, bad: all.filter(isBad) }
+  // A file of events often repeats the recording's own marks.
+  const timeOf = ({ onset }: Annotation): string => onset.toFixed(2)
+  const listed = new Map(beside?.filter(isBad).map((mark) => [timeOf(mark), mark.duration]))
+  const isRepeated = (mark: Annotation): boolean => Math.abs((listed.get(timeOf(mark)) ?? NaN) - mark.duration) < 0.005
+  const bad = [...(beside ?? []), ...recording.annotations.filter((own) => !isRepeated(own))].filter(isBad)
+  return { ...chosen, bad }
 }

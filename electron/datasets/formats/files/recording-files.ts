@@ -2,6 +2,7 @@
 import { InputError } from '#shared/errors'
 import { formatCount, listSome, quote } from '#shared/format'
 import { reportProgress } from '../../../process/progress'
+import { MarkSurvey } from '../../recordings/bad'
 import { NeedsWindow, type Recording } from '../../recordings/recording'
 import { Units } from '../../recordings/units'
 import { Cutter } from '../../recordings/windows'
@@ -71,7 +72,9 @@ export function* readRecordings(
   const ways = new Set<string>()
   const passedOver = new Map<string, number>()
   const units = new Units(source.like?.units?.slice())
+  const survey = new MarkSurvey()
   let cutter: Cutter | undefined
+  let refusal: InputError | undefined
   let labelledBy: string | undefined
   let hasSubjects = true
   const isAnyAnnotated = entries.some(({ annotations }) => annotations)
@@ -103,12 +106,18 @@ export function* readRecordings(
     }
 
     const { by, ...labelling } = labellingOf(entry, recording, source, notes, entries.length === 1)
+    if (entry.label === undefined && !entry.labelledBy) {
+      const inColumn = recording.stretches.flatMap((stretch) => stretch.annotations ?? [])
+      survey.see([...(labelling.annotations ?? []), ...labelling.bad, ...inColumn])
+    }
     // In a study, a recording of rest may lie between those of a task. It then gives no window, and is named.
     const isIdle = by === undefined && !mayLackLabels(source)
     if (isIdle && !(entry.bids && isAnyAnnotated)) {
-      throw new InputError(
+      refusal ??= new InputError(
         `${path} has no annotations or labels. Give them in data.annotations or a manifest. ${NO_LABELS_ADVICE}`,
       )
+      // A later recording may show that its marks are a class.
+      if (labelling.bad.length === 0) throw refusal
     }
     labelledBy ??= by
     if (by !== undefined && by !== labelledBy && [by, labelledBy].includes(BY_FOLDER) && !source.forModel) {
@@ -133,6 +142,9 @@ export function* readRecordings(
       group: subject ?? name,
     })
   }
+  const labelKinds = source.labelKinds || source.literal ? undefined : survey.correction()
+  if (labelKinds) throw new Reread({ labelKinds })
+  if (refusal) throw refusal
   if (cutter && mayLearn) rereadIfNeeded(cutter, source, findings)
   Object.assign(findings, { rate: cutter?.rate, units: units.settled, band: source.band, areGroupsFiles: !hasSubjects })
   findings.notes.push(

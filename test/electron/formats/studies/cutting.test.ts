@@ -7,7 +7,7 @@ import { fillGaps } from '#electron/datasets/signals/missing'
 import { range } from '#shared/arrays'
 import { randomFor } from '#shared/random'
 import { convert } from '../../../support/convert'
-import { fileWith } from '../../../support/data'
+import { fileWith, folderWith } from '../../../support/data'
 import { edfBytes } from '../../../support/edf'
 import { recordingOf } from '../../../support/formats/studies'
 
@@ -55,6 +55,34 @@ describe('a mark of a bad stretch', () => {
         { labelMap },
       ),
     ).toEqual(['clean', 'blink'])
+  })
+
+  const labelsOfAll = (...recordings) => {
+    const files = recordings.map((labels, place) => {
+      const annotations = labels.map((label, second) => [second, 1, label])
+      return [`r${place}.edf`, recordingOf(`r${place}`, ['Cz'], annotations)]
+    })
+    return convert(folderWith(Object.fromEntries(files)), { window: 1 }).labelOf
+  }
+
+  test('is told from a class by the labels of all the recordings', () => {
+    expect(labelsOfAll(['walk', 'bad_posture'], ['good_posture'])).toEqual(['walk', 'bad_posture', 'good_posture'])
+    expect(labelsOfAll(['BAD'], ['GOOD'])).toEqual(['BAD', 'GOOD'])
+    expect(() => labelsOfAll(['bad blink'], ['left', 'right'])).toThrow('r0.edf has no annotations or labels')
+  })
+
+  test('is never a class under a label for the whole recording', () => {
+    const files = { 'manifest.csv': 'file,label\na.edf,ill', 'a.edf': recordingOf('a', ['Cz'], [[1, 1, 'bad_blink']]) }
+    expect(convert(folderWith(files), { window: 1 }).samples).toBe(3)
+  })
+
+  test('counts once where a file of events repeats it', () => {
+    const files = {
+      'a.edf': recordingOf('a', ['Cz'], [[1.5, 0.25, 'BAD_blink']]),
+      'a_events.tsv': 'onset\tduration\tlabel\n0\t4\tleft\n1.5\t0.25\tBAD_blink',
+    }
+    const { warnings } = convert(folderWith(files), { window: 1 })
+    expect(warnings.find(({ code }) => code === 'bad-stretches').message).toMatch(/^1 stretch is/)
   })
 
   test('that covers everything is named as the cause', () => {
