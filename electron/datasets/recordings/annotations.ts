@@ -10,9 +10,10 @@ import { FROM_FOLDER } from '../formats/tables/point-columns'
 import { checkWidth, namesOf, openWithHeader, type Sheet } from '../formats/tables/sheet'
 import { columnsAsked } from '../labels/cells'
 import { isMissingName } from '../names'
+import { isSureMark } from './bad'
 import type { Annotation } from './recording'
 
-type Options = Pick<Source, 'label' | 'forModel' | 'inManifest' | 'unlabelled'>
+type Options = Pick<Source, 'label' | 'forModel' | 'inManifest' | 'unlabelled' | 'literal'>
 
 const NEVER = -1e15
 
@@ -22,14 +23,14 @@ const isAbsent = (name: string): boolean => isMissingName(name) || /^n\/a$/i.tes
 function tellsNothing(sheet: Sheet, column: number): boolean {
   for (const row of sheet.rows()) {
     const name = sheet.nameIn(row, column) ?? ''
-    if (!isAbsent(name) && !/^(stimulus|status|trigger|event|marker)$/i.test(name)) return false
+    if (!isAbsent(name) && !isSureMark(name) && !/^(stimulus|status|trigger|event|marker)$/i.test(name)) return false
   }
   return true
 }
 
 export function readAnnotationTable(
   path: string,
-  { label: asked, forModel, inManifest, unlabelled }: Options,
+  { label: asked, forModel, inManifest, unlabelled, literal }: Options,
 ): Annotation[] {
   if (/\.txt$/i.test(path) && isLabelTrack(path)) return readLabelTrack(path)
   const sheet = openWithHeader(path)
@@ -50,6 +51,8 @@ export function readAnnotationTable(
     named.takeFirst(LABEL_NAME, /^(trialtype|description|annotation|stage|event|activity)$/, /^(type|value|text)$/)
   const code = set === undefined ? named.takeFirst(/^value$/) : undefined
   const label = usual !== undefined && code !== undefined && tellsNothing(sheet, usual) ? code : usual
+  // A mark of a bad stretch stands in the column of types, whichever column has the classes.
+  const types = sheet.first.cells.indexOf('trial_type')
   if (onset === undefined || (label === undefined && !unlabelled)) {
     throw new InputError(
       `${sheet.at(sheet.first.line)}: annotations need the columns onset and label, and duration or end. Times are in seconds.`,
@@ -79,8 +82,9 @@ export function readAnnotationTable(
     const isUntimed = /^n\/a$/i.test(row.cells.at(onset) ?? '')
     if (Number.isNaN(from) && !isUntimed) throw new InputError(`${sheet.at(row.line)}: the onset is missing.`)
     if (length < 0) throw new InputError(`${sheet.at(row.line)}: this annotation ends before its onset.`)
+    const type = types < 0 || literal ? '' : (sheet.nameIn(row, types) ?? '')
     // Foldwise's own events have an apostrophe before a name that a spreadsheet would take for a formula.
-    const name = (sheet.nameIn(row, label) ?? '').replace(/^'(?=[=+\-@])/, '')
+    const name = isSureMark(type) ? type : (sheet.nameIn(row, label) ?? '').replace(/^'(?=[=+\-@])/, '')
     const annotation = {
       onset: isUntimed ? NEVER : from,
       duration: length,

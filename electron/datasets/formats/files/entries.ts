@@ -3,6 +3,7 @@ import { basename, resolve } from 'node:path'
 import { InputError } from '#shared/errors'
 import { expandHome } from '../../../files/disk'
 import { TABLE_EXTENSIONS } from '../../../files/table'
+import { studyEvents } from '../bids/events'
 import { sidecarFinder } from '../bids/sidecars'
 import { hasExtension, isAlwaysRecording, type Probe } from '../format'
 import { FROM_FOLDER } from '../tables/point-columns'
@@ -39,7 +40,8 @@ function withSidecars(listing: Listing, { formats, source }: Probe): Listing {
     const isInStudy = /^(sub-[^_.]+|ses-[^_.]+|i?eeg|emg)$/i.test(entry.folder ?? '') && source.label !== FROM_FOLDER
     const events =
       entry.label === undefined && entry.format.openRecording ? annotationFile(formats, bids.events) : undefined
-    return { ...entry, bids, folder: isInStudy ? undefined : entry.folder, annotations: entry.annotations ?? events }
+    const file = entry.annotations ?? events
+    return { ...entry, bids, folder: isInStudy ? undefined : entry.folder, annotations: file && studyEvents(file) }
   })
   return { ...listing, entries }
 }

@@ -4,6 +4,7 @@ import { badTest } from '../../recordings/bad'
 import { fromOwnClock } from '../../recordings/own-clock'
 import type { Annotation, Recording } from '../../recordings/recording'
 import type { Source } from '../reader'
+import { asMomentsIfShort } from '../recordings/events'
 import { FROM_FOLDER } from '../tables/point-columns'
 import type { Entry } from './entry'
 
@@ -77,10 +78,15 @@ export function labellingOf(
   // Under one label for the whole recording, no annotation is a class.
   const isWhole = entry.label !== undefined || entry.labelledBy !== undefined
   const isBad = badTest(all, isWhole ? { ...source, labelKinds: { hasGood: false, hasOthers: true } } : source)
-  const usable = (beside ?? recording.annotations).filter((annotation) => !isBad(annotation))
+  const good = (beside ?? recording.annotations).filter((annotation) => !isBad(annotation))
+  // The duration of a study's event is often that of its stimulus, and the response outlasts it.
+  const usable = entry.bids && beside ? asMomentsIfShort(good, source.window) : good
   const chosen = choose(entry, recording, usable, source)
   if (entry.annotations && chosen.annotations === usable) {
     notes.add(`Annotations come from ${isAlone ? basename(entry.annotations.path) : 'a file for each recording'}.`)
+  }
+  if (chosen.annotations === usable && usable !== good && good.some(({ duration }) => duration > 0)) {
+    notes.add('Where no event of a recording is as long as the window, each starts one window.')
   }
   // A file of events often repeats the recording's own marks.
   const timeOf = ({ onset }: Annotation): string => onset.toFixed(2)

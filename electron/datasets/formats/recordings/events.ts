@@ -33,7 +33,10 @@ export function withBadMarked(annotations: readonly Annotation[], rate: number, 
 
 /** If no marker is as long as a window, their durations are those of pulses or stimuli, and each starts one window. */
 export function asMomentsIfShort(annotations: Annotation[], window: number | undefined): Annotation[] {
-  if (window === undefined || annotations.some(({ duration, isBad }) => !isBad && duration >= 0.99 * window)) {
+  if (
+    window === undefined ||
+    annotations.some(({ duration, isBad, label }) => !isBad && label !== null && duration >= 0.99 * window)
+  ) {
     return annotations
   }
   return annotations.map((annotation) => (annotation.isBad ? annotation : { ...annotation, duration: 0 }))

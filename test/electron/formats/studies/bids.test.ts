@@ -158,6 +158,48 @@ describe('events', () => {
     expect(warningsOf(found)).toContain('2 stretches are marked bad, and left out, with 4 windows')
   })
 
+  const labelsOf = (rows, options) => {
+    const beside = () => ({ 'events.tsv': events(...rows) })
+    return read({ subjects: ['01'], tasks: ['hands'], beside }, { window: 1, ...options }).labelOf
+  }
+
+  test('start a window each if they last as long as a stimulus or a pulse', () => {
+    expect(
+      labelsOf([
+        [0, 0.2, 'face', 1],
+        [1, 0.2, 'car', 2],
+        [2, 2, 'n/a', 3],
+      ]),
+    ).toEqual(['face', 'car'])
+    expect(
+      labelsOf([
+        [0, 0.002, 'face', 1],
+        [1, 0.5, 'cut short', 2],
+        [2, 1, 'rest', 3],
+      ]),
+    ).toEqual(['face', 'rest'])
+  })
+
+  test('keep their bad stretches where the values are the classes', () => {
+    const rows = [
+      [0, 2, 'stimulus', 11],
+      [1, 1, 'BAD_blink', 9],
+      [2, 1, 'stimulus', 12],
+    ]
+    expect(labelsOf(rows)).toEqual(['11', '12'])
+    expect(labelsOf(rows, { label: 'value' })).toEqual(['11', '12'])
+  })
+
+  test("have no class for a recorder's own marks, and lose nothing after a boundary", () => {
+    const rows = [
+      [0, 0, 'New Segment/', 9],
+      [0, 1, 'left', 1],
+      [1, 30, 'boundary', 8],
+      [2, 1, 'right', 2],
+    ]
+    expect(labelsOf(rows)).toEqual(['left', 'right'])
+  })
+
   test('may be lacking for one task, whose recordings are then named', () => {
     const beside = (_, task) => (task === 'hands' ? { 'events.tsv': trials } : {})
     const found = read({ ...study, tasks: ['anchor', 'hands'], beside }, { window: 1 })

@@ -1,0 +1,26 @@
+// What the converters to BIDS leave in events.tsv.
+import type { Annotation } from '../../recordings/recording'
+import type { AnnotationFile } from '../files/entry'
+import { listedIn } from '../recordings/events'
+
+/** BrainVision's own marks, as MNE spells them. */
+const HOUSEKEEPING = /^(New Segment|SyncStatus|DC Correction)(\/|$)/i
+/** Converters give a trigger the length of a point or of its pulse. */
+const LONGEST_PULSE = 0.02
+
+function tidied(event: Annotation): Annotation {
+  // The duration of EEGLAB's boundary is that of the data which was cut out there.
+  const isMoment = event.duration <= LONGEST_PULSE || event.label === 'boundary'
+  return isMoment ? { ...event, duration: 0 } : event
+}
+
+export function studyEvents(file: AnnotationFile): AnnotationFile {
+  return {
+    ...file,
+    read(startsAt, source) {
+      const isListed = listedIn(source.labelMap)
+      const events = file.read(startsAt, source)
+      return events.filter(({ label }) => label === null || !HOUSEKEEPING.test(label) || isListed(label)).map(tidied)
+    },
+  }
+}
