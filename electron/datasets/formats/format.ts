@@ -40,6 +40,8 @@ export interface SampleContext {
   units: Units
   /** What the folder or the manifest says, which overrules the file. */
   given: Pick<RawSample, 'label' | 'group'>
+  /** Adds what other files say of this one's channels. */
+  describe?: (recording: Recording) => Recording
 }
 
 export type FileSample = Pick<RawSample, 'values' | 'channels' | 'image' | 'rate' | 'cells' | 'problem'> &

@@ -49,7 +49,10 @@ function withSidecars(listing: Listing, { formats, source }: Probe): Listing {
 function listRecording(probe: Probe): Listing | undefined {
   const { path, source, formats } = probe
   const format = probe.isFolder ? undefined : memberOf(path, probe)?.format
-  if (!format?.openRecording || (source.window === undefined && !isAlwaysRecording(format))) return undefined
+  if (!format?.openRecording) return undefined
+  const areEpochsOfStudy =
+    format.readTrials !== undefined && !source.literal && sidecarFinder()(path)?.channels !== undefined
+  if (source.window === undefined && !isAlwaysRecording(format) && !areEpochsOfStudy) return undefined
   const annotations =
     source.annotations === undefined ? besideFinder(formats)(path) : resolve(expandHome(source.annotations))
   return {

@@ -29,6 +29,9 @@ function annotationsBeside(
   source: Source,
   notes: Set<string>,
 ): Annotation[] | undefined {
+  // Epochs have labels of their own, and events.tsv need not count its onsets as their file does.
+  const areEpochs = !entry.format.surveyColumns && recording.stretches.some((stretch) => stretch.annotations)
+  if (entry.bids && areEpochs && source.label === undefined && !entry.labelledBy) return undefined
   // A table's data.label names one of its own columns. Under one label, the events only say what is bad.
   const isNeeded = entry.labelledBy === undefined && source.label !== FROM_TRIGGERS
   const options = entry.format.surveyColumns || !isNeeded ? { unlabelled: !isNeeded } : source
@@ -82,7 +85,7 @@ export function labellingOf(
   // The duration of a study's event is often that of its stimulus, and the response outlasts it.
   const usable = entry.bids && beside ? asMomentsIfShort(good, source.window) : good
   const chosen = choose(entry, recording, usable, source)
-  if (entry.annotations && chosen.annotations === usable) {
+  if (entry.annotations && beside && chosen.annotations === usable) {
     notes.add(`Annotations come from ${isAlone ? basename(entry.annotations.path) : 'a file for each recording'}.`)
   }
   if (chosen.annotations === usable && usable !== good && good.some(({ duration }) => duration > 0)) {

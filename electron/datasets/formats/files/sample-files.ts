@@ -71,7 +71,7 @@ export function* readSampleFiles(entries: readonly Entry[], source: Source, find
         ? undefined
         : entry.folder
     const given = { label: entry.label ?? folder ?? null, group: entry.subject ?? null }
-    const context = { source, findings, notes, units, given }
+    const context = { source, findings, notes, units, given, describe: entry.describe }
     if (format.readTrials) {
       findings.format = 'files of trials'
       yield* trialsOf(entry, format.readTrials(path, context), context)

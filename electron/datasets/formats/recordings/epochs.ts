@@ -55,8 +55,11 @@ const rejectedNote = (path: string, count: number): string[] =>
 
 function* trialsIn(path: string, file: Epochs, context: SampleContext): Generator<Trial & { place: string }> {
   const { source, notes, given } = context
-  const read = wholeReader(path, file.channels, context)
-  const kept = keptOf(path, file)
+  const stored = keptOf(path, file)
+  const recording = { channels: file.channels, stretches: stored, annotations: [], notes: [] }
+  const { channels, stretches } = context.describe?.(recording) ?? recording
+  const kept = stored.map((epoch, place) => ({ ...epoch, ...stretches[place] }))
+  const read = wholeReader(path, channels, context)
   const needsLabels = given.label === null && !mayLackLabels(source)
   const used = needsLabels ? kept.filter(({ label }) => label !== null) : kept
   if (used.length === 0) {
@@ -74,7 +77,12 @@ function* trialsIn(path: string, file: Epochs, context: SampleContext): Generato
   const areTimed = haveTimes(file.epochs)
   for (const stretch of used) {
     const { label, number, start, seconds } = stretch
-    yield { ...read(stretch), label, span: areTimed ? [start, start + seconds] : undefined, place: `${path}, epoch ${number}` }
+    yield {
+      ...read(stretch),
+      label,
+      span: areTimed ? [start, start + seconds] : undefined,
+      place: `${path}, epoch ${number}`,
+    }
   }
 }
 
@@ -92,13 +100,19 @@ function recordingOf(path: string, file: Epochs, { offset, window = 0 }: Source)
     channels: file.channels,
     stretches: kept.map((epoch) => ({ ...epoch, ...(hasLabels && { annotations: [annotationOf(epoch)] }) })),
     annotations: [],
-    spareEvents: { from: 'the events of its epochs', read: () => kept.filter(({ label }) => label !== null).map(annotationOf) },
+    spareEvents: {
+      from: 'the events of its epochs',
+      read: () => kept.filter(({ label }) => label !== null).map(annotationOf),
+    },
     notes: [...file.notes, ...rejectedNote(path, file.epochs.length - kept.length)],
   }
 }
 
 /** The ways in which such a file is read. */
-export function epochWays(open: OpenEpochs, { window }: FilteredSource): Pick<Format, 'read' | 'readTrials' | 'openRecording'> {
+export function epochWays(
+  open: OpenEpochs,
+  { window }: FilteredSource,
+): Pick<Format, 'read' | 'readTrials' | 'openRecording'> {
   const openRecording = (path: string, source: Source): Recording => recordingOf(path, open(path, source), source)
   if (window !== undefined) return { openRecording }
   return {

@@ -5,6 +5,7 @@ import { convert } from '../../../support/convert'
 import { folderWith } from '../../../support/data'
 import { noiseOf, PARTICIPANTS, RATE, recordingOf, studyOf, tsv } from '../../../support/formats/studies'
 import { DATA, lacksData } from '../../../support/setting'
+import { eeglabFiles } from '../../../support/writers/eeglab'
 
 const read = (study, options) => convert(folderWith(studyOf(study)), { window: 4, ...options })
 const warningsOf = ({ warnings }) => warnings.map(({ message }) => message).join('\n')
@@ -269,6 +270,38 @@ describe('channels', () => {
     const found = read(withBad({ '01': ['Fz'] }), { like: conventions })
     expect(found.channelNames).toEqual(EEG)
     expect(rowOf(found, 0, 4, 0)).not.toEqual(closeTo(noiseOf('01 rest', 'Fz')))
+  })
+})
+
+describe('epochs in a study', () => {
+  const stem = 'sub-01/eeg/sub-01_task-faces'
+  const rows = ['C1', 'C2', 'C3', 'C4'].map((name) => noiseOf('epochs', name, 2))
+  const own = [
+    { type: 'face', latency: 1, epoch: 1 },
+    { type: 'car', latency: RATE + 1, epoch: 2 },
+  ]
+  const study = () =>
+    folderWith({
+      ...eeglabFiles(`${stem}_eeg.set`, { rows, rate: RATE, epochs: 2, events: own }),
+      [`${stem}_events.tsv`]: events([1, 0, 'face', 1], [7, 0, 'car', 2]),
+      [`${stem}_channels.tsv`]: tsv(
+        ['name', 'type', 'status'],
+        ['C1', 'EEG', 'good'],
+        ['C2', 'EEG', 'good'],
+        ['C3', 'EEG', 'bad'],
+        ['C4', 'EOG', 'good'],
+      ),
+    })
+
+  test.each([
+    ['the study', '.', undefined],
+    ['one file', `${stem}_eeg.set`, undefined],
+    ['windows', '.', 1],
+  ])('have the channels of channels.tsv and their own labels, for %s', (_, path, window) => {
+    expect(convert(join(study(), path), { window })).toMatchObject({
+      channelNames: ['C1', 'C2'],
+      labelOf: ['face', 'car'],
+    })
   })
 })
 
