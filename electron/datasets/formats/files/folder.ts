@@ -1,6 +1,6 @@
 // The files of a dataset that is a folder, each with the folder that would be its class.
 import { readdirSync } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
+import { basename, dirname, join, sep } from 'node:path'
 import { reading, statOf } from '../../../files/disk'
 import { compareNames } from '../../names'
 import { isMetadata, isSubjectFolder, recordingName } from '../bids/names'
@@ -10,7 +10,7 @@ import { withoutPartsAsClasses } from '../images/parts'
 import { isNamedManifest } from '../tables/sheet'
 import { whyUnread } from '../unread'
 import { annotationFile, annotationFinder, isAnnotationFile } from './annotation-files'
-import { nameFrom, type Entry, type Listing } from './entry'
+import { memberFormatOf, nameFrom, type Entry, type Listing } from './entry'
 import { fileFilter } from './file-filter'
 import { readManifest } from './manifest'
 import { companionsOf, isPlainSample, membersAmong, type Member } from './members'
@@ -37,21 +37,31 @@ function tableListing(names: readonly string[], probe: Probe): Listing | undefin
   return labelled.length === 1 ? labelled[0] : undefined
 }
 
+/** Beside a study's recordings may lie copies under other names, and sound or motion that was recorded with them. */
+function withoutStrays(paths: string[], { formats }: Probe): string[] {
+  const named = paths.filter(recordingName)
+  const ownersOf = (some: readonly string[]): number =>
+    new Set(some.flatMap((path) => (memberFormatOf(formats, path) ? path.split(sep).findLast(isSubjectFolder) : [])))
+      .size
+  // Where most subjects have no such name, the folder only looks like a study.
+  return 2 * ownersOf(named) > ownersOf(paths) ? named : paths
+}
+
 export function listFolder(probe: Probe): Listing | undefined {
   const { path: folder, source, formats } = probe
   const names = reading(folder, () => readdirSync(folder))
   const manifest = names.find(isNamedManifest)
   if (manifest) return readManifest(join(folder, manifest), probe, true)
-  const roots = isStudyFolder(folder, names) ? subjectFolders(folder, names) : [folder]
+  const isStudy = isStudyFolder(folder, names)
+  const roots = isStudy ? subjectFolders(folder, names) : [folder]
   const all = roots.reduce<string[]>((found, root) => filesUnder(root, found), [])
   const isChosen = fileFilter(folder, all, source.files)
   const annotating = new Set(all.filter((path) => isAnnotationFile(formats, path)))
-  const data = membersAmong(
-    all.filter((path) => !annotating.has(path) && !isMetadata(path) && isChosen(path)),
-    probe,
-  )
-  if (data.length === 0) return undefined
   const others = all.filter((path) => !isMetadata(path) && isChosen(path))
+  const candidates = others.filter((path) => !annotating.has(path))
+  const isOfStudy = isStudy || isSubjectFolder(basename(folder))
+  const data = membersAmong(isOfStudy ? withoutStrays(candidates, probe) : candidates, probe)
+  if (data.length === 0) return undefined
   // The tables beside recordings that cannot be read are no dataset of their own.
   if (data.every(isPlainSample) && others.some((path) => recordingName(path) && whyUnread(path))) return undefined
   const nested = data.filter(({ path }) => dirname(path) !== folder)

@@ -6,13 +6,14 @@ import { compareNames } from '../../names'
 import { checkCount } from './entry'
 
 /** What PhysioNet puts beside the records. */
-const OF_ARCHIVE = /^(RECORDS.*|ANNOTATORS|(SHA\d+|MD5)SUMS(\.txt)?|DOI|index\.html|robots\.txt)$/
+const OF_ARCHIVE = /^(RECORDS[-\w]*(\.txt)?|ANNOTATORS|(SHA\d+|MD5)SUMS(\.txt)?|DOI|index\.html|robots\.txt)$/
 
 const DEEPEST = 5
 
 export function filesUnder(folder: string, found: string[] = [], depth = DEEPEST): string[] {
   const entries = reading(folder, () => readdirSync(folder, { withFileTypes: true }))
-    .filter(({ name }) => !OF_ARCHIVE.test(name) && !/^\.|^~\$|^__MACOSX$|^Thumbs\.db$|^desktop\.ini$/.test(name))
+    .filter((entry) => entry.isDirectory() || !OF_ARCHIVE.test(entry.name))
+    .filter(({ name }) => !/^\.|^~\$|^__MACOSX$|^Thumbs\.db$|^desktop\.ini$/.test(name))
     .sort((a, b) => compareNames(a.name, b.name))
   for (const entry of entries) {
     const path = join(folder, entry.name)

@@ -102,6 +102,16 @@ describe('a study without events', () => {
     })
   })
 
+  test('is still a study with a stray copy, or with more sound than recordings', () => {
+    const strays = {
+      'sub-01/eeg/sub-01_task-rest_eeg_old.edf': recordingOf('old'),
+      ...Object.fromEntries([1, 2, 3, 4, 5, 6].map((run) => [`sub-02/beh/sub-02_run-${run}_audio.wav`, ''])),
+    }
+    const found = read({ top: { ...top, ...strays } })
+    expect(found.fingerprint).toBe(read({ top }).fingerprint)
+    expect(warningsOf(found)).toContain('Not read: sub-01/eeg/sub-01_task-rest_eeg_old.edf')
+  })
+
   test('never has its derivatives or its source data read', () => {
     const copies = Object.fromEntries(
       ['derivatives/clean', 'sourcedata'].map((folder) => [

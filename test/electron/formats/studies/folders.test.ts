@@ -93,3 +93,10 @@ test('plots, exports and lock files beside tables are not samples', () => {
   const found = convert(folderWith({ ...tables, ...plots, 'a/1.xlsx': '', 'a/~$1.xlsx': '' }))
   expect(found.fingerprint).toBe(convert(folderWith(tables)).fingerprint)
 })
+
+test("data that is named like an archive's list of records is read", () => {
+  const files = { RECORDS: 'a', 'RECORDS_A/a.edf': recordingOf('a'), 'other/RECORDS_1.edf': recordingOf('b') }
+  const { labelOf, warnings } = convert(folderWith(files), { window: 4 })
+  expect(labelOf.toSorted()).toEqual(['RECORDS_A', 'other'])
+  expect(warnings.map(({ code }) => code)).not.toContain('unread-files')
+})
