@@ -1,11 +1,13 @@
 // Whether the folders and names of a dataset's files are its classes or its subjects.
 import { basename, dirname, extname } from 'node:path'
+import { groupBy } from '#shared/arrays'
 import type { RoleEntry, RoleName } from '#shared/samples/roles'
 import { numberIn, splitCells } from '../../labels/cells'
 import { mayBeMeasured } from '../../labels/measured'
 import { withoutBad } from '../../recordings/bad'
 import { rolesOfPaths, type PathRoles } from '../../roles/paths'
 import { subjectMarksIn } from '../../roles/subject-names'
+import { hasExtension } from '../format'
 import { Reread, type RawSample, type Source } from '../reader'
 import { FROM_FOLDER } from '../tables/point-columns'
 import type { Entry } from './entry'
@@ -47,6 +49,25 @@ function areFoldersClasses(entries: readonly Entry[], source: Source, ofColumns:
   return !namesNoClass || !recording.spareEvents?.read().length
 }
 
+/** As g1 and 01000 are in PhysioNet's archives. */
+const SHARD = /^((g|part|batch|shard)[-_]?\d+|\d{2,}000)$/i
+/** A folder that is only numbered is a shard if it has this many records. */
+const FULL_SHARD = 100
+const SERIAL = /^([a-z]*\d+)(_[lh]r)?$/i
+
+/** An archive that numbers its records through, and shares them out among folders, says nothing of persons in its paths. */
+function areInShards(entries: readonly Entry[]): boolean {
+  if (!entries.every(({ path }) => hasExtension(path, ['.hea']))) return false
+  const serials = new Set(stemsOf(entries).flatMap((stem) => SERIAL.exec(stem)?.[1] ?? []))
+  const byFolder = groupBy(entries, ({ name }) => dirname(name))
+  const folders = [...byFolder.keys()]
+  if (serials.size < entries.length || subjectMarksIn(folders)) return false
+  const isAnyFull = [...byFolder.values()].some(({ length }) => length >= FULL_SHARD)
+  return folders
+    .map((folder) => basename(folder))
+    .every((name) => SHARD.test(name) || (isAnyFull && /^\d+$/.test(name)))
+}
+
 export function readPaths(entries: readonly Entry[], source: Source): PathRoles & { needsLabels: boolean } {
   const byNames = surveyColumns(entries, { ...source, like: source.like ?? { roles: [] } }, true) ?? []
   const isListed = entries.every(({ subject }) => subject !== undefined)
@@ -60,6 +81,7 @@ export function readPaths(entries: readonly Entry[], source: Source): PathRoles 
       needsLabels,
       hasSubjects:
         isListed ||
+        areInShards(entries) ||
         entries[0].format.namesSubject?.(entries[0].path) === true ||
         hasRole(byNames, 'subject') ||
         source.forModel !== undefined ||

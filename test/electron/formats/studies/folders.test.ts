@@ -5,7 +5,8 @@ import { locateDataset } from '#electron/datasets/formats/index'
 import { findNamedFile, namedFile } from '#electron/files/named'
 import { convert } from '../../../support/convert'
 import { fileWith, folderWith } from '../../../support/data'
-import { recordingOf } from '../../../support/formats/studies'
+import { noiseOf, recordingOf } from '../../../support/formats/studies'
+import { wfdbFiles } from '../../../support/writers/wfdb'
 
 describe('a file that a header names', () => {
   const root = () =>
@@ -99,4 +100,24 @@ test("data that is named like an archive's list of records is read", () => {
   const { labelOf, warnings } = convert(folderWith(files), { window: 4 })
   expect(labelOf.toSorted()).toEqual(['RECORDS_A', 'other'])
   expect(warnings.map(({ code }) => code)).not.toContain('unread-files')
+})
+
+describe('short records in numbered folders', () => {
+  function groupsIn(folders) {
+    const records = [...folders, ...folders].map((folder, place) => {
+      const rows = [noiseOf(place, 'I', 1).map((value) => 100 * value)]
+      return wfdbFiles(`${folder}/A000${place}.hea`, { rows, comments: [`Dx: ${place < 3 ? 'AF' : 'SR'}`] })
+    })
+    return convert(folderWith(Object.assign({}, ...records))).groups?.map(({ name }) => name) ?? []
+  }
+
+  test.each([[['g1', 'g2', 'g3']], [['00000', '01000', '02000']], [['north/g1', 'north/g2', 'south/g1']]])(
+    'have no subjects in the shards %j',
+    (folders) => expect(groupsIn(folders)).toEqual([]),
+  )
+
+  test('keep the folders that are persons', () => {
+    expect(groupsIn(['101', '102', '103'])).toEqual(['101', '102', '103'])
+    expect(groupsIn(['patient1/part1', 'patient2/part1', 'patient3/part1'])).toHaveLength(3)
+  })
 })
