@@ -6,6 +6,7 @@ import type { Channel, Recording, Stretch } from '../../recordings/recording'
 import type { Entry } from '../files/entry'
 import type { Source } from '../reader'
 import { simplify } from '../tables/header'
+import { MOST_LEFT_OUT, rareChannels } from './montages'
 import type { Sidecars } from './sidecars'
 import type { StudyFiles } from './tables'
 
@@ -25,8 +26,6 @@ const MAIN_TYPES: Partial<Record<string, RegExp>> = {
 }
 /** Triggers, clocks and photodiodes. */
 const NOT_MEASURED = /^(TRIG|SYSCLOCK|PD)$/
-/** Bad channels are left out of every recording while that costs no more than this share of the channels. */
-const MOST_LEFT_OUT = 0.25
 const NEIGHBOURS = 4
 
 /** EMG+ and EMG- simplify to the same, so the exact name goes first. */
@@ -94,6 +93,8 @@ export class StudyChannels {
   private readonly leftOut: Set<string>
   private readonly rebuilt = new Set<string>()
   private readonly recordings: number
+  /** By their simplified names: the few signals that some recordings lack. */
+  private readonly rare: Map<string, string>
 
   constructor(
     entries: readonly Entry[],
@@ -102,15 +103,18 @@ export class StudyChannels {
   ) {
     const all = entries.flatMap(({ bids }) => bids ?? [])
     const signals = new Set<string>()
+    const listed: string[][] = []
     for (const sidecars of all) {
       const described = describedIn(sidecars, files)
       const isSignal = signalTest(sidecars, described)
+      if (described.size > 0) listed.push([...described].flatMap(([name, { type }]) => (isSignal(type) ? name : [])))
       for (const [name, { type, isBad }] of described) {
         if (isSignal(type)) signals.add(name)
         if (isSignal(type) && isBad) this.badIn.set(name, (this.badIn.get(name) ?? 0) + 1)
       }
     }
     this.recordings = all.length
+    this.rare = rareChannels(listed, source)
     const areFew = this.badIn.size <= Math.max(1, MOST_LEFT_OUT * signals.size)
     const leftOut = [...this.badIn].flatMap(([name, count]) => (areFew || 2 * count > all.length ? name : []))
     // Other data must keep the channels that the model was trained on.
@@ -118,9 +122,13 @@ export class StudyChannels {
   }
 
   get notes(): string[] {
-    if (this.rebuilt.size === 0) return []
+    const [rare, rebuilt] = [[...this.rare.values()], [...this.rebuilt]].map((names) => listSome(names.map(quote), 8))
+    const which = this.rebuilt.size > 1 ? 'each of these channels' : 'this channel'
     return [
-      `Where channels.tsv marks it bad, ${this.rebuilt.size > 1 ? 'each of these channels' : 'this channel'} is interpolated from the good ones: ${listSome([...this.rebuilt].map(quote), 8)}.`,
+      ...(this.rare.size > 0 ? [`Left out, since not every recording has them: ${rare}.`] : []),
+      ...(this.rebuilt.size > 0
+        ? [`Where channels.tsv marks it bad, ${which} is interpolated from the good ones: ${rebuilt}.`]
+        : []),
     ]
   }
 
@@ -131,7 +139,7 @@ export class StudyChannels {
     const channels = recording.channels.map((channel, index): Channel => {
       const own = described[index]
       if (!own) return channel
-      const whyIgnored = isSignal(own.type) ? this.whyBad(channel.name) : `BIDS gives it the type ${own.type}.`
+      const whyIgnored = isSignal(own.type) ? this.whyLeftOut(channel.name) : `BIDS gives it the type ${own.type}.`
       return { ...channel, unit: channel.unit || own.unit, whyIgnored: whyIgnored ?? channel.whyIgnored }
     })
     const blends = this.blendsFor(channels, described, sidecars)
@@ -141,7 +149,8 @@ export class StudyChannels {
     return { ...recording, channels, stretches }
   }
 
-  private whyBad(channel: string): string | undefined {
+  private whyLeftOut(channel: string): string | undefined {
+    if (this.rare.has(simplify(channel))) return 'Not every recording has it.'
     const name = this.leftOut.has(channel)
       ? channel
       : [...this.leftOut].find((own) => simplify(own) === simplify(channel))
@@ -156,7 +165,7 @@ export class StudyChannels {
     described: readonly (Described | undefined)[],
     sidecars: Sidecars,
   ): Map<number, Blend> {
-    const bad = range(channels.length).filter((own) => described[own]?.isBad && !this.whyBad(channels[own].name))
+    const bad = range(channels.length).filter((own) => described[own]?.isBad && !this.whyLeftOut(channels[own].name))
     const places = bad.length > 0 ? placesIn(sidecars, this.files) : new Map<string, number[]>()
     const placeOf = (channel: number): number[] => places.get(channels[channel].name) ?? [NaN, NaN, NaN]
     const kindOf = (channel: number): string =>

@@ -275,6 +275,27 @@ describe('channels', () => {
     expect(rowOf(found, 0, 4, 0)).toEqual(closeTo(cz.map((value, point) => 0.8 * value + 0.2 * pz[point])))
   })
 
+  function withMontages(...montages) {
+    const files = montages.flatMap((names, place) => {
+      const stem = `sub-0${place + 1}/eeg/sub-0${place + 1}_task-rest`
+      return [
+        [`${stem}_eeg.edf`, recordingOf(stem, names)],
+        [`${stem}_channels.tsv`, tsv(['name', 'type'], ...names.map((name) => [name, 'EEG']))],
+      ]
+    })
+    return convert(folderWith({ ...top, ...Object.fromEntries(files) }), { window: 4 })
+  }
+
+  test('are left out everywhere if few are absent anywhere', () => {
+    const { channelNames, notes } = withMontages(EEG, [...EEG, 'Iz'])
+    expect(channelNames).toEqual(EEG)
+    expect(notes).toContain('Left out, since not every recording has them: "Iz".')
+  })
+
+  test('that no two subjects share are named as the cause', () => {
+    expect(() => withMontages(['A1', 'A2'], ['B1', 'B2'])).toThrow("Choose one subject's folder")
+  })
+
   test('are those of the training data in a test set, where a bad one is interpolated', () => {
     const { conventions } = read(withBad({}))
     const found = read(withBad({ '01': ['Fz'] }), { like: conventions })
