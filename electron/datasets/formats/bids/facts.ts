@@ -1,6 +1,7 @@
 // What a study says of each whole recording, and so could label it: of its subject, of its session, and in its name.
 import { basename } from 'node:path'
 import { isPersonal } from '../../attributes/privacy'
+import { numberIn } from '../../labels/cells'
 import { subjectKey } from '../../roles/subject-names'
 import { meaningOf } from '../../roles/words'
 import type { Entry } from '../files/entry'
@@ -24,22 +25,48 @@ const ENTITIES = { task: 'task', ses: 'session', acq: 'acq' }
 
 const keyOf = (name = ''): string => subjectKey(name.trim().replace(/^(sub|ses)-/i, ''))
 
+const FEWEST_IDS = 5
+
+/** A column whose every text is one row's own, such as a code or a name, could be no label, and is not to be shown. */
+function identifies({ rows }: SmallTable, column: string): boolean {
+  const cells = rows.flatMap((row) => row(column) ?? [])
+  return (
+    cells.length >= FEWEST_IDS &&
+    new Set(cells).size === cells.length &&
+    cells.every((cell) => !Number.isFinite(numberIn(cell)))
+  )
+}
+
+interface Indexed {
+  rows: Map<string, SmallRow>
+  /** Those that could be a label. */
+  columns: string[]
+}
+
+function indexOf(table: SmallTable, kind: (typeof TABLES)[number]): Indexed {
+  const ids = table.header.find((name) => meaningOf(name) === kind.meaning) ?? table.header[0]
+  const isOfPerson = (column: string): boolean => kind.entity === 'sub' && identifies(table, column)
+  return {
+    rows: new Map(table.rows.map((row) => [keyOf(row(ids)), row])),
+    columns: table.header.filter((column) => column !== ids && !isPersonal(column) && !isOfPerson(column)),
+  }
+}
+
 function columnsIn(
   sidecars: readonly (Sidecars | undefined)[],
   kind: (typeof TABLES)[number],
   files: StudyFiles,
 ): Fact[] {
   const facts = new Map<string, Fact>()
-  const indexed = new WeakMap<SmallTable, Map<string, SmallRow>>()
+  const indexed = new WeakMap<SmallTable, Indexed>()
   sidecars.forEach((own, place) => {
     const path = own?.[kind.table]
     if (path === undefined) return
     const table = files.table(path)
-    const ids = table.header.find((name) => meaningOf(name) === kind.meaning) ?? table.header[0]
-    const rows = indexed.get(table) ?? new Map(table.rows.map((row) => [keyOf(row(ids)), row]))
-    indexed.set(table, rows)
+    const { rows, columns } = indexed.get(table) ?? indexOf(table, kind)
+    indexed.set(table, { rows, columns })
     const row = rows.get(keyOf(own?.name.entities.get(kind.entity)))
-    for (const name of table.header.filter((column) => column !== ids && !isPersonal(column))) {
+    for (const name of columns) {
       const from = `the column ${name} of ${basename(path).split('_').at(-1)}`
       const fact = facts.get(name) ?? { name, from, isColumn: true, values: sidecars.map(() => undefined) }
       fact.values[place] = row?.(name)

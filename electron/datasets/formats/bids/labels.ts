@@ -1,7 +1,8 @@
 // What labels a study's recordings: their events, or one fact about each, such as its subject's group.
 import { spreadOver } from '#shared/arrays'
 import { InputError } from '#shared/errors'
-import { listSome, quote } from '#shared/format'
+import { listSome, plural, quote } from '#shared/format'
+import { namesStaff } from '../../attributes/privacy'
 import { columnsAsked } from '../../labels/cells'
 import { withoutBad } from '../../recordings/bad'
 import type { Annotation } from '../../recordings/recording'
@@ -43,7 +44,10 @@ function areEventsClasses(entries: readonly Entry[], source: Source, hasOutcome:
 }
 
 function askWhich(facts: readonly Fact[], path: string, cause: string): never {
-  const options = facts.map((fact) => ({ value: fact.name, detail: listSome(valuesIn(fact), 4) }))
+  const options = facts.map((fact) => ({
+    value: fact.name,
+    detail: namesStaff(fact.name) ? plural(valuesIn(fact).length, 'name') : listSome(valuesIn(fact), 4),
+  }))
   const listed = options.map(({ value, detail }) => `${quote(value)} (${detail})`)
   throw new InputError(`${path}: ${cause}. Choose the label with data.label: ${listSome(listed, 12)}.`, {
     choice: { key: 'data.label', options },

@@ -32,7 +32,7 @@ function describedCells({ descriptions }: Sidecars, files: StudyFiles): Cell[] {
   })
 }
 
-function overview(entries: readonly Entry[]): string {
+function overview(entries: readonly Entry[], labels: readonly Fact[]): string {
   const all = (entity: string): string[] => [
     ...new Set(entries.flatMap(({ bids }) => bids?.name.entities.get(entity) ?? [])),
   ]
@@ -42,7 +42,8 @@ function overview(entries: readonly Entry[]): string {
     all('ses').length > 1 && plural(all('ses').length, 'session'),
     tasks.length > 0 && `the ${tasks.length > 1 ? 'tasks' : 'task'} ${listSome(tasks.map(quote))}`,
   ]
-  const advice = tasks.length > 1 ? ` For one task, set data.files to task-${tasks[0]}.` : ''
+  const arePooled = tasks.length > 1 && !labels.some(({ name }) => name === 'task')
+  const advice = arePooled ? ` For one task, set data.files to task-${tasks[0]}.` : ''
   return `Read as BIDS: ${parts.filter(Boolean).join(', ')}.${advice}`
 }
 
@@ -108,7 +109,7 @@ export function readStudy(listed: Entry[], isManifest: boolean, source: Source, 
       describe: (recording) => channels.describe(recording, bids),
     }
   })
-  findings.notes.push(overview(entries))
+  findings.notes.push(overview(entries, labels))
   noteLabels(facts, labels, source, findings)
   return { entries, hasLabels: labels.length > 0, notes: () => channels.notes }
 }

@@ -59,6 +59,19 @@ describe('a study without events', () => {
     expect(message).not.toContain('PD, HC')
   })
 
+  test('shows no names of subjects or staff from columns of other titles', () => {
+    const rows = ['Ann', 'Bob', 'Cy', 'Di', 'Ed'].map((name, place) => [
+      `sub-0${place + 1}`,
+      name,
+      `Dr ${place % 2}`,
+      60 + place,
+    ])
+    const text = tsv(['participant_id', 'original_file', 'examiner', 'age'], ...rows)
+    const { choice, message } = errorOf(() => read({ top: { 'participants.tsv': text } }))
+    expect(choice.options.map(({ value }) => value)).toEqual(['examiner', 'age'])
+    expect(message).not.toMatch(/Ann|Dr /)
+  })
+
   test('leaves out and counts the subjects whose group is n/a or who are not listed', () => {
     const text = PARTICIPANTS.replace('PD', 'n/a')
     const found = read({ subjects: ['01', '02', '03', '04', '05'], top: { 'participants.tsv': text } })
