@@ -1,6 +1,7 @@
 // Finds the files that describe a BIDS recording, beside it or inherited from a folder above.
 import { existsSync, readdirSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
+import { groupBy } from '#shared/arrays'
 import { reading } from '../../../files/disk'
 import { isSubjectFolder, parseName, recordingName, type BidsName } from './names'
 
@@ -27,22 +28,26 @@ function levelsOf(path: string): string[] {
 }
 
 type Named = BidsName & { path: string }
+type BySubject = Map<string | undefined, Named[]>
+
+/** One folder may hold the files of thousands of subjects. */
+function listBySubject(folder: string): BySubject {
+  const named = reading(folder, () => readdirSync(folder))
+    .sort()
+    .flatMap((file) => {
+      const name = parseName(file)
+      return name ? { ...name, path: join(folder, file) } : []
+    })
+  return groupBy(named, ({ entities }) => entities.get('sub'))
+}
 
 /** Lists each folder once. */
 export function sidecarFinder(): (path: string) => Sidecars | undefined {
-  const listed = new Map<string, Named[]>()
-  function namedIn(folder: string): Named[] {
-    const found =
-      listed.get(folder) ??
-      reading(folder, () => readdirSync(folder))
-        .sort()
-        .flatMap((file) => {
-          const name = parseName(file)
-          return name ? { ...name, path: join(folder, file) } : []
-        })
-        .sort((a, b) => a.entities.size - b.entities.size)
+  const listed = new Map<string, BySubject>()
+  function namedIn(folder: string, subject: string | undefined): Named[] {
+    const found = listed.get(folder) ?? listBySubject(folder)
     listed.set(folder, found)
-    return found
+    return [undefined, subject].flatMap((own) => found.get(own) ?? []).sort((a, b) => a.entities.size - b.entities.size)
   }
 
   return (path) => {
@@ -52,7 +57,7 @@ export function sidecarFinder(): (path: string) => Sidecars | undefined {
     const applies = ({ entities }: BidsName): boolean =>
       [...entities].every(([key, value]) => key === 'space' || name.entities.get(key) === value)
     const levels = levelsOf(path)
-    const applying = levels.flatMap((folder) => namedIn(folder).filter(applies))
+    const applying = levels.flatMap((folder) => namedIn(folder, name.entities.get('sub')).filter(applies))
     const all = (suffix: string, extension: string): string[] =>
       applying.flatMap((own) => (own.suffix === suffix && own.extension === extension ? own.path : []))
     const table = (suffix: string): string | undefined => all(suffix, '.tsv').at(-1)
