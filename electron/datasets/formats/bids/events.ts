@@ -1,12 +1,13 @@
 // What the converters to BIDS leave in events.tsv.
 import type { Annotation } from '../../recordings/recording'
 import type { AnnotationFile } from '../files/entry'
-import { listedIn } from '../recordings/events'
+import { asMomentsIfShort, listedIn } from '../recordings/events'
 
 /** BrainVision's own marks, as MNE spells them. */
 const HOUSEKEEPING = /^(New Segment|SyncStatus|DC Correction)(\/|$)/i
 /** Converters give a trigger the length of a point or of its pulse. */
 const LONGEST_PULSE = 0.02
+const LONGEST_STIMULUS = 1
 
 function tidied(event: Annotation): Annotation {
   // The duration of EEGLAB's boundary is that of the data which was cut out there.
@@ -24,3 +25,9 @@ export function studyEvents(file: AnnotationFile): AnnotationFile {
     },
   }
 }
+
+/** The duration of a brief event is that of its stimulus, and the response outlasts it. Longer ones are trials or stages. */
+export const withStimuliAsMoments = (events: Annotation[], window: number | undefined): Annotation[] =>
+  events.every(({ label, duration }) => label === null || duration <= LONGEST_STIMULUS)
+    ? asMomentsIfShort(events, window)
+    : events

@@ -3,8 +3,8 @@ import { basename } from 'node:path'
 import { badTest } from '../../recordings/bad'
 import { fromOwnClock } from '../../recordings/own-clock'
 import type { Annotation, Recording } from '../../recordings/recording'
+import { withStimuliAsMoments } from '../bids/events'
 import type { Source } from '../reader'
-import { asMomentsIfShort } from '../recordings/events'
 import { FROM_FOLDER } from '../tables/point-columns'
 import type { Entry } from './entry'
 
@@ -82,8 +82,7 @@ export function labellingOf(
   const isWhole = entry.label !== undefined || entry.labelledBy !== undefined
   const isBad = badTest(all, isWhole ? { ...source, labelKinds: { hasGood: false, hasOthers: true } } : source)
   const good = (beside ?? recording.annotations).filter((annotation) => !isBad(annotation))
-  // The duration of a study's event is often that of its stimulus, and the response outlasts it.
-  const usable = entry.bids && beside ? asMomentsIfShort(good, source.window) : good
+  const usable = entry.bids && beside ? withStimuliAsMoments(good, source.window) : good
   const chosen = choose(entry, recording, usable, source)
   if (entry.annotations && beside && chosen.annotations === usable) {
     notes.add(`Annotations come from ${isAlone ? basename(entry.annotations.path) : 'a file for each recording'}.`)

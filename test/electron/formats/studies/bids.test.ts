@@ -204,6 +204,18 @@ describe('events', () => {
     ).toEqual(['face', 'rest'])
   })
 
+  test('of over a second give no window that would reach into the next', () => {
+    expect(() =>
+      labelsOf(
+        [
+          [0, 1.5, 'N1', 1],
+          [1.5, 1.5, 'N2', 2],
+        ],
+        { window: 2 },
+      ),
+    ).toThrow('no window of 2 s fits')
+  })
+
   test('keep their bad stretches where the values are the classes', () => {
     const rows = [
       [0, 2, 'stimulus', 11],
