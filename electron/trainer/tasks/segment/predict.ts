@@ -94,15 +94,17 @@ export async function predictVolumes(
     scratch,
   } = job
   const plan = { ...segmentationOf(settings), classes }
-  const { array, label } = settings.data
-  const source = {
+  const { array, label, series } = settings.data
+  const given = {
     array,
     label,
     ...Object.fromEntries(Object.entries<unknown>(job.source).filter(([, value]) => value !== undefined)),
     path: resolve(expandHome(job.source.path)),
     unlabelled: true,
   }
-  const { cases } = listOrRefuse(source)
+  const { cases } = listOrRefuse(given)
+  // Only DICOM has series, so for the other formats this is idle.
+  const source = { series, ...given }
   const pictures = settlePictures(cases, { literal: settings.data.literal, like: job.target.data.conventions })
   let hasDepth = false
   const models = await modelsOf(job)
