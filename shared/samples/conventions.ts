@@ -24,4 +24,5 @@ export const conventionsSchema = z.object({
   orientation: z.string().length(3).optional(),
   isColour: z.boolean().optional(),
   legend: legendSchema.optional(),
+  areMasksMended: z.boolean().optional(),
 })

@@ -119,6 +119,8 @@ export interface Conventions {
   isColour?: boolean
   /** Of masks that are pictures, where their values are not taken as they are stored. */
   legend?: Legend
+  /** Stray values in the masks were moved to the nearest class. */
+  areMasksMended?: boolean
 }
 
 export interface DatasetInfo extends DatasetContents {

@@ -27,8 +27,9 @@ export function describeLosses(settings: Settings): string {
 
 type Nouns = ReturnType<typeof nounsFor>
 
-function preparing(plan: Segmentation, { whole, point }: Nouns, { preprocess }: Settings): string {
+function preparing(plan: Segmentation, { whole, point }: Nouns, { settings, data, test }: Run): string {
   const { target, ignore, spacing, voxelSizes } = plan
+  const { preprocess } = settings
   const resampling =
     plan.unit === 'pixels'
       ? `the model saw ${point}s of ${describeWorkingSpacing(plan)}`
@@ -38,6 +39,8 @@ function preparing(plan: Segmentation, { whole, point }: Nouns, { preprocess }: 
       ? `${whole}s were not normalised`
       : `each ${whole} was normalised by ${preprocess.normalize}`,
     spacing && voxelSizes !== 'keep' && resampling,
+    [data, test].some((own) => own?.conventions?.areMasksMended) &&
+      'stray values in the masks, as from compression or antialiasing, were replaced by the nearest class',
     `the masks were taken as ${target}${ignore === undefined ? '' : `, ignoring the value ${ignore}`}`,
   ]
     .filter(Boolean)
@@ -54,7 +57,7 @@ function sampling(plan: Segmentation, { point }: Nouns): string {
 const scoring = (plan: Segmentation, { whole }: Nouns): string =>
   `whole ${whole}s were predicted in tiles with a halo of ${sidesOf(plan.halo, plan).join(', ')} and scored on their own grid; a fold's score is the mean over its ${whole}s${plan.kind === 'values' ? '' : ' of the mean over the foreground classes that were in the truth or the prediction'}`
 
-export const describePreparation = ({ settings, data }: Run): string[] =>
+export const describePreparation = (run: Run): string[] =>
   [preparing, sampling, scoring].map((words) =>
-    words(segmentationOf(settings), nounsFor(isFlat(data.volumes)), settings),
+    words(segmentationOf(run.settings), nounsFor(isFlat(run.data.volumes)), run),
   )

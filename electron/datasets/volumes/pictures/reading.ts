@@ -14,7 +14,7 @@ import { ColourSurvey } from './survey'
 
 export interface Pictures {
   reading: PictureReading
-  conventions: Pick<Conventions, 'isColour' | 'legend'>
+  conventions: Pick<Conventions, 'isColour' | 'legend' | 'areMasksMended'>
   /** The masks have many values that do not come down to classes. */
   hasShades: boolean
   notes: string[]
@@ -58,7 +58,9 @@ function asKnown(colour: number, like: Legend | undefined): number {
   return gapBetween(known, colour) <= GAPS.near ? known : colour
 }
 
-function settleMasks(paths: readonly string[], like: Legend | undefined): Omit<Pictures, 'conventions'> {
+type Masks = Omit<Pictures, 'conventions'> & { areMended?: boolean }
+
+function settleMasks(paths: readonly string[], like: Legend | undefined): Masks {
   const survey = new ColourSurvey()
   let hasJpeg = false
   let hasOneBesideWhite = false
@@ -79,12 +81,13 @@ function settleMasks(paths: readonly string[], like: Legend | undefined): Omit<P
   const seen = { colours, indices: classes ? null : survey.indices, hasOneBesideWhite }
   const legend = colours.length > LIMITS.voxelClasses ? like : legendFor(seen, like)
   const notes = legend ? [describeLegend(legend)] : []
-  if (classes && sightings.some(({ colour }) => !classes.includes(colour))) {
+  const areMended = classes && sightings.some(({ colour }) => !classes.includes(colour))
+  if (areMended) {
     notes.unshift(
       `The masks have stray values, as JPEG or antialiasing leaves them. Each is taken as the nearest of ${listSome(namesOf(classes), 12)}. With data.literal they stay.`,
     )
   }
-  return { reading: { masks: { legend, classes } }, hasShades: false, notes }
+  return { reading: { masks: { legend, classes } }, hasShades: false, areMended, notes }
 }
 
 /** `like` says how the training data was read. Under `literal`, masks keep the values that they are stored with. */
@@ -98,7 +101,11 @@ export function settlePictures(
   const legend = masks.reading.masks?.legend
   return {
     reading: { ...masks.reading, isColour },
-    conventions: { ...(isColour !== undefined && { isColour }), ...(legend && { legend }) },
+    conventions: {
+      ...(isColour !== undefined && { isColour }),
+      ...(legend && { legend }),
+      ...(masks.areMended && { areMasksMended: true }),
+    },
     hasShades: masks.hasShades,
     notes: [...notes, ...(paths.length > 0 ? masks.notes : [])],
   }
