@@ -27,6 +27,19 @@ export function* warningsFor(
     const message = `${plural(odd.length, `${whole} has`, `${whole}s have`)} ${point}s of another size than ${describeWorkingSpacing(plan)}, ${fate}: ${listSome(odd.map(({ name }) => name))}.`
     yield { code: 'voxel-sizes-differ', message }
   }
+  if (plan.unit === 'pixels' && plan.spacing && !asked.segment?.spacing) {
+    const message = `The images are large, so the model sees them with ${point}s of ${describeWorkingSpacing(plan)}. Scores and predictions keep the full size. For fine structures, set segment.spacing to [1].`
+    yield { code: 'images-shrunk', message }
+  }
+  if (
+    target === 'classes' &&
+    ignore === undefined &&
+    ['1', '255'].every((name) => classes.includes(name)) &&
+    !classes.includes('254')
+  ) {
+    const message = `The value 255 is learnt as a class. If it marks ${point}s that were not annotated, as in Pascal VOC, set segment.ignore to 255.`
+    yield { code: 'void-as-class', message }
+  }
   if (asked.segment?.target === undefined && (target === 'foreground' || classes.length >= SEVERAL_LABELS)) {
     const message =
       target === 'foreground'
