@@ -37,7 +37,7 @@ const SECTIONS = {
   Training: ['model', 'code', 'train', 'seed'],
   'Domain adaptation': ['adapt'],
   'Vocabulary and limits': ['text'],
-  Volumes: ['segment', 'preprocess'],
+  Segmentation: ['segment', 'preprocess'],
   'Learning rate schedule': ['schedule'],
   'Warm start': ['warmStart'],
   'Checkpoints and diagnostics': ['checkpoints', 'diagnostics'],
