@@ -84,6 +84,11 @@ const KINDS: readonly UnreadKind[] = [
     'feather arrow',
     'Write it as Parquet: pandas.read_feather("FILE").to_parquet("FILE.parquet")',
   ),
+  kind(
+    'a layout of NIfTI files',
+    'nii nii.gz',
+    'To segment them, list them in a manifest.csv with the columns image and mask, or image1, image2 and so on for channels',
+  ),
   kind('an archive', 'zip tar tgz tar.gz tar.bz2 tar.xz 7z rar', 'Unpack it, and choose the folder'),
   kind('a compressed file', 'gz bz2 xz zst', 'Unpack it first'),
 ]

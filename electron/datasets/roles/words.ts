@@ -86,7 +86,8 @@ export const namesPartOfData = (name: string): boolean =>
 const COHORT_WORDS = anyOf('normal abnormal healthy control ctl ctrl patient hc pd ad mci case sick ill well')
 const CONDITION_WORDS = anyOf(`
   walk walking run running sit sitting stand standing lie lying jump rest task left right up down open closed yes no pos neg
-  positive negative sleep wake fall eo ec eyesopen eyesclosed morning noon afternoon evening`)
+  positive negative sleep wake fall eo ec eyesopen eyesclosed morning noon afternoon evening
+  benign malignant tumor tumour cancer covid pneumonia`)
 const COHORT = new RegExp(`^(${COHORT_WORDS})s?$`)
 const CLASS_WORDS = new RegExp(`^(${COHORT_WORDS}|${CONDITION_WORDS})s?$`)
 

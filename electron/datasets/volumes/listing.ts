@@ -16,6 +16,7 @@ import { listDicom } from './layouts/dicom'
 import type { Listed, Looking, VolumeListing } from './layouts/listed'
 import { readManifest } from './layouts/manifest'
 import { isVolume, pathsIn, stemOf } from './layouts/names'
+import { listNested } from './layouts/nested'
 import { listOne, pairedIn } from './layouts/pairing'
 
 export type { Listed, VolumeListing } from './layouts/listed'
@@ -44,7 +45,14 @@ function listFolder(folder: string, source: DataSource, looking: Looking): Volum
   if (manifest) return readManifest(manifest, source, looking)
   const own = listDecathlon(folder) ?? pairedIn(folder, paths)
   const isComplete = own.cases.length > 0 && own.cases.every(hasMask) && own.strays.length === 0
-  return isComplete ? own : withDicom(own, listDicom(folder, source, looking))
+  if (isComplete) return own
+  const dicom = listDicom(folder, source, looking)
+  if (dicom || own.cases.some(hasMask)) return withDicom(own, dicom)
+  const asksForSamples = [source.label, source.imageSize, source.window, source.files].some((set) => set !== undefined)
+  if (looking.isGlance && asksForSamples) return own
+  const nested = listNested(folder, false)
+  if (!nested && own.cases.length > 0) return own
+  return source.unlabelled && !looking.isGlance ? listNested(folder, true) : nested
 }
 
 function listAny(path: string, source: DataSource, looking: Looking): VolumeListing | undefined {

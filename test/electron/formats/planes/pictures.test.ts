@@ -214,7 +214,11 @@ test.each([
 
 test.skipIf(lacksData())('the membranes are 15 images, of which 23.5% is membrane', { tags: 'slow' }, async () => {
   const { samples, classes, volumes, notes } = await convertVolumes({ path: join(DATA, 'membranes') }, scratch())
-  expect({ samples, notes, size: volumes.size }).toEqual({ samples: 15, notes: [], size: [1, 512, 512] })
+  expect({ samples, notes, size: volumes.size }).toEqual({
+    samples: 15,
+    notes: [expect.stringContaining('blocks of consecutive images')],
+    size: [1, 512, 512],
+  })
   expect(classes.map(({ name }) => name)).toEqual(['0', '255'])
   expect(classes[0].count / (15 * 512 * 512)).toBeCloseTo(0.235, 3)
 })
