@@ -33,7 +33,7 @@ export interface VolumeFile {
   /** Of a mask: it may cover only a part of its image. */
   mayBeCropped?: boolean
   /** Of DICOM: what tells its patient from others, which is never to be shown or stored, and its study's UID. */
-  patient?: { key: string; study: string }
+  patient?: { key: string | undefined; study: string }
   /** What the reader had to assume. */
   notes: string[]
   /** Every plane of channel 0, then of channel 1, and so on, all of one type. Only a few are in memory at a time. */

@@ -7,7 +7,7 @@ import { canonicalName, NameColumn } from '../../names'
 import { OriginTable } from '../../origins'
 import { rolesOfPaths } from '../../roles/paths'
 import { refuseUnusedRoles } from '../../roles/table'
-import { PATIENT_NOTE, PATIENT_ROLE, pseudonyms } from '../formats/dicom/patient'
+import { PATIENT_NOTE, PATIENT_ROLE, pseudonyms, STUDY_NOTE } from '../formats/dicom/patient'
 import type { VolumeFile } from '../formats/format'
 import type { VolumeListing } from './listed'
 
@@ -24,10 +24,17 @@ export interface Identified {
   notes: string[]
 }
 
+/** The slices of a study that was anonymised are still one patient's. Some anonymisers give all one study too. */
+function areStudiesShared(headers: readonly VolumeFile['patient'][]): boolean {
+  const studies = headers.flatMap((own) => (own?.study && own.key === undefined ? own.study : []))
+  const { size } = new Set(studies)
+  return size > 1 && size < studies.length
+}
+
 export function identify(
   { cases, roles: listedRoles = PARTS }: VolumeListing,
   { like, ...source }: FilteredSource,
-  patients: readonly VolumeFile['patient'][],
+  headers: readonly VolumeFile['patient'][],
 ): Identified {
   const names = cases.map(({ name }) => name)
   const isListed = cases[0].subject !== undefined
@@ -37,6 +44,12 @@ export function identify(
       names.map((name) => basename(name)),
       { ...source, subject: isListed ? undefined : source.subject, needsLabels: false, hasSubjects },
     )
+  const hasPatients = headers.some((own) => own?.key !== undefined)
+  const usesStudies = areStudiesShared(headers) && (hasPatients || !pathsWith(false).subjects)
+  const patients = headers.map((own) => {
+    const key = own?.key ?? (usesStudies ? own?.study : undefined)
+    return own && key ? { key, study: own.study } : undefined
+  })
   const usesPatients = !isListed && patients.some(Boolean) && !pathsWith(true).subjects
   const paths = pathsWith(isListed || (usesPatients && patients.every(Boolean)))
   const roles = [...listedRoles, ...paths.entries, ...(usesPatients ? [PATIENT_ROLE] : [])]
@@ -56,7 +69,8 @@ export function identify(
       cells: [...(listed.cells ?? []), ...paths.cellsOf(sample)],
     })
   }
-  const notes = usesPatients ? [PATIENT_NOTE] : []
+  const notes = usesPatients && hasPatients ? [PATIENT_NOTE] : []
+  if (usesPatients && usesStudies) notes.push(STUDY_NOTE)
   if (usesPatients && cases.length > 1 && groups.distinct === 1) {
     notes.push(
       'All have one PatientID. If an anonymiser wrote that for several patients, name them with data.subject or in a manifest.',

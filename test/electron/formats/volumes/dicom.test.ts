@@ -191,6 +191,25 @@ describe('a dataset', () => {
     )
     expect(found.groups.map(({ name }) => name)).toEqual(['a', 'b'])
   })
+
+  test('of anonymised slices keeps each study together', async () => {
+    const files = range(4).flatMap((n) => [
+      [
+        `images/${n}.dcm`,
+        dicom({
+          id: '',
+          name: '',
+          study: `1.2.${n % 2}`,
+          rows: 3,
+          columns: 5,
+          pixels: Int16Array.from(range(15), (at) => at * (n + 1)),
+        }),
+      ],
+      [`labels/${n}.nrrd`, nrrd(MASK.subarray(0, 15), [1, 3, 5])],
+    ])
+    const found = await convertFiles(Object.fromEntries(files))
+    expect(found.groups.map(({ count }) => count)).toEqual([2, 2])
+  })
 })
 
 describe('single images', () => {

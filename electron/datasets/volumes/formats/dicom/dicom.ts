@@ -86,7 +86,7 @@ async function open(path: string, opening: Opening): Promise<VolumeFile> {
     spacing,
     affine,
     notes,
-    patient: patient === undefined ? undefined : { key: patient, study },
+    patient: { key: patient, study },
     planes,
     writeLike: (target, volume) => writeNifti(target, headerFor(size, spacing, affine), size, volume),
     close() {},

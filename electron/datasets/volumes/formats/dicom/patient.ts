@@ -5,6 +5,7 @@ import { FIXED_BY_FORMAT, type RoleEntry } from '#shared/samples/roles'
 
 export const PATIENT_ROLE: RoleEntry = { name: 'DICOM patient', role: 'subject', why: FIXED_BY_FORMAT }
 export const PATIENT_NOTE = "DICOM's patients are the subjects, under pseudonyms."
+export const STUDY_NOTE = 'Where DICOM names no patient, each study is a subject.'
 
 const ID = 'x00100020'
 const NAME = 'x00100010'
