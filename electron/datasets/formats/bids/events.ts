@@ -1,4 +1,5 @@
 // What the converters to BIDS leave in events.tsv.
+import { statOf } from '../../../files/disk'
 import type { Annotation } from '../../recordings/recording'
 import type { AnnotationFile } from '../files/entry'
 import { asMomentsIfShort, listedIn } from '../recordings/events'
@@ -15,12 +16,15 @@ function tidied(event: Annotation): Annotation {
   return isMoment ? { ...event, duration: 0 } : event
 }
 
+/** Some converters leave such a file beside a recording that has no events. */
+export const isEmpty = (path: string): boolean => statOf(path).size === 0
+
 export function studyEvents(file: AnnotationFile): AnnotationFile {
   return {
     ...file,
     read(startsAt, source) {
       const isListed = listedIn(source.labelMap)
-      const events = file.read(startsAt, source)
+      const events = isEmpty(file.path) ? [] : file.read(startsAt, source)
       return events.filter(({ label }) => label === null || !HOUSEKEEPING.test(label) || isListed(label)).map(tidied)
     },
   }

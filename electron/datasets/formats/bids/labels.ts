@@ -10,6 +10,7 @@ import { plainName } from '../../roles/words'
 import type { Entry } from '../files/entry'
 import { haveOwnLabels } from '../files/sample-files'
 import { mayLackLabels, type Source } from '../reader'
+import { isEmpty } from './events'
 import { valuesIn, type Fact } from './facts'
 import type { StudyFiles } from './tables'
 
@@ -55,8 +56,10 @@ function askWhich(facts: readonly Fact[], path: string, cause: string): never {
 }
 
 function isColumnOfEvents(entries: readonly Entry[], name: string | number, files: StudyFiles): boolean {
-  const path = entries.find(({ bids }) => bids?.events)?.bids?.events
-  const header = path === undefined ? [] : files.table(path).header
+  const ofTask = new Map<string | undefined, string>()
+  for (const { bids } of entries)
+    if (bids?.events && !isEmpty(bids.events)) ofTask.set(bids.name.entities.get('task'), bids.events)
+  const header = [...ofTask.values()].flatMap((path) => files.table(path).header)
   return typeof name === 'number' || header.some((column) => plainName(column) === plainName(name))
 }
 

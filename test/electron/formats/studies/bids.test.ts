@@ -236,6 +236,12 @@ describe('events', () => {
     expect(labelsOf(rows)).toEqual(['left', 'right'])
   })
 
+  test('may be an empty file', () => {
+    const beside = () => ({ 'events.tsv': '' })
+    expect(read({ ...study, beside }).labelOf).toEqual(['PD', 'HC'])
+    expect(read({ ...study, beside }, { label: 'sex' }).labelOf).toEqual(['F', 'M'])
+  })
+
   test('may be lacking for one task, whose recordings are then named', () => {
     const beside = (_, task) => (task === 'hands' ? { 'events.tsv': trials } : {})
     const found = read({ ...study, tasks: ['anchor', 'hands'], beside }, { window: 1 })
