@@ -6,6 +6,7 @@ import type { Cell } from '../../attributes/cell'
 import { participantReader, participantsFile } from '../../attributes/participants'
 import { refuseUnlabelledNames } from '../../roles/name-labels'
 import type { PathRoles } from '../../roles/paths'
+import { recordingName } from '../bids/names'
 import { filesOf } from '../bids/sidecars'
 import { readStudy } from '../bids/study'
 import type { Format } from '../format'
@@ -43,8 +44,9 @@ function noteFiles(
   notes.push(`${each}: ${listSome(subjects, 3)}.`)
 }
 
-function unreadWarning(names: readonly string[]): Warning {
-  const why = whyUnreadAmong(names)
+/** Converting a study's scans or its physiology would not get them read. */
+function unreadWarning(names: readonly string[], isStudy: boolean): Warning {
+  const why = whyUnreadAmong(isStudy ? names.filter(recordingName) : names)
   return { code: 'unread-files', message: `Not read: ${listSome(names)}.${why ? ` Among them is ${why}.` : ''}` }
 }
 
@@ -85,7 +87,7 @@ function* readFiles(
     refuseUnlabelledNames(given.path, stemsOf(entries))
   }
   noteFiles(entries, manifest, paths, findings)
-  if (others.length > 0) findings.warnings.push(unreadWarning(others))
+  if (others.length > 0) findings.warnings.push(unreadWarning(others, entries[0].bids !== undefined))
 
   // The columns get their roles once, and each file is then read like that.
   const hasSubjects = entries.every(({ subject }) => subject !== undefined)

@@ -125,6 +125,14 @@ describe('a study without events', () => {
     expect(warningsOf(found)).toContain('Not read: sub-01/eeg/sub-01_task-rest_eeg_old.edf')
   })
 
+  test('advises to convert its recordings only', () => {
+    const scan = { 'sub-01/anat/sub-01_T1w.nii.gz': '' }
+    expect(warningsOf(read({ top: { ...top, ...scan } }))).not.toContain('Among them')
+    expect(warningsOf(read({ top: { ...top, ...scan, 'sub-01/meg/sub-01_task-rest_meg.fif': '' } }))).toContain(
+      "MNE's FIF",
+    )
+  })
+
   test('never has its derivatives or its source data read', () => {
     const copies = Object.fromEntries(
       ['derivatives/clean', 'sourcedata'].map((folder) => [
