@@ -7,7 +7,6 @@ import type { Band, Conventions, DatasetInfo, SampleShape } from '#shared/sample
 import type { RoleEntry } from '#shared/samples/roles'
 import type { Sound } from '#shared/samples/sound'
 import type { Cell } from '../attributes/cell'
-import type { LabelKinds } from '../recordings/bad'
 import type { WindowUse } from '../recordings/course'
 
 export interface RawSample {
@@ -63,6 +62,12 @@ export type FilteredSource = DataSource & {
   patientsOf?: DataSource
   /** Has met those already. */
   pseudonymOf?: (patient: string, study: string) => string
+}
+
+/** The kinds of label that decide whether one such as bad_posture marks a bad stretch. */
+export interface LabelKinds {
+  hasGood: boolean
+  hasOthers: boolean
 }
 
 /** What only shows once all the data has been seen. */

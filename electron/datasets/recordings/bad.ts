@@ -1,24 +1,14 @@
 // Stretches that are marked bad, from which no sample is cut.
-import type { DataSource } from '#shared/experiment/schema'
+import type { LabelKinds, Source } from '../formats/reader'
 import { renamerFor } from '../labels/renaming'
 import type { Annotation } from './recording'
 
-interface Options extends Pick<DataSource, 'literal' | 'labelMap'> {
-  /** Of the whole dataset. */
-  labelKinds?: LabelKinds
-  forModel?: { knows?: (label: string) => boolean }
-}
+type Options = Pick<Source, 'literal' | 'labelMap' | 'labelKinds' | 'forModel'>
 
 /** MNE's marks, and EEGLAB's for a place where data was cut out. */
 const MARK = /^(BAD($|[^A-Z])|(EDGE )?boundary$)/
 const MAYBE_MARK = /^bad($|[-_ ])/i
 const LOOKS_GOOD = /^good($|[-_ ])/i
-
-/** The kinds of label that decide whether one such as bad_posture is a mark. */
-export interface LabelKinds {
-  hasGood: boolean
-  hasOthers: boolean
-}
 
 /** Whether the label is a mark even where it is the only one. */
 export const isSureMark = (label: string): boolean => MARK.test(label)

@@ -50,8 +50,9 @@ function describedIn({ channels }: Sidecars, files: StudyFiles): Map<string, Des
 /** A recording with no channel of its main type keeps all that are measured. */
 function signalTest({ name }: Sidecars, described: ReadonlyMap<string, Described>): (type: string) => boolean {
   const main = MAIN_TYPES[name.suffix]
-  if (main && [...described.values()].some(({ type }) => main.test(type)))
+  if (main && [...described.values()].some(({ type }) => main.test(type))) {
     return (type) => type === '' || main.test(type)
+  }
   return (type) => !NOT_MEASURED.test(type)
 }
 

@@ -57,8 +57,9 @@ function askWhich(facts: readonly Fact[], path: string, cause: string): never {
 
 function isColumnOfEvents(entries: readonly Entry[], name: string | number, files: StudyFiles): boolean {
   const ofTask = new Map<string | undefined, string>()
-  for (const { bids } of entries)
+  for (const { bids } of entries) {
     if (bids?.events && !isEmpty(bids.events)) ofTask.set(bids.name.entities.get('task'), bids.events)
+  }
   const header = [...ofTask.values()].flatMap((path) => files.table(path).header)
   return typeof name === 'number' || header.some((column) => plainName(column) === plainName(name))
 }

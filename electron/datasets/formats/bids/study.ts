@@ -77,8 +77,9 @@ function withLabels(
   })
   const unlabelled = all.filter(({ label }) => label === undefined)
   if (unlabelled.length === 0 || source.forModel || source.unlabelled) return all
-  if (unlabelled.length === all.length)
+  if (unlabelled.length === all.length) {
     throw new InputError(`${source.path}: ${labelledBy} has no value for any recording.`)
+  }
   warnings.push({
     code: 'unlabelled-recordings',
     message: `${plural(unlabelled.length, 'recording is', 'recordings are')} left out, for lack of a value in ${labelledBy}: ${listSome(

@@ -57,8 +57,9 @@ function choose(entry: Entry, recording: Recording, annotations: Annotation[], s
   const whole = (label: string | undefined, by: string): Omit<Labelling, 'bad'> | undefined =>
     label === undefined ? undefined : { by, label, annotations: null }
   const none = { label: null, annotations: null }
-  if (entry.label !== undefined || entry.labelledBy)
+  if (entry.label !== undefined || entry.labelledBy) {
     return whole(entry.label, entry.labelledBy ?? 'the manifest') ?? none
+  }
   if (source.label === FROM_TRIGGERS) return bySpareEvents(recording, source) ?? none
   const byFolder = whole(folderLabelOf(entry, source), BY_FOLDER)
   if (byFolder && source.label === FROM_FOLDER) return byFolder

@@ -13,8 +13,9 @@ export const hasColumns = (file?: { format: Format }): boolean => file?.format.s
 
 /** Where the files have no columns, an option that names one would do nothing. */
 export function refuseIdleColumns(entries: readonly Entry[], source: Source, place: string): void {
-  if (source.forModel || entries.some((entry) => hasColumns(entry) || entry.format.narrow || entry.format.readTrials))
+  if (source.forModel || entries.some((entry) => hasColumns(entry) || entry.format.narrow || entry.format.readTrials)) {
     return
+  }
   const hasLabels =
     source.label === FROM_FOLDER ||
     source.label === FROM_TRIGGERS ||
