@@ -18,12 +18,15 @@ import type { Table } from '../../roles/columns'
 import { isHeader, simplify } from './header'
 import { NamedColumns } from './named-columns'
 import { isMissing } from './numbers'
+import { unitRowUnder } from './unit-row'
 
 export interface Sheet extends Pick<Head['table'], 'separator' | 'rowWord' | 'signals' | 'noSignals' | 'at'> {
   path: string
   /** The header, or else the first sample. */
   first: Row
   header: string[] | null
+  /** By column, from a row under the header. */
+  units?: string[]
   /** The next few rows. */
   below: Row[]
   notes: string[]
@@ -41,7 +44,10 @@ const standsOverNumbers = ({ cells }: Row, below: readonly Row[]): boolean =>
   !cells.some(looksNumeric) &&
   cells.some((cell, column) => !isMissing(cell) && below.every((row) => !Number.isNaN(storedNumberIn(row, column))))
 
-export function sheetOf(head: Head, hints: (first: Row) => Pick<DataSource, 'label' | 'header'>): Sheet {
+type Hints = (first: Row) => Pick<DataSource, 'label' | 'header'>
+
+/** Without `mayHaveUnits`, a row of units is a row like any other, for readers that would not heed them. */
+export function sheetOf(head: Head, hints: Hints, mayHaveUnits = true): Sheet {
   const { path, table } = head
   const [first, ...rest] = head.rows
   const { separator, rowWord, signals, noSignals, hasHeader, at, cellName } = table
@@ -51,21 +57,27 @@ export function sheetOf(head: Head, hints: (first: Row) => Pick<DataSource, 'lab
     hasHeader
       ? row.line === first.line
       : widthOf(row) === first.cells.length && first.cells.every((name, column) => isName(cellIn(row, column), name))
-  const others = rest.filter((row) => !isFirstAgain(row))
+  const under = rest.filter((row) => !isFirstAgain(row))
+  const unitRow = mayHaveUnits && !hasHeader ? unitRowUnder(first.cells, under) : undefined
+  const others = unitRow ? under.slice(1) : under
   const hinted = hints(first)
   const cellsBelow = (): string[][] => others.map(({ cells }) => cells)
   const isNamed = hasHeader ?? (!hinted.header && standsOverNumbers(first, others))
-  const header = isNamed || isHeader(first.cells, cellsBelow(), hinted) ? first.cells : null
+  const header = isNamed || isHeader(first.cells, cellsBelow(), hinted) ? (unitRow?.header ?? first.cells) : null
+  const unitsNote = unitRow ? `, and ${rowWord} ${unitRow.line} has the units` : ''
   const headerNote = header
-    ? `${rowWord === 'line' ? 'Line' : 'Row'} ${first.line} is the header.`
+    ? `${rowWord === 'line' ? 'Line' : 'Row'} ${first.line} is the header${unitsNote}.`
     : 'There is no header.'
   const mayHaveDecimalCommas = separator !== ',' && separator !== ''
   return {
     ...{ path, first, header, separator, rowWord, signals, noSignals, at },
+    units: header ? unitRow?.units : undefined,
     below: header ? others : rest,
     notes: hasHeader ? table.notes : [...table.notes, headerNote],
     *rows() {
-      for (const row of head.isWhole ? head.rows : table.rows()) if (!header || !isFirstAgain(row)) yield row
+      for (const row of head.isWhole ? head.rows : table.rows()) {
+        if (!header || !(isFirstAgain(row) || row.line === unitRow?.line)) yield row
+      }
     },
     atCell(line, column) {
       const name = header?.[column] ? ` (${quote(header[column])})` : ''
@@ -79,7 +91,7 @@ export function sheetOf(head: Head, hints: (first: Row) => Pick<DataSource, 'lab
   }
 }
 
-export const withHeader = (head: Head): Sheet => sheetOf(head, () => ({ header: 'yes' }))
+export const withHeader = (head: Head): Sheet => sheetOf(head, () => ({ header: 'yes' }), false)
 
 export const openWithHeader = (path: string, options?: TableOptions): Sheet => withHeader(readHead(path, options))
 

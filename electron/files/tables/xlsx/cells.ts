@@ -3,6 +3,7 @@ import type { InputError } from '#shared/errors'
 import { quote } from '#shared/format'
 import type { Member } from '../../zip'
 import { TABLE_LIMITS } from '../limits'
+import type { Spell } from '../rows'
 import { dateText } from './dates'
 import type { Workbook } from './workbook'
 import { CellText, damaged, parsing, type Attributes, type Handlers } from './xml'
@@ -36,6 +37,9 @@ export function columnIn(reference: string): number {
   }
   return column - 1
 }
+
+/** Excel shows 15 digits, so 0.1 + 0.2 is the label 0.3. */
+export const spellAsExcel: Spell = (value) => String(Number.isInteger(value) ? value : Number(value.toPrecision(15)))
 
 export const lettersOf = (column: number): string =>
   (column >= 26 ? lettersOf(Math.floor(column / 26) - 1) : '') + String.fromCharCode(LETTER_A + (column % 26))

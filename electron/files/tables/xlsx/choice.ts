@@ -1,5 +1,5 @@
 // Which sheet of a workbook is read: the one that is asked for, or else the evident one.
-import { resolve } from 'node:path'
+import { basename, resolve } from 'node:path'
 import { InputError } from '#shared/errors'
 import { formatCount, listSome, plural, quote } from '#shared/format'
 import { expandHome } from '../../disk'
@@ -12,6 +12,8 @@ import { TABLE_LIMITS } from '../limits'
 /** The rows of a sheet with less XML than this are counted. */
 const COUNTED_BYTES = 2 ** 19
 const MOST_LISTED = 20
+/** A sheet with this many times the columns of numbers is never passed over without asking. */
+const FAR_MORE = 3
 
 /** Tried in turn, each on the sheets that passed those before. */
 const SIGNS: ((table: SheetTable) => boolean)[] = [
@@ -71,6 +73,10 @@ export function chooseSheet(workbook: Workbook, options: TableOptions | undefine
     throw askWhich(workbook, tables, `there is no sheet ${quote(String(asked))}. Those with a table are`, true)
   }
   const likely = SIGNS.reduce((left, sign) => (left.some(sign) ? left.filter(sign) : left), tables)
-  if (likely.length === 1) return likely[0]
+  // A legend or a list of subjects may have the column of labels, beside a sheet with the measurements.
+  const isOutweighed = (own: SheetTable): boolean =>
+    !/^manifest\./i.test(basename(path)) &&
+    tables.some(({ bounds }) => bounds.numeric > FAR_MORE * Math.max(1, own.bounds.numeric))
+  if (likely.length === 1 && !(options && isOutweighed(likely[0]))) return likely[0]
   throw askWhich(workbook, tables, 'several sheets hold a table', options !== undefined)
 }

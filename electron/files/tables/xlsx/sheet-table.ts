@@ -2,9 +2,10 @@
 import { InputError } from '#shared/errors'
 import { listSome, quote } from '#shared/format'
 import type { Member } from '../../zip'
-import { TypedRow, type Spell } from '../rows'
-import { filledIn, findBounds, isNumber, type Bounds } from './bounds'
-import { lettersOf, NOT_CALCULATED, sheetRows, type SheetRow, type Value } from './cells'
+import { TypedRow } from '../rows'
+import { findBounds, isNumber, type Bounds } from './bounds'
+import { lettersOf, NOT_CALCULATED, sheetRows, spellAsExcel, type SheetRow, type Value } from './cells'
+import { joinedHeader, withPandasHeader } from './headers'
 import { withMergesFilled } from './merges'
 import type { Workbook } from './workbook'
 
@@ -12,9 +13,6 @@ const SAMPLED_ROWS = { least: 12, most: 200 }
 const SAMPLED_CELLS = 2 ** 13
 /** More rows than this below a table are no notes. */
 const MOST_NOTE_ROWS = 100
-
-/** Excel shows 15 digits, so 0.1 + 0.2 is the label 0.3. */
-export const spellAsExcel: Spell = (value) => String(Number.isInteger(value) ? value : Number(value.toPrecision(15)))
 
 function sampleOf(rows: Iterable<SheetRow>): SheetRow[] {
   const sample: SheetRow[] = []
@@ -30,25 +28,6 @@ function sampleOf(rows: Iterable<SheetRow>): SheetRow[] {
 
 const spanOf = (word: string, first: number, last: number): string =>
   first === last ? `${word} ${first}` : `${word}s ${first} to ${last}`
-
-const textOf = (value: Value): string => (typeof value === 'number' ? spellAsExcel(value, 0) : String(value ?? ''))
-
-/** Under "x" and "y", each over its own t0, t1 …, the names are x_t0 and y_t0. */
-function joinedHeader(upper: SheetRow, lower: SheetRow, columns: readonly number[]): Value[] | undefined {
-  const isUnique = (values: readonly Value[]): boolean => new Set(values).size === values.length
-  const own = filledIn(lower, columns)
-  if (isUnique(own) || upper.line !== lower.line - 1 || filledIn(upper, columns).length < 2) return undefined
-  const joined = [...lower.values]
-  let group: Value
-  for (const column of columns) {
-    group = upper.values[column] ?? group
-    const name = lower.values[column]
-    const isShared = own.indexOf(name) !== own.lastIndexOf(name)
-    joined[column] =
-      isShared && group !== undefined ? `${textOf(group)}_${textOf(name)}` : (name ?? upper.values[column])
-  }
-  return isUnique(filledIn({ ...lower, values: joined }, columns)) ? joined : undefined
-}
 
 export class SheetTable {
   /** What lies below or beside it is only added at the end of a pass over its rows. */
@@ -81,7 +60,12 @@ export class SheetTable {
   /** Undefined for an empty sheet. */
   static find(workbook: Workbook, name: string, member: Member): SheetTable | undefined {
     const sample = sampleOf(withMergesFilled(sheetRows(workbook, name, member), workbook.path, member))
-    return sample.length > 0 ? new SheetTable(workbook, name, member, findBounds(sample), sample) : undefined
+    if (sample.length === 0) return undefined
+    const joined = withPandasHeader(sample)
+    const rows = joined ?? sample
+    const table = new SheetTable(workbook, name, member, findBounds(rows), rows)
+    if (joined) table.notes.add('The three rows of the header are joined.')
+    return table
   }
 
   readonly at = (line: number): string => `${this.workbook.path}, sheet ${quote(this.name)}, row ${line}`

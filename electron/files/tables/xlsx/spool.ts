@@ -3,7 +3,8 @@ import { closeSync, existsSync, openSync, readFileSync, writeFileSync } from 'no
 import { deserialize, serialize } from 'node:v8'
 import { readAt } from '../../disk'
 import { TypedRow } from '../rows'
-import { spellAsExcel, type SheetTable } from './sheet-table'
+import { spellAsExcel } from './cells'
+import type { SheetTable } from './sheet-table'
 
 type Stored = Pick<TypedRow, 'line' | 'numbers' | 'texts' | 'emptyAbove'>
 

@@ -47,9 +47,21 @@ describe('the table is found', () => {
       const random = randomFor('sheets', seed)
       const below = (count) => Math.floor(random.uniform() * count)
       const width = 4 + below(12)
-      const body = range(5 + below(20)).map(() => ['ab'[below(2)], ...range(width).map((at) => (at > 1 && below(8) === 0 ? '' : below(99)))])
-      const table = seed % 3 ? [['label', ...range(width).map((point) => (seed % 3 === 1 ? `t${point}` : 400 + point))], ...body] : body
-      const rows = [...range(below(3)).map(() => ['Title']), ...range(below(2)).map(() => []), ...shifted(table, below(3)), [], ['Note']]
+      const body = range(5 + below(20)).map(() => [
+        'ab'[below(2)],
+        ...range(width).map((at) => (at > 1 && below(8) === 0 ? '' : below(99))),
+      ])
+      const table =
+        seed % 3
+          ? [['label', ...range(width).map((point) => (seed % 3 === 1 ? `t${point}` : 400 + point))], ...body]
+          : body
+      const rows = [
+        ...range(below(3)).map(() => ['Title']),
+        ...range(below(2)).map(() => []),
+        ...shifted(table, below(3)),
+        [],
+        ['Note'],
+      ]
       const found = [...openTable(sheet(rows)).rows()].map(({ cells }) => cells.join())
       expect(found, `seed ${seed}`).toEqual(table.map((cells) => cells.join().replace(/,+$/, '')))
     }
@@ -75,7 +87,10 @@ describe('the table is found', () => {
 
 describe('merged cells', () => {
   test('hold for each of their rows, and a cell that is only empty stays so', () => {
-    const rows = [['subject', ...HEADER], ...BODY.map((cells, row) => [['S1', null, null, 'S2', null, null][row], ...cells])]
+    const rows = [
+      ['subject', ...HEADER],
+      ...BODY.map((cells, row) => [['S1', null, null, 'S2', null, null][row], ...cells]),
+    ]
     const subjectsIn = (merges) => cellsOf(sheet({ rows, merges })).map(([subject]) => subject)
     expect(subjectsIn(['A2:A4', 'A5:A7'])).toEqual(['subject', 'S1', 'S1', 'S1', 'S2', 'S2', 'S2'])
     expect(subjectsIn(['A2:A3', 'A5:A7'])).toEqual(['subject', 'S1', 'S1', '', 'S2', 'S2', 'S2'])
@@ -92,12 +107,32 @@ describe('the sheet', () => {
   test.each([
     ['a read-me', { readme: [['About'], ['these data']], rows: TABLE, empty: [] }],
     ['a hidden one', { old: { rows: TABLE, state: 'hidden' }, rows: TABLE }],
-    ['one of subjects', { subjects: [['id', 'age'], [1, 30], [2, 40]], rows: TABLE }],
+    [
+      'one of subjects',
+      {
+        subjects: [
+          ['id', 'age'],
+          [1, 30],
+          [2, 40],
+        ],
+        rows: TABLE,
+      },
+    ],
   ])('is evident beside %s, and is named', (_, sheets) => {
     expect(convert(book(sheets)).notes[0]).toMatch(/^The sheet "rows" is read, and not "\w+".* \(data.sheet\)/)
   })
 
   const two = () => book({ first: TABLE, Second: TABLE.slice(0, 5), 1: { rows: TABLE.slice(0, 3), state: 'hidden' } })
+
+  test('is never a legend beside the measurements', () => {
+    const legend = [
+      ['label', 'count'],
+      ['a', 3],
+      ['b', 3],
+    ]
+    const path = book({ legend, spectra: [HEADER.with(0, 'diagnosis'), ...BODY] })
+    expect(() => convert(path)).toThrow('Choose one with data.sheet')
+  })
 
   test('is asked for among several', () => {
     const { message, choice } = errorOf(() => convert(two()))
@@ -106,8 +141,41 @@ describe('the sheet', () => {
     expect(() => convert(two(), { sheet: 'third' })).toThrow('there is no sheet "third"')
   })
 
-  test.each([['second', 4], [2, 6], ['1', 2]])('%j has %i samples', (name, samples) => {
+  test.each([
+    ['second', 4],
+    [2, 6],
+    ['1', 2],
+  ])('%j has %i samples', (name, samples) => {
     expect(convert(two(), { sheet: name }).samples).toBe(samples)
+  })
+})
+
+test.each([
+  [null, null],
+  ['channel', 'time'],
+])("pandas's header of three rows is one, with levels named %s", (upper, lower) => {
+  const path = sheet([[upper, 'x', null, 'y'], [lower, 0, 1, 0, 1], ['label'], ...BODY])
+  expect(cellsOf(path)).toEqual([['label', 'x_0', 'x_1', 'y_0', 'y_1'], ...BODY])
+})
+
+describe('a row of units', () => {
+  const csv = (rows) => fileWith('a.csv', rows.map((cells) => cells.join()).join('\n'))
+  const points = range(8).map((point) => [point / 2, Math.sin(point)])
+
+  test.each([
+    ['Excel', sheet],
+    ['CSV', csv],
+  ])('is no sample in %s, and gives the unit of time', (_, write) => {
+    const found = convert(write([HEADER, [null, 'mV', 'mV', '[mV]', '-'], ...BODY]))
+    expect(found.values).toEqual(convert(write(TABLE)).values)
+    expect(found.notes.join()).toContain('2 has the units')
+    const recording = write([['time', 'emg'], ['ms', 'mV'], ...points])
+    expect(convert(recording, { window: 0.002, unlabelled: true }).rate).toBe(2000)
+  })
+
+  test('is not a sample without values, and never has minutes taken for seconds', () => {
+    expect(() => convert(csv([HEADER, ['a', 'NA', 'NA', 'NA', 'NA'], ...BODY]))).toThrow('line 2')
+    expect(() => convert(csv([['time', 'emg'], ['min', 'mV'], ...points]), { window: 1 })).toThrow('line 2')
   })
 })
 
