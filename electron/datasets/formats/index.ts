@@ -10,7 +10,7 @@ import { readHead, type Head } from '../../files/table'
 import { PICKLE_REFUSAL } from '../../files/text'
 import { isMetadata } from './bids/names'
 import { exampleFormat } from './example'
-import { filesUnder } from './files/entries'
+import { filesUnder } from './files/walk'
 import { nameFrom } from './files/entry'
 import { formatByExtension, hasExtension, narrowed, type Format, type Probe, type Recognised } from './format'
 import { FORMATS } from './formats'
@@ -26,6 +26,8 @@ export interface Located extends Recognised {
   format: Format
   kind: DatasetKind
   testSibling: string | null
+  /** The other files of a folder that stands for its training file. */
+  passedOver?: string[]
 }
 
 const namesIn = (folder: string): string[] => reading(folder, () => readdirSync(folder))
@@ -101,6 +103,9 @@ function headerBeside(path: string): string | undefined {
   return header && join(dirname(path), header)
 }
 
+const dataNamesIn = (folder: string): string[] =>
+  namesIn(folder).filter((name) => !/^\.|^(readme|licen[cs]e)|\.rnk$/i.test(name))
+
 /** A file may stand for its header or its folder, and a folder for its only file. */
 function pathMeantBy(path: string): string {
   if (!statOf(path).isDirectory()) {
@@ -109,7 +114,7 @@ function pathMeantBy(path: string): string {
     const name = basename(path).toLowerCase()
     return FORMATS.some(({ folderFiles }) => folderFiles?.includes(name)) ? dirname(path) : path
   }
-  const names = namesIn(path).filter((name) => !/^\.|^(readme|licen[cs]e)|\.rnk$/i.test(name))
+  const names = dataNamesIn(path)
   return names.length === 1 && formatOfFile(names[0])?.standsAlone ? join(path, names[0]) : path
 }
 
@@ -131,6 +136,18 @@ function recognise(format: Format, probe: Probe): Recognised | undefined {
   return read && { files: [path, ...(format.companionsOf?.(path, source) ?? [])], read }
 }
 
+/** A folder of only train.npz and test.npz, perhaps with val.npz, stands for the first. Data for a trained model must name its file. */
+function trainingFileIn({ path, isFolder, source }: Probe): Located | undefined {
+  const names = isFolder && !source.like && !('forModel' in source) ? dataNamesIn(path) : []
+  const training = names.length <= 3 ? names.find((name) => testSiblingOf(join(path, name))) : undefined
+  if (!training || formatOfFile(training)?.family !== 'arrays') return undefined
+  const passedOver = names.filter((name) => name !== training)
+  const withoutPart = (name: string): string => name.replace(/(train|test|val(id(ation)?)?)(ing)?(?=\.\w+$)/i, '')
+  if (passedOver.some((name) => withoutPart(name) !== withoutPart(training))) return undefined
+  const own = probeOf({ ...source, path: join(path, training) })
+  return formatOfFile(training)?.recognise?.(own) && { ...locateDataset(own.source), passedOver }
+}
+
 export function locateDataset(source: FilteredSource): Located {
   const located = (format: Format, path: string, found: Recognised & { name: string }): Located => ({
     path,
@@ -143,6 +160,8 @@ export function locateDataset(source: FilteredSource): Located {
   if (source.path === EXAMPLE_PATH) return located(exampleFormat, source.path, { name: 'Synthetic example', files: [] })
   const probe = probeOf(source)
   const { path, isFolder } = probe
+  const training = trainingFileIn(probe)
+  if (training) return training
   for (const format of FORMATS) {
     const found = recognise(format, probe)
     if (!found) continue

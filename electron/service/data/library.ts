@@ -1,5 +1,5 @@
 // The datasets of a workspace: converted once, and again only when their files change.
-import { join, resolve } from 'node:path'
+import { basename, join, resolve } from 'node:path'
 import type { Alignment } from '#shared/alignment/alignment'
 import type { CallContext } from '#shared/api/transport'
 import { range } from '#shared/arrays'
@@ -58,6 +58,9 @@ const COPY_DAMAGED = {
 /** By the two fingerprints. A plan asks for the same pair again and again. */
 const related = new Map<string, Relations>()
 
+/** The warning for a folder that stands for its training file. */
+export const ONLY_TRAINING_FILE = 'only-training-file'
+
 /** As one call sees them: what it waits for reports to it, and is cancelled with it. */
 export class Library {
   constructor(
@@ -70,7 +73,7 @@ export class Library {
   /** For a glance, as at each keystroke in the form, any earlier check of the copy will do. */
   async open({ filter, like, patientsOf, ...given }: FilteredSource, isGlance = false): Promise<DatasetEntry> {
     const asked = { ...given, annotations: given.annotations && resolve(expandHome(given.annotations)) }
-    const { path, files, testSibling } = await withLibraries(() => locateDataset(asked))
+    const { path, files, testSibling, passedOver } = await withLibraries(() => locateDataset(asked))
     const options = READ_OPTION_NAMES.filter((name) => asked[name] !== undefined).map(
       (name) => [name, asked[name]] as const,
     )
@@ -84,7 +87,11 @@ export class Library {
     const ofTraining = patientsOf ? await withLibraries(() => locateDataset(patientsOf).files) : []
     const conversion = { source, key: JSON.stringify(source), stamp: stampOf([...files, ...ofTraining]) }
     const { entry, warnings } = await this.findOrMake(conversion, isGlance)
-    return { ...entry, testSibling, warnings: [...entry.warnings, ...warnings] }
+    const unread = (passedOver ?? []).map((name) => ({
+      code: ONLY_TRAINING_FILE,
+      message: `Only ${basename(path)} is trained on, and not ${name}. To score on that, give it as data.test.`,
+    }))
+    return { ...entry, testSibling, warnings: [...entry.warnings, ...warnings, ...unread] }
   }
 
   /** The same entry, with the fingerprint of a copy in which each of the batches is aligned. */

@@ -17,6 +17,7 @@ import { PATIENT_ROLE } from '../../datasets/volumes/formats/dicom/patient'
 import type { Workspace } from '../../store/workspace'
 import type { ServiceContext } from '../context'
 import { alignmentFor, alignmentWarnings, batchesIn, type Reading } from './aligning'
+import { ONLY_TRAINING_FILE } from './library'
 
 export type Part = 'data' | 'test' | 'target'
 export type OpenDataset = DatasetEntry & Pick<DataRecord, 'unfiltered' | 'alignment'> & { index: SampleIndex }
@@ -87,11 +88,15 @@ export async function openDataset(
   const imposed = alone && (!like || gistOf(alone.conventions) === gistOf(like)) ? undefined : like
   const plain = alone && !imposed ? alone : await open({ ...source, like: imposed })
   checkKind(spec.dataset, plain)
+  if (part === 'test' && plain.warnings.some(({ code }) => code === ONLY_TRAINING_FILE)) {
+    throw new InputError(`${path}: this folder has the training data too. Give its test file as data.test.`)
+  }
   const filter = data.window === undefined ? undefined : filterOf(preprocess)
   if (filter) checkFilter(filter, plain.rate ?? 0)
   const entry = filter && !isOnlyPlan ? await library.open({ ...plain.source, like: imposed, filter }) : plain
   const dataset = {
     ...entry,
+    warnings: entry.warnings.filter(({ code }) => code !== ONLY_TRAINING_FILE || data.test === undefined),
     unfiltered: filter && plain.fingerprint,
     index: {
       ...readSampleIndex(workspace.datasetFolder(entry.fingerprint), entry),
