@@ -7,7 +7,7 @@ import { LABELS, POINTS, SERIES } from './series'
 
 export const npy = (values, shape = [values.length]) =>
   Buffer.concat([npyHeader('<f4', shape), Buffer.from(Float32Array.from(values).buffer)])
-const words = (names) =>
+export const words = (names) =>
   Buffer.concat([npyHeader('|S4', [names.length]), Buffer.from(names.map((name) => name.padEnd(4, '\0')).join(''))])
 
 export const npzFile = (arrays) =>

@@ -8,7 +8,7 @@ import { findList, fitsSignals, fromOneHot } from './choosing/labels'
 import { RATE_WORD, shortNameOf, TIME_WORD, wordOf } from './choosing/names'
 import { channelListOf, type Scope } from './choosing/scope'
 import { askWhich } from './choosing/signals'
-import { columnsIn, isList, joinColumns, namesOfColumns, oneEachIn } from './lists'
+import { columnsIn, isList, joinColumns, namesOfColumns, oneEachIn, WrongShape } from './lists'
 import type { SideArrays } from './side-arrays'
 import type { Node } from './tree/node'
 import { countOf, textIn } from './tree/values'
@@ -61,6 +61,13 @@ export function subjectsIn(scope: Scope, { group, literal, forModel, inManifest 
   return asked ?? (literal ? scope.others.find((node) => GROUP_NAME.test(wordOf(node))) : undefined)
 }
 
+/** As `right.subject` is of `left.subject`. */
+function counterpartOf(node: Node, { others, signals }: Scope): Node {
+  const found = others.find((other) => shortNameOf(other) === shortNameOf(node))
+  if (found) return found
+  throw new WrongShape(`${node.place}: there is no such array for ${quote(signals.name)}.`)
+}
+
 /**
  * `isOneOfMany` says that a single value tells these samples from others. `used` are the names of the arrays that are
  * read otherwise.
@@ -84,7 +91,7 @@ export function sideArraysOf(parts: readonly Part[], source: Source, isOneOfMany
   for (const node of wanted) {
     const short = shortNameOf(node)
     const readIn = (part: Part): string[] => {
-      const own = part === parts[0] ? node : (findList(part.scope, node.name) ?? node)
+      const own = part === parts[0] ? node : (findList(part.scope, node.name) ?? counterpartOf(node, part.scope))
       return countOf(own) === 1 && isOneOfMany ? columnsFor(own, part.count, true)[0] : oneEachIn(own, part.count)
     }
     others.set(others.has(short) || short === labelName ? node.name : short, () => parts.flatMap(readIn))

@@ -8,6 +8,7 @@ import type { Source } from '../reader'
 import { sizeAlong, type Axis } from './blocks'
 import { chooseAxes } from './choosing/axes'
 import { RATE_WORD } from './choosing/names'
+import { mayNameSubject } from './choosing/numbered'
 import { cellScopes, channelNamesOf, isFieldTrip, rateOf, scopeOf, timesOf, type Scope } from './choosing/scope'
 import { chooseSignals, describe, type Contents } from './choosing/signals'
 import { marksOf } from './marks'
@@ -69,6 +70,7 @@ function stretchesOf(
   notes: Set<string>,
 ): Stretch[] {
   const { sections, annotations } = marksOf(scope, { points, start, rate }, source, notes)
+  const subject = scope.key !== undefined && mayNameSubject(scope.key) ? scope.key : undefined
   return sections.map(({ first, end, group, session }) => {
     const from = start + first / rate
     const to = start + end / rate
@@ -76,7 +78,7 @@ function stretchesOf(
       start: from,
       seconds: (end - first) / rate,
       rate,
-      group,
+      group: group ?? subject,
       session,
       annotations: annotations?.filter(
         ({ onset, duration }) => onset < to && (onset >= from || onset + duration > from),

@@ -1,6 +1,6 @@
 // Reads the samples of an .npz, MAT or HDF5 file: alone, or as one of a dataset's many files.
 import { sum } from '#shared/arrays'
-import { quote } from '#shared/format'
+import { listSome, quote } from '#shared/format'
 import type { RoleName } from '#shared/samples/roles'
 import { NeedsWindow } from '../../recordings/recording'
 import type { SampleContext } from '../format'
@@ -8,6 +8,7 @@ import { mayLackLabels, type Findings, type RawSample, type Source } from '../re
 import { labelsOf, sideArraysOf, type Part } from './beside'
 import { USUAL_AXES } from './blocks'
 import { parseAxes } from './choosing/axes'
+import { classesOption, classScopesOf, type ClassScope } from './choosing/classes'
 import { continuityOf } from './choosing/continuous'
 import { chooseLabels } from './choosing/labels'
 import { shortNameOf } from './choosing/names'
@@ -59,11 +60,20 @@ function partsOf(whole: Scope, source: Source, member: Membership | undefined, k
   })
 }
 
-function noteChoices(
-  { scope, labels, axes, isGuessed }: Part & Stack,
-  index: string | undefined,
-  findings: Findings,
-): void {
+/** The axes are those of the first class, whose shape may have told more than the others' do. */
+function partsOfClasses(classes: readonly ClassScope[], source: Source): (Part & Stack)[] {
+  let { axes } = source
+  return classes.flatMap(({ label, count, ...whole }) =>
+    (hasCellsOfMany(whole) ? cellScopes(whole) : [whole]).map((scope) => {
+      const stack = stackOf(scope, { ...source, axes }, { labels: [], holds: 'many', mayGuess: false, count })
+      if (scope.signals.kind === 'numbers') axes ??= stack.axes.filter((axis) => axis !== 'spare').join()
+      const names = new Array<string>(stack.count).fill(label.read()[0])
+      return { scope, labels: [{ ...label, shape: [stack.count], read: () => names }], ...stack }
+    }),
+  )
+}
+
+function noteArrays({ scope, labels }: Part, index: string | undefined, findings: Findings): void {
   const { signals } = scope
   const used = [
     [signals.name, 'signals'],
@@ -71,6 +81,10 @@ function noteChoices(
     ...(index ? [[index, 'index']] : []),
   ]
   findings.notes.push(`From the arrays ${used.map(([name, role]) => `${quote(name)} (${role})`).join(', ')}.`)
+}
+
+function noteAxes({ scope, axes, isGuessed }: Part & Stack, findings: Findings): void {
+  const { signals } = scope
   const order = axes.filter((axis) => axis !== 'spare').join(', ')
   const subject = `${signals.kind === 'cells' ? 'Each cell of ' : ''}${quote(signals.name)}`
   if (isGuessed) {
@@ -91,18 +105,24 @@ export function* readSamples(
   const shared = member?.shared ?? findings
   const knownAs = (role: RoleName): string | undefined =>
     [...shared.roles, ...(source.like?.roles ?? [])].find((entry) => entry.role === role)?.name
-  const whole = scopeOf(contents, chooseSignals(contents, source, knownAs('signal')))
+  const classes = (member?.given.label ?? null) === null ? classScopesOf(contents, source, member !== undefined) : []
+  const whole =
+    classes.at(0) ?? scopeOf(contents, chooseSignals(contents, source, knownAs('signal'), classesOption(contents)))
   refuseContinuous(whole, source, member)
-  const parts = partsOf(whole, source, member, knownAs('label'))
+  const parts = classes.length > 0 ? partsOfClasses(classes, source) : partsOf(whole, source, member, knownAs('label'))
   const index = member ? undefined : findWord(whole, /^index$/, () => contents.isNumpy)
-  noteChoices(parts[0], index?.name, findings)
+  if (classes.length === 0) noteArrays(parts[0], index?.name, findings)
+  else {
+    findings.notes.push(`Each of the arrays ${listSome(classes.map(({ signals }) => quote(signals.name)))} is a class.`)
+  }
+  noteAxes(parts[0], findings)
   if (index) findings.cuts = cutsIn(index, path)
 
   const isSeveral = parts.length > 1
   const labels = labelsOf(parts, source, findings)
   const beside = sideArraysOf(parts, source, isSeveral || member !== undefined, index ? [index.name] : [])
   const originOf = describerFor(beside, { ...source, path }, findings)(labels, sum(parts.map(({ count }) => count)))
-  if (isSeveral && originOf(0).group === null) {
+  if (isSeveral && parts[0].scope.key !== undefined && originOf(0).group === null) {
     findings.notes.push(
       `The samples of each part of ${quote(shortNameOf(whole.signals))} are kept together, as those of a subject.`,
     )

@@ -60,12 +60,17 @@ export function holdsMany(scope: Scope): boolean {
 export const hasCellsOfMany = (scope: Scope): boolean =>
   scope.signals.kind === 'cells' && holdsMany(cellScope(scope, 0))
 
-export function evidenceIn(scope: Scope, { axes, forModel }: Source, holds: AxisEvidence['holds']): AxisEvidence {
+export function evidenceIn(
+  scope: Scope,
+  { axes, forModel, literal }: Source,
+  holds: AxisEvidence['holds'],
+): AxisEvidence {
   const times = timesOf(scope)
   const channels = channelNamesOf(scope)?.length
   const isNamedImages = /^(image|img|picture)s?$/.test(wordOf(scope.signals))
   const points = times && countOf(times)
-  return { asked: axes, holds, channels, points, model: forModel, isNumpy: scope.isNumpy, isNamedImages }
+  const { isNumpy } = scope
+  return { asked: axes, holds, channels, points, model: forModel, isNumpy, isLiteral: literal, isNamedImages }
 }
 
 function cellStack(scope: Scope, cells: Cells, source: Source): Stack {
@@ -105,16 +110,23 @@ export interface StackOptions {
   labels: readonly Node[]
   holds: AxisEvidence['holds']
   mayGuess: boolean
+  /** Of the samples, if something else than a list shows it. */
+  count?: number
 }
 
-export function stackOf(scope: Scope, source: Source, { labels, holds, mayGuess }: StackOptions): Stack {
+export function stackOf(scope: Scope, source: Source, options: StackOptions): Stack {
+  const { labels, holds, mayGuess } = options
   if (scope.signals.kind === 'cells') return cellStack(scope, scope.signals, source)
   const signals = asNumbers(scope.signals)
   const isSubjects = (node: Node): boolean => meaningOf(shortNameOf(node)) === 'subject' && fitsSignals(node, scope)
   const list = labels.find((node) => countOf(node) > 1) ?? scope.others.find(isSubjects)
   const sizes = list && (isList(list) ? [countOf(list)] : list.shape.toSorted((a, b) => b - a))
   const hasLabelColumn = list?.shape.length === 2 && list.shape[0] > list.shape[1]
-  const evidence = { ...evidenceIn(scope, source, holds), samples: sizes, hasLabelColumn }
+  const evidence = {
+    ...evidenceIn(scope, source, holds),
+    samples: options.count ? [options.count] : sizes,
+    hasLabelColumn,
+  }
   const chosen = chooseAxes(signals, evidence, mayGuess)
   const { samples: count, channels, image } = shapeUnder(signals, chosen.axes)
   function* samples(): ReturnType<Stack['samples']> {

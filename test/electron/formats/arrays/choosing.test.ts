@@ -1,4 +1,5 @@
 // Which arrays and axes are taken, and what is asked.
+import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { holdsSamplesOnly, locateDataset } from '#electron/datasets/formats/index'
 import { readOrigins } from '#electron/datasets/origins'
@@ -8,7 +9,7 @@ import { product, range } from '#shared/arrays'
 import { convert, convertLoading } from '../../../support/convert'
 import { fileWith, folderWith } from '../../../support/data'
 import { edfBytes } from '../../../support/edf'
-import { npy, npzFile } from '../../../support/formats/arrays'
+import { npy, npzFile, words } from '../../../support/formats/arrays'
 import { warningsOf } from '../../../support/runs'
 import { hdf5File } from '../../../support/writers/hdf5'
 import { cell, matFile, matrix, object, structs } from '../../../support/writers/mat'
@@ -116,6 +117,17 @@ describe('the axes', () => {
     expect(convert(path)).toMatchObject({ channels: 10, length: 2 })
     expect(convert(path, { axes: 'samples,time,channels' })).toMatchObject({ channels: 2, length: 10 })
   })
+
+  test.each([
+    ['one point', 'x', [6, 10, 1], {}, { channels: 1, length: 10 }],
+    ['the names of its channels', 'x', [6, 10, 2], { channels: words(['a', 'b']) }, { channels: 2, length: 10 }],
+    ['colours', 'x', [6, 8, 5, 3], {}, { channels: 3, image: [8, 5] }],
+    ['the name images', 'train_images', [6, 8, 5], {}, { channels: 1, image: [8, 5] }],
+  ])('of an .npz follow %s, unless it is read literally', (_, name, shape, more, expected) => {
+    const path = fileWith('a.npz', npzFile({ [name]: npy(noise(product(shape)), shape), y: npy(inTurn(6)), ...more }))
+    expect(convert(path)).toMatchObject(expected)
+    expect(convert(path, { literal: true }).channels).toBe(shape[1])
+  })
 })
 
 const fieldTrip = (more = {}) => ({
@@ -155,6 +167,40 @@ describe("FieldTrip's trials", () => {
     const found = read({ data }, { window: 1 })
     expect(found).toMatchObject({ channelNames: [...'ab'], labelOf: [...'01'] })
     expect(found.values[0]).toBe(trial.values[2 * 100])
+  })
+})
+
+describe('an array for each class', () => {
+  test('is evident by the names, and the axis that differs is the samples', () => {
+    const right = block(2, 9, 3)
+    const found = read({ eeg_left: block(2, 9, 4), eeg_right: right, fs: 50 })
+    expect(found).toMatchObject({ channels: 2, length: 9, rate: 50, groupOf: null })
+    expect(found.labelOf).toEqual([...new Array(4).fill('left'), ...new Array(3).fill('right')])
+    expect(found.values.slice(72, 74)).toEqual([right.values[0], right.values[2]])
+  })
+
+  test('is offered under other names', () => {
+    const variables = { faces: block(2, 9, 4), houses: block(2, 9, 3) }
+    expect(offered(errorOf(variables))).toEqual(['data.array', 'faces,houses', 'faces', 'houses'])
+    expect(read(variables, { array: 'faces, houses' }).samples).toBe(7)
+  })
+
+  test('has its own subjects', () => {
+    const left = { X: block(4, 2, 9), subject: [1, 1, 2, 2] }
+    const right = { X: block(4, 2, 9), subject: [2, 3, 3, 3] }
+    expect(read({ left, right }).groupOf).toEqual([...'11222333'])
+  })
+
+  test("may be FieldTrip's trials", () => {
+    const trials = (count) => ({ trial: cell(range(count).map(() => block(2, 9))), label: cell([...'ab']) })
+    expect(read({ rest: trials(2), task: trials(1) }).labelOf).toEqual(['rest', 'rest', 'task'])
+  })
+
+  test('is not what two sensors beside labels or in a labelled folder are', () => {
+    const feet = { left: block(6, 2, 9), right: block(6, 2, 9) }
+    expect(offered(errorOf({ ...feet, y: inTurn(6) }))).toEqual(['data.array', 'left', 'right'])
+    const folder = folderWith({ 'walk/a.mat': matFile(feet), 'jump/b.mat': matFile(feet) })
+    expect(() => convert(folder)).toThrow('not evident which array')
   })
 })
 
@@ -259,9 +305,14 @@ describe('a folder', () => {
     expect(convert(folderWith(files), { window: 1 }).samples).toBe(2)
   })
 
-  test('of train.npz and test.npz is two datasets', () => {
-    const file = npzFile({ x: npy(noise(36), [4, 9]), y: npy(inTurn(4)) })
-    expect(() => convert(folderWith({ 'train.npz': file, 'test.npz': file }))).toThrow('Choose one of its files')
+  test.each(['', 'har_'])('of %strain.npz and its test file stands for the first, but never as test data', (stem) => {
+    const file = (count) => npzFile({ x: npy(noise(9 * count), [count, 9]), y: npy(inTurn(count)) })
+    const path = folderWith({ [`${stem}train.npz`]: file(6), [`${stem}test.npz`]: file(4) })
+    const found = convert(path)
+    expect(found.samples).toBe(6)
+    expect(found.testSibling).toBe(join(path, `${stem}test.npz`))
+    expect(locateDataset({ path }).passedOver).toEqual([`${stem}test.npz`])
+    if (stem === '') expect(() => locateDataset({ path, like: found.conventions })).toThrow('Choose one of its files')
   })
 })
 
@@ -280,6 +331,42 @@ describe('an HDF5 file', () => {
     for (const path of [fileWith('a.h5', bytes), folderWith({ 'a.h5': bytes, 'b.h5': bytes })]) {
       expect((await withLibraries(() => locateDataset({ path }))).kind).toBe(kind)
     }
+  })
+
+  const groups = (keys, member) => Object.fromEntries(keys.map((key) => [key, member()]))
+  const readGroups = async (members, options) => convertLoading(fileWith('a.h5', await hdf5File(members)), options)
+  const trials = () => ({ x: floats(6, 9), y })
+  const subjectsOf = (found) => found.groups.map(({ name }) => name)
+
+  test('has a group for each subject, of whichever cohort', async () => {
+    const keys = ['HC1', 'HC2', 'PD1']
+    expect(subjectsOf(await readGroups(groups(keys, trials)))).toEqual(keys)
+  })
+
+  test.each([
+    [
+      ['S1', 'S2'],
+      ['day1', 'day2'],
+    ],
+    [
+      ['day1', 'day2'],
+      ['S1', 'S2'],
+    ],
+  ])('has its subjects in %j, each holding %j', async (outer, inner) => {
+    const found = await readGroups(groups(outer, () => groups(inner, trials)))
+    expect(found.samples).toBe(24)
+    expect(subjectsOf(found)).toEqual(['S1', 'S2'])
+  })
+
+  test('keeps the recordings of its subjects apart', async () => {
+    const recording = () => ({ eeg: floats(2, 40), label: { data: Int32Array.from(range(40), (point) => point / 20) } })
+    const found = await readGroups(groups(['S1', 'S2'], recording), { window: 2, rate: 10 })
+    expect(found.groupOf).toEqual(['S1', 'S1', 'S2', 'S2'])
+  })
+
+  test('never has its channels read one after the other', async () => {
+    const channels = groups(['ch1', 'ch2', 'ch3', 'ch4'], () => floats(1000))
+    await expect(readGroups(channels, { window: 1, rate: 10, unlabelled: true })).rejects.toThrow('not evident')
   })
 
   test('has its rate in an attribute', async () => {

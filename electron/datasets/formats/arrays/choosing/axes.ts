@@ -15,7 +15,9 @@ export interface AxisEvidence {
   channels?: number
   points?: number
   model?: SampleShape
+  /** The usual order is meant, unless the file shows otherwise and `isLiteral` is not set. */
   isNumpy?: boolean
+  isLiteral?: boolean
   /** Its name is that of images. */
   isNamedImages?: boolean
   /** The labels are a column, as beside a matrix with a sample in each row. */
@@ -117,15 +119,25 @@ function askedAxes(node: Node, asked: string, { holds }: AxisEvidence): Axis[] {
 
 /** Each rule in turn keeps the readings that agree with it, unless none does. */
 function rulesFor({ shape, isFortran }: Node, evidence: AxisEvidence): ((axes: Axis[]) => boolean)[] {
-  const { samples, channels, points, model, isNumpy, isNamedImages, hasLabelColumn } = evidence
+  const { samples, channels, points, model, isNumpy, isLiteral, isNamedImages, hasLabelColumn } = evidence
   const size = (axes: Axis[], axis: Axis): number => sizeAlong(shape, axes, axis)
   const isImage = (axes: Axis[]): boolean => axes.includes('height')
   const fitsModel = (axes: Axis[]): boolean =>
     size(axes, 'channels') === model?.channels &&
     (model.image ? size(axes, 'height') === model.image[0] && size(axes, 'width') === model.image[1] : !isImage(axes))
+  function isAtOdds(axes: Axis[]): boolean {
+    if (isLiteral || shape.length < 3) return false
+    if (isImage(axes)) return size(axes, 'channels') > MOST_COLOURS && [1, 3].includes(size(axes, 'width'))
+    return (
+      Boolean(isNamedImages) ||
+      size(axes, 'time') === 1 ||
+      (size(axes, 'time') === channels && size(axes, 'channels') !== channels)
+    )
+  }
   return [
     (axes) => fitsModel(axes) && (isImage(axes) || size(axes, 'time') === model?.length),
-    (axes) => Boolean(isNumpy) && axes.join() === USUAL_AXES[shape.length]?.join(),
+    (axes) => Boolean(isNumpy) && axes.join() === USUAL_AXES[shape.length]?.join() && !isAtOdds(axes),
+    (axes) => Boolean(isNumpy) && !model && axes[0] === 'samples',
     fitsModel,
     (axes) => size(axes, 'samples') === samples?.[0],
     (axes) => Boolean(isNamedImages) && isImage(axes),

@@ -1,19 +1,14 @@
 // Every array of a file, in one list. Structs and groups that repeat one form give a cell array for each of their fields.
-import { InputError } from '#shared/errors'
-import { formatCount } from '#shared/format'
-import { compareNames } from '../../../names'
 import { patternOf } from '../../tables/header'
 import { ARRAY_LIMITS } from '../tree/limits'
 import { unreadable, type Cells, type Node, type Struct } from '../tree/node'
 import { countOf } from '../tree/values'
+import { flattened, numberedIn, starred, subjectsOf, tooMany } from './numbered'
 
 /** FieldTrip's history and sensors, whose fields have the very names that data has. */
 const PASSED_OVER = /^(cfg(_\w+)?|hdr|grad|elec|opto|urevent|urchanlocs|chaninfo|etc|reject|stats)$/
-const FEWEST_NUMBERED_DATASETS = 4
 
 type Series = Pick<Cells, 'name' | 'place' | 'shape' | 'isFortran' | 'keys'>
-
-const hasDigit = (name: string): boolean => /\d/.test(name)
 
 /** One field of each of the structs that `owner` gives. */
 function column(series: Series, name: string, field: string, owner: (index: number) => Node | undefined): Cells {
@@ -34,33 +29,25 @@ function column(series: Series, name: string, field: string, owner: (index: numb
   }
 }
 
-/** The members of a group that have one name but for a number, as S01 and S02 have, and one form. */
-function numberedIn(struct: Struct): string[] {
-  const patterns = new Map<string, string[]>()
-  for (const field of struct.fields.filter(hasDigit)) {
-    const same = patterns.get(patternOf(field)) ?? []
-    patterns.set(patternOf(field), same)
-    same.push(field)
-  }
-  const [keys = []] = [...patterns.values()].sort((a, b) => b.length - a.length)
-  const [first, second] = keys.slice(0, 2).map((key) => struct.get(key))
-  const areGroups =
-    first?.kind === 'struct' && second?.kind === 'struct' && first.fields.join() === second.fields.join()
-  const areDatasets = first?.kind === 'numbers' && first.attributes && keys.length >= FEWEST_NUMBERED_DATASETS
-  return areGroups || areDatasets ? keys.sort(compareNames) : []
-}
-
 export function catalogue(root: Struct): Node[] {
   const nodes: Node[] = []
   let visited = 0
 
-  function visitSeries(cells: Cells, depth: number): void {
-    const first = countOf(cells) > 0 ? cells.at(0) : undefined
+  function visitSeries(outer: Cells, depth: number): void {
+    const first = countOf(outer) > 0 ? outer.at(0) : undefined
+    const isGroup = first?.kind === 'struct' && first.attributes && outer.keys && !outer.keys[0].includes('/')
+    const inner = isGroup ? numberedIn(first).filter((key, _, all) => patternOf(key) === patternOf(all[0])) : []
+    const nested = inner.length > 0 ? flattened(outer, inner[0]) : undefined
+    const cells = nested?.owners ?? outer
+    if (nested) {
+      visit(nested.series, depth + 1)
+      nodes.push(subjectsOf(nested.owners))
+    }
     for (const field of first?.attributes?.().fields ?? []) {
       nodes.push(column(cells, `${cells.name}@${field}`, field, (index) => cells.at(index).attributes?.()))
     }
     if (first?.kind !== 'struct' || countOf(first) !== 1) return void nodes.push(cells)
-    for (const field of first.fields.filter((own) => !PASSED_OVER.test(own))) {
+    for (const field of first.fields.filter((own) => !PASSED_OVER.test(own) && !(nested && inner.includes(own)))) {
       visit(column(cells, `${cells.name}${first.attributes ? '/' : '.'}${field}`, field, cells.at), depth + 1)
     }
   }
@@ -70,7 +57,7 @@ export function catalogue(root: Struct): Node[] {
     if (keys.length > 0) {
       const member = (index: number): Node => struct.get(keys[index]) ?? struct
       const { name: firstName, place } = member(0)
-      const name = firstName.slice(0, -keys[0].length) + keys[0].replace(/\d+/g, '*')
+      const name = firstName.slice(0, -keys[0].length) + starred(keys)
       const at = { name, place: place.slice(0, -firstName.length) + name }
       visit({ ...at, kind: 'cells', shape: [keys.length], isFortran: false, keys, at: member }, depth + 1)
     }
@@ -84,9 +71,7 @@ export function catalogue(root: Struct): Node[] {
 
   function visit(node: Node | undefined, depth: number): void {
     if (!node || depth > ARRAY_LIMITS.depth) return
-    if (++visited > ARRAY_LIMITS.names) {
-      throw new InputError(`${root.place}: it has over ${formatCount(ARRAY_LIMITS.names)} arrays, too many to search.`)
-    }
+    if (++visited > ARRAY_LIMITS.names) throw tooMany(root)
     if (node.kind === 'cells') return visitSeries(node, depth)
     if (node.kind !== 'struct') nodes.push(node)
     else if (countOf(node) === 1) visitFields(node, depth)

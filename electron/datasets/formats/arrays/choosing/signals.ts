@@ -14,6 +14,8 @@ export interface Contents {
   isNumpy: boolean
 }
 
+export type Option = Choice['options'][number]
+
 /** An array with this many times the values of any other is the large one. */
 const DOMINANCE = 10
 const FEWEST_LARGE_VALUES = 1000
@@ -88,8 +90,8 @@ function checked(node: Node): Node {
   return node
 }
 
-/** `known` is the name that the signals had in the files before, or in the training data. */
-export function chooseSignals(contents: Contents, source: FilteredSource, known?: string): Node {
+/** `known` is the name that the signals had in the files before, or in the training data. `more` is offered too. */
+export function chooseSignals(contents: Contents, source: FilteredSource, known?: string, more?: Option): Node {
   const { nodes } = contents
   const numeric = nodes.filter((node) => valuesIn(node) > 0)
   const options = bySize(numeric.filter((node) => !isList(node) || labelRankOf(node) === undefined))
@@ -113,5 +115,10 @@ export function chooseSignals(contents: Contents, source: FilteredSource, known?
   const found = same.length === 1 ? same[0] : evidentAmong(candidates, contents)
   if (found && (!meant || SIGNAL_WORDS[0].test(wordOf(found)))) return found
   if (meant ?? (numeric.length === 0 && unusable.length > 0)) throw unexpected(meant ?? unusable[0], 'numbers')
-  throw ask(numeric.length > 0 ? 'it is not evident which array holds the signals' : 'no array holds signals')
+  if (numeric.length === 0) throw ask('no array holds signals')
+  const { message, choice } = ask('it is not evident which array holds the signals')
+  if (!more || !choice) throw new InputError(message, { choice })
+  throw new InputError(`${message} For ${more.detail}, set it to ${quote(more.value)}.`, {
+    choice: { ...choice, options: [more, ...choice.options] },
+  })
 }
