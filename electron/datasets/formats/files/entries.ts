@@ -14,8 +14,6 @@ import { listFolder } from './folder'
 import { readManifest } from './manifest'
 import { memberOf } from './members'
 
-export { filesUnder } from './walk'
-
 function listManifest(probe: Probe): Listing | undefined {
   const { path, source } = probe
   if (!hasExtension(path, TABLE_EXTENSIONS)) return undefined
