@@ -187,7 +187,10 @@ export function readPointTable(path: string, source: Source, mayBeOneRow = false
   const hasDecimalCommas = numbers.finish()
   return {
     names: picked.map((index) => names[index]),
-    units: picked.map((index, channel) => unitColumn.units.settled.at(channel) ?? splitUnit(names[index]).unit),
+    units: picked.map(
+      (index, channel) =>
+        unitColumn.units.settled.at(channel) ?? (splitUnit(names[index]).unit || (sheet.units?.[rest[index]] ?? '')),
+    ),
     roles: roles.entries(),
     isNamed: sheet.header !== null,
     columns: columns.map(({ values }) => values),

@@ -121,3 +121,12 @@ describe('short records in numbered folders', () => {
     expect(groupsIn(['patient1/part1', 'patient2/part1', 'patient3/part1'])).toHaveLength(3)
   })
 })
+
+test('recordings with a row of units under their header are brought to one unit', () => {
+  const table = (unit, values) =>
+    ['time,Cz', `s,${unit}`, ...values.map((value, time) => `${time},${value}`)].join('\n')
+  const files = { 'a/1.csv': table('mV', [1, 3, 2, 5]), 'b/2.csv': table('µV', [4000, 1000, 6000, 2000]) }
+  expect(convert(folderWith(files), { window: 4 }).values).toEqual(
+    [1, 3, 2, 5, 4, 1, 6, 2].map((value) => expect.closeTo(value, 4)),
+  )
+})
