@@ -1,6 +1,8 @@
 // Which of a folder's files are its data, and which only lie beside them.
+import { closeSync } from 'node:fs'
 import { extname } from 'node:path'
 import { groupBy } from '#shared/arrays'
+import { openFile, readAt } from '../../../files/disk'
 import { isAlwaysRecording, isMember, narrowed, type Format, type Probe } from '../format'
 import { memberFormatOf } from './entry'
 
@@ -23,12 +25,35 @@ function familyOf({ format }: Member): string {
 export const isPlainSample = (member: Member): boolean => familyOf(member) === SAMPLES
 
 const stemOf = ({ path }: Member): string => path.slice(0, -extname(path).length)
-const isText = ({ path }: Member): boolean => /\.txt$/i.test(path)
+/** A few boxes of a detector are numbers too, but shorter than any signal worth a plot. */
+const FEWEST_SIGNAL_BYTES = 512
 
-/** A .txt with the name of a picture or a clip describes that. */
+function isCaption({ path }: Member): boolean {
+  if (!/\.txt$/i.test(path)) return false
+  const { descriptor } = openFile(path)
+  const head = Buffer.alloc(FEWEST_SIGNAL_BYTES)
+  try {
+    return (
+      readAt(descriptor, head, 0) < head.length || head.toString('latin1').replace(/\D/g, '').length < head.length / 3
+    )
+  } finally {
+    closeSync(descriptor)
+  }
+}
+
+/** Words or boxes in a .txt with the name of a picture or a clip describe that. */
 function withoutCaptions(members: readonly Member[]): Member[] {
   const described = new Set(members.filter((member) => !isPlainSample(member)).map(stemOf))
-  return members.filter((member) => !isText(member) || !described.has(stemOf(member)))
+  return members.filter((member) => !described.has(stemOf(member)) || !isCaption(member))
+}
+
+/** As a.png and a_spectrum.png are of a.csv. */
+function withoutPlots(members: readonly Member[]): Member[] {
+  const plotted = new Set(members.filter(isPlainSample).map(stemOf))
+  const isPlot = (member: Member): boolean =>
+    familyOf(member) === 'pictures' &&
+    [stemOf(member), stemOf(member).replace(/[-_ .]\p{L}+$/u, '')].some((stem) => plotted.has(stem))
+  return members.filter((member) => !isPlot(member))
 }
 
 function largestFamily(members: readonly Member[]): Member[] {
@@ -64,5 +89,5 @@ export const companionsOf = (path: string, { formats, source }: Probe): string[]
 export function membersAmong(paths: readonly string[], probe: Probe): Member[] {
   const companions = new Set(paths.flatMap((path) => companionsOf(path, probe)))
   const members = paths.flatMap((path) => (companions.has(path) ? [] : (memberOf(path, probe) ?? [])))
-  return withoutExports(largestFamily(withoutCaptions(members)))
+  return withoutExports(largestFamily(withoutPlots(withoutCaptions(members))))
 }

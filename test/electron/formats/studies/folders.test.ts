@@ -130,3 +130,12 @@ test('recordings with a row of units under their header are brought to one unit'
     [1, 3, 2, 5, 4, 1, 6, 2].map((value) => expect.closeTo(value, 4)),
   )
 })
+
+test('signals in .txt files are read, though each has two plots', () => {
+  const stems = ['a/1', 'a/2', 'b/3', 'b/4']
+  const tables = Object.fromEntries(stems.map((stem) => [`${stem}.txt`, noiseOf(stem, 'x', 10).join('\n')]))
+  const plots = Object.fromEntries(
+    stems.flatMap((stem) => [`${stem}.png`, `${stem}_spectrum.png`].map((name) => [name, ''])),
+  )
+  expect(convert(folderWith({ ...tables, ...plots })).fingerprint).toBe(convert(folderWith(tables)).fingerprint)
+})
