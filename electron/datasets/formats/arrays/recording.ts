@@ -43,20 +43,22 @@ function matrixOf(scope: Scope, source: Source): Matrix {
   return { node, channels, points, isInterleaved }
 }
 
-/** Times in steps of less than 1 are taken for seconds. */
+/** Steps of 0.05 or more may as well be milliseconds, of a recorder at up to 20 kHz. */
+const SURELY_SECONDS_HZ = 20
+
 function rateByTimes(scope: Scope, points: number): number | undefined {
   const node = timesOf(scope)
   if (node?.kind !== 'numbers' || countOf(node) !== points || points < 2) return undefined
   const times = readInto(node, new Float64Array(Math.min(points, COMPARED_TIMES)))
   const rate = (times.length - 1) / (times[times.length - 1] - times[0])
-  return rate > 1 && rate < Infinity ? Number(rate.toPrecision(6)) : undefined
+  return rate > SURELY_SECONDS_HZ && rate < Infinity ? Number(rate.toPrecision(6)) : undefined
 }
 
 function rateFor(scope: Scope, points: number, source: Source): number {
   const rate = rateOf(scope, RATE_WORD) ?? rateOf(scope, /^frequency$/) ?? rateByTimes(scope, points) ?? source.rate
   if (rate !== undefined) return rate
   throw new InputError(
-    `${scope.path}: no array is named fs or srate, so the sampling rate is unknown. Set data.rate, in Hz.`,
+    `${scope.path}: no array is named fs or srate, and no times are plainly in seconds, so the sampling rate is unknown. Set data.rate, in Hz.`,
   )
 }
 

@@ -229,6 +229,12 @@ describe('a continuous matrix', () => {
     expect(found).toMatchObject({ rate: 100, labelOf: [...'1212'], groupOf: [...'7788'] })
   })
 
+  test('is asked for its rate where its times may be milliseconds', () => {
+    const variables = { data: block(2, 1200), t: range(1200).map((point) => point / 2), y: runs(1, 2, 1, 2) }
+    expect(() => read(variables, { window: 0.1 })).toThrow('Set data.rate')
+    expect(read(variables, { window: 0.1, rate: 2000 })).toMatchObject({ samples: 4, length: 200 })
+  })
+
   test('has events where a trigger is set', () => {
     const trigger = range(1200).map((point) => ({ 100: 4, 500: 5 })[point] ?? 0)
     const found = read({ emg, fs: 100, trigger }, { window: 1 })
