@@ -4,7 +4,6 @@ import type { DataSource } from '#shared/experiment/schema'
 import type { DatasetKind } from '#shared/samples/kinds'
 import type { RoleEntry } from '#shared/samples/roles'
 import type { Head } from '../../files/table'
-import type { PictureFacts } from '../pictures/picture'
 import type { Annotation, Recording } from '../recordings/recording'
 import type { Units } from '../recordings/units'
 import type { FilteredSource, Findings, RawSample, Source } from './reader'
@@ -50,6 +49,14 @@ export type FileSample = Pick<RawSample, 'values' | 'channels' | 'image' | 'rate
 /** One of a file's many samples. A `span` is in seconds, in the recording that the file was cut from. */
 export type Trial = FileSample & Partial<Pick<RawSample, 'session' | 'span' | 'place'>>
 
+/** One of a dataset's files. `name` starts at the dataset's folder, and `label` or else `folder` is its class. */
+export interface Surveyed {
+  path: string
+  name: string
+  label?: string
+  folder?: string
+}
+
 export interface Format {
   /** As `inspect` and messages show it. */
   name: string
@@ -67,8 +74,6 @@ export interface Format {
   read?: ReadSamples
   /** Reads a file that is one sample, in a folder or a manifest. */
   readSample?: (path: string, context: SampleContext) => FileSample
-  /** For such a file that is a picture: what its header says, from which all of them get one form. */
-  lookAtPicture?: (path: string) => PictureFacts
   /** Reads a file of many samples, such as one subject's epochs, in a folder or a manifest. */
   readTrials?: (path: string, context: SampleContext) => Iterable<Trial>
   /** Opens a file that is a continuous recording: alone, in a folder or in a manifest. */
@@ -102,7 +107,7 @@ export interface Format {
   /** Whether a file that is named like annotations has no signals. By default it is taken to have none. */
   hasOnlyAnnotations?: (path: string) => boolean
   /** Looks at all of a dataset's files of this format before any is read, and gives what they are then read with. */
-  survey?: (paths: readonly string[], source: Source, findings: Findings) => Partial<Source>
+  survey?: (files: readonly Surveyed[], source: Source, findings: Findings) => Partial<Source>
   /** For files with columns, of which some may be no signal: the roles that all of them are then read by. */
   surveyColumns?: (paths: readonly string[], source: Source, hasSubjects: boolean) => RoleEntry[]
 }

@@ -4,7 +4,6 @@ import { InputError } from '#shared/errors'
 import { reportProgress } from '../../../process/progress'
 import { Units } from '../../recordings/units'
 import type { SampleContext, Trial } from '../format'
-import { surveyPictures } from '../images/survey'
 import { noFindings, type Findings, type RawSample, type Source } from '../reader'
 import { FROM_FOLDER } from '../tables/point-columns'
 import type { Entry } from './entry'
@@ -61,7 +60,6 @@ export function* readSampleFiles(entries: readonly Entry[], source: Source, find
   const notes = new Set<string>()
   const units = new Units(source.like?.units?.slice())
   const areTrialsLabelled = haveOwnLabels(entries, source)
-  surveyPictures(entries, source, findings)
   let hasGroups: boolean | undefined
   for (const [index, entry] of entries.entries()) {
     reportProgress('Reading the dataset', index / entries.length)

@@ -46,6 +46,6 @@ export function surveyFiles(
   findings: Findings,
 ): Partial<Source> | undefined {
   const survey = entries.find(({ format }) => format.survey)?.format.survey
-  const paths = entries.flatMap(({ path, format }) => (format.survey === survey ? path : []))
-  return survey?.(paths, source, findings)
+  const files = entries.filter(({ format }) => format.survey === survey)
+  return survey?.(files, source, findings)
 }

@@ -1,7 +1,7 @@
 // PNG, JPEG and TIFF files, each one sample.
 import { basename } from 'node:path'
 import { InputError } from '#shared/errors'
-import { lookAtPicture, PICTURE_EXTENSIONS, readPixels } from '../../pictures/read'
+import { PICTURE_EXTENSIONS, readPixels } from '../../pictures/read'
 import { Units } from '../../recordings/units'
 import type { FileSample, Format, SampleContext } from '../format'
 import { mayLackLabels, type Findings, type RawSample, type Source } from '../reader'
@@ -24,7 +24,7 @@ function readSample(path: string, context: SampleContext): FileSample {
 function* readAlone(source: Source, findings: Findings): Generator<RawSample> {
   const { path } = source
   const name = basename(path)
-  surveyPictures([{ path, name, format: pictureFormat }], source, findings)
+  surveyPictures([{ path, name }], source, findings)
   if (!mayLackLabels(source)) {
     throw new InputError(
       `${path}: a picture is one sample. Choose a folder with a folder for each class, or a manifest.`,
@@ -42,7 +42,7 @@ const pictureFormat: Format = {
   family: 'pictures',
   read: readAlone,
   readSample,
-  lookAtPicture,
+  survey: surveyPictures,
 }
 
 export const IMAGE_FORMATS: readonly Format[] = [pictureFormat]

@@ -5,8 +5,10 @@ import type { Warning } from '#shared/samples/dataset'
 import type { PictureForm } from '#shared/samples/pictures'
 import { reportProgress } from '../../../process/progress'
 import { isColour } from '../../pictures/picture'
+import { lookAtPicture, PICTURE_EXTENSIONS } from '../../pictures/read'
 import type { Size } from '../../pictures/turning'
-import type { Format } from '../format'
+import { factsOf, readOneFrame } from '../../volumes/formats/dicom/picture'
+import { hasExtension, type Surveyed } from '../format'
 import type { Findings, Source } from '../reader'
 import { areaOf, formFor, givenForm, hasSize, type Seen } from './form'
 import { notePooledParts } from './parts'
@@ -15,29 +17,21 @@ import { findTelltales } from './telltales'
 /** A picture whose shape changes by more than this factor is called stretched. */
 const VISIBLE_STRETCH = 1.1
 
-interface PictureFile {
-  path: string
-  name: string
-  format: Format
-  label?: string
-  folder?: string
-}
-
 export const DROP_ADVICE = 'To leave out the pictures that cannot be read, set data.missing to drop.'
 
 export const goesOnAfterDamage = ({ forModel, missing }: Source): boolean =>
   forModel !== undefined || missing === 'drop'
 
 /** Names all that cannot be read, so that the user need not find them one by one. */
-function lookAtAll(files: readonly PictureFile[], source: Source): Seen[] {
+function lookAtAll(files: readonly Surveyed[], source: Source): Seen[] {
   const seen: Seen[] = []
   const unread: string[] = []
   let first: InputError | undefined
-  for (const [index, { path, name, format, label, folder }] of files.entries()) {
+  for (const [index, { path, name, label, folder }] of files.entries()) {
     reportProgress('Looking at the pictures', index / files.length)
     try {
-      const facts = format.lookAtPicture?.(path)
-      if (facts) seen.push({ ...facts, path, name, label: label ?? folder })
+      const facts = hasExtension(path, PICTURE_EXTENSIONS) ? lookAtPicture(path) : factsOf(readOneFrame(path))
+      seen.push({ ...facts, path, name, label: label ?? folder })
     } catch (error) {
       if (!(error instanceof InputError)) throw error
       first ??= error
@@ -95,10 +89,9 @@ function mixedScales(pictures: readonly Seen[], form: PictureForm): Warning[] {
   return [{ code: 'picture-scales', message }]
 }
 
-/** Sets `findings.pictures`, if any of the files is a picture. */
-export function surveyPictures(files: readonly PictureFile[], source: Source, findings: Findings): void {
-  const pictures = files.some(({ format }) => format.lookAtPicture) ? lookAtAll(files, source) : []
-  if (pictures.length === 0) return
+/** Sets `findings.pictures`. DICOM images share it, so that a dataset may mix them with the others. */
+export function surveyPictures(files: readonly Surveyed[], source: Source, findings: Findings): Partial<Source> {
+  const pictures = lookAtAll(files, source)
   const given = givenForm(source)
   if (!given && source.forModel) {
     throw new InputError(`${pictures[0].path} is a picture, and this model takes signals.`)
@@ -115,4 +108,5 @@ export function surveyPictures(files: readonly PictureFile[], source: Source, fi
   if (!source.forModel) findings.notes.push(...notePooledParts(pictures))
   findings.notes.push(...notesOn(pictures, form, given !== undefined))
   findings.warnings.push(...mixedScales(pictures, form), ...(source.forModel ? [] : findTelltales(pictures)))
+  return {}
 }

@@ -30,7 +30,12 @@ const wavFormat: Format = {
   name: 'WAV',
   extensions: ['.wav', '.wave', '.bwf', '.rf64'],
   family: 'sound',
-  survey: surveyWavs,
+  survey: (files, source, findings) =>
+    surveyWavs(
+      files.map(({ path }) => path),
+      source,
+      findings,
+    ),
   read: readAlone,
   readSample: (path, { source }) => readClip(path, source),
   openRecording: openWav,

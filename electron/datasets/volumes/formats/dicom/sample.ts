@@ -5,35 +5,16 @@ import type { FileSample, Format, SampleContext } from '../../../formats/format'
 import { pictureSample } from '../../../formats/images/sample'
 import { goesOnAfterDamage, surveyPictures } from '../../../formats/images/survey'
 import { mayLackLabels, type Findings, type RawSample, type Source } from '../../../formats/reader'
-import type { PictureFacts } from '../../../pictures/picture'
 import { Units } from '../../../recordings/units'
-import { channelsOf } from './colour'
 import { INVERTED_NOTE } from './dicom'
 import { DICOM_EXTENSIONS, isDicomFile } from './files'
-import { holdsNoImage, isImage, peek, readImage, type DicomImage } from './header'
+import { holdsNoImage, isImage, peek, type DicomImage } from './header'
 import { PATIENT_NOTE, PATIENT_ROLE, pseudonyms } from './patient'
-import { checkPixels, isInverted, openFrames, typeFor } from './pixels'
+import { factsOf, readOneFrame } from './picture'
+import { isInverted, openFrames, typeFor } from './pixels'
 
 /** For each dataset that is being read. */
 const namers = new WeakMap<Findings, ReturnType<typeof pseudonyms>>()
-
-function readOneFrame(path: string): DicomImage {
-  const image = readImage(path)
-  checkPixels(image)
-  if (image.frames.length === 1) return image
-  throw new InputError(
-    `${path}: it has ${image.frames.length} frames, and a sample is one picture. A volume needs a mask.`,
-  )
-}
-
-/** Rescaled values are measurements, as CT's are. The others are shades, whose white depends on the bits. */
-function factsOf(image: DicomImage): PictureFacts {
-  const { rows, columns, bitsStored, isSigned, samples, frames } = image
-  const channels = channelsOf(image)
-  const isMeasured = isSigned || bitsStored > 16 || frames[0].slope !== 1 || frames[0].intercept !== 0
-  const white = channels > samples ? 255 : 2 ** bitsStored - 1
-  return { height: rows, width: columns, channels, white: isMeasured ? null : white }
-}
 
 /** Where an anonymiser has left no patient, the images of one study still stay together. */
 function subjectOf({ patient, study, path }: DicomImage, { source, findings, notes }: SampleContext): string {
@@ -71,7 +52,7 @@ function readSample(path: string, context: SampleContext): FileSample {
 function* readAlone(source: Source, findings: Findings): Generator<RawSample> {
   const { path } = source
   const name = basename(path)
-  surveyPictures([{ path, name, format: dicomPictureFormat }], source, findings)
+  surveyPictures([{ path, name }], source, findings)
   if (!mayLackLabels(source)) {
     throw new InputError(
       `${path}: a picture is one sample. Choose a folder with a folder for each class, or a manifest.`,
@@ -97,6 +78,6 @@ export const dicomPictureFormat: Format = {
   recognise: ({ path, isFolder }) => (!isFolder && isDicomFile(path) ? { files: [path] } : undefined),
   read: readAlone,
   readSample,
-  lookAtPicture: (path) => factsOf(readOneFrame(path)),
+  survey: surveyPictures,
   narrow: (path) => (holdsNoImage(path) ? undefined : dicomPictureFormat),
 }
