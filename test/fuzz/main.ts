@@ -44,8 +44,9 @@ async function runWorker(outcomes) {
   }
   const [status, signal] = await closed
   clearTimeout(watchdog)
-  if (status !== 0 || outcomes.length === first)
+  if (status !== 0 || outcomes.length === first) {
     outcomes.push({ fault: `it hangs or ends the process (${signal ?? status})` })
+  }
 }
 
 function show([seed, round], fault) {
