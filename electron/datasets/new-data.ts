@@ -8,7 +8,7 @@ import type { Target } from '#shared/runs/export'
 import type { DatasetInfo } from '#shared/samples/dataset'
 import { alignNewSamples } from './alignment/new-samples'
 import { shortHash } from './cache'
-import { withReader, writeSignals } from './convert'
+import { withReader } from './convert'
 import { locateDataset } from './formats'
 import type { Findings, RawSample, Source } from './formats/reader'
 import { canonicalLabel } from './labels/cells'
@@ -19,6 +19,7 @@ import { sourceFor } from './prediction/source'
 import { subjectsOf, type Identified } from './prediction/subjects'
 import type { WindowUse } from './recordings/course'
 import { NeedsWindow } from './recordings/recording'
+import { writeSignals } from './signals/write'
 
 /** A sample as the user gave it. Those without a problem are in the converted signals, in this order. */
 export interface NewRow extends Pick<RawSample, 'label' | 'origin' | 'ids' | 'problem' | 'place'> {
