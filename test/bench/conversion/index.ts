@@ -22,6 +22,8 @@ import * as volumes from './volumes'
  * and `python`, which reads sys.argv[1] into memory.
  */
 const CASES = [arrays, tables, recordings, sound, images, volumes].flatMap(({ cases }) => cases)
+/** Of the smaller file, in units of about 20 MB. */
+const SCALE = Number(process.env.FOLDWISE_SCALE ?? 1)
 const REPEATS = Number(process.env.FOLDWISE_REPEATS ?? 3)
 /** The garbage collector lets memory drift by about this much. */
 const SAME_MEMORY = 1.25
@@ -54,9 +56,9 @@ async function convert(source) {
 const runPeer = (...args) => runPython('formats', 'test/bench/conversion/peer.py', args)
 
 async function measureCase({ name, peer, write, python }) {
-  const small = await convert(await write(scratch(), 1))
+  const small = await convert(await write(scratch(), SCALE))
   const folder = scratch()
-  const source = await write(folder, 10)
+  const source = await write(folder, 10 * SCALE)
   const inside = Number(runPeer(source.path, python, 'again').trim().split(/\s/).at(-1))
   const ours = []
   const theirs = []
