@@ -112,7 +112,7 @@ test.each([
   expect(JSON.parse(stdout).error.kind).toBe('input')
 })
 
-test('stop, from another process, ends train with status 130', async () => {
+test('stop, from another process, ends train with status 130', { tags: ['slow'] }, async () => {
   const cli = commandLine()
   const { id, ended } = await startEndless(cli)
   expect((await cli.json('stop', id)).status).toBe('stopped')

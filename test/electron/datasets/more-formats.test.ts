@@ -140,7 +140,7 @@ test.each([
   expect(() => convert(fileWith(name, text))).toThrow(message)
 })
 
-describe('a damaged file', () => {
+describe('a damaged file', { tags: ['slow'] }, () => {
   const EDF = edfBytes({
     signals: [{ name: 'a', rate: 4, values: range(12) }],
     annotations: [

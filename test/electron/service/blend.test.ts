@@ -119,7 +119,7 @@ test('without the compiled kernels, a blend has the lighter members, and they pr
 })
 
 describe.skipIf(lacksNative())('with native TensorFlow', () => {
-  test('a blend exports what it scored, with its preprocessing', async () => {
+  test('a blend exports what it scored, with its preprocessing', { tags: ['slow'] }, async () => {
     const { api, train } = testService()
     const raw = npyFolder({ ...data, signals: data.signals.map((value) => 500 + 40 * value) })
     const preprocess = { filter: 'iir', bands: [2, 30] }

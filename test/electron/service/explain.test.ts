@@ -36,36 +36,43 @@ function tableOf(names, cause) {
   return fileWith('table.csv', [['subject', 'target', ...names].join(), ...rows].join('\n'))
 }
 
-test('a blend has the planted channel, stretch and band first, also in one sample, and keeps that', async () => {
-  const { api, train, launches } = testService()
-  const { id, summary } = await train({ data: plantedData(), split, model: { members: ['features', 'quant'] } })
-  expect(await api.readExplanation({ id })).toBeNull()
-  const shares = []
-  const found = await api.explainRun({ id, stretches: 4, limit: 60 }, { onProgress: ({ share }) => shares.push(share) })
-  expectPlantedFirst(found)
-  expect(found.score).toBeCloseTo(summary.accuracy.mean, 9)
-  expect(found.loss).toBeCloseTo(summary.loss.mean, 5)
-  expect(found).toMatchObject({
-    channelSwap: 'whole',
-    folds: 2,
-    samples: 120,
-    heldOut: 120,
-    units: { times: 's', bands: 'Hz' },
-  })
-  expect(describeFindings(found)).toMatch(/without channel 2 .*stretch of time 0.5–0.75 s .*band 13–30 Hz/)
-  expect(shares).not.toEqual([])
+test(
+  'a blend has the planted channel, stretch and band first, also in one sample, and keeps that',
+  { tags: ['slow'] },
+  async () => {
+    const { api, train, launches } = testService()
+    const { id, summary } = await train({ data: plantedData(), split, model: { members: ['features', 'quant'] } })
+    expect(await api.readExplanation({ id })).toBeNull()
+    const shares = []
+    const found = await api.explainRun(
+      { id, stretches: 4, limit: 60 },
+      { onProgress: ({ share }) => shares.push(share) },
+    )
+    expectPlantedFirst(found)
+    expect(found.score).toBeCloseTo(summary.accuracy.mean, 9)
+    expect(found.loss).toBeCloseTo(summary.loss.mean, 5)
+    expect(found).toMatchObject({
+      channelSwap: 'whole',
+      folds: 2,
+      samples: 120,
+      heldOut: 120,
+      units: { times: 's', bands: 'Hz' },
+    })
+    expect(describeFindings(found)).toMatch(/without channel 2 .*stretch of time 0.5–0.75 s .*band 13–30 Hz/)
+    expect(shares).not.toEqual([])
 
-  const started = launches.length
-  expect(await api.explainRun({ id, stretches: 4, limit: 60, metric: 'accuracy' })).toEqual(found)
-  expect(launches).toHaveLength(started)
+    const started = launches.length
+    expect(await api.explainRun({ id, stretches: 4, limit: 60, metric: 'accuracy' })).toEqual(found)
+    expect(launches).toHaveLength(started)
 
-  const one = await api.explainSample({ id, sample: 1, stretches: 4 })
-  expect(one).toMatchObject({ previous: 0, next: 2, label: '1', predicted: '1', group: '0' })
-  expect(argMax(one.traces.flatMap(({ drops }) => drops))).toBe(2 * 4 + 2)
-  await expect(api.explainSample({ id, sample: 120 })).rejects.toThrow('There is no sample 120')
-  await expect(api.explainSample({ id, sample: 1, fold: 1 - one.fold })).rejects.toThrow('does not hold out sample 1')
-  await expect(api.explainRun({ id, metric: 'rmse' })).rejects.toThrow('This run has no metric rmse')
-})
+    const one = await api.explainSample({ id, sample: 1, stretches: 4 })
+    expect(one).toMatchObject({ previous: 0, next: 2, label: '1', predicted: '1', group: '0' })
+    expect(argMax(one.traces.flatMap(({ drops }) => drops))).toBe(2 * 4 + 2)
+    await expect(api.explainSample({ id, sample: 120 })).rejects.toThrow('There is no sample 120')
+    await expect(api.explainSample({ id, sample: 1, fold: 1 - one.fold })).rejects.toThrow('does not hold out sample 1')
+    await expect(api.explainRun({ id, metric: 'rmse' })).rejects.toThrow('This run has no metric rmse')
+  },
+)
 
 test("a table's columns go by their names, and an error's rise is a positive drop", async () => {
   const { api, train } = testService()

@@ -19,7 +19,7 @@ describe.skipIf(lacksNative())('an export', () => {
   const tasks = TASK_NAMES.filter(
     (task) => specOf({ task }).dataset === 'signals' && specOf({ task }).learns !== 'targets',
   )
-  test.each(tasks)('of the task %s gives the scored predictions in every format', async (task) => {
+  test.each(tasks)('of the task %s gives the scored predictions in every format', { tags: ['slow'] }, async (task) => {
     const { api, train } = testService()
     const preprocess = { filter: 'iir', bands: [2, 30], crop: 30, ...(task === 'classify' && { spectrum: 'stft' }) }
     const experiment = briefExperiment('mlp', { task, preprocess, model: {}, augment: { methods: ['white'] } })

@@ -65,7 +65,7 @@ test('where samples were scored unevenly often, counts are called predictions', 
   expect((await cli.run(['show', id])).stdout).toMatch(/Class +Predictions/)
 })
 
-test('a report has every group, and results says how many it leaves out', async () => {
+test('a report has every group, and results says how many it leaves out', { tags: ['slow'] }, async () => {
   const cli = commandLine()
   const path = npyFolder(sines({ samples: 3 * 1010, groups: 1010 }))
   const { id } = await cli.train(quick(path, { train: { steps: 2, select: 'last' } }))

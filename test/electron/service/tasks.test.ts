@@ -86,7 +86,7 @@ describe('adapt', () => {
   })
 })
 
-test('with every augmentation, neither workers nor a resume change the weights', async () => {
+test('with every augmentation, neither workers nor a resume change the weights', { tags: ['slow'] }, async () => {
   const { api, train, ended } = testService()
   const path = npyFolder(sines({ length: 32 }))
   const experiment = (steps, workers, methods = Object.keys(AUGMENTATIONS)) =>

@@ -30,26 +30,30 @@ const small = (train = {}, more = {}) => ({
 })
 
 describe.skipIf(lacksNative() || (await lacksAdapter()))('on WebGPU', () => {
-  test('a trainer that is killed resumes to the very same weights, and the exports agree', async () => {
-    const { api, home, train, ended, trainers } = testService()
-    const experiment = small({ steps: 80 })
-    const whole = await train(experiment)
-    const [adapter] = (await api.readAdapters({})).adapters
-    expect(whole).toMatchObject({
-      status: 'finished',
-      runtime: { backend: 'webgpu', device: adapter.isSoftware ? 'cpu' : 'gpu', adapter: adapter.name, notice: null },
-    })
+  test(
+    'a trainer that is killed resumes to the very same weights, and the exports agree',
+    { tags: ['slow'] },
+    async () => {
+      const { api, home, train, ended, trainers } = testService()
+      const experiment = small({ steps: 80 })
+      const whole = await train(experiment)
+      const [adapter] = (await api.readAdapters({})).adapters
+      expect(whole).toMatchObject({
+        status: 'finished',
+        runtime: { backend: 'webgpu', device: adapter.isSoftware ? 'cpu' : 'gpu', adapter: adapter.name, notice: null },
+      })
 
-    const { id } = await api.startRun(experiment)
-    await until('a checkpoint', async () => (await api.listCheckpoints({ id })).length > 0)
-    trainers().at(-1).worker.kill()
-    expect((await ended(id)).folds[0].steps).toBeLessThan(80)
-    await api.resumeRun({ id })
-    const resumed = await ended(id)
-    expect(outcomeOf(home, resumed)).toEqual(outcomeOf(home, whole))
-    expect(codesOf(resumed)).not.toContain('resumed-differently')
-    await expectExportsToAgree(api, resumed)
-  })
+      const { id } = await api.startRun(experiment)
+      await until('a checkpoint', async () => (await api.listCheckpoints({ id })).length > 0)
+      trainers().at(-1).worker.kill()
+      expect((await ended(id)).folds[0].steps).toBeLessThan(80)
+      await api.resumeRun({ id })
+      const resumed = await ended(id)
+      expect(outcomeOf(home, resumed)).toEqual(outcomeOf(home, whole))
+      expect(codesOf(resumed)).not.toContain('resumed-differently')
+      await expectExportsToAgree(api, resumed)
+    },
+  )
 
   test('a checkpoint moves to TensorFlow and back', { tags: ['slow'] }, async () => {
     const { api, train, ended } = testService()
@@ -117,17 +121,21 @@ test.each([
   await expect(testService().api.planRun(small({}, changes))).rejects.toThrow(message)
 })
 
-test.skipIf(lacksNative())('a run that began with other tuned forms says so when it is resumed', async () => {
-  const { api, home, train, ended } = testService()
-  const [same, older] = await Promise.all([0, 1].map(() => train(quick(path, { train: { steps: 2 } }))))
-  const db = new Db(join(home, 'foldwise.db'))
-  saveRuntime(db, older.id, { ...older.runtime, forms: undefined })
-  db.close()
-  for (const { id } of [same, older]) await api.resumeRun({ id, steps: 4 })
-  expect(codesOf(await ended(same.id))).not.toContain('resumed-differently')
-  expect(warningsOf(await ended(older.id))).toContain('Resumed with the tuned forms of another release')
-  expect((await ended(same.id)).runtime.forms).toBe(FORMS.tensorflow)
-})
+test.skipIf(lacksNative())(
+  'a run that began with other tuned forms says so when it is resumed',
+  { tags: ['slow'] },
+  async () => {
+    const { api, home, train, ended } = testService()
+    const [same, older] = await Promise.all([0, 1].map(() => train(quick(path, { train: { steps: 2 } }))))
+    const db = new Db(join(home, 'foldwise.db'))
+    saveRuntime(db, older.id, { ...older.runtime, forms: undefined })
+    db.close()
+    for (const { id } of [same, older]) await api.resumeRun({ id, steps: 4 })
+    expect(codesOf(await ended(same.id))).not.toContain('resumed-differently')
+    expect(warningsOf(await ended(older.id))).toContain('Resumed with the tuned forms of another release')
+    expect((await ended(same.id)).runtime.forms).toBe(FORMS.tensorflow)
+  },
+)
 
 /** The software adapter poses as a GPU. `change` may alter the steps that are reported from it. */
 function withPosingAdapter(change = (steps) => steps, cache = scratch()) {

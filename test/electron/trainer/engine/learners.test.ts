@@ -33,7 +33,9 @@ const withoutAdapter = await lacksAdapter()
 
 // Between them, these have every op that has a gradient, but for the reversal.
 describe.skipIf(withoutNative).each(['mlp', 'fcn', 'micro_multi_scale_resnet_1d', 'custom'])('%s', (model) => {
-  test('traced and eager gradients agree tightly on one step, and losses loosely over 20', async () => {
+  const tags = model.includes('resnet') ? ['slow'] : []
+
+  test('traced and eager gradients agree tightly on one step, and losses loosely over 20', { tags }, async () => {
     const { trace, batch } = problem(model)
     const given = { trace, start: initialValues(trace, ['test']) }
     const graph = await OPEN.graph(given)
@@ -55,7 +57,7 @@ describe.skipIf(withoutNative).each(['mlp', 'fcn', 'micro_multi_scale_resnet_1d'
     expect(tracedLosses[19]).toBeLessThan(0.95 * tracedLosses[0])
   })
 
-  test("every weight's gradient agrees with finite differences", async () => {
+  test("every weight's gradient agrees with finite differences", { tags }, async () => {
     const { trace, batch } = problem(model)
     const start = initialValues(trace, ['test'])
     const learner = await OPEN.graph({ trace, start })
@@ -176,8 +178,8 @@ function testLearner(kind) {
   })
 }
 
-describe.each(['graph', 'eager', 'javascript'])('the %s learner', testLearner)
-describe('the webgpu learner', { tags: ['slow'] }, () => testLearner('webgpu'))
+describe.each(['graph', 'eager'])('the %s learner', testLearner)
+describe.each(['javascript', 'webgpu'])('the %s learner', { tags: ['slow'] }, testLearner)
 
 test.skipIf(withoutNative)('no learner keeps a tensor from one step to the next', async () => {
   const given = problem('mlp')
