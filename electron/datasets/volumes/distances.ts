@@ -51,7 +51,13 @@ function spread(squares: Float32Array, count: number, step: number, side: number
  * The larger of the two directions' 95th percentiles. With the class in one mask only it is the volume's diagonal, so
  * that a miss counts; in neither, it is undefined.
  */
-export function hausdorff95(masks: readonly Uint8Array[], code: number, size: Triple, spacing: Triple, isImage = false): number | null {
+export function hausdorff95(
+  masks: readonly Uint8Array[],
+  code: number,
+  size: Triple,
+  spacing: Triple,
+  isImage = false,
+): number | null {
   const surfaces = masks.map((mask) => surfaceOf(mask, code, size, isImage))
   if (surfaces.every(({ length }) => length === 0)) return null
   if (surfaces.some(({ length }) => length === 0)) {

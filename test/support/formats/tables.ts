@@ -68,7 +68,10 @@ const UNTIDY = {
     merges: ['B4:B6', 'B7:B9'],
   },
 }
-const CLOCKED = [['time', 'x', 'label'], ...POINTS.map((x, point) => [{ v: point / 4 / 86_400, s: STYLES.time }, x, 'a'])]
+const CLOCKED = [
+  ['time', 'x', 'label'],
+  ...POINTS.map((x, point) => [{ v: point / 4 / 86_400, s: STYLES.time }, x, 'a']),
+]
 const LONG = [
   ['sample', 'time', 'x', 'label'],
   ...SERIES.flatMap((values, sample) => values.map((x, time) => [sample, time, x, LABELS[sample]])),
@@ -108,7 +111,10 @@ export function seeds() {
     alone('long.csv', textOf(LONG)),
     alone('points.csv', textOf(LONG.map(([, , x, label], row) => [row ? row / 4 : 'time', x, label])), { window: 1 }),
     alone('ucr.tsv', textOf(SAMPLES.slice(1), '\t')),
-    alone('flat.arff', "@attribute 't 0' numeric\n@attribute t1 real\n@attribute class {a,'b c'}\n@data\n1,?,a\n3,4,'b c'"),
+    alone(
+      'flat.arff',
+      "@attribute 't 0' numeric\n@attribute t1 real\n@attribute class {a,'b c'}\n@data\n1,?,a\n3,4,'b c'",
+    ),
     alone(
       'relational.arff',
       "@attribute x relational\n@attribute t0 numeric\n@attribute t1 numeric\n@end x\n@attribute class {a,b}\n@data\n'1,2\\n3,4',a\n'5,6\\n7,9',b",

@@ -9,7 +9,8 @@ const TYPES = {
   IEEE_FLOAT_64: Float64Array,
 }
 
-const linesOf = (settings) => Object.entries(settings).flatMap(([key, value]) => (value === undefined ? [] : `${key}=${value}`))
+const linesOf = (settings) =>
+  Object.entries(settings).flatMap(([key, value]) => (value === undefined ? [] : `${key}=${value}`))
 
 export const moments = (rows) => range(rows[0].length).map((point) => rows.map((row) => row[point]))
 

@@ -76,7 +76,8 @@ export function triggerEvents(
     const levels = [...new Set(runs.map(({ code }) => code))]
     const codes = new Map((recode?.(channel, levels) ?? levels).map((code, place) => [levels[place], code]))
     // Noise has fractions, or changes all the time.
-    const areCodes = [...codes.values()].every(Number.isInteger) && sum(runs.map(({ points }) => points)) > 2 * runs.length
+    const areCodes =
+      [...codes.values()].every(Number.isInteger) && sum(runs.map(({ points }) => points)) > 2 * runs.length
     return areCodes ? eventsIn(runs.map((run) => ({ ...run, code: codes.get(run.code) ?? 0 }))) : []
   }
   return {

@@ -47,7 +47,9 @@ export function readSeries(text: string, place: string, numbers: NumberReader): 
   const inside = text.trim()
   const isEmpty = inside === '' || inside === '?'
   if (!isEmpty && !(inside.startsWith('(') && inside.endsWith(')'))) {
-    throw new InputError(`${place}: under "@timeStamps true", points are written as (stamp,value), not ${quote(inside)}.`)
+    throw new InputError(
+      `${place}: under "@timeStamps true", points are written as (stamp,value), not ${quote(inside)}.`,
+    )
   }
   let before: number | undefined
   const points = (isEmpty ? [] : inside.slice(1, -1).split(/\)\s*,\s*\(/)).map((pair, point) => {
@@ -73,7 +75,10 @@ export function readSeries(text: string, place: string, numbers: NumberReader): 
 }
 
 /** The lower of two middle values, so that it is a step that occurs. NaN if there are none. */
-const middleOf = (values: readonly number[]): number => Float64Array.from(values).sort().at((values.length - 1) >> 1) ?? NaN
+const middleOf = (values: readonly number[]): number =>
+  Float64Array.from(values)
+    .sort()
+    .at((values.length - 1) >> 1) ?? NaN
 
 const usualStepOf = ({ times }: Series): number => middleOf(times.slice(1).map((time, point) => time - times[point]))
 
@@ -91,7 +96,8 @@ function evenStepOf(channels: readonly Series[]): number | undefined {
   const [{ times }] = channels
   const step = (times[times.length - 1] - times[0]) / (times.length - 1)
   const isEven = (time: number, point: number): boolean =>
-    Math.abs(time - times[0] - point * step) <= step / 2 && (point === 0 || Math.abs(time - times[point - 1] - step) <= JITTER * step)
+    Math.abs(time - times[0] - point * step) <= step / 2 &&
+    (point === 0 || Math.abs(time - times[point - 1] - step) <= JITTER * step)
   const isAlike = ({ times: own }: Series): boolean =>
     own.length === times.length && own.every((time, point) => Math.abs(time - times[point]) <= JITTER * step)
   return step > 0 && times.every(isEven) && channels.every(isAlike) ? step : undefined
@@ -159,7 +165,9 @@ export class EvenSteps {
       )
     }
     if (this.most > (1 + JITTER) * this.least) {
-      messages.push(`From one sample to another, the step between stamps differs: ${shown(this.least)} to ${shown(this.most)}.`)
+      messages.push(
+        `From one sample to another, the step between stamps differs: ${shown(this.least)} to ${shown(this.most)}.`,
+      )
     }
     const order = this.sorted > 0 ? `, which are out of order in ${plural(this.sorted, 'sample')}` : ''
     notes.push(`Points are placed by their time stamps${order}.`)

@@ -137,7 +137,9 @@ describe('epochs', () => {
   })
 
   test('whose events lie in other epochs than they say are not labelled by them', () => {
-    const events = TYPES.flatMap((type, index) => [index, 2 * index + 1].map((epoch) => ({ type, latency: 8 * index + 1, epoch })))
+    const events = TYPES.flatMap((type, index) =>
+      [index, 2 * index + 1].map((epoch) => ({ type, latency: 8 * index + 1, epoch })),
+    )
     expect(() => converted(files({ epochs: 4, events }))).toThrow('epochs.set_annotations(None)')
   })
 })

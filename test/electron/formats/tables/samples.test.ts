@@ -40,7 +40,10 @@ describe.skipIf(lacksData())('real files', () => {
 
   test('uneven lists are refused as a signal, and left out beside one', () => {
     expect(() => convert(parquet('list_columns'), { unlabelled: true })).toThrow(/"int64_list".*differ in length/)
-    expect(convert(parquet('datapage_v2.snappy'), { unlabelled: true }).roleOf).toMatchObject({ c: 'signal', e: 'ignored' })
+    expect(convert(parquet('datapage_v2.snappy'), { unlabelled: true }).roleOf).toMatchObject({
+      c: 'signal',
+      e: 'ignored',
+    })
   })
 
   test.each([

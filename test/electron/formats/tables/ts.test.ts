@@ -4,7 +4,13 @@ import { convert } from '../../../support/convert'
 import { fileWith } from '../../../support/data'
 
 const read = (tags, lines, options) =>
-  convert(fileWith('a.ts', `${tags}\n@classLabel true a b\n@data\n${lines.map((line, at) => `${line}:${'ab'[at % 2]}`).join('\n')}`), options)
+  convert(
+    fileWith(
+      'a.ts',
+      `${tags}\n@classLabel true a b\n@data\n${lines.map((line, at) => `${line}:${'ab'[at % 2]}`).join('\n')}`,
+    ),
+    options,
+  )
 const stamped = (lines, options) => read('@timeStamps True', lines, options)
 const series = (times, spell = String) => times.map((time) => `(${spell(time)},${10 * time})`).join()
 const warningOf = ({ warnings }, code) => warnings.find((warning) => warning.code === code)?.message
@@ -27,7 +33,9 @@ describe('time stamps', () => {
     const lines = [series(range(7)), series([0, 1, 2, 5, 6])]
     const found = stamped(lines, { missing: 'zero' })
     expect(found.values.slice(7)).toEqual([0, 10, 20, 0, 0, 50, 60])
-    expect(warningOf(found, 'uneven-times')).toContain('1 sample are uneven, have gaps or differ between channels, first in line 5')
+    expect(warningOf(found, 'uneven-times')).toContain(
+      '1 sample are uneven, have gaps or differ between channels, first in line 5',
+    )
     expect(() => stamped(lines, { missing: 'refuse' })).toThrow('line 5')
   })
 
@@ -67,7 +75,9 @@ describe('channels of different lengths', () => {
   ])('follow the rule %s, and are not missing', (lengths, values) => {
     const found = read('', lines, { lengths, missing: 'refuse' })
     expect(found.values.slice(0, values.length)).toEqual(values)
-    expect(warningOf(found, 'unequal-lengths')).toContain('2 samples have unequal lengths, such as 2 to 4 points in line 4')
+    expect(warningOf(found, 'unequal-lengths')).toContain(
+      '2 samples have unequal lengths, such as 2 to 4 points in line 4',
+    )
   })
 
   test('may be refused', () => {

@@ -58,7 +58,9 @@ function openBinary(header: Header, channels: number, isVectorized: boolean): Da
   }
   const points = claimed || Math.ceil(present)
   if (points > present) {
-    throw new InputError(`${path}: the file is cut short. It holds one channel after the other, so the last are missing.`)
+    throw new InputError(
+      `${path}: the file is cut short. It holds one channel after the other, so the last are missing.`,
+    )
   }
   return { frames: vectorized(values, channels, points), points, notes: [] }
 }

@@ -83,7 +83,9 @@ export class Header {
   channels(): HeaderChannel[] {
     const count = this.count('NumberOfChannels')
     if (count === 0 || count > RECORDING_LIMITS.channels) {
-      throw new InputError(`${this.path}: NumberOfChannels must be from 1 to ${formatCount(RECORDING_LIMITS.channels)}.`)
+      throw new InputError(
+        `${this.path}: NumberOfChannels must be from 1 to ${formatCount(RECORDING_LIMITS.channels)}.`,
+      )
     }
     return range(count).map((index) => {
       const line = this.channelLines.get(`ch${index + 1}`)
