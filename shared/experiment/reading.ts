@@ -53,7 +53,7 @@ export const ofTables = {
     .meta(
       about(
         'Label column',
-        'In a table, a manifest, events, participants.tsv or a file of arrays: its name, or its position from 1. Several, as `a, b`, give a target each. For files side by side, its place in their names, as `{label}_*`. Or `folder`, or `triggers`.',
+        'A column or an array, by its name or its position from 1; several, as `a, b`; a part of file names, as `{label}_*`; `folder`; or `triggers`.',
         'the column named label, class, target or y',
       ),
     ),

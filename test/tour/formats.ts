@@ -30,9 +30,8 @@ export async function tourFormats({ api, page, answerDialogWith }, { press, look
     await page.getByRole('tab', { name: 'Results' }).waitFor()
     const [{ id }] = (await api.listRuns({})).runs
     // Its five folds take minutes, and `npm run accuracy` has their score.
-    if (name === 'membranes') await api.stopRun({ id })
+    if (name === 'membranes') return api.stopRun({ id })
     await ended(api, id)
-    if (name === 'membranes') continue
     await page.getByRole('tab', { name: 'Results' }).click()
     await look(`${name}-results`)
   }
