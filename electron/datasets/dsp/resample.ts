@@ -17,6 +17,14 @@ export function stretch(row: Float32Array, length: number): Float32Array {
   return stretched
 }
 
+/** Cut, or padded with its last value. */
+export function withLength(values: Float32Array, length: number): Float32Array {
+  if (values.length === length) return values
+  const fitted = new Float32Array(length).fill(values[values.length - 1])
+  fitted.set(values.subarray(0, length))
+  return fitted
+}
+
 function bessel0(x: number): number {
   let total = 1
   let term = 1

@@ -1,6 +1,6 @@
 // One channel of a long stretch, read a part at a time. Each part has the very values that reading it whole would give.
 import type { DataSource } from '#shared/experiment/schema'
-import { resamplerFor, type Polyphase } from '../dsp/resample'
+import { resamplerFor, withLength, type Polyphase } from '../dsp/resample'
 import { fillGaps, hasGaps } from '../signals/missing'
 
 export interface ChannelReading {
@@ -73,12 +73,4 @@ export class LongChannel {
       return wider.slice(from - start, from - start + part.length)
     }
   }
-}
-
-/** Cut, or padded with its last value. */
-export function withLength(values: Float32Array, length: number): Float32Array {
-  if (values.length === length) return values
-  const fitted = new Float32Array(length).fill(values[values.length - 1])
-  fitted.set(values.subarray(0, length))
-  return fitted
 }

@@ -4,7 +4,7 @@ import { range } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import type { LengthRule } from '#shared/experiment/reading'
 import { formatCount, listSome, plural, quote } from '#shared/format'
-import { stretch } from '../dsp/resample'
+import { stretch, withLength } from '../dsp/resample'
 import { joinRows, Reread, type Findings, type RawSample, type Source } from '../formats/reader'
 import { splitCells } from '../labels/cells'
 import { mapKeyOf, renamerFor } from '../labels/renaming'
@@ -82,12 +82,8 @@ const DONE: Record<LengthRule, string> = {
   refuse: '',
 }
 
-function fitted(row: Float32Array, length: number, rule: LengthRule): Float32Array {
-  if (rule === 'resample') return stretch(row, length)
-  const values = new Float32Array(length).fill(row[row.length - 1])
-  values.set(row.subarray(0, length))
-  return values
-}
+const fitted = (row: Float32Array, length: number, rule: LengthRule): Float32Array =>
+  rule === 'resample' ? stretch(row, length) : withLength(row, length)
 
 /** What training would have left out or stopped at is marked instead, since every sample of new data gets a row. */
 function whyNotPredictable({ values, channels, place }: RawSample, { missing, length }: Source): string | undefined {

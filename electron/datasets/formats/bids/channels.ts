@@ -123,7 +123,8 @@ export class StudyChannels {
   }
 
   get notes(): string[] {
-    const [rare, rebuilt] = [[...this.rare.values()], [...this.rebuilt]].map((names) => listSome(names.map(quote), 8))
+    const rare = listSome([...this.rare.values()].map(quote), 8)
+    const rebuilt = listSome([...this.rebuilt].map(quote), 8)
     const which = this.rebuilt.size > 1 ? 'each of these channels' : 'this channel'
     return [
       ...(this.rare.size > 0 ? [`Left out, since not every recording has them: ${rare}.`] : []),

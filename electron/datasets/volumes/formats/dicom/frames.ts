@@ -30,7 +30,8 @@ function itemsOf(dataSet: DataSet | undefined, tag: string): (DataSet | undefine
 }
 
 function directionsOf(cosines: number[] | undefined): Frame['directions'] {
-  const [along, down] = [cosines?.slice(0, 3) ?? [], cosines?.slice(3) ?? []].map(unitOf)
+  const along = unitOf(cosines?.slice(0, 3) ?? [])
+  const down = unitOf(cosines?.slice(3) ?? [])
   return lengthOf(cross(along, down)) > 0.99 ? [along, down] : undefined
 }
 

@@ -3,9 +3,9 @@ import { basename } from 'node:path'
 import { InputError } from '#shared/errors'
 import type { FileSample, Format, SampleContext } from '../../../formats/format'
 import { pictureSample } from '../../../formats/images/sample'
+import { damagedSample, readAlone } from '../../../formats/images/single'
 import { goesOnAfterDamage, surveyPictures } from '../../../formats/images/survey'
-import { mayLackLabels, type Findings, type RawSample, type Source } from '../../../formats/reader'
-import { Units } from '../../../recordings/units'
+import type { Findings } from '../../../formats/reader'
 import { INVERTED_NOTE } from './dicom'
 import { DICOM_EXTENSIONS, isDicomFile } from './files'
 import { holdsNoImage, isImage, peek, type DicomImage } from './header'
@@ -43,25 +43,8 @@ function readSample(path: string, context: SampleContext): FileSample {
   } catch (error) {
     const form = context.findings.pictures
     if (!(error instanceof InputError) || !form || !goesOnAfterDamage(context.source)) throw error
-    const { channels, height, width } = form
-    const values = new Float32Array(channels * height * width).fill(NaN)
-    return { values, channels, image: [height, width], group: basename(path), problem: error.message }
+    return { ...damagedSample(form, error.message), group: basename(path) }
   }
-}
-
-function* readAlone(source: Source, findings: Findings): Generator<RawSample> {
-  const { path } = source
-  const name = basename(path)
-  surveyPictures([{ path, name }], source, findings)
-  if (!mayLackLabels(source)) {
-    throw new InputError(
-      `${path}: a picture is one sample. Choose a folder with a folder for each class, or a manifest.`,
-    )
-  }
-  const given = { label: null, group: null }
-  const context = { source, findings, notes: new Set<string>(), units: new Units(), given }
-  yield { ...given, ...decodeSample(path, context), place: path, origin: [name] }
-  findings.notes.push(...context.notes)
 }
 
 function namesSubject(path: string): boolean {
@@ -76,7 +59,7 @@ export const dicomPictureFormat: Format = {
   isOwnFile: isDicomFile,
   namesSubject,
   recognise: ({ path, isFolder }) => (!isFolder && isDicomFile(path) ? { files: [path] } : undefined),
-  read: readAlone,
+  read: (source, findings) => readAlone(source, findings, decodeSample),
   readSample,
   survey: surveyPictures,
   narrow: (path) => (holdsNoImage(path) ? undefined : dicomPictureFormat),
