@@ -22,7 +22,7 @@ export const sweepPlanText = ({ name, plan, trials }: SweepPlan): string =>
   )
 
 export function sweepText(sweep: Sweep): string {
-  const { id, name, status, design, trials, choices, repeats } = sweep
+  const { id, name, status, design, trials, choices } = sweep
   const [inner, heldOut] = ['Inner', 'Held-out'].map((part) => `${part} ${metricWords(design.metric)}`)
   const ranking = trials.map((trial) => [
     ...[String(trial.rank ?? '–'), trial.id, trial.name],
@@ -30,7 +30,7 @@ export function sweepText(sweep: Sweep): string {
     ...[trial.validation, trial.summary[design.metric]].map((own) => marked(formatSpread(own, design.metric), trial)),
   ])
   const chosen = choices.map((choice) => [
-    ...[foldTitle(choice, repeats), trials.find((trial) => trial.id === choice.trial)?.name ?? choice.trial],
+    ...[foldTitle(choice.index), trials.find((trial) => trial.id === choice.trial)?.name ?? choice.trial],
     ...[choice.validation, choice.metrics[design.metric]].map((own) => formatMetric(design.metric, own)),
   ])
   return paragraphs(

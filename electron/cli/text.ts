@@ -156,8 +156,8 @@ export function checkpointsText(checkpoints: readonly Checkpoint[]): string {
 export function foldsText({ settings, folds }: Plan, withSteps = isNetwork(settings)): string {
   const withValidation = isNetwork(settings) || folds.some(({ sizes }) => sizes.validation > 0)
   const shown = <Cell>(cells: Cell[]): Cell[] => cells.filter((_, at) => [true, withValidation, true, withSteps][at])
-  const rows = folds.map((fold) => [
-    foldTitle(fold, settings.split.repeats),
+  const rows = folds.map((fold, index) => [
+    foldTitle(index),
     ...shown([fold.sizes.train, fold.sizes.validation, fold.sizes.heldOut, fold.totalSteps]).map(formatCount),
     describeHeldOut(fold),
   ])
@@ -315,7 +315,7 @@ export function runText(run: AnyRun): string {
   const folds = columns([
     ['', 'Status', isBlend ? 'Time' : 'Steps', ...shown.map(shortTitle), ...(hasParts ? ['Held out'] : [])],
     ...run.folds.map((fold) => [
-      ...[foldTitle(fold, settings.split.repeats), fold.status, trained ? workOf(fold) : '–'],
+      ...[foldTitle(fold.index), fold.status, trained ? workOf(fold) : '–'],
       ...shown.map((name) => formatMetric(name, fold.metrics?.[name])),
       ...(hasParts ? [describeHeldOut(fold)] : []),
     ]),

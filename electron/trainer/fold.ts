@@ -39,7 +39,9 @@ export async function retrainFold(job: FoldJob, stop: AbortSignal): Promise<Retr
     if (!scores) throw new Error('It was told to end from outside Foldwise.')
     return { threshold: fitted?.threshold }
   } catch (error) {
-    throw new Error(`Fold ${job.fold + 1} could not be trained again. ${reasonFor(job, error)}`, { cause: error })
+    throw new Error(`Fold ${job.fold} of repeat ${job.repeat} could not be trained again. ${reasonFor(job, error)}`, {
+      cause: error,
+    })
   }
 }
 

@@ -69,7 +69,7 @@ const panels = computed((): Record<string, Component> => {
 const chosen = ref<string>()
 const tab = computed({ get: () => chosen.value ?? keysOf(panels.value)[0], set: (name) => (chosen.value = name) })
 const failureOf = (run: AnyRun): string | null =>
-  run.error ?? (run.kind === 'trained' ? describeFailures(run.folds, run.settings.split.repeats) : null)
+  run.error ?? (run.kind === 'trained' ? describeFailures(run.folds) : null)
 </script>
 
 <template>

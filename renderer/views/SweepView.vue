@@ -74,7 +74,7 @@ watch(query.value, (sweep) => {
             </thead>
             <tbody>
               <tr v-for="choice in sweep.choices" :key="choice.index">
-                <th scope="row" class="nowrap">{{ foldTitle(choice, sweep.repeats) }}</th>
+                <th scope="row" class="nowrap">{{ foldTitle(choice.index) }}</th>
                 <td>
                   <RouterLink :to="`/runs/${choice.trial}`">{{
                     sweep.trials.find((trial) => trial.id === choice.trial)?.name

@@ -75,13 +75,10 @@ export const describeVersions = (versions: Readonly<Record<string, string>>): st
     .map((entry) => entry.join(' '))
     .join(', ')
 
-export function describeFailures(
-  folds: readonly Pick<Fold, 'repeat' | 'fold' | 'status' | 'error'>[],
-  repeats: number,
-): string | null {
+export function describeFailures(folds: readonly Pick<Fold, 'index' | 'status' | 'error'>[]): string | null {
   const failed = folds.filter(({ status }) => status === 'failed')
   if (failed.length === 0) return null
-  return `${failed.length} of ${plural(folds.length, 'fold')} failed. ${foldTitle(failed[0], repeats)}: ${failed[0].error}`
+  return `${failed.length} of ${plural(folds.length, 'fold')} failed. ${foldTitle(failed[0].index)}: ${failed[0].error}`
 }
 
 export const describeWarmStart = ({ source, loaded, skipped, frozen }: WarmStartReport): string =>

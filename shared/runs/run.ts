@@ -178,10 +178,8 @@ export interface Plan {
   contenders: ModelName[]
 }
 
-/** People count from 1; files and JSON count from 0. */
-export function foldTitle({ repeat, fold }: Pick<Fold, 'repeat' | 'fold'>, repeats: number): string {
-  return repeats > 1 ? `Fold ${repeat + 1}.${fold + 1}` : `Fold ${fold + 1}`
-}
+/** By its place in the run, which goes on through the repeats: the number that `--fold` and the settings take. */
+export const foldTitle = (index: number): string => `Fold ${index}`
 
 /** From 0 to 1, by whichever limit is nearer. A fold that has ended early is whole. */
 export function progressOf(

@@ -53,10 +53,10 @@ test('a utility process that dies fails its fold with the cause, and the CLI can
   await pickFolder(launched)
   await start(page, 'Doomed', 20_000)
   const firstTrainer = async () =>
-    (await app.evaluate(({ app }) => app.getAppMetrics())).find(({ name }) => name?.endsWith('Fold 1'))
+    (await app.evaluate(({ app }) => app.getAppMetrics())).find(({ name }) => name?.endsWith('Fold 0'))
   await expect.poll(firstTrainer).toMatchObject({ type: 'Utility' })
   process.kill((await firstTrainer()).pid, 'SIGKILL')
-  await expect(page.getByRole('alert')).toContainText(/Fold 1: The trainer died: .*SIGKILL/)
+  await expect(page.getByRole('alert')).toContainText(/Fold 0: The trainer died: .*SIGKILL/)
 
   await commandLine(home).json('stop', (await api.listRuns({})).runs[0].id)
   await expectStatus(page, 'stopped')

@@ -21,7 +21,7 @@ test('charts and figures save as SVG for print, and a merge goes into the report
 
   await page.getByRole('button', { name: 'Save Training loss as SVG' }).click()
   const chart = String(await saveBy(launched, 'Single column, 89 mm', 'menuitem'))
-  expect(chart).toMatch(/width="89mm".*>Mean<.*>Fold 2<.*>Epoch<.*>Training loss</s)
+  expect(chart).toMatch(/width="89mm".*>Mean<.*>Fold 1<.*>Epoch<.*>Training loss</s)
   // The mean is nearly white in the dark theme.
   expect(chart).toMatch(/<polyline [^>]*stroke="#000000"/)
 

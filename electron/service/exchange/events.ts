@@ -26,8 +26,8 @@ interface Sheet {
 
 function sheetsOf(run: AnyRun, lanes: SeriesKey[]): Sheet[] {
   if (run.kind === 'logs') return [{ folder: '', lanes, scores: [] }]
-  return run.folds.map(({ index, steps: step, seconds, metrics, ...fold }) => ({
-    folder: foldTitle(fold, run.settings.split.repeats).toLowerCase().replace(' ', '-'),
+  return run.folds.map(({ index, steps: step, seconds, metrics }) => ({
+    folder: foldTitle(index).toLowerCase().replace(' ', '-'),
     lanes: lanes.filter((lane) => lane.fold === index),
     scores: Object.entries(metrics ?? {}).flatMap(([name, value]) =>
       value === null ? [] : { tag: `${run.test ? 'test' : 'held-out'}/${name}`, step, seconds, value },

@@ -73,7 +73,7 @@ function describeModel(
     : `with the weights that were scored, of step ${step}`
   return {
     kind: 'fold',
-    description: `The model of ${foldTitle(fold, settings.split.repeats).toLowerCase()}${isNetwork(settings) ? `, ${weights}` : ''}.${whose}`,
+    description: `The model of ${foldTitle(fold.index).toLowerCase()}${isNetwork(settings) ? `, ${weights}` : ''}.${whose}`,
   }
 }
 

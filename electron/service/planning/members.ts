@@ -53,10 +53,10 @@ export function checkMembers(settings: Settings, input: SampleShape, folds: read
   if (input.image) {
     throw new InputError(`${settings.model.name} takes signals, and this dataset has images. Choose another model.`)
   }
-  const small = folds.find(({ sizes }) => sizes.train < FEWEST_TRAINED)
-  if (small) {
+  const small = folds.findIndex(({ sizes }) => sizes.train < FEWEST_TRAINED)
+  if (small >= 0) {
     throw new InputError(
-      `Fold ${small.fold + 1} has ${plural(small.sizes.train, 'sample')} to train on, and ${settings.model.name} needs ${FEWEST_TRAINED}.`,
+      `Fold ${small} has ${plural(folds[small].sizes.train, 'sample')} to train on, and ${settings.model.name} needs ${FEWEST_TRAINED}.`,
     )
   }
   const refused = membersOf(settings).find((member) => !isWithinLimits(member, input))

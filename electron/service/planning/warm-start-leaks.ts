@@ -111,7 +111,7 @@ export async function chooseSources(
     // A split that was asked to leak has relatives in its own training part.
     if (best.worst > (target.isLeaky ? Seen.relative : Seen.subject)) {
       throw new InputError(
-        `The starting weights were trained on ${plural(best.count, 'sample')} that fold ${split.fold + 1} is scored on, or on copies or parts of them, so its score would be too good. Give this run the split settings and split.seed of the one that it starts from, or, for another task, its folds as split.file, and leave warmStart.fold out; or start from a run on other data.`,
+        `The starting weights were trained on ${plural(best.count, 'sample')} that fold ${index} is scored on, or on copies or parts of them, so its score would be too good. Give this run the split settings and split.seed of the one that it starts from, or, for another task, its folds as split.file, and leave warmStart.fold out; or start from a run on other data.`,
       )
     }
     chosen.push(best)

@@ -40,7 +40,7 @@ export function findCheckpoint(
   fold: StoredFold,
   asked: string | number,
 ): Checkpoint {
-  const title = foldTitle(fold, readRecord(workspace.db, run).settings.split.repeats)
+  const title = foldTitle(fold.index)
   return pickCheckpoint(listCheckpoints(workspace, run, fold.index), asked, title)
 }
 

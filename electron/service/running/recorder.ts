@@ -30,9 +30,9 @@ import { isBeingReplaced, settleResults } from './settling'
 
 const SPARKLINE_EVERY_MS = 5000
 
-function verdictOn(all: readonly folds.StoredFold[], wasStopped: boolean, repeats: number): [Status, string | null] {
+function verdictOn(all: readonly folds.StoredFold[], wasStopped: boolean): [Status, string | null] {
   if (all.every(({ status }) => status === 'finished')) return ['finished', null]
-  const failures = describeFailures(all, repeats)
+  const failures = describeFailures(all)
   return [failures && !wasStopped ? 'failed' : 'stopped', failures]
 }
 
@@ -117,7 +117,7 @@ export class Recorder {
     this.workspace.mustWrite(() => {
       settleResults(this.workspace, run)
       folds.endActiveFolds(db, run, 'stopped')
-      const [status, error] = verdictOn(folds.readFolds(db, run), wasStopped, this.settings.split.repeats)
+      const [status, error] = verdictOn(folds.readFolds(db, run), wasStopped)
       this.saveTotals()
       this.saveSparkline()
       runs.markEnded(db, run, status, error, this.at)
@@ -179,7 +179,7 @@ export class Recorder {
     const warn = (code: string, text: string): void =>
       addWarning(db, run, {
         code,
-        message: `${foldTitle(this.folds[fold], this.settings.split.repeats)}: ${text}`,
+        message: `${foldTitle(fold)}: ${text}`,
       })
     if (wasAside) {
       warn(

@@ -4,12 +4,12 @@ import { describeHeldOut } from '#shared/runs/describe-folds'
 import { foldTitle, type PlannedFold } from '#shared/runs/run'
 
 /** Unless `isBare`, a design's fold also says what it holds out. */
-defineProps<{ fold: PlannedFold; index: number; repeats: number; isBare?: boolean }>()
+defineProps<{ fold: PlannedFold; index: number; isBare?: boolean }>()
 </script>
 
 <template>
   <span class="nowrap"
-    ><i class="swatch" :style="{ background: colourOf(index) }" />{{ foldTitle(fold, repeats)
+    ><i class="swatch" :style="{ background: colourOf(index) }" />{{ foldTitle(index)
     }}<span v-if="fold.part && !isBare" class="muted clipped part" :title="describeHeldOut(fold)">{{
       describeHeldOut(fold)
     }}</span></span

@@ -25,7 +25,7 @@ const layers = useQuery(() => ({ id: run.id }), api.readLayers)
     <h2>Weights and layers of</h2>
     <select v-model="fold" aria-label="Fold">
       <option v-for="each in run.folds" :key="each.index" :value="each.index">
-        {{ foldTitle(each, run.settings.split.repeats) }}
+        {{ foldTitle(each.index) }}
       </option>
     </select>
   </div>

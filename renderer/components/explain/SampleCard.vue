@@ -86,8 +86,8 @@ const extentIn = (found: SampleExplanation): [number, number] =>
         />
       </div>
       <p class="hint">
-        By the model of {{ foldTitle(run.folds[value.fold], run.settings.split.repeats).toLowerCase() }}, with the parts
-        of {{ plural(value.donors, 'other sample') }}. A part with a rise below 0 led it astray.
+        By the model of {{ foldTitle(value.fold).toLowerCase() }}, with the parts of
+        {{ plural(value.donors, 'other sample') }}. A part with a rise below 0 led it astray.
       </p>
     </QueryState>
   </section>

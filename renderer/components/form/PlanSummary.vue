@@ -42,7 +42,7 @@ const hasValidation = computed(() => isNetwork(plan.settings) || plan.folds.some
       </thead>
       <tbody>
         <tr v-for="(fold, index) in plan.folds" :key="index">
-          <th scope="row"><FoldName :fold="fold" :index="index" :repeats="plan.settings.split.repeats" /></th>
+          <th scope="row"><FoldName :fold="fold" :index="index" /></th>
           <td class="number">{{ formatCount(fold.sizes.train) }}</td>
           <td v-if="hasValidation" class="number">{{ formatCount(fold.sizes.validation) }}</td>
           <td class="number" :title="listSome(fold.heldOutGroups, 20, fold.heldOutGroupCount)">

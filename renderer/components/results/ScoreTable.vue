@@ -39,7 +39,7 @@ const summary = computed(() => summarise(rows.value.map(({ metrics }) => metrics
       </thead>
       <tbody>
         <tr v-for="{ fold, metrics } in rows" :key="fold.index">
-          <th scope="row"><FoldName :fold="fold" :index="fold.index" :repeats="run.settings.split.repeats" /></th>
+          <th scope="row"><FoldName :fold="fold" :index="fold.index" /></th>
           <td v-for="name in names" :key="name" class="number">
             {{ formatMetric(name, metrics[name]) }}
           </td>

@@ -47,7 +47,7 @@ const stepsOf = ({ steps, totalSteps, endedBy }: Fold): string =>
       <tbody>
         <tr v-for="fold in run.folds" :key="fold.index">
           <th scope="row">
-            <FoldName :fold="fold" :index="fold.index" :repeats="run.settings.split.repeats" is-bare />
+            <FoldName :fold="fold" :index="fold.index" is-bare />
           </th>
           <td class="muted clipped groups" :title="heldOut(fold, 100)">{{ heldOut(fold, 6) }}</td>
           <template v-if="run.kind === 'trained'"
@@ -55,7 +55,7 @@ const stepsOf = ({ steps, totalSteps, endedBy }: Fold): string =>
               <ProgressBar
                 :share="progressOf(fold, run.settings.train)"
                 :colour="colourOf(fold.index)"
-                :label="foldTitle(fold, run.settings.split.repeats)"
+                :label="foldTitle(fold.index)"
               />
             </td>
             <td class="number muted">{{ hasSteps ? stepsOf(fold) : timeOf(fold) }}</td></template

@@ -23,7 +23,7 @@ const log = useQuery(() => ({ id: run.id }), api.readLog, { liveMs: 1000 })
           <tr v-for="({ at, fold, level, text }, index) in value" :key="index">
             <td class="muted nowrap" :title="new Date(at).toLocaleString()">{{ new Date(at).toLocaleTimeString() }}</td>
             <td class="muted nowrap">
-              {{ fold === null ? '' : foldTitle(run.folds[fold], run.settings.split.repeats) }}
+              {{ fold === null ? '' : foldTitle(fold) }}
             </td>
             <td class="text" :class="level">{{ text }}</td>
           </tr>

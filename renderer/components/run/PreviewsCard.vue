@@ -30,7 +30,7 @@ watch(fold, () => (held.value = undefined))
   <section class="card stack">
     <div class="row">
       <h3 class="grow">{{ titles[run.folds[fold].sizes.validation > 0 ? 0 : 1] }}, as training goes</h3>
-      <FoldSelect v-model="fold" :folds="run.folds" :repeats="run.settings.split.repeats" />
+      <FoldSelect v-model="fold" :folds="run.folds" />
     </div>
     <QueryState v-slot="{ value }" :query="previews">
       <template v-if="value.length > 0">

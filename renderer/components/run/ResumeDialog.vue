@@ -46,8 +46,8 @@ function resume(): Promise<void> {
 <template>
   <ModalDialog :title="run.status === 'finished' && !from ? 'Train for longer' : 'Resume'" @close="emit('close')">
     <p v-if="from">
-      {{ foldTitle(run.folds[from.fold], split.repeats) }} goes back to {{ from.name }}. Its later points and unpinned
-      checkpoints are replaced, and so is its score once it has finished again.
+      {{ foldTitle(from.fold) }} goes back to {{ from.name }}. Its later points and unpinned checkpoints are replaced,
+      and so is its score once it has finished again.
     </p>
     <p v-else-if="!isNetwork(run.settings)">
       <template v-if="run.status === 'finished'">

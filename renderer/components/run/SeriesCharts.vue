@@ -68,7 +68,7 @@ function draw(chart: SeriesChart): Drawing {
   const curves = curvesFor(chart)
   const along = { title: run.kind === 'logs' ? 'Step of the log' : 'Epoch', end: endOf(chart) }
   function titleOf(lane: number): string {
-    if (run.kind === 'trained') return foldTitle(run.folds[lane], run.settings.split.repeats)
+    if (run.kind === 'trained') return foldTitle(lane)
     return curves.length > 1 ? `Stretch ${lane + 1}` : chart.title
   }
   return {

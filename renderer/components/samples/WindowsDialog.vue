@@ -44,9 +44,8 @@ async function write(path: string, options: CallOptions): Promise<string> {
     <label class="labelled"
       >For<select v-model="fold">
         <option :value="undefined">Every fold{{ isFitted && !onlyFolds ? ', not normalised' : '' }}</option>
-        <option v-for="(own, index) in plan.folds" :key="index" :value="index">
-          {{ foldTitle(own, plan.settings.split.repeats)
-          }}{{ isFitted && !onlyFolds ? ', normalised by its training samples' : '' }}
+        <option v-for="index in plan.folds.keys()" :key="index" :value="index">
+          {{ foldTitle(index) }}{{ isFitted && !onlyFolds ? ', normalised by its training samples' : '' }}
         </option>
       </select></label
     >

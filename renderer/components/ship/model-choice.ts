@@ -27,7 +27,7 @@ export function modelChoices(run: Run): ModelChoice[] {
   const { folds, finishedFolds, settings, refit } = run
   if (refit && finishedFolds > 0) return [{ title: 'The refitted model', member: {} }]
   const singles = folds.flatMap((fold): ModelChoice[] => {
-    const name = `${foldTitle(fold, settings.split.repeats)}${fold.part ? ` (${describeHeldOut(fold)})` : ''}`
+    const name = `${foldTitle(fold.index)}${fold.part ? ` (${describeHeldOut(fold)})` : ''}`
     if (!isNetwork(settings)) return fold.status === 'finished' ? [{ title: name, member: { fold: fold.index } }] : []
     const bestSoFar = settings.train.select !== 'last' && 'its best checkpoint so far'
     const best = fold.status === 'finished' ? 'the weights that were scored' : bestSoFar

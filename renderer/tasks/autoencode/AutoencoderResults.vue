@@ -54,7 +54,7 @@ async function save(path: string, options: CallOptions): Promise<string> {
   <QueryState v-slot="{ value }" :query="codes">
     <LineChart title="Codes by label" :state="value" :draw="() => draw(value)" :csv="['x', 'y']" tall>
       <template #controls>
-        <FoldSelect v-model="fold" :folds="finished" :repeats="run.settings.split.repeats" />
+        <FoldSelect v-model="fold" :folds="finished" />
         <button type="button" @click="isSaving = true">Save as .npy…</button>
       </template>
       <p class="row hint">
@@ -96,8 +96,8 @@ async function save(path: string, options: CallOptions): Promise<string> {
       A row for each sample, from the fold that held it out. Codes of different folds are not in one space.
     </p>
     <label v-if="finished.length > 1" class="row"
-      ><input v-model="isOnlyThisFold" type="checkbox" />Only
-      {{ foldTitle(run.folds[fold], run.settings.split.repeats).toLowerCase() }}, with NaN in the other rows</label
+      ><input v-model="isOnlyThisFold" type="checkbox" />Only {{ foldTitle(fold).toLowerCase() }}, with NaN in the other
+      rows</label
     >
   </WriteDialog>
 </template>

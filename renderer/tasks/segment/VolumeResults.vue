@@ -83,7 +83,7 @@ async function save(path: string, options: CallOptions): Promise<string> {
                   {{ own.name }}
                 </button>
               </th>
-              <td><FoldName :fold="run.folds[own.fold]" :index="own.fold" :repeats="run.settings.split.repeats" /></td>
+              <td><FoldName :fold="run.folds[own.fold]" :index="own.fold" /></td>
               <td v-for="name in names" :key="name" class="number">{{ formatMetric(name, own.metrics[name]) }}</td>
               <td v-for="code in classColumns" :key="code" class="number muted">
                 {{ formatMetric('dice', own.byClass[code].dice) }}

@@ -62,10 +62,10 @@ export function pairs(contents: Contents): Table {
 export const sweep = ({ sweeps }: Contents): Table => ({
   title: "Each fold's choice among the trials of a sweep",
   header: ['Sweep', 'Fold', 'Chosen trial', 'Metric', 'Inner', 'Held out'],
-  rows: sweeps.flatMap(({ name, choices, trials: all, repeats, leaks, design: { metric } }) =>
+  rows: sweeps.flatMap(({ name, choices, trials: all, leaks, design: { metric } }) =>
     choices.map((choice) => [
       marked(name, { leaks }),
-      foldTitle(choice, repeats),
+      foldTitle(choice.index),
       all.find(({ id }) => id === choice.trial)?.name ?? choice.trial,
       METRICS[metric].title,
       score(choice.validation, metric),
@@ -135,10 +135,9 @@ function sideBySide(
 export function folds(contents: Contents): Table {
   const runs = scoredOf(contents)
   const { metric } = contents.comparison
-  const repeats = Math.max(...runs.map(({ settings }) => settings.split.repeats))
   const scores = runs.map((run) => ({
     id: run.id,
-    scores: new Map(run.folds.map((fold) => [foldTitle(fold, repeats), fold.metrics?.[metric]])),
+    scores: new Map(run.folds.map((fold) => [foldTitle(fold.index), fold.metrics?.[metric]])),
   }))
   return sideBySide(
     contents,

@@ -118,6 +118,7 @@ function keepApart(samples: Samples, roles: Uint8Array, from: RoleName, wantsGap
 function setAsideValidation(
   { split, samples }: SplitRequest,
   { repeat, fold, roles }: FoldSplit,
+  index: number,
   within?: Validator,
 ): void {
   if (split.validation === 0) {
@@ -127,7 +128,7 @@ function setAsideValidation(
   }
   const training = samplesIn(roles, 'train')
   if (training.length < 2) {
-    throw new InputError(`Fold ${fold + 1} has too few training samples to set any aside for validation.`)
+    throw new InputError(`Fold ${index} has too few training samples to set any aside for validation.`)
   }
   const shares = [split.validation, 1 - split.validation]
   const random = randomFor(split.seed, repeat, fold, 'validation')
@@ -135,15 +136,13 @@ function setAsideValidation(
   const layout = innerLayoutOf(own, training)
   const aside = within ? within(training, shares, random) : divide(layout, training, samples, shares, random)[0]
   if (aside.length === 0) {
-    throw new InputError(
-      `Fold ${fold + 1} has too little to train on to set any aside for validation. Use fewer folds.`,
-    )
+    throw new InputError(`Fold ${index} has too little to train on to set any aside for validation. Use fewer folds.`)
   }
   for (const sample of aside) roles[sample] = Role.validation
   keepApart(own, roles, 'validation', within !== undefined || layout.by === 'blocks')
   if (!roles.includes(Role.train)) {
     throw new InputError(
-      `In fold ${fold + 1}, every training sample overlaps the inner validation split. Use shorter windows, or train.select: last.`,
+      `In fold ${index}, every training sample overlaps the inner validation split. Use shorter windows, or train.select: last.`,
     )
   }
 }
@@ -156,22 +155,23 @@ export function makeFolds(request: SplitRequest): FoldSplit[] {
       : range(repeats).flatMap((repeat) => outerFolds(request, repeat).map((roles, fold) => ({ repeat, fold, roles })))
   const isWithin = sharesSubjects(request.split)
   const validator = isWithin && request.needsValidation ? validatorFor(request.split, request.samples) : undefined
-  for (const split of folds) {
-    const { roles, fold } = split
+  for (const [index, split] of folds.entries()) {
+    const { roles } = split
     if (!request.needsValidation) roles.set(roles.map((role) => (role === Role.validation ? Role.train : role)))
-    if (!roles.includes(Role.train)) throw new InputError(`Fold ${fold + 1} has no samples to train on.`)
+    if (!roles.includes(Role.train)) throw new InputError(`Fold ${index} has no samples to train on.`)
     if (!allowLeaks && !LITERAL_METHODS.includes(by)) {
       keepApart(request.samples, roles, 'test', by === 'blocks' || isWithin)
     }
     if (!roles.includes(Role.train)) {
       throw new InputError(
-        `In fold ${fold + 1}, every sample to train on is a copy of a held-out one, or overlaps one. Use shorter windows or more data.`,
+        `In fold ${index}, every sample to train on is a copy of a held-out one, or overlaps one. Use shorter windows or more data.`,
       )
     }
     if (!roles.includes(Role.test) && !request.hasFixedTest && by !== 'none') {
-      throw new InputError(`Fold ${fold + 1} has no samples to score.`)
+      throw new InputError(`Fold ${index} has no samples to score.`)
     }
-    if (request.needsValidation && !roles.includes(Role.validation)) setAsideValidation(request, split, validator)
+    if (request.needsValidation && !roles.includes(Role.validation))
+      setAsideValidation(request, split, index, validator)
   }
   return folds
 }

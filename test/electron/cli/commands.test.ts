@@ -82,7 +82,7 @@ test('a path on the command line starts from where the user stands, and a dry ru
     ['train', endless(), '--set', `data.path=${basename(path)}`, '--set', 'split.by=random', '--dry-run'],
     { cwd: dirname(path) },
   )
-  expect(stdout).toMatch(/Fold 5 .*Warning: 5 groups .* would be both trained on and scored/s)
+  expect(stdout).toMatch(/Fold 4 .*Warning: 5 groups .* would be both trained on and scored/s)
   expect(await json('list')).toEqual([])
 })
 

@@ -177,7 +177,7 @@ test('a run is written as event files with every point, and never over other fil
   const { api, train } = testService()
   const run = await train(quick())
   const { path } = await api.writeEvents({ id: run.id, path: join(scratch(), 'new', 'events') })
-  expect(readdirSync(path)).toEqual(['fold-1', 'fold-2'])
+  expect(readdirSync(path)).toEqual(['fold-0', 'fold-1'])
   const scalars = await scalarsOf(api, (await api.importRuns({ path })).runs[1])
   const own = csvRows(await api.readCurvesCsv({ ids: [run.id], series: ['step/loss'] })).filter(
     ({ fold }) => fold === '1',

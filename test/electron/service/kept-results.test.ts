@@ -33,7 +33,7 @@ describe('training for longer', () => {
   test('and stopping leaves the score, the predictions and the weights, also in a pack, until all folds have finished', async () => {
     let stopAtSecondFold
     const meddle = (launch) => {
-      if (launch.title.endsWith('Fold 2')) setImmediate(() => stopAtSecondFold?.())
+      if (launch.title.endsWith('Fold 1')) setImmediate(() => stopAtSecondFold?.())
       return launch
     }
     const service = testService({ meddle })

@@ -86,7 +86,7 @@ test('a stop in mid-epoch saves that very step, and finished folds are not repea
     ...launch,
     onMessage(message) {
       launch.onMessage(message)
-      if (shouldStop && launch.title.endsWith('Fold 2') && message.kind === 'checkpoint') {
+      if (shouldStop && launch.title.endsWith('Fold 1') && message.kind === 'checkpoint') {
         void service.api.stopRun({ id })
       }
     },

@@ -68,7 +68,7 @@ test('a trainer that dies fails its fold with the cause, and the others finish',
   expect(run.status).toEqual('failed')
   expect(statuses(run)).toEqual(['failed', 'finished', 'finished'])
   expect(run.finishedFolds).toEqual(2)
-  expect(run.error).toMatch(/Fold 1: The trainer died: it was killed.*SIGKILL/)
+  expect(run.error).toMatch(/Fold 0: The trainer died: it was killed.*SIGKILL/)
 })
 
 test('a trainer that exits with status 0 without a result has not finished', async () => {

@@ -145,7 +145,7 @@ export class LocalLauncher implements FoldLauncher {
       run.started(fold)
       const trainer = new TrainerProcess({
         launcher: host.launcher,
-        title: `Foldwise trainer ${run.id} ${foldTitle(fold, settings.split.repeats)}`,
+        title: `Foldwise trainer ${run.id} ${foldTitle(fold.index)}`,
         env: trainerEnvironment(host.env, run.native?.installed ?? null, placement),
         job: run.prepareJob(fold),
         expectedSilence: expectedSilenceOf(run, fold),
