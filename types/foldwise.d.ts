@@ -1,4 +1,4 @@
-// What a file named in an experiment's `code` can import from 'foldwise'. docs/own-code.md explains it.
+// What a file named in an experiment's `code` can import from 'foldwise'. docs/how-to/own-code.md explains it.
 
 /** A float32 tensor that is not computed yet. Its first axis is the batch, whose size is given as −1. */
 export interface Tensor {

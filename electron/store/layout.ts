@@ -1,4 +1,4 @@
-// Where things are in a workspace. docs/workspace.md describes them.
+// Where things are in a workspace. docs/reference/workspace.md describes them.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { CODE_FILE } from '#shared/runs/code'

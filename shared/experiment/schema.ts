@@ -1,4 +1,4 @@
-// The one description of an experiment. The form, the CLI's help and docs/settings.md are derived from it.
+// The one description of an experiment. The form, the CLI's help and docs/reference/settings.md are derived from it.
 import { z } from 'zod'
 import { keysOf, mapValues } from '../arrays'
 import { taskSpecs } from '../tasks'

@@ -1,4 +1,4 @@
-// 95% intervals of any metric, from the jackknife's variance. docs/scores.md has the formulas.
+// 95% intervals of any metric, from the jackknife's variance. docs/methods/scores.md has the formulas.
 import { mean } from '../arrays'
 import type { ScoredSettings } from '../runs/record'
 import { isPerSubject } from '../samples/splits/designs'

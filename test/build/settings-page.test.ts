@@ -1,4 +1,4 @@
-// docs/settings.md is written from the schema. After a change to the schema: npm test -- node settings-page --update
+// docs/reference/settings.md is written from the schema. After a change to the schema: npm test -- node settings-page --update
 import { join } from 'node:path'
 import { format } from 'prettier'
 import { expect, test } from 'vitest'
@@ -26,5 +26,7 @@ test('the settings page matches the schema', async () => {
     [`## \`${key}\`\n`, ...Object.entries(choices).map(([name, meaning]) => `- \`${name}\`: ${meaning}`)].join('\n'),
   )
   const page = [INTRODUCTION, ['| Key | Default | Meaning |', '|-|-|-|', ...rows].join('\n'), ...choices].join('\n\n')
-  await expect(await format(page, { parser: 'markdown' })).toMatchFileSnapshot(join(ROOT, 'docs', 'settings.md'))
+  await expect(await format(page, { parser: 'markdown' })).toMatchFileSnapshot(
+    join(ROOT, 'docs', 'reference', 'settings.md'),
+  )
 })

@@ -61,7 +61,7 @@ export async function tensorboard() {
   await service.close()
 }
 
-/** The steps of docs/exchange.md. */
+/** The steps of docs/how-to/exchange.md. */
 export async function scikitLearn() {
   const cli = commandLine()
   const { id } = await cli.json('train', join(ROOT, 'examples', 'from-csv.yaml'))

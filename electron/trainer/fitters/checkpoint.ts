@@ -1,4 +1,4 @@
-// A checkpoint is one safetensors file with all that a resume needs. docs/workspace.md describes it.
+// A checkpoint is one safetensors file with all that a resume needs. docs/reference/workspace.md describes it.
 import { mkdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { sum } from '#shared/arrays'

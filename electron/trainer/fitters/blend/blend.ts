@@ -30,7 +30,7 @@ export function linkOf({ job: { settings } }: Pick<Setting, 'job'>): Link {
   return link
 }
 
-/** The sections of the weights' names, besides one for each member. docs/workspace.md describes them. */
+/** The sections of the weights' names, besides one for each member. docs/reference/workspace.md describes them. */
 const SECTIONS = { model: 'model', calibration: 'calibration', blend: 'blend', task: 'task' }
 
 export class Member {
