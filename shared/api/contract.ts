@@ -5,8 +5,7 @@ import { MEMBER_MODELS } from '../experiment/catalogue'
 import { pathSchema, whole } from '../experiment/fields'
 import { gpuList, runtime, slurm } from '../experiment/machine'
 import { parseExperiment } from '../experiment/parse'
-import { dataSourceSchema, nameSchema } from '../experiment/schema'
-import type { Draft } from '../experiment/settings'
+import { nameSchema } from '../experiment/schema'
 import { limits } from '../experiment/training'
 import { explainCalls } from '../explain/calls'
 import { LIMITS } from '../limits'
@@ -16,27 +15,25 @@ import type { Checkpoint } from '../runs/checkpoints'
 import type { CodeFile } from '../runs/code'
 import { AXES, type Curve } from '../runs/curves'
 import type { Layer, LayerProbe, WeightNorms, WeightSample } from '../runs/diagnostics'
-import type { ListedRun } from '../runs/history'
 import type { AnyRun, LogEntry, Plan, Run } from '../runs/run'
-import type { DatasetEntry, Preview, SamplePlot } from '../samples/dataset'
+import type { Preview, SamplePlot } from '../samples/dataset'
 import type { Queue } from '../scheduling/queue'
 import { scoreCalls } from '../scores/calls'
 import type { Sweep, SweepPlan, SweepSummary } from '../sweep/sweep'
 import { taskCalls } from '../tasks/calls'
 import type { AdapterReport } from './adapters'
-import { checkpoint, dataset, fold, ids, member, nothing, returning, run } from './call'
+import { checkpoint, fold, ids, member, nothing, returning, run } from './call'
+import { dataCalls } from './data-calls'
+import { historyCalls } from './history-calls'
 import { modelCalls } from './model-calls'
 import { sampleCalls } from './sample-calls'
 import { FAMILIES, type SelfTestRow } from './self-test'
-import type { Card, FolderListing, SystemReport } from './system'
+import type { Card, SystemReport } from './system'
 
 const layerOrWeight = z.string().min(1).max(200)
 
 const series = z.array(z.string().max(LIMITS.seriesNameLength)).max(100)
 const span = z.strictObject({ axis: z.enum(AXES), from: z.number(), to: z.number() }).optional()
-const tag = z.string().trim().min(1).max(50, 'A tag may have up to 50 characters.')
-const notes = z.string().max(100_000, 'Notes may have up to 100,000 characters.')
-const field = z.string().max(100)
 /** `data`, `test` and `target` say where a dataset is now. */
 const again = run.extend({
   data: pathSchema.optional(),
@@ -48,9 +45,9 @@ const again = run.extend({
   slurm: slurm.optional(),
 })
 
-export type Identified = { kind: 'dataset' | 'import' | 'export' } | { kind: 'experiment'; draft: Draft }
-
 export const contract = {
+  ...dataCalls,
+  ...historyCalls,
   ...taskCalls,
   ...scoreCalls,
   ...modelCalls,
@@ -58,19 +55,6 @@ export const contract = {
   ...reportCalls,
   ...retrainingCalls,
   ...explainCalls,
-  /** `sort`, `columns` and the filters of `where` take the fields of history.ts. */
-  listRuns: returning<{ runs: ListedRun[]; total: number }>().takes(
-    z.strictObject({
-      trash: z.boolean().default(false),
-      search: z.string().max(200).default(''),
-      where: z.array(z.string().max(500)).max(20).default([]),
-      columns: z.array(field).max(50).default([]),
-      sort: field.default('created'),
-      descending: z.boolean().default(true),
-      offset: z.int().nonnegative().default(0),
-      limit: whole(1, 1_000_000).default(100),
-    }),
-  ),
   planRun: returning<Plan>().takesExperiment(),
   /** Each `draw` is another sample, with other augmentations. */
   previewSample: returning<Preview>().takes(
@@ -99,12 +83,8 @@ export const contract = {
       ...member,
     }),
   ),
-  /** Moves it to the trash. */
-  deleteRun: returning<null>().takes(run),
-  restoreRun: returning<null>().takes(run),
   /** Makes its damaged rows again from its folder. */
   repairRun: returning<null>().takes(run),
-  emptyTrash: returning<{ deleted: number }>().takes(nothing),
   listCheckpoints: returning<Checkpoint[]>().takes(run),
   pinCheckpoint: returning<Checkpoint>().takes(run.extend({ fold, checkpoint, isPinned: z.boolean() })),
   readLayers: returning<Layer[]>().takes(run),
@@ -114,16 +94,6 @@ export const contract = {
   /** A layer's output for one sample, and the loss's gradient there, with the scored weights or else the newest. */
   probeLayer: returning<LayerProbe & { plot: SamplePlot | null }>().takes(
     run.extend({ fold, layer: layerOrWeight, sample: whole(0, LIMITS.samples) }),
-  ),
-  annotateRun: returning<null>().takes(
-    run.extend({
-      name: nameSchema.optional(),
-      tags: z.array(tag).max(50, 'A run may have up to 50 tags.').optional(),
-      notes: notes.optional(),
-      /** The notes that the new ones were typed over. If they are others by now, nothing is changed. */
-      notesBefore: notes.optional(),
-      isStarred: z.boolean().optional(),
-    }),
   ),
   /** `smoothing` is the share of the visible points that a moving mean takes in. */
   readCurves: returning<Partial<Record<string, Curve[]>>>().takes(
@@ -142,9 +112,6 @@ export const contract = {
   readSweep: returning<Sweep>().takes(run),
   stopSweep: returning<null>().takes(run),
   resumeSweep: returning<Sweep>().takes(again),
-  /** Moves its trials to the trash, or back. */
-  deleteSweep: returning<null>().takes(run),
-  restoreSweep: returning<null>().takes(run),
 
   readQueue: returning<Queue>().takes(nothing),
   /** Saves the folds that are training, and starts no more. */
@@ -169,16 +136,6 @@ export const contract = {
   packRun: returning<{ path: string }>().takes(run.extend({ path: pathSchema })),
   writeEvents: returning<{ path: string; scalars: number }>().takes(run.extend({ path: pathSchema })),
 
-  inspectDataset: returning<DatasetEntry>().takes(dataSourceSchema),
-  /** As CSV: where each sample came from. */
-  readOrigins: returning<string>().takes(dataSourceSchema),
-  listDatasets: returning<DatasetEntry[]>().takes(nothing),
-  forgetDataset: returning<null>().takes(dataset),
-  /** One sample of each of the first classes; each `page` gives the next. */
-  readSamples: returning<SamplePlot[]>().takes(
-    dataset.extend({ page: whole(0, LIMITS.samples), limit: whole(1, 100) }),
-  ),
-
   readSystem: returning<SystemReport>().takes(nothing),
   /** The machine's GPUs, with their memory and load at this moment. */
   readCards: returning<Card[]>().takes(nothing),
@@ -194,9 +151,6 @@ export const contract = {
   ),
   /** What the switch that is under way has said so far, or null. */
   readSwitch: returning<string[] | null>().takes(nothing),
-  /** For a file that is opened or dropped. An experiment is read and checked. */
-  identifyPath: returning<Identified>().takes(z.strictObject({ path: pathSchema })),
-  listFolder: returning<FolderListing>().takes(z.strictObject({ path: pathSchema.optional() })),
 }
 
 type Contract = typeof contract

@@ -2,18 +2,14 @@
 import type { CallContext, Handlers } from '#shared/api/transport'
 import { launcherForCall } from '../../process/launcher'
 import { findCards } from '../../runtime/gpus'
-import { listDatasets } from '../../store/tables/datasets'
 import { readHistograms, readNorms } from '../../store/tables/histograms'
-import { listRuns } from '../../store/tables/history'
-import { enterLeftover } from '../../store/tables/leftovers'
 import { readLog } from '../../store/tables/log'
 import { readRecord } from '../../store/tables/records'
-import * as runs from '../../store/tables/runs'
-import { deleteEmptySweeps, findSweep, readSweep, restoreTrials, sweepIds, trialsOf } from '../../store/tables/sweeps'
+import { readSummary } from '../../store/tables/runs'
+import { findSweep, sweepIds } from '../../store/tables/sweeps'
 import type { Central } from '../central'
 import type { ServiceContext } from '../context'
-import { listFolder } from '../data/folders'
-import { identifyPath } from '../data/identify'
+import { dataHandlers } from '../data/handlers'
 import { Library } from '../data/library'
 import { previewSample } from '../data/preview'
 import { writeEvents } from '../exchange/events'
@@ -22,6 +18,7 @@ import { modelHandlers } from '../exchange/models'
 import { packRun } from '../exchange/packing'
 import { sampleHandlers } from '../exchange/samples'
 import { explainHandlers } from '../explain/handlers'
+import { historyHandlers } from '../history/handlers'
 import { extractMember } from '../planning/extract-member'
 import { readCode, trustCode } from '../planning/own-code'
 import { prepare } from '../planning/planner'
@@ -38,7 +35,6 @@ import { startingHandlers } from '../running/starting'
 import { describeAdapters } from '../system/adapters'
 import { selfTest } from '../system/self-test'
 import { taskHandlers } from '../tasks/handlers'
-import { clearRunFolder } from '../workspace/leftovers'
 import { repairRun } from '../workspace/repair'
 import type { OwnCall } from './placement'
 
@@ -56,15 +52,12 @@ export function handlersFor(answering: Answering, call: CallContext): Omit<Handl
   const context: ServiceContext = { host, workspace, library, devices, cores: host.cores, signal: call.signal }
 
   /** Refuses an id that names no run, or one in the trash. */
-  const known = (id: string): string => runs.readSummary(db, id).id
-
-  function mustWrite(work: () => void): null {
-    workspace.mustWrite(work)
-    return null
-  }
+  const known = (id: string): string => readSummary(db, id).id
 
   return {
     ...startingHandlers(context, central, call.signal),
+    ...dataHandlers(context),
+    ...historyHandlers(context),
     ...taskHandlers(context),
     ...scoreHandlers(context),
     ...modelHandlers(context),
@@ -72,7 +65,6 @@ export function handlersFor(answering: Answering, call: CallContext): Omit<Handl
     ...reportHandlers(context),
     ...retrainingHandlers(context),
     ...explainHandlers(context),
-    listRuns: (query) => listRuns(db, query),
     planRun: async (experiment) => (await prepare(experiment, context, { isOnlyPlan: true })).plan,
     previewSample: (request) => previewSample(context, request),
     readCode: (request) => readCode(workspace, request),
@@ -82,19 +74,9 @@ export function handlersFor(answering: Answering, call: CallContext): Omit<Handl
     },
     readRun: ({ id }) => describeAnyRun(db, id),
     extractMember: (request) => extractMember(workspace, request),
-    deleteRun: ({ id }) => mustWrite(() => runs.moveToTrash(db, id)),
-    restoreRun: ({ id }) => mustWrite(() => runs.restoreFromTrash(db, id)),
-    repairRun: ({ id }) => mustWrite(() => repairRun(workspace, id)),
-    emptyTrash() {
-      const ids = workspace.mustWriteDurably(() => {
-        const deleted = runs.deleteTrashed(db)
-        for (const id of deleted) enterLeftover(db, { kind: 'run', name: id }, workspace.owners.self)
-        deleteEmptySweeps(db)
-        return deleted
-      })
-      for (const id of ids) clearRunFolder(workspace, id)
-      library.tidy()
-      return { deleted: ids.length }
+    repairRun({ id }) {
+      workspace.mustWrite(() => repairRun(workspace, id))
+      return null
     },
     listCheckpoints: ({ id }) => listCheckpoints(workspace, known(id)),
     pinCheckpoint: (request) => setPin(workspace, request),
@@ -102,7 +84,6 @@ export function handlersFor(answering: Answering, call: CallContext): Omit<Handl
     readNorms: ({ id, fold }) => readNorms(db, known(id), fold),
     readHistograms: ({ id, fold, weight }) => readHistograms(db, known(id), fold, weight),
     probeLayer: (request) => probeLayer(host, workspace, devices.native, request, call.signal),
-    annotateRun: (change) => mustWrite(() => runs.annotateRun(db, change)),
     readCurves: (request) => readCurves(db, request),
     readCurvesCsv: (request) => curvesCsv(db, request),
     readLog: ({ id }) => readLog(db, known(id)),
@@ -111,24 +92,11 @@ export function handlersFor(answering: Answering, call: CallContext): Omit<Handl
     listSweeps: () => db.read(() => sweepIds(db).map((id) => summariseSweep(db, id))),
     isSweep: ({ id }) => findSweep(db, id) !== undefined,
     readSweep: ({ id }) => describeSweep(db, id),
-    deleteSweep: ({ id }) =>
-      mustWrite(() => trialsOf(db, readSweep(db, id).id).forEach((trial) => runs.moveToTrash(db, trial.id))),
-    restoreSweep: ({ id }) => mustWrite(() => restoreTrials(db, readSweep(db, id).id)),
     importRuns: (request) => importFile(context, request, call),
     packRun: (request) => packRun(workspace, request, call),
     writeEvents: (request) => writeEvents(workspace, request, call),
-    inspectDataset: (source) => library.open(source, true),
-    readOrigins: (source) => library.originsCsv(source),
-    listDatasets: () => listDatasets(db),
-    forgetDataset({ id }) {
-      library.forget(id)
-      return null
-    },
-    readSamples: ({ id, page, limit }) => library.plots(id, page, limit),
     readCards: () => findCards(host.env),
     readAdapters: () => describeAdapters(host, devices),
     selfTest: ({ model }) => selfTest(host, devices, model, call.signal),
-    identifyPath: ({ path }) => identifyPath(path),
-    listFolder: ({ path }) => listFolder(path),
   }
 }

@@ -1,7 +1,7 @@
 // What a file or a folder is for, when the user has only opened or dropped it.
 import { existsSync, readdirSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
-import type { Identified } from '#shared/api/contract'
+import type { Identified } from '#shared/api/data-calls'
 import { parseExperiment } from '#shared/experiment/parse'
 import { EXPORT_FILES } from '#shared/runs/export'
 import { parseSweep } from '#shared/sweep/trials'
