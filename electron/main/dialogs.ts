@@ -19,7 +19,8 @@ function remember(chosen: string): void {
 }
 
 export async function choosePath(window: BrowserWindow, options: OpenDialogOptions): Promise<string | null> {
-  const chosen = (await dialog.showOpenDialog(window, { defaultPath: lastFolder(), ...options })).filePaths.at(0)
+  const defaultPath = options.defaultPath ?? lastFolder()
+  const chosen = (await dialog.showOpenDialog(window, { ...options, defaultPath })).filePaths.at(0)
   if (chosen) remember(chosen)
   return chosen ?? null
 }

@@ -38,8 +38,11 @@ export function connectWindow(window: BrowserWindow, service: RemoteService): (r
   handle(CHANNELS.cancel, (ticket) => byTicket.get(ticket)?.abort())
   // A page that is loaded again knows nothing of its earlier calls.
   webContents.on('did-navigate', () => byTicket.forEach((controller) => controller.abort()))
-  handle(CHANNELS.pick, (kind) =>
-    choosePath(window, { properties: [pickKind.parse(kind) === 'file' ? 'openFile' : 'openDirectory'] }),
+  handle(CHANNELS.pick, (kind, from) =>
+    choosePath(window, {
+      properties: [pickKind.parse(kind) === 'file' ? 'openFile' : 'openDirectory'],
+      defaultPath: z.string().optional().parse(from),
+    }),
   )
   const tellOfChange = (): void => send(CHANNELS.changed, service.state.troubles)
   window.on('closed', service.onChange(tellOfChange))

@@ -13,7 +13,7 @@ const bridge: DesktopBridge<File> = {
     ipcRenderer.on(CHANNELS.request, (_event, request: Request) => listener(request))
     void ipcRenderer.invoke(CHANNELS.listen)
   },
-  pickPath: (kind) => ipcRenderer.invoke(CHANNELS.pick, kind),
+  pickPath: (kind, from) => ipcRenderer.invoke(CHANNELS.pick, kind, from),
   pathOf: (file) => webUtils.getPathForFile(file),
 }
 

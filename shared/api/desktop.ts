@@ -30,7 +30,8 @@ export interface DesktopBridge<DroppedFile> {
   onChange(listener: (troubles: string[]) => void): void
   /** Requests wait until this has been called. */
   onRequest(listener: (request: Request) => void): void
-  pickPath(kind: PickKind): Promise<string | null>
+  /** The dialog opens in the folder `from`, or else where the user last was. */
+  pickPath(kind: PickKind, from?: string): Promise<string | null>
   pathOf(file: DroppedFile): string
 }
 
