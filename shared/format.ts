@@ -1,3 +1,4 @@
+import { graphemesOf, shortenerFor } from './names'
 import { datasetKindOf, type DatasetContents, type SampleShape } from './samples/dataset'
 import type { DatasetKind } from './samples/kinds'
 import { describeSize, isFlat, nounsFor } from './samples/volumes'
@@ -101,8 +102,22 @@ export function formatTimeLeft({ seconds, low, high, sure }: TimeLeft): string {
   return sure || from === to ? `about ${roughly(seconds)}` : `${from} to ${to}`
 }
 
+const MOST_QUOTED = 40
+
 /** Shows a piece of the user's file in a message: quoted, on one line, and short. */
-export const quote = (text: string): string => JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}…` : text)
+export function quote(text: string): string {
+  // The text may be a whole file, and one grapheme may have any number of accents.
+  const start = graphemesOf(text.slice(0, 10 * MOST_QUOTED))
+    .slice(0, MOST_QUOTED)
+    .join('')
+  return JSON.stringify(start === text ? text : `${start}…`)
+}
+
+/** Quotes any of these names in a message, so that it cannot be taken for another of them. */
+export function quoterFor(names: readonly string[]): (name: string) => string {
+  const shorten = shortenerFor(names, MOST_QUOTED)
+  return (name) => JSON.stringify(shorten(name))
+}
 
 export function listSome(items: readonly string[], most = 5, total = items.length): string {
   const shown = items.slice(0, most).join(', ')

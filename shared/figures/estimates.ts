@@ -13,7 +13,10 @@ const AFTER_NAMES = 6
 const BETWEEN_TICKS = 32
 
 export function drawEstimates({ x: axis, rows, guide }: Estimates, width: number): Block {
-  const names = rows.map(({ name }) => shortened(name, SHARE_FOR_NAMES * width))
+  const names = shortened(
+    rows.map(({ name }) => name),
+    SHARE_FOR_NAMES * width,
+  )
   const left = MARGIN + Math.max(0, ...names.map((name) => widthOf(name))) + AFTER_NAMES
   const values = [...rows.flatMap(({ value, interval }) => [value, ...(interval ?? [])]), ...(guide ? [guide.at] : [])]
   const x = scaleFor(axis, values, Math.max(4, Math.floor((width - left) / BETWEEN_TICKS)))

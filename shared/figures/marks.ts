@@ -78,8 +78,7 @@ export function legendOf(series: readonly Placed[], indent: number, width: numbe
   let x = start
   let y = MARGIN + LINE_HEIGHT / 2
 
-  function entry(label: string, own?: Placed): Markup {
-    const text = shortened(label, width - MARGIN - start - beforeLabel)
+  function entry(text: string, own?: Placed): Markup {
     const taken = beforeLabel + widthOf(text)
     if (x > start && x + taken > width - MARGIN) {
       x = start
@@ -89,7 +88,11 @@ export function legendOf(series: readonly Placed[], indent: number, width: numbe
     x += taken + GAP
     return drawn
   }
-  const entries = labelled.slice(0, MOST_IN_LEGEND).map((own) => entry(own.label, own))
+  const texts = shortened(
+    labelled.map(({ label }) => label),
+    width - MARGIN - start - beforeLabel,
+  )
+  const entries = labelled.slice(0, MOST_IN_LEGEND).map((own, place) => entry(texts[place], own))
   const unnamed = labelled.length - entries.length
   if (unnamed > 0) entries.push(entry(`and ${plural(unnamed, 'other')}`))
   return { content: markup`${entries}`, height: labelled.length > 0 ? y + LINE_HEIGHT / 2 : 0 }

@@ -21,7 +21,7 @@ const shadeOf = (share: number): string =>
 const percentOf = (share: number): string => `${Math.round(100 * share)}%`
 
 export function drawMatrix({ names: whole, counts }: Matrix, width: number): Block {
-  const names = whole.map((name) => shortened(name, SHARE_FOR_NAMES * width))
+  const names = shortened(whole, SHARE_FOR_NAMES * width)
   const widest = Math.max(...names.map((name) => widthOf(name)))
   const beside = TITLE_ROOM + widest + GAP
   const cell = Math.min(LARGEST_CELL, (width - 2 * MARGIN - beside) / names.length)

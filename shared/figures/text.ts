@@ -1,5 +1,6 @@
 // Type in a figure. All lengths are in points.
 import { sum } from '../arrays'
+import { shortenNames } from '../names'
 import { markup, type Markup } from './markup'
 
 export const FONT = 'Arial, Helvetica, Liberation Sans, sans-serif'
@@ -22,15 +23,9 @@ const SLACK = 1.12
 
 export const widthOf = (text: string, size = TYPE.small): number => SLACK * size * sum(Array.from(text, emsOf))
 
-/** Cut in the middle, since names often differ only at their ends. */
-export function shortened(text: string, room: number, size = TYPE.small): string {
-  if (widthOf(text, size) <= room) return text
-  const characters = Array.from(text)
-  const keeping = (each: number): string => `${characters.slice(0, each).join('')}…${characters.slice(-each).join('')}`
-  let each = 1
-  while (widthOf(keeping(each + 1), size) <= room) each++
-  return keeping(each)
-}
+/** Texts that are drawn together, each within `room` and no two alike. */
+export const shortened = (texts: readonly string[], room: number, size = TYPE.small): string[] =>
+  shortenNames(texts, room, { widthOf: (text) => widthOf(text, size) })
 
 /** XML has no way to write most control characters, and some others would turn the text around. */
 export const legible = (text: string): string => text.replace(/[\p{Cc}\p{Cs}\p{Bidi_Control}\uFFFE\uFFFF]/gu, '\uFFFD')
@@ -55,4 +50,4 @@ export function textAt(x: number, y: number, text: string, { anchor, size, turn,
 
 /** The title of an axis, about its middle. */
 export const titleAt = (x: number, y: number, text: string, room: number, turn?: number): Markup =>
-  textAt(x, y, shortened(text, room, TYPE.title), { anchor: 'middle', size: TYPE.title, turn })
+  textAt(x, y, shortened([text], room, TYPE.title)[0], { anchor: 'middle', size: TYPE.title, turn })

@@ -1,5 +1,5 @@
 // A comparison in one plain sentence.
-import { formatMetric, listSome, quote } from '../../format'
+import { formatMetric, listSome, quoterFor } from '../../format'
 import { LEAK_MARK } from '../../samples/leaks'
 import { METRICS, type MetricName } from '../metrics'
 import { isActive } from '../../runs/run'
@@ -79,8 +79,11 @@ export function overallVerdict(
     : verdict
 }
 
-/** Runs that share a name are told apart by their ids. */
-export function namerFor(runs: readonly { id: string; name: string }[], show = quote): (id: string) => string {
+/** Runs that share a name are told apart by their ids. `show` is by default in quotes, and cut to what differs. */
+export function namerFor(
+  runs: readonly { id: string; name: string }[],
+  show = quoterFor(runs.map(({ name }) => name)),
+): (id: string) => string {
   return (id) => {
     const name = runs.find((run) => run.id === id)?.name ?? id
     return runs.filter((run) => run.name === name).length > 1 ? `${show(name)} (${id})` : show(name)
