@@ -9,7 +9,7 @@ import { fileURLToPath } from 'node:url'
 export const root = dirname(dirname(fileURLToPath(import.meta.url)))
 export const load = createRequire(join(root, 'package.json'))
 
-const SOURCES = ['shared', 'electron', 'renderer', 'build']
+const SOURCES = ['shared', 'electron', 'renderer', 'build', 'docs', 'examples', 'types']
 
 /** Progress goes to standard error, which leaves standard output to the CLI. @param {string} text */
 export const say = (text) => void process.stderr.write(`${text}\n`)
@@ -43,7 +43,7 @@ function stateOfSources() {
   const files = SOURCES.flatMap((folder) =>
     readdirSync(join(root, folder), { recursive: true }).map((name) => join(folder, String(name))),
   )
-  const states = [...files, 'package.json', 'package-lock.json'].sort().map((file) => {
+  const states = [...files, 'package.json', 'package-lock.json', 'README.md', 'CHANGELOG.md'].sort().map((file) => {
     const { size, mtimeMs } = statSync(join(root, file))
     return [file, size, mtimeMs]
   })

@@ -23,5 +23,7 @@ export const routes: RouteRecordRaw[] = [
   { path: '/datasets', component: DatasetsView },
   { path: '/predict', component: PredictView },
   { path: '/system', component: SystemView },
+  // Its pages are as large as all the other views together, and seldom wanted.
+  { path: '/manual/:page(.*)*', component: () => import('./views/ManualView.vue') },
   { path: '/:elsewhere(.*)*', redirect: '/runs' },
 ]

@@ -1,11 +1,9 @@
-import { join } from 'node:path'
 import { app, dialog, Menu, shell, type BrowserWindow, type MenuItemConstructorOptions as Item } from 'electron'
 import { describeVersions } from '#shared/runs/describe'
 import { PLACES, type Request } from '#shared/api/desktop'
 import { hostVersions } from '../runtime/version'
 import { choosePath } from './dialogs'
 
-const MANUAL = join(import.meta.dirname, '..', '..', 'docs')
 const LINE: Item = { type: 'separator' }
 
 export function setMenu(
@@ -52,7 +50,7 @@ export function setMenu(
     ...(['resetZoom', 'zoomIn', 'zoomOut', 'togglefullscreen', 'reload'] as const).map((role) => ({ role })),
   ]
   const help: Item[] = [
-    { label: 'Manual', accelerator: 'F1', click: () => void shell.openPath(MANUAL) },
+    asking('Manual', 'F1', { kind: 'go', to: '/manual' }),
     { label: 'Show the log file', click: () => shell.showItemInFolder(paths.log) },
     { label: 'Show the workspace', click: () => void shell.openPath(paths.workspace) },
     ...(isMac ? [] : [LINE, { label: 'About Foldwise', click: about }]),
