@@ -1,19 +1,25 @@
 <script setup lang="ts">
-import { computed } from 'vue'
+import { computed, useTemplateRef } from 'vue'
 import { useRoute } from 'vue-router'
 import { PLACES } from '#shared/api/desktop'
+import { formatCount } from '#shared/format'
 import { desktop, lostAt, troubles } from './api/connection'
 import ModalDialog from './components/base/ModalDialog.vue'
 import NoticeBox from './components/base/NoticeBox.vue'
 import ImportDialog from './components/exchange/ImportDialog.vue'
 import PredictDialog from './components/ship/PredictDialog.vue'
+import { useArrival } from './composables/arrival'
 import { formatMoment } from './composables/display'
-import { dialog, droppedPath, obey, openPath, refusal } from './composables/opening'
+import { dialog, droppedPath, obey, openPath, refusal, severalDropped } from './composables/opening'
+import { lastAddressOf } from './composables/places'
 import { system } from './composables/system'
 
+const LINKS = { ...PLACES, '/manual': 'Help' }
+
 const route = useRoute()
+useArrival(useTemplateRef<HTMLElement>('main'))
 /** Whatever has no entry of its own is reached from the list of runs. */
-const place = computed(() => Object.keys(PLACES).find((path) => route.path.startsWith(path)) ?? '/runs')
+const place = computed(() => Object.keys(LINKS).find((path) => route.path.startsWith(path)) ?? '/runs')
 const report = system.value
 desktop?.onRequest(obey)
 
@@ -21,17 +27,26 @@ function drop(event: DragEvent): void {
   const path = droppedPath(event)
   if (path) void openPath(path)
 }
+
+function openFolder(folder: string): void {
+  severalDropped.value = undefined
+  void openPath(folder)
+}
 </script>
 
 <template>
   <div class="shell" @dragover.prevent @drop.prevent="drop">
     <nav aria-label="Main">
       <div class="brand"><img src="/icon.svg" alt="" width="22" height="22" />Foldwise</div>
-      <RouterLink v-for="(title, path) in PLACES" :key="path" :to="path" :class="{ here: path === place }">{{
-        title
-      }}</RouterLink>
+      <RouterLink
+        v-for="(title, path) in LINKS"
+        :key="path"
+        :to="lastAddressOf(path)"
+        :class="{ here: path === place }"
+        >{{ title }}</RouterLink
+      >
     </nav>
-    <main>
+    <main ref="main" tabindex="-1">
       <div v-if="lostAt !== null || troubles.length > 0 || report?.tensorflow.notice" class="view banners">
         <NoticeBox v-if="lostAt !== null" kind="error">
           No connection to the server since {{ formatMoment(lostAt) }}, so what you see is stale. This page will catch
@@ -49,6 +64,20 @@ function drop(event: DragEvent): void {
       :folder="dialog.path"
       @close="dialog = undefined"
     />
+    <ModalDialog v-if="severalDropped" title="Drop one file or folder" @close="severalDropped = undefined">
+      <p>
+        You dropped {{ formatCount(severalDropped.count) }} at once. A dataset of many files is read from the folder
+        that holds them, with all else that is in it.
+      </p>
+      <p class="muted">
+        <code>{{ severalDropped.folder }}</code>
+      </p>
+      <template #action
+        ><button type="button" class="primary" @click="openFolder(severalDropped.folder)">
+          Use that folder
+        </button></template
+      >
+    </ModalDialog>
     <ModalDialog v-if="refusal" title="That cannot be opened" @close="refusal = null">
       <NoticeBox kind="error">{{ refusal }}</NoticeBox>
     </ModalDialog>
@@ -84,6 +113,9 @@ nav a {
   font-weight: 500;
   text-decoration: none;
 }
+nav a:last-child {
+  margin-top: auto;
+}
 nav a:hover {
   background: var(--sunken);
 }
@@ -94,6 +126,7 @@ nav a.here {
 main {
   position: relative;
   overflow-y: auto;
+  outline: none;
 }
 .banners {
   padding-bottom: 0;

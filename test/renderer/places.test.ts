@@ -1,0 +1,23 @@
+import { expect, test } from 'vitest'
+import { folderAround } from '../../renderer/composables/opening'
+import { lastAddressOf } from '../../renderer/composables/places'
+import { router } from '../../renderer/router'
+import '../support/mount'
+
+test('a main view is found as it was left, but for the news of a deletion', async () => {
+  await router.push('/runs?search=fcn&deleted=abc')
+  await router.push('/runs/abc?tab=Log')
+  await router.push('/manual/data#limits')
+  expect(lastAddressOf('/runs')).toBe('/runs?search=fcn')
+  expect(lastAddressOf('/manual')).toBe('/manual/data#limits')
+  expect(lastAddressOf('/queue')).toBe('/queue')
+})
+
+test.each([
+  [['/lab/eeg/a.edf', '/lab/eeg/b.edf'], '/lab/eeg/'],
+  [['/lab/eeg/a.edf', '/lab/eeg2/b.edf'], '/lab/'],
+  [['/lab/eeg/s1/a.edf', '/lab/eeg/b.edf'], '/lab/eeg/'],
+  [['D:\\lab\\a.edf', 'D:\\lab\\b.edf'], 'D:\\lab\\'],
+])('the folder around %j is %s', (paths, folder) => {
+  expect(folderAround(paths)).toBe(folder)
+})
