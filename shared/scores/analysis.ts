@@ -15,12 +15,14 @@ export interface Calibration {
   error: number
 }
 
-export interface Analysis extends Pick<Caveats, 'chance' | 'leaks'>, ByUnit<UnitAnalysis> {
+export interface Analysis extends Caveats, ByUnit<UnitAnalysis> {
   classes: string[]
   /** The class that sensitivity and the like are about. Without one they are means over the classes. */
   positive: string | null
   /** Of each finished fold's model, if the run has any. */
   thresholds: number[]
+  /** Of each finished fold, in order. */
+  byFold: Metrics[]
   /** Over the folds. */
   summary: Summary
   pooled: Pooled

@@ -1,4 +1,5 @@
 // The calls that only one task answers.
+import { adaptCalls } from './adapt/calls'
 import { autoencodeCalls } from './autoencode/calls'
 import { classifyCalls } from './classify/calls'
 import { multilabelCalls } from './multilabel/calls'
@@ -8,6 +9,7 @@ import { suggestCalls } from './suggest/calls'
 
 export const taskCalls = {
   ...classifyCalls,
+  ...adaptCalls,
   ...autoencodeCalls,
   ...segmentCalls,
   ...suggestCalls,

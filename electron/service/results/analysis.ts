@@ -1,5 +1,6 @@
 // One run's scores by fold, by group and pooled, for any task.
 import type { Analysis } from '#shared/scores/analysis'
+import { isAboveChance } from '#shared/scores/chance'
 import { intervalsOf } from '#shared/scores/intervals'
 import { summarise } from '#shared/scores/metrics'
 import { poolRows, scoreRows } from '#shared/scores/scoring'
@@ -29,6 +30,8 @@ export function analyseTable(workspace: Workspace, id: string, heldOut: HeldOut,
   const unitOfRow = unitOfEachRow(heldOut, table)
   const { positive } = table.rows
   const pooled = { rows: table.rows, weights: undefined }
+  const byFold = table.byFold.map((rows) => scoreRows(settings, rows))
+  const chance = chanceOf(heldOut, table)
 
   const groups: Analysis['groups'] = []
   let groupsLeftOut = 0
@@ -41,8 +44,10 @@ export function analyseTable(workspace: Workspace, id: string, heldOut: HeldOut,
     positive: positive === undefined ? null : classes[positive],
     thresholds: results.flatMap((result) => result?.threshold ?? []),
     ...analyseUnits(heldOut),
-    summary: summarise(table.byFold.map((rows) => scoreRows(settings, rows))),
-    chance: chanceOf(heldOut, table)?.levels ?? summary.chance,
+    byFold,
+    summary: summarise(byFold),
+    chance: chance?.levels ?? summary.chance,
+    beatsChance: chance && parts.length === results.length ? isAboveChance(chance.gains, unitOfRow) : null,
     leaks: summary.leaks,
     pooled: poolRows(settings, pooled, classes, timesScoredOf(record, parts), parts),
     intervals: intervalsOf(settings, table.rows, unitOfRow),

@@ -16,7 +16,7 @@ import { prepareRefit, refitStamp } from '../planning/refit'
 import { prepareRerun } from '../planning/rerun'
 import { describeRun } from '../results/results'
 import { describeSweep, prepareSweep } from '../results/sweeps'
-import { baselineOf } from '../tasks/adapt/adaptation'
+import { baselineOf, findBaseline } from '../tasks/adapt/baseline'
 import { readQueue } from './control'
 import { prepareResume } from './resume'
 
@@ -24,6 +24,15 @@ type Starts = Pick<
   Handlers,
   'startRun' | 'startBaseline' | 'resumeRun' | 'rerunRun' | 'refitRun' | 'startSweep' | 'resumeSweep' | 'continueQueue'
 >
+
+/** Rows are inserted under the database's lock, so of two processes that make the same run only one does. */
+const unlessFound = (run: NewRun, find: () => string | undefined): NewRun => ({
+  ...run,
+  insertRows(id) {
+    if (find() !== undefined) throw new InputError('That run has been started meanwhile.')
+    run.insertRows(id)
+  },
+})
 
 export function startingHandlers(context: ServiceContext, central: Central, signal: AbortSignal): Starts {
   const { workspace } = context
@@ -82,18 +91,47 @@ export function startingHandlers(context: ServiceContext, central: Central, sign
     throw error.prefixed(`${faults.length} of ${requests.length} runs could not go on. Run ${id}: `)
   }
 
+  /** For work that is done once: gives the run that `find` names, resumed if it has to be, or else makes it. */
+  async function launchOnce(
+    find: () => string | undefined,
+    make: () => Promise<NewRun>,
+    changes: Omit<Parsed<'resumeRun'>, 'id'> = {},
+  ): Promise<Run> {
+    const isSeenTo = (id: string): boolean => {
+      const { status } = readSummary(db, id)
+      return status === 'finished' || isActive(status)
+    }
+    const known = find()
+    try {
+      if (known === undefined) return await launchOne(unlessFound(await make(), find))
+      if (!isSeenTo(known)) await resume([{ ...changes, id: known }])
+      return describeRun(db, known)
+    } catch (error) {
+      // Of two calls at once, the one that was refused gives what the other has started.
+      const id = error instanceof InputError ? find() : undefined
+      if (id === undefined || !isSeenTo(id)) throw error
+      return describeRun(db, id)
+    }
+  }
+
   return {
     startRun: async (experiment) => launchOne(runFrom(workspace, await prepare(experiment, context))),
-    startBaseline: async ({ id }) => launchOne(runFrom(workspace, await prepare(baselineOf(workspace, id), context))),
+    async startBaseline({ id }) {
+      await central.interruptOrphans(null)
+      return launchOnce(
+        () => findBaseline(workspace, id),
+        async () => runFrom(workspace, await prepare(baselineOf(workspace, id), context)),
+      )
+    },
     rerunRun: async (request) => launchOne(await prepareRerun(context, request)),
     async refitRun(request) {
       await central.interruptOrphans(null)
       const run = describeRun(db, request.id)
-      const id = findRefit(db, refitStamp(run))
-      if (id === undefined) return launchOne(await prepareRefit(context, run, request))
-      const { status } = readSummary(db, id)
-      if (status !== 'finished' && !isActive(status)) await resume([{ ...request, id }])
-      return describeRun(db, id)
+      return launchOnce(
+        () => findRefit(db, refitStamp(run)),
+        () => prepareRefit(context, run, request),
+        request,
+      )
     },
     async resumeRun(request) {
       await central.interruptOrphans(null)

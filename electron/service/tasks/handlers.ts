@@ -1,6 +1,7 @@
 import type { HandlersOf } from '#shared/api/transport'
 import type { taskCalls } from '#shared/tasks/calls'
 import type { ServiceContext } from '../context'
+import { adaptHandlers } from './adapt/handlers'
 import { autoencodeHandlers } from './autoencode/handlers'
 import { classifyHandlers } from './classify/handlers'
 import { multilabelHandlers } from './multilabel/handlers'
@@ -10,6 +11,7 @@ import { suggestHandlers } from './suggest/handlers'
 
 export const taskHandlers = (context: ServiceContext): HandlersOf<typeof taskCalls> => ({
   ...classifyHandlers(context),
+  ...adaptHandlers(context),
   ...autoencodeHandlers(context),
   ...segmentHandlers(context),
   ...suggestHandlers(context),

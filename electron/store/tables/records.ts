@@ -107,3 +107,17 @@ export const findMemberRun = (db: Db, stamp: string): string | undefined =>
       stamp,
     )
     .at(0)?.id
+
+/** The trained runs of one model on the very same data, newest first, leaving out the trash. */
+export const findRunsLike = (db: Db, id: string): string[] =>
+  db
+    .all<{ id: string }>(
+      `SELECT id FROM run JOIN run_record ON run = id
+       WHERE deleted_at IS NULL AND kind = 'trained' AND id != @id
+         AND (model, fold_count, data_fingerprint, coalesce(test_fingerprint, '')) = (
+           SELECT model, fold_count, data_fingerprint, coalesce(test_fingerprint, '')
+           FROM run JOIN run_record ON run = id WHERE id = @id)
+       ORDER BY number DESC`,
+      { id },
+    )
+    .map((row) => row.id)

@@ -1,15 +1,12 @@
-// What a domain-adversarial run adapts to, and its source-only twin.
+// What a domain-adversarial run adapts to.
 import type { Adaptation } from '#shared/api/trainer'
 import { InputError } from '#shared/errors'
-import { parseSettled } from '#shared/experiment/parse'
-import type { Experiment, Settings } from '#shared/experiment/schema'
+import type { Settings } from '#shared/experiment/schema'
 import { formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import type { RunRecord } from '#shared/runs/record'
 import type { Warning } from '#shared/samples/dataset'
 import { groupsPath, signalsPath } from '../../../datasets/cache'
-import { readRecord } from '../../../store/tables/records'
-import { readSummary } from '../../../store/tables/runs'
 import type { Workspace } from '../../../store/workspace'
 import type { Planning } from '../task-service'
 
@@ -43,20 +40,6 @@ export function adaptationWarnings({ data, test, target }: Planning): Warning[] 
     : 'The scored samples are'
   const message = `${which} seen in training, without their labels. The score holds for these very samples, and may not for new ones. Give other samples as adapt.target to avoid this.`
   return count > 0 ? [{ code: 'adapted-on-scored', message }] : []
-}
-
-/** The same model, head, folds and seed, with no target and no domain head. */
-export function baselineOf(workspace: Workspace, id: string): Experiment {
-  const { name } = readSummary(workspace.db, id)
-  const { settings, code } = readRecord(workspace.db, id)
-  if (settings.task !== 'adapt') throw new InputError(`Run ${id} adapts to nothing, so it has no source-only baseline.`)
-  const changed = {
-    task: 'classify',
-    adapt: undefined,
-    name: `Source only: ${name.replace(' adapted on ', ' on ').slice(0, 180)}`,
-    code: code && workspace.codePath(id),
-  }
-  return parseSettled({ ...settings, ...changed })
 }
 
 export function adaptationOf(workspace: Workspace, record: RunRecord): Adaptation {

@@ -46,7 +46,7 @@ export function analyseClasses(workspace: Workspace, id: string, heldOut: HeldOu
 
 export function confusedSamples(
   workspace: Workspace,
-  { id, truth, predicted, limit, merge }: Parsed<'readConfused'>,
+  { id, truth, predicted, offset, limit, merge }: Parsed<'readConfused'>,
 ): Result<'readConfused'> {
   const heldOut = openClassified(workspace, id, { merge })
   const found: { sample: number; fold: number; confidence: number | null }[] = []
@@ -57,7 +57,7 @@ export function confusedSamples(
       found.push({ sample, fold: fold.index, confidence: answers.outputs[row * outputs + predicted] ?? null })
     })
   }
-  const shown = found.sort((a, b) => (b.confidence ?? 0) - (a.confidence ?? 0)).slice(0, limit)
+  const shown = found.sort((a, b) => (b.confidence ?? 0) - (a.confidence ?? 0)).slice(offset, offset + limit)
   const plots = plotSamples(
     workspace,
     heldOut,
@@ -81,7 +81,7 @@ function firstPredictions(heldOut: HeldOut): Map<number, { label: string; confid
 
 export function disagreements(
   workspace: Workspace,
-  { a, b, limit }: Parsed<'readDisagreements'>,
+  { a, b, offset, limit }: Parsed<'readDisagreements'>,
 ): Result<'readDisagreements'> {
   const ours = openClassified(workspace, a)
   const theirs = openClassified(workspace, b)
@@ -94,7 +94,7 @@ export function disagreements(
     return other ? [{ sample, a: one.label, b: other.label, confidence: one.confidence * other.confidence }] : []
   })
   const differing = both.filter((row) => row.a !== row.b).sort((x, y) => y.confidence - x.confidence)
-  const shown = differing.slice(0, limit)
+  const shown = differing.slice(offset, offset + limit)
   const plots = plotSamples(
     workspace,
     ours,
