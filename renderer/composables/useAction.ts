@@ -1,14 +1,18 @@
-import { onScopeDispose, ref, shallowRef, type Ref } from 'vue'
+import { useEventListener } from '@vueuse/core'
+import { getCurrentInstance, onScopeDispose, ref, shallowRef, type Ref } from 'vue'
 import type { CallOptions, Progress } from '#shared/api/transport'
 import { errorCodeOf, messageOf } from '#shared/errors'
 
 export interface Action {
   isBusy: Ref<boolean>
+  /** It goes at the next try, and when the user edits a field, since it was about what the fields held before. */
   error: Ref<string | null>
   progress: Ref<Progress | undefined>
   /** The calls that `work` gives its options to tell of their progress, and are cancelled when their component goes. */
   perform: (work: (options: CallOptions) => Promise<unknown>) => Promise<void>
   cancel: () => void
+  /** For what changes the work without an edit, such as a path from a file dialog: `watch(path, clearError)`. */
+  clearError: () => void
 }
 
 /** For buttons: says while the work goes on, and keeps its failure, in the words of `describe`, to be shown in place. */
@@ -19,12 +23,15 @@ export function useAction(describe = messageOf): Action {
   const underWay = new Set<AbortController>()
   const cancel = (): void => underWay.forEach((controller) => controller.abort())
   onScopeDispose(cancel, true)
+  const clearError = (): void => void (error.value = null)
+  // Work that outlives its view keeps its failure until the user comes back to it.
+  if (getCurrentInstance()) useEventListener(document, 'input', clearError, { capture: true })
 
   async function perform(work: (options: CallOptions) => Promise<unknown>): Promise<void> {
     const controller = new AbortController()
     underWay.add(controller)
     isBusy.value = true
-    error.value = null
+    clearError()
     try {
       await work({ signal: controller.signal, onProgress: (now) => (progress.value = now) })
     } catch (fault) {
@@ -36,5 +43,5 @@ export function useAction(describe = messageOf): Action {
       progress.value = undefined
     }
   }
-  return { isBusy, error, progress, perform, cancel }
+  return { isBusy, error, progress, perform, cancel, clearError }
 }

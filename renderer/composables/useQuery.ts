@@ -1,3 +1,4 @@
+import { useEventListener } from '@vueuse/core'
 import { computed, shallowRef, watch, type Ref } from 'vue'
 import type { CallOptions, Progress } from '#shared/api/transport'
 import { errorCodeOf, InputError, messageOf, type Choice, type ErrorCode } from '#shared/errors'
@@ -7,13 +8,14 @@ import { isAtRest } from './attention'
 export interface Query<Value> {
   /** Undefined until the first answer, and after a failure. */
   value: Ref<Value | undefined>
+  /** Always of the current input. */
   error: Ref<string | null>
   errorCode: Ref<ErrorCode | null>
   /** What the user could pick to mend the error. */
   choice: Ref<Choice | undefined>
   /** Of the call that is under way, if it tells of any. */
   progress: Ref<Progress | undefined>
-  /** The value or the error is not yet that of the current input. */
+  /** The value is not yet that of the current input. */
   isPending: Ref<boolean>
   reload: () => void
 }
@@ -43,6 +45,11 @@ export function useQuery<Input, Value>(
   const progress = shallowRef<Progress>()
   const isPending = shallowRef(false)
   const reloads = shallowRef(0)
+  const reload = (): void => void reloads.value++
+
+  // The cause may have been mended in another program, or the server may be back.
+  useEventListener(window, 'focus', () => failure.value && reload())
+  watch(revision, () => errorCode.value === 'unreachable' && reload())
 
   watch(
     // Getters only: with a shallow ref among them, Vue calls back even when nothing has changed.
@@ -50,10 +57,8 @@ export function useQuery<Input, Value>(
     (_now, _before, onCleanup) => {
       const asked = input()
       isPending.value = asked !== null
-      if (!keepPrevious || asked === null) {
-        value.value = undefined
-        failure.value = undefined
-      }
+      failure.value = undefined
+      if (!keepPrevious || asked === null) value.value = undefined
       if (asked === null) return
 
       const superseded = new AbortController()
@@ -102,5 +107,5 @@ export function useQuery<Input, Value>(
     },
     { immediate: true },
   )
-  return { value, error, errorCode, choice, progress, isPending, reload: () => void reloads.value++ }
+  return { value, error, errorCode, choice, progress, isPending, reload }
 }
