@@ -3,9 +3,19 @@ import { ALIGNMENTS } from '../alignment/alignment'
 import { keysOf } from '../arrays'
 import { InputError } from '../errors'
 import { isRunId } from '../runs/run-id'
+import { datasetKindOf, type DatasetInfo } from '../samples/dataset'
 import type { LabelKind } from '../samples/kinds'
 import { metricsFor, type MetricName, type Scoring } from '../scores/metrics'
-import { defaultTaskFor, specOf, TASK_NAMES, taskSpecs, usesSetting, type TaskName } from '../tasks'
+import {
+  defaultTaskFor,
+  isUsualTask,
+  specOf,
+  TASK_NAMES,
+  tasksOn,
+  taskSpecs,
+  usesSetting,
+  type TaskName,
+} from '../tasks'
 import type { TaskSetting } from '../tasks/spec'
 import { BLENDED_MODELS, IMAGE_MODELS, METHODS, SIGNAL_MODELS, type ModelName } from './catalogue'
 import { NUMBERED_FOR_CUDA } from './machine'
@@ -291,7 +301,7 @@ export const suitsTask = (draft: object, task: TaskName): boolean => !findFault(
 /** Without a task, the settings must suit one of those that the data may choose. */
 export function refuseIdleSettings(draft: object, locate: (key: string) => string): void {
   const fault = findFault(draft)
-  const mayBeChosen = (task: TaskName): boolean => specOf({ task }).defaultFor !== undefined && suitsTask(draft, task)
+  const mayBeChosen = (task: TaskName): boolean => isUsualTask(task) && suitsTask(draft, task)
   if (fault && (isSet(draft, 'task') || !TASK_NAMES.some(mayBeChosen))) {
     throw new InputError(locate(fault.key) + fault.message)
   }
@@ -305,6 +315,21 @@ export function withTask<Asked extends { task?: TaskName }>(
   const usual = TASK_NAMES.filter((task) => specOf({ task }).defaultFor !== undefined)
   const suited = [defaultTaskFor(labels), ...usual].find((task) => task && suitsTask(asked, task))
   return { ...asked, task: asked.task ?? suited ?? taskOfDraft(asked) }
+}
+
+export type DataTraits = Pick<DatasetInfo, 'volumes' | 'conversations' | 'labelKind'>
+
+/** The tasks that such data may get unasked. The one for its labels comes first. */
+export function usualTasksFor(dataset: DataTraits): TaskName[] {
+  const usual = tasksOn(datasetKindOf(dataset)).filter(isUsualTask)
+  const ofLabels = usual.filter((task) => task === defaultTaskFor(dataset.labelKind))
+  return [...new Set([...ofLabels, ...usual])]
+}
+
+/** An experiment that names no task gets the one for its data, unless its settings only suit another. */
+export function taskFor(asked: object, dataset: DataTraits): TaskName {
+  const usual = usualTasksFor(dataset)
+  return taskNamedIn(asked) ?? usual.find((task) => suitsTask(asked, task)) ?? usual[0]
 }
 
 /** For an experiment that names no task, if its settings keep it from the one for its labels. */

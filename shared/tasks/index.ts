@@ -1,5 +1,5 @@
 import { keysOf } from '../arrays'
-import { DATASET_KINDS, FLAT_VOLUMES, type KindFacts, type LabelKind } from '../samples/kinds'
+import { DATASET_KINDS, type DatasetKind, FLAT_VOLUMES, type KindFacts, type LabelKind } from '../samples/kinds'
 import { adapt } from './adapt/spec'
 import { autoencode } from './autoencode/spec'
 import { classify } from './classify/spec'
@@ -27,6 +27,14 @@ export const usesSetting = (settings: { task: TaskName }, setting: TaskSetting):
 /** Undefined for labels that no task is the default for. */
 export const defaultTaskFor = (labels: LabelKind = 'classes'): TaskName | undefined =>
   TASK_NAMES.find((task) => specOf({ task }).defaultFor === labels)
+
+export const tasksOn = (kind: DatasetKind): TaskName[] => TASK_NAMES.filter((task) => specOf({ task }).dataset === kind)
+
+/** Whether some data gets this task unasked: by its labels, or since no other task takes its kind. */
+export function isUsualTask(task: TaskName): boolean {
+  const { defaultFor, dataset } = specOf({ task })
+  return defaultFor !== undefined || tasksOn(dataset).length === 1
+}
 
 export const kindFactsOf = (settings: { task: TaskName; segment?: { patch?: number[] } }): KindFacts =>
   settings.segment?.patch?.length === 2 ? FLAT_VOLUMES : DATASET_KINDS[specOf(settings).dataset]
