@@ -103,6 +103,8 @@ export interface Fold {
   threshold?: number
   /** Of a blend: those that it has finished. */
   members?: FoldMember[]
+  /** The kinds of checkpoint that it has saved. Only a whole run's folds say. */
+  checkpoints?: ('last' | 'best')[]
   error: string | null
 }
 

@@ -93,7 +93,7 @@ export function addTraining(program: Command): void {
 
   program
     .command('baseline <id>')
-    .description('train the source-only twin of a run of the task adapt, to compare it with')
+    .description('train the source-only twin of a run of the task adapt, or show or resume the one that exists')
     .option('--detach', DETACH_HELP)
     .action((id: string, _: unknown, command: Command) => seeThrough(command, RUN, (api) => api.startBaseline({ id })))
 
