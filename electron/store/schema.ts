@@ -196,4 +196,6 @@ export const MIGRATIONS: readonly string[] = [
   UPDATE run SET summary = summary;
   `,
   'ALTER TABLE fold ADD COLUMN so_far TEXT;',
+  // A dataset that was only looked at is kept for a while, and not listed. Null for those that are listed.
+  'ALTER TABLE dataset ADD COLUMN needed_until INTEGER;',
 ]
