@@ -1,6 +1,7 @@
 import { dirname } from 'node:path'
 import type { Database, Statement } from 'better-sqlite3'
 import { InputError, messageOf } from '#shared/errors'
+import { naturalKey } from '#shared/order'
 import { codeOf, isDiskFull, pause } from '../files/disk'
 import { formatOf, migrate } from './migrations'
 import { isNetworkDisk } from './network-disk'
@@ -22,10 +23,11 @@ function setJournalMode(db: Database, mode: string): void {
   }
 }
 
-/** SQLite's own `lower` and `LIKE` know the case of ASCII letters only. */
+/** SQLite's own `lower` and `LIKE` know the case of ASCII letters only, and it sorts run 10 before run 2. */
 function addTextFunctions(db: Database): void {
   const options = { deterministic: true }
   db.function('fold_case', options, (value: string | number | null) => value?.toString().toLowerCase() ?? null)
+  db.function('natural_key', options, (text: string | null) => text && naturalKey(text))
   db.function('has_words', options, (text: string, words: string) => {
     const folded = text.toLowerCase()
     return Number(words.split(' ').every((word) => folded.includes(word)))

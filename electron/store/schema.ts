@@ -198,4 +198,28 @@ export const MIGRATIONS: readonly string[] = [
   'ALTER TABLE fold ADD COLUMN so_far TEXT;',
   // A dataset that was only looked at is kept for a while, and not listed. Null for those that are listed.
   'ALTER TABLE dataset ADD COLUMN needed_until INTEGER;',
+  // Sweeps in the trash. Earlier releases deleted a sweep's trials one by one within a moment, and noted nothing else.
+  `
+  ALTER TABLE run ADD COLUMN deleted_with_sweep INTEGER NOT NULL DEFAULT 0;
+  UPDATE run SET deleted_with_sweep = 1, deleted_at = deleted_at WHERE deleted_at >= (
+    SELECT max(deleted_at) - 1000 FROM run AS trial WHERE trial.sweep = run.sweep HAVING count(deleted_at) = count(*)
+  );
+
+  DROP INDEX run_listed;
+  CREATE INDEX run_listed ON run (deleted_at, number, id, kind, name, status, place, model, dataset, tags, notes, starred,
+    sweep, deleted_with_sweep, created_at, fold_count, parameters, settings);
+  `,
+  // A score by subject or by recording that a run leads with is kept as the metric "lead", for the list to sort by.
+  `
+  DROP TRIGGER summary_changed;
+  CREATE TRIGGER scores_changed AFTER UPDATE OF summary, caveats ON run
+    BEGIN
+      DELETE FROM score WHERE run_number = new.number;
+      INSERT OR REPLACE INTO score SELECT key, new.number, value ->> '$.mean'
+        FROM json_each(iif(json_valid(new.summary), new.summary, '{}')) WHERE type = 'object';
+      INSERT OR REPLACE INTO score SELECT 'lead', new.number, value -> '$.metrics' ->> (value ->> '$.metric')
+        FROM json_each(iif(json_valid(new.caveats), new.caveats, '{}')) WHERE iif(type = 'object', value ->> '$.leads', 0);
+    END;
+  UPDATE run SET caveats = caveats WHERE instr(caveats, '"leads":true');
+  `,
 ]

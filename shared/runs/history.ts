@@ -4,9 +4,22 @@ import { z } from 'zod'
 import { isDecimal } from '../csv'
 import { InputError } from '../errors'
 import { SETTINGS, valueToText, type Setting } from '../experiment/settings'
-import { formatCount, formatHeadline, formatSpread, formatTime, quote } from '../format'
+import { formatCount, formatHeadline, formatScore, formatSpread, formatTime, quote } from '../format'
 import { METRIC_NAMES, METRICS } from '../scores/metrics'
 import type { RunSummary } from './run'
+import { stateOf } from './state'
+
+/** How many runs one call may delete, restore or tag. */
+export const MOST_AT_ONCE = 1000
+export const MOST_TAGS = 50
+export const MOST_FILTERS = 20
+export const LONGEST = { tag: 50, search: 200, filter: 500 }
+
+export interface TagChange {
+  id: string
+  add: string[]
+  remove: string[]
+}
 
 export interface Field {
   key: string
@@ -18,6 +31,7 @@ export interface Field {
 export const RUN_FIELDS = {
   name: ['Name', 'text'],
   status: ['Status', 'text'],
+  score: ['Main score', 'number'],
   model: ['Model', 'text'],
   dataset: ['Dataset', 'text'],
   created: ['Created', 'date'],
@@ -115,10 +129,13 @@ export interface ListedRun extends RunSummary {
   values: Record<string, unknown>
 }
 
-export function formatValue({ values, summary }: ListedRun, key: string): string {
+export function formatValue(run: ListedRun, key: string): string {
+  const { values, summary } = run
+  if (key === 'status') return stateOf(run)
   const metric = METRIC_NAMES.find((name) => name === key)
   const value = values[key]
   if (metric) return metric === 'accuracy' ? formatHeadline(summary) : formatSpread(summary[metric], metric)
+  if (typeof value === 'number' && key === 'score') return formatScore(value)
   if (typeof value === 'number' && key === 'seconds') return formatTime(value)
   return typeof value === 'number' && key === 'parameters' ? formatCount(value) : valueToText(value ?? '') || '–'
 }

@@ -27,6 +27,9 @@ const QUICK = [
   'annotateRun',
   'deleteRun',
   'restoreRun',
+  'tagRuns',
+  'deleteRuns',
+  'restoreRuns',
   'isSweep',
   'listDatasets',
   'readCode',
@@ -39,6 +42,6 @@ const LONGEST_QUICK_LIST = 1000
 
 /** `input` has not been checked yet. */
 export function isAnsweredInService(name: CallName, input: unknown): boolean {
-  if (name !== 'listRuns') return IN_SERVICE.has(name)
+  if (name !== 'listRuns' && name !== 'listTrash') return IN_SERVICE.has(name)
   return !(Number((input as { limit?: unknown } | null)?.limit) > LONGEST_QUICK_LIST)
 }

@@ -3,7 +3,8 @@ import type { HandlersOf } from '#shared/api/transport'
 import { listRuns } from '../../store/tables/history'
 import { enterLeftover } from '../../store/tables/leftovers'
 import * as runs from '../../store/tables/runs'
-import { deleteEmptySweeps, readSweep, restoreTrials, trialsOf } from '../../store/tables/sweeps'
+import { readSweep } from '../../store/tables/sweeps'
+import { deleteTrashed, listTrash, moveToTrash, restoreFromTrash } from '../../store/tables/trash'
 import type { ServiceContext } from '../context'
 import { clearRunFolder } from '../workspace/leftovers'
 
@@ -18,16 +19,21 @@ export function historyHandlers({ library, workspace }: ServiceContext): Handler
   return {
     listRuns: (query) => listRuns(db, query),
     annotateRun: (change) => mustWrite(() => runs.annotateRun(db, change)),
-    deleteRun: ({ id }) => mustWrite(() => runs.moveToTrash(db, id)),
-    restoreRun: ({ id }) => mustWrite(() => runs.restoreFromTrash(db, id)),
-    deleteSweep: ({ id }) =>
-      mustWrite(() => trialsOf(db, readSweep(db, id).id).forEach((trial) => runs.moveToTrash(db, trial.id))),
-    restoreSweep: ({ id }) => mustWrite(() => restoreTrials(db, readSweep(db, id).id)),
+    tagRuns: ({ changes }) =>
+      workspace
+        .mustWrite(() => changes.map((change) => runs.changeTags(db, change)))
+        .filter(({ add, remove }) => add.length + remove.length > 0),
+    deleteRuns: ({ ids }) => mustWrite(() => moveToTrash(db, ids)),
+    restoreRuns: ({ ids }) => mustWrite(() => restoreFromTrash(db, ids)),
+    listTrash: (query) => listTrash(db, query),
+    deleteRun: ({ id }) => mustWrite(() => moveToTrash(db, [runs.readSummary(db, id).id])),
+    restoreRun: ({ id }) => mustWrite(() => restoreFromTrash(db, [id])),
+    deleteSweep: ({ id }) => mustWrite(() => moveToTrash(db, [readSweep(db, id).id])),
+    restoreSweep: ({ id }) => mustWrite(() => restoreFromTrash(db, [readSweep(db, id).id])),
     emptyTrash() {
       const ids = workspace.mustWriteDurably(() => {
-        const deleted = runs.deleteTrashed(db)
+        const deleted = deleteTrashed(db)
         for (const id of deleted) enterLeftover(db, { kind: 'run', name: id }, workspace.owners.self)
-        deleteEmptySweeps(db)
         return deleted
       })
       for (const id of ids) clearRunFolder(workspace, id)

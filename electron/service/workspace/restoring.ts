@@ -14,8 +14,9 @@ import { enterConverted } from '../../store/tables/datasets'
 import { listLeftovers } from '../../store/tables/leftovers'
 import { addLogEntry, readLog } from '../../store/tables/log'
 import { addWarning } from '../../store/tables/records'
-import { annotateRun, deleteRows, moveToTrash, renumber } from '../../store/tables/runs'
+import { annotateRun, deleteRows, renumber } from '../../store/tables/runs'
 import { findSweep, insertSweep, joinSweep } from '../../store/tables/sweeps'
+import { saveDeletion } from '../../store/tables/trash'
 import { lastCopyAt, saveLastCopyAt } from '../../store/tables/uncopied'
 import type { Workspace } from '../../store/workspace'
 import { insertManifest } from './manifests'
@@ -117,7 +118,7 @@ function restore(workspace: Workspace, id: string, copy: RunCopy): void {
   if (!(lanes && copy.isAtRest) && manifest.lanes.length > 0) addWarning(db, id, NO_CURVES)
   if (sweep && !findSweep(db, sweep.id)) insertSweep(db, { ...sweep, design: sweep.design as unknown as Design })
   if (sweep) joinSweep(db, sweep.id, [id])
-  if (copy.isInTrash) moveToTrash(db, id)
+  if (copy.isInTrash) saveDeletion(db, id, copy.deletion ?? { at: copy.copiedAt, isWithSweep: false })
   const { made } = manifest
   const target = made.kind === 'trained' ? made.record.target : undefined
   const datasets = made.kind === 'logs' ? [] : [made.record.data, made.record.test, target]

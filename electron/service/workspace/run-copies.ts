@@ -10,6 +10,7 @@ import { codeOf, writeWhole } from '../../files/disk'
 import { LANES_FILE } from '../../store/layout'
 import { numberOf, readWholeSummary } from '../../store/tables/runs'
 import { sweepOf } from '../../store/tables/sweeps'
+import { deletionOf } from '../../store/tables/trash'
 import { lastCopyAt, markCopied, nextUncopied, saveLastCopyAt, type Uncopied } from '../../store/tables/uncopied'
 import type { Workspace } from '../../store/workspace'
 import { draftManifest, writeBulk } from './manifests'
@@ -23,6 +24,7 @@ export const runCopySchema = z.object({
   isAtRest: z.boolean(),
   isStarred: z.boolean(),
   isInTrash: z.boolean(),
+  deletion: z.object({ at: z.int(), isWithSweep: z.boolean() }).optional(),
   sweep: z
     .object({
       id: z.string().refine(isRunId),
@@ -46,6 +48,7 @@ function saveCopy(workspace: Workspace, { run: id, hasNewCurves }: Uncopied): vo
     isAtRest: !isActive(status),
     isStarred,
     isInTrash,
+    deletion: deletionOf(db, id),
     sweep: sweepOf(db, id),
   })
   const folder = workspace.runFolder(id)

@@ -1,13 +1,21 @@
 // A page of the list of runs. It sorts and filters on the index run_listed and the table score, which are small.
 import type { Parsed, Result } from '#shared/api/contract'
 import { fieldFor, parseFilter, type Field, type Filter, type Operator, type RUN_FIELDS } from '#shared/runs/history'
+import { METRIC_NAMES, METRICS } from '#shared/scores/metrics'
 import { codeOf } from '../../files/disk'
 import { wholeJson, type Db } from '../database'
-import { SUMMARY_COLUMNS, toSummary, type SummaryRow } from './runs'
+import { IS_HELD, SUMMARY_COLUMNS, toSummary, type SummaryRow } from './runs'
+
+const scoreIn = (metric: string): string =>
+  `(SELECT mean FROM score WHERE metric = '${metric}' AND run_number = number)`
+
+/** As `stateOf` has it. */
+const STATE = `iif(${IS_HELD}, 'held', status)`
 
 const COLUMNS: Record<keyof typeof RUN_FIELDS, string> = {
   name: 'name',
-  status: 'status',
+  status: STATE,
+  score: `coalesce(${['lead', ...METRIC_NAMES.filter((name) => METRICS[name].isMain)].map(scoreIn).join()})`,
   model: 'model',
   dataset: 'dataset',
   created: `date(created_at / 1000, 'unixepoch', 'localtime')`,
@@ -24,12 +32,13 @@ const COLUMNS: Record<keyof typeof RUN_FIELDS, string> = {
 
 /** A field's key is one of our own, never the user's text. */
 function sqlFor({ key, section }: Field): string {
-  if (section === 'Score') return `(SELECT mean FROM score WHERE metric = '${key}' AND run_number = number)`
+  if (section === 'Score') return scoreIn(key)
   return section === 'Setting' ? `settings ->> '$.${key}'` : COLUMNS[key as keyof typeof COLUMNS]
 }
 
 function jsonFor(field: Field): string {
   if (field.section === 'Setting') return `settings -> '$.${field.key}'`
+  if (field.key === 'status') return 'status'
   if (field.type === 'switch') return `json(iif(${sqlFor(field)}, 'true', 'false'))`
   return field.type === 'tags' ? 'json(tags)' : sqlFor(field)
 }
@@ -55,11 +64,19 @@ function conditionFor({ field, operator, value }: Filter, parameter: string): st
   return operator === '!=' ? `(${holds}) IS NOT TRUE` : holds
 }
 
+function rankingBy(field: Field): string {
+  if (field.key === 'created') return 'number'
+  // Notes may be very long, and their start is enough.
+  return field.type === 'text' || field.type === 'tags'
+    ? `natural_key(substr(${sqlFor(field)}, 1, 200))`
+    : sqlFor(field)
+}
+
 /** Each word must occur somewhere in the run's text. */
-const HAS_WORDS = `has_words(concat_ws(' ', id, name, status, model, dataset, tags, notes, sweep), @words)`
+const HAS_WORDS = `has_words(concat_ws(' ', id, name, ${STATE}, model, dataset, tags, notes, sweep), @words)`
 
 /** The table, with what is damaged taken as empty. Checking every row is slow, so it is only used once one has failed. */
-const WITHOUT_DAMAGE = `(SELECT number, id, kind, name, status, model, dataset, notes, starred, sweep, created_at, started_at,
+const WITHOUT_DAMAGE = `(SELECT number, id, kind, name, status, place, model, dataset, notes, starred, sweep, created_at, started_at,
   ended_at, deleted_at, seconds, progress, time_left, fold_count, finished_folds, sparkline, error, caveats, parameters,
   iif(json_valid(tags), tags, '[]') AS tags, ${wholeJson('summary')} AS summary, ${wholeJson('settings')} AS settings FROM run)`
 
@@ -74,22 +91,23 @@ export function listRuns(db: Db, query: Parsed<'listRuns'>): Result<'listRuns'> 
 }
 
 function listFrom(table: string, db: Db, query: Parsed<'listRuns'>): Result<'listRuns'> {
-  const { trash, search, descending, offset, limit } = query
+  const { trash, ids, search, descending, offset, limit } = query
   const filters = query.where.map(parseFilter)
   const columns = query.columns.map(fieldFor)
   const sort = fieldFor(query.sort)
   const conditions = [
     `deleted_at IS ${trash ? 'NOT ' : ''}NULL`,
+    ...(ids ? ['id IN (SELECT value FROM json_each(@ids))'] : []),
     ...filters.map((filter, index) => conditionFor(filter, `@value${index}`)),
     ...(search.trim() === '' ? [] : [HAS_WORDS]),
   ]
   const values = filters.map(({ value }) => (typeof value === 'string' ? value.toLowerCase() : value))
   const bound = {
     ...Object.fromEntries(values.map((value, index) => [`value${index}`, value])),
+    ids: JSON.stringify(ids ?? []),
     words: search.trim().toLowerCase().split(/\s+/).join(' '),
   }
-  const ranking = sort.key === 'created' ? 'number' : `${sqlFor(sort)} COLLATE NOCASE`
-  const order = `${ranking} ${descending ? 'DESC' : 'ASC'} NULLS LAST, number DESC`
+  const order = `${rankingBy(sort)} ${descending ? 'DESC' : 'ASC'} NULLS LAST, number DESC`
   const chosen = `json_object(${columns.map((field) => `'${field.key}', ${jsonFor(field)}`).join()})`
 
   return db.read(() => {

@@ -3,6 +3,7 @@ import type { Parsed } from '#shared/api/contract'
 import { InputError } from '#shared/errors'
 import { quote } from '#shared/format'
 import { damagedEntry } from '#shared/runs/describe'
+import { MOST_TAGS, type TagChange } from '#shared/runs/history'
 import { ACTIVE_STATUSES, isActive, type Caveats, type RunSummary, type Status } from '#shared/runs/run'
 import type { TimeLeft } from '#shared/scheduling/time-left'
 import type { Summary } from '#shared/scores/metrics'
@@ -12,7 +13,9 @@ import { damagedRun } from '../refusals'
 
 export const IS_ACTIVE = `status IN (${ACTIVE_STATUSES.map((status) => `'${status}'`).join()})`
 
-export const SUMMARY_COLUMNS = `id, kind, name, status, model, dataset, tags, notes, starred AS isStarred, sweep,
+export const IS_HELD = `(place IS NOT NULL AND NOT ${IS_ACTIVE})`
+
+export const SUMMARY_COLUMNS = `id, kind, name, status, ${IS_HELD} AS isHeld, model, dataset, tags, notes, starred AS isStarred, sweep,
   created_at AS createdAt, started_at AS startedAt, ended_at AS endedAt, seconds, progress, time_left AS timeLeft,
   fold_count AS foldCount, finished_folds AS finishedFolds, summary, sparkline, error, caveats`
 
@@ -21,10 +24,11 @@ export type Judgement = Caveats & ByUnit
 
 export type SummaryRow = Omit<
   RunSummary,
-  'tags' | 'isStarred' | 'timeLeft' | 'summary' | 'sparkline' | keyof Judgement
+  'tags' | 'isHeld' | 'isStarred' | 'timeLeft' | 'summary' | 'sparkline' | keyof Judgement
 > &
   Record<'tags' | 'summary' | 'sparkline', string> &
-  Record<'timeLeft' | 'caveats', string | null> & { isStarred: number }
+  Record<'timeLeft' | 'caveats', string | null> &
+  Record<'isHeld' | 'isStarred', number>
 
 const parsedOr = (text: string): unknown => {
   try {
@@ -49,6 +53,11 @@ function withCaveats({ caveats, ...row }: SummaryRow): Omit<SummaryRow, 'caveats
   }
 }
 
+const flagsOf = (row: SummaryRow): Record<'isHeld' | 'isStarred', boolean> => ({
+  isHeld: row.isHeld === 1,
+  isStarred: row.isStarred === 1,
+})
+
 /** Undefined if the row is damaged. */
 function parseSummary(row: SummaryRow): RunSummary | undefined {
   const [tags, timeLeft, summary, sparkline] = [row.tags, row.timeLeft ?? 'null', row.summary, row.sparkline].map(
@@ -59,7 +68,7 @@ function parseSummary(row: SummaryRow): RunSummary | undefined {
   }
   return {
     ...withCaveats(row),
-    isStarred: row.isStarred === 1,
+    ...flagsOf(row),
     tags: tags as string[],
     timeLeft: timeLeft as TimeLeft | null,
     summary,
@@ -71,7 +80,8 @@ function parseSummary(row: SummaryRow): RunSummary | undefined {
 export const toSummary = (row: SummaryRow): RunSummary =>
   parseSummary(row) ?? {
     ...withCaveats(row),
-    ...{ isStarred: row.isStarred === 1, tags: [], timeLeft: null, summary: {}, sparkline: [] },
+    ...flagsOf(row),
+    ...{ tags: [], timeLeft: null, summary: {}, sparkline: [] },
     status: isActive(row.status) ? row.status : 'failed',
     error: damagedEntry(row.id),
   }
@@ -202,16 +212,17 @@ export function annotateRun(db: Db, { id, name, tags, notes, notesBefore, isStar
   )
 }
 
-export function moveToTrash(db: Db, id: string): void {
-  const { status } = readSummary(db, id)
-  if (isActive(status)) throw new InputError(`Run ${id} is ${status}. Stop it before you delete it.`)
-  db.run('UPDATE run SET deleted_at = ?, place = NULL WHERE id = ?', Date.now(), id)
-}
-
-export function restoreFromTrash(db: Db, id: string): void {
-  if (db.run('UPDATE run SET deleted_at = NULL WHERE id = ? AND deleted_at IS NOT NULL', id) === 0) {
-    throw new InputError(`There is no run ${quote(id)} in the trash.`)
+/** Returns what it really changed, so that the opposite undoes it. Call inside a transaction. */
+export function changeTags(db: Db, { id, add, remove }: TagChange): TagChange {
+  const { name, tags: before } = readSummary(db, id)
+  const tags = [...new Set([...before, ...add])].filter((tag) => !remove.includes(tag))
+  if (tags.length > MOST_TAGS) {
+    throw new InputError(
+      `No tag was changed, since a run may have up to ${MOST_TAGS}, and ${name} (${id}) would have ${tags.length}.`,
+    )
   }
+  annotateRun(db, { id, tags })
+  return { id, add: tags.filter((tag) => !before.includes(tag)), remove: before.filter((tag) => !tags.includes(tag)) }
 }
 
 /** Its place in the list of runs. */
@@ -227,10 +238,6 @@ export function renumber(db: Db, id: string, number: number): void {
 export function deleteRows(db: Db, id: string): void {
   db.run('DELETE FROM run WHERE id = ?', id)
 }
-
-/** Returns the ids that are gone. */
-export const deleteTrashed = (db: Db): string[] =>
-  db.all<{ id: string }>('DELETE FROM run WHERE deleted_at IS NOT NULL RETURNING id').map(({ id }) => id)
 
 export type Past = Pick<RunSummary, 'status' | 'error' | 'startedAt' | 'endedAt' | 'seconds'> &
   Partial<Pick<RunSummary, 'createdAt'>>

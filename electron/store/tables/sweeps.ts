@@ -57,16 +57,6 @@ export const sweepIds = (db: Db): string[] =>
     )
     .map(({ id }) => id)
 
-export function restoreTrials(db: Db, sweep: string): void {
-  if (db.run('UPDATE run SET deleted_at = NULL WHERE sweep = ? AND deleted_at IS NOT NULL', sweep) === 0) {
-    throw new InputError(`Sweep ${sweep} has no trial in the trash.`)
-  }
-}
-
-export function deleteEmptySweeps(db: Db): void {
-  db.run('DELETE FROM sweep WHERE NOT EXISTS (SELECT 1 FROM run WHERE run.sweep = sweep.id)')
-}
-
 /** For a copy of a trial that will be seen without its sweep. */
 export function warningsAsTrial(db: Db, run: string): Warning[] {
   const sweep = sweepOf(db, run)

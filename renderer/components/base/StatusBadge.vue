@@ -1,7 +1,8 @@
 <script setup lang="ts">
-import type { Status } from '#shared/runs/run'
+import type { State } from '#shared/runs/state'
 
-defineProps<{ status: Status | 'held' }>()
+/** From `stateOf` or `foldStateOf`. */
+defineProps<{ status: State }>()
 </script>
 
 <template>

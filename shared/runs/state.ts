@@ -1,0 +1,26 @@
+// The one word for where a run, a sweep or a fold stands, in the window and in a terminal. JSON gives `status` and `isHeld`.
+import type { Fold, Status } from './run'
+
+export type State = Status | 'held'
+
+export const STATES = [
+  'queued',
+  'running',
+  'stopping',
+  'held',
+  'stopped',
+  'interrupted',
+  'failed',
+  'finished',
+] as const satisfies State[]
+
+interface Standing {
+  status: Status
+  isHeld?: boolean
+}
+
+export const stateOf = ({ status, isHeld }: Standing): State => (isHeld ? 'held' : status)
+
+/** A fold that has yet to end is held with its run. */
+export const foldStateOf = ({ isHeld }: Standing, { status }: Pick<Fold, 'status'>): State =>
+  isHeld && (status === 'stopped' || status === 'interrupted') ? 'held' : status
