@@ -4,15 +4,16 @@ import { keysOf } from '../arrays'
 import { FILTERS } from '../experiment/catalogue'
 
 export const ALIGNMENTS = {
-  standardize: "Each channel gets mean 0 and sd 1 over the subject's samples.",
-  euclidean: "Euclidean alignment: whitens by the mean covariance of the subject's samples.",
-  riemannian: "Riemannian re-centring: whitens by the Riemannian mean of the subject's covariances.",
+  standardize: "Gives each channel a mean of 0 and a standard deviation of 1 over the subject's samples.",
+  euclidean: "Euclidean alignment whitens the channels by the subject's mean covariance. Filter out any offset first.",
+  riemannian:
+    "Riemannian re-centring whitens the channels by the Riemannian mean of the subject's covariances. It suits EEG and EMG.",
 } as const
 
 export const ALIGNED_BY = {
-  subject: "All of a subject's samples together.",
-  session: 'Each session of each subject by itself.',
-  recording: 'Each recording or run by itself.',
+  subject: "Aligns all of a subject's samples together.",
+  session: 'Aligns each session of each subject by itself.',
+  recording: 'Aligns each recording or run by itself.',
 } as const
 
 /** All that it takes to do the same to new data. Runs and exports record it. */

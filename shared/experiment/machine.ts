@@ -5,14 +5,14 @@ import { MODES } from './catalogue'
 import { about, choice, networkChoice, whole } from './fields'
 
 const PLACES = {
-  local: 'This machine.',
-  slurm: 'A Slurm cluster that shares the workspace with this machine. The jobs outlive Foldwise.',
+  local: 'Trains on the computer that Foldwise runs on.',
+  slurm: 'Submits jobs to a Slurm cluster that shares the workspace. They go on after you close Foldwise.',
 }
 
 export const BACKENDS = {
-  auto: 'TensorFlow with CUDA if that is set up. Otherwise WebGPU, if a short trial on the GPU agrees with the CPU and is faster.',
-  tensorflow: 'Native TensorFlow, on the CPU or with CUDA.',
-  webgpu: 'Any GPU, through Metal, Direct3D or Vulkan. Without one, a slow software adapter.',
+  auto: 'Uses CUDA if that is set up. Otherwise it uses the GPU through WebGPU if a short trial is correct and faster, or else the CPU.',
+  tensorflow: 'Uses TensorFlow, on an NVIDIA card if CUDA is set up, or else on the CPU.',
+  webgpu: 'Uses any GPU, through Metal, Direct3D or Vulkan. Without a GPU it is very slow.',
 }
 
 /**
@@ -22,32 +22,52 @@ export const BACKENDS = {
 export const FORMS = { tensorflow: 1, webgpu: 1 }
 
 const KERNELS = {
-  tuned:
-    'Convolutions go tile by tile in Winograd or Fourier form, and other layers are rearranged, where that is quicker.',
-  plain: "TensorFlow's own for each layer.",
+  tuned: "Uses Foldwise's faster routines where they help. Results differ only by rounding.",
+  plain: "Uses TensorFlow's standard routine for every layer.",
 }
 
 export const gpuList = z.array(whole(0, 255)).max(256)
 
 export const runtime = z.strictObject({
-  on: choice(PLACES, 'Run on', 'Where the folds are trained.', 'local'),
-  backend: networkChoice(BACKENDS, 'auto', 'Backend', 'What trains a network. Set it to force or to avoid the GPU.'),
-  mode: networkChoice(MODES, 'graph', 'Execution', 'How a step is computed.'),
+  on: choice(
+    PLACES,
+    'Run on',
+    "Where the training is done. Choose slurm on a cluster's login node to train each fold as a job.",
+    'local',
+  ),
+  backend: networkChoice(
+    BACKENDS,
+    'auto',
+    'Backend',
+    'The software that trains a network, which decides whether a GPU is used. Set it if the automatic choice is slow or fails.',
+  ),
+  mode: networkChoice(
+    MODES,
+    'graph',
+    'Execution mode',
+    'Whether a training step runs as one fast graph or one operation at a time. Choose eager only to check a result that you suspect is a bug.',
+  ),
   kernels: networkChoice(
     KERNELS,
     'tuned',
-    'Kernels',
-    'How a traced step does its sums on a CPU. The last bits differ.',
+    'CPU routines',
+    "Whether a network trains with Foldwise's faster routines or with TensorFlow's own. Choose plain only to rule them out as the cause of a problem.",
   ),
   parallel: whole(1, 256)
     .optional()
-    .meta(about('Folds at once', 'How many trainers run side by side.', 'what suits the cores or GPUs; all on Slurm')),
+    .meta(
+      about(
+        'Folds at once',
+        'How many folds train at the same time. Lower it if memory runs out, or to keep the computer free for other work.',
+        'what suits the cores or GPUs; all on Slurm',
+      ),
+    ),
   threads: whole(1, 1024)
     .optional()
     .meta(
       about(
-        'Threads a fold',
-        'CPU threads for each trainer.',
+        'Threads per fold',
+        'How many processor threads each fold may use. Lower it to leave cores free, or set it to the CPUs that a Slurm job should ask for.',
         'the cores, shared out; 4 on Slurm; 1 for a very small model',
       ),
     ),
@@ -55,8 +75,8 @@ export const runtime = z.strictObject({
     .optional()
     .meta(
       about(
-        'Workers a fold',
-        'Threads that prepare batches ahead of the step. Results do not depend on their number.',
+        'Workers per fold',
+        'Extra threads that prepare batches while the network trains; results do not change. Raise it if filters or augmentation slow training down.',
         'none, or a few for filters, spectra and augmentation',
       ),
     ),
@@ -64,18 +84,28 @@ export const runtime = z.strictObject({
     .optional()
     .meta(
       about(
-        'Hung after',
-        'Seconds without a sign of life after which a trainer is ended.',
+        'Seconds before giving up',
+        'A fold that shows no sign of life for this long is ended as hung. Raise it if a very slow model is ended by mistake.',
         '300, or more for slow steps and large data',
       ),
     ),
   gpus: gpuList
     .optional()
-    .meta(about('GPUs', 'The cards to use, numbered as `doctor` lists them; `[]` for none.', 'all')),
+    .meta(
+      about(
+        'GPUs',
+        'The NVIDIA cards to train on, by their numbers in the System view, or an empty list for none. Set it to leave cards free for others.',
+        'all',
+      ),
+    ),
   towers: whole(1, 16)
     .optional()
     .meta(
-      about('Cards a fold', 'Deals each batch out over this many GPUs. On a CPU the parts share it, for no gain.', '1'),
+      about(
+        'GPUs per fold',
+        'Shares each batch between this many GPUs. Raise it for a large network if you have more cards than folds.',
+        '1',
+      ),
     ),
 })
 
@@ -83,20 +113,54 @@ export const runtime = z.strictObject({
 const slurmName = z.string().regex(/^\w[\w.,+-]{0,199}$/, 'a name of letters, digits and . , _ + -')
 
 export const slurm = z.strictObject({
-  partition: slurmName.optional().meta(about('Partition', 'Or several, with commas between them.', "the cluster's")),
-  account: slurmName.optional().meta(about('Account', 'What the jobs are charged to.', 'yours')),
+  partition: slurmName
+    .optional()
+    .meta(
+      about(
+        'Partition',
+        'The Slurm partition to submit to, or several with commas between them. Set it to reach the nodes that have GPUs.',
+        "the cluster's default",
+      ),
+    ),
+  account: slurmName
+    .optional()
+    .meta(
+      about(
+        'Account',
+        'The Slurm account that the jobs are charged to. Set it if your cluster asks for one, or if you have several.',
+        'your default account',
+      ),
+    ),
   gpus: whole(0, 16)
     .optional()
-    .meta(about('GPUs a job', 'With two or more, each batch is dealt out over them.', '0')),
+    .meta(
+      about(
+        'GPUs per job',
+        'How many GPUs each job asks for; with two or more, they share each batch. Set it to 1 to train a network on a GPU.',
+        '0',
+      ),
+    ),
   minutes: whole(3, 525_600)
     .optional()
-    .meta(about('Minutes a job', 'A fold that needs longer saves, and is queued again.', "the partition's")),
+    .meta(
+      about(
+        'Minutes per job',
+        'The time that each job asks for; a fold that needs longer saves and queues again. Lower it if short jobs start sooner on your cluster.',
+        "the partition's default",
+      ),
+    ),
   memory: z
     .number()
     .min(0.5)
     .max(LIMITS.jobGibibytes)
     .optional()
-    .meta(about('Memory a job', 'In GiB.', "the partition's")),
+    .meta(
+      about(
+        'Memory per job',
+        'The memory that each job asks for, in GiB. Raise it if a fold fails for lack of memory.',
+        "the partition's default",
+      ),
+    ),
 })
 
 interface Placed {

@@ -24,50 +24,93 @@ const readOptions = {
 }
 
 export const dataSourceSchema = z.strictObject({
-  path: pathSchema.meta(about('Dataset', 'A file, a folder, or `builtin:example`.')),
+  path: pathSchema.meta(
+    about(
+      'Dataset',
+      'The file or folder to learn from, which is only ever read. To try Foldwise on synthetic data, give `builtin:example`.',
+    ),
+  ),
   ...readOptions,
 })
 
 const data = dataSourceSchema.extend({
-  test: pathSchema.optional().meta(about('Fixed test set', "A second dataset that every fold's model is scored on.")),
+  test: pathSchema
+    .optional()
+    .meta(
+      about(
+        'Fixed test set',
+        'A second dataset that is never trained on and gives the run its score. Set it if your study has an official or external test set.',
+      ),
+    ),
 })
 
 const model = z.strictObject({
   name: choice(
     MODELS,
     'Model',
-    'The method, or the architecture of a network.',
-    "auto; with any of a network's settings fcn, or mlp without native TensorFlow; compact_cnn_2d for pictures; light for other images and spectra; autoencoder; unet3d or unet2d; hred; or your own",
+    'The method that learns from your data. Leave it automatic unless you want to test one method in particular.',
+    'auto for signals and tables, or fcn if a setting asks for a network; otherwise the network that suits the data and the task',
   ),
   members: someOf(
     MEMBER_MODELS,
-    'Members',
-    'The models that are blended.',
+    'Models in the blend',
+    'The models whose predictions are combined. Choose fewer for a quicker run.',
     "those that suit the data's shape and size",
   ),
-  learner: choice(LEARNERS, 'Learner', 'What learns from the features.', 'the one that does better on the inner split'),
+  learner: choice(
+    LEARNERS,
+    'Learner',
+    'The method that predicts from the extracted features. Choose linear for a model that is quick and simple to describe.',
+    'the one that does better within the training data',
+  ),
   dropout: z
     .number()
     .min(0)
     .max(0.95)
     .optional()
     .meta(forNetworks(0))
-    .meta(about('Dropout', 'The share of features that is dropped before the last layer, in training.')),
-  head: choice(HEADS, 'Head', 'What turns the features into the answer.', 'linear; deep for adapt'),
+    .meta(
+      about(
+        'Dropout',
+        'The share of features that is switched off at random in training, before the last layer. Try 0.2 to 0.5 if the network overfits.',
+      ),
+    ),
+  head: choice(
+    HEADS,
+    'Head',
+    'The last layers of the network, which turn its features into a prediction. Try deep if you have plenty of data.',
+    'linear; deep for adapt',
+  ),
   codeSize: whole(1, 4096)
     .optional()
-    .meta(about('Code size', 'The values that each channel is squeezed into.', '3')),
+    .meta(
+      about(
+        'Code size',
+        'How many numbers each channel is compressed into. Raise it if the rebuilt signals lose too much detail.',
+        '3',
+      ),
+    ),
   widths: z
     .array(whole(1, 2048))
     .min(1)
     .max(8)
     .optional()
     .meta(
-      about('Widths', "A U-Net's channels at each level, or at the first, from which they double.", '16; 32 on a GPU'),
+      about(
+        'U-Net widths',
+        'The filters at each level, or one number that doubles from level to level. Raise it for hard tasks, and lower it to save time and memory.',
+        '16; 32 on a GPU',
+      ),
     ),
   depth: whole(1, 8)
     .optional()
-    .meta(about('Levels', 'Of a U-Net, unless the widths list them.', '3; 4 on a GPU; one more for images')),
+    .meta(
+      about(
+        'U-Net levels',
+        'How many resolutions the U-Net works at. Add a level if the structures are large, so that it sees more around each voxel.',
+        '3; 4 on a GPU; one more for images',
+      ),
+    ),
   order: z
     .string()
     .regex(
@@ -78,7 +121,7 @@ const model = z.strictObject({
     .meta(
       about(
         'Layer order',
-        'c is the convolution, g group norm, b batch norm, r ReLU, l leaky ReLU and e ELU.',
+        'The layers of a block: c convolution, g group norm, b batch norm, r ReLU, l leaky ReLU, e ELU. Change it to match a published U-Net.',
         'cgr, or cbr in 2D; with e for r in the residual U-Nets',
       ),
     ),
@@ -92,14 +135,17 @@ const adapt = z.strictObject({
     .meta(
       about(
         'Target set',
-        'Samples to adapt to. Their labels are not needed.',
+        'Data from the new subjects or device that the model should adapt to; labels are not needed. Set it if you have such data apart from the scored samples.',
         'the scored samples, without their labels',
       ),
     ),
   domains: choice(
-    { two: 'Source against target.', groups: 'Each group is a domain.' },
+    {
+      two: 'Treats the training data as one domain and the target data as the other.',
+      groups: 'Treats each subject, or other group, as a domain of its own.',
+    },
     'Domains',
-    'What the domain head has to tell apart.',
+    'The sources of data that the network should learn to treat alike. Choose groups to remove the differences between all subjects.',
     'two',
   ),
   weight: z
@@ -107,11 +153,20 @@ const adapt = z.strictObject({
     .min(0)
     .max(1000)
     .optional()
-    .meta(about('Reversal weight', "What the domain head's reversed gradient is multiplied by, at most.", '1')),
+    .meta(
+      about(
+        'Adaptation strength',
+        'How hard the network is pushed to treat the domains alike. Lower it if the run scores worse than it does without adaptation.',
+        '1',
+      ),
+    ),
   ramp: choice(
-    { rising: 'From 0, as 2 / (1 + exp(−10 × progress)) − 1.', fixed: 'The full weight from the first step.' },
-    'Reversal schedule',
-    'How the weight changes over training.',
+    {
+      rising: 'Grows from 0 to full strength, as 2 / (1 + exp(−10 × progress)) − 1.',
+      fixed: 'Uses the full strength from the first step.',
+    },
+    'Adaptation schedule',
+    'Whether adaptation sets in gradually or at once. Keep it rising unless you are reproducing a protocol with a fixed strength.',
     'rising',
   ),
 })
@@ -119,11 +174,19 @@ const adapt = z.strictObject({
 export const nameSchema = z.string().trim().min(1).max(200)
 
 export const experimentSchema = z.strictObject({
-  name: nameSchema.optional().meta(about('Name', 'What the run is listed as.', 'the model and the dataset')),
+  name: nameSchema
+    .optional()
+    .meta(
+      about(
+        'Name',
+        'The name of this run in lists, comparisons and reports. Set it to tell similar runs apart.',
+        'the model and the dataset',
+      ),
+    ),
   task: choice(
     mapValues(taskSpecs, ({ description }) => description),
     'Task',
-    'What the model learns.',
+    'The kind of answer that the model learns to give. Change it if your labels were misjudged, such as a rating that was taken for classes.',
     'what suits the labels',
   ),
   data,
@@ -134,7 +197,12 @@ export const experimentSchema = z.strictObject({
   model: model.prefault({}),
   code: pathSchema
     .optional()
-    .meta(about('Your own code', 'A TypeScript or JavaScript file with a model, a loss or a hook.')),
+    .meta(
+      about(
+        'Your own code',
+        'A TypeScript or JavaScript file that defines your own network, loss or training hook. Use it when no built-in model does what you need.',
+      ),
+    ),
   adapt: adapt.optional(),
   segment: segment.optional(),
   text: text.optional(),
@@ -145,7 +213,14 @@ export const experimentSchema = z.strictObject({
   diagnostics: diagnostics.optional(),
   runtime: runtime.prefault({}),
   slurm: slurm.optional(),
-  seed: seed.default(0).meta(about('Seed', 'Fixes the starting weights and the order of samples.')),
+  seed: seed
+    .default(0)
+    .meta(
+      about(
+        'Seed',
+        'Fixes the random starting weights and the order of samples, so that a run can be repeated. Change it to see how much the score depends on luck.',
+      ),
+    ),
 })
 
 export type DataSource = z.infer<typeof dataSourceSchema>

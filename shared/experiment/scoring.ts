@@ -15,42 +15,53 @@ export const score = z.strictObject({
     .meta(
       about(
         'Positive class',
-        'The class to be detected. Sensitivity, specificity, predictive values and a threshold are about it.',
+        'The class that you want to detect, which sensitivity, specificity and the threshold refer to. Set it if the wrong class was taken for the cases.',
         'of two classes, the one whose name is least like "control"; of more, each in turn',
       ),
     ),
   unit: choice(
     {
-      subject: "Each subject counts once, by the mean of their samples' predictions.",
-      recording: "Each recording counts once, by the mean of its samples' predictions.",
-      sample: 'Each sample counts once.',
+      subject: 'Each subject counts once, by the mean of the predictions for their samples.',
+      recording: 'Each recording counts once, by the mean of the predictions for its samples.',
+      sample: 'Each sample, such as a window or a trial, counts once.',
     },
     'Score each',
-    'What the leading score counts, and what a threshold is chosen for.',
-    'subject, where each has one label; else sample',
+    'Whether the leading score, and any threshold, counts subjects, recordings or single samples. Choose the level at which you will make decisions.',
+    'subject if each has one label, otherwise sample',
   ),
   threshold: choice(
     {
-      youden: "The best sum of sensitivity and specificity (Youden's index), on the inner split.",
-      sensitivity: 'The highest that reaches a wanted sensitivity on the inner split.',
-      fixed: 'One that you give.',
+      youden: "Maximises sensitivity plus specificity (Youden's index) within the training data.",
+      sensitivity: 'Takes the highest threshold that reaches the wanted sensitivity within the training data.',
+      fixed: 'Uses a probability that you give.',
     },
     'Threshold',
-    'The probability from which the positive class is predicted.',
-    'none: the likeliest class is predicted',
+    'How the probability is chosen from which a case counts as positive. Set it if a missed case and a false alarm are not equally costly.',
+    'the likeliest class is predicted',
   ),
   sensitivity: z
     .number()
     .positive()
     .max(1)
     .optional()
-    .meta(about('Wanted sensitivity', 'The share of the positive class to be found.', String(USUAL_SENSITIVITY))),
+    .meta(
+      about(
+        'Wanted sensitivity',
+        'The share of positive cases that the threshold should catch. Raise it to miss fewer, at the cost of more false alarms.',
+        String(USUAL_SENSITIVITY),
+      ),
+    ),
   cutoff: z
     .number()
     .min(0)
     .max(1)
     .optional()
-    .meta(about('Fixed threshold', 'A probability. Choose it before you see any held-out score.')),
+    .meta(
+      about(
+        'Fixed threshold',
+        'The probability from which a case counts as positive. Choose it before you see any held-out score, or the result will be optimistic.',
+      ),
+    ),
 })
 
 export type ScoreSettings = z.output<typeof score>

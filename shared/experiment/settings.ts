@@ -45,10 +45,11 @@ function flatten(schema: JsonSchema, path: string[]): Setting[] {
   ]
 }
 
-export const SETTINGS: readonly Setting[] = flatten(
-  z.toJSONSchema(experimentSchema, { io: 'input' }) as unknown as JsonSchema,
-  [],
-)
+/** `path` is where the schema stands in an experiment file. */
+export const settingsOf = (schema: z.ZodObject, path: string[] = []): readonly Setting[] =>
+  flatten(z.toJSONSchema(schema, { io: 'input' }) as unknown as JsonSchema, path)
+
+export const SETTINGS = settingsOf(experimentSchema)
 
 export function settingFor(key: string): Setting {
   const setting = SETTINGS.find((candidate) => candidate.key === key)

@@ -8,21 +8,26 @@ export const split = z.strictObject({
   by: choice(
     SPLIT_METHODS,
     'Split by',
-    'How samples are divided into folds.',
-    'group where there are groups; related or blocks where samples are related; else stratified',
+    'What is kept apart between training and scoring, which decides whom the score holds for. Change it to ask about new sessions, sites or times.',
+    'group if there are subjects; related or blocks if samples are related; otherwise stratified',
   ),
   folds: whole(1, LIMITS.folds)
     .optional()
     .meta(
       about(
         'Folds',
-        '1 holds out 20%, or, with a fixed test set, trains on everything. Subjects with their own models get this many each.',
-        '5, or as many as the groups, values, cuts or file allow',
+        'How many parts the data is divided into, each scored by a model trained on the rest. Use 1 for a single quick split, usually of 80% to 20%.',
+        '5, or as many as the data allows',
       ),
     ),
   repeats: whole(1, LIMITS.folds)
     .default(1)
-    .meta(about('Repeats', 'How often the whole cross-validation is done, with new folds and weights.')),
+    .meta(
+      about(
+        'Repeats',
+        'How many times the whole cross-validation is done, with new folds and starting weights. Raise it for a steadier score on a small dataset.',
+      ),
+    ),
   validation: z
     .number()
     .min(0)
@@ -30,22 +35,40 @@ export const split = z.strictObject({
     .default(0.15)
     .meta(
       about(
-        'Inner validation share',
-        'The share of each training part that is set aside, only when something is chosen on it.',
+        'Validation share',
+        'The share of the training data that is set aside to choose the best epoch, threshold or trial. Raise it if those choices are erratic.',
       ),
     ),
   cuts: z
     .array(whole(0, LIMITS.samples))
     .max(LIMITS.folds)
     .optional()
-    .meta(about('Cuts', 'With `by: cuts`: the positions, from 0, at which a new block starts.', 'those in index.npy')),
-  file: pathSchema.optional().meta(about('Split file', 'With `by: file`: a CSV of sample, repeat, fold and role.')),
+    .meta(
+      about(
+        'Cuts',
+        'The sample numbers, from 0, at which a new block starts when you split by cuts. Give them if the file holds known blocks in order.',
+        'those in index.npy',
+      ),
+    ),
+  file: pathSchema
+    .optional()
+    .meta(
+      about(
+        'Split file',
+        'A CSV file with the columns sample, repeat, fold and role, read when you split by file. Use it to repeat the folds of another study.',
+      ),
+    ),
   column: z
     .string()
     .min(1)
     .max(LIMITS.labelLength)
     .optional()
-    .meta(about('Split column', 'The one to leave out; or that gives the sessions, the order of time or the runs.')),
+    .meta(
+      about(
+        'Split column',
+        'The column whose values are held out in turn, such as the site. For the other designs, name the one that gives sessions, time or runs.',
+      ),
+    ),
   holdOut: z
     .preprocess(
       (given) => (typeof given === 'string' || typeof given === 'number' ? [given] : given),
@@ -58,7 +81,7 @@ export const split = z.strictObject({
     .meta(
       about(
         'Hold out',
-        'With `by: session` or `column`: the values to score. The others are trained on.',
+        'The sessions, or values of the split column, to score after training on the others. Set it to test on one only, such as the last session.',
         'each in turn',
       ),
     ),
@@ -66,7 +89,10 @@ export const split = z.strictObject({
     .boolean()
     .optional()
     .meta(
-      about('A model for each subject', 'With `by: session` or `time`. Otherwise one model learns from all subjects.'),
+      about(
+        'A model for each subject',
+        "Trains a separate model on each person's own data when you split by session or time. Turn it on if each user will get a personal model.",
+      ),
     ),
   allowLeaks: z
     .boolean()
@@ -74,8 +100,15 @@ export const split = z.strictObject({
     .meta(
       about(
         'Allow leaks',
-        "Also trains on what overlaps or copies a scored sample, and on the fixed test set's subjects. The score is then marked.",
+        "Also trains on samples that overlap or copy scored ones, and on the test set's subjects. Use it only to reproduce a protocol: the score is marked leaky.",
       ),
     ),
-  seed: seed.default(0).meta(about('Split seed', 'Runs with the same data, split and split seed have the same folds.')),
+  seed: seed
+    .default(0)
+    .meta(
+      about(
+        'Split seed',
+        'Fixes which samples go into which fold. Keep it the same in runs that you want to compare fold by fold.',
+      ),
+    ),
 })

@@ -5,47 +5,99 @@ import { about, choice, whole } from './fields'
 export const text = z.strictObject({
   vocabulary: whole(1, 200_000)
     .optional()
-    .meta(about('Vocabulary', 'The most words that a model knows: the commonest of its training part.', '10,000')),
+    .meta(
+      about(
+        'Vocabulary',
+        'How many of the commonest words the model knows; all others count as unknown. Raise it if many of your words are unknown.',
+        '10,000',
+      ),
+    ),
   minCount: whole(1, 1_000_000)
     .optional()
-    .meta(about('Least count', 'A word that the training part has less often is unknown.', '2')),
+    .meta(
+      about(
+        'Minimum word count',
+        'A word must occur this often in the training data to be known. Raise it to leave out typing errors and rare names.',
+        '2',
+      ),
+    ),
   maxWords: whole(1, 1000)
     .optional()
-    .meta(about('Words a turn', 'A longer turn loses its end.', '100')),
+    .meta(
+      about(
+        'Words per turn',
+        'A turn with more words than this loses its end. Raise it if you are warned that many turns are cut.',
+        '100',
+      ),
+    ),
   maxTokens: whole(4, 2000)
     .optional()
-    .meta(about('Tokens a conversation', 'A longer one loses its last turns, but keeps two.', '400')),
+    .meta(
+      about(
+        'Tokens per conversation',
+        'A conversation with more words and turn endings than this loses its last turns, but keeps two. Lower it if memory runs out.',
+        '400',
+      ),
+    ),
 })
 
-const CELLS = { gated: 'With reset and update gates; the reset acts before the product.', plain: 'One tanh layer.' }
+const CELLS = {
+  gated: 'A gated recurrent unit (GRU), which can remember over many steps.',
+  plain: 'A simple recurrent layer with tanh, which is smaller but forgets sooner.',
+}
 const size = (...words: Parameters<typeof about>): z.ZodOptional<z.ZodInt> =>
   whole(1, 2048)
     .optional()
     .meta(about(...words))
 
 export const ofTextModels = {
-  embedding: size('Embedding size', 'Values for each word.', '64; 256 on a GPU'),
-  units: size('State size', 'Of the turn encoder and the decoder, or of the flat model.', '128; 512 on a GPU'),
-  cell: choice(CELLS, 'Cell', 'Of the turn encoder and the decoder, or of the flat model.', 'gated'),
+  embedding: size(
+    'Embedding size',
+    'How many numbers stand for each word. Raise it for a large vocabulary with plenty of text.',
+    '64; 256 on a GPU',
+  ),
+  units: size(
+    'State size',
+    "The size of the network's memory as it reads and writes words. Raise it if you have plenty of text, or lower it to train faster.",
+    '128; 512 on a GPU',
+  ),
+  cell: choice(
+    CELLS,
+    'Cell',
+    'The kind of recurrent layer that reads and writes words. Keep gated unless you want a simpler baseline.',
+    'gated',
+  ),
   output: choice(
     {
-      deep: 'From the state and the last word, with no activation.',
-      maxout: 'The same at twice the width, keeping the larger of each pair.',
-      shallow: 'From the state alone.',
+      deep: 'Adds a linear layer that combines the memory with the last word.',
+      maxout: 'Adds a layer like deep at twice the width, and keeps the larger of each pair of values.',
+      shallow: 'Predicts straight from the memory, with no layer between.',
     },
     'Output layer',
-    "What the next word's scores are made from.",
+    'How the network turns its memory into a choice of the next word. Change it to match a published model.',
     'deep',
   ),
 }
 
 export const ofHred = {
-  contextUnits: size('Context size', 'Of the encoder that reads turn after turn.', '128; 1,024 on a GPU'),
-  contextCell: choice(CELLS, 'Context cell', 'Of that encoder.', 'gated'),
+  contextUnits: size(
+    'Context size',
+    "The size of the network's memory of earlier turns. Raise it if conversations are long and you have many of them.",
+    '128; 1,024 on a GPU',
+  ),
+  contextCell: choice(
+    CELLS,
+    'Context cell',
+    'The kind of recurrent layer that remembers earlier turns. Keep gated unless you want a simpler baseline.',
+    'gated',
+  ),
   context: choice(
-    { first: "It only sets the decoder's first state.", all: 'It also enters every step and the output.' },
+    {
+      first: 'Consults earlier turns once, before the first word of the reply.',
+      all: 'Consults earlier turns again at every word of the reply.',
+    },
     'Use of the context',
-    'Where the decoder gets it.',
+    'When the memory of earlier turns is consulted while a reply is written. Try all if long replies drift off the topic.',
     'first',
   ),
 }

@@ -1,11 +1,8 @@
 // The sections of the schema that control the training loop.
 import { z } from 'zod'
-import { mapValues } from '../arrays'
-import { METRICS } from '../scores/metrics'
+import { METRIC_MEANINGS } from '../scores/meanings'
 import { OPTIMIZERS, SCHEDULES, SELECTIONS } from './catalogue'
 import { about, choice, forNetworks, interval, networkChoice, pathSchema, patterns, whole } from './fields'
-
-const metricChoices = mapValues(METRICS, ({ title, better }) => `${title}; ${better} is better.`)
 
 export const limits = {
   epochs: whole(1, 1_000_000)
@@ -13,8 +10,8 @@ export const limits = {
     .meta(
       about(
         'Epochs',
-        'Passes over the training part.',
-        'enough for 300 steps, from 20 to 200; 20 for suggest; no limit when steps is given',
+        'How many times a network goes through the training data. Raise it if the validation score is still improving at the end.',
+        'from 20 to 200, enough for 300 steps; 20 for suggest; no limit if steps are given',
       ),
     ),
   steps: whole(1, 1_000_000_000)
@@ -22,7 +19,7 @@ export const limits = {
     .meta(
       about(
         'Step limit',
-        'A limit in steps. Training ends at whichever limit comes first.',
+        'Ends training after this many batches, unless another limit comes first. Raise it if the validation score is still improving at the end.',
         'none; for segment 600, or 5,000 on a GPU',
       ),
     ),
@@ -31,7 +28,12 @@ export const limits = {
     .positive()
     .max(1_000_000)
     .optional()
-    .meta(about('Time limit', "A limit in minutes for each fold, beside a network's in epochs or steps.")),
+    .meta(
+      about(
+        'Time limit',
+        'The most minutes that each fold may train; a blend leaves out the models that would not fit in. Set it to get an answer sooner.',
+      ),
+    ),
 }
 
 export const train = z.strictObject({
@@ -41,37 +43,64 @@ export const train = z.strictObject({
     .meta(
       about(
         'Batch size',
-        'The most samples in one step. An epoch is divided evenly, so no batch is much smaller.',
+        'The most samples that the network learns from in one step. Lower it if memory runs out.',
         '64, or 16 under 1,000 samples; 2 for segment; 32 for suggest',
       ),
     ),
-  optimizer: networkChoice(OPTIMIZERS, 'adam', 'Optimiser', 'The update rule.'),
+  optimizer: networkChoice(
+    OPTIMIZERS,
+    'adam',
+    'Optimiser',
+    "The method that updates the network's weights after each batch. Keep adam unless you are following a published recipe.",
+  ),
   lr: z
     .number()
     .positive()
     .max(1000)
     .optional()
     .meta(
-      about('Learning rate', 'The step size, before any schedule.', '0.001; 0.01 for sgd and adagrad, 1 for adadelta'),
+      about(
+        'Learning rate',
+        'How far the weights move at each step. Lower it if the loss jumps about or diverges, and raise it if the loss barely falls.',
+        '0.001; 0.01 for sgd and adagrad, 1 for adadelta',
+      ),
     ),
   momentum: z
     .number()
     .min(0)
     .lt(1)
     .optional()
-    .meta(about('Momentum', 'How much of the last update carries on.', '0.9')),
+    .meta(
+      about(
+        'Momentum',
+        'The share of the last update that carries over into the next. Lower it if the loss swings up and down.',
+        '0.9',
+      ),
+    ),
   beta1: z
     .number()
     .min(0)
     .lt(1)
     .optional()
-    .meta(about("Adam's momentum", 'How much of the mean gradient carries on.', '0.9; 0.5 for adapt')),
+    .meta(
+      about(
+        "Adam's momentum",
+        'How strongly Adam smooths the gradient over recent steps, known as beta 1. Lower it if training is unstable.',
+        '0.9; 0.5 for adapt',
+      ),
+    ),
   weightDecay: z
     .number()
     .min(0)
     .max(100)
     .optional()
-    .meta(about('Weight decay', 'Pulls every weight towards zero.', '0; 0.01 for adamw')),
+    .meta(
+      about(
+        'Weight decay',
+        'Pulls every weight towards zero, which keeps the network simple. Raise it if training scores are far better than validation scores.',
+        '0; 0.01 for adamw',
+      ),
+    ),
   clip: z
     .number()
     .positive()
@@ -79,86 +108,150 @@ export const train = z.strictObject({
     .optional()
     .meta(
       about(
-        'Clip gradients at',
-        'Scales the gradients down when their norm, over all weights, is above this.',
+        'Gradient limit',
+        'Scales down any gradient whose overall norm is larger than this. Try 1 if the loss has sudden spikes.',
         'none; 1 for suggest',
       ),
     ),
   classWeights: z
     .boolean()
     .default(false)
-    .meta(about('Class weights', 'Weight each class by how rare it is in the training part.')),
-  select: networkChoice(SELECTIONS, 'validation', 'Weights to score', 'Which weights meet the held-out data.'),
+    .meta(
+      about(
+        'Class weights',
+        'Makes rare classes count as much as common ones in training. Turn it on if the model neglects a rare class that matters to you.',
+      ),
+    ),
+  select: networkChoice(
+    SELECTIONS,
+    'validation',
+    'Weights to score',
+    'Which moment of training gives the model that is scored and exported. Choose last if you cannot spare any data for validation.',
+  ),
   statistics: choice(
     {
-      remeasured: 'Measured afresh on training batches, under the very weights that are scored.',
-      running: 'The running means of training, which trail the weights.',
+      remeasured: 'Measures them again on training data, with the very weights that are scored.',
+      running: 'Uses the running averages kept during training, which lag behind the weights.',
     },
     'Batch-norm statistics',
-    'Those with which weights are validated, scored and exported.',
+    'Where batch-normalisation layers get their means and variances for scoring. Choose running only to match what PyTorch or Keras does.',
     'remeasured',
   ),
   metric: networkChoice(
-    metricChoices,
+    METRIC_MEANINGS,
     'loss',
     'Watched metric',
-    'The validation score that selection, early stopping and a plateau go by.',
+    'The validation score that picks the best epoch, stops training early and detects a plateau. Change it to favour the score that you will report.',
   ),
   patience: whole(1, 1_000_000)
     .optional()
     .meta(
-      about('Stop early after', 'Ends a fold after this many checks in a row without a gain in the watched score.'),
+      about(
+        'Early-stopping patience',
+        'Stops training after this many checks in a row, usually epochs, without a better watched metric. Try 10 to save time on long runs.',
+      ),
     ),
   threshold: z
     .number()
     .min(0)
     .max(1e6)
     .optional()
-    .meta(about('Least gain', 'A gain counts for early stopping only if it is larger than this.', '0')),
+    .meta(
+      about(
+        'Smallest improvement',
+        'Early stopping ignores gains in the watched metric of this size or less. Raise it if tiny gains keep training going.',
+        '0',
+      ),
+    ),
   validateEvery: interval(
-    'Validate every',
-    'How often the inner split is scored. Giving it sets an inner split aside.',
+    'Validation interval',
+    'How often the network is checked on validation data, as in `2 epochs` or `100 steps`. Lengthen it if the checks slow training down.',
     '1 epoch',
   ),
   validationBatches: whole(1, 1_000_000)
     .optional()
     .meta(
-      about('Validation batches', 'Validates on only this many batches, of the same random samples each time.', 'all'),
+      about(
+        'Validation batches',
+        'Checks the network on only this many batches of validation data, the same ones each time. Set it if validation takes too long.',
+        'all',
+      ),
     ),
-  logEvery: interval('Log every', 'A point of the step curves is the mean over this long.').meta(forNetworks('1 step')),
+  logEvery: interval(
+    'Curve interval',
+    'How much training is averaged into each point of the curves, as in `10 steps`. Lengthen it for smoother curves on long runs.',
+  ).meta(forNetworks('1 step')),
   maxSkips: whole(1, 1_000_000)
     .optional()
     .meta(forNetworks(20))
-    .meta(about('Skips allowed', 'A fold fails as diverged after this many steps in a row that are not finite.')),
+    .meta(
+      about(
+        'Skipped steps allowed',
+        'A step that gives NaN or infinity is skipped, and this many in a row fail the fold. Try a lower learning rate before you raise it.',
+      ),
+    ),
 })
 
 export const schedule = z.strictObject({
-  name: networkChoice(SCHEDULES, 'constant', 'Schedule', 'How the learning rate changes.'),
+  name: networkChoice(
+    SCHEDULES,
+    'constant',
+    'Schedule',
+    'How the learning rate changes during training. Try cosine if the loss is still noisy at the end.',
+  ),
   factor: z
     .number()
     .positive()
     .lt(1)
     .optional()
-    .meta(about('Factor', 'What the learning rate is multiplied by.', '0.5')),
-  every: interval('Lower every', 'The time between two cuts.', '10 epochs'),
+    .meta(
+      about(
+        'Rate factor',
+        'What the learning rate is multiplied by each time it is lowered. Use a smaller number, such as 0.1, for sharper drops.',
+        '0.5',
+      ),
+    ),
+  every: interval(
+    'Interval between drops',
+    'How often the learning rate is lowered, as in `10 epochs` or `500 steps`. Lengthen it for longer runs.',
+    '10 epochs',
+  ),
   at: z
     .array(whole(1, 1_000_000))
     .min(1)
     .max(1000)
     .optional()
-    .meta(about('Lower after epochs', 'The epochs after which there is a cut.')),
-  warmup: interval('Warm-up', 'How long the learning rate takes to rise to its full value.'),
+    .meta(
+      about(
+        'Epochs of the drops',
+        'The epochs after which the learning rate is lowered, as in `30, 60`. Choose those at which the loss tends to level off.',
+      ),
+    ),
+  warmup: interval(
+    'Warm-up',
+    'How long the learning rate takes to rise to its full value, as in `5 epochs`. Set it if training is unstable at the start.',
+  ),
   patience: whole(0, 1_000_000)
     .optional()
     .meta(
-      about('Plateau patience', 'Checks without a relative gain of 0.0001 that are borne; the next one cuts.', '5'),
+      about(
+        'Plateau patience',
+        'How many checks without improvement are tolerated before the next one lowers the learning rate. Raise it if the watched metric is noisy.',
+        '5',
+      ),
     ),
   minLr: z
     .number()
     .min(0)
     .max(1000)
     .optional()
-    .meta(about('Lowest learning rate', 'Where the learning rate stops falling.', '0')),
+    .meta(
+      about(
+        'Lowest learning rate',
+        'The schedule never takes the learning rate below this. Raise it if learning stalls well before the end.',
+        '0',
+      ),
+    ),
 })
 
 export const checkpoints = z.strictObject({
@@ -168,36 +261,64 @@ export const checkpoints = z.strictObject({
     .max(100_000)
     .optional()
     .meta(forNetworks(2))
-    .meta(about('Save at least every', 'Minutes between checkpoints. One is also saved at a stop and at the end.')),
-  every: interval('Also save every', 'Checkpoints at fixed steps, besides those by the clock.'),
+    .meta(
+      about(
+        'Minutes between checkpoints',
+        'How often training is saved, besides at a stop and at the end. Lower it to lose less work in a crash or a power cut.',
+      ),
+    ),
+  every: interval(
+    'Extra checkpoint interval',
+    'Also saves training at fixed points, as in `10 epochs`. Set it, and keep more checkpoints, to export or probe earlier stages.',
+  ),
   keep: whole(1, 10_000)
     .optional()
     .meta(forNetworks(2))
-    .meta(about('Checkpoints to keep', "How many of a fold's newest stay, besides its best and any pinned ones.")),
+    .meta(
+      about(
+        'Checkpoints to keep',
+        "How many of each fold's newest checkpoints stay on disk, besides the best and any pinned ones. Raise it to go back to earlier stages.",
+      ),
+    ),
 })
 
 export const warmStart = z.strictObject({
   from: pathSchema
     .optional()
-    .meta(about('Start from', "A run's id, or a .safetensors file, to take starting weights from.")),
+    .meta(
+      about(
+        'Start from',
+        'The id of a run, or a .safetensors file, whose weights the network starts from. Use it to fine-tune a model that learnt from other data.',
+      ),
+    ),
   fold: whole(0, 999)
     .optional()
     .meta(
       about(
         'Source fold',
-        'The fold of that run, from 0, whose weights every fold takes.',
-        'one that has not seen what the fold scores',
+        'The fold of the earlier run, from 0, that every fold takes its weights from. Set it only if that run used other data.',
+        'for each fold, one that has not seen the samples that it scores',
       ),
     ),
-  include: patterns('Load only', 'Names of layers or weights to load; `*` stands for any text.', 'all'),
-  exclude: patterns('Do not load', 'Names of layers or weights that keep their random start.'),
-  freeze: patterns('Freeze', 'Names of layers or weights that training leaves as they are.'),
+  include: patterns(
+    'Layers to load',
+    'Takes only these layers from the earlier model; `*` stands for any text. List the first layers to reuse only general features.',
+    'all',
+  ),
+  exclude: patterns(
+    'Layers not to load',
+    "These layers start from random weights; `*` stands for any text. Give `head` if your classes differ from the earlier model's.",
+  ),
+  freeze: patterns(
+    'Layers to freeze',
+    'Training leaves these layers as they are; `*` stands for any text. List the first layers if you have little data to fine-tune on.',
+  ),
 })
 
 export const diagnostics = z.strictObject({
   every: interval(
     'Histograms every',
-    'How often a histogram and the norm of each weight and of its gradient are recorded.',
+    'How often the weights and gradients of each layer are recorded, as in `1 epoch`. Set it to find out why a network does not learn.',
     'never',
   ),
 })

@@ -3,7 +3,8 @@ import type { TaskSpec } from '../spec'
 
 export const adapt = {
   ...classify,
-  description: 'Classify, while learning features that do not give away the domain (DANN).',
+  description:
+    'Classifies while learning to ignore the differences between subjects or devices (DANN). It can also do harm, so compare it with its baseline.',
   defaultFor: undefined,
   settings: [...classify.settings, 'adapt'],
 } satisfies TaskSpec

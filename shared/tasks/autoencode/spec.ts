@@ -4,7 +4,8 @@ import { countOf } from '../../scores/scores'
 import { SIGNAL_SETTINGS, type TaskSpec } from '../spec'
 
 export const autoencode = {
-  description: 'Squeeze each sample into a short code and rebuild it. Needs no labels.',
+  description:
+    'Compresses each sample into a few numbers and rebuilds it, to explore data or find odd samples. It needs no labels.',
   dataset: 'signals',
   learns: 'nothing',
   takesUnlabelled: true,

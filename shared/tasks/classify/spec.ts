@@ -95,7 +95,7 @@ const chance: TaskSpec['chance'] = {
 }
 
 export const classify = {
-  description: 'Give each sample one label.',
+  description: 'Gives each sample one class, such as a diagnosis or a sleep stage.',
   dataset: 'signals',
   learns: 'classes',
   defaultFor: 'classes',

@@ -73,7 +73,7 @@ const verdicts: Verdicts = {
 }
 
 export const multilabel = {
-  description: 'Give each sample any number of labels, or none.',
+  description: 'Gives each sample any number of labels, such as the findings in an ECG.',
   dataset: 'signals',
   learns: 'targets',
   defaultFor: 'sets',

@@ -53,7 +53,7 @@ const verdicts: Verdicts = {
 }
 
 export const regress = {
-  description: 'Predict one or several measured numbers for each sample.',
+  description: 'Predicts one or more numbers for each sample, such as age or blood pressure.',
   dataset: 'signals',
   learns: 'targets',
   defaultFor: 'measurements',

@@ -94,7 +94,7 @@ function classMeans(cases: readonly CaseScores[], classes: readonly string[], ti
 }
 
 export const segment = {
-  description: 'Label every pixel of images, or every voxel of volumes.',
+  description: 'Labels every pixel of a picture or every voxel of a volume, learning from masks.',
   dataset: 'volumes',
   learns: 'nothing',
   models: [...keysOf(VOLUME_MODELS), ...keysOf(PLANE_MODELS), 'custom'],

@@ -52,7 +52,7 @@ const totals: Totals = {
 }
 
 export const suggest = {
-  description: 'Predict the next turn of a conversation, or the next query of a search.',
+  description: 'Predicts the next turn of a conversation, or the next query of a search.',
   dataset: 'conversations',
   learns: 'nothing',
   models: keysOf(TEXT_MODELS),
