@@ -14,8 +14,10 @@ import {
 } from 'node:fs'
 import { readdir, stat } from 'node:fs/promises'
 import { homedir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { dirname, join, resolve, sep } from 'node:path'
+import { fileURLToPath } from 'node:url'
 import { InputError, messageOf } from '#shared/errors'
+import { BLANK_PATH, unquoted } from '#shared/paths'
 
 export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code
 
@@ -166,6 +168,20 @@ export async function sizeOf(path: string): Promise<number> {
 
 /** A shell does this for arguments, but not for paths in a file or a form. */
 export const expandHome = (path: string): string => path.replace(/^~(?=$|[\\/])/, () => homedir())
+
+/** A file manager pastes an address, and a terminal puts a backslash before each space. */
+function unescaped(path: string): string {
+  if (path.startsWith('file:///')) return reading(path, () => fileURLToPath(path))
+  return sep === '/' ? path.replace(/\\([ ()'"&])/g, '$1') : path
+}
+
+/** Of a path that a user has typed or pasted. A file whose name really has such quotes or spaces is still found. */
+export function absolutePath(typed: string, folder = '.'): string {
+  const meant = unescaped(unquoted(typed))
+  if (meant === '') throw new InputError(BLANK_PATH)
+  const literal = resolve(folder, expandHome(typed))
+  return meant === typed || existsSync(literal) ? literal : resolve(folder, expandHome(meant))
+}
 
 export const sha256Of = (parts: readonly (string | Uint8Array)[]): string =>
   parts.reduce((hash, part) => hash.update(part), createHash('sha256')).digest('hex')

@@ -1,21 +1,22 @@
-import { dirname, resolve } from 'node:path'
+import { dirname } from 'node:path'
 import { isDraft, PATH_KEYS, valueAt, withValue, type Draft } from '#shared/experiment/settings'
 import { readDraft, type DraftFile } from '#shared/experiment/yaml'
 import { LIMITS } from '#shared/limits'
+import { unquoted } from '#shared/paths'
 import { isRunId } from '#shared/runs/run-id'
 import { EXAMPLE_PATH } from '#shared/samples/dataset'
 import { flattenVaried } from '#shared/sweep/design'
-import { expandHome } from './disk'
+import { absolutePath } from './disk'
 import { readText } from './text'
 
 export function anchorPaths(draft: Draft, folder: string): Draft {
   return PATH_KEYS.reduce((anchored, key) => {
     const path = valueAt(anchored, key)
     return typeof path === 'string' &&
-      path !== '' &&
+      unquoted(path) !== '' &&
       path !== EXAMPLE_PATH &&
       !(key === 'warmStart.from' && isRunId(path))
-      ? withValue(anchored, key, resolve(folder, expandHome(path)))
+      ? withValue(anchored, key, absolutePath(path, folder))
       : anchored
   }, draft)
 }
@@ -30,8 +31,9 @@ export const anchorVaried = (entries: [string, unknown][], folder: string): [str
   ])
 
 /** Its paths start from the file. */
-export function readExperimentFile(path: string): DraftFile {
-  const file = readDraft(readText(path, LIMITS.experimentBytes, 'an experiment'), path)
+export function readExperimentFile(typed: string): DraftFile {
+  const path = absolutePath(typed)
+  const file = readDraft(readText(path, LIMITS.experimentBytes, 'an experiment'), typed)
   const draft = anchorPaths(file.draft, dirname(path))
   const vary = valueAt(file.draft, 'sweep.vary')
   if (!isDraft(vary)) return { ...file, draft }

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep, win32 } from 'node:path'
 import { InputError } from '#shared/errors'
 import { quote } from '#shared/format'
-import { expandHome, statOf } from './disk'
+import { absolutePath, statOf } from './disk'
 
 /** DataLad and git-annex keep a dataset's contents here, and link to them. */
 const ANNEX = `${sep}${join('.git', 'annex', 'objects')}${sep}`
@@ -14,7 +14,7 @@ function isInside(folder: string, path: string): boolean {
 }
 
 function folderOf(dataset: string): string {
-  const path = resolve(expandHome(dataset))
+  const path = absolutePath(dataset)
   return statOf(path).isDirectory() ? path : dirname(path)
 }
 

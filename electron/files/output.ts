@@ -1,8 +1,8 @@
 // Where Foldwise may write outside its workspace, and why not.
 import { lstatSync, readdirSync, statSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import { InputError, messageOf } from '#shared/errors'
-import { codeOf, expandHome, isDiskFull } from './disk'
+import { absolutePath, codeOf, isDiskFull } from './disk'
 
 const WRITE_FAULTS: Record<string, string> = {
   EACCES: 'you have no permission to write there',
@@ -43,9 +43,9 @@ export function refuseIfThere(path: string, mayBeEmptyFolder: boolean): string {
 
 /** For a file. In a folder that exists, it gets the usual name. */
 export function newPathFor(asked: string, usualName: string): string {
-  const path = resolve(expandHome(asked))
+  const path = absolutePath(asked)
   return refuseIfThere(kindOf(path).endsWith('folder') ? join(path, usualName) : path, false)
 }
 
 /** For a folder, which must be new or empty. */
-export const newFolderFor = (asked: string): string => refuseIfThere(resolve(expandHome(asked)), true)
+export const newFolderFor = (asked: string): string => refuseIfThere(absolutePath(asked), true)

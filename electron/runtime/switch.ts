@@ -1,8 +1,7 @@
 // Changes the TensorFlow in use. Whatever goes wrong, the one before stays.
-import { resolve } from 'node:path'
 import { InputError } from '#shared/errors'
 import type { RuntimeChoice } from '#shared/api/system'
-import { expandHome, removeFile } from '../files/disk'
+import { absolutePath, removeFile } from '../files/disk'
 import { bundledTensorflow } from './bundled'
 import { findCards, visibleCards } from './gpus'
 import { circumstancesOf, firstThatWorks, type InstallOptions } from './install'
@@ -25,7 +24,7 @@ export async function switchTensorflow(
   if (choice.to === 'gpu' && !card) {
     throw new InputError('A GPU build needs an NVIDIA card with its driver, and nvidia-smi lists none within reach.')
   }
-  const namedFolder = choice.to === 'folder' ? resolve(expandHome(choice.folder)) : null
+  const namedFolder = choice.to === 'folder' ? absolutePath(choice.folder) : null
   const all = sourcesFor(circumstancesOf(options, namedFolder, card !== undefined))
   const sources = namedFolder ? all.slice(0, 1) : all.filter(({ isCudaBuild }) => !card || isCudaBuild)
   const found = await firstThatWorks(sources, options, card?.id ?? null)

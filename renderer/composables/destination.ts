@@ -1,4 +1,6 @@
 import { ref, type Ref } from 'vue'
+import { InputError } from '#shared/errors'
+import { unquoted } from '#shared/paths'
 
 const LAST_FOLDER = 'foldwise-written-to'
 
@@ -13,7 +15,9 @@ export function useDestination(): Destination {
   return {
     folder,
     async writeAs(name, write) {
-      const value = await write(`${folder.value.trim()}/${name}`)
+      const parent = unquoted(folder.value)
+      if (parent === '') throw new InputError('Choose a folder to save in.')
+      const value = await write(`${parent}/${name}`)
       localStorage.setItem(LAST_FOLDER, folder.value)
       return value
     },

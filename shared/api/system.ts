@@ -59,6 +59,10 @@ export interface SystemReport {
 export interface FolderListing {
   path: string
   parent: string | null
+  /** The file in it that was asked for, if it was one. */
+  file?: string
+  /** What was asked for, if there is no such thing. The listing is then of the nearest folder above it. */
+  missing?: string
   /** Whether this folder itself holds signals.npy. */
   isDataset: boolean
   entries: { name: string; path: string; isFolder: boolean }[]

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { keysOf } from '../arrays'
 import { LIMITS } from '../limits'
+import { BLANK_PATH, unquoted } from '../paths'
 import { INTERVAL } from './interval'
 
 // zod would otherwise compile its parsers with `new Function`, which the window's content policy forbids.
@@ -54,7 +55,17 @@ export function someOf<Name extends string>(
     .meta({ ...about(...words), choices, kind: 'choices' })
 }
 
-export const pathSchema = z.string().min(1).max(LIMITS.pathLength)
+/** `keys` lead to the path, as `data` and `test` do. */
+function blankPathAt(keys: readonly PropertyKey[] = []): string {
+  return keys.at(-1) === 'path' || keys.length === 0
+    ? BLANK_PATH
+    : `${keys.join('.')} is blank. Name a file or a folder.`
+}
+
+export const pathSchema = z
+  .string()
+  .max(LIMITS.pathLength)
+  .refine((path) => unquoted(path) !== '', { error: ({ path }) => blankPathAt(path) })
 
 export const interval = (...words: Parameters<typeof about>): z.ZodOptional<z.ZodString> =>
   z

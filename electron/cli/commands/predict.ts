@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs'
-import { join, parse, resolve } from 'node:path'
+import { join, parse } from 'node:path'
 import { Option, type Command } from 'commander'
 import type { Parsed } from '#shared/api/contract'
 import { csvLine } from '#shared/csv'
@@ -11,6 +11,7 @@ import { verdictTable, type Verdicts } from '#shared/prediction/verdicts'
 import type { Prediction } from '#shared/runs/export'
 import { specOf } from '#shared/tasks/index'
 import { summarisePrediction } from '#shared/tasks/reports'
+import { absolutePath } from '../../files/disk'
 import type { Service } from '../../service/service'
 import {
   answer,
@@ -61,13 +62,16 @@ const predictionText = (prediction: Prediction): string =>
     .filter(Boolean)
     .join('\n')
 
-const placeOf = (path: string): string => (existsSync(path) ? realpathSync(path) : resolve(path))
+function placeOf(typed: string): string {
+  const path = absolutePath(typed)
+  return existsSync(path) ? realpathSync(path) : path
+}
 
 function refuseAsAnnotations(events: string, read: readonly string[]): void {
-  const { dir, name } = parse(resolve(events).toLowerCase())
+  const { dir, name } = parse(absolutePath(events).toLowerCase())
   const stem = name.replace(ANNOTATION_SUFFIX, '')
   const recording = read.find((path) => {
-    const own = parse(resolve(path).toLowerCase())
+    const own = parse(absolutePath(path).toLowerCase())
     return stem !== name && own.dir === dir && [own.name, own.name.replace(/[-_][a-z]+$/, '')].includes(stem)
   })
   if (recording === undefined) return
@@ -96,11 +100,14 @@ async function saveEvents(
 ): Promise<string[]> {
   if (!timeline) throw new InputError('--events is for continuous recordings, and this data is separate samples.')
   const { recordings } = timeline
-  const parts = TABLE.test(path)
+  const parts = TABLE.test(absolutePath(path))
     ? [{ path, recordings }]
-    : eventFileNames(recordings).map((name, place) => ({ path: join(path, name), recordings: [recordings[place]] }))
+    : eventFileNames(recordings).map((name, place) => ({
+        path: join(absolutePath(path), name),
+        recordings: [recordings[place]],
+      }))
   const files = parts.map((part) => service.outputFile(part.path, overwrite))
-  const line = /\.csv$/i.test(path) ? csvLine : undefined
+  const line = /\.csv$/i.test(absolutePath(path)) ? csvLine : undefined
   for (const [place, file] of files.entries()) await file.save(eventsTable(timeline, parts[place].recordings, line))
   return files.map((file) => file.path)
 }
@@ -137,7 +144,7 @@ const predict = (model: string, path: string, options: PredictOptions, command: 
     await file?.save(csv)
     await verdictsFile?.save(verdictsCsv(prediction))
     const eventFiles = events === undefined ? undefined : await saveEvents(service, prediction, events, overwrite)
-    if (events !== undefined) tell(`The events are in ${resolve(events)}.`)
+    if (events !== undefined) tell(`The events are in ${absolutePath(events)}.`)
     if (hasVolumes) return answer(command, prediction, () => csv.trimEnd())
     if (!file) return printText(csv)
     answer(command, { path: file.path, eventFiles, ...figures }, () => file.path)

@@ -7,6 +7,7 @@ import { InputError } from '#shared/errors'
 import { describeWindows, WINDOWS_FILES } from '#shared/exchange/windows'
 import type { Experiment } from '#shared/experiment/schema'
 import { isRunId } from '#shared/runs/run-id'
+import { absolutePath } from '../../files/disk'
 import { loadExperiment } from '../experiment-file'
 import { answer, collect, numberOrText, printStreamed, tell, withCancellation } from '../session'
 import { warningLines } from '../text'
@@ -16,7 +17,7 @@ export const SET_HELP = "change one of the experiment's settings; may be repeate
 
 /** A folder that `windows` wrote stands for the experiment in it. */
 function experimentAt(path: string | undefined, changes: readonly string[]): Experiment {
-  const inside = path === undefined ? undefined : join(path, WINDOWS_FILES.experiment)
+  const inside = path === undefined ? undefined : join(absolutePath(path), WINDOWS_FILES.experiment)
   return loadExperiment(inside !== undefined && existsSync(inside) ? inside : path, changes)
 }
 

@@ -1,4 +1,3 @@
-import { resolve } from 'node:path'
 import { Option, type Command } from 'commander'
 import type { Api, Parsed } from '#shared/api/contract'
 import { keysOf } from '#shared/arrays'
@@ -6,6 +5,7 @@ import { InputError } from '#shared/errors'
 import { MEMBER_MODELS, type MemberName } from '#shared/experiment/catalogue'
 import { formatBytes } from '#shared/format'
 import { describeCheck, describePreprocessing, EXPORT_FORMATS, type Exported } from '#shared/runs/export'
+import { absolutePath } from '../../files/disk'
 import { follow } from '../follow'
 import { RUN } from '../followed'
 import { answer, interruption, numberOrText, tell, unlessInterrupted, withService } from '../session'
@@ -48,7 +48,7 @@ function exportRun(
   command: Command,
 ): Promise<void> {
   if (data !== undefined && !refit) throw new InputError('--data is only used with --refit.')
-  const path = resolve(out ?? [given, member, options.format].filter(Boolean).join('-'))
+  const path = absolutePath(out ?? [given, member, options.format].filter(Boolean).join('-'))
   return withService(async (api, service) => {
     await api.checkExport({ ...options, id: given, path })
     const { id } = member ? await api.extractMember({ id: given, member }) : { id: given }

@@ -1,12 +1,11 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { resolve } from 'node:path'
 import { InvalidArgumentError, Option, type Command } from 'commander'
 import { FAMILIES, SELF_TEST_COLUMNS, selfTestCells, type FamilyName, type SelfTestRow } from '#shared/api/self-test'
 import { describeRepair, type RuntimeChoice } from '#shared/api/system'
 import { keysOf } from '#shared/arrays'
 import { InputError } from '#shared/errors'
-import { statOf } from '../../files/disk'
+import { absolutePath, statOf } from '../../files/disk'
 import { workspaceFolder } from '../../runtime/places'
 import { doctorFor } from '../../service/system/doctor'
 import { repairWorkspace } from '../../service/workspace/repair'
@@ -110,7 +109,10 @@ function openApp(path: string | undefined): void {
   }
   if (path !== undefined) statOf(path)
   // Chromium's sandbox refuses to run as root, so only root goes without it.
-  const args = [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ...(path === undefined ? [] : [resolve(path)])]
+  const args = [
+    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+    ...(path === undefined ? [] : [absolutePath(path)]),
+  ]
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined }
   spawn(process.execPath, args, { env, detached: true, stdio: 'ignore' }).unref()
 }

@@ -1,10 +1,10 @@
 // Lets a window that is in a browser, perhaps on another machine, pick files on this one.
-import { readdirSync, statSync } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
+import { existsSync, readdirSync, statSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import type { FolderListing } from '#shared/api/system'
+import { byName } from '#shared/order'
 import { marksDataset } from '../../datasets/formats'
-import { compareNames } from '../../datasets/names'
-import { reading, statOf } from '../../files/disk'
+import { absolutePath, reading } from '../../files/disk'
 
 const MOST_ENTRIES = 2000
 
@@ -16,9 +16,13 @@ function isFolder(path: string): boolean {
   }
 }
 
-/** Given a file, lists the folder that it is in. */
-export function listFolder(asked = process.cwd()): FolderListing {
-  const path = statOf(resolve(asked)).isDirectory() ? resolve(asked) : dirname(resolve(asked))
+const nearestFolder = (path: string): string =>
+  isFolder(path) || dirname(path) === path ? path : nearestFolder(dirname(path))
+
+/** Given a file, or a path that leads nowhere, lists the nearest folder above it. */
+export function listFolder(typed = process.cwd()): FolderListing {
+  const asked = absolutePath(typed)
+  const path = nearestFolder(asked)
   const found = reading(path, () => readdirSync(path, { withFileTypes: true })).filter(
     ({ name }) => !name.startsWith('.'),
   )
@@ -28,10 +32,11 @@ export function listFolder(asked = process.cwd()): FolderListing {
       path: join(path, entry.name),
       isFolder: entry.isSymbolicLink() ? isFolder(join(path, entry.name)) : entry.isDirectory(),
     }))
-    .sort((a, b) => Number(b.isFolder) - Number(a.isFolder) || compareNames(a.name, b.name))
+    .sort((a, b) => Number(b.isFolder) - Number(a.isFolder) || byName(a.name, b.name))
   return {
     path,
     parent: dirname(path) === path ? null : dirname(path),
+    ...(asked !== path && (existsSync(asked) ? { file: asked } : { missing: asked })),
     isDataset: marksDataset(found.map(({ name }) => name)),
     entries: entries.slice(0, MOST_ENTRIES),
     omitted: Math.max(0, entries.length - MOST_ENTRIES),

@@ -1,5 +1,5 @@
 // Makes runs of what the importer process has read.
-import { basename, extname, join, resolve } from 'node:path'
+import { basename, extname, join } from 'node:path'
 import type { Parsed, Result } from '#shared/api/contract'
 import { FOLD_FILES } from '#shared/api/trainer'
 import type { CallContext } from '#shared/api/transport'
@@ -15,7 +15,7 @@ import type { Imported, ImportRequest } from '../../exchange/import'
 import type { ImportedLog } from '../../exchange/log'
 import { PACK_FILES } from '../../exchange/manifest'
 import type { ImportedPredictions } from '../../exchange/predictions'
-import { expandHome, removeTemporary, rename } from '../../files/disk'
+import { absolutePath, removeTemporary, rename } from '../../files/disk'
 import { writeNpy } from '../../files/npy'
 import { ask } from '../../process/launcher'
 import { insertFolds, saveFoldState } from '../../store/tables/folds'
@@ -148,7 +148,7 @@ async function importWith(
   folds: ImportFolds | null,
   { signal, report }: CallContext,
 ): Promise<Result<'importRuns'>> {
-  const path = resolve(expandHome(asked.path))
+  const path = absolutePath(asked.path)
   const request: ImportRequest = {
     path,
     like: folds && likeOf(folds),

@@ -1,9 +1,9 @@
 // What Foldwise writes outside its workspace. It is whole or absent, and takes the place of nothing that is the user's.
 import { randomBytes } from 'node:crypto'
 import { lstatSync, mkdirSync, type Stats } from 'node:fs'
-import { basename, dirname, join, resolve } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { InputError } from '#shared/errors'
-import { expandHome, removeTemporary, rename, sha256Of, sha256OfFile, writeWhole } from '../../files/disk'
+import { absolutePath, removeTemporary, rename, sha256Of, sha256OfFile, writeWhole } from '../../files/disk'
 import { kindOf, refuseIfThere, writeFault } from '../../files/output'
 import { dropLeftover, enterLeftover } from '../../store/tables/leftovers'
 import { dropEarlierOutputs, enterOutput, isOwnOutput } from '../../store/tables/outputs'
@@ -83,7 +83,7 @@ function refuseUnlessReplaceable({ db }: Workspace, path: string, mayOverwrite: 
 /** Refuses at once what it could not save later, so that nobody waits in vain. */
 export function outputFile(workspace: Workspace, asked: string, mayOverwrite = false): OutputFile {
   const { db } = workspace
-  const path = resolve(expandHome(asked))
+  const path = absolutePath(asked)
   refuseUnlessReplaceable(workspace, path, mayOverwrite)
   return {
     path,

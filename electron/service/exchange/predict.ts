@@ -1,6 +1,6 @@
 // Applies a run's models, or an exported folder, to new data.
 import { existsSync } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
+import { dirname, join } from 'node:path'
 import type { Parsed } from '#shared/api/contract'
 import { InputError } from '#shared/errors'
 import type { Settings } from '#shared/experiment/schema'
@@ -9,7 +9,7 @@ import { isRunId } from '#shared/runs/run-id'
 import { searchSchema } from '#shared/samples/conversations'
 import { specOf } from '#shared/tasks/index'
 import { hashesPath } from '../../datasets/cache'
-import { expandHome, removeTemporary, statOf } from '../../files/disk'
+import { absolutePath, removeTemporary, statOf } from '../../files/disk'
 import { newFolderFor } from '../../files/output'
 import { nativeFor } from '../../runtime/native'
 import { isTaken } from '../../store/tables/runs'
@@ -23,7 +23,7 @@ export function modelFor(
   { workspace, native }: Shipping,
   request: Parsed<'readModelTask'>,
 ): Pick<PredictJob, 'model' | 'target'> {
-  const path = resolve(expandHome(request.model))
+  const path = absolutePath(request.model)
   if (isTaken(workspace.db, request.model) || (isRunId(request.model) && !existsSync(path))) {
     const { members, facts } = chooseMembers(workspace, request.model, request, native)
     return { model: { members }, target: facts }
@@ -60,7 +60,7 @@ export async function predictWith(shipping: Shipping, request: Parsed<'predict'>
   const { candidates } = request.search ?? {}
   const search = {
     ...(request.search ?? searchSchema.parse({})),
-    candidates: candidates && resolve(expandHome(candidates)),
+    candidates: candidates && absolutePath(candidates),
   }
   const trainedOn = existsSync(hashes) ? hashes : null
   const job = { model, target, search, source: request.data, trainedOn, scratch, isDrawn: request.draw }

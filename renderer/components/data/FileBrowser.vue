@@ -1,49 +1,68 @@
 <script setup lang="ts">
-import { ref, watch } from 'vue'
+import { ref, useTemplateRef, watch } from 'vue'
 import { plural } from '#shared/format'
+import { unquoted } from '#shared/paths'
 import { api } from '../../api/connection'
 import { useQuery } from '../../composables/useQuery'
 import ModalDialog from '../base/ModalDialog.vue'
+import NoticeBox from '../base/NoticeBox.vue'
 import QueryState from '../base/QueryState.vue'
 
+const LAST_FOLDER = 'foldwise-folder'
+
+const { from } = defineProps<{ from: string }>()
 const emit = defineEmits<{ pick: [path: string]; close: [] }>()
 
-const LAST_FOLDER = 'foldwise-folder'
-const path = ref(sessionStorage.getItem(LAST_FOLDER) ?? undefined)
-const typed = ref('')
-const listing = useQuery(() => ({ path: path.value }), api.listFolder, { keepPrevious: true })
+const typed = ref(unquoted(from) === '' ? (sessionStorage.getItem(LAST_FOLDER) ?? '') : from)
+/** The path that is listed. Without one, that is where the server was started. */
+const asked = ref(typed.value || undefined)
+/** A file that the dialog starts from is only shown. One whose path is entered here is chosen. */
+const isEntered = ref(false)
+const listing = useQuery(() => ({ path: asked.value }), api.listFolder, { keepPrevious: true })
 const folder = listing.value
+const entries = useTemplateRef<HTMLElement>('entries')
 
 function goTo(next: string): void {
-  path.value = next || undefined
+  isEntered.value = true
+  asked.value = unquoted(next) === '' ? undefined : next
   typed.value = next
+  listing.reload()
+}
+
+function enter(path: string): void {
+  goTo(path)
+  // The button that had the focus is about to go.
+  entries.value?.focus()
 }
 
 watch(folder, (found) => {
   if (!found) return
   sessionStorage.setItem(LAST_FOLDER, found.path)
-  const named = found.entries.find((entry) => entry.path === path.value && !entry.isFolder)
-  if (named) emit('pick', named.path)
-  else if (typed.value === (path.value ?? '')) typed.value = found.path
+  const isUntouched = typed.value === (asked.value ?? '')
+  if (isEntered.value && found.file) emit('pick', found.file)
+  else if (isUntouched && !(isEntered.value && found.missing)) typed.value = found.path
 })
 </script>
 
 <template>
   <ModalDialog title="Choose on the server" wide @close="emit('close')">
-    <form class="row" @submit.prevent="goTo(typed.trim())">
+    <form class="row" @submit.prevent.stop="goTo(typed)">
       <input v-model="typed" class="grow" aria-label="Path" spellcheck="false" />
       <button type="submit">Go</button>
       <button type="button" :disabled="!folder?.parent" @click="goTo(folder?.parent ?? '')">Up</button>
     </form>
-    <div class="entries scrolls">
+    <NoticeBox v-if="isEntered && folder?.missing && typed === asked" kind="warning">
+      There is no such file or folder. This is the nearest one above it, {{ folder.path }}.
+    </NoticeBox>
+    <div ref="entries" class="entries scrolls" role="group" aria-label="In this folder" tabindex="-1">
       <QueryState v-slot="{ value }" :query="listing">
         <button
           v-for="entry in value.entries"
           :key="entry.path"
           type="button"
-          class="clipped"
           :class="{ folder: entry.isFolder }"
-          @click="entry.isFolder ? goTo(entry.path) : emit('pick', entry.path)"
+          :aria-current="entry.path === value.file || undefined"
+          @click="entry.isFolder ? enter(entry.path) : emit('pick', entry.path)"
         >
           {{ entry.name }}{{ entry.isFolder ? '/' : '' }}
         </button>
@@ -54,7 +73,12 @@ watch(folder, (found) => {
       </QueryState>
     </div>
     <template #action>
-      <button type="button" class="primary" :disabled="!folder" @click="folder && emit('pick', folder.path)">
+      <button
+        type="button"
+        class="primary"
+        :disabled="!folder || listing.isPending.value"
+        @click="folder && emit('pick', folder.path)"
+      >
         Use this folder
       </button>
     </template>
@@ -75,6 +99,11 @@ watch(folder, (found) => {
   border: 0;
   font-weight: 400;
   text-align: left;
+  white-space: normal;
+  overflow-wrap: anywhere;
+}
+.entries > button[aria-current] {
+  background: var(--sunken);
 }
 .entries > button.folder {
   color: var(--accent);

@@ -21,7 +21,14 @@ function titleOf(kind: PickKind): string {
     <label class="labelled grow" :class="{ alone: offered.length > 1 }"
       >{{ label }}{{ desktop ? '' : ', on the server' }}<input v-model="path" spellcheck="false"
     /></label>
-    <PickButton v-for="kind in offered" :key="kind" :kind="kind" :label="titleOf(kind)" @pick="path = $event" />
+    <PickButton
+      v-for="kind in offered"
+      :key="kind"
+      :kind="kind"
+      :label="titleOf(kind)"
+      :from="path"
+      @pick="path = $event"
+    />
   </div>
 </template>
 

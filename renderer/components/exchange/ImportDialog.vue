@@ -35,9 +35,10 @@ const { isBusy, error, progress, perform } = useAction()
 
 /** A folder of folds and samples has the experiment that it was written from. */
 async function readExperiment(typed: string): Promise<Draft> {
-  const path = /\.(ya?ml|json)$/i.test(typed) ? typed : `${typed}/${WINDOWS_FILES.experiment}`
-  const found = await api.identifyPath({ path })
-  if (found.kind !== 'experiment') throw new InputError(`${path} is not an experiment.`)
+  const { path, file, missing } = await api.listFolder({ path: typed })
+  const isFolder = !file && !missing
+  const found = await api.identifyPath({ path: isFolder ? `${path}/${WINDOWS_FILES.experiment}` : typed })
+  if (found.kind !== 'experiment') throw new InputError(`${typed} is not an experiment.`)
   return found.draft
 }
 

@@ -2,7 +2,7 @@
 import { basename, resolve } from 'node:path'
 import { InputError } from '#shared/errors'
 import { formatCount, listSome, plural, quote } from '#shared/format'
-import { expandHome } from '../../disk'
+import { absolutePath } from '../../disk'
 import type { TableOptions } from '../rows'
 import { SheetTable } from './sheet-table'
 import type { SheetEntry, Workbook } from './workbook'
@@ -69,7 +69,7 @@ export function chooseSheet(workbook: Workbook, options: TableOptions | undefine
   const visible = tablesIn(sheets.filter(({ isHidden }) => !isHidden))
   const tables = visible.length > 0 ? visible : tablesIn(sheets)
   if (tables.length === 0) throw new InputError(`${path}: the workbook is empty.`)
-  if (asked !== undefined && resolve(expandHome(dataset)) === resolve(path)) {
+  if (asked !== undefined && absolutePath(dataset) === resolve(path)) {
     throw askWhich(workbook, tables, `there is no sheet ${quote(String(asked))}. Those with a table are`, true)
   }
   const likely = SIGNS.reduce((left, sign) => (left.some(sign) ? left.filter(sign) : left), tables)

@@ -1,6 +1,6 @@
 // Applies a run's models, or an exported folder, to new volumes, one at a time.
 import { mkdirSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import { sum } from '#shared/arrays'
 import { csvLine } from '#shared/csv'
 import { InputError } from '#shared/errors'
@@ -32,7 +32,7 @@ import type { Plan } from '../../../datasets/volumes/targets'
 import { predictTiles, type PatchPredictor } from '../../../datasets/volumes/tiles'
 import { resampled } from '../../../datasets/volumes/volume'
 import { predictionName, writeLike } from '../../../datasets/volumes/write'
-import { expandHome } from '../../../files/disk'
+import { absolutePath } from '../../../files/disk'
 import { readNpy } from '../../../files/npy'
 import type { Later } from '../../engine/learner'
 import type { Predictor } from '../../export/format'
@@ -99,7 +99,7 @@ export async function predictVolumes(
     array,
     label,
     ...Object.fromEntries(Object.entries<unknown>(job.source).filter(([, value]) => value !== undefined)),
-    path: resolve(expandHome(job.source.path)),
+    path: absolutePath(job.source.path),
     unlabelled: true,
   }
   const { cases } = listOrRefuse(given)

@@ -7,6 +7,7 @@ import type { PredictJob } from '#shared/runs/export'
 import { presentColumns, readConversations } from '../../../datasets/conversations/read'
 import { locateDataset } from '../../../datasets/formats'
 import { hasExtension } from '../../../datasets/formats/format'
+import { absolutePath } from '../../../files/disk'
 import { TABLE_EXTENSIONS } from '../../../files/table'
 import { linesOf } from '../../../files/text'
 import type { Predicted } from '../trainer'
@@ -29,7 +30,7 @@ export async function predictTurns(job: PredictJob): Promise<Predicted> {
   const notes: string[] = []
   const source = { ...job.source, conversation: job.source.conversation ?? conversation, text: job.source.text ?? text }
   const { path, kind } = await withLibraries(() =>
-    locateDataset(hasExtension(source.path, TABLE_EXTENSIONS) ? source : job.source),
+    locateDataset(hasExtension(absolutePath(source.path), TABLE_EXTENSIONS) ? source : job.source),
   )
   if (kind !== 'conversations') {
     throw new InputError(
