@@ -15,6 +15,7 @@ import { canonicalLabel } from './labels/cells'
 import { renamerFor } from './labels/renaming'
 import { doubtsAbout, refuseOtherOrder, refuseOtherRate, refuseOtherShape } from './prediction/checks'
 import { classNamer, targetGiver } from './prediction/labels'
+import { likeTraining } from './prediction/like-training'
 import { sourceFor } from './prediction/source'
 import { subjectsOf, type Identified } from './prediction/subjects'
 import type { WindowUse } from './recordings/course'
@@ -129,13 +130,7 @@ function rateOfRecording(asked: DataSource, target: Target, folder: string): num
   return use && Number((values.length / channels / (use.span[1] - use.span[0])).toPrecision(6))
 }
 
-/** Writes the signals into `folder`. */
-export function convertNewData(
-  asked: DataSource,
-  target: Target,
-  folder: string,
-  targetNames: readonly string[] = [],
-): NewData {
+function convertWith(asked: DataSource, target: Target, folder: string, targetNames: readonly string[]): NewData {
   function convert(given: DataSource): NewData {
     const source = sourceFor(given, target, targetNames)
     const located = locateDataset({ ...source, unlabelled: true })
@@ -160,3 +155,11 @@ export function convertNewData(
     return known === null ? { ...data, warnings: [...data.warnings, { code: 'rate-assumed', message }] } : data
   }
 }
+
+/** Writes the signals into `folder`. */
+export const convertNewData = (
+  asked: DataSource,
+  target: Target,
+  folder: string,
+  targetNames: readonly string[] = [],
+): NewData => likeTraining(asked, target.settings.data, (source) => convertWith(source, target, folder, targetNames))

@@ -2,7 +2,7 @@
 import { z } from 'zod'
 import { keysOf } from '../arrays'
 import { pathSchema } from '../experiment/fields'
-import { dataSourceSchema } from '../experiment/schema'
+import { dataSourceSchema, type Settings } from '../experiment/schema'
 import { EXPORT_FORMATS, type Exported, type Prediction } from '../runs/export'
 import { searchSchema } from '../samples/conversations'
 import type { TaskName } from '../tasks'
@@ -22,6 +22,8 @@ export const modelCalls = {
   /** Refuses what `exportRun` would refuse of these options, so that nobody waits for a refit in vain. */
   checkExport: returning<null>().takes(exporting),
   readModelTask: returning<TaskName>().takes(z.strictObject({ model: pathSchema, ...member })),
+  /** With how its training data was read, which is how new data will be. */
+  describeModel: returning<Pick<Settings, 'task' | 'data'>>().takes(z.strictObject({ model: pathSchema })),
   /** `model` is a run's id or an exported folder. Volumes are written into `path`, a new or empty folder. */
   predict: returning<Prediction>().takes(
     z.strictObject({

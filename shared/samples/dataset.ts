@@ -11,6 +11,9 @@ import { isFlat, type VolumeFacts } from './volumes'
 
 export const EXAMPLE_PATH = 'builtin:example'
 
+/** A setting that says how data is read, by its name within `data`. */
+export type ReadOption = Exclude<keyof DataSource, 'path'>
+
 /** Something the user should know that does not stand in the way. */
 export interface Warning {
   code: string

@@ -247,8 +247,13 @@ export const conversationsFormat: Format = {
   description: `conversations in ${EXTENSIONS.join(', ')} or a table`,
   standsAlone: true,
   options: ['conversation', 'text', 'words', 'case'],
-  recognise: (probe) =>
-    !probe.isFolder && (hasExtension(probe.path, EXTENSIONS) || isTableOfTurns(probe))
-      ? { files: [probe.path] }
-      : undefined,
+  settings: ['text', 'words', 'case'],
+  recognise(probe) {
+    const files = [probe.path]
+    if (probe.isFolder) return undefined
+    if (hasExtension(probe.path, EXTENSIONS)) return { files }
+    return isTableOfTurns(probe)
+      ? { files, settings: ['conversation', 'text', 'words', 'case', 'group', 'ignore'] }
+      : undefined
+  },
 }

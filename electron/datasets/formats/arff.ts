@@ -161,4 +161,9 @@ function* readArff(source: Source, findings: Findings): Generator<RawSample> {
   }
 }
 
-export const arffFormat: Format = { name: '.arff', extensions: ['.arff'], read: readArff }
+export const arffFormat: Format = {
+  name: '.arff',
+  extensions: ['.arff'],
+  read: readArff,
+  settings: ['label', 'group', 'ignore', 'channels'],
+}

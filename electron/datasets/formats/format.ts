@@ -1,6 +1,6 @@
 // What an entry of the table of formats says. It needs a name, its extensions, and one or more of the ways to read.
 import { extname } from 'node:path'
-import type { DataSource } from '#shared/experiment/schema'
+import type { ReadOption } from '#shared/samples/dataset'
 import type { DatasetKind } from '#shared/samples/kinds'
 import type { RoleEntry } from '#shared/samples/roles'
 import type { Head } from '../../files/table'
@@ -29,6 +29,8 @@ export interface Recognised {
   name?: string
   /** Reads with what recognising has found out. By default the format's own. */
   read?: ReadSamples
+  /** For a dataset of several files: the settings that apply to these. By default the format's own. */
+  settings?: readonly ReadOption[]
 }
 
 /** What the files of one dataset share while they are read in turn. */
@@ -99,7 +101,9 @@ export interface Format {
   /** For the list of what Foldwise reads, where the extensions do not say it. */
   description?: string
   /** The settings that it takes, and that are refused for formats which do not list them. */
-  options?: readonly (keyof DataSource)[]
+  options?: readonly ReadOption[]
+  /** Those that a form offers for its files, besides the ones for all data of its kind and for all recordings. */
+  settings?: readonly ReadOption[]
   /** Files that make their folder a dataset, the indispensable one first. Naming any stands for the folder. */
   folderFiles?: readonly string[]
   /** A folder with one such file, and no other data, stands for that file. */
@@ -125,6 +129,15 @@ export const isAlwaysRecording = (format?: Format): boolean =>
 /** Its files can be listed in a folder or a manifest. */
 export const isMember = ({ readSample, readTrials, openRecording }: Format): boolean =>
   (readSample ?? readTrials ?? openRecording) !== undefined
+
+const OF_RECORDINGS = ['window', 'stride', 'offset', 'pick', 'ignore', 'label'] as const
+
+/** A file that could be a recording is first asked only for the window, which makes it one. */
+export function settingsOf(format: Format, { window }: FilteredSource): ReadOption[] {
+  const own = format.settings ?? []
+  if (!format.openRecording) return [...own]
+  return window !== undefined || isAlwaysRecording(format) ? [...own, ...OF_RECORDINGS] : [...own, 'window']
+}
 
 export const narrowed = (format: Format, path: string, source: FilteredSource): Format | undefined =>
   format.narrow ? format.narrow(path, source) : format

@@ -1,11 +1,11 @@
 // Finds a path's format in the table, without reading the signals.
 import { existsSync, readdirSync } from 'node:fs'
-import { basename, dirname, extname, join, resolve } from 'node:path'
+import { basename, dirname, extname, join } from 'node:path'
 import { InputError } from '#shared/errors'
 import { listSome } from '#shared/format'
 import { EXAMPLE_PATH } from '#shared/samples/dataset'
 import type { DatasetKind } from '#shared/samples/kinds'
-import { expandHome, reading, statOf } from '../../files/disk'
+import { absolutePath, reading, statOf } from '../../files/disk'
 import { readHead, type Head } from '../../files/table'
 import { PICKLE_REFUSAL } from '../../files/text'
 import { isMetadata } from './bids/names'
@@ -42,7 +42,7 @@ export const marksDataset = (names: readonly string[]): boolean =>
 /** Whether the path is of a format that has samples, and never recordings to cut them from. */
 export function holdsSamplesOnly(asked: string): boolean {
   if (asked === EXAMPLE_PATH) return true
-  const path = resolve(expandHome(asked))
+  const path = absolutePath(asked)
   if (statOf(path).isDirectory()) return marksDataset(namesIn(path))
   const general = formatOfFile(path)
   const format = general && narrowed(general, path, { path })
@@ -119,7 +119,7 @@ function pathMeantBy(path: string): string {
 }
 
 function probeOf(source: FilteredSource): Probe {
-  const path = pathMeantBy(resolve(expandHome(source.path)))
+  const path = pathMeantBy(absolutePath(source.path))
   const heads = new Map<string, Head>()
   function headOf(table: string): Head {
     const head = heads.get(table) ?? readHead(table, { ...source, isLook: true })

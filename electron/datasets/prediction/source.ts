@@ -5,7 +5,7 @@ import { holdsSamplesOnly } from '../formats'
 import type { Source } from '../formats/reader'
 import { knowledgeOf } from './labels'
 
-/** Those that are about one file, and so are never taken over from the training data. */
+/** Those that are about one file. `likeTraining` tries the ones that another file may share. */
 const OWN_OPTIONS = ['header', 'annotations', 'subject', 'length', 'layout', 'array', 'axes', 'sheet', 'files']
 const OF_RECORDINGS = ['window', 'stride', 'offset', 'pick']
 

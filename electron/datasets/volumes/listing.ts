@@ -4,6 +4,7 @@ import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
 import { formatCount } from '#shared/format'
 import { LIMITS } from '#shared/limits'
+import type { ReadOption } from '#shared/samples/dataset'
 import { statOf } from '../../files/disk'
 import { readHead, TABLE_EXTENSIONS } from '../../files/table'
 import { holdsSignals } from '../formats/arrays/looking'
@@ -22,7 +23,7 @@ import { listOne, pairedIn } from './layouts/pairing'
 export type { Listed, VolumeListing } from './layouts/listed'
 
 /** Such a file stands for its folder. */
-const isIndex = (path: string): boolean => /^(dicomdir|dataset\.json)$/i.test(basename(path))
+export const isIndex = (path: string): boolean => /^(dicomdir|dataset\.json)$/i.test(basename(path))
 
 const hasMask = ({ mask }: Listed): boolean => mask !== undefined
 
@@ -87,6 +88,16 @@ function isSample(image: string, hasMasks: boolean, isForModel: boolean): boolea
   return isDicom(image) ? isForModel || isPlainImage(image) : isPicture(image)
 }
 
+function settingsFor({ cases, manifest }: VolumeListing): ReadOption[] {
+  const images = cases.map((listed) => listed.images[0])
+  const settings: ReadOption[] = ['label', 'subject', 'voxelSize']
+  if (manifest) settings.push('group')
+  if (images.some(isHdf5)) settings.push('array', 'weights')
+  // To tell DICOM may take a look inside.
+  if (cases.some(({ files }) => files) || isDicom(images[0])) settings.push('series')
+  return settings
+}
+
 export const volumesFormat: Format = {
   name: 'volumes',
   kind: 'volumes',
@@ -102,6 +113,7 @@ export const volumesFormat: Format = {
     if (isSample(image, cases.some(hasMask), 'forModel' in source)) return undefined
     if (!hasMask(cases[0]) && isHdf5(image) && holdsSignals(image, source)) return undefined
     const files = new Set([...(manifest ? [manifest] : []), ...cases.flatMap((listed) => filesOf(listed, path))])
-    return { files: [...files], name: isFolder || manifest ? undefined : stemOf(isIndex(path) ? dirname(path) : path) }
+    const name = isFolder || manifest ? undefined : stemOf(isIndex(path) ? dirname(path) : path)
+    return { files: [...files], name, settings: settingsFor(listing) }
   },
 }

@@ -61,8 +61,9 @@ export function askReader<Answer>(
 /** Under the write lock, so that it cannot cross with another process putting a conversion in place. */
 export function removeUnusedCopies(workspace: Workspace): void {
   const { db } = workspace
-  if (datasets.unusedCopies(db).length === 0) return
+  if (datasets.staleDatasets(db).length === 0 && datasets.unusedCopies(db).length === 0) return
   workspace.mustWrite(() => {
+    for (const id of datasets.staleDatasets(db)) datasets.deleteDataset(db, id)
     for (const fingerprint of datasets.unusedCopies(db)) {
       removeCopy(workspace.datasetFolder(fingerprint))
       datasets.dropConverted(db, fingerprint)

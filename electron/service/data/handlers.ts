@@ -1,5 +1,7 @@
 import type { dataCalls } from '#shared/api/data-calls'
 import type { HandlersOf } from '#shared/api/transport'
+import { describePath } from '../../datasets/formats/describe'
+import { withLibraries } from '../../files/on-demand'
 import { listDatasets } from '../../store/tables/datasets'
 import type { ServiceContext } from '../context'
 import { listFolder } from './folders'
@@ -7,6 +9,8 @@ import { identifyPath } from './identify'
 
 export const dataHandlers = ({ library, workspace }: ServiceContext): HandlersOf<typeof dataCalls> => ({
   inspectDataset: (source) => library.open(source, true),
+  addDataset: (source) => library.add(source),
+  describePath: (source) => withLibraries(() => describePath(source)),
   readOrigins: (source) => library.originsCsv(source),
   listDatasets: () => listDatasets(workspace.db),
   forgetDataset({ id }) {

@@ -1,5 +1,5 @@
 // The datasets of a workspace: converted once, and again only when their files change.
-import { basename, join, resolve } from 'node:path'
+import { basename, join } from 'node:path'
 import type { Alignment } from '#shared/alignment/alignment'
 import type { CallContext } from '#shared/api/transport'
 import { range } from '#shared/arrays'
@@ -21,7 +21,7 @@ import type { RelateRequest } from '../../datasets/main'
 import { attributesIn, ORIGIN_FILES, originLines } from '../../datasets/origins'
 import { decodeRelations } from '../../datasets/relations/stored'
 import { plotPage } from '../../datasets/signals/plots'
-import { expandHome, removeTemporary, sha256Of, statOf } from '../../files/disk'
+import { absolutePath, removeTemporary, sha256Of, statOf } from '../../files/disk'
 import { readNpy } from '../../files/npy'
 import { VERSION } from '../../runtime/version'
 import * as datasets from '../../store/tables/datasets'
@@ -70,9 +70,9 @@ export class Library {
     private readonly call: CallContext,
   ) {}
 
-  /** For a glance, as at each keystroke in the form, any earlier check of the copy will do. */
+  /** Lists nothing. For a glance, as at each keystroke in the form, any earlier check of the copy will do. */
   async open({ filter, like, patientsOf, ...given }: FilteredSource, isGlance = false): Promise<DatasetEntry> {
-    const asked = { ...given, annotations: given.annotations && resolve(expandHome(given.annotations)) }
+    const asked = { ...given, annotations: given.annotations && absolutePath(given.annotations) }
     const { path, files, testSibling, passedOver } = await withLibraries(() => locateDataset(asked))
     const options = READ_OPTION_NAMES.filter((name) => asked[name] !== undefined).map(
       (name) => [name, asked[name]] as const,
@@ -92,6 +92,12 @@ export class Library {
       message: `Only ${basename(path)} is trained on, and not ${name}. To score on that, give it as data.test.`,
     }))
     return { ...entry, testSibling, warnings: [...entry.warnings, ...warnings, ...unread] }
+  }
+
+  async add(source: FilteredSource): Promise<DatasetEntry> {
+    const entry = await this.open(source, true)
+    datasets.addToList(this.workspace.db, entry.id)
+    return entry
   }
 
   /** The same entry, with the fingerprint of a copy in which each of the batches is aligned. */
@@ -178,12 +184,17 @@ export class Library {
     conversion: Conversion,
     isGlance = false,
   ): Promise<{ entry: DatasetEntry; warnings: Warning[] }> {
-    const known = datasets.findDataset(this.workspace.db, conversion.key, conversion.stamp)
+    const { db } = this.workspace
+    const neededMs = isGlance ? datasets.NEEDED_MS.glance : datasets.NEEDED_MS.work
+    const known = datasets.findDataset(db, conversion.key, conversion.stamp)
+    if (known) datasets.keepDataset(db, known.id, neededMs)
     if (known && (await this.central.isCopyWhole({ fingerprint: known.fingerprint, isGlance }, this.call))) {
       return { entry: known, warnings: [] }
     }
     const isDamaged = known !== undefined && hasChecksums(this.workspace.datasetFolder(known.fingerprint))
-    return { entry: await this.central.convert(conversion, this.call), warnings: isDamaged ? [COPY_DAMAGED] : [] }
+    const entry = await this.central.convert(conversion, this.call)
+    datasets.keepDataset(db, entry.id, neededMs)
+    return { entry, warnings: isDamaged ? [COPY_DAMAGED] : [] }
   }
 
   /** Two batches are aligned differently, which would hide the points that they share. */

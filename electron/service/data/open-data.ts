@@ -1,26 +1,35 @@
 // Opens the datasets of an experiment, so that they fit each other.
 import { InputError } from '#shared/errors'
-import { taskOfDraft } from '#shared/experiment/applies'
-import type { Experiment } from '#shared/experiment/schema'
+import { refuseIdleSettings, taskFor, taskOfDraft } from '#shared/experiment/applies'
+import type { DataSource, Experiment } from '#shared/experiment/schema'
 import { describeShape, listSome } from '#shared/format'
 import type { DataRecord } from '#shared/runs/record'
 import { datasetKindOf, type Conventions, type DatasetEntry, type SampleIndex } from '#shared/samples/dataset'
 import { DATASET_KINDS, type DatasetKind } from '#shared/samples/kinds'
 import { specOf, TASK_NAMES, usesSetting } from '#shared/tasks/index'
 import { checkFilter } from '../../datasets/dsp/filters'
+import { locateDataset } from '../../datasets/formats'
 import type { FilteredSource } from '../../datasets/formats/reader'
 import { readSampleIndex } from '../../datasets/labels/targets'
 import { foldedName } from '../../datasets/names'
 import { filterOf } from '../../datasets/signals/preprocess'
 import { keepsNames } from '../../datasets/subjects'
 import { PATIENT_ROLE } from '../../datasets/volumes/formats/dicom/patient'
+import { absolutePath } from '../../files/disk'
+import { withLibraries } from '../../files/on-demand'
+import { addToList } from '../../store/tables/datasets'
 import type { Workspace } from '../../store/workspace'
 import type { ServiceContext } from '../context'
 import { alignmentFor, alignmentWarnings, batchesIn, type Reading } from './aligning'
 import { ONLY_TRAINING_FILE } from './library'
 
 export type Part = 'data' | 'test' | 'target'
-export type OpenDataset = DatasetEntry & Pick<DataRecord, 'unfiltered' | 'alignment'> & { index: SampleIndex }
+export type OpenDataset = DatasetEntry &
+  Pick<DataRecord, 'unfiltered' | 'alignment'> & {
+    index: SampleIndex
+    /** The entry that a run on it lists: the data as it is read, before any filter. */
+    listedId?: number
+  }
 
 const KIND_WORDS: Record<DatasetKind, { holds: string; lacking: string }> = {
   signals: { holds: 'signals or images', lacking: 'holds no signals or images. Choose another task.' },
@@ -47,6 +56,12 @@ function checkKind(wanted: DatasetKind, dataset: DatasetEntry): void {
   )
 }
 
+function isOneFileOfArrays(test: string, data: DataSource): boolean {
+  if (absolutePath(test) !== absolutePath(data.path)) return false
+  const { format, passedOver } = locateDataset(data)
+  return format.family === 'arrays' && !passedOver
+}
+
 /** The reasons may differ. */
 const gistOf = (conventions?: Conventions): string =>
   JSON.stringify({ ...conventions, roles: conventions?.roles.map(({ name, role }) => [name, role]) })
@@ -70,7 +85,7 @@ export async function openDataset(
   const ofOtherFile = part === 'data' ? {} : { annotations: undefined }
   // Keras keeps both parts in one file. A task that takes masks has no such arrays.
   const isKerasTest =
-    part === 'test' && path === data.path && /\.(npz|mat|h5|hdf5)$/i.test(path) && !usesSetting({ task }, 'segment')
+    part === 'test' && !usesSetting({ task }, 'segment') && (await withLibraries(() => isOneFileOfArrays(path, data)))
   const ofTestArray = isKerasTest
     ? { array: (data.array ?? 'x_train').replace(/train/i, 'test'), label: undefined }
     : {}
@@ -87,7 +102,10 @@ export async function openDataset(
   })
   const imposed = alone && (!like || gistOf(alone.conventions) === gistOf(like)) ? undefined : like
   const plain = alone && !imposed ? alone : await open({ ...source, like: imposed })
-  checkKind(spec.dataset, plain)
+  const suited = { ...reading, task: taskFor(reading, plain) }
+  checkKind(specOf(suited).dataset, plain)
+  // Only now is it known which settings such data has no use for.
+  if (reading.task === undefined) refuseIdleSettings(suited, () => '')
   if (part === 'test' && plain.warnings.some(({ code }) => code === ONLY_TRAINING_FILE)) {
     throw new InputError(`${path}: this folder has the training data too. Give its test file as data.test.`)
   }
@@ -97,6 +115,7 @@ export async function openDataset(
   const dataset = {
     ...entry,
     warnings: entry.warnings.filter(({ code }) => code !== ONLY_TRAINING_FILE || data.test === undefined),
+    listedId: plain.id,
     unfiltered: filter && plain.fingerprint,
     index: {
       ...readSampleIndex(workspace.datasetFolder(entry.fingerprint), entry),
@@ -183,6 +202,11 @@ export interface Datasets {
   settled: Pick<Experiment, 'data' | 'adapt'>
 }
 
+/** Call as a run is made from them. */
+export function listDatasetsOf({ db }: Workspace, { data, test, target }: Omit<Datasets, 'settled'>): void {
+  for (const dataset of [target, test, data]) if (dataset) addToList(db, dataset.listedId ?? dataset.id)
+}
+
 export async function openDatasets(
   context: ServiceContext,
   experiment: Experiment,
@@ -190,10 +214,11 @@ export async function openDatasets(
 ): Promise<Datasets> {
   const { data: asked, adapt } = experiment
   const data = await openDataset(context, experiment, 'data', asked.path, isOnlyPlan)
+  const withTask = { ...experiment, task: taskFor(experiment, data) }
   const open = async (part: Part, path: string | undefined): Promise<OpenDataset | null> =>
     path === undefined
       ? null
-      : speltLike(data, await openDataset(context, experiment, part, path, isOnlyPlan, data.conventions))
+      : speltLike(data, await openDataset(context, withTask, part, path, isOnlyPlan, data.conventions))
   const test = await open('test', asked.test)
   const target = await open('target', adapt?.target)
   const all = [data, test, target].filter((dataset) => dataset !== null)

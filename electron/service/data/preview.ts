@@ -4,7 +4,7 @@ import type { Parsed } from '#shared/api/contract'
 import type { DataFacts } from '#shared/api/trainer'
 import { range, spreadOver } from '#shared/arrays'
 import { InputError } from '#shared/errors'
-import { withTask } from '#shared/experiment/applies'
+import { taskFor } from '#shared/experiment/applies'
 import type { Experiment, Settings } from '#shared/experiment/schema'
 import { formatCount } from '#shared/format'
 import { datasetKindOf, type Preview } from '#shared/samples/dataset'
@@ -129,7 +129,11 @@ export async function previewSample(
   if (data.length > mostPoints) {
     throw new InputError(`There is a preview for up to ${formatCount(mostPoints)} points a channel.`)
   }
-  const settings = settle(withTask(experiment, data.labelKind), data, { ...experiment.split, by: 'random', folds: 1 })
+  const settings = settle({ ...experiment, task: taskFor(experiment, data) }, data, {
+    ...experiment.split,
+    by: 'random',
+    folds: 1,
+  })
   const folder = context.workspace.datasetFolder(data.fingerprint)
   const sample = Math.floor(((draw * 0.381966) % 1) * data.samples)
   const names = { ...labelNamesOf(data), groups: data.groups.map(({ name }) => name) }

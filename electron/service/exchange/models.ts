@@ -3,7 +3,7 @@ import type { modelCalls } from '#shared/api/model-calls'
 import type { HandlersOf } from '#shared/api/transport'
 import type { ServiceContext } from '../context'
 import { exportRun, planExport } from './export'
-import { predictWith, taskOfModel } from './predict'
+import { modelFor, predictWith, taskOfModel } from './predict'
 import { shippingFor, type Shipping } from './shipping'
 
 export function modelHandlers(context: ServiceContext): HandlersOf<typeof modelCalls> {
@@ -16,6 +16,10 @@ export function modelHandlers(context: ServiceContext): HandlersOf<typeof modelC
       return null
     },
     readModelTask: (request, { signal }) => taskOfModel(shipping(signal), request),
+    describeModel(request, { signal }) {
+      const { task, data } = modelFor(shipping(signal), request).target.settings
+      return { task, data }
+    },
     predict: (request, { signal }) => predictWith(shipping(signal), request),
   }
 }

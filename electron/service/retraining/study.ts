@@ -11,7 +11,7 @@ import { leadingUnits } from '#shared/scores/units'
 import { specOf } from '#shared/tasks/index'
 import { readLabelling, type Labelling } from '../../datasets/cache'
 import { readSampleIndex } from '../../datasets/labels/targets'
-import { listDatasets } from '../../store/tables/datasets'
+import { findByFingerprint } from '../../store/tables/datasets'
 import { readFolds, type StoredFold } from '../../store/tables/folds'
 import { readRecord } from '../../store/tables/records'
 import { readSummary } from '../../store/tables/runs'
@@ -83,9 +83,7 @@ async function reopen(
   })
   if (opened?.fingerprint === known.fingerprint) return opened
 
-  const entry = listDatasets(workspace.db).find(
-    ({ fingerprint }) => fingerprint === (known.unfiltered ?? known.fingerprint),
-  )
+  const entry = findByFingerprint(workspace.db, known.unfiltered ?? known.fingerprint)
   if (!entry) {
     const fault = `${path} is not as this run read it, and new folds need to know which of its samples are related.`
     throw new InputError(`${fault} Point to the original with --${part}.`, {

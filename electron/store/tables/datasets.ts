@@ -26,6 +26,12 @@ export const findDataset = (db: Db, source: string, stamp: string): DatasetEntry
     .map(toEntry)
     .at(0)
 
+/** How long an entry that is not listed is certain to stay: for a glance, and for work such as the start of a sweep. */
+export const NEEDED_MS = { glance: 10_000, work: 24 * 3_600_000 }
+/** After that, the latest few ways of reading each path stay a while longer, for the Start that may follow. */
+const SPARE = { perPath: 3, ms: 3_600_000 }
+
+/** A new entry is not listed. One that was listed stays so. */
 export function saveDataset(
   db: Db,
   source: string,
@@ -34,13 +40,26 @@ export function saveDataset(
   { names, relations }: Origins,
 ): DatasetEntry {
   const rows = db.all<DatasetRow>(
-    `INSERT INTO dataset (source, stamp, fingerprint, info) VALUES (?, ?, ?, ?)
-     ON CONFLICT (source) DO UPDATE SET stamp = excluded.stamp, fingerprint = excluded.fingerprint, info = excluded.info
+    `INSERT INTO dataset (source, stamp, fingerprint, info, needed_until) VALUES (?, ?, ?, ?, ?)
+     ON CONFLICT (source) DO UPDATE SET stamp = excluded.stamp, fingerprint = excluded.fingerprint, info = excluded.info,
+       needed_until = max(needed_until, excluded.needed_until)
      RETURNING id, info`,
-    ...[source, stamp, info.fingerprint, JSON.stringify(info)],
+    ...[source, stamp, info.fingerprint, JSON.stringify(info), Date.now() + NEEDED_MS.glance],
   )
   db.run('INSERT OR REPLACE INTO origins VALUES (?, ?, ?)', rows[0].id, bytesOf(relations), names)
   return toEntry(rows[0])
+}
+
+/** Writes only if half of that time is missing, since every write has the window ask for its lists again. */
+export function keepDataset(db: Db, id: number, milliseconds: number): void {
+  const now = Date.now()
+  const due = db.all('SELECT 1 FROM dataset WHERE id = ? AND needed_until < ?', id, now + milliseconds / 2)
+  if (due.length === 0) return
+  db.run('UPDATE dataset SET needed_until = max(needed_until, ?) WHERE id = ?', now + milliseconds, id)
+}
+
+export function addToList(db: Db, id: number): void {
+  db.run('UPDATE dataset SET needed_until = NULL WHERE id = ?', id)
 }
 
 function readOrigins<Value>(db: Db, id: number, column: 'relations' | 'names'): Value {
@@ -69,10 +88,14 @@ export const findUnaligned = (db: Db, fingerprint: string): string | undefined =
     )
     .at(0)?.unaligned ?? undefined
 
+const OF_FILES = `SELECT id, info FROM dataset WHERE json_valid(info) AND NOT ${IS_DERIVED}`
+
 export const listDatasets = (db: Db): DatasetEntry[] =>
-  db
-    .all<DatasetRow>(`SELECT id, info FROM dataset WHERE json_valid(info) AND NOT ${IS_DERIVED} ORDER BY id DESC`)
-    .map(toEntry)
+  db.all<DatasetRow>(`${OF_FILES} AND needed_until IS NULL ORDER BY id DESC`).map(toEntry)
+
+/** Listed or not. */
+export const findByFingerprint = (db: Db, fingerprint: string): DatasetEntry | undefined =>
+  db.all<DatasetRow>(`${OF_FILES} AND fingerprint = ? ORDER BY id DESC LIMIT 1`, fingerprint).map(toEntry).at(0)
 
 export function readDataset(db: Db, id: number): DatasetEntry {
   const row = db.all<DatasetRow>('SELECT id, info FROM dataset WHERE id = ?', id).at(0)
@@ -90,6 +113,16 @@ const OF_RUNS = `SELECT data_fingerprint FROM run_record UNION SELECT test_finge
 /** Derived datasets are not listed, so nobody could remove them. */
 export function deleteUnusedFiltered(db: Db): void {
   db.run(`DELETE FROM dataset WHERE ${IS_DERIVED} AND (fingerprint IN (${OF_RUNS})) IS NOT TRUE`)
+}
+
+/** The entries that are not listed, that no run uses, and that nothing is likely to ask for again. */
+export function staleDatasets(db: Db): number[] {
+  const now = Date.now()
+  const sql = `SELECT id FROM (
+      SELECT id, needed_until, row_number() OVER (PARTITION BY ${inSource('path')} ORDER BY needed_until DESC, id DESC) AS place
+      FROM dataset WHERE needed_until IS NOT NULL AND (fingerprint IN (${OF_RUNS})) IS NOT TRUE
+    ) WHERE needed_until < iif(place > ?, ?, ?)`
+  return db.all<{ id: number }>(sql, SPARE.perPath, now, now - SPARE.ms).map(({ id }) => id)
 }
 
 /** Before a copy is put in place. Only a folder that has been entered is ever removed. */

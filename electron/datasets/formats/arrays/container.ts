@@ -74,6 +74,7 @@ export function containerFormat(
   const format: Format = {
     ...own,
     family: 'arrays',
+    settings: ['array', 'axes', 'label', 'group', 'pick', 'window'],
     read,
     // A lone file is not looked into, since that could mean unpacking it twice.
     recognise({ path, isFolder, source }) {

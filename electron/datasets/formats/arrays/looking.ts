@@ -1,7 +1,7 @@
 // A quick look into a file of named arrays, which is taken at each plan.
-import { basename, dirname, extname, resolve } from 'node:path'
+import { basename, dirname, extname } from 'node:path'
 import { InputError } from '#shared/errors'
-import { expandHome, statOf } from '../../../files/disk'
+import { absolutePath, statOf } from '../../../files/disk'
 import type { FilteredSource } from '../reader'
 import { catalogue } from './choosing/catalogue'
 import { continuityOf, isLongMatrix } from './choosing/continuous'
@@ -44,7 +44,7 @@ export function withContents<Value>(
   return using(open(path, scratch, mostSkipped), (root) => use({ path, nodes: catalogue(root), isNumpy }))
 }
 
-export const isLonePath = (path: string, source: FilteredSource): boolean => path === resolve(expandHome(source.path))
+export const isLonePath = (path: string, source: FilteredSource): boolean => path === absolutePath(source.path)
 
 const remembered = new Map<string, unknown>()
 

@@ -35,6 +35,7 @@ export const npyFolderFormat: Format = {
   name: '.npy folder',
   extensions: [],
   description: 'a folder with signals.npy and labels.npy',
+  settings: ['pick'],
   folderFiles: PARTS.map((part) => `${part}.npy`),
   recognise({ path, isFolder }) {
     const parts = isFolder ? Object.values(locate(path)) : []

@@ -1,7 +1,7 @@
 // The files of a dataset that has many: from a manifest, from folders, or one recording alone.
-import { basename, resolve } from 'node:path'
+import { basename } from 'node:path'
 import { InputError } from '#shared/errors'
-import { expandHome } from '../../../files/disk'
+import { absolutePath } from '../../../files/disk'
 import { TABLE_EXTENSIONS } from '../../../files/table'
 import { studyEvents } from '../bids/events'
 import { sidecarFinder } from '../bids/sidecars'
@@ -51,8 +51,7 @@ function listRecording(probe: Probe): Listing | undefined {
   const areEpochsOfStudy =
     format.readTrials !== undefined && !source.literal && sidecarFinder()(path)?.channels !== undefined
   if (source.window === undefined && !isAlwaysRecording(format) && !areEpochsOfStudy) return undefined
-  const annotations =
-    source.annotations === undefined ? besideFinder(formats)(path) : resolve(expandHome(source.annotations))
+  const annotations = source.annotations === undefined ? besideFinder(formats)(path) : absolutePath(source.annotations)
   return {
     entries: [{ path, format, name: basename(path), annotations: annotationFile(formats, annotations) }],
     others: [],

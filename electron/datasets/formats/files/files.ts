@@ -1,7 +1,7 @@
 // A dataset of files, each one sample or one recording.
 import { basename } from 'node:path'
 import { listSome, plural, quote } from '#shared/format'
-import type { Warning } from '#shared/samples/dataset'
+import type { ReadOption, Warning } from '#shared/samples/dataset'
 import type { Cell } from '../../attributes/cell'
 import { participantReader, participantsFile } from '../../attributes/participants'
 import { refuseUnlabelledNames } from '../../roles/name-labels'
@@ -9,7 +9,7 @@ import type { PathRoles } from '../../roles/paths'
 import { recordingName } from '../bids/names'
 import { filesOf } from '../bids/sidecars'
 import { readStudy } from '../bids/study'
-import type { Format } from '../format'
+import { formatByExtension, settingsOf, type Format, type Probe } from '../format'
 import { FILE_FOR_EACH_SAMPLE, mayLackLabels, type Findings, type RawSample, type Source } from '../reader'
 import { withUsualChannels } from '../recordings/wfdb/usual-channels'
 import { whyUnreadAmong } from '../unread'
@@ -113,6 +113,16 @@ function* readFiles(
   findings.notes.push(...study.notes())
 }
 
+function settingsFor({ entries, manifest }: Listing, { formats, source, isFolder }: Probe): ReadOption[] {
+  const ofMembers = [...new Set(entries.map(({ format }) => format))].flatMap((format) => settingsOf(format, source))
+  const ofManifest = (manifest && formatByExtension(formats, manifest)?.settings) || []
+  const settings = new Set<ReadOption>(['label', 'subject', 'pick', ...ofMembers, ...ofManifest])
+  if (!manifest) settings.add(isFolder ? 'files' : 'annotations')
+  // It is for a table with a sample in each row.
+  settings.delete('channels')
+  return [...settings]
+}
+
 export const filesFormat: Format = {
   name: 'recordings and folders of files',
   extensions: [],
@@ -137,6 +147,7 @@ export const filesFormat: Format = {
     ]
     return {
       files: [...new Set(files)].filter((file) => file !== undefined),
+      settings: settingsFor(listing, probe),
       read: (source, findings) => readFiles(listing, participants, source, findings),
     }
   },

@@ -24,6 +24,7 @@ const pictureFormat: Format = {
   name: 'pictures',
   extensions: PICTURE_EXTENSIONS,
   family: 'pictures',
+  settings: ['imageSize'],
   read: (source, findings) => readAlone(source, findings, decodeSample),
   readSample,
   survey: surveyPictures,

@@ -1,5 +1,6 @@
 // Tables, whose rows may be samples, or points in time of many samples or of one recording.
 import { basename } from 'node:path'
+import type { ReadOption } from '#shared/samples/dataset'
 import {
   DELIMITED_EXTENSIONS,
   EXCEL_EXTENSIONS,
@@ -80,7 +81,12 @@ interface TableKind {
   /** Its name in the long form. */
   longName?: string
   labelWithoutHeader?: number
+  /** Besides those of all tables. */
+  settings?: ReadOption[]
 }
+
+const OF_TABLES = ['label', 'group', 'ignore', 'channels', 'layout'] as const
+const OF_TEXT: ReadOption[] = ['header', 'decimal']
 
 function readTable(head: Head, source: Source, findings: Findings, kind: TableKind): Iterable<RawSample> {
   if (source.sheet !== undefined && !hasExtension(head.path, EXCEL_EXTENSIONS)) {
@@ -107,6 +113,7 @@ function tableFormat(kind: TableKind): Format {
   return {
     name,
     extensions,
+    settings: [...OF_TABLES, ...(kind.settings ?? [])],
     recognise: (probe) =>
       probe.isFolder || !hasExtension(probe.path, extensions)
         ? undefined
@@ -123,12 +130,18 @@ function tableFormat(kind: TableKind): Format {
 
 const [CSV, ...OTHERS] = DELIMITED_EXTENSIONS
 
-export const csvFormat = tableFormat({ name: 'CSV', extensions: [CSV] })
+export const csvFormat = tableFormat({ name: 'CSV', extensions: [CSV], settings: OF_TEXT })
 
 /** The UCR archive's files have no header, and the label first. */
-export const ucrFormat = tableFormat({ name: 'UCR text', extensions: OTHERS, longName: 'CSV', labelWithoutHeader: 1 })
+export const ucrFormat = tableFormat({
+  name: 'UCR text',
+  extensions: OTHERS,
+  longName: 'CSV',
+  labelWithoutHeader: 1,
+  settings: OF_TEXT,
+})
 
-export const excelFormat = tableFormat({ name: 'Excel', extensions: EXCEL_EXTENSIONS })
+export const excelFormat = tableFormat({ name: 'Excel', extensions: EXCEL_EXTENSIONS, settings: [...OF_TEXT, 'sheet'] })
 
 const PARQUET = { name: 'Parquet', extensions: PARQUET_EXTENSIONS }
 
@@ -138,6 +151,7 @@ export const parquetPartsFormat: Format = {
   name: 'Parquet in parts',
   extensions: [],
   description: 'a folder with the parts of one Parquet table',
+  settings: [...OF_TABLES, 'window'],
   recognise({ path, isFolder, source }) {
     // With a window, each file is a recording.
     const parts = isFolder && source.window === undefined ? partsIn(path) : undefined

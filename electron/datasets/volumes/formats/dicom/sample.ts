@@ -56,6 +56,7 @@ export const dicomPictureFormat: Format = {
   name: 'DICOM images',
   extensions: DICOM_EXTENSIONS,
   family: 'pictures',
+  settings: ['imageSize'],
   isOwnFile: isDicomFile,
   namesSubject,
   recognise: ({ path, isFolder }) => (!isFolder && isDicomFile(path) ? { files: [path] } : undefined),
