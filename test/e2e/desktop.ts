@@ -49,15 +49,15 @@ export const menuItem = (app, label) =>
     return item.accelerator
   }, label)
 
-/** A real file, as the system hands it over. */
-export async function drop(page, path, { x, y }) {
+/** A real file or several, as the system hands them over. */
+export async function drop(page, paths, { x, y }) {
   const session = await page.context().newCDPSession(page)
   for (const type of ['dragEnter', 'dragOver', 'drop']) {
     await session.send('Input.dispatchDragEvent', {
       type,
       x,
       y,
-      data: { items: [], files: [path], dragOperationsMask: 1 },
+      data: { items: [], files: [paths].flat(), dragOperationsMask: 1 },
     })
   }
 }
