@@ -1,4 +1,4 @@
-// `npm run tour [-- FOLDER]`: every task and view on the real datasets, light and dark, with axe and a screenshot of each.
+// `npm run tour [-- FOLDER]`: every task and view on the real datasets, light and dark, with axe, a round of Tab and a screenshot of each.
 import { mkdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { expect } from '@playwright/test'
@@ -6,6 +6,7 @@ import { ended, withApp } from '../bench/harness'
 import { errorsOf, goTo } from '../e2e/flow'
 import { violationsOn } from '../support/axe'
 import { multilabelTable } from '../support/data'
+import { keyboardFaultsOn } from '../support/keyboard'
 import { DATA, ROOT } from '../support/setting'
 import { report } from '../support/targets'
 import { tourFormats } from './formats'
@@ -27,6 +28,7 @@ await withApp(async (app) => {
   const { api, page, answerDialogWith } = app
   const errors = errorsOf(page)
   const faults = []
+  const outOfReach = []
   const seen = []
   const press = (name) => page.getByRole('button', { name }).first().click()
   const open = (hash) => page.evaluate((own) => (location.hash = own), hash)
@@ -42,6 +44,7 @@ await withApp(async (app) => {
         path: join(FOLDER, `${String(seen.length).padStart(2, '0')}-${name}-${colorScheme}.png`),
       })
     }
+    for (const fault of await keyboardFaultsOn(page)) outOfReach.push(`${name}: ${fault}`)
   }
   async function dialog(name, button) {
     await press(button)
@@ -56,7 +59,7 @@ await withApp(async (app) => {
     }
   }
 
-  await page.setViewportSize({ width: 1280, height: 900 })
+  await page.setViewportSize({ width: 1280, height: 760 })
   await look('empty')
   await press('Try the synthetic example')
   await press(/^Start$/)
@@ -120,16 +123,28 @@ await withApp(async (app) => {
   await tourStudies(app, { press, open, look, dialog })
   await tourFormats(app, { press, look })
   await api.deleteRun({ id })
-  for (const view of ['runs', 'sweeps', 'datasets', 'trash', 'system']) {
+  for (const view of [
+    'runs',
+    'sweeps',
+    'datasets',
+    'trash',
+    'predict',
+    'manual',
+    'manual/first-run',
+    'manual/reference/settings',
+    'manual?search=leak',
+    'system',
+  ]) {
     await open(`/${view}`)
-    await look(view)
+    await look(view.replace(/\W+/g, '-'))
   }
 
   await press('Run the self-test')
   await page.getByRole('cell', { name: 'fcn' }).waitFor()
   await look('self-test')
 
-  for (const line of [...faults, ...errors]) console.log(`        ${line}`)
+  for (const line of [...faults, ...outOfReach, ...errors]) console.log(`        ${line}`)
   report(`axe on ${seen.length} views, light and dark`, `${faults.length} findings`, 'none', faults.length === 0)
+  report('controls that the keyboard cannot reach', String(outOfReach.length), 'none', outOfReach.length === 0)
   report('errors in the page', String(errors.length), 'none', errors.length === 0)
 })
