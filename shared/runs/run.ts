@@ -46,6 +46,8 @@ export interface RunSummary extends Caveats, ByUnit {
   kind: RunKind
   name: string
   status: Status
+  /** It has its place in the queue, but the process that owned it has ended. People are shown `stateOf`. */
+  isHeld: boolean
   model: string
   dataset: string
   tags: string[]
