@@ -1,0 +1,63 @@
+// What is wrong with an experiment, setting by setting, in the words of the form.
+import { InputError } from '#shared/errors'
+import { parseExperiment } from '#shared/experiment/parse'
+import { SETTINGS, valueAt, type Draft } from '#shared/experiment/settings'
+import { parseSweep } from '#shared/sweep/trials'
+
+export interface Problem {
+  /** Of the field to mend, as `train.lr` or `sweep.vary.train.lr`. It may be of no field, as that of an unknown setting is. */
+  key: string
+  message: string
+}
+
+const TITLES = new Map([
+  ...SETTINGS.map(({ key, title }) => [key, title] as const),
+  ['sweep.trials', 'Trials'],
+  ['sweep.metric', 'Rank by'],
+])
+
+/** The user's own text is in quotes, and is matched only to be passed over. */
+const QUOTED_OR_KEY = /"(?:[^"\\]|\\.)*"|(?<![\w./\\-])[a-z]\w*(?:\.[a-z]\w*)+(?![\w/\\-])/gi
+
+const withoutSweep = (key: string): string => key.replace(/^sweep\.vary\./, '')
+export const titleOfKey = (key: string): string | undefined => TITLES.get(withoutSweep(key))
+
+/** With the fields' titles in place of the keys of an experiment file. */
+export const inFormWords = (message: string): string =>
+  message
+    .replace(/^[a-z]+(?= must | is | cannot )/, (key) => titleOfKey(key) ?? key)
+    .replace(QUOTED_OR_KEY, (key, at: number) => {
+      const title = titleOfKey(key)
+      if (title === undefined) return key
+      return at === 0 ? title : `“${title}”`
+    })
+
+/** The field that an item of a list, or the end of a range, is typed into. */
+const fieldOf = (key: string): string =>
+  [...TITLES.keys()].flatMap((own) => [own, `sweep.vary.${own}`]).find((own) => `${key}.`.startsWith(`${own}.`)) ?? key
+
+export const checkDraft = (draft: Draft, locate: (key: string) => string): unknown =>
+  draft.sweep === undefined ? parseExperiment(draft, locate) : parseSweep(draft, locate)
+
+/** One for each field at most. */
+export function problemsIn(draft: Draft): Problem[] {
+  try {
+    // Each line of a refusal starts with where its setting was written, which in a form is its field.
+    checkDraft(draft, (key) => `${JSON.stringify(key)}\t`)
+    return []
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error
+    const problems = error.message.split('\n').map((line) => {
+      const [message, key = '""'] = line.split('\t').toReversed()
+      return { key: fieldOf(JSON.parse(key) as string), message: inFormWords(message) }
+    })
+    return problems.filter(({ key }, index) => problems.findIndex((other) => other.key === key) === index)
+  }
+}
+
+/** A refusal that needed the data, such as of more folds than subjects, is of the first given setting that it names. */
+export function problemFrom(message: string, draft: Draft): Problem {
+  const named = message.match(QUOTED_OR_KEY) ?? []
+  const key = named.find((own) => TITLES.has(own) && own !== 'data.path' && valueAt(draft, own) !== undefined)
+  return { key: key ?? '', message: inFormWords(message) }
+}
