@@ -298,9 +298,21 @@ function findFault(draft: unknown): { key: string; message: string } | undefined
 
 export const suitsTask = (draft: object, task: TaskName): boolean => !findFault({ ...draft, task })
 
+/** For a draft that names none: the one task for a kind of data, if a setting or the model is that task's alone. */
+export function taskImpliedBy(draft: object): TaskName | undefined {
+  const keys = Object.keys(CONDITIONS).filter((key) => isSet(draft, key))
+  const model = valueAt(draft, 'model.name')
+  const takers = [
+    ...keys.map((key) => TASK_NAMES.filter((task) => applies(key, { ...draft, task }))),
+    TASK_NAMES.filter((task) => specOf({ task }).models.some((own) => own === model)),
+  ]
+  const isAlone = (task: TaskName): boolean => tasksOn(specOf({ task }).dataset).length === 1
+  return takers.find((tasks) => tasks.length === 1 && isAlone(tasks[0]))?.[0]
+}
+
 /** Without a task, the settings must suit one of those that the data may choose. */
 export function refuseIdleSettings(draft: object, locate: (key: string) => string): void {
-  const fault = findFault(draft)
+  const fault = findFault({ ...draft, task: taskNamedIn(draft) ?? taskImpliedBy(draft) })
   const mayBeChosen = (task: TaskName): boolean => isUsualTask(task) && suitsTask(draft, task)
   if (fault && (isSet(draft, 'task') || !TASK_NAMES.some(mayBeChosen))) {
     throw new InputError(locate(fault.key) + fault.message)
@@ -333,11 +345,11 @@ export function taskFor(asked: object, dataset: DataTraits): TaskName {
 }
 
 /** For an experiment that names no task, if its settings keep it from the one for its labels. */
-export function whyNotUsualTask(asked: object, labels?: LabelKind): string | undefined {
-  const usual = defaultTaskFor(labels)
-  const fault = usual && findFault({ ...asked, task: usual })
+export function whyNotUsualTask(asked: object, dataset: DataTraits): string | undefined {
+  const [usual] = usualTasksFor(dataset)
+  const fault = taskNamedIn(asked) ? undefined : findFault({ ...asked, task: usual })
   return (
     fault &&
-    `These labels suit the task ${usual}, but the task is ${withTask(asked, labels).task}, because of a setting. ${fault.message}`
+    `These labels suit the task ${usual}, but the task is ${taskFor(asked, dataset)}, because of a setting. ${fault.message}`
   )
 }

@@ -6,6 +6,7 @@ import { BLENDED_MODELS, MEMBER_MODELS, MODES } from '../experiment/catalogue'
 import { whole } from '../experiment/fields'
 import { LENGTH_RULES } from '../experiment/reading'
 import { experimentSchema, type Experiment, type Settings } from '../experiment/schema'
+import type { Draft } from '../experiment/settings'
 import { LIMITS } from '../limits'
 import { conventionsSchema } from '../samples/conventions'
 import { WORD_RULES } from '../samples/conversations'
@@ -104,6 +105,8 @@ const trained = z.object({
       .refine(isSplitSettled)
       .refine(isModelSettled)
       .transform((settings) => settings as Settings),
+    /** What was asked for, before anything was worked out from the data or the machine. Runs of 0.1.0 lack it. */
+    chosen: experimentSchema.transform((experiment): Draft => experiment).optional(),
     /** Of a network. */
     parameters: count.nullable(),
     warmStart: z

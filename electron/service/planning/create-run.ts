@@ -107,6 +107,7 @@ export function recordOf(prepared: Prepared): RunRecord {
   })
   return {
     settings,
+    chosen: prepared.chosen,
     data: scoredRecordOf(data),
     test: test && scoredRecordOf(test),
     classes,

@@ -25,6 +25,7 @@ import type { Workspace } from '../../store/workspace'
 import { rolesOf } from '../results/predictions'
 import { describeRun } from '../results/results'
 import { refreshTotals } from '../results/totals'
+import { withSettings } from './choices'
 import { createRuns } from './create-run'
 import { copyFolds, lastingWarnings, planOf } from './rerun'
 
@@ -116,7 +117,11 @@ export async function extractMember(
 
   const { runtime, rerunOf, scoredLimits, pooled, ...earlier } = readRecord(db, from)
   const settings = settingsOf(run, name)
-  const record = { ...earlier, settings, warnings: lastingWarnings(earlier), memberOf: { run: from, name, stamp } }
+  const record = {
+    ...withSettings(earlier, settings),
+    warnings: lastingWarnings(earlier),
+    memberOf: { run: from, name, stamp },
+  }
   const folds = readFolds(db, from)
   const seconds = folds.map(({ result }) => result?.members?.find((member) => member.name === name)?.seconds ?? 0)
   let results: FoldResult[] = []

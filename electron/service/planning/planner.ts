@@ -1,6 +1,6 @@
 // From an experiment to its folds, with everything that the user should know before launch.
 import { InputError } from '#shared/errors'
-import { needsValidation, refuseIdleSettings, whyNotUsualTask, withTask } from '#shared/experiment/applies'
+import { needsValidation, refuseIdleSettings, taskFor, whyNotUsualTask } from '#shared/experiment/applies'
 import { hasSlurmGpus } from '#shared/experiment/machine'
 import { isNetwork } from '#shared/experiment/network'
 import type { Experiment } from '#shared/experiment/schema'
@@ -29,6 +29,8 @@ import { planWarmStart, type WarmStart } from './warm-start'
 
 export interface Prepared {
   plan: Plan
+  /** The experiment as it was given. Absent if that came from another run's settled values. */
+  chosen?: Experiment
   splits: FoldSplit[]
   data: OpenDataset
   test: OpenDataset | null
@@ -85,7 +87,7 @@ export async function prepare(
   const codeFile = given.code === undefined ? null : readCodeFile(workspace, given.code)
   const defines = codeFile ? (await describeCode(host, codeFile)).defines : []
   const { data, target, settled, ...opened } = await openDatasets(context, given, isOnlyPlan)
-  const experiment = withTask(given, data.labelKind)
+  const experiment = { ...given, task: taskFor(given, data) }
   // A trial of a sweep takes the task of the first, which its own settings may not suit.
   refuseIdleSettings(experiment, () => '')
   const service = taskServices[experiment.task]
@@ -94,7 +96,7 @@ export async function prepare(
   const cards = experiment.runtime.backend === 'webgpu' ? [] : await devices.cardsFor(experiment)
 
   const machine = { isNative: Boolean(devices.native?.installed), hasKernels: devices.hasKernels }
-  const overruled = given.task === undefined ? whyNotUsualTask(given, data.labelKind) : undefined
+  const overruled = whyNotUsualTask(given, data)
   const division = await planDivision(context.library, experiment, data, test).catch((error: unknown) => {
     throw overruled && error instanceof InputError ? error.prefixed(`${overruled} `) : error
   })
@@ -182,6 +184,7 @@ export async function prepare(
   const chance = service.chance?.(planning, sizes)
   return {
     plan,
+    chosen: given,
     splits,
     data,
     test,

@@ -18,6 +18,7 @@ import { findDataAgain } from '../data/find-data'
 import { modelOf } from '../results/diagnostics'
 import { checkRunFiles } from '../running/check-run'
 import { differences } from '../running/resume'
+import { withSettings } from './choices'
 import { insertQueued, type NewRun } from './create-run'
 import { largestPartOf } from './folds'
 import { codeOfRun, refuseUntrusted } from './own-code'
@@ -112,7 +113,7 @@ export async function prepareRerun(context: ServiceContext, request: Parsed<'rer
         workspace,
         id,
         name,
-        { ...earlier, settings, warnings, rerunOf: original },
+        { ...withSettings(earlier, settings), warnings, rerunOf: original },
         runtime,
         folds.map(planOf),
       )

@@ -18,6 +18,7 @@ import * as runs from '../../store/tables/runs'
 import type { ServiceContext } from '../context'
 import { findDataAgain } from '../data/find-data'
 import { placeAgain, withThreadsOf } from '../planning/backend'
+import { withSettings } from '../planning/choices'
 import { checkStepLimit, largestPartOf } from '../planning/folds'
 import { codeOfRun, refuseUntrusted } from '../planning/own-code'
 import { planRuntime } from '../planning/resources'
@@ -137,7 +138,7 @@ export async function prepareResume(
       const kept = record.warnings.filter(({ code }) => !isChanged || !LIMIT_WARNINGS.includes(code))
       const replacesScores = isChanged && folds.some(({ result }) => result)
       const scoredLimits = record.scoredLimits ?? (replacesScores ? pick(record.settings.train, LIMITS) : undefined)
-      saveRecord(db, id, { ...record, settings, warnings: kept, scoredLimits })
+      saveRecord(db, id, { ...withSettings(record, settings), warnings: kept, scoredLimits })
       saveRuntime(db, id, runtime.backend === before.backend ? { ...runtime, forms: before.forms } : runtime)
       for (const fold of folds) requeueFold(db, id, fold.index, checkStepLimit(totalStepsOf(fold.sizes, settings)))
       runs.claimRun(db, id, workspace.owners.self)

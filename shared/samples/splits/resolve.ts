@@ -26,7 +26,7 @@ type Facts = Pick<
   hasFixedTest?: boolean
 }
 
-const DEFAULT_FOLDS = 5
+export const DEFAULT_FOLDS = 5
 
 function foldsOfUnits({ by, folds }: Asked, units: Int32Array | null, usable: readonly number[]): number {
   const count = units ? countOf(usable, units) : 0
@@ -96,7 +96,7 @@ interface SplitHabits {
   mayBeFew: boolean
 }
 
-const HABITS: Record<DatasetKind, SplitHabits> = {
+export const HABITS: Record<DatasetKind, SplitHabits> = {
   signals: { method: () => 'stratified', mayBeFew: false },
   // The patches of one volume are never divided between training and scoring.
   volumes: { method: (samples) => (samples === 1 ? 'none' : 'stratified'), mayBeFew: true },
