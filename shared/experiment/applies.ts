@@ -4,7 +4,6 @@ import { keysOf } from '../arrays'
 import { InputError } from '../errors'
 import { isRunId } from '../runs/run-id'
 import { datasetKindOf, type DatasetInfo } from '../samples/dataset'
-import type { LabelKind } from '../samples/kinds'
 import { metricsFor, type MetricName, type Scoring } from '../scores/metrics'
 import {
   defaultTaskFor,
@@ -317,16 +316,6 @@ export function refuseIdleSettings(draft: object, locate: (key: string) => strin
   if (fault && (isSet(draft, 'task') || !TASK_NAMES.some(mayBeChosen))) {
     throw new InputError(locate(fault.key) + fault.message)
   }
-}
-
-/** An experiment that names no task gets the one for its labels, unless its settings only suit another. */
-export function withTask<Asked extends { task?: TaskName }>(
-  asked: Asked,
-  labels?: LabelKind,
-): Asked & { task: TaskName } {
-  const usual = TASK_NAMES.filter((task) => specOf({ task }).defaultFor !== undefined)
-  const suited = [defaultTaskFor(labels), ...usual].find((task) => task && suitsTask(asked, task))
-  return { ...asked, task: asked.task ?? suited ?? taskOfDraft(asked) }
 }
 
 export type DataTraits = Pick<DatasetInfo, 'volumes' | 'conversations' | 'labelKind'>

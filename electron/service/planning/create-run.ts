@@ -25,7 +25,7 @@ import { joinQueue } from '../../store/tables/queue'
 import { insertRun } from '../../store/tables/records'
 import { isTaken } from '../../store/tables/runs'
 import type { Workspace } from '../../store/workspace'
-import type { OpenDataset } from '../data/open-data'
+import { listDatasetsOf, type OpenDataset } from '../data/open-data'
 import { clearRunFolder } from '../workspace/leftovers'
 import type { Prepared } from './planner'
 import { copyStartingWeights } from './warm-start'
@@ -130,6 +130,7 @@ export function runFrom(workspace: Workspace, prepared: Prepared): NewRun {
     writeFiles: (id) => writeRunFiles(workspace, id, prepared),
     insertRows(id) {
       insertQueued(workspace, id, settings.name, record, runtime, folds)
+      listDatasetsOf(workspace, prepared)
       if (notes.length > 0) addLogEntry(workspace.db, id, null, 'info', notes.join(' '))
     },
   }

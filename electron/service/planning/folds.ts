@@ -1,5 +1,4 @@
 // The folds of a plan: how the samples are divided, and what each fold then comes to.
-import { resolve } from 'node:path'
 import { tally } from '#shared/arrays'
 import { InputError, lookUp } from '#shared/errors'
 import type { Settings, TaskExperiment } from '#shared/experiment/schema'
@@ -13,7 +12,7 @@ import { splitWarnings } from '#shared/samples/splits/warnings'
 import { epochSize, totalStepsOf, type FoldSizes } from '#shared/scheduling/work'
 import { hasClasses, specOf } from '#shared/tasks/index'
 import { readSplitFile } from '../../datasets/split-file'
-import { bytesOf, sha256Of } from '../../files/disk'
+import { absolutePath, bytesOf, sha256Of } from '../../files/disk'
 import { MOST_STEP } from '../../files/points'
 import { columnWarnings } from '../attributes/plan-warnings'
 import type { Library } from '../data/library'
@@ -117,7 +116,7 @@ export async function planDivision(
   const { learns } = specOf(experiment)
   const ignoresLabels = learns === 'nothing'
   const data = { ...balanced, index: { ...balanced.index, ignoresLabels, areGroupsFiles: given.areGroupsFiles } }
-  const file = experiment.split.file && resolve(experiment.split.file)
+  const file = experiment.split.file && absolutePath(experiment.split.file)
   const fromFile = file ? readSplitFile(file, data.samples) : undefined
   const { usable, warnings }: Usable = test ? await usableBeside(library, experiment, data, test) : { warnings: [] }
 

@@ -1,6 +1,6 @@
 // The user's own code, as far as the service deals with it: it reads, copies and trusts the text, and never runs it.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
-import { basename, join, resolve } from 'node:path'
+import { basename, join } from 'node:path'
 import type { Parsed, Result } from '#shared/api/contract'
 import type { Described, DescribeJob } from '#shared/api/trainer'
 import type { TrainerCommand } from '#shared/api/trainer-commands'
@@ -8,7 +8,7 @@ import { InputError } from '#shared/errors'
 import { LIMITS } from '#shared/limits'
 import { untrustedMessage, type CodeFile } from '#shared/runs/code'
 import type { RunRecord } from '#shared/runs/record'
-import { expandHome, sha256Of } from '../../files/disk'
+import { absolutePath, sha256Of } from '../../files/disk'
 import { readText } from '../../files/text'
 import { ask } from '../../process/launcher'
 import { readRecord } from '../../store/tables/records'
@@ -26,7 +26,7 @@ export function trustCode(workspace: Workspace, sha256: string): void {
 }
 
 export function readCodeFile(workspace: Workspace, given: string, name = basename(given)): CodeFile & { text: string } {
-  const path = resolve(expandHome(given))
+  const path = absolutePath(given)
   const text = readText(path, LIMITS.codeBytes, 'a file of code')
   const sha256 = sha256Of([text])
   return { path, name, text, sha256, isTrusted: existsSync(markOf(workspace, sha256)) }

@@ -1,5 +1,5 @@
 // Starting weights from another run or a file: where they are, and which of them fit.
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import { FOLD_FILES } from '#shared/api/trainer'
 import { range } from '#shared/arrays'
 import { InputError } from '#shared/errors'
@@ -11,7 +11,7 @@ import type { ModelDescription } from '#shared/runs/model'
 import type { Origin, WarmStartReport } from '#shared/runs/record'
 import { isRunId } from '#shared/runs/run-id'
 import type { Warning } from '#shared/samples/dataset'
-import { expandHome, sha256OfFile, writeWhole } from '../../files/disk'
+import { absolutePath, sha256OfFile, writeWhole } from '../../files/disk'
 import { encodeSafetensors, withSafetensors, type StoredTensor } from '../../files/safetensors'
 import { findFoldWith } from '../../store/tables/checkpoints'
 import { readFold } from '../../store/tables/folds'
@@ -41,7 +41,7 @@ const lineageOf = ({ db }: Workspace, origin: Origin): Origin[] => [
 function findSources(workspace: Workspace, { from, fold }: Asked, count: number): Source[][] {
   const { db } = workspace
   if (!isRunId(from)) {
-    const file = resolve(expandHome(from))
+    const file = absolutePath(from)
     withSafetensors(file, () => undefined)
     const origin = findFoldWith(db, sha256OfFile(file))
     return new Array<Source[]>(count).fill([{ file, origins: origin ? lineageOf(workspace, origin) : [] }])

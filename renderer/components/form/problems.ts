@@ -2,6 +2,7 @@
 import { InputError } from '#shared/errors'
 import { parseExperiment } from '#shared/experiment/parse'
 import { SETTINGS, valueAt, type Draft } from '#shared/experiment/settings'
+import { SWEEP_SETTINGS } from '#shared/sweep/options'
 import { parseSweep } from '#shared/sweep/trials'
 
 export interface Problem {
@@ -10,11 +11,7 @@ export interface Problem {
   message: string
 }
 
-const TITLES = new Map([
-  ...SETTINGS.map(({ key, title }) => [key, title] as const),
-  ['sweep.trials', 'Trials'],
-  ['sweep.metric', 'Rank by'],
-])
+const TITLES = new Map([...SETTINGS, ...SWEEP_SETTINGS].map(({ key, title }) => [key, title]))
 
 /** The user's own text is in quotes, and is matched only to be passed over. */
 const QUOTED_OR_KEY = /"(?:[^"\\]|\\.)*"|(?<![\w./\\-])[a-z]\w*(?:\.[a-z]\w*)+(?![\w/\\-])/gi
@@ -34,7 +31,9 @@ export const inFormWords = (message: string): string =>
 
 /** The field that an item of a list, or the end of a range, is typed into. */
 const fieldOf = (key: string): string =>
-  [...TITLES.keys()].flatMap((own) => [own, `sweep.vary.${own}`]).find((own) => `${key}.`.startsWith(`${own}.`)) ?? key
+  [...SETTINGS.map((own) => `sweep.vary.${own.key}`), ...TITLES.keys()].find((own) =>
+    `${key}.`.startsWith(`${own}.`),
+  ) ?? key
 
 export const checkDraft = (draft: Draft, locate: (key: string) => string): unknown =>
   draft.sweep === undefined ? parseExperiment(draft, locate) : parseSweep(draft, locate)
