@@ -6,6 +6,7 @@ import { pathSchema, whole } from '../experiment/fields'
 import { gpuList, runtime, slurm } from '../experiment/machine'
 import { parseExperiment } from '../experiment/parse'
 import { nameSchema } from '../experiment/schema'
+import type { Draft } from '../experiment/settings'
 import { limits } from '../experiment/training'
 import { explainCalls } from '../explain/calls'
 import { LIMITS } from '../limits'
@@ -70,6 +71,8 @@ export const contract = {
   startBaseline: returning<Run>().takes(run),
   startRun: returning<Run>().takesExperiment(),
   readRun: returning<AnyRun>().takes(run),
+  /** What the user chose for a run, without what was worked out: an experiment with the same seeds and folds. */
+  readChoices: returning<Draft>().takes(run),
   stopRun: returning<null>().takes(run),
   rerunRun: returning<Run>().takes(again),
   /** Starts one model on all the run's data, unless there is such a refit already, which it resumes if need be. */

@@ -19,6 +19,7 @@ import { packRun } from '../exchange/packing'
 import { sampleHandlers } from '../exchange/samples'
 import { explainHandlers } from '../explain/handlers'
 import { historyHandlers } from '../history/handlers'
+import { choicesOf } from '../planning/choices'
 import { extractMember } from '../planning/extract-member'
 import { readCode, trustCode } from '../planning/own-code'
 import { prepare } from '../planning/planner'
@@ -73,6 +74,7 @@ export function handlersFor(answering: Answering, call: CallContext): Omit<Handl
       return null
     },
     readRun: ({ id }) => describeAnyRun(db, id),
+    readChoices: ({ id }) => choicesOf(readRecord(db, known(id))),
     extractMember: (request) => extractMember(workspace, request),
     repairRun({ id }) {
       workspace.mustWrite(() => repairRun(workspace, id))
