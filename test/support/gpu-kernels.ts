@@ -1,5 +1,5 @@
 // The ops that our graphs may use on a GPU, by the file under TensorFlow's core/kernels that registers their GPU kernel.
-// Before adding one, read its kernel for atomic sums and for OpDeterminismRequired. docs/how-to/gpus.md has the findings.
+// Before adding one, read its kernel for atomic sums and for OpDeterminismRequired. docs/reference/backends.md has the findings.
 export const GPU_KERNELS = {
   'mlir_generated/':
     'Abs AddV2 Cast Elu Exp IsFinite Log Maximum Minimum Mul Neg RealDiv Relu Rsqrt Sigmoid Sign Sqrt SquaredDifference Sub Tanh ZerosLike',
