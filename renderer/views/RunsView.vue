@@ -16,7 +16,7 @@ import QueueNotice from '../components/queue/QueueNotice.vue'
 import { chooseDataset } from '../composables/draft'
 import { columnKeys, COLUMNS, columnsFor, listing, type Column } from '../composables/history'
 import { useQuery } from '../composables/useQuery'
-import { useVisibleFirst } from '../composables/visible-first'
+import { useVisibleFirst } from '../components/history/visible-first'
 
 const PAGE = 50
 /** The least that a row is high. */
