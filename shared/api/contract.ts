@@ -103,7 +103,8 @@ export const contract = {
     run.extend({ series, width: whole(2, 10_000), span, smoothing: z.number().min(0).max(0.5).optional() }),
   ),
   readCurvesCsv: returning<string>().takes(z.strictObject({ ids, series, span })),
-  readLog: returning<LogEntry[]>().takes(run),
+  /** The newest `most` entries, oldest first. */
+  readLog: returning<LogEntry[]>().takes(run.extend({ most: whole(1, 1_000_000).optional() })),
   /** CSV. With a fixed test set, `crossValidation` asks for the folds' own held-out parts instead. */
   readPredictions: returning<string>().takes(run.extend({ crossValidation: z.boolean().default(false) })),
 

@@ -88,7 +88,7 @@ export function handlersFor(answering: Answering, call: CallContext): Omit<Handl
     probeLayer: (request) => probeLayer(host, workspace, devices.native, request, call.signal),
     readCurves: (request) => readCurves(db, request),
     readCurvesCsv: (request) => curvesCsv(db, request),
-    readLog: ({ id }) => readLog(db, known(id)),
+    readLog: ({ id, most }) => readLog(db, known(id), most),
     readPredictions: (request) => predictionLines(workspace, request),
     planSweep: async (request) => (await prepareSweep(request, context, true)).plan,
     listSweeps: () => db.read(() => sweepIds(db).map((id) => summariseSweep(db, id))),
