@@ -42,7 +42,7 @@ watch(query.value, (sweep) => {
         >{{ trial.name }}: {{ trial.error }}</NoticeBox
       >
       <WarningList :warnings="sweep.warnings" />
-      <QueueNotice v-if="sweep.status === 'queued'" only-paused />
+      <QueueNotice v-if="sweep.status === 'queued' || sweep.isHeld" :only-paused="!sweep.isHeld" />
       <div class="overview">
         <section class="card stack" aria-label="Summary">
           <div v-if="isActive(sweep.status)">

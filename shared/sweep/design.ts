@@ -7,7 +7,7 @@ import { explain, parseWith } from '../experiment/problems'
 import { isDraft, SETTINGS, type Draft, type Setting } from '../experiment/settings'
 import { quote } from '../format'
 import { LIMITS } from '../limits'
-import { METRIC_NAMES } from '../scores/metrics'
+import { optionsSchema, USUAL_TRIALS } from './options'
 
 export type Locate = (key: string) => string
 
@@ -19,18 +19,9 @@ const rangeSchema = z.strictObject({
 })
 export type Range = z.output<typeof rangeSchema>
 
-const optionsSchema = z.strictObject({
-  method: z.enum(['grid', 'random']).default('grid'),
-  trials: whole(2, LIMITS.trials).optional(),
-  seed: whole(0, 2 ** 32 - 1).default(0),
-  metric: z.enum(METRIC_NAMES).default('accuracy'),
-  stopPoor: z.boolean().default(false),
-  vary: z.record(z.string(), z.unknown()),
-})
-
 export type Design = Omit<z.output<typeof optionsSchema>, 'vary'> & { vary: Record<string, unknown[] | Range> }
 
-export const USUAL_TRIALS = 10
+export { USUAL_TRIALS }
 const MOST_VARIED = 20
 
 /** Varying any of the others would change what is scored, or nothing. */

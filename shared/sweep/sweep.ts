@@ -8,7 +8,7 @@ import type { Design } from './design'
 
 export interface SweepSummary extends Pick<
   RunSummary,
-  'id' | 'name' | 'createdAt' | 'dataset' | 'progress' | 'timeLeft'
+  'id' | 'name' | 'createdAt' | 'dataset' | 'progress' | 'timeLeft' | 'isHeld'
 > {
   status: Status
   design: Design
@@ -20,7 +20,7 @@ export interface SweepSummary extends Pick<
 
 export interface Trial extends Pick<
   RunSummary,
-  'id' | 'name' | 'status' | 'progress' | 'foldCount' | 'finishedFolds' | 'summary' | 'error' | keyof Caveats
+  'id' | 'name' | 'status' | 'isHeld' | 'progress' | 'foldCount' | 'finishedFolds' | 'summary' | 'error' | keyof Caveats
 > {
   /** Of the varied settings; null where one is unset or does not apply. */
   values: Record<string, unknown>

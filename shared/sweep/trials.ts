@@ -8,6 +8,7 @@ import {
   metricsOfDraft,
   needsValidation,
   onlyWith,
+  taskImpliedBy,
   taskOfDraft,
 } from '../experiment/applies'
 import { USUAL } from '../experiment/defaults'
@@ -132,11 +133,21 @@ function fitToTask(design: Design, file: unknown, locate: Locate): void {
   }
 }
 
+/** Which settings a trial can use depends on the task, which is needed before the data has been read. */
+function withImpliedTask(file: Draft, { vary }: Design): Draft {
+  const withVaried = Object.entries(vary).reduce(
+    (draft, [key, values]) => withValue(draft, key, listed(key, values)[0]),
+    file,
+  )
+  return withValue(file, 'task', file.task ?? taskImpliedBy(withVaried))
+}
+
 /** Checks every trial. Combinations that come to the same experiment are run once. */
-export function parseSweep(file: unknown, locate: Locate = () => ''): SweepRequest {
-  const design = parseDesign(valueAt(file, 'sweep'), locate)
+export function parseSweep(given: unknown, locate: Locate = () => ''): SweepRequest {
+  const design = parseDesign(valueAt(given, 'sweep'), locate)
+  const file = withImpliedTask(given as Draft, design)
   fitToTask(design, file, locate)
-  const base = withValue(file as Draft, 'sweep', undefined)
+  const base = withValue(file, 'sweep', undefined)
   const isVaried = (key: string): boolean =>
     Object.keys(design.vary).some((varied) => `${key}.`.startsWith(`${varied}.`))
   const locateValue: Locate = (key) => locate(isVaried(key) ? `sweep.vary.${key}` : key)

@@ -91,13 +91,14 @@ export async function prepareSweep(
 
 export function summariseSweep(db: Db, id: string, trials: readonly RunSummary[] = trialsOf(db, id)): SweepSummary {
   const sweep = readSweep(db, id)
-  if (trials.length === 0) throw new InputError(`Every trial of sweep ${id} is in the trash.`)
+  if (trials.length === 0) throw new InputError(`Sweep ${id} is in the trash. Restore it first.`)
   const status = PRECEDENCE.find((state) => trials.some((trial) => trial.status === state)) ?? 'finished'
   const times = trials.flatMap((trial) => (isActive(trial.status) && trial.timeLeft ? trial.timeLeft : []))
   return {
     ...sweep,
     dataset: trials[0].dataset,
     status,
+    isHeld: !isActive(status) && trials.some(({ isHeld }) => isHeld),
     progress: mean(trials.map(({ progress }) => progress)),
     timeLeft: times.length > 0 ? times.reduce((a, b) => (b.seconds > a.seconds ? b : a)) : null,
     trialCount: trials.length,
@@ -154,6 +155,7 @@ export function describeSweep(db: Db, id: string): Sweep {
       ): Trial => ({
         ...caveatsOf(run),
         ...{ id, name, status, progress, foldCount, finishedFolds, summary, error },
+        isHeld: run.isHeld,
         values: valuesOf(record.settings, sweep.design),
         validation: summarise(folds.flatMap((fold) => fold.validationMetrics ?? []))[metric] ?? {
           mean: null,

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { formatSpread, plural } from '#shared/format'
+import { stateOf } from '#shared/runs/state'
 import { metricWords } from '#shared/scores/metrics'
 import { RANKING_NOTE, type Sweep } from '#shared/sweep/sweep'
 import LeakMark from '../base/LeakMark.vue'
@@ -36,7 +37,7 @@ const focused = defineModel<string | undefined>('focused', { required: true })
           <th scope="row">
             <RouterLink :to="`/runs/${trial.id}`">{{ trial.name }}</RouterLink>
           </th>
-          <td class="rank"><StatusBadge :status="trial.status" /></td>
+          <td class="rank"><StatusBadge :status="stateOf(trial)" /></td>
           <td class="lane hint">
             <ProgressBar
               v-if="trial.status === 'running'"

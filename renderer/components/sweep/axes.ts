@@ -1,6 +1,7 @@
 // The axes of a sweep's parallel coordinates. Heights run from 0 at the bottom to 1.
 import { valueToText } from '#shared/experiment/settings'
 import { formatMetric } from '#shared/format'
+import { byName } from '#shared/order'
 import { METRICS, metricWords } from '#shared/scores/metrics'
 import type { Sweep, Trial } from '#shared/sweep/sweep'
 import { formatShort } from '../../composables/display'
@@ -50,7 +51,7 @@ function settingAxis(key: string, { design, trials }: Sweep): ParallelAxis {
       ...values
         .filter((value) => typeof value !== 'number')
         .map(textOf)
-        .sort(),
+        .sort(byName),
       ...numbers.sort((a, b) => a - b).map(textOf),
     ]),
   ]

@@ -1,4 +1,4 @@
-// Two runs on the same subjects, whatever their folds or windows. docs/how-to/compare.md has the formulas.
+// Two runs on the same subjects, whatever their folds or windows. docs/methods/comparison.md has the formulas.
 import { mean, range, sampleSd } from '../../arrays'
 import { lookUp } from '../../errors'
 import { costOf, jackknife, partsOf } from '../jackknife'

@@ -1,4 +1,4 @@
-// What paired scores say about a true difference. docs/how-to/compare.md has the formulas.
+// What paired scores say about a true difference. docs/methods/comparison.md has the formulas.
 import { mean, sampleSd } from '../../arrays'
 import { tCdf, tQuantile } from './student'
 
