@@ -57,11 +57,12 @@ export function levelsOf({ bySubject, byRecording, pooled, intervals, chance }: 
   ]
 }
 
-export function describeIntervals({ resampled: { unit, count } }: Analysis): string {
-  const units =
-    unit === 'block' ? plural(count, 'set of related samples', 'sets of related samples') : plural(count, unit)
-  return `All folds are pooled. The 95% intervals resample the ${units}.`
-}
+/** As in "60 subjects". */
+export const describeResampled = ({ resampled: { unit, count } }: Analysis): string =>
+  unit === 'block' ? plural(count, 'set of related samples', 'sets of related samples') : plural(count, unit)
+
+export const describeIntervals = (analysis: Analysis): string =>
+  `All folds are pooled. The 95% intervals resample the ${describeResampled(analysis)}.`
 
 /** Empty unless the subjects are ranked well, and yet most of one class are decided wrongly. */
 export function thresholdAdvice({ score }: Scoring, analysis: Analysis): string {

@@ -1,5 +1,5 @@
 // A stored run as the API shows it.
-import { sum } from '#shared/arrays'
+import { keysOf, sum } from '#shared/arrays'
 import { InputError } from '#shared/errors'
 import { summariseMembers } from '#shared/members/results'
 import { describeLimits } from '#shared/runs/describe'
@@ -11,6 +11,7 @@ import { countOf, type Pooled, type Scores } from '#shared/scores/scores'
 import { expandTotals, metricsOf, poolRows } from '#shared/scores/scoring'
 import { codeOf } from '../../files/disk'
 import type { Db } from '../../store/database'
+import { readCheckpoints } from '../../store/tables/checkpoints'
 import { readFolds, type StoredFold, type StoredResult } from '../../store/tables/folds'
 import { readAnyRecord, readRecord } from '../../store/tables/records'
 import { isTaken, readSoundSummary, readWholeSummary } from '../../store/tables/runs'
@@ -98,6 +99,15 @@ function describeBlend(
   }
 }
 
+function withCheckpoints(db: Db, id: string, folds: readonly Fold[]): Fold[] {
+  const saved = readCheckpoints(db, id).filter(({ isAside }) => !isAside)
+  const having = {
+    last: new Set(saved.map(({ fold }) => fold)),
+    best: new Set(saved.filter(({ isBest }) => isBest).map(({ fold }) => fold)),
+  }
+  return folds.map((fold) => ({ ...fold, checkpoints: keysOf(having).filter((kind) => having[kind].has(fold.index)) }))
+}
+
 const withoutNames = ({ groupNames, ...dataset }: NonNullable<RunRecord['target']>): DataRecord => dataset
 
 function describeRows(db: Db, summary: RunSummary): AnyRun {
@@ -126,6 +136,7 @@ function describeRows(db: Db, summary: RunSummary): AnyRun {
     rerunOf: rerun,
     refit,
     ...scored,
+    folds: withCheckpoints(db, id, scored.folds),
     ...describeBlend(stored.record, folds, scored.folds),
     target: target ? withoutNames(target) : null,
     code: code ? { name: code.name, sha256: code.sha256, defines: code.defines } : null,

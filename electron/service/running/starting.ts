@@ -120,7 +120,8 @@ export function startingHandlers(context: ServiceContext, central: Central, sign
       await central.interruptOrphans(null)
       return launchOnce(
         () => findBaseline(workspace, id),
-        async () => runFrom(workspace, await prepare(baselineOf(workspace, id), context)),
+        // Its settings were settled for another run, so they are not the user's choices.
+        async () => runFrom(workspace, { ...(await prepare(baselineOf(workspace, id), context)), chosen: undefined }),
       )
     },
     rerunRun: async (request) => launchOne(await prepareRerun(context, request)),

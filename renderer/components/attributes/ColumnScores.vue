@@ -1,17 +1,25 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
+import { computed } from 'vue'
 import type { ColumnScores } from '#shared/attributes/scores'
 import { columnTable } from '#shared/attributes/table'
+import { shortenerFor } from '#shared/names'
 import type { Scoring } from '#shared/scores/metrics'
+import { useAddressText } from '../../composables/address'
 import NoticeBox from '../base/NoticeBox.vue'
 
 /** There is at least one column. */
 const { settings, columns } = defineProps<{ settings: Scoring; columns: readonly ColumnScores[] }>()
-const chosen = ref<string>()
+const chosen = useAddressText('column')
 const column = computed(
   () => columns.find(({ name }) => name === chosen.value) ?? columns.find((own) => own.predictsLabel) ?? columns[0],
 )
 const table = computed(() => columnTable(settings, column.value))
+const short = computed(() =>
+  shortenerFor(
+    table.value.rows.map(([value]) => value),
+    34,
+  ),
+)
 </script>
 
 <template>
@@ -37,7 +45,7 @@ const table = computed(() => columnTable(settings, column.value))
         </thead>
         <tbody>
           <tr v-for="[value, ...cells] in table.rows" :key="value">
-            <th scope="row" class="clipped value" :title="value">{{ value }}</th>
+            <th scope="row" class="clipped value" :title="value">{{ short(value) }}</th>
             <td v-for="(cell, place) in cells" :key="place" class="number">{{ cell }}</td>
           </tr>
         </tbody>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { onMounted, useId, useTemplateRef } from 'vue'
+import { onBeforeUnmount, onMounted, useId, useTemplateRef } from 'vue'
 
 /** `isDone` says that leaving gives nothing up, although there is still an action. */
 defineProps<{ title: string; wide?: boolean; isDone?: boolean }>()
@@ -7,6 +7,8 @@ const emit = defineEmits<{ close: []; drop: [event: DragEvent] }>()
 const dialog = useTemplateRef<HTMLDialogElement>('dialog')
 const titleId = useId()
 onMounted(() => dialog.value?.showModal())
+// Only a dialog that is closed gives the focus back to where it was.
+onBeforeUnmount(() => dialog.value?.close())
 </script>
 
 <template>

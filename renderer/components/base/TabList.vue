@@ -2,15 +2,22 @@
 const { tabs } = defineProps<{ tabs: readonly Tab[]; label: string }>()
 const current = defineModel<Tab>({ required: true })
 
-function move(event: KeyboardEvent, by: number): void {
-  const next = (tabs.indexOf(current.value) + by + tabs.length) % tabs.length
+function move(event: KeyboardEvent, to: number): void {
+  const next = (to + tabs.length) % tabs.length
   current.value = tabs[next]
   ;(event.currentTarget as HTMLElement).querySelectorAll('button')[next].focus()
 }
 </script>
 
 <template>
-  <div role="tablist" :aria-label="label" @keydown.left="move($event, -1)" @keydown.right="move($event, 1)">
+  <div
+    role="tablist"
+    :aria-label="label"
+    @keydown.left.exact="move($event, tabs.indexOf(current) - 1)"
+    @keydown.right.exact="move($event, tabs.indexOf(current) + 1)"
+    @keydown.home.prevent="move($event, 0)"
+    @keydown.end.prevent="move($event, -1)"
+  >
     <button
       v-for="tab in tabs"
       :key="tab"

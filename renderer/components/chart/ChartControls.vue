@@ -1,13 +1,11 @@
 <script setup lang="ts">
-import type { ChartView } from '../../composables/chart-view'
-
-const SMOOTHINGS = { None: 0, Light: 0.02, Medium: 0.08, Strong: 0.25 }
+import { SMOOTHINGS, type ChartView } from '../../composables/chart-view'
 
 /** `end` is where the axis ends when it is not zoomed. */
 const { end } = defineProps<{ end: number }>()
 const view = defineModel<ChartView>({ required: true })
 
-/** Scales the width about the middle, and then moves by a share of it. */
+/** Scales the width about the middle, and then moves by a share of it. At its limit a button stays enabled, to keep the focus. */
 function change(scale: number, move: number): void {
   const { from, to } = view.value.zoom ?? { from: 0, to: end }
   const width = scale * (to - from)
@@ -23,20 +21,30 @@ function change(scale: number, move: number): void {
         type="button"
         aria-label="Zoom in"
         title="Or drag across a chart"
-        :disabled="!(end > 0)"
+        :aria-disabled="!(end > 0)"
         @click="change(0.5, 0)"
       >
         +
       </button>
-      <button type="button" aria-label="Zoom out" :disabled="!view.zoom" @click="change(2, 0)">−</button>
-      <button type="button" aria-label="Earlier" :disabled="!view.zoom || view.zoom.from <= 0" @click="change(1, -0.5)">
+      <button type="button" aria-label="Zoom out" :aria-disabled="!view.zoom" @click="change(2, 0)">−</button>
+      <button
+        type="button"
+        aria-label="Earlier"
+        :aria-disabled="!view.zoom || view.zoom.from <= 0"
+        @click="change(1, -0.5)"
+      >
         ←
       </button>
-      <button type="button" aria-label="Later" :disabled="!view.zoom || view.zoom.to >= end" @click="change(1, 0.5)">
+      <button
+        type="button"
+        aria-label="Later"
+        :aria-disabled="!view.zoom || view.zoom.to >= end"
+        @click="change(1, 0.5)"
+      >
         →
       </button>
-      <button v-if="view.zoom" type="button" @click="view.zoom = undefined">Show all</button>
-      <span v-else>Drag across a chart to zoom.</span>
+      <button type="button" :aria-disabled="!view.zoom" @click="view.zoom = undefined">Show all</button>
+      <span>Drag across a chart to zoom.</span>
     </div>
     <span class="grow" />
     <slot />

@@ -9,6 +9,7 @@ import MenuButton from '../base/MenuButton.vue'
 import NoticeBox from '../base/NoticeBox.vue'
 import { newChart, showOn, type Drawing, type XYChart } from './base'
 import { chartAsPlot } from './printing'
+import { useReading } from './reading'
 import { chartAsPng, linesAsCsv } from './saving'
 import { drawInTurn } from './turns'
 
@@ -32,6 +33,7 @@ const canvas = useTemplateRef<HTMLCanvasElement>('canvas')
 const drag = ref<{ from: number; to: number }>()
 const { error, perform } = useAction()
 let chart: XYChart | undefined
+const { reading, obey, leave } = useReading(() => chart)
 
 function redraw(): void {
   if (!canvas.value) return
@@ -105,8 +107,12 @@ const saveCsv = (): Promise<void> =>
       <canvas
         ref="canvas"
         role="img"
+        tabindex="0"
+        aria-description="The left and right arrows read along a line, and up and down choose the line."
         :aria-label="`${title}, as a chart`"
         :class="{ hidden: empty, zooms: zoomTo }"
+        @keydown="obey"
+        @blur="leave"
         @pointerdown="startDrag"
         @pointermove="drag && (drag.to = within($event))"
         @pointerup="endDrag"
@@ -118,6 +124,7 @@ const saveCsv = (): Promise<void> =>
         class="dragged"
         :style="{ left: `${Math.min(drag.from, drag.to)}px`, width: `${Math.abs(drag.to - drag.from)}px` }"
       />
+      <span class="unseen" aria-live="polite">{{ reading }}</span>
       <p v-if="empty" class="muted">{{ empty }}</p>
     </div>
     <slot />

@@ -5,7 +5,6 @@ import { FIGURE_WIDTHS } from '#shared/figures/figure'
 import { plural } from '#shared/format'
 import { REPORT_FORMATS, type ReportFormat } from '#shared/report/formats'
 import { TABLES, type TableName } from '#shared/report/tables/index'
-import { describeMerge } from '#shared/report/words'
 import type { Comparison } from '#shared/scores/compare/comparison'
 import type { MetricName } from '#shared/scores/metrics'
 import { api } from '../../api/connection'
@@ -16,7 +15,7 @@ import CallProgress from '../base/CallProgress.vue'
 import ModalDialog from '../base/ModalDialog.vue'
 import NoticeBox from '../base/NoticeBox.vue'
 import PathField from '../data/PathField.vue'
-import { optionsOf } from '../results/analysis'
+import { describeRescoring, optionsOf } from '../results/rescoring'
 
 const { ids, metric, margin, by } = defineProps<{
   ids: string[]
@@ -38,11 +37,7 @@ const { isBusy, error, progress, perform } = useAction()
 
 /** What was chosen in a Results tab. A comparison does not show it, so there it is only offered. */
 const rescoring = ids
-  .map((id) => {
-    const { merge = {}, positive } = optionsOf(id)
-    const words = [describeMerge(merge), positive && `${positive} is the positive class`].filter(Boolean).join('; ')
-    return { options: { merge, positive }, words }
-  })
+  .map((id) => ({ options: optionsOf(id), words: describeRescoring(optionsOf(id)) }))
   .find(({ words }) => words)
 const isRescored = ref(ids.length === 1)
 const request = computed(() => ({ ids, metric, margin, by, ...(isRescored.value && rescoring?.options) }))

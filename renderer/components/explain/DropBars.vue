@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
 import { formatCount, formatSpread } from '#shared/format'
+import { shortenerFor } from '#shared/names'
 import type { Bar } from './bars'
 
 const FIRST_SHOWN = 12
@@ -16,6 +17,12 @@ const { bars, extent, isRanked } = defineProps<{
 }>()
 const showsAll = ref(false)
 const shown = computed(() => (isRanked && !showsAll.value ? bars.slice(0, FIRST_SHOWN) : bars))
+const short = computed(() =>
+  shortenerFor(
+    bars.map(({ name }) => name),
+    28,
+  ),
+)
 const largest = computed(() => Math.max(...bars.map(({ drop }) => drop)))
 
 function between(one: number, other: number): Record<'left' | 'width', string> {
@@ -37,7 +44,7 @@ function between(one: number, other: number): Record<'left' | 'width', string> {
       <tbody>
         <tr v-for="({ name, drop, sd }, place) in shown" :key="place" :class="{ first: drop > 0 && drop === largest }">
           <th scope="row">
-            <div class="name clipped" :title="name">{{ name }}</div>
+            <div class="name clipped" :title="name">{{ short(name) }}</div>
           </th>
           <td>
             <div class="measured">

@@ -2,13 +2,15 @@
 import { computed, ref, watch } from 'vue'
 import { CHANNEL_SWAPS, EXPLAIN_LIMITS, type ChannelSwap, type ExplainOptions } from '#shared/explain/explanation'
 import { whyNoExplanation } from '#shared/explain/refusal'
-import type { Run } from '#shared/runs/run'
+import { isActive, type Run } from '#shared/runs/run'
 import { METRICS, metricsFor } from '#shared/scores/metrics'
 import { api } from '../../api/connection'
+import { useAddressChoice } from '../../composables/address'
 import { useQuery } from '../../composables/useQuery'
 import CallProgress from '../base/CallProgress.vue'
 import NoticeBox from '../base/NoticeBox.vue'
 import QueryState from '../base/QueryState.vue'
+import WorkButton from '../retraining/WorkButton.vue'
 import { measuringOf } from './measuring'
 import RunDrops from './RunDrops.vue'
 import SampleCard from './SampleCard.vue'
@@ -20,7 +22,11 @@ const measuring = computed(() => measuringOf(run.id))
 watch([() => measuring.value.isBusy.value, () => run.finishedFolds], kept.reload)
 
 const metrics = computed(() => metricsFor(run.settings))
-const metric = ref(metrics.value[0])
+const named = useAddressChoice('metric', () => metrics.value)
+const metric = computed({
+  get: () => named.value ?? kept.value.value?.options.metric ?? metrics.value[0],
+  set: (name) => (named.value = name),
+})
 /** An emptied field gives text. */
 const limit = ref<number | ''>('')
 const channelSwap = ref<ChannelSwap>()
@@ -28,7 +34,6 @@ const keptOptions = computed(() => kept.value.value?.options)
 watch(
   () => JSON.stringify(keptOptions.value),
   () => {
-    metric.value = keptOptions.value?.metric ?? metric.value
     channelSwap.value = keptOptions.value?.channelSwap
     limit.value = keptOptions.value?.limit ?? ''
   },
@@ -43,13 +48,17 @@ const isKept = computed(() =>
   (['metric', 'limit', 'channelSwap'] as const).every((key) => keptOptions.value?.[key] === options.value[key]),
 )
 
-const measure = (): Promise<void> =>
-  measuring.value.perform((call) => api.explainRun({ id: run.id, ...options.value }, call))
+async function measure(): Promise<void> {
+  // Enter in the form's only field submits it even while it has no submit button.
+  if (measuring.value.isBusy.value) return
+  await measuring.value.perform((call) => api.explainRun({ id: run.id, ...options.value }, call))
+}
 </script>
 
 <template>
   <section v-if="refusal" class="card stack empty">
     <p>{{ refusal }}</p>
+    <p v-if="isActive(run.status)">It can be explained as soon as the first fold has finished.</p>
   </section>
   <QueryState v-else v-slot="{ value }" :query="kept">
     <section class="card stack" aria-label="What it learnt">
@@ -76,8 +85,7 @@ const measure = (): Promise<void> =>
             :max="EXPLAIN_LIMITS.samples"
             placeholder="auto"
         /></label>
-        <button v-if="measuring.isBusy.value" type="button" @click.prevent="measuring.cancel">Cancel</button>
-        <button v-else type="submit" :class="{ primary: !isKept }" :disabled="isKept">Explain</button>
+        <WorkButton :work="measuring" label="Explain" stop-label="Cancel" :is-done="isKept" />
       </form>
       <CallProgress v-if="measuring.isBusy.value" :progress="measuring.progress.value" usual="Loading the models" />
       <NoticeBox v-if="measuring.error.value" kind="error">{{ measuring.error.value }}</NoticeBox>

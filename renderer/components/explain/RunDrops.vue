@@ -1,14 +1,18 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
+import { computed } from 'vue'
 import type { ExplainedPart, Explanation } from '#shared/explain/explanation'
 import { describeFindings, describeMethod, dropTitle, kindsIn, partTitle, READING_ADVICE } from '#shared/explain/words'
+import { useAddressFlag } from '../../composables/address'
 import { extentOf, inShownOrder, isRanked } from './bars'
 import DropBars from './DropBars.vue'
 import RegionMap from './RegionMap.vue'
 
 const { explanation } = defineProps<{ explanation: Explanation }>()
 /** A score that no part moves has nothing to show. */
-const showsLoss = ref(kindsIn(explanation).every((kind) => explanation[kind][0].drop <= 0))
+const showsLoss = useAddressFlag(
+  'loss',
+  kindsIn(explanation).every((kind) => explanation[kind][0].drop <= 0),
+)
 const measure = computed(() => dropTitle(showsLoss.value ? 'loss' : explanation.metric))
 
 const asShown = <Part extends ExplainedPart>(parts: readonly Part[]): Part[] =>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
+import { computed } from 'vue'
 import type { Parsed } from '#shared/api/contract'
 import type { Explanation, PartKind } from '#shared/explain/explanation'
 import type { SampleExplanation } from '#shared/explain/sample'
@@ -7,6 +7,7 @@ import { describeSample, dropTitle, kindsIn, partTitle } from '#shared/explain/w
 import { plural } from '#shared/format'
 import { foldTitle, type Run } from '#shared/runs/run'
 import { api } from '../../api/connection'
+import { useAddressIndex } from '../../composables/address'
 import { useQuery } from '../../composables/useQuery'
 import QueryState from '../base/QueryState.vue'
 import { extentOf, inShownOrder, isRanked, type Bar } from './bars'
@@ -15,7 +16,7 @@ import RegionMap from './RegionMap.vue'
 import SampleTraces from './SampleTraces.vue'
 
 const { run, explanation } = defineProps<{ run: Run; explanation: Explanation }>()
-const asked = ref<number>()
+const asked = useAddressIndex('explained', undefined)
 const request = (): Parsed<'explainSample'> => ({
   id: run.id,
   sample: asked.value,
@@ -96,9 +97,5 @@ const extentIn = (found: SampleExplanation): [number, number] =>
 <style scoped>
 label input[type='number'] {
   width: 100px;
-}
-button[aria-disabled='true'] {
-  opacity: 0.5;
-  cursor: default;
 }
 </style>

@@ -3,6 +3,7 @@ import { computed } from 'vue'
 import { inPlace } from '#shared/explain/explanation'
 import type { SampleExplanation } from '#shared/explain/sample'
 import { formatCount, formatScore } from '#shared/format'
+import { shortenerFor } from '#shared/names'
 import { formatShort, polyline } from '../../composables/display'
 import { largestOf, shadeOf } from './shading'
 
@@ -10,6 +11,12 @@ const { found } = defineProps<{ found: SampleExplanation }>()
 const times = computed(() => inPlace(found.times))
 const start = computed(() => times.value[0].from)
 const end = computed(() => times.value[times.value.length - 1].to)
+const short = computed(() =>
+  shortenerFor(
+    found.traces.map(({ name }) => name),
+    20,
+  ),
+)
 const largest = computed(() => largestOf(found.traces.flatMap(({ drops }) => drops)))
 const rowHeight = computed(() => `${Math.max(34, Math.floor(150 / found.traces.length))}px`)
 /** At most ten edges are named, so that they do not run into each other. */
@@ -26,7 +33,7 @@ function describe({ name, drops }: SampleExplanation['traces'][number]): string 
 <template>
   <figure class="traces">
     <template v-for="trace in found.traces" :key="trace.index">
-      <span class="name clipped" :title="trace.name">{{ trace.name }}</span>
+      <span class="name clipped" :title="trace.name">{{ short(trace.name) }}</span>
       <svg
         viewBox="0 0 100 100"
         preserveAspectRatio="none"

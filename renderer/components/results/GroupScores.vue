@@ -1,19 +1,28 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
+import { computed } from 'vue'
 import { formatCount, formatMetric } from '#shared/format'
+import { shortenerFor } from '#shared/names'
 import type { ScoredRun } from '#shared/runs/run'
 import type { Analysis } from '#shared/scores/analysis'
 import { majorMetricsFor, METRICS, shortTitle } from '#shared/scores/metrics'
 import { specOf } from '#shared/tasks/index'
+import { useAddressFlag, useAddressText } from '../../composables/address'
 import ProgressBar from '../base/ProgressBar.vue'
 import { isShare, worstFirst } from './ranking'
 import UnitSamples from './UnitSamples.vue'
 
 const { run, analysis } = defineProps<{ run: ScoredRun; analysis: Analysis; noun: string }>()
-const [main, ...others] = majorMetricsFor(run.settings, analysis.positive !== null)
-const opened = ref<string>()
-const isWorstFirst = ref(true)
+const [main] = majorMetricsFor(run.settings)
+const others = computed(() => majorMetricsFor(run.settings, analysis.positive !== null).slice(1))
+const opened = useAddressText('unit')
+const isWorstFirst = useAddressFlag('worstFirst', true)
 const rows = computed(() => (isWorstFirst.value ? worstFirst(analysis.groups, main) : analysis.groups))
+const short = computed(() =>
+  shortenerFor(
+    analysis.groups.map(({ name }) => name),
+    26,
+  ),
+)
 </script>
 
 <template>
@@ -41,7 +50,7 @@ const rows = computed(() => (isWorstFirst.value ? worstFirst(analysis.groups, ma
         <tr v-for="{ name, predictions, metrics } in rows" :key="name">
           <th scope="row" class="clipped name" :title="name">
             <button v-if="specOf(run.settings).verdicts" type="button" class="plain link" @click="opened = name">
-              {{ name }}</button><template v-else>{{ name }}</template>
+              {{ short(name) }}</button><template v-else>{{ short(name) }}</template>
           </th>
           <td class="number muted">{{ formatCount(predictions) }}</td>
           <td class="number">{{ formatMetric(main, metrics[main]) }}</td>
@@ -52,7 +61,8 @@ const rows = computed(() => (isWorstFirst.value ? worstFirst(analysis.groups, ma
         </tr>
       </tbody>
     </table>
-    <UnitSamples v-if="opened !== undefined" :run="run" unit="subject" :name="opened" @close="opened = undefined" />
+    <p v-if="analysis.groupsLeftOut > 0" class="hint">Save predictions, under More, has the samples of them all.</p>
+    <UnitSamples v-if="opened" :run="run" unit="subject" :name="opened" @close="opened = ''" />
   </section>
 </template>
 

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { formatMeanCount, formatMetric } from '#shared/format'
+import { shortenerFor } from '#shared/names'
 import { countTitleOf } from '#shared/runs/describe'
 import { metricsIn, titleOfOne, type Scoring } from '#shared/scores/metrics'
 import type { Pooled } from '#shared/scores/scores'
@@ -10,6 +11,12 @@ const { settings, pooled } = defineProps<{ settings: Scoring; pooled: Pooled; no
 const words = computed(() => reportOf(settings).output ?? { title: 'Class', count: 'Samples' })
 const rows = computed(() => pooled.byClass ?? [])
 const names = computed(() => metricsIn(...rows.value.map(({ metrics }) => metrics)))
+const short = computed(() =>
+  shortenerFor(
+    rows.value.map(({ name }) => name),
+    26,
+  ),
+)
 </script>
 
 <template>
@@ -25,7 +32,7 @@ const names = computed(() => metricsIn(...rows.value.map(({ metrics }) => metric
       </thead>
       <tbody>
         <tr v-for="{ name, cases, metrics } in rows" :key="name">
-          <th scope="row" class="clipped name" :title="name">{{ name }}</th>
+          <th scope="row" class="clipped name" :title="name">{{ short(name) }}</th>
           <td class="number muted">{{ formatMeanCount(cases) }}</td>
           <td v-for="metric in names" :key="metric" class="number">{{ formatMetric(metric, metrics[metric]) }}</td>
         </tr>

@@ -2,6 +2,7 @@
 import { computed } from 'vue'
 import type { ScoredRun } from '#shared/runs/run'
 import type { Analysis } from '#shared/scores/analysis'
+import { positiveClassOf } from '#shared/scores/scoring'
 import { leadOf } from '#shared/scores/unit-scores'
 import { hasClasses } from '#shared/tasks/index'
 import LeakMark from '../base/LeakMark.vue'
@@ -9,12 +10,18 @@ import { useAnalysis } from './analysis'
 import LevelScores from './LevelScores.vue'
 import UnitList from './UnitList.vue'
 
-const { analysis } = defineProps<{ run: ScoredRun; analysis: Analysis }>()
+const { run, analysis } = defineProps<{ run: ScoredRun; analysis: Analysis }>()
 const { options } = useAnalysis()
 const listed = computed(() => leadOf(analysis) ?? analysis.bySubject ?? analysis.byRecording)
+/** To choose the class that would be positive anyway is to choose nothing. */
+function isUsual(name: string): boolean {
+  const usual = positiveClassOf(run.settings, run.classes)
+  return Object.keys(options.value.merge ?? {}).length === 0 && usual !== undefined && run.classes[usual] === name
+}
+
 const positive = computed({
   get: () => options.value.positive ?? analysis.positive ?? '',
-  set: (name) => (options.value = { ...options.value, positive: name || undefined }),
+  set: (name) => (options.value = { ...options.value, positive: name && !isUsual(name) ? name : undefined }),
 })
 </script>
 

@@ -5,15 +5,18 @@ import { leadOf } from '#shared/scores/unit-scores'
 import { viewOf } from '../../tasks'
 import ColumnScores from '../attributes/ColumnScores.vue'
 import QueryState from '../base/QueryState.vue'
-import { provideAnalysis } from './analysis'
+import { useAnalysis } from './analysis'
 import GroupScores from './GroupScores.vue'
 import OutputScores from './OutputScores.vue'
 import PooledScores from './PooledScores.vue'
+import { describeRescoring } from './rescoring'
 import ScoreTable from './ScoreTable.vue'
 
 const { run } = defineProps<{ run: ScoredRun }>()
 const { results, outputsNote = ', pooled', groupNoun = 'group' } = viewOf(run.settings)
-const { query } = provideAnalysis(() => run)
+const { query, options, asShown } = useAnalysis()
+const shown = computed(() => asShown(run))
+const ofOwnClasses = computed(() => (describeRescoring(options.value) ? ", with the run's own classes" : ''))
 const analysis = query.value
 const lead = computed(() => leadOf(analysis.value ?? run))
 </script>
@@ -22,12 +25,16 @@ const lead = computed(() => leadOf(analysis.value ?? run))
   <template v-if="run.pooled">
     <PooledScores v-if="lead && analysis" :run="run" :analysis="analysis" />
     <ScoreTable
-      :run="run"
+      :run="shown"
       of="metrics"
       :title="`${run.test ? 'Scores on the fixed test set' : 'Held-out scores'}${lead ? ', of single samples' : ''}`"
-      :pooled="run.pooled.metrics"
+      :pooled="shown.pooled?.metrics"
     />
-    <ScoreTable :run="run" of="crossValidationMetrics" title="Scores on the folds' own held-out parts" />
+    <ScoreTable
+      :run="run"
+      of="crossValidationMetrics"
+      :title="`Scores on the folds' own held-out parts${ofOwnClasses}`"
+    />
     <component :is="results" v-if="results" :run="run" />
     <QueryState v-slot="{ value }" :query="query" loading="Reading the predictions…">
       <OutputScores :settings="run.settings" :pooled="value.pooled" :note="outputsNote" />

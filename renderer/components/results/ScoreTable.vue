@@ -16,8 +16,8 @@ const { run, of } = defineProps<{
   pooled?: Metrics
 }>()
 
-const positive = positiveClassOf(run.settings, run.classes)
-const names = majorMetricsFor(run.settings, positive !== undefined)
+const positive = computed(() => positiveClassOf(run.settings, run.classes))
+const names = computed(() => majorMetricsFor(run.settings, positive.value !== undefined))
 const hasSteps = run.kind === 'trained' && isNetwork(run.settings)
 const rows = computed(() => run.folds.flatMap((fold) => (fold[of] ? [{ fold, metrics: fold[of] }] : [])))
 const summary = computed(() => summarise(rows.value.map(({ metrics }) => metrics)))

@@ -1,17 +1,33 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
+import { computed } from 'vue'
 import { formatCount, formatMetric } from '#shared/format'
+import { shortenerFor } from '#shared/names'
 import type { ScoredRun } from '#shared/runs/run'
 import type { UnitAnalysis } from '#shared/scores/unit-scores'
 import { specOf } from '#shared/tasks/index'
+import { useAddressIndex, useAddressText } from '../../composables/address'
+import ListPager from '../base/ListPager.vue'
 import UnitSamples from './UnitSamples.vue'
 
 const PAGE = 200
 
 const { scores } = defineProps<{ run: ScoredRun; scores: UnitAnalysis }>()
-const shown = ref(PAGE)
-const opened = ref<string>()
+const page = useAddressIndex('units', 0)
+const shown = computed(() => scores.rows.slice(page.value * PAGE, (page.value + 1) * PAGE))
+const opened = useAddressText('unit')
 const wrong = computed(() => scores.rows.filter(({ isWrong }) => isWrong).length)
+const short = computed(() =>
+  shortenerFor(
+    shown.value.map(({ name }) => name),
+    18,
+  ),
+)
+const shortClass = computed(() =>
+  shortenerFor(
+    shown.value.flatMap(({ truth, predicted }) => [truth, predicted]),
+    18,
+  ),
+)
 </script>
 
 <template>
@@ -23,6 +39,7 @@ const wrong = computed(() => scores.rows.filter(({ isWrong }) => isWrong).length
         >{{ formatCount(wrong) }} of {{ formatCount(scores.count) }} {{ wrong > 1 ? 'are' : 'is' }} wrong.</template
       >
     </p>
+    <ListPager v-model="page" :total="scores.rows.length" :size="PAGE" :label="`Pages of ${scores.unit}s`" />
     <table :aria-label="`Each ${scores.unit}`">
       <thead>
         <tr>
@@ -34,25 +51,22 @@ const wrong = computed(() => scores.rows.filter(({ isWrong }) => isWrong).length
         </tr>
       </thead>
       <tbody>
-        <tr v-for="{ name, samples, truth, predicted, isWrong, score } in scores.rows.slice(0, shown)" :key="name">
+        <tr v-for="{ name, samples, truth, predicted, isWrong, score } in shown" :key="name">
           <th scope="row" class="clipped">
-            <button type="button" class="plain link" :title="name" @click="opened = name">{{ name }}</button>
+            <button type="button" class="plain link" :title="name" @click="opened = name">{{ short(name) }}</button>
           </th>
           <td class="number muted">{{ formatCount(samples) }}</td>
-          <td class="clipped" :title="truth">{{ truth }}</td>
-          <td class="clipped" :class="{ wrong: isWrong }" :title="predicted">{{ predicted }}</td>
+          <td class="clipped" :title="truth">{{ shortClass(truth) }}</td>
+          <td class="clipped" :class="{ wrong: isWrong }" :title="predicted">{{ shortClass(predicted) }}</td>
           <td class="number">{{ formatMetric('rmse', score) }}</td>
         </tr>
       </tbody>
     </table>
-    <button v-if="shown < scores.rows.length" type="button" @click="shown += PAGE">Show more</button>
-    <UnitSamples
-      v-if="opened !== undefined"
-      :run="run"
-      :unit="scores.unit"
-      :name="opened"
-      @close="opened = undefined"
-    />
+    <p v-if="scores.rows.length < scores.count" class="hint">
+      These are the worst {{ formatCount(scores.rows.length) }}. Save predictions, under More, has the samples of them
+      all.
+    </p>
+    <UnitSamples v-if="opened" :run="run" :unit="scores.unit" :name="opened" @close="opened = ''" />
   </section>
 </template>
 

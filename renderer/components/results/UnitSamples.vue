@@ -1,43 +1,43 @@
 <script setup lang="ts">
-import { ref } from 'vue'
-import { formatCount, formatMetric, plural } from '#shared/format'
+import { formatMetric, plural } from '#shared/format'
 import type { ScoredRun } from '#shared/runs/run'
 import type { Unit } from '#shared/scores/units'
 import { specOf } from '#shared/tasks/index'
 import { api } from '../../api/connection'
+import { useAddressIndex } from '../../composables/address'
 import { useQuery } from '../../composables/useQuery'
+import ListPager from '../base/ListPager.vue'
 import ModalDialog from '../base/ModalDialog.vue'
 import QueryState from '../base/QueryState.vue'
 import SignalPlot from '../data/SignalPlot.vue'
-import { optionsOf } from './analysis'
+import { optionsOf } from './rescoring'
 import SampleGrid from './SampleGrid.vue'
 
 const PAGE = 12
 
 const { run, unit, name } = defineProps<{ run: ScoredRun; unit: Unit; name: string }>()
 const emit = defineEmits<{ close: [] }>()
-const offset = ref(0)
+const page = useAddressIndex('page', 0)
 const found = useQuery(
-  () => ({ id: run.id, ...optionsOf(run.id), unit, name, offset: offset.value, limit: PAGE }),
+  () => ({ id: run.id, ...optionsOf(run.id), unit, name, offset: page.value * PAGE, limit: PAGE }),
   api.readUnitSamples,
   { keepPrevious: true },
 )
+
+function close(): void {
+  page.value = 0
+  emit('close')
+}
 </script>
 
 <template>
-  <ModalDialog :title="`The samples of ${unit} ${name}`" wide @close="emit('close')">
+  <ModalDialog :title="`The samples of ${unit} ${name}`" wide @close="close">
     <QueryState v-slot="{ value }" :query="found">
-      <div class="row">
-        <p class="muted grow" role="status">
-          {{ formatCount(offset + 1) }} to {{ formatCount(Math.min(offset + PAGE, value.total)) }} of
-          {{ plural(value.total, 'sample') }}, worst first. The number is the
-          {{ specOf(run.settings).verdicts?.title.toLowerCase() }}.
-        </p>
-        <template v-if="value.total > PAGE">
-          <button type="button" :disabled="offset === 0" @click="offset -= PAGE">Previous</button>
-          <button type="button" :disabled="offset + PAGE >= value.total" @click="offset += PAGE">Next</button>
-        </template>
-      </div>
+      <p class="muted">
+        {{ plural(value.total, 'sample') }}, worst first. The number is the
+        {{ specOf(run.settings).verdicts?.title.toLowerCase() }}.
+      </p>
+      <ListPager v-model="page" :total="value.total" :size="PAGE" label="Pages of samples" />
       <SampleGrid>
         <SignalPlot
           v-for="{ truth, predicted, score, ...plot } in value.samples"

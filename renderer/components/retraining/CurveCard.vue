@@ -5,8 +5,9 @@ import { formatCount, formatMeanCount, formatSpread, plural } from '#shared/form
 import { DRAWS, SHARES, type LearningCurve } from '#shared/retraining/learning-curve'
 import { curveVerdict, scoreTitle, trainingTitle } from '#shared/retraining/words'
 import type { Run } from '#shared/runs/run'
-import type { MetricName } from '#shared/scores/metrics'
+import { metricsFor, type MetricName } from '#shared/scores/metrics'
 import { api } from '../../api/connection'
+import { useAddressChoice } from '../../composables/address'
 import LineChart from '../chart/LineChart.vue'
 import { drawCurve } from './drawings'
 import RetrainingCard from './RetrainingCard.vue'
@@ -20,7 +21,8 @@ const { run, curve, leading, seconds } = defineProps<{
   seconds: number
 }>()
 const work = workOf(run.id, 'learningCurve')
-const metric = ref(curve?.metric ?? leading)
+const named = useAddressChoice('curveMetric', () => metricsFor(run.settings))
+const metric = computed({ get: () => named.value ?? curve?.metric ?? leading, set: (name) => (named.value = name) })
 const draws = ref(curve?.draws ?? DRAWS.usual)
 const kept = computed(() => (curve?.metric === metric.value && curve.draws === draws.value ? curve : null))
 const lacking = computed(() => SHARES.slice((kept.value?.points.length ?? 1) - 1))

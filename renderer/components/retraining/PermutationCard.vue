@@ -4,8 +4,9 @@ import { formatCount, formatInterval, formatMetric, plural } from '#shared/forma
 import { PERMUTATIONS, rangeOfNull, type Permutation } from '#shared/retraining/permutation'
 import { describeShuffling, formatPermutationP, permutationVerdict } from '#shared/retraining/words'
 import type { Run } from '#shared/runs/run'
-import type { MetricName } from '#shared/scores/metrics'
+import { metricsFor, type MetricName } from '#shared/scores/metrics'
 import { api } from '../../api/connection'
+import { useAddressChoice } from '../../composables/address'
 import LineChart from '../chart/LineChart.vue'
 import { drawShuffles } from './drawings'
 import RetrainingCard from './RetrainingCard.vue'
@@ -19,7 +20,8 @@ const { run, test, leading, seconds } = defineProps<{
   seconds: number
 }>()
 const work = workOf(run.id, 'permutation')
-const metric = ref(test?.metric ?? leading)
+const named = useAddressChoice('testMetric', () => metricsFor(run.settings))
+const metric = computed({ get: () => named.value ?? test?.metric ?? leading, set: (name) => (named.value = name) })
 const permutations = ref(test?.asked ?? PERMUTATIONS.usual)
 const lacking = computed(() => Math.max(0, permutations.value - (test?.permutations ?? 0)))
 const button = computed(() => {

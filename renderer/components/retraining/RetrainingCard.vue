@@ -9,6 +9,7 @@ import type { Action } from '../../composables/useAction'
 import CallProgress from '../base/CallProgress.vue'
 import NoticeBox from '../base/NoticeBox.vue'
 import FindDataDialog from '../data/FindDataDialog.vue'
+import WorkButton from './WorkButton.vue'
 
 const props = defineProps<{
   run: Run
@@ -34,13 +35,6 @@ function startWith(moved: Moved): Promise<void> {
   void start(moved)
   return Promise.resolve()
 }
-
-/** The button may be a submit button again by the time that the click has its usual effect. */
-function stopIfBusy(event: Event): void {
-  if (!props.work.isBusy.value) return
-  event.preventDefault()
-  props.work.cancel()
-}
 </script>
 
 <template>
@@ -57,15 +51,7 @@ function stopIfBusy(event: Event): void {
         >{{ countLabel
         }}<input v-model.number="count" type="number" min="1" :max="most" required :disabled="work.isBusy.value"
       /></label>
-      <!-- One button for both, so that it keeps the focus. -->
-      <button
-        :type="work.isBusy.value ? 'button' : 'submit'"
-        :class="{ primary: !isDone && !work.isBusy.value }"
-        :disabled="isDone && !work.isBusy.value"
-        @click="stopIfBusy"
-      >
-        {{ work.isBusy.value ? 'Stop' : button }}
-      </button>
+      <WorkButton :work="work" :label="button" stop-label="Stop" :is-done="isDone" />
     </form>
     <CallProgress v-if="work.isBusy.value" :progress="work.progress.value" usual="Opening the data" />
     <NoticeBox v-if="work.error.value" kind="error">{{ work.error.value }}</NoticeBox>

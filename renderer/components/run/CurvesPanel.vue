@@ -1,8 +1,9 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
+import { computed } from 'vue'
 import { needsValidation } from '#shared/experiment/applies'
 import type { NetworkRun } from '#shared/runs/run'
 import { epochSize, stepsPerEpoch } from '#shared/scheduling/work'
+import { useAddress } from '../../composables/address'
 import { chartsOf } from './charts'
 import SeriesCharts from './SeriesCharts.vue'
 
@@ -11,7 +12,11 @@ const ENOUGH_EPOCHS = 5
 
 const { run } = defineProps<{ run: NetworkRun }>()
 
-const chosen = ref<boolean>()
+const chosen = useAddress(
+  'everyStep',
+  ([text]) => (text ? text === 'true' : undefined),
+  (now) => (now === undefined ? [] : [String(now)]),
+)
 const everyStep = computed({
   get: () =>
     chosen.value ??
@@ -21,7 +26,12 @@ const everyStep = computed({
   set: (value) => (chosen.value = value),
 })
 
-const charts = computed(() => chartsOf(run.settings, everyStep.value))
+const isValidated = computed(() => needsValidation(run.settings) && run.folds.some(({ sizes }) => sizes.validation > 0))
+const charts = computed(() =>
+  chartsOf(run.settings, everyStep.value).filter(
+    ({ series }) => isValidated.value || !series.startsWith('validation/'),
+  ),
+)
 </script>
 
 <template>
@@ -30,13 +40,14 @@ const charts = computed(() => chartsOf(run.settings, everyStep.value))
   </SeriesCharts>
   <p class="hint">
     <template v-if="run.foldCount > 1"
-      >Each fold has its lane's colour. The heavy line is their mean, and the band ± one sd.
+      >Each fold has its own colour. The heavy line is their mean, and the band ± one sd.
     </template>
     A cross marks a step that was not finite, and so was skipped.
-    <template v-if="needsValidation(run.settings)">Validation is the inner split, not the held-out data.</template>
-    <template v-else
-      >Nothing is chosen on an inner split, so none is set aside and there are no validation curves.</template
-    >
+    {{
+      isValidated
+        ? 'Validation is the inner split, not the held-out data.'
+        : 'No inner split is set aside, so there are no validation curves.'
+    }}
   </p>
 </template>
 

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { isDraft, type Draft } from '#shared/experiment/settings'
 import { toYaml } from '#shared/experiment/yaml'
 import { describeShape, formatCount, plural } from '#shared/format'
 import { describeRuntime, describeVersions } from '#shared/runs/describe'
@@ -8,6 +9,10 @@ import AnnotationsForm from './AnnotationsForm.vue'
 import WarmStartSummary from './WarmStartSummary.vue'
 
 defineProps<{ run: AnyRun }>()
+
+/** A blend has no optimiser, for instance. */
+const withoutEmptySections = (settings: Draft): Draft =>
+  Object.fromEntries(Object.entries(settings).filter(([, value]) => !isDraft(value) || Object.keys(value).length > 0))
 </script>
 
 <template>
@@ -66,7 +71,7 @@ defineProps<{ run: AnyRun }>()
     </div>
     <section v-if="run.kind !== 'logs'" class="card stack">
       <h3>{{ run.kind === 'trained' ? 'Settings, with every default filled in' : 'What was scored' }}</h3>
-      <pre>{{ toYaml(run.settings) }}</pre>
+      <pre>{{ toYaml(withoutEmptySections(run.settings)) }}</pre>
     </section>
   </div>
 </template>

@@ -1,10 +1,11 @@
 <script setup lang="ts" generic="Preview extends { step: number }">
-import { computed, ref, watch } from 'vue'
-import { formatCount } from '#shared/format'
+import { computed, ref } from 'vue'
 import { isActive, type Run } from '#shared/runs/run'
+import { useAddressIndex } from '../../composables/address'
 import { useQuery } from '../../composables/useQuery'
 import FoldSelect from '../base/FoldSelect.vue'
 import QueryState from '../base/QueryState.vue'
+import { useFold } from './fold'
 
 /** `titles` are for a fold with an inner split, and for one without. */
 const { run, read } = defineProps<{
@@ -13,17 +14,25 @@ const { run, read } = defineProps<{
   read: (request: { id: string; fold: number }) => Promise<Preview[]>
 }>()
 defineSlots<{ default(props: { preview: Preview }): unknown }>()
-const fold = ref(0)
+const fold = useFold(() => run.folds)
 const previews = useQuery(() => ({ id: run.id, fold: fold.value }), read, { liveMs: 1000 })
 const last = computed(() => (previews.value.value?.length ?? 0) - 1)
 
 /** At the far end, the slider follows the training. */
-const held = ref<number>()
+const held = useAddressIndex('step', undefined)
+const dragged = ref<number>()
 const place = computed({
-  get: () => Math.min(held.value ?? Infinity, last.value),
-  set: (now) => (held.value = now < last.value ? now : undefined),
+  get() {
+    const found = previews.value.value?.findIndex(({ step }) => step >= (held.value ?? Infinity)) ?? -1
+    return Math.min(dragged.value ?? (found < 0 ? Infinity : found), last.value)
+  },
+  set: (now) => (dragged.value = now),
 })
-watch(fold, () => (held.value = undefined))
+
+function release(): void {
+  held.value = place.value < last.value ? previews.value.value?.[place.value].step : undefined
+  dragged.value = undefined
+}
 </script>
 
 <template>
@@ -36,8 +45,8 @@ watch(fold, () => (held.value = undefined))
       <template v-if="value.length > 0">
         <slot :preview="value[place]" />
         <label class="row"
-          ><span class="step">Step {{ formatCount(value[place].step) }}</span
-          ><input v-model.number="place" class="grow" type="range" min="0" :max="last"
+          ><span class="step">Step {{ value[place].step }}</span
+          ><input v-model.number="place" class="grow" type="range" min="0" :max="last" @change="release"
         /></label>
       </template>
       <p v-else class="muted">

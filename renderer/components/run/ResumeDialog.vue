@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { reactive, shallowRef } from 'vue'
+import { reactive, shallowRef, watch } from 'vue'
 import type { Parsed } from '#shared/api/contract'
 import { mapValues } from '#shared/arrays'
 import { isNetwork } from '#shared/experiment/network'
@@ -14,18 +14,19 @@ import ModalDialog from '../base/ModalDialog.vue'
 import NoticeBox from '../base/NoticeBox.vue'
 import DataPlaces from '../data/DataPlaces.vue'
 
-const LIMITS = { epochs: 'Epochs in all', steps: 'Steps in all', minutes: 'Minutes a fold' }
-const JOB = { partition: 'Partition', minutes: 'Minutes a job', memory: 'Memory a job, in GiB' }
+const LIMITS = { epochs: 'Epochs in all', steps: 'Steps in all', minutes: 'Minutes per fold' }
+const JOB = { partition: 'Partition', minutes: 'Minutes per job', memory: 'Memory per job, in GiB' }
 
 const { run, from } = defineProps<{ run: Run; from?: Checkpoint }>()
 const emit = defineEmits<{ close: [] }>()
-const { train, split } = run.settings
+const { train } = run.settings
 const limits = reactive(mapValues(LIMITS, (_, name) => valueToText(train[name])))
 const job = reactive(mapValues(JOB, (_, name) => valueToText(run.settings.slurm?.[name])))
 const moved = shallowRef<Moved>({})
 const leavesWebGpu = shallowRef(false)
 const unfinished = run.folds.filter(({ status }) => status !== 'finished').length
-const { isBusy, error, perform } = useAction(messageBesideFields)
+const { isBusy, error, perform, clearError } = useAction(messageBesideFields)
+watch(moved, clearError)
 
 function resume(): Promise<void> {
   const request = {

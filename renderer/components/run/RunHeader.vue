@@ -1,8 +1,11 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
-import { isNetwork } from '#shared/experiment/network'
+import { computed, watch } from 'vue'
+import { keysOf } from '#shared/arrays'
+import { byName } from '#shared/order'
 import { isActive, type AnyRun } from '#shared/runs/run'
+import { stateOf } from '#shared/runs/state'
 import { api } from '../../api/connection'
+import { useAddressChoice } from '../../composables/address'
 import { useAction } from '../../composables/useAction'
 import { viewOf } from '../../tasks'
 import NoticeBox from '../base/NoticeBox.vue'
@@ -11,6 +14,7 @@ import ExportDialog from '../ship/ExportDialog.vue'
 import { modelChoices } from '../ship/model-choice'
 import PredictDialog from '../ship/PredictDialog.vue'
 import DeleteRunButton from './DeleteRunButton.vue'
+import { canTrainLonger, compareWithBaseline } from './going-on'
 import ResumeDialog from './ResumeDialog.vue'
 import RunMenu from './RunMenu.vue'
 import StarButton from './StarButton.vue'
@@ -18,21 +22,18 @@ import StarButton from './StarButton.vue'
 const DIALOGS = { resume: ResumeDialog, export: ExportDialog, predict: PredictDialog }
 
 const { run } = defineProps<{ run: AnyRun }>()
-const dialog = ref<keyof typeof DIALOGS>()
 const hasModel = computed(
   () => run.kind === 'trained' && (run.finishedFolds > 0 || !isActive(run.status)) && modelChoices(run).length > 0,
 )
-/** A finished blend can only go further if a time limit has cut it short. */
+const dialog = useAddressChoice('dialog', () => keysOf(DIALOGS).filter((name) => name === 'resume' || hasModel.value))
 const canGoOn = computed(
-  () =>
-    run.kind === 'trained' &&
-    !isActive(run.status) &&
-    (run.status !== 'finished' || isNetwork(run.settings) || run.folds.some(({ endedBy }) => endedBy === 'time limit')),
+  () => run.kind === 'trained' && !isActive(run.status) && (run.status !== 'finished' || canTrainLonger(run)),
 )
-const actions = computed(() => run.kind === 'trained' && viewOf(run.settings).actions)
-const action = useAction()
-const { error, perform } = action
+const baseline = computed(() => run.kind === 'trained' && !run.refit && viewOf(run.settings).baseline)
+const { isBusy, error, perform, clearError } = useAction()
+watch(() => run.status, clearError)
 
+const compare = (): unknown => run.kind === 'trained' && perform(() => compareWithBaseline(run))
 const stop = (): Promise<void> => perform(() => api.stopRun({ id: run.id }))
 </script>
 
@@ -42,8 +43,8 @@ const stop = (): Promise<void> => perform(() => api.stopRun({ id: run.id }))
       <div class="row">
         <h1>{{ run.name }}</h1>
         <StarButton :run="run" />
-        <StatusBadge :status="run.status" role="status" />
-        <span v-for="tag in run.tags" :key="tag" class="tag">{{ tag }}</span>
+        <StatusBadge :status="stateOf(run)" role="status" />
+        <span v-for="tag in run.tags.toSorted(byName)" :key="tag" class="tag">{{ tag }}</span>
       </div>
       <p class="hint">
         <code>{{ run.id }}</code> ·
@@ -65,8 +66,8 @@ const stop = (): Promise<void> => perform(() => api.stopRun({ id: run.id }))
         >
       </p>
     </div>
-    <RunMenu :run="run" :perform="perform" />
-    <component :is="actions" v-if="actions" :run="run" :action="action" />
+    <RunMenu :run="run" :perform="perform" :is-busy="isBusy" />
+    <button v-if="baseline" type="button" :disabled="isBusy" @click="compare">{{ baseline.title }}</button>
     <template v-if="hasModel">
       <button type="button" @click="dialog = 'predict'">Predict…</button>
       <button type="button" @click="dialog = 'export'">Export…</button>

@@ -1,14 +1,14 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
+import { computed } from 'vue'
 import { useRouter } from 'vue-router'
 import type { CallOptions } from '#shared/api/transport'
 import { isNetwork } from '#shared/experiment/network'
 import { plural } from '#shared/format'
-import { isActive, isUnscored, type AnyRun, type Moved, type Run } from '#shared/runs/run'
+import { isActive, isUnscored, type AnyRun, type Moved } from '#shared/runs/run'
 import { reportOf } from '#shared/tasks/reports'
 import { api } from '../../api/connection'
 import { saveCsvOf } from '../../api/download'
-import { cloneIntoDraft } from '../../composables/draft'
+import { useAddressChoice } from '../../composables/address'
 import { useFindingData } from '../../composables/finding-data'
 import type { Action } from '../../composables/useAction'
 import type { MenuItem } from '../base/menu'
@@ -17,10 +17,11 @@ import FindDataDialog from '../data/FindDataDialog.vue'
 import ImportDialog from '../exchange/ImportDialog.vue'
 import ReportDialog from '../exchange/ReportDialog.vue'
 import WriteDialog from '../exchange/WriteDialog.vue'
+import { clone } from './going-on'
 
-const { run, perform } = defineProps<{ run: AnyRun; perform: Action['perform'] }>()
+const { run, perform, isBusy } = defineProps<{ run: AnyRun; perform: Action['perform']; isBusy: boolean }>()
 const router = useRouter()
-const dialog = ref<'report' | 'import' | 'events' | 'pack'>()
+const dialog = useAddressChoice('dialog', () => ['report', 'import', 'events', 'pack'] as const)
 
 const save = (what: string, call: 'readPredictions' | 'readSplits'): Promise<void> =>
   perform(() => saveCsvOf(call, { id: run.id }, `${run.id}-${what}.csv`))
@@ -29,16 +30,11 @@ const startRerun = async (moved: Moved = {}): Promise<unknown> =>
   router.push(`/runs/${(await api.rerunRun({ id: run.id, ...moved })).id}`)
 const rerun = (): Promise<void> => perform(() => attempt(startRerun()))
 
-function clone({ settings }: Run): unknown {
-  cloneIntoDraft(settings)
-  return router.push('/new')
-}
-
 const items = computed(() => {
   const own = run
   const all: (MenuItem | false)[] = [
-    own.kind === 'trained' && !own.refit && { label: 'Clone into the form', act: () => clone(own) },
-    own.kind === 'trained' && { label: 'Rerun exactly', act: rerun },
+    own.kind === 'trained' && !own.refit && { label: 'Clone into the form', act: () => perform(() => clone(own)) },
+    own.kind === 'trained' && !isBusy && { label: 'Rerun exactly', act: rerun },
     !isUnscored(own) && { label: 'Report…', act: () => (dialog.value = 'report') },
     own.finishedFolds > 0 &&
       !isUnscored(own) && { label: 'Save predictions', act: () => save('predictions', 'readPredictions') },
@@ -75,7 +71,7 @@ const pack = async (path: string, options: CallOptions): Promise<string> =>
     @close="cause = undefined"
   />
   <ReportDialog v-if="dialog === 'report'" :ids="[run.id]" @close="dialog = undefined" />
-  <ImportDialog v-if="dialog === 'import'" :like="run" @close="dialog = undefined" />
+  <ImportDialog v-if="dialog === 'import' && run.kind !== 'logs'" :like="run" @close="dialog = undefined" />
   <WriteDialog
     v-if="dialog === 'events'"
     title="Write for TensorBoard"

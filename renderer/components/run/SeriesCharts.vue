@@ -57,11 +57,17 @@ function endOf(chart: SeriesChart): number {
   )
 }
 
+/** A run that has ended will get no more points, so a chart without any is left out. */
+const shown = computed(() =>
+  isActive(run.status) || view.zoom || query.isPending.value
+    ? charts
+    : charts.filter((chart) => curvesFor(chart).length > 0),
+)
+
 function whyEmpty(chart: SeriesChart): string | undefined {
   if (curvesFor(chart).length > 0) return undefined
   if (query.isPending.value) return ' '
-  if (view.zoom) return 'There is no point in this stretch.'
-  return isActive(run.status) ? 'Waiting for the first point…' : 'The run ended before the first point.'
+  return view.zoom ? 'There is no point in this stretch.' : 'Waiting for the first point…'
 }
 
 function draw(chart: SeriesChart): Drawing {
@@ -81,9 +87,13 @@ function draw(chart: SeriesChart): Drawing {
 <template>
   <ChartControls :model-value="view" :end="Math.max(...charts.map(endOf))"><slot /></ChartControls>
   <QueryState :query="query">
-    <div class="pair">
+    <section v-if="shown.length === 0" class="card stack empty">
+      <h2>No curves</h2>
+      <p>The run ended before the first point.</p>
+    </section>
+    <div v-else class="pair">
       <LineChart
-        v-for="chart in charts"
+        v-for="chart in shown"
         :key="chart.title"
         :title="chart.title"
         :state="[endOf(chart), curvesFor(chart), view]"

@@ -1,5 +1,4 @@
 <script setup lang="ts">
-import { listSome } from '#shared/format'
 import { describeWarmStart } from '#shared/runs/describe'
 import type { WarmStartReport } from '#shared/runs/record'
 
@@ -11,8 +10,8 @@ defineProps<{ report: WarmStartReport }>()
     <summary>{{ describeWarmStart(report) }}</summary>
     <div class="hint scrolls" tabindex="0">
       <p v-for="{ name, reason } in report.skipped" :key="name">Skipped {{ name }}: {{ reason }}</p>
-      <p v-if="report.frozen.length > 0">Frozen: {{ listSome(report.frozen, 200) }}</p>
-      <p>Loaded: {{ listSome(report.loaded, 200) }}</p>
+      <p v-if="report.frozen.length > 0">Frozen: {{ report.frozen.join(', ') }}</p>
+      <p>Loaded: {{ report.loaded.join(', ') }}</p>
     </div>
   </details>
 </template>

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed, onMounted, onUnmounted, ref, useTemplateRef } from 'vue'
+import { shortenerFor } from '#shared/names'
 import type { Drawing, RecordingTimeline } from '#shared/prediction/timeline'
 import { formatShort } from '../../composables/display'
 import type { Lane } from './lanes'
@@ -10,11 +11,13 @@ const TICK_PIXELS = 110
 /** A drag of fewer is a click. */
 const DRAG_PIXELS = 4
 
-const { recording, view } = defineProps<{
+const { recording, lanes, view, marked } = defineProps<{
   recording: RecordingTimeline
   drawing: Drawing
   lanes: readonly Lane[]
   view: View
+  /** Has the cursor while the pointer is elsewhere. */
+  marked?: number
 }>()
 const emit = defineEmits<{ select: [view: View]; zoom: [factor: number, around: number] }>()
 /** The moment under the pointer. */
@@ -25,6 +28,13 @@ const observer = new ResizeObserver(([{ contentRect }]) => (width.value = Math.r
 onMounted(() => plot.value && observer.observe(plot.value))
 onUnmounted(() => observer.disconnect())
 
+const short = computed(() =>
+  shortenerFor(
+    lanes.map(({ title }) => title),
+    16,
+  ),
+)
+const cursor = computed(() => pointed.value ?? marked)
 const seconds = computed(() => view.end - view.start)
 const ticks = computed(() => ticksIn(recording, view, width.value / TICK_PIXELS))
 const percentOf = (length: number): string => `${(100 * length) / seconds.value}%`
@@ -63,7 +73,7 @@ function release(): void {
         class="name"
         :style="{ height: `${height}px` }"
       >
-        <span class="clipped title" :title="title">{{ title }}</span>
+        <span class="clipped title" :title="title">{{ short(title) }}</span>
         <span v-if="scale" class="clipped">{{ scale.map(formatShort).join(' to ') }}</span>
       </div>
     </div>
@@ -90,7 +100,7 @@ function release(): void {
         class="selection"
         :style="{ left: percentOf(selection.start - view.start), width: percentOf(selection.end - selection.start) }"
       />
-      <div v-else-if="pointed !== undefined" class="cursor" :style="{ left: percentOf(pointed - view.start) }" />
+      <div v-else-if="cursor !== undefined" class="cursor" :style="{ left: percentOf(cursor - view.start) }" />
     </div>
     <div class="axis hint" aria-hidden="true">
       <span v-for="{ at, text } in ticks" :key="at" :style="{ left: percentOf(at - view.start) }">{{

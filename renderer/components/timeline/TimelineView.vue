@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed, ref, shallowRef, watch } from 'vue'
 import { formatDuration, formatScore, plural } from '#shared/format'
+import { shortenerFor } from '#shared/names'
 import { colourOf } from '#shared/palette'
 import { secondsByLabel } from '#shared/prediction/text'
 import type { Drawing, RecordingTimeline, Span, Timeline } from '#shared/prediction/timeline'
@@ -32,12 +33,29 @@ const shortest = computed(() => (FEWEST_BINS * (drawing.ends[0] - drawing.starts
 const isWhole = computed(() => seconds.value > (recording.end - recording.start) * (1 - 1e-9))
 const momentText = (at: number): string => formatMoment(recording, at, seconds.value / 100)
 
-function zoom(factor: number, around = middle.value): void {
+function zoom(factor: number, around = stepped.value ?? middle.value): void {
   view.value = zoomed(recording, view.value, factor, around, shortest.value)
 }
 function show(start: number, length = seconds.value): void {
   view.value = within(recording, start, Math.max(shortest.value, length))
 }
+
+/** The middle of the event that the keys have stepped to. */
+const stepped = ref<number>()
+
+function step(by: 1 | -1): void {
+  const middles = recording.events.map(({ onset, duration }) => onset + duration / 2)
+  const next =
+    by > 0
+      ? middles.find((at) => at > (stepped.value ?? view.value.start))
+      : middles.findLast((at) => at < (stepped.value ?? view.value.end))
+  if (next === undefined) return
+  if (next < view.value.start || next > view.value.end) show(next - seconds.value / 2)
+  stepped.value = next
+}
+watch(view, ({ start, end }) => {
+  if (stepped.value !== undefined && (stepped.value < start || stepped.value > end)) stepped.value = undefined
+})
 
 const KEYS: Partial<Record<string, () => void>> = {
   '+': () => zoom(2),
@@ -46,6 +64,8 @@ const KEYS: Partial<Record<string, () => void>> = {
   '0': () => (view.value = recording),
   ArrowLeft: () => show(view.value.start - seconds.value / 4),
   ArrowRight: () => show(view.value.start + seconds.value / 4),
+  ArrowUp: () => step(-1),
+  ArrowDown: () => step(1),
 }
 
 function obey(event: KeyboardEvent): void {
@@ -62,7 +82,7 @@ function wordsFor({ label, values = [], probability }: Span): string {
 }
 
 const reading = computed(() => {
-  const at = pointed.value ?? middle.value
+  const at = pointed.value ?? stepped.value ?? middle.value
   const holds = ({ onset, duration }: Span): boolean => onset <= at && at <= onset + duration
   const event = recording.events.findLast(holds)
   const window = drawing.starts.findLastIndex((start) => start <= at)
@@ -83,8 +103,9 @@ const legend = computed(() => {
   }
   if (timeline.shows === 'sets') return []
   const times = new Map(secondsByLabel({ recordings: [recording] }))
+  const short = shortenerFor(timeline.names, 30)
   return timeline.names
-    .map((name, code) => ({ text: `${name}, ${formatDuration(times.get(name) ?? 0)}`, colour: colourOf(code) }))
+    .map((name, code) => ({ text: `${short(name)}, ${formatDuration(times.get(name) ?? 0)}`, colour: colourOf(code) }))
     .slice(0, MOST_IN_LEGEND)
 })
 
@@ -101,9 +122,9 @@ const leftOut = computed(() =>
     <div class="row">
       <slot />
       <span class="hint span">{{ momentText(view.start) }} to {{ momentText(view.end) }}</span>
-      <button type="button" :disabled="seconds <= shortest * 1.001" @click="zoom(2)">Zoom in</button>
-      <button type="button" :disabled="isWhole" @click="zoom(0.5)">Zoom out</button>
-      <button type="button" :disabled="isWhole" @click="view = recording">Show all</button>
+      <button type="button" :aria-disabled="seconds <= shortest * 1.001" @click="zoom(2)">Zoom in</button>
+      <button type="button" :aria-disabled="isWhole" @click="zoom(0.5)">Zoom out</button>
+      <button type="button" :aria-disabled="isWhole" @click="view = recording">Show all</button>
     </div>
     <TimelinePlot
       v-model:pointed="pointed"
@@ -111,9 +132,10 @@ const leftOut = computed(() =>
       :drawing="drawing"
       :lanes="lanes"
       :view="view"
+      :marked="stepped"
       role="group"
       tabindex="0"
-      :aria-label="`Timeline of ${recording.name}. Plus and minus zoom, and the arrows move it.`"
+      :aria-label="`Timeline of ${recording.name}. Plus and minus zoom, left and right move it, and up and down step through the events.`"
       @keydown="obey"
       @zoom="zoom"
       @select="({ start, end }) => show(start, end - start)"
@@ -132,7 +154,9 @@ const leftOut = computed(() =>
       <div class="row">
         <p class="grow reading" :aria-live="pointed === undefined ? 'polite' : 'off'">{{ reading }}</p>
         <p class="hint">
-          Drag to zoom in.<template v-if="leftOut.length > 0"> Not drawn: {{ leftOut.join(' and ') }}.</template>
+          Drag to zoom in. ↑ and ↓ step through the events.<template v-if="leftOut.length > 0">
+            Not drawn: {{ leftOut.join(' and ') }}.</template
+          >
         </p>
       </div>
       <ul v-if="legend.length > 0" class="row hint legend">

@@ -1,10 +1,10 @@
+import { api } from '../../api/connection'
 import { classifyView } from '../classify/view'
 import type { TaskView } from '../view'
-import BaselineButton from './BaselineButton.vue'
 
 export const adaptView: TaskView = {
   ...classifyView,
-  actions: BaselineButton,
+  baseline: { title: 'Compare with source only', read: api.readBaseline, start: api.startBaseline },
   trainingCurves: () => ({
     loss: 'Class loss, on the source',
     sourceDomainLoss: 'Domain loss, on the source',

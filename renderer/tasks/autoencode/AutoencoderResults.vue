@@ -11,6 +11,7 @@ import QueryState from '../../components/base/QueryState.vue'
 import { lineOf, optionsFor, type Drawing } from '../../components/chart/base'
 import LineChart from '../../components/chart/LineChart.vue'
 import WriteDialog from '../../components/exchange/WriteDialog.vue'
+import { useFold } from '../../components/run/fold'
 import { useQuery } from '../../composables/useQuery'
 import ReconstructionGrid from './ReconstructionGrid.vue'
 
@@ -18,7 +19,7 @@ const MOST_IN_LEGEND = 24
 
 const { run } = defineProps<{ run: ScoredRun }>()
 const finished = computed(() => run.folds.filter(({ metrics }) => metrics))
-const fold = ref(finished.value[0].index)
+const fold = useFold(() => finished.value)
 const isSaving = ref(false)
 const isOnlyThisFold = ref(false)
 // The score is here to ask again when a fold has finished.
@@ -83,6 +84,7 @@ async function save(path: string, options: CallOptions): Promise<string> {
       <p v-else class="muted">
         This run came in a pack, which has no signals. Its predictions list every sample's error.
       </p>
+      <p v-if="value.length > 0" class="hint">Save predictions, under More, lists every sample's error.</p>
     </QueryState>
   </section>
   <WriteDialog

@@ -1,14 +1,24 @@
 <script setup lang="ts">
-import { shallowRef } from 'vue'
+import { computed } from 'vue'
 import { formatMeanCount, formatScore } from '#shared/format'
+import { shortenerFor } from '#shared/names'
 import { countTitleOf, describeCounts } from '#shared/runs/describe'
 import type { Analysis } from '#shared/scores/analysis'
 import { MOST_CLASSES_DRAWN, type Merge } from '#shared/tasks/classify/analysis'
+import { useAddress } from '../../composables/address'
 import ConfusedSamples from './ConfusedSamples.vue'
 import ConfusionMatrix from './ConfusionMatrix.vue'
 
-defineProps<{ id: string; analysis: Analysis; merge: Merge }>()
-const cell = shallowRef<{ truth: number; predicted: number }>()
+const { analysis } = defineProps<{ id: string; analysis: Analysis; merge: Merge }>()
+const cell = useAddress(
+  'cell',
+  ([text = '']) => {
+    const [truth, predicted] = text.split(',').map(Number)
+    return truth in analysis.classes && predicted in analysis.classes ? { truth, predicted } : undefined
+  },
+  (now) => (now ? [`${now.truth},${now.predicted}`] : []),
+)
+const short = computed(() => shortenerFor(analysis.classes, 21))
 </script>
 
 <template>
@@ -42,7 +52,7 @@ const cell = shallowRef<{ truth: number; predicted: number }>()
         </thead>
         <tbody>
           <tr v-for="{ name, support, precision, recall, f1 } in analysis.pooled.perClass" :key="name">
-            <th scope="row" class="clipped name" :title="name">{{ name }}</th>
+            <th scope="row" class="clipped name" :title="name">{{ short(name) }}</th>
             <td class="number muted">{{ formatMeanCount(support) }}</td>
             <td v-for="(score, column) in [precision, recall, f1]" :key="column" class="number">
               {{ formatScore(score) }}

@@ -1,5 +1,6 @@
 <script setup lang="ts">
-import { ref } from 'vue'
+import { computed, ref } from 'vue'
+import { shortenerFor } from '#shared/names'
 import { mergeClasses, type Merge } from '#shared/tasks/classify/analysis'
 import { messageOf } from '#shared/errors'
 import { LIMITS } from '#shared/limits'
@@ -12,6 +13,7 @@ const emit = defineEmits<{ close: [] }>()
 const typed = ref(
   classes.map((name) => Object.entries(merge.value).find(([, members]) => members.includes(name))?.[0] ?? ''),
 )
+const short = computed(() => shortenerFor(classes, 18))
 const error = ref<string>()
 
 function apply(): void {
@@ -32,9 +34,9 @@ function apply(): void {
 <template>
   <ModalDialog title="Merge classes" @close="emit('close')">
     <p class="muted">Give the same name to the classes that belong together. The run itself is not changed.</p>
-    <div class="scrolls names" @keydown.enter.prevent="apply">
+    <div class="scrolls names" @keydown.enter.prevent="apply" @input="error = undefined">
       <label v-for="(name, label) in classes" :key="name">
-        <span class="clipped" :title="name">{{ name }}</span>
+        <span class="clipped" :title="name">{{ short(name) }}</span>
         <input
           v-model="typed[label]"
           :placeholder="name"

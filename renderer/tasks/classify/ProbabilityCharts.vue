@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { formatScore } from '#shared/format'
+import { shortenerFor } from '#shared/names'
 import { colourOf } from '#shared/palette'
 import type { Analysis } from '#shared/scores/analysis'
 import { leadOf } from '#shared/scores/unit-scores'
@@ -8,8 +9,6 @@ import { MOST_CLASSES_DRAWN } from '#shared/tasks/classify/analysis'
 import { lineOf, themed, type Drawing } from '../../components/chart/base'
 import LineChart from '../../components/chart/LineChart.vue'
 import { square } from '../../components/chart/square'
-
-const NO_PROBABILITIES = 'These predictions came without probabilities.'
 
 const { analysis } = defineProps<{ analysis: Analysis }>()
 
@@ -21,11 +20,12 @@ const curves = computed(() => {
     ...(lead?.roc ? [{ ...lead.roc, name: `${analysis.positive}, by ${lead.unit}` }] : []),
   ]
 })
-
-function whyNoRoc(): string | undefined {
-  if (analysis.roc) return undefined
-  return analysis.calibration ? `ROC curves are drawn for up to ${MOST_CLASSES_DRAWN} classes.` : NO_PROBABILITIES
-}
+const short = computed(() =>
+  shortenerFor(
+    curves.value.map(({ name }) => name),
+    24,
+  ),
+)
 
 const drawRoc = (): Drawing =>
   square(
@@ -53,19 +53,22 @@ function drawCalibration(): Drawing {
 </script>
 
 <template>
-  <div class="pair">
+  <p v-if="!analysis.calibration" class="hint">
+    These predictions came without probabilities, so they have no ROC curves or calibration.
+  </p>
+  <div v-else class="pair">
     <LineChart
+      v-if="analysis.roc"
       title="ROC, each class against the rest"
       :state="curves"
       :draw="drawRoc"
       :csv="['false_positive_rate', 'true_positive_rate']"
-      :empty="whyNoRoc()"
       tall
     >
-      <p v-if="analysis.roc" class="row hint">
+      <p class="row hint">
         Area:
-        <span v-for="({ name, auc }, label) in curves" :key="name" class="clipped"
-          ><i class="swatch" :style="{ background: colourOf(label) }" />{{ name }}: {{ formatScore(auc) }}</span
+        <span v-for="({ name, auc }, label) in curves" :key="name" class="clipped" :title="name"
+          ><i class="swatch" :style="{ background: colourOf(label) }" />{{ short(name) }}: {{ formatScore(auc) }}</span
         >
       </p>
     </LineChart>
@@ -74,12 +77,12 @@ function drawCalibration(): Drawing {
       :state="analysis.calibration"
       :draw="drawCalibration"
       :csv="['confidence', 'accuracy']"
-      :empty="analysis.calibration ? undefined : NO_PROBABILITIES"
       tall
     >
-      <p v-if="analysis.calibration" class="hint">
+      <p class="hint">
         Under the diagonal, the model is too sure. A larger dot holds more predictions. The expected error is
         {{ formatScore(analysis.calibration.error) }}.
+        <template v-if="!analysis.roc">ROC curves are drawn for up to {{ MOST_CLASSES_DRAWN }} classes.</template>
       </p>
     </LineChart>
   </div>

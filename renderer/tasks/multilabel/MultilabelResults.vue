@@ -1,4 +1,6 @@
 <script setup lang="ts">
+import { computed } from 'vue'
+import { shortenerFor } from '#shared/names'
 import { colourOf } from '#shared/palette'
 import type { ScoredRun } from '#shared/runs/run'
 import type { LabelResults } from '#shared/tasks/multilabel/calls'
@@ -17,6 +19,7 @@ const labels = useQuery(
   ({ id }, options) => api.readLabelCurves({ id }, options),
   { keepPrevious: true },
 )
+const short = computed(() => shortenerFor(run.classes, 24))
 
 const linesOf = (all: readonly LabelResults[], curve: keyof LabelCurves): Line[] =>
   all.map((own, label) =>
@@ -59,11 +62,13 @@ function describeThresholds(thresholds: readonly number[]): string {
     </div>
     <p class="row hint">
       <template v-if="run.kind === 'trained'">Each label, and the thresholds that the folds chose for it:</template>
-      <span v-for="({ name, thresholds }, label) in value" :key="name" class="clipped"
-        ><i class="swatch" :style="{ background: colourOf(label) }" />{{ name
+      <span v-for="({ name, thresholds }, label) in value" :key="name" class="clipped" :title="name"
+        ><i class="swatch" :style="{ background: colourOf(label) }" />{{ short(name)
         }}<template v-if="thresholds.length > 0">: {{ describeThresholds(thresholds) }}</template></span
       >
-      <template v-if="value.length < run.classes.length">The first {{ value.length }} are drawn.</template>
+      <template v-if="value.length < run.classes.length"
+        >The first {{ value.length }} are drawn. The table below has them all.</template
+      >
     </p>
   </QueryState>
 </template>

@@ -1,5 +1,4 @@
 <script setup lang="ts">
-import { ref } from 'vue'
 import { formatCount, formatMetric } from '#shared/format'
 import { colourOf } from '#shared/palette'
 import type { ScoredRun } from '#shared/runs/run'
@@ -8,10 +7,15 @@ import { api } from '../../api/connection'
 import QueryState from '../../components/base/QueryState.vue'
 import { lineOf, optionsFor, themed, type Drawing } from '../../components/chart/base'
 import LineChart from '../../components/chart/LineChart.vue'
+import { useAddress } from '../../composables/address'
 import { useQuery } from '../../composables/useQuery'
 
 const { run } = defineProps<{ run: ScoredRun }>()
-const target = ref(0)
+const target = useAddress(
+  'target',
+  ([name]) => Math.max(0, run.classes.indexOf(name)),
+  (index) => [run.classes[index]],
+)
 // The score is here to ask again when a fold has finished.
 const agreement = useQuery(
   () => ({ request: { id: run.id, target: target.value }, score: run.summary }),

@@ -1,7 +1,8 @@
 <script setup lang="ts">
-import { computed, ref, shallowRef } from 'vue'
+import { computed, ref } from 'vue'
 import type { CallOptions } from '#shared/api/transport'
-import { formatCount, formatMetric, plural } from '#shared/format'
+import { formatMetric, plural } from '#shared/format'
+import { shortenerFor } from '#shared/names'
 import { capitalised, sampleNoun } from '#shared/report/words'
 import type { ScoredRun } from '#shared/runs/run'
 import { classTitle, type ScoredCase } from '#shared/samples/volumes'
@@ -9,13 +10,15 @@ import { metricsFor, shortTitle } from '#shared/scores/metrics'
 import { firstScored } from '#shared/tasks/segment/spec'
 import { api } from '../../api/connection'
 import FoldName from '../../components/base/FoldName.vue'
+import ListPager from '../../components/base/ListPager.vue'
 import QueryState from '../../components/base/QueryState.vue'
 import PathField from '../../components/data/PathField.vue'
 import WriteDialog from '../../components/exchange/WriteDialog.vue'
 import SliceViewer from '../../components/volumes/SliceViewer.vue'
+import { useAddressIndex, useAddressText } from '../../composables/address'
 import { useQuery } from '../../composables/useQuery'
 
-const MOST_ROWS = 500
+const PAGE = 100
 const MOST_CLASS_COLUMNS = 4
 
 const { run } = defineProps<{ run: ScoredRun }>()
@@ -27,9 +30,18 @@ const cases = useQuery(
 )
 const noun = sampleNoun(run)
 const title = capitalised(noun)
-const chosen = shallowRef<ScoredCase>()
+const keyOf = ({ fold, sample }: ScoredCase): string => `${fold},${sample}`
+const chosen = useAddressText('case')
+const page = useAddressIndex('cases', 0)
+const rows = computed(() => cases.value.value?.slice(page.value * PAGE, (page.value + 1) * PAGE) ?? [])
+const short = computed(() =>
+  shortenerFor(
+    rows.value.map(({ name }) => name),
+    40,
+  ),
+)
 const isSaving = ref(false)
-const shown = computed(() => chosen.value ?? cases.value.value?.at(0))
+const shown = computed(() => cases.value.value?.find((own) => keyOf(own) === chosen.value) ?? cases.value.value?.at(0))
 const names = metricsFor(run.settings).slice(0, -1)
 const hasValues = run.settings.segment?.target === 'values'
 const scored = [...run.classes.keys()].slice(firstScored(run.classes))
@@ -72,15 +84,16 @@ async function save(path: string, options: CallOptions): Promise<string> {
             </tr>
           </thead>
           <tbody>
-            <tr v-for="own in value.slice(0, MOST_ROWS)" :key="`${own.fold} ${own.sample}`">
+            <tr v-for="own in rows" :key="keyOf(own)">
               <th scope="row">
                 <button
                   type="button"
                   class="plain link"
-                  :aria-current="own.fold === shown?.fold && own.sample === shown.sample"
-                  @click="chosen = own"
+                  :aria-current="own === shown"
+                  :title="own.name"
+                  @click="chosen = keyOf(own)"
                 >
-                  {{ own.name }}
+                  {{ short(own.name) }}
                 </button>
               </th>
               <td><FoldName :fold="run.folds[own.fold]" :index="own.fold" /></td>
@@ -92,9 +105,7 @@ async function save(path: string, options: CallOptions): Promise<string> {
           </tbody>
         </table>
       </div>
-      <p v-if="value.length > MOST_ROWS" class="hint">
-        Save predictions, under More, lists all {{ formatCount(value.length) }}.
-      </p>
+      <ListPager v-model="page" :total="value.length" :size="PAGE" :label="`Pages of ${noun}s`" />
     </QueryState>
   </section>
   <WriteDialog v-if="isSaving" title="Save the masks" :name="`${run.id}-masks`" :write="save" @close="isSaving = false">

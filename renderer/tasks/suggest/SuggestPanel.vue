@@ -1,24 +1,40 @@
 <script setup lang="ts">
+import { useSessionStorage } from '@vueuse/core'
 import { computed, ref, shallowRef } from 'vue'
+import { keysOf } from '#shared/arrays'
 import type { Search, Suggestions } from '#shared/samples/conversations'
-import { listSome, quote } from '#shared/format'
-import type { Run } from '#shared/runs/run'
+import { listSome, plural, quote } from '#shared/format'
+import { isActive, type NetworkRun } from '#shared/runs/run'
 import { api } from '../../api/connection'
+import { useAddress, useAddressText } from '../../composables/address'
 import { useAction } from '../../composables/useAction'
 import NoticeBox from '../../components/base/NoticeBox.vue'
 import { modelChoices } from '../../components/ship/model-choice'
 
 const METHODS = { beam: 'The likeliest, by beam search', sample: 'Random draws', given: 'My own candidates' }
 
-const { run } = defineProps<{ run: Run }>()
+const { run } = defineProps<{ run: NetworkRun }>()
 const choices = computed(() => modelChoices(run))
-const chosen = ref(0)
-const turns = ref('')
-const candidates = ref('')
+// By its title, since the list grows as the folds save.
+const named = useAddressText('model')
+const chosen = computed({
+  get: () => choices.value.find(({ title }) => title === named.value) ?? choices.value[0],
+  set: ({ title }) => (named.value = title),
+})
+const turns = useSessionStorage(`foldwise.turns.${run.id}`, '', { writeDefaults: false })
+const candidates = useSessionStorage(`foldwise.candidates.${run.id}`, '', { writeDefaults: false })
 const count = ref(5)
 const seed = ref(0)
-const method = ref<keyof typeof METHODS>('beam')
-const rankBy = ref<Search['rankBy']>('mean')
+const method = useAddress(
+  'method',
+  ([text]) => keysOf(METHODS).find((name) => name === text) ?? 'beam',
+  (name) => [name],
+)
+const rankBy = useAddress<Search['rankBy']>(
+  'rankBy',
+  ([text]) => (text === 'total' ? text : 'mean'),
+  (name) => [name],
+)
 const found = shallowRef<Suggestions>()
 const { isBusy, error, perform } = useAction()
 
@@ -27,7 +43,9 @@ const linesOf = (text: string): string[] => text.split('\n').filter((line) => li
 const suggest = (): Promise<void> =>
   perform(async () => {
     found.value = await api.suggest({
-      ...{ model: run.id, ...choices.value.at(chosen.value)?.member, turns: linesOf(turns.value) },
+      model: run.id,
+      ...chosen.value.member,
+      turns: linesOf(turns.value),
       candidates: method.value === 'given' ? linesOf(candidates.value) : undefined,
       search: {
         method: method.value === 'sample' ? 'sample' : 'beam',
@@ -45,9 +63,16 @@ function take(text: string): Promise<void> {
 </script>
 
 <template>
-  <p v-if="choices.length === 0" class="card muted">There is no model to ask until a fold has been saved.</p>
+  <section v-if="choices.length === 0" class="card stack empty">
+    <h2>No model to ask{{ isActive(run.status) ? ' yet' : '' }}</h2>
+    <p v-if="isActive(run.status)">
+      Suggestions can be made once a fold has saved a checkpoint. It does that at least every
+      {{ plural(run.settings.checkpoints.minutes, 'minute') }} of training, at a stop and at the end.
+    </p>
+    <p v-else>No fold got as far as a checkpoint. Resume the run to have one.</p>
+  </section>
   <div v-else class="pair">
-    <form class="card stack" @submit.prevent="suggest" @keydown.ctrl.enter.prevent="suggest">
+    <form class="card stack" @submit.prevent="suggest" @keydown.ctrl.enter.prevent="isBusy || suggest()">
       <label class="labelled">The turns so far, one a line<textarea v-model="turns" rows="5" dir="auto" /></label>
       <label v-if="method === 'given'" class="labelled"
         >Candidates, one a line<textarea v-model="candidates" rows="4" dir="auto" />
@@ -61,7 +86,7 @@ function take(text: string): Promise<void> {
         /></label>
       </div>
       <select v-model="chosen" aria-label="Model">
-        <option v-for="({ title }, index) in choices" :key="index" :value="index">{{ title }}</option>
+        <option v-for="choice in choices" :key="choice.title" :value="choice">{{ choice.title }}</option>
       </select>
       <div class="row">
         <select v-model="rankBy" class="snug" aria-label="Rank by">

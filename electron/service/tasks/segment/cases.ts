@@ -1,6 +1,6 @@
 // A segmentation's cases, slices and masks, from its scores and its folds' files.
 import { existsSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import type { Parsed, Result } from '#shared/api/contract'
 import { InputError } from '#shared/errors'
 import type { RunRecord } from '#shared/runs/record'
@@ -12,7 +12,7 @@ import { sliceOf } from '../../../datasets/volumes/slices'
 import { storedVolume } from '../../../datasets/volumes/stored'
 import { truthOf, type Plan } from '../../../datasets/volumes/targets'
 import type { MasksRequest } from '../../../datasets/volumes/write'
-import { expandHome } from '../../../files/disk'
+import { absolutePath } from '../../../files/disk'
 import { newFolderFor } from '../../../files/output'
 import { ask } from '../../../process/launcher'
 import { readDataset } from '../../../store/tables/datasets'
@@ -141,7 +141,7 @@ export async function writeMasks(
     throw new InputError(`Run ${id} came in a pack, which has no masks. Use predict with a fold instead.`)
   }
   const given = { ...settings.data, path: data ?? settings.data.test ?? settings.data.path }
-  const source = { ...given, path: resolve(expandHome(given.path)) }
+  const source = { ...given, path: absolutePath(given.path) }
   const path = newFolderFor(asked)
   await publish(workspace, path, (folder) =>
     ask(

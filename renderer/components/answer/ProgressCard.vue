@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { formatDuration, formatInterval, formatMetric, formatSpread, formatTimeLeft, plural } from '#shared/format'
+import { formatInterval, formatMetric, formatSpread, formatTimeLeft, plural } from '#shared/format'
 import { describeRerun, describeScoreOf } from '#shared/runs/describe'
 import { isActive, isUnscored, type ScoredRun } from '#shared/runs/run'
 import { describeChance } from '#shared/scores/chance'
@@ -10,6 +10,7 @@ import { formatMoment } from '../../composables/display'
 import LeakMark from '../base/LeakMark.vue'
 import ProgressBar from '../base/ProgressBar.vue'
 
+/** It has not finished. */
 const { run } = defineProps<{ run: ScoredRun }>()
 const [metric] = metricsFor(run.settings)
 
@@ -60,14 +61,9 @@ const finishing = computed(() => {
     <div v-else>
       <h2 class="hint">
         {{ `${run.test ? 'Test' : 'Held-out'} ${metricWords(metric)}`
-        }}<template v-if="run.status !== 'finished' && run.finishedFolds === run.foldCount"
-          >, as scored earlier</template
-        >
+        }}<template v-if="run.finishedFolds === run.foldCount">, as scored earlier</template>
         <template v-else-if="soFar">, with the members so far</template>
-        <template v-else-if="run.status !== 'finished'"
-          >, {{ run.finishedFolds }} of {{ plural(run.foldCount, 'fold') }}</template
-        >
-        <template v-else-if="run.foldCount > 1">, mean ± sd</template>
+        <template v-else>, {{ run.finishedFolds }} of {{ plural(run.foldCount, 'fold') }}</template>
       </h2>
       <p :class="isActive(run.status) ? 'interim' : 'figure'">
         {{ formatSpread(soFar ?? run.summary[metric], metric) }}<LeakMark :leaks="run.leaks" />
@@ -78,9 +74,6 @@ const finishing = computed(() => {
     </div>
     <p class="hint">
       {{ describeScoreOf(run) }}
-      <template v-if="run.kind === 'trained' && run.status === 'finished'"
-        >It took {{ formatDuration(run.seconds) }}.
-      </template>
       <template v-if="run.kind === 'trained' && run.rerunOf">{{ describeRerun(run.rerunOf) }}</template>
     </p>
   </section>

@@ -1,9 +1,10 @@
 <script setup lang="ts">
 import { isNetwork } from '#shared/experiment/network'
-import { formatCount, formatMetric, formatTime, plural } from '#shared/format'
+import { formatMetric, formatTime, plural } from '#shared/format'
 import { colourOf } from '#shared/palette'
 import { describeHeldOut } from '#shared/runs/describe-folds'
 import { foldTitle, progressOf, type Fold, type ScoredRun } from '#shared/runs/run'
+import { foldStateOf } from '#shared/runs/state'
 import { metricsFor, shortTitle } from '#shared/scores/metrics'
 import FoldName from '../base/FoldName.vue'
 import ProgressBar from '../base/ProgressBar.vue'
@@ -24,9 +25,7 @@ const timeOf = ({ seconds, endedBy }: Fold): string =>
   `${seconds > 0 ? formatTime(seconds) : '–'}${endedBy === 'time limit' ? ', by time limit' : ''}`
 
 const stepsOf = ({ steps, totalSteps, endedBy }: Fold): string =>
-  endedBy && endedBy !== 'step limit'
-    ? `${formatCount(steps)}, by ${endedBy}`
-    : `${formatCount(steps)} / ${formatCount(totalSteps)}`
+  endedBy && endedBy !== 'step limit' ? `${steps}, by ${endedBy}` : `${steps} / ${totalSteps}`
 </script>
 
 <template>
@@ -60,7 +59,7 @@ const stepsOf = ({ steps, totalSteps, endedBy }: Fold): string =>
             </td>
             <td class="number muted">{{ hasSteps ? stepsOf(fold) : timeOf(fold) }}</td></template
           >
-          <td :title="fold.error ?? undefined"><StatusBadge :status="fold.status" /></td>
+          <td :title="fold.error ?? undefined"><StatusBadge :status="foldStateOf(run, fold)" /></td>
           <td class="number">{{ formatMetric(metric, fold.metrics?.[metric]) }}</td>
         </tr>
       </tbody>

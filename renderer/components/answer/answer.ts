@@ -1,0 +1,79 @@
+// The one score that a finished run leads with, and what belongs beside it.
+import { formatMetric, formatSpread, plural } from '#shared/format'
+import { sampleNoun } from '#shared/report/words'
+import type { ScoredRun } from '#shared/runs/run'
+import { describeResampled, type Analysis } from '#shared/scores/analysis'
+import type { Interval } from '#shared/scores/compare/inference'
+import { metricsFor, metricWords, type MetricName } from '#shared/scores/metrics'
+import { leadOf, liesBeyond, unitScoreWords } from '#shared/scores/unit-scores'
+
+export interface Answer {
+  metric: MetricName
+  /** As in "Held-out accuracy". */
+  title: string
+  /** In the singular: what the score counts. */
+  noun: string
+  score: number | null
+  /** As the list of runs, the report and the terminal print it. */
+  figure: string
+  figureNote: string
+  /** Undefined until the predictions have been read. */
+  interval: Interval | null | undefined
+  /** What the interval is of, or why there is none. */
+  intervalNote: string
+  chance: number | null
+  /** Null where there is nothing to judge that by. */
+  beatsChance: boolean | null
+}
+
+const whyNoInterval = (units: string): string => `The score rests on ${units}, which is too few for one.`
+
+function byUnits(run: ScoredRun, lead: NonNullable<ScoredRun['bySubject']>): Answer {
+  const { metric, metrics, intervals, unit, count } = lead
+  const interval = intervals[metric] ?? null
+  return {
+    metric,
+    title: `${run.test ? 'Test' : 'Held-out'} ${unitScoreWords(lead)}`,
+    noun: unit,
+    score: metrics[metric] ?? null,
+    figure: formatMetric(metric, metrics[metric]),
+    figureNote: `On single samples it is ${formatMetric(metric, run.pooled?.metrics[metric])}.`,
+    interval,
+    intervalNote: interval ? '' : whyNoInterval(plural(count, unit)),
+    chance: lead.chance[metric] ?? null,
+    beatsChance: lead.beatsChance,
+  }
+}
+
+/** The interval is of the pooled predictions, whose score is named where it differs from the folds' mean. */
+function noteOnInterval(analysis: Analysis, metric: MetricName, mean: number | null): string {
+  const units = describeResampled(analysis)
+  if (!analysis.intervals[metric]) return whyNoInterval(units)
+  const pooled = formatMetric(metric, analysis.pooled.metrics[metric])
+  return pooled === formatMetric(metric, mean)
+    ? `From ${units}.`
+    : `Around ${pooled}, the score of all ${units} pooled.`
+}
+
+/** `analysis` is that of the very same predictions. */
+export function answerOf(run: ScoredRun, analysis: Analysis | undefined): Answer {
+  const lead = leadOf(run)
+  if (lead) return byUnits(run, lead)
+  const [metric] = metricsFor(run.settings)
+  const spread = run.summary[metric]
+  const score = spread?.mean ?? null
+  const interval = analysis && (analysis.intervals[metric] ?? null)
+  const chance = run.chance[metric] ?? null
+  return {
+    metric,
+    title: `${run.test ? 'Test' : 'Held-out'} ${metricWords(metric)}`,
+    noun: sampleNoun(run),
+    score,
+    figure: formatSpread(spread, metric),
+    figureNote: typeof spread?.sd === 'number' ? `Mean ± sd of ${plural(run.finishedFolds, 'fold')}.` : '',
+    interval,
+    intervalNote: analysis ? noteOnInterval(analysis, metric, score) : '',
+    chance,
+    beatsChance: run.beatsChance ?? liesBeyond(metric, interval, chance),
+  }
+}

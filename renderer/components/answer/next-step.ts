@@ -1,0 +1,92 @@
+// The sensible thing to do with a finished run.
+import { isNetwork } from '#shared/experiment/network'
+import type { ScoredRun } from '#shared/runs/run'
+import { METRICS } from '#shared/scores/metrics'
+import type { Answer } from './answer'
+
+/** Of the way from chance to a perfect score. With two even classes, that is an accuracy of ± 0.1. */
+const WIDE = 0.4
+/** Of a fold's steps. */
+const LATE = 0.9
+
+type Estimate = Pick<Answer, 'metric' | 'score' | 'interval' | 'chance'>
+
+const bestOf = ({ metric }: Estimate): number => METRICS[metric].range[Number(METRICS[metric].better === 'higher')]
+
+export function isWide(answer: Estimate): boolean {
+  const { score, interval, chance } = answer
+  if (!interval || score === null) return false
+  const way = Math.abs(bestOf(answer) - (chance ?? NaN))
+  return interval[1] - interval[0] > WIDE * (Number.isFinite(way) ? way : Math.abs(score))
+}
+
+/** Most folds met their limit with their best weights among the last. Only the inner split is asked, never the held-out data. */
+export function isStillImproving({ kind, settings, folds }: ScoredRun): boolean {
+  if (kind !== 'trained' || !isNetwork(settings) || settings.train.select !== 'validation') return false
+  const cutShort = folds.filter(
+    ({ endedBy, selectedStep, steps, sizes }) =>
+      (endedBy === 'step limit' || endedBy === 'time limit') &&
+      sizes.validation > 0 &&
+      (selectedStep ?? 0) >= LATE * steps,
+  )
+  return cutShort.length > folds.length / 2
+}
+
+export interface Situation {
+  isTrained: boolean
+  isScored: boolean
+  beatsChance: boolean | null
+  isLeaky: boolean
+  isWide: boolean
+  isImproving: boolean
+  lacksBaseline: boolean
+  /** These two are false once it has been done. */
+  canDrawCurve: boolean
+  canExplain: boolean
+  isExplained: boolean
+}
+
+export type Act = 'train longer' | 'draw curve' | 'clone' | 'baseline' | 'explain' | 'predict' | 'report'
+
+export interface NextStep {
+  act: Act
+  label: string
+  why: string
+}
+
+const LONGER: NextStep = {
+  act: 'train longer',
+  label: 'Train for longer…',
+  why: 'It was still improving on the inner split when its training ended.',
+}
+const report = (why: string): NextStep => ({ act: 'report', label: 'Save a report…', why })
+const drawCurve = (why: string): NextStep => ({ act: 'draw curve', label: 'See if more data would help', why })
+const predict = (why: string): NextStep => ({ act: 'predict', label: 'Predict on new data…', why })
+
+function withoutEvidence({ isImproving, canDrawCurve }: Situation): NextStep {
+  if (isImproving) return LONGER
+  if (canDrawCurve) return drawCurve('Check the labels. If they are right, there may be too little data.')
+  return report('That too is a result. Trying models until one beats chance would only find luck.')
+}
+
+/** Whatever puts the score in doubt comes before any use of it. */
+export function nextStepFor(situation: Situation): NextStep {
+  const { isTrained, isScored, beatsChance, isLeaky, isImproving, canDrawCurve } = situation
+  if (!isScored) return predict('This model has learnt from all the data, and is ready for use.')
+  if (beatsChance === false) return withoutEvidence(situation)
+  if (isLeaky && isTrained) {
+    return { act: 'clone', label: 'Clone and mend the leak', why: 'Train it again without the setting that leaks.' }
+  }
+  if (isLeaky) return report('Make the predictions again on folds that do not leak. A report names the leak.')
+  if (situation.isWide && canDrawCurve) return drawCurve('The interval is wide, and only more data can narrow it.')
+  if (isImproving) return LONGER
+  if (situation.lacksBaseline) {
+    const why = 'Only the same model without adaptation can show whether adapting helped.'
+    return { act: 'baseline', label: 'Train the baseline and compare', why }
+  }
+  if (situation.canExplain) {
+    return { act: 'explain', label: 'See what it learnt', why: 'Check that it relies on what you would expect.' }
+  }
+  if (isTrained && !situation.isExplained) return predict('The model is ready for use.')
+  return report('A report has the scores, figures and methods for a paper.')
+}

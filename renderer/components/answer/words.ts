@@ -1,0 +1,53 @@
+// What a score is worth, and for whom it holds, in plain sentences.
+import type { ScoredRun } from '#shared/runs/run'
+import { isPerSubject, knowsSubjects } from '#shared/samples/splits/designs'
+import { isBetter } from '#shared/scores/metrics'
+import { liesBeyond } from '#shared/scores/unit-scores'
+import type { Answer } from './answer'
+
+type Judged = Pick<Answer, 'metric' | 'interval' | 'chance' | 'beatsChance'>
+
+/** The test against chance is not made with the interval, so a score can pass it while the interval reaches chance. */
+export function describeAgainstChance({ metric, interval, chance, beatsChance }: Judged): string {
+  if (beatsChance === null || chance === null) return ''
+  if (beatsChance) {
+    const isNarrow = liesBeyond(metric, interval, chance) === false
+    return isNarrow ? 'That beats chance, but only narrowly.' : 'That is better than chance.'
+  }
+  const isWorse = interval?.every((end) => isBetter(metric, chance, end))
+  return isWorse ? 'That is worse than chance.' : 'This score cannot be told from chance.'
+}
+
+type Scoped = Pick<ScoredRun, 'settings' | 'data' | 'test' | 'warnings' | 'leaks'>
+
+function scopeOf(run: Scoped): string {
+  const { data, test, settings } = run
+  const { by, column = 'session' } = settings.split
+  const hasSubjects = [data, test ?? data].every(({ groups, areGroupsFiles }) => groups > 0 && !areGroupsFiles)
+  if (test) {
+    const isApart = hasSubjects && data.groups > 1
+    return isApart ? 'new subjects like those of the test set' : 'new samples like those of the test set'
+  }
+  if (by === 'column') return `a new ${column}, which no model had seen`
+  const occasions: Partial<Record<typeof by, string>> = { session: `another ${column}`, time: 'later data' }
+  const occasion = occasions[by] ?? 'new samples'
+  if (!hasSubjects) {
+    const isByFile = data.groups > 1 && data.groups < data.samples && !occasions[by] && !isPerSubject(settings.split)
+    return `${isByFile ? 'new recordings' : occasion} like these, and may not for new subjects`
+  }
+  if (data.groups === 1) return `${occasion} of this one subject, and not for other people`
+  if (isPerSubject(settings.split) || knowsSubjects(run)) {
+    return `${occasion} of these same subjects, and not for new ones`
+  }
+  return 'new subjects like these, since no model was scored on a subject that it had learnt from'
+}
+
+export function describeScope(run: Scoped): string {
+  if (run.leaks.length > 0) {
+    return 'It will not hold for new data, since the models had seen some of the scored samples, or their relatives.'
+  }
+  if (run.warnings.some(({ code }) => code === 'adapted-on-scored')) {
+    return 'It holds for these very samples, which the models saw without their labels, and may not for new ones.'
+  }
+  return `It holds for ${scopeOf(run)}.`
+}

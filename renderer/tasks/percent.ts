@@ -1,0 +1,1 @@
+export const percentOf = (share: number): string => `${Number((100 * share).toFixed(1))}%`
