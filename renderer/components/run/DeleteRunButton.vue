@@ -2,13 +2,14 @@
 import { useRouter } from 'vue-router'
 import { api } from '../../api/connection'
 import ConfirmButton from '../base/ConfirmButton.vue'
+import { afterDeleting } from '../history/deleting'
 
 const { id } = defineProps<{ id: string; name: string }>()
 const router = useRouter()
 
 async function remove(): Promise<void> {
   await api.deleteRun({ id })
-  await router.push({ path: '/runs', query: { deleted: id } })
+  await router.push(afterDeleting('/runs', id))
 }
 </script>
 

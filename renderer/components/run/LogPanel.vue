@@ -1,15 +1,27 @@
 <script setup lang="ts">
+import { formatCount } from '#shared/format'
 import { foldTitle, type Run } from '#shared/runs/run'
 import { api } from '../../api/connection'
+import { useAddressFlag } from '../../composables/address'
 import { useQuery } from '../../composables/useQuery'
 import QueryState from '../base/QueryState.vue'
 
+const MOST = { atFirst: 2000, inAll: 1_000_000 }
+
 const { run } = defineProps<{ run: Run }>()
-const log = useQuery(() => ({ id: run.id }), api.readLog, { liveMs: 1000 })
+const isWhole = useAddressFlag('wholeLog')
+const log = useQuery(() => ({ id: run.id, most: isWhole.value ? MOST.inAll : MOST.atFirst }), api.readLog, {
+  liveMs: 1000,
+  keepPrevious: true,
+})
 </script>
 
 <template>
   <QueryState v-slot="{ value }" :query="log">
+    <label v-if="value.length >= MOST.atFirst" class="row hint"
+      ><input v-model="isWhole" type="checkbox" />Also show what came before the newest
+      {{ formatCount(MOST.atFirst) }} entries</label
+    >
     <section class="card">
       <table>
         <thead>
