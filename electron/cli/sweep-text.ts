@@ -4,6 +4,7 @@ import { marked } from '#shared/samples/leaks'
 import { metricWords } from '#shared/scores/metrics'
 import { describeStandstill, type Queue } from '#shared/scheduling/queue'
 import { foldTitle } from '#shared/runs/run'
+import { stateOf } from '#shared/runs/state'
 import { describeSweepScore, RANKING_NOTE, type Sweep, type SweepPlan, type SweepSummary } from '#shared/sweep/sweep'
 import { columns, dateText, foldsText, paragraphs, progressText, shareText, warningLines } from './text'
 
@@ -22,11 +23,11 @@ export const sweepPlanText = ({ name, plan, trials }: SweepPlan): string =>
   )
 
 export function sweepText(sweep: Sweep): string {
-  const { id, name, status, design, trials, choices } = sweep
+  const { id, name, design, trials, choices } = sweep
   const [inner, heldOut] = ['Inner', 'Held-out'].map((part) => `${part} ${metricWords(design.metric)}`)
   const ranking = trials.map((trial) => [
     ...[String(trial.rank ?? '–'), trial.id, trial.name],
-    trial.status + (trial.foldsBehind > 0 ? `, ${plural(trial.foldsBehind, 'fold')} ended early` : ''),
+    stateOf(trial) + (trial.foldsBehind > 0 ? `, ${plural(trial.foldsBehind, 'fold')} ended early` : ''),
     ...[trial.validation, trial.summary[design.metric]].map((own) => marked(formatSpread(own, design.metric), trial)),
   ])
   const chosen = choices.map((choice) => [
@@ -34,7 +35,7 @@ export function sweepText(sweep: Sweep): string {
     ...[choice.validation, choice.metrics[design.metric]].map((own) => formatMetric(design.metric, own)),
   ])
   return paragraphs(
-    `${name} (${id}): ${status}`,
+    `${name} (${id}): ${stateOf(sweep)}`,
     `${columns([['Rank', 'Id', 'Trial', 'Status', inner, heldOut], ...ranking])}\n${RANKING_NOTE}`,
     chosen.length > 0 && columns([['', 'Chose', inner, heldOut], ...chosen]),
     warningLines(sweep.warnings),
@@ -53,7 +54,7 @@ export function sweepsText(sweeps: readonly SweepSummary[]): string {
   const rows = sweeps.map((sweep) => [
     sweep.id,
     sweep.name,
-    sweep.status,
+    stateOf(sweep),
     sweepProgressText(sweep),
     dateText(sweep.createdAt),
   ])
@@ -62,7 +63,7 @@ export function sweepsText(sweeps: readonly SweepSummary[]): string {
 
 export function queueText(queue: Queue): string {
   const rows = queue.runs.map((run, place) => [
-    ...[String(place), run.id, run.name, run.isHeld ? 'held' : run.status, progressText(run), run.sweep ?? ''],
+    ...[String(place), run.id, run.name, stateOf(run), progressText(run), run.sweep ?? ''],
   ])
   const standstill = describeStandstill(queue)
   return paragraphs(

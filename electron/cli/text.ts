@@ -40,6 +40,7 @@ import {
   type Fold,
   type Run,
 } from '#shared/runs/run'
+import { foldStateOf, stateOf } from '#shared/runs/state'
 import { kindFactsFor, type DatasetInfo, type Tally, type Warning } from '#shared/samples/dataset'
 import { marked } from '#shared/samples/leaks'
 import { describeChance, formatChance } from '#shared/scores/chance'
@@ -202,7 +203,7 @@ export function runsText(runs: readonly ListedRun[]): string {
     ...[
       run.id,
       `${run.isStarred ? '★ ' : ''}${run.name}`,
-      run.status,
+      stateOf(run),
       ...(hasLeads ? [formatLead(run)] : []),
       marked(formatHeadline(run.summary), run),
       formatChance(run),
@@ -315,13 +316,13 @@ export function runText(run: AnyRun): string {
   const folds = columns([
     ['', 'Status', isBlend ? 'Time' : 'Steps', ...shown.map(shortTitle), ...(hasParts ? ['Held out'] : [])],
     ...run.folds.map((fold) => [
-      ...[foldTitle(fold.index), fold.status, trained ? workOf(fold) : '–'],
+      ...[foldTitle(fold.index), foldStateOf(run, fold), trained ? workOf(fold) : '–'],
       ...shown.map((name) => formatMetric(name, fold.metrics?.[name])),
       ...(hasParts ? [describeHeldOut(fold)] : []),
     ]),
   ])
   return paragraphs(
-    `${run.name} (${run.id}): ${run.status}\n${describeScoreOf(run)}${trained ? `\n${describeRuntime(trained.runtime)}.` : ''}`,
+    `${run.name} (${run.id}): ${stateOf(run)}\n${describeScoreOf(run)}${trained ? `\n${describeRuntime(trained.runtime)}.` : ''}`,
     folds,
     trained ? membersText(trained) : null,
     pooled && breakdownText(settings, pooled),

@@ -1,4 +1,5 @@
 import type { Command } from 'commander'
+import { InputError } from '#shared/errors'
 import { FIELDS } from '#shared/runs/history'
 import { answer, collect, numberOrText, withService } from '../session'
 import { runsText } from '../text'
@@ -48,21 +49,30 @@ export function addHistory(program: Command): void {
     )
 
   program
-    .command('annotate <id>')
-    .description('rename, tag or star a run, or change its notes')
+    .command('annotate <ids...>')
+    .description('rename, tag or star a run, or change its notes; several runs can be tagged at once')
     .option('--name <text>', 'a new name')
     .option('--notes <text>', 'new notes')
     .option('--tag <tag>', 'add a tag; may be repeated', collect)
     .option('--untag <tag>', 'remove a tag; may be repeated', collect)
     .option('--star', 'give it a star')
     .option('--no-star', 'take its star away')
-    .action((id: string, { name, notes, tag = [], untag = [], star }: Annotation, command: Command) =>
+    .action((ids: string[], { name, notes, tag, untag, star }: Annotation, command: Command) =>
       withService(async (api) => {
-        const earlier = tag.length + untag.length > 0 ? (await api.readRun({ id })).tags : undefined
-        const tags = earlier && [...earlier, ...tag].filter((own) => !untag.includes(own))
-        await api.annotateRun({ id, name, notes, tags, isStarred: star })
-        const run = await api.readRun({ id })
-        answer(command, run, () => runsText([{ ...run, values: { tag: run.tags } }]))
+        const isOfOne = (name ?? notes ?? star) !== undefined
+        if (isOfOne && ids.length > 1) {
+          throw new InputError('Several runs can only be given --tag and --untag. For the rest, name one run.')
+        }
+        if (isOfOne) {
+          // In one call, so that a bad tag leaves the name as it was.
+          const earlier = (tag ?? untag) && (await api.readRun({ id: ids[0] })).tags
+          const tags = earlier && [...earlier, ...(tag ?? [])].filter((own) => !untag?.includes(own))
+          await api.annotateRun({ id: ids[0], name, notes, tags, isStarred: star })
+        } else await api.tagRuns({ changes: ids.map((id) => ({ id, add: tag, remove: untag })) })
+        const runs = await Promise.all([...new Set(ids)].map((id) => api.readRun({ id })))
+        answer(command, ids.length === 1 ? runs[0] : runs, () =>
+          runsText(runs.map((run) => ({ ...run, values: { tag: run.tags } }))),
+        )
       }),
     )
 }

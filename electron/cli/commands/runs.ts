@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Command } from 'commander'
 import type { Api } from '#shared/api/contract'
 import { isActive, type AnyRun } from '#shared/runs/run'
+import { stateOf } from '#shared/runs/state'
 import type { Sweep } from '#shared/sweep/sweep'
 import { answer, printStreamed, withService } from '../session'
 import { sweepText } from '../sweep-text'
@@ -13,7 +14,7 @@ const STOP_WAIT_MS = 120_000
 export const readEither = async (api: Api, id: string): Promise<AnyRun | Sweep> =>
   (await api.isSweep({ id })) ? api.readSweep({ id }) : api.readRun({ id })
 
-export const nounOf = (either: AnyRun | Sweep): string => ('trials' in either ? 'Sweep' : 'Run')
+const nounOf = (either: AnyRun | Sweep): string => ('trials' in either ? 'Sweep' : 'Run')
 
 export function addRunCommands(program: Command): void {
   program
@@ -40,7 +41,7 @@ export function addRunCommands(program: Command): void {
           }
           await sleep(100)
         }
-        answer(command, found, () => `${nounOf(found)} ${id}: ${found.status}.`)
+        answer(command, found, () => `${nounOf(found)} ${id}: ${stateOf(found)}.`)
       }),
     )
 

@@ -1,6 +1,6 @@
 // The calls that stop and order work.
 import type { Handlers } from '#shared/api/transport'
-import { isActive, type RunSummary } from '#shared/runs/run'
+import type { RunSummary } from '#shared/runs/run'
 import type { Queue } from '#shared/scheduling/queue'
 import type { Db } from '../../store/database'
 import { isPaused, leaveQueue, moveInQueue, queuedRuns, setPaused } from '../../store/tables/queue'
@@ -16,7 +16,7 @@ export function readQueue(db: Db): Queue {
   const sweeps = [...new Set(runs.flatMap(({ sweep }) => sweep ?? []))]
   return {
     isPaused: isPaused(db),
-    runs: runs.map((run) => ({ ...run, isHeld: !isActive(run.status) })),
+    runs,
     sweepNames: Object.fromEntries(sweeps.map((id) => [id, readSweep(db, id).name])),
   }
 }
