@@ -1,18 +1,21 @@
-// How the list of runs is being looked at. It outlives its view, and the columns outlive the app.
-import { reactive, ref, watch } from 'vue'
+// The columns of the list of runs. Those that are chosen outlive the app.
+import { ref, watch } from 'vue'
 import { z } from 'zod'
-import { formatSpread } from '#shared/format'
-import { fieldFor, FIELDS } from '#shared/runs/history'
-import { METRICS, metricsIn, shortTitle, type Summary } from '#shared/scores/metrics'
+import { formatMetric, formatSpread } from '#shared/format'
+import { fieldFor, FIELDS, type Field } from '#shared/runs/history'
+import { isActive, type RunSummary } from '#shared/runs/run'
+import { formatChance } from '#shared/scores/chance'
+import { METRIC_NAMES, METRICS, metricsIn, shortTitle, type MetricName } from '#shared/scores/metrics'
+import { leadOf, type UnitScores } from '#shared/scores/unit-scores'
 
 export interface Column {
   key: string
   title: string
   /** Absent for one that is drawn, and cannot be sorted by. */
-  field?: (typeof FIELDS)[number]
+  field?: Field
 }
 
-/** The column that is stored under this key shows each run's main metric, whichever that is. */
+/** The column that is stored under this key shows the score that each run leads with, whichever that is. */
 export const MAIN_SCORE = 'accuracy'
 
 const STORED_AS = 'foldwise-columns'
@@ -22,8 +25,8 @@ export const MOST_COLUMNS = 30
 export const COLUMNS: readonly Column[] = [
   { key: 'progress', title: 'Progress' },
   { key: 'sparkline', title: 'Training loss' },
-  // These three are in the first cells of every row.
-  ...FIELDS.filter(({ key }) => !['name', 'tag', 'starred'].includes(key)).map((field) => ({
+  // The first three are in every row, and the score has its column under MAIN_SCORE.
+  ...FIELDS.filter(({ key }) => !['name', 'tag', 'starred', 'score'].includes(key)).map((field) => ({
     key: field.key,
     title: field.key === MAIN_SCORE ? 'Main score' : field.title,
     field,
@@ -32,16 +35,30 @@ export const COLUMNS: readonly Column[] = [
 
 const MIXED = 'Score'
 
-/** It is headed by the main metric of these runs, if they share one, and sorted by that of the first with a score. */
-export function mainScoreColumn(runs: readonly { summary: Summary }[]): Column {
-  const scored = runs.filter(({ summary }) => Object.keys(summary).length > 0)
-  const metrics = [...new Set(scored.map(({ summary }) => metricsIn(summary)[0]))]
-  const title = metrics.length === 1 ? METRICS[metrics[0]].title : MIXED
-  return { key: MAIN_SCORE, title, field: fieldFor(metrics.at(0) ?? MAIN_SCORE) }
+type Scored = Pick<RunSummary, 'status' | 'summary' | 'chance' | 'beatsChance' | 'bySubject' | 'byRecording'>
+
+/** As the run's own view has it. */
+const leadingOf = (run: Scored): UnitScores | undefined => (isActive(run.status) ? undefined : leadOf(run))
+const mainMetricOf = (run: Scored): MetricName => leadingOf(run)?.metric ?? metricsIn(run.summary)[0]
+const hasScore = ({ summary }: Scored): boolean => Object.keys(summary).length > 0
+
+function titleOf(run: Scored): string {
+  const lead = leadingOf(run)
+  return lead ? `${shortTitle(lead.metric)} by ${lead.unit}` : METRICS[mainMetricOf(run)].title
+}
+
+/** It is headed by the score that these runs lead with, if they share one. */
+export function mainScoreColumn(runs: readonly Scored[]): Column {
+  const titles = [...new Set(runs.filter(hasScore).map(titleOf))]
+  return {
+    key: MAIN_SCORE,
+    title: titles.length === 1 ? titles[0] : MIXED,
+    field: { ...fieldFor('score'), section: 'Score' },
+  }
 }
 
 /** The main score is not shown twice, where its metric has been given a column of its own. */
-export function columnsFor(chosen: readonly Column[], runs: readonly { summary: Summary }[]): Column[] {
+export function columnsFor(chosen: readonly Column[], runs: readonly Scored[]): Column[] {
   const main = mainScoreColumn(runs)
   const isRepeated = chosen.some(({ key, title }) => key !== MAIN_SCORE && title === main.title)
   return chosen.flatMap((column) => {
@@ -50,11 +67,28 @@ export function columnsFor(chosen: readonly Column[], runs: readonly { summary: 
   })
 }
 
-/** With the name of its metric, unless the column's heading gives that. */
-export function formatMainScore(summary: Summary, { title }: Column): string {
-  const [metric] = metricsIn(summary)
-  const score = formatSpread(summary[metric], metric)
-  return title === MIXED && metric in summary ? `${shortTitle(metric)} ${score}` : score
+/** For the main score, that is so if it is for each of these runs. */
+export function isLowerBetter({ key }: Field, runs: readonly Scored[]): boolean {
+  const metrics =
+    key === 'score' ? runs.filter(hasScore).map(mainMetricOf) : METRIC_NAMES.filter((name) => name === key)
+  return metrics.length > 0 && metrics.every((metric) => METRICS[metric].better === 'lower')
+}
+
+/** The two lines of a cell. The first names its metric, unless the column's heading does. */
+export function scoreFor(run: Scored, { key, title }: Column): { score: string; note: string } {
+  const lead = key === MAIN_SCORE ? leadingOf(run) : undefined
+  const metric = METRIC_NAMES.find((name) => name === key && key !== MAIN_SCORE) ?? mainMetricOf(run)
+  if (lead) {
+    const score = formatMetric(metric, lead.metrics[metric])
+    const note = `chance ${formatMetric(metric, lead.chance[metric])}${lead.beatsChance === false ? ', not beaten' : ''}`
+    return { score: title === MIXED ? `${titleOf(run)} ${score}` : score, note }
+  }
+  if (!(metric in run.summary)) return { score: '–', note: '' }
+  const score = formatSpread(run.summary[metric], metric)
+  return {
+    score: title === MIXED ? `${shortTitle(metric)} ${score}` : score,
+    note: metric in run.chance ? `chance ${formatChance(run, metric)}` : '',
+  }
 }
 
 function storedColumns(): string[] {
@@ -68,10 +102,3 @@ function storedColumns(): string[] {
 
 export const columnKeys = ref(storedColumns())
 watch(columnKeys, (keys) => localStorage.setItem(STORED_AS, JSON.stringify(keys)))
-
-export const listing = reactive({ search: '', where: [] as string[], sort: 'created', descending: true, offset: 0 })
-watch(
-  [() => listing.search, () => listing.where.join('\n'), () => listing.sort, () => listing.descending],
-  () => (listing.offset = 0),
-  { flush: 'sync' },
-)

@@ -1,43 +1,60 @@
 <script setup lang="ts">
-import { computed } from 'vue'
+import { computed, ref } from 'vue'
 import { formatTimeLeft } from '#shared/format'
+import { stateOf } from '#shared/runs/state'
 import { describeStandstill } from '#shared/scheduling/queue'
 import { api } from '../api/connection'
 import NoticeBox from '../components/base/NoticeBox.vue'
 import ProgressBar from '../components/base/ProgressBar.vue'
 import QueryState from '../components/base/QueryState.vue'
 import StatusBadge from '../components/base/StatusBadge.vue'
+import LiveTable from '../components/history/LiveTable.vue'
 import { useAction } from '../composables/useAction'
 import { useQuery } from '../composables/useQuery'
 
 const query = useQuery(() => ({}), api.readQueue, { liveMs: 500, keepPrevious: true })
 const standstill = computed(() => query.value.value && describeStandstill(query.value.value))
 const { isBusy, error, perform } = useAction()
-const change = (work: () => Promise<unknown>): Promise<void> => perform(work).then(query.reload)
-const move = (id: string, to: number): Promise<void> => change(() => api.moveInQueue({ id, to }))
+const switches = computed(() => {
+  const queue = query.value.value
+  const isMoving = queue && !queue.isPaused && queue.runs.some(({ isHeld }) => !isHeld)
+  return [
+    ...(standstill.value ? [{ label: 'Continue', call: api.continueQueue }] : []),
+    ...(isMoving ? [{ label: 'Pause', call: api.pauseQueue }] : []),
+  ]
+})
+const changes = ref(0)
+
+async function change(work: () => Promise<unknown>): Promise<void> {
+  await perform(work)
+  changes.value++
+  query.reload()
+}
+
+/** In the queue as it is now, which the rows on screen may be a moment behind. */
+const placeOf = (id: string): number => Math.max(0, query.value.value?.runs.findIndex((run) => run.id === id) ?? 0)
+const move = (id: string, to: number): Promise<void> => change(() => api.moveInQueue({ id, to: Math.max(0, to) }))
+
+function stop({ detail: clicks }: MouseEvent, id: string): void {
+  // The second click of a double one would land on the row that has moved up.
+  if (clicks <= 1) void change(() => api.stopRun({ id }))
+}
 </script>
 
 <template>
   <div class="view">
-    <QueryState v-slot="{ value: { runs, isPaused, sweepNames } }" :query="query">
+    <QueryState v-slot="{ value: { runs, sweepNames } }" :query="query">
       <header class="row">
         <h1 class="grow">Queue</h1>
+        <!-- Where one takes the other's place they are one element, which keeps the focus. -->
         <button
-          v-if="standstill"
+          v-for="({ label, call }, place) in switches"
+          :key="place"
           type="button"
-          class="primary"
-          :disabled="isBusy"
-          @click="change(() => api.continueQueue({}))"
+          :class="{ primary: label === 'Continue' }"
+          @click="isBusy || change(() => call({}))"
         >
-          Continue
-        </button>
-        <button
-          v-if="!isPaused && runs.some(({ isHeld }) => !isHeld)"
-          type="button"
-          :disabled="isBusy"
-          @click="change(() => api.pauseQueue({}))"
-        >
-          Pause
+          {{ label }}
         </button>
       </header>
       <NoticeBox v-if="standstill" kind="warning"
@@ -45,11 +62,10 @@ const move = (id: string, to: number): Promise<void> => change(() => api.moveInQ
       >
       <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
       <template v-if="runs.length > 0">
-        <div class="card scrolls">
-          <table aria-label="Queue">
+<LiveTable v-slot="{ rows, nameOf }" :rows="runs" :asked="changes" label="Queue">
             <thead>
               <tr>
-                <th>Run</th>
+                <th>Place</th><th>Run</th>
                 <th>Status</th>
                 <th>Progress</th>
                 <th>Done in</th>
@@ -57,49 +73,48 @@ const move = (id: string, to: number): Promise<void> => change(() => api.moveInQ
               </tr>
             </thead>
             <tbody>
-              <tr v-for="({ id, name, status, isHeld, progress, timeLeft, sweep }, place) in runs" :key="id">
+              <tr v-for="({ id, name, progress, timeLeft, sweep, ...run }, place) in rows" :key="id"><td class="place muted">{{ place }}</td>
                 <th scope="row" class="name">
-                  <RouterLink :to="`/runs/${id}`">{{ name }}</RouterLink>
+                  <RouterLink :to="`/runs/${id}`" :title="name">{{ nameOf(id) }}</RouterLink>
                   <p v-if="sweep" class="hint clipped">
                     of <RouterLink :to="`/sweeps/${sweep}`" class="muted">{{ sweepNames[sweep] }}</RouterLink>
                   </p>
                 </th>
-                <td><StatusBadge :status="isHeld ? 'held' : status" /></td>
-                <td class="lane"><ProgressBar :share="progress" :label="`Progress of ${name}`" /></td>
+                <td><StatusBadge :status="stateOf(run)" /></td>
+                <td class="lane"><ProgressBar :share="progress" :label="`Progress of ${nameOf(id)}`" /></td>
                 <td class="nowrap muted">{{ timeLeft ? formatTimeLeft(timeLeft) : '–' }}</td>
                 <td class="number">
-                  <button type="button" :aria-label="`Put ${name} first`" :disabled="place === 0" @click="move(id, 0)">
+                  <button type="button" :aria-label="`Put ${nameOf(id)} first`" :disabled="place === 0" @click="move(id, 0)">
                     First
                   </button>
                   <button
                     type="button"
-                    :aria-label="`Move ${name} up`"
+                    :aria-label="`Move ${nameOf(id)} up`"
                     :disabled="place === 0"
-                    @click="move(id, place - 1)"
+                    @click="move(id, placeOf(id) - 1)"
                   >
                     ↑
                   </button>
                   <button
                     type="button"
-                    :aria-label="`Move ${name} down`"
-                    :disabled="place === runs.length - 1"
-                    @click="move(id, place + 1)"
+                    :aria-label="`Move ${nameOf(id)} down`"
+                    :disabled="place === rows.length - 1"
+                    @click="move(id, placeOf(id) + 1)"
                   >
                     ↓
                   </button>
                   <button
                     type="button"
                     class="danger"
-                    :aria-label="`Stop ${name}`"
-                    @click="change(() => api.stopRun({ id }))"
+                    :aria-label="`Stop ${nameOf(id)}`"
+                    @click="stop($event, id)"
                   >
                     Stop
                   </button>
                 </td>
               </tr>
             </tbody>
-          </table>
-        </div>
+</LiveTable>
         <p class="hint">A fold that is training finishes first. The next free core goes to the run at the top.</p>
       </template>
       <div v-else class="card stack empty">
@@ -114,13 +129,12 @@ const move = (id: string, to: number): Promise<void> => change(() => api.moveInQ
 </template>
 
 <style scoped>
-.card.scrolls {
-  padding-block: 6px 2px;
+.place {
+  width: 1%;
 }
 .name {
   width: 36%;
   max-width: 0;
-  overflow-wrap: anywhere;
 }
 .name a {
   display: inline-block;

@@ -1,54 +1,83 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
+import { computed, ref, shallowRef, useTemplateRef } from 'vue'
 import { useRouter } from 'vue-router'
-import { formatCount } from '#shared/format'
-import { fieldFor, type Field } from '#shared/runs/history'
+import { plural } from '#shared/format'
+import { MOST_AT_ONCE, type TagChange } from '#shared/runs/history'
 import { EXAMPLE_PATH } from '#shared/samples/dataset'
-import { METRIC_NAMES, METRICS } from '#shared/scores/metrics'
+import { MOST_COMPARED } from '#shared/scores/compare/comparison'
 import { api } from '../api/connection'
+import ListPager from '../components/base/ListPager.vue'
+import NoticeBox from '../components/base/NoticeBox.vue'
 import QueryState from '../components/base/QueryState.vue'
 import ImportDialog from '../components/exchange/ImportDialog.vue'
 import ColumnsDialog from '../components/history/ColumnsDialog.vue'
+import DeleteDialog from '../components/history/DeleteDialog.vue'
 import FilterBar from '../components/history/FilterBar.vue'
-import RunRow from '../components/history/RunRow.vue'
+import { PAGE, useAddressIds, useRunListing } from '../components/history/listing'
+import RunsTable from '../components/history/RunsTable.vue'
+import TagDialog from '../components/history/TagDialog.vue'
+import TickBar from '../components/history/TickBar.vue'
+import { useTicks } from '../components/history/ticks'
 import UndoDelete from '../components/history/UndoDelete.vue'
+import UndoNotice from '../components/history/UndoNotice.vue'
 import QueueNotice from '../components/queue/QueueNotice.vue'
 import { chooseDataset } from '../composables/draft'
-import { columnKeys, COLUMNS, columnsFor, listing, type Column } from '../composables/history'
+import { columnKeys, COLUMNS } from '../composables/history'
+import { useAction } from '../composables/useAction'
 import { useQuery } from '../composables/useQuery'
-import { useVisibleFirst } from '../components/history/visible-first'
-
-const PAGE = 50
-/** The least that a row is high. */
-const ROW_PIXELS = 46
-const NAME: Column = { key: 'name', title: 'Name', field: fieldFor('name') }
 
 const router = useRouter()
-const dialog = ref<'columns' | 'import'>()
+const dialog = ref<'columns' | 'import' | 'tag' | 'delete'>()
+const listing = useRunListing()
+const ticks = useTicks()
 const columns = computed(() => columnKeys.value.flatMap((key) => COLUMNS.filter((column) => column.key === key)))
-const query = useQuery(
-  () => ({ ...listing, columns: columns.value.flatMap(({ field }) => field?.key ?? []), limit: PAGE }),
-  api.listRuns,
-  { liveMs: 500, restingMs: 4000, keepPrevious: true },
-)
-const rows = useVisibleFirst(
-  () => query.value.value?.runs ?? [],
-  () => Math.ceil(innerHeight / ROW_PIXELS),
-)
-const direction = computed(() => (listing.descending ? 'descending' : 'ascending'))
-const shownColumns = computed(() => columnsFor(columns.value, query.value.value?.runs ?? []))
-const isNarrowed = computed(() => listing.search !== '' || listing.where.length > 0)
-const isRanked = (field: Field | undefined): boolean => field?.type === 'number' || field?.type === 'date'
-const isLowerBetter = ({ key }: Field): boolean =>
-  METRIC_NAMES.some((name) => name === key && METRICS[name].better === 'lower')
 
-function sortBy(field: Field): void {
-  listing.descending = listing.sort === field.key ? !listing.descending : isRanked(field) && !isLowerBetter(field)
-  listing.sort = field.key
+const matching = computed(() => {
+  const { only, search, where, sort, descending } = listing
+  return { ...(only.length > 0 ? { ids: only } : { search, where }), sort, descending }
+})
+const asked = computed(() => ({
+  ...matching.value,
+  columns: columns.value.flatMap(({ field }) => field?.key ?? []),
+  offset: listing.page * PAGE,
+  limit: PAGE,
+}))
+const query = useQuery(() => asked.value, api.listRuns, { liveMs: 500, restingMs: 4000, keepPrevious: true })
+const shown = computed(() => query.value.value?.runs.map(({ id }) => id) ?? [])
+const isNarrowed = computed(() => listing.search !== '' || listing.where.length + listing.only.length > 0)
+
+const view = useTemplateRef('view')
+const showTop = (): void => view.value?.scrollIntoView()
+
+const canCompare = computed(() => ticks.ids.length >= 2 && ticks.ids.length <= MOST_COMPARED)
+const compare = (): unknown => router.push({ path: '/compare', query: { ids: ticks.ids.join() } })
+
+const { error, perform } = useAction()
+async function tickAll(): Promise<void> {
+  const { runs } = await api.listRuns({ ...matching.value, limit: MOST_AT_ONCE })
+  const ids = runs.map(({ id }) => id)
+  ticks.set(ids, true)
 }
 
-const selected = ref<string[]>([])
-const compare = (): unknown => router.push({ path: '/compare', query: { ids: selected.value.join() } })
+// Only the last change can be undone, so that there is never a choice of two Undo buttons.
+const deleted = useAddressIds('deleted')
+const tagged = shallowRef<TagChange[]>([])
+
+function conclude(change: { deleted?: string[]; tagged?: TagChange[] }): void {
+  dialog.value = undefined
+  deleted.value = change.deleted ?? []
+  tagged.value = change.tagged ?? []
+  ticks.set(deleted.value, false)
+  reload()
+}
+
+function reload(): void {
+  query.reload()
+  ticks.reload()
+}
+
+const untag = (): Promise<void> =>
+  api.tagRuns({ changes: tagged.value.map(({ id, add, remove }) => ({ id, add: remove, remove: add })) }).then(reload)
 
 function tryExample(): void {
   chooseDataset({ path: EXAMPLE_PATH })
@@ -57,10 +86,22 @@ function tryExample(): void {
 </script>
 
 <template>
-  <div class="view">
+  <div ref="view" class="view">
     <header class="row">
-      <h1 class="grow">Runs</h1>
-      <button type="button" :disabled="selected.length < 2" title="Tick two runs or more" @click="compare">
+      <h1>Runs</h1>
+      <TickBar
+        class="grow"
+        :ticks="ticks"
+        :shown="shown"
+        :total="query.value.value?.total ?? 0"
+        @show="listing.only = ticks.ids"
+        @all="perform(tickAll)"
+      />
+      <template v-if="ticks.ids.length > 0">
+        <button type="button" class="danger" @click="dialog = 'delete'">Delete…</button>
+        <button type="button" @click="dialog = 'tag'">Tag…</button>
+      </template>
+      <button type="button" :disabled="!canCompare" :title="`Tick from 2 to ${MOST_COMPARED} runs`" @click="compare">
         Compare
       </button>
       <button type="button" @click="dialog = 'import'">Import…</button>
@@ -69,43 +110,43 @@ function tryExample(): void {
     </header>
     <ColumnsDialog v-if="dialog === 'columns'" @close="dialog = undefined" />
     <ImportDialog v-if="dialog === 'import'" @close="dialog = undefined" />
-    <UndoDelete noun="Run" :restore="api.restoreRun" />
+    <TagDialog
+      v-if="dialog === 'tag' && ticks.isRead"
+      :runs="ticks.runs"
+      @close="dialog = undefined"
+      @tagged="conclude({ tagged: $event })"
+    />
+    <DeleteDialog
+      v-if="dialog === 'delete' && ticks.isRead"
+      :runs="ticks.runs"
+      @close="dialog = undefined"
+      @deleted="conclude({ deleted: $event })"
+    />
+    <UndoDelete @restored="reload" />
+    <UndoNotice v-if="tagged.length > 0" :undo="untag" @close="tagged = []">
+      The tags of {{ plural(tagged.length, 'run') }} have been changed.
+    </UndoNotice>
+    <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
     <QueueNotice />
-    <FilterBar v-if="isNarrowed || query.isPending.value || query.value.value?.total !== 0"
+    <FilterBar
+      v-if="isNarrowed || query.isPending.value || query.value.value?.total !== 0"
+      v-model:search="listing.search"
+      v-model:where="listing.where"
+      v-model:only="listing.only"
       ><button type="button" @click="dialog = 'columns'">Columns…</button></FilterBar
     >
     <QueryState v-slot="{ value: { runs, total } }" :query="query">
-      <div v-if="total > 0" class="card scrolls list">
-        <table>
-          <thead>
-            <tr>
-              <td colspan="2" />
-              <th
-                v-for="{ key, title, field } in [NAME, ...shownColumns]"
-                :key="key"
-                :class="{ number: isRanked(field) }"
-                :aria-sort="field?.key === listing.sort ? direction : undefined"
-              >
-                <button v-if="field" type="button" class="plain" @click="sortBy(field)">{{ title }}</button>
-                <template v-else>{{ title }}</template>
-              </th>
-            </tr>
-          </thead>
-          <tbody>
-            <!-- Keyed by place, since refilling a row is quicker than making one. -->
-            <RunRow
-              v-for="(run, place) in rows"
-              :key="place"
-              v-model:selected="selected"
-              :run="run"
-              :columns="shownColumns"
-            />
-          </tbody>
-        </table>
-      </div>
+      <RunsTable
+        v-if="total > 0"
+        :runs="runs"
+        :columns="columns"
+        :listing="listing"
+        :ticks="ticks"
+        :asked="JSON.stringify(asked)"
+      />
       <div v-else-if="isNarrowed" class="card stack empty">
         <h2>No run matches</h2>
-        <button type="button" @click="Object.assign(listing, { search: '', where: [] })">
+        <button type="button" @click="Object.assign(listing, { search: '', where: [], only: [] })">
           Clear the search and filters
         </button>
       </div>
@@ -117,29 +158,25 @@ function tryExample(): void {
           <RouterLink to="/new" class="button">Use my own data</RouterLink>
         </div>
       </div>
-      <div v-if="total > PAGE || listing.offset > 0" class="row">
-        <p class="grow muted">
-          {{ formatCount(listing.offset + 1) }} to {{ formatCount(listing.offset + runs.length) }} of
-          {{ formatCount(total) }}
-        </p>
-        <button type="button" :disabled="listing.offset === 0" @click="listing.offset -= PAGE">Previous</button>
-        <button type="button" :disabled="listing.offset + PAGE >= total" @click="listing.offset += PAGE">Next</button>
-      </div>
+      <ListPager v-model="listing.page" :total="total" :size="PAGE" label="Pages of runs" @update:model-value="showTop" />
     </QueryState>
   </div>
 </template>
 
 <style scoped>
-.list {
-  padding-block: 6px 2px;
+/* It stays in sight, since the runs that it acts on may be ticked far down the list. */
+header {
+  position: sticky;
+  top: 0;
+  z-index: 1;
+  margin-block: -8px;
+  padding-block: 8px;
+  background: var(--page);
 }
-th[aria-sort] {
-  color: var(--text);
+h1 {
+  margin-right: 8px;
 }
-th[aria-sort='ascending']::after {
-  content: ' ↑' / '';
-}
-th[aria-sort='descending']::after {
-  content: ' ↓' / '';
+.view :deep(:is(a, button, input)) {
+  scroll-margin-top: 64px;
 }
 </style>

@@ -1,32 +1,47 @@
 <script setup lang="ts">
-import { computed, reactive, ref, watch } from 'vue'
-import { messageOf } from '#shared/errors'
-import { fieldFor, FIELDS, OPERATORS, OPERATORS_FOR, parseFilter, type Operator } from '#shared/runs/history'
-import { listing } from '../../composables/history'
+import { computed, nextTick, reactive, ref, useId, useTemplateRef, watch } from 'vue'
+import { InputError, messageOf } from '#shared/errors'
+import { plural } from '#shared/format'
+import { fieldFor, FIELDS, LONGEST, MOST_FILTERS, OPERATORS, OPERATORS_FOR, parseFilter, type Operator } from '#shared/runs/history'
+import { STATES } from '#shared/runs/state'
 import NoticeBox from '../base/NoticeBox.vue'
 
 const STARRED = 'starred=true'
 const EXAMPLES = { text: '', tags: '', number: '0.5', switch: 'true or false', date: '2026-01-31' }
 
+const search = defineModel<string>('search', { required: true })
+const where = defineModel<string[]>('where', { required: true })
+const only = defineModel<string[]>('only', { required: true })
+const opener = useTemplateRef('opener')
+const statesId = useId()
+
 const isAdding = ref(false)
 const typed = reactive<{ key: string; operator: Operator; value: string }>({
-  key: 'accuracy',
+  key: 'score',
   operator: '>',
   value: '',
 })
 const error = ref<string>()
 const type = computed(() => fieldFor(typed.key).type)
 watch(type, (now) => (typed.operator = now === 'number' || now === 'date' ? '>' : '='))
+watch([typed, isAdding, where], () => (error.value = undefined))
 
-const without = (filter: string): string[] => listing.where.filter((other) => other !== filter)
+const without = (filter: string): string[] => where.value.filter((other) => other !== filter)
+
+/** For a change that takes away the control which made it. */
+async function change(work: () => void): Promise<void> {
+  work()
+  await nextTick()
+  opener.value?.focus()
+}
 
 function add(): void {
   const filter = `${typed.key}${typed.operator}${typed.value.trim()}`
   try {
     parseFilter(filter)
-    listing.where = [...without(filter), filter]
-    isAdding.value = false
-    error.value = undefined
+    if (without(filter).length >= MOST_FILTERS) throw new InputError(`Up to ${MOST_FILTERS} filters apply together.`)
+    where.value = [...without(filter), filter]
+    void change(() => (isAdding.value = false))
     typed.value = ''
   } catch (fault) {
     error.value = messageOf(fault)
@@ -35,42 +50,50 @@ function add(): void {
 
 function wordsFor(filter: string): string {
   const { field, operator, value } = parseFilter(filter)
-  return `${field.title} ${OPERATORS[operator]} ${value === null ? 'unset' : filter.slice(field.key.length + operator.length)}`
+  const typedValue = filter.replace(/^[^<>=!~]*(?:[<>!=]=?|~)/, '').trim()
+  return `${field.title} ${OPERATORS[operator]} ${value === null ? 'unset' : typedValue}`
 }
 </script>
 
 <template>
-  <div class="row">
+  <div v-if="only.length > 0" class="row">
+    <button type="button" class="filter" aria-label="Show all runs again" @click="change(() => (only = []))">
+      Only the {{ plural(only.length, 'run') }} that you ticked ✕
+    </button>
+    <span class="grow" />
+    <slot />
+  </div>
+  <div v-else class="row">
     <input
-      v-model="listing.search"
+      v-model="search"
       class="search"
       type="search"
-      maxlength="200"
+      :maxlength="LONGEST.search"
       placeholder="Search names, tags, notes…"
       aria-label="Search runs"
     />
     <button
       type="button"
-      :aria-pressed="listing.where.includes(STARRED)"
-      @click="listing.where = listing.where.includes(STARRED) ? without(STARRED) : [...listing.where, STARRED]"
+      :aria-pressed="where.includes(STARRED)"
+      @click="where = where.includes(STARRED) ? without(STARRED) : [...where, STARRED]"
     >
       Starred
     </button>
-    <button type="button" :aria-expanded="isAdding" @click="isAdding = !isAdding">Filter…</button>
+    <button ref="opener" type="button" :aria-expanded="isAdding" @click="isAdding = !isAdding">Filter…</button>
     <button
       v-for="filter in without(STARRED)"
       :key="filter"
       type="button"
       class="filter"
       :aria-label="`Remove the filter ${wordsFor(filter)}`"
-      @click="listing.where = without(filter)"
+      @click="change(() => (where = without(filter)))"
     >
       {{ wordsFor(filter) }} ✕
     </button>
     <span class="grow" />
     <slot />
   </div>
-  <form v-if="isAdding" class="card row" aria-label="New filter" @submit.prevent="add">
+  <form v-if="isAdding && only.length === 0" class="card row" aria-label="New filter" @submit.prevent="add">
     <select v-model="typed.key" class="snug" aria-label="Field">
       <optgroup v-for="section in ['Run', 'Score', 'Setting']" :key="section" :label="section">
         <option v-for="{ key, title } in FIELDS.filter((field) => field.section === section)" :key="key" :value="key">
@@ -83,7 +106,8 @@ function wordsFor(filter: string): string {
         {{ OPERATORS[operator] }}
       </option>
     </select>
-    <input v-model="typed.value" class="search" maxlength="300" aria-label="Value" :placeholder="EXAMPLES[type]" />
+    <input v-model="typed.value" class="search" maxlength="300" aria-label="Value" :placeholder="EXAMPLES[type]" :list="typed.key === 'status' ? statesId : undefined" />
+    <datalist :id="statesId"><option v-for="state in STATES" :key="state" :value="state" /></datalist>
     <button type="submit" class="primary">Add</button>
     <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
   </form>

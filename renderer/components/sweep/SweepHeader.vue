@@ -4,6 +4,7 @@ import { useRouter } from 'vue-router'
 import { MOST_COMPARED } from '#shared/scores/compare/comparison'
 import { plural } from '#shared/format'
 import { isActive, type Moved } from '#shared/runs/run'
+import { stateOf } from '#shared/runs/state'
 import type { Sweep } from '#shared/sweep/sweep'
 import { api } from '../../api/connection'
 import { useFindingData } from '../../composables/finding-data'
@@ -13,6 +14,7 @@ import NoticeBox from '../base/NoticeBox.vue'
 import StatusBadge from '../base/StatusBadge.vue'
 import FindDataDialog from '../data/FindDataDialog.vue'
 import ReportDialog from '../exchange/ReportDialog.vue'
+import { afterDeleting } from '../history/deleting'
 import { comparisonOf } from './comparison'
 
 const { sweep } = defineProps<{ sweep: Sweep }>()
@@ -24,7 +26,7 @@ const resume = (moved: Moved = {}): Promise<unknown> => api.resumeSweep({ id: sw
 
 async function remove(): Promise<void> {
   await api.deleteSweep({ id: sweep.id })
-  await router.push({ path: '/sweeps', query: { deleted: sweep.id } })
+  await router.push(afterDeleting('/sweeps', sweep.id))
 }
 </script>
 
@@ -33,7 +35,7 @@ async function remove(): Promise<void> {
     <div class="grow">
       <div class="row">
         <h1>{{ sweep.name }}</h1>
-        <StatusBadge :status="sweep.status" role="status" />
+        <StatusBadge :status="stateOf(sweep)" role="status" />
       </div>
       <p class="hint">
         <code>{{ sweep.id }}</code> · {{ sweep.design.method }} search · {{ plural(sweep.trialCount, 'trial') }} of
@@ -55,7 +57,7 @@ async function remove(): Promise<void> {
     </button>
     <template v-else>
       <ConfirmButton label="Delete" :question="`Delete ${sweep.name}?`" :action="remove"
-        >Its trials go to the trash, from where you can restore them.</ConfirmButton
+        >It goes to the trash with its {{ plural(sweep.trialCount, 'trial') }}, and can be restored whole until you empty the trash. Your data is not touched.</ConfirmButton
       >
       <button
         v-if="sweep.status !== 'finished'"
