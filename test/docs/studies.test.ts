@@ -3,9 +3,9 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { formatScore } from '#shared/format'
-import { commandLine } from '../../support/cli'
-import { csvRows } from '../../support/data'
-import { ROOT, scratch } from '../../support/setting'
+import { commandLine } from '../support/cli'
+import { csvRows } from '../support/data'
+import { ROOT, scratch } from '../support/setting'
 
 const PAGE = readFileSync(join(ROOT, 'docs', 'studies.md'), 'utf8')
 const SLOW = { tags: ['slow'], timeout: 400_000 }
