@@ -12,6 +12,8 @@ import { parseSweep, type SweepRequest } from '../sweep/trials'
 /** Types vanish at run time, so each call carries its parser. `types` is never set. */
 export interface Call<Given, Parsed, Result> {
   parse(raw: unknown): Parsed
+  /** What `parse` accepts, for docs/reference/http.md. */
+  input: z.ZodType | 'experiment' | 'sweep'
   types?: { given: Given; result: Result }
 }
 
@@ -23,9 +25,9 @@ interface Returning<Result> {
 }
 
 export const returning = <Result>(): Returning<Result> => ({
-  takes: (schema) => ({ parse: (raw) => parseWith(schema, raw) }),
-  takesExperiment: () => ({ parse: (raw) => parseExperiment(raw) }),
-  takesSweep: () => ({ parse: (raw) => parseSweep(raw) }),
+  takes: (schema) => ({ input: schema, parse: (raw) => parseWith(schema, raw) }),
+  takesExperiment: () => ({ input: 'experiment', parse: (raw) => parseExperiment(raw) }),
+  takesSweep: () => ({ input: 'sweep', parse: (raw) => parseSweep(raw) }),
 })
 
 export const nothing = z.strictObject({})

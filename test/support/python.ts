@@ -41,6 +41,8 @@ const ENVIRONMENTS = {
       'pymatreader',
     ],
   },
+  /** What the scripts of examples/ need. */
+  examples: { variable: 'FOLDWISE_EXAMPLES_PYTHON', packages: ['scikit-learn', 'pandas'] },
   /** What must read our files, and write files that we read. */
   readers: {
     variable: 'FOLDWISE_READERS_PYTHON',

@@ -4,7 +4,6 @@ import type { Parsed } from '#shared/api/contract'
 import { plural } from '#shared/format'
 import { answer, collect, tell, withCancellation } from '../session'
 import { runsText, runText, warningLines } from '../text'
-import { addReport } from './report'
 import { likeOptions, SET_HELP } from './samples'
 
 const bringIn = (request: Parsed<'importRuns'>, command: Command): Promise<void> =>
@@ -18,8 +17,6 @@ const bringIn = (request: Parsed<'importRuns'>, command: Command): Promise<void>
   })
 
 export function addExchange(program: Command): void {
-  addReport(program)
-
   program
     .command('import <path>')
     .description("make runs of another program's predictions, TensorBoard logs or a CSV log")
@@ -28,7 +25,7 @@ export function addExchange(program: Command): void {
       'for predictions: the run, experiment or folder of "windows" whose folds they were made on',
     )
     .option('--set <key=value>', SET_HELP, collect)
-    .option('--name <text>', 'what to list it as')
+    .option('--name <text>', 'the name of the new run')
     .action((path: string, { like, set, name }: { like?: string; set?: string[]; name?: string }, command: Command) =>
       bringIn({ path, name, onlyPack: false, ...likeOptions(like, set) }, command),
     )

@@ -63,12 +63,24 @@ export function addExplain(program: Command): void {
     .command('explain <id>')
     .description('measure how far the held-out score drops without each channel, stretch of time and frequency band')
     .option('--metric <name>', "the score that drops (default: the run's main one)")
-    .option('--limit <count>', 'the most samples of each fold (default: what takes about a minute)', numberOrText)
-    .option('--stretches <count>', 'cut each sample into so many (default: 8 or 10)', numberOrText)
-    .option('--bands <edges>', 'as in 4,8,13,30: in Hz, or without a sampling rate in cycles a point', edgesIn)
+    .option(
+      '--limit <count>',
+      'the most samples to use from each fold (default: what takes about a minute)',
+      numberOrText,
+    )
+    .option(
+      '--stretches <count>',
+      'how many stretches of time each sample is cut into (default: 8 or 10)',
+      numberOrText,
+    )
+    .option(
+      '--bands <edges>',
+      'the edges of the frequency bands in Hz, as in 4,8,13,30; without a sampling rate, in cycles per point',
+      edgesIn,
+    )
     .option(
       '--channel-swap <what>',
-      'whole, or unique: only what other channels do not predict (default: unique if that is under half)',
+      'how much of a channel is taken out: whole, or unique for only the part that other channels do not predict (default: unique if that part is under half)',
     )
     .option('--sample <number>', 'also show which parts of this held-out sample counted, from 0', numberOrText)
     .option('--fold <index>', 'with --sample: the fold whose model is asked, from 0', numberOrText)

@@ -29,7 +29,9 @@ export function sourceFrom(path: string, options: ReadOptions): DataSource {
 }
 
 export function addInspect(program: Command): void {
-  const inspect = addReadOptions(program.command('inspect <path>')).description('read a dataset and say what is in it')
+  const inspect = addReadOptions(program.command('inspect <path>')).description(
+    'read a dataset and say how it was understood',
+  )
   inspect.option('--samples', "print each sample's id, subject, session, recording and span, as CSV")
   inspect.action((path: string, options: ReadOptions, command: Command) => {
     const data = sourceFrom(path, options)

@@ -60,18 +60,26 @@ export function addReport(program: Command): void {
     .description('write the figures, tables and methods of runs or sweeps')
     .option('--out <file>', 'where to save it; its ending implies the format')
     .option('--overwrite', OVERWRITE_HELP)
-    .addOption(new Option('--format <name>', 'default: html').choices(keysOf(REPORT_FORMATS)))
-    .addOption(new Option('--table <name>', 'only this table').choices(keysOf(TABLES)))
+    .addOption(
+      new Option(
+        '--format <name>',
+        'the kind of document to write (default: by the ending of --out, or else html)',
+      ).choices(keysOf(REPORT_FORMATS)),
+    )
+    .addOption(
+      new Option('--table <name>', 'write only this table, without figures or methods').choices(keysOf(TABLES)),
+    )
     .option('--figures <folder>', 'save each figure as SVG, in a new or empty folder')
     .option(
       '--width <size>',
-      `with --figures: single (${single.millimetres} mm, the default), double (${double.millimetres} mm), or millimetres`,
+      `with --figures, how wide they are: single (${single.millimetres} mm, the default), double (${double.millimetres} mm), or millimetres`,
       numberOrText,
     )
     .addOption(
-      new Option('--metric <name>', "default: a sweep's own, else the one that the runs lead with").choices(
-        METRIC_NAMES,
-      ),
+      new Option(
+        '--metric <name>',
+        "the score to report (default: a sweep's own, else the one that the runs lead with)",
+      ).choices(METRIC_NAMES),
     )
     .addOption(
       new Option(

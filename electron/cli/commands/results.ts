@@ -41,8 +41,12 @@ export function addResults(program: Command): void {
   program
     .command('codes <id>')
     .description("save an autoencoder's codes as .npy, each sample's from the fold that held it out")
-    .option('--out <file>', 'default: ID-codes.npy', '.')
-    .option('--fold <index>', 'only this fold, counting from 0, since each has a space of its own', numberOrText)
+    .option('--out <file>', 'the file to save, or a folder to put ID-codes.npy in', '.')
+    .option(
+      '--fold <index>',
+      'only this fold, counting from 0; the codes of different folds cannot be compared',
+      numberOrText,
+    )
     .action((id: string, { out, fold }: { out: string; fold?: number }, command: Command) =>
       withService(async (api) =>
         answer(
@@ -57,7 +61,7 @@ export function addResults(program: Command): void {
     .command('masks <id>')
     .description("write a segmentation's held-out predictions, each in the format of its image or volume")
     .option('--out <folder>', 'a new or empty folder (default: ID-masks)')
-    .option('--data <path>', 'where the images or volumes are now')
+    .option('--data <path>', 'where the images or volumes are now, if they have moved')
     .action((id: string, { out = `${id}-masks`, data }: { out?: string; data?: string }, command: Command) =>
       withCancellation(async (api) =>
         answer(
@@ -70,9 +74,7 @@ export function addResults(program: Command): void {
 
   program
     .command('results <id>')
-    .description(
-      "show a run's scores with their intervals, by subject and by class, target or label, with any ROC and calibration; or a segmentation's cases, worst first",
-    )
+    .description("show a run's scores in full: with their intervals, by subject and by class")
     .option('--merge <name=classes>', MERGE_HELP, collect)
     .option('--positive <class>', POSITIVE_HELP)
     .action((id: string, { merge = [], positive }: { merge?: string[]; positive?: string }, command: Command) =>

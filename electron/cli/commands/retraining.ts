@@ -15,7 +15,7 @@ import {
 import { answer, EXIT, numberOrText, tell, withCancellation } from '../session'
 import { columns, paragraphs } from '../text'
 
-const METRIC_HELP = 'the metric (default: the one last asked for, or else the one that the run leads with)'
+const METRIC_HELP = 'the score to go by (default: the one last asked for, or else the one that the run leads with)'
 const MOVED_HELP = (what: string): string => `where the ${what} is now, if it has moved`
 /** Where there is no terminal to redraw a line in. */
 const TELL_EVERY = 0.1
@@ -74,7 +74,7 @@ export function addRetraining(program: Command): void {
     .description("test a run's score against chance, by training it again on shuffled labels")
     .option(
       '--permutations <count>',
-      `how many shuffles, with those that are done (default: as last asked, or else ${PERMUTATIONS.usual})`,
+      `how many shuffles in all, counting any that are done (default: as last asked, or else ${PERMUTATIONS.usual})`,
       numberOrText,
     )
     .option('--metric <name>', METRIC_HELP)
@@ -91,7 +91,7 @@ export function addRetraining(program: Command): void {
     .description('score a run with fewer subjects to learn from, to see whether more would help')
     .option(
       '--draws <count>',
-      `how many subsets of each size (default: as last asked, or else ${DRAWS.usual})`,
+      `how many random subsets of each size to train on (default: as last asked, or else ${DRAWS.usual})`,
       numberOrText,
     )
     .option('--metric <name>', METRIC_HELP)

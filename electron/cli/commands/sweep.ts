@@ -28,21 +28,22 @@ async function everyModel(file: string | undefined, options: SweepOptions): Prom
 export function addSweeps(program: Command): void {
   program
     .command('sweep')
-    .description('search over settings, with a whole cross-validation for each trial')
+    .description('try several models or settings, each as a whole run on the same folds')
     .argument('[file]', 'an experiment with a sweep section; may be left out if --set and --vary give both')
     .option(
       '--vary <key=values>',
-      `a list such as model.name=fcn,mlp, or a range such as "train.lr=${RANGE_HINT}"; may be repeated`,
+      `a setting and its values: a list such as model.name=fcn,mlp, or a range such as "train.lr=${RANGE_HINT}"; may be repeated`,
       collect,
     )
     .option('--all', 'try every model that suits the data, networks too')
     .option('--random <trials>', 'draw this many trials at random, instead of trying every combination', numberOrText)
     .addOption(
-      new Option('--metric <name>', "what the inner splits rank trials by (default: the task's main metric)").choices(
-        METRIC_NAMES,
-      ),
+      new Option(
+        '--metric <name>',
+        "the validation score that trials are ranked by (default: the task's main metric)",
+      ).choices(METRIC_NAMES),
     )
-    .option('--stop-poor', 'end the folds of trials that fall behind')
+    .option('--stop-poor', 'save time by ending the folds of trials that fall behind')
     .option('--set <key=value>', 'change a setting for every trial; may be repeated', collect)
     .option('--gpus <list>', GPUS_HELP)
     .addOption(onOption())

@@ -86,18 +86,6 @@ test('a path on the command line starts from where the user stands, and a dry ru
   expect(await json('list')).toEqual([])
 })
 
-test.each(readdirSync(join(ROOT, 'examples')).filter((name) => name.endsWith('.yaml')))(
-  'the example %s is a valid experiment',
-  async (name) => {
-    const planned = await commandLine().json(
-      name === 'sweep.yaml' ? 'sweep' : 'train',
-      join(ROOT, 'examples', name),
-      '--dry-run',
-    )
-    expect((planned.plan ?? planned).folds.length).toBeGreaterThan(0)
-  },
-)
-
 test.each([
   [['train', 'absent.yaml'], 'absent.yaml: there is no such file'],
   [['train', '--set', 'data.path=x', '--set', 'train.epocs=1'], 'Did you mean "train.epochs"?'],
