@@ -22,10 +22,13 @@ test('every command is run with its page, or is listed with what checks it inste
   expect(named(STEPS.filter((step) => step.kind === 'command' && !isAccountedFor(step)))).toEqual([])
 })
 
-test.each(Object.entries(CHECKED_ELSEWHERE))('"%s" is still in the docs, and still checked', (command, { by, words }) => {
-  expect(PAGES.flatMap(commandsIn)).toContain(command)
-  expect(read(by)).toContain(words)
-})
+test.each(Object.entries(CHECKED_ELSEWHERE))(
+  '"%s" is still in the docs, and still checked',
+  (command, { by, words }) => {
+    expect(PAGES.flatMap(commandsIn)).toContain(command)
+    expect(read(by)).toContain(words)
+  },
+)
 
 test('every file that a page has the reader save is used on that page', () => {
   const isUsed = ({ page, file }) => stepsOf(page).some((step) => step.file !== file && step.text.includes(file))

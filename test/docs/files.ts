@@ -65,7 +65,11 @@ function recording(name, { labels = CLASSES, channels = ['C3', 'Cz', 'C4'], rate
     return Math.sin((2 * Math.PI * 4 * (label + 1) * point) / rate) + random.normal()
   }
   return edfBytes({
-    signals: channels.map((own) => ({ name: own, rate, values: range(stretches.length * seconds * rate).map(valueAt) })),
+    signals: channels.map((own) => ({
+      name: own,
+      rate,
+      values: range(stretches.length * seconds * rate).map(valueAt),
+    })),
     annotations: stretches.map((stretch) => [stretch * seconds, seconds, labels[stretch % labels.length]]),
   })
 }
@@ -82,7 +86,9 @@ function heartbeats(record) {
 
 function volume(seed, folders) {
   const { size, ...arrays } = balls(seed)
-  return filesFor(Object.entries(folders), ([array, folder]) => ({ [`${folder}case${seed}.nii`]: nifti(arrays[array], size) }))
+  return filesFor(Object.entries(folders), ([array, folder]) => ({
+    [`${folder}case${seed}.nii`]: nifti(arrays[array], size),
+  }))
 }
 
 function bids() {
@@ -107,11 +113,16 @@ const SLEEP = {
 const FILES = {
   'new-data.csv': newTrials,
   'new-recording.edf': () => recording('new'),
-  'pressure.csv': () => csv(table(['systolic', 'diastolic'], (random) => [120, 80].map((usual) => usual + 10 * random.normal()))),
+  'pressure.csv': () =>
+    csv(table(['systolic', 'diastolic'], (random) => [120, 80].map((usual) => usual + 10 * random.normal()))),
   'ecg.csv': () => csv(table(['AF', 'LBBB', 'PVC'], (random) => range(3).map(() => Number(random.uniform() < 0.5)))),
-  'study.xlsx': () => xlsxBytes({ Notes: [['Synthetic']], Trials: table(['label'], (random) => [Number(random.uniform() < 0.5)]) }),
+  'study.xlsx': () =>
+    xlsxBytes({ Notes: [['Synthetic']], Trials: table(['label'], (random) => [Number(random.uniform() < 0.5)]) }),
   'study.mat': matlabStudy,
-  'chats.jsonl': () => orders(40).map((turns) => `${JSON.stringify(turns)}\n`).join(''),
+  'chats.jsonl': () =>
+    orders(40)
+      .map((turns) => `${JSON.stringify(turns)}\n`)
+      .join(''),
   'contexts.ses': () => sesOf(orders(2).map((turns) => turns.slice(0, -1))),
 }
 

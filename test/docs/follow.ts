@@ -7,7 +7,7 @@ import { text as textOf } from 'node:stream/consumers'
 import { expect } from 'vitest'
 import { isRunId } from '#shared/runs/run-id'
 import { commandLine } from '../support/cli'
-import { isAlive } from '../support/processes'
+import { isRunning } from '../support/processes'
 import { pythonFor } from '../support/python'
 import { BUILT, scratch, until } from '../support/setting'
 import { CHECKED_ELSEWHERE } from './elsewhere'
@@ -63,7 +63,11 @@ class Reader {
       env: { ...this.env, ...env },
       stdio: ['ignore', 'pipe', 'pipe'],
     })
-    const [stdout, stderr, [status]] = await Promise.all([textOf(child.stdout), textOf(child.stderr), once(child, 'close')])
+    const [stdout, stderr, [status]] = await Promise.all([
+      textOf(child.stdout),
+      textOf(child.stderr),
+      once(child, 'close'),
+    ])
     expect(status, `${line}\n${stderr}`).toBe(0)
     return { stdout, stderr }
   }
@@ -72,8 +76,12 @@ class Reader {
     if (text in CHECKED_ELSEWHERE) return
     const line = await this.prepare(text)
     if (line.startsWith('curl ')) return this.request(line)
-    const { stdout, stderr } = await this.shell(line, line.startsWith('python ') ? { DOCS_PYTHON: pythonFor('examples') } : {})
-    if (line.startsWith('foldwise serve')) this.server = { url: new URL(stdout), pid: Number(/kill (\d+)/.exec(stderr)[1]) }
+    const { stdout, stderr } = await this.shell(
+      line,
+      line.startsWith('python ') ? { DOCS_PYTHON: pythonFor('examples') } : {},
+    )
+    if (line.startsWith('foldwise serve'))
+      this.server = { url: new URL(stdout), pid: Number(/kill (\d+)/.exec(stderr)[1]) }
     if (prints) {
       this.ids[prints] = stdout.split(/\W+/).find((word) => isRunId(word) && !Object.values(this.ids).includes(word))
       expect(this.ids[prints], `${line} prints no new id`).toBeDefined()
@@ -108,7 +116,7 @@ class Reader {
   async endServer() {
     if (!this.server) return
     process.kill(this.server.pid)
-    await until('the server to end', () => !isAlive(this.server.pid))
+    await until('the server to end', () => !isRunning(this.server.pid))
   }
 }
 

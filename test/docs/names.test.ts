@@ -8,10 +8,13 @@ import { commandsIn } from './steps'
 
 const program = makeProgram()
 const commandNamed = (name) => program.commands.find((command) => command.name() === name)
-const flagsOf = (...commands) => ['--help', ...[program, ...commands].flatMap(({ options }) => options.map(({ long }) => long))]
+const flagsOf = (...commands) => [
+  '--help',
+  ...[program, ...commands].flatMap(({ options }) => options.map(({ long }) => long)),
+]
 
-/** Of other programs. */
-const FOREIGN_FLAGS = ['--logdir']
+/** Of TensorBoard and the set-up, where the prose names one alone. */
+const FOREIGN_FLAGS = ['--logdir', '--tensorflow']
 /** They look like settings, but are fields of a run's JSON. */
 const RUN_FIELDS = ['runtime.notice', 'runtime.reason', 'runtime.forms', 'runtime.adapter']
 
@@ -29,15 +32,17 @@ const flagsIn = (text) => text.match(/(?<![\w-])--[a-z][\w-]*/g) ?? []
 test('every command exists', () => {
   const { scripts } = JSON.parse(read('package.json'))
   const namesAfter = (start, text) => new RegExp(`^${start} ([a-z][\\w:-]*)`).exec(text)?.slice(1) ?? []
-  expect(unknownBy((text) => namesAfter('foldwise', text).filter((name) => name !== 'help' && !commandNamed(name)))).toEqual([])
+  expect(
+    unknownBy((text) => namesAfter('foldwise', text).filter((name) => name !== 'help' && !commandNamed(name))),
+  ).toEqual([])
   expect(unknownBy((text) => namesAfter('npm run(?: -s)?', text).filter((name) => !(name in scripts)))).toEqual([])
 })
 
 test('every flag exists, and on the command that it is shown with', () => {
-  const scripts = [...filesIn('build', /\.mjs$/), ...filesIn('test', /main\.ts$/)].map(read).join('\n')
+  const scripts = [...filesIn('build', /\.mjs$|main\.ts$/), ...filesIn('test', /main\.ts$/)].map(read).join('\n')
   const ofAnyCommand = [...flagsOf(...program.commands), ...FOREIGN_FLAGS]
   function isKnown(flag, text) {
-    if (/^(curl|sudo|ssh) /.test(text)) return true
+    if (/^(curl|sudo|ssh|gdcmconv) /.test(text)) return true
     if (/^npm (?!run -s cli)/.test(text)) return new RegExp(`\\b${flag.slice(2)}\\b`).test(scripts)
     const command = commandNamed(text.replace(/^(foldwise|npm run -s cli --) /, '').split(' ')[0])
     return (command ? flagsOf(command) : ofAnyCommand).includes(flag)

@@ -1,11 +1,11 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { withNpy } from '#electron/files/npy'
 import { commandLine, experimentFile } from '../../support/cli'
 import { csvRows, fileWith, npyFolder } from '../../support/data'
 import { isRunning, trainerPids } from '../../support/processes'
-import { lacksNative, native, ROOT, scratch, until } from '../../support/setting'
+import { lacksNative, native, scratch, until } from '../../support/setting'
 
 const path = npyFolder()
 const endless = () => experimentFile({ data: { path }, model: { name: 'mlp' }, train: { epochs: 100_000 } })

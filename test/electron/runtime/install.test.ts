@@ -67,6 +67,8 @@ describe.skipIf(lacksNative() || process.platform !== 'linux')('native TensorFlo
     const { installed } = await install({ cache })
     expect(installed).toMatchObject({ folder: native.folder, recipe })
     expect(installed.binding).not.toBe(earlier.binding)
+
+    expect(await install({ cache, fresh: true })).toMatchObject({ namedFolder: null, installed: null })
   })
 
   test('has a binding that never tells the allocator a size, since it would tell a wrong one', () => {
