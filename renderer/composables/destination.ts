@@ -1,25 +1,24 @@
-import { ref, type Ref } from 'vue'
+import { useLocalStorage } from '@vueuse/core'
+import type { Ref } from 'vue'
 import { InputError } from '#shared/errors'
 import { unquoted } from '#shared/paths'
 
-const LAST_FOLDER = 'foldwise-written-to'
-
 export interface Destination {
+  /** It is offered again next time. */
   folder: Ref<string>
-  /** Gives `write` the path of `name` in that folder, which is offered again next time if that went well. */
+  /** Gives `write` the path of `name` in that folder. */
   writeAs: <Value>(name: string, write: (path: string) => Promise<Value>) => Promise<Value>
 }
 
 export function useDestination(): Destination {
-  const folder = ref(localStorage.getItem(LAST_FOLDER) ?? '~')
+  const folder = useLocalStorage('foldwise-written-to', '~', { writeDefaults: false, listenToStorageChanges: false })
   return {
     folder,
     async writeAs(name, write) {
       const parent = unquoted(folder.value)
       if (parent === '') throw new InputError('Choose a folder to save in.')
-      const value = await write(`${parent}/${name}`)
-      localStorage.setItem(LAST_FOLDER, folder.value)
-      return value
+      if (name.trim() === '') throw new InputError('Type a name to save it under.')
+      return write(`${parent}/${name}`)
     },
   }
 }

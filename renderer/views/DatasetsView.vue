@@ -1,75 +1,136 @@
 <script setup lang="ts">
-import { computed, ref, shallowRef } from 'vue'
-import { InputError, type Choice } from '#shared/errors'
+import { computed, nextTick, ref, shallowRef, useTemplateRef, watch } from 'vue'
+import { z } from 'zod'
 import type { DataSource } from '#shared/experiment/schema'
+import { withValue, type Draft } from '#shared/experiment/settings'
 import { plural } from '#shared/format'
+import { shortenerFor } from '#shared/names'
+import type { DatasetEntry } from '#shared/samples/dataset'
 import { api } from '../api/connection'
-import CallProgress from '../components/base/CallProgress.vue'
 import NoticeBox from '../components/base/NoticeBox.vue'
 import QueryState from '../components/base/QueryState.vue'
-import ChoiceList from '../components/data/ChoiceList.vue'
+import DataChooser from '../components/choosing/DataChooser.vue'
+import { describeSettings } from '../components/choosing/reading'
 import DatasetDetails from '../components/data/DatasetDetails.vue'
-import DatasetPicker from '../components/data/DatasetPicker.vue'
+import { useKept } from '../components/data/kept'
+import { useAddressIndex } from '../composables/address'
+import { droppedPath, openPath } from '../composables/opening'
 import { useAction } from '../composables/useAction'
 import { useQuery } from '../composables/useQuery'
 
+const NAME_ROOM = 24
+
 const query = useQuery(() => ({}), api.listDatasets, { liveMs: 1000, keepPrevious: true })
-const chosenId = ref<number>()
-const chosen = computed(() => query.value.value?.find(({ id }) => id === chosenId.value) ?? query.value.value?.at(0))
-const { isBusy, error, progress, perform, cancel } = useAction()
+const datasets = computed(() => query.value.value ?? [])
+const short = computed(() =>
+  shortenerFor(
+    datasets.value.map(({ name }) => name),
+    NAME_ROOM,
+  ),
+)
+const chosenId = useAddressIndex('dataset', undefined)
+const chosen = computed(() => datasets.value.find(({ id }) => id === chosenId.value) ?? datasets.value.at(0))
 
-const question = shallowRef<{ source: DataSource; choice: Choice; reason: string }>()
+/** The data that is about to be added. */
+const draft = useKept<Draft>('dataset-draft', z.record(z.string(), z.unknown()), () => ({}))
+const timesChosen = ref(0)
+const found = shallowRef<DatasetEntry>()
+const isListed = computed(() => datasets.value.some(({ id }) => id === found.value?.id))
+const { isBusy, error, perform, clearError } = useAction()
+watch(draft, clearError)
+const view = useTemplateRef<HTMLElement>('view')
 
-const add = (source: DataSource): Promise<void> =>
+/** For when the button that had the focus has gone. */
+async function focusPath(): Promise<void> {
+  await nextTick()
+  view.value?.querySelector('input')?.focus()
+}
+
+function choose(source: DataSource): void {
+  draft.value = source
+  timesChosen.value++
+}
+
+function discard(): void {
+  draft.value = {}
+  void focusPath()
+}
+
+function readDifferently(source: DataSource): void {
+  choose(source)
+  void focusPath()
+}
+
+function removed(): void {
+  chosenId.value = undefined
+  query.reload()
+  void focusPath()
+}
+
+const add = ({ source }: DatasetEntry): Promise<void> =>
   perform(async (options) => {
-    question.value = undefined
-    try {
-      chosenId.value = (await api.inspectDataset(source, options)).id
-      query.reload()
-    } catch (fault) {
-      if (!(fault instanceof InputError && fault.choice)) throw fault
-      question.value = { source, choice: fault.choice, reason: fault.message }
-    }
+    chosenId.value = (await api.addDataset(source, options)).id
+    query.reload()
+    discard()
   })
 
-const answer = (source: DataSource, key: string, value: unknown): Promise<void> =>
-  add({ ...source, [key.replace('data.', '')]: value })
+function drop(event: DragEvent): void {
+  const dropped = droppedPath(event)
+  if (dropped) void openPath(dropped, (path) => choose({ path }))
+}
 </script>
 
 <template>
-  <DatasetPicker compact class="view" @pick="add({ path: $event })">
-    <template #title><h1 class="grow">Datasets</h1></template>
-    <div v-if="isBusy" class="row">
-      <CallProgress class="grow" :progress="progress" usual="Reading the dataset" />
-      <button type="button" @click="cancel">Cancel</button>
-    </div>
-    <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
-    <ChoiceList
-      v-if="question"
-      class="card"
-      :choice="question.choice"
-      :reason="question.reason"
-      @pick="(key, value) => question && answer(question.source, key, value)"
-    />
-    <QueryState v-slot="{ value: datasets }" :query="query">
+  <div ref="view" class="view" @drop.prevent.stop="drop">
+    <h1>Datasets</h1>
+    <DataChooser
+      name="dataset"
+      is-compact
+      :data="draft"
+      :used-before="datasets"
+      :version="timesChosen"
+      @choose="choose"
+      @change="(name, value) => (draft = withValue(draft, name, value))"
+      @read="found = $event"
+    >
+      <template #actions>
+        <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
+        <div class="row">
+          <button type="button" class="primary" :disabled="!found || isListed || isBusy" @click="found && add(found)">
+            Add
+          </button>
+          <button type="button" @click="discard">Cancel</button>
+          <p v-if="isListed" class="muted">It is in the list already, read in just this way.</p>
+        </div>
+      </template>
+    </DataChooser>
+    <QueryState :query="query">
       <div v-if="chosen" class="columns">
-        <ul class="card">
+        <ul class="card" aria-label="Datasets">
           <li v-for="{ id, name, samples, source } in datasets" :key="id">
             <button type="button" :aria-current="id === chosen.id" :title="source.path" @click="chosenId = id">
-              <span class="clipped">{{ name }}</span><span class="hint">{{ plural(samples, 'sample') }}</span>
+              <span class="clipped">{{ short(name) }}</span>
+              <span class="hint">{{ plural(samples, 'sample') }}</span>
+              <span class="hint clipped">{{ describeSettings(source) }}</span>
             </button>
           </li>
         </ul>
-        <DatasetDetails :key="chosen.id" :dataset="chosen" @removed="query.reload" />
+        <DatasetDetails
+          :key="chosen.id"
+          :dataset="chosen"
+          @removed="removed"
+          @reread="readDifferently(chosen.source)"
+        />
       </div>
-      <div v-else class="card stack empty">
+      <div v-else-if="!draft.path" class="card stack empty">
         <h2>No datasets yet</h2>
         <p>
-          Add one to see its samples, its balance and its problems. Every dataset that you train on is listed here too.
+          Open a file or a folder above to see its samples, its balance and its problems. Every dataset that you train
+          on is listed here too.
         </p>
       </div>
     </QueryState>
-  </DatasetPicker>
+  </div>
 </template>
 
 <style scoped>

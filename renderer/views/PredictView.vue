@@ -5,7 +5,7 @@ import PredictionResult from '../components/ship/PredictionResult.vue'
 import { saveAs } from '../composables/display'
 
 const predicting = usePrediction()
-const { prediction, isBusy, isReady, predict, cancel } = predicting
+const { prediction, predicted, isBusy, isReady, predict, cancel } = predicting
 </script>
 
 <template>
@@ -22,7 +22,10 @@ const { prediction, isBusy, isReady, predict, cancel } = predicting
     </section>
     <section v-if="prediction" class="stack">
       <div class="row">
-        <h2 class="grow">Predictions</h2>
+        <div class="grow">
+          <h2>Predictions</h2>
+          <p class="hint path">For {{ predicted }}</p>
+        </div>
         <button type="button" class="primary" @click="saveAs('predictions.csv', prediction.csv)">Save as CSV</button>
       </div>
       <PredictionResult :prediction="prediction" />
@@ -39,6 +42,9 @@ const { prediction, isBusy, isReady, predict, cancel } = predicting
 </template>
 
 <style scoped>
+.path {
+  overflow-wrap: anywhere;
+}
 p a {
   text-decoration: underline;
 }

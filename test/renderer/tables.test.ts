@@ -7,7 +7,6 @@ import { TASK_NAMES } from '#shared/tasks/index'
 import { isShareSeries } from '../../renderer/components/chart/curves'
 import { kindViews } from '../../renderer/components/data/kinds'
 import { labelWordsOf } from '../../renderer/components/data/labels'
-import { readingSectionsFor } from '../../renderer/components/form/reading'
 import { worstFirst } from '../../renderer/components/results/ranking'
 import { chartsOf } from '../../renderer/components/run/charts'
 import { taskViews } from '../../renderer/tasks'
@@ -71,39 +70,16 @@ test.each([
 })
 
 test.each(Object.entries(kindViews))('the kind %s offers only settings that there are', (_, kind) => {
-  const reading = ['a.csv', 'a.npz', 'a'].flatMap((path) =>
-    kind.readingSections(path, () => false).flatMap(({ keys }) => keys),
-  )
-  const offered = [...reading, ...kind.optionsOfNewData.map((name) => `data.${name}`), kind.trainingLimit]
+  const offered = [...kind.optionsOfNewData.map((name) => `data.${name}`), kind.trainingLimit]
   expect(SETTINGS.map(({ key }) => key)).toEqual(expect.arrayContaining(offered))
 })
 
 test.each([
-  [{ path: 'a.csv' }, 'Columns'],
-  [{ path: 'a.csv', task: 'suggest' }, 'Columns and words'],
-  [{ path: 'a.jsonl' }, 'Columns and words'],
-  [{ path: 'a.csv', dataset: { conversations: {} } }, 'Columns and words'],
-  [{ path: 'scans', fault: 'scans/1.h5 has several arrays.' }, 'Arrays, subjects and voxel size'],
-  [{ path: 'scans', task: 'segment', dataset: { format: '.npy folder' } }, 'Labels, gaps and lengths'],
-])('the options for reading %j begin with %s', (reading, title) => {
-  expect(readingSectionsFor({ task: 'classify', fault: null, isAsked: () => false, ...reading })[0].title).toBe(title)
-})
-
-test('a file of any format gets the options for recordings once one of them is asked for', () => {
-  const keysFor = (asked) =>
-    readingSectionsFor({ path: 'a.new', task: 'classify', fault: null, isAsked: (key) => key === asked }).flatMap(
-      ({ keys }) => keys,
-    )
-  expect(keysFor('data.window')).toContain('data.window')
-  expect(keysFor('data.rate')).not.toContain('data.window')
-})
-
-test.each([
-  [undefined, '3 classes', undefined],
-  ['measurements', '1 target', 'rate 53.46'],
-  ['sets', '1 label', '53.46'],
-])('labels of the kind %s are counted as %s', (labelKind, count, caption) => {
-  const dataset = { labelKind, classes: [{}, {}, {}], targets: [{ name: 'rate' }] }
-  expect(labelWordsOf(dataset).count(dataset)).toBe(count)
+  [undefined, 'in 3 classes (a, b, c)', undefined],
+  ['measurements', 'with 1 number to predict (rate)', 'rate 53.46'],
+  ['sets', 'with any of 1 label (rate)', '53.46'],
+])('labels of the kind %s are described as %s', (labelKind, count, caption) => {
+  const dataset = { labelKind, classes: [{ name: 'a' }, { name: 'b' }, { name: 'c' }], targets: [{ name: 'rate' }] }
+  expect(labelWordsOf(dataset).describe(dataset)).toBe(count)
   expect(labelWordsOf(dataset).caption?.('53.46', dataset)).toBe(caption)
 })

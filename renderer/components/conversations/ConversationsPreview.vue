@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { ref } from 'vue'
 import type { DatasetEntry } from '#shared/samples/dataset'
-import { describeShape, plural } from '#shared/format'
+import { plural } from '#shared/format'
 import { api } from '../../api/connection'
 import { useQuery } from '../../composables/useQuery'
 import QueryState from '../base/QueryState.vue'
@@ -19,10 +19,7 @@ const conversations = useQuery(() => ({ id: dataset.id, page: page.value, limit:
 
 <template>
   <div class="row">
-    <p class="grow">
-      <b>{{ plural(dataset.samples, 'conversation') }}</b>, each {{ describeShape(dataset) }} ·
-      {{ dataset.groups.length > 0 ? plural(dataset.groups.length, 'user') : 'users unknown' }}
-    </p>
+    <slot />
     <button v-if="dataset.samples > SHOWN" type="button" @click="page++">Others</button>
   </div>
   <QueryState v-slot="{ value }" :query="conversations">

@@ -1,13 +1,11 @@
-import { ofConversations } from '#shared/experiment/reading'
-import { dataKeysIn, type KindView } from '../data/kind-view'
+import { describeShape, plural } from '#shared/format'
+import { sourcesOf, type KindView } from '../data/kind-view'
 import ConversationsPreview from './ConversationsPreview.vue'
 
 export const conversationsView: KindView = {
   preview: ConversationsPreview,
-  marks: (path) => /\.(ses|jsonl)$/i.test(path),
-  readingSections: () => [
-    { title: 'Columns and words', keys: [...dataKeysIn(ofConversations), 'data.group', 'data.ignore'] },
-  ],
+  describe: (dataset) =>
+    `${plural(dataset.samples, 'conversation')}${sourcesOf(dataset, 'user')}, each of ${describeShape(dataset)}.`,
   optionsOfNewData: ['conversation', 'text', 'ignore'],
   trainingLimit: 'train.epochs',
   probed: 'A conversation',

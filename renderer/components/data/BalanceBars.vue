@@ -2,17 +2,26 @@
 import { computed } from 'vue'
 import type { Tally } from '#shared/samples/dataset'
 import { formatCount } from '#shared/format'
+import { shortenerFor } from '#shared/names'
 
 const MOST_SHOWN = 40
+const NAME_ROOM = 20
 
 const { tallies } = defineProps<{ tallies: readonly Tally[] }>()
+const shown = computed(() => tallies.slice(0, MOST_SHOWN))
+const short = computed(() =>
+  shortenerFor(
+    shown.value.map(({ name }) => name),
+    NAME_ROOM,
+  ),
+)
 const largest = computed(() => tallies.reduce((most, { count }) => Math.max(most, count), 0))
 </script>
 
 <template>
   <ul>
-    <li v-for="{ name, count } in tallies.slice(0, MOST_SHOWN)" :key="name">
-      <span class="clipped" :title="name">{{ name }}</span>
+    <li v-for="{ name, count } in shown" :key="name">
+      <span class="clipped" :title="name">{{ short(name) }}</span>
       <span class="bar" :style="{ width: `${(100 * count) / largest}%` }" />
       <span class="number muted">{{ formatCount(count) }}</span>
     </li>

@@ -5,13 +5,15 @@ import { api } from '../../api/connection'
 import { chooseDataset } from '../../composables/draft'
 import ConfirmButton from '../base/ConfirmButton.vue'
 import WarningList from '../base/WarningList.vue'
+import DatasetNotes from '../choosing/DatasetNotes.vue'
+import { describeSettings } from '../choosing/reading'
 import BalanceBars from './BalanceBars.vue'
 import DatasetPreview from './DatasetPreview.vue'
 import LabelsCard from './LabelsCard.vue'
 import RolesTable from './RolesTable.vue'
 
 const { dataset } = defineProps<{ dataset: DatasetEntry }>()
-const emit = defineEmits<{ removed: [] }>()
+const emit = defineEmits<{ removed: []; reread: [] }>()
 const router = useRouter()
 
 function train(): void {
@@ -31,16 +33,19 @@ async function remove(): Promise<void> {
       <div class="row">
         <div class="grow">
           <h2>{{ dataset.name }}</h2>
-          <p class="hint clipped" :title="`Fingerprint ${dataset.fingerprint}`">
-            {{ dataset.format }} · {{ dataset.source.path }}
+          <p class="hint path" :title="`Fingerprint ${dataset.fingerprint}`">
+            {{ dataset.source.path }}
           </p>
+          <p class="hint">{{ describeSettings(dataset.source) }}</p>
         </div>
         <ConfirmButton label="Remove" :question="`Remove ${dataset.name} from this list?`" :action="remove">
           Your own files and your runs are not touched. The converted copy is deleted once no run uses it.
         </ConfirmButton>
+        <button type="button" @click="emit('reread')">Read differently</button>
         <button type="button" class="primary" @click="train">Train on this</button>
       </div>
       <DatasetPreview :dataset="dataset" :plots="8" />
+      <DatasetNotes :dataset="dataset" />
       <RolesTable v-if="dataset.conventions" :roles="dataset.conventions.roles" />
     </section>
     <section class="card stack">
@@ -53,12 +58,20 @@ async function remove(): Promise<void> {
     <div class="pair">
       <LabelsCard :dataset="dataset" />
       <section class="card stack">
-        <h3>Samples by group</h3>
+        <h3>Samples by {{ dataset.areGroupsFiles ? 'file' : 'subject' }}</h3>
         <BalanceBars v-if="dataset.groups.length > 0" :tallies="dataset.groups" />
         <p v-else class="muted">
-          Subjects unknown. Add domains.npy or a group column, and folds will keep each subject on one side.
+          The subjects are not known. Name them in a column or in the files' paths, and folds will keep each subject on
+          one side.
         </p>
       </section>
     </div>
   </div>
 </template>
+
+<style scoped>
+h2,
+.path {
+  overflow-wrap: anywhere;
+}
+</style>

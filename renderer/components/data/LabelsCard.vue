@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
+import { shortenerFor } from '#shared/names'
 import type { DatasetInfo } from '#shared/samples/dataset'
 import BalanceBars from './BalanceBars.vue'
 import { kindViewOf } from './kinds'
@@ -7,6 +8,7 @@ import { labelWordsOf } from './labels'
 
 const { dataset } = defineProps<{ dataset: DatasetInfo }>()
 const words = computed(() => labelWordsOf(dataset).targets)
+const shortName = computed(() => shortenerFor(dataset.targets?.map(({ name }) => name) ?? [], 26))
 const short = (value: number): number => Number(value.toPrecision(6))
 </script>
 
@@ -24,7 +26,7 @@ const short = (value: number): number => Number(value.toPrecision(6))
         </thead>
         <tbody>
           <tr v-for="{ name, least, most } in dataset.targets" :key="name">
-            <th scope="row" class="clipped name" :title="name">{{ name }}</th>
+            <th scope="row" class="clipped name" :title="name">{{ shortName(name) }}</th>
             <td class="number">{{ short(least) }}</td>
             <td class="number">{{ short(most) }}</td>
           </tr>

@@ -1,9 +1,20 @@
 <script setup lang="ts">
+import { computed } from 'vue'
+import { shortenerFor } from '#shared/names'
 import { FIXED_BY_FORMAT, ROLES, type RoleEntry, type RoleName } from '#shared/samples/roles'
+import { inFormWords } from '../form/problems'
+
+const NAME_ROOM = 30
 
 /** With `isEditable`, a role that can be set is a choice. */
-defineProps<{ roles: readonly RoleEntry[]; isEditable?: boolean }>()
+const { roles } = defineProps<{ roles: readonly RoleEntry[]; isEditable?: boolean }>()
 const emit = defineEmits<{ change: [name: string, role: RoleName] }>()
+const short = computed(() =>
+  shortenerFor(
+    roles.map(({ name }) => name),
+    NAME_ROOM,
+  ),
+)
 
 const choose = (name: string, event: Event): void =>
   emit('change', name, (event.target as HTMLSelectElement).value as RoleName)
@@ -22,7 +33,7 @@ const choose = (name: string, event: Event): void =>
       <tbody>
         <tr v-for="({ name, role, why, count }, index) in roles" :key="`${index} ${name}`">
           <th scope="row" class="clipped name" :title="name">
-            {{ name }} <span v-if="count" class="muted">({{ count }})</span>
+            {{ short(name) }} <span v-if="count" class="muted">({{ count }})</span>
           </th>
           <td class="role" :title="ROLES[role]">
             <select
@@ -35,7 +46,7 @@ const choose = (name: string, event: Event): void =>
             </select>
             <template v-else>{{ role }}</template>
           </td>
-          <td class="muted">{{ why }}</td>
+          <td class="muted">{{ inFormWords(why) }}</td>
         </tr>
       </tbody>
     </table>

@@ -3,7 +3,8 @@ import { isDecimal } from '#shared/csv'
 import type { SamplePlot } from '#shared/samples/dataset'
 import SketchView from './SketchView.vue'
 
-defineProps<{ plot: SamplePlot; note?: string }>()
+/** `groupNoun` says what its group is, where that is known. */
+defineProps<{ plot: SamplePlot; note?: string; groupNoun?: string }>()
 </script>
 
 <template>
@@ -17,7 +18,7 @@ defineProps<{ plot: SamplePlot; note?: string }>()
     />
     <figcaption class="hint clipped">
       <b>{{ note ?? (isDecimal(plot.label) ? `class ${plot.label}` : plot.label) }}</b> · #{{ plot.sample
-      }}<template v-if="plot.group !== null"> · group {{ plot.group }}</template>
+      }}<template v-if="plot.group !== null"> · {{ groupNoun }} {{ plot.group }}</template>
     </figcaption>
   </figure>
 </template>

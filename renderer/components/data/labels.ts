@@ -1,29 +1,44 @@
 // How each kind of label is put into words.
-import { plural } from '#shared/format'
+import { listSome, plural } from '#shared/format'
+import { shortenNames } from '#shared/names'
 import { UNLABELLED, type DatasetInfo } from '#shared/samples/dataset'
 import type { LabelKind } from '#shared/samples/kinds'
 
 type Labelled = Pick<DatasetInfo, 'labelKind' | 'classes' | 'targets'>
 
 interface LabelWords {
-  /** "3 classes". */
-  count(dataset: Labelled): string
+  /** "in 2 classes (rest, task)". */
+  describe(dataset: Labelled): string
   /** Under a sample's plot. Without it, the label is taken for the name of a class. */
   caption?(label: string, dataset: Labelled): string
   /** Of the list of `targets`, where that stands in for the classes. */
   targets?: { title: string; hasRanges: boolean }
 }
 
+const MOST_NAMED = 5
+const NAME_ROOM = 24
+
+function someOf(all: readonly { name: string }[]): string {
+  const names = all.slice(0, MOST_NAMED).map(({ name }) => name)
+  return listSome(shortenNames(names, NAME_ROOM), MOST_NAMED, all.length)
+}
+
+function describeClasses({ classes }: Labelled): string {
+  const named = classes.filter(({ name }) => name !== UNLABELLED)
+  if (named.length === 0) return 'without labels'
+  return `in ${plural(named.length, 'class', 'classes')} (${someOf(named)})${named.length < classes.length ? ' or without a label' : ''}`
+}
+
 const LABEL_WORDS: Record<LabelKind, LabelWords> = {
-  classes: { count: ({ classes }) => plural(classes.length, 'class', 'classes') },
+  classes: { describe: describeClasses },
   measurements: {
-    count: ({ targets = [] }) => plural(targets.length, 'target'),
+    describe: ({ targets = [] }) => `with ${plural(targets.length, 'number')} to predict (${someOf(targets)})`,
     caption: (label, { targets = [] }) =>
       targets.length === 1 && label !== UNLABELLED ? `${targets[0].name} ${label}` : label,
     targets: { title: 'Targets', hasRanges: true },
   },
   sets: {
-    count: ({ targets = [] }) => plural(targets.length, 'label'),
+    describe: ({ targets = [] }) => `with any of ${plural(targets.length, 'label')} (${someOf(targets)})`,
     caption: (label) => label,
     targets: { title: 'Labels, of which a sample may have several', hasRanges: false },
   },

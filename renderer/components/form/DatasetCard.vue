@@ -1,38 +1,37 @@
 <script setup lang="ts">
-import { computed, watch } from 'vue'
-import { dataSourceSchema } from '#shared/experiment/schema'
-import { valueAt, valueToText } from '#shared/experiment/settings'
-import type { RoleName } from '#shared/samples/roles'
+// The data of the run that is being set up.
+import { computed, shallowRef, watch } from 'vue'
+import { isDraft, valueAt } from '#shared/experiment/settings'
+import type { DatasetEntry } from '#shared/samples/dataset'
 import { specOf } from '#shared/tasks/index'
 import { api } from '../../api/connection'
 import { change, chooseDataset, chooseTaskFor, draft, task, timesOpened } from '../../composables/draft'
+import { varied } from '../../composables/sweep-draft'
 import { useQuery } from '../../composables/useQuery'
-import QueryState from '../base/QueryState.vue'
-import ChoiceList from '../data/ChoiceList.vue'
-import DatasetPicker from '../data/DatasetPicker.vue'
-import DatasetPreview from '../data/DatasetPreview.vue'
-import RolesTable from '../data/RolesTable.vue'
-import ReadingFields from './ReadingFields.vue'
-import { settingsForRole } from './roles'
+import DataChooser from '../choosing/DataChooser.vue'
 
-const path = computed(() => valueToText(valueAt(draft.value, 'data.path')))
-const source = computed(() => dataSourceSchema.strip().safeParse(draft.value.data).data ?? { path: path.value })
-const dataset = useQuery(
-  () => ({ asked: source.value, needsNoLabels: specOf({ task: task.value }).takesUnlabelled }),
-  ({ asked, needsNoLabels }, options) =>
-    api.inspectDataset(asked, options).catch((error: unknown) => {
-      if (needsNoLabels) return api.inspectDataset({ ...asked, unlabelled: true }, options)
-      throw error
-    }),
-  { debounceMs: 300 },
+/** False while the card itself has to say why nothing can be started. */
+const isRead = defineModel<boolean>('isRead')
+
+const data = computed(() => (isDraft(draft.value.data) ? draft.value.data : {}))
+const known = useQuery(() => ({}), api.listDatasets)
+const found = shallowRef<DatasetEntry>()
+
+/** A sweep's data is shown as its first trial reads it. */
+const swept = computed(() => {
+  const ofData = [...varied.value].filter(([key]) => key.startsWith('data.'))
+  const firstOf = (values: unknown): unknown => (Array.isArray(values) ? values[0] : valueAt(values, 'from'))
+  return Object.fromEntries(ofData.map(([key, values]) => [key.slice('data.'.length), firstOf(values) ?? undefined]))
+})
+
+watch(
+  found,
+  (dataset) => {
+    if (dataset) chooseTaskFor(dataset)
+    isRead.value = dataset !== undefined
+  },
+  { immediate: true },
 )
-watch(timesOpened, dataset.reload)
-watch(dataset.value, (found) => found && chooseTaskFor(found))
-
-function setRole(name: string, role: RoleName): void {
-  const changes = settingsForRole(source.value, dataset.value.value?.conventions?.roles ?? [], name, role)
-  for (const [key, value] of Object.entries(changes)) change(`data.${key}`, value)
-}
 
 function useAsTest(test: string): void {
   change('data.test', test)
@@ -41,27 +40,21 @@ function useAsTest(test: string): void {
 </script>
 
 <template>
-  <DatasetPicker compact class="card" @pick="chooseDataset({ path: $event })">
-    <template #title>
-      <div class="grow">
-        <h2>{{ dataset.value.value?.name ?? 'Dataset' }}</h2>
-        <p class="hint clipped" :title="path">{{ path }}</p>
-      </div>
-    </template>
-    <ChoiceList
-      v-if="dataset.choice.value"
-      :choice="dataset.choice.value"
-      :reason="dataset.error.value ?? ''"
-      @pick="change"
-    />
-    <QueryState v-else v-slot="{ value }" :query="dataset" loading="Reading the dataset…">
-      <DatasetPreview :key="value.id" :dataset="value" :plots="4" />
-      <RolesTable v-if="value.conventions" :roles="value.conventions.roles" is-editable @change="setRole" />
-      <div v-if="value.testSibling && !valueAt(draft, 'data.test')" class="row">
-        <p class="grow muted">There is a test set beside this one.</p>
-        <button type="button" @click="useAsTest(value.testSibling)">Train on all of this, and score on that</button>
-      </div>
-    </QueryState>
-    <ReadingFields :path="path" :dataset="dataset.value.value" :fault="dataset.error.value" />
-  </DatasetPicker>
+  <DataChooser
+    v-slot="{ dataset: { testSibling } }"
+    name="run"
+    :data="data"
+    :fixed="swept"
+    :used-before="known.value.value"
+    :may-lack-labels="specOf({ task }).takesUnlabelled"
+    :version="timesOpened"
+    @choose="chooseDataset"
+    @change="(name, value) => change(`data.${name}`, value)"
+    @read="found = $event"
+  >
+    <div v-if="testSibling && !data.test" class="row">
+      <p class="grow muted">There is a test set beside this one.</p>
+      <button type="button" @click="useAsTest(testSibling)">Train on all of this, and score on that</button>
+    </div>
+  </DataChooser>
 </template>

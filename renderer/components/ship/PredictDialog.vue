@@ -12,14 +12,14 @@ import PredictionResult from './PredictionResult.vue'
 const { run, folder } = defineProps<{ run?: Run; folder?: string }>()
 const emit = defineEmits<{ close: [] }>()
 const predicting = usePrediction(run, folder)
-const { form, task, prediction, isBusy, isReady, predict } = predicting
+const { form, trained, prediction, isBusy, isReady, predict } = predicting
 </script>
 
 <template>
   <ModalDialog
     title="Predict"
     :class="{ broad: prediction?.timeline }"
-    :wide="prediction?.bySubject !== undefined"
+    wide
     :is-done="prediction !== undefined"
     @close="emit('close')"
     @drop="form.data = droppedPath($event) ?? form.data"
@@ -28,7 +28,7 @@ const { form, task, prediction, isBusy, isReady, predict } = predicting
     <template v-else>
       <p class="muted">
         Applies a trained model to new data, with or without labels{{
-          task ? `, and gives ${viewOf({ task }).prediction}` : ''
+          trained ? `, and gives ${viewOf(trained).prediction}` : ''
         }}.
       </p>
       <PredictFields :predicting="predicting" />

@@ -2,6 +2,7 @@
 import { computed } from 'vue'
 import { csvLine } from '#shared/csv'
 import { formatCount } from '#shared/format'
+import { shortenerFor } from '#shared/names'
 import { formatCell, summariseVerdicts } from '#shared/prediction/text'
 import { verdictTable, type Verdicts } from '#shared/prediction/verdicts'
 import { saveAs } from '../../composables/display'
@@ -12,6 +13,12 @@ const { bySubject } = defineProps<{ bySubject: Verdicts }>()
 const table = computed(() => verdictTable(bySubject))
 const header = computed(() => table.value[0].slice(0, MOST.columns).map(String))
 const rows = computed(() => table.value.slice(1, 1 + MOST.rows).map((cells) => cells.slice(0, MOST.columns)))
+const short = computed(() =>
+  shortenerFor(
+    rows.value.map(([name]) => String(name)),
+    34,
+  ),
+)
 const isNumeric = computed(() =>
   header.value.map((_, column) => rows.value.some((cells) => typeof cells[column] === 'number')),
 )
@@ -44,7 +51,7 @@ const isWrong = (row: number): boolean => {
         </thead>
         <tbody>
           <tr v-for="([name, ...cells], row) in rows" :key="row">
-            <th scope="row" class="clipped name" :title="String(name)">{{ name }}</th>
+            <th scope="row" class="clipped name" :title="String(name)">{{ short(String(name)) }}</th>
             <td
               v-for="(cell, column) in cells"
               :key="column"

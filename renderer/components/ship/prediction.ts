@@ -1,81 +1,95 @@
 // What the dialog and the view for predicting share: their fields, and the call.
-import { computed, reactive, ref, shallowRef, type ComputedRef, type Ref } from 'vue'
-import { parseExperiment } from '#shared/experiment/parse'
-import { settingFor, valueFromText } from '#shared/experiment/settings'
+import { computed, shallowRef, watch, type ComputedRef, type Ref } from 'vue'
+import { z } from 'zod'
+import { InputError, messageOf, type Choice } from '#shared/errors'
+import type { Settings } from '#shared/experiment/schema'
+import { unquoted } from '#shared/paths'
 import type { Prediction } from '#shared/runs/export'
 import type { Run } from '#shared/runs/run'
-import type { TaskName } from '#shared/tasks/index'
 import { api } from '../../api/connection'
 import { useDestination } from '../../composables/destination'
 import { useAction, type Action } from '../../composables/useAction'
 import { useQuery } from '../../composables/useQuery'
+import { check } from '../choosing/reading'
+import { useKept } from '../data/kept'
 import type { KindView } from '../data/kind-view'
 import { kindViewFor, kindViews } from '../data/kinds'
-import { modelChoices, type ModelChoice } from './model-choice'
+import { modelChoices, useModelChoice, type ModelChoice } from './model-choice'
 
-export interface PredictForm {
-  /** A place among the `choices`. */
-  chosen: number
-  exported: string
-  data: string
-  /** The reading options, as they were typed. */
-  options: Partial<Record<string, string>>
+const formSchema = z.object({
+  /** The key of one of the `choices`. */
+  model: z.string(),
+  exported: z.string(),
+  data: z.string(),
+  /** The reading settings, as they were typed. */
+  options: z.record(z.string(), z.unknown()),
   /** For predictions that are files: where they go, and in which form. */
-  parent: string
-  folderName: string
-  probabilities: boolean
-}
+  folderName: z.string(),
+  probabilities: z.boolean(),
+})
 
 export interface Predicting extends Omit<Action, 'perform'> {
-  form: PredictForm
+  form: Ref<z.output<typeof formSchema>>
   /** Empty without a run. */
   choices: ModelChoice[]
-  task: ComputedRef<TaskName | undefined>
+  chosen: Ref<string>
+  /** The folder that predicted files go into. */
+  parent: Ref<string>
+  trained: ComputedRef<Pick<Settings, 'task' | 'data'> | undefined>
   kind: ComputedRef<KindView>
+  /** What the user could pick to mend the error. */
+  question: Ref<Choice | undefined>
   isReady: ComputedRef<boolean>
   prediction: Ref<Prediction | undefined>
+  /** The data that `prediction` is of, which the field may no longer name. */
+  predicted: Ref<string>
   predict: () => Promise<void>
 }
 
 /** With a run's models or, without one, with an exported folder. */
-export function usePrediction(run?: Run, exported = ''): Predicting {
+export function usePrediction(run?: Run, exported?: string): Predicting {
   const choices = run ? modelChoices(run) : []
   const destination = useDestination()
-  const form = reactive({
-    chosen: 0,
-    exported,
+  const form = useKept(`predict-${run?.id ?? 'export'}`, formSchema, () => ({
+    model: '',
+    exported: '',
     data: '',
-    options: ref<PredictForm['options']>({}),
-    parent: destination.folder,
+    options: {},
     folderName: `${run?.id ?? 'model'}-predictions`,
     probabilities: false,
-  })
-  const model = computed(() => run?.id ?? form.exported.trim())
-  const taskOfFolder = useQuery(() => (run || !model.value ? null : { model: model.value }), api.readModelTask, {
+  }))
+  if (exported !== undefined) form.value.exported = exported
+  const chosen = useModelChoice(form, choices)
+  const model = computed(() => run?.id ?? unquoted(form.value.exported))
+  const ofFolder = useQuery(() => (run || !model.value ? null : { model: model.value }), api.describeModel, {
     debounceMs: 200,
   })
-  const task = computed(() => run?.settings.task ?? taskOfFolder.value.value)
-  const kind = computed(() => (task.value ? kindViewFor({ task: task.value }) : kindViews.signals))
+  const trained = computed(() => run?.settings ?? ofFolder.value.value)
+  const kind = computed(() => (trained.value ? kindViewFor(trained.value) : kindViews.signals))
+  const checked = computed(() => check({ ...form.value.options, path: form.value.data }))
   const prediction = shallowRef<Prediction>()
-  const { perform, ...action } = useAction()
-  const isReady = computed(() => !action.isBusy.value && model.value !== '' && form.data.trim() !== '')
+  const predicted = shallowRef('')
+  const question = shallowRef<Choice>()
+  const { perform, ...action } = useAction((fault) => {
+    question.value = fault instanceof InputError ? fault.choice : undefined
+    return messageOf(fault)
+  })
+  watch(form, action.clearError, { deep: true, flush: 'sync' })
+  const isFilledIn = computed(() => model.value !== '' && unquoted(form.value.data) !== '' && checked.value.isValid)
+  // Until the model is known, so is not whether it writes files.
+  const isReady = computed(() => isFilledIn.value && !action.isBusy.value && !ofFolder.isPending.value)
 
   const predict = (): Promise<void> =>
     perform(async (following) => {
       prediction.value = undefined
-      const given = kind.value.optionsOfNewData.map(
-        (name) => [name, valueFromText(settingFor(`data.${name}`).kind, form.options[name] ?? '')] as const,
-      )
-      const request = {
-        model: model.value,
-        ...choices.at(form.chosen)?.member,
-        data: parseExperiment({ data: { path: form.data.trim(), ...Object.fromEntries(given) } }).data,
-      }
+      const { folderName, probabilities } = form.value
+      const { member } = choices.find(({ key }) => key === chosen.value) ?? {}
+      const request = { model: model.value, ...member, data: checked.value.source }
+      predicted.value = unquoted(request.data.path)
       prediction.value = await (kind.value.predictsFiles
-        ? destination.writeAs(form.folderName.trim(), (path) =>
-            api.predict({ ...request, path, probabilities: form.probabilities }, following),
-          )
+        ? destination.writeAs(folderName.trim(), (path) => api.predict({ ...request, path, probabilities }, following))
         : api.predict({ ...request, draw: true }, following))
     })
-  return { ...action, form, choices, task, kind, isReady, prediction, predict }
+  const parent = destination.folder
+  return { ...action, form, choices, chosen, parent, trained, kind, question, isReady, prediction, predicted, predict }
 }

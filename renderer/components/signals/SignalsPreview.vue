@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { ref } from 'vue'
-import { describeShape, plural } from '#shared/format'
 import type { DatasetEntry } from '#shared/samples/dataset'
 import { api } from '../../api/connection'
 import { useQuery } from '../../composables/useQuery'
@@ -17,11 +16,7 @@ const samples = useQuery(() => ({ id: dataset.id, page: page.value, limit: plots
 
 <template>
   <div class="row">
-    <p class="grow">
-      <b>{{ plural(dataset.samples, 'sample') }}</b>, each {{ describeShape(dataset) }} ·
-      {{ labelWordsOf(dataset).count(dataset) }} ·
-      {{ dataset.groups.length > 0 ? plural(dataset.groups.length, 'group') : 'subjects unknown' }}
-    </p>
+    <slot />
     <button v-if="dataset.samples > plots" type="button" @click="page++">Other samples</button>
   </div>
   <QueryState v-slot="{ value }" :query="samples">
@@ -30,6 +25,7 @@ const samples = useQuery(() => ({ id: dataset.id, page: page.value, limit: plots
         v-for="plot in value"
         :key="plot.sample"
         :plot="plot"
+        :group-noun="dataset.areGroupsFiles ? 'file' : 'subject'"
         :note="labelWordsOf(dataset).caption?.(plot.label, dataset)"
       />
     </div>
@@ -44,8 +40,5 @@ const samples = useQuery(() => ({ id: dataset.id, page: page.value, limit: plots
   display: grid;
   grid-template-columns: repeat(4, 1fr);
   gap: 10px;
-}
-b {
-  font-weight: 600;
 }
 </style>

@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { ref } from 'vue'
-import { describeShape, plural } from '#shared/format'
 import { capitalised } from '#shared/report/words'
 import type { DatasetEntry } from '#shared/samples/dataset'
 import { describeSize, isFlat, nounsFor } from '#shared/samples/volumes'
@@ -15,11 +14,7 @@ const volumes = useQuery(() => ({ id: dataset.id }), api.listVolumes)
 </script>
 
 <template>
-  <p>
-    <b>{{ plural(dataset.samples, whole) }}</b>, each {{ describeShape(dataset) }} ·
-    {{ dataset.volumes?.labels === 'classes' ? `${plural(dataset.classes.length, 'label')} · ` : ''
-    }}{{ plural(dataset.groups.length, 'group') }}
-  </p>
+  <div><slot /></div>
   <SliceViewer :of="{ id: dataset.id }" :sample="sample" :dataset="dataset">
     <select v-model="sample" class="snug" :aria-label="capitalised(whole)">
       <option v-for="({ name, size }, index) in volumes.value.value" :key="index" :value="index">

@@ -1,6 +1,7 @@
 // What giving a column another role does to the settings of `data`.
 import type { DataSource } from '#shared/experiment/schema'
 import { valueFromText, valueToText } from '#shared/experiment/settings'
+import { listSome } from '#shared/format'
 import { RANGE_MARK, type RoleEntry, type RoleName } from '#shared/samples/roles'
 
 type Changes = Partial<Pick<DataSource, 'roles' | 'label' | 'group' | 'subject' | 'ignore'>>
@@ -50,4 +51,13 @@ export function settingsForRole(
   if (role === 'subject') changes.subject = undefined
   if (ignore?.includes(name)) changes.ignore = ignore.filter((column) => column !== name)
   return changes
+}
+
+/** The reason names a setting wherever the user has asked for it. */
+const isLeftOutUnasked = ({ role, why }: RoleEntry): boolean => role === 'ignored' && !/\bdata\.\w/.test(why)
+
+/** Undefined unless the reader, by its own judgement, keeps something from the model. */
+export function describeLeftOut(entries: readonly RoleEntry[]): string | undefined {
+  const names = entries.filter(isLeftOutUnasked).map(({ name }) => name)
+  return names.length > 0 ? `Left out: ${listSome(names)}` : undefined
 }

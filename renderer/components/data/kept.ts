@@ -1,0 +1,21 @@
+import { useLocalStorage } from '@vueuse/core'
+import type { Ref } from 'vue'
+import type { z } from 'zod'
+
+/** What the user has typed, kept across a reload. Whatever is stored and does not fit `schema` gives way to `usual`. */
+export function useKept<Value extends object>(name: string, schema: z.ZodType<Value>, usual: () => Value): Ref<Value> {
+  function read(stored: string): Value {
+    try {
+      return schema.parse(JSON.parse(stored))
+    } catch {
+      return usual()
+    }
+  }
+  return useLocalStorage(`foldwise-${name}`, usual, {
+    serializer: { read, write: (value) => JSON.stringify(value) },
+    writeDefaults: false,
+    listenToStorageChanges: false,
+    // A dialog may be closed before the next drawing.
+    flush: 'sync',
+  })
+}
