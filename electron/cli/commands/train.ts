@@ -19,7 +19,7 @@ export interface TrainOptions {
   dryRun?: boolean
 }
 
-export const GPUS_HELP = 'the cards to use, such as 0,2, or "none"'
+export const GPUS_HELP = 'the NVIDIA cards to use, such as 0,2, or "none"'
 
 export const onOption = (): Option =>
   new Option('--on <place>', 'where the folds are trained').choices(Object.keys(settingFor('runtime.on').choices ?? {}))
@@ -41,12 +41,16 @@ function slurmChange(change: string, earlier: object = {}): object {
 
 const withAgainOptions = (command: Command): Command =>
   command
-    .option('--data <path>', 'where the dataset is now')
-    .option('--test <path>', 'where the fixed test set is now')
-    .option('--target <path>', "where adapt's target set is now")
+    .option('--data <path>', 'where the dataset is now, if it has moved')
+    .option('--test <path>', 'where the fixed test set is now, if it has moved')
+    .option('--target <path>', "where adapt's target set is now, if it has moved")
     .option('--gpus <list>', GPUS_HELP, (text) => valueFromText('list', text || 'none'))
     .addOption(onOption())
-    .addOption(new Option('--backend <name>', 'change runtime.backend').choices(keysOf(BACKENDS)))
+    .addOption(
+      new Option('--backend <name>', 'the software that trains a network, if it should change').choices(
+        keysOf(BACKENDS),
+      ),
+    )
     .option('--slurm <key=value>', "change a job's resources, as in memory=16; may be repeated", slurmChange)
     .option('--detach', DETACH_HELP)
 
@@ -73,9 +77,9 @@ function settingsHelp(): string {
 export function addTraining(program: Command): void {
   program
     .command('train')
-    .description('cross-validate the experiment in a YAML or JSON file')
-    .argument('[file]', 'may be left out if --set gives data.path')
-    .option('--set <key=value>', 'change a setting; may be repeated', collect)
+    .description('train a model and score it by cross-validation')
+    .argument('[file]', 'an experiment in YAML or JSON; may be left out if --set gives data.path')
+    .option('--set <key=value>', 'change a setting, as in data.path=my-data; may be repeated', collect)
     .option('--gpus <list>', GPUS_HELP)
     .addOption(onOption())
     .option('--dry-run', 'show the folds and the warnings, and train nothing')
@@ -100,7 +104,7 @@ export function addTraining(program: Command): void {
   program
     .command('member <id>')
     .addArgument(new Argument('<name>').choices(keysOf(MEMBER_MODELS)))
-    .description('make one member of a finished blend a run of its own, to compare, export or predict with')
+    .description('make one model of a finished blend a run of its own, to compare, export or predict with')
     .action((id: string, member: MemberName, _: unknown, command: Command) =>
       withService(async (api) => answer(command, await api.extractMember({ id, member }), runText)),
     )
@@ -115,13 +119,13 @@ export function addTraining(program: Command): void {
     .description("go on with a run's or a sweep's unfinished folds, or give a finished run more training")
     .option('--epochs <total>', 'a new limit in epochs', numberOrText)
     .option('--steps <total>', 'a new limit in steps', numberOrText)
-    .option('--minutes <total>', 'a new limit in minutes a fold', numberOrText)
+    .option('--minutes <total>', 'a new limit in minutes for each fold', numberOrText)
     .option(
       '--checkpoint <name>',
-      'go back to step-N, best, last, pinned, or an index from 0, where -1 is the newest',
+      'go back to a checkpoint: step-N, best, last, pinned, or an index from 0, where -1 is the newest',
       numberOrText,
     )
     .option('--fold <index>', 'resume only this fold, counting from 0', numberOrText)
-    .option('--timeout <seconds>', 'change runtime.timeout', numberOrText)
+    .option('--timeout <seconds>', 'a new limit on how long a fold may show no sign of life', numberOrText)
     .action(resume)
 }
