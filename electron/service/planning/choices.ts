@@ -75,12 +75,13 @@ function inferChoices(record: Stored): Draft {
     }
   }
 
-  // Both ways, since some defaults come only together, and others follow from a choice.
   let choices: Draft = { task, data, split: splitWithoutUsual(record) }
+  // Most defaults follow from the model, so it comes first, and stays.
+  if (unexplainedBy(choices).includes('model.name')) choices = withValuesOf(settings, ['model.name'], choices)
   const missing = (): string[] => unexplainedBy(choices).filter((key) => valueAt(choices, key) === undefined)
   for (let keys = missing(); keys.length > 0; keys = missing()) choices = withValuesOf(settings, keys, choices)
-  // The model comes before a network's settings in the schema, and should be the last to go.
-  for (const key of open.toReversed().filter((own) => valueAt(choices, own) !== undefined)) {
+  // Some of those follow from others, as the rate does from the optimiser.
+  for (const key of open.filter((own) => own !== 'model.name' && valueAt(choices, own) !== undefined)) {
     const fewer = withValue(choices, key, undefined)
     if (unexplainedBy(fewer).length === 0) choices = fewer
   }
