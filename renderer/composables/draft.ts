@@ -1,50 +1,48 @@
-// The run being set up. It outlives its view, so a look at another view loses nothing.
+// The run being set up, and the changes that can be made to it.
 import { computed, ref, shallowRef } from 'vue'
 import { keysOf } from '#shared/arrays'
-import { applies, taskNamedIn } from '#shared/experiment/applies'
-import type { DataSource, Settings } from '#shared/experiment/schema'
+import { applies, taskFor, taskImpliedBy, taskNamedIn, usualTasksFor } from '#shared/experiment/applies'
+import type { DataSource } from '#shared/experiment/schema'
 import { SETTINGS, withValue, type Draft } from '#shared/experiment/settings'
-import type { AttributeSummary } from '#shared/samples/attributes'
-import type { LabelKind } from '#shared/samples/kinds'
+import type { DatasetInfo } from '#shared/samples/dataset'
 import { SPLIT_OPTIONS, takesOption } from '#shared/samples/splits/designs'
-import { defaultTaskFor, specOf, type TaskName } from '#shared/tasks/index'
-import { choicesIn, fittedTo, taskFor, type DatasetFacts } from './draft-task'
+import { isUsualTask, type TaskName } from '#shared/tasks/index'
+import { canLearnFrom, choicesIn, fittedTo } from './drafts/fitting'
+import { adjust, bringBack, clear, draft, edit, replace, typedYaml } from './drafts/store'
+import { yamlFault } from './drafts/yaml'
 
-export const draft = shallowRef<Draft>({})
+export { draft }
+
 /** Rises with each dataset or experiment that is opened, since the same path may hold other data by then. */
 export const timesOpened = ref(0)
+/** The draft's dataset, as it was last read. */
+export const dataset = shallowRef<DatasetInfo>()
 
-/** The task of the latest plan. */
-export const plannedTask = ref<TaskName>()
-const labelKind = ref<LabelKind>()
-/** The columns of the draft's dataset that are no signal. */
-export const attributes = shallowRef<readonly AttributeSummary[]>([])
-const automaticTask = (): TaskName => plannedTask.value ?? defaultTaskFor(labelKind.value) ?? 'classify'
-
-/** The task that the form's fields and choices are for, whether or not the draft names one. */
-export const task = computed(() => taskNamedIn(draft.value) ?? automaticTask())
+/** The task that the form's fields and choices are for. Unless the draft names one, it is the one that the planner will take. */
+export const task = computed(() => {
+  const implied = dataset.value ? undefined : taskImpliedBy(draft.value)
+  return taskNamedIn(draft.value) ?? implied ?? taskFor(draft.value, dataset.value ?? {})
+})
 export const draftWithTask = computed((): Draft => ({ ...draft.value, task: task.value }))
 
-/** From the choice of a dataset until the user chooses a task, the task follows how the data is read. */
-let isTaskOpen = false
+/** From the choice of a dataset until it has been read, the draft may still have settings for other data. */
+let isDatasetNew = false
 
-export function change(key: string, value: unknown): void {
-  draft.value = withValue(draft.value, key, value)
+/** YAML that is half typed is kept, until the user mends or discards it. */
+function editSettings(settings: Draft): void {
+  edit({ settings, yaml: yamlFault.value === null ? undefined : typedYaml.value })
 }
 
-function setTask(next: TaskName | undefined): void {
-  plannedTask.value = undefined
-  draft.value = withValue(fittedTo(draft.value, next ?? automaticTask()), 'task', next)
-}
+export const change = (key: string, value: unknown): void => editSettings(withValue(draft.value, key, value))
+
+const withTask = (named: TaskName | undefined): Draft =>
+  withValue(fittedTo(draft.value, named ?? usualTasksFor(dataset.value ?? {})[0]), 'task', named)
 
 /** Drops the settings that the new task cannot use. Without one, the data decides. */
-export function changeTask(next: TaskName | undefined): void {
-  isTaskOpen = false
-  setTask(next)
-}
+export const changeTask = (next: TaskName | undefined): void => editSettings(withTask(next))
 
 /** Drops the settings that the model before could use, and this one cannot. */
-export function changeModel(name: unknown): void {
+function changeModel(name: unknown): void {
   const before = draftWithTask.value
   const after = withValue(before, 'model.name', name)
   change('model.name', name)
@@ -54,49 +52,59 @@ export function changeModel(name: unknown): void {
 export const SPLIT_OPTION_KEYS = keysOf(SPLIT_OPTIONS).map((option) => `split.${option}`)
 
 /** Drops what the new method does not take. A column, and its values, mean something else to each. */
-export function changeSplit(by: unknown): void {
+function changeSplit(by: unknown): void {
   change('split.by', by)
   for (const option of keysOf(SPLIT_OPTIONS)) {
     if (option !== 'perSubject' || !takesOption(by, option)) change(`split.${option}`, undefined)
   }
 }
 
+/** As `change`, with what follows from it for other settings. */
+export function changeSetting(key: string, value: unknown): void {
+  if (key === 'task') changeTask(taskNamedIn({ task: value }))
+  else if (key === 'model.name') changeModel(value)
+  else if (key === 'split.by') changeSplit(value)
+  else change(key, value)
+}
+
 /** For the settings whose choices depend on the task. */
 export const choicesFor = (key: string): readonly string[] | undefined => choicesIn(draftWithTask.value, key)
 
-function open(isOpen: boolean): void {
-  isTaskOpen = isOpen
-  plannedTask.value = undefined
-  labelKind.value = undefined
-  attributes.value = []
+function open(isNew = false): void {
+  isDatasetNew = isNew
+  dataset.value = undefined
   timesOpened.value++
 }
 
 /** Drops what only made sense for the dataset before. */
 export function chooseDataset(source: DataSource): void {
-  change('data', source)
-  for (const key of ['name', 'model.members', 'split.by', 'split.folds', ...SPLIT_OPTION_KEYS]) {
-    change(key, undefined)
-  }
-  // Until the new labels are known, a plan must not be made with the task of the old ones.
-  if (specOf({ task: task.value }).defaultFor) change('task', undefined)
+  const named = taskNamedIn(draft.value)
+  const ofOldData = ['name', 'model.members', 'split.by', 'split.folds', ...SPLIT_OPTION_KEYS]
+  if (named && isUsualTask(named)) ofOldData.push('task')
+  replace(ofOldData.reduce((rest, key) => withValue(rest, key, undefined), withValue(draft.value, 'data', source)))
   open(true)
 }
 
 export function replaceDraft(next: Draft): void {
-  draft.value = next
-  open(false)
+  replace(next)
+  open()
 }
 
-/** With the same seeds, so that the new run can be paired with the old. Its name follows its own model again. */
-export const cloneIntoDraft = (settings: Settings): void => replaceDraft(withValue(settings, 'name', undefined))
+export function clearDraft(): void {
+  clear()
+  open()
+}
+
+export function undoReplacing(): void {
+  bringBack()
+  open()
+}
 
 /** Call whenever the draft's dataset has been read. */
-export function chooseTaskFor(dataset: DatasetFacts): void {
-  labelKind.value = dataset.labelKind
-  attributes.value = dataset.attributes ?? []
-  if (!isTaskOpen) return
+export function chooseTaskFor(read: DatasetInfo): void {
+  dataset.value = read
+  if (!isDatasetNew) return
+  isDatasetNew = false
   const named = taskNamedIn(draft.value)
-  const next = taskFor(dataset, named)
-  if (next !== named) setTask(next)
+  adjust(withTask(named && canLearnFrom(named, read) ? named : undefined))
 }

@@ -2,6 +2,7 @@
 import { computed } from 'vue'
 import { isDraft, settingFor, valueAt, withValue, type Draft } from '#shared/experiment/settings'
 import { flattenVaried } from '#shared/sweep/design'
+import { useOpenness } from '../components/base/openness'
 import { viewOf } from '../tasks'
 import { change, choicesFor, draft, task } from './draft'
 
@@ -41,6 +42,7 @@ export function stopVarying(key: string): void {
 }
 
 export function beginSweep(): void {
+  useOpenness('sweep').value = true
   if (!isSweep.value) startVarying(viewOf({ task: task.value }).firstVaried ?? 'model.name')
 }
 

@@ -1,7 +1,7 @@
 import { beforeEach, describe, expect, test } from 'vitest'
 import { parseExperiment } from '#shared/experiment/parse'
 import { specOf, TASK_NAMES } from '#shared/tasks/index'
-import { settingsForRole } from '../../renderer/components/form/roles'
+import { settingsForRole } from '../../renderer/components/choosing/roles'
 import { isShown } from '../../renderer/components/form/shown'
 import {
   changeTask,
@@ -9,11 +9,10 @@ import {
   chooseDataset,
   chooseTaskFor,
   draft,
-  plannedTask,
   replaceDraft,
   task,
 } from '../../renderer/composables/draft'
-import { fittedTo, taskFor } from '../../renderer/composables/draft-task'
+import { fittedTo } from '../../renderer/composables/drafts/fitting'
 
 const data = { path: 'x' }
 const FACTS = { signals: {}, volumes: { volumes: {} }, conversations: { conversations: {} } }
@@ -23,59 +22,53 @@ describe('a dataset', () => {
   test.each([
     ['signals', undefined, 'classify'],
     ['signals', 'segment', 'classify'],
+    ['signals', 'regress', 'classify'],
     ['signals', 'autoencode', 'autoencode'],
     ['signals', 'adapt', 'adapt'],
     ['volumes', 'autoencode', 'segment'],
     ['conversations', undefined, 'suggest'],
   ])('of %s, after the task %s, gets %s', (kind, before, expected) => {
-    expect(taskFor(FACTS[kind], before)).toBe(expected)
+    replaceDraft({ data, task: before })
+    chooseDataset({ path: 'y' })
+    chooseTaskFor(FACTS[kind])
+    expect(task.value).toBe(expected)
   })
 
   test.each(TASK_NAMES.filter((name) => specOf({ task: name }).defaultFor))(
     'gets %s for its kind of labels',
     (name) => {
-      const labelKind = specOf({ task: name }).defaultFor
-      for (const before of [undefined, 'classify', 'suggest']) expect(taskFor({ labelKind }, before)).toBe(name)
+      chooseDataset(data)
+      chooseTaskFor({ labelKind: specOf({ task: name }).defaultFor })
+      expect(task.value).toBe(name)
     },
   )
 
-  test('that is chosen names its task in the draft, and drops what that cannot use', () => {
+  test('that is chosen leaves its task automatic, and drops what that cannot use', () => {
     replaceDraft({ data, model: { name: 'fcn', head: 'linear' }, preprocess: { crop: 8 }, train: { lr: 0.1 } })
     chooseDataset({ path: 'y' })
     chooseTaskFor(FACTS.volumes)
-    expect(draft.value).toEqual({ task: 'segment', data: { path: 'y' }, train: { lr: 0.1 } })
+    expect(draft.value).toEqual({ data: { path: 'y' }, train: { lr: 0.1 } })
+    expect(choicesFor('model.name')).toContain('unet3d')
+    expect(isShown('segment.patch')).toBe(true)
+    expect(isShown('train.classWeights')).toBe(false)
   })
 
   test('that is read in another way changes the task, until the user has chosen one', () => {
     chooseDataset(data)
     chooseTaskFor(FACTS.signals)
     chooseTaskFor(FACTS.conversations)
-    expect(draft.value.task).toBe('suggest')
+    expect(task.value).toBe('suggest')
     changeTask('classify')
     chooseTaskFor(FACTS.conversations)
-    expect(draft.value.task).toBe('classify')
-  })
-
-  test("is not planned with the task of the last one's labels", () => {
-    replaceDraft({ data, task: 'classify' })
-    chooseDataset({ path: 'y' })
-    expect(draft.value).toEqual({ data: { path: 'y' } })
+    expect(task.value).toBe('classify')
   })
 
   test('leaves an experiment that was opened as it is', () => {
+    const opened = { data, model: { name: 'fcn' } }
+    replaceDraft(opened)
     chooseTaskFor(FACTS.volumes)
-    expect(draft.value).toEqual({ data })
+    expect(draft.value).toEqual(opened)
   })
-})
-
-test("a draft without a task has the fields and choices of its plan's", () => {
-  plannedTask.value = 'autoencode'
-  expect(task.value).toBe('autoencode')
-  expect(choicesFor('model.name')).toEqual(['autoencoder', 'custom'])
-  expect(isShown('model.codeSize')).toBe(true)
-  expect(isShown('train.classWeights')).toBe(false)
-  replaceDraft({ data })
-  expect(task.value).toBe('classify')
 })
 
 describe('a change of task', () => {

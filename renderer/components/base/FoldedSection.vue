@@ -1,6 +1,6 @@
 <script setup lang="ts">
-import { useLocalStorage } from '@vueuse/core'
 import { watch } from 'vue'
+import { useOpenness } from './openness'
 
 const { name, isWanted } = defineProps<{
   /** Under which it remembers being open. */
@@ -12,14 +12,12 @@ const { name, isWanted } = defineProps<{
   isWanted?: boolean
 }>()
 
-const isOpen = useLocalStorage(`open:${name}`, false, { writeDefaults: false, listenToStorageChanges: false })
-const open = (): void => void (isOpen.value = true)
+const isOpen = useOpenness(name)
 watch(
   () => isWanted,
-  () => isWanted && open(),
+  () => isWanted && (isOpen.value = true),
   { immediate: true },
 )
-defineExpose({ open })
 </script>
 
 <template>

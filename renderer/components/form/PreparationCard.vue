@@ -13,9 +13,8 @@ import { isShown } from './shown'
 
 const KEYS = SETTINGS.map(({ key }) => key).filter((key) => /^(preprocess|augment)\./.test(key))
 
-defineProps<{ settled?: Settings; hasFields: boolean }>()
+defineProps<{ settled?: Settings }>()
 const draw = ref(0)
-const startsOpen = KEYS.some((key) => key !== 'preprocess.normalize' && valueAt(draft.value, key))
 /** Only what bears on a sample, so that other changes ask nothing. */
 const experiment = computed(() =>
   ['task', 'data', 'preprocess', 'augment', 'model.name', 'code'].reduce(
@@ -37,11 +36,7 @@ const keys = computed(() =>
 </script>
 
 <template>
-  <section class="card stack" aria-label="Preprocessing">
-    <div class="row">
-      <h2 class="grow">Preprocessing and augmentation</h2>
-      <button v-if="shown" type="button" @click="draw++">Another sample</button>
-    </div>
+  <section class="stack" aria-label="Preprocessing">
     <div v-if="shown" class="plots">
       <figure>
         <SketchView :sketch="shown.before" label="Before" has-range />
@@ -60,16 +55,14 @@ const keys = computed(() =>
         <figcaption class="hint clipped"><b>Spectrum</b> · frequency by time</figcaption>
       </figure>
     </div>
-    <p class="hint">
-      <template v-if="shown">The model gets {{ describeShape(shown.input) }}.</template>
-      <template v-else-if="preview.error.value"
-        >There is no preview while the data or these settings have a fault.</template
-      >
+    <div v-if="shown" class="row">
+      <p class="hint grow">The model gets {{ describeShape(shown.input) }}.</p>
+      <button type="button" @click="draw++">Another sample</button>
+    </div>
+    <p v-else-if="preview.error.value" class="hint">
+      There is no preview while the data or these settings have a fault.
     </p>
-    <details v-if="hasFields" :open="startsOpen">
-      <summary>Normalisation, alignment, filters, spectra and augmentation</summary>
-      <FieldGrid :names="keys" :settled="settled" />
-    </details>
+    <FieldGrid :names="keys" :settled="settled" />
   </section>
 </template>
 

@@ -1,11 +1,11 @@
 <script setup lang="ts">
 // A setting of the run being set up.
 import { computed } from 'vue'
-import { taskNamedIn } from '#shared/experiment/applies'
 import type { Settings } from '#shared/experiment/schema'
 import { valueAt } from '#shared/experiment/settings'
 import { ownFiles } from '../../composables/code'
-import { change, changeModel, changeSplit, changeTask, choicesFor, draft, task } from '../../composables/draft'
+import { changeSetting, choicesFor, draft, task } from '../../composables/draft'
+import { problemOf } from './attention'
 import SettingInput from './SettingInput.vue'
 import { splitColumns, splitValues } from './split-choices'
 
@@ -14,12 +14,7 @@ const { name, settled } = defineProps<{ name: string; settled?: Settings }>()
 
 const value = computed({
   get: () => valueAt(draft.value, name),
-  set(next) {
-    if (name === 'task') changeTask(taskNamedIn({ task: next }))
-    else if (name === 'model.name') changeModel(next)
-    else if (name === 'split.by') changeSplit(next)
-    else change(name, next)
-  },
+  set: (next) => changeSetting(name, next),
 })
 </script>
 
@@ -27,6 +22,7 @@ const value = computed({
   <SettingInput
     v-model="value"
     :name="name"
+    :error="problemOf(name)"
     :automatic="name === 'task' ? task : valueAt(settled, name)"
     :choices="choicesFor(name)"
     :titles="name === 'split.column' ? splitColumns : undefined"

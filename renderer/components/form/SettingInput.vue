@@ -2,6 +2,7 @@
 // The field of one setting, wherever its value is kept.
 import { computed, ref, useId, watch } from 'vue'
 import { describeDefault, PATH_KEYS, settingFor, valueFromText, valueToText } from '#shared/experiment/settings'
+import { SWEEP_SETTINGS } from '#shared/sweep/options'
 import PickButton from '../data/PickButton.vue'
 
 const { name, error, automatic, choices, titles } = defineProps<{
@@ -20,7 +21,7 @@ const given = defineModel<unknown>()
 const emit = defineEmits<{ pick: [path: string] }>()
 
 const id = useId()
-const setting = computed(() => settingFor(name))
+const setting = computed(() => SWEEP_SETTINGS.find(({ key }) => key === name) ?? settingFor(name))
 const fallback = computed(() => (given.value === undefined ? automatic : undefined) ?? setting.value.default)
 const isPath = computed(() => PATH_KEYS.some((key) => key === name))
 const plain = (words: string): string => words.replaceAll('`', '')

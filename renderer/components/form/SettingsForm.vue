@@ -2,13 +2,15 @@
 import { computed } from 'vue'
 import { mapValues } from '#shared/arrays'
 import { modelsOfDraft, takesImages } from '#shared/experiment/applies'
-import { READ_OPTION_NAMES, type Settings } from '#shared/experiment/schema'
+import type { Settings } from '#shared/experiment/schema'
 import { SETTINGS, valueAt } from '#shared/experiment/settings'
 import { usesSetting } from '#shared/tasks/index'
 import { draft, draftWithTask, SPLIT_OPTION_KEYS, task } from '../../composables/draft'
 import { varied } from '../../composables/sweep-draft'
 import { system } from '../../composables/system'
+import FoldedSection from '../base/FoldedSection.vue'
 import { kindViewFor } from '../data/kinds'
+import { isAnyWanted, isOfReading } from './attention'
 import CardPicker from './CardPicker.vue'
 import FieldGrid from './FieldGrid.vue'
 import { isShown } from './shown'
@@ -29,7 +31,6 @@ const BASIC = [
   'segment.patch',
 ]
 const ON_A_CLUSTER = ['runtime.on', ...SETTINGS.map(({ key }) => key).filter((key) => key.startsWith('slurm.'))]
-const SHOWN_WITH_DATASET = ['data.path', ...READ_OPTION_NAMES.map((name) => `data.${name}`)]
 
 const SECTIONS = {
   'Data and folds': ['data', 'split'],
@@ -37,7 +38,7 @@ const SECTIONS = {
   Training: ['model', 'code', 'train', 'seed'],
   'Domain adaptation': ['adapt'],
   'Vocabulary and limits': ['text'],
-  Segmentation: ['segment', 'preprocess'],
+  Segmentation: ['segment', 'preprocess', 'augment'],
   'Learning rate schedule': ['schedule'],
   'Warm start': ['warmStart'],
   'Checkpoints and diagnostics': ['checkpoints', 'diagnostics'],
@@ -69,35 +70,32 @@ const basic = computed(() =>
 )
 const advanced = computed(() => {
   const offered = SETTINGS.filter(({ choices }) => !choices || Object.keys(choices).length > 1).map(({ key }) => key)
-  const keys = offered.filter((key) => !basic.value.includes(key) && !SHOWN_WITH_DATASET.includes(key) && isShown(key))
+  const keys = offered.filter((key) => !basic.value.includes(key) && !isOfReading(key) && isShown(key))
   // Signals have a card of their own for preprocessing.
   const hasCard = usesSetting({ task: task.value }, 'preprocess')
-  const own = keys.filter((key) => !hasCard || !key.startsWith('preprocess.'))
+  const own = keys.filter((key) => !hasCard || !/^(preprocess|augment)\./.test(key))
   return mapValues(SECTIONS, (sections) => own.filter((key) => sections.includes(key.split('.')[0])))
 })
+const isAdvanced = (key: string): boolean => Object.values(advanced.value).some((keys) => keys.includes(key))
 </script>
 
 <template>
   <FieldGrid :names="basic" :settled="settled" />
   <CardPicker v-if="usableCards.length > 0" :usable="usableCards" />
-  <details>
-    <summary>Advanced settings</summary>
+  <FoldedSection name="advanced" title="Advanced settings" :is-wanted="isAnyWanted(isAdvanced)">
     <p v-if="leadsToBlend" class="hint">
-      To set what only a network has, such as epochs, a schedule or augmentation, makes the automatic model a network.
+      If you set something that only a network has, such as epochs, a schedule or augmentation, the automatic model
+      becomes a network.
     </p>
     <section v-for="(names, title) in advanced" v-show="names.length > 0" :key="title" class="stack">
       <h3 class="muted">{{ title }}</h3>
       <FieldGrid :names="names" :settled="settled" />
     </section>
-  </details>
+  </FoldedSection>
 </template>
 
 <style scoped>
-details > p {
-  margin-top: 8px;
-}
 section {
-  margin-top: 14px;
   padding-top: 12px;
   border-top: 1px solid var(--line);
 }

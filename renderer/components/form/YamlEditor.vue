@@ -1,50 +1,44 @@
 <script setup lang="ts">
-import { onUnmounted, ref, watch } from 'vue'
-import { messageOf } from '#shared/errors'
-import { parseExperiment } from '#shared/experiment/parse'
-import { readDraft, toYaml } from '#shared/experiment/yaml'
-import { parseSweep } from '#shared/sweep/trials'
-import { draft } from '../../composables/draft'
+import { useTemplateRef } from 'vue'
+import { discardYaml, yaml, yamlFault } from '../../composables/drafts/yaml'
+import { isSweep } from '../../composables/sweep-draft'
+import NoticeBox from '../base/NoticeBox.vue'
 
-/** Why the text is not an experiment, if it is not. */
-const fault = defineModel<string | null>('fault', { required: true })
-const text = ref(toYaml(draft.value))
-let own = draft.value
+const area = useTemplateRef('area')
 
-watch(draft, (next) => {
-  if (next !== own) {
-    text.value = toYaml(next)
-    fault.value = null
-  }
-})
-onUnmounted(() => (fault.value = null))
-
-function read(): void {
-  try {
-    const file = readDraft(text.value, 'YAML')
-    if (file.draft.sweep === undefined) parseExperiment(file.draft, file.locate)
-    else parseSweep(file.draft, file.locate)
-    draft.value = own = file.draft
-    fault.value = null
-  } catch (error) {
-    fault.value = messageOf(error)
-  }
+function discard(): void {
+  discardYaml()
+  area.value?.focus()
 }
 </script>
 
 <template>
-  <textarea
-    v-model="text"
-    rows="14"
-    aria-label="Settings as YAML"
-    spellcheck="false"
-    :aria-invalid="fault !== null"
-    @input="read"
-  />
-  <p class="hint">
-    The same settings as the form. Saved as a file, they run with
-    <code>{{ draft.sweep === undefined ? 'train' : 'sweep' }} FILE</code>.
-  </p>
+  <div class="stack" data-setting="yaml">
+    <textarea
+      ref="area"
+      v-model="yaml"
+      rows="12"
+      aria-label="Settings as YAML"
+      spellcheck="false"
+      :aria-invalid="yamlFault !== null"
+      :aria-describedby="yamlFault ? 'yaml-fault yaml-hint' : 'yaml-hint'"
+    />
+    <NoticeBox v-if="yamlFault" kind="error">
+      <div class="row">
+        <span id="yaml-fault" class="grow">{{ yamlFault }}</span>
+        <button type="button" @click="discard">Discard this text</button>
+      </div>
+    </NoticeBox>
+    <p id="yaml-hint" class="hint">
+      <template v-if="yamlFault"
+        >The form has the last settings that could be read. Once mended, this text replaces them.</template
+      >
+      <template v-else>
+        These are the same settings as in the form. Saved as a file, they run with
+        <code>foldwise {{ isSweep ? 'sweep' : 'train' }} FILE</code>.
+      </template>
+    </p>
+  </div>
 </template>
 
 <style scoped>

@@ -1,9 +1,8 @@
 // What is wrong with an experiment, setting by setting, in the words of the form.
 import { InputError } from '#shared/errors'
-import { parseExperiment } from '#shared/experiment/parse'
-import { SETTINGS, valueAt, type Draft } from '#shared/experiment/settings'
+import { PATH_KEYS, SETTINGS, valueAt, type Draft } from '#shared/experiment/settings'
 import { SWEEP_SETTINGS } from '#shared/sweep/options'
-import { parseSweep } from '#shared/sweep/trials'
+import { checkDraft } from '../../composables/drafts/yaml'
 
 export interface Problem {
   /** Of the field to mend, as `train.lr` or `sweep.vary.train.lr`. It may be of no field, as that of an unknown setting is. */
@@ -22,6 +21,7 @@ export const titleOfKey = (key: string): string | undefined => TITLES.get(withou
 /** With the fields' titles in place of the keys of an experiment file. */
 export const inFormWords = (message: string): string =>
   message
+    .replace(/^sweep\.vary\.\S+\.count /, 'The number of values ')
     .replace(/^[a-z]+(?= must | is | cannot )/, (key) => titleOfKey(key) ?? key)
     .replace(QUOTED_OR_KEY, (key, at: number) => {
       const title = titleOfKey(key)
@@ -34,9 +34,6 @@ const fieldOf = (key: string): string =>
   [...SETTINGS.map((own) => `sweep.vary.${own.key}`), ...TITLES.keys()].find((own) =>
     `${key}.`.startsWith(`${own}.`),
   ) ?? key
-
-export const checkDraft = (draft: Draft, locate: (key: string) => string): unknown =>
-  draft.sweep === undefined ? parseExperiment(draft, locate) : parseSweep(draft, locate)
 
 /** One for each field at most. */
 export function problemsIn(draft: Draft): Problem[] {
@@ -55,8 +52,11 @@ export function problemsIn(draft: Draft): Problem[] {
 }
 
 /** A refusal that needed the data, such as of more folds than subjects, is of the first given setting that it names. */
-export function problemFrom(message: string, draft: Draft): Problem {
+export function problemFrom(message: string, draft: Draft, hasField: (key: string) => boolean): Problem {
   const named = message.match(QUOTED_OR_KEY) ?? []
-  const key = named.find((own) => TITLES.has(own) && own !== 'data.path' && valueAt(draft, own) !== undefined)
+  const ofFiles = PATH_KEYS.filter((key) => message.startsWith(`${String(valueAt(draft, key))}:`))
+  const key = [...ofFiles, ...named].find(
+    (own) => TITLES.has(own) && hasField(own) && valueAt(draft, own) !== undefined,
+  )
   return { key: key ?? '', message: inFormWords(message) }
 }

@@ -3,8 +3,9 @@ import { computed } from 'vue'
 import { valueAt, valueToText } from '#shared/experiment/settings'
 import { listSome } from '#shared/format'
 import type { AttributeSummary } from '#shared/samples/attributes'
-import { attributes, draft } from '../../composables/draft'
+import { dataset, draft } from '../../composables/draft'
 
+const attributes = computed(() => dataset.value?.attributes ?? [])
 const given = computed(() => valueToText(valueAt(draft.value, 'split.column')))
 
 const titleOf = ({ name, values, count, isMeasured }: AttributeSummary): string =>

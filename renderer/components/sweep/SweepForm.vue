@@ -1,82 +1,74 @@
 <script setup lang="ts">
-import { computed } from 'vue'
+import { computed, useTemplateRef } from 'vue'
 import { metricsOfDraft } from '#shared/experiment/applies'
-import { valueAt, valueFromText } from '#shared/experiment/settings'
+import { valueAt } from '#shared/experiment/settings'
 import { METRICS } from '#shared/scores/metrics'
-import { USUAL_TRIALS, VARIABLE_SETTINGS } from '#shared/sweep/design'
+import { VARIABLE_SETTINGS } from '#shared/sweep/design'
 import { change, draft, draftWithTask } from '../../composables/draft'
-import { isSweep, startVarying, varied } from '../../composables/sweep-draft'
+import { isSweep, startVarying, stopVarying, varied } from '../../composables/sweep-draft'
+import NoticeBox from '../base/NoticeBox.vue'
+import { problemOf } from '../form/attention'
+import SettingInput from '../form/SettingInput.vue'
 import VariedField from './VariedField.vue'
 
-const option = (key: string): unknown => valueAt(draft.value, `sweep.${key}`)
-const typed = ({ target }: Event): string => (target as HTMLInputElement | HTMLSelectElement).value
+const adder = useTemplateRef('adder')
 const chosen = computed(() =>
   [...varied.value.keys()].flatMap((key) => VARIABLE_SETTINGS.filter((setting) => setting.key === key)),
 )
 const offered = computed(() => VARIABLE_SETTINGS.filter(({ key }) => !varied.value.has(key)))
 
-function add(event: Event): void {
-  startVarying(typed(event))
-  ;(event.target as HTMLSelectElement).value = ''
+const isRandom = computed(() => valueAt(draft.value, 'sweep.method') === 'random')
+const options = computed(() =>
+  ['sweep.method', 'sweep.trials', 'sweep.seed', 'sweep.metric', 'sweep.stopPoor'].filter(
+    (key) => isRandom.value || !/trials|seed/.test(key) || valueAt(draft.value, key) !== undefined,
+  ),
+)
+const metrics = computed(() => {
+  const names = metricsOfDraft(draftWithTask.value)
+  const titles = names.map((name) => [name, METRICS[name].title] as const)
+  return new Map([['', `Automatic (${titles[0][1]})`], ...titles])
+})
+
+function add({ target }: Event): void {
+  const select = target as HTMLSelectElement
+  startVarying(select.value)
+  select.value = ''
 }
 
-function setMethod(event: Event): void {
-  change('sweep.method', typed(event))
-  change('sweep.trials', undefined)
+function remove(key: string): void {
+  stopVarying(key)
+  adder.value?.focus()
 }
-const metrics = computed(() => metricsOfDraft(draftWithTask.value))
+
+function setOption(key: string, value: unknown): void {
+  change(key, value)
+  if (key === 'sweep.method') change('sweep.trials', undefined)
+}
 </script>
 
 <template>
-  <section class="card stack" aria-label="Sweep">
-    <div class="row">
-      <div class="grow">
-        <h3>Sweep</h3>
-        <p class="hint">Try several models or settings, each as a whole run on the same folds.</p>
-      </div>
-      <select class="adder" aria-label="Vary a setting" @change="add">
+  <section class="stack" aria-label="Sweep">
+    <VariedField v-for="setting in chosen" :key="setting.key" :setting="setting" @remove="remove(setting.key)" />
+    <div class="row" data-setting="sweep.vary">
+      <select ref="adder" class="adder" aria-label="Vary a setting" aria-describedby="sweep-hint" @change="add">
         <option value="">Vary a setting…</option>
         <option v-for="{ key, title } in offered" :key="key" :value="key">{{ title }} ({{ key }})</option>
       </select>
+      <p id="sweep-hint" class="hint grow">Each combination of values is trained as a whole run, on the same folds.</p>
     </div>
-    <template v-if="isSweep">
-      <VariedField v-for="setting in chosen" :key="setting.key" :setting="setting" />
-      <div class="row options">
-        <label class="row"
-          >Search<select class="snug" :value="option('method') ?? 'grid'" @change="setMethod">
-            <option value="grid">Every combination</option>
-            <option value="random">At random</option>
-          </select></label
-        >
-        <label v-if="option('method') === 'random'" class="row"
-          >Trials<input
-            class="trials"
-            inputmode="numeric"
-            :value="option('trials')"
-            :placeholder="String(USUAL_TRIALS)"
-            @input="change('sweep.trials', valueFromText('integer', typed($event)))"
-        /></label>
-        <label class="row"
-          >Rank by<select
-            class="snug"
-            :value="option('metric') ?? metrics[0]"
-            @change="change('sweep.metric', typed($event))"
-          >
-            <option v-for="name in metrics" :key="name" :value="name">{{ METRICS[name].title }}</option>
-          </select></label
-        >
-        <label
-          class="row"
-          title="A fold ends if it falls behind the median of three or more earlier trials on the same fold."
-        >
-          <input
-            type="checkbox"
-            :checked="option('stopPoor') === true"
-            @change="change('sweep.stopPoor', option('stopPoor') === true ? undefined : true)"
-          />Stop poor trials early
-        </label>
-      </div>
-    </template>
+    <NoticeBox v-if="problemOf('sweep.vary')" kind="error">{{ problemOf('sweep.vary') }}</NoticeBox>
+    <div v-if="isSweep" class="options">
+      <SettingInput
+        v-for="key in options"
+        :key="key"
+        :name="key"
+        :model-value="valueAt(draft, key)"
+        :error="problemOf(key)"
+        :titles="key === 'sweep.metric' ? metrics : undefined"
+        :automatic="key === 'sweep.metric' ? metricsOfDraft(draftWithTask)[0] : undefined"
+        @update:model-value="setOption(key, $event)"
+      />
+    </div>
   </section>
 </template>
 
@@ -85,9 +77,8 @@ select.adder {
   width: 170px;
 }
 .options {
-  gap: 8px 18px;
-}
-input.trials {
-  width: 64px;
+  display: grid;
+  grid-template-columns: repeat(auto-fill, minmax(190px, 1fr));
+  gap: 14px 16px;
 }
 </style>

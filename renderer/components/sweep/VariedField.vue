@@ -1,22 +1,27 @@
 <script setup lang="ts">
-import { computed, ref, watch } from 'vue'
+import { computed, ref, useId, watch } from 'vue'
 import type { Setting } from '#shared/experiment/settings'
 import { holdsList, RANGE_HINT, valuesFromText, valuesToText } from '#shared/sweep/text'
 import { choicesFor } from '../../composables/draft'
-import { stopVarying, varied, vary } from '../../composables/sweep-draft'
+import { varied, vary } from '../../composables/sweep-draft'
+import { problemOf } from '../form/attention'
 
 const { setting } = defineProps<{ setting: Setting }>()
+defineEmits<{ remove: [] }>()
+
+const errorId = useId()
+const error = computed(() => problemOf(`sweep.vary.${setting.key}`))
+const fault = computed(() => (error.value ? { 'aria-invalid': true, 'aria-describedby': errorId } : {}))
 const values = computed(() => varied.value.get(setting.key))
 const ticked = computed({
   get: () => (Array.isArray(values.value) ? (values.value as unknown[]) : []),
   set: (now) => vary(setting.key, now),
 })
 // One that is ticked stays, so that it can be unticked after a change of task.
-const offered = computed(() =>
-  Object.entries(setting.choices ?? {}).filter(
-    ([name]) => ticked.value.includes(name) || (choicesFor(setting.key)?.includes(name) ?? true),
-  ),
-)
+const offered = computed(() => {
+  const named = ticked.value.filter((value) => typeof value === 'string')
+  return new Set([...(choicesFor(setting.key) ?? Object.keys(setting.choices ?? {})), ...named])
+})
 const isNumber = computed(() => setting.kind === 'number' || setting.kind === 'integer')
 
 // The text is kept apart from the values, so that it is not rewritten while it is typed.
@@ -28,16 +33,22 @@ watch(values, (now) => textOf(valuesFromText(setting.kind, text.value)) === text
 </script>
 
 <template>
-  <div class="varied" role="group" :aria-label="`Values of ${setting.title}`">
+  <div
+    class="varied"
+    role="group"
+    :aria-label="`Values of ${setting.title}`"
+    :data-setting="`sweep.vary.${setting.key}`"
+  >
     <span :title="setting.description">{{ setting.title }}</span>
     <div v-if="setting.kind === 'choice'" class="row">
-      <label v-for="[choice, about] in offered" :key="choice" class="row choice" :title="about"
-        ><input v-model="ticked" type="checkbox" :value="choice" />{{ choice }}</label
+      <label v-for="choice in offered" :key="choice" class="row choice" :title="setting.choices?.[choice]"
+        ><input v-model="ticked" v-bind="fault" type="checkbox" :value="choice" />{{ choice }}</label
       >
     </div>
     <input
       v-else
       v-model="text"
+      v-bind="fault"
       :aria-label="`Values of ${setting.key}`"
       :placeholder="
         isNumber
@@ -47,9 +58,8 @@ watch(values, (now) => textOf(valuesFromText(setting.kind, text.value)) === text
       spellcheck="false"
       @input="vary(setting.key, valuesFromText(setting.kind, text))"
     />
-    <button type="button" :aria-label="`Stop varying ${setting.title}`" @click="stopVarying(setting.key)">
-      Remove
-    </button>
+    <button type="button" :aria-label="`Stop varying ${setting.title}`" @click="$emit('remove')">Remove</button>
+    <p v-if="error" :id="errorId" class="error" role="alert">{{ error }}</p>
   </div>
 </template>
 
@@ -62,6 +72,15 @@ watch(values, (now) => textOf(valuesFromText(setting.kind, text.value)) === text
 }
 .varied > span {
   font-weight: 500;
+}
+.varied [aria-invalid] {
+  border-color: var(--bad);
+}
+.error {
+  grid-column: 2 / -1;
+  margin-top: -6px;
+  color: var(--bad);
+  font-size: var(--small);
 }
 .choice {
   gap: 2px;

@@ -8,9 +8,6 @@ import type { Plan } from '#shared/runs/run'
 import type { SweepPlan } from '#shared/sweep/sweep'
 import { kindFactsOf } from '#shared/tasks/index'
 import FoldName from '../base/FoldName.vue'
-import LeakMark from '../base/LeakMark.vue'
-import WarningList from '../base/WarningList.vue'
-import WarmStartSummary from '../run/WarmStartSummary.vue'
 
 /** With `trials`, the plan is that of the first. */
 const { plan } = defineProps<{ plan: Plan; trials?: SweepPlan['trials'] }>()
@@ -27,9 +24,7 @@ const hasValidation = computed(() => isNetwork(plan.settings) || plan.folds.some
       <li v-for="({ name }, index) in trials" :key="index" class="clipped" :title="name">{{ name }}</li>
     </ul>
   </template>
-  <p v-else>{{ describeScore(plan.settings) }}<LeakMark :leaks="plan.leaks" /></p>
-  <WarningList :warnings="plan.warnings" />
-  <WarmStartSummary v-if="plan.warmStart" :report="plan.warmStart" />
+  <p v-else>{{ describeScore(plan.settings) }}</p>
   <div class="scrolls" tabindex="0">
     <table aria-label="Samples in each fold">
       <thead>

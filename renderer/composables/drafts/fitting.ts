@@ -1,10 +1,7 @@
 // Which task suits a dataset, and which of a draft's settings suit a task.
-import { applies, metricsOfDraft, modelsOfDraft } from '#shared/experiment/applies'
+import { applies, metricsOfDraft, modelsOfDraft, usualTasksFor, type DataTraits } from '#shared/experiment/applies'
 import { SETTINGS, valueAt, valueToText, withValue, type Draft } from '#shared/experiment/settings'
-import { datasetKindOf, type DatasetInfo } from '#shared/samples/dataset'
-import { defaultTaskFor, specOf, TASK_NAMES, usesSetting, type TaskName } from '#shared/tasks/index'
-
-export type DatasetFacts = Pick<DatasetInfo, 'volumes' | 'conversations' | 'labelKind' | 'attributes'>
+import { specOf, TASK_NAMES, usesSetting, type TaskName } from '#shared/tasks/index'
 
 const CHOICES: Partial<Record<string, (draft: Draft) => readonly string[]>> = {
   'model.name': modelsOfDraft,
@@ -18,14 +15,10 @@ const OF_SOME_TASKS = ['preprocess.normalize', 'train.classWeights'] as const
 /** Undefined where the choices are the same for every task. */
 export const choicesIn = (draft: Draft, key: string): readonly string[] | undefined => CHOICES[key]?.(draft)
 
-/** The usual task for such data. A task that is no default, and so was asked for, stays if it can learn from the data. */
-export function taskFor(dataset: DatasetFacts, current?: TaskName): TaskName {
-  const ofKind = TASK_NAMES.filter((task) => specOf({ task }).dataset === datasetKindOf(dataset))
-  const usual = ofKind.find((task) => task === defaultTaskFor(dataset.labelKind)) ?? ofKind[0]
-  if (!current || !ofKind.includes(current)) return usual
-  const { defaultFor, learns } = specOf({ task: current })
-  const canLearn = learns === 'nothing' || learns === specOf({ task: usual }).learns
-  return defaultFor === undefined && canLearn ? current : usual
+export function canLearnFrom(task: TaskName, dataset: DataTraits): boolean {
+  const own = specOf({ task })
+  const usual = specOf({ task: usualTasksFor(dataset)[0] })
+  return own.dataset === usual.dataset && (own.learns === 'nothing' || own.learns === usual.learns)
 }
 
 /** Without the settings that the task cannot use. One that no task could use stays, for the plan to explain. */
