@@ -160,20 +160,25 @@ export function addPredict(program: Command): void {
     )
     .option('--verdicts <file>', "also save each subject's or recording's verdict as CSV")
     .option('--overwrite', OVERWRITE_HELP)
-    .option('--probabilities', 'for a segmentation: write those instead of masks')
+    .option('--probabilities', 'for a segmentation: write probabilities instead of masks')
     .addOption(
       new Option('--method <name>', 'for conversations: how turns are found (default: beam)').choices([
         'beam',
         'sample',
       ]),
     )
-    .option('--count <number>', "the beam's width, or the number of draws (default: 5)", numberOrText)
-    .option('--seed <number>', 'of the draws (default: 0)', numberOrText)
-    .addOption(new Option('--rank-by <name>', 'bits a token, or all bits (default: mean)').choices(['mean', 'total']))
+    .option('--count <number>', 'for conversations: how many turns to suggest (default: 5)', numberOrText)
+    .option('--seed <number>', 'for conversations: the seed of the random draws (default: 0)', numberOrText)
+    .addOption(
+      new Option(
+        '--rank-by <name>',
+        'for conversations: rank suggestions by their mean bits per word, or by their total (default: mean)',
+      ).choices(['mean', 'total']),
+    )
     .addOption(
       new Option(
         '--candidates <file>',
-        'rank these instead: a line for each conversation, with tabs between',
+        'for conversations, rank these turns instead: a line for each conversation, with tabs between',
       ).conflicts(['method', 'count', 'seed']),
     )
     .action(predict)

@@ -78,7 +78,7 @@ export function addSampleCommands(program: Command): void {
   program
     .command('windows')
     .description("write an experiment's prepared samples and folds as .npy and CSV; nothing is trained")
-    .argument('[file]', 'may be left out if --set gives data.path')
+    .argument('[file]', 'an experiment; may be left out if --set gives data.path')
     .option('--out <folder>', 'a new or empty folder', 'windows')
     .option('--set <key=value>', SET_HELP, collect)
     .option('--fold <index>', 'only this fold, counting from 0, with the normalisation fitted on it', numberOrText)

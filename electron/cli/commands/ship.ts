@@ -62,18 +62,20 @@ function exportRun(
 export function addShipping(program: Command): void {
   withChoice(program.command('export <id>'))
     .description('write a model that runs without Foldwise, and check it')
-    .addOption(new Option('--format <name>', 'what to write').choices(keysOf(EXPORT_FORMATS)).default('onnx'))
+    .addOption(
+      new Option('--format <name>', 'the format of the exported model').choices(keysOf(EXPORT_FORMATS)).default('onnx'),
+    )
     .option('--out <folder>', 'a new or empty folder (default: ID-FORMAT)')
-    .addOption(new Option('--member <name>', 'one member of a blend, alone').choices(keysOf(MEMBER_MODELS)))
+    .addOption(new Option('--member <name>', 'export only this model of a blend').choices(keysOf(MEMBER_MODELS)))
     .addOption(
       new Option(
         '--refit',
-        "one model trained on all the data; a network for the folds' median best number of epochs",
+        "train one model on all the data and export that; a network trains for the median of the folds' best epochs",
       ).conflicts(['fold', 'checkpoint', 'modelOf']),
     )
     .option('--data <path>', 'with --refit: where the dataset is now')
-    .option('--sampling-rate <hertz>', 'to record in the manifest', numberOrText)
-    .option('--channel-names <names>', 'to record in the manifest, separated by commas', (text) =>
+    .option('--sampling-rate <hertz>', "the sampling rate to record in the export's manifest", numberOrText)
+    .option('--channel-names <names>', 'the names to record in the manifest, separated by commas', (text) =>
       text.split(',').map((name) => name.trim()),
     )
     .action(exportRun)

@@ -148,7 +148,11 @@ export function addSystemCommands(program: Command): void {
   program
     .command('serve')
     .description('serve the window to a browser, on this machine or through an SSH tunnel')
-    .option('--port <number>', 'default: 7310, or any free port if that is taken; 0 for any', parsePort)
+    .option(
+      '--port <number>',
+      'the port to listen on; 0 for any (default: 7310, or any free port if that is taken)',
+      parsePort,
+    )
     .option('--detach', DETACH_HELP)
     .option('--new-token', 'replace the token, which otherwise stays the same from one start to the next')
     .action((options: ServeOptions, command: Command) =>
