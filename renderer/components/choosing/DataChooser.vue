@@ -15,18 +15,12 @@ import { describeSettings } from './reading'
 const MOST_USED_BEFORE = 8
 const NAME_ROOM = 48
 
-const {
-  data,
-  usedBefore = [],
-  fixed,
-} = defineProps<{
+const { data, usedBefore = [] } = defineProps<{
   /** Of the view, under which a half-typed path is kept. */
   name: string
   /** The `data` section of an experiment, as it was typed. */
   data: Draft
   usedBefore?: readonly DatasetEntry[]
-  /** Settings that are given elsewhere, and have no field here. */
-  fixed?: Draft
   mayLackLabels?: boolean
   /** The data is read afresh when this changes. */
   version?: number
@@ -41,7 +35,7 @@ const emit = defineEmits<{
 }>()
 defineSlots<{ default?(props: { dataset: DatasetEntry }): unknown; actions?(): unknown }>()
 
-const path = computed(() => valueToText(fixed?.path ?? data.path))
+const path = computed(() => valueToText(data.path))
 const isOver = ref(false)
 const isPathEdited = ref(false)
 const found = shallowRef<DatasetEntry>()
@@ -112,7 +106,6 @@ function drop(event: DragEvent): void {
         :key="`${version} ${path}`"
         v-slot="{ dataset }"
         :data="data"
-        :fixed="fixed"
         :may-lack-labels="mayLackLabels"
         @change="(option, value) => emit('change', option, value)"
         @read="found = $event"

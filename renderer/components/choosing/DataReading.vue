@@ -1,6 +1,7 @@
 <script setup lang="ts">
 // What the reader makes of one path: its questions, what it understood, and the settings that change that.
 import { computed, useTemplateRef, watch } from 'vue'
+import { keysOf } from '#shared/arrays'
 import type { Draft } from '#shared/experiment/settings'
 import type { DatasetEntry, ReadOption } from '#shared/samples/dataset'
 import type { RoleName } from '#shared/samples/roles'
@@ -19,20 +20,11 @@ import { check, givenIn, namedIn } from './reading'
 import ReadingGrid from './ReadingGrid.vue'
 import { describeLeftOut, settingsForRole } from './roles'
 
-const {
-  data,
-  mayLackLabels,
-  fixed = {},
-} = defineProps<{
-  data: Draft
-  mayLackLabels: boolean
-  /** Settings that are given elsewhere, and have no field here. */
-  fixed?: Draft
-}>()
+const { data, mayLackLabels } = defineProps<{ data: Draft; mayLackLabels: boolean }>()
 /** `read` gives nothing while the data is unread, cannot be read, or is being read again. */
 const emit = defineEmits<{ change: [name: string, value: unknown]; read: [dataset: DatasetEntry | undefined] }>()
 
-const checked = computed(() => check({ ...data, ...fixed }))
+const checked = computed(() => check(data))
 const look = useLook(() => (checked.value.isValid ? { source: checked.value.source, mayLackLabels } : null))
 const { value: dataset, error, choice, isPending, progress } = look
 watch(
@@ -43,9 +35,9 @@ watch(
 
 const asked = computed(() => (choice.value ? [] : namedIn(error.value ?? '')))
 const isOnlyQuestion = computed(() => asked.value.length > 0 && asked.value.every((name) => data[name] === undefined))
-const inFront = useInFront(() => [...givenIn(data), ...asked.value])
-const frontNames = computed(() => inFront.names.value.filter((name) => !(name in fixed)))
-const isInFold = (name: ReadOption): boolean => !(name in fixed) && !inFront.names.value.includes(name)
+const { names: inFront, leaveInFold } = useInFront(() => [...givenIn(data), ...asked.value])
+const isInFold = (name: ReadOption): boolean => !inFront.value.includes(name)
+const hasProblemInFold = computed(() => keysOf(checked.value.problems).some(isInFold))
 const roles = computed(() => dataset.value?.conventions?.roles ?? [])
 const leftOut = computed(() => describeLeftOut(roles.value))
 const root = useTemplateRef<HTMLElement>('root')
@@ -57,7 +49,7 @@ function answer(name: ReadOption, value: unknown): void {
 }
 
 function changeInFold(name: ReadOption, value: unknown): void {
-  inFront.leaveInFold(name)
+  leaveInFold(name)
   emit('change', name, value)
 }
 
@@ -70,8 +62,8 @@ function setRole(column: string, role: RoleName): void {
 <template>
   <div ref="root" class="stack reading" tabindex="-1">
     <ReadingGrid
-      v-if="frontNames.length > 0"
-      :names="frontNames"
+      v-if="inFront.length > 0"
+      :names="inFront"
       :data="data"
       @change="(name, value) => emit('change', name, value)"
     />
@@ -98,11 +90,7 @@ function setRole(column: string, role: RoleName): void {
         <DatasetNotes :dataset="dataset" />
         <RolesTable v-if="roles.length > 0" :roles="roles" is-editable @change="setRole" />
       </FoldedSection>
-      <FoldedSection
-        :name="`reading:${checked.source.path}`"
-        title="Read it differently"
-        :is-wanted="Object.keys(checked.problems).some((name) => !frontNames.some((front) => front === name))"
-      >
+      <FoldedSection :name="`reading:${checked.source.path}`" title="Read it differently" :is-wanted="hasProblemInFold">
         <FittingFields :source="checked.source" :data="data" :offers="isInFold" @change="changeInFold" />
       </FoldedSection>
     </div>

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { useRouter } from 'vue-router'
 import type { DatasetEntry } from '#shared/samples/dataset'
+import { subjectNoun } from '#shared/samples/nouns'
 import { api } from '../../api/connection'
 import { chooseDataset } from '../../composables/draft'
 import ConfirmButton from '../base/ConfirmButton.vue'
@@ -58,7 +59,7 @@ async function remove(): Promise<void> {
     <div class="pair">
       <LabelsCard :dataset="dataset" />
       <section class="card stack">
-        <h3>Samples by {{ dataset.areGroupsFiles ? 'file' : 'subject' }}</h3>
+        <h3>Samples by {{ subjectNoun(dataset) }}</h3>
         <BalanceBars v-if="dataset.groups.length > 0" :tallies="dataset.groups" />
         <p v-else class="muted">
           The subjects are not known. Name them in a column or in the files' paths, and folds will keep each subject on

@@ -1,6 +1,7 @@
 import type { Component } from 'vue'
 import { plural } from '#shared/format'
 import type { DatasetInfo, ReadOption } from '#shared/samples/dataset'
+import { subjectNoun } from '#shared/samples/nouns'
 
 export interface KindView {
   /** It is given `dataset` and, if the kind has plots, how many to draw as `plots`. Its slot takes the description. */
@@ -20,7 +21,8 @@ export interface KindView {
 }
 
 /** " from 10 subjects". Where none are named, files stand in for them, unless each sample is a file. */
-export function sourcesOf({ samples, groups, areGroupsFiles }: DatasetInfo, person = 'subject'): string {
+export function sourcesOf(dataset: DatasetInfo, noun = subjectNoun(dataset)): string {
+  const { samples, groups, areGroupsFiles } = dataset
   if (groups.length === 0 || (areGroupsFiles && groups.length === samples)) return ''
-  return ` from ${plural(groups.length, areGroupsFiles ? 'file' : person)}`
+  return ` from ${plural(groups.length, noun)}`
 }

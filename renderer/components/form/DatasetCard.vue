@@ -1,12 +1,11 @@
 <script setup lang="ts">
 // The data of the run that is being set up.
 import { computed, shallowRef, watch } from 'vue'
-import { isDraft, valueAt } from '#shared/experiment/settings'
+import { isDraft } from '#shared/experiment/settings'
 import type { DatasetEntry } from '#shared/samples/dataset'
 import { specOf } from '#shared/tasks/index'
 import { api } from '../../api/connection'
 import { change, chooseDataset, chooseTaskFor, draft, task, timesOpened } from '../../composables/draft'
-import { varied } from '../../composables/sweep-draft'
 import { useQuery } from '../../composables/useQuery'
 import DataChooser from '../choosing/DataChooser.vue'
 
@@ -16,13 +15,6 @@ const isRead = defineModel<boolean>('isRead')
 const data = computed(() => (isDraft(draft.value.data) ? draft.value.data : {}))
 const known = useQuery(() => ({}), api.listDatasets)
 const found = shallowRef<DatasetEntry>()
-
-/** A sweep's data is shown as its first trial reads it. */
-const swept = computed(() => {
-  const ofData = [...varied.value].filter(([key]) => key.startsWith('data.'))
-  const firstOf = (values: unknown): unknown => (Array.isArray(values) ? values[0] : valueAt(values, 'from'))
-  return Object.fromEntries(ofData.map(([key, values]) => [key.slice('data.'.length), firstOf(values) ?? undefined]))
-})
 
 watch(
   found,
@@ -44,7 +36,6 @@ function useAsTest(test: string): void {
     v-slot="{ dataset: { testSibling } }"
     name="run"
     :data="data"
-    :fixed="swept"
     :used-before="known.value.value"
     :may-lack-labels="specOf({ task }).takesUnlabelled"
     :version="timesOpened"

@@ -19,8 +19,8 @@ const { form, choices, chosen, parent, trained, kind, question, isBusy, progress
 
 const isOffered = (name: ReadOption): boolean => kind.value.optionsOfNewData.includes(name)
 const asked = computed(() => (question.value ? [] : namedIn(error.value ?? '').filter(isOffered)))
-const inFront = useInFront(() => [...givenIn(form.value.options), ...asked.value])
-const isInFold = (name: ReadOption): boolean => isOffered(name) && !inFront.names.value.includes(name)
+const { names: inFront, leaveInFold } = useInFront(() => [...givenIn(form.value.options), ...asked.value])
+const isInFold = (name: ReadOption): boolean => isOffered(name) && !inFront.value.includes(name)
 /** The annotations of the training data are no other recording's. */
 const usual = computed(() => withValue(trained.value?.data ?? {}, 'annotations', undefined))
 const isFoldOpen = ref(false)
@@ -41,7 +41,7 @@ function change(name: ReadOption, value: unknown): void {
 }
 
 function changeInFold(name: ReadOption, value: unknown): void {
-  inFront.leaveInFold(name)
+  leaveInFold(name)
   change(name, value)
 }
 
@@ -76,13 +76,7 @@ function answer(name: ReadOption, value: unknown): void {
         <label class="row"><input v-model="form.probabilities" type="checkbox" />Probabilities instead of masks</label>
       </template>
     </div>
-    <ReadingGrid
-      v-if="inFront.names.value.length > 0"
-      :names="inFront.names.value"
-      :data="form.options"
-      :usual="usual"
-      @change="change"
-    />
+    <ReadingGrid v-if="inFront.length > 0" :names="inFront" :data="form.options" :usual="usual" @change="change" />
     <details @toggle="isFoldOpen = ($event.target as HTMLDetailsElement).open">
       <summary>Read it differently from the training data</summary>
       <div v-if="isFoldOpen" class="stack options">

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { ref } from 'vue'
 import type { DatasetEntry } from '#shared/samples/dataset'
+import { subjectNoun } from '#shared/samples/nouns'
 import { api } from '../../api/connection'
 import { useQuery } from '../../composables/useQuery'
 import QueryState from '../base/QueryState.vue'
@@ -25,7 +26,7 @@ const samples = useQuery(() => ({ id: dataset.id, page: page.value, limit: plots
         v-for="plot in value"
         :key="plot.sample"
         :plot="plot"
-        :group-noun="dataset.areGroupsFiles ? 'file' : 'subject'"
+        :group-noun="subjectNoun(dataset)"
         :note="labelWordsOf(dataset).caption?.(plot.label, dataset)"
       />
     </div>
