@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import type { FolderListing } from '#shared/api/system'
-import { byName } from '#shared/order'
+import { sortedByName } from '#shared/order'
 import { marksDataset } from '../../datasets/formats'
 import { absolutePath, reading } from '../../files/disk'
 
@@ -26,13 +26,13 @@ export function listFolder(typed = process.cwd()): FolderListing {
   const found = reading(path, () => readdirSync(path, { withFileTypes: true })).filter(
     ({ name }) => !name.startsWith('.'),
   )
-  const entries = found
+  const entries = sortedByName(found, ({ name }) => name)
     .map((entry) => ({
       name: entry.name,
       path: join(path, entry.name),
       isFolder: entry.isSymbolicLink() ? isFolder(join(path, entry.name)) : entry.isDirectory(),
     }))
-    .sort((a, b) => Number(b.isFolder) - Number(a.isFolder) || byName(a.name, b.name))
+    .sort((a, b) => Number(b.isFolder) - Number(a.isFolder))
   return {
     path,
     parent: dirname(path) === path ? null : dirname(path),
