@@ -46,13 +46,13 @@ function byUnits(run: ScoredRun, lead: NonNullable<ScoredRun['bySubject']>): Ans
 }
 
 /** The interval is of the pooled predictions, whose score is named where it differs from the folds' mean. */
-function noteOnInterval(analysis: Analysis, metric: MetricName, mean: number | null): string {
-  const units = describeResampled(analysis)
+function noteOnInterval(run: ScoredRun, analysis: Analysis, metric: MetricName, mean: number | null): string {
+  const { unit, count } = analysis.resampled
+  const areFiles = unit === 'subject' && (run.test ?? run.data).areGroupsFiles
+  const units = areFiles ? plural(count, 'file') : describeResampled(analysis)
   if (!analysis.intervals[metric]) return whyNoInterval(units)
   const pooled = formatMetric(metric, analysis.pooled.metrics[metric])
-  return pooled === formatMetric(metric, mean)
-    ? `From ${units}.`
-    : `Around ${pooled}, the score of all ${units} pooled.`
+  return pooled === formatMetric(metric, mean) ? `From ${units}.` : `Around ${pooled}, the pooled score of ${units}.`
 }
 
 /** `analysis` is that of the very same predictions. */
@@ -72,7 +72,7 @@ export function answerOf(run: ScoredRun, analysis: Analysis | undefined): Answer
     figure: formatSpread(spread, metric),
     figureNote: typeof spread?.sd === 'number' ? `Mean ± sd of ${plural(run.finishedFolds, 'fold')}.` : '',
     interval,
-    intervalNote: analysis ? noteOnInterval(analysis, metric, score) : '',
+    intervalNote: analysis ? noteOnInterval(run, analysis, metric, score) : '',
     chance,
     beatsChance: run.beatsChance ?? liesBeyond(metric, interval, chance),
   }

@@ -6,6 +6,7 @@ import type { Answer } from './answer'
 
 /** Of the way from chance to a perfect score. With two even classes, that is an accuracy of ± 0.1. */
 const WIDE = 0.4
+const NEAR = 0.02
 /** Of a fold's steps. */
 const LATE = 0.9
 
@@ -13,10 +14,16 @@ type Estimate = Pick<Answer, 'metric' | 'score' | 'interval' | 'chance'>
 
 const bestOf = ({ metric }: Estimate): number => METRICS[metric].range[Number(METRICS[metric].better === 'higher')]
 
+/** NaN or infinite where either end is not known. */
+const wayOf = (answer: Estimate): number => Math.abs(bestOf(answer) - (answer.chance ?? NaN))
+
+export const isNearlyPerfect = (answer: Estimate): boolean =>
+  Math.abs(bestOf(answer) - (answer.score ?? NaN)) < NEAR * wayOf(answer)
+
 export function isWide(answer: Estimate): boolean {
-  const { score, interval, chance } = answer
+  const { score, interval } = answer
   if (!interval || score === null) return false
-  const way = Math.abs(bestOf(answer) - (chance ?? NaN))
+  const way = wayOf(answer)
   return interval[1] - interval[0] > WIDE * (Number.isFinite(way) ? way : Math.abs(score))
 }
 

@@ -1,4 +1,5 @@
 // What a score is worth, and for whom it holds, in plain sentences.
+import { sampleNoun } from '#shared/report/words'
 import type { ScoredRun } from '#shared/runs/run'
 import { isPerSubject, knowsSubjects } from '#shared/samples/splits/designs'
 import { isBetter } from '#shared/scores/metrics'
@@ -12,28 +13,28 @@ export function describeAgainstChance({ metric, interval, chance, beatsChance }:
   if (beatsChance === null || chance === null) return ''
   if (beatsChance) {
     const isNarrow = liesBeyond(metric, interval, chance) === false
-    return isNarrow ? 'That beats chance, but only narrowly.' : 'That is better than chance.'
+    return isNarrow
+      ? 'That is probably better than chance, though its interval reaches chance.'
+      : 'That is better than chance.'
   }
   const isWorse = interval?.every((end) => isBetter(metric, chance, end))
   return isWorse ? 'That is worse than chance.' : 'This score cannot be told from chance.'
 }
 
-type Scoped = Pick<ScoredRun, 'settings' | 'data' | 'test' | 'warnings' | 'leaks'>
+type Scoped = Pick<ScoredRun, 'kind' | 'settings' | 'data' | 'test' | 'warnings' | 'leaks'>
 
 function scopeOf(run: Scoped): string {
   const { data, test, settings } = run
   const { by, column = 'session' } = settings.split
   const hasSubjects = [data, test ?? data].every(({ groups, areGroupsFiles }) => groups > 0 && !areGroupsFiles)
-  if (test) {
-    const isApart = hasSubjects && data.groups > 1
-    return isApart ? 'new subjects like those of the test set' : 'new samples like those of the test set'
-  }
+  const samples = `new ${sampleNoun(run)}s`
+  if (test) return `${hasSubjects && data.groups > 1 ? 'new subjects' : samples} like those of the test set`
   if (by === 'column') return `a new ${column}, which no model had seen`
   const occasions: Partial<Record<typeof by, string>> = { session: `another ${column}`, time: 'later data' }
-  const occasion = occasions[by] ?? 'new samples'
+  const occasion = occasions[by] ?? samples
   if (!hasSubjects) {
     const isByFile = data.groups > 1 && data.groups < data.samples && !occasions[by] && !isPerSubject(settings.split)
-    return `${isByFile ? 'new recordings' : occasion} like these, and may not for new subjects`
+    return `${isByFile ? 'new files' : occasion} like these, and may not for new subjects`
   }
   if (data.groups === 1) return `${occasion} of this one subject, and not for other people`
   if (isPerSubject(settings.split) || knowsSubjects(run)) {
@@ -49,5 +50,5 @@ export function describeScope(run: Scoped): string {
   if (run.warnings.some(({ code }) => code === 'adapted-on-scored')) {
     return 'It holds for these very samples, which the models saw without their labels, and may not for new ones.'
   }
-  return `It holds for ${scopeOf(run)}.`
+  return `${run.kind === 'trained' ? 'It' : 'If the other program kept to these folds, it'} holds for ${scopeOf(run)}.`
 }

@@ -7,8 +7,14 @@ const emit = defineEmits<{ close: []; drop: [event: DragEvent] }>()
 const dialog = useTemplateRef<HTMLDialogElement>('dialog')
 const titleId = useId()
 onMounted(() => dialog.value?.showModal())
+
+let isGoing = false
+const tellClosed = (): unknown => isGoing || emit('close')
 // Only a dialog that is closed gives the focus back to where it was.
-onBeforeUnmount(() => dialog.value?.close())
+onBeforeUnmount(() => {
+  isGoing = true
+  dialog.value?.close()
+})
 </script>
 
 <template>
@@ -17,7 +23,7 @@ onBeforeUnmount(() => dialog.value?.close())
     class="card"
     :class="{ wide }"
     :aria-labelledby="titleId"
-    @close="emit('close')"
+    @close="tellClosed"
     @drop.prevent.stop="emit('drop', $event)"
   >
     <div class="stack">

@@ -7,7 +7,7 @@ export const classifyView: TaskView = {
   trainingCurves: () => ({ accuracy: 'Training accuracy' }),
   meaningOf: ({ metric, score, noun }) =>
     metric === 'auc'
-      ? `Given a ${noun} of the positive class and another, it picks the right one ${percentOf(score)} of the time.`
+      ? `Shown two ${noun}s, of which one is of the positive class, it picks that one ${percentOf(score)} of the time.`
       : `It gives ${percentOf(score)} of the ${noun}s the right class.`,
   prediction: 'a CSV of probabilities',
 }
