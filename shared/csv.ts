@@ -4,6 +4,15 @@ const DECIMAL = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i
 
 export const isDecimal = (text: string): boolean => DECIMAL.test(text)
 
+/** A count as it is shown, such as 12,000. */
+const GROUPED = /^[1-9]\d{0,2}(,\d{3})+$/
+
+/** Of what a person has typed into a field or a flag, perhaps as they saw it. Undefined if that is no number. */
+export function numberFrom(typed: string): number | undefined {
+  if (GROUPED.test(typed)) return Number(typed.replaceAll(',', ''))
+  return isDecimal(typed) ? Number(typed) : undefined
+}
+
 function formatCell(cell: Cell): string {
   if (typeof cell === 'number') return String(cell)
   // A spreadsheet would run a cell that starts like a formula; the apostrophe keeps it text.

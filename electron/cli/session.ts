@@ -2,7 +2,7 @@
 import { fstatSync } from 'node:fs'
 import type { Command } from 'commander'
 import { clientFor, type CallOptions, type Client, type Progress } from '#shared/api/transport'
-import { isDecimal } from '#shared/csv'
+import { numberFrom } from '#shared/csv'
 import { childLauncher } from '../process/child-launcher'
 import { hostWith, type Host } from '../service/host'
 import { openService, type Service, type ServiceOptions } from '../service/service'
@@ -51,7 +51,7 @@ export const OVERWRITE_HELP =
   'with --out: also replace a file that Foldwise did not save there, or that has been changed'
 
 /** For options. What is not a number stays text, for the API to take or refuse. */
-export const numberOrText = (text: string): number | string => (isDecimal(text) ? Number(text) : text)
+export const numberOrText = (text: string): number | string => numberFrom(text) ?? text
 
 /** For options that may be repeated. */
 export const collect = (item: string, earlier: readonly string[] = []): string[] => [...earlier, item]

@@ -28,9 +28,20 @@ export interface WeightNorms {
   gradientNorm: number | null
 }
 
+/** The title of an axis that runs over the data's own channels. */
+export const INPUT_CHANNEL = 'Input channel'
+
+export interface LayerAxis {
+  title: string
+  /** Of its places, where they have more than their indices. */
+  names?: string[]
+}
+
 export interface LayerValues {
-  /** [channels, time], or [units] for a layer without a time axis. */
+  /** [units]; the channels and then time, or the sides of a picture or a volume; or [tokens, units] of a conversation. */
   shape: number[]
+  /** One for each of `shape`. */
+  axes: LayerAxis[]
   /** The root mean square over channels at each time or, without a time axis, each unit's value. */
   profile: number[]
   /** The whole array as a .npy file, in base64. */
@@ -42,6 +53,10 @@ export interface LayerProbe {
   loss: number
   /** The likeliest class, for a task that has classes. */
   predicted: number | null
+  /** What the model is given, after preprocessing. Null for a conversation, and beyond the limit of a probe. */
+  input: LayerValues | null
+  /** Of a conversation, as the model reads it. */
+  turns: string[] | null
   output: LayerValues
   gradient: LayerValues
 }

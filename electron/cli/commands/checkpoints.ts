@@ -43,7 +43,7 @@ export function addCheckpointCommands(program: Command): void {
     .command('pin <id> <checkpoint>')
     .description('keep a checkpoint (step-N, best, last or an index) when older ones are deleted')
     .option('--fold <index>', FOLD_HELP, numberOrText, 0)
-    .option('--undo', 'unpin it')
+    .option('--undo', 'unpin it, so that it may be deleted again')
     .action((id: string, name: string, { fold, undo }: { fold: number; undo?: boolean }, command: Command) =>
       withService(async (api) => {
         const pinned = await api.pinCheckpoint({ id, fold, checkpoint: numberOrText(name), isPinned: !undo })

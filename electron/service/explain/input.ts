@@ -40,6 +40,15 @@ function inOrderRead(names: string[], { columns }: DataRecord): string[] {
   return digestOf(sorted.map((name) => name.toLowerCase())) === columns?.order ? sorted : names
 }
 
+/** Unnamed channels go by their positions in the file, from 1, as `data.pick` and `data.roles` take them. */
+function positionsOf(channels: number, roles: readonly RoleEntry[]): string[] {
+  const leftOut = new Set(roles.flatMap(({ name, role }) => (role === 'signal' ? [] : name)))
+  return range(channels + leftOut.size)
+    .map((index) => String(index + 1))
+    .filter((position) => !leftOut.has(`channel ${position}`))
+    .slice(0, channels)
+}
+
 export function inputOf({ data, settings }: RunRecord): Input {
   const { channels, length, image, rate } = data
   const roles = data.conventions?.roles ?? []
@@ -49,7 +58,7 @@ export function inputOf({ data, settings }: RunRecord): Input {
   const isTable = !image && channels === 1 && (settings.preprocess.normalize === 'per-feature' || areFeatures)
   const ofColumns = (): string[] =>
     hasColumns ? inOrderRead(signalNamesIn(roles), data) : range(length).map((at) => `feature ${at + 1}`)
-  const names = isTable ? ofColumns() : (data.channelNames ?? range(channels).map(String))
+  const names = isTable ? ofColumns() : (data.channelNames ?? positionsOf(channels, roles))
   return {
     ...shapeOf(data),
     rate,

@@ -3,7 +3,7 @@ import type { TrainerCommand } from '#shared/api/trainer-commands'
 import { InputError } from '#shared/errors'
 import { isNetwork, networkOf } from '#shared/experiment/network'
 import { formatCount } from '#shared/format'
-import type { Layer, LayerProbe } from '#shared/runs/diagnostics'
+import { INPUT_CHANNEL, type Layer, type LayerProbe, type LayerValues } from '#shared/runs/diagnostics'
 import type { ModelDescription } from '#shared/runs/model'
 import type { RunRecord } from '#shared/runs/record'
 import { kindFactsOf } from '#shared/tasks/index'
@@ -14,6 +14,7 @@ import { readFold } from '../../store/tables/folds'
 import { readRecord } from '../../store/tables/records'
 import type { Workspace } from '../../store/workspace'
 import { describeModel } from '../../trainer/describe'
+import { inputOf } from '../explain/input'
 import type { Host } from '../host'
 import { checkpointsFrom } from '../running/checkpoints'
 import { jobFor } from '../running/jobs'
@@ -39,6 +40,21 @@ export function modelOf(record: RunRecord): ModelDescription | null {
 export function layersOf(record: RunRecord): Layer[] {
   networkOf(record.settings, 'layers')
   return modelOf(record)?.layers ?? []
+}
+
+/** Names the places that stand for the data's channels or columns, or for the run's classes. */
+function withNames(values: LayerValues, layer: string, record: RunRecord): LayerValues {
+  const { names, isTable } = inputOf(record)
+  const axes = values.axes.map((axis, place) => {
+    const named = (title: string, all: readonly string[]): typeof axis =>
+      all.length === values.shape[place] ? { title, names: [...all] } : axis
+    if (axis.names) return axis
+    if (layer === 'head' && place === 0) return named('Output', record.classes)
+    if (isTable) return axis.title === 'Time' ? named('Column', names) : axis
+    // The channels of volumes count from 0, as their files' names do.
+    return axis.title === INPUT_CHANNEL && !record.data.volumes ? named(axis.title, names) : axis
+  })
+  return { ...values, axes }
 }
 
 export async function probeLayer(
@@ -80,5 +96,11 @@ export async function probeLayer(
     question,
     AbortSignal.any([closing, AbortSignal.timeout(PROBE_TIMEOUT_MS)]),
   )
-  return { ...probe, plot }
+  return {
+    ...probe,
+    input: probe.input && withNames(probe.input, 'input', record),
+    output: withNames(probe.output, layer, record),
+    gradient: withNames(probe.gradient, layer, record),
+    plot,
+  }
 }

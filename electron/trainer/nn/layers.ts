@@ -53,9 +53,10 @@ export function lstm(name: string, x: Node, units: number): Node {
 export const lastStep = (x: Node): Node => flatten(ops.slice(x, 1, x.shape[1] - 1, 1))
 
 /** One sample's shape as users think of it, with the channels first, and the axis of its values that has them. */
-export function usersView({ op, shape }: Node): { shape: number[]; channelAxis: 'first' | 'last' } {
+export function usersView({ op, shape, layer }: Node): { shape: number[]; channelAxis: 'first' | 'last' } {
   if (op === 'lstm') return { shape: [shape[2], shape[1]], channelAxis: 'last' }
-  if (op === 'input' || shape.length < 4) return { shape: shape.slice(1), channelAxis: 'first' }
+  const isLikeTheData = op === 'input' || layer === 'reconstruction'
+  if (isLikeTheData || shape.length < 4) return { shape: shape.slice(1), channelAxis: 'first' }
   if (shape.length === 5) return { shape: [shape[4], ...shape.slice(1, 4)], channelAxis: 'last' }
   return { shape: [shape[3], ...shape.slice(shape[1] === 1 ? 2 : 1, 3)], channelAxis: 'last' }
 }

@@ -1,5 +1,6 @@
 import type { RandomKey } from '#shared/random'
 import type { TrainingFigure } from '#shared/runs/curves'
+import type { LayerAxis } from '#shared/runs/diagnostics'
 import type { Scores } from '#shared/scores/scores'
 import type { Maker, Order } from '../../datasets/signals/feeder'
 import type { PreprocessStep } from '../../datasets/signals/preprocess'
@@ -9,6 +10,12 @@ import type { Predictor } from '../predictor'
 
 /** `inner` is the validation part again, scored as held-out data is, so that any two runs' scores can be compared. */
 export type Part = 'train' | 'validation' | 'inner' | 'heldOut' | 'test'
+
+export interface LayerLayout {
+  axes: LayerAxis[]
+  /** Where one sample has many rows of a batch: all of them, in the order of the first axis. */
+  rows?: number[]
+}
 
 export const isKept = (part: Part): part is 'heldOut' | 'test' => part === 'heldOut' || part === 'test'
 
@@ -51,6 +58,10 @@ export interface Task {
   score(part: Part, positions: readonly number[], evaluation: Evaluation): Promise<Scores | undefined>
   /** Any one sample of the dataset, whatever its role. */
   single(sample: number): Batch
+  /** For a layer whose shape alone does not say what it holds of that sample. */
+  layoutOf?(layer: string, sample: number): LayerLayout | undefined
+  /** Of a sample that is a conversation. */
+  turnsOf?(sample: number): string[]
   /** Variables of the graph that are worked out from the training part, and never trained. */
   fixedValues?: Arrays
   /** Sets what is chosen once the weights are, such as thresholds. It must not look at the held-out data. */

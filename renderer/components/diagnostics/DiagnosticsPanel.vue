@@ -1,12 +1,14 @@
 <script setup lang="ts">
-import { ref } from 'vue'
 import { formatCount } from '#shared/format'
-import { foldTitle, type NetworkRun } from '#shared/runs/run'
+import type { NetworkRun } from '#shared/runs/run'
 import { api } from '../../api/connection'
+import { useAddressChoice } from '../../composables/address'
 import { useQuery } from '../../composables/useQuery'
+import FoldSelect from '../base/FoldSelect.vue'
 import QueryState from '../base/QueryState.vue'
+import { useFold } from '../run/fold'
 import SeriesCharts from '../run/SeriesCharts.vue'
-import LayerProbe from './LayerProbe.vue'
+import LayerProbe from './probe/LayerProbe.vue'
 import WeightHistory from './WeightHistory.vue'
 
 const MACHINE = [
@@ -15,24 +17,20 @@ const MACHINE = [
 ] as const
 
 const { run } = defineProps<{ run: NetworkRun }>()
-const fold = ref(0)
-const probed = ref<string>()
+const fold = useFold(() => run.folds)
 const layers = useQuery(() => ({ id: run.id }), api.readLayers)
+const probed = useAddressChoice('layer', () => layers.value.value?.map(({ name }) => name) ?? [])
 </script>
 
 <template>
   <div class="row">
-    <h2>Weights and layers of</h2>
-    <select v-model="fold" aria-label="Fold">
-      <option v-for="each in run.folds" :key="each.index" :value="each.index">
-        {{ foldTitle(each.index) }}
-      </option>
-    </select>
+    <h2>Weights and layers</h2>
+    <FoldSelect v-model="fold" :folds="run.folds" />
   </div>
   <WeightHistory :run="run" :fold="fold" />
-  <div class="pair">
+  <div class="columns">
     <QueryState v-slot="{ value }" :query="layers">
-      <section class="card scrolls">
+      <section class="card scrolls layers">
         <table aria-label="Layers">
           <thead>
             <tr>
@@ -66,19 +64,28 @@ const layers = useQuery(() => ({ id: run.id }), api.readLayers)
     <LayerProbe v-if="probed" :run="run" :fold="fold" :layer="probed" />
     <div v-else class="card stack empty">
       <h2>Look inside</h2>
-      <p>
-        Choose a layer, or the input, to see its output for one sample and the gradient of the loss with respect to it.
-      </p>
+      <p>Choose a layer to see its output for one sample and the gradient of the loss with respect to it.</p>
     </div>
   </div>
   <SeriesCharts :run="run" :charts="MACHINE" />
 </template>
 
 <style scoped>
-.row select {
-  width: auto;
+.columns {
+  display: grid;
+  grid-template-columns: minmax(340px, 2fr) minmax(0, 3fr);
+  align-items: start;
+  gap: 14px;
 }
-section {
-  max-height: 480px;
+.layers {
+  max-height: 640px;
+}
+@media (width < 1080px) {
+  .columns {
+    grid-template-columns: minmax(0, 1fr);
+  }
+  .layers {
+    max-height: 280px;
+  }
 }
 </style>

@@ -1,7 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { Histogram } from '#shared/runs/diagnostics'
-import { formatCount } from '#shared/format'
 import { formatShort } from '../../composables/display'
 
 const MOST_RIDGES = 24
@@ -45,11 +44,8 @@ const ridges = computed(() =>
 <template>
   <figure class="card">
     <figcaption>
-      <h3 class="clipped" :title="title">{{ title }}</h3>
-      <p class="hint">
-        From step {{ formatCount(shown[0].step) }} at the back to {{ formatCount(shown[shown.length - 1].step) }} in
-        front
-      </p>
+      <h3>{{ title }}</h3>
+      <p class="hint">From step {{ shown[0].step }} at the back to {{ shown[shown.length - 1].step }} in front</p>
     </figcaption>
     <svg viewBox="0 0 100 100" preserveAspectRatio="none" role="img" :aria-label="`${title}, as histograms over time`">
       <polyline
@@ -59,7 +55,7 @@ const ridges = computed(() =>
         :stroke="colour"
         :style="{ fill: `color-mix(in srgb, ${colour} 22%, var(--surface))` }"
       >
-        <title>Step {{ formatCount(step) }}</title>
+        <title>Step {{ step }}</title>
       </polyline>
     </svg>
     <div class="row hint axis">
@@ -69,6 +65,9 @@ const ridges = computed(() =>
 </template>
 
 <style scoped>
+h3 {
+  overflow-wrap: anywhere;
+}
 svg {
   display: block;
   width: 100%;

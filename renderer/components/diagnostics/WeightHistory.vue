@@ -1,11 +1,11 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
+import { computed } from 'vue'
 import type { WeightSample } from '#shared/runs/diagnostics'
-import { formatCount } from '#shared/format'
 import { colourOf } from '#shared/palette'
 import type { NetworkRun } from '#shared/runs/run'
 import { epochSize, stepsPerEpoch } from '#shared/scheduling/work'
 import { api } from '../../api/connection'
+import { useAddressChoice } from '../../composables/address'
 import { formatShort } from '../../composables/display'
 import { useQuery } from '../../composables/useQuery'
 import QueryState from '../base/QueryState.vue'
@@ -17,7 +17,7 @@ const PARTS = { values: 'Values', gradient: 'Gradient' }
 
 const { run, fold } = defineProps<{ run: NetworkRun; fold: number }>()
 const norms = useQuery(() => ({ id: run.id, fold }), api.readNorms, { liveMs: 2000 })
-const chosen = ref<string>()
+const chosen = useAddressChoice('weight', () => norms.value.value?.map(({ weight }) => weight) ?? [])
 const weight = computed(() => chosen.value ?? norms.value.value?.at(0)?.weight)
 const history = useQuery(() => (weight.value ? { id: run.id, fold, weight: weight.value } : null), api.readHistograms, {
   liveMs: 2000,
@@ -41,7 +41,7 @@ function drawNorm(part: keyof typeof PARTS): Drawing {
   <QueryState v-slot="{ value }" :query="norms">
     <div v-if="value.length > 0" class="columns">
       <section class="card scrolls">
-        <h3>Norms at step {{ formatCount(value[0].step) }}</h3>
+        <h3>Norms at step {{ value[0].step }}</h3>
         <table aria-label="Norms">
           <thead>
             <tr>

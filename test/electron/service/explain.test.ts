@@ -17,7 +17,7 @@ const features = { name: 'features' }
 const allDrops = ({ channels, times, bands }) => [...channels, ...times, ...bands].map(({ drop }) => drop)
 
 function expectPlantedFirst({ channels, times, bands }) {
-  expect(channels[0].name).toBe('2')
+  expect(channels[0].name).toBe('3')
   expect(times[0]).toMatchObject({ from: 0.5, to: 0.75 })
   expect(bands[0]).toMatchObject({ from: 13, to: 30 })
   for (const [first, second] of [channels, times, bands]) {
@@ -58,7 +58,7 @@ test(
       heldOut: 120,
       units: { times: 's', bands: 'Hz' },
     })
-    expect(describeFindings(found)).toMatch(/without channel 2 .*stretch of time 0.5–0.75 s .*band 13–30 Hz/)
+    expect(describeFindings(found)).toMatch(/without channel 3 .*stretch of time 0.5–0.75 s .*band 13–30 Hz/)
     expect(shares).not.toEqual([])
 
     const started = launches.length
@@ -105,7 +105,7 @@ test('where no part moves the accuracy, the loss ranks them', SLOW, async () => 
   const { channels, units } = await api.explainRun({ id })
   expect(channels.map(({ drop }) => drop)).toEqual(range(9).map(() => 0))
   expect(channels).toEqual(channels.toSorted((a, b) => b.lossRise - a.lossRise))
-  expect(channels.at(-1).name).toBe('0')
+  expect(channels.at(-1).name).toBe('1')
   expect(units).toEqual({ times: 'points', bands: 'cycles a point' })
 })
 
@@ -170,7 +170,7 @@ test('the command gives text and JSON, and a cancelled explanation leaves nothin
   const cli = commandLine(home)
   const found = await cli.json('explain', id, '--stretches', '4', '--sample', '3')
   expectPlantedFirst(found)
-  expect(found.sample.channels[0].name).toBe('2')
+  expect(found.sample.channels[0].name).toBe('3')
   expect((await cli.run(['explain', id, '--stretches', '4'])).stdout).toMatch(
     /Frequency band +Drop in accuracy.*\n13–30 Hz/,
   )

@@ -1,5 +1,6 @@
 import type { NetworkJob } from '#shared/api/trainer'
 import { product, range, spreadOver } from '#shared/arrays'
+import { INPUT_CHANNEL } from '#shared/runs/diagnostics'
 import { finiteOrNull } from '#shared/scores/metric'
 import {
   RECONSTRUCTION_FILES,
@@ -14,7 +15,7 @@ import type { OwnCode } from '../../own/own-code'
 import type { Predictor } from '../../predictor'
 import { resultPath } from '../../result-path'
 import { OfSamples, problemOf } from '../samples'
-import type { Part, Task, TaskPreview } from '../task'
+import type { LayerLayout, Part, Task, TaskPreview } from '../task'
 import { traceTask } from '../traces'
 import type { TaskTrainer } from '../trainer'
 
@@ -28,6 +29,13 @@ export class Autoencoding extends OfSamples implements Task {
   constructor(job: NetworkJob, own?: OwnCode) {
     super(job)
     this.trace = traceTask(job.settings, problemOf(job), own)
+  }
+
+  /** Each channel is encoded by itself, so the layers between input and reconstruction have no time. */
+  layoutOf(layer: string): LayerLayout | undefined {
+    const axes = [{ title: INPUT_CHANNEL }, { title: 'Unit' }]
+    if (layer === 'code') return { axes }
+    return /^(en|de)coder\d$/.test(layer) ? { axes: axes.toReversed() } : undefined
   }
 
   /** Draws the same few samples as training goes. None of them is held out. */

@@ -2,7 +2,6 @@
 import { join } from 'node:path'
 import { FOLD_FILES, type NetworkJob } from '#shared/api/trainer'
 import { range, spreadOver, sum } from '#shared/arrays'
-import { InputError } from '#shared/errors'
 import { USUAL_TEXT } from '#shared/experiment/text'
 import { randomFor, type RandomKey } from '#shared/random'
 import type { TrainingFigure } from '#shared/runs/curves'
@@ -24,9 +23,18 @@ import type { OwnCode } from '../../own/own-code'
 import type { Predictor } from '../../predictor'
 import { resultPath } from '../../result-path'
 import { problemOf, rolesOf } from '../samples'
-import { isKept, type Evaluation, type Part, type Task, type TaskPreview, type TrainingSums } from '../task'
+import {
+  isKept,
+  type Evaluation,
+  type LayerLayout,
+  type Part,
+  type Task,
+  type TaskPreview,
+  type TrainingSums,
+} from '../task'
 import { traceTask } from '../traces'
 import { batchOfText } from './batch'
+import { layoutOfText } from './layout'
 import { sampleTurns, startAfter } from './search'
 import { stepperOf } from './stepper'
 
@@ -74,7 +82,10 @@ export class Suggesting implements Task {
     // In a ranking, any turn may follow any conversation's others.
     this.reach = { ...reach, tokens: reach.tokens + reach.words }
     this.trace = traceTask(settings, { ...problemOf(job), classes: this.vocabulary.length, reach: this.reach }, own)
-    writeWhole(join(job.folder, FOLD_FILES.vocabulary), [JSON.stringify(this.vocabulary)])
+  }
+
+  saveVocabulary(): void {
+    writeWhole(join(this.job.folder, FOLD_FILES.vocabulary), [JSON.stringify(this.vocabulary)])
   }
 
   sizeOf(part: Part): number {
@@ -93,8 +104,16 @@ export class Suggesting implements Task {
     return { loss: [sum(objective), objective.length] }
   }
 
-  single(): Batch {
-    throw new InputError('The layers of a model of conversations cannot be probed.')
+  single(sample: number): Batch {
+    return this.pack([{ turns: this.parts.train.read(sample) }])
+  }
+
+  layoutOf(layer: string, sample: number): LayerLayout {
+    return layoutOfText(layer, this.single(sample).inputs, this.vocabulary, this.turnsOf(sample))
+  }
+
+  turnsOf(sample: number): string[] {
+    return this.parts.train.read(sample).map(this.written)
   }
 
   /** What is kept of each conversation is its bits, its tokens, and its reciprocal rank or 0. */
@@ -138,17 +157,11 @@ export class Suggesting implements Task {
 
   /** Draws the last turn of the same few conversations, with draws of its own. None of them is held out. */
   preview(predictor: Predictor): TaskPreview {
-    const { job, vocabulary } = this
+    const { job, written } = this
     const part = this.sizeOf('validation') > 0 ? 'validation' : 'train'
     const count = Math.min(PREVIEWED, this.sizeOf(part))
     const stepper = stepperOf(predictor, this.trace)
     const shown = spreadOver(this.sizeOf(part), count).map((position) => this.turnsAt(part, position))
-    const splitting: Splitting = job.facts.conversations ?? { words: 'spaces', isLowered: false }
-    const written = (tokens: readonly number[]): string =>
-      textOf(
-        tokens.map((token) => vocabulary[token]),
-        splitting,
-      )
     const most = Math.min(DRAWN_WORDS, job.settings.text?.maxWords ?? USUAL_TEXT.maxWords)
     async function draw(step: number): Promise<Omit<TextPreview, 'step'>> {
       const samples = [] as TextPreview['samples']
@@ -164,6 +177,14 @@ export class Suggesting implements Task {
       return { samples }
     }
     return { file: TEXT_PREVIEWS, draw }
+  }
+
+  private readonly written = (tokens: readonly number[]): string => {
+    const splitting: Splitting = this.job.facts.conversations ?? { words: 'spaces', isLowered: false }
+    return textOf(
+      tokens.map((token) => this.vocabulary[token]),
+      splitting,
+    )
   }
 
   private turnsAt(part: Part, position: number): number[][] {

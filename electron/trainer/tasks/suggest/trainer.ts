@@ -33,7 +33,12 @@ function syntheticBatch({ model }: ModelSettings, problem: Problem, size: number
 }
 
 export const suggestTrainer: TaskTrainer = {
-  open: (job, own) => new Suggesting(job, own),
+  open(job, own) {
+    const task = new Suggesting(job, own)
+    task.saveVocabulary()
+    return task
+  },
+  openForUse: (job, own) => new Suggesting(job, own),
   predict: async (job) => (await import('./predict')).predictTurns(job),
   export: async (job) => (await import('./export')).exportSteps(job),
   trial: { problem: syntheticProblem, batch: syntheticBatch },

@@ -1,0 +1,35 @@
+<script setup lang="ts">
+import { useId } from 'vue'
+
+/** For a number beside a view's other controls. It is text, since a number's field would drop what it cannot read. */
+defineProps<{ label: string; problem?: string; placeholder?: string }>()
+const text = defineModel<string>({ required: true })
+const id = useId()
+</script>
+
+<template>
+  <div class="row">
+    <label class="row"
+      >{{ label
+      }}<input
+        v-model="text"
+        inputmode="decimal"
+        :placeholder="placeholder"
+        :aria-invalid="problem ? true : undefined"
+        :aria-describedby="problem && id"
+    /></label>
+    <span v-if="problem" :id="id" class="hint problem" role="alert">{{ problem }}</span>
+  </div>
+</template>
+
+<style scoped>
+.row label input {
+  width: 84px;
+}
+.row input[aria-invalid] {
+  border-color: var(--bad);
+}
+.problem {
+  color: var(--bad);
+}
+</style>
