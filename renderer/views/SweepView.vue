@@ -1,9 +1,10 @@
 <script setup lang="ts">
-import { ref, watch } from 'vue'
+import { computed, ref, watch } from 'vue'
 import { useRoute, useRouter } from 'vue-router'
 import { formatMetric, formatSpread, formatTimeLeft, plural } from '#shared/format'
 import { metricWords } from '#shared/scores/metrics'
-import { foldTitle, isActive } from '#shared/runs/run'
+import { foldRowTitle } from '#shared/runs/describe-folds'
+import { isActive } from '#shared/runs/run'
 import { describeSweepScore } from '#shared/sweep/sweep'
 import { api } from '../api/connection'
 import NoticeBox from '../components/base/NoticeBox.vue'
@@ -15,6 +16,8 @@ import QueueNotice from '../components/queue/QueueNotice.vue'
 import ParallelCoordinates from '../components/sweep/ParallelCoordinates.vue'
 import SweepHeader from '../components/sweep/SweepHeader.vue'
 import TrialsTable from '../components/sweep/TrialsTable.vue'
+import { axesOf } from '../components/sweep/axes'
+import { passes, useBrushes } from '../components/sweep/brushes'
 import { comparisonOf } from '../components/sweep/comparison'
 import { useQuery } from '../composables/useQuery'
 
@@ -22,6 +25,11 @@ const { id } = defineProps<{ id: string }>()
 const query = useQuery(() => ({ id }), api.readSweep, { liveMs: 1000 })
 /** The trial that the pointer or the keyboard is on, in the plot or in the table. */
 const focused = ref<string>()
+const brushes = useBrushes()
+const ranked = computed(() => query.value.value?.trials.filter(({ rank }) => rank !== null) ?? [])
+const axes = computed(() =>
+  query.value.value && ranked.value.length > 0 ? axesOf(query.value.value, ranked.value) : [],
+)
 
 // "Try them all" ends in Compare, for whoever is still watching.
 const route = useRoute()
@@ -74,7 +82,7 @@ watch(query.value, (sweep) => {
             </thead>
             <tbody>
               <tr v-for="choice in sweep.choices" :key="choice.index">
-                <th scope="row" class="nowrap">{{ foldTitle(choice.index) }}</th>
+                <th scope="row" class="nowrap">{{ foldRowTitle(choice, sweep.repeats) }}</th>
                 <td>
                   <RouterLink :to="`/runs/${choice.trial}`">{{
                     sweep.trials.find((trial) => trial.id === choice.trial)?.name
@@ -87,8 +95,19 @@ watch(query.value, (sweep) => {
           </table>
         </section>
       </div>
-      <ParallelCoordinates v-model:focused="focused" :sweep="sweep" />
-      <TrialsTable v-model:focused="focused" :sweep="sweep" />
+      <ParallelCoordinates
+        v-if="ranked.length > 0"
+        v-model:focused="focused"
+        v-model:brushes="brushes"
+        :ranked="ranked"
+        :axes="axes"
+        :metric="sweep.design.metric"
+      />
+      <TrialsTable
+        v-model:focused="focused"
+        :sweep="sweep"
+        :trials="sweep.trials.filter((trial) => passes(trial, axes, brushes))"
+      />
     </QueryState>
   </div>
 </template>

@@ -17,6 +17,7 @@ if (!system.isPending.value) system.reload()
 const checks = ref(0)
 
 function checkAgain(): void {
+  if (system.isPending.value) return
   system.reload()
   checks.value++
 }
@@ -26,7 +27,9 @@ function checkAgain(): void {
   <div class="view">
     <header class="row">
       <h1 class="grow">System</h1>
-      <button type="button" :disabled="system.isPending.value" @click="checkAgain">Check again</button>
+      <button type="button" :aria-disabled="system.isPending.value" @click="checkAgain">
+        {{ system.isPending.value ? 'Checking…' : 'Check again' }}
+      </button>
     </header>
     <QueryState
       v-slot="{ value: { tensorflow, gpu, slurm, cpu, workspace, versions, platform } }"

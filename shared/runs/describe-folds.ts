@@ -4,7 +4,7 @@ import { listSome } from '../format'
 import { isDesign, isPerSubject, type DesignName } from '../samples/splits/designs'
 import { reportOf } from '../tasks/reports'
 import type { ScoredSettings } from './record'
-import type { PlannedFold } from './run'
+import { foldTitle, type Fold, type PlannedFold } from './run'
 
 type Split = Settings['split']
 
@@ -62,3 +62,7 @@ export function describeHeldOut({ heldOutGroups, heldOutGroupCount, part, subjec
   if (subject === undefined) return part
   return `${/^\d+$/.test(subject) ? 'subject ' : ''}${subject}, ${part}`
 }
+
+/** In a table of folds. Repeats count from 0, as in the saved predictions. */
+export const foldRowTitle = ({ index, repeat }: Pick<Fold, 'index' | 'repeat'>, repeats: number): string =>
+  repeats > 1 ? `${foldTitle(index)}, repeat ${repeat}` : foldTitle(index)

@@ -1,15 +1,16 @@
 <script setup lang="ts">
 import { colourOf } from '#shared/palette'
-import { describeHeldOut } from '#shared/runs/describe-folds'
-import { foldTitle, type PlannedFold } from '#shared/runs/run'
+import { describeHeldOut, foldRowTitle } from '#shared/runs/describe-folds'
+import type { PlannedFold } from '#shared/runs/run'
 
 /** Unless `isBare`, a design's fold also says what it holds out. */
-defineProps<{ fold: PlannedFold; index: number; isBare?: boolean }>()
+const { repeats = 1 } = defineProps<{ fold: PlannedFold; index: number; repeats?: number; isBare?: boolean }>()
 </script>
 
 <template>
   <span class="nowrap"
-    ><i class="swatch" :style="{ background: colourOf(index) }" />{{ foldTitle(index)
+    ><i class="swatch" :style="{ background: colourOf(index) }" />{{
+      foldRowTitle({ index, repeat: fold.repeat }, repeats)
     }}<span v-if="fold.part && !isBare" class="muted clipped part" :title="describeHeldOut(fold)">{{
       describeHeldOut(fold)
     }}</span></span

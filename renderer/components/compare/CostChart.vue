@@ -1,9 +1,11 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
+import { computed } from 'vue'
 import { keysOf } from '#shared/arrays'
 import type { Comparison } from '#shared/scores/compare/comparison'
 import { formatBytes, formatTime } from '#shared/format'
+import { shortNamesById } from '#shared/names'
 import { METRICS } from '#shared/scores/metrics'
+import { useAddressChoice } from '../../composables/address'
 import { lineOf, optionsFor, type Drawing } from '../chart/base'
 import LineChart from '../chart/LineChart.vue'
 
@@ -18,14 +20,21 @@ const COSTS = {
 
 const { comparison, colourOf } = defineProps<{ comparison: Comparison; colourOf: (id: string) => string }>()
 const hasParameters = computed(() => comparison.runs.some(({ parameters }) => parameters !== null))
-const lacksSome = comparison.runs.some(({ kind, parameters }) => kind === 'trained' && parameters === null)
-const cost = ref<keyof typeof COSTS>(lacksSome ? 'secondsPerFold' : 'parameters')
-const offered = computed(() =>
-  keysOf(COSTS).filter((name) => name !== 'parameters' || hasParameters.value || !lacksSome),
+const lacksSome = computed(() =>
+  comparison.runs.some(({ kind, parameters }) => kind === 'trained' && parameters === null),
 )
+const offered = computed(() =>
+  keysOf(COSTS).filter((name) => name !== 'parameters' || hasParameters.value || !lacksSome.value),
+)
+const chosen = useAddressChoice('cost', () => offered.value)
+const cost = computed({
+  get: () => chosen.value ?? (lacksSome.value ? 'secondsPerFold' : 'parameters'),
+  set: (name) => (chosen.value = name),
+})
+const nameOf = computed(() => shortNamesById(comparison.runs, 60))
 const dots = computed(() =>
-  comparison.runs.flatMap(({ id, name, mean, interval, [cost.value]: x }) =>
-    x === null || mean === null ? [] : { id, name, x, mean, interval },
+  comparison.runs.flatMap(({ id, mean, interval, [cost.value]: x }) =>
+    x === null || mean === null ? [] : { id, name: nameOf.value(id), x, mean, interval },
   ),
 )
 

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
+import { shortNamesById } from '#shared/names'
 import { formatChance } from '#shared/scores/chance'
 import { scoreTitle, type Comparison } from '#shared/scores/compare/comparison'
 import { formatBytes, formatCount, formatInterval, formatSpread, formatTime } from '#shared/format'
@@ -8,6 +9,7 @@ import RunName from './RunName.vue'
 
 const { comparison } = defineProps<{ comparison: Comparison; colourOf: (id: string) => string }>()
 
+const nameOf = computed(() => shortNamesById(comparison.runs))
 const xOf = computed(() => {
   const all = comparison.runs.flatMap(({ mean, interval }) => [mean ?? [], interval ?? []].flat())
   const low = Math.min(...all)
@@ -37,7 +39,7 @@ const hasParameters = computed(() => comparison.runs.some(({ parameters }) => pa
       </thead>
       <tbody>
         <tr v-for="run in comparison.runs" :key="run.id">
-          <th scope="row" class="clipped name"><RunName :run="run" :colour="colourOf(run.id)" /></th>
+          <th scope="row" class="nowrap"><RunName :run="run" :short="nameOf(run.id)" :colour="colourOf(run.id)" /></th>
           <td class="number"><LeakMark :leaks="run.leaks" />{{ formatSpread(run, comparison.metric) }}</td>
           <td class="number muted">{{ formatChance(run, comparison.metric) }}</td>
           <td class="nowrap muted">{{ formatInterval(run.interval, comparison.metric) }}</td>
@@ -60,9 +62,6 @@ const hasParameters = computed(() => comparison.runs.some(({ parameters }) => pa
 </template>
 
 <style scoped>
-.name {
-  max-width: 280px;
-}
 .plot {
   width: 26%;
 }

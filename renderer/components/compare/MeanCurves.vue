@@ -2,10 +2,12 @@
 import { computed, ref, watch } from 'vue'
 import { keysOf, mapValues } from '#shared/arrays'
 import { listSome } from '#shared/format'
+import { shortNamesById } from '#shared/names'
 import { alongAxis, COMPARED_CURVES, type Axis, type Span } from '#shared/runs/curves'
 import type { Standing } from '#shared/scores/compare/comparison'
 import { api } from '../../api/connection'
 import { saveCsvOf } from '../../api/download'
+import { useAddressChoice } from '../../composables/address'
 import { useChartView } from '../../composables/chart-view'
 import { useQuery } from '../../composables/useQuery'
 import QueryState from '../base/QueryState.vue'
@@ -18,8 +20,15 @@ const AXIS_TITLES: Record<Axis, string> = { epoch: 'Epoch', step: 'Step', second
 
 const { runs, colourOf } = defineProps<{ runs: readonly Standing[]; colourOf: (id: string) => string }>()
 const view = useChartView()
-const axis = ref(keysOf(AXIS_TITLES).find((own) => runs.every(({ axes }) => axes.includes(own))) ?? 'epoch')
-watch(axis, () => (view.zoom = undefined), { flush: 'sync' })
+const chosen = useAddressChoice('along', () => keysOf(AXIS_TITLES))
+const axis = computed({
+  get: () => chosen.value ?? keysOf(AXIS_TITLES).find((own) => runs.every(({ axes }) => axes.includes(own))) ?? 'epoch',
+  set(name) {
+    chosen.value = name
+    view.zoom = undefined
+  },
+})
+const nameOf = computed(() => shortNamesById(runs, 60))
 
 const drawn = computed(() => runs.filter(({ axes }) => axes.includes(axis.value)))
 const span = computed((): Span | undefined => view.zoom && { axis: axis.value, ...view.zoom })
@@ -49,14 +58,15 @@ watch(curves, (all) => {
   const ends = Object.values(all)
     .flat(2)
     .map(({ steps, stepsPerEpoch }) => (steps.at(-1) ?? 0) / stepsPerEpoch)
-  if (!query.value.value?.isWhole) return
+  // An address may come with a zoom, and then the curves have never been whole.
+  if (!query.value.value?.isWhole && shown.value.length > 0) return
   end.value = Math.max(0, ...ends) || 1
-  shown.value = keysOf(all).filter((series) => series.endsWith('/loss') || all[series].flat().length > 0)
+  shown.value = keysOf(all).filter((series) => series === 'train/loss' || all[series].flat().length > 0)
 })
 
 function draw(series: string): Drawing {
-  const lines = drawn.value.flatMap(({ id, name }, index) =>
-    meanLines(curves.value[series][index], 1, name, colourOf(id)),
+  const lines = drawn.value.flatMap(({ id }, index) =>
+    meanLines(curves.value[series][index], 1, nameOf.value(id), colourOf(id)),
   )
   const along = { title: AXIS_TITLES[axis.value], end: end.value }
   return { lines, options: curveOptions(along, curves.value[series].flat(), isShareSeries(series), view) }
@@ -94,7 +104,8 @@ function draw(series: string): Drawing {
   <p class="hint">
     Each run's mean over its folds, with a band of ± one sd.
     <template v-if="drawn.length < runs.length">
-      Not logged along this axis: {{ listSome(runs.filter((run) => !drawn.includes(run)).map(({ name }) => name)) }}.
+      Not logged along this axis:
+      {{ listSome(runs.filter((run) => !drawn.includes(run)).map(({ id }) => nameOf(id))) }}.
     </template>
   </p>
 </template>

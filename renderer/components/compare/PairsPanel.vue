@@ -1,11 +1,14 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
+import { computed } from 'vue'
 import { formatCount, formatInterval, formatMetric, formatP, formatScore, plural } from '#shared/format'
-import type { Comparison, Standing } from '#shared/scores/compare/comparison'
+import { shortNamesById } from '#shared/names'
+import type { Comparison, Pair, Standing } from '#shared/scores/compare/comparison'
 import { describeUnpaired } from '#shared/scores/compare/verdict'
 import { hasClasses } from '#shared/tasks/index'
 import { api } from '../../api/connection'
+import { useAddressIndex, useAddressText } from '../../composables/address'
 import { useQuery } from '../../composables/useQuery'
+import ListPager from '../base/ListPager.vue'
 import NoticeBox from '../base/NoticeBox.vue'
 import QueryState from '../base/QueryState.vue'
 import SignalPlot from '../data/SignalPlot.vue'
@@ -13,9 +16,14 @@ import PairedPlot from './PairedPlot.vue'
 import RunName from './RunName.vue'
 import { taskCompared } from './score-rows'
 
+const PAGE = 4
+
 const { comparison } = defineProps<{ comparison: Comparison; colourOf: (id: string) => string }>()
-const chosen = ref(0)
-const pair = computed(() => comparison.pairs.at(chosen.value) ?? comparison.pairs.at(0))
+const keyOf = ({ a, b }: Pair): string => `${a},${b}`
+const chosen = useAddressText('pair')
+const pair = computed(() => comparison.pairs.find((each) => keyOf(each) === chosen.value) ?? comparison.pairs.at(0))
+const page = useAddressIndex('disagreements', 0)
+const nameOf = computed(() => shortNamesById(comparison.runs, 32))
 const runOf = (id: string): Pick<Standing, 'id' | 'name'> =>
   comparison.runs.find((run) => run.id === id) ?? { id, name: id }
 const canDisagree = computed(() => hasClasses(taskCompared(comparison)))
@@ -23,10 +31,19 @@ const disagreements = useQuery(
   // The scores are here to ask again when a fold has finished.
   () =>
     pair.value && canDisagree.value
-      ? { request: { a: pair.value.a, b: pair.value.b, limit: 4 }, scores: [pair.value.count, pair.value.difference] }
+      ? {
+          request: { a: pair.value.a, b: pair.value.b, offset: page.value * PAGE, limit: PAGE },
+          scores: [pair.value.count, pair.value.difference],
+        }
       : null,
   ({ request }) => api.readDisagreements(request),
+  { keepPrevious: true },
 )
+
+function choose(other: Pair): void {
+  chosen.value = keyOf(other)
+  page.value = 0
+}
 </script>
 
 <template>
@@ -49,10 +66,10 @@ const disagreements = useQuery(
           </tr>
         </thead>
         <tbody>
-          <tr v-for="(each, index) in comparison.pairs" :key="each.a + each.b">
+          <tr v-for="each in comparison.pairs" :key="keyOf(each)">
             <th scope="row">
-              <button type="button" class="plain link" :aria-current="each === pair" @click="chosen = index">
-                {{ runOf(each.a).name }} − {{ runOf(each.b).name }}
+              <button type="button" class="plain link" :aria-current="each === pair" @click="choose(each)">
+                {{ nameOf(each.a) }} − {{ nameOf(each.b) }}
               </button>
             </th>
             <td class="number">{{ formatMetric(comparison.metric, each.difference) }}</td>
@@ -82,7 +99,13 @@ const disagreements = useQuery(
           resampled instead, and so are the trained models.
         </p>
         <p class="row hint">
-          <RunName v-for="id in [pair.a, pair.b]" :key="id" :run="runOf(id)" :colour="colourOf(id)" />
+          <RunName
+            v-for="id in [pair.a, pair.b]"
+            :key="id"
+            :run="runOf(id)"
+            :short="nameOf(id)"
+            :colour="colourOf(id)"
+          />
           By a {{ pair.method }} on {{ formatCount(pair.count) }} {{ pair.unit
           }}{{ pair.scores.length > 0 ? ', one a column' : '' }}.
         </p>
@@ -91,7 +114,7 @@ const disagreements = useQuery(
         <QueryState v-slot="{ value }" :query="disagreements">
           <h3>
             They disagree on {{ formatCount(value.total) }} of {{ plural(value.compared, 'sample')
-            }}{{ value.total > 0 ? ', most surely on these' : '' }}
+            }}{{ value.total > 0 ? ', the surest first' : '' }}
           </h3>
           <div class="plots">
             <SignalPlot
@@ -101,6 +124,7 @@ const disagreements = useQuery(
               :note="`${plot.a} or ${plot.b}? It is ${plot.label}`"
             />
           </div>
+          <ListPager v-model="page" :total="value.total" :size="PAGE" label="Pages of disagreements" />
         </QueryState>
       </section>
     </div>

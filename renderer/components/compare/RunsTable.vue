@@ -1,18 +1,37 @@
 <script setup lang="ts">
+import { computed } from 'vue'
 import type { Standing } from '#shared/scores/compare/comparison'
 import { formatCount } from '#shared/format'
+import { shortenerFor, shortNamesById } from '#shared/names'
 import RunName from './RunName.vue'
 import type { TableRow } from './score-rows'
 
 const MOST_ROWS = 500
+const ROOM = 30
 
-defineProps<{
+const { runs, rows } = defineProps<{
   title: string
   runs: readonly Standing[]
   rows: readonly TableRow[]
   empty: string
   colourOf: (id: string) => string
 }>()
+
+const nameOf = computed(() => shortNamesById(runs, ROOM))
+const shown = computed(() => {
+  const first = rows.slice(0, MOST_ROWS)
+  const shortTitle = shortenerFor(
+    first.map(({ title }) => title),
+    ROOM,
+  )
+  return first.map(({ title, cells }) => {
+    const shortText = shortenerFor(
+      cells.map(({ text }) => text),
+      ROOM,
+    )
+    return { title, short: shortTitle(title), cells: cells.map((cell) => ({ ...cell, short: shortText(cell.text) })) }
+  })
+})
 </script>
 
 <template>
@@ -22,14 +41,16 @@ defineProps<{
       <thead>
         <tr>
           <td />
-          <th v-for="run in runs" :key="run.id" class="clipped"><RunName :run="run" :colour="colourOf(run.id)" /></th>
+          <th v-for="run in runs" :key="run.id">
+            <RunName :run="run" :short="nameOf(run.id)" :colour="colourOf(run.id)" />
+          </th>
         </tr>
       </thead>
       <tbody>
-        <tr v-for="row in rows.slice(0, MOST_ROWS)" :key="row.title">
-          <th scope="row" class="clipped" :title="row.title">{{ row.title }}</th>
-          <td v-for="({ text, note }, index) in row.cells" :key="index" class="clipped" :title="text">
-            {{ text }} <span class="hint">{{ note }}</span>
+        <tr v-for="row in shown" :key="row.title">
+          <th scope="row" class="nowrap" :title="row.title">{{ row.short }}</th>
+          <td v-for="({ text, short, note }, index) in row.cells" :key="index" class="nowrap" :title="text">
+            {{ short }} <span class="hint">{{ note }}</span>
           </td>
         </tr>
       </tbody>
@@ -44,8 +65,5 @@ defineProps<{
 <style scoped>
 section {
   max-height: 460px;
-}
-.clipped {
-  max-width: 220px;
 }
 </style>

@@ -1,4 +1,5 @@
 import { formatMetric } from '#shared/format'
+import { sortedByName } from '#shared/order'
 import type { Comparison, Standing } from '#shared/scores/compare/comparison'
 import type { MetricName } from '#shared/scores/metrics'
 import { specOf, TASK_NAMES, type TaskName } from '#shared/tasks/index'
@@ -19,7 +20,9 @@ export const taskCompared = ({ metrics: [main] }: Pick<Comparison, 'metrics'>): 
 /** One row an output or group. Runs after the first also show how far they are from it. */
 export function scoreRows(runs: readonly Standing[], part: 'byClass' | 'byGroup', metric: MetricName): TableRow[] {
   const scores = runs.map((run) => new Map(run[part]))
-  return [...new Set(runs.flatMap((run) => run[part].map(([name]) => name)))].map((title) => ({
+  const titles = [...new Set(runs.flatMap((run) => run[part].map(([name]) => name)))]
+  // Classes keep the run's own order.
+  return (part === 'byGroup' ? sortedByName(titles, String) : titles).map((title) => ({
     title,
     cells: scores.map((own, index) => {
       const gap = (own.get(title) ?? NaN) - (scores[0].get(title) ?? NaN)

@@ -1,40 +1,89 @@
 <script setup lang="ts">
-import { computed } from 'vue'
+import { computed, useId, useTemplateRef } from 'vue'
+import { useRouter } from 'vue-router'
 import { formatMetric } from '#shared/format'
-import type { Sweep, Trial } from '#shared/sweep/sweep'
-import { axesOf } from './axes'
+import type { MetricName } from '#shared/scores/metrics'
+import type { Trial } from '#shared/sweep/sweep'
+import type { ParallelAxis } from './axes'
+import AxisBrush from './AxisBrush.vue'
+import { brushOf, isBrushed, passes, withBrush, type Brushes } from './brushes'
 
-const { sweep } = defineProps<{ sweep: Sweep }>()
+/** `ranked` has the best first. */
+const { ranked, axes, metric } = defineProps<{
+  ranked: readonly Trial[]
+  axes: readonly ParallelAxis[]
+  metric: MetricName
+}>()
 const focused = defineModel<string | undefined>('focused', { required: true })
+const brushes = defineModel<Brushes>('brushes', { required: true })
+const router = useRouter()
+const id = useId()
+const lines = useTemplateRef('lines')
 
-/** Worst first, so that the best are drawn on top. */
-const ranked = computed(() => sweep.trials.filter(({ rank }) => rank !== null).reverse())
-const axes = computed(() => axesOf(sweep, ranked.value))
-const xOf = (axis: number): number => (100 * axis) / (axes.value.length - 1)
+const passing = computed(() => ranked.filter((trial) => passes(trial, axes, brushes.value)))
+const leftOut = computed(() => ranked.filter((trial) => !passing.value.includes(trial)))
+const current = computed(() => passing.value.find((trial) => trial.id === focused.value))
+
+const xOf = (axis: number): number => (100 * axis) / (axes.length - 1)
 const pointsOf = (trial: Trial): string =>
-  axes.value.map((axis, index) => `${xOf(index)},${100 - 100 * axis.heightOf(trial)}`).join(' ')
-const strengthOf = (trial: Trial): number => 0.35 + 0.65 * (axes.value.at(-1)?.heightOf(trial) ?? 0) ** 2
+  axes.map((axis, index) => `${xOf(index)},${100 - 100 * axis.heightOf(trial)}`).join(' ')
+const strengthOf = (trial: Trial): number => 0.35 + 0.65 * (axes.at(-1)?.heightOf(trial) ?? 0) ** 2
+const describe = ({ rank, name, validation }: Trial): string =>
+  `Rank ${rank}, ${formatMetric(metric, validation.mean)}: ${name}`
+const open = (trial: Trial): void => void router.push(`/runs/${trial.id}`)
+
+function press(event: KeyboardEvent): void {
+  if (event.key === 'Enter' && current.value) return open(current.value)
+  const now = passing.value.findIndex((trial) => trial.id === focused.value)
+  const last = passing.value.length - 1
+  const moves: Partial<Record<string, number>> = { ArrowUp: now - 1, ArrowDown: now + 1, Home: 0, End: last }
+  const next = moves[event.key]
+  if (next === undefined) return
+  event.preventDefault()
+  focused.value = passing.value.at(Math.max(0, Math.min(last, next)))?.id
+}
+
+function showAll(): void {
+  brushes.value = new Map()
+  lines.value?.focus()
+}
 </script>
 
 <template>
-  <section v-if="ranked.length > 0" class="card scrolls" tabindex="0">
-    <h3>Settings against the inner score</h3>
+  <section class="card scrolls">
+    <div class="row">
+      <h3 class="grow">Settings against the inner score</h3>
+      <button v-if="axes.some((axis) => isBrushed(axis, brushes))" type="button" class="plain link" @click="showAll">
+        Show all trials
+      </button>
+    </div>
     <div class="plot" :style="{ minWidth: `${130 * (axes.length - 1)}px` }">
       <svg
+        ref="lines"
         viewBox="0 0 100 100"
         preserveAspectRatio="none"
-        role="img"
+        role="listbox"
+        tabindex="0"
         aria-label="Parallel coordinates of the trials"
+        :aria-activedescendant="current && `${id}-${current.id}`"
+        @focus="focused = (current ?? passing.at(0))?.id"
+        @blur="focused = undefined"
+        @keydown="press"
         @pointerleave="focused = undefined"
       >
+        <polyline v-for="trial in leftOut" :key="trial.id" class="left-out" :points="pointsOf(trial)" />
+        <!-- Worst first, so that the best are drawn on top. -->
         <g
-          v-for="trial in ranked"
+          v-for="trial in passing.toReversed()"
+          :id="`${id}-${trial.id}`"
           :key="trial.id"
-          :class="{ focused: trial.id === focused }"
+          role="option"
+          :aria-label="describe(trial)"
+          :aria-selected="trial === current"
+          :class="{ focused: trial === current }"
           @pointerenter="focused = trial.id"
-          @click="$router.push(`/runs/${trial.id}`)"
+          @click="open(trial)"
         >
-          <title>{{ trial.name }}: {{ formatMetric(sweep.design.metric, trial.validation.mean) }}</title>
           <polyline class="reach" :points="pointsOf(trial)" />
           <polyline class="trial" :points="pointsOf(trial)" :opacity="strengthOf(trial)" />
         </g>
@@ -47,16 +96,22 @@ const strengthOf = (trial: Trial): number => 0.35 + 0.65 * (axes.value.at(-1)?.h
         :style="{ left: `${xOf(index)}%` }"
       >
         <b>{{ axis.title }}</b>
-        <span
-          v-for="{ text, height } in axis.ticks"
-          :key="height"
-          class="clipped"
-          :style="{ bottom: `${100 * height}%` }"
-          >{{ text }}</span
-        >
+        <span v-for="{ text, height } in axis.ticks" :key="height" :style="{ bottom: `${100 * height}%` }">{{
+          text
+        }}</span>
+        <AxisBrush
+          v-if="axis.stops.length > 1"
+          :axis="axis"
+          :model-value="brushOf(axis, brushes)"
+          @update:model-value="brushes = withBrush(brushes, axis, $event)"
+        />
       </div>
     </div>
-    <p class="hint">Each line is a finished trial; the stronger, the better.</p>
+    <p v-if="current" class="hint">{{ describe(current) }}</p>
+    <p v-else class="hint">
+      Each line is a finished trial; the stronger, the better. ↑ and ↓ go through them, and Enter opens one. Move an
+      axis's handles to narrow the table.
+    </p>
   </section>
 </template>
 
@@ -70,6 +125,7 @@ svg {
   width: 100%;
   height: 100%;
   overflow: visible;
+  outline-offset: 12px;
 }
 g {
   cursor: pointer;
@@ -86,6 +142,9 @@ polyline {
   stroke: var(--accent);
   stroke-width: 1.8;
 }
+.left-out {
+  stroke: var(--line);
+}
 .focused .trial {
   stroke: #e69f00;
   stroke-width: 3;
@@ -100,15 +159,14 @@ polyline {
 }
 .axis b {
   position: absolute;
-  top: -32px;
+  top: -34px;
   translate: -50%;
   color: var(--text);
   font-weight: 500;
 }
 .axis span {
   position: absolute;
-  right: 4px;
-  max-width: 126px;
+  right: 8px;
   padding: 0 3px;
   border-radius: 3px;
   translate: 0 50%;
@@ -116,6 +174,6 @@ polyline {
 }
 .last span {
   right: auto;
-  left: 4px;
+  left: 8px;
 }
 </style>

@@ -1,6 +1,8 @@
 // The axes of a sweep's parallel coordinates. Heights run from 0 at the bottom to 1.
+import { range } from '#shared/arrays'
 import { valueToText } from '#shared/experiment/settings'
 import { formatMetric } from '#shared/format'
+import { shortenNames } from '#shared/names'
 import { byName } from '#shared/order'
 import { METRICS, metricWords } from '#shared/scores/metrics'
 import type { Sweep, Trial } from '#shared/sweep/sweep'
@@ -9,10 +11,14 @@ import { formatShort } from '../../composables/display'
 export interface ParallelAxis {
   title: string
   ticks: { text: string; height: number }[]
+  /** The evenly spaced places at which a brush can end, from the bottom, as their values. */
+  stops: string[]
   heightOf: (trial: Trial) => number
 }
 
 const MOST_TICKS = 9
+const STOPS_ON_SCALE = 21
+const ROOM_FOR_TICK = 18
 
 function measured(
   title: string,
@@ -25,12 +31,14 @@ function measured(
   const [scale, unscale] = isLog ? [Math.log, Math.exp] : [Number, Number]
   const [low, high] = [Math.min(...values), Math.max(...values)].map((value) => scale(value))
   const upright = (share: number): number => (isFlipped ? 1 - share : share)
+  const textAt = (share: number): string => format(unscale(low + share * (high - low)))
   return {
     title,
     ticks: (high > low ? [0, 0.25, 0.5, 0.75, 1] : [0.5]).map((share) => ({
-      text: format(unscale(low + share * (high - low))),
+      text: textAt(share),
       height: upright(share),
     })),
+    stops: range(high > low ? STOPS_ON_SCALE : 1).map((stop) => textAt(upright(stop / (STOPS_ON_SCALE - 1)))),
     heightOf: (trial) => (high > low ? upright((scale(valueOf(trial)) - low) / (high - low)) : 0.5),
   }
 }
@@ -58,7 +66,8 @@ function settingAxis(key: string, { design, trials }: Sweep): ParallelAxis {
   const heightAt = (index: number): number => (texts.length > 1 ? index / (texts.length - 1) : 0.5)
   return {
     title: key,
-    ticks: texts
+    stops: texts,
+    ticks: shortenNames(texts, ROOM_FOR_TICK)
       .map((text, index) => ({ text, height: heightAt(index) }))
       .filter((_, index) => index % Math.ceil(texts.length / MOST_TICKS) === 0),
     heightOf: (trial) => heightAt(texts.indexOf(textOf(trial.values[key]))),

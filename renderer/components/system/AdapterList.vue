@@ -3,6 +3,7 @@ import { describeAdapter, TRIAL_COLUMNS, trialCells } from '#shared/api/adapters
 import { api } from '../../api/connection'
 import { useQuery } from '../../composables/useQuery'
 import QueryState from '../base/QueryState.vue'
+import ChecksTable from './ChecksTable.vue'
 
 const report = useQuery(() => ({}), api.readAdapters)
 </script>
@@ -20,25 +21,7 @@ const report = useQuery(() => ({}), api.readAdapters)
         </template>
       </dl>
       <h3 v-if="trials.length > 0">The latest trials</h3>
-      <table v-if="trials.length > 0">
-        <thead>
-          <tr>
-            <th v-for="(title, column) in TRIAL_COLUMNS" :key="title" :class="{ number: column > 2 }">{{ title }}</th>
-          </tr>
-        </thead>
-        <tbody>
-          <tr v-for="trial in trials" :key="trial.key + trial.adapter">
-            <td
-              v-for="(cell, column) in trialCells(trial)"
-              :key="column"
-              :class="{ number: column > 2 }"
-              :colspan="trial.error && column === 2 ? 6 : 1"
-            >
-              {{ cell }}
-            </td>
-          </tr>
-        </tbody>
-      </table>
+      <ChecksTable label="The latest trials" :columns="TRIAL_COLUMNS" :rows="trials.map(trialCells)" />
     </QueryState>
   </section>
 </template>

@@ -6,6 +6,7 @@ import { plural } from '#shared/format'
 import { api } from '../../api/connection'
 import { useAction } from '../../composables/useAction'
 import NoticeBox from '../base/NoticeBox.vue'
+import ChecksTable from './ChecksTable.vue'
 
 defineProps<{ hasGpu: boolean }>()
 const { isBusy, error, perform } = useAction()
@@ -28,7 +29,8 @@ const start = (): Promise<void> =>
 function verdict(): string {
   if (rows.value.length === 0) return ''
   const failed = rows.value.filter(({ ok }) => !ok).length
-  return `${plural(rows.value.length - failed, 'check')} passed${failed > 0 ? `, and ${failed} failed` : ''}.`
+  const counts = `${plural(rows.value.length - failed, 'check')} passed${failed > 0 ? `, and ${failed} failed` : ''}.`
+  return isCancelled.value ? `Stopped after ${current.value}. ${counts}` : counts
 }
 </script>
 
@@ -40,29 +42,12 @@ function verdict(): string {
       holds the result against the CPU's plain ones. It takes a minute or so.
     </p>
     <div class="row">
-      <button v-if="!isBusy" type="button" @click="start">Run the self-test</button>
-      <button v-else type="button" :disabled="isCancelled" @click="isCancelled = true">Stop after this model</button>
+      <button type="button" :aria-disabled="isBusy && isCancelled" @click="isBusy ? (isCancelled = true) : start()">
+        {{ isBusy ? 'Stop after this model' : 'Run the self-test' }}
+      </button>
       <span class="hint" role="status">{{ isBusy ? `Testing ${current}…` : verdict() }}</span>
     </div>
     <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
-    <table v-if="rows.length > 0">
-      <thead>
-        <tr>
-          <th v-for="(title, column) in SELF_TEST_COLUMNS" :key="title" :class="{ number: column > 2 }">{{ title }}</th>
-        </tr>
-      </thead>
-      <tbody>
-        <tr v-for="(row, index) in rows" :key="index">
-          <td
-            v-for="(cell, column) in selfTestCells(row)"
-            :key="column"
-            :class="{ number: column > 2 }"
-            :colspan="row.error && column === 2 ? 6 : 1"
-          >
-            {{ cell }}
-          </td>
-        </tr>
-      </tbody>
-    </table>
+    <ChecksTable label="Checks" :columns="SELF_TEST_COLUMNS" :rows="rows.map(selfTestCells)" />
   </section>
 </template>

@@ -35,7 +35,7 @@ export function foldFigure(contents: Contents): Figure[] {
   const mark = contents.runs.length > 1 ? 'line and dots' : 'dots'
   const series = contents.runs.flatMap((run): Series[] => {
     const points = (run.kind === 'logs' ? [] : run.folds).flatMap(({ index, metrics }): XY[] =>
-      typeof metrics?.[metric] === 'number' ? [[index + 1, metrics[metric]]] : [],
+      typeof metrics?.[metric] === 'number' ? [[index, metrics[metric]]] : [],
     )
     return points.length > 0 ? [{ ...lookOfRun(contents, run.id), mark, points }] : []
   })

@@ -1,6 +1,6 @@
 // The tables that set runs side by side.
 import { formatBytes, formatP, formatSpread, formatTime } from '../../format'
-import { foldTitle } from '../../runs/run'
+import { foldRowTitle } from '../../runs/describe-folds'
 import { LEAK_MARK, marked } from '../../samples/leaks'
 import { formatChance } from '../../scores/chance'
 import { classScoreTitle, groupScoreTitle, scoreTitle } from '../../scores/compare/comparison'
@@ -62,10 +62,10 @@ export function pairs(contents: Contents): Table {
 export const sweep = ({ sweeps }: Contents): Table => ({
   title: "Each fold's choice among the trials of a sweep",
   header: ['Sweep', 'Fold', 'Chosen trial', 'Metric', 'Inner', 'Held out'],
-  rows: sweeps.flatMap(({ name, choices, trials: all, leaks, design: { metric } }) =>
+  rows: sweeps.flatMap(({ name, choices, repeats, trials: all, leaks, design: { metric } }) =>
     choices.map((choice) => [
       marked(name, { leaks }),
-      foldTitle(choice.index),
+      foldRowTitle(choice, repeats),
       all.find(({ id }) => id === choice.trial)?.name ?? choice.trial,
       METRICS[metric].title,
       score(choice.validation, metric),
@@ -135,9 +135,10 @@ function sideBySide(
 export function folds(contents: Contents): Table {
   const runs = scoredOf(contents)
   const { metric } = contents.comparison
+  const repeats = Math.max(...runs.map(({ settings }) => settings.split.repeats))
   const scores = runs.map((run) => ({
     id: run.id,
-    scores: new Map(run.folds.map((fold) => [foldTitle(fold.index), fold.metrics?.[metric]])),
+    scores: new Map(run.folds.map((fold) => [foldRowTitle(fold, repeats), fold.metrics?.[metric]])),
   }))
   return sideBySide(
     contents,
