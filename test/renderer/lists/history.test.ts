@@ -1,11 +1,11 @@
 import { beforeEach, expect, test, vi } from 'vitest'
 import { nextTick } from 'vue'
-import { COLUMNS, columnsFor, formatMainScore, mainScoreColumn } from '../../renderer/composables/history'
+import { COLUMNS, columnsFor, formatMainScore, mainScoreColumn } from '../../../renderer/composables/history'
 
 /** As after a new start of the app. */
 function start() {
   vi.resetModules()
-  return import('../../renderer/composables/history')
+  return import('../../../renderer/composables/history')
 }
 beforeEach(() => localStorage.clear())
 

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest'
 import { nextTick, shallowRef } from 'vue'
-import { useVisibleFirst } from '../../renderer/components/history/visible-first'
+import { useVisibleFirst } from '../../../renderer/components/history/visible-first'
 
 vi.useFakeTimers()
 
