@@ -31,11 +31,11 @@ export function addHistory(program: Command): void {
     .command('list')
     .description('list the runs, newest first')
     .option('--search <words>', 'only runs with these words in their name, model, dataset, status, tags or notes')
-    .option('--where <filter>', 'such as "accuracy>0.9", tag=baseline or name~emg; may be repeated', collect)
-    .option('--sort <field>', 'highest first')
-    .option('--ascending', 'lowest first')
+    .option('--where <filter>', 'only runs that pass a filter such as "accuracy>0.9", tag=baseline or name~emg; may be repeated', collect)
+    .option('--sort <field>', 'sort by this field, highest first')
+    .option('--ascending', 'with --sort: lowest first instead')
     .option('--columns <fields>', 'more fields to show, separated by commas')
-    .option('--limit <count>', 'only this many', numberOrText)
+    .option('--limit <count>', 'list only this many runs', numberOrText)
     .addHelpText('after', fieldsHelp)
     .action(({ search, where, sort, ascending, columns, limit = 1_000_000 }: ListOptions, command: Command) =>
       withService(async (api) => {
@@ -51,8 +51,8 @@ export function addHistory(program: Command): void {
   program
     .command('annotate <ids...>')
     .description('rename, tag or star a run, or change its notes; several runs can be tagged at once')
-    .option('--name <text>', 'a new name')
-    .option('--notes <text>', 'new notes')
+    .option('--name <text>', 'give the run this name')
+    .option('--notes <text>', 'replace its notes with this text')
     .option('--tag <tag>', 'add a tag; may be repeated', collect)
     .option('--untag <tag>', 'remove a tag; may be repeated', collect)
     .option('--star', 'give it a star')
