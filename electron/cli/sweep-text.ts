@@ -3,7 +3,7 @@ import { formatCount, formatMetric, formatSpread, plural } from '#shared/format'
 import { marked } from '#shared/samples/leaks'
 import { metricWords } from '#shared/scores/metrics'
 import { describeStandstill, type Queue } from '#shared/scheduling/queue'
-import { foldTitle } from '#shared/runs/run'
+import { foldRowTitle } from '#shared/runs/describe-folds'
 import { stateOf } from '#shared/runs/state'
 import { describeSweepScore, RANKING_NOTE, type Sweep, type SweepPlan, type SweepSummary } from '#shared/sweep/sweep'
 import { columns, dateText, foldsText, paragraphs, progressText, shareText, warningLines } from './text'
@@ -31,7 +31,7 @@ export function sweepText(sweep: Sweep): string {
     ...[trial.validation, trial.summary[design.metric]].map((own) => marked(formatSpread(own, design.metric), trial)),
   ])
   const chosen = choices.map((choice) => [
-    ...[foldTitle(choice.index), trials.find((trial) => trial.id === choice.trial)?.name ?? choice.trial],
+    ...[foldRowTitle(choice, sweep.repeats), trials.find((trial) => trial.id === choice.trial)?.name ?? choice.trial],
     ...[choice.validation, choice.metrics[design.metric]].map((own) => formatMetric(design.metric, own)),
   ])
   return paragraphs(

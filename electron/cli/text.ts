@@ -27,11 +27,10 @@ import {
   describeSize,
   describeWarmStart,
 } from '#shared/runs/describe'
-import { describeHeldOut } from '#shared/runs/describe-folds'
+import { describeHeldOut, foldRowTitle } from '#shared/runs/describe-folds'
 import { formatValue, type ListedRun } from '#shared/runs/history'
 import type { WarmStartReport } from '#shared/runs/record'
 import {
-  foldTitle,
   type AnyRun,
   type Caveats,
   type LogsRun,
@@ -158,7 +157,7 @@ export function foldsText({ settings, folds }: Plan, withSteps = isNetwork(setti
   const withValidation = isNetwork(settings) || folds.some(({ sizes }) => sizes.validation > 0)
   const shown = <Cell>(cells: Cell[]): Cell[] => cells.filter((_, at) => [true, withValidation, true, withSteps][at])
   const rows = folds.map((fold, index) => [
-    foldTitle(index),
+    foldRowTitle({ index, repeat: fold.repeat }, settings.split.repeats),
     ...shown([fold.sizes.train, fold.sizes.validation, fold.sizes.heldOut, fold.totalSteps]).map(formatCount),
     describeHeldOut(fold),
   ])
@@ -316,7 +315,7 @@ export function runText(run: AnyRun): string {
   const folds = columns([
     ['', 'Status', isBlend ? 'Time' : 'Steps', ...shown.map(shortTitle), ...(hasParts ? ['Held out'] : [])],
     ...run.folds.map((fold) => [
-      ...[foldTitle(fold.index), foldStateOf(run, fold), trained ? workOf(fold) : '–'],
+      ...[foldRowTitle(fold, settings.split.repeats), foldStateOf(run, fold), trained ? workOf(fold) : '–'],
       ...shown.map((name) => formatMetric(name, fold.metrics?.[name])),
       ...(hasParts ? [describeHeldOut(fold)] : []),
     ]),
