@@ -1,5 +1,5 @@
 // The one word for where a run, a sweep or a fold stands, in the window and in a terminal. JSON gives `status` and `isHeld`.
-import type { Fold, Status } from './run'
+import type { Fold, RunSummary, Status } from './run'
 
 export type State = Status | 'held'
 
@@ -14,10 +14,7 @@ export const STATES = [
   'finished',
 ] as const satisfies State[]
 
-interface Standing {
-  status: Status
-  isHeld?: boolean
-}
+type Standing = Pick<RunSummary, 'status' | 'isHeld'>
 
 export const stateOf = ({ status, isHeld }: Standing): State => (isHeld ? 'held' : status)
 

@@ -17,7 +17,7 @@ import type { Db } from '../../store/database'
 import * as folds from '../../store/tables/folds'
 import { cutHistograms, saveHistograms } from '../../store/tables/histograms'
 import { addLogEntry } from '../../store/tables/log'
-import { leaveQueue } from '../../store/tables/queue'
+import { leaveQueue, queuedIds } from '../../store/tables/queue'
 import { addWarning, readRecord, saveRuntime } from '../../store/tables/records'
 import * as runs from '../../store/tables/runs'
 import { appendPoints, cutSeries } from '../../store/tables/series'
@@ -122,11 +122,9 @@ export class Recorder {
       this.saveSparkline()
       runs.markEnded(db, run, status, error, this.at)
       if (!isClosing || status !== 'stopped') leaveQueue(db, run)
-      this.log(
-        null,
-        status === 'failed' ? 'error' : 'info',
-        `The run ${status === 'stopped' ? 'was stopped' : status}.`,
-      )
+      const ending = `The run ${status === 'stopped' ? 'was stopped' : status}.`
+      const text = queuedIds(db).includes(run) ? 'Foldwise closed, so the run is held in the queue.' : ending
+      this.log(null, status === 'failed' ? 'error' : 'info', text)
     })
   }
 

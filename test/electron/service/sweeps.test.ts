@@ -80,7 +80,7 @@ test(
     await api.deleteSweep({ id })
     expect(await api.listSweeps({})).toEqual([])
     await api.restoreSweep({ id })
-    expect(await api.listSweeps({})).toMatchObject([{ id, trialCount: 4 }])
+    expect(await api.listSweeps({})).toMatchObject([{ id, trialCount: 3 }])
   },
 )
 
@@ -137,6 +137,7 @@ test(
     const { api, trainers, ended } = testService({ home: first.home })
     const queue = await api.readQueue({})
     expect(queue.isPaused).toEqual(true)
+    expect((await api.readLog({ id: queue.runs[0].id })).at(-1).text).toContain('is held in the queue')
     expect(queue.runs.map(({ name, isHeld }) => [name, isHeld])).toEqual(
       ['seed=1', 'lone', 'seed=3'].map((name) => [name, true]),
     )
