@@ -43,78 +43,80 @@ function stop({ detail: clicks }: MouseEvent, id: string): void {
 
 <template>
   <div class="view">
+    <header class="row">
+      <h1 class="grow">Queue</h1>
+      <!-- Where one takes the other's place they are one element, which keeps the focus. -->
+      <button
+        v-for="({ label, call }, place) in switches"
+        :key="place"
+        type="button"
+        :class="{ primary: label === 'Continue' }"
+        @click="isBusy || change(() => call({}))"
+      >
+        {{ label }}
+      </button>
+    </header>
     <QueryState v-slot="{ value: { runs, sweepNames } }" :query="query">
-      <header class="row">
-        <h1 class="grow">Queue</h1>
-        <!-- Where one takes the other's place they are one element, which keeps the focus. -->
-        <button
-          v-for="({ label, call }, place) in switches"
-          :key="place"
-          type="button"
-          :class="{ primary: label === 'Continue' }"
-          @click="isBusy || change(() => call({}))"
-        >
-          {{ label }}
-        </button>
-      </header>
       <NoticeBox v-if="standstill" kind="warning"
         >{{ standstill }} Folds go on from the very step that they were saved at.</NoticeBox
       >
       <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
       <template v-if="runs.length > 0">
-<LiveTable v-slot="{ rows, nameOf }" :rows="runs" :asked="changes" label="Queue">
-            <thead>
-              <tr>
-                <th>Place</th><th>Run</th>
-                <th>Status</th>
-                <th>Progress</th>
-                <th>Done in</th>
-                <td />
-              </tr>
-            </thead>
-            <tbody>
-              <tr v-for="({ id, name, progress, timeLeft, sweep, ...run }, place) in rows" :key="id"><td class="place muted">{{ place }}</td>
-                <th scope="row" class="name">
-                  <RouterLink :to="`/runs/${id}`" :title="name">{{ nameOf(id) }}</RouterLink>
-                  <p v-if="sweep" class="hint clipped">
-                    of <RouterLink :to="`/sweeps/${sweep}`" class="muted">{{ sweepNames[sweep] }}</RouterLink>
-                  </p>
-                </th>
-                <td><StatusBadge :status="stateOf(run)" /></td>
-                <td class="lane"><ProgressBar :share="progress" :label="`Progress of ${nameOf(id)}`" /></td>
-                <td class="nowrap muted">{{ timeLeft ? formatTimeLeft(timeLeft) : '–' }}</td>
-                <td class="number">
-                  <button type="button" :aria-label="`Put ${nameOf(id)} first`" :disabled="place === 0" @click="move(id, 0)">
-                    First
-                  </button>
-                  <button
-                    type="button"
-                    :aria-label="`Move ${nameOf(id)} up`"
-                    :disabled="place === 0"
-                    @click="move(id, placeOf(id) - 1)"
-                  >
-                    ↑
-                  </button>
-                  <button
-                    type="button"
-                    :aria-label="`Move ${nameOf(id)} down`"
-                    :disabled="place === rows.length - 1"
-                    @click="move(id, placeOf(id) + 1)"
-                  >
-                    ↓
-                  </button>
-                  <button
-                    type="button"
-                    class="danger"
-                    :aria-label="`Stop ${nameOf(id)}`"
-                    @click="stop($event, id)"
-                  >
-                    Stop
-                  </button>
-                </td>
-              </tr>
-            </tbody>
-</LiveTable>
+        <LiveTable v-slot="{ rows, nameOf }" :rows="runs" :asked="changes" label="Queue">
+          <thead>
+            <tr>
+              <th>Place</th>
+              <th>Run</th>
+              <th>Status</th>
+              <th>Progress</th>
+              <th>Done in</th>
+              <td />
+            </tr>
+          </thead>
+          <tbody>
+            <tr v-for="({ id, name, progress, timeLeft, sweep, ...run }, place) in rows" :key="id">
+              <td class="place muted">{{ place }}</td>
+              <th scope="row" class="name">
+                <RouterLink :to="`/runs/${id}`" :title="name">{{ nameOf(id) }}</RouterLink>
+                <p v-if="sweep" class="hint clipped">
+                  of <RouterLink :to="`/sweeps/${sweep}`" class="muted">{{ sweepNames[sweep] }}</RouterLink>
+                </p>
+              </th>
+              <td><StatusBadge :status="stateOf(run)" /></td>
+              <td class="lane"><ProgressBar :share="progress" :label="`Progress of ${nameOf(id)}`" /></td>
+              <td class="nowrap muted">{{ timeLeft ? formatTimeLeft(timeLeft) : '–' }}</td>
+              <td class="number">
+                <button
+                  type="button"
+                  :aria-label="`Put ${nameOf(id)} first`"
+                  :aria-disabled="place === 0"
+                  @click="move(id, 0)"
+                >
+                  First
+                </button>
+                <button
+                  type="button"
+                  :aria-label="`Move ${nameOf(id)} up`"
+                  :aria-disabled="place === 0"
+                  @click="move(id, placeOf(id) - 1)"
+                >
+                  ↑
+                </button>
+                <button
+                  type="button"
+                  :aria-label="`Move ${nameOf(id)} down`"
+                  :aria-disabled="place === rows.length - 1"
+                  @click="move(id, placeOf(id) + 1)"
+                >
+                  ↓
+                </button>
+                <button type="button" class="danger" :aria-label="`Stop ${nameOf(id)}`" @click="stop($event, id)">
+                  Stop
+                </button>
+              </td>
+            </tr>
+          </tbody>
+        </LiveTable>
         <p class="hint">A fold that is training finishes first. The next free core goes to the run at the top.</p>
       </template>
       <div v-else class="card stack empty">

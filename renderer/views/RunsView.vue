@@ -68,6 +68,7 @@ function conclude(change: { deleted?: string[]; tagged?: TagChange[] }): void {
   deleted.value = change.deleted ?? []
   tagged.value = change.tagged ?? []
   ticks.set(deleted.value, false)
+  if (change.deleted && listing.only.length > 0) listing.only = ticks.ids
   reload()
 }
 
@@ -87,27 +88,34 @@ function tryExample(): void {
 
 <template>
   <div ref="view" class="view">
-    <header class="row">
-      <h1>Runs</h1>
-      <TickBar
-        class="grow"
-        :ticks="ticks"
-        :shown="shown"
-        :total="query.value.value?.total ?? 0"
-        @show="listing.only = ticks.ids"
-        @all="perform(tickAll)"
-      />
-      <template v-if="ticks.ids.length > 0">
-        <button type="button" class="danger" @click="dialog = 'delete'">Delete…</button>
-        <button type="button" @click="dialog = 'tag'">Tag…</button>
-      </template>
-      <button type="button" :disabled="!canCompare" :title="`Tick from 2 to ${MOST_COMPARED} runs`" @click="compare">
-        Compare
-      </button>
-      <button type="button" @click="dialog = 'import'">Import…</button>
-      <RouterLink to="/trash" class="button">Trash</RouterLink>
-      <RouterLink to="/new" class="button primary">New run</RouterLink>
-    </header>
+    <div class="stack top">
+      <header class="row">
+        <h1>Runs</h1>
+        <TickBar
+          class="grow"
+          :ticks="ticks"
+          :shown="shown"
+          :total="query.value.value?.total ?? 0"
+          @show="listing.only = ticks.ids"
+          @all="perform(tickAll)"
+        />
+        <template v-if="ticks.ids.length > 0">
+          <button type="button" class="danger" @click="dialog = 'delete'">Delete…</button>
+          <button type="button" @click="dialog = 'tag'">Tag…</button>
+        </template>
+        <button type="button" :disabled="!canCompare" :title="`Tick from 2 to ${MOST_COMPARED} runs`" @click="compare">
+          Compare
+        </button>
+        <button type="button" @click="dialog = 'import'">Import…</button>
+        <RouterLink to="/trash" class="button">Trash</RouterLink>
+        <RouterLink to="/new" class="button primary">New run</RouterLink>
+      </header>
+      <UndoDelete @restored="reload" />
+      <UndoNotice v-if="tagged.length > 0" :undo="untag" @close="tagged = []">
+        The tags of {{ plural(tagged.length, 'run') }} have been changed.
+      </UndoNotice>
+      <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
+    </div>
     <ColumnsDialog v-if="dialog === 'columns'" @close="dialog = undefined" />
     <ImportDialog v-if="dialog === 'import'" @close="dialog = undefined" />
     <TagDialog
@@ -122,11 +130,6 @@ function tryExample(): void {
       @close="dialog = undefined"
       @deleted="conclude({ deleted: $event })"
     />
-    <UndoDelete @restored="reload" />
-    <UndoNotice v-if="tagged.length > 0" :undo="untag" @close="tagged = []">
-      The tags of {{ plural(tagged.length, 'run') }} have been changed.
-    </UndoNotice>
-    <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
     <QueueNotice />
     <FilterBar
       v-if="isNarrowed || query.isPending.value || query.value.value?.total !== 0"
@@ -158,14 +161,20 @@ function tryExample(): void {
           <RouterLink to="/new" class="button">Use my own data</RouterLink>
         </div>
       </div>
-      <ListPager v-model="listing.page" :total="total" :size="PAGE" label="Pages of runs" @update:model-value="showTop" />
+      <ListPager
+        v-model="listing.page"
+        :total="total"
+        :size="PAGE"
+        label="Pages of runs"
+        @update:model-value="showTop"
+      />
     </QueryState>
   </div>
 </template>
 
 <style scoped>
 /* It stays in sight, since the runs that it acts on may be ticked far down the list. */
-header {
+.top {
   position: sticky;
   top: 0;
   z-index: 1;
@@ -176,7 +185,7 @@ header {
 h1 {
   margin-right: 8px;
 }
-.view :deep(:is(a, button, input)) {
-  scroll-margin-top: 64px;
+.view :deep(.list :is(a, button, input)) {
+  scroll-margin-top: 120px;
 }
 </style>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, nextTick, useTemplateRef, watchEffect } from 'vue'
+import { computed, watchEffect } from 'vue'
 import { formatCount } from '#shared/format'
 
 /** Keep it mounted while the list has nothing to show: it is what leads back from a page that is no longer there. */
@@ -13,25 +13,21 @@ watchEffect(() => {
   if (page.value > last.value) page.value = last.value
 })
 
-const buttons = useTemplateRef('buttons')
-
-async function turnTo(next: number): Promise<void> {
-  page.value = next
-  await nextTick()
-  // The button that was pressed is disabled at either end, and would drop the focus.
-  if (next === 0 || next === last.value) buttons.value?.querySelector<HTMLElement>('button:enabled')?.focus()
+/** The buttons at an end are only marked as off, since a disabled one would drop the focus. */
+function turnTo(next: number): void {
+  if (next >= 0 && next <= last.value && next !== page.value) page.value = next
 }
 </script>
 
 <template>
-  <div v-if="last > 0" ref="buttons" class="row" role="group" :aria-label="label">
+  <div v-if="last > 0" class="row" role="group" :aria-label="label">
     <p class="grow muted" aria-live="polite">
       {{ formatCount(shown * size + 1) }} to {{ formatCount(Math.min(total, (shown + 1) * size)) }} of
       {{ formatCount(total) }}
     </p>
-    <button v-if="last > 1" type="button" :disabled="shown === 0" @click="turnTo(0)">First</button>
-    <button type="button" :disabled="shown === 0" @click="turnTo(shown - 1)">Previous</button>
-    <button type="button" :disabled="shown === last" @click="turnTo(shown + 1)">Next</button>
-    <button v-if="last > 1" type="button" :disabled="shown === last" @click="turnTo(last)">Last</button>
+    <button v-if="last > 1" type="button" :aria-disabled="shown === 0" @click="turnTo(0)">First</button>
+    <button type="button" :aria-disabled="shown === 0" @click="turnTo(shown - 1)">Previous</button>
+    <button type="button" :aria-disabled="shown === last" @click="turnTo(shown + 1)">Next</button>
+    <button v-if="last > 1" type="button" :aria-disabled="shown === last" @click="turnTo(last)">Last</button>
   </div>
 </template>

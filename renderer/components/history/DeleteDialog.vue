@@ -42,7 +42,7 @@ async function remove(): Promise<void> {
     <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
     <template v-if="ready.length > 0" #action>
       <button type="button" class="danger" :disabled="isBusy" @click="perform(remove)">
-        {{ active.length > 0 ? `Delete the other ${plural(ready.length, 'run')}` : 'Delete' }}
+        {{ active.length > 0 ? `Delete only ${plural(ready.length, 'run')}` : 'Delete' }}
       </button>
     </template>
   </ModalDialog>

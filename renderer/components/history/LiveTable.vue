@@ -7,7 +7,7 @@ import { useVisibleFirst } from './visible-first'
 /** The least that a row is high. */
 const ROW_PIXELS = 46
 /** About two lines. */
-const NAME_ROOM = 60
+const NAME_ROOM = 56
 
 /** A table whose rows come, go and move by themselves. Key them by id. `asked` changes whenever the user changes them. */
 const props = defineProps<{ rows: readonly Row[]; asked: unknown; label: string }>()
@@ -26,11 +26,10 @@ const nameOf = computed(() => shortNamesById(steady.rows.value, NAME_ROOM))
 const card = useTemplateRef('card')
 let focused: HTMLElement | null | undefined
 onBeforeUpdate(() => (focused = card.value?.querySelector<HTMLElement>(':focus')))
-// A browser drops the focus of what is moved, removed or disabled. It stays in its own row, and never goes to another.
+// A browser drops the focus of what is moved or removed. It stays in its own row, and never goes to another.
 onUpdated(() => {
   if (!focused) return
-  const own = focused.matches(':disabled') ? focused.closest('tr')?.querySelector('a') : focused
-  const next = own?.isConnected ? own : card.value
+  const next = focused.isConnected ? focused : card.value
   next?.focus({ preventScroll: true })
 })
 </script>
@@ -47,6 +46,9 @@ onUpdated(() => {
 .list {
   position: relative;
   padding-block: 6px 2px;
+}
+.list :deep(:is(th, td):not(:first-child, :last-child, .tick)) {
+  padding-inline: 7px;
 }
 .list :deep(tbody tr) {
   height: 46px;

@@ -19,7 +19,7 @@ defineProps<{ values: readonly number[] }>()
 <style scoped>
 svg {
   display: block;
-  width: 84px;
+  width: 72px;
   height: 24px;
 }
 polyline {

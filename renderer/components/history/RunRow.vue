@@ -24,6 +24,9 @@ const { run, shorteners } = defineProps<{
 defineSlots<{ default(): unknown }>()
 
 const textOf = (key: string): string => shorteners[key]?.(formatValue(run, key)) ?? formatValue(run, key)
+
+/** The day above the time, since both side by side would push the table out of its card. */
+const momentInLines = (time: number): string[] => formatMoment(time).split(/, (?=[^,]*$)/)
 </script>
 
 <template>
@@ -42,7 +45,7 @@ const textOf = (key: string): string => shorteners[key]?.(formatValue(run, key))
     </th>
     <template v-for="column in columns" :key="column.key">
       <td v-if="column.key === 'status'"><StatusBadge :status="stateOf(run)" /></td>
-      <td v-else-if="column.key === 'progress'" class="nowrap">
+      <td v-else-if="column.key === 'progress'" :class="{ nowrap: run.status === 'finished' }">
         <template v-if="isActive(run.status)">
           <ProgressBar :share="run.progress" :label="`Progress of ${name}`" />
           <span v-if="run.timeLeft" class="hint">{{ formatTimeLeft(run.timeLeft) }} left</span>
@@ -52,7 +55,9 @@ const textOf = (key: string): string => shorteners[key]?.(formatValue(run, key))
         <span v-else class="muted">{{ describeFoldsDone(run).replace(/ done$/, '') }}</span>
       </td>
       <td v-else-if="column.key === 'sparkline'"><LossSparkline :values="run.sparkline" /></td>
-      <td v-else-if="column.key === 'created'" class="number muted">{{ formatMoment(run.createdAt) }}</td>
+      <td v-else-if="column.key === 'created'" class="number muted">
+        <p v-for="line in momentInLines(run.createdAt)" :key="line">{{ line }}</p>
+      </td>
       <ScoreCell v-else-if="column.field?.section === 'Score'" :run="run" :column="column" />
       <td
         v-else
