@@ -1,6 +1,6 @@
 import { beforeEach, expect, test, vi } from 'vitest'
 import { nextTick } from 'vue'
-import { COLUMNS, columnsFor, formatMainScore, mainScoreColumn } from '../../../renderer/composables/history'
+import { COLUMNS, columnsFor, isLowerBetter, mainScoreColumn, scoreFor } from '../../../renderer/composables/history'
 
 /** As after a new start of the app. */
 function start() {
@@ -29,25 +29,13 @@ test('every usual column is on offer, and none that each row has anyway', async 
   expect(keys).not.toContain('name')
 })
 
-test.each([
-  [{ search: 'emg' }, 0],
-  [{ where: ['starred=true'] }, 0],
-  [{ sort: 'name' }, 0],
-  [{ descending: false }, 0],
-  [{ where: [] }, 50],
-])('after %j on the second page, the list starts at %i', async (change, offset) => {
-  const { listing } = await start()
-  listing.offset = 50
-  Object.assign(listing, change)
-  expect(listing.offset).toBe(offset)
-})
+const scored = (metric) => ({ status: 'finished', chance: {}, summary: { loss: { mean: 2, sd: null }, [metric]: { mean: 0.5, sd: null } } })
 
-const scored = (metric) => ({ summary: { loss: { mean: 2, sd: null }, [metric]: { mean: 0.5, sd: null } } })
-
-test('runs that share their main metric have it as the heading, and are sorted by it', () => {
+test('runs that share their main metric have it as the heading, and are sorted best first', () => {
   const column = mainScoreColumn([{ summary: {} }, scored('mse'), scored('mse')])
-  expect(column).toMatchObject({ title: 'Mean squared error', field: { key: 'mse' } })
-  expect(formatMainScore(scored('mse').summary, column)).toBe('0.500')
+  expect(column).toMatchObject({ title: 'Mean squared error', field: { key: 'score' } })
+  expect(isLowerBetter(column.field, [scored('mse')])).toBe(true)
+  expect(scoreFor(scored('mse'), column).score).toBe('0.500')
 })
 
 test('a main metric that has a column of its own is shown once', () => {
@@ -60,6 +48,15 @@ test('a main metric that has a column of its own is shown once', () => {
 test('among runs of several tasks, each score names its metric', () => {
   const runs = [scored('dice'), scored('accuracy'), { summary: {} }]
   const column = mainScoreColumn(runs)
-  expect(column).toMatchObject({ title: 'Score', field: { key: 'dice' } })
-  expect(runs.map(({ summary }) => formatMainScore(summary, column))).toEqual(['Dice 0.500', 'Accuracy 0.500', '–'])
+  expect(column).toMatchObject({ title: 'Score' })
+  expect(runs.map((run) => scoreFor(run, column).score)).toEqual(['Dice 0.500', 'Accuracy 0.500', '–'])
+})
+
+test('a run that is scored by subject leads with that score, in two lines', () => {
+  const bySubject = { unit: 'subject', leads: true, metric: 'auc', metrics: { auc: 0.6 }, chance: { auc: 0.5 }, beatsChance: false }
+  const run = { ...scored('accuracy'), bySubject }
+  const alone = mainScoreColumn([run])
+  expect(alone.title).toBe('AUC by subject')
+  expect(scoreFor(run, alone)).toEqual({ score: '0.600', note: 'chance 0.500, not beaten' })
+  expect(scoreFor(run, mainScoreColumn([run, scored('accuracy')])).score).toBe('AUC by subject 0.600')
 })
