@@ -11,6 +11,7 @@ import { listSome, plural } from '#shared/format'
 import { BLEND_STEPS } from '#shared/members/cost'
 import type { RunRecord } from '#shared/runs/record'
 import type { Run } from '#shared/runs/run'
+import { stateOf } from '#shared/runs/state'
 import { samplesIn } from '#shared/samples/splits/roles'
 import { decided, scoresOf } from '#shared/scores/scoring'
 import { truthOfSamples } from '../../datasets/answers'
@@ -29,13 +30,15 @@ import { withSettings } from './choices'
 import { createRuns } from './create-run'
 import { copyFolds, lastingWarnings, planOf } from './rerun'
 
-function refuseUnlessWhole({ id, status, members, folds, settings, refit }: Run, name: MemberName): void {
+function refuseUnlessWhole({ id, status, isHeld, members, folds, settings, refit }: Run, name: MemberName): void {
   if (refit) throw new InputError(`Run ${id} is a refit. Take the member out of run ${refit.of}, and refit that.`)
   if (!members) throw new InputError(`Run ${id} is of the model ${settings.model.name}, which has no members.`)
   const names = members.map((member) => member.name)
   if (!names.includes(name)) throw new InputError(`Run ${id} has no member ${name}. It has ${listSome(names, 20)}.`)
   if (status !== 'finished') {
-    throw new InputError(`Run ${id} is ${status}. Its members can be taken out once it has finished.`)
+    throw new InputError(
+      `Run ${id} is ${stateOf({ status, isHeld })}. Its members can be taken out once it has finished.`,
+    )
   }
   const lacking = folds.filter((fold) => !fold.members?.some((member) => member.name === name)).length
   if (lacking > 0) {

@@ -10,6 +10,7 @@ import type { Settings } from '#shared/experiment/schema'
 import { describeScore } from '#shared/runs/describe'
 import { ownersOf } from '#shared/runs/own-models'
 import type { Run, NetworkRun } from '#shared/runs/run'
+import { stateOf } from '#shared/runs/state'
 import { Role, samplesIn } from '#shared/samples/splits/roles'
 import { epochSize, stepsPerEpoch, totalStepsOf, type FoldSizes } from '#shared/scheduling/work'
 import { sha256Of } from '../../files/disk'
@@ -33,7 +34,7 @@ import { planRuntime } from './resources'
 import { scoringOfRefit } from './scoring'
 
 /** Refuses a run that has nothing to refit from. */
-export function refitStamp({ id, status, folds, refit }: Run): string {
+export function refitStamp({ id, status, isHeld, folds, refit }: Run): string {
   if (refit) throw new InputError(`Run ${id} is itself a refit, of ${refit.of}.`)
   if (ownersOf({ folds }).length > 1) {
     throw new InputError(
@@ -42,7 +43,7 @@ export function refitStamp({ id, status, folds, refit }: Run): string {
   }
   if (folds.some(({ weightsSha256 }) => !weightsSha256)) {
     throw new InputError(
-      `Run ${id} is ${status}. A refit goes by what every fold did best with, so let it finish first.`,
+      `Run ${id} is ${stateOf({ status, isHeld })}. A refit goes by what every fold did best with, so let it finish first.`,
     )
   }
   return sha256Of([JSON.stringify([id, folds.map(({ weightsSha256 }) => weightsSha256)])])
