@@ -3,7 +3,7 @@ import { computed, ref, shallowRef } from 'vue'
 import { keysOf } from '#shared/arrays'
 import { applies, taskFor, taskImpliedBy, taskNamedIn, usualTasksFor } from '#shared/experiment/applies'
 import type { DataSource } from '#shared/experiment/schema'
-import { SETTINGS, withValue, type Draft } from '#shared/experiment/settings'
+import { isDraft, SETTINGS, valueAt, withValue, type Draft } from '#shared/experiment/settings'
 import type { DatasetInfo } from '#shared/samples/dataset'
 import { SPLIT_OPTIONS, takesOption } from '#shared/samples/splits/designs'
 import { isUsualTask, type TaskName } from '#shared/tasks/index'
@@ -39,7 +39,7 @@ const withTask = (named: TaskName | undefined): Draft =>
   withValue(fittedTo(draft.value, named ?? usualTasksFor(dataset.value ?? {})[0]), 'task', named)
 
 /** Drops the settings that the new task cannot use. Without one, the data decides. */
-export const changeTask = (next: TaskName | undefined): void => editSettings(withTask(next))
+const changeTask = (next: TaskName | undefined): void => editSettings(withTask(next))
 
 /** Drops the settings that the model before could use, and this one cannot. */
 function changeModel(name: unknown): void {
@@ -76,12 +76,27 @@ function open(isNew = false): void {
   timesOpened.value++
 }
 
-/** Drops what only made sense for the dataset before. */
-export function chooseDataset(source: DataSource): void {
+const OF_ONE_DATASET = [
+  'data',
+  'name',
+  'model.members',
+  'score.positive',
+  'split.by',
+  'split.folds',
+  ...SPLIT_OPTION_KEYS,
+]
+
+/** What the draft keeps for other data. One that has no data yet, such as a file that names none, keeps all. */
+function forOtherData(): Draft {
+  if (valueAt(draft.value, 'data.path') === undefined) return draft.value
   const named = taskNamedIn(draft.value)
-  const ofOldData = ['name', 'model.members', 'split.by', 'split.folds', ...SPLIT_OPTION_KEYS]
-  if (named && isUsualTask(named)) ofOldData.push('task')
-  replace(ofOldData.reduce((rest, key) => withValue(rest, key, undefined), withValue(draft.value, 'data', source)))
+  const dropped = named && isUsualTask(named) ? [...OF_ONE_DATASET, 'task'] : OF_ONE_DATASET
+  return dropped.reduce((rest, key) => withValue(rest, key, undefined), draft.value)
+}
+
+export function chooseDataset(source: DataSource): void {
+  const { data, ...kept } = forOtherData()
+  replace({ data: { ...(isDraft(data) && data), ...source }, ...kept })
   open(true)
 }
 

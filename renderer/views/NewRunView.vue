@@ -22,21 +22,26 @@ import { useAction } from '../composables/useAction'
 
 const router = useRouter()
 const heading = useTemplateRef('heading')
-const hasDataset = computed(() => valueAt(draft.value, 'data.path') !== undefined)
+const consent = useTemplateRef<{ reload: () => void; isAsking: boolean }>('consent')
+const isBegun = computed(() => Object.keys(draft.value).length > 0)
 const isRead = ref(false)
-const { query, settled } = usePlanning(isRead)
+const awaited = computed(() => {
+  if (valueAt(draft.value, 'data.path') === undefined) return 'you have chosen the data'
+  if (consent.value?.isAsking) return 'you have allowed its code to run'
+  return isRead.value ? null : 'the data has been read'
+})
+const { query, settled } = usePlanning(computed(() => awaited.value === null))
 const planned = query.value
 const { isBusy, error, perform, clearError } = useAction()
 watch(draft, clearError)
 
 // The user may have edited their code in another window.
-const consent = useTemplateRef<{ reload: () => void }>('consent')
 const lookAtCode = (): void => consent.value?.reload()
 useEventListener(window, 'focus', lookAtCode)
 watch(query.error, lookAtCode)
 
 const canStart = computed(
-  () => isRead.value && !isBusy.value && !query.isPending.value && !!planned.value && yamlFault.value === null,
+  () => !awaited.value && !isBusy.value && !query.isPending.value && !!planned.value && yamlFault.value === null,
 )
 
 const launch = (begin: () => Promise<RouteLocationRaw>): Promise<void> =>
@@ -66,10 +71,10 @@ function clear(): void {
   <div class="view">
     <div class="row">
       <h1 ref="heading" class="grow" tabindex="-1">New {{ isSweep ? 'sweep' : 'run' }}</h1>
-      <button v-if="Object.keys(draft).length > 0" type="button" @click="clear">Clear the form</button>
+      <button v-if="isBegun" type="button" @click="clear">Clear the form</button>
     </div>
     <ReplacedDraft @done="heading?.focus()" />
-    <div :class="{ columns: hasDataset }">
+    <div :class="{ columns: isBegun }">
       <div class="stack">
         <CodeConsent
           v-if="typeof draft.code === 'string'"
@@ -79,11 +84,11 @@ function clear(): void {
         />
         <DatasetCard v-model:is-read="isRead" />
       </div>
-      <template v-if="hasDataset">
+      <template v-if="isBegun">
         <LaunchCard
           class="launch"
           :query="query"
-          :is-read="isRead"
+          :awaited="awaited"
           :can-start="canStart"
           :is-starting="isBusy"
           :error="error"

@@ -4,7 +4,7 @@ import { specOf, TASK_NAMES } from '#shared/tasks/index'
 import { settingsForRole } from '../../renderer/components/choosing/roles'
 import { isShown } from '../../renderer/components/form/shown'
 import {
-  changeTask,
+  changeSetting,
   choicesFor,
   chooseDataset,
   chooseTaskFor,
@@ -50,7 +50,7 @@ describe('a dataset', () => {
     expect(draft.value).toEqual({ data: { path: 'y' }, train: { lr: 0.1 } })
     expect(choicesFor('model.name')).toContain('unet3d')
     expect(isShown('segment.patch')).toBe(true)
-    expect(isShown('train.classWeights')).toBe(false)
+    expect(isShown('preprocess.crop')).toBe(false)
   })
 
   test('that is read in another way changes the task, until the user has chosen one', () => {
@@ -58,9 +58,22 @@ describe('a dataset', () => {
     chooseTaskFor(FACTS.signals)
     chooseTaskFor(FACTS.conversations)
     expect(task.value).toBe('suggest')
-    changeTask('classify')
+    changeSetting('task', 'classify')
     chooseTaskFor(FACTS.conversations)
     expect(task.value).toBe('classify')
+  })
+
+  test('keeps all that was set before there was any', () => {
+    replaceDraft({ name: 'mine', data: { label: 'y' }, split: { folds: 3 } })
+    chooseDataset(data)
+    expect(draft.value).toEqual({ name: 'mine', data: { ...data, label: 'y' }, split: { folds: 3 } })
+  })
+
+  test('gives a sweep over models of another kind its own', () => {
+    replaceDraft({ sweep: { vary: { 'model.name': ['fcn', 'mlp'] } } })
+    chooseDataset(data)
+    chooseTaskFor(FACTS.conversations)
+    expect(draft.value.sweep).toEqual({ vary: { 'model.name': ['hred', 'flat_gru'] } })
   })
 
   test('leaves an experiment that was opened as it is', () => {

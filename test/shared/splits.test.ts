@@ -128,7 +128,7 @@ test('cuts keep the order of the file', () => {
 })
 
 test.each([
-  [{ folds: 11 }, 'only 10 groups'],
+  [{ folds: 11 }, 'only 10 subjects'],
   [{ cuts: [50, 20] }, '20 is out of place'],
   [{ cuts: [500] }, '500 is out of place'],
   [{ cuts: [20, 50], folds: 5 }, 'makes 3 blocks, but split.folds is 5'],

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { computed } from 'vue'
 import { api } from '../../api/connection'
 import { ownFiles } from '../../composables/code'
 import { useAction } from '../../composables/useAction'
@@ -33,7 +34,8 @@ const allow = (file: { path: string; sha256: string }): Promise<void> =>
     code.reload()
   })
 
-defineExpose({ reload: code.reload })
+const isAsking = computed(() => code.value.value?.isTrusted === false)
+defineExpose({ reload: code.reload, isAsking })
 </script>
 
 <template>

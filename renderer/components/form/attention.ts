@@ -7,7 +7,7 @@ import { problemFrom, problemsIn, type Problem } from './problems'
 
 /** The dataset's own card has these fields, and says what is wrong with them. */
 export const isOfReading = (key: string): boolean =>
-  key === 'data.path' || READ_OPTION_NAMES.some((name) => key === `data.${name}`)
+  key === 'data' || key === 'data.path' || READ_OPTION_NAMES.some((name) => key === `data.${name}`)
 
 /** Those that show without the data. Until that has been read, the task is only a guess. */
 export const evidentProblems = computed(() =>

@@ -16,9 +16,10 @@ import ChangedSettings from './ChangedSettings.vue'
 import { describePlan } from './plan-words'
 import type { Planned } from './planning'
 
-const { query, isRead } = defineProps<{
+const { query, awaited } = defineProps<{
   query: Query<Planned>
-  isRead: boolean
+  /** What another card is asking for or doing, as in "the data has been read". */
+  awaited: string | null
   canStart: boolean
   isStarting: boolean
   /** Why the last start failed. */
@@ -27,13 +28,13 @@ const { query, isRead } = defineProps<{
 defineEmits<{ start: [] }>()
 
 const card = useTemplateRef('card')
-const planned = computed(() => (isRead ? query.value.value : undefined))
+const planned = computed(() => (awaited ? undefined : query.value.value))
 /** The shell already shows the one that holds for every run. */
 const notice = computed(() => {
   const own = planned.value?.plan.runtime.notice
   return own === system.value.value?.tensorflow.notice ? undefined : own
 })
-const shown = computed(() => problems.value.filter(({ key }) => isRead || !isOfReading(key)))
+const shown = computed(() => problems.value.filter(({ key }) => !awaited || !isOfReading(key)))
 const hasField = (key: string): boolean => titleOfKey(key) !== undefined && !isOfReading(key)
 </script>
 
@@ -56,11 +57,11 @@ const hasField = (key: string): boolean => titleOfKey(key) !== undefined && !isO
     <p v-else-if="planned && dataset" class="sentence">
       {{ describePlan(planned.plan, dataset, planned.trials?.length) }}<LeakMark :leaks="planned.plan.leaks" />
     </p>
-    <p v-else-if="!isRead" class="muted">The run can be planned once the data has been read.</p>
+    <p v-else-if="awaited" class="muted">The run can be planned once {{ awaited }}.</p>
     <CallProgress v-else-if="query.progress.value" :progress="query.progress.value" usual="Planning the folds…" />
     <p v-else class="muted" role="status">Planning the folds…</p>
 
-    <button type="button" class="primary start" :disabled="!canStart" @click="$emit('start')">
+    <button type="button" class="primary start" :aria-disabled="!canStart" @click="canStart && $emit('start')">
       {{ isStarting ? 'Starting…' : 'Start' }}
     </button>
     <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>

@@ -17,11 +17,11 @@ const hasValidation = computed(() => isNetwork(plan.settings) || plan.folds.some
 <template>
   <template v-if="trials">
     <p>
-      <b>{{ plural(trials.length, 'trial') }}</b>. {{ describeFolds(plan.settings) }}, where each fold chooses a trial
-      on its own inner split.
+      <b>{{ plural(trials.length, 'trial') }}</b>. {{ describeFolds(plan.settings) }}, where each fold picks its best
+      trial on a part of its own training data.
     </p>
     <ul class="scrolls hint trials" tabindex="0" aria-label="Trials">
-      <li v-for="({ name }, index) in trials" :key="index" class="clipped" :title="name">{{ name }}</li>
+      <li v-for="({ name }, index) in trials" :key="index">{{ name }}</li>
     </ul>
   </template>
   <p v-else>{{ describeScore(plan.settings) }}</p>
@@ -37,7 +37,7 @@ const hasValidation = computed(() => isNetwork(plan.settings) || plan.folds.some
       </thead>
       <tbody>
         <tr v-for="(fold, index) in plan.folds" :key="index">
-          <th scope="row"><FoldName :fold="fold" :index="index" /></th>
+          <th scope="row"><FoldName :fold="fold" :index="index" :repeats="plan.settings.split.repeats" /></th>
           <td class="number">{{ formatCount(fold.sizes.train) }}</td>
           <td v-if="hasValidation" class="number">{{ formatCount(fold.sizes.validation) }}</td>
           <td class="number" :title="listSome(fold.heldOutGroups, 20, fold.heldOutGroupCount)">
@@ -60,5 +60,6 @@ const hasValidation = computed(() => isNetwork(plan.settings) || plan.folds.some
 }
 .trials {
   max-height: 130px;
+  overflow-wrap: anywhere;
 }
 </style>

@@ -22,8 +22,8 @@ const planFor = async (asked: Draft, options: CallOptions): Promise<Planned> =>
     ? { plan: await api.planRun(asked as ExperimentInput, options) }
     : api.planSweep(asked, options)
 
-/** Until the data `isRead`, a failure is the data's, and its own card tells of it. */
-export function usePlanning(isRead: Ref<boolean>): Planning {
+/** Until it `isReady`, a failure comes of a question about the data or the code, which has a card of its own. */
+export function usePlanning(isReady: Ref<boolean>): Planning {
   const asked = computed(() => (evidentProblems.value.length === 0 ? draft.value : null))
   const query = useQuery(() => asked.value, planFor, { debounceMs: 200, keepPrevious: true })
   const settled = shallowRef<Settings>()
@@ -33,13 +33,13 @@ export function usePlanning(isRead: Ref<boolean>): Planning {
     settled.value = undefined
     query.reload()
   })
-  // The data may have been mended outside, with no change to the draft.
-  watch(isRead, () => isRead.value && query.error.value !== null && query.reload())
+  // Data may be mended, and code allowed, with no change to the draft.
+  watch(isReady, () => isReady.value && query.error.value !== null && query.reload())
   watch(query.value, (planned) => {
     // A sweep's name is its own, not that of its first trial.
     if (planned) settled.value = { ...planned.plan.settings, name: planned.name ?? planned.plan.settings.name }
   })
-  watchEffect(() => (refusal.value = isRead.value ? query.error.value : null))
+  watchEffect(() => (refusal.value = isReady.value ? query.error.value : null))
   onScopeDispose(() => (refusal.value = null))
   return { query, settled }
 }

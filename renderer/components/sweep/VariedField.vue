@@ -58,7 +58,9 @@ watch(values, (now) => textOf(valuesFromText(setting.kind, text.value)) === text
       spellcheck="false"
       @input="vary(setting.key, valuesFromText(setting.kind, text))"
     />
-    <button type="button" :aria-label="`Stop varying ${setting.title}`" @click="$emit('remove')">Remove</button>
+    <button type="button" :aria-label="`Remove ${setting.title} from the sweep`" @click="$emit('remove')">
+      Remove
+    </button>
     <p v-if="error" :id="errorId" class="error" role="alert">{{ error }}</p>
   </div>
 </template>

@@ -1,6 +1,6 @@
 // Which task suits a dataset, and which of a draft's settings suit a task.
 import { applies, metricsOfDraft, modelsOfDraft, usualTasksFor, type DataTraits } from '#shared/experiment/applies'
-import { SETTINGS, valueAt, valueToText, withValue, type Draft } from '#shared/experiment/settings'
+import { isDraft, SETTINGS, valueAt, valueToText, withValue, type Draft } from '#shared/experiment/settings'
 import { specOf, TASK_NAMES, usesSetting, type TaskName } from '#shared/tasks/index'
 
 const CHOICES: Partial<Record<string, (draft: Draft) => readonly string[]>> = {
@@ -21,6 +21,16 @@ export function canLearnFrom(task: TaskName, dataset: DataTraits): boolean {
   return own.dataset === usual.dataset && (own.learns === 'nothing' || own.learns === usual.learns)
 }
 
+/** A sweep over models that are all of another task becomes one over this task's. */
+function withModelsFor(draft: Draft): Draft {
+  const vary = valueAt(draft, 'sweep.vary')
+  const own = modelsOfDraft(draft).filter((name) => name !== 'custom')
+  if (!isDraft(vary)) return draft
+  const models = vary['model.name']
+  if (!Array.isArray(models) || own.some((name) => models.includes(name))) return draft
+  return withValue(draft, 'sweep.vary', { ...vary, 'model.name': own.slice(0, 3) })
+}
+
 /** Without the settings that the task cannot use. One that no task could use stays, for the plan to explain. */
 export function fittedTo(draft: Draft, task: TaskName): Draft {
   let fitted = withValue(draft, 'task', task)
@@ -33,5 +43,5 @@ export function fittedTo(draft: Draft, task: TaskName): Draft {
     const suitedAnother = TASK_NAMES.some((other) => applies(key, { ...draft, task: other }))
     if (suitedAnother && !applies(key, fitted)) drop(key)
   }
-  return fitted
+  return withModelsFor(fitted)
 }

@@ -8,6 +8,7 @@ import { datasetKindOf, type DatasetInfo } from '../dataset'
 import { designOf } from '../designs'
 import { plain } from '../designs/design'
 import type { DatasetKind } from '../kinds'
+import { subjectNoun } from '../nouns'
 import { isDesign, isPerSubject, SPLIT_OPTIONS, takesOption, type DesignName } from './designs'
 import { confinedClasses, layoutOf, relatedSets, type Layout, type Samples } from './layout'
 import { countOf } from './partition'
@@ -28,9 +29,8 @@ type Facts = Pick<
 
 export const DEFAULT_FOLDS = 5
 
-function foldsOfUnits({ by, folds }: Asked, units: Int32Array | null, usable: readonly number[]): number {
+function foldsOfUnits({ by, folds }: Asked, units: Int32Array | null, usable: readonly number[], noun: string): number {
   const count = units ? countOf(usable, units) : 0
-  const noun = by === 'related' ? 'sets of related samples' : 'groups'
   if (count < 2) {
     throw new InputError(
       `This split needs two ${noun} or more, and this dataset has ${count === 0 ? 'none' : 'one'}. ` +
@@ -175,9 +175,9 @@ function resolveMethod(asked: Asked, facts: Facts, fromFile?: readonly FoldSplit
   switch (by) {
     case 'group':
     case 'leave-one-group-out':
-      return { ...asked, by, folds: foldsOfUnits(asked, index.groups, usable) }
+      return { ...asked, by, folds: foldsOfUnits(asked, index.groups, usable, `${subjectNoun(facts)}s`) }
     case 'related':
-      return { ...asked, by, folds: foldsOfUnits({ ...asked, by }, relatedSets(index), usable) }
+      return { ...asked, by, folds: foldsOfUnits(asked, relatedSets(index), usable, 'sets of related samples') }
     case 'blocks':
       return {
         ...asked,

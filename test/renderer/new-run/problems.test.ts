@@ -14,8 +14,16 @@ test.each([
   [{ train: { momentum: 0.5 } }, 'train.momentum', 'Momentum is only used with “Optimiser”: sgd.'],
   [{ split: { cuts: [1, -1] } }, 'split.cuts', 'Item 2 of “Cuts” must be at least 0, not -1.'],
   [{ sweep: { vary: { seed: [1, -1] } } }, 'sweep.vary.seed', 'Seed must be at least 0, not -1.'],
-  [{ sweep: { vary: { seed: { from: 1, to: 9, count: 1 } } } }, 'sweep.vary.seed', 'The number of values must be at least 2, not 1.'],
-  [{ sweep: { method: 'random', trials: 1, vary: { seed: [1, 2] } } }, 'sweep.trials', 'Trials must be at least 2, not 1.'],
+  [
+    { sweep: { vary: { seed: { from: 1, to: 9, count: 1 } } } },
+    'sweep.vary.seed',
+    'The number of values must be at least 2, not 1.',
+  ],
+  [
+    { sweep: { method: 'random', trials: 1, vary: { seed: [1, 2] } } },
+    'sweep.trials',
+    'Trials must be at least 2, not 1.',
+  ],
   [{ 'a\tb': 1 }, 'a\tb', expect.stringContaining('is not a setting')],
 ])('%j is a problem of %s', (settings, key, message) => {
   expect(problemsIn({ data, ...settings })).toEqual([{ key, message }])
@@ -49,7 +57,7 @@ test("no call is refused in zod's words", () => {
 })
 
 test.each([
-  ['split.folds is 9, but there are only 4 groups.', 'split.folds'],
+  ['split.folds is 9, but there are only 4 subjects.', 'split.folds'],
   ['/gone.csv: there is no such file.', 'data.test'],
   ['Name the subjects with data.group, or leave split.by out.', ''],
   ['/study/split.folds: it is empty.', ''],
