@@ -5,6 +5,7 @@ import { clientFor } from '#shared/api/transport'
 import { mean } from '#shared/arrays'
 import { formatHeadline } from '#shared/format'
 import { isActive, type AnyRun, type RunSummary } from '#shared/runs/run'
+import { stateOf } from '#shared/runs/state'
 import { marked } from '#shared/samples/leaks'
 import { describeUnitScores, leadOf } from '#shared/scores/unit-scores'
 import type { Sweep } from '#shared/sweep/sweep'
@@ -32,13 +33,13 @@ function headlineOf(ended: AnyRun | Sweep): string {
 async function notify(window: BrowserWindow, api: Api, { id, sweep }: RunSummary, log: Log): Promise<void> {
   const ended = await (sweep === null ? api.readRun({ id }) : api.readSweep({ id: sweep }))
   const { name, status } = ended
-  log(`${sweep === null ? `Run ${id}` : `Sweep ${sweep}`} is ${status}.`)
+  log(`${sweep === null ? `Run ${id}` : `Sweep ${sweep}`} is ${stateOf(ended)}.`)
   // Whoever stopped a run knows that it has ended.
   if (status === 'stopped' || isActive(status)) return
   if (!Notification.isSupported()) return drawAttention(window)
   const isFinished = status === 'finished'
   const body = isFinished ? headlineOf(ended) : 'Open Foldwise for the cause, and to resume.'
-  new Notification({ title: `${name}: ${status}`, body, urgency: isFinished ? 'normal' : 'critical' })
+  new Notification({ title: `${name}: ${stateOf(ended)}`, body, urgency: isFinished ? 'normal' : 'critical' })
     .on('click', () => window.isDestroyed() || window.show())
     .on('failed', () => drawAttention(window))
     .show()
