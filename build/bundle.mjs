@@ -87,7 +87,8 @@ export async function bundle(root) {
       license: { fileName: 'LICENSES.md' },
       assetsDir: '',
       assetsInlineLimit: 0,
-      chunkSizeWarningLimit: 1000,
+      // Vite's own limit is meant for pages that come over the internet.
+      chunkSizeWarningLimit: 1500,
     },
   })
 }
