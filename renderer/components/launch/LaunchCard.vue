@@ -10,7 +10,7 @@ import LeakMark from '../base/LeakMark.vue'
 import NoticeBox from '../base/NoticeBox.vue'
 import WarningList from '../base/WarningList.vue'
 import { isOfReading, problems, refusal, reveal } from '../form/attention'
-import { titleOfKey } from '../form/problems'
+import { inFormWords, titleOfKey } from '../form/problems'
 import WarmStartSummary from '../run/WarmStartSummary.vue'
 import ChangedSettings from './ChangedSettings.vue'
 import { describePlan } from './plan-words'
@@ -34,6 +34,9 @@ const notice = computed(() => {
   const own = planned.value?.plan.runtime.notice
   return own === system.value.value?.tensorflow.notice ? undefined : own
 })
+const warnings = computed(
+  () => planned.value?.plan.warnings.map(({ code, message }) => ({ code, message: inFormWords(message) })) ?? [],
+)
 const shown = computed(() => problems.value.filter(({ key }) => !awaited || !isOfReading(key)))
 const hasField = (key: string): boolean => titleOfKey(key) !== undefined && !isOfReading(key)
 </script>
@@ -64,9 +67,9 @@ const hasField = (key: string): boolean => titleOfKey(key) !== undefined && !isO
     <button type="button" class="primary start" :aria-disabled="!canStart" @click="canStart && $emit('start')">
       {{ isStarting ? 'Starting…' : 'Start' }}
     </button>
-    <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
+    <NoticeBox v-if="error" kind="error">{{ inFormWords(error) }}</NoticeBox>
     <template v-if="planned">
-      <WarningList :warnings="planned.plan.warnings" />
+      <WarningList :warnings="warnings" />
       <NoticeBox v-if="notice" kind="warning">{{ notice }}</NoticeBox>
       <WarmStartSummary v-if="planned.plan.warmStart" :report="planned.plan.warmStart" />
     </template>

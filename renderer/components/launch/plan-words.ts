@@ -18,12 +18,11 @@ interface About {
   subject: string
 }
 
-const tellApart = ({ dataset }: About): string =>
-  `tell the ${plural(dataset.classes.length, 'class', 'classes')} apart`
+const tellApart = ({ dataset }: About): string => `tell the ${plural(dataset.classes.length, 'class', 'classes')} apart`
 
 function targetsOf({ targets = [] }: DatasetInfo): string {
   return listSome(
-    targets.map(({ name }) => name),
+    targets.map(({ name }) => `“${name}”`),
     3,
   )
 }
@@ -80,7 +79,8 @@ function scoringWords({ folds }: Plan, about: About, scored: string): string {
 export function describePlan(plan: Plan, dataset: DatasetInfo, trials?: number): string {
   const { settings } = plan
   const sample = sampleNoun({ data: { ...dataset, groups: dataset.groups.length }, settings })
-  const about = { settings, dataset, sample, subject: subjectNoun(dataset) }
+  const isEachAFile = dataset.areGroupsFiles && dataset.groups.length === dataset.samples
+  const about = { settings, dataset, sample, subject: isEachAFile ? sample : subjectNoun(dataset) }
   const model = trials ? `${trials} variants` : modelWords(settings)
   const forEach = isPerSubject(settings.split) ? ` for each ${about.subject}` : ''
   const scoring = scoringWords(plan, about, trials ? 'the best' : 'it')

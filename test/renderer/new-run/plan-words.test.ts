@@ -21,11 +21,15 @@ test('the plan is one sentence', () => {
 test.each([
   [{ dataset: withSubject('Patient_ID') }, 'on patients that'],
   [{ dataset: { areGroupsFiles: true } }, 'on recordings that'],
+  [
+    { dataset: { areGroupsFiles: true, volumes: { size: [4, 4, 4] }, samples: 2, groups: [{}, {}] } },
+    'on volumes that',
+  ],
   [{ split: { repeats: 2 }, folds: 10 }, 'in 5 folds, 2 times over.'],
   [{ test: 40 }, 'on the 40 samples of the test set.'],
   [{ split: { by: 'none' }, folds: 1 }, 'there will be no score.'],
   [{ split: { by: 'within-subject' } }, 'models for each subject'],
-  [{ task: 'regress', dataset: { targets: [{ name: 'age' }] } }, 'to predict age,'],
+  [{ task: 'regress', dataset: { targets: [{ name: 'age' }] } }, 'to predict “age”,'],
   [{ model: { name: 'fcn' } }, 'the network fcn'],
   [{ trials: 6 }, '6 variants to tell the 3 classes apart, and score the best'],
 ])('%j is told as %j', (given, words) => {
