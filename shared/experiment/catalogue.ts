@@ -200,7 +200,7 @@ export type AugmentationName = keyof typeof AUGMENTATIONS
 export const SELECTIONS = {
   validation: 'Takes the epoch that did best on validation data, which is set aside from the training data.',
   'train-loss': 'Takes the epoch with the lowest loss on the training data.',
-  last: 'Takes the network as it is when training ends.',
+  last: 'Takes the network as it is when training ends. It is the usual choice for pictures.',
 } as const
 
 export const MODES = {
@@ -222,6 +222,7 @@ export const SCHEDULES = {
   constant: 'Keeps the same learning rate throughout.',
   step: 'Lowers the learning rate by a factor at even intervals.',
   'multi-step': 'Lowers the learning rate by a factor after the epochs that you list.',
-  cosine: 'Lowers the learning rate smoothly until the last step, after an optional warm-up.',
+  cosine:
+    'Lowers the learning rate smoothly until the last step, after an optional warm-up. It is the usual choice for pictures.',
   plateau: 'Lowers the learning rate by a factor whenever the watched metric has stopped improving.',
 } as const

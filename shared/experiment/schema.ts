@@ -187,7 +187,7 @@ export const experimentSchema = z.strictObject({
     mapValues(taskSpecs, ({ description }) => description),
     'Task',
     'The kind of answer that the model learns to give. Change it if your labels were misjudged, such as a rating that was taken for classes.',
-    'what suits the labels',
+    'what suits the data and its labels',
   ),
   data,
   preprocess: preprocess.prefault({}),

@@ -16,7 +16,7 @@ export const score = z.strictObject({
       about(
         'Positive class',
         'The class that you want to detect, which sensitivity, specificity and the threshold refer to. Set it if the wrong class was taken for the cases.',
-        'of two classes, the one whose name is least like "control"; of more, each in turn',
+        'with two classes, the one whose name is least like "control"; with more, each in turn',
       ),
     ),
   unit: choice(

@@ -1,6 +1,6 @@
 // The schema as a flat list of settings, and access to them by dotted key.
 import { z } from 'zod'
-import { isDecimal } from '../csv'
+import { isDecimal, numberFrom } from '../csv'
 import { experimentSchema } from './schema'
 
 export interface Setting {
@@ -98,6 +98,7 @@ export function valueFromText(kind: Setting['kind'], typed: string): unknown {
       .map((pair) => pair.split('=').map((side) => side.trim()))
     return Object.fromEntries(pairs.map(([from, to = from]) => [from, to]))
   }
+  if (kind === 'integer') return numberFrom(text) ?? text
   if (kind !== 'list' && kind !== 'choices') return isDecimal(text) ? Number(text) : text
   const items = text === 'none' ? [] : text.replace(/^\[|\]$/g, '').split(',')
   return items.map((item) => valueFromText('column', item)).filter((item) => item !== undefined)

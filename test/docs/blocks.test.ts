@@ -5,7 +5,7 @@ import { parseExperiment } from '#shared/experiment/parse'
 import { parseSweep } from '#shared/sweep/trials'
 import { CHECKED_ELSEWHERE } from './elsewhere'
 import { EXAMPLES, filesIn, PAGES, read, tokensOf } from './markdown'
-import { commandsIn, experimentIn, SHOWN_ONLY, stepsOf } from './steps'
+import { commandsIn, experimentIn, isRunnable, SHOWN_ONLY, stepsOf } from './steps'
 
 const STEPS = PAGES.flatMap((page) => stepsOf(page).map((step) => ({ page, ...step })))
 const named = (steps) => steps.map(({ page, text }) => `${page}: ${text}`)
@@ -18,7 +18,7 @@ test('every block is run, or is in a language that is only shown and has no comm
 })
 
 test('every command is run with its page, or is listed with what checks it instead', () => {
-  const isAccountedFor = ({ text }) => /^(foldwise|python|curl) /.test(text) || text in CHECKED_ELSEWHERE
+  const isAccountedFor = ({ text }) => isRunnable(text) || text in CHECKED_ELSEWHERE
   expect(named(STEPS.filter((step) => step.kind === 'command' && !isAccountedFor(step)))).toEqual([])
 })
 

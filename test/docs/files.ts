@@ -11,10 +11,6 @@ import { npy } from '../support/formats/arrays'
 import { studyOf, tsv } from '../support/formats/studies'
 import { ROOT } from '../support/setting'
 import { balls, nifti } from '../support/volumes'
-import { matFile, matrix } from '../support/writers/mat'
-import { redAndBlue } from '../support/writers/pictures'
-import { wfdbFiles } from '../support/writers/wfdb'
-import { xlsxBytes } from '../support/writers/xlsx'
 
 const CLASSES = ['rest', 'left', 'right']
 const SUBJECTS = range(6)
@@ -56,33 +52,24 @@ function table(labels, draw) {
   return [['subject', ...labels, ...range(24).map((point) => `t${point}`)], ...rows]
 }
 
-/** Stretches of `seconds`, in which each label in turn has a rhythm of its own. */
-function recording(name, { labels = CLASSES, channels = ['C3', 'Cz', 'C4'], rate = 64, seconds = 4 } = {}) {
+/** Six annotated stretches of 4 seconds, in which each class has a rhythm of its own. */
+function recording(name) {
+  const rate = 64
   const random = randomFor('docs', name)
-  const stretches = range(2 * labels.length)
-  const valueAt = (point) => {
-    const label = Math.floor(point / rate / seconds) % labels.length
-    return Math.sin((2 * Math.PI * 4 * (label + 1) * point) / rate) + random.normal()
-  }
-  return edfBytes({
-    signals: channels.map((own) => ({
-      name: own,
-      rate,
-      values: range(stretches.length * seconds * rate).map(valueAt),
-    })),
-    annotations: stretches.map((stretch) => [stretch * seconds, seconds, labels[stretch % labels.length]]),
-  })
+  const annotations = range(6).map((stretch) => [4 * stretch, 4, CLASSES[stretch % CLASSES.length]])
+  const rhythm = (label) =>
+    range(4 * rate).map(
+      (point) => Math.sin((8 * Math.PI * (CLASSES.indexOf(label) + 1) * point) / rate) + random.normal(),
+    )
+  const signals = ['C3', 'Cz', 'C4'].map((channel) => ({
+    name: channel,
+    rate,
+    values: annotations.flatMap(([, , label]) => rhythm(label)),
+  }))
+  return edfBytes({ signals, annotations })
 }
 
-const recordings = (options) =>
-  filesFor(SUBJECTS, (subject) => ({ [`sub-0${subject + 1}.edf`]: recording(String(subject), options) }))
-
-function heartbeats(record) {
-  const random = randomFor('docs', record)
-  const marks = range(12).map((beat) => [50 * (beat + 1), ['N', 'A', 'V'][beat % 3]])
-  const rows = range(2).map(() => range(700).map(() => Math.round(100 * random.normal())))
-  return wfdbFiles(String(100 + record), { rows, rate: 50, annotators: { atr: marks } })
-}
+const recordings = () => filesFor(SUBJECTS, (subject) => ({ [`sub-0${subject + 1}.edf`]: recording(String(subject)) }))
 
 function volume(seed, folders) {
   const { size, ...arrays } = balls(seed)
@@ -97,28 +84,12 @@ function bids() {
   return studyOf({ subjects, top: { 'participants.tsv': tsv(['participant_id', 'age', 'group'], ...rows) } })
 }
 
-function matlabStudy() {
-  const { signals, labels, domains } = trials()
-  const data = matrix([3, 64, labels.length], Array.from(signals))
-  return matFile({ EEG: { data }, condition: Array.from(labels), subj: Array.from(domains) })
-}
-
-const SLEEP = {
-  labels: ['Sleep stage W', 'Sleep stage 3', 'Sleep stage 4'],
-  channels: ['EEG Fpz-Cz', 'EOG horizontal'],
-  rate: 100,
-  seconds: 30,
-}
-
 const FILES = {
   'new-data.csv': newTrials,
   'new-recording.edf': () => recording('new'),
   'pressure.csv': () =>
     csv(table(['systolic', 'diastolic'], (random) => [120, 80].map((usual) => usual + 10 * random.normal()))),
   'ecg.csv': () => csv(table(['AF', 'LBBB', 'PVC'], (random) => range(3).map(() => Number(random.uniform() < 0.5)))),
-  'study.xlsx': () =>
-    xlsxBytes({ Notes: [['Synthetic']], Trials: table(['label'], (random) => [Number(random.uniform() < 0.5)]) }),
-  'study.mat': matlabStudy,
   'chats.jsonl': () =>
     orders(40)
       .map((turns) => `${JSON.stringify(turns)}\n`)
@@ -129,12 +100,9 @@ const FILES = {
 const FOLDERS = {
   'my-data': arrays,
   'my-recordings': recordings,
-  'my-nights': () => recordings(SLEEP),
   'my-bids': bids,
-  'my-pictures': () => redAndBlue(40),
   'my-volumes': () => filesFor(range(4), (seed) => volume(seed, { image: 'images/', mask: 'labels/' })),
   'new-volumes': () => volume(9, { image: '' }),
-  mitdb: () => filesFor(SUBJECTS, heartbeats),
 }
 
 /** Puts into `folder` those that `text` names, unless they are there already. */

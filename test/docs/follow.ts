@@ -12,16 +12,15 @@ import { pythonFor } from '../support/python'
 import { BUILT, scratch, until } from '../support/setting'
 import { CHECKED_ELSEWHERE } from './elsewhere'
 import { layOut } from './files'
-import { commandFor, experimentIn } from './steps'
+import { commandFor, experimentIn, isRunnable } from './steps'
 
-const ON_MY_DATA = '--set data.path=my-data --set split.folds=3'
+const ON_MY_DATA = '--set data.path=my-data'
 
 /** The runs that a page may take the reader to have already. */
 const EARLIER_RUNS = {
   ID: `foldwise train ${ON_MY_DATA} --set model.name=features --set model.learner=linear`,
   OTHER: `foldwise train ${ON_MY_DATA} --set model.name=tangent`,
   NETWORK: `foldwise train ${ON_MY_DATA} --set model.name=fcn --set train.epochs=3`,
-  SWEEP: `foldwise sweep ${ON_MY_DATA} --vary model.name=features,tangent`,
 }
 
 const PROGRAMS = 'foldwise() { "$DOCS_NODE" "$DOCS_CLI" "$@"; }; python() { "$DOCS_PYTHON" -B "$@"; }'
@@ -74,6 +73,7 @@ class Reader {
 
   async command({ text, prints }) {
     if (text in CHECKED_ELSEWHERE) return
+    expect(isRunnable(text), `${text} can neither be run here, nor is it in elsewhere.ts`).toBe(true)
     const line = await this.prepare(text)
     if (line.startsWith('curl ')) return this.request(line)
     const { stdout, stderr } = await this.shell(

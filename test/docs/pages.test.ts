@@ -40,6 +40,7 @@ test.each([
   [{ kind: 'command', text: 'foldwise list --absent' }, 'unknown option'],
   [{ kind: 'command', text: 'foldwise show absent | cat' }, 'absent'],
   [{ kind: 'command', text: 'foldwise list', prints: 'ID' }, 'prints no new id'],
+  [{ kind: 'command', text: 'npm run dist' }, 'can neither be run'],
   [{ kind: 'experiment', text: 'data: { path: absent.csv }' }, 'no such file'],
   [{ kind: 'quotation', file: 'examples/sweep.yaml', text: 'never written' }, 'never written'],
 ])('a page fails at a step such as %j', SLOW, async (step, cause) => {

@@ -10,6 +10,9 @@ import { tokensOf } from './markdown'
 /** Blocks in these languages are only shown. */
 export const SHOWN_ONLY = ['python', 'json', 'csv', 'text']
 
+/** `runtime` would change this machine's TensorFlow, and `open` would leave a window open. */
+export const isRunnable = (command) => /^(foldwise (?!runtime|open)|python |curl )/.test(command)
+
 /** A block may show a few settings and leave the data out. */
 export function experimentIn(yaml) {
   const given = parse(yaml)

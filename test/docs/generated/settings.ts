@@ -35,7 +35,12 @@ const SHAPES = z.toJSONSchema(experimentSchema.extend({ sweep: optionsSchema }),
 const sectionOf = ({ key }) => (key.includes('.') ? key.split('.')[0] : GENERAL)
 const shapeOf = (key) => key.split('.').reduce((shape, name) => shape.properties[name], SHAPES)
 const figure = (value) => value.toLocaleString('en', { maximumFractionDigits: 20 })
-const withKeysAsCode = (text) => text.replaceAll(/\b[a-z]\w+\.[a-z]\w+/g, '`$&`')
+/** The conditions are worded for error messages, as in "schedule.name: step". */
+const inProse = (condition) =>
+  condition
+    .replaceAll('task: ', 'the task ')
+    .replaceAll(': ', ' set to ')
+    .replaceAll(/\b[a-z]\w+\.[a-z]\w+/g, '`$&`')
 
 function rangeOf({ minimum, maximum, exclusiveMinimum, exclusiveMaximum }) {
   if (minimum === Number.MIN_SAFE_INTEGER) return ''
@@ -67,7 +72,7 @@ const TAKES = {
 
 function conditionOf(key) {
   const conditions = new Set([...(isOfNetworks(key) ? ['a network'] : []), ...(onlyWith(key) ? [onlyWith(key)] : [])])
-  return conditions.size > 0 ? [`Only used with ${withKeysAsCode([...conditions].join(' and '))}.`] : []
+  return conditions.size > 0 ? [`Only used with ${inProse([...conditions].join(' and '))}.`] : []
 }
 
 function entryOf(setting) {
