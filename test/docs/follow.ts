@@ -4,7 +4,7 @@ import { once } from 'node:events'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { text as textOf } from 'node:stream/consumers'
-import { expect } from 'vitest'
+import { expect, onTestFinished } from 'vitest'
 import { isRunId } from '#shared/runs/run-id'
 import { commandLine } from '../support/cli'
 import { isRunning } from '../support/processes'
@@ -61,7 +61,10 @@ class Reader {
       cwd: this.folder,
       env: { ...this.env, ...env },
       stdio: ['ignore', 'pipe', 'pipe'],
+      detached: true,
     })
+    // A command that hangs is ended with its test, and with all that it has started.
+    onTestFinished(() => void ((child.exitCode ?? child.signalCode) === null && process.kill(-child.pid, 'SIGKILL')))
     const [stdout, stderr, [status]] = await Promise.all([
       textOf(child.stdout),
       textOf(child.stderr),
@@ -125,10 +128,7 @@ export async function follow(steps, env = {}) {
   const reader = new Reader(env)
   // A page may quote a file before the command that writes it.
   const quotationsLast = steps.toSorted((a, b) => Number(a.kind === 'quotation') - Number(b.kind === 'quotation'))
-  try {
-    for (const step of quotationsLast) await reader[step.kind](step)
-  } finally {
-    await reader.endServer()
-  }
+  onTestFinished(() => reader.endServer())
+  for (const step of quotationsLast) await reader[step.kind](step)
   return reader
 }

@@ -1,5 +1,5 @@
 // Runs every command and experiment of the docs and of examples/. For one page: npm test -- slow docs/pages -t PAGE
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { parse } from 'yaml'
 import { lacksSlurm, startSlurm } from '../support/slurm'
 import { CHECKED_ELSEWHERE } from './elsewhere'
@@ -21,11 +21,8 @@ test.each(FOLLOWED.filter((page) => !usesSlurm(page)))('%s works as it is writte
 
 test.skipIf(lacksSlurm()).each(FOLLOWED.filter(usesSlurm))('%s works on a real Slurm', SLOW, async (page) => {
   const slurm = await startSlurm()
-  try {
-    await follow(stepsOf(page), slurm.env)
-  } finally {
-    await slurm.stop()
-  }
+  onTestFinished(slurm.stop)
+  await follow(stepsOf(page), slurm.env)
 })
 
 const commandOfExample = (file) => commandFor(file, parse(read(file)))
