@@ -1,7 +1,7 @@
 // Applies a run's models, or an exported folder, to new data.
 import { dirname } from 'node:path'
 import { InputError } from '#shared/errors'
-import { listSome, quote } from '#shared/format'
+import { listSome, quoterFor } from '#shared/format'
 import type { Prediction, PredictJob } from '#shared/runs/export'
 import { specOf } from '#shared/tasks/index'
 import { reportOf } from '#shared/tasks/reports'
@@ -26,7 +26,9 @@ function notesOnAnnotations({ rows, meaningOf }: NewData): string[] {
   // Those that label a window draw a warning instead.
   const ofWindows = new Set(rows.map(({ label }) => label))
   const others = [...labels].filter((label) => !meaningOf(label).isKnown && !ofWindows.has(meaningOf(label).label))
-  return others.length > 0 ? [`The model did not learn ${listSome(others.map(quote))}, so that is not scored.`] : []
+  return others.length > 0
+    ? [`The model did not learn ${listSome(others.map(quoterFor(others)))}, so that is not scored.`]
+    : []
 }
 
 async function predictSamples(job: PredictJob): Promise<Predicted> {

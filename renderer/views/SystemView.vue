@@ -5,6 +5,7 @@ import { formatBytes, plural } from '#shared/format'
 import { describeCard, describeKernels } from '#shared/api/system'
 import QueryState from '../components/base/QueryState.vue'
 import AdapterList from '../components/system/AdapterList.vue'
+import ReadinessCard from '../components/system/ReadinessCard.vue'
 import RuntimeSwitch from '../components/system/RuntimeSwitch.vue'
 import SelfTest from '../components/system/SelfTest.vue'
 import { useCards } from '../composables/cards'
@@ -36,34 +37,7 @@ function checkAgain(): void {
       :query="system"
       loading="Checking TensorFlow…"
     >
-      <section class="card stack">
-        <h2>TensorFlow</h2>
-        <dl class="facts">
-          <dt>In use</dt>
-          <dd>
-            {{
-              tensorflow.version
-                ? `Native TensorFlow ${tensorflow.version}, from ${tensorflow.source}`
-                : "TF.js's JavaScript back end"
-            }}
-          </dd>
-          <template v-if="tensorflow.folder"
-            ><dt>Folder</dt>
-            <dd>
-              <code>{{ tensorflow.folder }}</code>
-            </dd></template
-          >
-          <template v-if="tensorflow.attempts.length > 0">
-            <dt>Sources tried</dt>
-            <dd>
-              <p v-for="{ source, ok, detail } in tensorflow.attempts" :key="source" :class="{ muted: !ok }">
-                {{ ok ? 'Used' : 'Not used' }}: {{ source }}: {{ detail }}
-              </p>
-            </dd>
-          </template>
-        </dl>
-        <RuntimeSwitch :tensorflow="tensorflow" :gpu="gpu" />
-      </section>
+      <ReadinessCard :tensorflow="tensorflow" :gpu="gpu" :cpu="cpu" />
       <section class="card stack">
         <h2>Devices</h2>
         <dl class="facts">
@@ -83,8 +57,6 @@ function checkAgain(): void {
           </template>
         </dl>
       </section>
-      <AdapterList :key="checks" />
-      <SelfTest v-if="tensorflow.version" :has-gpu="gpu.inUse" />
       <section class="card stack">
         <h2>Disk</h2>
         <dl class="facts">
@@ -105,6 +77,37 @@ function checkAgain(): void {
           <dd>{{ formatBytes(workspace.freeBytes) }}</dd>
         </dl>
       </section>
+      <section class="card stack">
+        <h2>TensorFlow</h2>
+        <p class="muted">The library that trains networks, on the CPU or on NVIDIA cards.</p>
+        <dl class="facts">
+          <dt>In use</dt>
+          <dd>
+            {{
+              tensorflow.version
+                ? `Native TensorFlow ${tensorflow.version}, from ${tensorflow.source}`
+                : "TF.js's JavaScript back end"
+            }}
+          </dd>
+          <template v-if="tensorflow.folder"
+            ><dt>Folder</dt>
+            <dd>
+              <code>{{ tensorflow.folder }}</code>
+            </dd></template
+          >
+          <template v-if="tensorflow.attempts.length > 0">
+            <dt>Sources tried</dt>
+            <dd>
+              <p v-for="{ source, ok, detail } in tensorflow.attempts" :key="source" :class="{ muted: !ok }">
+                {{ source }} ({{ ok ? 'used' : 'not used' }}): {{ detail }}
+              </p>
+            </dd>
+          </template>
+        </dl>
+        <RuntimeSwitch :tensorflow="tensorflow" :gpu="gpu" />
+      </section>
+      <AdapterList :key="checks" />
+      <SelfTest v-if="tensorflow.version" :has-gpu="gpu.inUse" />
       <p class="hint">{{ describeVersions(versions) }}, on {{ platform }}</p>
     </QueryState>
   </div>

@@ -21,7 +21,6 @@ export type Range = z.output<typeof rangeSchema>
 
 export type Design = Omit<z.output<typeof optionsSchema>, 'vary'> & { vary: Record<string, unknown[] | Range> }
 
-export { USUAL_TRIALS }
 const MOST_VARIED = 20
 
 /** Varying any of the others would change what is scored, or nothing. */

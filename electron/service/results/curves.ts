@@ -4,7 +4,7 @@ import { range } from '#shared/arrays'
 import { csvLine } from '#shared/csv'
 import { InputError } from '#shared/errors'
 import { isNetwork } from '#shared/experiment/network'
-import { listSome, quote } from '#shared/format'
+import { listSome, quoterFor } from '#shared/format'
 import { bandOf, type Curve, type Span } from '#shared/runs/curves'
 import { epochSize, stepsPerEpoch } from '#shared/scheduling/work'
 import { PointView } from '../../files/points'
@@ -95,7 +95,7 @@ export function* curvesCsv(db: Db, { ids, series, span }: Parsed<'readCurvesCsv'
   if (!hasPoints && !span) {
     const known = [...new Set(runs.flatMap(({ stored }) => stored.map((lane) => lane.series)))]
     throw new InputError(
-      `There are no points of ${listSome(series.map(quote))}.${known.length > 0 ? ` There are some of ${listSome(known, 20)}.` : ''}`,
+      `There are no points of ${listSome(series.map(quoterFor(series)))}.${known.length > 0 ? ` There are some of ${listSome(known, 20)}.` : ''}`,
     )
   }
 

@@ -5,6 +5,7 @@ import { InputError } from '#shared/errors'
 import { valueAt } from '#shared/experiment/settings'
 import { formatCount, listSome, plural } from '#shared/format'
 import { LIMITS } from '#shared/limits'
+import { shortenNames } from '#shared/names'
 import { caveatsOf, isActive, samplesKeyOf, type Fold, type RunSummary, type Status } from '#shared/runs/run'
 import type { Warning } from '#shared/samples/dataset'
 import { leaksIn } from '#shared/samples/leaks'
@@ -43,6 +44,8 @@ function gatherWarnings(trials: readonly { name: string; warnings: readonly Warn
   })
 }
 
+const LONGEST_NAME = 200
+
 const keysOfData = ({ data, test }: Prepared): string => [data, test].map((own) => own && samplesKeyOf(own)).join()
 
 export async function prepareSweep(
@@ -51,8 +54,10 @@ export async function prepareSweep(
   isOnlyPlan = false,
 ): Promise<{ plan: SweepPlan; prepared: Prepared[] }> {
   const prepared: Prepared[] = []
-  for (const experiment of trials) {
-    const title = describeChoice(experiment, asked).slice(0, 200)
+  const choices = trials.map((experiment) => describeChoice(experiment, asked))
+  const titles = shortenNames(choices, LONGEST_NAME, { widthOf: ({ length }) => length })
+  for (const [index, experiment] of trials.entries()) {
+    const title = titles[index]
     const first = prepared.at(0)
     const trial = await prepare({ task: first?.plan.settings.task, ...experiment, name: title }, context, {
       isOnlyPlan,
@@ -81,7 +86,7 @@ export async function prepareSweep(
 
   const plans = prepared.map(({ plan }) => ({ ...plan, name: plan.settings.name }))
   const plan = {
-    name: name ?? `${listSome(Object.keys(design.vary), 3)} on ${prepared[0].data.name}`.slice(0, 200),
+    name: name ?? `${listSome(Object.keys(design.vary), 3)} on ${prepared[0].data.name}`.slice(0, LONGEST_NAME),
     design,
     plan: { ...prepared[0].plan, warnings: gatherWarnings(plans), leaks: leaksIn(gatherWarnings(plans)) },
     trials: plans.map(({ name, settings, parameters }) => ({ name, values: valuesOf(settings, design), parameters })),

@@ -1,6 +1,6 @@
 // Says when new data lies far outside the training data's range, as it does in another unit.
 import { groupBy, range } from '#shared/arrays'
-import { formatCount, listSome, quote } from '#shared/format'
+import { formatCount, listSome, quoterFor } from '#shared/format'
 import type { DataRange, Departure } from '#shared/prediction/range'
 import type { PredictJob, Target } from '#shared/runs/export'
 import type { Warning } from '#shared/samples/dataset'
@@ -43,7 +43,7 @@ const FINDINGS: Record<Departure['kind'], (departure: Departure, size: string) =
 }
 
 function placeOf({ where, share }: Departure): string {
-  if (where.length > 0) return ` in ${listSome(where.map(quote), 3)}`
+  if (where.length > 0) return ` in ${listSome(where.map(quoterFor(where)), 3)}`
   return share < 1 ? ` in ${Math.round(100 * share)}% of the samples` : ''
 }
 

@@ -8,7 +8,7 @@ const id = useId()
 </script>
 
 <template>
-  <div class="row">
+  <div class="checked">
     <label class="row"
       >{{ label
       }}<input
@@ -23,13 +23,21 @@ const id = useId()
 </template>
 
 <style scoped>
-.row label input {
+.checked {
+  position: relative;
+}
+.checked label input {
   width: 84px;
 }
-.row input[aria-invalid] {
+.checked input[aria-invalid] {
   border-color: var(--bad);
 }
+/* In the gap below, so that the field does not move while it is being typed in. */
 .problem {
+  position: absolute;
+  right: 0;
+  line-height: 14px;
+  white-space: nowrap;
   color: var(--bad);
 }
 </style>

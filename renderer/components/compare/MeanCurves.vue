@@ -15,6 +15,7 @@ import type { Drawing } from '../chart/base'
 import ChartControls from '../chart/ChartControls.vue'
 import { curveOptions, isShareSeries, meanLines } from '../chart/curves'
 import LineChart from '../chart/LineChart.vue'
+import RunName from './RunName.vue'
 
 const AXIS_TITLES: Record<Axis, string> = { epoch: 'Epoch', step: 'Step', seconds: 'Seconds' }
 
@@ -101,7 +102,8 @@ function draw(series: string): Drawing {
       />
     </div>
   </QueryState>
-  <p class="hint">
+  <p class="row hint">
+    <RunName v-for="run in drawn" :key="run.id" :run="run" :short="nameOf(run.id)" :colour="colourOf(run.id)" />
     Each run's mean over its folds, with a band of ± one sd.
     <template v-if="drawn.length < runs.length">
       Not logged along this axis:

@@ -81,6 +81,10 @@ function choose(other: Pair): void {
           </tr>
         </tbody>
       </table>
+      <p class="hint">
+        Worse, Equal and Better are the probabilities that the first run is so, where equal is within
+        {{ comparison.margin }}. Holm's p allows for there being several pairs.
+      </p>
     </section>
     <div class="pair">
       <section class="card stack">

@@ -24,10 +24,9 @@ const probed = useAddressChoice('layer', () => layers.value.value?.map(({ name }
 
 <template>
   <div class="row">
-    <h2>Weights and layers</h2>
+    <h2>Layers and weights</h2>
     <FoldSelect v-model="fold" :folds="run.folds" />
   </div>
-  <WeightHistory :run="run" :fold="fold" />
   <div class="columns">
     <QueryState v-slot="{ value }" :query="layers">
       <section class="card scrolls layers">
@@ -67,6 +66,7 @@ const probed = useAddressChoice('layer', () => layers.value.value?.map(({ name }
       <p>Choose a layer to see its output for one sample and the gradient of the loss with respect to it.</p>
     </div>
   </div>
+  <WeightHistory :run="run" :fold="fold" />
   <SeriesCharts :run="run" :charts="MACHINE" />
 </template>
 

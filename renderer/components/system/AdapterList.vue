@@ -11,6 +11,7 @@ const report = useQuery(() => ({}), api.readAdapters)
 <template>
   <section class="card stack">
     <h2>WebGPU</h2>
+    <p class="muted">A way to train networks on a graphics card of any make, with nothing more to install.</p>
     <QueryState v-slot="{ value: { adapters, explanation, trials } }" :query="report" loading="Looking for adapters…">
       <dl class="facts">
         <dt>Choice</dt>

@@ -44,6 +44,9 @@ const switchTo = (choice: RuntimeChoice): Promise<void> =>
       @pick="switchTo({ to: 'folder', folder: $event })"
     />
     <button v-if="!tensorflow.isUsual" type="button" @click="switchTo({ to: 'cpu' })">Use the usual CPU build</button>
+    <span v-if="gpu.hasBuild && !gpu.inUse" class="hint"
+      >A CUDA build is a large download, and only helps with an NVIDIA card.</span
+    >
   </div>
   <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
 </template>

@@ -38,8 +38,9 @@ function verdict(): string {
   <section class="card stack">
     <h2>Self-test</h2>
     <p class="muted">
-      Trains each family of models for a few steps {{ hasGpu ? 'on each card' : "with the CPU's tuned kernels" }}, and
-      holds the result against the CPU's plain ones. It takes a minute or so.
+      Checks that {{ hasGpu ? 'each card' : "the CPU's fast code" }} computes correctly, by training each family of
+      models for a few steps and comparing that with the CPU's plain code. Run it if you doubt a result or have changed
+      a driver. It takes a minute or so.
     </p>
     <div class="row">
       <button type="button" :aria-disabled="isBusy && isCancelled" @click="isBusy ? (isCancelled = true) : start()">

@@ -2,7 +2,7 @@
 import { range } from '../../arrays'
 import { levelsOf, USUAL_RANGES } from '../../attributes/levels'
 import { InputError } from '../../errors'
-import { listSome, plural, quote } from '../../format'
+import { listSome, plural, quote, quoterFor } from '../../format'
 import { randomFor } from '../../random'
 import { attributeWith, type Attribute } from '../attributes'
 import { sharesOf, type Samples } from '../splits/layout'
@@ -33,7 +33,7 @@ function codeOf({ name, values }: Attribute, wanted: string | number): number {
   const test = tests.find((own) => values.filter(own).length === 1)
   if (test) return values.findIndex(test)
   throw new InputError(
-    `split.holdOut has ${quote(text)}, but the values of ${quote(name)} are ${listSome(values.map(quote), 12)}.`,
+    `split.holdOut has ${quote(text)}, but the values of ${quote(name)} are ${listSome(values.map(quoterFor(values)), 12)}.`,
   )
 }
 

@@ -1,7 +1,7 @@
 // What would make a score misleading, found before launch.
 import { range } from '../../arrays'
 import type { Settings } from '../../experiment/schema'
-import { formatCount, listSome, plural, quote } from '../../format'
+import { formatCount, listSome, plural, quote, quoterFor } from '../../format'
 import type { DatasetInfo, Relations, SampleIndex, Warning } from '../dataset'
 import { designWarnings, sharingWarning } from '../designs/warnings'
 import { episodesOf } from './blocks'
@@ -128,12 +128,15 @@ function* relativeWarnings(folds: readonly FoldSplit[], index: SampleIndex, by: 
   }
 }
 
+const quoterOf = (classes: Indexed['classes']): ((name: string) => string) => quoterFor(classes.map(({ name }) => name))
+
 /** No split can tell such a class from whatever else was so at the time. */
 function* episodeWarnings({ classes, index }: Indexed): Generator<Warning> {
   const timeline = timelineOf(index)
   const all = timeline && classes.length > 1 ? episodesOf(range(index.labels.length), index.labels, timeline) : []
+  const quoteClass = quoterOf(classes)
   const lone = all.flatMap((episodes) =>
-    episodes.length === 1 ? quote(classes[index.labels[episodes[0][0]]].name) : [],
+    episodes.length === 1 ? quoteClass(classes[index.labels[episodes[0][0]]].name) : [],
   )
   if (lone.length === 0) return
   yield {
@@ -158,8 +161,9 @@ function* rareClassWarnings(
       classes.length,
       (roles) => (roles & (1 << role)) === 0,
     )
+  const quoteClass = quoterOf(classes)
   const describe = (labels: number[]): string =>
-    listSome(labels.map((label) => `${quote(classes[label].name)} (${plural(classes[label].count, 'sample')})`))
+    listSome(labels.map((label) => `${quoteClass(classes[label].name)} (${plural(classes[label].count, 'sample')})`))
 
   const untrained = missingFrom(Role.train)
   if (untrained.length > 0) {
@@ -200,7 +204,8 @@ function* coverageWarnings(all: readonly FoldSplit[]): Generator<Warning> {
 
 function* unseenClassWarnings(data: Indexed, test: Indexed): Generator<Warning> {
   const known = new Set(data.classes.map(({ name }) => name))
-  const unseen = test.classes.flatMap(({ name }) => (known.has(name) ? [] : quote(name)))
+  const quoteClass = quoterOf([...data.classes, ...test.classes])
+  const unseen = test.classes.flatMap(({ name }) => (known.has(name) ? [] : quoteClass(name)))
   if (unseen.length > 0) {
     yield { code: 'rare-class', message: `Only the test set has class ${listSome(unseen)}, so no model can learn it.` }
   }

@@ -27,6 +27,11 @@ const probe = useQuery(
 )
 watch(() => run.folds[fold].status, probe.reload)
 
+function stepBy(change: number): void {
+  const { samples } = run.data
+  typed.value = String(((sample.value ?? 0) + change + samples) % samples)
+}
+
 function describeSample({ plot, predicted }: Result<'probeLayer'>): string {
   if (!plot) return `${kindViewFor(run.settings).probed ?? 'A sample'},`
   if (!hasClasses(run.settings)) return plot.label === UNLABELLED ? 'A sample,' : `A sample labelled ${plot.label},`
@@ -38,6 +43,8 @@ function describeSample({ plot, predicted }: Result<'probeLayer'>): string {
   <section class="card stack" aria-label="Probe">
     <div class="row">
       <h3 class="grow">Inside {{ layer }}</h3>
+      <button type="button" aria-label="Previous sample" @click="stepBy(-1)">‹</button>
+      <button type="button" aria-label="Next sample" @click="stepBy(1)">›</button>
       <CheckedField
         v-model="typed"
         label="Sample"

@@ -20,7 +20,7 @@ function roundAmong(places: readonly number[]): number[] {
   const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10)
   const first = places[0]
   const last = places[places.length - 1]
-  const isClear = (place: number): boolean => Math.min(place - first, last - place) > 0.6 * step
+  const isClear = (place: number): boolean => Math.min(place - first, last - place) > 0.5 * step
   return places.filter((place) => place === first || place === last || (place % step === 0 && isClear(place)))
 }
 

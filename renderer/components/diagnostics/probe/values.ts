@@ -31,7 +31,7 @@ export interface Grid {
 
 const MOST_SORTED = 20_000
 /** A few extreme values, which gradients often have, would leave all the others pale. */
-const SHARE_IN_SCALE = 0.99
+const SHARE_IN_SCALE = 0.95
 
 /** Axes of size 1 say nothing, and are dropped where a simpler drawing then fits. */
 function telling(axes: Axis[]): Axis[] {
