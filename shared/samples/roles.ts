@@ -23,5 +23,8 @@ export interface RoleEntry {
 
 export const RANGE_MARK = ' … '
 
+/** The reason for ignoring a part of the paths, which the model could not have been shown in any case. */
+export const IDLE_IN_PATH = 'It is neither the class nor the person.'
+
 /** The reason for a role that no setting can change. */
 export const FIXED_BY_FORMAT = 'The format says so.'

@@ -15,6 +15,7 @@ import { nameFrom } from './files/entry'
 import { formatByExtension, hasExtension, narrowed, type Format, type Probe, type Recognised } from './format'
 import { FORMATS } from './formats'
 import type { FilteredSource } from './reader'
+import { isNamedManifest } from './tables/sheet'
 import { whyUnread, whyUnreadAmong } from './unread'
 
 const PICKLE_EXTENSIONS = ['.pkl', '.pickle', '.pt', '.pth', '.joblib']
@@ -148,6 +149,12 @@ function trainingFileIn({ path, isFolder, source }: Probe): Located | undefined 
   return formatOfFile(training)?.recognise?.(own) && { ...locateDataset(own.source), passedOver }
 }
 
+/** Every study has a manifest of that name, and only its folder tells them apart. */
+function nameOf({ path, isFolder }: Probe): string {
+  if (isFolder) return basename(path)
+  return (isNamedManifest(path) && basename(dirname(path))) || basename(path, extname(path))
+}
+
 export function locateDataset(source: FilteredSource): Located {
   const located = (format: Format, path: string, found: Recognised & { name: string }): Located => ({
     path,
@@ -159,14 +166,14 @@ export function locateDataset(source: FilteredSource): Located {
   })
   if (source.path === EXAMPLE_PATH) return located(exampleFormat, source.path, { name: 'Synthetic example', files: [] })
   const probe = probeOf(source)
-  const { path, isFolder } = probe
+  const { path } = probe
   const training = trainingFileIn(probe)
   if (training) return training
   for (const format of FORMATS) {
     const found = recognise(format, probe)
     if (!found) continue
     refuseIdleOptions(source, format)
-    return located(format, path, { ...found, name: found.name ?? basename(path, isFolder ? '' : extname(path)) })
+    return located(format, path, { ...found, name: found.name ?? nameOf(probe) })
   }
   throw new InputError(`${path}: ${refusal(probe)}.`)
 }

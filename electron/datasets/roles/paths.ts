@@ -2,7 +2,7 @@
 import { range } from '#shared/arrays'
 import type { Conventions } from '#shared/samples/dataset'
 import type { DataSource } from '#shared/experiment/schema'
-import type { RoleEntry, RoleName } from '#shared/samples/roles'
+import { IDLE_IN_PATH, type RoleEntry, type RoleName } from '#shared/samples/roles'
 import type { Cell } from '../attributes/cell'
 import { cellsInName } from '../attributes/columns'
 import { subjectFinder } from '../formats/files/subjects'
@@ -93,7 +93,7 @@ export function rolesOfPaths(paths: readonly string[], stems: readonly string[],
   for (const level of roles.named.rest().filter((own) => own < depth)) {
     const verdict: Verdict = levels[level].every(sessionIn)
       ? { role: 'session', why: 'By its name.' }
-      : { role: 'ignored', why: 'It is neither the class nor the person.' }
+      : { role: 'ignored', why: IDLE_IN_PATH }
     roles.give(level, verdict)
   }
   roles.give(depth, {

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { describePath } from '#electron/datasets/formats/describe'
 import { FORMATS } from '#electron/datasets/formats/formats'
+import { locateDataset } from '#electron/datasets/formats/index'
 import { withLibraries } from '#electron/files/on-demand'
 import { identifyPath } from '#electron/service/data/identify'
 import { fileWith, folderWith } from '../../support/data'
@@ -65,6 +66,11 @@ test('a setting that is wrong for the files does not hide the right ones', async
 test('what cannot be read at all has no settings', async () => {
   expect(await settingsOf(join(folderWith({}), 'gone.csv'))).toEqual([])
   expect(await settingsOf(fileWith('notes', 'Nothing to see.'))).toEqual([])
+})
+
+test('a dataset that is opened by its manifest has the name of its folder', () => {
+  const folder = folderNamed('study.v2', FORMAT_EXAMPLES['recordings and folders of files'].folder)
+  expect(locateDataset({ path: join(folder, 'manifest.csv') }).name).toBe('study.v2')
 })
 
 const recordings = FORMATS.filter(({ name }) => FORMAT_EXAMPLES[name]?.recording)
