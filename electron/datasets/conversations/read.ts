@@ -1,7 +1,7 @@
 // Conversations as people have them: .ses, JSON Lines, and tables with a turn in each row.
 import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
-import { listSome, plural, quote } from '#shared/format'
+import { listSome, plural, quote, quoterFor } from '#shared/format'
 import type { RoleEntry } from '#shared/samples/roles'
 import { TABLE_EXTENSIONS } from '../../files/table'
 import { linesOf } from '../../files/text'
@@ -88,7 +88,7 @@ function* readJsonLines({ path, text: turnsKey, group }: DataSource, notes: stri
     const turns = Array.isArray(value) ? value : under(turnsKey, (key) => TURNS_KEY.test(simplify(key)), Array.isArray)
     if (!Array.isArray(turns)) {
       throw new InputError(
-        `${place}: there is no list of turns or messages. Its keys are ${listSome(Object.keys(record).map(quote)) || 'none'}; choose one with data.text.`,
+        `${place}: there is no list of turns or messages. Its keys are ${listSome(Object.keys(record).map(quoterFor(Object.keys(record)))) || 'none'}; choose one with data.text.`,
       )
     }
     const user = under(group, namesUser, (own) => typeof own === 'string' || typeof own === 'number') as
@@ -147,7 +147,7 @@ function* readTable(source: DataSource, notes: string[], entries: RoleEntry[]): 
   const text = roles.first('signal') ?? named.take('text', source.text, TEXT_NAME)
   if (id === undefined || text === undefined) {
     throw new InputError(
-      `${sheet.at(sheet.first.line)}: name the columns with data.conversation and data.text. They are ${listSome(named.names.map(quote), 8)}.`,
+      `${sheet.at(sheet.first.line)}: name the columns with data.conversation and data.text. They are ${listSome(named.names.map(quoterFor(named.names)), 8)}.`,
     )
   }
   const persons = named

@@ -1,6 +1,6 @@
 import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
-import { listSome, quote } from '#shared/format'
+import { listSome, quote, quoterFor } from '#shared/format'
 import { splitUnit } from '../recordings/units'
 import { simplify } from './tables/header'
 
@@ -17,7 +17,7 @@ export function pickChannels(names: readonly string[], picked: DataSource['pick'
     const index = [exact, ...loose].find((place) => place >= 0) ?? -1
     if (index >= 0 && index < names.length) return index
     throw new InputError(
-      `${place}: there is no channel ${quote(String(wanted))}. It has ${listSome(names.map(quote), 16)}. Choose with data.pick.`,
+      `${place}: there is no channel ${quote(String(wanted))}. It has ${listSome(names.map(quoterFor(names)), 16)}. Choose with data.pick.`,
     )
   })
 }

@@ -1,7 +1,7 @@
 // What a dataset's labels can be taken for, knowing nothing of tasks: classes, numbers, or both.
 import { range, sum } from '#shared/arrays'
 import { InputError } from '#shared/errors'
-import { formatCount, listSome, quote } from '#shared/format'
+import { formatCount, listSome, quote, quoterFor } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import { ALL_SAMPLES, UNLABELLED, type TargetColumn, type Warning } from '#shared/samples/dataset'
 import type { FilteredSource, Findings } from '../formats/reader'
@@ -103,7 +103,7 @@ function checkStrayText(gathered: GatheredLabels, distinct: Named, source: Filte
 
 function whyNoClasses({ places }: GatheredLabels, { path }: FilteredSource, names: string[] = []): string | undefined {
   if (names.length > 1) {
-    return `${path}: each sample has ${formatCount(names.length)} labels (${listSome(names.map(quote))}), and a class is one.`
+    return `${path}: each sample has ${formatCount(names.length)} labels (${listSome(names.map(quoterFor(names)))}), and a class is one.`
   }
   return (
     places.pastLimit &&

@@ -1,7 +1,7 @@
 // Labels as numbers. Those that can be classes are not stored as numbers too, but follow from the classes' names.
 import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
-import { listSome, quote } from '#shared/format'
+import { listSome, quoterFor } from '#shared/format'
 import { ALL_SAMPLES, UNLABELLED, type DatasetInfo, type SampleIndex, type TargetColumn } from '#shared/samples/dataset'
 import { readIndex, type Labelling } from '../cache'
 import { numberIn, numberOrFlagIn, splitCells } from './cells'
@@ -53,8 +53,9 @@ function rearranged(values: Float64Array, samples: number, info: Labelled, wante
   const places = areSets ? wanted.map(finderAmong(given)) : placesAmong(given, wanted)
   const absent = wanted.filter((_, target) => places[target] < 0)
   if (absent.length > 0 && !areSets) {
-    const own = given.length > 0 ? `Its targets are ${listSome(given.map(quote))}.` : 'Its labels are not all numbers.'
-    throw new InputError(`${info.source.path} has no target ${listSome(absent.map(quote))}. ${own}`)
+    const own =
+      given.length > 0 ? `Its targets are ${listSome(given.map(quoterFor(given)))}.` : 'Its labels are not all numbers.'
+    throw new InputError(`${info.source.path} has no target ${listSome(absent.map(quoterFor(absent)))}. ${own}`)
   }
   return new Float64Array(samples * wanted.length).map((_, at) => {
     const place = places[at % wanted.length]

@@ -98,7 +98,7 @@ function whyNotPredictable({ values, channels, place }: RawSample, { missing, le
       : undefined
   }
   const empty = missing === 'zero' ? -1 : rows.findIndex((row) => row.every(Number.isNaN))
-  return empty < 0 ? undefined : `${place}: channel ${empty} has no values.`
+  return empty < 0 ? undefined : `${place}: channel ${empty + 1} has no values.`
 }
 
 export function* cleaned(raw: Iterable<RawSample>, source: Source, findings: Findings): Generator<RawSample> {
@@ -130,7 +130,10 @@ export function* cleaned(raw: Iterable<RawSample>, source: Source, findings: Fin
     if (length === 0) {
       throw new InputError(`${place}: this sample has no values. Remove it, or set data.missing to drop.`)
     }
-    const gaps = rows.reduce((total, row, channel) => total + fillGaps(row, missing, `${place}, channel ${channel}`), 0)
+    const gaps = rows.reduce(
+      (total, row, channel) => total + fillGaps(row, missing, `${place}, channel ${channel + 1}`),
+      0,
+    )
     if (gaps > 0) filled.add(sample)
     values += gaps
     shortest = Math.min(shortest, length)

@@ -42,7 +42,7 @@ function checkValues({ place, channels, values }: RawSample): void {
     if (word === MINUS_ZERO) words[index] = 0
     if ((word & EXPONENT_BITS) === EXPONENT_BITS) {
       throw new InputError(
-        `${place}, channel ${Math.floor(index / length)}, point ${index % length}: a value is infinite, or too large for 32-bit floats. Mend or remove the sample.`,
+        `${place}, channel ${Math.floor(index / length) + 1}, point ${(index % length) + 1}: a value is infinite, or too large for 32-bit floats. Mend or remove the sample.`,
       )
     }
   }

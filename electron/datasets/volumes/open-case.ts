@@ -1,7 +1,7 @@
 // Opens the files of one case, and checks that they lie on one grid.
 import { InputError } from '#shared/errors'
 import type { DataSource } from '#shared/experiment/schema'
-import { listSome, quote } from '#shared/format'
+import { listSome, quote, quoterFor } from '#shared/format'
 import type { PictureReading } from '#shared/samples/legend'
 import { isFlat, threeOf, type Triple } from '#shared/samples/volumes'
 import { arraysIn, isHdf5, openVolume } from './formats'
@@ -37,7 +37,7 @@ async function arraysFor(
   const given = source[key]
   const refuse = (cause: string): never => {
     throw new InputError(
-      `${path}: ${cause}. Its volumes are ${listSome(all.map(quote), 10) || 'none'}. Choose with data.${key}.`,
+      `${path}: ${cause}. Its volumes are ${listSome(all.map(quoterFor(all)), 10) || 'none'}. Choose with data.${key}.`,
     )
   }
   if (given !== undefined) {
@@ -49,7 +49,7 @@ async function arraysFor(
     return source.unlabelled && !isAlone ? [] : refuse(`there is no array ${quote(absent)}`)
   }
   const usual = all.filter((name) => USUAL[key].test(name))
-  if (usual.length > 1) refuse(`${listSome(usual.map(quote))} could each be meant`)
+  if (usual.length > 1) refuse(`${listSome(usual.map(quoterFor(usual)))} could each be meant`)
   if (usual.length > 0 || !isAlone) return usual
   return all.length === 1 ? all : refuse(`no array is named ${key === 'array' ? 'raw' : key}`)
 }

@@ -4,6 +4,7 @@ import { shufflingOf } from '#shared/retraining/levels'
 import type { Shuffling } from '#shared/retraining/shuffling'
 import type { DataRecord, RunRecord, Runtime } from '#shared/runs/record'
 import type { Moved } from '#shared/runs/run'
+import { stateOf } from '#shared/runs/state'
 import type { Samples } from '#shared/samples/splits/layout'
 import { makeFolds, type SplitRequest } from '#shared/samples/splits/make'
 import type { FoldSplit } from '#shared/samples/splits/roles'
@@ -52,7 +53,7 @@ export interface Study extends FinishedRun {
 
 /** Refuses a run that has no labels to learn, or no held-out score. */
 export function finishedRun({ db }: Workspace, given: string): FinishedRun {
-  const { id, status } = readSummary(db, given)
+  const { id, status, isHeld } = readSummary(db, given)
   const record = readRecord(db, id)
   const folds = readFolds(db, id)
   if (specOf(record.settings).learns === 'nothing') {
@@ -60,7 +61,7 @@ export function finishedRun({ db }: Workspace, given: string): FinishedRun {
       `This needs a run whose samples have labels, and the task of ${id} is ${record.settings.task}.`,
     )
   }
-  if (status !== 'finished') throw new InputError(`Run ${id} is ${status}. Let it finish first.`)
+  if (status !== 'finished') throw new InputError(`Run ${id} is ${stateOf({ status, isHeld })}. Let it finish first.`)
   if (!folds.every(({ result }) => result?.scores[record.test ? 'test' : 'heldOut'])) {
     const advice = record.refit ? ` Use run ${record.refit.of}, which it is a refit of.` : ''
     throw new InputError(`Run ${id} has no held-out score.${advice}`)

@@ -61,7 +61,7 @@ test('names the sample with a NaN, and a list of the wrong length', () => {
   const data = sines()
   expect(() =>
     convert(npyFolder({ ...data, signals: data.signals.with(32 * 7 + 18, NaN) }), { missing: 'refuse' }),
-  ).toThrow('sample 7, channel 1, point 2: a value is missing')
+  ).toThrow('sample 7, channel 2, point 2: a value is missing')
   expect(() => convert(npyFolder({ ...data, labels: data.labels.slice(1) }))).toThrow('labels.npy: the shape is [119]')
 })
 

@@ -45,7 +45,7 @@ export function readClip(path: string, source: Source): FileSample {
     checkSampleSize(Math.min(count, wav.points), `${path} is too long for one sample, so set data.window`)
     channels.forEach((channel, row) => {
       const [stored] = readRows(wav, [channel], 0, count, coarsest)
-      fillGaps(stored, source.missing, `${path}, channel ${row}`)
+      fillGaps(stored, source.missing, `${path}, channel ${channel + 1}`)
       rows[row].set(intoBand(stored, wav.rate, rate, source.band, row).subarray(0, rows[row].length))
     })
   }

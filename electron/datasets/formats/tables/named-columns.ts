@@ -1,6 +1,6 @@
 import { range } from '#shared/arrays'
 import { InputError } from '#shared/errors'
-import { listSome, quote } from '#shared/format'
+import { listSome, quote, quoterFor } from '#shared/format'
 import { simplify } from './header'
 
 const ROW_NUMBER_NAME = /^(|id|idx|index|row|sample|sampleid|unnamed0)$/
@@ -43,7 +43,7 @@ export class NamedColumns {
     }
     if (typeof given === 'string' && found.length === 0) {
       const existing = this.header
-        ? `The columns are ${listSome(this.names.map(quote), 8)}.`
+        ? `The columns are ${listSome(this.names.map(quoterFor(this.names)), 8)}.`
         : 'The file has no header; give a position from 1.'
       throw new InputError(`${place}: there is no column named ${quote(given)} (data.${key}). ${existing}`)
     }
