@@ -83,6 +83,7 @@ function drop(event: DragEvent): void {
 <template>
   <div ref="view" class="view" @drop.prevent.stop="drop">
     <h1>Datasets</h1>
+    <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
     <DataChooser
       name="dataset"
       is-compact
@@ -94,14 +95,11 @@ function drop(event: DragEvent): void {
       @read="found = $event"
     >
       <template #actions>
-        <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
-        <div class="row">
-          <button type="button" class="primary" :disabled="!found || isListed || isBusy" @click="found && add(found)">
-            Add
-          </button>
-          <button type="button" @click="discard">Cancel</button>
-          <p v-if="isListed" class="muted">It is in the list already, read in just this way.</p>
-        </div>
+        <p v-if="isListed" class="muted">It is in the list already, read in just this way.</p>
+        <button type="button" @click="discard">Cancel</button>
+        <button type="button" class="primary" :disabled="!found || isListed || isBusy" @click="found && add(found)">
+          Add
+        </button>
       </template>
     </DataChooser>
     <QueryState :query="query">

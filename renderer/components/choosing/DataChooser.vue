@@ -16,7 +16,7 @@ const MOST_USED_BEFORE = 8
 const NAME_ROOM = 48
 
 const { data, usedBefore = [] } = defineProps<{
-  /** Of the view, under which a half-typed path is kept. */
+  /** Of the view, under which a half-typed path and the open folds are kept. */
   name: string
   /** The `data` section of an experiment, as it was typed. */
   data: Draft
@@ -89,7 +89,10 @@ function drop(event: DragEvent): void {
     @dragleave="isOver = false"
     @drop.prevent.stop="drop"
   >
-    <h2 v-if="path" ref="heading" class="name" tabindex="-1">{{ title }}</h2>
+    <div v-if="path" class="row title">
+      <h2 ref="heading" class="grow" tabindex="-1">{{ title }}</h2>
+      <slot name="actions" />
+    </div>
     <template v-else-if="!isCompact">
       <h2>{{ desktop ? 'Drop a dataset here' : 'Choose a dataset' }}</h2>
       <p class="muted">
@@ -105,6 +108,7 @@ function drop(event: DragEvent): void {
       <DataReading
         :key="`${version} ${path}`"
         v-slot="{ dataset }"
+        :name="name"
         :data="data"
         :may-lack-labels="mayLackLabels"
         @change="(option, value) => emit('change', option, value)"
@@ -112,7 +116,6 @@ function drop(event: DragEvent): void {
       >
         <slot :dataset="dataset" />
       </DataReading>
-      <slot name="actions" />
     </template>
     <template v-else-if="!isCompact">
       <button type="button" @click="example.act">{{ example.label }}</button>
@@ -141,8 +144,10 @@ function drop(event: DragEvent): void {
 .isOver {
   outline: 2px solid var(--accent);
 }
-.name {
+.title {
   margin-bottom: -4px;
+}
+.title h2 {
   outline: none;
   overflow-wrap: anywhere;
 }

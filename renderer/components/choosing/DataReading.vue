@@ -20,7 +20,8 @@ import { check, givenIn, namedIn } from './reading'
 import ReadingGrid from './ReadingGrid.vue'
 import { describeLeftOut, settingsForRole } from './roles'
 
-const { data, mayLackLabels } = defineProps<{ data: Draft; mayLackLabels: boolean }>()
+/** `name` is that of the view, under which its folds are remembered for each path. */
+const { data, mayLackLabels } = defineProps<{ name: string; data: Draft; mayLackLabels: boolean }>()
 /** `read` gives nothing while the data is unread, cannot be read, or is being read again. */
 const emit = defineEmits<{ change: [name: string, value: unknown]; read: [dataset: DatasetEntry | undefined] }>()
 
@@ -65,7 +66,7 @@ function setRole(column: string, role: RoleName): void {
       v-if="inFront.length > 0"
       :names="inFront"
       :data="data"
-      @change="(name, value) => emit('change', name, value)"
+      @change="(option, value) => emit('change', option, value)"
     />
     <ChoiceList v-if="choice" :choice="choice" :reason="inFormWords(error ?? '')" @pick="answer" />
     <NoticeBox v-else-if="error" :kind="isOnlyQuestion ? 'warning' : 'error'">
@@ -82,7 +83,7 @@ function setRole(column: string, role: RoleName): void {
     <div class="stack folds">
       <FoldedSection
         v-if="dataset"
-        :name="`roles:${checked.source.path}`"
+        :name="`${name}-roles:${checked.source.path}`"
         title="How it was read"
         :note="leftOut"
         :is-wanted="leftOut !== undefined"
@@ -90,7 +91,11 @@ function setRole(column: string, role: RoleName): void {
         <DatasetNotes :dataset="dataset" />
         <RolesTable v-if="roles.length > 0" :roles="roles" is-editable @change="setRole" />
       </FoldedSection>
-      <FoldedSection :name="`reading:${checked.source.path}`" title="Read it differently" :is-wanted="hasProblemInFold">
+      <FoldedSection
+        :name="`${name}-reading:${checked.source.path}`"
+        title="Read it differently"
+        :is-wanted="hasProblemInFold"
+      >
         <FittingFields :source="checked.source" :data="data" :offers="isInFold" @change="changeInFold" />
       </FoldedSection>
     </div>

@@ -28,7 +28,11 @@ const problems = computed(() => check(data).problems)
 <style scoped>
 .fields {
   display: grid;
-  grid-template-columns: repeat(auto-fill, minmax(min(100%, 250px), 1fr));
+  grid-template-columns: repeat(auto-fit, minmax(min(100%, 250px), 1fr));
   gap: 14px 16px;
+}
+/* A lone field has the whole line for its help. */
+.fields :deep(:is(.row, select)) {
+  max-width: 380px;
 }
 </style>

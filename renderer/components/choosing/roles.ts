@@ -2,7 +2,7 @@
 import type { DataSource } from '#shared/experiment/schema'
 import { valueFromText, valueToText } from '#shared/experiment/settings'
 import { listSome } from '#shared/format'
-import { RANGE_MARK, type RoleEntry, type RoleName } from '#shared/samples/roles'
+import { IDLE_IN_PATH, RANGE_MARK, type RoleEntry, type RoleName } from '#shared/samples/roles'
 
 type Changes = Partial<Pick<DataSource, 'roles' | 'label' | 'group' | 'subject' | 'ignore'>>
 type Column = string | number
@@ -54,7 +54,8 @@ export function settingsForRole(
 }
 
 /** The reason names a setting wherever the user has asked for it. */
-const isLeftOutUnasked = ({ role, why }: RoleEntry): boolean => role === 'ignored' && !/\bdata\.\w/.test(why)
+const isLeftOutUnasked = ({ role, why }: RoleEntry): boolean =>
+  role === 'ignored' && why !== IDLE_IN_PATH && !/\bdata\.\w/.test(why)
 
 /** Undefined unless the reader, by its own judgement, keeps something from the model. */
 export function describeLeftOut(entries: readonly RoleEntry[]): string | undefined {

@@ -3,8 +3,8 @@ import { isDecimal } from '#shared/csv'
 import type { SamplePlot } from '#shared/samples/dataset'
 import SketchView from './SketchView.vue'
 
-/** `groupNoun` says what its group is, where that is known. */
-defineProps<{ plot: SamplePlot; note?: string; groupNoun?: string }>()
+/** `groupNoun` goes before a group whose name is only a number. */
+const { groupNoun = 'group' } = defineProps<{ plot: SamplePlot; note?: string; groupNoun?: string }>()
 </script>
 
 <template>
@@ -18,7 +18,9 @@ defineProps<{ plot: SamplePlot; note?: string; groupNoun?: string }>()
     />
     <figcaption class="hint clipped">
       <b>{{ note ?? (isDecimal(plot.label) ? `class ${plot.label}` : plot.label) }}</b> · #{{ plot.sample
-      }}<template v-if="plot.group !== null"> · {{ groupNoun }} {{ plot.group }}</template>
+      }}<template v-if="plot.group !== null">
+        · {{ isDecimal(plot.group) ? `${groupNoun} ${plot.group}` : plot.group }}</template
+      >
     </figcaption>
   </figure>
 </template>

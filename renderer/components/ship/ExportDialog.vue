@@ -8,6 +8,7 @@ import { formatBytes, formatTimeLeft } from '#shared/format'
 import { describeCheck, describePreprocessing, EXPORT_FORMATS, type Exported } from '#shared/runs/export'
 import { ownersOf } from '#shared/runs/own-models'
 import { isActive, type AnyRun, type Run } from '#shared/runs/run'
+import { stateOf } from '#shared/runs/state'
 import { api } from '../../api/connection'
 import { useDestination } from '../../composables/destination'
 import { messageBesideFields } from '../../composables/finding-data'
@@ -62,7 +63,8 @@ async function refitted(): Promise<string | undefined> {
     refit.value = await api.readRun({ id: refit.value.id })
   }
   const { id, status, error: cause } = refit.value
-  if (isOpen && status !== 'finished') throw new Error(`The refit is ${status}. ${cause ?? 'Export goes on with it.'}`)
+  if (isOpen && status !== 'finished')
+    throw new Error(`The refit is ${stateOf(refit.value)}. ${cause ?? 'Export goes on with it.'}`)
   return isOpen ? id : undefined
 }
 
