@@ -64,7 +64,9 @@ class Reader {
       detached: true,
     })
     // A command that hangs is ended with its test, and with all that it has started.
-    onTestFinished(() => void ((child.exitCode ?? child.signalCode) === null && process.kill(-child.pid, 'SIGKILL')))
+    onTestFinished(() => {
+      if (child.exitCode === null && child.signalCode === null) process.kill(-child.pid, 'SIGKILL')
+    })
     const [stdout, stderr, [status]] = await Promise.all([
       textOf(child.stdout),
       textOf(child.stderr),
@@ -79,12 +81,11 @@ class Reader {
     expect(isRunnable(text), `${text} can neither be run here, nor is it in elsewhere.ts`).toBe(true)
     const line = await this.prepare(text)
     if (line.startsWith('curl ')) return this.request(line)
-    const { stdout, stderr } = await this.shell(
-      line,
-      line.startsWith('python ') ? { DOCS_PYTHON: pythonFor('examples') } : {},
-    )
-    if (line.startsWith('foldwise serve'))
+    const env = line.startsWith('python ') ? { DOCS_PYTHON: pythonFor('examples') } : {}
+    const { stdout, stderr } = await this.shell(line, env)
+    if (line.startsWith('foldwise serve')) {
       this.server = { url: new URL(stdout), pid: Number(/kill (\d+)/.exec(stderr)[1]) }
+    }
     if (prints) {
       this.ids[prints] = stdout.split(/\W+/).find((word) => isRunId(word) && !Object.values(this.ids).includes(word))
       expect(this.ids[prints], `${line} prints no new id`).toBeDefined()

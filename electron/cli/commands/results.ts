@@ -39,6 +39,31 @@ function casesText(cases: readonly ScoredCase[], noun: string): string {
 
 export function addResults(program: Command): void {
   program
+    .command('results <id>')
+    .description("show a run's scores in full: with their intervals, by subject and by class")
+    .option('--merge <name=classes>', MERGE_HELP, collect)
+    .option('--positive <class>', POSITIVE_HELP)
+    .action((id: string, { merge = [], positive }: { merge?: string[]; positive?: string }, command: Command) =>
+      withService(async (api) => {
+        const run = await api.readRun({ id })
+        if (
+          run.kind === 'trained' &&
+          specOf(run.settings).measuresCases &&
+          merge.length === 0 &&
+          positive === undefined
+        ) {
+          return answer(command, { cases: await api.readCases({ id }) }, ({ cases }) =>
+            casesText(cases, sampleNoun(run)),
+          )
+        }
+        const analysis = await api.analyseRun({ id, merge: parseMerge(merge), positive })
+        if (run.kind !== 'logs') {
+          answer(command, { ...analysis, measured: describeScoreOf(run) }, (own) => analysisText(run.settings, own))
+        }
+      }),
+    )
+
+  program
     .command('codes <id>')
     .description("save an autoencoder's codes as .npy, each sample's from the fold that held it out")
     .option('--out <file>', 'the file to save, or a folder to put ID-codes.npy in', '.')
@@ -70,30 +95,5 @@ export function addResults(program: Command): void {
           ({ path, files }) => `${path}: ${plural(files, 'file')}`,
         ),
       ),
-    )
-
-  program
-    .command('results <id>')
-    .description("show a run's scores in full: with their intervals, by subject and by class")
-    .option('--merge <name=classes>', MERGE_HELP, collect)
-    .option('--positive <class>', POSITIVE_HELP)
-    .action((id: string, { merge = [], positive }: { merge?: string[]; positive?: string }, command: Command) =>
-      withService(async (api) => {
-        const run = await api.readRun({ id })
-        if (
-          run.kind === 'trained' &&
-          specOf(run.settings).measuresCases &&
-          merge.length === 0 &&
-          positive === undefined
-        ) {
-          return answer(command, { cases: await api.readCases({ id }) }, ({ cases }) =>
-            casesText(cases, sampleNoun(run)),
-          )
-        }
-        const analysis = await api.analyseRun({ id, merge: parseMerge(merge), positive })
-        if (run.kind !== 'logs') {
-          answer(command, { ...analysis, measured: describeScoreOf(run) }, (own) => analysisText(run.settings, own))
-        }
-      }),
     )
 }
