@@ -15,7 +15,6 @@ import { nameFrom } from './files/entry'
 import { formatByExtension, hasExtension, narrowed, type Format, type Probe, type Recognised } from './format'
 import { FORMATS } from './formats'
 import type { FilteredSource } from './reader'
-import { isNamedManifest } from './tables/sheet'
 import { whyUnread, whyUnreadAmong } from './unread'
 
 const PICKLE_EXTENSIONS = ['.pkl', '.pickle', '.pt', '.pth', '.joblib']
@@ -149,10 +148,13 @@ function trainingFileIn({ path, isFolder, source }: Probe): Located | undefined 
   return formatOfFile(training)?.recognise?.(own) && { ...locateDataset(own.source), passedOver }
 }
 
-/** Every study has a manifest of that name, and only its folder tells them apart. */
+/** Any study may have a file of such a name, and only its folder tells them apart. */
+const SAYS_NOTHING = /^(manifest|labels|data|dataset|index|metadata)$/i
+
 function nameOf({ path, isFolder }: Probe): string {
   if (isFolder) return basename(path)
-  return (isNamedManifest(path) && basename(dirname(path))) || basename(path, extname(path))
+  const stem = basename(path, extname(path))
+  return (SAYS_NOTHING.test(stem) && basename(dirname(path))) || stem
 }
 
 export function locateDataset(source: FilteredSource): Located {

@@ -1,7 +1,6 @@
 <script setup lang="ts">
 // What the reader makes of one path: its questions, what it understood, and the settings that change that.
 import { computed, useTemplateRef, watch } from 'vue'
-import { keysOf } from '#shared/arrays'
 import type { Draft } from '#shared/experiment/settings'
 import type { DatasetEntry, ReadOption } from '#shared/samples/dataset'
 import type { RoleName } from '#shared/samples/roles'
@@ -38,7 +37,7 @@ const asked = computed(() => (choice.value ? [] : namedIn(error.value ?? '')))
 const isOnlyQuestion = computed(() => asked.value.length > 0 && asked.value.every((name) => data[name] === undefined))
 const { names: inFront, leaveInFold } = useInFront(() => [...givenIn(data), ...asked.value])
 const isInFold = (name: ReadOption): boolean => !inFront.value.includes(name)
-const hasProblemInFold = computed(() => keysOf(checked.value.problems).some(isInFold))
+const hasProblemInFold = computed(() => givenIn(checked.value.problems).some(isInFold))
 const roles = computed(() => dataset.value?.conventions?.roles ?? [])
 const leftOut = computed(() => describeLeftOut(roles.value))
 const root = useTemplateRef<HTMLElement>('root')

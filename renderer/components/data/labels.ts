@@ -1,4 +1,5 @@
 // How each kind of label is put into words.
+import { isDecimal } from '#shared/csv'
 import { listSome, plural } from '#shared/format'
 import { shortenNames } from '#shared/names'
 import { UNLABELLED, type DatasetInfo } from '#shared/samples/dataset'
@@ -23,10 +24,15 @@ function someOf(all: readonly { name: string }[]): string {
   return listSome(shortenNames(names, NAME_ROOM), MOST_NAMED, all.length)
 }
 
+/** A file may hold 0.422 as 0.42200000000000004. */
+const rounded = (label: string): string =>
+  label.replace(/\d+\.\d{7,}/g, (digits) => String(Number(Number(digits).toPrecision(6))))
+
 function describeClasses({ classes }: Labelled): string {
   const named = classes.filter(({ name }) => name !== UNLABELLED)
   if (named.length === 0) return 'without labels'
-  return `in ${plural(named.length, 'class', 'classes')} (${someOf(named)})${named.length < classes.length ? ' or without a label' : ''}`
+  const names = named.every(({ name }) => isDecimal(name)) ? '' : ` (${someOf(named)})`
+  return `in ${plural(named.length, 'class', 'classes')}${names}${named.length < classes.length ? ' or without a label' : ''}`
 }
 
 const LABEL_WORDS: Record<LabelKind, LabelWords> = {
@@ -34,7 +40,7 @@ const LABEL_WORDS: Record<LabelKind, LabelWords> = {
   measurements: {
     describe: ({ targets = [] }) => `with ${plural(targets.length, 'number')} to predict (${someOf(targets)})`,
     caption: (label, { targets = [] }) =>
-      targets.length === 1 && label !== UNLABELLED ? `${targets[0].name} ${label}` : label,
+      targets.length === 1 && label !== UNLABELLED ? `${targets[0].name} ${rounded(label)}` : rounded(label),
     targets: { title: 'Targets', hasRanges: true },
   },
   sets: {

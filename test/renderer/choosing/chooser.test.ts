@@ -3,6 +3,7 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { InputError } from '#shared/errors'
 import { namedIn } from '../../../renderer/components/choosing/reading'
 import { kindViewOf } from '../../../renderer/components/data/kinds'
+import { labelWordsOf } from '../../../renderer/components/data/labels'
 import PathField from '../../../renderer/components/data/PathField.vue'
 import FileBrowser from '../../../renderer/components/data/FileBrowser.vue'
 import DatasetsView from '../../../renderer/views/DatasetsView.vue'
@@ -208,6 +209,7 @@ test('Browse starts at the typed file, and takes it only when it is entered ther
 
 test.each([
   [{ rate: 100 }, '20 samples from 2 subjects, each 2 channels of 300 points at 100 Hz, in 2 classes (awake, asleep).'],
+  [{ classes: tallies('0', '1') }, /in 2 classes\.$/],
   [{ areGroupsFiles: true }, /^20 samples from 2 recordings, .*; the subjects are not known\.$/],
   [
     { groups: [], classes: tallies('unlabelled') },
@@ -216,6 +218,11 @@ test.each([
 ])('what was understood of %j is one sentence', (more, sentence) => {
   const dataset = entry({}, more)
   expect(kindViewOf(dataset).describe(dataset)).toMatch(sentence)
+})
+
+test("a measurement under a sample has no digits that are only a float's noise", () => {
+  const dataset = { labelKind: 'measurements', targets: [{ name: 'depth' }] }
+  expect(labelWordsOf(dataset).caption('0.42200000000000004', dataset)).toBe('depth 0.422')
 })
 
 test('a part of a path is not taken for a setting', () => {
