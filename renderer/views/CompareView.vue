@@ -37,7 +37,7 @@ const metric = computed({
 const by = computed({ get: () => asked.by ?? comparison.value?.by, set: (name) => (asked.by = name) })
 
 /** It takes the focus from a button that goes once it has been pressed. */
-const heading = useTemplateRef('heading')
+const heading = useTemplateRef<HTMLElement>('heading')
 
 function afterRestoring(): void {
   query.reload()

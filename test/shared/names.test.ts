@@ -68,7 +68,7 @@ describe('shortened names', () => {
       range(below(most + 1))
         .map(() => parts[below(parts.length)])
         .join('')
-    for (const _ of range(200)) {
+    for (let round = 0; round < 200; round++) {
       const start = some(4)
       const end = some(4)
       const names = range(1 + below(12)).map(() => start + some(2) + end)

@@ -51,8 +51,8 @@ function withNames(values: LayerValues, layer: string, record: RunRecord): Layer
     if (axis.names) return axis
     if (layer === 'head' && place === 0) return named('Output', record.classes)
     if (isTable) return axis.title === 'Time' ? named('Column', names) : axis
-    // The channels of volumes count from 0, as their files' names do.
-    return axis.title === INPUT_CHANNEL && !record.data.volumes ? named(axis.title, names) : axis
+    // Only the channels of plotted samples have names. Those of volumes count from 0, as their files do.
+    return axis.title === INPUT_CHANNEL && kindFactsOf(record.settings).hasPlots ? named(axis.title, names) : axis
   })
   return { ...values, axes }
 }

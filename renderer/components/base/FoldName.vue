@@ -11,18 +11,18 @@ const { repeats = 1 } = defineProps<{ fold: PlannedFold; index: number; repeats?
   <span class="nowrap"
     ><i class="swatch" :style="{ background: colourOf(index) }" />{{
       foldRowTitle({ index, repeat: fold.repeat }, repeats)
-    }}<span v-if="fold.part && !isBare" class="muted clipped part" :title="describeHeldOut(fold)">{{
-      describeHeldOut(fold)
-    }}</span></span
+    }}<span v-if="fold.part && !isBare" class="muted part">{{ describeHeldOut(fold) }}</span></span
   >
 </template>
 
 <style scoped>
 .part {
   display: inline-block;
-  max-width: 150px;
+  max-width: 220px;
   margin-left: 8px;
   font-weight: 400;
-  vertical-align: bottom;
+  vertical-align: top;
+  white-space: normal;
+  overflow-wrap: break-word;
 }
 </style>

@@ -18,7 +18,7 @@ const focused = defineModel<string | undefined>('focused', { required: true })
 const brushes = defineModel<Brushes>('brushes', { required: true })
 const router = useRouter()
 const id = useId()
-const lines = useTemplateRef('lines')
+const lines = useTemplateRef<SVGElement>('lines')
 
 const passing = computed(() => ranked.filter((trial) => passes(trial, axes, brushes.value)))
 const leftOut = computed(() => ranked.filter((trial) => !passing.value.includes(trial)))

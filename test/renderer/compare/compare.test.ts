@@ -117,7 +117,7 @@ test('repeats start from what was chosen, and only once', async () => {
   }
   const props = { ids: ['1', '2'], runs: ['1', '2'].map(standingOf), toRepeat: ['1'] }
   const view = await show(RepeatButton, { at: '/compare?metric=f1', props, answers })
-  for (const _ of ['starts', 'finds']) {
+  for (let click = 0; click < 2; click++) {
     await view.find('button').trigger('click')
     await settle()
     expect(address()).toBe('/compare?ids=five,2&metric=f1')

@@ -10,7 +10,7 @@ const { grid, scale, mostCells, isGrey } = defineProps<{
   mostCells: number
   isGrey?: boolean
 }>()
-const canvas = useTemplateRef('canvas')
+const canvas = useTemplateRef<HTMLCanvasElement>('canvas')
 
 watchPostEffect(() => {
   if (!canvas.value) return

@@ -36,7 +36,7 @@ const span = computed(() => `from ${formatShort(tensor.least)} to ${formatShort(
   <figure>
     <figcaption class="row">
       <span class="grow"
-        >{{ title }} <span v-if="hasDrawing" class="hint">{{ span }}</span></span
+        >{{ title }} <span v-if="hasDrawing" class="hint nowrap">{{ span }}</span></span
       >
       <span v-if="hasDrawing && rank > 1 && !hasTraces" class="hint scale">
         {{ tensor.least < scale.low ? '≤' : '' }} {{ formatShort(scale.low) }}

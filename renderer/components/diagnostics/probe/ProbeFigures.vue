@@ -93,7 +93,7 @@ const hasNames = computed(() =>
 
 <style scoped>
 .hasNames {
-  --names: 118px;
+  --names: 134px;
 }
 button {
   padding-block: 2px;
