@@ -15,6 +15,8 @@ const { run } = defineProps<{ run: ScoredRun }>()
 const emit = defineEmits<{ open: [tab: string] }>()
 const { query, current, asShown } = useAnalysis()
 const answer = computed(() => answerOf(asShown(run), current.value))
+/** The one in the list of runs, which a merge of classes does not change. */
+const ownFigure = computed(() => answerOf(run, undefined).figure)
 const isAwaited = computed(() => answer.value.interval === undefined && query.isPending.value)
 
 const intervalText = computed(() => {
@@ -48,6 +50,7 @@ const meaning = computed(() => {
           <h2 class="hint">{{ answer.title }}</h2>
           <p class="figure">{{ answer.figure }}<LeakMark :leaks="run.leaks" /></p>
           <p class="hint">{{ answer.figureNote }}</p>
+          <p v-if="ownFigure !== answer.figure" class="hint">With its own classes: {{ ownFigure }}.</p>
         </div>
         <div>
           <h2 class="hint">95% interval</h2>

@@ -79,7 +79,7 @@ function withoutEvidence({ isImproving, canDrawCurve }: Situation): NextStep {
 /** Whatever puts the score in doubt comes before any use of it. */
 export function nextStepFor(situation: Situation): NextStep {
   const { isTrained, isScored, beatsChance, isLeaky, isImproving, canDrawCurve } = situation
-  if (!isScored) return predict('This model has learnt from all the data, and is ready for use.')
+  if (!isScored) return predict('This model has learnt from all the data.')
   if (beatsChance === false) return withoutEvidence(situation)
   if (isLeaky && isTrained) {
     return { act: 'clone', label: 'Clone and mend the leak', why: 'Train it again without the setting that leaks.' }
@@ -94,6 +94,6 @@ export function nextStepFor(situation: Situation): NextStep {
   if (situation.canExplain) {
     return { act: 'explain', label: 'See what it learnt', why: 'Check that it relies on what you would expect.' }
   }
-  if (isTrained && !situation.isExplained) return predict('The model is ready for use.')
+  if (isTrained && !situation.isExplained) return predict('Try it on files that it has not seen.')
   return report('A report has the scores, figures and methods for a paper.')
 }

@@ -62,7 +62,7 @@ async function measure(): Promise<void> {
   </section>
   <QueryState v-else v-slot="{ value }" :query="kept">
     <section class="card stack" aria-label="What it learnt">
-      <form class="row" @submit.prevent="measure">
+      <form class="row" @submit.prevent="measure" @input="measuring.clearError">
         <h3 class="grow nowrap">What did it learn?</h3>
         <label class="row"
           >Score<select v-model="metric" class="snug">

@@ -10,6 +10,9 @@ const LONGEST_TITLE = 20
 
 const { settings, analysis } = defineProps<{ settings: Scoring; analysis: Analysis }>()
 const levels = computed(() => levelsOf(analysis))
+const names = computed(() =>
+  metricsFor(settings).filter((name) => levels.value.some(({ metrics }) => typeof metrics[name] === 'number')),
+)
 const leading = computed(() => leadOf(analysis)?.metric ?? metricsFor(settings)[0])
 const titleOf = (name: MetricName): string =>
   METRICS[name].title.length > LONGEST_TITLE ? shortTitle(name) : METRICS[name].title
@@ -30,7 +33,7 @@ const titleOf = (name: MetricName): string =>
       </tr>
     </thead>
     <tbody>
-      <tr v-for="name in metricsFor(settings)" :key="name" :class="{ leading: name === leading }">
+      <tr v-for="name in names" :key="name" :class="{ leading: name === leading }">
         <th scope="row" class="nowrap" :title="METRICS[name].title">{{ titleOf(name) }}</th>
         <template v-for="({ title, metrics, intervals, chance }, place) in levels" :key="title">
           <td class="number" :title="`95% interval: ${formatInterval(intervals[name] ?? null, name)}`">

@@ -20,8 +20,8 @@ function undo(): void {
     <div class="row">
       <p class="grow" role="status">
         <b>{{ query.isPending.value ? 'Scoring again' : 'Scored' }} with your choice of classes: {{ words }}.</b>
-        It holds for the score, Results and the report. The list of runs, the other tabs and the model keep the run's
-        own.
+        It holds for the score, Results and the report. The list of runs, saved predictions, the other tabs and the
+        model keep the run's own.
       </p>
       <button type="button" @click="undo">{{ isMerged ? 'Undo the merge' : 'Undo the choice' }}</button>
     </div>

@@ -9,7 +9,7 @@ import { positiveClassOf } from '#shared/scores/scoring'
 import FoldName from '../base/FoldName.vue'
 import LeakMark from '../base/LeakMark.vue'
 
-const { run, of } = defineProps<{
+const { run, of, pooled } = defineProps<{
   run: ScoredRun
   of: keyof Pick<Fold, 'metrics' | 'crossValidationMetrics'>
   title: string
@@ -17,10 +17,15 @@ const { run, of } = defineProps<{
 }>()
 
 const positive = computed(() => positiveClassOf(run.settings, run.classes))
-const names = computed(() => majorMetricsFor(run.settings, positive.value !== undefined))
 const hasSteps = run.kind === 'trained' && isNetwork(run.settings)
 const rows = computed(() => run.folds.flatMap((fold) => (fold[of] ? [{ fold, metrics: fold[of] }] : [])))
 const summary = computed(() => summarise(rows.value.map(({ metrics }) => metrics)))
+/** Predictions without probabilities have no AUC or loss. */
+const names = computed(() =>
+  majorMetricsFor(run.settings, positive.value !== undefined).filter(
+    (name, place) => place === 0 || typeof (summary.value[name]?.mean ?? pooled?.[name]) === 'number',
+  ),
+)
 </script>
 
 <template>

@@ -39,7 +39,7 @@ function startWith(moved: Moved): Promise<void> {
 
 <template>
   <section class="card stack" :aria-label="title">
-    <form class="row" @submit.prevent="start()">
+    <form class="row" @submit.prevent="start()" @input="work.clearError">
       <h3 class="grow">{{ title }}</h3>
       <span v-if="!isDone && !work.isBusy.value && seconds > 0" class="hint">Takes {{ roughly(seconds) }}</span>
       <label class="row"

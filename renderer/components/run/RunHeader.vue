@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, watch } from 'vue'
+import { computed, nextTick, useTemplateRef, watch } from 'vue'
 import { keysOf } from '#shared/arrays'
 import { byName } from '#shared/order'
 import { isActive, type AnyRun } from '#shared/runs/run'
@@ -31,7 +31,18 @@ const canGoOn = computed(
 )
 const baseline = computed(() => run.kind === 'trained' && !run.refit && viewOf(run.settings).baseline)
 const { isBusy, error, perform, clearError } = useAction()
-watch(() => run.status, clearError)
+const heading = useTemplateRef('heading')
+watch(
+  () => run.status,
+  async () => {
+    clearError()
+    // Stop and Resume go when they have done their work, and would take the focus with them.
+    const focused = document.activeElement
+    await nextTick()
+    if (focused?.isConnected === false && document.activeElement === document.body)
+      heading.value?.focus({ preventScroll: true })
+  },
+)
 
 const compare = (): unknown => run.kind === 'trained' && perform(() => compareWithBaseline(run))
 const stop = (): Promise<void> => perform(() => api.stopRun({ id: run.id }))
@@ -41,7 +52,7 @@ const stop = (): Promise<void> => perform(() => api.stopRun({ id: run.id }))
   <header class="row">
     <div class="grow">
       <div class="row">
-        <h1>{{ run.name }}</h1>
+        <h1 ref="heading" tabindex="-1">{{ run.name }}</h1>
         <StarButton :run="run" />
         <StatusBadge :status="stateOf(run)" role="status" />
         <span v-for="tag in run.tags.toSorted(byName)" :key="tag" class="tag">{{ tag }}</span>
@@ -76,7 +87,7 @@ const stop = (): Promise<void> => perform(() => api.stopRun({ id: run.id }))
       v-if="isActive(run.status)"
       type="button"
       class="danger"
-      :disabled="run.status === 'stopping'"
+      :aria-disabled="run.status === 'stopping'"
       @click="stop"
     >
       Stop

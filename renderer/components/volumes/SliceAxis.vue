@@ -2,6 +2,7 @@
 import { computed, ref } from 'vue'
 import type { Parsed } from '#shared/api/contract'
 import { api } from '../../api/connection'
+import { useAddressText } from '../../composables/address'
 import { useQuery } from '../../composables/useQuery'
 import QueryState from '../base/QueryState.vue'
 import type { Overlay } from './overlays'
@@ -14,9 +15,20 @@ const { request, orientation } = defineProps<{
   overlay: Overlay
   orientation?: string | null
 }>()
-const chosen = ref<{ sample: number; index: number }>()
+/** As `sample,index`. The address gets it when a drag ends. */
+const kept = useAddressText(AXES[request.axis].toLowerCase())
+const dragged = ref<number>()
 /** Another volume opens at its middle. The last picture stays until then, so that the page does not jump. */
-const index = computed(() => (chosen.value?.sample === request.sample ? chosen.value.index : undefined))
+const index = computed(() => {
+  const found = /^(\d+),(\d{1,9})$/.exec(kept.value)
+  return dragged.value ?? (found && Number(found[1]) === request.sample ? Number(found[2]) : undefined)
+})
+
+function release(): void {
+  kept.value = `${request.sample},${index.value}`
+  dragged.value = undefined
+}
+
 const slice = useQuery(() => ({ ...request, index: index.value }), api.readSlice, {
   keepPrevious: true,
   debounceMs: 15,
@@ -35,14 +47,15 @@ const isFlipped = 'SA'.includes(orientation?.[request.axis === 0 ? 1 : 0] ?? '-'
         :label="`${value.name} at ${AXES[request.axis].toLowerCase()} ${value.index}`"
       />
       <label class="row hint"
-        ><span class="place">{{ AXES[request.axis] }} {{ index ?? value.index }}</span
+        ><span class="place">{{ AXES[request.axis] }} {{ dragged ?? value.index }}</span
         ><input
           class="grow"
           type="range"
           min="0"
           :max="value.size[request.axis] - 1"
           :value="index ?? value.index"
-          @input="chosen = { sample: request.sample, index: Number(($event.target as HTMLInputElement).value) }"
+          @input="dragged = ($event.target as HTMLInputElement).valueAsNumber"
+          @change="release"
       /></label>
     </QueryState>
   </figure>

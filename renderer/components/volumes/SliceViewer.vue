@@ -1,8 +1,9 @@
 <script setup lang="ts">
-import { ref } from 'vue'
 import type { Parsed } from '#shared/api/contract'
+import { keysOf, range } from '#shared/arrays'
 import type { DatasetInfo } from '#shared/samples/dataset'
 import { isFlat } from '#shared/samples/volumes'
+import { useAddress } from '../../composables/address'
 import ImageView from './ImageView.vue'
 import OverlayLegend from './OverlayLegend.vue'
 import type { Overlay } from './overlays'
@@ -21,8 +22,16 @@ const overlays: Partial<Record<Overlay, string>> = {
   ...(dataset.volumes?.maskChannels !== 0 && { truth: 'Mask' }),
   ...('fold' in of && { predicted: 'Prediction', errors: 'Errors' }),
 }
-const overlay = ref(Object.keys(overlays).at(-1) as Overlay)
-const channel = ref(0)
+const overlay = useAddress(
+  'overlay',
+  ([text]) => keysOf(overlays).find((name) => name === text) ?? (keysOf(overlays).at(-1) as Overlay),
+  (name) => [name],
+)
+const channel = useAddress(
+  'channel',
+  ([text]) => range(dataset.channels).find((index) => String(index) === text) ?? 0,
+  (index) => [String(index)],
+)
 const names = dataset.volumes?.labelNames
 </script>
 

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
+import { describeMerge } from '#shared/report/words'
 import type { ScoredRun } from '#shared/runs/run'
 import { mergeClasses } from '#shared/tasks/classify/analysis'
 import { useAnalysis } from '../../components/results/analysis'
@@ -23,7 +24,8 @@ const merge = computed({
 
 <template>
   <div v-if="run.classes.length > 2" class="row">
-    <p class="grow hint">Classes can be scored as one larger class, without training again.</p>
+    <p v-if="describeMerge(merge)" class="grow">Merged: {{ describeMerge(merge) }}.</p>
+    <p v-else class="grow hint">Classes can be scored as one larger class, without training again.</p>
     <button type="button" @click="isMerging = true">Merge classes…</button>
   </div>
   <MergeDialog v-if="isMerging" v-model="merge" :classes="run.classes" @close="isMerging = false" />

@@ -2,6 +2,7 @@ import { afterEach, describe, expect, test, vi } from 'vitest'
 import { range } from '#shared/arrays'
 import { placeAfter } from '../../../renderer/components/chart/reading'
 import { keepOptions } from '../../../renderer/components/results/rescoring'
+import TimelineView from '../../../renderer/components/timeline/TimelineView.vue'
 import RunView from '../../../renderer/views/RunView.vue'
 import { address, buttonOf, settle, show } from '../../support/mount'
 import { service } from '../../support/renderer'
@@ -181,6 +182,12 @@ describe('what is left out', () => {
     expect(later.text()).toContain('Export…')
   })
 
+  test('the scores and charts that predictions without probabilities do not have', async () => {
+    const view = await open(runOf({ kind: 'predictions' }))
+    expect(view.get('[role=tabpanel]').text()).not.toContain('AUC')
+    expect(chartsOf(view)).toEqual([])
+  })
+
   test('the sections of settings that a model does not have', async () => {
     const view = await open(runOf({ settings: { optimizer: {} } }), '?tab=details')
     expect(view.get('pre').text()).toContain('split:')
@@ -205,6 +212,27 @@ describe('the keyboard', () => {
     for (const key of ['ArrowDown', 'End', 'ArrowRight']) await matrix.get('[tabindex="0"]').trigger('keydown', { key })
     expect(document.activeElement.getAttribute('aria-label')).toBe('5 of b predicted as c')
     expect(matrix.findAll('[tabindex="0"]')).toHaveLength(1)
+  })
+
+  test('stays in the header when Stop has gone', async () => {
+    const view = await open(training())
+    buttonOf(view, 'Stop').element.focus()
+    service.answers.readRun = () => training({ status: 'stopped' })
+    service.changed()
+    await expect.poll(() => document.activeElement.tagName, { timeout: 20_000 }).toBe('H1')
+  })
+
+  test('steps through the events of a timeline', async () => {
+    const events = ['a', 'b', 'c'].map((label, place) => ({ onset: 10 * place, duration: 10, label }))
+    const drawing = { starts: [0, 10, 20], ends: [10, 20, 30], bins: 100, channels: [], truth: [], others: [] }
+    const recording = { name: 'night', start: 0, end: 30, events, trials: [], drawing }
+    const timeline = { shows: 'classes', names: ['a', 'b', 'c'], channels: 0, recordings: [recording] }
+    const view = await show(TimelineView, { props: { timeline, recording, drawing } })
+    const plot = view.get('[role=group]')
+    for (const key of ['ArrowDown', '+', '+', 'ArrowDown', 'ArrowDown']) await plot.trigger('keydown', { key })
+    expect(view.get('[aria-live]').text()).toMatch(/^At 25.*predicted c/)
+    await plot.trigger('keydown', { key: 'ArrowUp' })
+    expect(view.get('[aria-live]').text()).toMatch(/^At 15.*predicted b/)
   })
 
   test("reads along a chart's lines, and passes over their decoration", () => {
