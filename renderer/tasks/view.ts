@@ -3,6 +3,7 @@ import type { Component } from 'vue'
 import type { Api } from '#shared/api/contract'
 import type { Settings } from '#shared/experiment/schema'
 import type { TrainingFigure } from '#shared/runs/curves'
+import type { ScoredRun } from '#shared/runs/run'
 import type { MetricName } from '#shared/scores/metrics'
 
 /** Every component here is given the prop `run`. */
@@ -14,7 +15,10 @@ export interface TaskView {
   /** Of a trained run, by their titles. They come after Curves. */
   tabs?: Record<string, Component>
   /** What the leading score means, in a plain sentence. `noun` is what it counts, in the singular. */
-  meaningOf(answer: { metric: MetricName; score: number; noun: string }): string
+  meaningOf(
+    answer: { metric: MetricName; score: number; noun: string },
+    run: Pick<ScoredRun, 'settings' | 'classes'>,
+  ): string
   /** The run that one of this task is to be held against. `title` is that of its button. */
   baseline?: { title: string; read: Api['readBaseline']; start: Api['startBaseline'] }
   /** The titles of what the trainer logs of its batches. The loss is always charted, by default as "Training loss". */

@@ -26,7 +26,9 @@ const intervalText = computed(() => {
 })
 const meaning = computed(() => {
   const { score, metric, noun } = answer.value
-  return score === null ? 'The score is undefined.' : viewOf(run.settings).meaningOf({ score, metric, noun })
+  return score === null
+    ? 'The score is undefined.'
+    : viewOf(run.settings).meaningOf({ score, metric, noun }, asShown(run))
 })
 </script>
 

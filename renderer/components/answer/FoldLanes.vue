@@ -46,7 +46,7 @@ const stepsOf = ({ steps, totalSteps, endedBy }: Fold): string =>
       <tbody>
         <tr v-for="fold in run.folds" :key="fold.index">
           <th scope="row">
-            <FoldName :fold="fold" :index="fold.index" is-bare />
+            <FoldName :repeats="run.settings.split.repeats" :fold="fold" :index="fold.index" is-bare />
           </th>
           <td class="muted clipped groups" :title="heldOut(fold, 100)">{{ heldOut(fold, 6) }}</td>
           <template v-if="run.kind === 'trained'"

@@ -4,7 +4,7 @@ import { sampleNoun } from '#shared/report/words'
 import type { ScoredRun } from '#shared/runs/run'
 import { describeResampled, type Analysis } from '#shared/scores/analysis'
 import type { Interval } from '#shared/scores/compare/inference'
-import { metricsFor, metricWords, type MetricName } from '#shared/scores/metrics'
+import { METRICS, metricsFor, metricWords, type MetricName } from '#shared/scores/metrics'
 import { leadOf, liesBeyond, unitScoreWords } from '#shared/scores/unit-scores'
 
 export interface Answer {
@@ -25,6 +25,9 @@ export interface Answer {
   /** Null where there is nothing to judge that by. */
   beatsChance: boolean | null
 }
+
+/** Times the score. */
+const OPEN_ENDED = 10
 
 const whyNoInterval = (units: string): string => `The score rests on ${units}, which is too few for one.`
 
@@ -50,9 +53,13 @@ function noteOnInterval(run: ScoredRun, analysis: Analysis, metric: MetricName, 
   const { unit, count } = analysis.resampled
   const areFiles = unit === 'subject' && (run.test ?? run.data).areGroupsFiles
   const units = areFiles ? plural(count, 'file') : describeResampled(analysis)
-  if (!analysis.intervals[metric]) return whyNoInterval(units)
+  const interval = analysis.intervals[metric]
+  if (!interval) return whyNoInterval(units)
   const pooled = formatMetric(metric, analysis.pooled.metrics[metric])
-  return pooled === formatMetric(metric, mean) ? `From ${units}.` : `Around ${pooled}, the pooled score of ${units}.`
+  const origin =
+    pooled === formatMetric(metric, mean) ? `From ${units}.` : `Around ${pooled}, the pooled score of ${units}.`
+  const isOpenEnded = METRICS[metric].better === 'lower' && interval[1] > OPEN_ENDED * Number(pooled)
+  return isOpenEnded ? `${origin} A few of them make most of the error, so its upper end says little.` : origin
 }
 
 /** `analysis` is that of the very same predictions. */

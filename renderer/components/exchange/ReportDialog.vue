@@ -17,11 +17,12 @@ import NoticeBox from '../base/NoticeBox.vue'
 import PathField from '../data/PathField.vue'
 import { describeRescoring, optionsOf } from '../results/rescoring'
 
-const { ids, metric, margin, by } = defineProps<{
+const { ids, metric, margin, by, startsRescored } = defineProps<{
   ids: string[]
   metric?: MetricName
   margin?: number
   by?: Comparison['by']
+  startsRescored?: boolean
 }>()
 const emit = defineEmits<{ close: [] }>()
 
@@ -35,11 +36,11 @@ const folderName = ref(usualName)
 const done = ref<string>()
 const { isBusy, error, progress, perform } = useAction()
 
-/** What was chosen in a Results tab. A comparison does not show it, so there it is only offered. */
+/** What was chosen in a Results tab. */
 const rescoring = ids
   .map((id) => ({ options: optionsOf(id), words: describeRescoring(optionsOf(id)) }))
   .find(({ words }) => words)
-const isRescored = ref(ids.length === 1)
+const isRescored = ref(ids.length === 1 || startsRescored)
 const request = computed(() => ({ ids, metric, margin, by, ...(isRescored.value && rescoring?.options) }))
 
 async function saveFigures(options: CallOptions): Promise<void> {

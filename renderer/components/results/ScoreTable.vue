@@ -44,7 +44,7 @@ const names = computed(() =>
       </thead>
       <tbody>
         <tr v-for="{ fold, metrics } in rows" :key="fold.index">
-          <th scope="row"><FoldName :fold="fold" :index="fold.index" /></th>
+          <th scope="row"><FoldName :repeats="run.settings.split.repeats" :fold="fold" :index="fold.index" /></th>
           <td v-for="name in names" :key="name" class="number">
             {{ formatMetric(name, metrics[name]) }}
           </td>

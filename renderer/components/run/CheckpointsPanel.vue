@@ -43,7 +43,11 @@ const togglePin = ({ fold, name, isPinned }: Checkpoint): Promise<void> =>
         <tbody>
           <tr v-for="checkpoint in value" :key="`${checkpoint.fold} ${checkpoint.name}`">
             <td>
-              <FoldName :fold="run.folds[checkpoint.fold]" :index="checkpoint.fold" />
+              <FoldName
+                :repeats="run.settings.split.repeats"
+                :fold="run.folds[checkpoint.fold]"
+                :index="checkpoint.fold"
+              />
             </td>
             <th scope="row" :title="checkpoint.path">
               <code>{{ checkpoint.name }}</code>

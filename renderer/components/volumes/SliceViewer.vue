@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import type { Parsed } from '#shared/api/contract'
-import { keysOf, range } from '#shared/arrays'
+import { range } from '#shared/arrays'
 import type { DatasetInfo } from '#shared/samples/dataset'
 import { isFlat } from '#shared/samples/volumes'
 import { useAddress } from '../../composables/address'
@@ -22,9 +22,10 @@ const overlays: Partial<Record<Overlay, string>> = {
   ...(dataset.volumes?.maskChannels !== 0 && { truth: 'Mask' }),
   ...('fold' in of && { predicted: 'Prediction', errors: 'Errors' }),
 }
+const offered = Object.keys(overlays) as Overlay[]
 const overlay = useAddress(
   'overlay',
-  ([text]) => keysOf(overlays).find((name) => name === text) ?? (keysOf(overlays).at(-1) as Overlay),
+  ([text]) => offered.find((name) => name === text) ?? offered[offered.length - 1],
   (name) => [name],
 )
 const channel = useAddress(

@@ -24,6 +24,12 @@ describe('the figure', () => {
     expect(answerOf(runOf(), analysis).intervalNote).toBe('Around 0.770, the pooled score of 10 subjects.')
   })
 
+  test("says why an error's interval reaches very far", () => {
+    const run = runOf({ settings: { task: 'regress' }, summary: { rmse: { mean: 0.01, sd: 0 } } })
+    const analysis = analysisOf({}, { pooled: { metrics: { rmse: 0.01 } }, intervals: { rmse: [0.002, 16] } })
+    expect(answerOf(run, analysis).intervalNote).toContain('A few of them make most of the error')
+  })
+
   test('says why it has no interval', () => {
     const analysis = analysisOf({}, { intervals: { accuracy: null }, resampled: { unit: 'subject', count: 1 } })
     expect(answerOf(runOf(), analysis)).toMatchObject({
@@ -47,7 +53,16 @@ describe('the figure', () => {
 describe('the words', () => {
   test.for(TASK_NAMES)('say what a score of %s means', (task) => {
     const [metric] = metricsFor({ task })
-    expect(viewOf({ task }).meaningOf({ metric, score: 0.5, noun: 'sample' })).toMatch(/^It.* \d[\d.]*.*\.$/)
+    expect(viewOf({ task }).meaningOf({ metric, score: 0.5, noun: 'sample' }, runOf({ settings: { task } }))).toMatch(
+      /^It.* \d[\d.]*.*\.$/,
+    )
+  })
+
+  test('name the classes that an AUC tells apart', () => {
+    const run = runOf({ classes: ['control', 'patient'] })
+    expect(viewOf(run.settings).meaningOf({ metric: 'auc', score: 0.884, noun: 'subject' }, run)).toBe(
+      'Shown one subject that is "patient" and one that is "control", it tells which is which 88.4% of the time.',
+    )
   })
 
   test.for([
