@@ -4,7 +4,7 @@ import { findProgram } from '#electron/runtime/programs'
 import { commandLine } from '../support/cli'
 import { npyFolder } from '../support/data'
 import { lacks, until } from '../support/setting'
-import { errorsOf, expectBothInHistory, goTo, stopOneAndFinishAnother } from './flow'
+import { errorsOf, expectBothInHistory, goTo, stopOneAndFinishAnother, unfold } from './flow'
 
 const executablePath =
   process.env.FOLDWISE_TEST_CHROMIUM ?? findProgram(['chromium', 'chromium-browser', 'google-chrome'])
@@ -75,6 +75,7 @@ test(
     await goTo(page, 'System')
     await expect(page.getByText('Test card, 1.0 GiB used of 16 GiB, 90% busy')).toHaveCount(2)
     await goTo(page, 'New run')
+    await unfold(page, 'Settings')
     await page
       .getByRole('group', { name: /^GPUs/ })
       .getByLabel(/^0: Test card/)

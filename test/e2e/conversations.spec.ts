@@ -2,7 +2,7 @@ import { expect, test } from '@playwright/test'
 import { orders, sesOf } from '../support/conversations'
 import { fileWith } from '../support/data'
 import { useDesktop } from './desktop'
-import { errorsOf, expectStatus, goTo } from './flow'
+import { errorsOf, expectStatus, expectTask, goTo, unfold } from './flow'
 
 const launch = useDesktop()
 
@@ -13,7 +13,8 @@ test('from a file of conversations to suggestions', async () => {
   await answerDialogWith(fileWith('orders.ses', sesOf(orders(200))))
   await page.getByRole('button', { name: 'Choose file…' }).click()
   await expect(page.getByText('for table 1 , one latte', { exact: true })).toBeVisible()
-  await expect(page.getByLabel('Task', { exact: true })).toHaveValue('suggest')
+  await unfold(page, 'Settings')
+  await expectTask(page, 'suggest')
   await page.getByLabel('Folds', { exact: true }).fill('2')
   await page.getByLabel('Epochs', { exact: true }).fill('40')
   await page.getByRole('button', { name: 'Start' }).click()

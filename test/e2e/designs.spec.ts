@@ -4,7 +4,7 @@ import { randomFor } from '#shared/random'
 import { violationsOn } from '../support/axe'
 import { fileWith } from '../support/data'
 import { useDesktop } from './desktop'
-import { errorsOf, expectStatus, goTo } from './flow'
+import { errorsOf, expectStatus, goTo, unfold } from './flow'
 
 const launch = useDesktop()
 
@@ -29,6 +29,7 @@ test('a column is left out in turn, and the scores are given by each column @slo
   await answerDialogWith(study())
   await page.getByRole('button', { name: 'Choose file…' }).click()
   await expect(page.getByRole('note')).toContainText('Column "site" alone predicts the label')
+  await unfold(page, 'Settings', 'The plan in detail')
   await page.getByLabel('Model', { exact: true }).selectOption('features')
 
   const plan = page.getByRole('table', { name: 'Samples in each fold' })

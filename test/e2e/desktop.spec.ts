@@ -4,7 +4,7 @@ import { commandLine } from '../support/cli'
 import { fileWith } from '../support/data'
 import { native, scratch } from '../support/setting'
 import { drop, pickFolder, saveBy, useDesktop } from './desktop'
-import { errorsOf, expectBothInHistory, expectStatus, goTo, start, stopOneAndFinishAnother } from './flow'
+import { errorsOf, expectBothInHistory, expectStatus, goTo, start, stopOneAndFinishAnother, unfold } from './flow'
 
 const launch = useDesktop()
 
@@ -71,30 +71,31 @@ test('a dropped file is read, its fault is shown in place, and the form and the 
   )
   const place = await page.getByText('Drop a dataset here').boundingBox()
   await drop(page, file, place)
-  await expect(page.getByRole('alert').first()).toContainText('mine.csv, line 1: no column is named label')
+  await expect(page.getByRole('note')).toContainText('mine.csv, line 1: no column is named label')
   await expect(page.getByRole('button', { name: 'Start' })).toBeDisabled()
   await page.getByLabel('Label column').fill('gesture')
   await expect(page.getByText('20 samples, each')).toBeVisible()
 
   // The same path is read again once it has been mended.
   await drop(page, file, place)
-  await expect(page.getByRole('alert')).toHaveCount(2)
+  await expect(page.getByRole('note')).toContainText('no column is named label')
   writeFileSync(file, readFileSync(file, 'utf8').replace('gesture', 'label'))
   await drop(page, file, place)
   await expect(page.getByText('20 samples, each')).toBeVisible()
-  await expect(page.getByRole('alert')).toHaveCount(0)
+  await expect(page.getByText('no column is named label')).toHaveCount(0)
 
-  await page.getByRole('tab', { name: 'YAML' }).click()
+  await unfold(page, 'Settings', 'YAML')
   const yaml = page.getByLabel('Settings as YAML')
   const text = await yaml.inputValue()
   await yaml.fill(`${text}split: { fold: 2 }`)
   await expect(page.getByRole('alert')).toContainText('Did you mean "split.folds"?')
   await expect(page.getByRole('button', { name: 'Start' })).toBeDisabled()
   await yaml.fill(`${text}split: { folds: 2 }`)
-  await page.getByRole('tab', { name: 'Form' }).click()
   await expect(page.getByLabel('Folds', { exact: true })).toHaveValue('2')
   await expect(page.getByRole('button', { name: 'Start' })).toBeEnabled()
 
+  await page.getByRole('button', { name: 'Start' }).click()
+  await expectStatus(page, 'finished')
   await goTo(page, 'Datasets')
   await expect(page.getByRole('heading', { name: 'mine' })).toBeVisible()
 })

@@ -5,7 +5,7 @@ import { folderWith } from '../support/data'
 import { balls, nifti } from '../support/volumes'
 import { series } from '../support/writers/dicom'
 import { useDesktop } from './desktop'
-import { errorsOf, goTo } from './flow'
+import { errorsOf, goTo, unfold } from './flow'
 
 const launch = useDesktop()
 
@@ -36,6 +36,7 @@ test('one of several DICOM series is chosen, and the patients are the groups', {
   await expect(venous).toBeVisible()
   expect(await violationsOn(page)).toEqual([])
   await venous.click()
+  await unfold(page, 'How it was read')
   await expect(page.getByText("DICOM's patients are the subjects, under pseudonyms.")).toBeVisible()
   await expect(page.getByRole('button', { name: 'Start' })).toBeEnabled()
   expect(errors).toEqual([])

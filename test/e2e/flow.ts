@@ -5,6 +5,17 @@ export const goTo = (page, place) => page.getByRole('navigation').getByRole('lin
 export const expectStatus = (page, status) =>
   expect(page.locator('header').getByRole('status')).toHaveText(status, { timeout: 90_000 })
 
+export const expectTask = (page, task) =>
+  expect(page.getByLabel('Task', { exact: true }).locator(':checked')).toHaveText(`Automatic (${task})`)
+
+/** Opens these folded sections, unless they are open. */
+export async function unfold(page, ...titles) {
+  for (const title of titles) {
+    const summary = page.locator('summary', { has: page.getByText(title, { exact: true }) })
+    if (!(await summary.evaluate((own) => own.parentElement.open))) await summary.click()
+  }
+}
+
 /** Errors in the page, which include anything that the content policy blocked. */
 export function errorsOf(page) {
   const errors = []
@@ -15,6 +26,7 @@ export function errorsOf(page) {
 
 export async function start(page, name, epochs) {
   await goTo(page, 'New run')
+  await unfold(page, 'Settings')
   await page.getByLabel('Model', { exact: true }).selectOption('mlp')
   await page.getByLabel('Name', { exact: true }).fill(name)
   await page.getByLabel('Epochs', { exact: true }).fill(String(epochs))
@@ -24,8 +36,9 @@ export async function start(page, name, epochs) {
 
 /** Call with the dataset of `sines()` just picked. Returns the finished run's score. */
 export async function stopOneAndFinishAnother(page) {
-  await expect(page.getByText('120 samples, each 2 channels of 16 points · 3 classes · 5 groups')).toBeVisible()
+  await expect(page.getByText('120 samples from 5 subjects, each 2 channels of 16 points, in 3 classes')).toBeVisible()
   await expect(page.getByRole('img', { name: /^Sample/ })).toHaveCount(4)
+  await unfold(page, 'Settings', 'The plan in detail')
   await page.getByLabel('Split by').selectOption('random')
   await expect(page.getByRole('note')).toContainText('would be both trained on and scored')
   await page.getByLabel('Split by').selectOption('group')

@@ -4,7 +4,7 @@ import { randomFor } from '#shared/random'
 import { commandLine } from '../support/cli'
 import { fileWith, npyFolder, sines } from '../support/data'
 import { useDesktop } from './desktop'
-import { errorsOf, expectStatus, goTo, start } from './flow'
+import { errorsOf, expectStatus, goTo, start, unfold } from './flow'
 
 const launch = useDesktop()
 
@@ -16,15 +16,18 @@ test('a role can be changed, and a score that then leaks is marked', async () =>
   await goTo(page, 'New run')
   await answerDialogWith(fileWith('a.csv', ['subj,label,label_id,rms,zc', ...rows].join('\n')))
   await page.getByRole('button', { name: 'Choose file…' }).click()
+  await unfold(page, 'How it was read')
   await expect(page.getByLabel('Role of subj')).toHaveValue('subject')
   await expect(page.getByLabel('Role of label_id')).toHaveValue('ignored')
-  await expect(page.getByText(/2 classes · 10 groups/)).toBeVisible()
+  await expect(page.getByText(/from 10 subjects.*2 classes/)).toBeVisible()
 
   await page.getByLabel('Role of subj').selectOption('ignored')
   await expect(page.getByRole('note')).toContainText('both trained on and scored')
   await start(page, 'Without subjects', 2)
   await expectStatus(page, 'finished')
-  await expect(page.getByRole('region', { name: 'Summary' })).toContainText(/leaky.*chance level is 0\.500/)
+  await expect(page.getByRole('region', { name: 'Summary' })).toContainText(
+    /leaky.*Chance0\.500.*will not hold for new data/,
+  )
   await goTo(page, 'Runs')
   await expect(page.getByRole('row', { name: /Without subjects/ })).toContainText(/leaky.*chance 0\.500/)
   expect(errors).toEqual([])

@@ -3,7 +3,7 @@ import { violationsOn } from '../support/axe'
 import { lacksNative, scratch, until } from '../support/setting'
 import { lacksSlurm, startSlurm } from '../support/slurm'
 import { pickFolder, useDesktop } from './desktop'
-import { expectStatus, goTo, start } from './flow'
+import { expectStatus, goTo, start, unfold } from './flow'
 
 const launch = useDesktop()
 test.skip(lacksNative() || lacksSlurm())
@@ -18,6 +18,7 @@ test(
     const home = scratch()
     const first = await launch(home, slurm.env)
     await pickFolder(first)
+    await unfold(first.page, 'Settings', 'The plan in detail')
     await first.page.getByLabel('Run on').selectOption('slurm')
     await first.page.getByLabel('Folds', { exact: true }).fill('2')
     await first.page.getByLabel('Partition').fill('mian')

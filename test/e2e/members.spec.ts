@@ -1,6 +1,6 @@
 import { expect, test } from '@playwright/test'
 import { pickFolder, useDesktop } from './desktop'
-import { errorsOf, expectStatus } from './flow'
+import { errorsOf, expectStatus, unfold } from './flow'
 
 const launch = useDesktop()
 
@@ -9,11 +9,13 @@ test('Start gives a blend, whose members can be compared and opened alone', asyn
   const { page } = desktop
   const errors = errorsOf(page)
   await pickFolder(desktop)
+  await unfold(page, 'Settings')
   await page.getByLabel('Folds', { exact: true }).fill('2')
   await expect(page.getByLabel('Epochs', { exact: true })).toBeHidden()
   await page.getByRole('button', { name: 'Start' }).click()
   await expectStatus(page, 'finished')
-  await expect(page.getByRole('tab')).toHaveText(['Members', 'Results', 'Explain', 'Chance and size', 'Details', 'Log'])
+  await expect(page.getByRole('tab')).toHaveText(['Results', 'Members', 'Explain', 'Chance and size', 'Details', 'Log'])
+  await page.getByRole('tab', { name: 'Members' }).click()
   const members = page.getByRole('table', { name: 'Members' })
   const score = await page
     .getByRole('region', { name: 'Summary' })
@@ -36,6 +38,7 @@ test('Try them all runs the networks too, and ends in Compare', { tag: '@slow' }
   const { page } = desktop
   const errors = errorsOf(page)
   await pickFolder(desktop)
+  await unfold(page, 'Settings', 'Other ways to run')
   await page.getByLabel('Folds', { exact: true }).fill('2')
   await page.getByRole('button', { name: 'Try them all' }).click()
   await expect(page.getByRole('heading', { name: 'Compare' })).toBeVisible({ timeout: 240_000 })

@@ -1,7 +1,7 @@
 import { expect, test } from '@playwright/test'
 import { multilabelTable } from '../support/data'
 import { useDesktop } from './desktop'
-import { errorsOf, expectStatus, goTo } from './flow'
+import { errorsOf, expectStatus, expectTask, goTo, unfold } from './flow'
 
 const launch = useDesktop()
 
@@ -12,7 +12,8 @@ test('from cells of several labels to the scores and curves of each', async () =
   await goTo(page, 'New run')
   await answerDialogWith(path)
   await page.getByRole('button', { name: 'Choose file…' }).click()
-  await expect(page.getByLabel('Task', { exact: true })).toHaveValue('multilabel')
+  await unfold(page, 'Settings')
+  await expectTask(page, 'multilabel')
   await page.getByLabel('Folds', { exact: true }).fill('2')
   await page.getByRole('button', { name: 'Start' }).click()
   await expectStatus(page, 'finished')

@@ -5,7 +5,7 @@ import { violationsOn } from '../support/axe'
 import { csvRows, fileWith } from '../support/data'
 import { scratch } from '../support/setting'
 import { pickFolder, useDesktop } from './desktop'
-import { errorsOf, expectStatus, goTo } from './flow'
+import { errorsOf, expectStatus, goTo, unfold } from './flow'
 
 const launch = useDesktop()
 
@@ -14,7 +14,7 @@ test('aligned samples and their folds go out from New run, and predictions come 
   const { page } = desktop
   const errors = errorsOf(page)
   await pickFolder(desktop)
-  await page.getByText('Normalisation, alignment, filters, spectra and augmentation').click()
+  await page.getByText('Preprocessing and augmentation').click()
   await page.getByLabel('Alignment', { exact: true }).selectOption('riemannian')
   const launching = page.getByRole('region', { name: 'Before launch' })
   await expect(launching.getByRole('note')).toContainText('Each subject is aligned by all of its own samples')
@@ -23,6 +23,7 @@ test('aligned samples and their folds go out from New run, and predictions come 
 
   const dialog = page.getByRole('dialog')
   const parent = scratch()
+  await unfold(page, 'Other ways to run')
   await page.getByRole('button', { name: 'Write folds and samples…' }).click()
   await dialog.getByLabel('In the folder').fill(parent)
   expect(await violationsOn(page)).toEqual([])

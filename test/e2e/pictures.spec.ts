@@ -3,7 +3,7 @@ import { violationsOn } from '../support/axe'
 import { folderWith } from '../support/data'
 import { redAndBlue } from '../support/writers/pictures'
 import { useDesktop } from './desktop'
-import { errorsOf, expectStatus, goTo } from './flow'
+import { errorsOf, expectStatus, goTo, unfold } from './flow'
 
 const launch = useDesktop()
 
@@ -21,6 +21,7 @@ test('a folder of pictures is trained on, and keeps its colours in every view', 
   await answerDialogWith(folderWith(redAndBlue(24)))
   await page.getByRole('button', { name: 'Choose folder…' }).click()
   await expectBlue(page.getByRole('img', { name: 'Sample 0', exact: true }))
+  await unfold(page, 'Settings')
   await page.getByLabel('Folds', { exact: true }).fill('2')
   await page.getByLabel('Epochs', { exact: true }).fill('10')
   expect(await violationsOn(page)).toEqual([])

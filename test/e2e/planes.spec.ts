@@ -7,7 +7,7 @@ import { folderWith } from '../support/data'
 import { scratch } from '../support/setting'
 import { COLOURS, discs, filesOf, imageOf, maskOf } from '../support/writers/masks'
 import { useDesktop } from './desktop'
-import { errorsOf, expectStatus, goTo } from './flow'
+import { errorsOf, expectStatus, expectTask, goTo, unfold } from './flow'
 
 const launch = useDesktop()
 
@@ -22,7 +22,8 @@ test('from a folder of pictures to their predicted masks', { tag: '@slow' }, asy
   const viewer = page.getByRole('group', { name: 'Image viewer' })
   await expect(viewer.getByRole('img')).toHaveCount(2)
   await expect(page.getByText('4 images, each 1 channel of about 30 x 34 pixels')).toBeVisible()
-  await expect(page.getByLabel('Task', { exact: true })).toHaveValue('segment')
+  await unfold(page, 'Settings')
+  await expectTask(page, 'segment')
   await page.getByLabel('Step limit').fill('20')
   await page.getByLabel('Folds', { exact: true }).fill('2')
   await page.getByRole('button', { name: 'Start' }).click()

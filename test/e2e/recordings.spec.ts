@@ -25,7 +25,7 @@ test("a folder of EEGLAB's epochs trains with no setting but its path @slow", as
   await goTo(page, 'New run')
   await answerDialogWith(folderWith(files))
   await page.getByRole('button', { name: 'Choose folder…' }).click()
-  await expect(page.getByText(/^30 samples, each .*32 points.* 2 classes · 3 groups/)).toBeVisible()
+  await expect(page.getByText(/^30 samples from 3 subjects, each .*32 points.* 2 classes/)).toBeVisible()
   await page.getByRole('button', { name: 'Start' }).click()
   await expectStatus(page, 'finished')
   expect(errors).toEqual([])

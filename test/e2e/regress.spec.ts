@@ -1,7 +1,7 @@
 import { expect, test } from '@playwright/test'
 import { labelledTable } from '../support/data'
 import { useDesktop } from './desktop'
-import { errorsOf, expectStatus, goTo } from './flow'
+import { errorsOf, expectStatus, expectTask, goTo, unfold } from './flow'
 
 const launch = useDesktop()
 
@@ -15,7 +15,8 @@ test('from a table of measurements to the plots of a regression', async () => {
   await goTo(page, 'New run')
   await answerDialogWith(path)
   await page.getByRole('button', { name: 'Choose file…' }).click()
-  await expect(page.getByLabel('Task', { exact: true })).toHaveValue('regress')
+  await unfold(page, 'Settings')
+  await expectTask(page, 'regress')
   await page.getByLabel('Folds', { exact: true }).fill('2')
   await page.getByRole('button', { name: 'Start' }).click()
   await expectStatus(page, 'finished')

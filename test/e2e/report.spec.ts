@@ -19,6 +19,7 @@ test('charts and figures save as SVG for print, and a merge goes into the report
   await page.emulateMedia({ colorScheme: 'dark' })
   await page.getByRole('link', { name: 'Sines' }).click()
 
+  await page.getByRole('tab', { name: 'Curves' }).click()
   await page.getByRole('button', { name: 'Save Training loss as SVG' }).click()
   const chart = String(await saveBy(launched, 'Single column, 89 mm', 'menuitem'))
   expect(chart).toMatch(/width="89mm".*>Mean<.*>Fold 1<.*>Epoch<.*>Training loss</s)

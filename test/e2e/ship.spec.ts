@@ -7,7 +7,7 @@ import { csvRows, npyFolder, sines } from '../support/data'
 import { quick } from '../support/runs'
 import { lacksNative, ROOT, scratch } from '../support/setting'
 import { drop, menuItem, saveBy, useDesktop } from './desktop'
-import { errorsOf, expectStatus, goTo } from './flow'
+import { errorsOf, expectStatus, goTo, unfold } from './flow'
 
 const launch = useDesktop()
 
@@ -54,8 +54,9 @@ test('opens experiments from the menu and from a second start, and remembers its
 
   await answerDialogWith(experiment('a.yaml', 'name: From the menu\ndata: { path: . }'))
   expect(await menuItem(app, 'Open experiment…')).toBe('CmdOrCtrl+O')
+  await unfold(page, 'Settings')
   await expect(page.getByLabel('Name', { exact: true })).toHaveValue('From the menu')
-  await expect(page.getByText('120 samples, each 2 channels')).toBeVisible()
+  await expect(page.getByText('120 samples from 5 subjects')).toBeVisible()
   await menuItem(app, 'Queue')
   await expect(page.getByRole('heading', { name: 'Queue', exact: true })).toBeVisible()
 

@@ -5,7 +5,7 @@ import { folderWith, npyFolder, sines } from '../support/data'
 import { edfBytes } from '../support/edf'
 import { ROOT } from '../support/setting'
 import { menuItem, pickFolder, useDesktop } from './desktop'
-import { errorsOf, expectStatus, goTo } from './flow'
+import { errorsOf, expectStatus, goTo, unfold } from './flow'
 
 const launch = useDesktop()
 
@@ -30,14 +30,16 @@ test('recordings are cut, filtered, previewed and autoencoded', async () => {
   await page.getByRole('button', { name: 'Choose folder…' }).click()
   await expect(page.getByText('is a continuous recording').first()).toBeVisible()
   await page.getByLabel('Window', { exact: true }).fill('1')
+  await unfold(page, 'Read it differently')
   await page.getByLabel('Subject pattern').fill('sub-{subject}')
-  await expect(page.getByText(/^60 samples, each .*64 points.* 2 classes · 3 groups/)).toBeVisible()
+  await expect(page.getByText(/^60 samples from 3 subjects, each .*64 points.* 2 classes/)).toBeVisible()
 
-  await page.getByText('Normalisation, alignment, filters, spectra and augmentation').click()
+  await page.getByText('Preprocessing and augmentation').click()
   await page.getByLabel('Filter', { exact: true }).selectOption('iir')
   await page.getByLabel('Bands', { exact: true }).fill('2, 15')
   await page.getByLabel('Crop', { exact: true }).fill('48')
   await expect(page.getByText(/The model gets .*48 points/)).toBeVisible()
+  await unfold(page, 'Settings')
   await page.getByLabel('Task', { exact: true }).selectOption('autoencode')
   await page.getByLabel('Epochs', { exact: true }).fill('20')
   await page.getByRole('button', { name: 'Start' }).click()
@@ -73,6 +75,7 @@ test(
     await page.getByRole('button', { name: 'Allow this code to run' }).click()
     await page.getByRole('button', { name: 'Start' }).click()
     await expectStatus(page, 'finished')
+    await page.getByRole('tab', { name: 'Curves' }).click()
     await expect(page.getByRole('img', { name: /^Domain loss, on the target/ })).toBeVisible()
     await page.getByRole('button', { name: 'Compare with source only' }).click()
     await expect(page.getByRole('heading', { name: 'Compare' })).toBeVisible()
@@ -88,6 +91,7 @@ test(
     const desktop = await launch()
     const { page } = desktop
     await pickFolder(desktop)
+    await unfold(page, 'Settings')
     await page.getByText('Advanced settings').click()
     await page.getByLabel('Class weights').check()
     await page.getByLabel('Task', { exact: true }).selectOption('autoencode')

@@ -2,7 +2,7 @@ import { expect, test } from '@playwright/test'
 import { violationsOn } from '../support/axe'
 import { clinicTable } from '../support/clinic'
 import { useDesktop } from './desktop'
-import { errorsOf, expectStatus, goTo } from './flow'
+import { errorsOf, expectStatus, goTo, unfold } from './flow'
 
 const launch = useDesktop()
 
@@ -12,6 +12,7 @@ test('a study of patients leads with their score, and each opens onto their samp
   await goTo(page, 'New run')
   await answerDialogWith(clinicTable())
   await page.getByRole('button', { name: 'Choose file…' }).click()
+  await unfold(page, 'Settings')
   await page.getByLabel('Model', { exact: true }).selectOption('ridge')
   await page.getByRole('button', { name: 'Start' }).click()
   await expectStatus(page, 'finished')

@@ -6,7 +6,7 @@ import { csvRows, fileWith } from '../support/data'
 import { quick } from '../support/runs'
 import { scratch } from '../support/setting'
 import { pickFolder, saveBy, useDesktop } from './desktop'
-import { errorsOf, expectStatus, goTo } from './flow'
+import { errorsOf, expectStatus, goTo, unfold } from './flow'
 
 const launch = useDesktop()
 const choose = async (page, item) => {
@@ -22,6 +22,7 @@ test(
     const first = await launch(home)
     await first.api.pauseQueue({})
     await pickFolder(first)
+    await unfold(first.page, 'Settings', 'Sweep', 'The plan in detail')
     await first.page.getByLabel('Model', { exact: true }).selectOption('fcn')
     await first.page.getByLabel('Epochs', { exact: true }).fill('6')
     await first.page.getByLabel('Folds', { exact: true }).fill('3')
@@ -96,6 +97,7 @@ test(
     await expect(page.getByRole('rowheader')).toHaveText(['Long'])
 
     await page.getByRole('link', { name: 'Long' }).click()
+    await page.getByRole('tab', { name: 'Curves' }).click()
     await page.getByLabel('Show every step').check()
     expect(csvRows(String(await saveBy(launched, 'Save Training loss as CSV')))).toHaveLength(2000 * folds.length)
     const plain = await saveBy(launched, 'Save Training loss as PNG')
@@ -130,7 +132,7 @@ test(
       timeout: 60_000,
     })
     await choose(page, 'Clone into the form')
-    await page.getByRole('tab', { name: 'YAML' }).click()
+    await unfold(page, 'YAML')
     await expect(page.getByLabel('Settings as YAML')).toHaveValue(/lr: 0.0002/)
 
     await goTo(page, 'Runs')

@@ -4,7 +4,7 @@ import { violationsOn } from '../support/axe'
 import { fileWith } from '../support/data'
 import { xlsxBytes } from '../support/writers/xlsx'
 import { useDesktop } from './desktop'
-import { errorsOf, expectStatus, goTo } from './flow'
+import { errorsOf, expectStatus, goTo, unfold } from './flow'
 
 const launch = useDesktop()
 
@@ -29,7 +29,8 @@ test('a sheet of a workbook is chosen and trained on', { tag: '@slow' }, async (
   await expect(sheet).toBeVisible()
   expect(await violationsOn(page)).toEqual([])
   await sheet.click()
-  await expect(page.getByText(/^40 samples, each .*16 points.* 2 classes · 5 groups/)).toBeVisible()
+  await expect(page.getByText(/^40 samples from 5 subjects, each .*16 points.* 2 classes/)).toBeVisible()
+  await unfold(page, 'Settings')
   await page.getByLabel('Model', { exact: true }).selectOption('minirocket')
   await page.getByRole('button', { name: 'Start' }).click()
   await expectStatus(page, 'finished')

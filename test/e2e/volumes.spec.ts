@@ -4,7 +4,7 @@ import { expect, test } from '@playwright/test'
 import { scratch } from '../support/setting'
 import { volumeFolder } from '../support/volumes'
 import { useDesktop } from './desktop'
-import { errorsOf, expectStatus, goTo } from './flow'
+import { errorsOf, expectStatus, expectTask, goTo, unfold } from './flow'
 
 const launch = useDesktop()
 
@@ -18,11 +18,13 @@ test('from a folder of volumes to the slice viewer', async () => {
   await page.getByRole('button', { name: 'Choose folder…' }).click()
   const viewer = page.getByRole('group', { name: 'Slice viewer' })
   await expect(viewer.getByRole('img')).toHaveCount(3)
-  await expect(page.getByLabel('Task', { exact: true })).toHaveValue('segment')
+  await unfold(page, 'Settings')
+  await expectTask(page, 'segment')
   await page.getByLabel('Step limit').fill('60')
   await page.getByLabel('Folds', { exact: true }).fill('2')
   await page.getByRole('button', { name: 'Start' }).click()
   await expectStatus(page, 'finished')
+  await page.getByRole('tab', { name: 'Curves' }).click()
   await expect(page.getByRole('img', { name: /^Soft Dice, on training patches/ })).toBeVisible()
 
   await page.getByRole('tab', { name: 'Slices' }).click()
@@ -60,7 +62,8 @@ test('a sweep on volumes starts with their own models', async () => {
   await goTo(page, 'New run')
   await answerDialogWith(volumeFolder())
   await page.getByRole('button', { name: 'Choose folder…' }).click()
-  await expect(page.getByLabel('Task', { exact: true })).toHaveValue('segment')
+  await unfold(page, 'Settings', 'Sweep')
+  await expectTask(page, 'segment')
   await page.getByLabel('Vary a setting').selectOption('model.name')
   await expect(page.getByRole('list', { name: 'Trials' }).getByRole('listitem')).toContainText([
     'unet3d',

@@ -10,7 +10,7 @@ export async function tourFormats({ api, page, answerDialogWith }, { press, look
     await answerDialogWith(join(DATA, path))
     await press('Choose folder…')
   }
-  const planned = () => page.getByRole('table', { name: /in each fold$/ }).waitFor({ timeout: 60_000 })
+  const planned = () => page.getByText(/^Foldwise will/).waitFor({ timeout: 60_000 })
 
   await choose('formats/xlsx/deaths.xlsx')
   await page.getByRole('button', { name: /^arts/ }).waitFor()

@@ -3,7 +3,7 @@ import { mkdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { expect } from '@playwright/test'
 import { ended, withApp } from '../bench/harness'
-import { errorsOf, goTo } from '../e2e/flow'
+import { errorsOf, goTo, unfold } from '../e2e/flow'
 import { violationsOn } from '../support/axe'
 import { multilabelTable } from '../support/data'
 import { keyboardFaultsOn } from '../support/keyboard'
@@ -89,8 +89,9 @@ await withApp(async (app) => {
   await goTo(page, 'New run')
   await answerDialogWith(join(DATA, 'emg'))
   await press('Choose folder…')
-  await page.getByRole('table', { name: 'Samples in each fold' }).waitFor()
+  await page.getByText(/^Foldwise will/).waitFor()
   await look('new-run')
+  await unfold(page, 'Settings', 'The plan in detail')
   await page.getByText('Advanced settings').click()
   await look('advanced')
   await press(/^Start$/)
