@@ -21,7 +21,7 @@ import { isSweep, tryingAll } from '../composables/sweep-draft'
 import { useAction } from '../composables/useAction'
 
 const router = useRouter()
-const heading = useTemplateRef('heading')
+const heading = useTemplateRef<HTMLElement>('heading')
 const consent = useTemplateRef<{ reload: () => void; isAsking: boolean }>('consent')
 const isBegun = computed(() => Object.keys(draft.value).length > 0)
 const isRead = ref(false)

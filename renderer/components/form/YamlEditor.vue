@@ -4,7 +4,7 @@ import { discardYaml, yaml, yamlFault } from '../../composables/drafts/yaml'
 import { isSweep } from '../../composables/sweep-draft'
 import NoticeBox from '../base/NoticeBox.vue'
 
-const area = useTemplateRef('area')
+const area = useTemplateRef<HTMLElement>('area')
 
 function discard(): void {
   discardYaml()

@@ -27,7 +27,7 @@ const { query, awaited } = defineProps<{
 }>()
 defineEmits<{ start: [] }>()
 
-const card = useTemplateRef('card')
+const card = useTemplateRef<HTMLElement>('card')
 const planned = computed(() => (awaited ? undefined : query.value.value))
 /** The shell already shows the one that holds for every run. */
 const notice = computed(() => {

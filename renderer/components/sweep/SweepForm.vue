@@ -11,7 +11,7 @@ import { problemOf } from '../form/attention'
 import SettingInput from '../form/SettingInput.vue'
 import VariedField from './VariedField.vue'
 
-const adder = useTemplateRef('adder')
+const adder = useTemplateRef<HTMLElement>('adder')
 const chosen = computed(() =>
   [...varied.value.keys()].flatMap((key) => VARIABLE_SETTINGS.filter((setting) => setting.key === key)),
 )

@@ -29,7 +29,7 @@ function storedRecord(home, id) {
 }
 
 describe.skipIf(lacksNative())("a run's choices", () => {
-  test("give Adadelta its own rate, on the same folds, unless the rate was chosen", async () => {
+  test('give Adadelta its own rate, on the same folds, unless the rate was chosen', async () => {
     const { api } = await pausedService()
     const asked = { data: { path: npyFolder() }, model: { name: 'mlp' }, split: { seed: 7 }, seed: 3 }
     const run = await api.startRun({ ...asked, name: 'first' })
@@ -74,14 +74,20 @@ describe.skipIf(lacksNative())("a run's choices", () => {
     for (const asked of [
       { task, data },
       { task, data, model: { name: 'mlp' }, split: { folds: 3 }, seed: 2 },
-      { task, data, model: { name: 'fcn' }, train: { optimizer: 'adadelta', steps: 9 }, split: { by: 'random', folds: 2 } },
+      {
+        task,
+        data,
+        model: { name: 'fcn' },
+        train: { optimizer: 'adadelta', steps: 9 },
+        split: { by: 'random', folds: 2 },
+      },
       { task, data, model: { name: 'light' }, train: { optimizer: 'sgd', lr: 0.5 }, schedule: { name: 'step' } },
       { task: 'adapt', data, model: { name: 'mlp' }, adapt: { weight: 0.5 } },
       { data: { path: volumeFolder() }, train: { epochs: 3 } },
       { data: suggesting().data, model: { name: 'flat_gru' } },
     ]) {
-      const { chosen, ...record } = storedRecord(home, (await api.startRun(asked)).id)
-      expect.soft(choicesOf(record)).toEqual(asked)
+      const record = storedRecord(home, (await api.startRun(asked)).id)
+      expect.soft(choicesOf({ ...record, chosen: undefined })).toEqual(asked)
     }
   })
 
