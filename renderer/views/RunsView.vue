@@ -46,7 +46,7 @@ const query = useQuery(() => asked.value, api.listRuns, { liveMs: 500, restingMs
 const shown = computed(() => query.value.value?.runs.map(({ id }) => id) ?? [])
 const isNarrowed = computed(() => listing.search !== '' || listing.where.length + listing.only.length > 0)
 
-const view = useTemplateRef('view')
+const view = useTemplateRef<HTMLElement>('view')
 const showTop = (): void => view.value?.scrollIntoView()
 
 const canCompare = computed(() => ticks.ids.length >= 2 && ticks.ids.length <= MOST_COMPARED)

@@ -30,7 +30,7 @@ const scores = computed(() =>
 
 const { error, perform } = useAction()
 const restored = shallowRef<TrashEntry>()
-const view = useTemplateRef('view')
+const view = useTemplateRef<HTMLElement>('view')
 
 async function restore(entry: TrashEntry): Promise<void> {
   await api.restoreRuns({ ids: [entry.id] })
@@ -67,7 +67,13 @@ async function empty(): Promise<void> {
     </header>
     <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
     <QueryState v-slot="{ value: { entries } }" :query="query">
-      <LiveTable v-if="total > 0" v-slot="{ rows, nameOf }" :rows="entries" :asked="`${page} ${restored?.id}`" label="Trash">
+      <LiveTable
+        v-if="total > 0"
+        v-slot="{ rows, nameOf }"
+        :rows="entries"
+        :asked="`${page} ${restored?.id}`"
+        label="Trash"
+      >
         <thead>
           <tr>
             <th>Name</th>

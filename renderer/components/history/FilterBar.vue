@@ -2,7 +2,16 @@
 import { computed, nextTick, reactive, ref, useId, useTemplateRef, watch } from 'vue'
 import { InputError, messageOf } from '#shared/errors'
 import { plural } from '#shared/format'
-import { fieldFor, FIELDS, LONGEST, MOST_FILTERS, OPERATORS, OPERATORS_FOR, parseFilter, type Operator } from '#shared/runs/history'
+import {
+  fieldFor,
+  FIELDS,
+  LONGEST,
+  MOST_FILTERS,
+  OPERATORS,
+  OPERATORS_FOR,
+  parseFilter,
+  type Operator,
+} from '#shared/runs/history'
 import { STATES } from '#shared/runs/state'
 import NoticeBox from '../base/NoticeBox.vue'
 
@@ -12,7 +21,7 @@ const EXAMPLES = { text: '', tags: '', number: '0.5', switch: 'true or false', d
 const search = defineModel<string>('search', { required: true })
 const where = defineModel<string[]>('where', { required: true })
 const only = defineModel<string[]>('only', { required: true })
-const opener = useTemplateRef('opener')
+const opener = useTemplateRef<HTMLElement>('opener')
 const statesId = useId()
 
 const isAdding = ref(false)
@@ -106,7 +115,14 @@ function wordsFor(filter: string): string {
         {{ OPERATORS[operator] }}
       </option>
     </select>
-    <input v-model="typed.value" class="search" maxlength="300" aria-label="Value" :placeholder="EXAMPLES[type]" :list="typed.key === 'status' ? statesId : undefined" />
+    <input
+      v-model="typed.value"
+      class="search"
+      maxlength="300"
+      aria-label="Value"
+      :placeholder="EXAMPLES[type]"
+      :list="typed.key === 'status' ? statesId : undefined"
+    />
     <datalist :id="statesId"><option v-for="state in STATES" :key="state" :value="state" /></datalist>
     <button type="submit" class="primary">Add</button>
     <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>

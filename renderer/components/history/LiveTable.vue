@@ -23,7 +23,7 @@ const shown = useVisibleFirst(
 )
 const nameOf = computed(() => shortNamesById(steady.rows.value, NAME_ROOM))
 
-const card = useTemplateRef('card')
+const card = useTemplateRef<HTMLElement>('card')
 let focused: HTMLElement | null | undefined
 onBeforeUpdate(() => (focused = card.value?.querySelector<HTMLElement>(':focus')))
 // A browser drops the focus of what is moved or removed. It stays in its own row, and never goes to another.

@@ -7,10 +7,12 @@ import type { Ticks } from './ticks'
 /** `shown` has the ids on this page, and `total` counts the runs on all pages. */
 const { ticks, shown, total } = defineProps<{ ticks: Ticks; shown: readonly string[]; total: number }>()
 const emit = defineEmits<{ show: []; all: [] }>()
-const bar = useTemplateRef('bar')
+const bar = useTemplateRef<HTMLElement>('bar')
 
 const unseen = computed(() => ticks.ids.filter((id) => !shown.includes(id)).length)
-const canTickAll = computed(() => total > shown.length && ticks.ids.length < Math.min(total, MOST_AT_ONCE) && shown.every(ticks.has))
+const canTickAll = computed(
+  () => total > shown.length && ticks.ids.length < Math.min(total, MOST_AT_ONCE) && shown.every(ticks.has),
+)
 
 /** Each button goes once it has been pressed, so the focus moves to the count. */
 function act(work: () => void): void {

@@ -6,7 +6,7 @@ const { undo } = defineProps<{ undo: () => Promise<unknown> }>()
 const emit = defineEmits<{ close: [] }>()
 defineSlots<{ default(): unknown }>()
 const { isBusy, error, perform } = useAction()
-const button = useTemplateRef('button')
+const button = useTemplateRef<HTMLElement>('button')
 
 // The button that made the change has gone, and has left the focus nowhere.
 onMounted(() => {

@@ -62,7 +62,7 @@ export function useListing<Key extends string>(keys: readonly Key[]): Listing<Ke
     sort.value = key
     page.value = 0
   }
-  return reactive({ search: fromFirstPage(search, page), sort, descending, page, sortBy }) as Listing<Key | 'created'>
+  return reactive({ search: fromFirstPage(search, page), sort, descending, page, sortBy })
 }
 
 export interface RunListing extends Listing<string> {
