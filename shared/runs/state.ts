@@ -16,8 +16,9 @@ export const STATES = [
 
 type Standing = Pick<RunSummary, 'status' | 'isHeld'>
 
-export const stateOf = ({ status, isHeld }: Standing): State => (isHeld ? 'held' : status)
+/** One that was interrupted keeps that word in the queue too, since something went wrong. */
+export const stateOf = ({ status, isHeld }: Standing): State => (isHeld && status === 'stopped' ? 'held' : status)
 
 /** A fold that has yet to end is held with its run. */
-export const foldStateOf = ({ isHeld }: Standing, { status }: Pick<Fold, 'status'>): State =>
-  isHeld && (status === 'stopped' || status === 'interrupted') ? 'held' : status
+export const foldStateOf = (run: Standing, { status }: Pick<Fold, 'status'>): State =>
+  stateOf(run) === 'held' && status === 'stopped' ? 'held' : status

@@ -12,5 +12,5 @@ export interface Queue {
 export function describeStandstill({ isPaused, runs }: Queue): string | null {
   if (isPaused) return `The queue is paused${runs.length > 0 ? `, with ${plural(runs.length, 'run')} in it` : ''}.`
   const held = runs.filter(({ isHeld }) => isHeld).length
-  return held > 0 ? `${plural(held, 'run was', 'runs were')} still in the queue when Foldwise last ended, and ${held === 1 ? 'is' : 'are'} held.` : null
+  return held > 0 ? `${plural(held, 'run was', 'runs were')} still in the queue when Foldwise last ended.` : null
 }

@@ -10,7 +10,7 @@ const scoreIn = (metric: string): string =>
   `(SELECT mean FROM score WHERE metric = '${metric}' AND run_number = number)`
 
 /** As `stateOf` has it. */
-const STATE = `iif(${IS_HELD}, 'held', status)`
+const STATE = `iif(status = 'stopped' AND ${IS_HELD}, 'held', status)`
 
 const COLUMNS: Record<keyof typeof RUN_FIELDS, string> = {
   name: 'name',

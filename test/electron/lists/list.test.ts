@@ -33,7 +33,8 @@ test('names and tags are sorted as people read them', async () => {
 
 test('a run that the queue holds is held wherever it is read, and its status stays as documented', async () => {
   const { open, change, killed, sweep, trials } = released()
-  change(`UPDATE run SET status = 'stopped', place = 9 WHERE id = ?`, trials[0])
+  change(`UPDATE run SET status = 'stopped', place = 9 WHERE id IN (?, ?)`, trials[0], killed)
+  change(`UPDATE fold SET status = 'stopped' WHERE run = ? AND status != 'finished'`, killed)
   const { api } = open()
   const run = await api.readRun({ id: killed })
   const [listed] = (await api.listRuns({ ids: [killed], columns: ['status'] })).runs
@@ -44,7 +45,7 @@ test('a run that the queue holds is held wherever it is read, and its status sta
     expect(stateOf(own), own.name).toBe('held')
   }
   expect(run.folds.map((fold) => foldStateOf(run, fold))).toEqual(['finished', 'held'])
-  expect(listed).toMatchObject({ status: 'interrupted', values: { status: 'interrupted' } })
+  expect(listed).toMatchObject({ status: 'stopped', values: { status: 'stopped' } })
   expect(await idsIn(api, { where: ['status=held'] })).toEqual([killed, trials[0]])
   expect(await idsIn(api, { search: 'held' })).toEqual([killed, trials[0]])
   expect(await idsIn(api, { where: ['status=stopped'] })).toEqual([])
@@ -53,11 +54,23 @@ test('a run that the queue holds is held wherever it is read, and its status sta
   expect(await idsIn(api, { where: ['status=stopped'] })).toEqual([trials[0]])
 })
 
+test('a run whose process was killed is interrupted, in the queue too', async () => {
+  const { open, killed } = released()
+  const { api } = open()
+  const run = await api.readRun({ id: killed })
+  expect([run, ...(await api.readQueue({})).runs].map(stateOf)).toEqual(['interrupted', 'interrupted'])
+  expect(run.folds.map((fold) => foldStateOf(run, fold))).toEqual(['finished', 'interrupted'])
+  expect(await idsIn(api, { where: ['status=interrupted'] })).toEqual([killed])
+  expect(await idsIn(api, { where: ['status=held'] })).toEqual([])
+})
+
 test('the main score is the one that each run leads with, whatever its task', async () => {
   const { open, change, run } = released()
   const { api } = open()
   for (const { summary, values } of (await api.listRuns({ columns: ['score'] })).runs) {
-    expect(values.score).toEqual(summary[metricsIn(summary)[0]] ? expect.closeTo(summary[metricsIn(summary)[0]].mean) : null)
+    expect(values.score).toEqual(
+      summary[metricsIn(summary)[0]] ? expect.closeTo(summary[metricsIn(summary)[0]].mean) : null,
+    )
   }
   const caveats = { bySubject: { leads: true, metric: 'auc', metrics: { auc: -0.25 } }, byRecording: null, leaks: [] }
   change('UPDATE run SET caveats = ? WHERE id = ?', JSON.stringify(caveats), run)

@@ -77,7 +77,7 @@ test('a database that is rebuilt from the folders has the same trash', async () 
 })
 
 test('the commands take several ids, and list a sweep as one line', { tags: ['slow'] }, async () => {
-  const { home, run, others, killed, sweep, trials } = released()
+  const { home, change, run, others, killed, sweep, trials } = released()
   const { json, run: start } = commandLine(home)
   const printed = async (...args) => (await start(args)).stdout
 
@@ -91,13 +91,19 @@ test('the commands take several ids, and list a sweep as one line', { tags: ['sl
     `1 run and 1 sweep are in the trash. "restore ${run} ${sweep}" brings them back.\n`,
   )
   const lines = (await printed('trash')).trim().split('\n')
-  expect(lines).toEqual([expect.any(String), expect.stringContaining('sweep of 2 trials'), expect.stringContaining(run)])
+  expect(lines).toEqual([
+    expect.any(String),
+    expect.stringContaining('sweep of 2 trials'),
+    expect.stringContaining(run),
+  ])
   expect((await json('trash')).map(({ isDeletedWithSweep }) => isDeletedWithSweep)).toEqual([true, true, false])
   expect(await printed('restore', run, trials[0])).toContain(`2 runs are back. So is sweep ${sweep}`)
 
+  change(`UPDATE run SET status = 'stopped' WHERE id = ?`, killed)
+  change(`UPDATE fold SET status = 'stopped' WHERE run = ? AND status != 'finished'`, killed)
   for (const args of [['list'], ['queue'], ['show', killed]]) {
     const text = await printed(...args)
     expect(text, args[0]).toMatch(new RegExp(`${killed}.* held\\b`))
-    expect(text, args[0]).not.toContain('interrupted')
+    expect(text, args[0]).not.toContain('stopped')
   }
 })
