@@ -31,7 +31,7 @@ const { asShown } = provideAnalysis(id, () => {
   const isWanted = run?.status === 'finished' || tab.value === 'Results' || describeRescoring(optionsOf(id))
   return isWanted && run?.kind !== 'logs' ? run : undefined
 })
-const panel = useTemplateRef('panel')
+const panel = useTemplateRef<HTMLElement>('panel')
 
 async function open(title: string): Promise<void> {
   tab.value = title

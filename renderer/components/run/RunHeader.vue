@@ -31,7 +31,7 @@ const canGoOn = computed(
 )
 const baseline = computed(() => run.kind === 'trained' && !run.refit && viewOf(run.settings).baseline)
 const { isBusy, error, perform, clearError } = useAction()
-const heading = useTemplateRef('heading')
+const heading = useTemplateRef<HTMLElement>('heading')
 watch(
   () => run.status,
   async () => {
@@ -39,8 +39,9 @@ watch(
     // Stop and Resume go when they have done their work, and would take the focus with them.
     const focused = document.activeElement
     await nextTick()
-    if (focused?.isConnected === false && document.activeElement === document.body)
+    if (focused?.isConnected === false && document.activeElement === document.body) {
       heading.value?.focus({ preventScroll: true })
+    }
   },
 )
 

@@ -9,8 +9,9 @@ export const classifyView: TaskView = {
   trainingCurves: () => ({ accuracy: 'Training accuracy' }),
   meaningOf({ metric, score, noun }, { settings, classes }) {
     const positive = positiveClassOf(settings, classes)
-    if (metric !== 'auc' || positive === undefined)
+    if (metric !== 'auc' || positive === undefined) {
       return `It gives ${percentOf(score)} of the ${noun}s the right class.`
+    }
     const other = classes.length === 2 ? quote(classes[1 - positive]) : 'not'
     return `Shown one ${noun} that is ${quote(classes[positive])} and one that is ${other}, it tells which is which ${percentOf(score)} of the time.`
   },
