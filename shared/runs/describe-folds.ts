@@ -41,12 +41,13 @@ function describeDesign(by: DesignName, split: Split, hasFixedTest: boolean): st
   return `Scored on ${scored}${isPerSubject(split) ? ', by a model for each subject' : ''}`
 }
 
-export function describeFolds({ task, split, data }: ScoredSettings): string {
+/** `group` is what the data's groups are, where that is known. */
+export function describeFolds({ task, split, data }: ScoredSettings, group = 'group'): string {
   const repeats = split.repeats > 1 ? `, repeated ${split.repeats} times` : ''
   if (isDesign(split.by)) return describeDesign(split.by, split, data.test !== undefined) + repeats
   const { strata = 'class', blocksOf = 'time' } = reportOf({ task })
   const objects: Partial<Record<Split['by'], string>> = { stratified: ` ${strata}`, blocks: ` ${blocksOf}` }
-  const method = METHOD_WORDS[split.by] + (objects[split.by] ?? '')
+  const method = METHOD_WORDS[split.by].replace('group', group) + (objects[split.by] ?? '')
   if (data.test) {
     return `Scored on the fixed test set${split.folds > 1 ? ` by the models of ${split.folds} folds ${method}` : ''}${repeats}`
   }
