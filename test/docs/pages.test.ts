@@ -20,7 +20,8 @@ test.each(FOLLOWED.filter((page) => !usesSlurm(page)))('%s works as it is writte
 })
 
 test.skipIf(lacksSlurm()).each(FOLLOWED.filter(usesSlurm))('%s works on a real Slurm', SLOW, async (page) => {
-  const slurm = await startSlurm()
+  // A job asks for four unless it is told otherwise.
+  const slurm = await startSlurm({ cpus: 4 })
   onTestFinished(slurm.stop)
   await follow(stepsOf(page), slurm.env)
 })

@@ -27,12 +27,10 @@ function commandStep(line) {
 }
 
 function stepsOfBlock({ lang, text }) {
-  if (lang === 'sh')
-    return text
-      .replaceAll(/\\\n\s*/g, '')
-      .split('\n')
-      .map(commandStep)
-      .filter((step) => step.text)
+  if (lang === 'sh') {
+    const lines = text.replaceAll(/\\\n\s*/g, '').split('\n')
+    return lines.map(commandStep).filter((step) => step.text)
+  }
   if (SHOWN_ONLY.includes(lang)) return []
   const [firstLine, ...rest] = text.split('\n')
   const file = /^(?:#|\/\/) ([\w/-]+\.(?:yaml|ts))$/.exec(firstLine)?.[1]

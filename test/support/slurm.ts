@@ -25,7 +25,7 @@ async function freePorts(count) {
   return ports
 }
 
-export async function startSlurm() {
+export async function startSlurm({ cpus = 2 } = {}) {
   const folder = scratch()
   const [ofController, ofNode] = await freePorts(2)
   const host = hostname().split('.')[0]
@@ -52,7 +52,7 @@ export async function startSlurm() {
     SlurmdSpoolDir: at('spool'),
     SlurmctldPidFile: at('slurmctld.pid'),
     SlurmdPidFile: at('slurmd.pid'),
-    NodeName: `${host} NodeAddr=127.0.0.1 CPUs=2 RealMemory=4096`,
+    NodeName: `${host} NodeAddr=127.0.0.1 CPUs=${cpus} RealMemory=4096`,
     PreemptType: 'preempt/partition_prio',
     PreemptMode: 'CANCEL',
     PartitionName: [
