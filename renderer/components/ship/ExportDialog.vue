@@ -63,8 +63,9 @@ async function refitted(): Promise<string | undefined> {
     refit.value = await api.readRun({ id: refit.value.id })
   }
   const { id, status, error: cause } = refit.value
-  if (isOpen && status !== 'finished')
+  if (isOpen && status !== 'finished') {
     throw new Error(`The refit is ${stateOf(refit.value)}. ${cause ?? 'Export goes on with it.'}`)
+  }
   return isOpen ? id : undefined
 }
 

@@ -47,6 +47,8 @@ export interface Listing {
   roles?: RoleEntry[]
   inManifest?: Source['inManifest']
   labelFindings?: LabelFindings
+  /** Of a manifest without a label column: those that could be it. */
+  spareColumns?: { name: string; values: Set<string> }[]
 }
 
 export const nameFrom = (folder: string, path: string): string => relative(folder, path).replaceAll(sep, '/')

@@ -15,6 +15,7 @@ import { withUsualChannels } from '../recordings/wfdb/usual-channels'
 import { whyUnreadAmong } from '../unread'
 import { listEntries } from './entries'
 import type { Entry, Listing } from './entry'
+import { askingForLabel } from './label-question'
 import { companionsOf } from './members'
 import { hasRole, readPaths, stemsOf, unlessGroupsAreClasses } from './paths'
 import { readRecordings } from './recording-files'
@@ -108,7 +109,11 @@ function* readFiles(
     window === undefined
       ? readSampleFiles(entries, source, findings)
       : readRecordings(entries, { ...source, window }, findings, !given.like && !given.literal)
-  const described = withCells(samples, entries, participantReader(participants, findings))
+  const described = withCells(
+    askingForLabel(samples, listing, source),
+    entries,
+    participantReader(participants, findings),
+  )
   yield* paths.isDoubtful ? unlessGroupsAreClasses(described) : described
   findings.notes.push(...study.notes())
 }

@@ -82,6 +82,9 @@ export function readManifest(path: string, probe: Probe, isSure: boolean): Listi
     (column) => column !== file && column !== annotationsColumn,
   )
   const cellsOf = cellReader(roles, described)
+  const spareColumns = (labels.columns.length === 0 ? roles.all('ignored') : [])
+    .filter((column) => column !== annotationsColumn)
+    .map((column) => ({ column, name: roles.nameOf(column), values: new Set<string>() }))
   const entries: Entry[] = []
   const lines = new Map<string, number>()
   for (const row of sheet.rows()) {
@@ -108,6 +111,10 @@ export function readManifest(path: string, probe: Probe, isSure: boolean): Listi
     }
     if (subject === '') throw new InputError(`${place}: the subject is missing.`)
     lines.set(found, row.line)
+    for (const { column, values } of spareColumns) {
+      const text = sheet.nameIn(row, column)
+      if (text) values.add(text)
+    }
     entries.push({
       path: found,
       format,
@@ -131,5 +138,6 @@ export function readManifest(path: string, probe: Probe, isSure: boolean): Listi
     roles: roles.entries(),
     inManifest,
     labelFindings: labels.finish(),
+    spareColumns,
   }
 }
