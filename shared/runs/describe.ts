@@ -11,11 +11,11 @@ import { describeFolds } from './describe-folds'
 import type { Runtime, WarmStartReport } from './record'
 import { foldTitle, type Fold, type Limits, type Run, type RunSummary, type ScoredRun } from './run'
 
-/** What the score measures, in one sentence. */
-export function describeScore(settings: Settings): string {
+/** What the score measures, in one sentence. `group` is what the data's groups are, where that is known. */
+export function describeScore(settings: Settings, group?: string): string {
   if (!isNetwork(settings)) {
     const chosen = settings.model.members ? 'the members tuned and weighed' : 'the model tuned and calibrated'
-    return `${describeFolds(settings)}, with ${chosen} on an inner split.${alignmentNote(settings)}`
+    return `${describeFolds(settings, group)}, with ${chosen} on an inner split.${alignmentNote(settings)}`
   }
   const { select, metric } = settings.train
   const weights = {
@@ -24,15 +24,15 @@ export function describeScore(settings: Settings): string {
     last: 'the last weights',
   }[select]
   const note = reportOf(settings).scoreNote?.(settings)
-  return `${describeFolds(settings)}, with ${weights}.${note ? ` ${note}` : ''}${alignmentNote(settings)}`
+  return `${describeFolds(settings, group)}, with ${weights}.${note ? ` ${note}` : ''}${alignmentNote(settings)}`
 }
 
-export function describeScoreOf(run: ScoredRun): string {
+export function describeScoreOf(run: ScoredRun, group?: string): string {
   if (run.kind === 'predictions') {
-    return `${describeFolds(run.settings)}, from another program's predictions. Foldwise cannot check that it kept the held-out data out of training.`
+    return `${describeFolds(run.settings, group)}, from another program's predictions. Foldwise cannot check that it kept the held-out data out of training.`
   }
-  if (run.memberOf) return `${describeScore(run.settings)} It is a member of run ${run.memberOf.run}.`
-  if (!run.refit) return describeScore(run.settings)
+  if (run.memberOf) return `${describeScore(run.settings, group)} It is a member of run ${run.memberOf.run}.`
+  if (!run.refit) return describeScore(run.settings, group)
   return `A refit of run ${run.refit.of} on all its data, ${run.test ? 'scored on the fixed test set' : 'so nothing is held out to score it on'}.`
 }
 

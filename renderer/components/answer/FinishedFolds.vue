@@ -1,9 +1,10 @@
 <script setup lang="ts">
 import { formatDuration } from '#shared/format'
-import { describeRerun, describeScoreOf } from '#shared/runs/describe'
+import { describeRerun } from '#shared/runs/describe'
 import type { ScoredRun } from '#shared/runs/run'
 import { useAddressFlag } from '../../composables/address'
 import FoldLanes from './FoldLanes.vue'
+import { describeMeasuring } from './words'
 
 defineProps<{ run: ScoredRun }>()
 const isOpen = useAddressFlag('folds')
@@ -12,7 +13,7 @@ const isOpen = useAddressFlag('folds')
 <template>
   <details :open="isOpen" @toggle="isOpen = ($event.target as HTMLDetailsElement).open">
     <summary class="hint">
-      {{ describeScoreOf(run) }}
+      {{ describeMeasuring(run) }}
       <template v-if="run.kind === 'trained'">
         It took {{ formatDuration(run.seconds) }}. {{ run.rerunOf && describeRerun(run.rerunOf) }}
       </template>

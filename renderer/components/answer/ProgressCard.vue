@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { formatInterval, formatMetric, formatSpread, formatTimeLeft, plural } from '#shared/format'
-import { describeRerun, describeScoreOf } from '#shared/runs/describe'
+import { describeRerun } from '#shared/runs/describe'
 import { isActive, isUnscored, type ScoredRun } from '#shared/runs/run'
 import { describeChance } from '#shared/scores/chance'
 import { metricsFor, metricWords } from '#shared/scores/metrics'
@@ -9,6 +9,7 @@ import { describeUnitChance, leadOf, unitScoreWords } from '#shared/scores/unit-
 import { formatMoment } from '../../composables/display'
 import LeakMark from '../base/LeakMark.vue'
 import ProgressBar from '../base/ProgressBar.vue'
+import { describeMeasuring } from './words'
 
 /** It has not finished. */
 const { run } = defineProps<{ run: ScoredRun }>()
@@ -73,7 +74,7 @@ const finishing = computed(() => {
       </p>
     </div>
     <p class="hint">
-      {{ describeScoreOf(run) }}
+      {{ describeMeasuring(run) }}
       <template v-if="run.kind === 'trained' && run.rerunOf">{{ describeRerun(run.rerunOf) }}</template>
     </p>
   </section>

@@ -1,5 +1,6 @@
 // What a score is worth, and for whom it holds, in plain sentences.
 import { sampleNoun } from '#shared/report/words'
+import { describeScoreOf } from '#shared/runs/describe'
 import type { ScoredRun } from '#shared/runs/run'
 import { isPerSubject, knowsSubjects } from '#shared/samples/splits/designs'
 import { isBetter } from '#shared/scores/metrics'
@@ -52,3 +53,7 @@ export function describeScope(run: Scoped): string {
   }
   return `${run.kind === 'trained' ? 'It' : 'If the other program kept to these folds, it'} holds for ${scopeOf(run)}.`
 }
+
+/** How the score came about. */
+export const describeMeasuring = (run: ScoredRun): string =>
+  describeScoreOf(run, run.data.areGroupsFiles ? 'file' : 'subject')

@@ -56,6 +56,7 @@ describe('what leads', () => {
       kind === 'trained' ? 'See what it learnt' : 'Save a report…',
     )
     expect(tabOf(view)).toBe('Results')
+    expect(view.get('summary').text()).toContain('2 held-out folds by subject')
     expect(view.find('[aria-label=Folds]').exists()).toBe(false)
   })
 
