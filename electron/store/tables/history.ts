@@ -53,9 +53,15 @@ function conditionOnDay(operator: Operator, parameter: string): string {
   return `created_at ${operator === '!=' ? 'NOT ' : ''}BETWEEN ${start} AND ${end} - 1`
 }
 
+function comparedBy(field: Field, value: Filter['value']): string {
+  if (field.type === 'tags' && value !== null) return 'value'
+  // A held run is a stopped one too: that is its `status`, by which programs filter.
+  return field.key === 'status' && String(value).toLowerCase() !== 'held' ? 'status' : sqlFor(field)
+}
+
 function conditionFor({ field, operator, value }: Filter, parameter: string): string {
   if (field.key === 'created' && value !== null) return conditionOnDay(operator, parameter)
-  const own = field.type === 'tags' && value !== null ? 'value' : sqlFor(field)
+  const own = comparedBy(field, value)
   const isWords = typeof value === 'string'
   let holds = `${isWords ? `fold_case(${own})` : own} ${operator === '!=' ? '=' : operator} ${parameter}`
   if (operator === '~') holds = `instr(fold_case(${own}), ${parameter}) > 0`
@@ -73,7 +79,7 @@ function rankingBy(field: Field): string {
 }
 
 /** Each word must occur somewhere in the run's text. */
-const HAS_WORDS = `has_words(concat_ws(' ', id, name, ${STATE}, model, dataset, tags, notes, sweep), @words)`
+const HAS_WORDS = `has_words(concat_ws(' ', id, name, status, ${STATE}, model, dataset, tags, notes, sweep), @words)`
 
 /** The table, with what is damaged taken as empty. Checking every row is slow, so it is only used once one has failed. */
 const WITHOUT_DAMAGE = `(SELECT number, id, kind, name, status, place, model, dataset, notes, starred, sweep, created_at, started_at,

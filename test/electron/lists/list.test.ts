@@ -48,10 +48,10 @@ test('a run that the queue holds is held wherever it is read, and its status sta
   expect(listed).toMatchObject({ status: 'stopped', values: { status: 'stopped' } })
   expect(await idsIn(api, { where: ['status=held'] })).toEqual([killed, trials[0]])
   expect(await idsIn(api, { search: 'held' })).toEqual([killed, trials[0]])
-  expect(await idsIn(api, { where: ['status=stopped'] })).toEqual([])
+  expect(await idsIn(api, { where: ['status=stopped'] })).toEqual([killed, trials[0]])
 
   await api.stopRun({ id: trials[0] })
-  expect(await idsIn(api, { where: ['status=stopped'] })).toEqual([trials[0]])
+  expect(await idsIn(api, { where: ['status=stopped', 'status!=held'] })).toEqual([trials[0]])
 })
 
 test('a run whose process was killed is interrupted, in the queue too', async () => {
