@@ -2,7 +2,7 @@
 import type { Alignment } from '../alignment/alignment'
 import type { FoldJob, SavedCheckpoint } from '../api/trainer'
 import type { Filter } from '../experiment/catalogue'
-import type { LengthRule } from '../experiment/reading'
+import type { LengthRule } from '../experiment/reading/any-data'
 import type { DataSource, Settings } from '../experiment/schema'
 import type { DataRange, Departure } from '../prediction/range'
 import type { Timeline } from '../prediction/timeline'

@@ -1,4 +1,4 @@
-import type { LengthRule } from '../experiment/reading'
+import type { LengthRule } from '../experiment/reading/any-data'
 import type { DataSource } from '../experiment/schema'
 import type { Attribute, AttributeSummary } from './attributes'
 import type { ConversationFacts } from './conversations'

@@ -2,7 +2,7 @@
 import { dirname } from 'node:path'
 import { range } from '#shared/arrays'
 import { InputError } from '#shared/errors'
-import type { LengthRule } from '#shared/experiment/reading'
+import type { LengthRule } from '#shared/experiment/reading/any-data'
 import { formatCount, listSome, plural, quote } from '#shared/format'
 import { stretch, withLength } from '../dsp/resample'
 import { joinRows, Reread, type Findings, type RawSample, type Source } from '../formats/reader'

@@ -2,15 +2,10 @@
 import type { z } from 'zod'
 import { messageOf } from '#shared/errors'
 import { parseWith } from '#shared/experiment/problems'
-import {
-  ofAnyData,
-  ofConversations,
-  ofImages,
-  ofMeaning,
-  ofRecordings,
-  ofTables,
-  ofVolumes,
-} from '#shared/experiment/reading'
+import { ofAnyData, ofMeaning } from '#shared/experiment/reading/any-data'
+import { ofConversations, ofImages, ofVolumes } from '#shared/experiment/reading/other-kinds'
+import { ofRecordings } from '#shared/experiment/reading/recordings'
+import { ofTables } from '#shared/experiment/reading/tables'
 import { dataSourceSchema, READ_OPTION_NAMES, type DataSource } from '#shared/experiment/schema'
 import { settingFor, valueToText, type Draft } from '#shared/experiment/settings'
 import type { ReadOption } from '#shared/samples/dataset'
