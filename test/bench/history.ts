@@ -139,6 +139,7 @@ async function smoothness({ page, api }) {
     }),
   )
   await goTo(page, `/runs/${id}`)
+  await page.getByRole('tab', { name: 'Curves' }).click()
   await page.getByLabel('Show every step').check()
   const steps = async () => (await api.readRun({ id })).folds.map((fold) => fold.steps)
   while ((await steps()).includes(0)) await page.waitForTimeout(200)

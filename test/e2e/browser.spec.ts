@@ -39,8 +39,8 @@ test(
 
     const folder = npyFolder()
     await page.getByRole('button', { name: 'Browse…' }).click()
-    await expect(page.getByLabel('Path')).not.toBeEmpty()
-    await page.getByLabel('Path').fill(dirname(folder))
+    await expect(page.getByLabel('Path', { exact: true })).not.toBeEmpty()
+    await page.getByLabel('Path', { exact: true }).fill(dirname(folder))
     await page.keyboard.press('Enter')
     await page.getByRole('button', { name: `${basename(folder)}/` }).click()
     await page.getByRole('button', { name: 'Use this folder' }).click()

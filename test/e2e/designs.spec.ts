@@ -45,6 +45,7 @@ test('a column is left out in turn, and the scores are given by each column @slo
   expect(await violationsOn(page)).toEqual([])
   await page.getByRole('button', { name: 'Start' }).click()
   await expectStatus(page, 'finished')
+  await page.getByText('Show the folds').click()
   await expect(page.getByRole('region', { name: 'Folds' })).toContainText('sex M')
 
   await page.getByRole('tab', { name: 'Results' }).click()

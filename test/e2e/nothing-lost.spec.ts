@@ -75,7 +75,7 @@ test(
     await dialog.getByRole('button', { name: 'Choose folder…' }).click()
     await expect(dialog.getByRole('textbox')).toHaveValue(moved)
     await dialog.getByRole('button', { name: 'Rerun' }).click()
-    await expect(page.getByRole('region', { name: 'Summary' })).toContainText(/same|identical/i, { timeout: 60_000 })
+    await expect(page.getByRole('main')).toContainText('the very same weights', { timeout: 60_000 })
 
     await page.goBack()
     await page.getByRole('button', { name: 'Train longer…' }).click()

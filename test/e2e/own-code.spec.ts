@@ -14,7 +14,7 @@ test('aligned samples and their folds go out from New run, and predictions come 
   const { page } = desktop
   const errors = errorsOf(page)
   await pickFolder(desktop)
-  await page.getByText('Preprocessing and augmentation').click()
+  await unfold(page, 'Preprocessing and augmentation')
   await page.getByLabel('Alignment', { exact: true }).selectOption('riemannian')
   const launching = page.getByRole('region', { name: 'Before launch' })
   await expect(launching.getByRole('note')).toContainText('Each subject is aligned by all of its own samples')

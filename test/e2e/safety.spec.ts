@@ -6,7 +6,7 @@ import { npyFolder } from '../support/data'
 import { isRunning } from '../support/processes'
 import { scratch } from '../support/setting'
 import { pickFolder, saveBy, useDesktop } from './desktop'
-import { errorsOf, expectStatus, goTo, start } from './flow'
+import { errorsOf, expectStatus, goTo, start, unfold } from './flow'
 
 const launch = useDesktop()
 const mlp = (steps, more = {}) => ({
@@ -136,11 +136,13 @@ test('checkpoints, more epochs and diagnostics in the Run view', { tag: '@slow' 
   const { page } = launched
   const errors = errorsOf(page)
   await pickFolder(launched)
+  await unfold(page, 'Settings')
   await page.getByText('Advanced settings').click()
   await page.getByLabel('Histograms every').fill('1 epoch')
   await page.getByLabel('Folds', { exact: true }).fill('2')
   await start(page, 'Watched', 5)
   await expectStatus(page, 'finished')
+  await page.getByRole('tab', { name: 'Curves' }).click()
   await expect(page.getByRole('img', { name: /^Learning rate/ })).toBeVisible()
 
   await page.getByRole('tab', { name: 'Checkpoints' }).click()
@@ -156,8 +158,8 @@ test('checkpoints, more epochs and diagnostics in the Run view', { tag: '@slow' 
   await page.getByRole('button', { name: 'head.kernel' }).click()
   await expect(page.getByRole('img', { name: /^Gradient of head.kernel/ }).locator('polyline')).toHaveCount(9)
   await page.getByRole('table', { name: 'Layers' }).getByRole('button', { name: 'input' }).click()
-  await expect(page.getByRole('img', { name: 'Gradient of the loss at input' })).toBeVisible()
-  expect((await saveBy(launched, 'Save the gradient as .npy')).toString('latin1')).toMatch(
+  await expect(page.getByRole('img', { name: /^Gradient of the loss, from/ })).toBeVisible()
+  expect((await saveBy(launched, 'Save .npy of the gradient')).toString('latin1')).toMatch(
     /^.NUMPY.*'shape': \(2, 16,\)/s,
   )
   await goTo(page, 'Runs')

@@ -34,7 +34,7 @@ test('recordings are cut, filtered, previewed and autoencoded', async () => {
   await page.getByLabel('Subject pattern').fill('sub-{subject}')
   await expect(page.getByText(/^60 samples from 3 subjects, each .*64 points.* 2 classes/)).toBeVisible()
 
-  await page.getByText('Preprocessing and augmentation').click()
+  await unfold(page, 'Preprocessing and augmentation')
   await page.getByLabel('Filter', { exact: true }).selectOption('iir')
   await page.getByLabel('Bands', { exact: true }).fill('2, 15')
   await page.getByLabel('Crop', { exact: true }).fill('48')

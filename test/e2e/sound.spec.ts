@@ -18,10 +18,10 @@ test(
     await page.getByRole('button', { name: /2 classes: rise, sink/ }).click()
     await expect(page.getByText(/^24 samples from 4 subjects, each .*1,920 points.* 2 classes/)).toBeVisible()
     await expect(page.getByRole('img', { name: /^Log-mel spectrum of sample/ })).toHaveCount(4)
+    await unfold(page, 'Preprocessing and augmentation')
     await expect(page.getByText('The model gets 40 channels of 25 points.')).toBeVisible()
     expect(await violationsOn(page)).toEqual([])
 
-    await page.getByText('Preprocessing and augmentation').click()
     const spectrum = page.getByRole('combobox', { name: 'Spectrum' })
     await spectrum.selectOption('none')
     await expect(page.getByText('The model gets 1 channel of 1,920 points.')).toBeVisible()

@@ -46,7 +46,7 @@ test(
     await expectStatus(page, 'finished')
     const sweep = await api.readSweep({ id: (await api.listSweeps({}))[0].id })
     await expect(page.getByRole('region', { name: 'Summary' })).toContainText(formatSpread(sweep.summary.accuracy))
-    await expect(page.getByRole('img', { name: /^Parallel/ }).locator('g')).toHaveCount(3)
+    await expect(page.getByRole('listbox').getByRole('option')).toHaveCount(3)
 
     await page.getByRole('link', { name: 'Compare the trials' }).click()
     await expect(page.getByRole('table', { name: 'Pairs' }).getByRole('rowheader')).toHaveCount(3)
@@ -128,7 +128,7 @@ test(
     await expect(page.getByRole('dialog')).toContainText(join(folder, `${id}.foldwise`))
     await page.keyboard.press('Escape')
     await choose(page, 'Rerun exactly')
-    await expect(page.getByRole('region', { name: 'Summary' })).toContainText('the very same weights', {
+    await expect(page.getByRole('main')).toContainText('the very same weights', {
       timeout: 60_000,
     })
     await choose(page, 'Clone into the form')
