@@ -65,11 +65,11 @@ function stop({ detail: clicks }: MouseEvent, id: string): void {
         <LiveTable v-slot="{ rows, nameOf }" :rows="runs" :asked="changes" label="Queue">
           <thead>
             <tr>
-              <th>Place</th>
-              <th>Run</th>
-              <th>Status</th>
-              <th>Progress</th>
-              <th>Done in</th>
+              <th scope="col">Place</th>
+              <th scope="col">Run</th>
+              <th scope="col">Status</th>
+              <th scope="col">Progress</th>
+              <th scope="col">Done in</th>
               <td />
             </tr>
           </thead>

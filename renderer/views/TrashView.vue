@@ -76,10 +76,10 @@ async function empty(): Promise<void> {
       >
         <thead>
           <tr>
-            <th>Name</th>
-            <th>Status</th>
-            <th class="number">{{ scores.title }}</th>
-            <th class="number">Deleted</th>
+            <th scope="col">Name</th>
+            <th scope="col">Status</th>
+            <th scope="col" class="number">{{ scores.title }}</th>
+            <th scope="col" class="number">Deleted</th>
             <td />
           </tr>
         </thead>

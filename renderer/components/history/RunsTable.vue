@@ -69,7 +69,7 @@ function step(event: KeyboardEvent, rows: readonly ListedRun[], place: number): 
             @sort="sortBy(field)"
             >{{ title }}</SortHeading
           >
-          <th v-else>{{ title }}</th>
+          <th v-else scope="col">{{ title }}</th>
         </template>
       </tr>
     </thead>

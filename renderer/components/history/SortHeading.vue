@@ -9,7 +9,7 @@ const DIRECTIONS = new Map<boolean | undefined, 'descending' | 'ascending'>([
 </script>
 
 <template>
-  <th :aria-sort="DIRECTIONS.get(isDescending)">
+  <th scope="col" :aria-sort="DIRECTIONS.get(isDescending)">
     <button type="button" class="plain" @click="emit('sort')"><slot /></button>
   </th>
 </template>

@@ -40,8 +40,8 @@ const ticked = computed(() => sweep.trials.filter(({ id }) => ticks.value.includ
           <SortHeading v-bind="order.headingOf('rank')">Rank</SortHeading>
           <SortHeading v-bind="order.headingOf('name')">Trial</SortHeading>
           <SortHeading v-bind="order.headingOf('status')" colspan="2">Status</SortHeading>
-          <th class="number">Inner {{ metricWords(sweep.design.metric) }}</th>
-          <th class="number">Held out</th>
+          <th scope="col" class="number">Inner {{ metricWords(sweep.design.metric) }}</th>
+          <th scope="col" class="number">Held out</th>
         </tr>
       </thead>
       <tbody @pointerleave="focused = undefined" @focusout="focused = undefined">
