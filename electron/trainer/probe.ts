@@ -20,13 +20,14 @@ import type { LayerLayout } from './tasks/task'
 const MOST_DRAWN = 2000
 const SIDES = ['Depth', 'Height', 'Width']
 
-/** By the layer's shape, and by whether the model is given signals. */
-function usualLayout(node: Node, input: Node | undefined): LayerLayout {
+/** By the layer's shape, and by whether the model is given signals or their spectra. */
+function usualLayout(node: Node, input: Node | undefined, isSpectrum: boolean): LayerLayout {
   const sides = usersView(node).shape.length - 1
   const titled = (...titles: string[]): LayerLayout => ({ axes: titles.map((title) => ({ title })) })
   if (sides === 0) return titled('Unit')
   if (node.op === 'lstm') return titled('Unit', 'Time step')
   const channel = node === input ? INPUT_CHANNEL : 'Channel'
+  if (isSpectrum && sides === 2) return titled(channel, 'Frequency band', 'Frame')
   if (input?.shape.length !== 3 || sides > 2) return titled(channel, ...SIDES.slice(-sides))
   // Models of EEG first filter each electrode by itself.
   return sides === 1 ? titled(channel, 'Time') : titled(channel, INPUT_CHANNEL, 'Time')
@@ -72,7 +73,8 @@ export async function probeLayer(job: FoldJob, layer: string, sample: number): P
   const task = openTaskForUse(networkJobOf(job, 'layers'), await loadOwnCode(job.code))
   const node = findLayer(task.trace, layer)
   const input = task.trace.nodes.find((candidate) => candidate.layer === 'input')
-  const layout = task.layoutOf?.(layer, sample) ?? usualLayout(node, input)
+  const isSpectrum = (job.settings.preprocess.spectrum ?? 'none') !== 'none'
+  const layout = task.layoutOf?.(layer, sample) ?? usualLayout(node, input, isSpectrum)
   if (!canBeProbed(node, layout.rows?.length)) {
     throw new InputError(`A layer can be probed if it has up to ${formatCount(LIMITS.probedValues)} values a sample.`)
   }
@@ -93,7 +95,10 @@ export async function probeLayer(job: FoldJob, layer: string, sample: number): P
     step: snapshot.step,
     loss: outputs.loss[0],
     predicted: predicts ? argMax(outputs.probabilities) : null,
-    input: input && canBeProbed(input) ? describeValues(input, batch.inputs.signal, usualLayout(input, input)) : null,
+    input:
+      input && canBeProbed(input)
+        ? describeValues(input, batch.inputs.signal, usualLayout(input, input, isSpectrum))
+        : null,
     turns: task.turnsOf?.(sample) ?? null,
     output: describeValues(node, value, layout),
     gradient: describeValues(node, gradient, layout),

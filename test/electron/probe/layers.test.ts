@@ -35,6 +35,13 @@ natively('a probe says what its axes are, and names the channels and the classes
   expect(head.output.axes[0].names).toHaveLength(head.output.shape[0])
 })
 
+natively("a spectrum's sides are frequency and time, not height and width", SLOW, async () => {
+  const probe = await proberOf(briefExperiment('compact_cnn_2d', { preprocess: { spectrum: 'stft' } }))
+  const { input, output } = await probe('stem.conv')
+  expect(titlesOf(input)).toEqual(['Input channel', 'Frequency band', 'Frame'])
+  expect(titlesOf(output)).toEqual(['Channel', 'Frequency band', 'Frame'])
+})
+
 natively("an autoencoder's code has a gradient, and its reconstruction the shape of the picture", SLOW, async () => {
   const path = npyFolder({ ...sines({ samples: 30, length: 20 }), shape: [30, 2, 4, 5] })
   const probe = await proberOf(briefExperiment('autoencoder', { data: { path } }))

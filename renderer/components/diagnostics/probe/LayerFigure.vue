@@ -58,6 +58,9 @@ const span = computed(() => `from ${formatShort(tensor.least)} to ${formatShort(
 </template>
 
 <style scoped>
+figcaption > .grow {
+  min-width: min-content;
+}
 .scale {
   display: flex;
   align-items: center;
