@@ -1,6 +1,6 @@
 // The outputs of the tasks that learn from labels, and what their data must have for that.
 import { InputError } from '#shared/errors'
-import { listSome, plural, quote } from '#shared/format'
+import { listSome, plural, quote, quoterFor } from '#shared/format'
 import { LIMITS } from '#shared/limits'
 import { UNLABELLED, type TargetColumn } from '#shared/samples/dataset'
 import { compareNames } from '../../datasets/names'
@@ -44,10 +44,8 @@ export function targetsToLearn(planning: Planning, wanted: string): TargetColumn
   const { data, settings } = planning
   for (const { source, classes, targets } of labelledSets(planning)) {
     if (targets) continue
-    const some = listSome(
-      classes.map(({ name }) => quote(name)),
-      3,
-    )
+    const names = classes.map(({ name }) => name)
+    const some = listSome(names.map(quoterFor(names)), 3)
     throw new InputError(`${source.path}: its labels are ${some}, and the task ${settings.task} needs ${wanted}.`)
   }
   refuseUnlabelled(planning)

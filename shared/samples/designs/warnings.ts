@@ -1,6 +1,6 @@
 // Whom a design's score is for, and what the design had to assume or pass over.
 import { range } from '../../arrays'
-import { listSome, plural, quote } from '../../format'
+import { listSome, plural, quote, quoterFor } from '../../format'
 import { attributeWith, occasionsOf, type Attribute } from '../attributes'
 import type { DatasetInfo, Warning } from '../dataset'
 import { episodesOf } from '../splits/blocks'
@@ -88,10 +88,8 @@ function* sessionOrderWarnings({ index }: Described, { column }: Asked): Generat
   const sessions = column === undefined ? attributeWith('session', index.attributes) : columnNamed(column, index)
   const found = sessions && sessionOrder(sessions)
   if (!found?.isAssumed) return
-  const names = listSome(
-    found.order.map((code) => quote(sessions?.values[code] ?? '')),
-    8,
-  )
+  const ordered = found.order.map((code) => sessions?.values[code] ?? '')
+  const names = listSome(ordered.map(quoterFor(ordered)), 8)
   yield {
     code: 'session-order-assumed',
     message: `The sessions' names do not give their order, so it is taken from the data: ${names}. If that is wrong, number them.`,

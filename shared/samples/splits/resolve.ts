@@ -2,7 +2,7 @@
 import { keysOf, range, sum } from '../../arrays'
 import { InputError } from '../../errors'
 import type { Experiment, Settings } from '../../experiment/schema'
-import { formatCount, listSome, plural, quote } from '../../format'
+import { formatCount, listSome, plural, quoterFor } from '../../format'
 import { LIMITS } from '../../limits'
 import { datasetKindOf, type DatasetInfo } from '../dataset'
 import { designOf } from '../designs'
@@ -117,7 +117,8 @@ const MOST_UNLEARNABLE = 0.5
 function unlearnableClasses({ index, classes }: Facts, layout: Layout, usable: readonly number[]): string[] {
   const confined = layout.by === 'group' ? confinedClasses(usable, index.labels, layout.units) : []
   if (sum(confined.map(({ length }) => length)) <= MOST_UNLEARNABLE * usable.length) return []
-  return confined.map(([first]) => quote(classes[index.labels[first]].name))
+  const names = confined.map(([first]) => classes[index.labels[first]].name)
+  return names.map(quoterFor(names))
 }
 
 function confounded(classes: readonly string[], { areGroupsFiles, hasFixedTest }: Facts): InputError {
