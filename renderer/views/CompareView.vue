@@ -122,3 +122,9 @@ function pairBySubject(): void {
     </template>
   </div>
 </template>
+
+<style scoped>
+h1 {
+  min-width: max-content;
+}
+</style>

@@ -58,6 +58,9 @@ const hasParameters = computed(() => comparison.runs.some(({ parameters }) => pa
         </tr>
       </tbody>
     </table>
+    <p v-if="comparison.runs.some(({ interval }) => interval)" class="hint">
+      These intervals are made as the differences' are, so they can differ from those on the runs' own pages.
+    </p>
   </section>
 </template>
 
