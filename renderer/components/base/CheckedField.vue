@@ -1,10 +1,15 @@
 <script setup lang="ts">
-import { useId } from 'vue'
+import { useId, useTemplateRef, watchEffect } from 'vue'
+
+defineOptions({ inheritAttrs: false })
 
 /** For a number beside a view's other controls. It is text, since a number's field would drop what it cannot read. */
-defineProps<{ label: string; problem?: string; placeholder?: string }>()
+const { problem } = defineProps<{ label: string; problem?: string }>()
 const text = defineModel<string>({ required: true })
 const id = useId()
+const input = useTemplateRef<HTMLInputElement>('input')
+// So that a form around it is not submitted.
+watchEffect(() => input.value?.setCustomValidity(problem ?? ''))
 </script>
 
 <template>
@@ -12,9 +17,10 @@ const id = useId()
     <label class="row"
       >{{ label
       }}<input
+        ref="input"
         v-model="text"
+        v-bind="$attrs"
         inputmode="decimal"
-        :placeholder="placeholder"
         :aria-invalid="problem ? true : undefined"
         :aria-describedby="problem && id"
     /></label>

@@ -8,6 +8,7 @@ import { api } from '../../api/connection'
 import { useAddressChoice } from '../../composables/address'
 import { useQuery } from '../../composables/useQuery'
 import CallProgress from '../base/CallProgress.vue'
+import CountField from '../base/CountField.vue'
 import NoticeBox from '../base/NoticeBox.vue'
 import QueryState from '../base/QueryState.vue'
 import WorkButton from '../retraining/WorkButton.vue'
@@ -27,22 +28,21 @@ const metric = computed({
   get: () => named.value ?? kept.value.value?.options.metric ?? metrics.value[0],
   set: (name) => (named.value = name),
 })
-/** An emptied field gives text. */
-const limit = ref<number | ''>('')
+const limit = ref<number>()
 const channelSwap = ref<ChannelSwap>()
 const keptOptions = computed(() => kept.value.value?.options)
 watch(
   () => JSON.stringify(keptOptions.value),
   () => {
     channelSwap.value = keptOptions.value?.channelSwap
-    limit.value = keptOptions.value?.limit ?? ''
+    limit.value = keptOptions.value?.limit
   },
 )
 const options = computed((): ExplainOptions => ({
   ...keptOptions.value,
   metric: metric.value,
   channelSwap: channelSwap.value,
-  limit: limit.value === '' ? undefined : limit.value,
+  limit: limit.value,
 }))
 const isKept = computed(() =>
   (['metric', 'limit', 'channelSwap'] as const).every((key) => keptOptions.value?.[key] === options.value[key]),
@@ -77,14 +77,13 @@ async function measure(): Promise<void> {
             </option>
           </select></label
         >
-        <label class="row"
-          >Samples a fold<input
-            v-model.number="limit"
-            type="number"
-            min="2"
-            :max="EXPLAIN_LIMITS.samples"
-            placeholder="auto"
-        /></label>
+        <CountField
+          v-model="limit"
+          label="Samples a fold"
+          :least="2"
+          :most="EXPLAIN_LIMITS.samples"
+          when-empty="auto"
+        />
         <WorkButton :work="measuring" label="Explain" stop-label="Cancel" :is-done="isKept" />
       </form>
       <CallProgress v-if="measuring.isBusy.value" :progress="measuring.progress.value" usual="Loading the models" />
@@ -100,9 +99,6 @@ async function measure(): Promise<void> {
 </template>
 
 <style scoped>
-label input[type='number'] {
-  width: 90px;
-}
 section :deep(.plots) {
   display: grid;
   grid-template-columns: repeat(auto-fit, minmax(min(100%, 290px), 1fr));

@@ -9,6 +9,7 @@ import { foldTitle, type Run } from '#shared/runs/run'
 import { api } from '../../api/connection'
 import { useAddressIndex } from '../../composables/address'
 import { useQuery } from '../../composables/useQuery'
+import CountField from '../base/CountField.vue'
 import QueryState from '../base/QueryState.vue'
 import { extentOf, inShownOrder, isRanked, type Bar } from './bars'
 import DropBars from './DropBars.vue'
@@ -28,8 +29,8 @@ const query = useQuery(request, api.explainSample, { keepPrevious: true, debounc
 const shown = computed(() => query.value.value)
 const typed = computed({
   get: () => asked.value ?? shown.value?.sample,
-  // An emptied field gives text.
-  set: (sample?: number | string) => typeof sample === 'number' && (asked.value = sample),
+  // An emptied field is about to be typed in, so the sample stays.
+  set: (sample) => (asked.value = sample ?? asked.value),
 })
 
 /** The buttons stay enabled, so that they keep the focus. */
@@ -57,9 +58,7 @@ const extentIn = (found: SampleExplanation): [number, number] =>
     <div class="row">
       <h3 class="grow">What counted in one sample</h3>
       <span class="hint" role="status">{{ query.isPending.value && shown ? 'Measuring…' : '' }}</span>
-      <label class="row"
-        >Sample<input v-model.number="typed" type="number" min="0" :max="(run.test ?? run.data).samples - 1"
-      /></label>
+      <CountField when-empty="" v-model="typed" label="Sample" :least="0" :most="(run.test ?? run.data).samples - 1" />
       <button type="button" :aria-disabled="typeof shown?.previous !== 'number'" @click="step('previous')">
         Previous
       </button>
@@ -93,9 +92,3 @@ const extentIn = (found: SampleExplanation): [number, number] =>
     </QueryState>
   </section>
 </template>
-
-<style scoped>
-label input[type='number'] {
-  width: 100px;
-}
-</style>

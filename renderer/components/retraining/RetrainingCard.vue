@@ -7,6 +7,7 @@ import { METRICS, metricsFor, type MetricName } from '#shared/scores/metrics'
 import { useFindingData } from '../../composables/finding-data'
 import type { Action } from '../../composables/useAction'
 import CallProgress from '../base/CallProgress.vue'
+import CountField from '../base/CountField.vue'
 import NoticeBox from '../base/NoticeBox.vue'
 import FindDataDialog from '../data/FindDataDialog.vue'
 import WorkButton from './WorkButton.vue'
@@ -47,10 +48,7 @@ function startWith(moved: Moved): Promise<void> {
           <option v-for="name in metricsFor(run.settings)" :key="name" :value="name">{{ METRICS[name].title }}</option>
         </select></label
       >
-      <label class="row"
-        >{{ countLabel
-        }}<input v-model.number="count" type="number" min="1" :max="most" required :disabled="work.isBusy.value"
-      /></label>
+      <CountField v-model="count" :label="countLabel" :least="1" :most="most" :disabled="work.isBusy.value" />
       <WorkButton :work="work" :label="button" stop-label="Stop" :is-done="isDone" />
     </form>
     <CallProgress v-if="work.isBusy.value" :progress="work.progress.value" usual="Opening the data" />
@@ -70,9 +68,6 @@ function startWith(moved: Moved): Promise<void> {
 <style scoped>
 h3 {
   min-width: max-content;
-}
-label input[type='number'] {
-  width: 76px;
 }
 section :deep(.answer) {
   display: grid;

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { useSessionStorage } from '@vueuse/core'
-import { computed, ref, shallowRef } from 'vue'
+import { computed, ref, shallowRef, useTemplateRef } from 'vue'
 import { keysOf } from '#shared/arrays'
 import type { Search, Suggestions } from '#shared/samples/conversations'
 import { listSome, plural, quote } from '#shared/format'
@@ -8,6 +8,7 @@ import { isActive, type NetworkRun } from '#shared/runs/run'
 import { api } from '../../api/connection'
 import { useAddress, useAddressText } from '../../composables/address'
 import { useAction } from '../../composables/useAction'
+import CountField from '../../components/base/CountField.vue'
 import NoticeBox from '../../components/base/NoticeBox.vue'
 import { modelChoices } from '../../components/ship/model-choice'
 
@@ -35,6 +36,7 @@ const rankBy = useAddress<Search['rankBy']>(
   ([text]) => (text === 'total' ? text : 'mean'),
   (name) => [name],
 )
+const form = useTemplateRef<HTMLFormElement>('form')
 const found = shallowRef<Suggestions>()
 const { isBusy, error, perform } = useAction()
 
@@ -72,7 +74,12 @@ function take(text: string): Promise<void> {
     <p v-else>No fold got as far as a checkpoint. Resume the run to have one.</p>
   </section>
   <div v-else class="pair">
-    <form class="card stack" @submit.prevent="suggest" @keydown.ctrl.enter.prevent="isBusy || suggest()">
+    <form
+      ref="form"
+      class="card stack"
+      @submit.prevent="suggest"
+      @keydown.ctrl.enter.prevent="isBusy || form?.requestSubmit()"
+    >
       <label class="labelled">The turns so far, one a line<textarea v-model="turns" rows="5" dir="auto" /></label>
       <label v-if="method === 'given'" class="labelled"
         >Candidates, one a line<textarea v-model="candidates" rows="4" dir="auto" />
@@ -81,9 +88,7 @@ function take(text: string): Promise<void> {
         <select v-model="method" class="snug" aria-label="What to rank">
           <option v-for="(title, name) in METHODS" :key="name" :value="name">{{ title }}</option>
         </select>
-        <label v-if="method !== 'given'" class="row"
-          >How many<input v-model.number="count" type="number" min="1" max="200" required
-        /></label>
+        <CountField v-if="method !== 'given'" v-model="count" label="How many" :least="1" :most="200" />
       </div>
       <select v-model="chosen" aria-label="Model">
         <option v-for="choice in choices" :key="choice.title" :value="choice">{{ choice.title }}</option>
@@ -139,9 +144,6 @@ function take(text: string): Promise<void> {
 </template>
 
 <style scoped>
-input[type='number'] {
-  width: 72px;
-}
 td button {
   height: auto;
   text-align: start;
