@@ -8,10 +8,10 @@ import AnswerCard from '../components/answer/AnswerCard.vue'
 import FinishedFolds from '../components/answer/FinishedFolds.vue'
 import ProgressCard from '../components/answer/ProgressCard.vue'
 import NoticeBox from '../components/base/NoticeBox.vue'
-import QueryState from '../components/base/QueryState.vue'
 import TabList from '../components/base/TabList.vue'
 import WarningList from '../components/base/WarningList.vue'
 import CodeConsent from '../components/form/CodeConsent.vue'
+import FoundOrTrashed from '../components/history/FoundOrTrashed.vue'
 import QueueNotice from '../components/queue/QueueNotice.vue'
 import { provideAnalysis } from '../components/results/analysis'
 import { describeRescoring, optionsOf } from '../components/results/rescoring'
@@ -52,7 +52,7 @@ function noticeOf(run: AnyRun): string | null | undefined {
 <template>
   <div class="view">
     <DamagedRun v-if="query.errorCode.value === 'damaged-run'" :id="id" @repaired="query.reload" />
-    <QueryState v-else v-slot="{ value: run }" :query="query">
+    <FoundOrTrashed v-else :id="id" v-slot="{ value: run }" :query="query">
       <RunHeader :run="run" />
       <NoticeBox v-if="failureOf(run)" kind="error">{{ failureOf(run) }}</NoticeBox>
       <QueueNotice v-if="['queued', 'held'].includes(stateOf(run))" :only-paused="stateOf(run) === 'queued'" />
@@ -72,6 +72,6 @@ function noticeOf(run: AnyRun): string | null | undefined {
       <div ref="panel" class="stack" role="tabpanel" tabindex="-1" :aria-label="tab">
         <component :is="panelsOf(run)[tab]" :run="run" />
       </div>
-    </QueryState>
+    </FoundOrTrashed>
   </div>
 </template>

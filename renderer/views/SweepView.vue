@@ -10,8 +10,8 @@ import { api } from '../api/connection'
 import NoticeBox from '../components/base/NoticeBox.vue'
 import LeakMark from '../components/base/LeakMark.vue'
 import ProgressBar from '../components/base/ProgressBar.vue'
-import QueryState from '../components/base/QueryState.vue'
 import WarningList from '../components/base/WarningList.vue'
+import FoundOrTrashed from '../components/history/FoundOrTrashed.vue'
 import QueueNotice from '../components/queue/QueueNotice.vue'
 import ParallelCoordinates from '../components/sweep/ParallelCoordinates.vue'
 import SweepHeader from '../components/sweep/SweepHeader.vue'
@@ -41,7 +41,7 @@ watch(query.value, (sweep) => {
 
 <template>
   <div class="view">
-    <QueryState v-slot="{ value: sweep }" :query="query">
+    <FoundOrTrashed :id="id" v-slot="{ value: sweep }" :query="query">
       <SweepHeader :sweep="sweep" />
       <NoticeBox
         v-for="trial in sweep.trials.filter(({ status }) => status === 'failed').slice(0, 3)"
@@ -108,7 +108,7 @@ watch(query.value, (sweep) => {
         :sweep="sweep"
         :trials="sweep.trials.filter((trial) => passes(trial, axes, brushes))"
       />
-    </QueryState>
+    </FoundOrTrashed>
   </div>
 </template>
 
