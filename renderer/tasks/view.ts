@@ -27,8 +27,6 @@ export interface TaskView {
   validationNote?(metric: MetricName): string
   /** What follows "By class" and the like over the scores by output. By default, ", pooled". */
   outputsNote?: string
-  /** By default, "group". */
-  groupNoun?: string
   /** For the Predict dialog: "a CSV of probabilities". */
   prediction: string
   /** What a new sweep begins by varying. By default, `model.name`. */

@@ -11,6 +11,10 @@ import { describeFolds } from './describe-folds'
 import type { Runtime, WarmStartReport } from './record'
 import { foldTitle, type Fold, type Limits, type Run, type RunSummary, type ScoredRun } from './run'
 
+/** In the singular: what the groups of the scored data are. */
+export const scoredGroupNoun = ({ settings, data, test }: Pick<ScoredRun, 'settings' | 'data' | 'test'>): string =>
+  (test ?? data).areGroupsFiles ? 'file' : (reportOf(settings).groupNoun ?? 'subject')
+
 /** What the score measures, in one sentence. `group` is what the data's groups are, where that is known. */
 export function describeScore(settings: Settings, group?: string): string {
   if (!isNetwork(settings)) {

@@ -28,7 +28,8 @@ export interface Analysis extends Caveats, ByUnit<UnitAnalysis> {
   pooled: Pooled
   /** Of the pooled metrics, and what was left out in turn for them. */
   intervals: Intervals
-  resampled: { unit: 'subject' | 'block' | 'sample'; count: number }
+  /** `noun` is what a reader calls one, since the groups that stand for subjects may be files or domains. */
+  resampled: { unit: 'subject' | 'block' | 'sample'; noun: string; count: number }
   groups: { name: string; predictions: number; metrics: Metrics }[]
   /** Those past the limit of what is scored one by one. */
   groupsLeftOut: number
@@ -58,8 +59,8 @@ export function levelsOf({ bySubject, byRecording, pooled, intervals, chance }: 
 }
 
 /** As in "60 subjects". */
-export const describeResampled = ({ resampled: { unit, count } }: Analysis): string =>
-  unit === 'block' ? plural(count, 'set of related samples', 'sets of related samples') : plural(count, unit)
+export const describeResampled = ({ resampled: { unit, noun, count } }: Analysis): string =>
+  unit === 'block' ? plural(count, noun, 'sets of related samples') : plural(count, noun)
 
 export const describeIntervals = (analysis: Analysis): string =>
   `All folds are pooled. The 95% intervals resample the ${describeResampled(analysis)}.`

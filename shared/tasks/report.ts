@@ -20,6 +20,8 @@ export interface TaskReport {
   output?: { title: string; count: string }
   /** What folds are balanced by. By default, "class". */
   strata?: string
+  /** What the data's groups are, in the singular. By default subjects. */
+  groupNoun?: string
   /** What a split's blocks are of. By default time. */
   blocksOf?: string
   /** How the probabilities of a model without gradients are calibrated. */

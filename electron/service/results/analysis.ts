@@ -1,4 +1,5 @@
 // One run's scores by fold, by group and pooled, for any task.
+import { scoredGroupNoun } from '#shared/runs/describe'
 import type { Analysis } from '#shared/scores/analysis'
 import { isAboveChance } from '#shared/scores/chance'
 import { intervalsOf } from '#shared/scores/intervals'
@@ -15,10 +16,11 @@ import { analyseUnits } from './units'
 
 const MOST_GROUPS = 1000
 
-function resampledIn({ labelling }: HeldOut, unitOfRow: Int32Array): Analysis['resampled'] {
+function resampledIn({ labelling, record }: HeldOut, unitOfRow: Int32Array): Analysis['resampled'] {
   const count = new Set(unitOfRow).size
-  if (labelling.units) return { unit: 'block', count }
-  return { unit: unitsOf(labelling) ? 'subject' : 'sample', count }
+  if (labelling.units) return { unit: 'block', noun: 'set of related samples', count }
+  if (unitsOf(labelling)) return { unit: 'subject', noun: scoredGroupNoun(record), count }
+  return { unit: 'sample', noun: 'sample', count }
 }
 
 export function analyseTable(workspace: Workspace, id: string, heldOut: HeldOut, table = tableOf(heldOut)): Analysis {

@@ -21,6 +21,8 @@ export interface Answer {
   interval: Interval | null | undefined
   /** What the interval is of, or why there is none. */
   intervalNote: string
+  /** How many independent things were scored. Undefined until the predictions have been read. */
+  units: number | undefined
   chance: number | null
   /** Null where there is nothing to judge that by. */
   beatsChance: boolean | null
@@ -43,16 +45,15 @@ function byUnits(run: ScoredRun, lead: NonNullable<ScoredRun['bySubject']>): Ans
     figureNote: `On single samples it is ${formatMetric(metric, run.pooled?.metrics[metric])}.`,
     interval,
     intervalNote: interval ? '' : whyNoInterval(plural(count, unit)),
+    units: count,
     chance: lead.chance[metric] ?? null,
     beatsChance: lead.beatsChance,
   }
 }
 
 /** The interval is of the pooled predictions, whose score is named where it differs from the folds' mean. */
-function noteOnInterval(run: ScoredRun, analysis: Analysis, metric: MetricName, mean: number | null): string {
-  const { unit, count } = analysis.resampled
-  const areFiles = unit === 'subject' && (run.test ?? run.data).areGroupsFiles
-  const units = areFiles ? plural(count, 'file') : describeResampled(analysis)
+function noteOnInterval(analysis: Analysis, metric: MetricName, mean: number | null): string {
+  const units = describeResampled(analysis)
   const interval = analysis.intervals[metric]
   if (!interval) return whyNoInterval(units)
   const pooled = formatMetric(metric, analysis.pooled.metrics[metric])
@@ -79,7 +80,8 @@ export function answerOf(run: ScoredRun, analysis: Analysis | undefined): Answer
     figure: formatSpread(spread, metric),
     figureNote: typeof spread?.sd === 'number' ? `Mean ± sd of ${plural(run.finishedFolds, 'fold')}.` : '',
     interval,
-    intervalNote: analysis ? noteOnInterval(run, analysis, metric, score) : '',
+    intervalNote: analysis ? noteOnInterval(analysis, metric, score) : '',
+    units: analysis?.resampled.count,
     chance,
     beatsChance: run.beatsChance ?? liesBeyond(metric, interval, chance),
   }

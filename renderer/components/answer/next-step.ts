@@ -9,6 +9,8 @@ const WIDE = 0.4
 const NEAR = 0.02
 /** Of a fold's steps. */
 const LATE = 0.9
+/** With fewer subjects or the like, even a good model seldom passes the test against chance. */
+const ENOUGH_UNITS = 4
 
 type Estimate = Pick<Answer, 'metric' | 'score' | 'interval' | 'chance'>
 
@@ -26,6 +28,11 @@ export function isWide(answer: Estimate): boolean {
   const way = wayOf(answer)
   return interval[1] - interval[0] > WIDE * (Number.isFinite(way) ? way : Math.abs(score))
 }
+
+export const hasFewUnits = ({ units }: Pick<Answer, 'units'>): boolean => units !== undefined && units < ENOUGH_UNITS
+
+/** The warning is taken away when a run is trained for longer. */
+export const isBarelyTrained = ({ warnings }: ScoredRun): boolean => warnings.some(({ code }) => code === 'few-steps')
 
 /** Most folds met their limit with their best weights among the last. Only the inner split is asked, never the held-out data. */
 export function isStillImproving({ kind, settings, folds }: ScoredRun): boolean {
@@ -45,7 +52,9 @@ export interface Situation {
   beatsChance: boolean | null
   isLeaky: boolean
   isWide: boolean
+  hasFewUnits: boolean
   isImproving: boolean
+  isBarelyTrained: boolean
   lacksBaseline: boolean
   /** These two are false once it has been done. */
   canDrawCurve: boolean
@@ -61,24 +70,32 @@ export interface NextStep {
   why: string
 }
 
-const LONGER: NextStep = {
-  act: 'train longer',
-  label: 'Train for longer…',
-  why: 'It was still improving on the inner split when its training ended.',
-}
 const report = (why: string): NextStep => ({ act: 'report', label: 'Save a report…', why })
 const drawCurve = (why: string): NextStep => ({ act: 'draw curve', label: 'See if more data would help', why })
 const predict = (why: string): NextStep => ({ act: 'predict', label: 'Predict on new data…', why })
 
-function withoutEvidence({ isImproving, canDrawCurve }: Situation): NextStep {
-  if (isImproving) return LONGER
+/** Undefined where nothing says that more training would help. */
+function trainLonger({ isImproving, isBarelyTrained }: Situation): NextStep | undefined {
+  if (!isImproving && !isBarelyTrained) return undefined
+  const why = isImproving
+    ? 'It was still improving on the inner split when its training ended.'
+    : 'It has had too few updates to show what it can learn.'
+  return { act: 'train longer', label: 'Train for longer…', why }
+}
+
+function withoutEvidence(situation: Situation): NextStep {
+  const { hasFewUnits, canDrawCurve } = situation
+  const longer = trainLonger(situation)
+  if (longer) return longer
+  if (hasFewUnits)
+    return report('So little was held out that even a good model might not pass the test against chance.')
   if (canDrawCurve) return drawCurve('Check the labels. If they are right, there may be too little data.')
   return report('That too is a result. Trying models until one beats chance would only find luck.')
 }
 
 /** Whatever puts the score in doubt comes before any use of it. */
 export function nextStepFor(situation: Situation): NextStep {
-  const { isTrained, isScored, beatsChance, isLeaky, isImproving, canDrawCurve } = situation
+  const { isTrained, isScored, beatsChance, isLeaky, canDrawCurve } = situation
   if (!isScored) return predict('This model has learnt from all the data.')
   if (beatsChance === false) return withoutEvidence(situation)
   if (isLeaky && isTrained) {
@@ -86,7 +103,8 @@ export function nextStepFor(situation: Situation): NextStep {
   }
   if (isLeaky) return report('Make the predictions again on folds that do not leak. A report names the leak.')
   if (situation.isWide && canDrawCurve) return drawCurve('The interval is wide, and only more data can narrow it.')
-  if (isImproving) return LONGER
+  const longer = trainLonger(situation)
+  if (longer) return longer
   if (situation.lacksBaseline) {
     const why = 'Only the same model without adaptation can show whether adapting helped.'
     return { act: 'baseline', label: 'Train the baseline and compare', why }

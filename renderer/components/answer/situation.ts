@@ -8,7 +8,7 @@ import { viewOf } from '../../tasks'
 import { measuringOf } from '../explain/measuring'
 import { workOf } from '../retraining/work'
 import type { Answer } from './answer'
-import { isNearlyPerfect, isStillImproving, isWide, type Situation } from './next-step'
+import { hasFewUnits, isBarelyTrained, isNearlyPerfect, isStillImproving, isWide, type Situation } from './next-step'
 
 /** Undefined until all is known, so that a button does not change under the pointer. */
 export function useSituation(run: () => ScoredRun, answer: () => Answer): Readonly<Ref<Situation | undefined>> {
@@ -48,6 +48,8 @@ export function useSituation(run: () => ScoredRun, answer: () => Answer): Readon
       isLeaky: run().leaks.length > 0,
       isWide: isWide(answer()),
       isImproving: isStillImproving(run()) && !isNearlyPerfect(answer()),
+      isBarelyTrained: isTrained && isBarelyTrained(run()) && !isNearlyPerfect(answer()),
+      hasFewUnits: hasFewUnits(answer()),
       lacksBaseline: twin.value.value === null,
       canDrawCurve: found?.whyNot === null && !found.learningCurve?.isWhole,
       canExplain: explanation.value.value === null,

@@ -1,6 +1,6 @@
 // What a score is worth, and for whom it holds, in plain sentences.
 import { sampleNoun } from '#shared/report/words'
-import { describeScoreOf } from '#shared/runs/describe'
+import { describeScoreOf, scoredGroupNoun } from '#shared/runs/describe'
 import type { ScoredRun } from '#shared/runs/run'
 import { isPerSubject, knowsSubjects } from '#shared/samples/splits/designs'
 import { isBetter } from '#shared/scores/metrics'
@@ -9,7 +9,7 @@ import type { Answer } from './answer'
 
 type Judged = Pick<Answer, 'metric' | 'interval' | 'chance' | 'beatsChance'>
 
-/** The test against chance is not made with the interval, so a score can pass it while the interval reaches chance. */
+/** The test against chance is not made with the interval, so the two can disagree, either way. */
 export function describeAgainstChance({ metric, interval, chance, beatsChance }: Judged): string {
   if (beatsChance === null || chance === null) return ''
   if (beatsChance) {
@@ -17,6 +17,9 @@ export function describeAgainstChance({ metric, interval, chance, beatsChance }:
     return isNarrow
       ? 'That is probably better than chance, though its interval reaches chance.'
       : 'That is better than chance.'
+  }
+  if (liesBeyond(metric, interval, chance)) {
+    return 'This score cannot be told from chance by a direct test, though its interval stays clear of it.'
   }
   const isWorse = interval?.every((end) => isBetter(metric, chance, end))
   return isWorse ? 'That is worse than chance.' : 'This score cannot be told from chance.'
@@ -28,8 +31,9 @@ function scopeOf(run: Scoped): string {
   const { data, test, settings } = run
   const { by, column = 'session' } = settings.split
   const hasSubjects = [data, test ?? data].every(({ groups, areGroupsFiles }) => groups > 0 && !areGroupsFiles)
+  const group = scoredGroupNoun(run)
   const samples = `new ${sampleNoun(run)}s`
-  if (test) return `${hasSubjects && data.groups > 1 ? 'new subjects' : samples} like those of the test set`
+  if (test) return `${hasSubjects && data.groups > 1 ? `new ${group}s` : samples} like those of the test set`
   if (by === 'column') return `a new ${column}, which no model had seen`
   const occasions: Partial<Record<typeof by, string>> = { session: `another ${column}`, time: 'later data' }
   const occasion = occasions[by] ?? samples
@@ -37,11 +41,11 @@ function scopeOf(run: Scoped): string {
     const isByFile = data.groups > 1 && data.groups < data.samples && !occasions[by] && !isPerSubject(settings.split)
     return `${isByFile ? 'new files' : occasion} like these, and may not for new subjects`
   }
-  if (data.groups === 1) return `${occasion} of this one subject, and not for other people`
+  if (data.groups === 1) return `${occasion} of this one ${group}, and not for others`
   if (isPerSubject(settings.split) || knowsSubjects(run)) {
-    return `${occasion} of these same subjects, and not for new ones`
+    return `${occasion} of these same ${group}s, and not for new ones`
   }
-  return 'new subjects like these, since no model was scored on a subject that it had learnt from'
+  return `new ${group}s like these, since no model was scored on a ${group} that it had learnt from`
 }
 
 export function describeScope(run: Scoped): string {
@@ -56,4 +60,4 @@ export function describeScope(run: Scoped): string {
 
 /** How the score came about. */
 export const describeMeasuring = (run: ScoredRun): string =>
-  describeScoreOf(run, run.data.areGroupsFiles ? 'file' : 'subject')
+  describeScoreOf(run, scoredGroupNoun({ ...run, test: null }))

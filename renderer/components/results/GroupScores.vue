@@ -2,6 +2,7 @@
 import { computed } from 'vue'
 import { formatCount, formatMetric } from '#shared/format'
 import { shortenerFor } from '#shared/names'
+import { capitalised } from '#shared/report/words'
 import type { ScoredRun } from '#shared/runs/run'
 import type { Analysis } from '#shared/scores/analysis'
 import { majorMetricsFor, METRICS, shortTitle } from '#shared/scores/metrics'
@@ -39,7 +40,7 @@ const short = computed(() =>
     <table aria-label="Scores by group">
       <thead>
         <tr>
-          <th>Group</th>
+          <th>{{ capitalised(noun) }}</th>
           <th class="number">Predictions</th>
           <th class="number">{{ METRICS[main].title }}</th>
           <td v-if="isShare(main)" />

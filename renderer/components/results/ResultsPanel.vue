@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
+import { scoredGroupNoun } from '#shared/runs/describe'
 import { isActive, type ScoredRun } from '#shared/runs/run'
 import { leadOf } from '#shared/scores/unit-scores'
 import { viewOf } from '../../tasks'
@@ -13,7 +14,7 @@ import { describeRescoring } from './rescoring'
 import ScoreTable from './ScoreTable.vue'
 
 const { run } = defineProps<{ run: ScoredRun }>()
-const { results, outputsNote = ', pooled', groupNoun = 'group' } = viewOf(run.settings)
+const { results, outputsNote = ', pooled' } = viewOf(run.settings)
 const { query, options, asShown } = useAnalysis()
 const shown = computed(() => asShown(run))
 const ofOwnClasses = computed(() => (describeRescoring(options.value) ? ", with the run's own classes" : ''))
@@ -40,7 +41,12 @@ const lead = computed(() => leadOf(analysis.value ?? run))
       <OutputScores :settings="run.settings" :pooled="value.pooled" :note="outputsNote" />
       <PooledScores v-if="!lead" :run="run" :analysis="value" />
       <ColumnScores v-if="value.byColumn.length > 0" :settings="run.settings" :columns="value.byColumn" />
-      <GroupScores v-if="value.groups.length > 0 && !value.bySubject" :run="run" :analysis="value" :noun="groupNoun" />
+      <GroupScores
+        v-if="value.groups.length > 0 && !value.bySubject"
+        :run="run"
+        :analysis="value"
+        :noun="scoredGroupNoun(run)"
+      />
     </QueryState>
   </template>
   <div v-else class="card stack empty">

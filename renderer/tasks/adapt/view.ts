@@ -11,5 +11,4 @@ export const adaptView: TaskView = {
     targetDomainLoss: 'Domain loss, on the target',
     accuracy: 'Training accuracy',
   }),
-  groupNoun: 'domain',
 }

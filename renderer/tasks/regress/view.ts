@@ -7,6 +7,6 @@ export const regressView: TaskView = {
   trainingCurves: () => ({ loss: 'Training loss, on scaled targets' }),
   validationNote: (metric) => (metric === 'loss' ? ', on scaled targets' : ''),
   meaningOf: ({ metric, score }) =>
-    `Its predictions are typically off by ${formatMetric(metric, score)}, in the units of what it predicts.`,
+    `Its predictions are off by ${formatMetric(metric, score)} in the target's units, on an average in which large errors weigh most.`,
   prediction: 'a CSV of predicted values',
 }

@@ -16,6 +16,7 @@ function adapting({ settings: { adapt }, data, target }: Run): string {
 
 export const adaptReport: TaskReport = {
   ...classifyReport,
+  groupNoun: 'domain',
   method: adapting,
   scoreNote: ({ adapt }) => (adapt?.target ? undefined : 'Training saw the scored samples, without their labels.'),
 }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { formatHeadline } from '#shared/format'
+import { scoredGroupNoun } from '#shared/runs/describe'
 import { metricsFor } from '#shared/scores/metrics'
 import { TASK_NAMES } from '#shared/tasks/index'
 import { answerOf } from '../../../renderer/components/answer/answer'
@@ -31,11 +32,24 @@ describe('the figure', () => {
   })
 
   test('says why it has no interval', () => {
-    const analysis = analysisOf({}, { intervals: { accuracy: null }, resampled: { unit: 'subject', count: 1 } })
+    const analysis = analysisOf(
+      {},
+      { intervals: { accuracy: null }, resampled: { unit: 'subject', noun: 'subject', count: 1 } },
+    )
     expect(answerOf(runOf(), analysis)).toMatchObject({
       interval: null,
       intervalNote: 'The score rests on 1 subject, which is too few for one.',
     })
+  })
+
+  test.for([
+    ['classify', {}, 'From 10 subjects.'],
+    ['classify', { areGroupsFiles: true }, 'From 10 files.'],
+    ['adapt', {}, 'From 10 domains.'],
+  ])('calls the groups of %s with %j what they are', ([task, data, note]) => {
+    const run = runOf({ settings: { task }, data })
+    const resampled = { unit: 'subject', noun: scoredGroupNoun(run), count: 10 }
+    expect(answerOf(run, analysisOf({}, { resampled })).intervalNote).toBe(note)
   })
 
   test('is by subject where that leads, with its own interval and chance', () => {
@@ -69,6 +83,11 @@ describe('the words', () => {
     [true, [0.6, 0.8], 'That is better than chance.'],
     [true, [0.45, 0.8], 'That is probably better than chance, though its interval reaches chance.'],
     [false, [0.4, 0.7], 'This score cannot be told from chance.'],
+    [
+      false,
+      [0.55, 0.7],
+      'This score cannot be told from chance by a direct test, though its interval stays clear of it.',
+    ],
     [false, [0.1, 0.3], 'That is worse than chance.'],
     [null, null, ''],
   ])('never contradict the interval: %s, %j', ([beatsChance, interval, words]) => {
@@ -81,6 +100,7 @@ describe('the words', () => {
     [{}, 'It holds for new subjects like these'],
     [data({ groups: 0 }), 'new samples like these, and may not for new subjects'],
     [data({ areGroupsFiles: true }), 'new files like these, and may not for new subjects'],
+    [{ settings: { task: 'adapt' } }, 'new domains like these, since no model was scored on a domain'],
     [data({ groups: 1 }), 'of this one subject'],
     [split({ by: 'within-subject' }), 'of these same subjects, and not for new ones'],
     [{ ...split({ by: 'session' }), warnings: [{ code: 'known-subjects' }] }, 'another session of these same subjects'],
@@ -110,6 +130,8 @@ describe('the next step', () => {
     [{ isWide: true, isImproving: true }, 'draw curve'],
     [{ isWide: true, canDrawCurve: false }, 'explain'],
     [{ isImproving: true, lacksBaseline: true }, 'train longer'],
+    [{ isBarelyTrained: true }, 'train longer'],
+    [{ beatsChance: false, hasFewUnits: true }, 'report'],
     [{ lacksBaseline: true }, 'baseline'],
   ])('after %j is %s', ([more, act]) => {
     expect(nextStepFor({ ...sound, ...more }).act).toBe(act)

@@ -80,7 +80,7 @@ export function analysisOf({ merge = {}, positive = null } = {}, more = {}) {
     summary: { accuracy: { mean: accuracy, sd: 0 } },
     pooled: pooledOf(classes, accuracy),
     intervals: { accuracy: [accuracy - 0.05, accuracy + 0.04] },
-    resampled: { unit: 'subject', count: 10 },
+    resampled: { unit: 'subject', noun: 'subject', count: 10 },
     chance: { accuracy: isMerged ? 0.667 : 0.333 },
     beatsChance: true,
     bySubject: null,

@@ -73,6 +73,11 @@ describe('what leads', () => {
     expect(tabOf(await reload(view, runOf()))).toBe('Curves')
   })
 
+  test('a run that was warned of too few updates leads to more of them', async () => {
+    const view = await open(runOf({ warnings: [{ code: 'few-steps', message: 'Too few.' }] }))
+    expect(view.get('[aria-label="Next step"] button').text()).toBe('Train for longer…')
+  })
+
   test('an adapted run leads to its baseline only while it has none', async () => {
     const run = runOf({ settings: { task: 'adapt' } })
     const view = await open(run, '', { readBaseline: () => null, startBaseline: () => ({ id: 'twin' }) })
