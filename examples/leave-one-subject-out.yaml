@@ -3,4 +3,4 @@ name: leave one subject out
 data: { path: 'builtin:example' }
 split: { by: leave-one-group-out, validation: 0.2 }
 model: { name: mlp }
-train: { epochs: 40, batch: 16, metric: f1 }
+train: { epochs: 15, batch: 16, metric: f1 }
