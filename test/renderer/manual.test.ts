@@ -18,7 +18,10 @@ test.each([
   expect(targetOf(href, 'docs/how-to/compare.md')).toEqual(target)
 })
 
-test('every link and picture of every page leads somewhere in the app', { tags: ['thorough'] }, async () => {
+// Drawing every page takes several seconds.
+const THOROUGH = { tags: ['thorough'], timeout: 60_000 }
+
+test('every link and picture of every page leads somewhere in the app', THOROUGH, async () => {
   const places = new Set()
   const links = new Set()
   for (const file of FILES) {
