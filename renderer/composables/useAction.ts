@@ -15,6 +15,15 @@ export interface Action {
   clearError: () => void
 }
 
+/** A list or a box takes its value at `change`, which follows `input`. */
+const eventOfEdit = (field: EventTarget | null): string =>
+  field instanceof Element && field.matches('select, [type="checkbox"], [type="radio"]') ? 'change' : 'input'
+
+/** Only after the field has taken its new value: a view that is drawn before that puts the old one back. */
+function onEdit(act: () => void): void {
+  useEventListener(document, ['input', 'change'], ({ type, target }) => type === eventOfEdit(target) && act())
+}
+
 /** For buttons: says while the work goes on, and keeps its failure, in the words of `describe`, to be shown in place. */
 export function useAction(describe = messageOf): Action {
   const isBusy = ref(false)
@@ -25,7 +34,7 @@ export function useAction(describe = messageOf): Action {
   onScopeDispose(cancel, true)
   const clearError = (): void => void (error.value = null)
   // Work that outlives its view keeps its failure until the user comes back to it.
-  if (getCurrentInstance()) useEventListener(document, 'input', clearError, { capture: true })
+  if (getCurrentInstance()) onEdit(clearError)
 
   async function perform(work: (options: CallOptions) => Promise<unknown>): Promise<void> {
     const controller = new AbortController()

@@ -7,12 +7,12 @@ import { useQuery } from '../../../renderer/composables/useQuery'
 import { settle, show } from '../../support/mount'
 import { service } from '../../support/renderer'
 
-async function using(composable) {
+async function using(composable, draw = () => h('input')) {
   let made
   const shown = await show({
     setup() {
       made = composable()
-      return () => h('input')
+      return draw
     },
   })
   return { shown, ...made }
@@ -46,10 +46,21 @@ test.each([
   expect(asked).toBe(2)
 })
 
-test("a button's error goes when a field is edited", async () => {
-  const { shown, error, perform } = await using(useAction)
-  await perform(() => Promise.reject(new InputError('No.')))
-  expect(error.value).toBe('No.')
-  shown.element.dispatchEvent(new Event('input', { bubbles: true }))
-  expect(error.value).toBeNull()
-})
+// A browser draws between listeners, and a field that is drawn before it has taken an edit loses it.
+test.each([
+  ['input', {}, 'onInput'],
+  ['input', { type: 'checkbox' }, 'onChange'],
+  ['select', {}, 'onChange'],
+])(
+  "a button's error goes when a field (%s %j) is edited, and not before that has the edit",
+  async (tag, props, taking) => {
+    let errorAtEdit
+    const take = () => (errorAtEdit = error.value)
+    const { shown, error, perform } = await using(useAction, () => h(tag, { ...props, [taking]: take }))
+    await perform(() => Promise.reject(new InputError('No.')))
+    await shown.trigger('input')
+    await shown.trigger('change')
+    expect(errorAtEdit).toBe('No.')
+    expect(error.value).toBeNull()
+  },
+)
