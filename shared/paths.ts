@@ -9,3 +9,6 @@ export function unquoted(typed: string): string {
   const text = typed.trim()
   return QUOTED.test(text) ? text.slice(1, -1).trim() : text
 }
+
+/** The name of the file or folder, whichever separator its system uses. */
+export const lastPartOf = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path

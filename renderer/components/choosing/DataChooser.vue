@@ -4,6 +4,7 @@ import { computed, nextTick, ref, shallowRef, useTemplateRef, watch } from 'vue'
 import type { DataSource } from '#shared/experiment/schema'
 import { valueToText, type Draft } from '#shared/experiment/settings'
 import { shortenNames } from '#shared/names'
+import { lastPartOf } from '#shared/paths'
 import { EXAMPLE_PATH, type DatasetEntry } from '#shared/samples/dataset'
 import { desktop } from '../../api/connection'
 import { droppedPath, openPath } from '../../composables/opening'
@@ -48,7 +49,7 @@ watch(
 
 /** Until it has been read, the last part of its path. */
 const title = ref('')
-watch(path, () => (title.value = path.value.split(/[\\/]/).findLast(Boolean) ?? path.value), { immediate: true })
+watch(path, () => (title.value = lastPartOf(path.value)), { immediate: true })
 watch(found, (dataset) => (title.value = dataset?.name ?? title.value))
 
 async function choose(source: DataSource): Promise<void> {
@@ -100,7 +101,13 @@ function drop(event: DragEvent): void {
         recordings, BIDS, sound, pictures, scans or conversations
       </p>
     </template>
-    <PathEntry :name="name" :path="path" @pick="choose({ path: $event })" @edited="isPathEdited = $event">
+    <PathEntry
+      :name="name"
+      :path="path"
+      @pick="choose({ path: $event })"
+      @moved="emit('change', 'path', $event)"
+      @edited="isPathEdited = $event"
+    >
       <MenuButton v-if="path" label="Other data" :items="[...earlier, example]" />
       <button v-else-if="isCompact" type="button" @click="example.act">{{ example.label }}</button>
     </PathEntry>

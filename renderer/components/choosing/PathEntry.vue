@@ -3,7 +3,7 @@
 import { computed, useId, watch } from 'vue'
 import { z } from 'zod'
 import { InputError } from '#shared/errors'
-import { unquoted } from '#shared/paths'
+import { lastPartOf, unquoted } from '#shared/paths'
 import { api, desktop } from '../../api/connection'
 import { openPath } from '../../composables/opening'
 import { useAction } from '../../composables/useAction'
@@ -12,7 +12,7 @@ import PickButton from '../data/PickButton.vue'
 
 /** `name` is that of the view, and `path` the one that is open in it. */
 const { name, path } = defineProps<{ name: string; path: string }>()
-const emit = defineEmits<{ pick: [path: string]; edited: [isEdited: boolean] }>()
+const emit = defineEmits<{ pick: [path: string]; moved: [path: string]; edited: [isEdited: boolean] }>()
 
 const id = useId()
 /** `over` is the path that was open when it was typed. */
@@ -25,6 +25,8 @@ const text = computed({
   set: (typed) => (edit.value = { over: path, text: typed }),
 })
 const isEdited = computed(() => text.value !== path)
+/** To open the same path again would drop its settings. */
+const canOpen = computed(() => isEdited.value || path === '')
 watch(isEdited, (now) => emit('edited', now), { immediate: true })
 const { error, perform, clearError } = useAction()
 
@@ -34,20 +36,28 @@ function revert(): void {
 }
 watch(() => path, revert)
 
+/** Data of the same name, when the open path leads nowhere, is taken for the same data in a new place. */
+async function hasMovedTo(given: string): Promise<boolean> {
+  if (given === path || lastPartOf(given) !== lastPartOf(path)) return false
+  return (await api.listFolder({ path }).catch(() => undefined))?.missing !== undefined
+}
+
 const open = (given: string): Promise<void> =>
   perform(async () => {
     if (given === '') throw new InputError('Type or paste the path of a file or a folder first.')
     const { kind } = await api.identifyPath({ path: given })
+    const hasMoved = await hasMovedTo(given)
     revert()
-    if (kind === 'dataset') emit('pick', given)
-    else await openPath(given)
+    if (kind !== 'dataset') await openPath(given)
+    else if (hasMoved) emit('moved', given)
+    else emit('pick', given)
   })
 </script>
 
 <template>
   <div class="entry">
     <div class="row">
-      <form class="row grow" @submit.prevent="open(unquoted(text))">
+      <form class="row grow" @submit.prevent="canOpen && open(unquoted(text))">
         <input
           v-model="text"
           class="grow"
@@ -59,7 +69,7 @@ const open = (given: string): Promise<void> =>
           autocomplete="off"
           @keydown.esc="revert"
         />
-        <button v-if="isEdited || path === ''" type="submit">Open</button>
+        <button v-if="canOpen" type="submit">Open</button>
       </form>
       <PickButton kind="file" :label="desktop ? 'Choose file…' : 'Browse…'" :from="text" @pick="open" />
       <PickButton v-if="desktop" kind="folder" label="Choose folder…" :from="text" @pick="open" />

@@ -18,12 +18,15 @@ const typed = ref(unquoted(from) === '' ? (sessionStorage.getItem(LAST_FOLDER) ?
 const asked = ref(typed.value || undefined)
 /** A file that the dialog starts from is only shown. One whose path is entered here is chosen. */
 const isEntered = ref(false)
+/** The folder that is on its way is chosen, and not only opened. */
+let isTaken = false
 const listing = useQuery(() => ({ path: asked.value }), api.listFolder, { keepPrevious: true })
 const folder = listing.value
 const entries = useTemplateRef<HTMLElement>('entries')
 
 function goTo(next: string): void {
   isEntered.value = true
+  isTaken = false
   asked.value = unquoted(next) === '' ? undefined : next
   typed.value = next
   listing.reload()
@@ -35,11 +38,20 @@ function enter(path: string): void {
   entries.value?.focus()
 }
 
+/** What is typed goes before what is listed, though it has not been entered. */
+function useFolder(): void {
+  if (unquoted(typed.value) !== '' && typed.value !== folder.value?.path) {
+    goTo(typed.value)
+    isTaken = true
+  } else if (folder.value) emit('pick', folder.value.path)
+}
+
 watch(folder, (found) => {
   if (!found) return
   sessionStorage.setItem(LAST_FOLDER, found.path)
   const isUntouched = typed.value === (asked.value ?? '')
   if (isEntered.value && found.file) emit('pick', found.file)
+  else if (isTaken && !found.missing) emit('pick', found.path)
   else if (isUntouched && !(isEntered.value && found.missing)) typed.value = found.path
 })
 </script>
@@ -73,12 +85,7 @@ watch(folder, (found) => {
       </QueryState>
     </div>
     <template #action>
-      <button
-        type="button"
-        class="primary"
-        :disabled="!folder || listing.isPending.value"
-        @click="folder && emit('pick', folder.path)"
-      >
+      <button type="button" class="primary" :disabled="listing.isPending.value" @click="useFolder">
         Use this folder
       </button>
     </template>

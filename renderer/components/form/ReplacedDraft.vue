@@ -2,12 +2,13 @@
 // Offers back the draft that a clone, a file, other data or Clear took the place of.
 import { computed } from 'vue'
 import { valueAt, valueToText } from '#shared/experiment/settings'
+import { lastPartOf } from '#shared/paths'
 import { undoReplacing } from '../../composables/draft'
 import { forgetReplaced, replaced } from '../../composables/drafts/store'
 
 const emit = defineEmits<{ done: [] }>()
 const path = computed(() => valueToText(valueAt(replaced.value?.settings, 'data.path')))
-const name = computed(() => path.value.split(/[/\\]/).findLast(Boolean))
+const name = computed(() => lastPartOf(path.value))
 
 function close(act: () => void): void {
   act()

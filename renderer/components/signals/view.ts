@@ -5,9 +5,9 @@ import { labelWordsOf } from '../data/labels'
 import SignalsPreview from './SignalsPreview.vue'
 
 function describe(dataset: DatasetInfo): string {
-  const { samples, rate, groups, areGroupsFiles } = dataset
+  const { samples, rate, groups } = dataset
   const atRate = rate === undefined ? '' : ` at ${formatCount(rate)} Hz`
-  const unknown = groups.length === 0 || areGroupsFiles ? '; the subjects are not known' : ''
+  const unknown = groups.length === 0 ? '; the subjects are not known' : ''
   const labels = labelWordsOf(dataset).describe(dataset)
   return `${plural(samples, 'sample')}${sourcesOf(dataset)}, each ${describeShape(dataset)}${atRate}, ${labels}${unknown}.`
 }

@@ -1,5 +1,5 @@
 // The chooser of data, as Datasets has it.
-import { afterEach, beforeEach, expect, test, vi } from 'vitest'
+import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest'
 import { InputError } from '#shared/errors'
 import { namedIn } from '../../../renderer/components/choosing/reading'
 import { kindViewOf } from '../../../renderer/components/data/kinds'
@@ -210,7 +210,7 @@ test('Browse starts at the typed file, and takes it only when it is entered ther
 test.each([
   [{ rate: 100 }, '20 samples from 2 subjects, each 2 channels of 300 points at 100 Hz, in 2 classes (awake, asleep).'],
   [{ classes: tallies('0', '1') }, /in 2 classes\.$/],
-  [{ areGroupsFiles: true }, /^20 samples from 2 recordings, .*; the subjects are not known\.$/],
+  [{ areGroupsFiles: true }, /^20 samples from 2 recordings, .*asleep\)\.$/],
   [
     { groups: [], classes: tallies('unlabelled') },
     /^20 samples, each .*, without labels; the subjects are not known\.$/,
@@ -227,4 +227,45 @@ test("a measurement under a sample has no digits that are only a float's noise",
 
 test('a part of a path is not taken for a setting', () => {
   expect(namedIn('/study/data.files: set data.window, or data.nothing.')).toEqual(['window'])
+})
+
+describe('a path that is entered while data is open', () => {
+  async function opened(listFolder) {
+    const view = await show(DatasetsView, { answers: { ...answersWith(needingWindow), listFolder } })
+    await enter(view, '/old/study.v2')
+    await fieldOf(view, 'window').setValue('30')
+    await rest()
+    return view
+  }
+  const isThere = ({ path }) => ({ path })
+  const isGone = ({ path }) => ({ path: '/', missing: path })
+
+  test.each([
+    ['keeps the settings if it is the same', '/old/study.v2', isThere, 30],
+    ['keeps them if the data has moved there', '/new/study.v2', isGone, 30],
+    ['drops them for a namesake', '/new/study.v2', isThere, undefined],
+    ['drops them for other data', '/new/other', isGone, undefined],
+  ])('%s', async (_, path, listFolder, window) => {
+    await enter(await opened(listFolder), path)
+    expect(callsOf('inspectDataset').at(-1)).toEqual({ path, window })
+  })
+})
+
+test('Use this folder takes a path that was typed and not entered, unless it leads nowhere', async () => {
+  const listFolder = ({ path }) => ({
+    ...(path === '/nowhere' ? { path: '/', missing: path } : { path: path.replace('~', '/home') }),
+    entries: [],
+    omitted: 0,
+  })
+  const browser = await show(FileBrowser, { props: { from: '/start' }, answers: { listFolder } })
+  async function use(path) {
+    await browser.get('input').setValue(path)
+    await buttonOf(browser, 'Use this folder').trigger('click')
+    await settle()
+  }
+  await use('/nowhere')
+  expect(browser.text()).toContain('There is no such file or folder.')
+  expect(browser.emitted('pick')).toBeUndefined()
+  await use('~/study')
+  expect(browser.emitted('pick')).toEqual([['/home/study']])
 })
