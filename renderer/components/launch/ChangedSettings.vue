@@ -2,7 +2,8 @@
 // The settings that differ from the defaults, since their fields may be folded away.
 import { computed } from 'vue'
 import { usualTasksFor, isOfNetworks } from '#shared/experiment/applies'
-import { SETTINGS, valueAt, valueToText, type Setting } from '#shared/experiment/settings'
+import { PATH_KEYS, SETTINGS, valueAt, valueToText, type Setting } from '#shared/experiment/settings'
+import { lastPartOf } from '#shared/paths'
 import { SWEEP_SETTINGS } from '#shared/sweep/options'
 import { valuesToText } from '#shared/sweep/text'
 import { changeSetting, dataset, draft } from '../../composables/draft'
@@ -20,6 +21,9 @@ function isChanged({ key, default: usual }: Setting): boolean {
 }
 
 const textOf = (value: unknown): string => (value === true ? 'on' : valueToText(value))
+
+/** The end of a path tells most, and would be cut off. */
+const shortOf = (key: string, text: string): string => (PATH_KEYS.some((own) => own === key) ? lastPartOf(text) : text)
 
 const changes = computed(() => [
   ...SETTINGS.filter(({ key }) => varied.value.has(key)).map(({ key, title, kind }) => ({
@@ -47,9 +51,9 @@ function putBack(reset: () => void): void {
     <h3 id="changed-settings" class="hint">Changed from the defaults</h3>
     <ul aria-labelledby="changed-settings">
       <li v-for="{ key, title, text, reset } in changes" :key="key">
-        <span v-if="isOfReading(key)" class="grow clipped" :title="text">{{ title }}: {{ text }}</span>
+        <span v-if="isOfReading(key)" class="grow clipped" :title="text">{{ title }}: {{ shortOf(key, text) }}</span>
         <button v-else type="button" class="plain link grow clipped" :title="text" @click="reveal(key)">
-          {{ title }}: <span class="value">{{ text }}</span>
+          {{ title }}: <span class="value">{{ shortOf(key, text) }}</span>
         </button>
         <button type="button" class="plain reset" @click="putBack(reset)">
           <span aria-hidden="true" title="Back to the default">×</span><span class="unseen">Reset {{ title }}</span>

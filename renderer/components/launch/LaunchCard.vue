@@ -29,6 +29,9 @@ defineEmits<{ start: [] }>()
 
 const card = useTemplateRef<HTMLElement>('card')
 const planned = computed(() => (awaited ? undefined : query.value.value))
+/** The plan on show is that of the settings before the last change. */
+const isStale = computed(() => query.isPending.value)
+const progress = computed(() => query.progress.value)
 /** The shell already shows the one that holds for every run. */
 const notice = computed(() => {
   const own = planned.value?.plan.runtime.notice
@@ -57,16 +60,16 @@ const hasField = (key: string): boolean => titleOfKey(key) !== undefined && !isO
         </div>
       </NoticeBox>
     </template>
-    <p v-else-if="planned && dataset" class="sentence">
+    <p v-else-if="planned && dataset" class="sentence" :class="{ muted: isStale }" :aria-busy="isStale">
       {{ describePlan(planned.plan, dataset, planned.trials?.length) }}<LeakMark :leaks="planned.plan.leaks" />
     </p>
     <p v-else-if="awaited" class="muted">The run can be planned once {{ awaited }}.</p>
-    <CallProgress v-else-if="query.progress.value" :progress="query.progress.value" usual="Planning the folds…" />
-    <p v-else class="muted" role="status">Planning the folds…</p>
+    <p v-else-if="!progress" class="muted" role="status">Planning the folds…</p>
 
     <button type="button" class="primary start" :aria-disabled="!canStart" @click="canStart && $emit('start')">
       {{ isStarting ? 'Starting…' : 'Start' }}
     </button>
+    <CallProgress v-if="progress && !awaited" :progress="progress" usual="Planning the folds" />
     <NoticeBox v-if="error" kind="error">{{ inFormWords(error) }}</NoticeBox>
     <template v-if="planned">
       <WarningList :warnings="warnings" />

@@ -16,6 +16,9 @@ interface About {
   /** These two are in the singular. */
   sample: string
   subject: string
+  /** What is kept from the model of the samples that score it, and whether that is everything. */
+  leftOut: string
+  isUnseen: boolean
 }
 
 const tellApart = ({ dataset }: About): string => `tell the ${plural(dataset.classes.length, 'class', 'classes')} apart`
@@ -44,18 +47,27 @@ function valuesLeftOut({ column = 'session', holdOut, folds }: Settings['split']
 
 /** What follows "score it on". Only the splits that keep relatives together promise anything new. */
 const SCORED: Record<Exclude<Settings['split']['by'], 'none'>, (about: About) => string> = {
-  group: ({ subject }) => `${subject}s that it has never seen`,
-  'leave-one-group-out': ({ subject }) => `each ${subject} in turn, left out of training`,
-  related: ({ sample }) => `${sample}s left out of training, along with any that overlap or copy them`,
-  blocks: ({ settings }) => `stretches of ${reportOf(settings).blocksOf ?? 'time'} left out of training`,
-  stratified: ({ sample }) => `${sample}s left out of training`,
-  random: ({ sample }) => `${sample}s left out of training at random`,
-  cuts: () => 'the parts between your cuts, each left out of training',
-  file: ({ sample }) => `the ${sample}s that your file of folds leaves out of training`,
+  group: ({ subject, isUnseen, leftOut }) => `${subject}s ${isUnseen ? 'that it has never seen' : leftOut}`,
+  'leave-one-group-out': ({ subject, leftOut }) => `each ${subject} in turn, ${leftOut}`,
+  related: ({ sample, leftOut }) => `${sample}s ${leftOut}, along with any that overlap or copy them`,
+  blocks: ({ settings, leftOut }) => `stretches of ${reportOf(settings).blocksOf ?? 'time'} ${leftOut}`,
+  stratified: ({ sample, leftOut }) => `${sample}s ${leftOut}`,
+  random: ({ sample, leftOut }) => `${sample}s ${leftOut} at random`,
+  cuts: ({ leftOut }) => `each part between your cuts, ${leftOut}`,
+  file: ({ sample }) => `the ${sample}s that your file of folds holds out`,
   'within-subject': ({ subject }) => `other runs or times of the same ${subject}`,
-  session: ({ settings }) => `${valuesLeftOut(settings.split)}, left out of training`,
+  session: ({ settings, leftOut }) => `${valuesLeftOut(settings.split)}, ${leftOut}`,
   time: () => 'later times than those it was trained on',
-  column: ({ settings }) => `${valuesLeftOut(settings.split)}, left out of training`,
+  column: ({ settings, leftOut }) => `${valuesLeftOut(settings.split)}, ${leftOut}`,
+}
+
+/** Adapting shows a network the scored samples without their labels. A leak may have shown it anything. */
+function promisesOf({ warnings, leaks }: Plan): Pick<About, 'leftOut' | 'isUnseen'> {
+  const isAdaptedOn = warnings.some(({ code }) => code === 'adapted-on-scored')
+  return {
+    leftOut: isAdaptedOn ? 'whose labels are left out of training' : 'left out of training',
+    isUnseen: !isAdaptedOn && leaks.length === 0,
+  }
 }
 
 function modelWords(settings: Settings): string {
@@ -68,7 +80,10 @@ function modelWords(settings: Settings): string {
 function scoringWords({ folds }: Plan, about: About, scored: string): string {
   const { by, repeats } = about.settings.split
   const { test } = folds[0].sizes
-  if (test > 0) return `and score ${scored} on the ${plural(test, about.sample)} of the test set`
+  if (test > 0) {
+    const eachTime = folds.length > 1 ? `, once for each of ${plural(folds.length, 'fold')}` : ''
+    return `and score ${scored} on the ${plural(test, about.sample)} of the test set${eachTime}`
+  }
   if (by === 'none') return 'with nothing left out, so there will be no score'
   const each = folds.length / repeats
   const inFolds = each > 1 ? `, in ${plural(each, 'fold')}` : ''
@@ -80,8 +95,8 @@ export function describePlan(plan: Plan, dataset: DatasetInfo, trials?: number):
   const { settings } = plan
   const sample = sampleNoun({ data: { ...dataset, groups: dataset.groups.length }, settings })
   const isEachAFile = dataset.areGroupsFiles && dataset.groups.length === dataset.samples
-  const about = { settings, dataset, sample, subject: isEachAFile ? sample : subjectNoun(dataset) }
-  const model = trials ? `${trials} variants` : modelWords(settings)
+  const about = { settings, dataset, sample, subject: isEachAFile ? sample : subjectNoun(dataset), ...promisesOf(plan) }
+  const model = trials ? plural(trials, 'variant') : modelWords(settings)
   const forEach = isPerSubject(settings.split) ? ` for each ${about.subject}` : ''
   const scoring = scoringWords(plan, about, trials ? 'the best' : 'it')
   return `Foldwise will train ${model}${forEach} to ${AIMS[settings.task](about)}, ${scoring}.`

@@ -5,10 +5,19 @@ import { describePlan } from '../../../renderer/components/launch/plan-words'
 const DATASET = { classes: [{}, {}, {}], groups: [] }
 const withSubject = (name) => ({ conventions: { roles: [{ name, role: 'subject' }] } })
 
-function sentence({ split = {}, folds = 5, test: tested = 0, dataset = {}, trials, ...more } = {}) {
+function sentence({
+  split = {},
+  folds = 5,
+  test: tested = 0,
+  dataset = {},
+  trials,
+  warnings = [],
+  leaks = [],
+  ...more
+} = {}) {
   const model = { name: 'auto', members: ['ridge', 'quant'] }
   const settings = { task: 'classify', data: {}, model, split: { by: 'group', repeats: 1, ...split }, ...more }
-  const plan = { settings, folds: Array(folds).fill({ sizes: { test: tested } }) }
+  const plan = { settings, warnings, leaks, folds: Array(folds).fill({ sizes: { test: tested } }) }
   return describePlan(plan, { ...DATASET, ...dataset }, trials)
 }
 
@@ -26,7 +35,10 @@ test.each([
     'on volumes that',
   ],
   [{ split: { repeats: 2 }, folds: 10 }, 'in 5 folds, 2 times over.'],
-  [{ test: 40 }, 'on the 40 samples of the test set.'],
+  [{ test: 40, folds: 1 }, 'on the 40 samples of the test set.'],
+  [{ test: 40 }, 'of the test set, once for each of 5 folds.'],
+  [{ task: 'adapt', warnings: [{ code: 'adapted-on-scored' }] }, 'on subjects whose labels are left out of training,'],
+  [{ leaks: [{ code: 'duplicates-across-folds' }] }, 'on subjects left out of training,'],
   [{ split: { by: 'none' }, folds: 1 }, 'there will be no score.'],
   [{ split: { by: 'within-subject' } }, 'models for each subject'],
   [{ task: 'regress', dataset: { targets: [{ name: 'age' }] } }, 'to predict “age”,'],
