@@ -1,6 +1,7 @@
 // What is wrong with an experiment, setting by setting, in the words of the form.
 import { InputError } from '#shared/errors'
-import { PATH_KEYS, SETTINGS, valueAt, type Draft } from '#shared/experiment/settings'
+import { PATH_KEYS, SETTINGS, valueAt, valueToText, type Draft } from '#shared/experiment/settings'
+import { lastPartOf, unquoted } from '#shared/paths'
 import { SWEEP_SETTINGS } from '#shared/sweep/options'
 import { checkDraft } from '../../composables/drafts/yaml'
 
@@ -54,7 +55,9 @@ export function problemsIn(draft: Draft): Problem[] {
 /** A refusal that needed the data, such as of more folds than subjects, is of the first given setting that it names. */
 export function problemFrom(message: string, draft: Draft, hasField: (key: string) => boolean): Problem {
   const named = message.match(QUOTED_OR_KEY) ?? []
-  const ofFiles = PATH_KEYS.filter((key) => message.startsWith(`${String(valueAt(draft, key))}:`))
+  // The message has the absolute path, and the field may have ~ or a relative one.
+  const file = lastPartOf(message.split(': ')[0])
+  const ofFiles = PATH_KEYS.filter((key) => lastPartOf(unquoted(valueToText(valueAt(draft, key)))) === file)
   const key = [...ofFiles, ...named].find(
     (own) => TITLES.has(own) && hasField(own) && valueAt(draft, own) !== undefined,
   )

@@ -62,6 +62,6 @@ test.each([
   ['Name the subjects with data.group, or leave split.by out.', ''],
   ['/study/split.folds: it is empty.', ''],
 ])("the planner's refusal %j is of the field %j", (message, key) => {
-  const draft = { data: { ...data, test: '/gone.csv' }, split: { folds: 9 } }
+  const draft = { data: { ...data, test: '~/gone.csv' }, split: { folds: 9 } }
   expect(problemFrom(message, draft, () => true).key).toBe(key)
 })
