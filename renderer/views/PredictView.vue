@@ -1,11 +1,11 @@
 <script setup lang="ts">
 import PredictFields from '../components/ship/PredictFields.vue'
-import { usePrediction } from '../components/ship/prediction'
+import { lastOutcome, usePrediction } from '../components/ship/prediction'
 import PredictionResult from '../components/ship/PredictionResult.vue'
 import { saveAs } from '../composables/display'
 
-const predicting = usePrediction()
-const { prediction, predicted, isBusy, isReady, predict, cancel } = predicting
+const predicting = usePrediction({ outcome: lastOutcome })
+const { prediction, isBusy, isReady, predict, cancel } = predicting
 </script>
 
 <template>
@@ -24,7 +24,7 @@ const { prediction, predicted, isBusy, isReady, predict, cancel } = predicting
       <div class="row">
         <div class="grow">
           <h2>Predictions</h2>
-          <p class="hint path">For {{ predicted }}</p>
+          <p class="hint path">For {{ lastOutcome?.path }}</p>
         </div>
         <button type="button" class="primary" @click="saveAs('predictions.csv', prediction.csv)">Save as CSV</button>
       </div>

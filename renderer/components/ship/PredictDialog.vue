@@ -11,7 +11,7 @@ import PredictionResult from './PredictionResult.vue'
 /** With a run's models or, without one, with an exported folder. */
 const { run, folder } = defineProps<{ run?: Run; folder?: string }>()
 const emit = defineEmits<{ close: [] }>()
-const predicting = usePrediction(run, folder)
+const predicting = usePrediction({ run, exported: folder })
 const { form, trained, prediction, isBusy, isReady, predict } = predicting
 </script>
 

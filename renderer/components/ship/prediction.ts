@@ -28,6 +28,15 @@ const formSchema = z.object({
   probabilities: z.boolean(),
 })
 
+interface Outcome {
+  prediction: Prediction
+  /** Of the data, which the field may no longer name. */
+  path: string
+}
+
+/** The Predict view's, which outlasts a visit to another view, since it may not have been saved. */
+export const lastOutcome = shallowRef<Outcome>()
+
 export interface Predicting extends Omit<Action, 'perform'> {
   form: Ref<z.output<typeof formSchema>>
   /** Empty without a run. */
@@ -40,14 +49,18 @@ export interface Predicting extends Omit<Action, 'perform'> {
   /** What the user could pick to mend the error. */
   question: Ref<Choice | undefined>
   isReady: ComputedRef<boolean>
-  prediction: Ref<Prediction | undefined>
-  /** The data that `prediction` is of, which the field may no longer name. */
-  predicted: Ref<string>
+  prediction: ComputedRef<Prediction | undefined>
   predict: () => Promise<void>
 }
 
+interface Options {
+  run?: Run
+  exported?: string
+  outcome?: Ref<Outcome | undefined>
+}
+
 /** With a run's models or, without one, with an exported folder. */
-export function usePrediction(run?: Run, exported?: string): Predicting {
+export function usePrediction({ run, exported, outcome = shallowRef() }: Options): Predicting {
   const choices = run ? modelChoices(run) : []
   const destination = useDestination()
   const form = useKept(`predict-${run?.id ?? 'export'}`, formSchema, () => ({
@@ -67,8 +80,7 @@ export function usePrediction(run?: Run, exported?: string): Predicting {
   const trained = computed(() => run?.settings ?? ofFolder.value.value)
   const kind = computed(() => (trained.value ? kindViewFor(trained.value) : kindViews.signals))
   const checked = computed(() => check({ ...form.value.options, path: form.value.data }))
-  const prediction = shallowRef<Prediction>()
-  const predicted = shallowRef('')
+  const prediction = computed(() => outcome.value?.prediction)
   const question = shallowRef<Choice>()
   const { perform, ...action } = useAction((fault) => {
     question.value = fault instanceof InputError ? fault.choice : undefined
@@ -81,15 +93,15 @@ export function usePrediction(run?: Run, exported?: string): Predicting {
 
   const predict = (): Promise<void> =>
     perform(async (following) => {
-      prediction.value = undefined
+      outcome.value = undefined
       const { folderName, probabilities } = form.value
       const { member } = choices.find(({ key }) => key === chosen.value) ?? {}
       const request = { model: model.value, ...member, data: checked.value.source }
-      predicted.value = unquoted(request.data.path)
-      prediction.value = await (kind.value.predictsFiles
+      const made = await (kind.value.predictsFiles
         ? destination.writeAs(folderName.trim(), (path) => api.predict({ ...request, path, probabilities }, following))
         : api.predict({ ...request, draw: true }, following))
+      outcome.value = made && { prediction: made, path: unquoted(request.data.path) }
     })
   const parent = destination.folder
-  return { ...action, form, choices, chosen, parent, trained, kind, question, isReady, prediction, predicted, predict }
+  return { ...action, form, choices, chosen, parent, trained, kind, question, isReady, prediction, predict }
 }

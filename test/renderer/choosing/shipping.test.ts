@@ -1,5 +1,5 @@
 // Predict and Export keep what was typed, and drop an error once it is mended.
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { InputError } from '#shared/errors'
 import ExportDialog from '../../../renderer/components/ship/ExportDialog.vue'
 import PredictDialog from '../../../renderer/components/ship/PredictDialog.vue'
@@ -94,4 +94,19 @@ test.each([
   await press(dialog, 'Export')
   expect(dialog.get('[role="alert"]').text()).toContain(sentence)
   expect(service.calls).toEqual([])
+})
+
+test('predictions that have not been saved are still there after a visit to another view', async () => {
+  const prediction = { task: 'classify', samples: 3, counts: [], warnings: [], notes: [], csv: '' }
+  const view = await show(PredictView, {
+    answers: { predict: () => prediction, describeModel: () => runWith('a').settings },
+  })
+  await fieldOf(view, 'Exported folder').setValue('~/model')
+  await fieldOf(view, 'Data').setValue('~/new.edf')
+  await vi.waitUntil(() => !buttonOf(view, 'Predict').element.disabled)
+  await press(view, 'Predict')
+  view.unmount()
+  const again = await show(PredictView)
+  expect(again.text()).toContain('For ~/new.edf')
+  expect(again.text()).toContain('Save as CSV')
 })
