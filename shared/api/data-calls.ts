@@ -19,7 +19,7 @@ export interface PathFacts {
 }
 
 export const dataCalls = {
-  /** Reads it, and does not list it. Its id serves for previews for about an hour. */
+  /** Reads it, and does not list it. Its id serves for previews for an hour, or until the path is read in several other ways. */
   inspectDataset: returning<DatasetEntry>().takes(dataSourceSchema),
   /** Reads it and lists it, as the start of a run does. */
   addDataset: returning<DatasetEntry>().takes(dataSourceSchema),

@@ -7,6 +7,7 @@ import type { DataRecord } from '#shared/runs/record'
 import { datasetKindOf, type Conventions, type DatasetEntry, type SampleIndex } from '#shared/samples/dataset'
 import { DATASET_KINDS, type DatasetKind } from '#shared/samples/kinds'
 import { specOf, TASK_NAMES, usesSetting } from '#shared/tasks/index'
+import { hasChecksums } from '../../datasets/checksums'
 import { checkFilter } from '../../datasets/dsp/filters'
 import { locateDataset } from '../../datasets/formats'
 import type { FilteredSource } from '../../datasets/formats/reader'
@@ -17,7 +18,7 @@ import { keepsNames } from '../../datasets/subjects'
 import { PATIENT_ROLE } from '../../datasets/volumes/formats/dicom/patient'
 import { absolutePath } from '../../files/disk'
 import { withLibraries } from '../../files/on-demand'
-import { addToList } from '../../store/tables/datasets'
+import { addToList, leaveToRuns } from '../../store/tables/datasets'
 import type { Workspace } from '../../store/workspace'
 import type { ServiceContext } from '../context'
 import { alignmentFor, alignmentWarnings, batchesIn, type Reading } from './aligning'
@@ -202,9 +203,15 @@ export interface Datasets {
   settled: Pick<Experiment, 'data' | 'adapt'>
 }
 
-/** Call as a run is made from them. */
-export function listDatasetsOf({ db }: Workspace, { data, test, target }: Omit<Datasets, 'settled'>): void {
-  for (const dataset of [target, test, data]) if (dataset) addToList(db, dataset.listedId ?? dataset.id)
+/** Call in the transaction that makes a run from them. Until then, another process could remove their copies. */
+export function listDatasetsOf(workspace: Workspace, { data, test, target }: Omit<Datasets, 'settled'>): void {
+  for (const { id, listedId = id, fingerprint, source } of [target, test, data].filter((own) => own !== null)) {
+    if (!hasChecksums(workspace.datasetFolder(fingerprint))) {
+      throw new InputError(`The workspace's copy of ${source.path} was removed meanwhile. Start again.`)
+    }
+    addToList(workspace.db, listedId)
+    leaveToRuns(workspace.db, fingerprint)
+  }
 }
 
 export async function openDatasets(

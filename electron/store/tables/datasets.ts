@@ -110,9 +110,16 @@ export function deleteDataset(db: Db, id: number): void {
 const OF_RUNS = `SELECT data_fingerprint FROM run_record UNION SELECT test_fingerprint FROM run_record
   UNION SELECT ${wholeJson('record')} ->> '$.target.fingerprint' FROM run_record WHERE instr(record, '"target":{')`
 
-/** Derived datasets are not listed, so nobody could remove them. */
+/** From now on a derived copy stays for as long as a run uses it, and no longer. */
+export function leaveToRuns(db: Db, fingerprint: string): void {
+  db.run(`UPDATE dataset SET needed_until = NULL WHERE fingerprint = ? AND ${IS_DERIVED}`, fingerprint)
+}
+
+/** Derived datasets are not listed, so nobody could remove them. One that has had no run yet may be about to. */
 export function deleteUnusedFiltered(db: Db): void {
-  db.run(`DELETE FROM dataset WHERE ${IS_DERIVED} AND (fingerprint IN (${OF_RUNS})) IS NOT TRUE`)
+  db.run(
+    `DELETE FROM dataset WHERE ${IS_DERIVED} AND needed_until IS NULL AND (fingerprint IN (${OF_RUNS})) IS NOT TRUE`,
+  )
 }
 
 /** The entries that are not listed, that no run uses, and that nothing is likely to ask for again. */

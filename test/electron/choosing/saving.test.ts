@@ -2,7 +2,7 @@
 import { readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterEach, expect, test, vi } from 'vitest'
-import { folderWith } from '../../support/data'
+import { folderWith, npyFolder, sines } from '../../support/data'
 import { annotatedNights } from '../../support/nights'
 import { testService } from '../../support/service'
 
@@ -63,4 +63,35 @@ test('a Start that is refused lists nothing', async () => {
   const data = { path: folderWith(annotatedNights()), window: 2 }
   await expect(api.startRun({ ...quickly, data, split: { by: 'group', folds: 50 } })).rejects.toThrow('50')
   expect(await api.listDatasets({})).toEqual([])
+})
+
+/** A service, and another on its workspace that does `meanwhile` as the first begins its `nth` reading. */
+function interruptedAt(nth, meanwhile) {
+  const other = testService()
+  let readings = 0
+  function meddle(launch) {
+    if (launch.kind === 'reader' && ++readings === nth) void meanwhile(other.api)
+    return launch
+  }
+  return { ...testService({ home: other.home, meddle }), other: other.api }
+}
+
+test('emptying the trash elsewhere does not take the filtered copy of a run that is being started', SLOW, async () => {
+  const { api, home, train } = interruptedAt(3, (other) => other.emptyTrash({}))
+  const data = { path: folderWith(annotatedNights()), window: 2, test: folderWith(annotatedNights()) }
+  const run = await train({ ...quickly, data, preprocess: { filter: 'iir', bands: [0.5, 4] } })
+  expect(run.status).toBe('finished')
+
+  await api.deleteRun({ id: run.id })
+  await api.emptyTrash({})
+  expect(copiesIn(home)).toEqual([run.data.unfiltered])
+})
+
+test('no run is made of a dataset that is removed elsewhere while it is being started', SLOW, async () => {
+  const { api, other } = interruptedAt(1, (elsewhere) => elsewhere.forgetDataset({ id }))
+  const data = { path: npyFolder() }
+  const { id } = await other.addDataset(data)
+  const adapting = { task: 'adapt', data, adapt: { target: npyFolder(sines({ seed: 1 })) }, train: { steps: 1 } }
+  await expect(api.startRun(adapting)).rejects.toThrow('was removed meanwhile')
+  expect((await api.listRuns({})).runs).toEqual([])
 })
