@@ -7,7 +7,7 @@ import { lastPartOf, unquoted } from '#shared/paths'
 import { api, desktop } from '../../api/connection'
 import { openPath } from '../../composables/opening'
 import { useAction } from '../../composables/useAction'
-import { useKept } from '../data/kept'
+import { useKept } from '../../composables/kept'
 import PickButton from '../data/PickButton.vue'
 
 /** `name` is that of the view, and `path` the one that is open in it. */

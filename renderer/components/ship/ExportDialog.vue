@@ -18,7 +18,7 @@ import ModalDialog from '../base/ModalDialog.vue'
 import NoticeBox from '../base/NoticeBox.vue'
 import ProgressBar from '../base/ProgressBar.vue'
 import DataPlaces from '../data/DataPlaces.vue'
-import { useKept } from '../data/kept'
+import { useKept } from '../../composables/kept'
 import PathField from '../data/PathField.vue'
 import { modelChoices, useModelChoice } from './model-choice'
 

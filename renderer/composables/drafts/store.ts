@@ -1,8 +1,8 @@
 // Keeps the run being set up through a reload or a restart, and the one that it replaced until the user lets that go.
-import { useLocalStorage } from '@vueuse/core'
 import { computed } from 'vue'
 import { z } from 'zod'
 import { isDraft, type Draft } from '#shared/experiment/settings'
+import { useKept } from '../kept'
 
 const versionSchema = z.object({
   settings: z.record(z.string(), z.unknown()),
@@ -20,22 +20,7 @@ type Kept = z.output<typeof keptSchema>
 
 const EMPTY: Kept = { current: { settings: {} }, standing: 'opened' }
 
-function read(text: string): Kept {
-  try {
-    return keptSchema.parse(JSON.parse(text))
-  } catch {
-    return EMPTY
-  }
-}
-
-const kept = useLocalStorage('draft', EMPTY, {
-  shallow: true,
-  writeDefaults: false,
-  flush: 'sync',
-  // Each tab of a browser goes on with its own.
-  listenToStorageChanges: false,
-  serializer: { read, write: JSON.stringify },
-})
+const kept = useKept('draft', keptSchema, () => EMPTY, { shallow: true })
 
 export const draft = computed((): Draft => kept.value.current.settings)
 export const typedYaml = computed(() => kept.value.current.yaml)

@@ -83,3 +83,18 @@ test('the pattern of subjects and the choice of files hold where the names fit t
   const others = folderWith({ 'one.csv': night(0), 'two.csv': night(1) })
   expect((await read(others, trained, {}, input)).rows).toHaveLength(4)
 })
+
+test('a first row that only looks like a header is a sample, if it was in training', async () => {
+  const path = fileWith(
+    'new.csv',
+    [from(0, 6), [3.5, 1.5, 4.5, 1.5, 5.5, 9.5], [2.5, 7.5, 1.5, 8.5, 2.5, 8.5]].join('\n'),
+  )
+  expect((await read(path, {})).values).toHaveLength(12)
+  expect((await read(path, { header: 'no' })).values).toHaveLength(18)
+})
+
+test('the layout is that of training', async () => {
+  const path = fileWith('new.csv', [range(6).map((point) => `t${point}`), from(0, 6), from(6, 6)].join('\n'))
+  expect((await read(path, { layout: 'rows' })).notes).toContain('As in training, data.layout is rows.')
+  expect((await read(path, { layout: 'long' })).values).toEqual(from(0, 12))
+})

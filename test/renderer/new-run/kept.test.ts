@@ -35,7 +35,7 @@ test('a reload keeps a sweep, a bad value, half-typed YAML and the way back', as
 })
 
 test('a stored draft that is damaged gives an empty form', async () => {
-  localStorage.setItem('draft', '{"current":{"settings":[]}}')
+  localStorage.setItem('foldwise-draft', '{"current":{"settings":[]}}')
   expect((await reload()).draft.value).toEqual({})
 })
 
