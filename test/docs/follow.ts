@@ -20,7 +20,7 @@ const ON_MY_DATA = '--set data.path=my-data'
 const EARLIER_RUNS = {
   ID: `foldwise train ${ON_MY_DATA} --set model.name=features --set model.learner=linear`,
   OTHER: `foldwise train ${ON_MY_DATA} --set model.name=tangent`,
-  NETWORK: `foldwise train ${ON_MY_DATA} --set model.name=fcn --set train.epochs=3`,
+  NETWORK: `foldwise train ${ON_MY_DATA} --set model.name=fcn --set split.folds=2 --set train.epochs=3`,
 }
 
 const PROGRAMS = 'foldwise() { "$DOCS_NODE" "$DOCS_CLI" "$@"; }; python() { "$DOCS_PYTHON" -B "$@"; }'
