@@ -26,7 +26,7 @@ test('a run is explained, and its samples are stepped through', { tag: '@slow' }
   await expect(sample.getByRole('img', { name: /^Channel 3: the loss rises most without 0\.(5|625)–/ })).toBeVisible()
   expect(await violationsOn(page)).toEqual([])
   await sample.getByLabel('Sample', { exact: true }).fill('500')
-  await expect(sample.getByRole('alert')).toContainText('There is no sample 500')
+  await expect(sample.getByRole('alert')).toContainText('Type a whole number from 0 to')
 
   await page.getByRole('tab', { name: 'Results' }).click()
   await page.getByRole('tab', { name: 'Explain' }).click()
