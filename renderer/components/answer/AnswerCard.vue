@@ -83,7 +83,12 @@ const meaning = computed(() => {
   flex-wrap: wrap;
   gap: 8px 48px;
 }
+/* The notes wrap before the figures do. */
 .figures > div {
+  flex: 1 1 min-content;
+  max-width: max-content;
+}
+.figures .hint {
   max-width: 340px;
 }
 h2 {
@@ -95,6 +100,7 @@ h2 a {
 .figure,
 .beside {
   line-height: 40px;
+  white-space: nowrap;
 }
 .beside {
   font-size: var(--title);

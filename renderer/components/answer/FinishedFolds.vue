@@ -17,7 +17,7 @@ const isOpen = useAddressFlag('folds')
       <template v-if="run.kind === 'trained'">
         It took {{ formatDuration(run.seconds) }}. {{ run.rerunOf && describeRerun(run.rerunOf) }}
       </template>
-      <span class="show">{{ isOpen ? 'Hide' : 'Show' }} the {{ run.foldCount > 1 ? 'folds' : 'fold' }}</span>
+      {{ ' ' }}<span class="show">{{ isOpen ? 'Hide' : 'Show' }} the {{ run.foldCount > 1 ? 'folds' : 'fold' }}</span>
     </summary>
     <FoldLanes v-if="isOpen" :run="run" />
   </details>

@@ -23,6 +23,7 @@ watchEffect(() => input.value?.setCustomValidity(problem ?? ''))
         inputmode="decimal"
         :aria-invalid="problem ? true : undefined"
         :aria-describedby="problem && id"
+        @invalid.prevent="input?.focus()"
     /></label>
     <span v-if="problem" :id="id" class="hint problem" role="alert">{{ problem }}</span>
   </div>
@@ -38,12 +39,16 @@ watchEffect(() => input.value?.setCustomValidity(problem ?? ''))
 .checked input[aria-invalid] {
   border-color: var(--bad);
 }
-/* In the gap below, so that the field does not move while it is being typed in. */
+/* Over what is below, so that the field does not move while it is being typed in. */
 .problem {
   position: absolute;
-  right: 0;
-  line-height: 14px;
-  white-space: nowrap;
+  z-index: 1;
+  inset-inline: 0;
+  margin-top: 4px;
+  padding: 2px 6px;
+  border: 1px solid var(--bad);
+  border-radius: var(--radius);
+  background: var(--surface);
   color: var(--bad);
 }
 </style>

@@ -5,6 +5,8 @@ import type { MenuItem } from './menu'
 /** `spoken` is for a screen reader, where the label alone would not say enough. */
 defineProps<{ label: string; items: readonly MenuItem[]; spoken?: string; isPlain?: boolean }>()
 const isOpen = ref(false)
+/** The menu opens towards the window's middle, where there is room. */
+const isOnLeft = ref(false)
 const root = useTemplateRef<HTMLElement>('root')
 
 function focus(by: number): void {
@@ -13,6 +15,7 @@ function focus(by: number): void {
 }
 
 async function open(): Promise<void> {
+  isOnLeft.value = (root.value?.getBoundingClientRect().right ?? 0) < innerWidth / 2
   isOpen.value = true
   await nextTick()
   focus(1)
@@ -46,7 +49,14 @@ function choose({ act }: MenuItem): void {
     >
       {{ label }}
     </button>
-    <div v-if="isOpen" class="card" role="menu" @keydown.down.prevent="focus(1)" @keydown.up.prevent="focus(-1)">
+    <div
+      v-if="isOpen"
+      class="card"
+      :class="{ isOnLeft }"
+      role="menu"
+      @keydown.down.prevent="focus(1)"
+      @keydown.up.prevent="focus(-1)"
+    >
       <button
         v-for="item in items"
         :key="item.label"
@@ -78,6 +88,10 @@ function choose({ act }: MenuItem): void {
   width: max-content;
   padding: 4px;
   box-shadow: 0 6px 20px rgb(0 0 0 / 18%);
+}
+.isOnLeft[role='menu'] {
+  right: auto;
+  left: 0;
 }
 [role='menuitem'] {
   border: 0;

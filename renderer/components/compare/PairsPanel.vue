@@ -83,7 +83,8 @@ function choose(other: Pair): void {
       </table>
       <p class="hint">
         Worse, Equal and Better are the probabilities that the first run is so, where equal is within
-        {{ comparison.margin }}. Holm's p allows for there being several pairs.
+        {{ comparison.margin }}.
+        <template v-if="comparison.pairs.length > 1">Holm's p allows for there being several pairs.</template>
       </p>
     </section>
     <div class="pair">

@@ -101,3 +101,10 @@ const stop = (): Promise<void> => perform(() => api.stopRun({ id: run.id }))
   <component :is="DIALOGS[dialog]" v-if="dialog && run.kind === 'trained'" :run="run" @close="dialog = undefined" />
   <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
 </template>
+
+<style scoped>
+/* The buttons go below a long name, and do not squeeze it. */
+header > .grow {
+  flex-basis: auto;
+}
+</style>

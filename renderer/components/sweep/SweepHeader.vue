@@ -57,7 +57,8 @@ async function remove(): Promise<void> {
     </button>
     <template v-else>
       <ConfirmButton label="Delete" :question="`Delete ${sweep.name}?`" :action="remove"
-        >It goes to the trash with its {{ plural(sweep.trialCount, 'trial') }}, and can be restored whole until you empty the trash. Your data is not touched.</ConfirmButton
+        >It goes to the trash with its {{ plural(sweep.trialCount, 'trial') }}, and can be restored whole until you
+        empty the trash. Your data is not touched.</ConfirmButton
       >
       <button
         v-if="sweep.status !== 'finished'"
@@ -81,3 +82,10 @@ async function remove(): Promise<void> {
   <ReportDialog v-if="isReporting" :ids="[sweep.id]" @close="isReporting = false" />
   <NoticeBox v-if="error" kind="error">{{ error }}</NoticeBox>
 </template>
+
+<style scoped>
+/* The buttons go below a long name, and do not squeeze it. */
+header > .grow {
+  flex-basis: auto;
+}
+</style>
