@@ -87,8 +87,9 @@ function withoutEvidence(situation: Situation): NextStep {
   const { hasFewUnits, canDrawCurve } = situation
   const longer = trainLonger(situation)
   if (longer) return longer
-  if (hasFewUnits)
+  if (hasFewUnits) {
     return report('So little was held out that even a good model might not pass the test against chance.')
+  }
   if (canDrawCurve) return drawCurve('Check the labels. If they are right, there may be too little data.')
   return report('That too is a result. Trying models until one beats chance would only find luck.')
 }

@@ -58,7 +58,7 @@ const extentIn = (found: SampleExplanation): [number, number] =>
     <div class="row">
       <h3 class="grow">What counted in one sample</h3>
       <span class="hint" role="status">{{ query.isPending.value && shown ? 'Measuring…' : '' }}</span>
-      <CountField when-empty="" v-model="typed" label="Sample" :least="0" :most="(run.test ?? run.data).samples - 1" />
+      <CountField v-model="typed" when-empty="" label="Sample" :least="0" :most="(run.test ?? run.data).samples - 1" />
       <button type="button" :aria-disabled="typeof shown?.previous !== 'number'" @click="step('previous')">
         Previous
       </button>
