@@ -36,7 +36,12 @@ natively('a probe says what its axes are, and names the channels and the classes
 })
 
 natively("a spectrum's sides are frequency and time, not height and width", SLOW, async () => {
-  const probe = await proberOf(briefExperiment('compact_cnn_2d', { preprocess: { spectrum: 'stft' } }))
+  const probe = await proberOf(
+    briefExperiment('compact_cnn_2d', {
+      data: { path: npyFolder(sines({ samples: 30, length: 128 })) },
+      preprocess: { spectrum: 'stft' },
+    }),
+  )
   const { input, output } = await probe('stem.conv')
   expect(titlesOf(input)).toEqual(['Input channel', 'Frequency band', 'Frame'])
   expect(titlesOf(output)).toEqual(['Channel', 'Frequency band', 'Frame'])
