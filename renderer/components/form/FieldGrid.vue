@@ -11,9 +11,9 @@ defineProps<{ names: readonly string[]; settled?: Settings }>()
 
 <style scoped>
 .fields {
+  container: settings / inline-size;
   display: grid;
-  grid-template-columns: repeat(auto-fill, minmax(190px, 1fr));
-  gap: 14px 16px;
+  gap: 14px;
 }
 details > .fields {
   margin-top: 12px;

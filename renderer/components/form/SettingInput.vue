@@ -163,4 +163,16 @@ b {
 .meaning {
   margin-top: 3px;
 }
+/* A help text is easier to read, and to skip, beside its field than under it. */
+@container settings (width > 500px) {
+  .field:not(.wide) {
+    display: grid;
+    grid-template: auto auto 1fr / 230px minmax(0, 1fr);
+    gap: 3px 20px;
+  }
+  .field:not(.wide) > .hint {
+    grid-area: 1 / 2 / -1;
+    padding-top: 2px;
+  }
+}
 </style>
