@@ -1,5 +1,5 @@
 // Faults of a dataset as such, whatever the split.
-import { formatCount, listSome, plural, quote } from '#shared/format'
+import { formatCount, listSome, plural, quote, quoterFor } from '#shared/format'
 import type { DatasetContents, DatasetInfo, SampleIndex, Warning } from '#shared/samples/dataset'
 
 const IMBALANCE = 5
@@ -31,7 +31,7 @@ export function* findProblems(
   yield* duplicates(index)
   if (merged.length > 0) {
     const pairs = listSome(
-      merged.map((pair) => pair.map(quote).join(' and ')),
+      merged.map((pair) => pair.map(quoterFor(pair)).join(' and ')),
       3,
     )
     yield {
