@@ -28,6 +28,8 @@ await (isQuick ? installPackages() : prepareTests())
 const driver = isQuick ? undefined : findSoftwareVulkan()
 if (driver) process.env.VK_ICD_FILENAMES ??= driver
 if (part === 'allocator') findChromiumNode()
+// A build leaves this at production, in which Vue would keep from the tests what components emit.
+delete process.env.NODE_ENV
 // Vitest's settings import the app's own TypeScript, so Vite has to bundle them.
 process.env.VITE_CONFIG_NATIVE_IGNORE_WARNING = 'true'
 const passed = (part ? [part] : ['node', 'window']).map((name) => runNode([...PARTS[name], ...filters]))
