@@ -88,7 +88,9 @@ test('a dropped file is read, its fault is shown in place, and the form and the 
   const yaml = page.getByLabel('Settings as YAML')
   const text = await yaml.inputValue()
   await yaml.fill(`${text}split: { fold: 2 }`)
-  await expect(page.getByRole('alert')).toContainText('Did you mean "split.folds"?')
+  await expect(page.getByRole('region', { name: 'Settings' }).getByRole('alert')).toContainText(
+    'Did you mean "split.folds"?',
+  )
   await expect(page.getByRole('button', { name: 'Start' })).toBeDisabled()
   await yaml.fill(`${text}split: { folds: 2 }`)
   await expect(page.getByLabel('Folds', { exact: true })).toHaveValue('2')

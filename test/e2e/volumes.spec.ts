@@ -62,7 +62,7 @@ test('a sweep on volumes starts with their own models', async () => {
   await goTo(page, 'New run')
   await answerDialogWith(volumeFolder())
   await page.getByRole('button', { name: 'Choose folder…' }).click()
-  await unfold(page, 'Settings', 'Sweep')
+  await unfold(page, 'Settings', 'Sweep', 'The plan in detail')
   await expectTask(page, 'segment')
   await page.getByLabel('Vary a setting').selectOption('model.name')
   await expect(page.getByRole('list', { name: 'Trials' }).getByRole('listitem')).toContainText([

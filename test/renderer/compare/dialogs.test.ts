@@ -21,9 +21,7 @@ test.each([
   await view.find('button.primary').trigger('click')
   await settle()
   expect(view.text()).toContain('That will not do.')
-  const field = view.find(selector)
-  field.element.value = value
-  await field.trigger('input')
+  await view.find(selector).setValue(value)
   expect(view.text()).not.toContain('That will not do.')
 })
 
