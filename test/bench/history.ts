@@ -100,7 +100,7 @@ function queries(home) {
 const timeCurve = (page) =>
   page.evaluate(async () => {
     const start = performance.now()
-    location.hash = '/runs/long?tab=Curves'
+    location.hash = '/runs/long?tab=curves'
     for (;;) {
       await new Promise(requestAnimationFrame)
       const canvas = document.querySelector('canvas')
