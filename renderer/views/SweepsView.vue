@@ -78,7 +78,13 @@ function setUp(): void {
         placeholder="Search names, datasets…"
         aria-label="Search sweeps"
       />
-      <LiveTable v-if="found.length > 0" v-slot="{ rows, nameOf }" :rows="page" :asked="JSON.stringify(listing)" label="Sweeps">
+      <LiveTable
+        v-if="found.length > 0"
+        v-slot="{ rows, nameOf }"
+        :rows="page"
+        :asked="JSON.stringify(listing)"
+        label="Sweeps"
+      >
         <thead>
           <tr>
             <SortHeading

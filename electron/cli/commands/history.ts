@@ -31,7 +31,11 @@ export function addHistory(program: Command): void {
     .command('list')
     .description('list the runs, newest first')
     .option('--search <words>', 'only runs with these words in their name, model, dataset, status, tags or notes')
-    .option('--where <filter>', 'only runs that pass a filter such as "accuracy>0.9", tag=baseline or name~emg; may be repeated', collect)
+    .option(
+      '--where <filter>',
+      'only runs that pass a filter such as "accuracy>0.9", tag=baseline or name~emg; may be repeated',
+      collect,
+    )
     .option('--sort <field>', 'sort by this field, highest first')
     .option('--ascending', 'with --sort: lowest first instead')
     .option('--columns <fields>', 'more fields to show, separated by commas')

@@ -10,7 +10,6 @@ import { removeFile, sha256OfFile } from '../../files/disk'
 import { entriesOf, finalNameOf } from '../../files/removal'
 import { deleteCheckpoint, flagCheckpoint, readCheckpoints, saveCheckpoint } from '../../store/tables/checkpoints'
 import { readFold, readSubmission, saveBestStep, type StoredFold } from '../../store/tables/folds'
-import { readRecord } from '../../store/tables/records'
 import type { Workspace } from '../../store/workspace'
 import { isFoldFile } from '../workspace/own-files'
 

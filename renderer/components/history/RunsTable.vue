@@ -28,7 +28,9 @@ const shorteners = computed(() => {
       runs.map((run) => formatValue(run, key)),
       CELL_ROOM,
     )
-  return Object.fromEntries(columns.filter(({ field }) => field?.type === 'text').map(({ key }) => [key, shortenerOf(key)]))
+  return Object.fromEntries(
+    columns.filter(({ field }) => field?.type === 'text').map(({ key }) => [key, shortenerOf(key)]),
+  )
 })
 
 const isRanked = ({ type }: Field): boolean => type === 'number' || type === 'date'

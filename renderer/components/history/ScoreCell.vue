@@ -10,7 +10,11 @@ const shown = computed(() => scoreFor(run, column))
 </script>
 
 <template>
-  <td class="number" :class="{ muted: run.status !== 'finished' }" :title="`Over ${plural(run.finishedFolds, 'finished fold')}`">
+  <td
+    class="number"
+    :class="{ muted: run.status !== 'finished' }"
+    :title="`Over ${plural(run.finishedFolds, 'finished fold')}`"
+  >
     <LeakMark v-if="run.finishedFolds > 0" :leaks="run.leaks" />{{ shown.score }}
     <p v-if="shown.note" class="hint">{{ shown.note }}</p>
   </td>

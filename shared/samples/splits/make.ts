@@ -170,8 +170,9 @@ export function makeFolds(request: SplitRequest): FoldSplit[] {
     if (!roles.includes(Role.test) && !request.hasFixedTest && by !== 'none') {
       throw new InputError(`Fold ${index} has no samples to score.`)
     }
-    if (request.needsValidation && !roles.includes(Role.validation))
+    if (request.needsValidation && !roles.includes(Role.validation)) {
       setAsideValidation(request, split, index, validator)
+    }
   }
   return folds
 }

@@ -14,10 +14,15 @@ describe.skipIf(lacksNative())('without a task', () => {
     expect(await api.planRun({ data })).toMatchObject({ settings })
     expect(await api.planRun({ data, model: { depth: 2 }, train: { metric: 'iou' } })).toMatchObject({ settings })
     for (const vary of [{ 'model.depth': [1, 2] }, { 'train.lr': [0.1, 0.2] }]) {
-      expect(await api.planSweep({ data, sweep: { vary } })).toMatchObject({ plan: { settings }, design: { metric: 'dice' } })
+      expect(await api.planSweep({ data, sweep: { vary } })).toMatchObject({
+        plan: { settings },
+        design: { metric: 'dice' },
+      })
     }
     await expect(api.planRun({ data, preprocess: { crop: 4 } })).rejects.toThrow('preprocess.crop is only used with')
-    await expect(api.planRun({ data, model: { depth: 2 }, train: { momentum: 0.5 } })).rejects.toThrow(/^train.momentum/)
+    await expect(api.planRun({ data, model: { depth: 2 }, train: { momentum: 0.5 } })).rejects.toThrow(
+      /^train.momentum/,
+    )
   })
 
   test('conversations get suggestions, and signals refuse the settings of other data', async () => {

@@ -29,7 +29,11 @@ test('every usual column is on offer, and none that each row has anyway', async 
   expect(keys).not.toContain('name')
 })
 
-const scored = (metric) => ({ status: 'finished', chance: {}, summary: { loss: { mean: 2, sd: null }, [metric]: { mean: 0.5, sd: null } } })
+const scored = (metric) => ({
+  status: 'finished',
+  chance: {},
+  summary: { loss: { mean: 2, sd: null }, [metric]: { mean: 0.5, sd: null } },
+})
 
 test('runs that share their main metric have it as the heading, and are sorted best first', () => {
   const column = mainScoreColumn([{ summary: {} }, scored('mse'), scored('mse')])
@@ -53,7 +57,14 @@ test('among runs of several tasks, each score names its metric', () => {
 })
 
 test('a run that is scored by subject leads with that score, in two lines', () => {
-  const bySubject = { unit: 'subject', leads: true, metric: 'auc', metrics: { auc: 0.6 }, chance: { auc: 0.5 }, beatsChance: false }
+  const bySubject = {
+    unit: 'subject',
+    leads: true,
+    metric: 'auc',
+    metrics: { auc: 0.6 },
+    chance: { auc: 0.5 },
+    beatsChance: false,
+  }
   const run = { ...scored('accuracy'), bySubject }
   const alone = mainScoreColumn([run])
   expect(alone.title).toBe('AUC by subject')

@@ -2,7 +2,10 @@
 import { range } from '#shared/arrays'
 import { service } from '../../support/renderer'
 
-export const idOf = (number) => `r${String(number).padStart(5, '0').replace(/\d/g, (digit) => 'bcdfghjkmn'[digit])}`
+export const idOf = (number) =>
+  `r${String(number)
+    .padStart(5, '0')
+    .replace(/\d/g, (digit) => 'bcdfghjkmn'[digit])}`
 
 export const runOf = (number, more = {}) => ({
   ...{ id: idOf(number), kind: 'trained', name: `run ${number}`, status: 'finished', isHeld: false },

@@ -135,7 +135,7 @@ export class LocalLauncher implements FoldLauncher {
   /** Says whether it could. */
   private start(run: SupervisedRun, fold: SupervisedFold, card: string | null): boolean {
     const { host } = this
-    const { settings, runtime } = run.record
+    const { runtime } = run.record
     // WebGPU's adapter is queued for as a card is, but CUDA does not know it.
     const placement = { threads: runtime.threads, card: runtime.backend === 'webgpu' ? null : card }
     // The failure of an earlier fold may have ended its wait.
