@@ -48,9 +48,9 @@ test('a finished run by keyboard, and across reloads', { tag: '@slow' }, async (
     await page.keyboard.press('Enter')
     await expect(page.getByRole('button', { name: 'Merge classes…' })).toBeFocused()
     await page.reload()
-    await expect(page.getByRole('table', { name: 'Confusion matrix' }).getByRole('button')).toHaveCount(4)
+    await expect(page.getByRole('grid', { name: 'Confusion matrix' }).getByRole('button')).toHaveCount(4)
     await page.getByRole('button', { name: 'Undo the merge' }).press('Enter')
-    await expect(page.getByRole('table', { name: 'Confusion matrix' }).getByRole('button')).toHaveCount(9)
+    await expect(page.getByRole('grid', { name: 'Confusion matrix' }).getByRole('button')).toHaveCount(9)
   })
 
   await test.step('the pages of a confusion cell have each of its samples once', async () => {

@@ -119,7 +119,7 @@ test(
     await page.getByRole('button', { name: 'Merge classes…' }).click()
     for (const name of ['0', '2']) await page.getByLabel(`Score ${name} as`).fill('even')
     await page.keyboard.press('Enter')
-    await expect(page.getByRole('table', { name: 'Confusion matrix' }).getByRole('rowheader')).toHaveText(['even', '1'])
+    await expect(page.getByRole('grid', { name: 'Confusion matrix' }).getByRole('rowheader')).toHaveText(['even', '1'])
 
     const folder = scratch()
     await choose(page, 'Pack into one file…')

@@ -49,7 +49,6 @@ input[type='range'] {
   margin: 0;
   padding: 0;
   border: 0;
-  outline: 0;
   background: none;
   appearance: none;
   writing-mode: vertical-lr;

@@ -30,7 +30,7 @@ const shade = (count: number, truth: number): string =>
 </script>
 
 <template>
-  <table aria-label="Confusion matrix">
+  <table role="grid" aria-label="Confusion matrix">
     <thead>
       <tr>
         <td />
