@@ -23,6 +23,7 @@ watch(typed, () => {
       v-if="stored[part] !== undefined"
       v-model="typed[part]"
       :label="`${title}, if it has moved`"
+      :former="stored[part]"
       :kinds="['file', 'folder']"
     />
   </template>

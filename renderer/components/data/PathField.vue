@@ -5,7 +5,12 @@ import { desktop } from '../../api/connection'
 import { droppedPath } from '../../composables/opening'
 import PickButton from './PickButton.vue'
 
-const { kinds } = defineProps<{ label: string; kinds: readonly PickKind[] }>()
+const { kinds } = defineProps<{
+  label: string
+  kinds: readonly PickKind[]
+  /** Where something was before it moved. A dialog does not start there, but where the user last was. */
+  former?: string
+}>()
 const path = defineModel<string>({ required: true })
 /** A browser's one picker takes both files and folders. */
 const offered = computed(() => (desktop ? kinds : kinds.slice(-1)))
@@ -31,7 +36,14 @@ function titleOf(kind: PickKind): string {
     <label class="labelled grow" :class="{ alone: offered.length > 1 }"
       >{{ label }}{{ desktop ? '' : ', on the server' }}<input ref="input" v-model="path" spellcheck="false"
     /></label>
-    <PickButton v-for="kind in offered" :key="kind" :kind="kind" :label="titleOf(kind)" :from="path" @pick="take" />
+    <PickButton
+      v-for="kind in offered"
+      :key="kind"
+      :kind="kind"
+      :label="titleOf(kind)"
+      :from="path === former ? '' : path"
+      @pick="take"
+    />
   </div>
 </template>
 
