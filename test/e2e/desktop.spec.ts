@@ -16,7 +16,7 @@ test('pick a dataset, stop one run, finish another, restart, and find both', asy
   await pickFolder(first)
   const score = await stopOneAndFinishAnother(first.page)
 
-  await first.page.getByRole('button', { name: 'More' }).click()
+  await first.page.getByRole('button', { name: 'More', exact: true }).click()
   expect(
     String(await saveBy(first, 'Save predictions', 'menuitem'))
       .trim()

@@ -70,7 +70,7 @@ test.describe('with real key presses', { tag: '@slow' }, () => {
     await finishedRun(api)
     await goTo(page, 'Runs')
     await page.getByRole('link', { name: 'Done' }).click()
-    await page.getByRole('button', { name: 'More' }).click()
+    await page.getByRole('button', { name: 'More', exact: true }).click()
     await page.getByRole('menuitem', { name: 'Save predictions' }).click()
     const saved = join(scratch(), 'saved.csv')
     await display.answer('^(Save|foldwise:)', saved)

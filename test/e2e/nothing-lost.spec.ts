@@ -69,7 +69,7 @@ test(
     const dialog = page.getByRole('dialog')
 
     await openRun(page, 'Original')
-    await page.getByRole('button', { name: 'More' }).click()
+    await page.getByRole('button', { name: 'More', exact: true }).click()
     await page.getByRole('menuitem', { name: 'Rerun exactly' }).click()
     await expect(dialog).toContainText('is no longer there. Has it moved? Choose it here.')
     await dialog.getByRole('button', { name: 'Choose folder…' }).click()

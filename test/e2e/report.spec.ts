@@ -31,7 +31,7 @@ test('charts and figures save as SVG for print, and a merge goes into the report
   for (const name of ['0', '2']) await page.getByLabel(`Score ${name} as`).fill('even')
   await page.keyboard.press('Enter')
   async function openDialog() {
-    await page.getByRole('button', { name: 'More' }).click()
+    await page.getByRole('button', { name: 'More', exact: true }).click()
     await page.getByRole('menuitem', { name: 'Report…' }).click()
     await expect(page.getByLabel('even = 0 + 2')).toBeChecked()
   }

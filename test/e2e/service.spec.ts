@@ -48,7 +48,7 @@ test('Cancel ends an export, a prediction and an import, and a service that dies
   await expectStatus(page, 'finished')
   const dialog = page.getByRole('dialog')
 
-  await page.getByRole('button', { name: 'More' }).click()
+  await page.getByRole('button', { name: 'More', exact: true }).click()
   expect((await saveBy(launched, 'Save splits', 'menuitem')).toString()).toBe(await api.readSplits({ id }))
 
   const out = scratch()

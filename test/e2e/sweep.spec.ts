@@ -10,7 +10,7 @@ import { errorsOf, expectStatus, goTo, unfold } from './flow'
 
 const launch = useDesktop()
 const choose = async (page, item) => {
-  await page.getByRole('button', { name: 'More' }).click()
+  await page.getByRole('button', { name: 'More', exact: true }).click()
   await page.getByRole('menuitem', { name: item }).click()
 }
 
