@@ -106,7 +106,7 @@ test('a stop in mid-epoch saves that very step, and finished folds are not repea
 
   shouldStop = false
   const resumed = await service.resume({ id })
-  expect(service.trainers().map(({ title }) => title.at(-1))).toEqual(['1', '2', '2', '3'])
+  expect(service.trainers().map(({ title }) => title.at(-1))).toEqual(['0', '1', '1', '2'])
   expect(service.outcome(resumed)).toEqual(service.outcome(await service.train(experiment)))
 })
 
