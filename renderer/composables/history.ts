@@ -1,5 +1,4 @@
 // The columns of the list of runs. Those that are chosen outlive the app.
-import { ref, watch } from 'vue'
 import { z } from 'zod'
 import { formatMetric, formatSpread } from '#shared/format'
 import { fieldFor, FIELDS, type Field } from '#shared/runs/history'
@@ -7,6 +6,7 @@ import { isActive, type RunSummary } from '#shared/runs/run'
 import { formatChance } from '#shared/scores/chance'
 import { METRIC_NAMES, METRICS, metricsIn, shortTitle, type MetricName } from '#shared/scores/metrics'
 import { leadOf, type UnitScores } from '#shared/scores/unit-scores'
+import { useKept } from './kept'
 
 export interface Column {
   key: string
@@ -18,7 +18,6 @@ export interface Column {
 /** The column that is stored under this key shows the score that each run leads with, whichever that is. */
 export const MAIN_SCORE = 'accuracy'
 
-const STORED_AS = 'foldwise-columns'
 export const USUAL_COLUMNS = ['status', 'progress', MAIN_SCORE, 'sparkline', 'model', 'dataset', 'created']
 export const MOST_COLUMNS = 30
 
@@ -91,14 +90,8 @@ export function scoreFor(run: Scored, { key, title }: Column): { score: string; 
   }
 }
 
-function storedColumns(): string[] {
-  try {
-    const keys = z.array(z.string()).parse(JSON.parse(localStorage.getItem(STORED_AS) ?? ''))
-    return keys.filter((key) => COLUMNS.some((column) => column.key === key))
-  } catch {
-    return USUAL_COLUMNS
-  }
-}
+const knownKeys = z
+  .array(z.string())
+  .transform((keys) => keys.filter((key) => COLUMNS.some((column) => column.key === key)))
 
-export const columnKeys = ref(storedColumns())
-watch(columnKeys, (keys) => localStorage.setItem(STORED_AS, JSON.stringify(keys)))
+export const columnKeys = useKept('columns', knownKeys, () => USUAL_COLUMNS)
