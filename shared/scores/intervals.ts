@@ -77,14 +77,19 @@ function ofBounded({ range: [least, most], isContinuous }: Metric, estimate: Est
   return [least + low * span, least + high * span]
 }
 
-/** An error is skewed away from its best value as a variance is, whose cube root is nearly normal (Wilson and Hilferty). */
+/**
+ * By what factor an error grows for a reach of so many times its size. It is skewed as a variance is, whose cube root is
+ * nearly normal (Wilson and Hilferty). That curve has a pole at 3, which one outlier can come close to, so past 1 it goes on straight.
+ */
+const growthFor = (reach: number): number => (reach > 1 ? 1.5 ** 3 + 1.5 ** 4 * (reach - 1) : (1 - reach / 3) ** -3)
+
 function ofError({ range: [least, most] }: Metric, { score, variance, degrees, inflation }: Estimate): Interval {
   // A few subjects seldom show how long its tail is, so its degrees are taken lower.
   const reach = quantileFor(Math.max(2, 0.75 * degrees)) * Math.sqrt(variance * inflation)
   const best = [least, most].find(Number.isFinite)
   if (best === undefined) return [score - reach, score + reach]
   const distance = score - best
-  const endAt = (side: number): number => best + distance / Math.max(0, 1 - (side * reach) / (3 * distance || 1)) ** 3
+  const endAt = (side: number): number => best + distance * growthFor((side * reach) / (distance || 1))
   return [endAt(-1), Math.min(most, endAt(1))]
 }
 

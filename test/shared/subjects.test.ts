@@ -10,6 +10,7 @@ import { decided, scoreRows, tabulate } from '#shared/scores/scoring'
 import { averageByUnit, leadingScore, leadingUnits } from '#shared/scores/units'
 import { classMetrics } from '#shared/tasks/classify/metrics'
 import { positiveOf } from '#shared/tasks/classify/positive'
+import { specOf } from '#shared/tasks/index'
 import oracle from '../oracles/subjects.json'
 import { coverageOf, crossValidatedCoverage, decoding, diagnosis, measurement, onTestSet } from '../support/coverage'
 
@@ -208,6 +209,22 @@ describe('an interval', () => {
     expect(resampling.rows.count).toBe(count / 2)
     const ratio = precisionOf(classMetrics.loss, resampling).variance / (1 / 12 / count)
     expect(Math.abs(Math.log(ratio))).toBeLessThan(0.4)
+  })
+
+  test.each([3, 10, 30, 1000])('of an error stays of its size with one outlier of %i standard deviations', (size) => {
+    const study = measurement({ noise: 1 })
+    const { answers, units } = study.draw(200, randomFor('outlier'))
+    answers.outputs[0] += size
+    const own = tabulate(study, answers)
+    const { metrics } = specOf(study)
+    const intervals = intervalsOf(onTestSet(study), own, units)
+    for (const name of ['rmse', 'mae']) {
+      const score = metrics[name].compute(own)
+      const [low, high] = intervals[name]
+      expect(low, name).toBeLessThan(score)
+      expect(high / score, name).toSatisfy((times) => times > 1 && times < 25)
+    }
+    expect(intervals.r2[0]).toBeLessThan(metrics.r2.compute(own))
   })
 
   test('is not given where a class has one subject', () => {
