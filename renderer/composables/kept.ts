@@ -1,4 +1,4 @@
-import { useLocalStorage } from '@vueuse/core'
+import { useStorage } from '@vueuse/core'
 import type { Ref } from 'vue'
 import type { z } from 'zod'
 
@@ -7,7 +7,7 @@ export function useKept<Value extends object>(
   name: string,
   schema: z.ZodType<Value>,
   usual: () => Value,
-  { shallow = false } = {},
+  { shallow = false, storage = localStorage } = {},
 ): Ref<Value> {
   function read(stored: string): Value {
     try {
@@ -16,7 +16,7 @@ export function useKept<Value extends object>(
       return usual()
     }
   }
-  return useLocalStorage(`foldwise-${name}`, usual, {
+  return useStorage(`foldwise-${name}`, usual, storage, {
     serializer: { read, write: (value) => JSON.stringify(value) },
     shallow,
     writeDefaults: false,

@@ -1,8 +1,11 @@
 // Where the user last was in each of the window's main views, so that going back to one finds it as it was left.
-import { useSessionStorage } from '@vueuse/core'
+import { z } from 'zod'
 import { router } from '../router'
+import { useKept } from './kept'
 
-const lastAddresses = useSessionStorage<Partial<Record<string, string>>>('foldwise-places', {})
+const lastAddresses = useKept<Partial<Record<string, string>>>('places', z.record(z.string(), z.string()), () => ({}), {
+  storage: sessionStorage,
+})
 
 /** These tell of something that has just happened, and are not how a view is being looked at. */
 const PASSING = ['deleted']

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { folderAround } from '../../renderer/composables/opening'
 import { lastAddressOf } from '../../renderer/composables/places'
 import { router } from '../../renderer/router'
@@ -11,6 +11,17 @@ test('a main view is found as it was left, but for the news of a deletion', asyn
   expect(lastAddressOf('/runs')).toBe('/runs?search=fcn')
   expect(lastAddressOf('/manual')).toBe('/manual/data#limits')
   expect(lastAddressOf('/queue')).toBe('/queue')
+})
+
+test.each([
+  ['{"/runs":"/runs?search=fcn"}', '/runs?search=fcn'],
+  ['{"/runs":7}', '/runs'],
+  ['null', '/runs'],
+])('after a reload with %s stored, the list is at %s', async (stored, address) => {
+  sessionStorage.setItem('foldwise-places', stored)
+  vi.resetModules()
+  const reloaded = await import('../../renderer/composables/places')
+  expect(reloaded.lastAddressOf('/runs')).toBe(address)
 })
 
 test.each([
