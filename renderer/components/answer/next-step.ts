@@ -80,7 +80,7 @@ function trainLonger({ isImproving, isBarelyTrained }: Situation): NextStep | un
   const why = isImproving
     ? 'It was still improving on the inner split when its training ended.'
     : 'It has had too few updates to show what it can learn.'
-  return { act: 'train longer', label: 'Train for longer…', why }
+  return { act: 'train longer', label: 'Train longer…', why }
 }
 
 function withoutEvidence(situation: Situation): NextStep {

@@ -4,7 +4,7 @@ import type { SamplePlot } from '#shared/samples/dataset'
 import SketchView from './SketchView.vue'
 
 /** `groupNoun` goes before a group whose name is only a number. */
-const { groupNoun = 'group' } = defineProps<{ plot: SamplePlot; note?: string; groupNoun?: string }>()
+const { groupNoun = 'subject' } = defineProps<{ plot: SamplePlot; note?: string; groupNoun?: string }>()
 </script>
 
 <template>

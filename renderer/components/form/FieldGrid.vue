@@ -15,7 +15,4 @@ defineProps<{ names: readonly string[]; settled?: Settings }>()
   display: grid;
   gap: 14px;
 }
-details > .fields {
-  margin-top: 12px;
-}
 </style>

@@ -45,7 +45,7 @@ function resume(): Promise<void> {
 </script>
 
 <template>
-  <ModalDialog :title="run.status === 'finished' && !from ? 'Train for longer' : 'Resume'" @close="emit('close')">
+  <ModalDialog :title="run.status === 'finished' && !from ? 'Train longer' : 'Resume'" @close="emit('close')">
     <p v-if="from">
       {{ foldTitle(from.fold) }} goes back to {{ from.name }}. Its later points and unpinned checkpoints are replaced,
       and so is its score once it has finished again.

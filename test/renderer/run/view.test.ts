@@ -75,7 +75,7 @@ describe('what leads', () => {
 
   test('a run that was warned of too few updates leads to more of them', async () => {
     const view = await open(runOf({ warnings: [{ code: 'few-steps', message: 'Too few.' }] }))
-    expect(view.get('[aria-label="Next step"] button').text()).toBe('Train for longer…')
+    expect(view.get('[aria-label="Next step"] button').text()).toBe('Train longer…')
   })
 
   test('an adapted run leads to its baseline only while it has none', async () => {
