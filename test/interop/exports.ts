@@ -6,6 +6,7 @@ import { Signals } from '#electron/datasets/cache'
 import { meanAndVariance } from '#electron/datasets/dsp/statistics'
 import { trainerEnvironment } from '#electron/runtime/native'
 import { product, range } from '#shared/arrays'
+import { PLANE_MODELS } from '#shared/experiment/catalogue'
 import { axesOf } from '#shared/samples/dataset'
 import { EXPORT_FORMATS } from '#shared/runs/export'
 import { commandLine } from '../support/cli'
@@ -74,9 +75,19 @@ async function sevenSamples(cli, id, { data: { path } }) {
   }
 }
 
-/** Volumes of one patch each, so that the app's answer is that of one call. */
-async function sevenPatches(cli, id) {
-  const cases = range(7).map((seed) => balls(seed, [8, 8, 8]))
+/** Volumes of one patch each, so that the app's answer is that of one call. A 2D model's patch is one plane. */
+async function sevenPatches(cli, id, { model }) {
+  const [size, patch] =
+    model.name in PLANE_MODELS
+      ? [
+          [1, 8, 8],
+          [8, 8],
+        ]
+      : [
+          [8, 8, 8],
+          [8, 8, 8],
+        ]
+  const cases = range(7).map((seed) => balls(seed, size))
   const { path } = await cli.json('predict', id, volumeFolder(cases), '--probabilities', '--out', scratch())
   const answers = []
   for (const index of range(7)) answers.push((await readBack(join(path, `case${index}_predictions.nii`))).values)
@@ -84,7 +95,7 @@ async function sevenPatches(cli, id) {
     const { mean, variance } = meanAndVariance(image)
     return image.map((value) => (value - mean) / Math.sqrt(variance))
   }
-  return { inputs: cases.map((own) => nest(zScored(own), [1, 8, 8, 8])), answers }
+  return { inputs: cases.map((own) => nest(zScored(own), [1, ...patch])), answers }
 }
 
 const experiments = () => [
