@@ -46,11 +46,11 @@ export async function tensorboard() {
   const run = await cli.train(quick())
   const ours = {}
   for (const { fold, series, step, value } of csvRows(await api.readCurvesCsv({ ids: [run.id], series: SERIES }))) {
-    ;(ours[`fold-${Number(fold) + 1}/${series}`] ??= []).push([Number(step), Math.fround(value)])
+    ;(ours[`fold-${fold}/${series}`] ??= []).push([Number(step), Math.fround(value)])
   }
   for (const { index, steps, metrics } of run.folds) {
     for (const [name, value] of Object.entries(metrics)) {
-      ours[`fold-${index + 1}/held-out/${name}`] = [[steps, Math.fround(value)]]
+      ours[`fold-${index}/held-out/${name}`] = [[steps, Math.fround(value)]]
     }
   }
   reportSame(

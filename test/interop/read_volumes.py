@@ -14,12 +14,15 @@ def same_spacing(micrometres, job):
 def by_nibabel(job):
     ours, source = nib.load(job['path']), nib.load(job['source'])
     volume = np.asanyarray(ours.dataobj).T
+    # A picture gains a third axis of one voxel to hold channels on the fourth, and the source says nothing of that axis.
+    axes = min(3, source.ndim)
+    columns = [*range(axes), 3]
     checks = {
         'version': type(ours) is type(source),
-        'affine': np.array_equal(ours.affine, source.affine),
+        'affine': np.array_equal(ours.affine[:, columns], source.affine[:, columns]),
         'qform': np.array_equal(ours.header.get_qform(), source.header.get_qform()),
         'codes': all(ours.header[key] == source.header[key] for key in ['qform_code', 'sform_code']),
-        'voxel size': ours.header.get_zooms()[:3] == source.header.get_zooms()[:3],
+        'voxel size': ours.header.get_zooms()[:axes] == source.header.get_zooms()[:axes],
         'unit': ours.header.get_xyzt_units()[0] == source.header.get_xyzt_units()[0],
     }
     if np.prod(source.shape[3:]) == job['channels']:
