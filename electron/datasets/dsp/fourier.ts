@@ -19,6 +19,9 @@ function remembering<Plan>(make: (size: number) => Plan): (size: number) => Plan
 
 const radixPlan = remembering((size) => new FFT(size))
 
+/** Room to work in, which is slower to allocate than to fill. */
+const buffersOf = remembering((size) => [new Float64Array(2 * size), new Float64Array(2 * size)])
+
 function byRadix(values: Float64Array): Float64Array {
   const result = new Float64Array(values.length)
   radixPlan(values.length / 2).transform(result, values)
@@ -35,50 +38,80 @@ function multiply(target: Float64Array, a: Float64Array, b: Float64Array, size: 
   return target
 }
 
-/** Bluestein's identity turns a transform into a convolution with a chirp. */
-const chirpPlan = remembering((size) => {
-  const padded = powerOfTwoFrom(2 * size - 1)
+interface Chirp {
+  chirp: Float64Array
+  response: Float64Array
+}
+
+/** Bluestein's identity turns a transform into a convolution with a chirp, which is shorter for fewer bins. */
+function chirpFor(size: number, bins: number): Chirp {
+  const padded = powerOfTwoFrom(size + bins - 1)
   const chirp = new Float64Array(2 * size)
-  const wrapped = new Float64Array(2 * padded)
+  const wrapped = buffersOf(padded)[0].fill(0)
   for (let k = 0; k < size; k++) {
     const angle = (Math.PI * ((k * k) % (2 * size))) / size
     const mirror = (padded - k) % padded
-    wrapped[2 * k] = wrapped[2 * mirror] = chirp[2 * k] = Math.cos(angle)
-    wrapped[2 * k + 1] = wrapped[2 * mirror + 1] = chirp[2 * k + 1] = Math.sin(angle)
+    wrapped[2 * mirror] = chirp[2 * k] = Math.cos(angle)
+    wrapped[2 * mirror + 1] = chirp[2 * k + 1] = Math.sin(angle)
   }
-  return { padded, chirp, response: byRadix(wrapped) }
-})
+  wrapped.set(chirp.subarray(0, 2 * bins))
+  return { chirp, response: byRadix(wrapped) }
+}
 
-function conjugated(values: Float64Array, factor = 1): Float64Array {
-  const result = new Float64Array(values.length)
-  for (let i = 0; i < values.length; i += 2) {
-    result[i] = factor * values[i]
-    result[i + 1] = -factor * values[i + 1]
-  }
-  return result
+/** The bins of a real signal up to half the rate. The rest mirror them. */
+export const halfOf = (size: number): number => (size >> 1) + 1
+
+const wholeChirp = remembering((size) => chirpFor(size, size))
+const halfChirp = remembering((size) => chirpFor(size, halfOf(size)))
+
+/** The first `count` values of the transform or, with a sign of -1, of the inverse transform times its size. */
+function byChirp(values: Float64Array, { chirp, response }: Chirp, count: number, sign = 1): Float64Array {
+  const padded = response.length / 2
+  const [inTime, inFrequency] = buffersOf(padded)
+  radixPlan(padded).transform(inFrequency, multiply(inTime.fill(0), values, chirp, values.length / 2, -sign))
+  radixPlan(padded).inverseTransform(inTime, multiply(inFrequency, inFrequency, response, padded, sign))
+  return multiply(new Float64Array(2 * count), inTime, chirp, count, -sign)
 }
 
 function transform(values: Float64Array): Float64Array {
   const size = values.length / 2
-  if (size === powerOfTwoFrom(size)) return byRadix(values)
-  const { padded, chirp, response } = chirpPlan(size)
-  const spectrum = byRadix(multiply(new Float64Array(2 * padded), values, chirp, size, -1))
-  const convolved = conjugated(byRadix(conjugated(multiply(spectrum, spectrum, response, padded))), 1 / padded)
-  return multiply(new Float64Array(2 * size), convolved, chirp, size, -1)
+  return size === powerOfTwoFrom(size) ? byRadix(values) : byChirp(values, wholeChirp(size), size)
 }
 
-export function spectrumOf(signal: ArrayLike<number>): Float64Array {
+function asComplex(signal: ArrayLike<number>): Float64Array {
   const values = new Float64Array(2 * signal.length)
   for (let i = 0; i < signal.length; i++) values[2 * i] = signal[i]
-  return transform(values)
+  return values
 }
+
+function realPartOf(values: Float64Array, divisor: number): Float32Array {
+  const signal = new Float32Array(values.length / 2)
+  for (let i = 0; i < signal.length; i++) signal[i] = values[2 * i] / divisor
+  return signal
+}
+
+export const spectrumOf = (signal: ArrayLike<number>): Float64Array => transform(asComplex(signal))
 
 /** The real part of the inverse transform. */
 export function signalOf(spectrum: Float64Array): Float32Array {
-  const values = transform(conjugated(spectrum))
-  const signal = new Float32Array(spectrum.length / 2)
-  for (let i = 0; i < signal.length; i++) signal[i] = values[2 * i] / signal.length
-  return signal
+  const conjugate = spectrum.slice()
+  for (let i = 1; i < conjugate.length; i += 2) conjugate[i] = -conjugate[i]
+  return realPartOf(transform(conjugate), spectrum.length / 2)
+}
+
+export function halfSpectrumOf(signal: ArrayLike<number>): Float64Array {
+  const size = signal.length
+  if (size === powerOfTwoFrom(size)) return spectrumOf(signal).subarray(0, 2 * halfOf(size))
+  return byChirp(asComplex(signal), halfChirp(size), halfOf(size))
+}
+
+/** `signalOf` a spectrum of `size` bins, of which those above half the rate are zero. */
+export function signalOfHalf(half: Float64Array, size: number): Float32Array {
+  if (size !== powerOfTwoFrom(size)) return realPartOf(byChirp(half, halfChirp(size), size, -1), size)
+  const [spectrum, values] = buffersOf(size)
+  spectrum.fill(0).set(half)
+  radixPlan(size).inverseTransform(values, spectrum)
+  return realPartOf(values, 1)
 }
 
 export function magnitudesOf(spectrum: Float64Array, bins = spectrum.length / 2): Float64Array {

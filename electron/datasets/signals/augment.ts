@@ -2,7 +2,7 @@
 import { keysOf, range } from '#shared/arrays'
 import { AUGMENTATIONS, type AugmentationName } from '#shared/experiment/catalogue'
 import { randomFor, type Random, type RandomKey } from '#shared/random'
-import { magnitudesOf, powerOfTwoFrom, signalOf, spectrumOf } from '../dsp/fourier'
+import { halfOf, halfSpectrumOf, powerOfTwoFrom, signalOfHalf } from '../dsp/fourier'
 import { meanAndVariance, sdOf } from '../dsp/statistics'
 import { stretch } from '../dsp/resample'
 import { aaft, iaaft } from '../dsp/surrogates'
@@ -40,33 +40,56 @@ function addTo(row: Float32Array, noise: ArrayLike<number>, factor: number): Flo
 }
 
 /** Made at the next power of two, which is quick to transform, and cut to length. */
-const coloured = (gainAt: (bin: number) => number): Augmentation =>
-  eachRow((row, random, level) => {
+function coloured(gainAt: (bin: number) => number): Augmentation {
+  let gains: number[] = []
+  return eachRow((row, random, level) => {
     const size = powerOfTwoFrom(row.length)
-    const spectrum = new Float64Array(2 * size)
-    const white = normals(random, size + 2)
-    for (let i = 0; i < white.length; i++) spectrum[i] = white[i] * gainAt(i >> 1)
-    const noise = signalOf(spectrum).subarray(0, row.length)
+    const half = normals(random, size + 2)
+    if (2 * gains.length < half.length) gains = range(half.length / 2).map(gainAt)
+    for (let i = 0; i < half.length; i++) half[i] *= gains[i >> 1]
+    const noise = signalOfHalf(half, size).subarray(0, row.length)
     const { mean, variance } = meanAndVariance(noise)
     return addTo(row, noise, (sdOf(row) * random.normal() * level) / (Math.sqrt(variance + mean ** 2) || 1))
   })
+}
+
+function polarSpectrumOf(row: Float32Array): [magnitudes: Float64Array, phases: Float64Array] {
+  const half = halfSpectrumOf(row)
+  const magnitudes = new Float64Array(row.length)
+  const phases = new Float64Array(row.length)
+  for (let bin = 0; 2 * bin < half.length; bin++) {
+    const mirror = (row.length - bin) % row.length
+    const phase = Math.atan2(half[2 * bin + 1], half[2 * bin])
+    magnitudes[bin] = magnitudes[mirror] = Math.sqrt(half[2 * bin] ** 2 + half[2 * bin + 1] ** 2)
+    phases[mirror] = -phase
+    phases[bin] = phase
+  }
+  return [magnitudes, phases]
+}
+
+/** Only the real part is kept, to which a bin above half the rate adds as much as its conjugate does in the mirrored bin. */
+function signalOfPolar(magnitudes: Float64Array, phases: Float64Array): Float32Array {
+  const size = magnitudes.length
+  const half = new Float64Array(2 * halfOf(size))
+  for (let bin = 0; bin < size; bin++) {
+    const folded = Math.min(bin, size - bin)
+    half[2 * folded] += magnitudes[bin] * Math.cos(phases[bin])
+    half[2 * folded + 1] += magnitudes[bin] * Math.sin(folded === bin ? phases[bin] : -phases[bin])
+  }
+  return signalOfHalf(half, size)
+}
 
 function perturbSpectrum(row: Float32Array, random: Random): Float32Array {
   const spans = [span(random, row.length), span(random, row.length)]
   if (spans.some(([from, to]) => to - from <= SHORTEST_SPAN)) return row
-  const spectrum = spectrumOf(row)
-  const magnitudes = magnitudesOf(spectrum)
-  const phases = magnitudes.map((_, bin) => Math.atan2(spectrum[2 * bin + 1], spectrum[2 * bin]))
-  ;[magnitudes, phases].forEach((values, which) => {
+  const polar = polarSpectrumOf(row)
+  polar.forEach((values, which) => {
     const [from, to] = spans[which]
     const sd = sdOf(values)
-    normals(random, to - from).forEach((draw, index) => (values[from + index] += sd * draw))
+    const draws = normals(random, to - from)
+    for (let bin = from; bin < to; bin++) values[bin] += sd * draws[bin - from]
   })
-  magnitudes.forEach((magnitude, bin) => {
-    spectrum[2 * bin] = magnitude * Math.cos(phases[bin])
-    spectrum[2 * bin + 1] = magnitude * Math.sin(phases[bin])
-  })
-  return signalOf(spectrum)
+  return signalOfPolar(...polar)
 }
 
 /** Jumps at up to `share` of the points. */

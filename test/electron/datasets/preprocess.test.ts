@@ -97,6 +97,17 @@ test.each(Object.entries({ white: 0, pink: -1, brown: -2, blue: 1, violet: 2 }))
   },
 )
 
+test.each([1000, 1023, 1024])('app leaves the bins outside its two ranges as they are, at %i points', (length) => {
+  const clean = Float32Array.from(pattern('signal', length))
+  const shares = range(40).map((key) => {
+    const [changed] = augmentWith(['app'], [clean.slice()], 1, [key])
+    const gaps = magnitudesOf(spectrumOf(changed.map((value, at) => value - clean[at])))
+    return gaps.filter((gap) => gap < 1e-3).length / length
+  })
+  expect(Math.min(...shares)).toBeLessThan(0.05)
+  expect(shares.filter((share) => share > 0.3 && share < 0.95).length).toBeGreaterThan(3)
+})
+
 test.each([
   ['aaft', 0.5],
   ['iaaft', 0.1],
