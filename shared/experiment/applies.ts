@@ -161,6 +161,7 @@ const CONDITIONS: Record<string, Condition> = {
   'score.positive': usedByTask('score.positive'),
   'score.unit': usedByTask('score.unit'),
   'score.threshold': usedByTask('score.positive'),
+  'score.thresholdFor': given('score.threshold'),
   'score.sensitivity': oneOf('score.threshold', 'sensitivity'),
   'score.cutoff': oneOf('score.threshold', 'fixed'),
   'model.head': usedByTask('model.head'),

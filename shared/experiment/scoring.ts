@@ -37,7 +37,16 @@ export const score = z.strictObject({
     },
     'Threshold',
     'How the probability is chosen from which a case counts as positive. Set it if a missed case and a false alarm are not equally costly.',
-    'the likeliest class is predicted',
+    'the likeliest class is predicted; youden for the verdicts on subjects, if one of two classes is rare',
+  ),
+  thresholdFor: choice(
+    {
+      all: 'It decides single samples, and also subjects and recordings.',
+      verdicts: 'It decides only subjects and recordings. A single sample gets its likeliest class.',
+    },
+    'Threshold applies to',
+    "What the threshold decides. One that suits the mean over a subject's samples is often too low for a single sample, so choose verdicts if you report both.",
+    'all',
   ),
   sensitivity: z
     .number()
@@ -65,3 +74,5 @@ export const score = z.strictObject({
 })
 
 export type ScoreSettings = z.output<typeof score>
+
+export const isForVerdicts = (own?: Pick<ScoreSettings, 'thresholdFor'>): boolean => own?.thresholdFor === 'verdicts'

@@ -3,15 +3,15 @@ import { sum } from '../arrays'
 import type { Cell } from '../csv'
 import { formatCount, formatDuration, formatMetric, formatScore, listSome, plural, quote } from '../format'
 import { listOf } from '../report/words'
-import type { Decision } from '../scores/decision'
+import { describeReach, type Decision } from '../scores/decision'
 import { METRIC_NAMES, metricWords } from '../scores/metrics'
 import type { Timeline } from './timeline'
 import type { Verdicts } from './verdicts'
 
 const METRICS_TOLD = ['accuracy', 'auc', 'rmse', 'r2']
 
-export const describeThreshold = ({ positive = '', threshold }: Decision): string =>
-  `${quote(positive)} is predicted from a probability of ${formatScore(threshold)} on, the model's threshold.`
+export const describeThreshold = ({ positive = '', threshold, thresholdFor }: Decision): string =>
+  `${quote(positive)} is predicted from a probability of ${formatScore(threshold)} on, the model's threshold. ${describeReach({ thresholdFor })}`.trim()
 
 export function summariseVerdicts({ unit, count, labelled, metrics }: Verdicts): string {
   const which = count === 1 ? `The ${unit}'s verdict` : `The verdict for each of ${plural(count, unit)}`

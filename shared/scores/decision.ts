@@ -1,7 +1,7 @@
 // How a model's probabilities become a verdict. It is chosen in training, and travels with an export.
 import { z } from 'zod'
 import { mean } from '../arrays'
-import { USUAL_SENSITIVITY } from '../experiment/scoring'
+import { isForVerdicts, USUAL_SENSITIVITY } from '../experiment/scoring'
 import { formatScore, quote } from '../format'
 import { LIMITS } from '../limits'
 import { EVEN_ODDS, thresholdOn } from '../tasks/classify/threshold'
@@ -15,6 +15,8 @@ export const decisionSchema = z.object({
   positive: z.string().max(LIMITS.labelLength).optional(),
   /** The positive class is predicted from this probability on. Without one, the likeliest class is. */
   threshold: z.number().min(0).max(1).optional(),
+  /** With this, the threshold decides only the mean of a subject or recording, and no single sample. */
+  thresholdFor: z.literal('verdicts').optional(),
 })
 
 export type Decision = z.output<typeof decisionSchema>
@@ -47,16 +49,22 @@ export function decisionOf(
     unit: leadingUnits(settings, labelled)?.unit ?? 'sample',
     ...(positive !== undefined && { positive: classes[positive] }),
     ...(known.length > 0 && { threshold: mean(known) }),
+    ...(isForVerdicts(settings.score) && { thresholdFor: 'verdicts' }),
   }
 }
 
+/** A sentence to follow one that names the threshold. Empty if that decides everything. */
+export const describeReach = (own: Parameters<typeof isForVerdicts>[0]): string =>
+  isForVerdicts(own) ? 'That is for subjects and recordings: a single sample gets its likeliest class.' : ''
+
 /** For an export's card. Empty where each sample just gets its likeliest class. */
-export function describeDecision({ unit, positive, threshold }: Decision): string {
+export function describeDecision(decision: Decision): string {
+  const { unit, positive, threshold } = decision
   const averaging = unit !== 'sample' && `For a ${unit}, take the mean of the outputs of all of that ${unit}'s samples.`
   const cutting =
     threshold !== undefined &&
     `Predict ${quote(positive ?? '')} if its probability is ${Number(threshold.toPrecision(7))} or more, and never below that.`
-  return [averaging, cutting].filter(Boolean).join(' ')
+  return [averaging, cutting, describeReach(decision)].filter(Boolean).join(' ')
 }
 
 /** Of a run whose folds have these. Empty if it has none. */
@@ -70,9 +78,11 @@ export function describeThresholds({ score }: Scoring, thresholds: readonly numb
     sensitivity: `chosen on inner data for a sensitivity of ${score.sensitivity ?? USUAL_SENSITIVITY}`,
     fixed: 'fixed beforehand',
   }[score.threshold]
-  return least === most
-    ? `The threshold${of}, ${how}, is ${most}.`
-    : `The folds' thresholds${of}, ${how}, are ${least} to ${most}.`
+  const values =
+    least === most
+      ? `The threshold${of}, ${how}, is ${most}.`
+      : `The folds' thresholds${of}, ${how}, are ${least} to ${most}.`
+  return `${values} ${describeReach(score)}`.trim()
 }
 
 export const describePositive = (positive: string | null): string =>

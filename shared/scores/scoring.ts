@@ -1,5 +1,6 @@
 // From predictions to scores, for any task.
 import { pick } from '../arrays'
+import { isForVerdicts } from '../experiment/scoring'
 import { hasClasses, specOf } from '../tasks'
 import { positiveOf } from '../tasks/classify/positive'
 import type { Answers } from '../tasks/spec'
@@ -16,8 +17,9 @@ export const positiveClassOf = (settings: Scoring, names: readonly string[]): nu
 export function decided(settings: Scoring, answers: Answers, threshold?: number): Answers {
   const positive = answers.positive ?? positiveClassOf(settings, answers.names)
   if (positive === undefined) return answers
-  const thresholds = threshold === undefined ? undefined : new Float64Array(answers.count).fill(threshold)
-  return { ...answers, positive, ...(thresholds && { cut: { label: positive, thresholds } }) }
+  if (threshold === undefined) return { ...answers, positive }
+  const thresholds = new Float64Array(answers.count).fill(threshold)
+  return { ...answers, positive, cut: { label: positive, thresholds, isForVerdicts: isForVerdicts(settings.score) } }
 }
 
 export const tabulate = (settings: Scoring, answers: Answers): Predictions =>

@@ -46,7 +46,12 @@ export interface Answers {
   /** The class that is to be detected, if there is one. */
   positive?: number
   /** A class that is predicted from a probability on, and never below it. A threshold for each sample, or NaN. */
-  cut?: { label: number; thresholds: Float64Array }
+  cut?: {
+    label: number
+    thresholds: Float64Array
+    /** It decides nothing until the rows are averaged by subject or recording. */
+    isForVerdicts?: boolean
+  }
   /** Volumes are too large to keep in a table, so their trainer has measured each. */
   cases?: CaseScores[]
 }

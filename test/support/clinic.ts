@@ -5,17 +5,24 @@ import { fileWith } from './data'
 
 const POINTS = 8
 
-/** `change` may alter each row before it is written. */
-export function clinicTable({ subjects = 24, windows = 6, change = (row) => row } = {}) {
+/** `spread` is that of the subjects, and `noise` that of the points. `change` may alter each row before it is written. */
+export function clinicTable({
+  subjects = 24,
+  windows = 6,
+  illEvery = 3,
+  spread = 0.5,
+  noise = 3,
+  change = (row) => row,
+} = {}) {
   const random = randomFor('clinic')
   const rows = range(subjects).flatMap((subject) => {
-    const isIll = subject % 3 === 0
-    const level = 1.5 * Number(isIll) + 0.5 * random.normal()
+    const isIll = subject % illEvery === 0
+    const level = 1.5 * Number(isIll) + spread * random.normal()
     return range(windows).map((window) => ({
       subject: `P${subject + 10}`,
       recording: `take ${1 + (window % 2)}`,
       label: isIll ? 'AD' : 'HC',
-      values: range(POINTS).map(() => level + 3 * random.normal()),
+      values: range(POINTS).map(() => level + noise * random.normal()),
     }))
   })
   const lines = rows

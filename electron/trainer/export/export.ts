@@ -3,6 +3,7 @@ import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { mapValues, product, range } from '#shared/arrays'
 import { shortestFloat32 } from '#shared/csv'
+import { isForVerdicts } from '#shared/experiment/scoring'
 import { EXPORT_FILES, INPUT, MANIFEST_VERSION, type ExportJob, type Manifest } from '#shared/runs/export'
 import { axesOf } from '#shared/samples/dataset'
 import { hasClasses, specOf } from '#shared/tasks/index'
@@ -97,7 +98,8 @@ export async function exportModel({ format, folder, members, facts }: ExportJob)
     [INPUT]: examples.map((example) => nested(example, axesOf(input))),
     ...mapValues(outputs, ({ shape }, name) => nested(expected[name], shape.with(0, examples.length))),
   }
-  const ofClasses = facts.decision?.threshold === undefined ? 'likeliest' : 'by threshold'
+  const ofClasses =
+    facts.decision?.threshold === undefined || isForVerdicts(facts.decision) ? 'likeliest' : 'by threshold'
   const printed = hasClasses(settings) ? ofClasses : 'output'
   writeWhole(join(folder, EXPORT_FILES.examples), [JSON.stringify(shown)])
   writeWhole(join(folder, EXPORT_FILES.card), [

@@ -77,7 +77,7 @@ export async function answersFor(job: PredictJob, { rows, hashes }: NewData): Pr
     ...truthOf(job.target, answered),
     outputs: selectFrom(all, hashes.length, finite),
   }
-  const scoring = { ...settings, score: { positive: decision?.positive } }
+  const scoring = { ...settings, score: { positive: decision?.positive, thresholdFor: decision?.thresholdFor } }
   return { rows: answered, samples: finite, answers: decided(scoring, answers, decision?.threshold) }
 }
 

@@ -1,5 +1,5 @@
 // What was counted, and how intervals and tests were made.
-import { USUAL_SENSITIVITY } from '../../experiment/scoring'
+import { isForVerdicts, USUAL_SENSITIVITY } from '../../experiment/scoring'
 import { describeMethod } from '../../explain/words'
 import { formatScore, plural } from '../../format'
 import { curveMethods, permutationMethods } from '../../retraining/words'
@@ -20,7 +20,8 @@ import { ofScored, sentences, type Clause } from './clause'
 export function thresholding(run: Run): string | undefined {
   const { threshold, sensitivity = USUAL_SENSITIVITY, cutoff } = run.settings.score ?? {}
   if (!threshold) return undefined
-  if (threshold === 'fixed') return `the decision threshold was fixed in advance at a probability of ${cutoff}`
+  const reach = isForVerdicts(run.settings.score) ? ', while single samples were given their likeliest class' : ''
+  if (threshold === 'fixed') return `the decision threshold was fixed in advance at a probability of ${cutoff}${reach}`
   const chosen = run.folds.flatMap((fold) => fold.threshold ?? [])
   const ends = [...new Set([Math.min(...chosen), Math.max(...chosen)].map(formatScore))]
   const values = chosen.length > 0 ? ` (${ends.length > 1 ? 'range ' : ''}${ends.join(' to ')})` : ''
@@ -29,7 +30,7 @@ export function thresholding(run: Run): string | undefined {
       ? `to maximise Youden's index (${cite('youden')})`
       : `as the highest that reached a sensitivity of ${sensitivity}`
   const of = run.settings.score?.positive === undefined ? '' : ` for “${run.settings.score.positive}”`
-  return `in each fold, the decision threshold${of}${values} was chosen ${aim} on the inner predictions, and then applied unchanged to the held-out data`
+  return `in each fold, the decision threshold${of}${values} was chosen ${aim} on the inner predictions, and then applied unchanged to the held-out data${reach}`
 }
 
 function counting(run: ScoredRun): string | undefined {

@@ -9,7 +9,7 @@ export const MOST_CLASSES_RANKED = 100
 
 /** The likeliest class, unless a threshold decides on one of them. */
 function predictedFor({ names: { length: classes }, outputs, cut }: Answers, row: number): number {
-  if (!cut || Number.isNaN(cut.thresholds[row])) return argMax(outputs, row * classes, classes)
+  if (!cut || cut.isForVerdicts || Number.isNaN(cut.thresholds[row])) return argMax(outputs, row * classes, classes)
   const own = outputs.slice(row * classes, (row + 1) * classes)
   own[cut.label] = own[cut.label] >= cut.thresholds[row] ? Infinity : -Infinity
   return argMax(own)

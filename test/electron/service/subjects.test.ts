@@ -46,7 +46,8 @@ test('subjects are scored, lead the results, and open onto their samples', async
   expect((await api.listRuns({})).runs[0].bySubject).toEqual(run.bySubject)
 
   const rightness = ({ isIll, probability }) => (isIll ? probability : 1 - probability)
-  const worstFirst = subjects.toSorted((a, b) => rightness(a) - rightness(b))
+  const isWrong = ({ isIll, probability, fold }) => Number(isIll !== probability >= run.folds[fold].threshold)
+  const worstFirst = subjects.toSorted((a, b) => isWrong(b) - isWrong(a) || rightness(a) - rightness(b))
   expect(bySubject.rows).toMatchObject(
     worstFirst.map((own) => ({ name: own.name, samples: 6, score: expect.closeTo(rightness(own), 5) })),
   )
@@ -72,7 +73,55 @@ test('subjects are scored, lead the results, and open onto their samples', async
   expect(imported.bySubject.metrics.auc).toBe(bySubject.metrics.auc)
 })
 
+/** One in five is ill, and a single window says little. */
+const rareTable = (more) => clinicTable({ subjects: 60, windows: 12, illEvery: 5, noise: 8, spread: 0.2, ...more })
+
+test('a rare diagnosis is found with no settings, and single samples keep their likeliest class', async () => {
+  const { api, train } = testService()
+  const data = { path: rareTable() }
+  const run = await train(ridge({ data }))
+  const likeliest = await train(ridge({ data, score: { threshold: 'fixed', cutoff: 0.5 } }))
+  expect(likeliest.bySubject.metrics.sensitivity).toBe(0)
+  expect(run.bySubject.metrics.sensitivity).toBeGreaterThan(0.6)
+  expect(run.bySubject.metrics.specificity).toBeGreaterThan(0.6)
+  expect(run.summary).toEqual(likeliest.summary)
+  expect(run.pooled).toEqual(likeliest.pooled)
+
+  const thresholds = run.folds.map(({ threshold }) => threshold)
+  const patients = (await subjectsOf(api, run.id)).filter(({ isIll }) => isIll)
+  const found = patients.map(({ probability, fold }) => Number(probability >= thresholds[fold]))
+  expect(run.bySubject.metrics.sensitivity).toBeCloseTo(mean(found), 9)
+})
+
+test('the threshold of a rare diagnosis decides the verdicts of a run, its refit and its export', async () => {
+  const { api, train, ended } = testService()
+  const data = { path: rareTable() }
+  const { id } = await train(ridge({ data }))
+  const refit = await ended((await api.refitRun({ id })).id)
+  const { path, manifest } = await api.exportRun({ id, format: 'tfjs', path: scratch() })
+  expect(manifest.decision).toMatchObject({ unit: 'subject', positive: 'AD', thresholdFor: 'verdicts' })
+  for (const model of [id, refit.id, path]) {
+    const { csv, decision, bySubject } = await api.predict({ model, data })
+    const wrongAt = (threshold) => (row) => row.predicted !== (Number(row.p_AD) >= threshold ? 'AD' : 'HC')
+    expect(decision.threshold).toBeLessThan(0.4)
+    expect(bySubject.verdicts).toHaveLength(60)
+    expect(bySubject.verdicts.filter(wrongAt(decision.threshold))).toEqual([])
+    expect(csvRows(csv).filter(wrongAt(0.5))).toEqual([])
+  }
+})
+
 test.each([
+  ['the classes are even', { illEvery: 2 }, {}],
+  ['each subject has one sample', { windows: 1 }, {}],
+  ['samples are scored', {}, { score: { unit: 'sample' } }],
+  ['a network has no inner split', {}, { model: { name: 'mlp' }, train: { select: 'last' } }],
+])('no threshold is chosen unasked where %s', async (_, table, settings) => {
+  const plan = await testService().api.planRun(ridge({ data: { path: rareTable(table) }, ...settings }))
+  expect(plan.settings.score?.threshold).toBeUndefined()
+})
+
+test.each([
+  [{ threshold: 'youden', thresholdFor: 'verdicts', unit: 'sample' }, {}, 'but the score is of single samples'],
   [{ positive: 'ill' }, {}, 'The positive class "ill" is none of the classes, which are AD, HC.'],
   [{ threshold: 'fixed' }, {}, 'A fixed threshold needs score.cutoff'],
   [{ sensitivity: 0.9 }, {}, 'score.sensitivity is only used with score.threshold: sensitivity'],
