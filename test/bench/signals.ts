@@ -11,6 +11,9 @@ import { scratch } from '../support/setting'
 import { report } from '../support/targets'
 import { ended, pointsOf, watchMemory, withApp } from './harness'
 
+/** A round times only a few seconds, so its ratio moves by a tenth or two. */
+const ROUNDS = 11
+
 /** 4 GiB, of one block with a different mark in each copy. */
 function largeFolder() {
   const folder = scratch()
@@ -63,17 +66,18 @@ export const augmentation = () =>
       return points[7].seconds - points[1].seconds
     }
     const rounds = []
-    while (rounds.length < 3) {
+    while (rounds.length < ROUNDS) {
       rounds.push([
         await epochSeconds(),
         await epochSeconds(Object.keys(AUGMENTATIONS).filter((name) => !name.endsWith('aaft'))),
       ])
     }
     const [plain, augmented] = [0, 1].map((side) => median(rounds.map((round) => round[side])))
-    const ratio = median(rounds.map(([without, own]) => own / without))
+    const ratios = rounds.map(([without, own]) => own / without)
+    const ratio = median(ratios)
     report(
       "an epoch's steps with twelve augmentations, against none",
-      `${augmented.toFixed(1)} s against ${plain.toFixed(1)} s, ${ratio.toFixed(2)} times`,
+      `${augmented.toFixed(1)} s against ${plain.toFixed(1)} s, ${ratio.toFixed(2)} times (${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)})`,
       '1.2 or less',
       ratio <= 1.2,
     )
