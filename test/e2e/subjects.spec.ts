@@ -10,7 +10,7 @@ test('a study of patients leads with their score, and each opens onto their samp
   const { page, answerDialogWith } = await launch()
   const errors = errorsOf(page)
   await goTo(page, 'New run')
-  await answerDialogWith(clinicTable())
+  await answerDialogWith(clinicTable({ illEvery: 5 }))
   await page.getByRole('button', { name: 'Choose file…' }).click()
   await unfold(page, 'Settings')
   await page.getByLabel('Model', { exact: true }).selectOption('ridge')
