@@ -129,7 +129,8 @@ test.runIf(process.platform === 'linux')('a SIGTERM to every process, as at a sh
   for (const pid of [child.pid, ...trainerPids(cli.home)]) process.kill(pid, 'SIGTERM')
   const { status, folds } = JSON.parse((await ended).stdout)
   expect(status).toEqual('stopped')
-  expect((await cli.json('checkpoints', id)).find(({ isLast }) => isLast).step).toEqual(folds[0].steps)
+  const last = (await cli.json('checkpoints', id)).find(({ isLast }) => isLast)
+  expect(last, `Fold 0 is ${folds[0].status}. ${folds[0].error ?? ''}`).toMatchObject({ fold: 0, step: folds[0].steps })
 })
 
 test.runIf(process.platform === 'linux')('a killed owner leaves an interrupted run and no trainer', async () => {
