@@ -20,7 +20,7 @@ test('a study of patients leads with their score, and each opens onto their samp
 
   await page.getByRole('tab', { name: 'Results' }).click()
   const scores = page.getByRole('table', { name: 'Scores with their intervals' })
-  await expect(page.getByText('A threshold decides')).toBeVisible()
+  await expect(page.getByText(/A threshold decides.* win\. \d+ of 24/)).toBeVisible()
   const scoreOf = (name) => scores.getByRole('row', { name }).getByRole('cell').first()
   const specificity = await scoreOf('Specificity').innerText()
   await expect(scoreOf('Sensitivity')).not.toHaveText(specificity)

@@ -35,9 +35,7 @@ const shortClass = computed(() =>
     <h3>Each {{ scores.unit }}, worst first</h3>
     <p class="hint">
       By the mean of the samples' predictions.
-      <template v-if="run.settings.score?.threshold"
-        >A threshold decides, so the likeliest class need not win.</template
-      >
+      {{ run.settings.score?.threshold ? 'A threshold decides, so the likeliest class need not win.' : '' }}
       <template v-if="wrong > 0 && scores.rows.length === scores.count"
         >{{ formatCount(wrong) }} of {{ formatCount(scores.count) }} {{ wrong > 1 ? 'are' : 'is' }} wrong.</template
       >
