@@ -59,10 +59,10 @@ function chirpFor(size: number, bins: number): Chirp {
 }
 
 /** The bins of a real signal up to half the rate. The rest mirror them. */
-export const halfOf = (size: number): number => (size >> 1) + 1
+export const binsOf = (size: number): number => (size >> 1) + 1
 
 const wholeChirp = remembering((size) => chirpFor(size, size))
-const halfChirp = remembering((size) => chirpFor(size, halfOf(size)))
+const halfChirp = remembering((size) => chirpFor(size, binsOf(size)))
 
 /** The first `count` values of the transform or, with a sign of -1, of the inverse transform times its size. */
 function byChirp(values: Float64Array, { chirp, response }: Chirp, count: number, sign = 1): Float64Array {
@@ -101,8 +101,8 @@ export function signalOf(spectrum: Float64Array): Float32Array {
 
 export function halfSpectrumOf(signal: ArrayLike<number>): Float64Array {
   const size = signal.length
-  if (size === powerOfTwoFrom(size)) return spectrumOf(signal).subarray(0, 2 * halfOf(size))
-  return byChirp(asComplex(signal), halfChirp(size), halfOf(size))
+  if (size === powerOfTwoFrom(size)) return spectrumOf(signal).subarray(0, 2 * binsOf(size))
+  return byChirp(asComplex(signal), halfChirp(size), binsOf(size))
 }
 
 /** `signalOf` a spectrum of `size` bins, of which those above half the rate are zero. */
@@ -124,7 +124,7 @@ export function magnitudesOf(spectrum: Float64Array, bins = spectrum.length / 2)
 export function powersFor(size: number): (frame: Float64Array) => Float64Array {
   const plan = size >= 8 && size === powerOfTwoFrom(size) ? radixPlan(size) : undefined
   const reused = new Float64Array(2 * size)
-  const powers = new Float64Array((size >> 1) + 1)
+  const powers = new Float64Array(binsOf(size))
   return (frame) => {
     plan?.realTransform(reused, frame)
     const spectrum = plan ? reused : spectrumOf(frame)

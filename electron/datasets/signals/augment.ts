@@ -2,7 +2,7 @@
 import { keysOf, range } from '#shared/arrays'
 import { AUGMENTATIONS, type AugmentationName } from '#shared/experiment/catalogue'
 import { randomFor, type Random, type RandomKey } from '#shared/random'
-import { halfOf, halfSpectrumOf, powerOfTwoFrom, signalOfHalf } from '../dsp/fourier'
+import { binsOf, halfSpectrumOf, powerOfTwoFrom, signalOfHalf } from '../dsp/fourier'
 import { meanAndVariance, sdOf } from '../dsp/statistics'
 import { stretch } from '../dsp/resample'
 import { aaft, iaaft } from '../dsp/surrogates'
@@ -70,7 +70,7 @@ function polarSpectrumOf(row: Float32Array): [magnitudes: Float64Array, phases: 
 /** Only the real part is kept, to which a bin above half the rate adds as much as its conjugate does in the mirrored bin. */
 function signalOfPolar(magnitudes: Float64Array, phases: Float64Array): Float32Array {
   const size = magnitudes.length
-  const half = new Float64Array(2 * halfOf(size))
+  const half = new Float64Array(2 * binsOf(size))
   for (let bin = 0; bin < size; bin++) {
     const folded = Math.min(bin, size - bin)
     half[2 * folded] += magnitudes[bin] * Math.cos(phases[bin])

@@ -10,7 +10,7 @@ import { formatCount } from '#shared/format'
 import { datasetKindOf, type Preview } from '#shared/samples/dataset'
 import { DATASET_KINDS } from '#shared/samples/kinds'
 import { Signals, signalsPath } from '../../datasets/cache'
-import { magnitudesOf, spectrumOf } from '../../datasets/dsp/fourier'
+import { binsOf, magnitudesOf, spectrumOf } from '../../datasets/dsp/fourier'
 import { meanAndVariance } from '../../datasets/dsp/statistics'
 import { labelNamesOf } from '../../datasets/labels/targets'
 import { Pipeline } from '../../datasets/signals/pipeline'
@@ -34,7 +34,7 @@ const isSpectrum = ({ kind }: PreprocessStep): boolean => ['decimate', 'stft', '
 /** Without the mean, which would dwarf the rest. The highest of each stretch of bins, so that a narrow peak shows. */
 function amplitudesOf(row: Float32Array): number[] {
   const { mean } = meanAndVariance(row)
-  const all = magnitudesOf(spectrumOf(row.map((value) => value - mean)), (row.length >> 1) + 1)
+  const all = magnitudesOf(spectrumOf(row.map((value) => value - mean)), binsOf(row.length))
   const count = Math.min(BINS, all.length)
   const edge = (index: number): number => Math.floor((index * all.length) / count)
   return range(count).map((index) => (2 * Math.max(...all.subarray(edge(index), edge(index + 1)))) / row.length)

@@ -1,11 +1,12 @@
 // The classical features of each channel: Hudgins' time-domain set for EMG, and Welch's band powers.
 import { range, sum } from '#shared/arrays'
+import { binsOf } from '../../datasets/dsp/fourier'
 import { abs, clip, constant, log, mean, multiply, plus, reduce, square, subtract } from '../engine/arithmetic'
 import type { Node } from '../engine/ir'
 import { concat, gather, reshape, slice } from '../engine/ops'
 import { rowOfSeries, type Series } from '../kernels/kernels'
 import { rowAt } from '../kernels/matrix'
-import { bandEdges, binsOf, magnitudes, weighted } from './fourier'
+import { bandEdges, magnitudes, weighted } from './fourier'
 import { FINEST, type Bench, type Block, type Transform } from './transform'
 import { atLeast, centred, difference, inTurn, magnitudeOf, onView } from './views'
 

@@ -1,6 +1,6 @@
 // Views of a signal's discrete Fourier transform, from bin 0 to half the rate.
 import { range } from '#shared/arrays'
-import { spectrumOf } from '../../datasets/dsp/fourier'
+import { binsOf, spectrumOf } from '../../datasets/dsp/fourier'
 import { constant, multiply, plus, reduce, sqrt, square, subtract } from '../engine/arithmetic'
 import type { Node } from '../engine/ir'
 import { concat, conv, NO_PADDING, reshape, slice } from '../engine/ops'
@@ -11,8 +11,6 @@ import { byRows, inTurn, once, withZerosTo, type View } from './views'
 /** Up to here a product with the table of waves is quicker than an FFT in JavaScript, and small enough to export. */
 const LONGEST_BY_TABLE = 1024
 const LONGEST_EXPORTED_TABLE = 256
-
-export const binsOf = (length: number): number => (length >> 1) + 1
 
 /** For each of `count` points that are `step` apart: the cosine of every bin, and then minus its sine. */
 function wavesOf(length: number, count: number, step = 1): Matrix {

@@ -1,10 +1,11 @@
 // Covariances between channels, of the whole signal and of each band, in the tangent space at their Riemannian mean.
 import { range, sum } from '#shared/arrays'
+import { binsOf } from '../../datasets/dsp/fourier'
 import { concat, slice } from '../engine/ops'
 import { mapped, riemannianMean, shrunkCovariances } from '../kernels/covariance'
 import type { Series } from '../kernels/kernels'
 import { rowAt } from '../kernels/matrix'
-import { bandEdges, binsOf, spectrum, weighted } from './fourier'
+import { bandEdges, spectrum, weighted } from './fourier'
 import { LEAST_EIGENVALUE, tangentGraph } from './tangent-graph'
 import { joined, type Bench, type Transform } from './transform'
 import { byRows, centred, firstOf, inTurn, magnitudeOf, type View } from './views'

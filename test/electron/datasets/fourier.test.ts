@@ -1,6 +1,6 @@
 // The quick transforms, against the sums that define them.
 import { expect, test } from 'vitest'
-import { halfOf, halfSpectrumOf, signalOf, signalOfHalf, spectrumOf } from '#electron/datasets/dsp/fourier'
+import { binsOf, halfSpectrumOf, signalOf, signalOfHalf, spectrumOf } from '#electron/datasets/dsp/fourier'
 import { range, sum } from '#shared/arrays'
 import { pattern } from '../../support/models'
 import { largestGap } from '../../support/runs'
@@ -17,15 +17,15 @@ test.each(SIZES)('a spectrum of %i points is the sum over them, whole or in half
     -sum(signal.map((value, point) => value * Math.sin(turn(bin, point, size)))),
   ])
   expect(largestGap(spectrumOf(signal), expected)).toBeLessThan(1e-9)
-  expect(halfSpectrumOf(signal)).toHaveLength(2 * halfOf(size))
-  expect(largestGap(halfSpectrumOf(signal), expected.slice(0, 2 * halfOf(size)))).toBeLessThan(1e-9)
+  expect(halfSpectrumOf(signal)).toHaveLength(2 * binsOf(size))
+  expect(largestGap(halfSpectrumOf(signal), expected.slice(0, 2 * binsOf(size)))).toBeLessThan(1e-9)
   expect(largestGap(signalOf(Float64Array.from(expected)), signal)).toBeLessThan(1e-6)
 })
 
 test.each(SIZES)('a signal of %i points is the sum over the bins of its half spectrum', (size) => {
-  const half = Float64Array.from(pattern('bins', 2 * halfOf(size)))
+  const half = Float64Array.from(pattern('bins', 2 * binsOf(size)))
   const waveAt = (point) => (bin) =>
     half[2 * bin] * Math.cos(turn(bin, point, size)) - half[2 * bin + 1] * Math.sin(turn(bin, point, size))
-  const expected = range(size).map((point) => sum(range(halfOf(size)).map(waveAt(point))) / size)
+  const expected = range(size).map((point) => sum(range(binsOf(size)).map(waveAt(point))) / size)
   expect(largestGap(signalOfHalf(half, size), expected)).toBeLessThan(1e-6)
 })
